@@ -1,0 +1,64 @@
+package io.jshmem.runtime.settings;
+
+import java.util.Locale;
+
+/** Every setting with its default and its help. An empty default means "not set". */
+public enum Setting {
+    CONFIG(Kind.TEXT, "", "A properties file of settings. The launcher passes conf/jshmem.properties."),
+    HEAP_SIZE(Kind.SIZE, "", "Symmetric heap a PE. Unset: 1g, or less when the shared-memory directory is small."),
+    SHM_DIR(Kind.TEXT, "", "Folder for heap files. Unset: /dev/shm, or the temporary folder where there is none."),
+    SHM_GROUPS(Kind.COUNTS, "", "Sizes of groups of consecutive PEs, such as 2,1,2. Only a group shares memory."),
+    TRANSPORT(Kind.TRANSPORT, "auto", "auto: shared memory within a host, UDP between hosts. shm or udp: only that."),
+    IFACE(Kind.TEXT, "", "Interface name, address or subnet (10.1.0.0/16). Unset: the one that reaches the launcher."),
+    UDP_PORTS(Kind.PORTS, "", "Range of ports to listen on, such as 40000-40063: one for each PE of a host."),
+    UDP_MTU(Kind.SIZE, "", "Largest datagram, 512 to 65504. Unset: what fits the interface's MTU."),
+    UDP_SOCKET_BUFFER(Kind.SIZE, "4m", "Socket buffer to ask for. The kernel may give less (net.core.rmem_max)."),
+    UDP_WINDOW(Kind.SIZE, "", "Bytes in flight to one peer. Unset: half of the socket buffer or of a term."),
+    UDP_TERM(Kind.SIZE, "1m", "Aeron term length, a power of two from 64k. A connected peer costs six terms."),
+    UDP_TIMEOUT(Kind.SECONDS, "60", "Seconds that a peer may stay unreachable before the job ends."),
+    UDP_LOSS(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to drop."),
+    UDP_DISORDER(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to repeat or to deliver late."),
+    UDP_SEED(Kind.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),
+    CHECK(
+            Kind.FLAG,
+            "false",
+            "Report mismatched collectives and deadlocks; delay nonblocking calls until their quiet."),
+    STATS(Kind.FLAG, "false", "Print each PE's calls, bytes and waiting time at finalize.");
+
+    private final Kind kind;
+    private final String defaultValue;
+    private final String help;
+
+    Setting(Kind kind, String defaultValue, String help) {
+        this.kind = kind;
+        this.defaultValue = defaultValue;
+        this.help = help;
+    }
+
+    /** Returns the name in files and in code, such as {@code heap.size}. */
+    public String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '.');
+    }
+
+    /** Returns the system property, such as {@code jshmem.heap.size}. */
+    public String property() {
+        return "jshmem." + key();
+    }
+
+    /** Returns the environment variable, such as {@code JSHMEM_HEAP_SIZE}. */
+    public String variable() {
+        return "JSHMEM_" + name();
+    }
+
+    public String defaultValue() {
+        return defaultValue;
+    }
+
+    public String help() {
+        return help;
+    }
+
+    Kind kind() {
+        return kind;
+    }
+}

@@ -1,0 +1,177 @@
+package io.jshmem.runtime.settings;
+
+import io.jshmem.ShmemException;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+
+/**
+ * The checked value of every {@link Setting}. Later sources win: default, file, environment, system property, code.
+ *
+ * @param values an entry for each setting
+ */
+public record Settings(Map<Setting, Value> values) {
+    private static final long MAX_FILE_BYTES = 1 << 20;
+
+    /** A value, and where it came from in words that fit a message. */
+    public record Value(String text, String source) {}
+
+    public Settings {
+        values = Map.copyOf(values);
+    }
+
+    /** Reads this process's sources, with {@code overrides} by key on top. */
+    public static Settings load(Map<String, String> overrides) {
+        return load(System.getenv(), System.getProperties(), overrides, "ShmemConfig");
+    }
+
+    /**
+     * Reads the given sources.
+     *
+     * @throws ShmemException naming the source of a bad value, or the nearest name to an unknown one
+     */
+    public static Settings load(
+            Map<String, String> environment, Properties properties, Map<String, String> overrides, String origin) {
+        Map<Setting, Value> given = new EnumMap<>(Setting.class);
+        readEnvironment(environment, given);
+        for (String name : properties.stringPropertyNames()) {
+            if (name.startsWith("jshmem.")) {
+                given.put(named(name, "-D" + name), new Value(properties.getProperty(name), "-D" + name));
+            }
+        }
+        for (Map.Entry<String, String> entry : overrides.entrySet()) {
+            given.put(named(entry.getKey(), origin), new Value(entry.getValue(), origin));
+        }
+
+        Map<Setting, Value> values = new EnumMap<>(Setting.class);
+        Value file = given.get(Setting.CONFIG);
+        if (file != null && !file.text().isBlank()) {
+            readFile(Path.of(file.text()), values);
+        }
+        values.putAll(given);
+        for (Setting setting : Setting.values()) {
+            values.put(setting, checked(setting, values.getOrDefault(setting, new Value("", ""))));
+        }
+        return new Settings(values);
+    }
+
+    private static Value checked(Setting setting, Value value) {
+        String text = value.text().strip();
+        if (text.isEmpty()) {
+            return new Value(setting.defaultValue(), "default");
+        }
+        if (!setting.kind().accepts(text)) {
+            throw new ShmemException(setting.key() + " is '" + text + "' (from " + value.source() + "), but must be "
+                    + setting.kind().expected());
+        }
+        return new Value(text, value.source());
+    }
+
+    private static void readEnvironment(Map<String, String> environment, Map<Setting, Value> into) {
+        for (String name : List.of("SMA_SYMMETRIC_SIZE", "SHMEM_SYMMETRIC_SIZE")) {
+            String text = environment.get(name);
+            if (text != null) {
+                into.put(Setting.HEAP_SIZE, new Value(text, name));
+            }
+        }
+        for (Map.Entry<String, String> entry : environment.entrySet()) {
+            String name = entry.getKey();
+            if (!name.startsWith("JSHMEM_")) {
+                continue;
+            }
+            try {
+                into.put(named(name, "the environment"), new Value(entry.getValue(), name));
+            } catch (ShmemException unknown) {
+                // Only a warning: users' own scripts may have variables such as JSHMEM_HOME.
+                System.getLogger("io.jshmem").log(System.Logger.Level.WARNING, unknown.getMessage());
+            }
+        }
+    }
+
+    private static void readFile(Path file, Map<Setting, Value> into) {
+        Properties properties = new Properties();
+        try {
+            if (Files.size(file) > MAX_FILE_BYTES) {
+                throw new ShmemException("the settings file " + file + " is larger than 1 MiB");
+            }
+            properties.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new ShmemException("cannot read the settings file " + file + " as UTF-8 properties: " + e, e);
+        }
+        for (String name : properties.stringPropertyNames()) {
+            into.put(named(name, file.toString()), new Value(properties.getProperty(name), file.toString()));
+        }
+    }
+
+    /** Finds a setting by its key, property or variable name. */
+    private static Setting named(String name, String source) {
+        String key = name.toLowerCase(Locale.ROOT).replace('_', '.');
+        key = key.startsWith("jshmem.") ? key.substring("jshmem.".length()) : key;
+        for (Setting setting : Setting.values()) {
+            if (setting.key().equals(key)) {
+                return setting;
+            }
+        }
+        Setting nearest = NearestName.to(key);
+        throw new ShmemException("unknown setting '" + name + "' in " + source + "; did you mean "
+                + (name.startsWith("JSHMEM_") ? nearest.variable() : nearest.key()) + "?");
+    }
+
+    public Value value(Setting setting) {
+        return Objects.requireNonNull(values.get(setting));
+    }
+
+    public boolean isSet(Setting setting) {
+        return !text(setting).isEmpty();
+    }
+
+    public String text(Setting setting) {
+        return value(setting).text();
+    }
+
+    public boolean is(Setting setting, String word) {
+        return text(setting).equalsIgnoreCase(word);
+    }
+
+    public boolean flag(Setting setting) {
+        return List.of("true", "yes", "on", "1").contains(text(setting).toLowerCase(Locale.ROOT));
+    }
+
+    public long number(Setting setting) {
+        return Long.parseLong(text(setting));
+    }
+
+    public double fraction(Setting setting) {
+        return Double.parseDouble(text(setting));
+    }
+
+    public long bytes(Setting setting) {
+        return Kind.bytes(text(setting));
+    }
+
+    public Duration duration(Setting setting) {
+        return Duration.ofMillis((long) Math.ceil(Double.parseDouble(text(setting)) * 1000));
+    }
+
+    /** Returns the folder for heap files and Aeron's buffers. */
+    public Path shmDirectory() {
+        if (isSet(Setting.SHM_DIR)) {
+            return Path.of(text(Setting.SHM_DIR));
+        }
+        Path usual = Path.of("/dev/shm");
+        return Files.isWritable(usual) ? usual : Path.of(System.getProperty("java.io.tmpdir"));
+    }
+
+    /** Describes a setting for a message: {@code heap.size=1g (SHMEM_SYMMETRIC_SIZE)}. */
+    public String describe(Setting setting) {
+        return setting.key() + "=" + text(setting) + " (" + value(setting).source() + ")";
+    }
+}
