@@ -1,0 +1,165 @@
+package io.jshmem.bench.result;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Parses a result file a row at a time, so that a fault can be reported with its line. */
+final class ResultJsonReader {
+    private record Located(int line, JsonNode node) {}
+
+    private final JsonMapper mapper = JsonMapper.builder()
+            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .build();
+    private final ObjectNode header = mapper.createObjectNode();
+    private final List<Located> rows = new ArrayList<>();
+    private final String name;
+    private int line = 1;
+
+    ResultJsonReader(String name) {
+        this.name = name;
+    }
+
+    Results read(String text) throws IOException {
+        try (JsonParser parser = mapper.createParser(text)) {
+            try {
+                scan(parser);
+            } catch (JsonProcessingException e) {
+                boolean atEnd = e.getOriginalMessage().contains("end-of-input")
+                        || parser.currentLocation().getCharOffset() >= text.length();
+                String cause = atEnd ? "the JSON is cut short" : "not valid JSON: " + e.getOriginalMessage();
+                throw new ResultFileException(name, parser.currentLocation().getLineNr(), cause);
+            }
+        }
+        try {
+            return results();
+        } catch (IllegalArgumentException e) {
+            throw new ResultFileException(name, line, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void scan(JsonParser parser) throws IOException {
+        if (parser.nextToken() != JsonToken.START_OBJECT) {
+            throw new ResultFileException(name, 1, "not a result file, which is one JSON object");
+        }
+        while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            String field = parser.currentName();
+            if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("results")) {
+                header.putArray(field);
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    rows.add(new Located(parser.currentTokenLocation().getLineNr(), mapper.readTree(parser)));
+                }
+            } else {
+                header.set(field, mapper.readTree(parser));
+            }
+        }
+        if (parser.nextToken() != null) {
+            throw new ResultFileException(
+                    name, parser.currentTokenLocation().getLineNr(), "more follows the result; keep one run a file");
+        }
+    }
+
+    private Results results() {
+        if (!header.has("format")) {
+            throw new IllegalArgumentException("not a result file: it has no \"format\"");
+        }
+        if (count(header, "format") != ResultJson.FORMAT) {
+            throw new IllegalArgumentException(
+                    "this is format " + header.get("format") + ", and this version of jshmem reads only format 1");
+        }
+        if (!header.path("results").isArray()) {
+            throw new IllegalArgumentException("not a result file: it has no \"results\" array");
+        }
+        String implementation = text(header, "implementation");
+        String transport = text(header, "transport");
+        int pes = Math.clamp(count(header, "pes"), 0, Integer.MAX_VALUE);
+        Map<String, String> environment = new LinkedHashMap<>();
+        for (Map.Entry<String, JsonNode> fact : header.path("environment").properties()) {
+            JsonNode value = fact.getValue();
+            environment.put(fact.getKey(), value.isValueNode() ? value.asText() : value.toString());
+        }
+        List<Skipped> skipped = new ArrayList<>();
+        for (JsonNode node : header.path("skipped")) {
+            skipped.add(new Skipped(
+                    text(node, "category"), text(node, "routine"), text(node, "method"), text(node, "reason")));
+        }
+        List<ResultRow> parsed = new ArrayList<>();
+        for (Located row : rows) {
+            line = row.line();
+            parsed.add(row(row.node()));
+        }
+        return new Results(implementation, pes, transport, environment, parsed, skipped);
+    }
+
+    private static ResultRow row(JsonNode node) {
+        for (String required : List.of("routine", "method", "bytes", "mean_ns")) {
+            if (!node.hasNonNull(required)) {
+                throw new IllegalArgumentException("this row has no \"" + required + "\"");
+            }
+        }
+        ResultRow.Spread spread = null;
+        if (node.hasNonNull("p50_ns") && node.hasNonNull("p99_ns") && node.hasNonNull("max_ns")) {
+            spread = new ResultRow.Spread(number(node, "p50_ns"), number(node, "p99_ns"), number(node, "max_ns"));
+        }
+        List<Percentile> percentiles = new ArrayList<>();
+        for (JsonNode point : node.path("percentiles")) {
+            if (!point.path(0).isNumber() || !point.path(1).isNumber()) {
+                throw new IllegalArgumentException("a percentile must be [percent, nanoseconds], not " + point);
+            }
+            percentiles.add(new Percentile(point.get(0).asDouble(), point.get(1).asDouble()));
+        }
+        Map<String, Double> figures = new LinkedHashMap<>();
+        JsonNode named = node.path("figures");
+        named.fieldNames().forEachRemaining(figure -> figures.put(figure, number(named, figure)));
+        return new ResultRow(
+                text(node, "category"),
+                text(node, "routine"),
+                text(node, "type"),
+                text(node, "method"),
+                count(node, "bytes"),
+                count(node, "stride"),
+                count(node, "batch"),
+                count(node, "samples"),
+                number(node, "mean_ns"),
+                spread,
+                percentiles,
+                figures,
+                text(node, "note"));
+    }
+
+    private static String text(JsonNode parent, String field) {
+        JsonNode value = parent.path(field);
+        if (value.isContainerNode()) {
+            throw new IllegalArgumentException("\"" + field + "\" must be text, not " + value);
+        }
+        return value.isNull() ? "" : value.asText();
+    }
+
+    private static double number(JsonNode parent, String field) {
+        JsonNode value = parent.path(field);
+        if (!value.isNumber()) {
+            throw new IllegalArgumentException("\"" + field + "\" must be a number, not " + value);
+        }
+        return value.asDouble();
+    }
+
+    private static long count(JsonNode parent, String field) {
+        if (!parent.hasNonNull(field)) {
+            return 0;
+        }
+        JsonNode value = parent.get(field);
+        if (!value.canConvertToExactIntegral() || !value.canConvertToLong()) {
+            throw new IllegalArgumentException("\"" + field + "\" must be a whole number, not " + value);
+        }
+        return value.asLong();
+    }
+}

@@ -1,0 +1,31 @@
+package io.jshmem.bench.result;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one run measured: the content of a result file.
+ *
+ * @param implementation the library and its version
+ * @param pes the number of PEs, or 0 where the source does not say
+ * @param transport such as {@code shm} or {@code udp}; empty where the source does not say
+ * @param environment free-form facts about the machine and the run, in display order
+ * @param rows the measurements
+ * @param skipped the benchmarks that did not run
+ */
+public record Results(
+        String implementation,
+        int pes,
+        String transport,
+        Map<String, String> environment,
+        List<ResultRow> rows,
+        List<Skipped> skipped) {
+    /** Copies the collections. */
+    public Results {
+        environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));
+        rows = List.copyOf(rows);
+        skipped = List.copyOf(skipped);
+    }
+}

@@ -1,0 +1,94 @@
+package io.jshmem.bench.result;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ResultFileTest {
+    private static final Results STORED = new Results(
+            "jshmem 0.1.0",
+            2,
+            "shm",
+            Map.of("cores", "2"),
+            List.of(
+                    ResultRow.of("remote", "shmem_put", "long", Methods.LATENCY, 8, 9.1)
+                            .withSamples(1000, 500)
+                            .withSpread(8.7, 14.2, 310, List.of()),
+                    ResultRow.of("remote", "shmem_iput", "long", Methods.LATENCY, 8192, 250)
+                            .withStride(2)
+                            .withSamples(1, 50)
+                            .withSpread(240, 300, 400, List.of(new Percentile(50, 240), new Percentile(99, 300)))
+                            .withFigure("elements", 1024)
+                            .withNote("warm")),
+            List.of(new Skipped("locking", "shmem_set_lock", Methods.CONTENDED, "needs 2 PEs")));
+
+    @TempDir
+    Path folder;
+
+    private static String storedText() throws IOException {
+        try (InputStream in = ResultFileTest.class.getResourceAsStream("format-1.json")) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+
+    @Test
+    void aStoredFileOfFormatOneStillReads() throws IOException {
+        assertThat(ResultJson.parse("stored", storedText())).isEqualTo(STORED);
+    }
+
+    @Test
+    void whatIsWrittenReadsBackEqual() throws IOException {
+        Path file = folder.resolve("run.json");
+        ResultJson.write(STORED, file);
+        assertThat(ResultJson.read(file)).isEqualTo(STORED);
+    }
+
+    @Test
+    void aFileCutAnywhereIsRefusedAsCutShort() throws IOException {
+        String text = storedText().strip();
+        for (int length = 1; length < text.length(); length++) {
+            String cut = text.substring(0, length);
+            assertThatThrownBy(() -> ResultJson.parse("run.json", cut))
+                    .hasMessageMatching("run.json:\\d+: the JSON is cut short");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    "format": 1    | "format": 2      | f:1: this is format 2
+                    "format": 1,   | ''               | f:1: not a result file
+                    "mean_ns": 250 | "mean_ns": "250" | f:5: "mean_ns" must be a number
+                    "mean_ns": 250 | "mean_ns": -1    | f:5: mean_ns must be a finite time
+                    "mean_ns": 9.1 | "mean": 9.1      | f:2: this row has no "mean_ns"
+                    "bytes": 8,    | "bytes": 8.5,    | f:2: "bytes" must be a whole number
+                    "batch": 1000  | "bytes": 16      | f:3: not valid JSON: Duplicate field
+                    """)
+    void aFaultIsReportedWithItsLine(String good, String bad, String message) throws IOException {
+        String text = storedText().replace(good, bad);
+        assertThatThrownBy(() -> ResultJson.parse("f", text)).hasMessageStartingWith(message);
+    }
+
+    @Test
+    void csvKeepsFormulasAsText() throws IOException {
+        Path file = folder.resolve("run.csv");
+        ResultRow row =
+                ResultRow.of("remote", "shmem_put", "long", "latency", 8, 4).withNote("@a,b");
+        ResultCsv.write(new Results("=1+1", 2, "shm", Map.of(), List.of(row), List.of()), file);
+        assertThat(Files.readAllLines(file).get(1))
+                .isEqualTo("remote,shmem_put,long,latency,8,0,0,4.0,,,,250000000,2000.0,,'=1+1,2,shm,,\"'@a,b\"");
+    }
+}
