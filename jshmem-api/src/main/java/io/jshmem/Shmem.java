@@ -1,0 +1,327 @@
+package io.jshmem;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.PeCore;
+import io.jshmem.spi.TeamCore;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One PE's handle on its job.
+ *
+ * <pre>{@code
+ * Shmem.run(shmem -> {
+ *     SymmetricLongArray inbox = shmem.heap().allocateLongs(1);
+ *     inbox.put(0, shmem.myPe(), (shmem.myPe() + 1) % shmem.nPes());
+ *     shmem.barrierAll();
+ *     IO.println("PE " + shmem.myPe() + " got " + inbox.getLocal(0));
+ * });
+ * }</pre>
+ *
+ * <p>Under {@code jshmemrun} each PE is a JVM. A program started with plain {@code java} is a job of one PE.
+ */
+public final class Shmem implements AutoCloseable {
+    /**
+     * A version of the OpenSHMEM specification.
+     *
+     * @param major the number before the point
+     * @param minor the number after it
+     */
+    public record Version(int major, int minor) {}
+
+    private static final Version VERSION = new Version(1, 6);
+    private static final String NAME = "jshmem 0.1.0";
+
+    final PeCore core;
+    final Waiter waiter;
+    final MemorySegment segment;
+    private final int myPe;
+    private final int nPes;
+    private final TeamCore worldCore;
+    private final ContextCore defaultCore;
+    private final Team world;
+    private final Team shared;
+    private final Context defaultContext;
+    private final SymmetricHeap heap;
+    private final AtomicInteger inits = new AtomicInteger(1);
+
+    Shmem(PeCore core) {
+        this.core = core;
+        this.waiter = core.waiter();
+        this.worldCore = core.world();
+        this.defaultCore = core.defaultContext();
+        this.myPe = worldCore.myPe();
+        this.nPes = worldCore.nPes();
+        this.segment = requireNonNull(core.segment(myPe));
+        this.world = new Team(this, worldCore, Team.Origin.PREDEFINED, TeamConfig.DEFAULT);
+        this.shared = new Team(this, core.shared(), Team.Origin.PREDEFINED, TeamConfig.DEFAULT);
+        this.defaultContext = new Context(world, defaultCore);
+        this.heap = new SymmetricHeap(this, core.heap());
+    }
+
+    /**
+     * Initializes, runs the program and finalizes. If the program throws, the job is aborted, so that no other PE waits
+     * for this one, and the exception goes on to the caller: a checked one inside a {@link ShmemException}.
+     */
+    public static void run(ShmemProgram program) {
+        run(ShmemConfig.defaults(), program);
+    }
+
+    /** As {@link #run(ShmemProgram)}, with settings. */
+    public static void run(ShmemConfig config, ShmemProgram program) {
+        requireNonNull(program);
+        Shmem shmem = init(config);
+        try {
+            program.run(shmem);
+        } catch (RuntimeException | Error thrown) {
+            shmem.abandon(thrown.toString());
+            if (thrown instanceof GlobalExitException exit && exit.status() == 0) {
+                return;
+            }
+            throw thrown;
+        } catch (Exception checked) {
+            shmem.abandon(checked.toString());
+            throw new ShmemException("PE " + shmem.myPe + " failed: " + checked, checked);
+        }
+        shmem.close();
+    }
+
+    /**
+     * Runs a job of up to 1,024 PEs as threads of this JVM, and returns when all have finalized. Such jobs are
+     * independent of each other and of {@link #init}. The first failure, or an interrupt of the caller, aborts the job and
+     * interrupts its threads.
+     *
+     * @throws PeFailedException if a PE throws
+     * @throws GlobalExitException if a PE calls {@link #globalExit} with a status other than 0
+     */
+    public static void runThreads(int nPes, ShmemProgram program) {
+        runThreads(nPes, ShmemConfig.defaults(), program);
+    }
+
+    /** As {@link #runThreads(int, ShmemProgram)}, with settings. */
+    public static void runThreads(int nPes, ShmemConfig config, ShmemProgram program) {
+        new ThreadRunner(nPes, config, requireNonNull(program)).run();
+    }
+
+    /**
+     * Joins the job, with all other PEs. Calls are counted: while this PE is initialized they return the same object, and
+     * each needs its own {@link #close}. Prefer {@link #run(ShmemProgram)}, which also handles failure.
+     */
+    public static Shmem init() {
+        return init(ShmemConfig.defaults());
+    }
+
+    /** As {@link #init()}, with settings. They are ignored if this PE is initialized already. */
+    public static Shmem init(ShmemConfig config) {
+        return Lifecycle.init(config);
+    }
+
+    /** As {@link #init()} ({@code shmem_init_thread}). Whatever level is asked for, {@link ThreadLevel#MULTIPLE} is given. */
+    public static Shmem initThread(ThreadLevel requested) {
+        requireNonNull(requested);
+        return init();
+    }
+
+    /** Initializes unless that is done, and finalizes when the JVM exits ({@code start_pes}). */
+    public static Shmem startPes() {
+        return Lifecycle.startPes();
+    }
+
+    /** Tells whether the calling thread's PE is between its first init and its last close. */
+    public static boolean isInitialized() {
+        return Lifecycle.current() != null;
+    }
+
+    /** Returns the version of OpenSHMEM that this library implements. */
+    public static Version version() {
+        return VERSION;
+    }
+
+    /** Returns this library's name and version. */
+    public static String name() {
+        return NAME;
+    }
+
+    /** Returns this PE's number, from 0. It can be asked after close too. */
+    public int myPe() {
+        return myPe;
+    }
+
+    /** Returns the number of PEs in the job. It can be asked after close too. */
+    public int nPes() {
+        return nPes;
+    }
+
+    /** Returns the thread level in force, which is always {@link ThreadLevel#MULTIPLE}. */
+    public ThreadLevel threadLevel() {
+        return ThreadLevel.MULTIPLE;
+    }
+
+    /** Tells whether {@code pe} is a PE of this job ({@code shmem_pe_accessible}). */
+    public boolean isAccessible(int pe) {
+        return isOpen() && pe >= 0 && pe < nPes;
+    }
+
+    /** Returns how the job's PEs reach each other: {@code shm}, {@code udp} or {@code mixed}. */
+    public String transport() {
+        return core.transport();
+    }
+
+    /** Returns the name of the host that {@code pe} runs on. */
+    public String hostName(int pe) {
+        return core.hostName(world.worldPe(pe));
+    }
+
+    /** Returns the symmetric heap. */
+    public SymmetricHeap heap() {
+        checkOpen();
+        return heap;
+    }
+
+    /** Returns the team of all PEs. */
+    public Team world() {
+        checkOpen();
+        return world;
+    }
+
+    /** Returns the team of the PEs that share memory with this one. */
+    public Team shared() {
+        checkOpen();
+        return shared;
+    }
+
+    /**
+     * Returns the team of PEs {@code start + i * 2^logStride}, for {@code i} below {@code size}, without a collective
+     * call. Only members call this. Their first collective on the set meets through the first element of {@code pSync},
+     * which holds 0 before and after.
+     */
+    public Team activeSet(int start, int logStride, int size, SymmetricLongArray pSync) {
+        checkOpen();
+        if (logStride < 0 || logStride > 30) {
+            throw new IllegalArgumentException("logStride is " + logStride + ", but must be from 0 to 30");
+        }
+        int[] members = TeamShapes.strided(nPes, start, 1L << logStride, size);
+        if (!TeamShapes.contains(members, myPe)) {
+            throw new IllegalArgumentException("PE " + myPe + " is not in the active set with start " + start
+                    + ", logStride " + logStride + " and size " + size + "; only members may ask for it");
+        }
+        if (pSync.length == 0) {
+            throw new IllegalArgumentException("pSync is empty, but needs at least one element");
+        }
+        return new Team(
+                this, core.activeSet(members, pSync.offsetIn(this)), Team.Origin.ACTIVE_SET, TeamConfig.DEFAULT);
+    }
+
+    /** Returns the context that arrays use unless {@linkplain SymmetricArray#on given another}. */
+    public Context defaultContext() {
+        checkOpen();
+        return defaultContext;
+    }
+
+    /** Makes a context on the world team. Not collective. */
+    public Context createContext(ContextOption... options) {
+        return world.createContext(options);
+    }
+
+    /** Quiets the default context, then waits until every PE has done so. */
+    public void barrierAll() {
+        defaultCore.quiet();
+        worldCore.sync();
+    }
+
+    /** Waits until every PE has called it, without completing puts or atomics. */
+    public void syncAll() {
+        world.sync();
+    }
+
+    /** Calls {@link Context#fence} on the default context. */
+    public void fence() {
+        defaultCore.fence();
+    }
+
+    /** Calls {@link Context#quiet} on the default context. */
+    public void quiet() {
+        defaultCore.quiet();
+    }
+
+    /** Calls {@link Context#peQuiet} on the default context. */
+    public void peQuiet(int... pes) {
+        defaultContext.peQuiet(pes);
+    }
+
+    /**
+     * Waits until a condition of your own is true, as the library's waits do: it drives the network, gives way to other
+     * PEs, and throws if the job ends. The condition is called again and again on this thread, and may call the library.
+     */
+    public void waitUntil(BooleanSupplier condition) {
+        checkOpen();
+        int round = 0;
+        while (!condition.getAsBoolean()) {
+            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+        }
+        waiter.done(round);
+    }
+
+    /** Sets the detail of Flight Recorder events ({@code shmem_pcontrol}): 0 or less turns them off, more turns them on. */
+    public void pcontrol(int level) {
+        checkOpen();
+        core.profile(level);
+    }
+
+    /**
+     * Ends the job on every PE, wherever they are, and never returns. A launched job flushes its output and exits with
+     * {@code status}.
+     *
+     * @throws GlobalExitException in any other job, whose JVM the library does not end; the other PEs' waits throw it too
+     */
+    public void globalExit(int status) {
+        checkOpen();
+        core.globalExit(status);
+        throw new GlobalExitException(myPe, status);
+    }
+
+    /**
+     * Finalizes. The last close completes all operations, waits for every PE's last close, and frees the heap, the teams
+     * and the contexts; an earlier one is a {@link #barrierAll}. One too many does nothing.
+     */
+    @Override
+    public void close() {
+        int before = inits.getAndUpdate(count -> Math.max(0, count - 1));
+        if (before > 1) {
+            barrierAll();
+        } else if (before == 1) {
+            heap.close();
+            core.finish();
+        }
+    }
+
+    /** Finalizes, however many inits are open. */
+    void finish() {
+        inits.updateAndGet(count -> Math.min(1, count));
+        close();
+    }
+
+    void abandon(String reason) {
+        inits.set(0);
+        heap.close();
+        core.abandon(reason);
+    }
+
+    boolean retain() {
+        return inits.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+    }
+
+    boolean isOpen() {
+        return inits.get() > 0;
+    }
+
+    void checkOpen() {
+        if (!isOpen()) {
+            throw new IllegalStateException("PE " + myPe + " was used after finalize");
+        }
+    }
+}

@@ -1,0 +1,529 @@
+package io.jshmem;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.Optional;
+import org.agrona.concurrent.AtomicBuffer;
+
+/**
+ * An array of which every PE has a copy, and the bulk transfers that all element types share.
+ *
+ * <p>An instance is an immutable view: a range of an allocation, and the {@link Context} that its operations use. PE
+ * numbers are relative to that context's team. {@code index} and {@code stride} refer to this array on {@code pe};
+ * {@code local} is the caller's side. A segment is read as elements in the machine's byte order.
+ *
+ * @param <A> the symmetric array's own type
+ * @param <J> the Java array of the same elements
+ */
+public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
+        permits SymmetricByteArray, SymmetricFloatArray, SymmetricDoubleArray, WaitableArray {
+    private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
+
+    final ElementType type;
+    final Block block;
+    final long offset;
+    final long length;
+    final int shift;
+    final Context context;
+    final ContextCore core;
+    final MemorySegment heap;
+
+    SymmetricArray(ElementType type, Block block, long offset, long length, Context context) {
+        this.type = type;
+        this.block = block;
+        this.offset = offset;
+        this.length = length;
+        this.shift = type.shift();
+        this.context = context;
+        this.core = context.core;
+        this.heap = block.shmem.segment;
+    }
+
+    abstract A view(Block block, long offset, long length, Context context);
+
+    abstract J newArray(int length);
+
+    abstract int lengthOf(J array);
+
+    /** Returns the number of elements. */
+    public final long length() {
+        return length;
+    }
+
+    /** Returns the size in bytes. */
+    public final long byteSize() {
+        return bytes(length);
+    }
+
+    /** Returns a view of {@code length} elements from {@code from}. */
+    public final A slice(long from, long length) {
+        return view(block, range(from, length), length, context);
+    }
+
+    /** Returns a view whose operations use {@code context}, with PE numbers relative to its team. */
+    public final A on(Context context) {
+        context.checkOpen();
+        return view(block, offsetIn(context.team().shmem), length, context);
+    }
+
+    /** Returns a view of the same memory as bytes, in the machine's byte order. */
+    public final SymmetricByteArray asBytes() {
+        return new SymmetricByteArray(block, range(0, length), byteSize(), context);
+    }
+
+    /** Returns this PE's elements in a new Java array. */
+    public final J toArray() {
+        J copy = newArray(javaLength());
+        getLocal(0, copy, 0, javaLength());
+        return copy;
+    }
+
+    /** Copies elements of this PE's copy into a Java array. */
+    public final void getLocal(long index, J local, int localOffset, int count) {
+        Memory.read(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
+    }
+
+    /** Copies elements from a Java array into this PE's copy. */
+    public final void setLocal(long index, J local, int localOffset, int count) {
+        Memory.write(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
+    }
+
+    /**
+     * Returns this PE's copy for plain loads and stores, the fastest way to compute on it. The segment throws after
+     * finalize; it does not notice a free.
+     */
+    public final MemorySegment localSegment() {
+        return heap.asSlice(range(0, length), byteSize());
+    }
+
+    /** Returns {@code pe}'s copy for plain loads and stores ({@code shmem_ptr}); empty unless it shares memory with this PE. */
+    public final Optional<MemorySegment> segmentAt(int pe) {
+        return segmentAt(context.team(), pe);
+    }
+
+    /** As {@link #segmentAt(int)}, with {@code pe} relative to {@code team} ({@code shmem_team_ptr}). */
+    public final Optional<MemorySegment> segmentAt(Team team, int pe) {
+        long start = offsetIn(team.shmem);
+        MemorySegment remote = block.shmem.core.segment(team.worldPe(pe));
+        return remote == null ? Optional.empty() : Optional.of(remote.asSlice(start, byteSize()));
+    }
+
+    /** Tells whether this array is still allocated and {@code pe} is one that it reaches ({@code shmem_addr_accessible}). */
+    public final boolean isAccessible(int pe) {
+        return block.isLive() && pe >= 0 && pe < context.team().core.nPes();
+    }
+
+    /**
+     * Returns this PE's copy as an Agrona buffer. The buffer has a mapping of its own, which lasts until it is garbage
+     * collected, so that it cannot crash the JVM after finalize.
+     *
+     * @throws IllegalArgumentException if the array is 2 GiB or larger; take a slice
+     * @throws ShmemException if the JVM lacks the {@code --add-opens} flag that Agrona needs; the launcher passes it
+     */
+    public final AtomicBuffer asBuffer() {
+        return AgronaWindow.of(block.shmem.core, range(0, length), byteSize());
+    }
+
+    /** Copies to {@code pe} from a Java array. On return the source may be reused; the data has arrived after the next quiet. */
+    public final void put(long index, J local, int localOffset, int count, int pe) {
+        core.put(range(index, count), local, start(local, localOffset, count), bytes(count), pe);
+    }
+
+    /** Copies to {@code pe} from this PE's copy of a symmetric array. On return the source may be reused; the data has arrived after the next quiet. */
+    public final void put(long index, A local, long localOffset, long count, int pe) {
+        core.put(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+    }
+
+    /** Copies to {@code pe} from a whole segment. On return the source may be reused; the data has arrived after the next quiet. */
+    public final void put(long index, MemorySegment local, int pe) {
+        core.put(range(index, countOf(local)), local, 0, local.byteSize(), pe);
+    }
+
+    /** Starts a copy to {@code pe} from a Java array, which must not change until the next quiet. */
+    public final void putNbi(long index, J local, int localOffset, int count, int pe) {
+        core.putNbi(range(index, count), local, start(local, localOffset, count), bytes(count), pe);
+    }
+
+    /** Starts a copy to {@code pe} from this PE's copy of a symmetric array, which must not change until the next quiet. */
+    public final void putNbi(long index, A local, long localOffset, long count, int pe) {
+        core.putNbi(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+    }
+
+    /** Starts a copy to {@code pe} from a whole segment, which must not change until the next quiet. */
+    public final void putNbi(long index, MemorySegment local, int pe) {
+        core.putNbi(range(index, countOf(local)), local, 0, local.byteSize(), pe);
+    }
+
+    /** Copies from {@code pe} into a Java array, which is filled on return. */
+    public final void get(long index, J local, int localOffset, int count, int pe) {
+        core.get(range(index, count), local, start(local, localOffset, count), bytes(count), pe);
+    }
+
+    /** Copies from {@code pe} into this PE's copy of a symmetric array, which is filled on return. */
+    public final void get(long index, A local, long localOffset, long count, int pe) {
+        core.get(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+    }
+
+    /** Copies from {@code pe} into a whole segment, which is filled on return. */
+    public final void get(long index, MemorySegment local, int pe) {
+        core.get(range(index, countOf(local)), writable(local), 0, local.byteSize(), pe);
+    }
+
+    /** Starts a copy from {@code pe} into a Java array, which is filled after the next quiet. */
+    public final void getNbi(long index, J local, int localOffset, int count, int pe) {
+        core.getNbi(range(index, count), local, start(local, localOffset, count), bytes(count), pe);
+    }
+
+    /** Starts a copy from {@code pe} into this PE's copy of a symmetric array, which is filled after the next quiet. */
+    public final void getNbi(long index, A local, long localOffset, long count, int pe) {
+        core.getNbi(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+    }
+
+    /** Starts a copy from {@code pe} into a whole segment, which is filled after the next quiet. */
+    public final void getNbi(long index, MemorySegment local, int pe) {
+        core.getNbi(range(index, countOf(local)), writable(local), 0, local.byteSize(), pe);
+    }
+
+    /** Puts from a Java array, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
+    public final void putSignal(
+            long index, J local, int localOffset, int count, Signal signal, SignalOp op, long value, int pe) {
+        long target = range(index, count);
+        core.putSignal(
+                target,
+                local,
+                start(local, localOffset, count),
+                bytes(count),
+                apart(signal, target, bytes(count)),
+                requireNonNull(op),
+                value,
+                pe);
+    }
+
+    /** Puts from this PE's copy of a symmetric array, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
+    public final void putSignal(
+            long index, A local, long localOffset, long count, Signal signal, SignalOp op, long value, int pe) {
+        long target = range(index, count);
+        core.putSignal(
+                target,
+                heap,
+                start(local, localOffset, count),
+                bytes(count),
+                apart(signal, target, bytes(count)),
+                requireNonNull(op),
+                value,
+                pe);
+    }
+
+    /** Puts from a whole segment, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
+    public final void putSignal(long index, MemorySegment local, Signal signal, SignalOp op, long value, int pe) {
+        long target = range(index, countOf(local));
+        core.putSignal(
+                target,
+                local,
+                0,
+                local.byteSize(),
+                apart(signal, target, local.byteSize()),
+                requireNonNull(op),
+                value,
+                pe);
+    }
+
+    /** Starts a put with a signal from a Java array, which must not change until the next quiet. */
+    public final void putSignalNbi(
+            long index, J local, int localOffset, int count, Signal signal, SignalOp op, long value, int pe) {
+        long target = range(index, count);
+        core.putSignalNbi(
+                target,
+                local,
+                start(local, localOffset, count),
+                bytes(count),
+                apart(signal, target, bytes(count)),
+                requireNonNull(op),
+                value,
+                pe);
+    }
+
+    /** Starts a put with a signal from this PE's copy of a symmetric array, which must not change until the next quiet. */
+    public final void putSignalNbi(
+            long index, A local, long localOffset, long count, Signal signal, SignalOp op, long value, int pe) {
+        long target = range(index, count);
+        core.putSignalNbi(
+                target,
+                heap,
+                start(local, localOffset, count),
+                bytes(count),
+                apart(signal, target, bytes(count)),
+                requireNonNull(op),
+                value,
+                pe);
+    }
+
+    /** Starts a put with a signal from a whole segment, which must not change until the next quiet. */
+    public final void putSignalNbi(long index, MemorySegment local, Signal signal, SignalOp op, long value, int pe) {
+        long target = range(index, countOf(local));
+        core.putSignalNbi(
+                target,
+                local,
+                0,
+                local.byteSize(),
+                apart(signal, target, local.byteSize()),
+                requireNonNull(op),
+                value,
+                pe);
+    }
+
+    /** Puts {@code count} evenly spaced elements from a Java array ({@code shmem_iput}). Strides are 1 or more. */
+    public final void putStrided(
+            long index, long stride, J local, int localOffset, int localStride, int count, int pe) {
+        putBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
+    }
+
+    /** Puts {@code count} evenly spaced elements from this PE's copy of a symmetric array ({@code shmem_iput}). Strides are 1 or more. */
+    public final void putStrided(
+            long index, long stride, A local, long localOffset, long localStride, long count, int pe) {
+        putBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
+    }
+
+    /** Puts {@code count} evenly spaced elements from a segment ({@code shmem_iput}). Strides are 1 or more. */
+    public final void putStrided(
+            long index, long stride, MemorySegment local, long localOffset, long localStride, long count, int pe) {
+        putBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
+    }
+
+    /** Puts evenly spaced blocks from a Java array ({@code shmem_ibput}). Strides run from start to start, and are a block or more. */
+    public final void putBlockStrided(
+            long index, long stride, J local, int localOffset, int localStride, int blockLength, int blocks, int pe) {
+        long from = start(local, localOffset, span(localStride, blockLength, blocks));
+        core.putStrided(
+                range(index, span(stride, blockLength, blocks)),
+                bytes(stride),
+                local,
+                from,
+                bytes(localStride),
+                bytes(blockLength),
+                blocks,
+                pe);
+    }
+
+    /** Puts evenly spaced blocks from this PE's copy of a symmetric array ({@code shmem_ibput}). Strides run from start to start, and are a block or more. */
+    public final void putBlockStrided(
+            long index,
+            long stride,
+            A local,
+            long localOffset,
+            long localStride,
+            long blockLength,
+            long blocks,
+            int pe) {
+        long from = start(local, localOffset, span(localStride, blockLength, blocks));
+        core.putStrided(
+                range(index, span(stride, blockLength, blocks)),
+                bytes(stride),
+                heap,
+                from,
+                bytes(localStride),
+                bytes(blockLength),
+                blocks,
+                pe);
+    }
+
+    /** Puts evenly spaced blocks from a segment ({@code shmem_ibput}). Strides run from start to start, and are a block or more. */
+    public final void putBlockStrided(
+            long index,
+            long stride,
+            MemorySegment local,
+            long localOffset,
+            long localStride,
+            long blockLength,
+            long blocks,
+            int pe) {
+        long from = start(local, localOffset, span(localStride, blockLength, blocks));
+        core.putStrided(
+                range(index, span(stride, blockLength, blocks)),
+                bytes(stride),
+                local,
+                from,
+                bytes(localStride),
+                bytes(blockLength),
+                blocks,
+                pe);
+    }
+
+    /** Gets {@code count} evenly spaced elements into a Java array ({@code shmem_iget}). Strides are 1 or more. */
+    public final void getStrided(
+            long index, long stride, J local, int localOffset, int localStride, int count, int pe) {
+        getBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
+    }
+
+    /** Gets {@code count} evenly spaced elements into this PE's copy of a symmetric array ({@code shmem_iget}). Strides are 1 or more. */
+    public final void getStrided(
+            long index, long stride, A local, long localOffset, long localStride, long count, int pe) {
+        getBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
+    }
+
+    /** Gets {@code count} evenly spaced elements into a segment ({@code shmem_iget}). Strides are 1 or more. */
+    public final void getStrided(
+            long index, long stride, MemorySegment local, long localOffset, long localStride, long count, int pe) {
+        getBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
+    }
+
+    /** Gets evenly spaced blocks into a Java array ({@code shmem_ibget}). Strides run from start to start, and are a block or more. */
+    public final void getBlockStrided(
+            long index, long stride, J local, int localOffset, int localStride, int blockLength, int blocks, int pe) {
+        long from = start(local, localOffset, span(localStride, blockLength, blocks));
+        core.getStrided(
+                range(index, span(stride, blockLength, blocks)),
+                bytes(stride),
+                local,
+                from,
+                bytes(localStride),
+                bytes(blockLength),
+                blocks,
+                pe);
+    }
+
+    /** Gets evenly spaced blocks into this PE's copy of a symmetric array ({@code shmem_ibget}). Strides run from start to start, and are a block or more. */
+    public final void getBlockStrided(
+            long index,
+            long stride,
+            A local,
+            long localOffset,
+            long localStride,
+            long blockLength,
+            long blocks,
+            int pe) {
+        long from = start(local, localOffset, span(localStride, blockLength, blocks));
+        core.getStrided(
+                range(index, span(stride, blockLength, blocks)),
+                bytes(stride),
+                heap,
+                from,
+                bytes(localStride),
+                bytes(blockLength),
+                blocks,
+                pe);
+    }
+
+    /** Gets evenly spaced blocks into a segment ({@code shmem_ibget}). Strides run from start to start, and are a block or more. */
+    public final void getBlockStrided(
+            long index,
+            long stride,
+            MemorySegment local,
+            long localOffset,
+            long localStride,
+            long blockLength,
+            long blocks,
+            int pe) {
+        long from = start(local, localOffset, span(localStride, blockLength, blocks));
+        core.getStrided(
+                range(index, span(stride, blockLength, blocks)),
+                bytes(stride),
+                writable(local),
+                from,
+                bytes(localStride),
+                bytes(blockLength),
+                blocks,
+                pe);
+    }
+
+    @Override
+    public final String toString() {
+        return "symmetric " + type + "[" + length + "] at heap offset " + offset;
+    }
+
+    /** Returns an element's heap offset. The width is an argument so that it is a constant in compiled code. */
+    final long at(long index, int width) {
+        block.checkLive();
+        return offset + Objects.checkIndex(index, length) * width;
+    }
+
+    /** Returns this array's heap offset, if it is live and belongs to the given PE. */
+    final long offsetIn(Shmem shmem) {
+        block.checkLive();
+        if (block.shmem != shmem) {
+            throw new IllegalArgumentException(
+                    this + " belongs to another PE or job; each PE uses the objects that it made");
+        }
+        return offset;
+    }
+
+    final int javaLength() {
+        if (length > MAX_JAVA_LENGTH) {
+            throw new IllegalArgumentException(this + " is too long for a Java array; take a slice");
+        }
+        return (int) length;
+    }
+
+    final void atomicNbi(AtomicOp op, long index, long operand, long expected, J fetched, int at, int pe) {
+        Objects.checkIndex(at, lengthOf(fetched));
+        core.atomicNbi(op, at(index, 1 << shift), 1 << shift, operand, expected, fetched, at, pe);
+    }
+
+    private long bytes(long count) {
+        return count << shift;
+    }
+
+    final long range(long index, long count) {
+        block.checkLive();
+        return offset + bytes(Objects.checkFromIndexSize(index, count, length));
+    }
+
+    private long start(J local, int localOffset, long count) {
+        return bytes(Objects.checkFromIndexSize(localOffset, count, lengthOf(local)));
+    }
+
+    private long start(SymmetricArray<A, J> local, long localOffset, long count) {
+        return local.offsetIn(block.shmem) + bytes(Objects.checkFromIndexSize(localOffset, count, local.length));
+    }
+
+    private long start(MemorySegment local, long localOffset, long count) {
+        return bytes(Objects.checkFromIndexSize(localOffset, count, local.byteSize() >> shift));
+    }
+
+    private long countOf(MemorySegment local) {
+        long count = local.byteSize() >> shift;
+        if (bytes(count) != local.byteSize()) {
+            throw new IllegalArgumentException(
+                    "a segment of " + local.byteSize() + " bytes is not a whole number of " + type + "s");
+        }
+        return count;
+    }
+
+    private static MemorySegment writable(MemorySegment local) {
+        if (local.isReadOnly()) {
+            throw new IllegalArgumentException("a get cannot fill a read-only segment");
+        }
+        return local;
+    }
+
+    private long apart(Signal signal, long target, long bytes) {
+        long at = signal.word.offsetIn(block.shmem);
+        if (bytes > 0 && at < target + bytes && target < at + Long.BYTES) {
+            throw new IllegalArgumentException(
+                    "the signal at heap offset " + at + " lies inside the " + bytes + " bytes put at " + target);
+        }
+        return at;
+    }
+
+    /** Returns the elements from the start of the first block to the end of the last. */
+    static long span(long stride, long blockLength, long blocks) {
+        if (blockLength < 0 || blocks < 0 || stride < Math.max(1, blockLength)) {
+            throw new IllegalArgumentException("stride " + stride + ", block length " + blockLength + " and count "
+                    + blocks + ": none may be negative, and a stride is at least 1 and at least a block");
+        }
+        if (blocks == 0 || blockLength == 0) {
+            return 0;
+        }
+        long span = (blocks - 1) * stride + blockLength;
+        if (Math.multiplyHigh(blocks - 1, stride) != 0 || span < blockLength) {
+            throw new IndexOutOfBoundsException(blocks + " blocks at stride " + stride + " reach past any array");
+        }
+        return span;
+    }
+}

@@ -1,0 +1,46 @@
+package io.jshmem;
+
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Memory;
+
+/** A symmetric array of {@code byte}, for C's chars, int8 and uint8, and the {@code mem} routines. Bulk transfers are in {@link SymmetricArray}. */
+public final class SymmetricByteArray extends SymmetricArray<SymmetricByteArray, byte[]> {
+    SymmetricByteArray(Block block, long offset, long length, Context context) {
+        super(ElementType.BYTE, block, offset, length, context);
+    }
+
+    @Override
+    SymmetricByteArray view(Block block, long offset, long length, Context context) {
+        return new SymmetricByteArray(block, offset, length, context);
+    }
+
+    @Override
+    byte[] newArray(int length) {
+        return new byte[length];
+    }
+
+    @Override
+    int lengthOf(byte[] array) {
+        return array.length;
+    }
+
+    /** Reads an element of this PE's copy. */
+    public byte getLocal(long index) {
+        return (byte) Memory.load(heap, at(index, Byte.BYTES), Byte.BYTES);
+    }
+
+    /** Writes an element of this PE's copy. */
+    public void setLocal(long index, byte value) {
+        Memory.store(heap, at(index, Byte.BYTES), Byte.BYTES, value);
+    }
+
+    /** Reads an element on {@code pe} ({@code shmem_g}). */
+    public byte get(long index, int pe) {
+        return (byte) core.load(at(index, Byte.BYTES), Byte.BYTES, pe);
+    }
+
+    /** Writes an element on {@code pe} ({@code shmem_p}). It has arrived after the next quiet. */
+    public void put(long index, byte value, int pe) {
+        core.store(at(index, Byte.BYTES), Byte.BYTES, value, pe);
+    }
+}

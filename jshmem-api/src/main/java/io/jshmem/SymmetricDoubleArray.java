@@ -1,0 +1,94 @@
+package io.jshmem;
+
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Memory;
+
+/** A symmetric array of {@code double}, for C's doubles. Bulk transfers are in {@link SymmetricArray}. */
+public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleArray, double[]> {
+    SymmetricDoubleArray(Block block, long offset, long length, Context context) {
+        super(ElementType.DOUBLE, block, offset, length, context);
+    }
+
+    @Override
+    SymmetricDoubleArray view(Block block, long offset, long length, Context context) {
+        return new SymmetricDoubleArray(block, offset, length, context);
+    }
+
+    @Override
+    double[] newArray(int length) {
+        return new double[length];
+    }
+
+    @Override
+    int lengthOf(double[] array) {
+        return array.length;
+    }
+
+    /** Reads an element of this PE's copy. */
+    public double getLocal(long index) {
+        return Double.longBitsToDouble(Memory.load(heap, at(index, Double.BYTES), Double.BYTES));
+    }
+
+    /** Writes an element of this PE's copy. */
+    public void setLocal(long index, double value) {
+        Memory.store(heap, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value));
+    }
+
+    /** Reads an element on {@code pe} ({@code shmem_g}). */
+    public double get(long index, int pe) {
+        return Double.longBitsToDouble(core.load(at(index, Double.BYTES), Double.BYTES, pe));
+    }
+
+    /** Writes an element on {@code pe} ({@code shmem_p}). It has arrived after the next quiet. */
+    public void put(long index, double value, int pe) {
+        core.store(at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+    }
+
+    /** Writes an element atomically. It has taken effect after the next quiet. */
+    public void atomicSet(long index, double value, int pe) {
+        core.post(AtomicOp.SWAP, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+    }
+
+    /** Adds to an element atomically. It has taken effect after the next quiet. */
+    public void atomicAdd(long index, double value, int pe) {
+        core.post(AtomicOp.FLOATING_ADD, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+    }
+
+    /** Reads an element atomically. */
+    public double atomicFetch(long index, int pe) {
+        return Double.longBitsToDouble(core.atomic(AtomicOp.FETCH, at(index, Double.BYTES), Double.BYTES, 0, 0, pe));
+    }
+
+    /** Writes an element atomically and returns the old value. */
+    public double atomicSwap(long index, double value, int pe) {
+        return Double.longBitsToDouble(core.atomic(
+                AtomicOp.SWAP, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), 0, pe));
+    }
+
+    /** Adds to an element atomically and returns the old value. */
+    public double atomicFetchAdd(long index, double value, int pe) {
+        return Double.longBitsToDouble(core.atomic(
+                AtomicOp.FLOATING_ADD,
+                at(index, Double.BYTES),
+                Double.BYTES,
+                Double.doubleToRawLongBits(value),
+                0,
+                pe));
+    }
+
+    /** Starts {@link #atomicFetch}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchNbi(long index, double[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.FETCH, index, 0, 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicSwap}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicSwapNbi(long index, double value, double[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.SWAP, index, Double.doubleToRawLongBits(value), 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicFetchAdd}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchAddNbi(long index, double value, double[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.FLOATING_ADD, index, Double.doubleToRawLongBits(value), 0, fetched, at, pe);
+    }
+}

@@ -1,0 +1,89 @@
+package io.jshmem;
+
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Memory;
+
+/** A symmetric array of {@code float}, for C's floats. Bulk transfers are in {@link SymmetricArray}. */
+public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArray, float[]> {
+    SymmetricFloatArray(Block block, long offset, long length, Context context) {
+        super(ElementType.FLOAT, block, offset, length, context);
+    }
+
+    @Override
+    SymmetricFloatArray view(Block block, long offset, long length, Context context) {
+        return new SymmetricFloatArray(block, offset, length, context);
+    }
+
+    @Override
+    float[] newArray(int length) {
+        return new float[length];
+    }
+
+    @Override
+    int lengthOf(float[] array) {
+        return array.length;
+    }
+
+    /** Reads an element of this PE's copy. */
+    public float getLocal(long index) {
+        return Float.intBitsToFloat((int) Memory.load(heap, at(index, Float.BYTES), Float.BYTES));
+    }
+
+    /** Writes an element of this PE's copy. */
+    public void setLocal(long index, float value) {
+        Memory.store(heap, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value));
+    }
+
+    /** Reads an element on {@code pe} ({@code shmem_g}). */
+    public float get(long index, int pe) {
+        return Float.intBitsToFloat((int) core.load(at(index, Float.BYTES), Float.BYTES, pe));
+    }
+
+    /** Writes an element on {@code pe} ({@code shmem_p}). It has arrived after the next quiet. */
+    public void put(long index, float value, int pe) {
+        core.store(at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), pe);
+    }
+
+    /** Writes an element atomically. It has taken effect after the next quiet. */
+    public void atomicSet(long index, float value, int pe) {
+        core.post(AtomicOp.SWAP, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), pe);
+    }
+
+    /** Adds to an element atomically. It has taken effect after the next quiet. */
+    public void atomicAdd(long index, float value, int pe) {
+        core.post(AtomicOp.FLOATING_ADD, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), pe);
+    }
+
+    /** Reads an element atomically. */
+    public float atomicFetch(long index, int pe) {
+        return Float.intBitsToFloat((int) core.atomic(AtomicOp.FETCH, at(index, Float.BYTES), Float.BYTES, 0, 0, pe));
+    }
+
+    /** Writes an element atomically and returns the old value. */
+    public float atomicSwap(long index, float value, int pe) {
+        return Float.intBitsToFloat((int)
+                core.atomic(AtomicOp.SWAP, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), 0, pe));
+    }
+
+    /** Adds to an element atomically and returns the old value. */
+    public float atomicFetchAdd(long index, float value, int pe) {
+        return Float.intBitsToFloat((int) core.atomic(
+                AtomicOp.FLOATING_ADD, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), 0, pe));
+    }
+
+    /** Starts {@link #atomicFetch}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchNbi(long index, float[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.FETCH, index, 0, 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicSwap}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicSwapNbi(long index, float value, float[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.SWAP, index, Float.floatToRawIntBits(value), 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicFetchAdd}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchAddNbi(long index, float value, float[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.FLOATING_ADD, index, Float.floatToRawIntBits(value), 0, fetched, at, pe);
+    }
+}

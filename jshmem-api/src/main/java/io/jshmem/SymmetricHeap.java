@@ -1,0 +1,175 @@
+package io.jshmem;
+
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.HeapCore;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Allocates memory that every PE has a copy of.
+ *
+ * <p>Allocation, reallocation and free are collectives of the world team that include a {@link Shmem#barrierAll}. Every
+ * PE makes the same calls in the same order; if they differ, every PE gets a {@link ShmemException} that names both
+ * calls. If a block does not fit, every PE gets a {@link HeapFullException}. An alignment is a power of two from 8 bytes
+ * to 64 MiB.
+ */
+public final class SymmetricHeap {
+    private static final long CACHE_LINE = 64;
+
+    private final Shmem shmem;
+    private final HeapCore core;
+    private final Set<Block> live = ConcurrentHashMap.newKeySet();
+
+    SymmetricHeap(Shmem shmem, HeapCore core) {
+        this.shmem = shmem;
+        this.core = core;
+    }
+
+    /** Allocates {@code length} zeroed bytes, aligned to a cache line. */
+    public SymmetricByteArray allocateBytes(long length, AllocationHint... hints) {
+        return allocateBytes(length, CACHE_LINE, hints);
+    }
+
+    /** Allocates {@code length} zeroed bytes at an address that {@code alignment} divides. */
+    public SymmetricByteArray allocateBytes(long length, long alignment, AllocationHint... hints) {
+        Block block = allocate(ElementType.BYTE, length, alignment);
+        return new SymmetricByteArray(block, block.offset, length, shmem.defaultContext());
+    }
+
+    /** Allocates {@code length} zeroed shorts, aligned to a cache line. */
+    public SymmetricShortArray allocateShorts(long length, AllocationHint... hints) {
+        return allocateShorts(length, CACHE_LINE, hints);
+    }
+
+    /** Allocates {@code length} zeroed shorts at an address that {@code alignment} divides. */
+    public SymmetricShortArray allocateShorts(long length, long alignment, AllocationHint... hints) {
+        Block block = allocate(ElementType.SHORT, length, alignment);
+        return new SymmetricShortArray(block, block.offset, length, shmem.defaultContext());
+    }
+
+    /** Allocates {@code length} zeroed ints, aligned to a cache line. */
+    public SymmetricIntArray allocateInts(long length, AllocationHint... hints) {
+        return allocateInts(length, CACHE_LINE, hints);
+    }
+
+    /** Allocates {@code length} zeroed ints at an address that {@code alignment} divides. */
+    public SymmetricIntArray allocateInts(long length, long alignment, AllocationHint... hints) {
+        Block block = allocate(ElementType.INT, length, alignment);
+        return new SymmetricIntArray(block, block.offset, length, shmem.defaultContext());
+    }
+
+    /** Allocates {@code length} zeroed longs, aligned to a cache line. */
+    public SymmetricLongArray allocateLongs(long length, AllocationHint... hints) {
+        return allocateLongs(length, CACHE_LINE, hints);
+    }
+
+    /** Allocates {@code length} zeroed longs at an address that {@code alignment} divides. */
+    public SymmetricLongArray allocateLongs(long length, long alignment, AllocationHint... hints) {
+        Block block = allocate(ElementType.LONG, length, alignment);
+        return new SymmetricLongArray(block, block.offset, length, shmem.defaultContext());
+    }
+
+    /** Allocates {@code length} zeroed floats, aligned to a cache line. */
+    public SymmetricFloatArray allocateFloats(long length, AllocationHint... hints) {
+        return allocateFloats(length, CACHE_LINE, hints);
+    }
+
+    /** Allocates {@code length} zeroed floats at an address that {@code alignment} divides. */
+    public SymmetricFloatArray allocateFloats(long length, long alignment, AllocationHint... hints) {
+        Block block = allocate(ElementType.FLOAT, length, alignment);
+        return new SymmetricFloatArray(block, block.offset, length, shmem.defaultContext());
+    }
+
+    /** Allocates {@code length} zeroed doubles, aligned to a cache line. */
+    public SymmetricDoubleArray allocateDoubles(long length, AllocationHint... hints) {
+        return allocateDoubles(length, CACHE_LINE, hints);
+    }
+
+    /** Allocates {@code length} zeroed doubles at an address that {@code alignment} divides. */
+    public SymmetricDoubleArray allocateDoubles(long length, long alignment, AllocationHint... hints) {
+        Block block = allocate(ElementType.DOUBLE, length, alignment);
+        return new SymmetricDoubleArray(block, block.offset, length, shmem.defaultContext());
+    }
+
+    /** Allocates a signal that holds 0. */
+    public Signal allocateSignal() {
+        return new Signal(allocateLongs(1));
+    }
+
+    /** Allocates a lock that nobody holds. */
+    public SymmetricLock allocateLock() {
+        return new SymmetricLock(allocateLongs(SymmetricLock.WORDS));
+    }
+
+    /**
+     * Returns an array of a new length with the old elements, then zeros. The old array and its views are dead; if this
+     * throws, they are untouched.
+     */
+    public <A extends SymmetricArray<A, ?>> A reallocate(A array, long length) {
+        Block old = whole(array);
+        Block block = track(
+                core.reallocate(old.offset, array.type, array.length, length, old.alignment),
+                array.type,
+                length,
+                old.alignment);
+        retire(old, "after reallocate; use the array that it returned");
+        return array.view(block, block.offset, length, array.context);
+    }
+
+    /** Frees an array, given whole. Operations on it that use another context than the default must be complete. */
+    public void free(SymmetricArray<?, ?> array) {
+        Block block = whole(array);
+        core.free(block.offset, array.type, array.length);
+        retire(block, "after it was freed");
+    }
+
+    /** Frees a signal made by {@link #allocateSignal}. */
+    public void free(Signal signal) {
+        free(signal.word);
+    }
+
+    /** Frees a lock. */
+    public void free(SymmetricLock lock) {
+        free(lock.words);
+    }
+
+    /** Returns the heap's size on each PE, in bytes. */
+    public long capacity() {
+        shmem.checkOpen();
+        return core.capacity();
+    }
+
+    /** Returns the bytes not allocated. They may lie in several pieces. */
+    public long available() {
+        shmem.checkOpen();
+        return core.available();
+    }
+
+    void close() {
+        live.forEach(block -> retire(block, "after finalize"));
+    }
+
+    private Block allocate(ElementType type, long length, long alignment) {
+        shmem.checkOpen();
+        return track(core.allocate(type, length, alignment), type, length, alignment);
+    }
+
+    private Block track(long offset, ElementType type, long length, long alignment) {
+        Block block = new Block(shmem, offset, length << type.shift(), alignment);
+        live.add(block);
+        return block;
+    }
+
+    private void retire(Block block, String when) {
+        block.kill(when);
+        live.remove(block);
+    }
+
+    private Block whole(SymmetricArray<?, ?> array) {
+        Block block = array.block;
+        if (array.offsetIn(shmem) != block.offset || array.byteSize() != block.bytes) {
+            throw new IllegalArgumentException(array + " is a slice of " + block + "; pass the whole array");
+        }
+        return block;
+    }
+}

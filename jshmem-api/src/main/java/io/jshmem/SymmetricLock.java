@@ -1,0 +1,140 @@
+package io.jshmem;
+
+import io.jshmem.spi.Waiter;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One mutex for the whole job. PEs that call {@link #lock} get it in the order of their arrival, and it excludes threads
+ * of one PE too. It is not reentrant. {@link #unlock} first completes the default context's operations.
+ *
+ * <p>{@link #lockInterruptibly} and the timed {@link #tryLock(long, TimeUnit)} do not join the queue, since they may
+ * have to leave it: they take the lock when nobody holds or awaits it.
+ */
+public final class SymmetricLock implements Lock {
+    // An MCS queue: each PE waits on a word of its own. Words hold a PE number plus one, a cache line apart.
+    private static final int TAIL = 0;
+    private static final int NEXT = 8;
+    private static final int GRANTED = 16;
+    static final int WORDS = 24;
+
+    final SymmetricLongArray words;
+    private final Signal granted;
+    private final Signal next;
+    private final Waiter waiter;
+    private final long me;
+    private final int home;
+
+    /** The thread that uses this PE's one place in the queue. */
+    private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
+
+    /** Grants received so far. Counting them saves clearing the word, which would cost a cache miss. */
+    private long grants;
+
+    SymmetricLock(SymmetricLongArray words) {
+        Shmem shmem = words.block.shmem;
+        this.words = words;
+        this.granted = words.signal(GRANTED);
+        this.next = words.signal(NEXT);
+        this.waiter = shmem.waiter;
+        this.me = shmem.myPe() + 1L;
+        this.home = (int) (words.offset / (WORDS * Long.BYTES) % shmem.nPes());
+    }
+
+    /**
+     * Waits for the lock ({@code shmem_set_lock}).
+     *
+     * @throws IllegalStateException if this thread holds it
+     */
+    @Override
+    public void lock() {
+        checkNotHeld();
+        int round = 0;
+        while (!owner.compareAndSet(null, Thread.currentThread())) {
+            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+        }
+        waiter.done(round);
+        long previous = words.atomicSwap(TAIL, me, home);
+        if (previous != 0) {
+            next.set(me, (int) previous - 1);
+            granted.waitUntil(Cmp.EQ, ++grants);
+        }
+    }
+
+    /** Takes the lock if it is free ({@code shmem_test_lock}), and tells whether it did. */
+    @Override
+    public boolean tryLock() {
+        words.block.checkLive();
+        if (owner.compareAndSet(null, Thread.currentThread())) {
+            if (words.atomicCompareSwap(TAIL, 0, me, home) == 0) {
+                return true;
+            }
+            owner.set(null);
+        }
+        waiter.poll();
+        return false;
+    }
+
+    @Override
+    public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
+        checkNotHeld();
+        long start = System.nanoTime();
+        int round = 0;
+        try {
+            while (!Thread.interrupted()) {
+                if (tryLock()) {
+                    return true;
+                }
+                if (System.nanoTime() - start >= unit.toNanos(time)) {
+                    return false;
+                }
+                round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            }
+            throw new InterruptedException("interrupted while waiting for a symmetric lock");
+        } finally {
+            waiter.done(round);
+        }
+    }
+
+    @Override
+    public void lockInterruptibly() throws InterruptedException {
+        tryLock(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    }
+
+    /**
+     * Quiets the default context and releases the lock ({@code shmem_clear_lock}).
+     *
+     * @throws IllegalMonitorStateException if this thread does not hold it
+     */
+    @Override
+    public void unlock() {
+        words.block.checkLive();
+        if (owner.get() != Thread.currentThread()) {
+            throw new IllegalMonitorStateException("this thread of PE " + (me - 1) + " does not hold the lock");
+        }
+        words.core.quiet();
+        if (next.fetch() != 0 || words.atomicCompareSwap(TAIL, me, 0, home) != me) {
+            int successor = (int) next.waitUntil(Cmp.NE, 0) - 1;
+            granted.add(1, successor);
+            words.setLocal(NEXT, 0);
+        }
+        owner.setRelease(null);
+    }
+
+    /** Throws {@link UnsupportedOperationException}; wait on a {@link Signal} instead. */
+    @Override
+    public Condition newCondition() {
+        throw new UnsupportedOperationException("a symmetric lock has no conditions; wait on a Signal instead");
+    }
+
+    private void checkNotHeld() {
+        words.block.checkLive();
+        if (owner.get() == Thread.currentThread()) {
+            throw new IllegalStateException(
+                    "this thread of PE " + (me - 1) + " already holds the lock, which is not reentrant");
+        }
+    }
+}

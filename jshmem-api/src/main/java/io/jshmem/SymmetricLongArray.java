@@ -1,0 +1,183 @@
+package io.jshmem;
+
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Memory;
+import java.time.Duration;
+
+/** A symmetric array of {@code long}, for C's 64-bit integers, size_t and ptrdiff_t. Bulk transfers are in {@link SymmetricArray}. */
+public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, long[]> {
+    SymmetricLongArray(Block block, long offset, long length, Context context) {
+        super(ElementType.LONG, block, offset, length, context);
+    }
+
+    @Override
+    SymmetricLongArray view(Block block, long offset, long length, Context context) {
+        return new SymmetricLongArray(block, offset, length, context);
+    }
+
+    @Override
+    long[] newArray(int length) {
+        return new long[length];
+    }
+
+    @Override
+    int lengthOf(long[] array) {
+        return array.length;
+    }
+
+    @Override
+    long elementOf(long[] array, int index) {
+        return array[index];
+    }
+
+    /** Reads an element of this PE's copy. */
+    public long getLocal(long index) {
+        return Memory.load(heap, at(index, Long.BYTES), Long.BYTES);
+    }
+
+    /** Writes an element of this PE's copy. */
+    public void setLocal(long index, long value) {
+        Memory.store(heap, at(index, Long.BYTES), Long.BYTES, value);
+    }
+
+    /** Reads an element on {@code pe} ({@code shmem_g}). */
+    public long get(long index, int pe) {
+        return core.load(at(index, Long.BYTES), Long.BYTES, pe);
+    }
+
+    /** Writes an element on {@code pe} ({@code shmem_p}). It has arrived after the next quiet. */
+    public void put(long index, long value, int pe) {
+        core.store(at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** Returns an element as a signal, on this view's context. */
+    public Signal signal(long index) {
+        return new Signal(slice(index, 1));
+    }
+
+    /** Writes an element atomically. It has taken effect after the next quiet. */
+    public void atomicSet(long index, long value, int pe) {
+        core.post(AtomicOp.SWAP, at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** Adds to an element atomically. It has taken effect after the next quiet. */
+    public void atomicAdd(long index, long value, int pe) {
+        core.post(AtomicOp.ADD, at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** Adds one to an element atomically. It has taken effect after the next quiet. */
+    public void atomicInc(long index, int pe) {
+        core.post(AtomicOp.ADD, at(index, Long.BYTES), Long.BYTES, 1, pe);
+    }
+
+    /** Applies bitwise and atomically. It has taken effect after the next quiet. */
+    public void atomicAnd(long index, long value, int pe) {
+        core.post(AtomicOp.AND, at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** Applies bitwise or atomically. It has taken effect after the next quiet. */
+    public void atomicOr(long index, long value, int pe) {
+        core.post(AtomicOp.OR, at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** Applies bitwise exclusive or atomically. It has taken effect after the next quiet. */
+    public void atomicXor(long index, long value, int pe) {
+        core.post(AtomicOp.XOR, at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** Reads an element atomically. */
+    public long atomicFetch(long index, int pe) {
+        return core.atomic(AtomicOp.FETCH, at(index, Long.BYTES), Long.BYTES, 0, 0, pe);
+    }
+
+    /** Writes an element atomically and returns the old value. */
+    public long atomicSwap(long index, long value, int pe) {
+        return core.atomic(AtomicOp.SWAP, at(index, Long.BYTES), Long.BYTES, value, 0, pe);
+    }
+
+    /** Adds to an element atomically and returns the old value. */
+    public long atomicFetchAdd(long index, long value, int pe) {
+        return core.atomic(AtomicOp.ADD, at(index, Long.BYTES), Long.BYTES, value, 0, pe);
+    }
+
+    /** Writes {@code value} if the element equals {@code expected}; returns the old value either way. */
+    public long atomicCompareSwap(long index, long expected, long value, int pe) {
+        return core.atomic(AtomicOp.COMPARE_SWAP, at(index, Long.BYTES), Long.BYTES, value, expected, pe);
+    }
+
+    /** Adds one atomically and returns the old value. */
+    public long atomicFetchInc(long index, int pe) {
+        return core.atomic(AtomicOp.ADD, at(index, Long.BYTES), Long.BYTES, 1, 0, pe);
+    }
+
+    /** Applies bitwise and atomically and returns the old value. */
+    public long atomicFetchAnd(long index, long value, int pe) {
+        return core.atomic(AtomicOp.AND, at(index, Long.BYTES), Long.BYTES, value, 0, pe);
+    }
+
+    /** Applies bitwise or atomically and returns the old value. */
+    public long atomicFetchOr(long index, long value, int pe) {
+        return core.atomic(AtomicOp.OR, at(index, Long.BYTES), Long.BYTES, value, 0, pe);
+    }
+
+    /** Applies bitwise exclusive or atomically and returns the old value. */
+    public long atomicFetchXor(long index, long value, int pe) {
+        return core.atomic(AtomicOp.XOR, at(index, Long.BYTES), Long.BYTES, value, 0, pe);
+    }
+
+    /** Starts {@link #atomicFetch}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchNbi(long index, long[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.FETCH, index, 0, 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicSwap}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicSwapNbi(long index, long value, long[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.SWAP, index, value, 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicFetchAdd}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchAddNbi(long index, long value, long[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.ADD, index, value, 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicCompareSwap}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicCompareSwapNbi(long index, long expected, long value, long[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.COMPARE_SWAP, index, value, expected, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicFetchInc}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchIncNbi(long index, long[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.ADD, index, 1, 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicFetchAnd}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchAndNbi(long index, long value, long[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.AND, index, value, 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicFetchOr}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchOrNbi(long index, long value, long[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.OR, index, value, 0, fetched, at, pe);
+    }
+
+    /** Starts {@link #atomicFetchXor}; the result is in {@code fetched[at]} after the next quiet. */
+    public void atomicFetchXorNbi(long index, long value, long[] fetched, int at, int pe) {
+        atomicNbi(AtomicOp.XOR, index, value, 0, fetched, at, pe);
+    }
+
+    /** Waits until an element of this PE's copy meets the comparison, and returns the value that did. */
+    public long waitUntil(long index, Cmp cmp, long value) {
+        return await(at(index, Long.BYTES), Long.BYTES, cmp, value, null);
+    }
+
+    /** Waits with a time limit, at which it throws {@link ShmemTimeoutException}. */
+    public long waitUntil(long index, Cmp cmp, long value, Duration limit) {
+        return await(at(index, Long.BYTES), Long.BYTES, cmp, value, limit);
+    }
+
+    /** Tells whether an element of this PE's copy meets the comparison now. */
+    public boolean test(long index, Cmp cmp, long value) {
+        return polled(cmp.holds(getLocal(index), value));
+    }
+}

@@ -1,0 +1,67 @@
+package io.jshmem;
+
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Memory;
+import java.time.Duration;
+
+/** A symmetric array of {@code short}, for C's 16-bit integers. Bulk transfers are in {@link SymmetricArray}. */
+public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray, short[]> {
+    SymmetricShortArray(Block block, long offset, long length, Context context) {
+        super(ElementType.SHORT, block, offset, length, context);
+    }
+
+    @Override
+    SymmetricShortArray view(Block block, long offset, long length, Context context) {
+        return new SymmetricShortArray(block, offset, length, context);
+    }
+
+    @Override
+    short[] newArray(int length) {
+        return new short[length];
+    }
+
+    @Override
+    int lengthOf(short[] array) {
+        return array.length;
+    }
+
+    @Override
+    long elementOf(short[] array, int index) {
+        return array[index];
+    }
+
+    /** Reads an element of this PE's copy. */
+    public short getLocal(long index) {
+        return (short) Memory.load(heap, at(index, Short.BYTES), Short.BYTES);
+    }
+
+    /** Writes an element of this PE's copy. */
+    public void setLocal(long index, short value) {
+        Memory.store(heap, at(index, Short.BYTES), Short.BYTES, value);
+    }
+
+    /** Reads an element on {@code pe} ({@code shmem_g}). */
+    public short get(long index, int pe) {
+        return (short) core.load(at(index, Short.BYTES), Short.BYTES, pe);
+    }
+
+    /** Writes an element on {@code pe} ({@code shmem_p}). It has arrived after the next quiet. */
+    public void put(long index, short value, int pe) {
+        core.store(at(index, Short.BYTES), Short.BYTES, value, pe);
+    }
+
+    /** Waits until an element of this PE's copy meets the comparison, and returns the value that did. */
+    public short waitUntil(long index, Cmp cmp, short value) {
+        return (short) await(at(index, Short.BYTES), Short.BYTES, cmp, value, null);
+    }
+
+    /** Waits with a time limit, at which it throws {@link ShmemTimeoutException}. */
+    public short waitUntil(long index, Cmp cmp, short value, Duration limit) {
+        return (short) await(at(index, Short.BYTES), Short.BYTES, cmp, value, limit);
+    }
+
+    /** Tells whether an element of this PE's copy meets the comparison now. */
+    public boolean test(long index, Cmp cmp, short value) {
+        return polled(cmp.holds(getLocal(index), value));
+    }
+}

@@ -1,0 +1,55 @@
+package io.jshmem;
+
+import java.util.Comparator;
+import java.util.stream.IntStream;
+
+/** Who is in a new team, as numbers in its parent of {@code nPes} PEs. */
+final class TeamShapes {
+    private TeamShapes() {}
+
+    static int[] strided(int nPes, int start, long stride, int size) {
+        long last = start + (size - 1L) * stride;
+        if (size < 1 || start < 0 || start >= nPes || last < 0 || last >= nPes || (stride == 0 && size > 1)) {
+            throw new IllegalArgumentException("start " + start + ", stride " + stride + " and size " + size
+                    + " do not name one or more different PEs within 0.." + (nPes - 1));
+        }
+        int[] members = new int[size];
+        for (int i = 0; i < size; i++) {
+            members[i] = (int) (start + i * stride);
+        }
+        return members;
+    }
+
+    static int[] row(int nPes, int xrange, int pe) {
+        int start = pe - pe % xrange;
+        return strided(nPes, start, 1, Math.min(xrange, nPes - start));
+    }
+
+    static int[] column(int nPes, int xrange, int pe) {
+        int start = pe % xrange;
+        return strided(nPes, start, xrange, Math.ceilDiv(nPes - start, xrange));
+    }
+
+    static long colorAndKey(int color, int key) {
+        return (long) color << Integer.SIZE | Integer.toUnsignedLong(key);
+    }
+
+    /** Returns the PEs of one color, by key and then by number. */
+    static int[] colored(long[] colorsAndKeys, int color) {
+        return IntStream.range(0, colorsAndKeys.length)
+                .filter(pe -> colorsAndKeys[pe] >> Integer.SIZE == color)
+                .boxed()
+                .sorted(Comparator.comparingInt(pe -> (int) colorsAndKeys[pe]))
+                .mapToInt(Integer::intValue)
+                .toArray();
+    }
+
+    static boolean contains(int[] members, int pe) {
+        for (int member : members) {
+            if (member == pe) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,113 @@
+package io.jshmem;
+
+import io.jshmem.spi.RuntimeProvider.ThreadJob;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one job whose PEs are threads, and brings its first failure to the caller. */
+final class ThreadRunner {
+    private static final int MAX_PES = 1024;
+    private static final Duration GRACE = Duration.ofMillis(500);
+
+    private final ThreadJob job;
+    private final ShmemProgram program;
+    private final Thread[] threads;
+    private final AtomicReferenceArray<@Nullable Shmem> pes;
+    private final AtomicReference<@Nullable ShmemException> failure = new AtomicReference<>();
+    private final AtomicInteger running;
+    private final CountDownLatch decided = new CountDownLatch(1);
+
+    ThreadRunner(int nPes, ShmemConfig config, ShmemProgram program) {
+        if (nPes < 1 || nPes > MAX_PES) {
+            throw new IllegalArgumentException("nPes is " + nPes + ", but must be from 1 to " + MAX_PES);
+        }
+        this.job = Lifecycle.runtime().threads(nPes, config.settings());
+        this.program = program;
+        this.threads = new Thread[nPes];
+        this.pes = new AtomicReferenceArray<>(nPes);
+        this.running = new AtomicInteger(nPes);
+    }
+
+    void run() {
+        for (int i = 0; i < threads.length; i++) {
+            int pe = i;
+            threads[pe] = Thread.ofPlatform().daemon().name("jshmem-pe-" + pe).start(() -> runPe(pe));
+        }
+        boolean interrupted = false;
+        try {
+            decided.await();
+        } catch (InterruptedException e) {
+            interrupted = true;
+            fail(new ShmemException("the thread that called runThreads was interrupted", e));
+        }
+        ShmemException first = failure.get();
+        if (first != null) {
+            stopPes(first);
+        }
+        if (joinAll() || interrupted) {
+            Thread.currentThread().interrupt();
+        }
+        if (first != null && !(first instanceof GlobalExitException exit && exit.status() == 0)) {
+            throw first;
+        }
+    }
+
+    private void runPe(int pe) {
+        Shmem shmem = null;
+        try {
+            shmem = new Shmem(job.start(pe));
+            pes.set(pe, shmem);
+            Lifecycle.bindThread(shmem);
+            program.run(shmem);
+            shmem.finish();
+        } catch (Throwable thrown) {
+            // Recorded before the abort, so that no other PE's JobAbortedException can come first.
+            fail(thrown instanceof GlobalExitException exit ? exit : new PeFailedException(pe, thrown));
+            if (shmem != null) {
+                shmem.abandon(thrown.toString());
+            }
+        } finally {
+            if (running.decrementAndGet() == 0) {
+                decided.countDown();
+            }
+        }
+    }
+
+    private void fail(ShmemException cause) {
+        if (failure.compareAndSet(null, cause)) {
+            job.abort(String.valueOf(cause.getMessage()));
+            decided.countDown();
+        }
+    }
+
+    /** Waits end by themselves. A sleeping PE needs an interrupt, and one that spins on its heap needs it unmapped. */
+    private void stopPes(ShmemException cause) {
+        for (Thread thread : threads) {
+            thread.interrupt();
+        }
+        joinAll();
+        for (int pe = 0; pe < threads.length; pe++) {
+            Shmem shmem = pes.get(pe);
+            if (shmem != null) {
+                shmem.abandon(String.valueOf(cause.getMessage()));
+            }
+        }
+    }
+
+    /** Gives the threads a moment to end, and tells whether an interrupt cut that short. */
+    private boolean joinAll() {
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        try {
+            for (Thread thread : threads) {
+                thread.join(Duration.ofNanos(deadline - System.nanoTime()));
+            }
+            return false;
+        } catch (InterruptedException e) {
+            return true;
+        }
+    }
+}

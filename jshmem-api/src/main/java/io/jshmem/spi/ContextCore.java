@@ -1,0 +1,88 @@
+package io.jshmem.spi;
+
+import io.jshmem.SignalOp;
+
+/**
+ * The byte core: one stream of one-sided operations. The caller has checked every range; the core checks the PE number,
+ * which is relative to the context's team.
+ *
+ * <p>Offsets, strides, widths and sizes are in bytes. {@code local} is a primitive array or a {@code MemorySegment}.
+ * Scalars travel as sign-extended bits.
+ */
+public interface ContextCore {
+    long load(long offset, int width, int pe);
+
+    void store(long offset, int width, long bits, int pe);
+
+    void put(long offset, Object local, long localOffset, long bytes, int pe);
+
+    void putNbi(long offset, Object local, long localOffset, long bytes, int pe);
+
+    void get(long offset, Object local, long localOffset, long bytes, int pe);
+
+    void getNbi(long offset, Object local, long localOffset, long bytes, int pe);
+
+    void putStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe);
+
+    void getStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe);
+
+    /** Applies an atomic and returns the old value. */
+    long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe);
+
+    /** Applies an atomic whose result nobody needs. */
+    void post(AtomicOp op, long offset, int width, long operand, int pe);
+
+    /** Applies an atomic; after the next quiet the old value is in the primitive array {@code fetched}. */
+    void atomicNbi(AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe);
+
+    /** Updates a signal behind all earlier writes to that PE, and sends it without delay. */
+    void signal(long signalOffset, SignalOp op, long value, int pe);
+
+    void putSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            SignalOp op,
+            long value,
+            int pe);
+
+    void putSignalNbi(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            SignalOp op,
+            long value,
+            int pe);
+
+    void fence();
+
+    void quiet();
+
+    void quiet(int pe);
+
+    /** Lets signals wait for a shared datagram, as other small operations do. */
+    void batch(boolean on);
+
+    /** Quiets, and refuses all later calls. */
+    void close();
+}

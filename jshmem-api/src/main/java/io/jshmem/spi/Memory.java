@@ -1,0 +1,110 @@
+package io.jshmem.spi;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.invoke.VarHandle;
+
+/** Loads, stores and copies on memory that is mapped here. Offsets and sizes are in bytes. */
+public final class Memory {
+    static final VarHandle LONGS = ValueLayout.JAVA_LONG.varHandle();
+    static final VarHandle INTS = ValueLayout.JAVA_INT.varHandle();
+    private static final VarHandle SHORTS = ValueLayout.JAVA_SHORT.varHandle();
+    private static final VarHandle BYTES = JAVA_BYTE.varHandle();
+
+    private Memory() {}
+
+    /** Loads with acquire order, which also keeps the JIT from lifting the load out of a spin loop. */
+    public static long load(MemorySegment heap, long offset, int width) {
+        return switch (width) {
+            case Long.BYTES -> (long) LONGS.getAcquire(heap, offset);
+            case Integer.BYTES -> (int) INTS.getAcquire(heap, offset);
+            case Short.BYTES -> (short) SHORTS.getAcquire(heap, offset);
+            default -> (byte) BYTES.getAcquire(heap, offset);
+        };
+    }
+
+    /** Stores with opaque order: whole, and never dropped or delayed by the JIT. */
+    public static void store(MemorySegment heap, long offset, int width, long bits) {
+        switch (width) {
+            case Long.BYTES -> LONGS.setOpaque(heap, offset, bits);
+            case Integer.BYTES -> INTS.setOpaque(heap, offset, (int) bits);
+            case Short.BYTES -> SHORTS.setOpaque(heap, offset, (short) bits);
+            default -> BYTES.setOpaque(heap, offset, (byte) bits);
+        }
+    }
+
+    /** Stores a long behind all earlier stores. */
+    public static void release(MemorySegment heap, long offset, long value) {
+        LONGS.setRelease(heap, offset, value);
+    }
+
+    /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. */
+    public static void write(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
+        if (local instanceof MemorySegment segment) {
+            MemorySegment.copy(segment, localOffset, heap, offset, bytes);
+        } else if (local instanceof long[] array) {
+            MemorySegment.copy(array, (int) (localOffset >> 3), heap, JAVA_LONG_UNALIGNED, offset, (int) (bytes >> 3));
+        } else if (local instanceof double[] array) {
+            MemorySegment.copy(
+                    array, (int) (localOffset >> 3), heap, JAVA_DOUBLE_UNALIGNED, offset, (int) (bytes >> 3));
+        } else if (local instanceof int[] array) {
+            MemorySegment.copy(array, (int) (localOffset >> 2), heap, JAVA_INT_UNALIGNED, offset, (int) (bytes >> 2));
+        } else if (local instanceof float[] array) {
+            MemorySegment.copy(array, (int) (localOffset >> 2), heap, JAVA_FLOAT_UNALIGNED, offset, (int) (bytes >> 2));
+        } else if (local instanceof short[] array) {
+            MemorySegment.copy(array, (int) (localOffset >> 1), heap, JAVA_SHORT_UNALIGNED, offset, (int) (bytes >> 1));
+        } else {
+            MemorySegment.copy(local, (int) localOffset, heap, JAVA_BYTE, offset, (int) bytes);
+        }
+    }
+
+    /** Copies from {@code heap} into {@code local}. */
+    public static void read(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
+        if (local instanceof MemorySegment segment) {
+            MemorySegment.copy(heap, offset, segment, localOffset, bytes);
+        } else if (local instanceof long[] array) {
+            MemorySegment.copy(heap, JAVA_LONG_UNALIGNED, offset, array, (int) (localOffset >> 3), (int) (bytes >> 3));
+        } else if (local instanceof double[] array) {
+            MemorySegment.copy(
+                    heap, JAVA_DOUBLE_UNALIGNED, offset, array, (int) (localOffset >> 3), (int) (bytes >> 3));
+        } else if (local instanceof int[] array) {
+            MemorySegment.copy(heap, JAVA_INT_UNALIGNED, offset, array, (int) (localOffset >> 2), (int) (bytes >> 2));
+        } else if (local instanceof float[] array) {
+            MemorySegment.copy(heap, JAVA_FLOAT_UNALIGNED, offset, array, (int) (localOffset >> 2), (int) (bytes >> 2));
+        } else if (local instanceof short[] array) {
+            MemorySegment.copy(heap, JAVA_SHORT_UNALIGNED, offset, array, (int) (localOffset >> 1), (int) (bytes >> 1));
+        } else {
+            MemorySegment.copy(heap, JAVA_BYTE, offset, local, (int) localOffset, (int) bytes);
+        }
+    }
+
+    /** Stores an atomic's result in an array of its type. */
+    public static void setElement(Object array, int index, long bits) {
+        if (array instanceof long[] longs) {
+            longs[index] = bits;
+        } else if (array instanceof int[] ints) {
+            ints[index] = (int) bits;
+        } else if (array instanceof double[] doubles) {
+            doubles[index] = Double.longBitsToDouble(bits);
+        } else {
+            ((float[]) array)[index] = Float.intBitsToFloat((int) bits);
+        }
+    }
+
+    static int shiftOf(Object array) {
+        if (array instanceof long[] || array instanceof double[]) {
+            return 3;
+        }
+        if (array instanceof int[] || array instanceof float[]) {
+            return 2;
+        }
+        return array instanceof short[] ? 1 : 0;
+    }
+}

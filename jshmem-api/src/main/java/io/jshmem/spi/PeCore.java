@@ -1,0 +1,43 @@
+package io.jshmem.spi;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** One PE between init and finalize. PE numbers here are the world's. */
+public interface PeCore {
+    TeamCore world();
+
+    TeamCore shared();
+
+    /** Returns the team of the given PEs, whose first collective sets it up through the long at {@code syncOffset}. */
+    TeamCore activeSet(int[] members, long syncOffset);
+
+    ContextCore defaultContext();
+
+    HeapCore heap();
+
+    Waiter waiter();
+
+    /** Returns a PE's whole heap, or null if it is not mapped here. */
+    @Nullable
+    MemorySegment segment(int pe);
+
+    /** Maps part of this PE's heap a second time. The garbage collector, not finalize, ends that mapping. */
+    ByteBuffer window(long offset, int bytes);
+
+    String transport();
+
+    String hostName(int pe);
+
+    void profile(int level);
+
+    /** Ends the JVM in a launched job. Elsewhere it ends the job and returns. */
+    void globalExit(int status);
+
+    /** Finalizes with the other PEs and releases everything, also when it throws. */
+    void finish();
+
+    /** Aborts the job, unless it has ended already, and releases everything. */
+    void abandon(String reason);
+}

@@ -1,0 +1,199 @@
+package io.jshmem.spi;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/** Copies evenly spaced blocks. Blocks of one element have a loop for each type, since a call a block costs more. */
+public final class StridedCopy {
+    private StridedCopy() {}
+
+    /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. All sizes are in bytes. */
+    public static void write(
+            MemorySegment heap,
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks) {
+        if (local instanceof MemorySegment segment) {
+            copy(segment, localOffset, localStride, heap, offset, stride, block, blocks);
+            return;
+        }
+        int shift = Memory.shiftOf(local);
+        if (block != 1 << shift) {
+            for (long i = 0; i < blocks; i++) {
+                Memory.write(heap, offset + i * stride, local, localOffset + i * localStride, block);
+            }
+            return;
+        }
+        int at = (int) (localOffset >> shift);
+        int step = (int) (localStride >> shift);
+        int count = (int) blocks;
+        if (local instanceof long[] array) {
+            write(heap, offset, stride, array, at, step, count);
+        } else if (local instanceof double[] array) {
+            write(heap, offset, stride, array, at, step, count);
+        } else if (local instanceof int[] array) {
+            write(heap, offset, stride, array, at, step, count);
+        } else if (local instanceof float[] array) {
+            write(heap, offset, stride, array, at, step, count);
+        } else if (local instanceof short[] array) {
+            write(heap, offset, stride, array, at, step, count);
+        } else {
+            write(heap, offset, stride, (byte[]) local, at, step, count);
+        }
+    }
+
+    /** Copies from {@code heap} into {@code local}. */
+    public static void read(
+            MemorySegment heap,
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks) {
+        if (local instanceof MemorySegment segment) {
+            copy(heap, offset, stride, segment, localOffset, localStride, block, blocks);
+            return;
+        }
+        int shift = Memory.shiftOf(local);
+        if (block != 1 << shift) {
+            for (long i = 0; i < blocks; i++) {
+                Memory.read(heap, offset + i * stride, local, localOffset + i * localStride, block);
+            }
+            return;
+        }
+        int at = (int) (localOffset >> shift);
+        int step = (int) (localStride >> shift);
+        int count = (int) blocks;
+        if (local instanceof long[] array) {
+            read(heap, offset, stride, array, at, step, count);
+        } else if (local instanceof double[] array) {
+            read(heap, offset, stride, array, at, step, count);
+        } else if (local instanceof int[] array) {
+            read(heap, offset, stride, array, at, step, count);
+        } else if (local instanceof float[] array) {
+            read(heap, offset, stride, array, at, step, count);
+        } else if (local instanceof short[] array) {
+            read(heap, offset, stride, array, at, step, count);
+        } else {
+            read(heap, offset, stride, (byte[]) local, at, step, count);
+        }
+    }
+
+    private static void copy(
+            MemorySegment from,
+            long fromOffset,
+            long fromStride,
+            MemorySegment to,
+            long toOffset,
+            long toStride,
+            long block,
+            long blocks) {
+        if (block == Long.BYTES) {
+            for (long i = 0; i < blocks; i++) {
+                to.set(
+                        JAVA_LONG_UNALIGNED,
+                        toOffset + i * toStride,
+                        from.get(JAVA_LONG_UNALIGNED, fromOffset + i * fromStride));
+            }
+        } else if (block == Integer.BYTES) {
+            for (long i = 0; i < blocks; i++) {
+                to.set(
+                        JAVA_INT_UNALIGNED,
+                        toOffset + i * toStride,
+                        from.get(JAVA_INT_UNALIGNED, fromOffset + i * fromStride));
+            }
+        } else {
+            for (long i = 0; i < blocks; i++) {
+                MemorySegment.copy(from, fromOffset + i * fromStride, to, toOffset + i * toStride, block);
+            }
+        }
+    }
+
+    private static void write(MemorySegment heap, long offset, long stride, long[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            heap.set(JAVA_LONG_UNALIGNED, offset + i * stride, local[at + i * step]);
+        }
+    }
+
+    private static void write(
+            MemorySegment heap, long offset, long stride, double[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            heap.set(JAVA_DOUBLE_UNALIGNED, offset + i * stride, local[at + i * step]);
+        }
+    }
+
+    private static void write(MemorySegment heap, long offset, long stride, int[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            heap.set(JAVA_INT_UNALIGNED, offset + i * stride, local[at + i * step]);
+        }
+    }
+
+    private static void write(
+            MemorySegment heap, long offset, long stride, float[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            heap.set(JAVA_FLOAT_UNALIGNED, offset + i * stride, local[at + i * step]);
+        }
+    }
+
+    private static void write(
+            MemorySegment heap, long offset, long stride, short[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            heap.set(JAVA_SHORT_UNALIGNED, offset + i * stride, local[at + i * step]);
+        }
+    }
+
+    private static void write(MemorySegment heap, long offset, long stride, byte[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            heap.set(JAVA_BYTE, offset + i * stride, local[at + i * step]);
+        }
+    }
+
+    private static void read(MemorySegment heap, long offset, long stride, long[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            local[at + i * step] = heap.get(JAVA_LONG_UNALIGNED, offset + i * stride);
+        }
+    }
+
+    private static void read(
+            MemorySegment heap, long offset, long stride, double[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            local[at + i * step] = heap.get(JAVA_DOUBLE_UNALIGNED, offset + i * stride);
+        }
+    }
+
+    private static void read(MemorySegment heap, long offset, long stride, int[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            local[at + i * step] = heap.get(JAVA_INT_UNALIGNED, offset + i * stride);
+        }
+    }
+
+    private static void read(MemorySegment heap, long offset, long stride, float[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            local[at + i * step] = heap.get(JAVA_FLOAT_UNALIGNED, offset + i * stride);
+        }
+    }
+
+    private static void read(MemorySegment heap, long offset, long stride, short[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            local[at + i * step] = heap.get(JAVA_SHORT_UNALIGNED, offset + i * stride);
+        }
+    }
+
+    private static void read(MemorySegment heap, long offset, long stride, byte[] local, int at, int step, int count) {
+        for (int i = 0; i < count; i++) {
+            local[at + i * step] = heap.get(JAVA_BYTE, offset + i * stride);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.jshmem.spi;
+
+import io.jshmem.ReduceOp;
+import org.jspecify.annotations.Nullable;
+
+/** A team's collectives on heap offsets. The caller has checked ranges and overlaps. Sizes are in bytes. */
+public interface TeamCore {
+    int myPe();
+
+    int nPes();
+
+    int worldPe(int pe);
+
+    /** Returns a world PE's number in this team, or -1. */
+    int teamPe(int worldPe);
+
+    ContextCore createContext();
+
+    void sync();
+
+    void broadcast(long dest, long source, long bytes, int root, boolean writeRoot);
+
+    /** Returns the bytes collected; throws on every PE if they exceed any PE's capacity. */
+    long collect(long dest, long capacity, long source, long bytes);
+
+    void fcollect(long dest, long source, long bytes);
+
+    /** Exchanges {@code count} elements of {@code width} bytes with each PE. Strides are in elements. */
+    void alltoall(long dest, long destStride, long source, long sourceStride, int width, long count);
+
+    void reduce(ReduceOp op, ElementType type, long dest, long source, long bytes);
+
+    /** Reduces one long or double, given and returned as bits. */
+    long reduce(ReduceOp op, ElementType type, long bits);
+
+    void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive);
+
+    /** Returns every member's value. */
+    long[] gather(long value);
+
+    /**
+     * Makes teams from this one. Each PE names the members of the team that it joins, by their numbers here, or none.
+     *
+     * @param arguments up to three numbers that must be equal on every PE
+     */
+    @Nullable
+    TeamCore split(int[] members, int... arguments);
+
+    void destroy();
+}

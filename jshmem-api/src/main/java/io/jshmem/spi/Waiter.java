@@ -1,0 +1,29 @@
+package io.jshmem.spi;
+
+/**
+ * The body of every wait loop:
+ *
+ * <pre>{@code
+ * int round = 0;
+ * while (!condition) round = waiter.idle(round, wait);
+ * waiter.done(round);
+ * }</pre>
+ */
+public interface Waiter {
+    /** What can end a wait, which decides whether it can be part of a deadlock. */
+    enum Wait {
+        /** Only a write to this PE's heap. */
+        BLOCKED,
+        /** Also a deadline, or something that the runtime cannot see. */
+        BOUNDED
+    }
+
+    /** Drives the network, then spins, yields or parks. Returns the next round, above 0. Throws if the job has ended. */
+    int idle(int round, Wait wait);
+
+    /** Ends a wait, given its last round; 0 means that it never idled. */
+    void done(int round);
+
+    /** Drives the network once, for a test that failed. Throws if the job has ended. */
+    void poll();
+}
