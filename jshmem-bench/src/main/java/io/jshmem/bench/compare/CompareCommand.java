@@ -1,0 +1,183 @@
+package io.jshmem.bench.compare;
+
+import io.jshmem.bench.report.HtmlReport;
+import io.jshmem.bench.result.ResultFileException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The {@code jshmemrun compare} command. */
+@Command(
+        name = "jshmemrun compare",
+        sortOptions = false,
+        description = {
+            "Compares jshmem result files and the saved output of the OSU OpenSHMEM benchmarks and shmembench.",
+            "A ratio is a file's time over the first file's: above 1, the first is faster."
+        },
+        exitCodeListHeading = "Exit status:%n",
+        exitCodeList = {"0:compared", "1:--fail-below was not met", "2:a wrong command line or an unusable file"})
+public final class CompareCommand implements Callable<Integer> {
+    private static final int GATE_FAILED = 1;
+    private static final int BAD_INPUT = 2;
+
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Results, each up to 64 MiB.")
+    private List<Path> files = new ArrayList<>();
+
+    @Option(
+            names = "--label",
+            paramLabel = "NAME",
+            description = "Names the files, in their order. Files of one name share a column.")
+    private List<String> labels = new ArrayList<>();
+
+    @Option(names = "--html", paramLabel = "F", description = "Writes a self-contained report.")
+    private @Nullable Path html;
+
+    @Option(names = "--csv", paramLabel = "F", description = "Writes every row as CSV.")
+    private @Nullable Path csv;
+
+    @Option(names = "--json", paramLabel = "F", description = "Writes every row as JSON, in nanoseconds.")
+    private @Nullable Path json;
+
+    @Option(
+            names = "--fail-below",
+            paramLabel = "RATIO",
+            description = "Exits with 1 if any ratio is below RATIO, or if there is none.")
+    private @Nullable Double failBelow;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+
+    private CompareCommand(PrintWriter out, PrintWriter err) {
+        this.out = out;
+        this.err = err;
+    }
+
+    /** Runs the command on the words that follow {@code compare}, and returns its exit status. */
+    public static int run(String[] args) {
+        return run(
+                args,
+                new PrintWriter(System.out, true, System.out.charset()),
+                new PrintWriter(System.err, true, System.err.charset()));
+    }
+
+    static int run(String[] args, PrintWriter out, PrintWriter err) {
+        return new CommandLine(new CompareCommand(out, err))
+                .setExpandAtFiles(false)
+                .setOut(out)
+                .setErr(err)
+                .execute(args);
+    }
+
+    @Override
+    public Integer call() {
+        if (labels.size() > files.size()) {
+            return refuse(labels.size() + " labels were given for " + files.size() + " files");
+        }
+        if (failBelow != null && !(failBelow > 0 && Double.isFinite(failBelow))) {
+            return refuse("--fail-below needs a ratio above 0, such as 0.9, not " + failBelow);
+        }
+        List<String> warnings = new ArrayList<>();
+        Comparison comparison;
+        try {
+            checkOutputs();
+            Columns columns = new Columns();
+            for (int index = 0; index < files.size(); index++) {
+                Path file = files.get(index);
+                columns.add(file, index < labels.size() ? labels.get(index) : null, InputFile.read(file, warnings::add));
+            }
+            comparison = Comparison.of(columns.sources(warnings::add), warnings);
+        } catch (IOException e) {
+            warnings.forEach(warning -> err.println(ComparisonText.printable("Warning: " + warning)));
+            return refuse(String.valueOf(e.getMessage()));
+        }
+        ComparisonText.print(comparison, out);
+        try {
+            write(comparison, json, ComparisonFiles::writeJson);
+            write(comparison, csv, ComparisonFiles::writeCsv);
+            write(comparison, html, HtmlReport::write);
+        } catch (ResultFileException e) {
+            return refuse(String.valueOf(e.getMessage()));
+        }
+        return failBelow == null ? 0 : gate(comparison, failBelow);
+    }
+
+    private interface Writer {
+        void write(Comparison comparison, Path file) throws IOException;
+    }
+
+    private static void write(Comparison comparison, @Nullable Path file, Writer writer) throws ResultFileException {
+        try {
+            if (file != null) {
+                writer.write(comparison, file);
+            }
+        } catch (IOException e) {
+            throw new ResultFileException(file.toString(), "cannot be written: " + InputFile.cause(e));
+        }
+    }
+
+    private void checkOutputs() throws IOException {
+        Set<Path> seen = new HashSet<>();
+        for (Path output : new @Nullable Path[] {html, csv, json}) {
+            if (output == null) {
+                continue;
+            }
+            Path full = output.toAbsolutePath().normalize();
+            if (!seen.add(full)) {
+                throw new ResultFileException(output.toString(), "is named for two outputs");
+            }
+            if (Files.isDirectory(full) || !Files.isDirectory(full.resolveSibling("."))) {
+                throw new ResultFileException(output.toString(), "cannot be written: name a file in a folder that exists");
+            }
+            for (Path input : files) {
+                if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {
+                    throw new ResultFileException(output.toString(), "is an input, and would be overwritten");
+                }
+            }
+        }
+    }
+
+    private int gate(Comparison comparison, double least) {
+        int status = 0;
+        int ratios = 0;
+        for (int source = 1; source < comparison.sources().size(); source++) {
+            for (Line line : comparison.lines()) {
+                OptionalDouble ratio = line.ratio(source);
+                ratios += ratio.isPresent() ? 1 : 0;
+                if (ratio.orElse(least) < least) {
+                    status = GATE_FAILED;
+                    err.println(ComparisonText.printable("Below " + least + ": " + line.describe() + " is at "
+                            + Figures.ratio(ratio.getAsDouble()) + " against "
+                            + comparison.sources().get(source).label()));
+                }
+            }
+        }
+        if (ratios == 0) {
+            err.println("--fail-below has no ratio to judge: no row of the first file found a partner");
+            return GATE_FAILED;
+        }
+        return status;
+    }
+
+    private int refuse(String cause) {
+        err.println("jshmemrun compare: " + ComparisonText.printable(cause));
+        return BAD_INPUT;
+    }
+}

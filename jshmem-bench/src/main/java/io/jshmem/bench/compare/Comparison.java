@@ -1,0 +1,124 @@
+package io.jshmem.bench.compare;
+
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Results;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Sets of results with their rows lined up. Rows share a line only if routine, method and size are equal.
+ *
+ * @param sources the sets; ratios are against the first
+ * @param lines every row of every set, paired or not, with each sweep together and in rising size
+ * @param warnings what makes the comparison less than fair or complete
+ */
+public record Comparison(List<Source> sources, List<Line> lines, List<String> warnings) {
+    private record Key(String routine, String method, long bytes) {}
+
+    /** Lines up one or more sets of results. */
+    public static Comparison of(List<Source> sources) {
+        return of(sources, List.of());
+    }
+
+    static Comparison of(List<Source> sources, List<String> inputWarnings) {
+        Map<Key, List<Line>> byKey = new HashMap<>();
+        List<Line> lines = new ArrayList<>();
+        for (int source = 0; source < sources.size(); source++) {
+            // Exact partners are seated first, so that a row of another type cannot take their place.
+            List<ResultRow> waiting = new ArrayList<>();
+            for (ResultRow row : sources.get(source).results().rows()) {
+                if (!seat(candidates(byKey, row), source, row, true)) {
+                    waiting.add(row);
+                }
+            }
+            for (ResultRow row : waiting) {
+                if (!seat(candidates(byKey, row), source, row, false)) {
+                    lines.add(new Line(sources.size(), source, row));
+                    candidates(byKey, row).add(lines.getLast());
+                }
+            }
+        }
+        List<String> warnings = new ArrayList<>(inputWarnings);
+        for (Source other : sources.subList(1, sources.size())) {
+            warnOfDifferences(sources.getFirst(), other, warnings);
+        }
+        for (Source source : sources) {
+            if (sources.size() > 1 && source.results().pes() == 0) {
+                warnings.add(source.label() + " does not give its PE count: check that it matches");
+            }
+        }
+        return new Comparison(List.copyOf(sources), inSweepOrder(lines), List.copyOf(warnings));
+    }
+
+    /** Returns the lines to show side by side: the paired ones, or all when there is one source. */
+    public List<Line> shown() {
+        return sources.size() == 1 ? lines : lines.stream().filter(Line::paired).toList();
+    }
+
+    /** Returns the lines that only {@code source} has; none when there is one source. */
+    public List<Line> unpaired(int source) {
+        return lines.stream()
+                .filter(line -> sources.size() > 1 && !line.paired() && line.cell(source) != null)
+                .toList();
+    }
+
+    /** Returns lines by category, in the order in which categories first appear. */
+    public static Map<String, List<Line>> byCategory(List<Line> lines) {
+        Map<String, List<Line>> groups = new LinkedHashMap<>();
+        for (Line line : lines) {
+            groups.computeIfAbsent(line.first().category(), _ -> new ArrayList<>())
+                    .add(line);
+        }
+        return groups;
+    }
+
+    private static List<Line> candidates(Map<Key, List<Line>> byKey, ResultRow row) {
+        return byKey.computeIfAbsent(new Key(row.routine(), row.method(), row.bytes()), _ -> new ArrayList<>());
+    }
+
+    private static boolean seat(List<Line> candidates, int source, ResultRow row, boolean exactly) {
+        for (Line line : candidates) {
+            if (line.take(source, row, exactly)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static List<Line> inSweepOrder(List<Line> lines) {
+        Map<List<String>, List<Line>> sweeps = new LinkedHashMap<>();
+        for (Line line : lines) {
+            List<String> sweep = List.of(line.first().routine(), line.first().type(), line.method());
+            sweeps.computeIfAbsent(sweep, _ -> new ArrayList<>()).add(line);
+        }
+        return sweeps.values().stream()
+                .flatMap(sweep -> sweep.stream()
+                        .sorted(Comparator.comparingLong(line -> line.first().bytes())))
+                .toList();
+    }
+
+    private static void warnOfDifferences(Source first, Source other, List<String> warnings) {
+        Results ours = first.results();
+        Results theirs = other.results();
+        if (ours.pes() != theirs.pes() && ours.pes() != 0 && theirs.pes() != 0) {
+            warnings.add("PE counts differ: %s has %d, %s has %d"
+                    .formatted(first.label(), ours.pes(), other.label(), theirs.pes()));
+        }
+        if (!ours.transport().isEmpty()
+                && !theirs.transport().isEmpty()
+                && !transportKind(ours).equals(transportKind(theirs))) {
+            warnings.add("transports differ: %s has %s, %s has %s"
+                    .formatted(first.label(), ours.transport(), other.label(), theirs.transport()));
+        }
+    }
+
+    /** Native libraries have no UDP path, so their TCP is its counterpart. */
+    private static String transportKind(Results results) {
+        return results.transport().toLowerCase(Locale.ROOT).replace("tcp", "udp");
+    }
+}

@@ -1,0 +1,88 @@
+package io.jshmem.bench.compare;
+
+import io.jshmem.bench.result.ResultRow;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The rows, at most one a source, that time the same thing. */
+public final class Line {
+    private final @Nullable ResultRow[] cells;
+    private final ResultRow first;
+
+    Line(int sources, int source, ResultRow row) {
+        cells = new ResultRow[sources];
+        cells[source] = row;
+        first = row;
+    }
+
+    /** Returns the row of the earliest source that has one; it names the line. */
+    public ResultRow first() {
+        return first;
+    }
+
+    /** Returns a source's row, or null if it has none. */
+    public @Nullable ResultRow cell(int source) {
+        return cells[source];
+    }
+
+    /** Tells whether at least two sources have a row. */
+    public boolean paired() {
+        return rows().size() > 1;
+    }
+
+    /** Returns a source's time over the first source's; empty if either is missing or below the clock. */
+    public OptionalDouble ratio(int source) {
+        ResultRow base = cells[0];
+        ResultRow other = cells[source];
+        return source == 0 || base == null || other == null || base.meanNs() == 0 || other.meanNs() == 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(other.meanNs() / base.meanNs());
+    }
+
+    /** Returns the element types of the rows, with a slash between those that differ. */
+    public String types() {
+        return rows().stream()
+                .map(ResultRow::type)
+                .filter(type -> !type.isEmpty())
+                .distinct()
+                .collect(Collectors.joining("/"));
+    }
+
+    /** Returns the method, with the stride where there is one. */
+    public String method() {
+        return first.method() + (first.stride() == 0 ? "" : ", stride " + first.stride());
+    }
+
+    /** Returns the routine, method and size in words. */
+    public String describe() {
+        return first.routine() + " (" + method() + (first.bytes() == 0 ? "" : ", " + first.bytes() + " bytes") + ")";
+    }
+
+    /** Takes a row of the line's routine, method and size, if its place is free and the row is like the others. */
+    boolean take(int source, ResultRow row, boolean exactly) {
+        if (cells[source] != null || !rows().stream().allMatch(other -> alike(row, other, exactly))) {
+            return false;
+        }
+        cells[source] = row;
+        return true;
+    }
+
+    private List<ResultRow> rows() {
+        return Arrays.stream(cells).filter(Objects::nonNull).toList();
+    }
+
+    /** Moving bytes is the same work whatever their type; arithmetic on them is not. */
+    private static boolean alike(ResultRow one, ResultRow other, boolean exactly) {
+        boolean sameType = one.type().replace("longlong", "long").equals(other.type().replace("longlong", "long"));
+        if (exactly) {
+            return one.type().equals(other.type()) && one.stride() == other.stride();
+        }
+        boolean computes = one.routine().endsWith("_reduce") || one.routine().endsWith("scan");
+        return (sameType || !computes || one.type().isEmpty() || other.type().isEmpty())
+                && (one.stride() == other.stride() || one.stride() == 0 || other.stride() == 0);
+    }
+}

@@ -1,0 +1,177 @@
+package io.jshmem.bench.compare;
+
+import io.jshmem.bench.result.Methods;
+import io.jshmem.bench.result.ResultFileException;
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Results;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one run of an OSU OpenSHMEM benchmark: a title, a line of column names, and rows. */
+final class OsuImporter {
+    static final String SUITE = "OSU";
+
+    private static final Pattern TITLE = Pattern.compile("# ?osu openshmem (.{1,80}?) test\\b");
+    private static final Pattern COLUMN =
+            Pattern.compile("size|operation|(?:avg |min |max )?latency ?\\(us\\)|messages/s|million ops/s|mb/s|iterations");
+    private static final Pattern ATOMIC = Pattern.compile("shmem_(u?int|u?long|u?longlong|float|double)_(?:atomic_)?(\\w+)");
+    private static final Map<String, String> OLD_ATOMIC_NAMES =
+            Map.of("fadd", "fetch_add", "finc", "fetch_inc", "cswap", "compare_swap");
+    private static final long USUAL_LARGEST_SIZE = 1 << 20;
+    private static final int FEWEST_ATOMICS = 12;
+
+    private final SavedText text;
+    private final int titleLine;
+    private final String test;
+    private final List<String> columns = new ArrayList<>();
+    private final List<ResultRow> rows = new ArrayList<>();
+
+    private OsuImporter(SavedText text, String test) {
+        this.text = text;
+        this.titleLine = text.lineNumber();
+        this.test = test;
+    }
+
+    /** True at the title of any OSU benchmark, so that an MPI table is never taken for more rows of the one before. */
+    static boolean startsAt(SavedText text) {
+        return text.lowerCase().startsWith("# osu ") || text.lowerCase().startsWith("#osu ");
+    }
+
+    /** Reads from a title to the start of the next run. A test with no counterpart gives a warning and no rows. */
+    static Results read(SavedText text) throws ResultFileException {
+        Matcher title = TITLE.matcher(text.lowerCase());
+        OsuImporter importer = new OsuImporter(text, title.lookingAt() ? title.group(1) : "");
+        String titleText = text.line();
+        if (!importer.readTable()) {
+            text.warn(importer.titleLine, "left out \"" + titleText + "\", which is not a test that compare knows");
+        }
+        return new Results(SUITE, 0, "", Map.of(), importer.rows, List.of());
+    }
+
+    private boolean readTable() throws ResultFileException {
+        text.advance();
+        if (test.isEmpty()) {
+            return false;
+        }
+        for (; columns.isEmpty(); text.advance()) {
+            if (text.atEnd() || text.atRunStart()) {
+                throw text.fault(titleLine, "this run is cut short: no line of column names follows its title");
+            }
+            String line = text.lowerCase();
+            if (line.startsWith("#") && line.contains("overlap")) {
+                return false;
+            }
+            if (line.matches("# ?(size|operation|avg latency).*")) {
+                COLUMN.matcher(line).results().forEach(column -> columns.add(column.group()));
+            }
+        }
+        if (text.atEnd()) {
+            throw text.fault("this run is cut short: it has no rows");
+        }
+        if (test.contains("atomic") && columns.size() == 3) {
+            readAtomics();
+        } else if (test.startsWith("barrier") && columns.getFirst().contains("latency")) {
+            readBarrier();
+        } else {
+            ResultRow kind = columns.size() > 1 && columns.getFirst().equals("size") ? sweepKind() : null;
+            if (kind == null) {
+                return false;
+            }
+            readSweep(kind);
+        }
+        if (rows.isEmpty()) {
+            throw text.fault(titleLine, "this run is cut short: it has no rows");
+        }
+        return true;
+    }
+
+    private @Nullable ResultRow sweepKind() {
+        String operation = test.split(" ")[0];
+        String method = test.contains("message rate")
+                ? Methods.MESSAGE_RATE
+                : columns.get(1).equals("mb/s") ? Methods.BANDWIDTH : Methods.LATENCY;
+        boolean nonblocking = test.matches(".*(_nb|non-?blocking).*");
+        return switch (operation) {
+            case "put", "get", "put_nb", "get_nb", "put_nbi", "get_nbi" -> {
+                String routine = "shmem_" + operation.substring(0, 3) + (nonblocking ? "_nbi" : "");
+                yield ResultRow.of("remote", routine, "", method, 0, 0);
+            }
+            case "broadcast", "collect", "fcollect" ->
+                ResultRow.of("collectives", "shmem_" + operation, "", Methods.SEPARATED, 0, 0);
+            case "reduce" -> ResultRow.of("collectives", "shmem_sum_reduce", "float", Methods.SEPARATED, 0, 0);
+            default -> null;
+        };
+    }
+
+    private void readSweep(ResultRow kind) throws ResultFileException {
+        long size = 0;
+        int lastRow = titleLine;
+        for (; !text.atEnd() && !text.atRunStart(); text.advance()) {
+            if (!text.atSweepRow(size)) {
+                continue;
+            }
+            String[] words = text.row(columns.size());
+            long next = text.whole(words[0]);
+            if (size > 0 && next != 2 * size) {
+                text.warn(text.lineNumber(), "size " + next + " follows " + size + ", but OSU doubles its sizes");
+            }
+            size = next;
+            lastRow = text.lineNumber();
+            double ns =
+                    switch (columns.get(1)) {
+                        case "messages/s" -> 1e9 / text.figure(words[1], 0);
+                        case "mb/s" -> 1e3 * size / text.figure(words[1], 0);
+                        default -> text.figure(words[1], 3);
+                    };
+            add(kind.category(), kind.routine(), kind.type(), kind.method(), size, ns);
+        }
+        if (size > 0 && size < USUAL_LARGEST_SIZE) {
+            text.warn(lastRow, "the table ends at " + size + " bytes, not 1 MiB: it was run with a limit, or is cut short");
+        }
+    }
+
+    private void readBarrier() throws ResultFileException {
+        for (; !text.atEnd() && !text.atRunStart(); text.advance()) {
+            String[] words = text.words();
+            boolean numbers = SavedText.looksLikeNumber(words[0]) && SavedText.looksLikeNumber(words[words.length - 1]);
+            if (rows.isEmpty() && numbers) {
+                double ns = text.figure(text.row(columns.size())[0], 3);
+                add("collectives", "shmem_barrier_all", "", Methods.LATENCY, 0, ns);
+            }
+        }
+    }
+
+    private void readAtomics() throws ResultFileException {
+        int lastRow = titleLine;
+        for (; !text.atEnd() && !text.atRunStart(); text.advance()) {
+            String first = text.words()[0];
+            Matcher name = ATOMIC.matcher(first);
+            if (name.matches()) {
+                String type = name.group(1);
+                String routine = "shmem_atomic_" + OLD_ATOMIC_NAMES.getOrDefault(name.group(2), name.group(2));
+                int bytes = type.endsWith("int") || type.equals("float") ? 4 : 8;
+                add("atomics", routine, type, Methods.DISTINCT, bytes, text.figure(text.row(3)[2], 3));
+                lastRow = text.lineNumber();
+            } else if (text.atUnfinishedLine() && (first.startsWith("shmem_") || "shmem_".startsWith(first))) {
+                throw text.fault("the file is cut short inside this row");
+            } else if (first.startsWith("shmem_") && text.words().length == 3) {
+                text.warn(text.lineNumber(), "left out " + first + ", which is not an atomic that compare knows");
+            }
+        }
+        if (!rows.isEmpty() && rows.size() < FEWEST_ATOMICS) {
+            text.warn(lastRow, "the table has " + rows.size() + " rows where OSU prints 12 or more: it may be cut short");
+        }
+    }
+
+    private void add(String category, String routine, String type, String method, long bytes, double ns) {
+        if (Double.isFinite(ns)) {
+            rows.add(ResultRow.of(category, routine, type, method, bytes, ns));
+        } else {
+            text.warn(text.lineNumber(), "left out this row, whose figure gives no time");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package io.jshmem.bench.report;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.jshmem.bench.compare.Comparison;
+import io.jshmem.bench.compare.Line;
+import io.jshmem.bench.result.Percentile;
+import io.jshmem.bench.result.ResultRow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The figures that the page's script plots: for each benchmark its sizes, and for each size a cell a source. */
+final class PlotData {
+    private PlotData() {}
+
+    /** Returns JSON that is safe inside a script element: it holds no {@code <}. */
+    static String json(Comparison comparison) {
+        ObjectNode root = JsonNodeFactory.instance.objectNode();
+        ArrayNode labels = root.putArray("labels");
+        comparison.sources().forEach(source -> labels.add(source.label()));
+        ArrayNode sweeps = root.putArray("sweeps");
+        Map<String, ArrayNode> sizesByName = new HashMap<>();
+        for (Line line : comparison.lines()) {
+            ResultRow first = line.first();
+            String name = first.routine() + (first.type().isEmpty() ? "" : ", " + first.type()) + ", " + line.method();
+            ArrayNode sizes = sizesByName.computeIfAbsent(name, _ -> sweeps.addObject()
+                    .put("name", name)
+                    .put("routine", first.routine())
+                    .put("category", first.category())
+                    .putArray("sizes"));
+            ArrayNode cells = sizes.addObject().put("bytes", first.bytes()).putArray("cells");
+            for (int source = 0; source < labels.size(); source++) {
+                ResultRow row = line.cell(source);
+                if (row == null || row.meanNs() == 0) {
+                    cells.addNull();
+                } else {
+                    describe(row, cells.addObject());
+                }
+            }
+        }
+        return root.toString().replace("<", "\\u003c");
+    }
+
+    private static void describe(ResultRow row, ObjectNode cell) {
+        cell.put("ns", row.meanNs()).put("mb", row.megabytesPerSecond()).put("batch", row.batch());
+        List<Percentile> points = row.percentiles();
+        ResultRow.Spread spread = row.spread();
+        if (points.isEmpty() && spread != null) {
+            points = List.of(
+                    new Percentile(50, spread.p50Ns()),
+                    new Percentile(99, spread.p99Ns()),
+                    new Percentile(100, spread.maxNs()));
+        }
+        ArrayNode percentiles = cell.putArray("percentiles");
+        points.forEach(point -> percentiles.addArray().add(point.percent()).add(point.ns()));
+    }
+}

@@ -1,0 +1,217 @@
+package io.jshmem.bench.report;
+
+import io.jshmem.bench.compare.Comparison;
+import io.jshmem.bench.compare.Figures;
+import io.jshmem.bench.compare.Line;
+import io.jshmem.bench.compare.Score;
+import io.jshmem.bench.compare.Source;
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Results;
+import io.jshmem.bench.result.Skipped;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.DoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns a comparison into the plain values that the template prints. The template escapes all of them. */
+final class ReportView {
+    private static final int EXTREMES = 5;
+    private static final Map<String, String> EMPTY = cell("", "", "number");
+
+    private final Comparison comparison;
+    private final List<Source> sources;
+
+    ReportView(Comparison comparison) {
+        this.comparison = comparison;
+        this.sources = comparison.sources();
+    }
+
+    Map<String, Object> values() {
+        Map<String, Object> view = new HashMap<>();
+        view.put("title", sources.stream().map(Source::label).collect(Collectors.joining(" against ")));
+        view.put("first", sources.getFirst().label());
+        view.put("compared", sources.size() > 1);
+        view.put("warnings", comparison.warnings());
+        view.put("sources", sources.stream().map(ReportView::environment).toList());
+        List<Object> scores = new ArrayList<>();
+        List<Object> tables = new ArrayList<>();
+        Comparison.byCategory(comparison.shown())
+                .forEach((category, lines) ->
+                        tables.add(sources.size() == 1 ? detail(category, lines, 0) : sideBySide(category, lines)));
+        for (int source = 0; source < sources.size(); source++) {
+            String label = sources.get(source).label();
+            if (source > 0) {
+                scores.add(score(source));
+            }
+            List<Line> unpaired = comparison.unpaired(source);
+            if (!unpaired.isEmpty()) {
+                tables.add(detail("Not paired: only in " + label, unpaired, source));
+            }
+            List<Skipped> skipped = sources.get(source).results().skipped();
+            if (!skipped.isEmpty()) {
+                tables.add(skipped(label, skipped));
+            }
+        }
+        view.put("scores", scores);
+        view.put("tables", tables);
+        return view;
+    }
+
+    private static Map<String, Object> environment(Source source) {
+        Results results = source.results();
+        Map<String, String> facts = new LinkedHashMap<>();
+        facts.put("implementation", results.implementation());
+        facts.put("PEs", results.pes() == 0 ? "not given" : Integer.toString(results.pes()));
+        facts.put("transport", results.transport().isEmpty() ? "not given" : results.transport());
+        results.environment().forEach(facts::putIfAbsent);
+        List<Map<String, String>> named = facts.entrySet().stream()
+                .map(fact -> Map.of("name", fact.getKey(), "fact", fact.getValue()))
+                .toList();
+        return Map.of("label", source.label(), "facts", named);
+    }
+
+    private Map<String, Object> score(int source) {
+        List<Line> rated = comparison.lines().stream()
+                .filter(line -> line.ratio(source).isPresent())
+                .toList();
+        List<Object> groups = new ArrayList<>();
+        groups.add(tally("all", Score.of(rated, source)));
+        Comparison.byCategory(rated).forEach((category, lines) -> groups.add(tally(category, Score.of(lines, source))));
+        List<Line> rising = rated.stream()
+                .sorted(Comparator.comparingDouble(line -> line.ratio(source).orElseThrow()))
+                .toList();
+        Stream<Line> wins = rising.reversed().stream()
+                .filter(line -> Score.isWin(line.ratio(source).orElseThrow()));
+        Stream<Line> losses =
+                rising.stream().filter(line -> Score.isLoss(line.ratio(source).orElseThrow()));
+        return Map.of(
+                "label", sources.get(source).label(),
+                "rated", !rated.isEmpty(),
+                "groups", groups,
+                "best", extremes(wins, source),
+                "worst", extremes(losses, source));
+    }
+
+    private static Map<String, Object> tally(String name, Score score) {
+        return Map.of(
+                "name", name,
+                "wins", score.wins(),
+                "ties", score.ties(),
+                "losses", score.losses(),
+                "mean", Figures.ratio(score.geometricMean()));
+    }
+
+    private static List<Map<String, String>> extremes(Stream<Line> lines, int source) {
+        return lines.limit(EXTREMES)
+                .map(line -> Map.of(
+                        "name", line.describe(),
+                        "ratio", Figures.ratio(line.ratio(source).orElseThrow())))
+                .toList();
+    }
+
+    private Map<String, Object> sideBySide(String title, List<Line> lines) {
+        List<Map<String, String>> header = nameHeader();
+        for (int source = 0; source < sources.size(); source++) {
+            header.add(cell(sources.get(source).label() + " ns", "", "number"));
+            if (source > 0) {
+                header.add(cell("ratio", "", "number"));
+            }
+        }
+        List<List<Map<String, String>>> rows = new ArrayList<>();
+        for (Line line : lines) {
+            List<Map<String, String>> cells = nameCells(line);
+            for (int source = 0; source < sources.size(); source++) {
+                ResultRow row = line.cell(source);
+                cells.add(row == null ? EMPTY : number(row.meanNs(), Figures::nanoseconds));
+                if (source > 0) {
+                    cells.add(ratio(line.ratio(source)));
+                }
+            }
+            rows.add(cells);
+        }
+        return table(title, header, rows);
+    }
+
+    private static Map<String, Object> detail(String title, List<Line> lines, int source) {
+        List<Map<String, String>> header = nameHeader();
+        Stream.of("mean ns", "p50 ns", "p99 ns", "max ns", "batch", "MB/s")
+                .forEach(name -> header.add(cell(name, "", "number")));
+        header.add(text("note"));
+        List<List<Map<String, String>>> rows = new ArrayList<>();
+        for (Line line : lines) {
+            ResultRow row = line.cell(source);
+            if (row == null) {
+                continue;
+            }
+            ResultRow.Spread spread = row.spread();
+            List<Map<String, String>> cells = nameCells(line);
+            cells.add(number(row.meanNs(), Figures::nanoseconds));
+            cells.add(spread == null ? EMPTY : number(spread.p50Ns(), Figures::nanoseconds));
+            cells.add(spread == null ? EMPTY : number(spread.p99Ns(), Figures::nanoseconds));
+            cells.add(spread == null ? EMPTY : number(spread.maxNs(), Figures::nanoseconds));
+            cells.add(row.batch() == 0 ? EMPTY : whole(row.batch()));
+            cells.add(row.megabytesPerSecond() == 0 ? EMPTY : number(row.megabytesPerSecond(), Figures::number));
+            StringBuilder note = new StringBuilder(row.note());
+            row.figures().forEach((name, value) -> note.append(" " + name + "=" + Figures.number(value)));
+            cells.add(text(note.toString().strip()));
+            rows.add(cells);
+        }
+        return table(title, header, rows);
+    }
+
+    private static Map<String, Object> skipped(String label, List<Skipped> skipped) {
+        return table(
+                "Skipped by " + label,
+                List.of(text("routine"), text("method"), text("reason")),
+                skipped.stream()
+                        .map(row -> List.of(text(row.routine()), text(row.method()), text(row.reason())))
+                        .toList());
+    }
+
+    private static Map<String, Object> table(
+            String title, List<Map<String, String>> header, List<List<Map<String, String>>> rows) {
+        List<Map<String, Object>> wrapped =
+                rows.stream().map(cells -> Map.<String, Object>of("cells", cells)).toList();
+        return Map.of("name", title, "count", rows.size(), "header", header, "rows", wrapped);
+    }
+
+    private static List<Map<String, String>> nameHeader() {
+        return new ArrayList<>(List.of(text("routine"), text("type"), text("method"), cell("bytes", "", "number")));
+    }
+
+    private static List<Map<String, String>> nameCells(Line line) {
+        ResultRow row = line.first();
+        return new ArrayList<>(List.of(text(row.routine()), text(line.types()), text(line.method()), whole(row.bytes())));
+    }
+
+    private static Map<String, String> ratio(OptionalDouble known) {
+        if (known.isEmpty()) {
+            return EMPTY;
+        }
+        double ratio = known.getAsDouble();
+        String verdict = Score.isWin(ratio) ? " win" : Score.isLoss(ratio) ? " loss" : "";
+        return cell(Figures.ratio(ratio), Double.toString(ratio), "number" + verdict);
+    }
+
+    private static Map<String, String> whole(long value) {
+        return cell(Long.toString(value), Long.toString(value), "number");
+    }
+
+    private static Map<String, String> number(double value, DoubleFunction<String> format) {
+        return cell(format.apply(value), Double.toString(value), "number");
+    }
+
+    private static Map<String, String> text(String text) {
+        return cell(text, "", "");
+    }
+
+    private static Map<String, String> cell(String text, String value, String kind) {
+        return Map.of("text", text, "value", value, "kind", kind);
+    }
+}

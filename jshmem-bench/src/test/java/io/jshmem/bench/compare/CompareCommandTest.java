@@ -1,0 +1,173 @@
+package io.jshmem.bench.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.jshmem.bench.result.ResultJson;
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Results;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.RandomAccessFile;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CompareCommandTest {
+    @TempDir
+    Path folder;
+
+    private String output = "";
+
+    private int compare(String... args) {
+        StringWriter text = new StringWriter();
+        int status = CompareCommand.run(args, new PrintWriter(text), new PrintWriter(text));
+        output = text.toString();
+        return status;
+    }
+
+    private String path(String name) {
+        return folder.resolve(name).toString();
+    }
+
+    private String text(String name, String content) throws IOException {
+        return Files.writeString(folder.resolve(name), content).toString();
+    }
+
+    private String run(String name, int pes, String transport, ResultRow... rows) throws IOException {
+        ResultJson.write(new Results("jshmem", pes, transport, Map.of(), List.of(rows), List.of()), folder.resolve(name));
+        return path(name);
+    }
+
+    private static ResultRow put(String type, String method, long bytes, double ns) {
+        return ResultRow.of("remote", "shmem_put", type, method, bytes, ns);
+    }
+
+    private JsonNode json(String... files) throws IOException {
+        String[] args = Arrays.copyOf(files, files.length + 1);
+        args[files.length] = "--json=" + path("out.json");
+        assertThat(compare(args)).as(output).isZero();
+        return new ObjectMapper().readTree(folder.resolve("out.json").toFile());
+    }
+
+    @Test
+    void onlyEqualRoutineMethodAndSizeArePairedAndTheRestIsListed() throws IOException {
+        String ours = run("a.json", 2, "shm", put("long", "latency", 524288, 10250), put("long", "bw", 1048576, 5));
+        JsonNode result = json(ours, text("put.txt", Samples.OSU_PUT), "--label", "ours", "--label", "theirs");
+        assertThat(result.get("paired")).hasSize(1);
+        assertThat(result.at("/paired/0/values/1").toString())
+                .isEqualTo("{\"label\":\"theirs\",\"type\":\"\",\"mean_ns\":20500.0,\"ratio\":2.0}");
+        assertThat(result.get("unpaired")).hasSize(3);
+        assertThat(output)
+                .containsPattern("shmem_put +long +latency +524288 +10,250 +20,500 +2.00x")
+                .contains("shmem_put: bw 1048576", "shmem_put: latency 262144, 1048576", "1 faster, 0 within 5%");
+    }
+
+    @Test
+    void theSameTypeIsPreferredAndOtherArithmeticOrStridesAreNotPaired() throws IOException {
+        ResultRow strided = ResultRow.of("remote", "shmem_iput", "long", "latency", 8, 1);
+        String first = run(
+                "a.json",
+                2,
+                "shm",
+                put("double", "latency", 8, 1),
+                put("long", "latency", 8, 2),
+                strided.withStride(2),
+                ResultRow.of("collectives", "shmem_sum_reduce", "double", "latency", 8, 1));
+        String second = run(
+                "b.json",
+                2,
+                "shm",
+                put("long", "latency", 8, 6),
+                strided.withStride(10),
+                ResultRow.of("collectives", "shmem_sum_reduce", "float", "latency", 8, 1));
+        assertThat(json(first, second).findValuesAsText("ratio")).containsExactly("3.0");
+    }
+
+    @Test
+    void differentPeCountsAndTransportsAreWarnedOf() throws IOException {
+        ResultRow row = put("long", "latency", 8, 1);
+        compare(run("a.json", 2, "shm", row), run("b.json", 4, "udp", row));
+        assertThat(output).contains("PE counts differ: a.json has 2, b.json has 4", "transports differ");
+        compare(run("a.json", 2, "udp", row), run("b.json", 2, "tcp", row));
+        assertThat(output).doesNotContain("Warning");
+    }
+
+    @Test
+    void filesOfOneSuiteShareAColumnUntilATestComesAgain() throws IOException {
+        JsonNode result = json(
+                text("put.txt", Samples.OSU_PUT),
+                text("barrier.txt", Samples.OSU_BARRIER),
+                text("again.txt", Samples.OSU_PUT));
+        assertThat(result.get("sources").findValuesAsText("label")).containsExactly("OSU", "again.txt");
+        assertThat(result.get("paired")).hasSize(3);
+    }
+
+    @Test
+    void repeatedRunsGiveTheirMedianButNeverAcrossPeCounts() throws IOException {
+        String runs = Samples.OSU_BARRIER
+                + Samples.OSU_BARRIER.replace("0.44", "9.00")
+                + Samples.OSU_BARRIER.replace("0.44", "0.50");
+        assertThat(json(text("runs.txt", runs)).findValuesAsText("mean_ns")).containsExactly("500.0");
+        String counts = Samples.SHMEMBENCH_PUT + Samples.shmembench("shmem_putmem", "bw", 4, Samples.SHMEMBENCH_TABLE);
+        assertThat(json(text("counts.txt", counts)).findValuesAsText("pes")).containsExactly("2", "4");
+    }
+
+    @Test
+    void aTimeBelowTheClockGivesNoRatio() throws IOException {
+        JsonNode result = json(run("a.json", 2, "shm", put("long", "fenced", 16, 5)), text("b", Samples.SHMEMBENCH_PUT));
+        assertThat(result.at("/paired/0/values/1/below_clock").asBoolean()).isTrue();
+        assertThat(result.findValues("ratio")).isEmpty();
+    }
+
+    @Test
+    void theGateFailsOnASlowRowAndOnNothingToJudge() throws IOException {
+        String now = run("now.json", 2, "shm", put("long", "latency", 8, 10));
+        String before = run("before.json", 2, "shm", put("long", "latency", 8, 8));
+        assertThat(compare(now, before, "--fail-below", "0.8")).isZero();
+        assertThat(compare(now, before, "--fail-below", "0.9")).isOne();
+        assertThat(output).contains("Below 0.9: shmem_put (latency, 8 bytes) is at 0.80x against before.json");
+        assertThat(compare(now, text("b", Samples.OSU_BARRIER), "--fail-below", "0.1"))
+                .isOne();
+        assertThat(compare(now, before, "--fail-below", "NaN")).isEqualTo(2);
+    }
+
+    @Test
+    void aLabelStaysTextInCsv() throws IOException {
+        compare(text("b", Samples.OSU_BARRIER), "--label", "=SUM(1,2)", "--csv", path("out.csv"));
+        assertThat(Files.readAllLines(folder.resolve("out.csv")).get(1))
+                .isEqualTo("collectives,shmem_barrier_all,,latency,0,,\"'=SUM(1,2)\",false,440.0,,,,,,");
+    }
+
+    @Test
+    void anUnusableFileIsNamedWithTheCause() throws IOException {
+        try (RandomAccessFile large = new RandomAccessFile(path("large"), "rw")) {
+            large.setLength((64 << 20) + 1);
+        }
+        Map<String, String> causes = Map.of(
+                path("large"), ":1: the file is over the limit of 64 MiB",
+                path("missing"), ": cannot be read: no such file",
+                text("empty", ""), ":1: the file is empty",
+                text("notes", "dear diary\n"), ":1: not a jshmem result file");
+        causes.forEach((file, cause) -> {
+            assertThat(compare(file)).isEqualTo(2);
+            assertThat(output).contains(file + cause);
+        });
+    }
+
+    @Test
+    void aWrongCommandLineIsRefusedAndNoInputIsOverwritten() throws IOException {
+        String input = text("b", Samples.OSU_BARRIER);
+        assertThat(compare()).isEqualTo(2);
+        assertThat(compare(input, "--label", "a", "--label", "b")).isEqualTo(2);
+        assertThat(compare(input, "--html", path("no/folder.html"))).isEqualTo(2);
+        assertThat(compare(input, "--json", input)).isEqualTo(2);
+        assertThat(Path.of(input)).hasContent(Samples.OSU_BARRIER);
+    }
+}

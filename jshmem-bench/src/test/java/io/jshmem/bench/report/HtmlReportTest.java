@@ -1,0 +1,115 @@
+package io.jshmem.bench.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jshmem.bench.compare.Comparison;
+import io.jshmem.bench.compare.Source;
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Results;
+import io.jshmem.bench.result.Skipped;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class HtmlReportTest {
+    private static final String MARKUP = "</script><img src=x>\"&{{title}}";
+
+    @TempDir
+    Path folder;
+
+    private static Source source(String label, double... times) {
+        List<ResultRow> rows = new ArrayList<>();
+        for (double ns : times) {
+            rows.add(ResultRow.of("remote", "shmem_put", "long", "latency", 8L << rows.size(), ns)
+                    .withSamples(100, 10)
+                    .withSpread(ns, 2 * ns, 3 * ns, List.of()));
+        }
+        List<Skipped> skipped = List.of(new Skipped("locking", "shmem_set_lock", "contended", "needs 2 PEs"));
+        return new Source(label, new Results("jshmem", 2, "shm", Map.of("host", MARKUP), rows, skipped));
+    }
+
+    private Path page(Source... sources) throws IOException {
+        Path file = folder.resolve("report.html");
+        HtmlReport.write(Comparison.of(List.of(sources)), file);
+        return file;
+    }
+
+    @Test
+    void thePageCountsWinsAndLossesAndKeepsLabelsAndHostsAsText() throws IOException {
+        Document page = Jsoup.parse(page(source("ours", 10, 100, 9), source(MARKUP, 40, 25, 9, 7)));
+        assertThat(page.select(".score tbody tr").first().text()).isEqualTo("all 1 1 1 1.00x");
+        assertThat(page.select("td.win, td.loss").eachText()).containsExactly("4.00x", "0.25x");
+        assertThat(page.select("summary").eachText()).contains("Not paired: only in " + MARKUP + " (1)");
+        assertThat(page.select("dd").eachText()).contains(MARKUP);
+        assertThat(page.select("img, link, [src], [href]")).isEmpty();
+    }
+
+    @Test
+    void oneRunShowsItsPercentilesAndWhatWasSkipped() throws IOException {
+        Document page = Jsoup.parse(page(source("ours", 10)));
+        assertThat(page.select(".sortable tbody tr").eachText())
+                .containsExactly("shmem_put long latency 8 10 10 20 30 100 800", "shmem_set_lock contended needs 2 PEs");
+    }
+
+    @Test
+    @Tag("system")
+    void inABrowserThePlotsAreDrawnAndTheTablesSortAndFilter() throws Exception {
+        Path file = page(source("ours", 10, 100, 9), source(MARKUP, 40, 25, 9));
+        Files.writeString(
+                file,
+                """
+                <script>
+                document.querySelectorAll(".sortable th")[4].click();
+                Object.assign(document.getElementById("filter"), { value: "PUT latency" }).dispatchEvent(new Event("input"));
+                setTimeout(() => document.querySelectorAll("canvas").forEach(canvas => {
+                  const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
+                  canvas.dataset.hasCurve = new Uint32Array(pixels.buffer).includes(0xffb27200);
+                }));
+                </script>
+                """,
+                StandardOpenOption.APPEND);
+        Document page = render(file);
+        assertThat(page.select(".u-title").eachText())
+                .containsExactly("Latency", "Bandwidth", "Percentiles of batch means, 8 B");
+        assertThat(page.select("canvas[data-has-curve=true]")).hasSize(3);
+        assertThat(page.select(".u-label").eachText()).contains(MARKUP);
+        assertThat(page.select("img")).isEmpty();
+        assertThat(page.select(".sortable tbody tr:not([hidden]) td:eq(4)").eachText())
+                .containsExactly("9", "10", "100");
+        assertThat(page.select("tr[hidden]")).hasSize(2);
+    }
+
+    private Document render(Path file) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(
+                ("chromium --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+                                + " --disable-component-update --disable-sync --virtual-time-budget=3000 --dump-dom")
+                        .split(" ")));
+        if (System.getProperty("user.name").equals("root")) {
+            command.add("--no-sandbox");
+        }
+        command.add("--user-data-dir=" + folder.resolve("profile"));
+        command.add(file.toUri().toString());
+        Path dom = folder.resolve("dom.html");
+        Process browser = new ProcessBuilder(command)
+                .redirectOutput(dom.toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try {
+            assertThat(browser.waitFor(90, TimeUnit.SECONDS)).isTrue();
+        } finally {
+            browser.descendants().forEach(ProcessHandle::destroyForcibly);
+            browser.destroyForcibly();
+        }
+        return Jsoup.parse(dom);
+    }
+}
