@@ -14,6 +14,7 @@ enum Kind {
     SIZE("a size such as 4096, 512k, 64m or 1.5g", "(\\d+(\\.\\d*)?|\\.\\d+)([kmgt].*)?"),
     COUNTS("a list of counts such as 2,1,2", "[1-9]\\d{0,5}(,[1-9]\\d{0,5})*"),
     PORTS("a range of ports such as 40000-40063", "\\d{1,5}-\\d{1,5}"),
+    ENDPOINT("a host and a port such as node1:7400", "([\\w.-]+|\\[[\\w:.%]+]):\\d{1,5}"),
     TRANSPORT("auto, shm or udp", "auto|shm|udp");
 
     private final String expected;

@@ -19,6 +19,12 @@ public enum Setting {
     UDP_LOSS(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to drop."),
     UDP_DISORDER(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to repeat or to deliver late."),
     UDP_SEED(Kind.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),
+    RENDEZVOUS(Kind.ENDPOINT, "", "Under another launcher: the host and port where PE 0 listens, such as node1:7400."),
+    PE(Kind.NUMBER, "", "Under another launcher: this PE's number. Unset: from Open MPI, PMI, Slurm or Kubernetes."),
+    NPES(Kind.NUMBER, "", "Under another launcher: the number of PEs. Unset: from Open MPI, PMI or Slurm."),
+    SECRET(Kind.TEXT, "", "Under another launcher: the job's secret, 16 characters or more. Use the variable."),
+    SECRET_FILE(Kind.TEXT, "", "Under another launcher: a file that holds the job's secret."),
+    CONTROL_TIMEOUT(Kind.SECONDS, "60", "Seconds that a host may take to join the job, or stay silent in it."),
     CHECK(
             Kind.FLAG,
             "false",

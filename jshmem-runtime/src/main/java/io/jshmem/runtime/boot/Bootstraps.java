@@ -1,0 +1,45 @@
+package io.jshmem.runtime.boot;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.control.ControlClient;
+import io.jshmem.runtime.control.Frame;
+import io.jshmem.runtime.control.Secret;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import java.io.IOException;
+import java.time.Duration;
+
+/** Chooses the bootstrap that fits the way this JVM was started. */
+public final class Bootstraps {
+    private Bootstraps() {}
+
+    /**
+     * Joins the job that jshmem's launcher started this JVM in; or else the job that the settings and another
+     * launcher's variables describe; or else makes a job of one PE.
+     *
+     * @throws ShmemException if the job cannot be reached, or is only half described
+     */
+    public static Bootstrap open(Settings settings, Bootstrap.Listener listener) {
+        String ticket = System.getProperty(Ticket.PROPERTY);
+        if (ticket != null) {
+            return joinLauncher(Ticket.parse(ticket), settings.duration(Setting.CONTROL_TIMEOUT), listener);
+        }
+        Rank rank = Rank.find(settings, System.getenv());
+        return rank.nPes() == 1
+                ? new LoneBootstrap(listener)
+                : new Rendezvous(rank, settings).join(listener);
+    }
+
+    private static Bootstrap joinLauncher(Ticket ticket, Duration limit, Bootstrap.Listener listener) {
+        Secret secret = new Secret(System.getenv().getOrDefault(Ticket.SECRET_VARIABLE, ""));
+        ControlClient client = HubSession.connect(() -> {
+            try {
+                return ControlClient.connect(ticket.hub(), secret, Frame.Type.PE_HELLO, ticket.pe(), limit);
+            } catch (IOException e) {
+                throw new ShmemException("PE " + ticket.pe() + " cannot reach its launcher at " + ticket.hub() + ": " + e, e);
+            }
+        });
+        HubSession session = new HubSession(client, ticket.nPes(), "the launcher", true, listener);
+        return new HubBootstrap(ticket, secret, client.localAddress(), session, () -> {});
+    }
+}

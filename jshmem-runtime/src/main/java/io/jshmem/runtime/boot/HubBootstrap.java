@@ -1,0 +1,73 @@
+package io.jshmem.runtime.boot;
+
+import io.jshmem.runtime.control.Secret;
+import java.net.InetAddress;
+import java.util.List;
+
+/** A PE whose job meets at a hub, be it the launcher's or PE 0's. */
+final class HubBootstrap implements Bootstrap {
+    private final Ticket ticket;
+    private final Secret secret;
+    private final InetAddress address;
+    private final HubSession session;
+    private final Runnable afterClose;
+
+    HubBootstrap(Ticket ticket, Secret secret, InetAddress address, HubSession session, Runnable afterClose) {
+        this.ticket = ticket;
+        this.secret = secret;
+        this.address = address;
+        this.session = session;
+        this.afterClose = afterClose;
+    }
+
+    @Override
+    public int myPe() {
+        return ticket.pe();
+    }
+
+    @Override
+    public int nPes() {
+        return ticket.nPes();
+    }
+
+    @Override
+    public String hostName() {
+        return ticket.hostName();
+    }
+
+    @Override
+    public InetAddress address() {
+        return address;
+    }
+
+    @Override
+    public byte[] secret() {
+        return secret.derive("data plane");
+    }
+
+    @Override
+    public String jobId() {
+        return secret.jobId();
+    }
+
+    @Override
+    public List<byte[]> exchange(byte[] value) {
+        return session.exchange(value);
+    }
+
+    @Override
+    public void abort(String reason) {
+        session.abort(reason);
+    }
+
+    @Override
+    public void globalExit(int status) {
+        session.globalExit(ticket.pe(), status);
+    }
+
+    @Override
+    public void close() {
+        session.close();
+        afterClose.run();
+    }
+}

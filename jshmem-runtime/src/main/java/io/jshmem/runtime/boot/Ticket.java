@@ -1,0 +1,24 @@
+package io.jshmem.runtime.boot;
+
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+
+/**
+ * What the launcher tells a PE about itself. It travels in a system property, which a PE's own child processes do not
+ * inherit. The secret travels in the environment, which other users cannot read.
+ */
+public record Ticket(int pe, int nPes, InetSocketAddress hub, String hostName) {
+    public static final String PROPERTY = "jshmemrun.ticket";
+    public static final String SECRET_VARIABLE = "JSHMEMRUN_SECRET";
+
+    static Ticket parse(String text) {
+        String[] parts = text.split(",", 5);
+        InetSocketAddress hub = new InetSocketAddress(InetAddress.ofLiteral(parts[2]), Integer.parseInt(parts[3]));
+        return new Ticket(Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), hub, parts[4]);
+    }
+
+    public String jvmOption() {
+        return "-D" + PROPERTY + "=" + pe + "," + nPes + ","
+                + hub.getAddress().getHostAddress() + "," + hub.getPort() + "," + hostName;
+    }
+}

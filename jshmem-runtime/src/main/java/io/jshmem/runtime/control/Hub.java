@@ -1,0 +1,151 @@
+package io.jshmem.runtime.control;
+
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a job's PEs meet: it completes their exchanges and spreads the news of the job's end. One thread uses it.
+ *
+ * <p>Exchanges need no round numbers, even across a finalize and a new init, because no PE can give its next value
+ * before every PE has given this one.
+ */
+public final class Hub implements Peer.Handler {
+    /** The most PEs in a job. */
+    public static final int MAX_PES = 65_536;
+
+    /** The longest value in an exchange. */
+    public static final int MAX_VALUE_BYTES = 1024;
+
+    private static final int VALUES_PER_FRAME = 512;
+
+    /** Decides what the PEs' doings mean for the job. */
+    public interface Owner {
+        void onAbort(Peer peer, String reason);
+
+        void onGlobalExit(int pe, int status);
+
+        /** A connection has closed, after a finalize or without one. */
+        void onDisconnect(Peer peer, boolean finalized);
+
+        /** The first value of an exchange has arrived. */
+        void onExchangeBegun();
+    }
+
+    private final int nPes;
+    private final Owner owner;
+    private final Map<Integer, Peer> members = new HashMap<>();
+    private final Map<Integer, byte[]> values = new HashMap<>();
+    private @Nullable Frame ending;
+
+    public Hub(int nPes, Owner owner) {
+        this.nPes = nPes;
+        this.owner = owner;
+    }
+
+    @Override
+    public void onJoin(Peer peer) {
+        int pe = peer.number();
+        if (ending != null) {
+            peer.send(ending);
+        }
+        if (peer.isAgent() || pe < 0 || pe >= nPes) {
+            refuse(peer, "PE " + pe + " does not belong to this job of " + nPes + " PEs");
+        } else if (members.putIfAbsent(pe, peer) != null) {
+            refuse(peer, "two processes claim to be PE " + pe + "; give each its own number");
+        }
+    }
+
+    private static void refuse(Peer peer, String reason) {
+        peer.send(Frame.abort(reason));
+        peer.close();
+    }
+
+    @Override
+    public void onFrame(Peer peer, Frame frame) {
+        int pe = peer.number();
+        if (!peer.equals(members.get(pe))) {
+            return;
+        }
+        switch (frame.type()) {
+            case VALUE -> onValue(peer, frame);
+            case ABORT -> owner.onAbort(peer, frame.text());
+            case GLOBAL_EXIT -> owner.onGlobalExit(pe, frame.status());
+            case LEAVE -> {
+                members.remove(pe);
+                owner.onDisconnect(peer, true);
+                peer.close();
+            }
+            default -> peer.close();
+        }
+    }
+
+    @Override
+    public void onClose(Peer peer) {
+        if (members.remove(peer.number(), peer)) {
+            owner.onDisconnect(peer, false);
+        }
+    }
+
+    private void onValue(Peer peer, Frame frame) {
+        if (frame.number() != nPes) {
+            owner.onAbort(peer, "it counts " + frame.number() + " PEs in the job, but PE 0 counts " + nPes);
+        }
+        if (ending != null) {
+            return;
+        }
+        values.put(peer.number(), frame.data());
+        if (values.size() == nPes) {
+            List<Frame> frames = new ArrayList<>();
+            for (int first = 0; first < nPes; first += VALUES_PER_FRAME) {
+                frames.add(pack(first, Math.min(VALUES_PER_FRAME, nPes - first)));
+            }
+            values.clear();
+            members.values().forEach(member -> frames.forEach(member::send));
+        } else if (values.size() == 1) {
+            owner.onExchangeBegun();
+        }
+    }
+
+    private Frame pack(int first, int count) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        for (int pe = first; pe < first + count; pe++) {
+            byte[] value = Objects.requireNonNull(values.get(pe));
+            packed.write(value.length >> 8);
+            packed.write(value.length);
+            packed.writeBytes(value);
+        }
+        return new Frame(Frame.Type.VALUES, count, packed.toByteArray());
+    }
+
+    /** Sends the job's last word to every PE, also to those that join later. Only the first call counts. */
+    public void end(Frame lastWord) {
+        if (ending == null) {
+            ending = lastWord;
+            members.values().forEach(member -> member.send(lastWord));
+        }
+    }
+
+    public boolean isConnected(int pe) {
+        return members.containsKey(pe);
+    }
+
+    public boolean isEmpty() {
+        return members.isEmpty();
+    }
+
+    /** Returns whether an exchange is in progress and lacks this PE's value. */
+    public boolean awaits(int pe) {
+        return !values.isEmpty() && !values.containsKey(pe);
+    }
+
+    /** Words a PE's failure for the user and the other PEs. */
+    public static String describeFailure(int pe, String where, String reason) {
+        String plain = reason.replaceFirst("^PE " + pe + "( failed)?:? ", "");
+        return "PE " + pe + " on " + where + " failed: " + plain;
+    }
+}

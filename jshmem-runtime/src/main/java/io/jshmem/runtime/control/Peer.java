@@ -1,0 +1,33 @@
+package io.jshmem.runtime.control;
+
+import java.net.InetAddress;
+
+/** The serving end of a connection that has proved the secret. Its methods never block, and suit any thread. */
+public interface Peer {
+    /** Tells a host's agent from a PE. */
+    boolean isAgent();
+
+    /** Returns the PE's number, or the index of the agent's host. */
+    int number();
+
+    /** Returns the server's address that this peer reached. */
+    InetAddress serverAddress();
+
+    /** Returns the address that this peer calls from. */
+    InetAddress address();
+
+    /** Sends a frame, unless the connection is closed. */
+    void send(Frame frame);
+
+    /** Closes the connection after what has been sent. */
+    void close();
+
+    /** Hears of peers, in each peer's own order. */
+    interface Handler {
+        void onJoin(Peer peer);
+
+        void onFrame(Peer peer, Frame frame);
+
+        void onClose(Peer peer);
+    }
+}

@@ -1,0 +1,34 @@
+package io.jshmem.runtime.control;
+
+import java.time.Duration;
+
+/** The control plane's helper threads never keep a JVM alive, and are waited for even by an interrupted caller. */
+public final class Threads {
+    private Threads() {}
+
+    public static Thread start(String name, Runnable task) {
+        Thread thread = new Thread(task, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    /** Returns whether the thread ended within the limit. Keeps the caller's interrupt flag. */
+    public static boolean join(Thread thread, Duration limit) {
+        long startNs = System.nanoTime();
+        boolean interrupted = false;
+        try {
+            while (true) {
+                try {
+                    return thread.join(limit.minusNanos(System.nanoTime() - startNs));
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

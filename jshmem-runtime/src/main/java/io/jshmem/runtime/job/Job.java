@@ -1,0 +1,344 @@
+package io.jshmem.runtime.job;
+
+import io.jshmem.runtime.control.ControlServer;
+import io.jshmem.runtime.control.Frame;
+import io.jshmem.runtime.control.Hub;
+import io.jshmem.runtime.control.Peer;
+import io.jshmem.runtime.control.Secret;
+import io.jshmem.runtime.control.Threads;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a job, from the first host's opening to the last file's removal. The thread that calls {@link #run} owns
+ * all its state. The first failure decides the outcome; the PEs then have a second to leave before they are made to.
+ */
+public final class Job {
+    private static final Duration TERM_DELAY = Duration.ofMillis(1000);
+    private static final Duration KILL_DELAY = Duration.ofMillis(400);
+    private static final Duration DUMP_DELAY = Duration.ofMillis(1500);
+    private static final Duration GIVE_UP_DELAY = Duration.ofSeconds(3);
+    private static final Duration EXIT_REPORT_LIMIT = Duration.ofSeconds(20);
+    private static final int NOBODY = -1;
+    private static final Map<Integer, String> SIGNALS =
+            Map.of(1, "SIGHUP", 2, "SIGINT", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
+
+    private final List<Host> hosts;
+    private final Duration controlLimit;
+    private final int nPes;
+    private final EndingFilter output;
+    private final Secret secret = Secret.random();
+    private final EventLoop loop = new EventLoop();
+    private final Events events = new Events();
+    private final Hub hub;
+    private final int[] statuses;
+    private final BitSet running = new BitSet();
+    private final BitSet exited = new BitSet();
+    private final BitSet unfinalized = new BitSet();
+    private InetAddress hubAddress = InetAddress.getLoopbackAddress();
+    private int port;
+    private int readyHosts;
+    private int culprit = NOBODY;
+    private boolean forced;
+    private boolean closing;
+    private boolean closed;
+    private @Nullable Outcome outcome;
+    private volatile @Nullable String outputFailure;
+
+    /** Describes a job. {@code controlLimit} is how long a caller or a host may stay silent. */
+    public Job(List<Host> hosts, Duration controlLimit, Output output) {
+        this.hosts = hosts;
+        this.controlLimit = controlLimit;
+        this.output = new EndingFilter(output);
+        this.nPes = hosts.stream().mapToInt(host -> host.pes().size()).sum();
+        this.statuses = new int[nPes];
+        this.hub = new Hub(nPes, events);
+    }
+
+    /**
+     * Runs the job to its end. An interrupt ends it early, and the flag is kept.
+     *
+     * @param listenAddress loopback, unless agents on other hosts must call
+     * @throws IOException if the job cannot listen there
+     */
+    public Outcome run(InetSocketAddress listenAddress, Optional<Duration> timeout) throws IOException {
+        try (ServerSocketChannel listener = ServerSocketChannel.open()) {
+            port = listener.bind(listenAddress, ControlServer.BACKLOG).socket().getLocalPort();
+            timeout.ifPresent(limit -> loop.schedule(limit, () -> timeOut(limit)));
+            ControlServer server = null;
+            try {
+                openHosts();
+                if (hosts.stream().allMatch(host -> host.agentHandler().isEmpty())) {
+                    startHosts();
+                }
+                server = new ControlServer(listener, secret, controlLimit, loop, events);
+                runUntil(() -> running.isEmpty() && (outcome != null || exited.cardinality() == nPes));
+            } finally {
+                closeHosts();
+                if (server != null) {
+                    server.close();
+                }
+            }
+        }
+        if (outcome == null) {
+            return outputFailure == null ? Outcome.of(0) : Outcome.failed(Outcome.FAILED, outputFailure);
+        }
+        return outcome;
+    }
+
+    /** Ends the job early, from any thread. */
+    public void cancel(String reason) {
+        loop.execute(() -> end(Outcome.failed(Outcome.INTERRUPTED, reason), Duration.ZERO));
+    }
+
+    /** Events go on meanwhile, because they carry other hosts' last output. */
+    private void closeHosts() {
+        closing = true;
+        hosts.forEach(host -> host.signal(Signal.KILL));
+        Thread closer = Threads.start("jshmem-closer", () -> {
+            try {
+                hosts.forEach(Host::close);
+            } finally {
+                loop.execute(() -> closed = true);
+            }
+        });
+        runUntil(() -> closed);
+        Threads.join(closer, GIVE_UP_DELAY);
+    }
+
+    private void runUntil(BooleanSupplier done) {
+        boolean interrupted = false;
+        while (!done.getAsBoolean()) {
+            try {
+                loop.runNext();
+            } catch (InterruptedException e) {
+                interrupted = true;
+                cancel("the job was interrupted");
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void openHosts() {
+        for (int index = 0; index < hosts.size() && outcome == null; index++) {
+            try {
+                hosts.get(index).open(events, index);
+            } catch (IOException e) {
+                cannotStart(hosts.get(index), e);
+            }
+        }
+    }
+
+    private void startHosts() {
+        if (!running.isEmpty() || !exited.isEmpty()) {
+            return;
+        }
+        for (int index = 0; index < hosts.size() && outcome == null; index++) {
+            Host host = hosts.get(index);
+            try {
+                host.start(new InetSocketAddress(hubAddress, port));
+                host.pes().forEach(running::set);
+            } catch (IOException e) {
+                cannotStart(host, e);
+            }
+        }
+    }
+
+    private void cannotStart(Host host, IOException cause) {
+        fail(Outcome.FAILED, "cannot start PEs on " + host.name() + ": " + PeGroup.explain(cause));
+    }
+
+    private void timeOut(Duration limit) {
+        if (outcome == null && !closing) {
+            String seconds = BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
+            outcome = Outcome.failed(Outcome.TIMED_OUT, "the job timed out after " + seconds + " s");
+            output.expectDumps();
+            hosts.forEach(host -> host.signal(Signal.QUIT));
+            loop.schedule(DUMP_DELAY, this::force);
+        }
+    }
+
+    private void fail(int status, String message) {
+        end(Outcome.failed(status, message), TERM_DELAY);
+    }
+
+    private void end(Outcome decided, Duration grace) {
+        if (outcome == null) {
+            outcome = decided;
+            output.expectEchoes();
+            decided.failure().ifPresent(message -> hub.end(Frame.abort(message)));
+            loop.schedule(grace, this::force);
+        }
+    }
+
+    private void force() {
+        forced = true;
+        output.expectEchoes();
+        hosts.forEach(host -> host.signal(Signal.TERM));
+        loop.schedule(KILL_DELAY, () -> hosts.forEach(host -> host.signal(Signal.KILL)));
+        loop.schedule(GIVE_UP_DELAY, running::clear);
+    }
+
+    private void blame(int pe, int status, String message) {
+        if (outcome == null) {
+            culprit = pe;
+            output.blame(pe);
+            fail(status, message);
+        }
+    }
+
+    /** Judges a PE once its process and its connection have both ended, so that its last frame has been heard. */
+    private void judge(int pe) {
+        if (!exited.get(pe) || hub.isConnected(pe)) {
+            return;
+        }
+        running.clear(pe);
+        int status = statuses[pe];
+        if (outcome != null) {
+            if (pe == culprit && status != 0 && !forced) {
+                outcome = new Outcome(status, outcome.failure());
+            }
+        } else if (status != 0) {
+            String signal = SIGNALS.get(status - 128);
+            String how = signal == null ? " exited with status " + status : " was killed by " + signal + " (status " + status + ")";
+            blame(pe, status, describe(pe) + how);
+        } else if (unfinalized.get(pe)) {
+            blame(pe, Outcome.FAILED, describe(pe) + " exited without finalize; use Shmem.run, or call close()");
+        } else if (hub.awaits(pe)) {
+            blame(pe, Outcome.FAILED, describe(pe) + " exited without calling init, while other PEs wait for it there");
+        }
+    }
+
+    private String describe(int pe) {
+        return "PE " + pe + " on " + hostOf(pe);
+    }
+
+    private String hostOf(int pe) {
+        return hosts.stream().filter(host -> host.pes().contains(pe)).findFirst().orElseThrow().name();
+    }
+
+    /** Turns what the hosts, the hub and the server report into changes of the job's state. */
+    private final class Events implements Host.Context, Hub.Owner, Peer.Handler {
+        @Override
+        public Secret secret() {
+            return secret;
+        }
+
+        @Override
+        public int nPes() {
+            return nPes;
+        }
+
+        @Override
+        public int port() {
+            return port;
+        }
+
+        @Override
+        public void schedule(Duration delay, Runnable task) {
+            loop.schedule(delay, task);
+        }
+
+        @Override
+        public void onReady() {
+            loop.execute(() -> {
+                if (++readyHosts == hosts.size()) {
+                    startHosts();
+                }
+            });
+        }
+
+        @Override
+        public void onLost(Host host, String message) {
+            loop.execute(() -> {
+                host.pes().forEach(running::clear);
+                fail(Outcome.FAILED, message);
+            });
+        }
+
+        @Override
+        public void onOutput(int pe, Output.Stream stream, byte[] text) {
+            try {
+                output.write(pe, stream, text);
+            } catch (IOException e) {
+                String message = "cannot pass on the job's output: " + e.getMessage();
+                if (outputFailure == null) {
+                    outputFailure = message;
+                    loop.execute(() -> end(Outcome.failed(Outcome.FAILED, message), Duration.ZERO));
+                }
+            }
+        }
+
+        @Override
+        public void onExit(int pe, int status) {
+            loop.execute(() -> {
+                statuses[pe] = status;
+                exited.set(pe);
+                judge(pe);
+            });
+        }
+
+        @Override
+        public void onAbort(Peer peer, String reason) {
+            int pe = peer.number();
+            blame(pe, Outcome.FAILED, Hub.describeFailure(pe, hostOf(pe), reason));
+        }
+
+        @Override
+        public void onGlobalExit(int pe, int status) {
+            hub.end(Frame.withStatus(Frame.Type.GLOBAL_EXIT, pe, status));
+            end(Outcome.of(status), TERM_DELAY);
+        }
+
+        @Override
+        public void onDisconnect(Peer peer, boolean finalized) {
+            int pe = peer.number();
+            unfinalized.set(pe, !finalized);
+            judge(pe);
+            if (!finalized) {
+                // The exit status, which says more, is nearly always about to arrive.
+                loop.schedule(EXIT_REPORT_LIMIT, () -> fail(Outcome.FAILED, describe(pe) + " lost its control connection"));
+            }
+        }
+
+        @Override
+        public void onExchangeBegun() {
+            exited.stream().forEach(Job.this::judge);
+        }
+
+        @Override
+        public void onJoin(Peer peer) {
+            if (peer.isAgent() && hubAddress.isLoopbackAddress()) {
+                hubAddress = peer.serverAddress();
+            }
+            handlerOf(peer).onJoin(peer);
+        }
+
+        @Override
+        public void onFrame(Peer peer, Frame frame) {
+            handlerOf(peer).onFrame(peer, frame);
+        }
+
+        @Override
+        public void onClose(Peer peer) {
+            handlerOf(peer).onClose(peer);
+        }
+
+        private Peer.Handler handlerOf(Peer peer) {
+            boolean known = peer.isAgent() && peer.number() >= 0 && peer.number() < hosts.size();
+            return known ? hosts.get(peer.number()).agentHandler().orElse(hub) : hub;
+        }
+    }
+}

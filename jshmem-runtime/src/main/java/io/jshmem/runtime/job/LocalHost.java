@@ -1,0 +1,72 @@
+package io.jshmem.runtime.job;
+
+import io.jshmem.runtime.boot.HostName;
+import io.jshmem.runtime.boot.Ticket;
+import io.jshmem.runtime.control.Peer;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The host that the job runs on, whose PEs are this JVM's own children. */
+public final class LocalHost implements Host {
+    private final String name = HostName.local();
+    private final List<Integer> pes;
+    private final PeCommand command;
+    private final Path shmDirectory;
+    private final ProcessBuilder.Redirect input;
+    private @Nullable PeGroup group;
+    private int nPes;
+
+    /** Describes the host; {@code input} is for PE 0, if that runs here. */
+    public LocalHost(List<Integer> pes, PeCommand command, Path shmDirectory, ProcessBuilder.Redirect input) {
+        this.pes = pes;
+        this.command = command;
+        this.shmDirectory = shmDirectory;
+        this.input = input;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public List<Integer> pes() {
+        return pes;
+    }
+
+    @Override
+    public Optional<Peer.Handler> agentHandler() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void open(Context context, int index) throws IOException {
+        nPes = context.nPes();
+        group = new PeGroup(command, context.secret(), shmDirectory, context);
+        context.onReady();
+    }
+
+    @Override
+    public void start(InetSocketAddress hub) throws IOException {
+        Objects.requireNonNull(group).start(pes.stream().map(pe -> new Ticket(pe, nPes, hub, name)).toList(), input);
+    }
+
+    @Override
+    public void signal(Signal signal) {
+        if (group != null) {
+            group.signal(signal);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (group != null) {
+            group.close();
+        }
+    }
+}

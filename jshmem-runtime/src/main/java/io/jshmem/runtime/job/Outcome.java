@@ -1,0 +1,22 @@
+package io.jshmem.runtime.job;
+
+import java.util.Optional;
+
+/**
+ * How a job ended.
+ *
+ * @param failure names the PE or host, and the cause; empty after a clean end or a global exit
+ */
+public record Outcome(int status, Optional<String> failure) {
+    public static final int FAILED = 1;
+    public static final int TIMED_OUT = 124;
+    public static final int INTERRUPTED = 130;
+
+    static Outcome of(int status) {
+        return new Outcome(status, Optional.empty());
+    }
+
+    static Outcome failed(int status, String failure) {
+        return new Outcome(status, Optional.of(failure));
+    }
+}

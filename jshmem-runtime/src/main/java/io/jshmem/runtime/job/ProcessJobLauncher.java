@@ -1,0 +1,111 @@
+package io.jshmem.runtime.job;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.control.Hub;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import io.jshmem.spi.JobLauncher;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** Runs the jobs of {@link io.jshmem.ShmemJob} on this host. */
+public final class ProcessJobLauncher implements JobLauncher {
+    private static final List<String> DEFAULT_OPTIONS = List.of("-XX:+UseSerialGC", "-XX:-UsePerfData");
+    private static final List<String> UTF8_OPTIONS = List.of("-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8");
+
+    /** For the service loader. */
+    public ProcessJobLauncher() {}
+
+    @Override
+    public Report run(Request request) {
+        if (request.nPes() < 1 || request.nPes() > Hub.MAX_PES) {
+            throw new IllegalArgumentException("a job has 1 to " + Hub.MAX_PES + " PEs, not " + request.nPes());
+        }
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.putAll(request.environment());
+        Settings settings = JvmOptions.settingsOf(request.jvmOptions(), environment, request.settings(), "ShmemConfig");
+        List<Integer> pes = IntStream.range(0, request.nPes()).boxed().toList();
+        Host host = new LocalHost(pes, command(request, environment), settings.shmDirectory(), PeGroup.noInput());
+        Capture capture = new Capture(request.nPes());
+        Output output = request.inheritOutput() ? new MergedOutput(System.out, System.err, false) : capture;
+        try {
+            Outcome outcome = new Job(List.of(host), settings.duration(Setting.CONTROL_TIMEOUT), output)
+                    .run(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), request.timeout());
+            if (outcome.status() == Outcome.INTERRUPTED && Thread.currentThread().isInterrupted()) {
+                throw new ShmemException("interrupted while waiting for the job, which has been ended");
+            }
+            return capture.report(outcome);
+        } catch (IOException e) {
+            throw new ShmemException("cannot listen on loopback for the job's PEs: " + e, e);
+        }
+    }
+
+    private static PeCommand command(Request request, Map<String, String> environment) {
+        List<String> defaults = new ArrayList<>(DEFAULT_OPTIONS);
+        if (!request.inheritOutput()) {
+            defaults.addAll(UTF8_OPTIONS);
+        }
+        List<Path> classPath = new ArrayList<>(request.classPath());
+        String mainClass = request.mainClass();
+        if (request.jar().isPresent()) {
+            MainJar jar = MainJar.read(request.jar().get());
+            classPath.addFirst(request.jar().get());
+            defaults.addAll(jar.jvmOptions());
+            mainClass = jar.mainClass();
+        }
+        return new PeCommand(
+                JvmOptions.combine(defaults, request.jvmOptions(), request.settings(), environment),
+                classPath.stream().map(entry -> entry.toAbsolutePath().toString()).toList(),
+                new byte[0],
+                mainClass,
+                request.args(),
+                request.environment(),
+                request.directory().toAbsolutePath().toString(),
+                Binding.NONE,
+                0,
+                false);
+    }
+
+    /** Keeps a job's output in memory, up to a limit. */
+    private static final class Capture implements Output {
+        private static final long MAX_BYTES = 64 << 20;
+
+        private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+        private final ByteArrayOutputStream err = new ByteArrayOutputStream();
+        private final MergedOutput merged = new MergedOutput(out, err, false);
+        private final List<ByteArrayOutputStream> outByPe;
+
+        Capture(int nPes) {
+            outByPe = IntStream.range(0, nPes).mapToObj(_ -> new ByteArrayOutputStream()).toList();
+        }
+
+        @Override
+        public synchronized void write(int pe, Stream stream, byte[] text) throws IOException {
+            if (out.size() + err.size() + text.length > MAX_BYTES) {
+                throw new IOException("it is larger than the 64 MiB that ShmemJob keeps; use inheritOutput()");
+            }
+            merged.write(pe, stream, text);
+            if (stream == Stream.OUT) {
+                outByPe.get(pe).writeBytes(text);
+            }
+        }
+
+        synchronized Report report(Outcome outcome) {
+            return new Report(
+                    outcome.status(),
+                    outcome.failure(),
+                    out.toString(StandardCharsets.UTF_8),
+                    err.toString(StandardCharsets.UTF_8),
+                    outByPe.stream().map(text -> text.toString(StandardCharsets.UTF_8)).toList());
+        }
+    }
+}

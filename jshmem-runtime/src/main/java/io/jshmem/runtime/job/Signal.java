@@ -1,0 +1,10 @@
+package io.jshmem.runtime.job;
+
+/** What a job can do to its PEs' processes. */
+public enum Signal {
+    /** Makes a JVM print its threads' stacks. */
+    QUIT,
+    /** Lets a JVM run its shutdown hooks. */
+    TERM,
+    KILL
+}

@@ -1,0 +1,81 @@
+package io.jshmem.launcher;
+
+import io.jshmem.ShmemException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Where this copy of jshmem lives, be it a checkout or an unpacked archive. The script says so in system properties.
+ *
+ * @param script the {@code jshmemrun} script, which other hosts run at the same path
+ */
+record Installation(Path script, Path lib, Path conf) {
+    static Installation find() {
+        return new Installation(path("jshmemrun.script"), path("jshmemrun.lib"), path("jshmemrun.conf"));
+    }
+
+    private static Path path(String property) {
+        return Path.of(Objects.requireNonNull(System.getProperty(property), "start the launcher with jshmemrun"));
+    }
+
+    String version() {
+        return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unknown");
+    }
+
+    /** Returns jshmem's own jars, which lead every PE's class path so that they match the launcher. */
+    List<String> core() {
+        return jars("jshmem-(api|runtime)");
+    }
+
+    /** Returns the runtime's libraries, which follow a program's own so that its versions of them win. */
+    List<String> libraries() {
+        return jars("agrona|aeron-.*|netty-.*");
+    }
+
+    /** Returns all that the benchmarks need beyond {@link #core}. */
+    List<String> benchmarks() {
+        return jars("(?!jshmem-(api|runtime|launcher)).*");
+    }
+
+    private List<String> jars(String pattern) {
+        try (Stream<Path> files = Files.list(lib)) {
+            return files.filter(file -> file.getFileName().toString().matches("(" + pattern + ")\\.jar"))
+                    .map(Path::toString)
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new ShmemException("cannot list jshmem's jars: " + e, e);
+        }
+    }
+
+    Path settingsFile() {
+        return conf.resolve("jshmem.properties");
+    }
+
+    /** Returns the options in conf/jvm.options, which has one a line. */
+    List<String> jvmOptions() {
+        Path file = conf.resolve("jvm.options");
+        try {
+            List<String> options = (Files.exists(file) ? Files.readString(file) : "")
+                    .replace("\uFEFF", "")
+                    .lines()
+                    .map(line -> line.replaceFirst("(^|\\s)#.*", "").strip())
+                    .filter(line -> !line.isEmpty())
+                    .flatMap(line -> Stream.of(line.split("\\s+(?=-)")))
+                    .map(option -> option.replaceFirst("^(--[\\w-]+)\\s+", "$1="))
+                    .toList();
+            for (String option : options) {
+                if (!option.startsWith("-")) {
+                    throw new ShmemException(file + ": '" + option + "' is not a JVM option; start a comment with #");
+                }
+            }
+            return options;
+        } catch (IOException e) {
+            throw new ShmemException("cannot read " + file + " as UTF-8: " + e, e);
+        }
+    }
+}

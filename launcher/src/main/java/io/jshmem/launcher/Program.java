@@ -1,0 +1,68 @@
+package io.jshmem.launcher;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.job.MainJar;
+import io.jshmem.runtime.job.PeCommand;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.lang.model.SourceVersion;
+
+/**
+ * What the PEs run, from any of the four forms of the command line.
+ *
+ * @param compiled a jar of a source program's classes; otherwise empty
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+record Program(List<String> classPath, byte[] compiled, String mainClass, List<String> args, List<String> jvmOptions) {
+    private static final byte[] NOTHING = new byte[0];
+
+    static Program of(Options options, Installation installation) {
+        if (options.command().equals("bench")) {
+            List<String> classPath = join(installation.core(), installation.benchmarks(), List.of());
+            return new Program(classPath, NOTHING, "io.jshmem.bench.BenchMain", options.rest(), List.of());
+        }
+        List<String> own = new ArrayList<>();
+        if (options.classPath != null) {
+            Stream.of(options.classPath.split(File.pathSeparator, -1)).map(Program::absolute).forEach(own::add);
+        }
+        if (options.jar != null) {
+            MainJar jar = MainJar.read(options.jar);
+            own.addFirst(absolute(options.jar.toString()));
+            return new Program(around(own, installation), NOTHING, jar.mainClass(), options.words, jar.jvmOptions());
+        }
+        if (options.words.isEmpty()) {
+            throw new ShmemException("name a program: Program.java, -cp PATH Main, -jar app.jar or bench; see jshmemrun --help");
+        }
+        String first = options.words.getFirst();
+        if (first.endsWith(".java")) {
+            if (!Files.isRegularFile(Path.of(first))) {
+                throw new ShmemException("there is no source file " + first);
+            }
+            SourceCompiler compiler = new SourceCompiler(Path.of(first), around(own, installation));
+            byte[] jar = compiler.compile();
+            own.addFirst(PeCommand.PROGRAM_JAR);
+            return new Program(around(own, installation), jar, compiler.mainClass(), options.rest(), List.of());
+        }
+        if (options.classPath == null || !SourceVersion.isName(first.replace('/', '.'))) {
+            throw new ShmemException("'" + first + "' is not a program; write Program.java, -cp PATH Main, -jar app.jar, bench, compare or info");
+        }
+        return new Program(around(own, installation), NOTHING, first, options.rest(), List.of());
+    }
+
+    /** Paths mean what they meant where they were typed, whatever the PEs' working directory. */
+    private static String absolute(String entry) {
+        return Path.of(entry).toAbsolutePath().toString();
+    }
+
+    private static List<String> around(List<String> own, Installation installation) {
+        return join(installation.core(), own, installation.libraries());
+    }
+
+    private static List<String> join(List<String> first, List<String> second, List<String> third) {
+        return Stream.of(first, second, third).flatMap(List::stream).toList();
+    }
+}

@@ -1,0 +1,123 @@
+package io.jshmem.launcher.placement;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.control.Hub;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads hosts in Open MPI's form, {@code name slots=2 max_slots=4}, and in MPICH's, {@code name:2}. */
+public final class Hostfile {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_LINE_CHARS = 1024;
+
+    /** A name never starts with a dash, which ssh would take for an option. */
+    private static final String NAME = "\\w[\\w.-]*";
+
+    private static final String IPV6 = "\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*(?:%\\w+)?";
+    private static final Pattern HOST = Pattern.compile("(?:(?<user>\\w[\\w.@-]*)@)?(?:(?<bare>" + IPV6 + ")|(?:(?<name>"
+            + NAME + ")|\\[(?<bracketed>" + IPV6 + ")])(?::(?<slots>[^:]*))?)");
+
+    private Hostfile() {}
+
+    /** Reads a hostfile, or throws with its name and the line at fault. */
+    public static HostList read(Path file) {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(MAX_BYTES + 1);
+        } catch (NoSuchFileException e) {
+            throw new ShmemException("there is no hostfile " + file, e);
+        } catch (IOException e) {
+            throw new ShmemException("cannot read the hostfile " + file + ": " + e, e);
+        }
+        if (bytes.length > MAX_BYTES) {
+            throw new ShmemException("the hostfile " + file + " is larger than the limit of 1 MiB");
+        }
+        HostList hosts = new HostList();
+        List<String> lines = new String(bytes, UTF_8).replace("\uFEFF", "").lines().toList();
+        for (int index = 0; index < lines.size(); index++) {
+            String line = lines.get(index).split("#", 2)[0].replaceAll("\\h+", " ").strip();
+            if (!line.isEmpty()) {
+                hosts.add(parse(line, file + ":" + (index + 1)));
+            }
+        }
+        if (hosts.entries().isEmpty()) {
+            throw new ShmemException("the hostfile " + file + " names no host");
+        }
+        return hosts;
+    }
+
+    /** Reads a list such as {@code a:2,b:2}. */
+    public static HostList parseList(String list) {
+        HostList hosts = new HostList();
+        for (String item : list.split(",", -1)) {
+            hosts.add(parse(item.strip(), "-H " + list));
+        }
+        return hosts;
+    }
+
+    private static HostList.Entry parse(String line, String where) {
+        if (line.contains("\0") || line.contains("\uFFFD")) {
+            throw new ShmemException(where + ": this is not UTF-8 text; save the file as UTF-8");
+        }
+        if (line.length() > MAX_LINE_CHARS) {
+            throw new ShmemException(where + ": longer than " + MAX_LINE_CHARS + " characters; write one host a line");
+        }
+        String[] words = line.replaceAll(" ?= ?", "=").replaceAll(" ?: ?(?=\\d+( |$))", ":").split(" ");
+        Matcher host = HOST.matcher(words[0]);
+        if (!host.matches()) {
+            throw new ShmemException(where + ": '" + words[0] + "' is not a host; write name, user@name or name:N");
+        }
+        Map<String, String> fields = new HashMap<>();
+        for (String group : List.of("user", "slots", "name", "bare", "bracketed")) {
+            if (host.group(group) != null) {
+                fields.put(group.startsWith("b") ? "name" : group, host.group(group));
+            }
+        }
+        for (int index = 1; index < words.length; index++) {
+            readField(words[index], fields, where);
+        }
+        int maxSlots = count(fields, "max_slots", HostList.UNLIMITED, where);
+        int slots = count(fields, "slots", fields.containsKey("max_slots") ? maxSlots : 1, where);
+        if (slots > maxSlots) {
+            throw new ShmemException(where + ": slots=" + slots + " is more than max_slots=" + maxSlots);
+        }
+        String user = fields.containsKey("user") ? fields.get("user") + "@" : "";
+        return new HostList.Entry(user + fields.get("name"), slots, maxSlots);
+    }
+
+    private static void readField(String word, Map<String, String> fields, String where) {
+        String[] parts = word.split("=", 2);
+        String key = switch (parts.length < 2 ? "" : parts[0].toLowerCase(Locale.ROOT).replace('-', '_')) {
+            case "slots", "slot", "count", "cpu" -> "slots";
+            case "max_slots", "slots_max" -> "max_slots";
+            case "user", "username" -> parts[1].matches(NAME) ? "user" : "";
+            default -> "";
+        };
+        if (key.isEmpty()) {
+            throw new ShmemException(where + ": cannot use '" + word
+                    + "'; a line has one host, then slots=N, max_slots=N or user=NAME, and a comment starts with #");
+        }
+        if (fields.put(key, parts[1]) != null) {
+            throw new ShmemException(where + ": " + key + " is given twice");
+        }
+    }
+
+    private static int count(Map<String, String> fields, String key, int otherwise, String where) {
+        String text = fields.get(key);
+        if (text != null && (!text.matches("\\d{1,9}") || Integer.parseInt(text) > Hub.MAX_PES)) {
+            throw new ShmemException(where + ": " + key + " must be a number from 0 to " + Hub.MAX_PES + ", not '" + text + "'");
+        }
+        return text == null ? otherwise : Integer.parseInt(text);
+    }
+}

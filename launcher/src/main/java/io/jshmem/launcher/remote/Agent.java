@@ -1,0 +1,194 @@
+package io.jshmem.launcher.remote;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.boot.Ticket;
+import io.jshmem.runtime.control.ControlClient;
+import io.jshmem.runtime.control.Frame;
+import io.jshmem.runtime.control.Secret;
+import io.jshmem.runtime.control.Threads;
+import io.jshmem.runtime.job.JvmOptions;
+import io.jshmem.runtime.job.Output;
+import io.jshmem.runtime.job.PeGroup;
+import io.jshmem.runtime.job.Signal;
+import java.io.DataInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+
+/** The process that runs one other host's PEs for the launcher, and ends them when it loses the launcher. */
+public final class Agent implements PeGroup.Observer {
+    /** The only argument of the {@code jshmemrun} that is an agent. */
+    public static final String ARGUMENT = "--agent";
+
+    /** Starts the line that says why an agent gave up, among whatever else a login prints. */
+    static final String COMPLAINT = "jshmemrun: ";
+
+    private static final int OUTPUT_FRAMES_IN_FLIGHT = 16;
+    private static final List<Duration> PROBE_LIMITS = List.of(Duration.ofSeconds(1), Duration.ofSeconds(5));
+
+    private final Orders orders;
+    private final ControlClient launcher;
+    private final Silence silence;
+    private final Semaphore outputCredit = new Semaphore(OUTPUT_FRAMES_IN_FLIGHT);
+    private final Executor inputWriter = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private boolean finishing;
+
+    private Agent(Orders orders, ControlClient launcher) {
+        this.orders = orders;
+        this.launcher = launcher;
+        this.silence = new Silence(orders.limit());
+    }
+
+    /** Serves one job, and returns the exit status. */
+    public static int serve(String version) {
+        try {
+            Orders orders = Orders.read(version, new DataInputStream(System.in));
+            Path shmDirectory = checkHost(orders);
+            new Agent(orders, call(orders)).run(shmDirectory);
+            return 0;
+        } catch (EOFException e) {
+            System.err.println(COMPLAINT + "the agent got no orders; the launch agent must pass on its standard input");
+        } catch (IOException | ShmemException e) {
+            System.err.println(COMPLAINT + e.getMessage());
+        }
+        return 1;
+    }
+
+    /** Checks that the job can run here, and returns the shared-memory directory. */
+    private static Path checkHost(Orders orders) throws IOException {
+        for (String path : orders.needed()) {
+            if (!Files.exists(Path.of(path))) {
+                throw new IOException("it has no " + path + "; the class path must exist at the same place on every host");
+            }
+        }
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.putAll(orders.command().environment());
+        return JvmOptions.settingsOf(orders.command().jvmOptions(), environment, Map.of(), "").shmDirectory();
+    }
+
+    /** Tries each address briefly first, so that one behind a silent firewall does not hold up the others. */
+    private static ControlClient call(Orders orders) throws IOException {
+        List<String> addresses = new ArrayList<>(orders.addresses());
+        String sshCaller = System.getenv().getOrDefault("SSH_CONNECTION", "").split(" ")[0];
+        if (addresses.remove(sshCaller)) {
+            addresses.addFirst(sshCaller);
+        }
+        Map<String, String> failures = new LinkedHashMap<>();
+        for (Duration probeLimit : PROBE_LIMITS) {
+            for (String address : addresses) {
+                InetSocketAddress server = new InetSocketAddress(InetAddress.ofLiteral(address), orders.port());
+                try (Socket probe = new Socket(Proxy.NO_PROXY)) {
+                    probe.connect(server, (int) probeLimit.toMillis());
+                    return ControlClient.connect(
+                            server, new Secret(orders.secret()), Frame.Type.AGENT_HELLO, orders.hostIndex(), orders.limit());
+                } catch (IOException e) {
+                    failures.put(address, address + " (" + e.getMessage() + ")");
+                }
+            }
+        }
+        throw new IOException("it cannot reach the launcher's TCP port " + orders.port() + " at "
+                + String.join(", ", failures.values()) + "; choose a network with --iface, or an open port with --control-port");
+    }
+
+    /** Returns when the launcher hangs up or falls silent. The JVM's exit then has the reaper end what is left. */
+    private void run(Path shmDirectory) throws IOException {
+        PeGroup group = new PeGroup(orders.command(), new Secret(orders.secret()), shmDirectory, this);
+        Threads.start("jshmem-watchdog", this::watchLauncher);
+        try (launcher) {
+            while (true) {
+                Frame frame = launcher.receive();
+                silence.heard();
+                switch (frame.type()) {
+                    case HEARTBEAT -> send(frame);
+                    case START -> start(group);
+                    case SIGNAL -> signal(group, Signal.values()[frame.number()]);
+                    case INPUT -> inputWriter.execute(() -> writeInput(group.input(), frame.data()));
+                    case CREDIT -> outputCredit.release();
+                    default -> throw new IOException("unexpected " + frame.type());
+                }
+            }
+        } catch (IOException launcherIsGone) {
+            group.signal(Signal.KILL);
+        }
+    }
+
+    private void watchLauncher() {
+        try (launcher) {
+            while (!silence.tick()) {
+                Thread.sleep(Silence.TICK);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void start(PeGroup group) {
+        InetSocketAddress hub = new InetSocketAddress(launcher.serverAddress(), orders.port());
+        List<Ticket> tickets = orders.pes().stream().map(pe -> new Ticket(pe, orders.nPes(), hub, orders.hostName())).toList();
+        try {
+            group.start(tickets, ProcessBuilder.Redirect.PIPE);
+        } catch (IOException e) {
+            send(Frame.abort(PeGroup.explain(e)));
+        }
+    }
+
+    /** A KILL is the job's last order. Finishing takes another thread, because the last output needs credit. */
+    private void signal(PeGroup group, Signal signal) {
+        group.signal(signal);
+        if (signal == Signal.KILL && !finishing) {
+            finishing = true;
+            Threads.start("jshmem-finish", () -> {
+                group.close();
+                send(Frame.of(Frame.Type.FINISHED, 0));
+            });
+        }
+    }
+
+    private void writeInput(OutputStream input, byte[] data) {
+        try {
+            if (data.length == 0) {
+                input.close();
+            } else {
+                input.write(data);
+                input.flush();
+                send(Frame.of(Frame.Type.CREDIT, 0));
+            }
+        } catch (IOException noLongerRead) {
+            // Without credit the launcher sends no more.
+        }
+    }
+
+    @Override
+    public void onOutput(int pe, Output.Stream stream, byte[] text) {
+        outputCredit.acquireUninterruptibly();
+        send(new Frame(stream == Output.Stream.OUT ? Frame.Type.OUTPUT : Frame.Type.ERROR_OUTPUT, pe, text));
+    }
+
+    @Override
+    public void onExit(int pe, int status) {
+        send(Frame.withStatus(Frame.Type.EXITED, pe, status));
+    }
+
+    private void send(Frame frame) {
+        try {
+            launcher.send(frame);
+        } catch (IOException e) {
+            launcher.close();
+        }
+    }
+}

@@ -1,0 +1,265 @@
+package io.jshmem.launcher.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.launcher.placement.HostList;
+import io.jshmem.runtime.control.Frame;
+import io.jshmem.runtime.control.Peer;
+import io.jshmem.runtime.control.Threads;
+import io.jshmem.runtime.job.Host;
+import io.jshmem.runtime.job.Output;
+import io.jshmem.runtime.job.PeCommand;
+import io.jshmem.runtime.job.Signal;
+import java.io.BufferedReader;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The launcher's end of one agent. Its state belongs to the job's thread. */
+final class RemoteHost implements Host, Peer.Handler {
+    private static final int KEPT_LINES = 4;
+    private static final int INPUT_CHUNK_BYTES = 64 << 10;
+    private static final Duration STARTER_EXIT_LIMIT = Duration.ofSeconds(2);
+
+    /** What is the same for every other host of a job. */
+    record Common(AgentCommand agent, String version, List<InetAddress> addresses, PeCommand command, Duration limit) {}
+
+    private final String login;
+    private final List<Integer> pes;
+    private final Common common;
+    private final Silence silence;
+    private final Semaphore inputCredit = new Semaphore(1);
+    private final CompletableFuture<Boolean> over = new CompletableFuture<>();
+
+    /** Output may block for as long as its reader likes, which the job's thread must not. */
+    private final ExecutorService outputWriter = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+
+    private @Nullable Context context;
+    private @Nullable Process starter;
+    private @Nullable Peer agent;
+
+    RemoteHost(String login, List<Integer> pes, Common common) {
+        this.login = login;
+        this.pes = pes;
+        this.common = common;
+        this.silence = new Silence(common.limit());
+    }
+
+    @Override
+    public String name() {
+        return HostList.withoutUser(login);
+    }
+
+    @Override
+    public List<Integer> pes() {
+        return pes;
+    }
+
+    @Override
+    public Optional<Peer.Handler> agentHandler() {
+        return Optional.of(this);
+    }
+
+    private Context job() {
+        return Objects.requireNonNull(context);
+    }
+
+    private List<String> addresses() {
+        return common.addresses().stream().map(InetAddress::getHostAddress).toList();
+    }
+
+    @Override
+    public void open(Context job, int index) throws IOException {
+        context = job;
+        List<String> needed = common.command().classPath().stream().filter(entry -> Files.exists(Path.of(entry))).toList();
+        Orders orders = new Orders(
+                job.secret().text(), addresses(), job.port(), common.limit(), index, name(), job.nPes(), pes, needed, common.command());
+        Process process = common.agent().on(login).redirectErrorStream(true).start();
+        starter = process;
+        Threads.start("jshmem-orders", () -> {
+            try (DataOutputStream input = new DataOutputStream(process.getOutputStream())) {
+                orders.write(common.version(), input);
+            } catch (IOException starterHasExited) {
+                // Its last words say why.
+            }
+        });
+        Threads.start("jshmem-starter", () -> watchStarter(process));
+        tick();
+    }
+
+    /** Keeps ssh's or srun's last words. Banners and warnings are shown only if they turn out to be the last. */
+    private void watchStarter(Process process) {
+        Deque<String> lastLines = new ArrayDeque<>();
+        try (BufferedReader output = process.inputReader(UTF_8)) {
+            for (String line = output.readLine(); line != null; line = output.readLine()) {
+                if (!line.isBlank() && lastLines.add(line.strip()) && lastLines.size() > KEPT_LINES) {
+                    lastLines.removeFirst();
+                }
+            }
+        } catch (IOException closed) {
+            // The same as the output's end.
+        }
+        int status = process.onExit().join().exitValue();
+        job().schedule(Duration.ZERO, () -> {
+            if (agent == null) {
+                lose("cannot start PEs on " + name() + ": " + explain(status, List.copyOf(lastLines)));
+            }
+        });
+    }
+
+    private String explain(int status, List<String> lastLines) {
+        String words = String.join("; ", lastLines);
+        if (words.contains(Agent.COMPLAINT) && status != 127) {
+            return words.substring(words.lastIndexOf(Agent.COMPLAINT) + Agent.COMPLAINT.length()).split("; srun: ")[0];
+        }
+        String mend = "";
+        if (words.contains(common.agent().script().toString())) {
+            mend = ". jshmem must be installed at the same path on every host";
+        } else if (words.contains("Permission denied") || words.contains("Host key verification failed")) {
+            mend = ". `ssh " + login + " true` must work without a question";
+        }
+        return common.agent().program() + " exited with status " + status + (words.isEmpty() ? "" : ": ")
+                + words.replaceFirst("\\.$", "") + mend;
+    }
+
+    private void tick() {
+        if (over.isDone()) {
+            return;
+        }
+        String waited = common.limit().toSeconds() + " s (control.timeout)";
+        if (!silence.tick()) {
+            send(Frame.of(Frame.Type.HEARTBEAT, 0));
+            job().schedule(Silence.TICK, this::tick);
+        } else if (agent == null) {
+            lose("cannot start PEs on " + name() + ": its agent did not call within " + waited + ". Either "
+                    + common.agent().program() + " hangs, or the host cannot reach TCP port " + job().port() + " at "
+                    + String.join(", ", addresses()) + "; choose a network with --iface");
+        } else {
+            lose("lost " + name() + ": it has been silent for " + waited + ", so the link is cut or the host is down");
+        }
+    }
+
+    private void lose(String message) {
+        if (finish(false)) {
+            job().onLost(this, message);
+        }
+    }
+
+    private boolean finish(boolean cleanly) {
+        if (agent != null) {
+            agent.close();
+        }
+        return over.complete(cleanly);
+    }
+
+    @Override
+    public void onJoin(Peer peer) {
+        if (agent != null || over.isDone()) {
+            peer.close();
+            return;
+        }
+        agent = peer;
+        silence.heard();
+        job().onReady();
+    }
+
+    @Override
+    public void onFrame(Peer peer, Frame frame) {
+        if (!peer.equals(agent) || over.isDone()) {
+            return;
+        }
+        silence.heard();
+        switch (frame.type()) {
+            case OUTPUT, ERROR_OUTPUT -> outputWriter.execute(() -> {
+                Output.Stream stream = frame.type() == Frame.Type.OUTPUT ? Output.Stream.OUT : Output.Stream.ERR;
+                job().onOutput(frame.number(), stream, frame.data());
+                peer.send(Frame.of(Frame.Type.CREDIT, 0));
+            });
+            case CREDIT -> inputCredit.release();
+            case EXITED -> job().onExit(frame.number(), frame.status());
+            case ABORT -> lose("cannot start PEs on " + name() + ": " + frame.text());
+            case FINISHED -> finish(true);
+            default -> {}
+        }
+    }
+
+    @Override
+    public void onClose(Peer peer) {
+        if (peer.equals(agent)) {
+            lose("lost " + name() + ": its agent was killed, or its connection was reset");
+        }
+    }
+
+    @Override
+    public void start(InetSocketAddress hub) {
+        send(Frame.of(Frame.Type.START, 0));
+        Peer peer = agent;
+        if (peer != null && pes.getFirst() == 0) {
+            Threads.start("jshmem-input", () -> forwardInput(peer));
+        }
+    }
+
+    private void forwardInput(Peer peer) {
+        byte[] buffer = new byte[INPUT_CHUNK_BYTES];
+        try {
+            for (int count = System.in.read(buffer); count > 0; count = System.in.read(buffer)) {
+                inputCredit.acquireUninterruptibly();
+                peer.send(new Frame(Frame.Type.INPUT, 0, Arrays.copyOf(buffer, count)));
+            }
+        } catch (IOException unreadable) {
+            // As under nohup: PE 0 sees the end of its input.
+        }
+        peer.send(Frame.of(Frame.Type.INPUT, 0));
+    }
+
+    @Override
+    public void signal(Signal signal) {
+        send(Frame.of(Frame.Type.SIGNAL, signal.ordinal()));
+        if (agent == null && signal == Signal.KILL) {
+            finish(false);
+        }
+    }
+
+    private void send(Frame frame) {
+        if (agent != null) {
+            agent.send(frame);
+        }
+    }
+
+    @Override
+    public void close() {
+        boolean cleanly = over.join();
+        outputWriter.close();
+        if (starter != null) {
+            if (cleanly) {
+                awaitExit(starter);
+            }
+            // A script that stands in for ssh may have the real one as a child.
+            List<ProcessHandle> children = starter.isAlive() && agent == null ? starter.descendants().toList() : List.of();
+            starter.toHandle().destroy();
+            children.forEach(ProcessHandle::destroy);
+            awaitExit(starter);
+            starter.toHandle().destroyForcibly();
+        }
+    }
+
+    private static void awaitExit(Process process) {
+        process.onExit().completeOnTimeout(process, STARTER_EXIT_LIMIT.toMillis(), TimeUnit.MILLISECONDS).join();
+    }
+}
