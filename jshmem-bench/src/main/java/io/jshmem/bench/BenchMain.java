@@ -1,0 +1,99 @@
+package io.jshmem.bench;
+
+import io.jshmem.Shmem;
+import io.jshmem.bench.harness.Benchmark;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.OptionalInt;
+
+/** The program behind {@code jshmemrun bench}. It runs in every PE. */
+public final class BenchMain {
+    private static final int FAILED = 1;
+    private static final int WRONG_COMMAND_LINE = 2;
+
+    private BenchMain() {}
+
+    /**
+     * Does what needs no PEs: the help, the list, and the refusal of a wrong command line or an unwritable output.
+     *
+     * @return the status to exit with, or empty if the job should start
+     */
+    public static OptionalInt precheck(String[] args) {
+        return precheck(args, standardOutput(), standardError());
+    }
+
+    static OptionalInt precheck(String[] args, PrintWriter out, PrintWriter err) {
+        try {
+            Request request = new Request(Catalog.categories(), args);
+            if (answered(request, out)) {
+                return OptionalInt.of(0);
+            }
+            OutputFiles.check(request.options);
+            return OptionalInt.empty();
+        } catch (IllegalArgumentException e) {
+            return OptionalInt.of(refuse(e, err));
+        }
+    }
+
+    /** Runs the chosen benchmarks as one PE of the job. */
+    public static void main(String[] args) {
+        int status = run(args, standardOutput(), standardError());
+        if (status != 0) {
+            System.exit(status);
+        }
+    }
+
+    private static int run(String[] args, PrintWriter out, PrintWriter err) {
+        Request request;
+        try {
+            request = new Request(Catalog.categories(), args);
+        } catch (IllegalArgumentException e) {
+            return refuse(e, err);
+        }
+        if (answered(request, out)) {
+            return 0;
+        }
+        Session session = new Session(request, out, Boolean.getBoolean("jshmemrun.terminal"));
+        Shmem.run(session::measure);
+        try {
+            session.conclude();
+            return 0;
+        } catch (IOException e) {
+            err.println("bench: " + e.getMessage());
+            return FAILED;
+        }
+    }
+
+    private static boolean answered(Request request, PrintWriter out) {
+        if (request.options.help) {
+            request.command.usage(out);
+        } else if (request.options.list) {
+            request.chosen.forEach((category, benchmarks) -> {
+                out.println("--test_" + category.name() + ": " + category.summary());
+                Map<String, String> methods = new LinkedHashMap<>();
+                for (Benchmark benchmark : benchmarks) {
+                    methods.merge(benchmark.routine(), benchmark.method(), (some, next) -> some + ", " + next);
+                }
+                methods.forEach((routine, names) -> out.printf("  %-32s %s%n", routine, names));
+            });
+        }
+        out.flush();
+        return request.options.help || request.options.list;
+    }
+
+    private static int refuse(IllegalArgumentException cause, PrintWriter err) {
+        err.println("bench: " + cause.getMessage());
+        err.println("See jshmemrun bench --help.");
+        return WRONG_COMMAND_LINE;
+    }
+
+    private static PrintWriter standardOutput() {
+        return new PrintWriter(System.out, true, System.out.charset());
+    }
+
+    private static PrintWriter standardError() {
+        return new PrintWriter(System.err, true, System.err.charset());
+    }
+}

@@ -1,0 +1,115 @@
+package io.jshmem.bench;
+
+import io.jshmem.bench.harness.CType;
+import io.jshmem.bench.harness.Pace;
+import io.jshmem.bench.harness.Shapes;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The options that all categories share. */
+@Command(
+        name = "jshmemrun [options] bench",
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        usageHelpWidth = 110,
+        description = "Measures OpenSHMEM routines. Choose with --all, --headline, --bench or any mix of --test_ flags.")
+final class BenchOptions {
+    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Print this help.")
+    boolean help;
+
+    @Option(names = "--all", description = "Run every category.")
+    boolean all;
+
+    @Option(names = "--headline", description = "Run the few dozen rows that sum up a library's speed.")
+    boolean headline;
+
+    @Option(names = "--bench", split = ",", paramLabel = "ROUTINE",
+            description = "Run these routines, such as shmem_put or put; ROUTINE:METHOD picks one method.")
+    List<String> routines = new ArrayList<>();
+
+    @Option(names = "--benchtype", split = ",", paramLabel = "METHOD",
+            description = "Keep to these methods: latency, bw, bibw, or another that --list shows.")
+    List<String> methods = new ArrayList<>();
+
+    @Option(names = "--list", description = "List the chosen benchmarks, or all, without running them.")
+    boolean list;
+
+    @Option(names = "--type", split = ",", paramLabel = "TYPE",
+            description = "Element types: C names (int, ulonglong, size, ...), 8 to 128 bits, or all.")
+    List<String> types = new ArrayList<>();
+
+    @Option(names = "--min", paramLabel = "SIZE", converter = ByteSize.class,
+            description = "First size of a sweep, such as 64k. Default: 8.")
+    long min;
+
+    @Option(names = "--max", paramLabel = "SIZE", converter = ByteSize.class,
+            description = "Last size of a sweep. Default: 4m for put and get, 64k if strided, else 1m.")
+    long max;
+
+    @Option(names = "--stride", paramLabel = "N", description = "Stride of strided calls, in elements. Default: 2.")
+    int stride = 2;
+
+    @Option(names = "--quick", description = "Fewer sizes and samples.")
+    boolean quick;
+
+    @Option(names = "--time", paramLabel = "MS",
+            description = "Milliseconds of sampling a row. Default: 100; 20 with --all; 4 with --quick.")
+    @Nullable
+    Integer timeMs;
+
+    @Option(names = "--ntimes", paramLabel = "N", description = "Take N samples a row, however long they take.")
+    @Nullable
+    Integer samples;
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Write the result file, which compare reads.")
+    @Nullable
+    Path json;
+
+    @Option(names = "--csv", paramLabel = "FILE", description = "Write the rows as CSV.")
+    @Nullable
+    Path csv;
+
+    @Option(names = "--hlog", paramLabel = "FILE", description = "Write each row's samples as an HdrHistogram log.")
+    @Nullable
+    Path hlog;
+
+    Shapes shapes() {
+        if (max > 0 && min > max) {
+            throw new IllegalArgumentException("--min (" + min + ") is above --max (" + max + ")");
+        }
+        List<CType> chosen = types.stream().flatMap(BenchOptions::typesNamed).distinct().toList();
+        return new Shapes(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline);
+    }
+
+    Pace pace() {
+        int ms = timeMs != null ? within("--time", timeMs, 600_000) : quick ? 4 : all ? 20 : 100;
+        return new Pace(
+                quick, TimeUnit.MILLISECONDS.toNanos(ms), samples == null ? 0 : within("--ntimes", samples, 1_000_000_000));
+    }
+
+    private static int within(String option, int value, int most) {
+        if (value < 1 || value > most) {
+            throw new IllegalArgumentException(option + " is " + value + ", but must be from 1 to " + most);
+        }
+        return value;
+    }
+
+    private static Stream<CType> typesNamed(String name) {
+        List<CType> named = Arrays.stream(CType.values())
+                .filter(type -> name.strip().equalsIgnoreCase("all") || name.strip().equalsIgnoreCase(type.label()))
+                .toList();
+        if (named.isEmpty()) {
+            throw new IllegalArgumentException("--type " + name + " is not known; the types are all, "
+                    + Arrays.stream(CType.values()).map(CType::label).collect(Collectors.joining(", ")));
+        }
+        return named.stream();
+    }
+}

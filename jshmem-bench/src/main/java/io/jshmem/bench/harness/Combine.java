@@ -1,0 +1,13 @@
+package io.jshmem.bench.harness;
+
+/** How the mean times of the calling PEs become a row's mean. Its percentiles are always of PE 0's samples. */
+public enum Combine {
+    /** PE 0's time. */
+    FIRST,
+    /** The mean over the calling PEs. */
+    MEAN,
+    /** The slowest PE's time. */
+    SLOWEST,
+    /** One over the sum of the PEs' call rates. */
+    SUMMED_RATE
+}

@@ -1,0 +1,16 @@
+package io.jshmem.bench.harness;
+
+/**
+ * One timed call. Write it as a lambda that calls the library directly: a lambda that wraps other lambdas has one type
+ * profile for all of them.
+ */
+@FunctionalInterface
+public interface Operation {
+    /**
+     * Makes the call.
+     *
+     * @param i the call's number within its sample, from 0
+     * @return something that depends on the call's result, so that the compiler cannot drop it; 0 if there is none
+     */
+    long call(int i);
+}

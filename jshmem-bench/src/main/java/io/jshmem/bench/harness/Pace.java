@@ -1,0 +1,37 @@
+package io.jshmem.bench.harness;
+
+/**
+ * How much time a row gets.
+ *
+ * @param quick whether precision gives way to speed
+ * @param samplingNs how long a row is sampled
+ * @param samples the exact number of samples, or 0 to go by {@code samplingNs}
+ */
+public record Pace(boolean quick, long samplingNs, int samples) {
+    private static final long MS = 1_000_000;
+
+    /** Returns the fewest samples, however slow the call. */
+    public int fewestSamples() {
+        return quick ? 2 : 5;
+    }
+
+    /** Returns the shortest warm-up of a row. */
+    public long warmUpNs() {
+        return samplingNs / 4;
+    }
+
+    /** Returns how long the warm-up of a fast call waits for the optimizing compiler. */
+    long compilerPatienceNs() {
+        return (quick ? 1000 : 3000) * MS;
+    }
+
+    /** Returns the warm-up of a benchmark's first row when its call is too slow to reach the compiler's threshold. */
+    long slowWarmUpNs() {
+        return quick ? 2 * samplingNs : 8 * samplingNs;
+    }
+
+    /** Returns how often a row is sampled before it is accepted although the compiler was at work. */
+    int attempts() {
+        return quick ? 2 : 4;
+    }
+}

@@ -1,0 +1,215 @@
+package io.jshmem.bench.harness;
+
+import io.jshmem.ReduceOp;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricArray;
+import io.jshmem.SymmetricByteArray;
+import io.jshmem.SymmetricDoubleArray;
+import io.jshmem.SymmetricIntArray;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.Team;
+import io.jshmem.bench.result.Percentile;
+import io.jshmem.bench.result.ResultRow;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** One benchmark at one type and size, on one PE: what it is given, what it owns and what it reports. */
+public final class Run {
+    /** The figure that gives the bytes which one call allocates on the Java heap, in PE 0's calling thread. */
+    public static final String ALLOCATED = "allocated_bytes";
+
+    private static final List<Double> PERCENTS = List.of(0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 99.0, 99.9, 100.0);
+
+    private final Harness harness;
+    private final Shmem shmem;
+    private final String category;
+    private final Benchmark benchmark;
+    private final @Nullable CType type;
+    private final long bytes;
+    private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+    private final List<ResultRow> rows = new ArrayList<>();
+
+    Run(Harness harness, String category, Benchmark benchmark, @Nullable CType type, long bytes) {
+        this.harness = harness;
+        this.shmem = harness.shmem;
+        this.category = category;
+        this.benchmark = benchmark;
+        this.type = type;
+        this.bytes = bytes;
+    }
+
+    /**
+     * Returns the PE that {@code pe} is paired with, or -1 for the middle one of an odd count. Pairs join the lower half
+     * to the upper, so that they span hosts where there are two.
+     */
+    public static int partnerOf(int pe, int nPes) {
+        int upper = (nPes + 1) / 2;
+        return pe >= upper ? pe - upper : pe < nPes / 2 ? pe + upper : -1;
+    }
+
+    public Shmem shmem() {
+        return shmem;
+    }
+
+    public int myPe() {
+        return shmem.myPe();
+    }
+
+    public int nPes() {
+        return shmem.nPes();
+    }
+
+    /** Returns {@linkplain #partnerOf this PE's partner}. */
+    public int partner() {
+        return partnerOf(myPe(), nPes());
+    }
+
+    /** Returns the row's size. */
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Returns the row's element type; {@code long} for a benchmark that has none. */
+    public CType type() {
+        return type == null ? CType.LONG : type;
+    }
+
+    /** Returns {@code --stride}. */
+    public int stride() {
+        return harness.shapes.stride();
+    }
+
+    /** Tells whether {@code --quick} was given. */
+    public boolean quick() {
+        return harness.shapes.quick();
+    }
+
+    /** Allocates an array that is freed when the row is done. Collective, as are the others like it. */
+    public SymmetricLongArray longs(long length) {
+        return own(shmem.heap().allocateLongs(length));
+    }
+
+    public SymmetricIntArray ints(long length) {
+        return own(shmem.heap().allocateInts(length));
+    }
+
+    public SymmetricDoubleArray doubles(long length) {
+        return own(shmem.heap().allocateDoubles(length));
+    }
+
+    public SymmetricByteArray byteArray(long length) {
+        return own(shmem.heap().allocateBytes(length));
+    }
+
+    /** Frees {@code array} when the row is done. */
+    public <A extends SymmetricArray<?, ?>> A own(A array) {
+        onClose(() -> shmem.heap().free(array));
+        return array;
+    }
+
+    /** Runs {@code action} when the row is done or skipped, latest first. */
+    public void onClose(Runnable action) {
+        cleanUps.push(action);
+    }
+
+    /** Fails the whole run unless the two values are equal. */
+    public void expect(long expected, long actual, String what) {
+        if (expected != actual) {
+            throw wrong(what + " is " + actual + ", but should be " + expected);
+        }
+    }
+
+    /** Fails the whole run, saying what is wrong, unless {@code holds}. */
+    public void check(boolean holds, String otherwise) {
+        if (!holds) {
+            throw wrong(otherwise);
+        }
+    }
+
+    /** Returns the exception that fails the whole run. */
+    public WrongResultException wrong(String what) {
+        return new WrongResultException("wrong result on PE " + myPe() + " in " + benchmark.routine() + " "
+                + benchmark.method() + " " + label() + ": " + what);
+    }
+
+    /** Warms up, samples and verifies a trial. Collective; only PE 0's row has meaning. */
+    public ResultRow measure(Trial trial) {
+        Sampler.Measurement found = harness.sample(trial);
+        shmem.barrierAll();
+        trial.verify.accept(found.calls());
+        Team world = shmem.world();
+        double own = trial.calling ? found.meanNs() : 0;
+        long callers = trial.combine == Combine.FIRST ? 1 : world.reduce(ReduceOp.SUM, trial.calling ? 1L : 0L);
+        double meanNs = switch (trial.combine) {
+            case FIRST -> own;
+            case MEAN -> world.reduce(ReduceOp.SUM, own) / (double) callers;
+            case SLOWEST -> world.reduce(ReduceOp.MAX, own);
+            case SUMMED_RATE -> 1 / world.reduce(ReduceOp.SUM, trial.calling ? 1 / Math.max(own, 1e-3) : 0);
+        };
+        ResultRow row = withSpread(row(benchmark.method(), bytes, meanNs), trial.combine == Combine.SUMMED_RATE ? callers : 1)
+                .withSamples(found.batch(), found.samples())
+                .withFigure(ALLOCATED, found.allocatedBytes());
+        return found.compiled() || own > Sampler.SLOW_CALL_NS ? row : row.withNote("loop not compiled by C2");
+    }
+
+    /** Returns a row that has only a mean. */
+    public ResultRow row(double meanNs) {
+        return row(benchmark.method(), bytes, meanNs);
+    }
+
+    /** Returns a row for calls that the benchmark timed itself, one a sample. */
+    public ResultRow row(long[] sampleNs) {
+        return row(benchmark.method(), bytes, sampleNs);
+    }
+
+    /** As {@link #row(long[])}, with another method and size. */
+    public ResultRow row(String method, long size, long[] sampleNs) {
+        Histogram histogram = harness.histogram;
+        histogram.reset();
+        for (long ns : sampleNs) {
+            histogram.recordValue(Math.min(ns * 1000, histogram.getHighestTrackableValue()));
+        }
+        return withSpread(row(method, size, Arrays.stream(sampleNs).average().orElseThrow()), 1)
+                .withSamples(1, sampleNs.length);
+    }
+
+    /** Adds a row to the results. PE 0's rows are kept. */
+    public void report(ResultRow row) {
+        rows.add(row);
+    }
+
+    List<ResultRow> rows() {
+        return rows;
+    }
+
+    void close() {
+        cleanUps.forEach(Runnable::run);
+    }
+
+    String label() {
+        return "(" + (type == null ? "" : type.label() + ", ") + bytes + " bytes)";
+    }
+
+    private ResultRow row(String method, long size, double meanNs) {
+        return ResultRow.of(category, benchmark.routine(), type == null ? "" : type.label(), method, size, meanNs)
+                .withStride(benchmark.isStrided() ? stride() : 0);
+    }
+
+    private ResultRow withSpread(ResultRow row, long divisor) {
+        harness.listener.sampled(row, harness.histogram);
+        List<Percentile> points = new ArrayList<>();
+        for (double percent : PERCENTS) {
+            points.add(new Percentile(percent, nsAt(percent, divisor)));
+        }
+        return row.withSpread(nsAt(50, divisor), nsAt(99, divisor), nsAt(100, divisor), points);
+    }
+
+    private double nsAt(double percent, long divisor) {
+        return (double) harness.histogram.getValueAtPercentile(percent) / (1000 * divisor);
+    }
+}

@@ -1,0 +1,218 @@
+package io.jshmem.bench.harness;
+
+import com.sun.management.ThreadMXBean;
+import io.jshmem.ReduceOp;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongArray;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Warms a trial up and samples it. Work goes in rounds; after each, the PEs share what they saw, and every decision
+ * rests on the shared figures alone, so that all PEs make the same calls.
+ */
+final class Sampler {
+    /** A sample lasts half of this or more, which keeps the clock's own cost near one percent. */
+    private static final long SAMPLE_NS = 5_000;
+
+    private static final int LARGEST_BATCH = 4096;
+    private static final int MOST_SAMPLES = 1_000_000;
+    private static final long WARM_UP_ROUND_NS = 1_000_000;
+
+    /** Above this a call needs too long to reach the compiler's threshold, and the loop's tier no longer shows. */
+    static final long SLOW_CALL_NS = 25_000;
+
+    /** HotSpot compiles a method with C2 after about this many calls and loop turns. */
+    private static final long COMPILE_THRESHOLD = 16_000;
+
+    private static final int WALL = 0;
+    private static final int TIMED = 1;
+    private static final int ELAPSED = 2;
+    private static final int UNCOMPILED = 3;
+    private static final int COMPILING = 4;
+    private static final int FACTS = 5;
+
+    /**
+     * What sampling found on this PE.
+     *
+     * @param calls all calls made, with those of the warm-up
+     * @param compiled whether every calling PE's loop was compiled by C2 from the first sample to the last
+     */
+    record Measurement(int batch, int samples, long calls, double meanNs, double allocatedBytes, boolean compiled) {}
+
+    private final Shmem shmem;
+    private final Pace pace;
+    private final Histogram histogram;
+    private final SymmetricLongArray facts;
+    private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+
+    /** Warm-ups in a row that waited in vain. After two, as in a JVM without C2, later rows do not wait. */
+    private int compilerMisses;
+
+    Sampler(Shmem shmem, Pace pace, Histogram histogram) {
+        this.shmem = shmem;
+        this.pace = pace;
+        this.histogram = histogram;
+        this.facts = shmem.heap().allocateLongs(FACTS);
+    }
+
+    /** Measures a trial, with all PEs, and leaves this PE's samples in the histogram as picoseconds a call. */
+    Measurement measure(Trial trial, Loop loop, boolean firstRow) {
+        loop.load(trial.call, trial.then);
+        shmem.barrierAll();
+        return new Rounds(trial, loop).measure(firstRow);
+    }
+
+    private long allocated() {
+        return threads.getCurrentThreadAllocatedBytes();
+    }
+
+    private long compilingNs() {
+        return compiler == null ? 0 : TimeUnit.MILLISECONDS.toNanos(compiler.getTotalCompilationTime());
+    }
+
+    private final class Rounds {
+        private final Trial trial;
+        private final Loop loop;
+        private long startNs;
+        private long calls;
+        private int batch;
+
+        // This PE's last round.
+        private long timedNs;
+        private long allocatedBytes;
+
+        // Shared by all PEs: the time of a call on the clock, and with the untimed work around it.
+        private double callNs;
+        private double wallNs;
+
+        Rounds(Trial trial, Loop loop) {
+            this.trial = trial;
+            this.loop = loop;
+            this.batch = Math.max(1, trial.batch);
+        }
+
+        Measurement measure(boolean firstRow) {
+            for (int attempt = 1; ; attempt++) {
+                boolean compiledBefore = warmUp(firstRow && attempt == 1 ? pace.slowWarmUpNs() : pace.warmUpNs());
+                int samples = pace.samples() > 0
+                        ? pace.samples()
+                        : Math.clamp((long) (pace.samplingNs() / (wallNs * batch)), pace.fewestSamples(), MOST_SAMPLES);
+                histogram.reset();
+                round(samples, batch);
+                boolean compiled = compiledBefore && isCompiled();
+                boolean disturbed = compiled != compiledBefore || facts.getLocal(COMPILING) > facts.getLocal(WALL) / 8;
+                if (!disturbed || attempt == pace.attempts()) {
+                    double sampled = (double) samples * batch;
+                    return new Measurement(
+                            batch, samples, calls, timedNs / sampled, allocatedBytes / sampled, compiled);
+                }
+            }
+        }
+
+        /** Runs until the loop is compiled or patience ends, sets the batch, and tells which. */
+        private boolean warmUp(long slowLimitNs) {
+            startNs = System.nanoTime();
+            long callsBefore = calls;
+            double bestCallNs = Double.MAX_VALUE;
+            double bestWallNs = Double.MAX_VALUE;
+            int samples = 1;
+            int piece = 1;
+            for (int rounds = 1; ; rounds++) {
+                round(samples, piece);
+                bestCallNs = Math.min(bestCallNs, callNs);
+                bestWallNs = Math.min(bestWallNs, wallNs);
+                long roundCalls = (long) samples * batch;
+                if (trial.batch == 0) {
+                    batch = Integer.highestOneBit(Math.clamp((long) (SAMPLE_NS / bestCallNs), 1, LARGEST_BATCH));
+                }
+                long elapsedNs = facts.getLocal(ELAPSED);
+                boolean slow = bestWallNs > SLOW_CALL_NS || compilerMisses >= 2;
+                boolean settled = rounds >= 3 || (rounds == 2 && elapsedNs > 4 * pace.samplingNs());
+                if (settled && isCompiled() && elapsedNs >= pace.warmUpNs()) {
+                    compilerMisses = 0;
+                    return true;
+                }
+                if (settled && elapsedNs >= (slow ? slowLimitNs : pace.compilerPatienceNs())) {
+                    compilerMisses += !slow && calls - callsBefore > 100 * COMPILE_THRESHOLD ? 1 : 0;
+                    return isCompiled();
+                }
+                // Short runs of the loop get it compiled whole, not only replaced on the stack.
+                piece = isCompiled() ? batch : bestCallNs < 1000 ? 16 : 1;
+                samples = (int) Math.max(1, Math.min(WARM_UP_ROUND_NS / wallNs, 8.0 * roundCalls) / batch);
+                if (!isCompiled() && calls - callsBefore > COMPILE_THRESHOLD) {
+                    // Where every core has a PE on it, the compiler runs only while PEs rest.
+                    LockSupport.parkNanos(2 * WARM_UP_ROUND_NS);
+                    shmem.syncAll();
+                }
+            }
+        }
+
+        private boolean isCompiled() {
+            return facts.getLocal(UNCOMPILED) == 0;
+        }
+
+        private void round(int samples, int piece) {
+            long compilingBefore = compilingNs();
+            long loopBytes = loopBytes();
+            timedNs = 0;
+            allocatedBytes = -allocated();
+            long start = System.nanoTime();
+            for (int sample = 0; trial.calling && sample < samples; sample++) {
+                sample(piece);
+            }
+            long wall = System.nanoTime() - start;
+            allocatedBytes += allocated();
+            long loopBytesAfter = loopBytes();
+            allocatedBytes = Math.max(0, allocatedBytes - samples * Math.max(loopBytes, loopBytesAfter));
+            trial.afterRound.run();
+
+            facts.setLocal(WALL, wall);
+            facts.setLocal(TIMED, timedNs);
+            facts.setLocal(ELAPSED, System.nanoTime() - startNs);
+            facts.setLocal(UNCOMPILED, loopBytesAfter);
+            facts.setLocal(COMPILING, compilingNs() - compilingBefore);
+            shmem.world().reduce(ReduceOp.MAX, facts, facts);
+            long roundCalls = (long) samples * batch;
+            calls += roundCalls;
+            callNs = (double) Math.max(1, facts.getLocal(TIMED)) / roundCalls;
+            wallNs = (double) Math.max(1, facts.getLocal(WALL)) / roundCalls;
+        }
+
+        private void sample(int piece) {
+            untimed(trial.before);
+            long start = System.nanoTime();
+            for (int from = 0; from < batch; from += piece) {
+                loop.run(from, Math.min(batch, from + piece));
+            }
+            trial.finish.run();
+            long ns = System.nanoTime() - start;
+            untimed(trial.after);
+            timedNs += ns;
+            histogram.recordValue(Math.min(ns * 1000 / batch, histogram.getHighestTrackableValue()));
+        }
+
+        private void untimed(@Nullable Runnable action) {
+            if (action != null) {
+                allocatedBytes += allocated();
+                action.run();
+                allocatedBytes -= allocated();
+            }
+        }
+
+        /** Returns what an empty run of the loop allocates, which is 0 once C2 has compiled it. */
+        private long loopBytes() {
+            if (!trial.calling) {
+                return 0;
+            }
+            long before = allocated();
+            loop.run(0, 0);
+            return allocated() - before;
+        }
+    }
+}

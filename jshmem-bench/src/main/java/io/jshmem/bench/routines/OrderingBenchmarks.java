@@ -1,0 +1,64 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.LATENCY;
+
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Trial;
+import java.util.List;
+import java.util.function.Function;
+
+/** Fence and quiet, with nothing to order and after a put. */
+public final class OrderingBenchmarks implements Category {
+    @Override
+    public String name() {
+        return "mem_ordering";
+    }
+
+    @Override
+    public String summary() {
+        return "fence and quiet";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        return List.of(
+                alone("shmem_fence", run -> run.shmem()::fence),
+                afterPut("shmem_fence", run -> run.shmem()::fence),
+                alone("shmem_quiet", run -> run.shmem()::quiet),
+                afterPut("shmem_quiet", run -> run.shmem()::quiet),
+                alone("shmem_pe_quiet", OrderingBenchmarks::peQuiet),
+                afterPut("shmem_pe_quiet", OrderingBenchmarks::peQuiet));
+    }
+
+    private static Runnable peQuiet(Run run) {
+        Shmem shmem = run.shmem();
+        int[] pes = {Math.max(0, run.partner())};
+        return () -> shmem.peQuiet(pes);
+    }
+
+    private static Benchmark alone(String routine, Function<Run, Runnable> call) {
+        return Benchmark.of(routine, LATENCY, run -> Trial.of(i -> 0).then(call.apply(run)).onlyIf(run.myPe() == 0));
+    }
+
+    private static Benchmark afterPut(String routine, Function<Run, Runnable> call) {
+        return Benchmark.of(routine, "after_put", run -> {
+                    SymmetricLongArray word = run.longs(1);
+                    int pe = run.partner();
+                    return Trial.of(i -> {
+                                word.put(0, 7, pe);
+                                return 0;
+                            })
+                            .then(call.apply(run))
+                            .batch(128)
+                            .finish(run.shmem()::quiet)
+                            .onlyIf(run.myPe() == 0)
+                            .verify(calls -> run.expect(pe == 0 ? 7 : 0, word.getLocal(0), "the word"));
+                })
+                .bytes(Long.BYTES)
+                .needsPartner();
+    }
+}
