@@ -105,7 +105,7 @@ public final class Team {
 
     /** Makes a team of the members that pass the same color, ordered by key and then by number. Collective on this team. */
     public Team split(int color, int key) {
-        long[] all = live().gather(TeamShapes.colorAndKey(color, key));
+        long[] all = live().gather(color, key);
         return child(TeamShapes.colored(all, color), TeamConfig.DEFAULT, 0);
     }
 

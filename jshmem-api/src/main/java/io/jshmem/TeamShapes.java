@@ -30,16 +30,12 @@ final class TeamShapes {
         return strided(nPes, start, xrange, Math.ceilDiv(nPes - start, xrange));
     }
 
-    static long colorAndKey(int color, int key) {
-        return (long) color << Integer.SIZE | Integer.toUnsignedLong(key);
-    }
-
-    /** Returns the PEs of one color, by key and then by number. */
+    /** Returns the PEs of one color, by key and then by number, given each PE's color and key in turn. */
     static int[] colored(long[] colorsAndKeys, int color) {
-        return IntStream.range(0, colorsAndKeys.length)
-                .filter(pe -> colorsAndKeys[pe] >> Integer.SIZE == color)
+        return IntStream.range(0, colorsAndKeys.length / 2)
+                .filter(pe -> colorsAndKeys[2 * pe] == color)
                 .boxed()
-                .sorted(Comparator.comparingInt(pe -> (int) colorsAndKeys[pe]))
+                .sorted(Comparator.comparingLong(pe -> colorsAndKeys[2 * pe + 1]))
                 .mapToInt(Integer::intValue)
                 .toArray();
     }

@@ -35,8 +35,8 @@ public interface TeamCore {
 
     void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive);
 
-    /** Returns every member's value. */
-    long[] gather(long value);
+    /** Returns two words from every member, in member order. */
+    long[] gather(long first, long second);
 
     /**
      * Makes teams from this one. Each PE names the members of the team that it joins, by their numbers here, or none.

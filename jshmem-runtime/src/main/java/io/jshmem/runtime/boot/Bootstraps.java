@@ -25,9 +25,7 @@ public final class Bootstraps {
             return joinLauncher(Ticket.parse(ticket), settings.duration(Setting.CONTROL_TIMEOUT), listener);
         }
         Rank rank = Rank.find(settings, System.getenv());
-        return rank.nPes() == 1
-                ? new LoneBootstrap(listener)
-                : new Rendezvous(rank, settings).join(listener);
+        return rank.nPes() == 1 ? new LoneBootstrap(listener) : new Rendezvous(rank, settings).join(listener);
     }
 
     private static Bootstrap joinLauncher(Ticket ticket, Duration limit, Bootstrap.Listener listener) {
@@ -36,7 +34,8 @@ public final class Bootstraps {
             try {
                 return ControlClient.connect(ticket.hub(), secret, Frame.Type.PE_HELLO, ticket.pe(), limit);
             } catch (IOException e) {
-                throw new ShmemException("PE " + ticket.pe() + " cannot reach its launcher at " + ticket.hub() + ": " + e, e);
+                throw new ShmemException(
+                        "PE " + ticket.pe() + " cannot reach its launcher at " + ticket.hub() + ": " + e, e);
             }
         });
         HubSession session = new HubSession(client, ticket.nPes(), "the launcher", true, listener);

@@ -55,7 +55,8 @@ final class HubSession {
             return connected.join();
         } catch (CompletionException e) {
             Throwable cause = e.getCause();
-            throw new ShmemException(cause instanceof ShmemException ? String.valueOf(cause.getMessage()) : e.toString(), cause);
+            throw new ShmemException(
+                    cause instanceof ShmemException ? String.valueOf(cause.getMessage()) : e.toString(), cause);
         } finally {
             Threads.join(thread, FAREWELL_LIMIT);
         }
@@ -125,7 +126,8 @@ final class HubSession {
                 switch (frame.type()) {
                     case VALUES -> unpack(frame, values);
                     case ABORT -> end(frame.text(), null);
-                    case GLOBAL_EXIT -> end("PE " + frame.number() + " called globalExit(" + frame.status() + ")", frame);
+                    case GLOBAL_EXIT ->
+                        end("PE " + frame.number() + " called globalExit(" + frame.status() + ")", frame);
                     default -> throw new IOException("unexpected " + frame.type());
                 }
             }

@@ -74,15 +74,19 @@ final class Rendezvous {
         HubSession session = null;
         try {
             ControlClient client = HubSession.connect(() -> call(server.map(RendezvousServer::address)));
-            Bootstrap.Listener heard = server.map(hub -> hub.afterBroadcast(listener)).orElse(listener);
+            Bootstrap.Listener heard =
+                    server.map(hub -> hub.afterBroadcast(listener)).orElse(listener);
             session = new HubSession(client, rank.nPes(), "PE 0 at " + host, rank.launched(), heard);
             // PE 0 gives a fresh value, so that jobs which share a secret share no file name and no datagram.
-            String mine = rank.pe() == 0 ? Secret.random().text() : client.serverAddress().getHostAddress();
+            String mine = rank.pe() == 0
+                    ? Secret.random().text()
+                    : client.serverAddress().getHostAddress();
             List<String> all = session.exchange(mine.getBytes(UTF_8)).stream()
                     .map(value -> new String(value, UTF_8))
                     .toList();
             server.ifPresent(RendezvousServer::allJoined);
-            Ticket ticket = new Ticket(rank.pe(), rank.nPes(), new InetSocketAddress(client.serverAddress(), port), HostName.local());
+            Ticket ticket = new Ticket(
+                    rank.pe(), rank.nPes(), new InetSocketAddress(client.serverAddress(), port), HostName.local());
             InetAddress address = reachable(client.localAddress(), all.subList(1, all.size()));
             return new HubBootstrap(ticket, new Secret(secret.text() + all.getFirst()), address, session, closeServer);
         } catch (RuntimeException e) {
@@ -116,10 +120,14 @@ final class Rendezvous {
                 client.keepAlive(limit);
                 return client;
             } catch (IOException e) {
-                if (e instanceof ProtocolException || Duration.ofNanos(System.nanoTime() - startNs).compareTo(limit) > 0) {
-                    throw new ShmemException("PE " + rank.pe() + " cannot join PE 0 at " + address + ": " + e
-                            + ". Check " + settings.describe(Setting.RENDEZVOUS) + ", the secret and the firewall, or raise "
-                            + settings.describe(Setting.CONTROL_TIMEOUT), e);
+                if (e instanceof ProtocolException
+                        || Duration.ofNanos(System.nanoTime() - startNs).compareTo(limit) > 0) {
+                    throw new ShmemException(
+                            "PE " + rank.pe() + " cannot join PE 0 at " + address + ": " + e
+                                    + ". Check " + settings.describe(Setting.RENDEZVOUS)
+                                    + ", the secret and the firewall, or raise "
+                                    + settings.describe(Setting.CONTROL_TIMEOUT),
+                            e);
                 }
                 Thread.sleep(RETRY_DELAY);
             }

@@ -43,8 +43,10 @@ final class RendezvousServer implements Hub.Owner {
                     : bound;
             server = new ControlServer(bind(bound), secret, limit, this::runLocked, hub);
         } catch (IOException e) {
-            throw new ShmemException("PE 0 cannot listen at the rendezvous " + host + ":" + port + ": " + e
-                    + ". Each job needs a port of its own", e);
+            throw new ShmemException(
+                    "PE 0 cannot listen at the rendezvous " + host + ":" + port + ": " + e
+                            + ". Each job needs a port of its own",
+                    e);
         }
         timer = Threads.start("jshmem-rendezvous", this::awaitJoining);
     }
@@ -100,7 +102,10 @@ final class RendezvousServer implements Hub.Owner {
     private void awaitJoining() {
         if (!await(joined, limit)) {
             runLocked(() -> {
-                List<Integer> missing = IntStream.range(0, nPes).filter(pe -> !hub.isConnected(pe)).boxed().toList();
+                List<Integer> missing = IntStream.range(0, nPes)
+                        .filter(pe -> !hub.isConnected(pe))
+                        .boxed()
+                        .toList();
                 if (!missing.isEmpty()) {
                     end(Frame.abort(missing.size() + " of " + nPes + " PEs did not come to the rendezvous within "
                             + limit.toSeconds() + " s (control.timeout), among them "

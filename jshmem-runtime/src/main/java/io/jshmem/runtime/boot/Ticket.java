@@ -18,7 +18,7 @@ public record Ticket(int pe, int nPes, InetSocketAddress hub, String hostName) {
     }
 
     public String jvmOption() {
-        return "-D" + PROPERTY + "=" + pe + "," + nPes + ","
-                + hub.getAddress().getHostAddress() + "," + hub.getPort() + "," + hostName;
+        return "-D" + PROPERTY + "=" + pe + "," + nPes + "," + hub.getAddress().getHostAddress() + "," + hub.getPort()
+                + "," + hostName;
     }
 }

@@ -28,13 +28,17 @@ public final class Interfaces {
         List<InetAddress> picked = new ArrayList<>();
         List<String> all = new ArrayList<>();
         try {
-            for (NetworkInterface card : Collections.list(NetworkInterface.getNetworkInterfaces()).reversed()) {
+            for (NetworkInterface card :
+                    Collections.list(NetworkInterface.getNetworkInterfaces()).reversed()) {
                 for (InetAddress address : card.isUp() ? card.inetAddresses().toList() : List.<InetAddress>of()) {
                     if (address instanceof Inet4Address || !address.isLinkLocalAddress()) {
                         // An interface's scope means nothing to another host.
-                        InetAddress plain = InetAddress.ofLiteral(address.getHostAddress().replaceFirst("%.*", ""));
+                        InetAddress plain =
+                                InetAddress.ofLiteral(address.getHostAddress().replaceFirst("%.*", ""));
                         all.add(card.getName() + " " + plain.getHostAddress());
-                        if (wanted.isEmpty() ? !card.isLoopback() : card.getName().equals(wanted) || isIn(plain, wanted)) {
+                        if (wanted.isEmpty()
+                                ? !card.isLoopback()
+                                : card.getName().equals(wanted) || isIn(plain, wanted)) {
                             picked.add(plain);
                         }
                     }
@@ -59,7 +63,10 @@ public final class Interfaces {
             byte[] base = InetAddress.ofLiteral(parts[0]).getAddress();
             int hostBits = parts.length == 1 ? 0 : 8 * base.length - Integer.parseUnsignedInt(parts[1]);
             return base.length == address.getAddress().length
-                    && new BigInteger(1, base).xor(new BigInteger(1, address.getAddress())).bitLength() <= hostBits;
+                    && new BigInteger(1, base)
+                                    .xor(new BigInteger(1, address.getAddress()))
+                                    .bitLength()
+                            <= hostBits;
         } catch (IllegalArgumentException aName) {
             return false;
         }

@@ -43,6 +43,7 @@ public final class Secret {
 
     /** Answers a challenge. The type and number are included so that an answer cannot serve in another role. */
     byte[] proof(Frame.Type type, int number, byte[] challenge) {
-        return derive(String.join(" ", type.name(), Integer.toString(number), HexFormat.of().formatHex(challenge)));
+        return derive(String.join(
+                " ", type.name(), Integer.toString(number), HexFormat.of().formatHex(challenge)));
     }
 }

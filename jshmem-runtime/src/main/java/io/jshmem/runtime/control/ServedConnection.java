@@ -46,7 +46,8 @@ final class ServedConnection extends SimpleChannelInboundHandler<ByteBuf> implem
     void install(Duration limit) {
         if (!address.isLoopbackAddress()) {
             channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
-            KeepAlive.options(limit).forEach((name, value) -> channel.config().setOption(NioChannelOption.of(name), value));
+            KeepAlive.options(limit)
+                    .forEach((name, value) -> channel.config().setOption(NioChannelOption.of(name), value));
         }
         channel.pipeline().addLast(DECODER, decoder(MAX_HELLO_BYTES)).addLast(this);
         channel.eventLoop().schedule(this::dropIfStranger, limit.toMillis(), TimeUnit.MILLISECONDS);

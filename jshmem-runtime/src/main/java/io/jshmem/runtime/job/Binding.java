@@ -30,7 +30,8 @@ public enum Binding {
             String[] ends = range.split("-");
             for (int cpu = Integer.parseInt(ends[0]); cpu <= Integer.parseInt(ends[ends.length - 1]); cpu++) {
                 Path topology = cpuFolder.resolve("cpu" + cpu, "topology");
-                String unit = Files.readString(topology.resolve(this == CORE ? "thread_siblings_list" : "core_siblings_list"));
+                String unit = Files.readString(
+                        topology.resolve(this == CORE ? "thread_siblings_list" : "core_siblings_list"));
                 units.computeIfAbsent(unit, _ -> new ArrayList<>()).add(Integer.toString(cpu));
             }
         }

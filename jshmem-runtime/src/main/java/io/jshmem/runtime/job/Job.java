@@ -162,7 +162,8 @@ public final class Job {
 
     private void timeOut(Duration limit) {
         if (outcome == null && !closing) {
-            String seconds = BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
+            String seconds =
+                    BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
             outcome = Outcome.failed(Outcome.TIMED_OUT, "the job timed out after " + seconds + " s");
             output.expectDumps();
             hosts.forEach(host -> host.signal(Signal.QUIT));
@@ -212,7 +213,9 @@ public final class Job {
             }
         } else if (status != 0) {
             String signal = SIGNALS.get(status - 128);
-            String how = signal == null ? " exited with status " + status : " was killed by " + signal + " (status " + status + ")";
+            String how = signal == null
+                    ? " exited with status " + status
+                    : " was killed by " + signal + " (status " + status + ")";
             blame(pe, status, describe(pe) + how);
         } else if (unfinalized.get(pe)) {
             blame(pe, Outcome.FAILED, describe(pe) + " exited without finalize; use Shmem.run, or call close()");
@@ -226,7 +229,11 @@ public final class Job {
     }
 
     private String hostOf(int pe) {
-        return hosts.stream().filter(host -> host.pes().contains(pe)).findFirst().orElseThrow().name();
+        return hosts.stream()
+                .filter(host -> host.pes().contains(pe))
+                .findFirst()
+                .orElseThrow()
+                .name();
     }
 
     /** Turns what the hosts, the hub and the server report into changes of the job's state. */
@@ -309,7 +316,8 @@ public final class Job {
             judge(pe);
             if (!finalized) {
                 // The exit status, which says more, is nearly always about to arrive.
-                loop.schedule(EXIT_REPORT_LIMIT, () -> fail(Outcome.FAILED, describe(pe) + " lost its control connection"));
+                loop.schedule(
+                        EXIT_REPORT_LIMIT, () -> fail(Outcome.FAILED, describe(pe) + " lost its control connection"));
             }
         }
 

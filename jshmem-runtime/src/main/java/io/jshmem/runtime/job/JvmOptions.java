@@ -35,7 +35,8 @@ public final class JvmOptions {
         options.add(OPENS);
         options.addAll(chosen);
         new TreeMap<>(settings)
-                .forEach((key, value) -> options.add((key.startsWith("jshmem.") ? "-D" : "-Djshmem.") + key + "=" + value));
+                .forEach((key, value) ->
+                        options.add((key.startsWith("jshmem.") ? "-D" : "-Djshmem.") + key + "=" + value));
         return options;
     }
 

@@ -53,7 +53,8 @@ public final class LocalHost implements Host {
 
     @Override
     public void start(InetSocketAddress hub) throws IOException {
-        Objects.requireNonNull(group).start(pes.stream().map(pe -> new Ticket(pe, nPes, hub, name)).toList(), input);
+        Objects.requireNonNull(group)
+                .start(pes.stream().map(pe -> new Ticket(pe, nPes, hub, name)).toList(), input);
     }
 
     @Override

@@ -29,7 +29,8 @@ public record MainJar(String mainClass, List<String> jvmOptions) {
         }
         String mainClass = attributes.getValue(Attributes.Name.MAIN_CLASS);
         if (mainClass == null) {
-            throw new ShmemException(jar + " has no Main-Class in its manifest; put it on the class path and name the class");
+            throw new ShmemException(
+                    jar + " has no Main-Class in its manifest; put it on the class path and name the class");
         }
         List<String> options = new ArrayList<>();
         for (String name : List.of("Add-Opens", "Add-Exports")) {

@@ -50,7 +50,8 @@ public final class PeGroup implements AutoCloseable {
             throw new IOException("there is no working directory " + command.directory() + "; choose one with --wdir");
         }
         if (command.programJar().length > 0) {
-            Files.createFile(programJar, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+            Files.createFile(
+                    programJar, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             Files.write(programJar, command.programJar());
         }
         List<String> cpuSets = command.binding().cpuSets();
@@ -99,8 +100,10 @@ public final class PeGroup implements AutoCloseable {
         reaper.watch(process);
         processes.add(process);
         boolean prompt = pe == 0 && command.interactive();
-        LinePump out = new LinePump(process.getInputStream(), prompt, text -> observer.onOutput(pe, Output.Stream.OUT, text));
-        LinePump err = new LinePump(process.getErrorStream(), prompt, text -> observer.onOutput(pe, Output.Stream.ERR, text));
+        LinePump out =
+                new LinePump(process.getInputStream(), prompt, text -> observer.onOutput(pe, Output.Stream.OUT, text));
+        LinePump err =
+                new LinePump(process.getErrorStream(), prompt, text -> observer.onOutput(pe, Output.Stream.ERR, text));
         watchers.add(Threads.start("jshmem-pe-" + pe, () -> {
             while (!awaitExit(process)) {
                 // A PE runs for as long as it likes.

@@ -40,7 +40,8 @@ public final class ProcessJobLauncher implements JobLauncher {
         try {
             Outcome outcome = new Job(List.of(host), settings.duration(Setting.CONTROL_TIMEOUT), output)
                     .run(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), request.timeout());
-            if (outcome.status() == Outcome.INTERRUPTED && Thread.currentThread().isInterrupted()) {
+            if (outcome.status() == Outcome.INTERRUPTED
+                    && Thread.currentThread().isInterrupted()) {
                 throw new ShmemException("interrupted while waiting for the job, which has been ended");
             }
             return capture.report(outcome);
@@ -64,7 +65,9 @@ public final class ProcessJobLauncher implements JobLauncher {
         }
         return new PeCommand(
                 JvmOptions.combine(defaults, request.jvmOptions(), request.settings(), environment),
-                classPath.stream().map(entry -> entry.toAbsolutePath().toString()).toList(),
+                classPath.stream()
+                        .map(entry -> entry.toAbsolutePath().toString())
+                        .toList(),
                 new byte[0],
                 mainClass,
                 request.args(),
@@ -85,7 +88,9 @@ public final class ProcessJobLauncher implements JobLauncher {
         private final List<ByteArrayOutputStream> outByPe;
 
         Capture(int nPes) {
-            outByPe = IntStream.range(0, nPes).mapToObj(_ -> new ByteArrayOutputStream()).toList();
+            outByPe = IntStream.range(0, nPes)
+                    .mapToObj(_ -> new ByteArrayOutputStream())
+                    .toList();
         }
 
         @Override
@@ -105,7 +110,9 @@ public final class ProcessJobLauncher implements JobLauncher {
                     outcome.failure(),
                     out.toString(StandardCharsets.UTF_8),
                     err.toString(StandardCharsets.UTF_8),
-                    outByPe.stream().map(text -> text.toString(StandardCharsets.UTF_8)).toList());
+                    outByPe.stream()
+                            .map(text -> text.toString(StandardCharsets.UTF_8))
+                            .toList());
         }
     }
 }

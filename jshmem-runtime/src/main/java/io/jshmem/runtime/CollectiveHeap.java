@@ -1,0 +1,176 @@
+package io.jshmem.runtime;
+
+import io.jshmem.HeapFullException;
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.collective.ActiveSets;
+import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.heap.Region;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.HeapCore;
+import io.jshmem.spi.TeamCore;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes allocation collective. The barrier that each call needs anyway carries the call's arguments and its outcome, so
+ * that all PEs fail or succeed together.
+ */
+final class CollectiveHeap implements HeapCore {
+    private enum Verb {
+        ALLOCATE,
+        REALLOCATE,
+        FREE
+    }
+
+    /** A call as two words: the count, and {@code | offset / 64 : 48 | log alignment : 8 | type : 4 | verb : 3 | failed : 1 |}. */
+    private record Call(long count, long details) {
+        static Call of(Verb verb, ElementType type, long count, long alignment, long offset) {
+            long logAlignment = isValid(alignment) ? Long.numberOfTrailingZeros(alignment) : 0;
+            return new Call(
+                    count,
+                    (offset / 64) << 16 | logAlignment << 8 | (long) type.ordinal() << 4 | (long) verb.ordinal() << 1);
+        }
+
+        @Override
+        public String toString() {
+            int verb = (int) (details >> 1 & 7);
+            int typeIndex = (int) (details >> 4 & 15);
+            if (verb >= Verb.values().length || typeIndex >= ElementType.values().length || (details >> 8 & 255) > 32) {
+                return "is in another collective";
+            }
+            ElementType type = ElementType.values()[typeIndex];
+            String size = count + " " + type + "s (" + (count << type.shift()) + " bytes)";
+            long offset = (details >>> 16) * 64;
+            return switch (Verb.values()[verb]) {
+                case ALLOCATE -> "allocates " + size + " aligned to " + (1L << (details >> 8 & 255));
+                case REALLOCATE -> "reallocates the block at offset " + offset + " to " + size;
+                case FREE -> "frees " + size + " at offset " + offset;
+            };
+        }
+    }
+
+    private static final long FAILED = 1;
+
+    private final TeamCore world;
+    private final ContextCore defaultContext;
+    private final ActiveSets activeSets;
+    private final Region region;
+    private final MemorySegment segment;
+
+    CollectiveHeap(TeamCore world, ContextCore defaultContext, ActiveSets activeSets, HeapFile file) {
+        this.world = world;
+        this.defaultContext = defaultContext;
+        this.activeSets = activeSets;
+        this.region = file.user();
+        this.segment = file.segment();
+    }
+
+    @Override
+    public long allocate(ElementType type, long count, long alignment) {
+        Call call = Call.of(Verb.ALLOCATE, type, count, alignment, 0);
+        long bytes;
+        long offset;
+        try {
+            if (!isValid(alignment)) {
+                throw new IllegalArgumentException(
+                        "the alignment is " + alignment + ", but must be a power of two from 8 to " + MAX_ALIGNMENT);
+            }
+            bytes = bytes(type, count);
+            offset = region.allocate(bytes, alignment);
+        } catch (HeapFullException | IllegalArgumentException e) {
+            agree(call, e);
+            throw e;
+        }
+        try {
+            agree(call, null);
+        } catch (RuntimeException e) {
+            region.free(offset, bytes);
+            throw e;
+        }
+        return offset;
+    }
+
+    @Override
+    public long reallocate(long offset, ElementType type, long oldCount, long count, long alignment) {
+        Call call = Call.of(Verb.REALLOCATE, type, count, alignment, offset);
+        long oldBytes = bytes(type, oldCount);
+        activeSets.quiet(offset, oldBytes);
+        agree(call, null);
+        long bytes = bytes(type, count);
+        boolean inPlace;
+        long moved = offset;
+        try {
+            inPlace = bytes <= oldBytes || region.extend(offset, oldBytes, bytes);
+            if (!inPlace) {
+                moved = region.allocate(bytes, alignment);
+                MemorySegment.copy(segment, offset, segment, moved, oldBytes);
+            }
+        } catch (HeapFullException e) {
+            agree(call, e);
+            throw e;
+        }
+        try {
+            agree(call, null);
+        } catch (RuntimeException e) {
+            region.shrink(moved, bytes, inPlace ? oldBytes : 0);
+            throw e;
+        }
+        activeSets.release(offset, oldBytes);
+        region.shrink(offset, oldBytes, inPlace ? bytes : 0);
+        return moved;
+    }
+
+    @Override
+    public void free(long offset, ElementType type, long count) {
+        long bytes = bytes(type, count);
+        activeSets.quiet(offset, bytes);
+        agree(Call.of(Verb.FREE, type, count, Long.BYTES, offset), null);
+        activeSets.release(offset, bytes);
+        region.free(offset, bytes);
+    }
+
+    @Override
+    public long capacity() {
+        return region.capacity();
+    }
+
+    @Override
+    public long available() {
+        return region.available();
+    }
+
+    private static boolean isValid(long alignment) {
+        return Long.bitCount(alignment) == 1 && alignment >= Long.BYTES && alignment <= MAX_ALIGNMENT;
+    }
+
+    private long bytes(ElementType type, long count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("the length is " + count + ", but must be 0 or more");
+        }
+        if (count > Long.MAX_VALUE >> (type.shift() + 1)) {
+            throw new HeapFullException(
+                    count + " " + type + "s exceed any heap; this one has " + region.capacity() + " bytes");
+        }
+        return count << type.shift();
+    }
+
+    /** Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. */
+    private void agree(Call call, @Nullable RuntimeException problem) {
+        defaultContext.quiet();
+        long[] words = world.gather(call.count, call.details | (problem == null ? 0 : FAILED));
+        int failed = -1;
+        for (int pe = 0; pe < words.length / 2; pe++) {
+            long details = words[2 * pe + 1];
+            if (words[2 * pe] != words[0] || (details | FAILED) != (words[1] | FAILED)) {
+                throw new ShmemException("heap calls must be equal on every PE, but PE 0 "
+                        + new Call(words[0], words[1]) + " while PE " + pe + " " + new Call(words[2 * pe], details));
+            }
+            failed = (details & FAILED) != 0 ? pe : failed;
+        }
+        if (failed >= 0 && problem == null) {
+            throw new HeapFullException("PE " + failed + " ran out of shared memory when every PE " + call
+                    + "; enlarge that host's shared-memory folder, or set shm.dir");
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package io.jshmem.runtime;
+
+import io.jshmem.runtime.boot.Bootstrap;
+import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.core.Transport;
+import io.jshmem.runtime.heap.HeapFile;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** What a PE holds outside the Java heap, so that every way of ending gives it all back. */
+final class Resources implements Bootstrap.Listener {
+    final JobState job = new JobState();
+
+    private final AtomicBoolean released = new AtomicBoolean();
+    private volatile @Nullable HeapFile heap;
+    private volatile @Nullable Transport transport;
+
+    void hold(HeapFile heap) {
+        this.heap = heap;
+    }
+
+    void hold(Transport transport) {
+        this.transport = transport;
+    }
+
+    @Override
+    public void onAbort(String reason) {
+        job.aborted(reason);
+        deleteFiles();
+    }
+
+    @Override
+    public void onGlobalExit(int pe, int status) {
+        job.exited(pe, status);
+        deleteFiles();
+    }
+
+    /** Closes the transport, which writes to the heap, before the heap. Only the first call does anything. */
+    void release(Bootstrap bootstrap) {
+        if (released.getAndSet(true)) {
+            return;
+        }
+        job.finalized();
+        try (bootstrap;
+                HeapFile _ = heap;
+                Transport _ = transport) {
+            // Closed in reverse order.
+        }
+    }
+
+    private void deleteFiles() {
+        HeapFile file = heap;
+        if (file != null) {
+            file.unlink();
+        }
+        Transport network = transport;
+        if (network != null) {
+            network.deleteFiles();
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package io.jshmem.runtime;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.boot.Bootstrap;
+import io.jshmem.runtime.core.Backoff;
+import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.core.Transport;
+import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import io.jshmem.spi.PeCore;
+import io.jshmem.spi.Waiter;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Init, in four exchanges: hosts and sizes; heap files; who shares memory, with network addresses; ready. */
+final class Startup {
+    private final Settings settings;
+    private final Bootstrap bootstrap;
+    private final Resources resources;
+    private final int myPe;
+    private final int nPes;
+    private final String[] hostNames;
+
+    private Startup(Settings settings, Bootstrap bootstrap, Resources resources) {
+        this.settings = settings;
+        this.bootstrap = bootstrap;
+        this.resources = resources;
+        this.myPe = bootstrap.myPe();
+        this.nPes = bootstrap.nPes();
+        this.hostNames = new String[nPes];
+    }
+
+    static PeCore run(Settings settings, Bootstrap bootstrap, Resources resources) {
+        resources.job.announceWith(bootstrap::abort);
+        // Mapping a file fails on an interrupted thread.
+        boolean interrupted = Thread.interrupted();
+        try {
+            return new Startup(settings, bootstrap, resources).start();
+        } catch (IOException e) {
+            String message = "cannot set up the heap in " + settings.shmDirectory()
+                    + " (set shm.dir to use another folder): " + e;
+            throw abandon(new ShmemException(message, e), bootstrap, resources);
+        } catch (RuntimeException e) {
+            throw abandon(e, bootstrap, resources);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static RuntimeException abandon(RuntimeException cause, Bootstrap bootstrap, Resources resources) {
+        resources.job.fail(cause.toString());
+        resources.release(bootstrap);
+        return cause;
+    }
+
+    private PeCore start() throws IOException {
+        if (!Files.isDirectory(settings.shmDirectory())) {
+            throw new ShmemException(settings.describe(Setting.SHM_DIR) + " is not a folder");
+        }
+        Map<String, List<HostFacts>> hosts = meet();
+        String name = "jshmem-" + bootstrap.jobId() + "-heap-" + myPe;
+        HeapFile file =
+                new HeapFile(settings.shmDirectory().resolve(name), HeapSizing.capacity(settings, hosts.values()));
+        resources.hold(file);
+        @Nullable MemorySegment[] heaps = mapNeighbours(file, name);
+
+        Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps) : null;
+        byte[] address = transport == null ? new byte[0] : transport.address();
+        int node = 0;
+        while (heaps[node] == null) {
+            node++;
+        }
+        List<byte[]> replies = bootstrap.exchange(ByteBuffer.allocate(Integer.BYTES + address.length)
+                .putInt(node)
+                .put(address)
+                .array());
+        file.unlink();
+        int[] nodes = new int[nPes];
+        List<byte[]> addresses = new ArrayList<>();
+        for (int pe = 0; pe < nPes; pe++) {
+            byte[] reply = replies.get(pe);
+            nodes[pe] = ByteBuffer.wrap(reply).getInt();
+            addresses.add(Arrays.copyOfRange(reply, Integer.BYTES, reply.length));
+            if ((nodes[pe] == node) != (heaps[pe] != null)) {
+                throw new ShmemException("PEs " + myPe + " and " + pe + " on " + hostNames[pe]
+                        + " disagree on whether they share memory; give all PEs the same shm.dir and shm.groups");
+            }
+        }
+
+        boolean oversubscribed = HostFacts.oversubscribe(Objects.requireNonNull(hosts.get(hostNames[myPe])));
+        Waiter waiter = new Backoff(resources.job, transport, oversubscribed);
+        Fabric fabric = new Fabric(myPe, nodes, heaps, transport, file.system(), waiter, resources.job);
+        Pe pe = new Pe(fabric, file, bootstrap, resources, hostNames);
+        if (transport != null) {
+            transport.start(addresses, waiter);
+        }
+        Announcements.print(settings, pe, oversubscribed);
+        bootstrap.exchange(new byte[0]);
+        return pe;
+    }
+
+    /** Returns the facts of each host's PEs. */
+    private Map<String, List<HostFacts>> meet() throws IOException {
+        HostFacts mine = HostFacts.ofThisPe(bootstrap.hostName(), settings);
+        List<byte[]> replies = bootstrap.exchange(mine.encode());
+        Map<String, List<HostFacts>> hosts = new LinkedHashMap<>();
+        for (int pe = 0; pe < nPes; pe++) {
+            HostFacts facts = HostFacts.decode(replies.get(pe));
+            if (!facts.jobSettings().equals(mine.jobSettings())) {
+                throw new ShmemException("these settings must be equal on all PEs, but PE " + myPe + " has "
+                        + mine.jobSettings() + " and PE " + pe + " has " + facts.jobSettings());
+            }
+            hostNames[pe] = facts.host();
+            hosts.computeIfAbsent(facts.host(), _ -> new ArrayList<>()).add(facts);
+        }
+        return hosts;
+    }
+
+    /** Maps the heaps of the PEs on this host. Seeing the file is the proof: containers can share a host name. */
+    private @Nullable MemorySegment[] mapNeighbours(HeapFile file, String name) throws IOException {
+        int[] groups = groups();
+        List<byte[]> replies = bootstrap.exchange((file.padding() + " " + name).getBytes(UTF_8));
+        @Nullable MemorySegment[] heaps = new MemorySegment[nPes];
+        heaps[myPe] = file.segment();
+        for (int pe = 0; pe < nPes; pe++) {
+            if (pe != myPe && groups[pe] == groups[myPe] && hostNames[pe].equals(hostNames[myPe])) {
+                String[] reply = new String(replies.get(pe), UTF_8).split(" ", 2);
+                Path peer = settings.shmDirectory().resolve(reply[1]);
+                if (Files.exists(peer)) {
+                    heaps[pe] = file.mapPeer(peer, Long.parseLong(reply[0]));
+                }
+            }
+        }
+        return heaps;
+    }
+
+    /** Returns a number for each PE that is equal where the settings allow shared memory. */
+    private int[] groups() {
+        int[] groups = new int[nPes];
+        if (settings.is(Setting.TRANSPORT, "udp")) {
+            Arrays.setAll(groups, pe -> pe);
+        } else if (settings.isSet(Setting.SHM_GROUPS)) {
+            long start = 0;
+            for (String size : settings.text(Setting.SHM_GROUPS).split(",")) {
+                Arrays.fill(groups, (int) Math.min(start, nPes), nPes, (int) start);
+                start += Long.parseLong(size);
+            }
+            if (start != nPes) {
+                throw new ShmemException(settings.describe(Setting.SHM_GROUPS) + " adds up to " + start
+                        + " PEs, but the job has " + nPes);
+            }
+        }
+        return groups;
+    }
+
+    private Transport openTransport(HeapFile file, @Nullable MemorySegment[] heaps) {
+        int stranger = Arrays.asList(heaps).indexOf(null);
+        throw new ShmemException(settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
+                + " shares no memory with PE " + stranger + " on " + hostNames[stranger] + "; use auto"
+                + file.padding());
+    }
+}

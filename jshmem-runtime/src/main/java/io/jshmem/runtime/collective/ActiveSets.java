@@ -1,0 +1,88 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.runtime.core.Fabric;
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.Memory;
+import io.jshmem.spi.TeamCore;
+import io.jshmem.spi.Waiter;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The teams behind active sets. A set's first collective makes an ordinary team, which then serves every call with the
+ * same set and pSync until the pSync is freed.
+ */
+public final class ActiveSets {
+    private record Key(int first, int last, int size, long syncOffset) {}
+
+    private static final int TAG_SHIFT = 40;
+
+    private final Fabric fabric;
+    private final Map<Key, TeamEngine> teams = new ConcurrentHashMap<>();
+
+    public ActiveSets(Fabric fabric) {
+        this.fabric = fabric;
+    }
+
+    public TeamCore get(int[] members, long syncOffset) {
+        return teams.computeIfAbsent(
+                new Key(members[0], members[members.length - 1], members.length, syncOffset), key -> {
+                    TeamEngine team = new TeamEngine(fabric, members);
+                    team.connectOnFirstUse(new Meeting(key));
+                    return team;
+                });
+    }
+
+    /** Completes all traffic of the sets whose pSync lies in a range. Call it before the barrier of a free. */
+    public void quiet(long offset, long bytes) {
+        teams.forEach((key, team) -> {
+            if (key.syncOffset >= offset && key.syncOffset < offset + bytes) {
+                team.quiet();
+            }
+        });
+    }
+
+    /** Ends the sets whose pSync lies in a range. Call it after the barrier of a free. */
+    public void release(long offset, long bytes) {
+        for (Key key : teams.keySet()) {
+            if (key.syncOffset >= offset && key.syncOffset < offset + bytes) {
+                Objects.requireNonNull(teams.remove(key)).release();
+            }
+        }
+    }
+
+    /** Each member shows its area's offset in its pSync, tagged so that another set's word is not taken for it. */
+    final class Meeting {
+        private final Key key;
+
+        private Meeting(Key key) {
+            this.key = key;
+        }
+
+        Levels connect(TeamEngine team) {
+            long tag =
+                    ((((long) key.first << 40 | (long) key.last << 20 | key.size) * 0x9E3779B97F4A7C15L) >>> TAG_SHIFT)
+                            | 1;
+            Memory.release(fabric.ownHeap(), key.syncOffset, tag << TAG_SHIFT | team.area() / Group.LINE);
+            long[] areas = new long[key.size];
+            ContextCore core = team.createContext();
+            for (int pe = 0; pe < areas.length; pe++) {
+                int round = 0;
+                long word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
+                while (word >>> TAG_SHIFT != tag) {
+                    round = fabric.waiter().idle(round, Waiter.Wait.BLOCKED);
+                    word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
+                }
+                fabric.waiter().done(round);
+                areas[pe] = (word & ((1L << TAG_SHIFT) - 1)) * Group.LINE;
+            }
+            core.close();
+            Levels levels = team.connect(areas);
+            levels.sync();
+            Memory.release(fabric.ownHeap(), key.syncOffset, 0);
+            return levels;
+        }
+    }
+}

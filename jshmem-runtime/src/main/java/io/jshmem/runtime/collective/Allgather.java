@@ -1,0 +1,113 @@
+package io.jshmem.runtime.collective;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Allgather within one group. Block i of a buffer runs from {@code edges[i]} to {@code edges[i + 1]}.
+ *
+ * <p>Bruck's pattern serves every size: in each of log N steps a PE passes all that it has to the rank 2^k before it, and
+ * receives each byte once. Blocks go straight to their final place, so a range that wraps around is two messages.
+ */
+final class Allgather {
+    private static final int NOBODY = -1;
+
+    private final Group group;
+    private final Runs outgoing = new Runs();
+    private final Runs incoming = new Runs();
+
+    Allgather(Group group) {
+        this.group = group;
+    }
+
+    /** Gathers block i from rank i's source. */
+    void run(long dest, long source, long[] edges) {
+        if (group.local && edges[group.size] > (long) group.eager * 2) {
+            group.publish(source, dest);
+            group.sync();
+            read(dest, edges);
+            group.sync();
+        } else {
+            group.work.copy(dest + edges[group.rank], source, edges[group.rank + 1] - edges[group.rank]);
+            bruck(dest, edges, null, NOBODY);
+        }
+    }
+
+    /** Fills in a buffer in which each rank already has the blocks that it owns. */
+    void inPlace(long buffer, long[] edges, int[] owners) {
+        bruck(buffer, edges, owners, NOBODY);
+    }
+
+    /** Completes a scatter: the rank i places after the root has block i, and the root has all and receives nothing. */
+    void fromRoot(long buffer, long[] edges, int root) {
+        bruck(buffer, edges, null, root);
+    }
+
+    /** Reads the published source of each member of a local group into the block of that member's number in the team. */
+    void read(long dest, long[] edges) {
+        for (int distance = 0; distance < group.size; distance++) {
+            int member = group.ahead(distance);
+            int block = group.pe(member);
+            MemorySegment.copy(
+                    group.heap(member),
+                    group.source(member),
+                    group.work.heap,
+                    dest + edges[block],
+                    edges[block + 1] - edges[block]);
+        }
+    }
+
+    private void bruck(long buffer, long[] edges, int @Nullable [] owners, int root) {
+        int size = group.size;
+        int shift = Math.max(root, 0);
+        for (int distance = 1; distance < size; distance *= 2) {
+            int count = Math.min(distance, size - distance);
+            int to = group.ahead(size - distance);
+            int from = group.ahead(distance);
+            outgoing.start(Math.floorMod(group.rank - shift, size), to == root ? 0 : count);
+            incoming.start(Math.floorMod(from - shift, size), group.rank == root ? 0 : count);
+            while (true) {
+                long sendBytes = outgoing.next(edges, owners);
+                long receiveBytes = incoming.next(edges, owners);
+                if (sendBytes == 0 && receiveBytes == 0) {
+                    break;
+                }
+                group.exchange(to, buffer + outgoing.offset, sendBytes, from, buffer + incoming.offset, receiveBytes);
+            }
+        }
+    }
+
+    /** Walks the stretches of a buffer whose blocks belong to {@code count} ranks from {@code first} on. */
+    private final class Runs {
+        long offset;
+        private int first;
+        private int count;
+        private int block;
+
+        void start(int first, int count) {
+            this.first = first;
+            this.count = count;
+            this.block = 0;
+        }
+
+        /** Moves to the next stretch that is not empty and returns its size, or 0 at the end. */
+        long next(long[] edges, int @Nullable [] owners) {
+            int blocks = edges.length - 1;
+            while (block < blocks) {
+                offset = edges[block];
+                while (block < blocks && wanted(owners == null ? block : owners[block])) {
+                    block++;
+                }
+                long bytes = edges[block++] - offset;
+                if (bytes > 0) {
+                    return bytes;
+                }
+            }
+            return 0;
+        }
+
+        private boolean wanted(int owner) {
+            return (owner >= first ? owner - first : owner - first + group.size) < count;
+        }
+    }
+}

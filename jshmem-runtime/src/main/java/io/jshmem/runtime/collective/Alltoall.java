@@ -1,0 +1,93 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.spi.StridedCopy;
+import java.lang.foreign.MemorySegment;
+
+/** All-to-all within a whole team. Strides are in bytes here. */
+final class Alltoall {
+    /** Up to this size every two ranks are a power of two apart, one way round or the other, and so have a lane. */
+    private static final int FULLY_LANED = 5;
+
+    private final Group group;
+    private final Workspace work;
+    private final WordGather words;
+
+    Alltoall(Group group, WordGather words) {
+        this.group = group;
+        this.work = group.work;
+        this.words = words;
+    }
+
+    void run(long dest, long destStride, long source, long sourceStride, int width, long count) {
+        long block = count * width;
+        boolean contiguous = destStride == width && sourceStride == width;
+        if (contiguous && group.size <= FULLY_LANED && (block <= group.eager || !group.local)) {
+            pairwise(dest, source, block);
+        } else if (block * (group.size / 2) <= group.eager) {
+            bruck(dest, destStride, source, sourceStride, width, count);
+        } else {
+            read(dest, destStride, source, sourceStride, width, count);
+        }
+    }
+
+    private void pairwise(long dest, long source, long block) {
+        for (int distance = 1; distance < group.size; distance++) {
+            int to = group.ahead(distance);
+            int from = group.ahead(group.size - distance);
+            group.exchange(to, source + to * block, block, from, dest + from * block, block);
+        }
+        work.copy(dest + group.rank * block, source + group.rank * block, block);
+    }
+
+    /** Bruck's algorithm: a block that must travel d ranks moves on in step k if bit k of d is set. */
+    private void bruck(long dest, long destStride, long source, long sourceStride, int width, long count) {
+        int size = group.size;
+        long block = count * width;
+        long blocks = work.scratch(2 * size * block);
+        long packet = blocks + size * block;
+        for (int d = 0; d < size; d++) {
+            long from = source + group.ahead(d) * count * sourceStride;
+            StridedCopy.read(work.heap, from, sourceStride, work.heap, blocks + d * block, width, width, count);
+        }
+        for (int distance = 1; distance < size; distance *= 2) {
+            long bytes = 0;
+            for (int d = distance; d < size; d = (d + 1) | distance, bytes += block) {
+                work.copy(packet + bytes, blocks + d * block, block);
+            }
+            group.lane(group.ahead(distance)).send(work.heap, packet, bytes);
+            Lane in = group.lane(group.ahead(size - distance));
+            long at = in.receive();
+            for (int d = distance; d < size; d = (d + 1) | distance, at += block) {
+                work.copy(blocks + d * block, at, block);
+            }
+            in.release();
+        }
+        for (int d = 0; d < size; d++) {
+            long to = dest + group.ahead(size - d) * count * destStride;
+            StridedCopy.write(work.heap, to, destStride, work.heap, blocks + d * block, width, width, count);
+        }
+    }
+
+    /** Each member reads its block from every other, starting with its neighbour so that no source is read by all at once. */
+    private void read(long dest, long destStride, long source, long sourceStride, int width, long count) {
+        if (group.local) {
+            group.publish(source, dest);
+            group.sync();
+        } else {
+            words.gather(source, 0);
+        }
+        MemorySegment heap = work.heap;
+        for (int distance = 1; distance <= group.size; distance++) {
+            int member = group.ahead(distance);
+            long from = (group.local ? group.source(member) : words.first(member)) + group.rank * count * sourceStride;
+            long to = dest + member * count * destStride;
+            if (destStride == width && sourceStride == width) {
+                group.core.getNbi(from, heap, to, count * width, member);
+            } else {
+                group.core.getStrided(from, sourceStride, heap, to, destStride, width, count, member);
+            }
+        }
+        group.core.quiet();
+        group.sync();
+    }
+}

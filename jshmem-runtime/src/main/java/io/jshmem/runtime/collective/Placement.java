@@ -1,0 +1,80 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.runtime.core.Fabric;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Which members of a team share memory, and so how its area is laid out. Hosts are numbered in the order of their first
+ * member, which is their leader. The parts whose size is equal on all members come first:
+ *
+ * <pre>
+ * | word buffer | whole team | leaders, if two-level | this host's members, if two-level |
+ * </pre>
+ */
+final class Placement {
+    final int[] members;
+    final int rank;
+
+    /** Each member's host. */
+    final int[] hosts;
+
+    /** Each member's place among the members of its host. */
+    final int[] places;
+
+    final int[] leaders;
+    final int[] neighbours;
+
+    Placement(Fabric fabric, int[] members) {
+        this.members = members;
+        this.hosts = new int[members.length];
+        this.places = new int[members.length];
+        Map<Integer, Integer> hostOfNode = new HashMap<>();
+        int[] firsts = new int[members.length];
+        int[] counts = new int[members.length];
+        int me = -1;
+        for (int i = 0; i < members.length; i++) {
+            int node = fabric.node(members[i]);
+            hosts[i] = hostOfNode.getOrDefault(node, hostOfNode.size());
+            hostOfNode.put(node, hosts[i]);
+            places[i] = counts[hosts[i]]++;
+            if (places[i] == 0) {
+                firsts[hosts[i]] = i;
+            }
+            me = members[i] == fabric.myPe() ? i : me;
+        }
+        this.rank = me;
+        this.leaders = Arrays.copyOf(firsts, hostOfNode.size());
+        this.neighbours = new int[counts[hosts[rank]]];
+        for (int i = 0; i < members.length; i++) {
+            if (hosts[i] == hosts[rank]) {
+                neighbours[places[i]] = i;
+            }
+        }
+    }
+
+    boolean isLocal() {
+        return leaders.length == 1;
+    }
+
+    boolean isTwoLevel() {
+        return leaders.length > 1 && leaders.length < members.length;
+    }
+
+    long wholeOffset() {
+        return Math.ceilDiv(WordGather.bufferBytes(members.length), Group.LINE) * Group.LINE;
+    }
+
+    long leadersOffset() {
+        return wholeOffset() + Group.areaBytes(members.length, isLocal());
+    }
+
+    long neighboursOffset() {
+        return leadersOffset() + Group.areaBytes(leaders.length, false);
+    }
+
+    long areaBytes() {
+        return isTwoLevel() ? neighboursOffset() + Group.areaBytes(neighbours.length, true) : leadersOffset();
+    }
+}

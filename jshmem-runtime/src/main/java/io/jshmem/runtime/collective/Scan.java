@@ -1,0 +1,103 @@
+package io.jshmem.runtime.collective;
+
+/** Prefix reductions within one group. */
+final class Scan {
+    /** The piece that moves down the pipeline. Data of at least a piece a member fills the pipeline, and uses it. */
+    private static final long PIECE = 64 << 10;
+
+    private final Group group;
+    private final Workspace work;
+
+    Scan(Group group) {
+        this.group = group;
+        this.work = group.work;
+    }
+
+    void run(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+        if (group.size == 1) {
+            work.copy(dest, source, bytes);
+        } else if (group.local && bytes > group.eager) {
+            direct(combiner, dest, source, bytes, inclusive);
+        } else {
+            boolean pipelined = group.size == 2 || bytes >= PIECE * group.size;
+            for (long done = 0; done < bytes; done += PIECE) {
+                long piece = Math.min(PIECE, bytes - done);
+                if (pipelined) {
+                    chain(combiner, dest + done, source + done, piece, inclusive);
+                } else {
+                    doubling(combiner, dest + done, source + done, piece, inclusive);
+                }
+            }
+        }
+        if (!inclusive && group.rank == 0) {
+            combiner.fillWithIdentity(work.heap, dest, bytes);
+        }
+    }
+
+    /** Each member scans one slice across all members. */
+    private void direct(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+        group.publish(source, dest);
+        group.sync();
+        long end = Reduction.edge(bytes, group.rank + 1, group.size);
+        for (long at = Reduction.edge(bytes, group.rank, group.size); at < end; at += Combiner.CHUNK) {
+            int chunk = (int) Math.min(Combiner.CHUNK, end - at);
+            combiner.load(group.heap(0), group.source(0) + at, chunk);
+            for (int member = 0; member < group.size; member++) {
+                long from = group.source(member) + at;
+                long to = group.dest(member) + at;
+                if (inclusive) {
+                    if (member > 0) {
+                        combiner.fold(group.heap(member), from, chunk);
+                    }
+                    combiner.store(group.heap(member), to, chunk);
+                } else if (member > 0) {
+                    combiner.foldAndStorePrevious(group.heap(member), from, to, chunk);
+                }
+            }
+        }
+        group.sync();
+    }
+
+    /** Each member takes the running total from the one before, and passes it on: every byte crosses each link once. */
+    private void chain(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+        long before = work.scratch(2 * PIECE);
+        long total = source;
+        if (group.rank > 0) {
+            total = before + PIECE;
+            group.receive(group.rank - 1, before, bytes);
+            combiner.combine(work.heap, total, before, source, bytes, false);
+        }
+        if (group.rank + 1 < group.size) {
+            group.send(group.rank + 1, total, bytes);
+        }
+        work.copy(dest, inclusive ? total : before, bytes);
+    }
+
+    /** Hillis and Steele's scan, in log N steps. An exclusive scan then shifts the totals by one rank. */
+    private void doubling(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+        long total = work.scratch(2 * PIECE);
+        long incoming = total + PIECE;
+        work.copy(total, source, bytes);
+        for (int distance = 1; distance < group.size; distance *= 2) {
+            shift(distance, total, incoming, bytes);
+            if (group.rank >= distance) {
+                combiner.combine(work.heap, total, incoming, total, bytes, false);
+            }
+        }
+        if (inclusive) {
+            work.copy(dest, total, bytes);
+        } else {
+            shift(1, total, dest, bytes);
+        }
+    }
+
+    private void shift(int distance, long source, long dest, long bytes) {
+        group.exchange(
+                group.ahead(distance),
+                source,
+                group.rank + distance < group.size ? bytes : 0,
+                group.ahead(group.size - distance),
+                dest,
+                group.rank >= distance ? bytes : 0);
+    }
+}

@@ -1,0 +1,86 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.HeapFullException;
+import io.jshmem.ReduceOp;
+import io.jshmem.runtime.core.Fabric;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Memory;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** What the groups of one team share on this PE: scratch memory, accumulators and the wait loop. */
+final class Workspace {
+    /** Large operations that need scratch memory go through it in segments of this size. */
+    static final long SEGMENT = 1 << 20;
+
+    private static final int LONG_WAIT_ROUNDS = 2048;
+
+    final Fabric fabric;
+    final MemorySegment heap;
+    private final Waiter waiter;
+    private final Runnable watch;
+    private final @Nullable Combiner[] combiners = new Combiner[ElementType.values().length];
+    private long scratch;
+    private long scratchBytes;
+
+    /** Creates a workspace whose long waits run {@code watch} now and then. */
+    Workspace(Fabric fabric, Runnable watch) {
+        this.fabric = fabric;
+        this.heap = fabric.ownHeap();
+        this.waiter = fabric.waiter();
+        this.watch = watch;
+    }
+
+    /** Waits until a counter has reached a value, and returns what it holds. */
+    long await(MemorySegment memory, long offset, long atLeast) {
+        int round = 0;
+        long seen = Memory.load(memory, offset, Long.BYTES);
+        while (seen < atLeast) {
+            round = waiter.idle(round, Waiter.Wait.BLOCKED);
+            if (round > LONG_WAIT_ROUNDS) {
+                watch.run();
+            }
+            seen = Memory.load(memory, offset, Long.BYTES);
+        }
+        waiter.done(round);
+        return seen;
+    }
+
+    Combiner combiner(ReduceOp op, ElementType type) {
+        Combiner combiner = combiners[type.ordinal()];
+        if (combiner == null) {
+            combiner = new Combiner(type);
+            combiners[type.ordinal()] = combiner;
+        }
+        return combiner.using(op);
+    }
+
+    /** Returns the offset of at least this much memory that peers can write. It does not keep its content. */
+    long scratch(long bytes) {
+        if (bytes > scratchBytes) {
+            release();
+            long size = Math.max(4096, Long.highestOneBit(bytes - 1) << 1);
+            try {
+                scratch = fabric.system().allocate(size, Group.LINE);
+            } catch (HeapFullException e) {
+                // The other members are already inside the collective, and cannot be told to leave it.
+                throw fabric.job()
+                        .fail("PE " + fabric.myPe() + " has no scratch memory for a collective: " + e.getMessage());
+            }
+            scratchBytes = size;
+        }
+        return scratch;
+    }
+
+    void copy(long dest, long source, long bytes) {
+        if (dest != source) {
+            MemorySegment.copy(heap, source, heap, dest, bytes);
+        }
+    }
+
+    void release() {
+        fabric.system().free(scratch, scratchBytes);
+        scratchBytes = 0;
+    }
+}

@@ -1,0 +1,75 @@
+package io.jshmem.runtime.core;
+
+import io.jshmem.spi.Waiter;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Spins, then yields, then parks. Nothing wakes a parked waiter, since the write that it awaits may be a bare store. */
+public final class Backoff implements Waiter {
+    /** About 30 microseconds each: a round is a pause instruction on shared memory, and a system call with a network. */
+    private static final int MEMORY_SPINS = 1024;
+
+    private static final int NETWORK_SPINS = 64;
+    private static final int YIELDS = 4096;
+    private static final int PARK_STEPS = 50;
+    private static final long PARK_STEP_NS = 20_000;
+
+    private final JobState job;
+    private final @Nullable Transport transport;
+    private final int spins;
+
+    /** Creates a waiter that yields at once if {@code oversubscribed}, since the awaited PE may need this very core. */
+    public Backoff(JobState job, @Nullable Transport transport, boolean oversubscribed) {
+        this.job = job;
+        this.transport = transport;
+        this.spins = oversubscribed ? 0 : transport == null ? MEMORY_SPINS : NETWORK_SPINS;
+    }
+
+    @Override
+    public int idle(int round, Wait wait) {
+        if (round < spins && transport == null) {
+            Thread.onSpinWait();
+            return round + 1;
+        }
+        return slowly(round);
+    }
+
+    private int slowly(int round) {
+        job.check();
+        int parks = round - spins - YIELDS;
+        if (parks >= 0) {
+            if (transport != null && transport.rest()) {
+                return 1;
+            }
+            park(PARK_STEP_NS * (parks + 1));
+            return parks < PARK_STEPS ? round + 1 : round;
+        }
+        if (transport != null && transport.progress()) {
+            return 1;
+        }
+        if (round >= spins) {
+            Thread.yield();
+        }
+        return round + 1;
+    }
+
+    @Override
+    public void done(int round) {}
+
+    @Override
+    public void poll() {
+        job.check();
+        if (transport != null) {
+            transport.progress();
+        }
+    }
+
+    /** Parks even if the interrupt flag is set, and keeps the flag. */
+    private static void park(long durationNs) {
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(durationNs);
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

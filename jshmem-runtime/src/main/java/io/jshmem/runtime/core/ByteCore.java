@@ -1,0 +1,284 @@
+package io.jshmem.runtime.core;
+
+import io.jshmem.SignalOp;
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.Memory;
+import io.jshmem.spi.StridedCopy;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One context. Every operation has the same one branch: the PE's heap is mapped here, or the transport reaches it. */
+public final class ByteCore implements ContextCore {
+    private final Fabric fabric;
+    private final int[] members;
+
+    /** Emptied on close, which sends every later call down the slow branch, where it throws. */
+    private final @Nullable MemorySegment[] heaps;
+
+    private final @Nullable ContextCore network;
+
+    /** True while the context is open and all its PEs are mapped here. */
+    private boolean memoryOnly;
+
+    private volatile boolean closed;
+
+    ByteCore(Fabric fabric, int[] members, @Nullable MemorySegment[] heaps, @Nullable ContextCore network) {
+        this.fabric = fabric;
+        this.members = members;
+        this.heaps = heaps;
+        this.network = network;
+        this.memoryOnly = network == null;
+    }
+
+    @Override
+    public long load(long offset, int width, int pe) {
+        MemorySegment heap = heapOf(pe);
+        return heap != null ? Memory.load(heap, offset, width) : network().load(offset, width, members[pe]);
+    }
+
+    @Override
+    public void store(long offset, int width, long bits, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            Memory.store(heap, offset, width, bits);
+        } else {
+            network().store(offset, width, bits, members[pe]);
+        }
+    }
+
+    @Override
+    public void put(long offset, Object local, long localOffset, long bytes, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            Memory.write(heap, offset, local, localOffset, bytes);
+        } else {
+            network().put(offset, local, localOffset, bytes, members[pe]);
+        }
+    }
+
+    @Override
+    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            Memory.write(heap, offset, local, localOffset, bytes);
+        } else {
+            network().putNbi(offset, local, localOffset, bytes, members[pe]);
+        }
+    }
+
+    @Override
+    public void get(long offset, Object local, long localOffset, long bytes, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            Memory.read(heap, offset, local, localOffset, bytes);
+            VarHandle.acquireFence();
+        } else {
+            network().get(offset, local, localOffset, bytes, members[pe]);
+        }
+    }
+
+    @Override
+    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            Memory.read(heap, offset, local, localOffset, bytes);
+            VarHandle.acquireFence();
+        } else {
+            network().getNbi(offset, local, localOffset, bytes, members[pe]);
+        }
+    }
+
+    @Override
+    public void putStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            StridedCopy.write(heap, offset, stride, local, localOffset, localStride, block, blocks);
+        } else {
+            network().putStrided(offset, stride, local, localOffset, localStride, block, blocks, members[pe]);
+        }
+    }
+
+    @Override
+    public void getStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            StridedCopy.read(heap, offset, stride, local, localOffset, localStride, block, blocks);
+            VarHandle.acquireFence();
+        } else {
+            network().getStrided(offset, stride, local, localOffset, localStride, block, blocks, members[pe]);
+        }
+    }
+
+    @Override
+    public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
+        MemorySegment heap = heapOf(pe);
+        return heap != null
+                ? op.apply(heap, offset, width, operand, expected)
+                : network().atomic(op, offset, width, operand, expected, members[pe]);
+    }
+
+    @Override
+    public void post(AtomicOp op, long offset, int width, long operand, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            op.apply(heap, offset, width, operand, 0);
+        } else {
+            network().post(op, offset, width, operand, members[pe]);
+        }
+    }
+
+    @Override
+    public void atomicNbi(
+            AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            Memory.setElement(fetched, at, op.apply(heap, offset, width, operand, expected));
+        } else {
+            network().atomicNbi(op, offset, width, operand, expected, fetched, at, members[pe]);
+        }
+    }
+
+    @Override
+    public void signal(long signalOffset, SignalOp op, long value, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            signal(heap, signalOffset, op, value);
+        } else {
+            network().signal(signalOffset, op, value, members[pe]);
+        }
+    }
+
+    @Override
+    public void putSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            SignalOp op,
+            long value,
+            int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            Memory.write(heap, offset, local, localOffset, bytes);
+            signal(heap, signalOffset, op, value);
+        } else {
+            network().putSignal(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
+        }
+    }
+
+    @Override
+    public void putSignalNbi(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            SignalOp op,
+            long value,
+            int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            Memory.write(heap, offset, local, localOffset, bytes);
+            signal(heap, signalOffset, op, value);
+        } else {
+            network().putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
+        }
+    }
+
+    /** The network needs nothing: it has one ordered stream a peer. */
+    @Override
+    public void fence() {
+        if (!memoryOnly) {
+            network().fence();
+        }
+        VarHandle.releaseFence();
+    }
+
+    /** A full fence, since later loads too must come after the earlier stores. */
+    @Override
+    public void quiet() {
+        if (!memoryOnly) {
+            network().quiet();
+        }
+        VarHandle.fullFence();
+    }
+
+    @Override
+    public void quiet(int pe) {
+        if (heapOf(pe) == null) {
+            network().quiet(members[pe]);
+        }
+        VarHandle.fullFence();
+    }
+
+    @Override
+    public void batch(boolean on) {
+        if (!memoryOnly) {
+            network().batch(on);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            quiet();
+        } finally {
+            disable();
+        }
+    }
+
+    void disable() {
+        closed = true;
+        memoryOnly = false;
+        Arrays.fill(heaps, null);
+        fabric.forget(this);
+    }
+
+    private @Nullable MemorySegment heapOf(int pe) {
+        if (pe < 0 || pe >= heaps.length) {
+            throw outside(pe);
+        }
+        return heaps[pe];
+    }
+
+    private IllegalArgumentException outside(int pe) {
+        return new IllegalArgumentException(
+                "PE " + pe + " is outside 0.." + (heaps.length - 1) + ", the PEs of this context's team");
+    }
+
+    private ContextCore network() {
+        if (closed || network == null) {
+            fabric.job().check();
+            throw new IllegalStateException("the context was used after it was closed or its team was destroyed");
+        }
+        return network;
+    }
+
+    private static void signal(MemorySegment heap, long offset, SignalOp op, long value) {
+        if (op == SignalOp.SET) {
+            Memory.release(heap, offset, value);
+        } else {
+            AtomicOp.ADD.apply(heap, offset, Long.BYTES, value, 0);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package io.jshmem.runtime.core;
+
+import io.jshmem.runtime.heap.Region;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** How this PE reaches every other one, and the contexts that are open on it. PE numbers are the world's. */
+public final class Fabric {
+    private final int myPe;
+    private final int[] nodes;
+    private final @Nullable MemorySegment[] heaps;
+    private final @Nullable Transport transport;
+    private final Region system;
+    private final Waiter waiter;
+    private final JobState job;
+    private final Set<ByteCore> contexts = ConcurrentHashMap.newKeySet();
+
+    /**
+     * Creates the fabric.
+     *
+     * @param nodes for each PE, the lowest PE that it shares memory with
+     * @param heaps for each PE its heap, or null if it is reached through the transport
+     */
+    public Fabric(
+            int myPe,
+            int[] nodes,
+            @Nullable MemorySegment[] heaps,
+            @Nullable Transport transport,
+            Region system,
+            Waiter waiter,
+            JobState job) {
+        this.myPe = myPe;
+        this.nodes = nodes;
+        this.heaps = heaps;
+        this.transport = transport;
+        this.system = system;
+        this.waiter = waiter;
+        this.job = job;
+    }
+
+    public int myPe() {
+        return myPe;
+    }
+
+    public int nPes() {
+        return nodes.length;
+    }
+
+    /** Returns a number that is equal for PEs that share memory. */
+    public int node(int pe) {
+        return nodes[pe];
+    }
+
+    public @Nullable MemorySegment heap(int pe) {
+        return heaps[pe];
+    }
+
+    public MemorySegment ownHeap() {
+        return Objects.requireNonNull(heaps[myPe]);
+    }
+
+    public Region system() {
+        return system;
+    }
+
+    public Waiter waiter() {
+        return waiter;
+    }
+
+    public JobState job() {
+        return job;
+    }
+
+    /** Opens a context on which PE i is {@code members[i]}. */
+    public ByteCore createContext(int[] members) {
+        @Nullable MemorySegment[] mapped = new MemorySegment[members.length];
+        boolean remote = false;
+        for (int pe = 0; pe < members.length; pe++) {
+            mapped[pe] = heaps[members[pe]];
+            remote |= mapped[pe] == null;
+        }
+        ByteCore context = new ByteCore(
+                this,
+                members,
+                mapped,
+                remote ? Objects.requireNonNull(transport).createContext() : null);
+        contexts.add(context);
+        return context;
+    }
+
+    public void quietAll() {
+        contexts.forEach(ByteCore::quiet);
+    }
+
+    /** Makes every context refuse further calls, without completing anything. */
+    public void disableAll() {
+        contexts.forEach(ByteCore::disable);
+    }
+
+    void forget(ByteCore context) {
+        contexts.remove(context);
+    }
+}

@@ -1,0 +1,147 @@
+package io.jshmem.runtime.heap;
+
+import static java.nio.channels.FileChannel.MapMode.READ_WRITE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.jshmem.HeapFullException;
+import io.jshmem.ShmemException;
+import io.jshmem.spi.HeapCore;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One PE's sparse heap file, and its mappings of the files of the PEs beside it.
+ *
+ * <pre>
+ * | padding | user region: symmetric | system region: teams' mailboxes and scratch, placed by each PE |
+ *           ^ offset 0
+ * </pre>
+ *
+ * The padding puts offset 0 at an address that the largest alignment divides.
+ */
+public final class HeapFile implements AutoCloseable {
+    /** Address space only: the file is sparse, and pages are committed as teams need them. */
+    private static final long SYSTEM_BYTES = 4L << 30;
+
+    private static final byte[] ZEROS = new byte[64 << 10];
+
+    private final Path path;
+    private final long length;
+    private final Arena arena = Arena.ofShared();
+
+    /** Not a channel, which an interrupt of the allocating thread would close. */
+    private final RandomAccessFile file;
+
+    private final long padding;
+    private final MemorySegment segment;
+    private final Region user;
+    private final Region system;
+
+    /** Creates and maps the file. {@code capacity} is a multiple of the page size. */
+    public HeapFile(Path path, long capacity) throws IOException {
+        this.path = path;
+        this.length = capacity + SYSTEM_BYTES;
+        Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        this.file = new RandomAccessFile(path.toFile(), "rw");
+        try {
+            file.setLength(length + HeapCore.MAX_ALIGNMENT);
+            MemorySegment whole = mapWhole(path);
+            this.padding = -whole.address() & (HeapCore.MAX_ALIGNMENT - 1);
+            this.segment = whole.asSlice(padding, length);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+        this.user = new Region(this, 0, capacity, "the symmetric heap", "raise --heap or SHMEM_SYMMETRIC_SIZE");
+        this.system = new Region(
+                this, capacity, SYSTEM_BYTES, "the space for teams", "destroy teams that you no longer need");
+    }
+
+    public MemorySegment segment() {
+        return segment;
+    }
+
+    public long padding() {
+        return padding;
+    }
+
+    public Region user() {
+        return user;
+    }
+
+    public Region system() {
+        return system;
+    }
+
+    /** Maps another PE's heap until this one is closed. */
+    public MemorySegment mapPeer(Path peer, long peerPadding) throws IOException {
+        return mapWhole(peer).asSlice(peerPadding, length);
+    }
+
+    /** Maps a range again, for as long as the buffer is reachable. */
+    public ByteBuffer window(long offset, int bytes) {
+        // On a thread of its own, which nobody can interrupt.
+        return CompletableFuture.supplyAsync(
+                        () -> {
+                            try {
+                                return file.getChannel().map(READ_WRITE, padding + offset, bytes);
+                            } catch (IOException e) {
+                                throw new UncheckedIOException(e);
+                            }
+                        },
+                        task -> Thread.ofPlatform().name("jshmem-map").start(task))
+                .join();
+    }
+
+    /** Puts pages behind a range. A write reports a full file system as an error, where a store would be a SIGBUS. */
+    synchronized void commit(long from, long to) {
+        long free = path.resolveSibling("").toFile().getUsableSpace();
+        try {
+            if (to - from > free) {
+                throw new IOException(free + " bytes are free");
+            }
+            file.seek(padding + from);
+            for (long left = to - from; left > 0; left -= ZEROS.length) {
+                file.write(ZEROS, 0, (int) Math.min(left, ZEROS.length));
+            }
+        } catch (IOException e) {
+            throw new HeapFullException(path.getParent() + " has no room for " + (to - from) + " more bytes of heap ("
+                    + e.getMessage() + "); enlarge it, or set shm.dir to a larger folder");
+        }
+    }
+
+    /** Removes the file's name. The memory lives on until the last mapping ends. */
+    public void unlink() {
+        try {
+            Files.deleteIfExists(path);
+        } catch (IOException e) {
+            System.getLogger("io.jshmem").log(System.Logger.Level.WARNING, "cannot delete " + path, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        unlink();
+        try (file) {
+            arena.close();
+        } catch (IOException | IllegalStateException e) {
+            throw new ShmemException("cannot unmap the heap; is a thread doing I/O on one of its segments? " + e, e);
+        }
+    }
+
+    private MemorySegment mapWhole(Path heap) throws IOException {
+        try (FileChannel channel = FileChannel.open(heap, READ, WRITE)) {
+            return channel.map(READ_WRITE, 0, length + HeapCore.MAX_ALIGNMENT, arena);
+        }
+    }
+}

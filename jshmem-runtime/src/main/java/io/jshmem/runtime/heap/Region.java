@@ -1,0 +1,102 @@
+package io.jshmem.runtime.heap;
+
+import io.jshmem.HeapFullException;
+import java.lang.foreign.MemorySegment;
+
+/** A part of this PE's heap file that hands out zeroed blocks, with memory behind them. */
+public final class Region {
+    private static final long COMMIT_STEP = 64 << 10;
+
+    private final HeapFile file;
+    private final String name;
+    private final String mend;
+    private final long start;
+    private final long size;
+    private final Allocator allocator;
+
+    /** Everything below has pages behind it; nothing above has ever been written. */
+    private long committed;
+
+    Region(HeapFile file, long start, long size, String name, String mend) {
+        this.file = file;
+        this.name = name;
+        this.mend = mend;
+        this.start = start;
+        this.size = size;
+        this.allocator = new Allocator(start, size);
+        this.committed = start;
+    }
+
+    public long capacity() {
+        return size;
+    }
+
+    public synchronized long available() {
+        return allocator.available();
+    }
+
+    /**
+     * Returns the offset of a zeroed block.
+     *
+     * @throws HeapFullException if the region or the file system has no room; nothing has changed then
+     */
+    public synchronized long allocate(long bytes, long alignment) {
+        if (bytes == 0) {
+            return start;
+        }
+        long offset = allocator.allocate(bytes, alignment);
+        if (offset == Allocator.NO_ROOM) {
+            throw new HeapFullException(
+                    name + " has no room for " + bytes + " bytes: of its " + size + ", " + allocator.available()
+                            + " are free, in pieces of at most " + allocator.largestHole() + "; " + mend);
+        }
+        zero(offset, bytes);
+        return offset;
+    }
+
+    /** Grows a block where it is, with zeros, if the bytes behind it are free. */
+    public synchronized boolean extend(long offset, long oldBytes, long bytes) {
+        long held = Allocator.roundUp(oldBytes, Allocator.GRANULE);
+        if (oldBytes == 0 || (bytes > held && !allocator.claim(offset + held, bytes - held))) {
+            return false;
+        }
+        if (bytes > held) {
+            zero(offset + held, bytes - held);
+        }
+        fill(offset + oldBytes, Math.min(bytes, held) - oldBytes);
+        return true;
+    }
+
+    /** Gives back the end of a block, or all of it when {@code bytes} is 0. */
+    public synchronized void shrink(long offset, long oldBytes, long bytes) {
+        long kept = Allocator.roundUp(bytes, Allocator.GRANULE);
+        allocator.free(offset + kept, Math.max(0, oldBytes - kept));
+    }
+
+    public void free(long offset, long bytes) {
+        shrink(offset, bytes, 0);
+    }
+
+    /** Zeroes a range just taken from the allocator, or gives it back and throws. */
+    private void zero(long offset, long bytes) {
+        long dirty = Math.min(committed - offset, bytes);
+        if (offset + bytes > committed) {
+            long end = Math.min(start + size, Allocator.roundUp(offset + bytes, COMMIT_STEP));
+            try {
+                file.commit(committed, end);
+            } catch (HeapFullException e) {
+                allocator.free(offset, bytes);
+                throw e;
+            }
+            committed = end;
+        }
+        fill(offset, dirty);
+    }
+
+    private void fill(long offset, long bytes) {
+        if (bytes > 0) {
+            MemorySegment heap = file.segment();
+            heap.asSlice(offset, bytes).fill((byte) 0);
+        }
+    }
+}

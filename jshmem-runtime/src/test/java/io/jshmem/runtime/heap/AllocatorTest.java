@@ -1,0 +1,67 @@
+package io.jshmem.runtime.heap;
+
+import static io.jshmem.runtime.heap.Allocator.GRANULE;
+import static io.jshmem.runtime.heap.Allocator.NO_ROOM;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+/** The allocator against a model that keeps one bit a granule. */
+class AllocatorTest {
+    private static final int GRANULES = 256;
+
+    private record Block(long offset, long bytes) {}
+
+    @Property(seed = "1", tries = 100)
+    void placesEveryBlockWhereTheFirstFitIs(@ForAll long seed) {
+        Random random = new Random(seed);
+        Allocator allocator = new Allocator(0, GRANULES * GRANULE);
+        BitSet used = new BitSet();
+        List<Block> blocks = new ArrayList<>();
+        for (int step = 0; step < 200; step++) {
+            long bytes = 1 + random.nextInt(random.nextBoolean() ? 200 : 4000);
+            int action = random.nextInt(5);
+            if (action < 2 && !blocks.isEmpty()) {
+                Block block = blocks.remove(random.nextInt(blocks.size()));
+                allocator.free(block.offset, block.bytes);
+                used.clear(first(block), end(block));
+            } else if (action == 2) {
+                Block block = new Block(random.nextInt(GRANULES) * GRANULE, bytes);
+                assertThat(allocator.claim(block.offset, bytes)).isEqualTo(take(used, block, blocks));
+            } else {
+                long alignment = 8L << random.nextInt(9);
+                long expected = 0;
+                while (expected < GRANULES * GRANULE && !take(used, new Block(expected, bytes), blocks)) {
+                    expected += Math.max(GRANULE, alignment);
+                }
+                assertThat(allocator.allocate(bytes, alignment))
+                        .isEqualTo(expected < GRANULES * GRANULE ? expected : NO_ROOM);
+            }
+            assertThat(allocator.available()).isEqualTo((GRANULES - used.cardinality()) * GRANULE);
+        }
+        blocks.forEach(block -> allocator.free(block.offset, block.bytes));
+        assertThat(allocator.largestHole()).isEqualTo(GRANULES * GRANULE);
+    }
+
+    private static boolean take(BitSet used, Block block, List<Block> blocks) {
+        if (end(block) > GRANULES || !used.get(first(block), end(block)).isEmpty()) {
+            return false;
+        }
+        used.set(first(block), end(block));
+        blocks.add(block);
+        return true;
+    }
+
+    private static int first(Block block) {
+        return (int) (block.offset / GRANULE);
+    }
+
+    private static int end(Block block) {
+        return (int) Math.ceilDiv(block.offset + block.bytes, GRANULE);
+    }
+}
