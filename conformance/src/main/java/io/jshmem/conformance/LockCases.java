@@ -1,0 +1,126 @@
+package io.jshmem.conformance;
+
+import java.util.List;
+import io.jshmem.SymmetricLock;
+import io.jshmem.SymmetricLongArray;
+import java.util.concurrent.TimeUnit;
+
+/** The job-wide lock. */
+final class LockCases {
+    private LockCases() {}
+
+    static List<Case> all() {
+        return List.of(
+                Case.of("lock.counter", pe -> counter(pe, 1, pe.rounds(1000)), "shmem_set_lock", "shmem_clear_lock"),
+                Case.of("lock.excludesThreads", pe -> counter(pe, 3, pe.rounds(150))),
+                Case.of("lock.tryLock", LockCases::tryLock, "shmem_test_lock"),
+                Case.of("lock.everyWayIn", LockCases::everyWayIn),
+                Case.of("lock.waiterIsNotOvertaken", LockCases::notOvertaken),
+                Case.of("lock.misuse", LockCases::misuse));
+    }
+
+    private static void counter(Pe pe, int threads, int each) throws Exception {
+        SymmetricLongArray count = pe.longs(1);
+        SymmetricLock lock = pe.heap.allocateLock();
+        Pe.inThreads(threads, thread -> {
+            for (int i = 0; i < each; i++) {
+                lock.lock();
+                incrementAndUnlock(pe, count, lock);
+            }
+        });
+        pe.heap.free(lock);
+        Expect.equal((long) threads * each * pe.n, count.get(0, pe.n - 1), "the count");
+    }
+
+    private static void incrementAndUnlock(Pe pe, SymmetricLongArray count, SymmetricLock lock) {
+        try {
+            count.put(0, count.get(0, pe.n - 1) + 1, pe.n - 1);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static void tryLock(Pe pe) throws InterruptedException {
+        SymmetricLock lock = pe.heap.allocateLock();
+        SymmetricLock other = pe.heap.allocateLock();
+        for (int holder = 0; holder < pe.n; holder++) {
+            Expect.that(pe.me != holder || lock.tryLock(), "a free lock is taken");
+            pe.barrier();
+            if (pe.me != holder) {
+                Expect.that(!lock.tryLock(), "a held lock is refused");
+                Expect.that(!lock.tryLock(1, TimeUnit.MILLISECONDS), "a held lock is refused after a time");
+                other.lock();
+                other.unlock();
+            }
+            pe.barrier();
+            if (pe.me == holder) {
+                lock.unlock();
+            }
+            pe.barrier();
+        }
+        pe.heap.free(other);
+        pe.heap.free(lock);
+    }
+
+    private static void everyWayIn(Pe pe) throws InterruptedException {
+        int each = pe.rounds(400);
+        SymmetricLongArray count = pe.longs(1);
+        SymmetricLock lock = pe.heap.allocateLock();
+        for (int i = 0; i < each; i++) {
+            switch ((i + pe.me) % 4) {
+                case 0 -> lock.lock();
+                case 1 -> lock.lockInterruptibly();
+                case 2 -> Expect.that(lock.tryLock(1, TimeUnit.MINUTES), "the lock comes within a minute");
+                default -> pe.shmem.waitUntil(lock::tryLock);
+            }
+            incrementAndUnlock(pe, count, lock);
+        }
+        pe.heap.free(lock);
+        Expect.equal((long) each * pe.n, count.get(0, pe.n - 1), "the count");
+    }
+
+    /**
+     * A holder that unlocks and at once locks again gets in line behind a PE that waits. No call tells when the other has
+     * arrived, so the holder gives it longer each time, and fails only if it overtakes it every time.
+     */
+    private static void notOvertaken(Pe pe) throws InterruptedException {
+        SymmetricLongArray served = pe.longs(1);
+        SymmetricLock lock = pe.heap.allocateLock();
+        if (pe.me == 0) {
+            lock.lock();
+        }
+        pe.barrier();
+        if (pe.me == 0) {
+            for (int pause = 10; served.getLocal(0) < pe.n - 1; pause *= 4) {
+                Expect.that(pause < 10_000, "the waiting PEs are served before the holder's next turn");
+                Thread.sleep(pause);
+                lock.unlock();
+                lock.lock();
+            }
+        } else {
+            lock.lock();
+            served.atomicInc(0, 0);
+        }
+        lock.unlock();
+        pe.heap.free(lock);
+    }
+
+    private static void misuse(Pe pe) throws Exception {
+        SymmetricLock lock = pe.heap.allocateLock();
+        Expect.refused(IllegalMonitorStateException.class, lock::unlock, "PE " + pe.me);
+        Expect.refused(UnsupportedOperationException.class, lock::newCondition);
+        lock.lock();
+        try {
+            Expect.refused(IllegalStateException.class, lock::lock, "not reentrant");
+            Pe.inThreads(1, thread -> {
+                Expect.that(!lock.tryLock(), "another thread of the holder's PE is refused");
+                Expect.refused(IllegalMonitorStateException.class, lock::unlock);
+            });
+        } finally {
+            lock.unlock();
+        }
+        pe.heap.free(lock);
+        Expect.refused(IllegalStateException.class, lock::lock, "freed");
+        Expect.refused(IllegalStateException.class, lock::tryLock, "freed");
+    }
+}

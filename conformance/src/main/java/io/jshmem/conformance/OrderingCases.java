@@ -1,0 +1,166 @@
+package io.jshmem.conformance;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.util.Arrays;
+import io.jshmem.Cmp;
+import io.jshmem.Context;
+import java.util.List;
+import java.lang.foreign.MemorySegment;
+import io.jshmem.SessionOption;
+import io.jshmem.Signal;
+import io.jshmem.SymmetricLongArray;
+
+/** Fence, quiet and progress. */
+final class OrderingCases {
+    private OrderingCases() {}
+
+    static List<Case> all() {
+        return List.of(
+                Case.of("order.fence", OrderingCases::fence, "shmem_fence"),
+                Case.of("order.lastWriteWins", OrderingCases::lastWriteWins),
+                Case.of("order.quiet", pe -> thirdParty(pe, pe.shmem::quiet), "shmem_quiet"),
+                Case.of("order.peQuiet", pe -> thirdParty(pe, () -> pe.shmem.peQuiet(pe.me, pe.next)), "shmem_pe_quiet"),
+                Case.of("order.peQuietFillsGets", OrderingCases::peQuietFillsGets),
+                Case.of("progress.passiveTarget", OrderingCases::passiveTarget),
+                Case.of("progress.passiveSender", OrderingCases::passiveSender),
+                Case.of("progress.spinLoops", OrderingCases::spinLoops));
+    }
+
+    /** Whatever kind of write comes before a fence has arrived when whatever kind of flag after it is seen. */
+    private static void fence(Pe pe) {
+        int length = 2500;
+        SymmetricLongArray data = pe.longs(length);
+        SymmetricLongArray flag = pe.longs(1);
+        long[] message = new long[length];
+        for (int round = 1; round <= pe.rounds(600); round++) {
+            Arrays.fill(message, round);
+            data.put(0, round, pe.next);
+            data.atomicInc(1, pe.next);
+            data.putStrided(2, 1, message, 0, 2, 8, pe.next);
+            data.put(10, message, 0, length - 20, pe.next);
+            data.putNbi(length - 10, message, 0, 10, pe.next);
+            pe.shmem.fence();
+            switch (round % 3) {
+                case 0 -> flag.put(0, round, pe.next);
+                case 1 -> flag.atomicSet(0, round, pe.next);
+                default -> flag.signal(0).set(round, pe.next);
+            }
+            flag.waitUntil(0, Cmp.EQ, round);
+            Expect.equal(message, data.toArray(), "the data when the flag is seen");
+            pe.barrier();
+        }
+    }
+
+    private static void lastWriteWins(Pe pe) {
+        int writes = 3000;
+        SymmetricLongArray cell = pe.longs(1);
+        for (long value = 1; value <= writes; value++) {
+            switch ((int) (value % 4)) {
+                case 0 -> cell.put(0, value, pe.next);
+                case 1 -> cell.atomicSet(0, value, pe.next);
+                case 2 -> cell.atomicInc(0, pe.next);
+                default -> cell.putNbi(0, new long[] {value}, 0, 1, pe.next);
+            }
+            pe.shmem.fence();
+        }
+        cell.atomicAdd(0, 5, pe.next);
+        pe.barrier();
+        Expect.equal(writes + 5L, cell.getLocal(0), "the last value");
+    }
+
+    /** After completion a third PE, told by another route, reads the data from the target. */
+    private static void thirdParty(Pe pe, Runnable complete) {
+        int length = 4000;
+        SymmetricLongArray data = pe.longs(length);
+        Signal told = pe.signal();
+        long[] message = new long[length];
+        for (int round = 1; round <= pe.rounds(300); round++) {
+            Arrays.fill(message, round);
+            data.putNbi(0, message, 0, length - 1, pe.next);
+            data.atomicInc(length - 1, pe.next);
+            complete.run();
+            told.set(round, pe.previous);
+            told.waitUntil(Cmp.EQ, round);
+            long[] tail = new long[2];
+            data.get(length - 2, tail, 0, 2, (pe.me + 2) % pe.n);
+            Expect.equal(new long[] {round, round}, tail, "what a third PE reads");
+            pe.barrier();
+        }
+    }
+
+    private static void peQuietFillsGets(Pe pe) {
+        SymmetricLongArray cell = pe.longs(1);
+        cell.setLocal(0, pe.me + 1L);
+        pe.barrier();
+        pe.shmem.peQuiet();
+        for (int other = 0; other < pe.n; other++) {
+            long[] got = new long[2];
+            cell.getNbi(0, got, 0, 1, other);
+            cell.atomicFetchNbi(0, got, 1, other);
+            pe.shmem.peQuiet(other);
+            Expect.equal(new long[] {other + 1L, other + 1L}, got, "the get and the fetch");
+        }
+    }
+
+    private static void passiveTarget(Pe pe) throws InterruptedException {
+        int increments = 5 * pe.rounds(1000);
+        SymmetricLongArray counter = pe.longs(1);
+        if (pe.me == pe.n - 1) {
+            for (int i = 0; i < increments; i++) {
+                Expect.equal(i, counter.atomicFetchInc(0, 0), "the fetched count");
+            }
+        }
+        if (pe.me == 0) {
+            sleepUntil(counter, increments);
+        }
+    }
+
+    /** Nothing is called after each write, so the ring stops unless the write leaves by itself. */
+    private static void passiveSender(Pe pe) throws InterruptedException {
+        SymmetricLongArray cells = pe.longs(4);
+        try (Context batching = pe.shmem.createContext()) {
+            batching.startSession(SessionOption.BATCH);
+            cells.put(0, 1, pe.next);
+            sleepUntil(cells.slice(0, 1), 1);
+            cells.atomicInc(1, pe.next);
+            sleepUntil(cells.slice(1, 1), 1);
+            cells.put(2, new long[] {1}, 0, 1, pe.next);
+            sleepUntil(cells.slice(2, 1), 1);
+            cells.signal(3).on(batching).set(1, pe.next);
+            sleepUntil(cells.slice(3, 1), 1);
+            pe.shmem.syncAll();
+        }
+    }
+
+    /** Waits outside the library. */
+    private static void sleepUntil(SymmetricLongArray cell, long value) throws InterruptedException {
+        MemorySegment memory = cell.localSegment();
+        while ((long) JAVA_LONG.varHandle().getVolatile(memory, 0L) != value) {
+            Thread.sleep(1);
+        }
+    }
+
+    /** The loops spin for long enough to be compiled. A load hoisted out of one would never see the write. */
+    private static void spinLoops(Pe pe) throws InterruptedException {
+        SymmetricLongArray flags = pe.longs(2);
+        if (pe.n == 1 || pe.me > 1) {
+            return;
+        }
+        if (pe.me == 0) {
+            Thread.sleep(250);
+            flags.setLocal(0, 1);
+            Thread.sleep(250);
+            flags.put(1, 1, 1);
+        } else {
+            // Not onSpinWait, which would stop the compiler from hoisting.
+            long spins = 0;
+            while (flags.get(0, 0) == 0) {
+                spins++;
+            }
+            while (flags.getLocal(1) == 0) {
+                spins++;
+            }
+            Expect.equal(1, flags.get(0, 0), "the flag after " + spins + " spins");
+        }
+    }
+}

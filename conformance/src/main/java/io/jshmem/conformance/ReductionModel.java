@@ -1,0 +1,108 @@
+package io.jshmem.conformance;
+
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import io.jshmem.ReduceOp;
+import java.util.SplittableRandom;
+
+/** What reductions and scans should give, one element after another. */
+final class ReductionModel {
+    private static final double[] FACTORS = {0.5, 1, 2, -1, -2};
+
+    private ReductionModel() {}
+
+    static boolean isDefined(Kind<?, ?> kind, ReduceOp op) {
+        return switch (op) {
+            case SUM, PROD, MIN, MAX -> true;
+            case COMPLEX_PROD -> kind.isFloating();
+            default -> !kind.isFloating();
+        };
+    }
+
+    /** Returns one member's source. Floating values are such that every order of combining them is exact. */
+    static long[] source(Kind<?, ?> kind, ReduceOp op, int length, long... keys) {
+        SplittableRandom random = Bytes.random(keys);
+        long[] elements = new long[length];
+        for (int i = 0; i < length; i++) {
+            elements[i] = kind.isFloating() ? kind.bitsOf(floating(op, random)) : kind.narrow(integer(op, random));
+        }
+        return elements;
+    }
+
+    static long[] identity(Kind<?, ?> kind, ReduceOp op, int length) {
+        long largest = -1L >>> (Long.SIZE + 1 - Byte.SIZE * kind.width());
+        long[] elements = new long[length];
+        Arrays.setAll(elements, i -> switch (op) {
+            case SUM, OR, XOR, UNSIGNED_MAX -> 0;
+            case AND, UNSIGNED_MIN -> -1;
+            case PROD -> kind.isFloating() ? kind.bitsOf(1) : 1;
+            case MIN -> kind.isFloating() ? kind.bitsOf(Double.POSITIVE_INFINITY) : largest;
+            case MAX -> kind.isFloating() ? kind.bitsOf(Double.NEGATIVE_INFINITY) : ~largest;
+            case COMPLEX_PROD -> kind.bitsOf(1 - i % 2);
+        });
+        return elements;
+    }
+
+    static void combine(Kind<?, ?> kind, ReduceOp op, long[] into, long[] other) {
+        if (op == ReduceOp.COMPLEX_PROD) {
+            for (int i = 0; i < into.length; i += 2) {
+                double a = kind.valueOf(into[i]);
+                double b = kind.valueOf(into[i + 1]);
+                double c = kind.valueOf(other[i]);
+                double d = kind.valueOf(other[i + 1]);
+                into[i] = kind.bitsOf(a * c - b * d);
+                into[i + 1] = kind.bitsOf(a * d + b * c);
+            }
+            return;
+        }
+        for (int i = 0; i < into.length; i++) {
+            into[i] = kind.isFloating()
+                    ? kind.bitsOf(combine(op, kind.valueOf(into[i]), kind.valueOf(other[i])))
+                    : kind.narrow(combine(op, into[i], other[i]));
+        }
+    }
+
+    /** The sign of a zero in a complex product depends on the order of combining, which is free. */
+    static long[] comparable(Kind<?, ?> kind, ReduceOp op, long[] elements) {
+        return op == ReduceOp.COMPLEX_PROD
+                ? LongStream.of(elements).map(bits -> kind.bitsOf(kind.valueOf(bits) + 0.0)).toArray()
+                : elements;
+    }
+
+    private static long combine(ReduceOp op, long a, long b) {
+        return switch (op) {
+            case SUM -> a + b;
+            case PROD -> a * b;
+            case MIN -> Math.min(a, b);
+            case MAX -> Math.max(a, b);
+            case AND -> a & b;
+            case OR -> a | b;
+            case XOR -> a ^ b;
+            case UNSIGNED_MIN -> Long.compareUnsigned(a, b) < 0 ? a : b;
+            case UNSIGNED_MAX -> Long.compareUnsigned(a, b) > 0 ? a : b;
+            case COMPLEX_PROD -> throw new IllegalArgumentException(op + " of integers");
+        };
+    }
+
+    private static double combine(ReduceOp op, double a, double b) {
+        return switch (op) {
+            case SUM -> a + b;
+            case PROD -> a * b;
+            case MIN -> Math.min(a, b);
+            case MAX -> Math.max(a, b);
+            default -> throw new IllegalArgumentException(op + " of single floating values");
+        };
+    }
+
+    private static long integer(ReduceOp op, SplittableRandom random) {
+        return random.nextLong() | (op == ReduceOp.PROD ? 1 : 0);
+    }
+
+    private static double floating(ReduceOp op, SplittableRandom random) {
+        return switch (op) {
+            case PROD -> FACTORS[random.nextInt(FACTORS.length)];
+            case COMPLEX_PROD -> random.nextInt(-1, 3);
+            default -> random.nextInt(-1000, 1000) + 0.5;
+        };
+    }
+}

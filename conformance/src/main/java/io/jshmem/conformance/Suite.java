@@ -1,0 +1,102 @@
+package io.jshmem.conformance;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.time.Duration;
+import io.jshmem.JobAbortedException;
+import java.util.List;
+import io.jshmem.Shmem;
+import java.util.stream.Stream;
+
+/** Lists the cases and runs them in one job. */
+final class Suite {
+    /** Longer than any case needs. After it, a PE prints where its threads are. */
+    private static final Duration SUSPECT = Duration.ofSeconds(60);
+
+    private Suite() {}
+
+    static List<Case> all() {
+        return Stream.of(
+                        SetupCases.all(),
+                        HeapCases.all(),
+                        TransferCases.all(),
+                        StridedCases.all(),
+                        AtomicCases.all(),
+                        SignalCases.all(),
+                        WaitCases.all(),
+                        OrderingCases.all(),
+                        LockCases.all(),
+                        TeamCases.all(),
+                        ContextCases.all(),
+                        CollectiveCases.all(),
+                        ThreadCases.all(),
+                        MisuseCases.all())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Returns the cases whose names contain one of the filters, if any, and none of those that start with a minus. */
+    static List<Case> select(List<String> filters) {
+        List<Case> chosen = new ArrayList<>(filters.stream().allMatch(Suite::excludes) ? all() : List.of());
+        for (Case candidate : all()) {
+            if (filters.stream().anyMatch(filter -> !excludes(filter) && candidate.name().contains(filter))) {
+                chosen.add(candidate);
+            }
+        }
+        for (String filter : filters) {
+            String part = excludes(filter) ? filter.substring(1) : filter;
+            if (all().stream().noneMatch(candidate -> candidate.name().contains(part))) {
+                throw new IllegalArgumentException("no case has \"" + part + "\" in its name; --list prints the names");
+            }
+            chosen.removeIf(candidate -> excludes(filter) && candidate.name().contains(part));
+        }
+        return chosen;
+    }
+
+    /** Runs the cases on this PE. PE 0 reports a line for each, once it has passed on every PE. */
+    static void run(Shmem shmem, List<Case> cases, Consumer<String> report) {
+        Consumer<String> lines = shmem.myPe() == 0 ? report : line -> {};
+        for (Case current : cases) {
+            long start = System.nanoTime();
+            Thread watchdog = watch(shmem.myPe(), current);
+            try {
+                runOne(shmem, current);
+            } catch (Exception | AssertionError e) {
+                if (e instanceof JobAbortedException aborted) {
+                    throw aborted;
+                }
+                throw new AssertionError("case " + current.name() + " failed on PE " + shmem.myPe() + ": " + e, e);
+            } finally {
+                watchdog.interrupt();
+            }
+            lines.accept("ok %-36s %6d ms".formatted(current.name(), (System.nanoTime() - start) / 1_000_000));
+        }
+        lines.accept(cases.size() + " cases passed on " + shmem.nPes() + " PEs over " + shmem.transport());
+    }
+
+    private static void runOne(Shmem shmem, Case current) throws Exception {
+        long available = shmem.heap().available();
+        Pe pe = new Pe(shmem);
+        current.body().run(pe);
+        pe.release();
+        Expect.equal(available, shmem.heap().available(), "free heap after the case");
+    }
+
+    private static Thread watch(int pe, Case current) {
+        Thread watched = Thread.currentThread();
+        return Thread.ofPlatform().daemon().start(() -> {
+            try {
+                Thread.sleep(SUSPECT);
+            } catch (InterruptedException finished) {
+                return;
+            }
+            Throwable where = new Throwable("PE " + pe + " is still in case " + current.name() + " after " + SUSPECT);
+            where.setStackTrace(watched.getStackTrace());
+            System.getLogger(Suite.class.getName()).log(System.Logger.Level.WARNING, "a case may hang", where);
+        });
+    }
+
+    private static boolean excludes(String filter) {
+        return filter.startsWith("-");
+    }
+}

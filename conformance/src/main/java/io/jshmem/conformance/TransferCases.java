@@ -1,0 +1,115 @@
+package io.jshmem.conformance;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.stream.LongStream;
+import io.jshmem.SymmetricArray;
+import io.jshmem.SymmetricByteArray;
+import io.jshmem.SymmetricLongArray;
+
+import io.jshmem.conformance.Transfers.Piece;
+import io.jshmem.conformance.Transfers.Routine;
+
+/** Contiguous puts and gets. */
+final class TransferCases {
+    private TransferCases() {}
+
+    static List<Case> all() {
+        return List.of(
+                Case.of("rma.scalar", pe -> Kind.ALL.forEach(kind -> scalars(pe, kind)), "shmem_p", "shmem_g"),
+                Case.of("rma.local", pe -> Kind.ALL.forEach(kind -> localCopies(pe, kind))),
+                Case.of("rma.put", pe -> contiguous(pe, Routine.PUT), "shmem_put"),
+                Case.of("rma.putNbi", pe -> contiguous(pe, Routine.PUT_NBI), "shmem_put_nbi"),
+                Case.of("rma.get", pe -> contiguous(pe, Routine.GET), "shmem_get"),
+                Case.of("rma.getNbi", pe -> contiguous(pe, Routine.GET_NBI), "shmem_get_nbi"),
+                Case.of("rma.everySmallSize", TransferCases::everySmallSize),
+                Case.of("rma.large", TransferCases::large),
+                Case.of("rma.manyInFlight", TransferCases::manyInFlight));
+    }
+
+    static void contiguous(Pe pe, Routine routine) {
+        for (Kind<?, ?> kind : Kind.ALL) {
+            // The last is longer than any datagram; two types are enough for that.
+            int longest = kind.equals(Kind.BYTE) || kind.equals(Kind.DOUBLE) ? 70_001 : 1500;
+            List<Piece> pieces = IntStream.of(0, 1, 2, 3, 8, 33, longest / kind.width())
+                    .mapToObj(Piece::contiguous)
+                    .toList();
+            Transfers.check(pe, kind, routine, pieces);
+        }
+    }
+
+    /** Every PE writes one element on every PE, itself included, and reads one of each. */
+    private static <A extends SymmetricArray<A, J>, J> void scalars(Pe pe, Kind<A, J> kind) {
+        A array = pe.allocate(kind, 2L * pe.n + 1);
+        Bytes.fill(array, pe.me);
+        long[] model = kind.read(array.localSegment());
+        pe.barrier();
+        for (int other = 0; other < pe.n; other++) {
+            kind.putter().put(array, 2L * pe.me + 1, element(kind, pe.me, other), other);
+            model[2 * other + 1] = element(kind, other, pe.me);
+        }
+        pe.barrier();
+        Expect.equal(model, kind.read(array.localSegment()), kind + " put");
+        for (int other = 0; other < pe.n; other++) {
+            Expect.equal(element(kind, pe.next, other), kind.getter().get(array, 2L * pe.next + 1, other), kind + " get");
+        }
+    }
+
+    private static long element(Kind<?, ?> kind, int from, int to) {
+        return kind.narrow(Bytes.random(from, to).nextLong());
+    }
+
+    private static <A extends SymmetricArray<A, J>, J> void localCopies(Pe pe, Kind<A, J> kind) {
+        A array = pe.allocate(kind, 8);
+        Expect.equal(8, array.length(), "length");
+        Expect.equal(8L * kind.width(), array.byteSize(), "byteSize");
+        array.slice(1, 6).slice(1, 4).setLocal(1, kind.arrayOf(9, -1, 2, 9), 1, 2);
+        Expect.equal(new long[] {0, 0, 0, -1, 2, 0, 0, 0}, kind.read(kind.asSegment().apply(array.toArray())), "toArray");
+        J copy = kind.arrayOf(7, 7, 7, 7);
+        array.getLocal(3, copy, 1, 2);
+        Expect.equal(new long[] {7, -1, 2, 7}, kind.read(kind.asSegment().apply(copy)), "getLocal");
+        Expect.equal(Bytes.of(array.slice(3, 2)), array.slice(3, 2).asBytes().toArray(), "asBytes");
+    }
+
+    /** Short copies have a path for each size, and a message may end anywhere in a datagram. */
+    private static void everySmallSize(Pe pe) {
+        List<Piece> pieces = IntStream.concat(IntStream.rangeClosed(0, 136), IntStream.of(255, 256, 257))
+                .mapToObj(Piece::contiguous)
+                .toList();
+        Transfers.check(pe, Kind.BYTE, Routine.PUT, pieces);
+        Transfers.check(pe, Kind.BYTE, Routine.GET_NBI, pieces);
+    }
+
+    private static void large(Pe pe) {
+        int length = (3 << 20) + 5;
+        SymmetricByteArray array = pe.allocate(Kind.BYTE, length + 2L);
+        byte[] sent = Bytes.pattern(length, pe.me);
+        array.put(1, sent, 0, length, pe.next);
+        pe.barrier();
+        Expect.holds(Bytes.pattern(length, pe.previous), array.slice(1, length), "a large put");
+        Expect.equal(0, array.getLocal(0) | array.getLocal(length + 1L), "the neighbours");
+        byte[] back = new byte[length];
+        array.get(1, back, 0, length, pe.next);
+        Expect.equal(sent, back, "a large get");
+    }
+
+    /** More nonblocking gets and atomics before one quiet than any table of pending ones is likely to hold. */
+    private static void manyInFlight(Pe pe) {
+        int count = 20_000;
+        SymmetricLongArray data = pe.longs(count);
+        SymmetricLongArray counter = pe.longs(1);
+        long[] got = new long[count];
+        long[] tickets = new long[count];
+        data.setLocal(0, Bytes.random(pe.me).longs(count).toArray(), 0, count);
+        pe.barrier();
+        for (int i = 0; i < count; i++) {
+            data.getNbi(i, got, i, 1, pe.next);
+            counter.atomicFetchIncNbi(0, tickets, i, pe.next);
+        }
+        pe.shmem.quiet();
+        Expect.equal(Bytes.random(pe.next).longs(count).toArray(), got, "the gets");
+        Arrays.sort(tickets);
+        Expect.equal(LongStream.range(0, count).toArray(), tickets, "the fetched values");
+    }
+}

@@ -1,0 +1,117 @@
+package io.jshmem.conformance;
+
+import java.lang.foreign.Arena;
+import io.jshmem.Cmp;
+import java.util.List;
+import io.jshmem.Signal;
+import io.jshmem.SignalOp;
+import io.jshmem.SymmetricArray;
+
+/**
+ * Makes a list of transfers to the next PE from every form of operand, and compares all of both sides, gaps included,
+ * with a model.
+ */
+final class Transfers {
+    /** The routine that moves each piece. */
+    enum Routine {
+        PUT,
+        PUT_NBI,
+        PUT_SIGNAL,
+        PUT_SIGNAL_NBI,
+        PUT_STRIDED,
+        PUT_BLOCKS,
+        GET,
+        GET_NBI,
+        GET_STRIDED,
+        GET_BLOCKS;
+
+        boolean isGet() {
+            return compareTo(GET) >= 0;
+        }
+
+        boolean isNonblocking() {
+            return name().endsWith("NBI");
+        }
+
+        boolean signals() {
+            return name().contains("SIGNAL");
+        }
+    }
+
+    /** The shape of one transfer, in elements. */
+    record Piece(int stride, int localStride, int block, int blocks) {
+        static Piece contiguous(int count) {
+            return new Piece(count + 1, count + 1, count, 1);
+        }
+
+        /** Returns the elements to set aside on each side, with a gap that shifts the next piece's alignment. */
+        int room() {
+            return Math.max(stride, localStride) * blocks + 2;
+        }
+    }
+
+    private static final int REMOTE = 1;
+    private static final int LOCAL = 2;
+
+    private Transfers() {}
+
+    static <A extends SymmetricArray<A, J>, J> void check(Pe pe, Kind<A, J> kind, Routine routine, List<Piece> pieces) {
+        int length = 3 + pieces.stream().mapToInt(Piece::room).sum();
+        A remote = pe.allocate(kind, length + 5L).slice(5, length);
+        Signal signal = pe.signal();
+        try (Arena confined = Arena.ofConfined()) {
+            for (Operand<A, J> local : Operand.forms(pe, kind, length, confined)) {
+                byte[] remoteModel = Bytes.fill(remote, REMOTE, pe.me);
+                byte[] localModel = Bytes.fill(local.memory(), LOCAL, pe.me);
+                byte[] peer = routine.isGet()
+                        ? Bytes.pattern(remoteModel.length, REMOTE, pe.next)
+                        : Bytes.pattern(remoteModel.length, LOCAL, pe.previous);
+                long signalled = signal.fetch();
+                pe.barrier();
+                int at = 1;
+                for (Piece piece : pieces) {
+                    move(routine, remote, at, local, at + 1, piece, signal, pe.next);
+                    for (long b = 0; b < piece.blocks(); b++) {
+                        long index = at + b * piece.stride();
+                        long offset = at + 1 + b * piece.localStride();
+                        if (routine.isGet()) {
+                            kind.copy(peer, index, localModel, offset, piece.block());
+                        } else {
+                            kind.copy(peer, offset, remoteModel, index, piece.block());
+                        }
+                    }
+                    at += piece.room();
+                }
+                if (routine.isNonblocking()) {
+                    pe.shmem.quiet();
+                }
+                Expect.equal(localModel, Bytes.of(local.memory()), "the caller's side, a " + local);
+                // From here on the operand is the caller's again: what was put must not follow it.
+                local.memory().fill((byte) 0x55);
+                if (routine.signals()) {
+                    signal.waitUntil(Cmp.EQ, signalled + pieces.size());
+                    Expect.holds(remoteModel, remote, "the target when it sees the signal, from a " + local);
+                }
+                pe.barrier();
+                Expect.holds(remoteModel, remote, "the remote side, with a " + local);
+            }
+        }
+    }
+
+    private static <A extends SymmetricArray<A, J>, J> void move(
+            Routine routine, A remote, long index, Operand<A, J> local, int offset, Piece piece, Signal signal, int pe) {
+        int block = piece.block();
+        switch (routine) {
+            case PUT -> local.put(remote, index, offset, block, pe);
+            case PUT_NBI -> local.putNbi(remote, index, offset, block, pe);
+            case GET -> local.get(remote, index, offset, block, pe);
+            case GET_NBI -> local.getNbi(remote, index, offset, block, pe);
+            case PUT_SIGNAL -> local.putSignal(remote, index, offset, block, signal, SignalOp.ADD, 1, pe);
+            case PUT_SIGNAL_NBI -> local.putSignalNbi(remote, index, offset, block, signal, SignalOp.ADD, 1, pe);
+            case PUT_STRIDED -> local.putStrided(remote, index, piece.stride(), offset, piece.localStride(), piece.blocks(), pe);
+            case GET_STRIDED -> local.getStrided(remote, index, piece.stride(), offset, piece.localStride(), piece.blocks(), pe);
+            case PUT_BLOCKS -> local.putBlocks(remote, index, piece.stride(), offset, piece.localStride(), block, piece.blocks(), pe);
+            case GET_BLOCKS -> local.getBlocks(remote, index, piece.stride(), offset, piece.localStride(), block, piece.blocks(), pe);
+        }
+    }
+}

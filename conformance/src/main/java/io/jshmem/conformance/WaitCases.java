@@ -1,0 +1,259 @@
+package io.jshmem.conformance;
+
+import java.util.Arrays;
+import io.jshmem.Cmp;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import io.jshmem.ShmemTimeoutException;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
+import io.jshmem.SymmetricIntArray;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.SymmetricShortArray;
+import io.jshmem.WaitableArray;
+
+/** Waits and tests on this PE's own copy. */
+final class WaitCases {
+    private static final Duration LONG_ENOUGH = Duration.ofMinutes(1);
+    private static final Duration BRIEF = Duration.ofMillis(1);
+    private static final long[] ELEMENTS = {0, 1, -1, 5, Short.MIN_VALUE, 5, Short.MAX_VALUE};
+
+    private WaitCases() {}
+
+    static List<Case> all() {
+        return List.of(
+                Case.of("wait.scalar", WaitCases::scalars, "shmem_wait_until", "shmem_test"),
+                Case.of(
+                        "wait.sets",
+                        pe -> {
+                            sets(pe, Kind.SHORT);
+                            sets(pe, Kind.INT);
+                            sets(pe, Kind.LONG);
+                        },
+                        Stream.of("wait_until", "test")
+                                .flatMap(verb -> Stream.of("all", "any", "some").map(set -> "shmem_" + verb + "_" + set))
+                                .flatMap(name -> Stream.of(name, name + "_vector"))
+                                .toArray(String[]::new)),
+                Case.of("wait.blocksUntilWritten", pe -> {
+                    blocks(pe, Kind.SHORT);
+                    blocks(pe, Kind.INT);
+                    blocks(pe, Kind.LONG);
+                }),
+                Case.of("wait.emptySets", WaitCases::emptySets),
+                Case.of("wait.fairness", WaitCases::fairness),
+                Case.of("wait.timeLimits", WaitCases::timeLimits));
+    }
+
+    private static boolean model(Cmp cmp, long element, long value) {
+        int order = cmp.name().startsWith("UNSIGNED") ? Long.compareUnsigned(element, value) : Long.compare(element, value);
+        return switch (cmp) {
+            case EQ -> order == 0;
+            case NE -> order != 0;
+            case GT, UNSIGNED_GT -> order > 0;
+            case GE, UNSIGNED_GE -> order >= 0;
+            case LT, UNSIGNED_LT -> order < 0;
+            case LE, UNSIGNED_LE -> order <= 0;
+        };
+    }
+
+    private static void scalars(Pe pe) {
+        SymmetricShortArray shorts = pe.allocate(Kind.SHORT, 3);
+        SymmetricIntArray ints = pe.allocate(Kind.INT, 3);
+        SymmetricLongArray longs = pe.longs(3);
+        for (long element : ELEMENTS) {
+            shorts.setLocal(1, (short) element);
+            ints.setLocal(1, (int) element << 16);
+            longs.setLocal(1, element << 48);
+            for (Cmp cmp : Cmp.values()) {
+                for (long value : ELEMENTS) {
+                    boolean met = model(cmp, element, value);
+                    String what = element + " " + cmp + " " + value + " is " + met;
+                    Expect.that(shorts.test(1, cmp, (short) value) == met, what);
+                    Expect.that(ints.test(1, cmp, (int) value << 16) == met, what);
+                    Expect.that(longs.test(1, cmp, value << 48) == met, what);
+                    if (met) {
+                        Expect.equal(element, shorts.waitUntil(1, cmp, (short) value), what);
+                        Expect.equal(element << 16, ints.waitUntil(1, cmp, (int) value << 16), what);
+                        Expect.equal(element << 48, longs.waitUntil(1, cmp, value << 48), what);
+                    }
+                }
+            }
+        }
+    }
+
+    private static <A extends WaitableArray<A, J>, J> void sets(Pe pe, Kind<A, J> kind) {
+        int length = ELEMENTS.length;
+        A array = pe.allocate(kind, length + 2L).slice(1, length);
+        kind.write(array.localSegment(), ELEMENTS);
+        SplittableRandom random = Bytes.random(kind.width());
+        for (int trial = 0; trial < 400; trial++) {
+            Cmp cmp = Cmp.values()[trial % Cmp.values().length];
+            boolean vector = random.nextBoolean();
+            long value = ELEMENTS[random.nextInt(length)];
+            long[] values = new long[length];
+            Arrays.setAll(values, i -> vector ? ELEMENTS[random.nextInt(length)] : value);
+            boolean[] mask = random.nextBoolean() ? new boolean[length] : null;
+            for (int i = 1; mask != null && i < length; i++) {
+                mask[i] = random.nextBoolean();
+            }
+            long[] included = LongStream.range(0, length).filter(i -> mask == null || !mask[(int) i]).toArray();
+            long[] matches = LongStream.of(included).filter(i -> model(cmp, ELEMENTS[(int) i], values[(int) i])).toArray();
+            Verdict verdict = new Verdict(kind + " " + cmp + " " + Arrays.toString(values) + " without " + Arrays.toString(mask), matches, matches.length == included.length);
+            if (vector) {
+                againstVector(array, cmp, kind.arrayOf(values), mask, verdict);
+            } else {
+                againstValue(array, cmp, value, mask, verdict);
+            }
+        }
+    }
+
+    private static void againstValue(WaitableArray<?, ?> array, Cmp cmp, long value, boolean @Nullable [] mask, Verdict verdict) {
+        long[] indices = new long[ELEMENTS.length];
+        verdict.all(mask == null ? array.testAll(cmp, value) : array.testAll(cmp, value, mask));
+        verdict.any(mask == null ? array.testAny(cmp, value) : array.testAny(cmp, value, mask));
+        verdict.some(mask == null ? array.testSome(cmp, value) : array.testSome(cmp, value, mask));
+        verdict.some(indices, array.testSome(indices, cmp, value, mask));
+        if (verdict.matches.length > 0) {
+            verdict.any(mask == null ? array.waitUntilAny(cmp, value) : array.waitUntilAny(cmp, value, mask));
+            verdict.some(mask == null ? array.waitUntilSome(cmp, value) : array.waitUntilSome(cmp, value, mask));
+            verdict.any(array.waitUntilAny(cmp, value, mask, LONG_ENOUGH));
+            verdict.some(array.waitUntilSome(cmp, value, mask, LONG_ENOUGH));
+            verdict.some(indices, array.waitUntilSome(indices, cmp, value, mask));
+        }
+        verdict.allInTime(() -> array.waitUntilAll(cmp, value, mask, Duration.ZERO));
+    }
+
+    private static <J> void againstVector(WaitableArray<?, J> array, Cmp cmp, J values, boolean @Nullable [] mask, Verdict verdict) {
+        long[] indices = new long[ELEMENTS.length];
+        verdict.all(mask == null ? array.testAll(cmp, values) : array.testAll(cmp, values, mask));
+        verdict.any(mask == null ? array.testAny(cmp, values) : array.testAny(cmp, values, mask));
+        verdict.some(mask == null ? array.testSome(cmp, values) : array.testSome(cmp, values, mask));
+        verdict.some(indices, array.testSome(indices, cmp, values, mask));
+        if (verdict.matches.length > 0) {
+            verdict.any(mask == null ? array.waitUntilAny(cmp, values) : array.waitUntilAny(cmp, values, mask));
+            verdict.some(mask == null ? array.waitUntilSome(cmp, values) : array.waitUntilSome(cmp, values, mask));
+            verdict.any(array.waitUntilAny(cmp, values, mask, LONG_ENOUGH));
+            verdict.some(array.waitUntilSome(cmp, values, mask, LONG_ENOUGH));
+            verdict.some(indices, array.waitUntilSome(indices, cmp, values, mask));
+        }
+        verdict.allInTime(() -> array.waitUntilAll(cmp, values, mask, Duration.ZERO));
+    }
+
+    /** In each step the even PEs are late with their writes, so that the waits of the odd ones really block. */
+    private static <A extends WaitableArray<A, J>, J> void blocks(Pe pe, Kind<A, J> kind) throws InterruptedException {
+        A array = pe.allocate(kind, 2);
+        List<LongConsumer> waits = List.of(
+                v -> array.waitUntilAll(Cmp.EQ, v),
+                v -> array.waitUntilAll(Cmp.EQ, kind.arrayOf(v, v)),
+                v -> array.waitUntilAll(Cmp.EQ, v, new boolean[] {true, false}),
+                v -> array.waitUntilAny(Cmp.EQ, kind.arrayOf(-1, v)),
+                v -> array.waitUntilAny(Cmp.EQ, v, new boolean[] {true, false}),
+                v -> array.waitUntilSome(Cmp.EQ, kind.arrayOf(-1, v), LONG_ENOUGH),
+                v -> array.waitUntilSome(Cmp.EQ, v, new boolean[] {true, false}),
+                v -> pe.shmem.waitUntil(() -> array.testAll(Cmp.EQ, v)));
+        for (int step = 1; step <= waits.size(); step++) {
+            Thread.sleep(pe.me % 2 == 0 ? 2 : 0);
+            kind.putter().put(array, 0, step, pe.next);
+            kind.putter().put(array, 1, step, pe.next);
+            waits.get(step - 1).accept(step);
+            Expect.equal(step, kind.read(array.localSegment())[1], kind + " wait " + step);
+            pe.barrier();
+        }
+    }
+
+    private static void emptySets(Pe pe) {
+        SymmetricLongArray two = pe.longs(2);
+        for (SymmetricLongArray array : List.of(two, two.slice(2, 0))) {
+            boolean[] everything = new boolean[(int) array.length()];
+            Arrays.fill(everything, true);
+            long[] values = new long[everything.length];
+            array.waitUntilAll(Cmp.NE, 0, everything);
+            array.waitUntilAll(Cmp.NE, values, everything);
+            Expect.that(array.testAll(Cmp.NE, 0, everything), "all of nothing match");
+            Expect.equal(-1, array.waitUntilAny(Cmp.EQ, 0, everything), "any of nothing");
+            Expect.equal(-1, array.testAny(Cmp.EQ, values, everything), "any of nothing");
+            Expect.equal(0, array.waitUntilSome(Cmp.EQ, values, everything).length, "some of nothing");
+            Expect.equal(0, array.testSome(Cmp.EQ, 0, everything).length, "some of nothing");
+        }
+    }
+
+    private static void fairness(Pe pe) {
+        SymmetricIntArray array = pe.allocate(Kind.INT, 20);
+        array.setLocal(7, 1);
+        array.setLocal(8, 1);
+        Set<Long> waited = new HashSet<>();
+        Set<Long> tested = new HashSet<>();
+        for (int i = 0; i < 200; i++) {
+            waited.add(array.waitUntilAny(Cmp.EQ, 1));
+            tested.add(array.slice(5, 10).testAny(Cmp.EQ, 1));
+        }
+        Expect.equal(Set.of(7L, 8L), waited, "what waits reported");
+        Expect.equal(Set.of(2L, 3L), tested, "what tests of fresh slices reported");
+    }
+
+    private static void timeLimits(Pe pe) {
+        SymmetricLongArray longs = pe.longs(2);
+        SymmetricIntArray ints = pe.allocate(Kind.INT, 1);
+        SymmetricShortArray shorts = pe.allocate(Kind.SHORT, 1);
+        long[] ones = {1, 1};
+        List<Runnable> waits = List.of(
+                () -> longs.waitUntil(0, Cmp.EQ, 1, BRIEF),
+                () -> ints.waitUntil(0, Cmp.EQ, 1, BRIEF),
+                () -> shorts.waitUntil(0, Cmp.EQ, (short) 1, BRIEF),
+                () -> longs.signal(1).waitUntil(Cmp.EQ, 1, BRIEF),
+                () -> longs.waitUntilAll(Cmp.EQ, 1, BRIEF),
+                () -> longs.waitUntilAll(Cmp.EQ, ones, BRIEF),
+                () -> longs.waitUntilAny(Cmp.EQ, 1, BRIEF),
+                () -> longs.waitUntilAny(Cmp.EQ, ones, BRIEF),
+                () -> longs.waitUntilSome(Cmp.EQ, 1, BRIEF),
+                () -> longs.waitUntilSome(Cmp.EQ, ones, BRIEF));
+        for (Runnable wait : waits) {
+            long start = System.nanoTime();
+            Expect.refused(ShmemTimeoutException.class, wait, "EQ");
+            Expect.that(System.nanoTime() - start >= BRIEF.toNanos(), "the wait lasted until its limit");
+        }
+        Expect.equal(0, longs.waitUntil(0, Cmp.EQ, 0, Duration.ofSeconds(Long.MAX_VALUE)), "the longest limit");
+    }
+
+    /** What the model says of one set. */
+    private static final class Verdict {
+        private final String what;
+        private final long[] matches;
+        private final boolean all;
+
+        Verdict(String what, long[] matches, boolean all) {
+            this.what = what;
+            this.matches = matches;
+            this.all = all;
+        }
+
+        void all(boolean answer) {
+            Expect.equal(all, answer, what);
+        }
+
+        void allInTime(Runnable wait) {
+            if (all) {
+                wait.run();
+            } else {
+                Expect.refused(ShmemTimeoutException.class, wait);
+            }
+        }
+
+        void any(long index) {
+            Expect.that(matches.length == 0 ? index == -1 : Arrays.binarySearch(matches, index) >= 0, what + " may give " + index);
+        }
+
+        void some(long[] indices) {
+            some(indices, indices.length);
+        }
+
+        void some(long[] indices, int count) {
+            Expect.equal(matches, Arrays.stream(indices, 0, count).sorted().toArray(), what);
+        }
+    }
+}
