@@ -18,6 +18,7 @@ final class Arguments {
         CommandLine parser = new CommandLine(options)
                 .setSeparator("=")
                 .setExpandAtFiles(false)
+                .setAllowOptionsAsOptionParameters(true)
                 .setOverwrittenOptionsAllowed(true);
         Map<String, OptionSpec> known = parser.getCommandSpec().optionsMap();
         Deque<String> rest = new ArrayDeque<>(args);

@@ -26,7 +26,7 @@ final class Info {
         out.println("Shared memory  " + settings.shmDirectory() + ", " + mebibytes(freeBytes) + " free");
         out.printf("%n%-18s %-12s %s%n", "Setting", "Value", "Source");
         for (Setting setting : Setting.values()) {
-            String text = setting == Setting.SECRET ? "(hidden)" : settings.text(setting);
+            String text = settings.shown(setting);
             out.printf("%-18s %-12s %s%n", setting.key(), settings.isSet(setting) ? text : "(unset)", settings.value(setting).source());
         }
         for (String warning : warnings(settings, cores, freeBytes, Path.of("/proc/sys/net/core"))) {

@@ -1,6 +1,7 @@
 package io.jshmem.launcher;
 
 import io.jshmem.ShmemException;
+import io.jshmem.bench.BenchMain;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.launcher.placement.Hostfile;
 import io.jshmem.launcher.placement.Placement;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -78,6 +80,12 @@ final class Launch {
     }
 
     private void readFlags() {
+        for (String option : options.jvmOptions) {
+            // The JVM would take a bare word for the main class.
+            if (!option.startsWith("-") && !option.startsWith("@")) {
+                throw new ShmemException("-J" + option + " is not a JVM option; write one word, as in -J-Xmx2g or -J--add-modules=NAME");
+            }
+        }
         flag(Setting.HEAP_SIZE, options.heap);
         flag(Setting.TRANSPORT, options.transport);
         flag(Setting.IFACE, options.iface);
@@ -125,6 +133,12 @@ final class Launch {
             }
             System.out.print(lines);
             return 0;
+        }
+        OptionalInt answered = options.command().equals("bench")
+                ? BenchMain.precheck(options.rest().toArray(String[]::new))
+                : OptionalInt.empty();
+        if (answered.isPresent()) {
+            return answered.getAsInt();
         }
         Program program = Program.of(options, installation);
         PeCommand command = new PeCommand(

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.boot;
 
+import io.jshmem.JobAbortedException;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.control.ControlClient;
 import io.jshmem.runtime.control.Frame;
@@ -73,7 +74,7 @@ final class HubSession {
             CompletableFuture.anyOf(mine, ended).join();
         }
         if (!mine.isDone()) {
-            throw new ShmemException("the job was aborted: " + ended.join());
+            throw new JobAbortedException(ended.join());
         }
         return mine.join();
     }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /**
  * Tidies what JVMs print as a job ends, and passes all else on untouched. It hides the traces of PEs that only heard of
@@ -12,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class EndingFilter implements Output {
     private static final int NOBODY = -1;
+    private static final Pattern ECHO = Pattern.compile("Exception in thread \".*\" io\\.jshmem\\.(JobAborted|GlobalExit)Exception");
 
     private enum Section {
         PROGRAM,
@@ -62,7 +64,7 @@ final class EndingFilter implements Output {
     private void filterEcho(int pe, String line) throws IOException {
         boolean continues = errSections.get(pe) == Section.ECHOED_TRACE
                 && (line.startsWith("\t") || line.startsWith("Caused by: "));
-        if (continues || (line.startsWith("Exception in thread ") && line.contains("\" io.jshmem."))) {
+        if (continues || ECHO.matcher(line).lookingAt()) {
             errSections.put(pe, Section.ECHOED_TRACE);
         } else {
             errSections.put(pe, Section.PROGRAM);

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * all its state. The first failure decides the outcome; the PEs then have a second to leave before they are made to.
  */
 public final class Job {
-    private static final Duration TERM_DELAY = Duration.ofMillis(1000);
+    private static final Duration TERM_DELAY = Duration.ofSeconds(1);
     private static final Duration KILL_DELAY = Duration.ofMillis(400);
     private static final Duration DUMP_DELAY = Duration.ofMillis(1500);
     private static final Duration GIVE_UP_DELAY = Duration.ofSeconds(3);

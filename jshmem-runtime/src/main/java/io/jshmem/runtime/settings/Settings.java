@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Stream;
 
 /**
  * The checked value of every {@link Setting}. Later sources win: default, file, environment, system property, code.
@@ -172,6 +173,16 @@ public record Settings(Map<Setting, Value> values) {
 
     /** Describes a setting for a message: {@code heap.size=1g (SHMEM_SYMMETRIC_SIZE)}. */
     public String describe(Setting setting) {
-        return setting.key() + "=" + text(setting) + " (" + value(setting).source() + ")";
+        return setting.key() + "=" + shown(setting) + " (" + value(setting).source() + ")";
+    }
+
+    /** Returns a value as it may be printed. */
+    public String shown(Setting setting) {
+        return setting == Setting.SECRET && isSet(setting) ? "(hidden)" : text(setting);
+    }
+
+    @Override
+    public String toString() {
+        return Stream.of(Setting.values()).filter(this::isSet).map(this::describe).toList().toString();
     }
 }

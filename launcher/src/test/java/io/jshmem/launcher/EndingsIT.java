@@ -1,0 +1,99 @@
+package io.jshmem.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs that end early, on one host. */
+class EndingsIT extends Workbench {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 7})
+    void aGlobalExitEndsAllPesWithItsStatus(int status) throws Exception {
+        Run run = scenario("-np 2", "global-exit", "" + status).exits(status);
+
+        assertThat(run.out()).isEqualTo("last words");
+        assertThat(run.err()).isEmpty();
+        assertThat(shm).isEmptyDirectory();
+    }
+
+    @Test
+    void aThrowShowsOneTraceAndNamesThePe() throws Exception {
+        Run run = scenario("-np 3", "throw").exits(1);
+
+        assertThat(run.err()).containsOnlyOnce("Exception in thread").contains("Scenarios.leave");
+        assertThat(run.err().lines().toList().getLast()).matches("jshmemrun: PE 2 on \\S+ failed: .*ArithmeticException: out of luck");
+        assertThat(run.out()).isEqualTo("last words");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"exit, 5, 5, exited with status 5", "exit, 0, 1, exited without finalize", "skip-init, 0, 1, exited without calling init"})
+    void anEarlyLeaverEndsTheJob(String how, String argument, int status, String cause) throws Exception {
+        assertThat(scenario("-np 2", how, argument).exits(status).err()).matches("jshmemrun: PE 1 on \\S+ " + cause + ".*\n");
+        assertThat(shm).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hold", "idle"})
+    void aKilledPeEndsTheOthersWhateverTheyDo(String scenario) throws Exception {
+        Run run = scenario("-np 2", scenario).printed(2);
+        List<ProcessHandle> family = run.process().descendants().toList();
+
+        signal("KILL", run.pidOf(1));
+
+        assertThat(run.process().waitFor()).isEqualTo(137);
+        assertThat(run.err()).matches("jshmemrun: PE 1 on \\S+ was killed by SIGKILL .*\n");
+        assertThat(family).noneMatch(ProcessHandle::isAlive);
+        assertThat(shm).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"INT, hold, 130", "TERM, idle, 143", "KILL, hold, 137", "KILL, idle, 137"})
+    void nothingOutlivesTheLauncher(String signal, String scenario, int status) throws Exception {
+        // A build that runs in a shell's background would pass on an ignored SIGINT.
+        Run run = start(concat(List.of("env", "--default-signal=INT"), scenarioCommand("-np 2", scenario))).printed(2);
+        List<ProcessHandle> family = run.process().descendants().toList();
+
+        signal(signal, run.process().pid());
+
+        assertThat(run.process().waitFor()).isEqualTo(status);
+        awaitNoTrace(family);
+    }
+
+    @Test
+    void aTimeOutPrintsEachPesStack() throws Exception {
+        Run run = scenario("-np 2 --timeout 5", "idle").exits(124);
+
+        assertThat(run.err())
+                .contains("PE 0, thread \"main\":", "PE 1, thread \"main\":", "Scenarios.idle")
+                .doesNotContain("Reference Handler")
+                .endsWith("jshmemrun: the job timed out after 5 s\n");
+        assertThat(run.lines()).hasSize(2);
+        assertThat(shm).isEmptyDirectory();
+    }
+
+    @Test
+    void aClosedOutputEndsTheJob() throws Exception {
+        Run run = start(concat(List.of("/bin/sh", "-c", "\"$@\" | head -1", "sh"), scenarioCommand("-np 2", "chatter")));
+
+        assertThat(run.exits(0).err()).startsWith("jshmemrun: cannot pass on the job's output");
+    }
+
+    @Test
+    @Tag("system")
+    void aPausedPeIsWaitedFor() throws Exception {
+        Run run = scenario("-np 2", "hold").printed(2);
+
+        signal("STOP", run.pidOf(1));
+        run.process().getOutputStream().close();
+        Thread.sleep(Duration.ofSeconds(15));
+        signal("CONT", run.pidOf(1));
+
+        assertThat(run.exits(0).err()).isEmpty();
+    }
+}

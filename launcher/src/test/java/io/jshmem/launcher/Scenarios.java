@@ -1,0 +1,122 @@
+package io.jshmem.launcher;
+
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.runtime.boot.HostName;
+import io.jshmem.runtime.boot.Ticket;
+import io.jshmem.runtime.control.Secret;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.zip.CRC32;
+
+/** The programs that the launcher's tests run as PEs. The first argument picks one. */
+final class Scenarios {
+    private Scenarios() {}
+
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+            case "ring" -> Shmem.run(Scenarios::ring);
+            case "twice" -> {
+                Shmem.run(Scenarios::ring);
+                Shmem.run(Scenarios::ring);
+            }
+            case "echo" -> echo(List.of(args).subList(1, args.length));
+            case "chatter" -> chatter();
+            case "checksum" -> checksum();
+            case "hold" -> Shmem.run(Scenarios::hold);
+            case "idle" -> idle();
+            case "skip-init" -> {
+                if (launchedPe() != 1) {
+                    Shmem.run(Shmem::barrierAll);
+                }
+            }
+            default -> Shmem.run(shmem -> leave(shmem, args));
+        }
+    }
+
+    private static int launchedPe() {
+        return Integer.parseInt(System.getProperty(Ticket.PROPERTY).split(",")[0]);
+    }
+
+    private static void ring(Shmem shmem) {
+        SymmetricLongArray inbox = shmem.heap().allocateLongs(1);
+        inbox.put(0, shmem.myPe(), (shmem.myPe() + 1) % shmem.nPes());
+        shmem.barrierAll();
+        IO.println("PE " + shmem.myPe() + " on " + HostName.local() + " got " + inbox.getLocal(0) + ", shares with " + shmem.shared().nPes());
+    }
+
+    /** Prints each argument: as it is, or what it names after {@code env:}, {@code property:} or {@code status:}. */
+    private static void echo(List<String> args) throws IOException {
+        for (String arg : args) {
+            String[] parts = arg.split(":", 2);
+            IO.println(switch (parts[0]) {
+                case "env" -> System.getenv(parts[1]);
+                case "property" -> System.getProperty(parts[1]);
+                case "status" -> Files.readAllLines(Path.of("/proc/self/status")).stream().filter(line -> line.startsWith(parts[1])).toList();
+                default -> arg;
+            });
+        }
+    }
+
+    /** Prints 200 numbered lines of 10,000 equal digits, in many small writes. */
+    private static void chatter() {
+        String piece = String.valueOf(launchedPe()).repeat(1000);
+        for (int line = 0; line < 200; line++) {
+            for (int pieces = 0; pieces < 10; pieces++) {
+                System.out.print(piece);
+                System.out.flush();
+            }
+            System.out.println(" " + line);
+        }
+    }
+
+    private static void checksum() throws IOException {
+        byte[] input = System.in.readAllBytes();
+        CRC32 sum = new CRC32();
+        sum.update(input);
+        IO.println("PE " + launchedPe() + " read " + input.length + " " + sum.getValue());
+    }
+
+    /** Runs until PE 0's input ends, with the other PEs in a barrier. */
+    private static void hold(Shmem shmem) throws IOException {
+        shmem.barrierAll();
+        IO.println("PE " + shmem.myPe() + " is process " + ProcessHandle.current().pid());
+        System.in.readAllBytes();
+        shmem.barrierAll();
+    }
+
+    /** Never calls init, makes a file as the runtime would, and does not end by itself or when asked to. */
+    private static void idle() throws IOException {
+        String jobId = new Secret(System.getenv(Ticket.SECRET_VARIABLE)).jobId();
+        Files.createDirectories(Path.of(System.getenv("JSHMEM_SHM_DIR"), "jshmem-" + jobId + "-litter", "inside"));
+        Runtime.getRuntime().addShutdownHook(new Thread(Scenarios::sleep));
+        IO.println("PE " + launchedPe() + " is process " + ProcessHandle.current().pid());
+        sleep();
+    }
+
+    private static void sleep() {
+        try {
+            Thread.sleep(Duration.ofMinutes(5));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** The last PE leaves while the others wait in a barrier. */
+    private static void leave(Shmem shmem, String[] args) {
+        shmem.barrierAll();
+        if (shmem.myPe() == shmem.nPes() - 1) {
+            System.out.print("last words");
+            switch (args[0]) {
+                case "global-exit" -> shmem.globalExit(Integer.parseInt(args[1]));
+                case "exit" -> System.exit(Integer.parseInt(args[1]));
+                default -> throw new ArithmeticException("out of luck");
+            }
+        }
+        shmem.barrierAll();
+        IO.println("PE " + shmem.myPe() + " passed a barrier that one PE never entered");
+    }
+}

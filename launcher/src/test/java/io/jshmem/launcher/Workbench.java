@@ -1,0 +1,97 @@
+package io.jshmem.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What tests of the real {@code jshmemrun} share: a scratch folder to run in, and the end of all that they start. */
+abstract class Workbench {
+    static final Path ROOT = Path.of(System.getProperty("project.root"));
+    static final String SCRIPT = ROOT.resolve("jshmemrun").toString();
+    static final String TEST_CLASSES = ROOT.resolve("launcher/target/test-classes").toString();
+
+    final Map<String, String> environment = new HashMap<>();
+    private final List<Run> runs = new ArrayList<>();
+
+    @TempDir
+    Path folder;
+
+    /** Stands in for /dev/shm, so that a test sees its own litter only. */
+    @TempDir
+    Path shm;
+
+    @BeforeEach
+    void useOwnSharedMemoryFolder() {
+        environment.put("JSHMEM_SHM_DIR", shm.toString());
+    }
+
+    @AfterEach
+    void endWhatStillRuns() {
+        runs.forEach(Run::kill);
+    }
+
+    Run start(List<String> command) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+        builder.environment().keySet().removeIf(name -> name.matches("(SLURM|SHMEM|JSHMEM)_.*"));
+        builder.environment().putAll(environment);
+        runs.add(Run.start(builder, folder));
+        return runs.getLast();
+    }
+
+    Run start(String... command) throws IOException {
+        return start(List.of(command));
+    }
+
+    Run jshmemrun(String... args) throws IOException {
+        return start(concat(List.of(SCRIPT), List.of(args)));
+    }
+
+    /** Starts one of the {@link Scenarios}; {@code options} are the launcher's, parted by spaces. */
+    Run scenario(String options, String... args) throws IOException {
+        return start(scenarioCommand(options, args));
+    }
+
+    static List<String> scenarioCommand(String options, String... args) {
+        List<String> launcher = concat(List.of(SCRIPT), List.of(options.split(" ")));
+        return concat(concat(launcher, List.of("-cp", TEST_CLASSES, Scenarios.class.getName())), List.of(args));
+    }
+
+    static List<String> concat(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    Path script(String name, String body) throws IOException {
+        Path file = Files.writeString(folder.resolve(name), "#!/bin/sh\n" + body + "\n");
+        assertThat(file.toFile().setExecutable(true)).isTrue();
+        return file;
+    }
+
+    void signal(String name, long pid) throws IOException, InterruptedException {
+        start("/bin/sh", "-c", "kill -" + name + " " + pid).exits(0);
+    }
+
+    /** Waits until the processes and the job's files are gone. */
+    void awaitNoTrace(List<ProcessHandle> processes) throws Exception {
+        assertThat(processes).isNotEmpty();
+        Run.await(() -> processes.stream().noneMatch(Workbench::runs) && shm.toFile().list().length == 0);
+    }
+
+    /** An orphan stays a zombie where the first process reaps nobody, as in many containers. */
+    private static boolean runs(ProcessHandle process) {
+        try {
+            return process.isAlive() && !Files.readString(Path.of("/proc/" + process.pid() + "/stat")).contains(") Z ");
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+}
