@@ -30,6 +30,7 @@ final class Suite {
                         ContextCases.all(),
                         CollectiveCases.all(),
                         ThreadCases.all(),
+                        RandomProgram.all(),
                         MisuseCases.all())
                 .flatMap(List::stream)
                 .toList();

@@ -1,0 +1,85 @@
+package io.jshmem.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.jshmem.Shmem;
+import io.jshmem.ShmemJob;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** The one suite, on every layout of PEs and under every fault that can be injected. */
+@Timeout(300)
+class ConformanceTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1 | shm   | transport=shm
+            2 | shm   | transport=shm
+            3 | shm   | transport=shm
+            5 | shm   | transport=shm
+            2 | udp   | transport=udp
+            5 | mixed | shm.groups=2,1,2
+            """)
+    void passesWithProcesses(int nPes, String transport, String settings) {
+        ShmemJob job = Jobs.processes(nPes, ConformanceMain.class, settings).timeout(Duration.ofSeconds(280));
+        assertThat(Jobs.succeed(job))
+                .endsWith("%d cases passed on %d PEs over %s%n".formatted(Suite.all().size(), nPes, transport));
+    }
+
+    @Tag("system")
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            5 | udp   | transport=udp
+            3 | udp   | transport=udp udp.loss=0.05
+            3 | udp   | transport=udp udp.disorder=0.05
+            3 | udp   | transport=udp udp.socket.buffer=212992 udp.mtu=1408
+            3 | shm   | check=true
+            3 | mixed | check=true shm.groups=2,1
+            """)
+    void passesUnderFaultsAndChecks(int nPes, String transport, String settings) {
+        passesWithProcesses(nPes, transport, settings);
+    }
+
+    @Test
+    void passesWithThreads() {
+        inThreads(4, "transport=shm", "");
+    }
+
+    /** Trees gain levels and ranks without a partner appear only in larger teams. */
+    @Tag("system")
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            11 | transport=shm        | collective. team. -churn -backToBack
+            70 | transport=shm        | collective.barrierAll collective.scalars collective.fcollect
+            7  | transport=udp        | collective.crossovers collective.large collective.randomSeries
+            8  | shm.groups=1,4,1,2   | collective.crossovers collective.large collective.onTeams
+            """)
+    void collectivesPassInLargerJobs(int nPes, String settings, String filters) {
+        inThreads(nPes, settings, filters);
+    }
+
+    @Test
+    void aWrongValueOnOnePeFailsTheJobAndNamesTheCase() {
+        List<Case> cases = List.of(Case.of("faulty", pe -> Expect.equal(0, pe.me, "the number")));
+        assertThatThrownBy(() -> Shmem.runThreads(2, shmem -> Suite.run(shmem, cases, line -> {})))
+                .hasMessageContainingAll("case faulty failed on PE 1", "expected 0, but was 1");
+    }
+
+    @Test
+    void filtersChooseAndExcludeCasesAndMustMatchSomething() {
+        assertThat(Suite.select(List.of("rma.put", "rma.get", "-Nbi"))).extracting(Case::name).containsExactly("rma.put", "rma.get");
+        assertThatThrownBy(() -> Suite.select(List.of("rma.pot"))).hasMessageContaining("rma.pot");
+    }
+
+    private static void inThreads(int nPes, String settings, String filters) {
+        List<Case> cases = Suite.select(filters.isEmpty() ? List.of() : List.of(filters.split(" ")));
+        List<String> lines = new ArrayList<>();
+        Shmem.runThreads(nPes, Jobs.config(settings), shmem -> Suite.run(shmem, cases, lines::add));
+        assertThat(lines.getLast()).startsWith(cases.size() + " cases passed on " + nPes + " PEs");
+    }
+}

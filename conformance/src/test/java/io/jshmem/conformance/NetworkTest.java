@@ -1,0 +1,154 @@
+package io.jshmem.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.Arrays;
+import io.jshmem.Context;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.stream.LongStream;
+import io.jshmem.Shmem;
+import io.jshmem.ShmemConfig;
+import io.jshmem.ShmemJob;
+import io.jshmem.SymmetricByteArray;
+import io.jshmem.SymmetricLongArray;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The UDP transport under load and faults. All traffic stays on loopback. */
+@Tag("system")
+class NetworkTest {
+    @Test
+    void fourPesThatFloodEachOtherFromFourThreadsEndWithRightData() {
+        assertThat(Jobs.succeed(Jobs.processes(4, Flood.class, "transport=udp")).lines()).hasSize(4).containsOnly("ok");
+    }
+
+    @Test
+    void aMillionFetchAddsUnderLossAreEachAppliedOnce() {
+        String settings = "transport=udp udp.loss=0.05 udp.disorder=0.05 udp.mtu=1408";
+        assertThat(Jobs.succeed(Jobs.processes(2, FetchAdds.class, settings)).lines()).containsExactly("1000000", "1000000");
+    }
+
+    @Test
+    void finalizeRightAfterPutsSurvivesLostDatagrams() {
+        assertThat(Jobs.succeed(Jobs.processes(2, ShutdownRace.class, "transport=udp udp.loss=0.2")).lines()).containsExactly("100 runs", "100 runs");
+    }
+
+    @Test
+    void aPauseOf15SecondsIsSurvived() {
+        assertThat(Jobs.succeed(Jobs.processes(2, Pause.class, "transport=udp").args("15")).lines()).containsExactly("ok", "ok");
+    }
+
+    @Test
+    void aPeerThatStaysUnreachableEndsTheJobNamingBothEnds() {
+        ShmemJob.Result result = Jobs.processes(2, Pause.class, "transport=udp udp.timeout=2").args("100").run();
+        assertThat(result.status()).as("%s", result).isNotIn(0, 124);
+        assertThat(result.failure().orElseThrow()).contains("PE 0", "PE 1", "udp.timeout");
+    }
+
+    static final class Flood {
+        private static final int THREADS = 4;
+        private static final int BLOCK = (2 << 20) + 1;
+
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                Pe pe = new Pe(shmem);
+                SymmetricByteArray offered = pe.allocate(Kind.BYTE, BLOCK);
+                SymmetricByteArray inbox = pe.allocate(Kind.BYTE, (long) BLOCK * THREADS * pe.n);
+                Bytes.fill(offered, pe.me);
+                pe.barrier();
+                Pe.inThreads(THREADS, thread -> flood(pe, thread, offered, inbox));
+                pe.barrier();
+                for (long slot = 0; slot < THREADS * pe.n; slot++) {
+                    Expect.holds(Bytes.pattern(BLOCK, slot, 2), inbox.slice(slot * BLOCK, BLOCK), "what was put");
+                }
+                IO.println("ok");
+            });
+        }
+
+        private static void flood(Pe pe, int thread, SymmetricByteArray offered, SymmetricByteArray inbox) {
+            Context context = thread % 2 == 0 ? pe.shmem.defaultContext() : pe.shmem.createContext();
+            long slot = (long) pe.me * THREADS + thread;
+            for (int round = 0; round <= 2; round++) {
+                byte[] sent = Bytes.pattern(BLOCK, slot, round);
+                byte[][] got = new byte[pe.n][BLOCK];
+                for (int other = 0; other < pe.n; other++) {
+                    offered.on(context).getNbi(0, got[other], 0, BLOCK, other);
+                    inbox.on(context).putNbi(slot * BLOCK, sent, 0, BLOCK, other);
+                }
+                context.quiet();
+                for (int other = 0; other < pe.n; other++) {
+                    Expect.equal(Bytes.pattern(BLOCK, other), got[other], "what was got");
+                }
+            }
+        }
+    }
+
+    /** One in 500 is blocking; the rest are in flight together, or the test would take minutes. */
+    static final class FetchAdds {
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                Pe pe = new Pe(shmem);
+                SymmetricLongArray counter = pe.longs(1);
+                long[] fetched = new long[1_000_000];
+                for (int i = 0; i < fetched.length; i++) {
+                    if (i % 500 == 0) {
+                        fetched[i] = counter.atomicFetchAdd(0, 1, pe.next);
+                    } else {
+                        counter.atomicFetchAddNbi(0, 1, fetched, i, pe.next);
+                    }
+                }
+                pe.barrier();
+                Arrays.sort(fetched);
+                Expect.equal(LongStream.range(0, fetched.length).toArray(), fetched, "the fetched values");
+                IO.println(counter.getLocal(0));
+            });
+        }
+    }
+
+    /** A buffer outlives finalize, so it shows whether finalize waited for the last put. */
+    static final class ShutdownRace {
+        public static void main(String[] args) {
+            int runs = 0;
+            while (runs < 100) {
+                Shmem shmem = Shmem.init(ShmemConfig.defaults().with("udp.seed", Integer.toString(++runs)));
+                SymmetricLongArray cells = shmem.heap().allocateLongs(2000);
+                var last = cells.slice(1999, 1).asBuffer();
+                for (int i = 0; i < cells.length(); i++) {
+                    cells.put(i, runs, 1 - shmem.myPe());
+                }
+                shmem.close();
+                Expect.equal(runs, last.getLong(0), "the last put");
+            }
+            IO.println(runs + " runs");
+        }
+    }
+
+    /** PE 0 stops the process of PE 1 for a number of seconds, and needs an answer from it meanwhile. */
+    static final class Pause {
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                SymmetricLongArray pids = shmem.heap().allocateLongs(1);
+                pids.setLocal(0, ProcessHandle.current().pid());
+                shmem.barrierAll();
+                if (shmem.myPe() == 0) {
+                    long pid = pids.get(0, 1);
+                    signal("-STOP", pid);
+                    Pe.inThreads(2, thread -> {
+                        if (thread == 0) {
+                            Expect.equal(pid, pids.atomicFetch(0, 1), "the answer");
+                        } else {
+                            Thread.sleep(Duration.ofSeconds(Long.parseLong(args[0])));
+                            signal("-CONT", pid);
+                        }
+                    });
+                }
+                Jobs.ring(shmem);
+                IO.println("ok");
+            });
+        }
+
+        private static void signal(String name, long pid) throws IOException, InterruptedException {
+            Expect.equal(0, new ProcessBuilder("kill", name, Long.toString(pid)).start().waitFor(), "kill's status");
+        }
+    }
+}
