@@ -259,7 +259,6 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <fork>true</fork>
-              <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths combine.children="append">
                 <path>
                   <groupId>com.google.errorprone</groupId>
@@ -310,6 +309,7 @@
         </plugins>
       </build>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <!-- Waits yield by design, and enums index tables and the wire format. -->
         <lint.options>-XepExcludedPaths:.*/target/generated-.* -Xep:ThreadPriorityCheck:OFF -Xep:EnumOrdinal:OFF -Xep:StringSplitter:OFF</lint.options>
       </properties>

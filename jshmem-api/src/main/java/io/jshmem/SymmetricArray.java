@@ -72,6 +72,11 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         return view(block, offsetIn(context.team().shmem), length, context);
     }
 
+    /** Returns the context that this view's operations use. */
+    public final Context context() {
+        return context;
+    }
+
     /** Returns a view of the same memory as bytes, in the machine's byte order. */
     public final SymmetricByteArray asBytes() {
         return new SymmetricByteArray(block, range(0, length), byteSize(), context);

@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import io.jshmem.SignalOp;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -43,6 +44,15 @@ public final class Memory {
     /** Stores a long behind all earlier stores. */
     public static void release(MemorySegment heap, long offset, long value) {
         LONGS.setRelease(heap, offset, value);
+    }
+
+    /** Updates a signal behind all earlier stores. */
+    public static void signal(MemorySegment heap, long offset, SignalOp op, long value) {
+        if (op == SignalOp.SET) {
+            release(heap, offset, value);
+        } else {
+            AtomicOp.ADD.apply(heap, offset, Long.BYTES, value, 0);
+        }
     }
 
     /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. */

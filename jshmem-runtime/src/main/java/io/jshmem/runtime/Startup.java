@@ -10,6 +10,8 @@ import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
+import io.jshmem.runtime.udp.UdpTransport;
+import io.jshmem.spi.AgronaAccess;
 import io.jshmem.spi.PeCore;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
@@ -105,10 +107,10 @@ final class Startup {
         boolean oversubscribed = HostFacts.oversubscribe(Objects.requireNonNull(hosts.get(hostNames[myPe])));
         Waiter waiter = new Backoff(resources.job, transport, oversubscribed);
         Fabric fabric = new Fabric(myPe, nodes, heaps, transport, file.system(), waiter, resources.job);
-        Pe pe = new Pe(fabric, file, bootstrap, resources, hostNames);
         if (transport != null) {
             transport.start(addresses, waiter);
         }
+        Pe pe = new Pe(fabric, file, bootstrap, resources, hostNames);
         Announcements.print(settings, pe, oversubscribed);
         bootstrap.exchange(new byte[0]);
         return pe;
@@ -169,9 +171,15 @@ final class Startup {
     }
 
     private Transport openTransport(HeapFile file, @Nullable MemorySegment[] heaps) {
-        int stranger = Arrays.asList(heaps).indexOf(null);
-        throw new ShmemException(settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
-                + " shares no memory with PE " + stranger + " on " + hostNames[stranger] + "; use auto"
-                + file.padding());
+        if (settings.is(Setting.TRANSPORT, "shm")) {
+            int stranger = Arrays.asList(heaps).indexOf(null);
+            throw new ShmemException(
+                    settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
+                            + " shares no memory with PE " + stranger + " on " + hostNames[stranger] + "; use auto");
+        }
+        AgronaAccess.require("the UDP transport");
+        Transport transport = new UdpTransport(settings, bootstrap, file.segment(), resources.job);
+        resources.hold(transport);
+        return transport;
     }
 }

@@ -7,7 +7,6 @@ import io.jshmem.spi.Memory;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -15,7 +14,11 @@ import java.util.concurrent.ConcurrentHashMap;
  * same set and pSync until the pSync is freed.
  */
 public final class ActiveSets {
-    private record Key(int first, int last, int size, long syncOffset) {}
+    private record Key(int first, int last, int size, long syncOffset) {
+        boolean isIn(long offset, long bytes) {
+            return syncOffset >= offset && syncOffset < offset + bytes;
+        }
+    }
 
     private static final int TAG_SHIFT = 40;
 
@@ -38,7 +41,7 @@ public final class ActiveSets {
     /** Completes all traffic of the sets whose pSync lies in a range. Call it before the barrier of a free. */
     public void quiet(long offset, long bytes) {
         teams.forEach((key, team) -> {
-            if (key.syncOffset >= offset && key.syncOffset < offset + bytes) {
+            if (key.isIn(offset, bytes)) {
                 team.quiet();
             }
         });
@@ -46,11 +49,12 @@ public final class ActiveSets {
 
     /** Ends the sets whose pSync lies in a range. Call it after the barrier of a free. */
     public void release(long offset, long bytes) {
-        for (Key key : teams.keySet()) {
-            if (key.syncOffset >= offset && key.syncOffset < offset + bytes) {
-                Objects.requireNonNull(teams.remove(key)).release();
+        teams.forEach((key, team) -> {
+            if (key.isIn(offset, bytes)) {
+                teams.remove(key);
+                team.release();
             }
-        }
+        });
     }
 
     /** Each member shows its area's offset in its pSync, tagged so that another set's word is not taken for it. */

@@ -38,7 +38,8 @@ public final class Backoff implements Waiter {
         job.check();
         int parks = round - spins - YIELDS;
         if (parks >= 0) {
-            if (transport != null && transport.rest()) {
+            // From here on the background thread drives the network.
+            if (transport != null && transport.wasBusy()) {
                 return 1;
             }
             park(PARK_STEP_NS * (parks + 1));

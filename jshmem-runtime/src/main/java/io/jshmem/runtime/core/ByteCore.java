@@ -161,7 +161,7 @@ public final class ByteCore implements ContextCore {
     public void signal(long signalOffset, SignalOp op, long value, int pe) {
         MemorySegment heap = heapOf(pe);
         if (heap != null) {
-            signal(heap, signalOffset, op, value);
+            Memory.signal(heap, signalOffset, op, value);
         } else {
             network().signal(signalOffset, op, value, members[pe]);
         }
@@ -180,7 +180,7 @@ public final class ByteCore implements ContextCore {
         MemorySegment heap = heapOf(pe);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
-            signal(heap, signalOffset, op, value);
+            Memory.signal(heap, signalOffset, op, value);
         } else {
             network().putSignal(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
         }
@@ -199,7 +199,7 @@ public final class ByteCore implements ContextCore {
         MemorySegment heap = heapOf(pe);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
-            signal(heap, signalOffset, op, value);
+            Memory.signal(heap, signalOffset, op, value);
         } else {
             network().putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
         }
@@ -272,13 +272,5 @@ public final class ByteCore implements ContextCore {
             throw new IllegalStateException("the context was used after it was closed or its team was destroyed");
         }
         return network;
-    }
-
-    private static void signal(MemorySegment heap, long offset, SignalOp op, long value) {
-        if (op == SignalOp.SET) {
-            Memory.release(heap, offset, value);
-        } else {
-            AtomicOp.ADD.apply(heap, offset, Long.BYTES, value, 0);
-        }
     }
 }

@@ -1,0 +1,61 @@
+package io.jshmem.runtime.udp;
+
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Seeded loss, duplication and reordering of one socket's arriving datagrams, for tests of the transport and of programs. */
+final class Faults {
+    private final double loss;
+    private final double disorder;
+    private final SplittableRandom random;
+    private final ByteBuffer held = ByteBuffer.allocate(1 << 16);
+    private @Nullable InetSocketAddress heldFrom;
+    private boolean overtaken;
+
+    private Faults(double loss, double disorder, long seed) {
+        this.loss = loss;
+        this.disorder = disorder;
+        this.random = new SplittableRandom(seed);
+    }
+
+    /** Returns the faults that the settings ask for on one socket, or null for none. */
+    static @Nullable Faults of(Settings settings, long socket) {
+        double loss = settings.fraction(Setting.UDP_LOSS);
+        double disorder = settings.fraction(Setting.UDP_DISORDER);
+        return loss + disorder == 0
+                ? null
+                : new Faults(loss, disorder, settings.number(Setting.UDP_SEED) * 1_000_003 + socket);
+    }
+
+    /** Puts a held datagram in the buffer once another has overtaken it, and returns its source. */
+    @Nullable
+    InetSocketAddress redeliver(ByteBuffer buffer) {
+        InetSocketAddress from = overtaken ? heldFrom : null;
+        if (from != null) {
+            buffer.clear().put(held);
+            heldFrom = null;
+            overtaken = false;
+        }
+        return from;
+    }
+
+    /** Returns the source of the datagram in the buffer, or null if it is lost or comes later. */
+    @Nullable
+    InetSocketAddress filter(ByteBuffer buffer, @Nullable InetSocketAddress from) {
+        if (from == null || random.nextDouble() < loss) {
+            return null;
+        }
+        if (heldFrom != null) {
+            overtaken = true;
+        } else if (random.nextDouble() < disorder) {
+            held.clear().put(0, buffer, 0, buffer.position()).limit(buffer.position());
+            heldFrom = from;
+            return random.nextBoolean() ? from : null;
+        }
+        return from;
+    }
+}

@@ -1,0 +1,62 @@
+package io.jshmem.runtime.udp;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.StandardSocketOptions;
+import java.nio.channels.DatagramChannel;
+
+/** The sizes that Aeron runs with, in bytes: the settings where given, else what the interface and the kernel allow. */
+record Sizes(int mtu, int window, int term, int receiveBuffer, int sendBuffer) {
+    private static final int MIN_MTU = 512;
+    private static final int MAX_MTU = 65504;
+    private static final int ETHERNET_MTU = 1500;
+
+    /** A smaller window can stall: the receiver reports progress only after a quarter of it. */
+    private static final int DATAGRAMS_A_WINDOW = 4;
+
+    static Sizes probe(Settings settings, InetAddress address) throws IOException {
+        int wanted = within(settings, Setting.UDP_SOCKET_BUFFER, 16 << 10, 1 << 30);
+        NetworkInterface card = NetworkInterface.getByInetAddress(address);
+        int headers = address instanceof Inet4Address ? 28 : 48;
+        try (DatagramChannel socket = DatagramChannel.open()) {
+            // The kernel gives less than asked for without a word, and then drops what does not fit.
+            socket.setOption(StandardSocketOptions.SO_RCVBUF, wanted);
+            socket.setOption(StandardSocketOptions.SO_SNDBUF, wanted);
+            return choose(
+                    settings,
+                    (card == null ? ETHERNET_MTU : card.getMTU()) - headers,
+                    Math.min(wanted, socket.getOption(StandardSocketOptions.SO_RCVBUF)),
+                    Math.min(wanted, socket.getOption(StandardSocketOptions.SO_SNDBUF)));
+        }
+    }
+
+    static Sizes choose(Settings settings, int linkPayload, int receiveBuffer, int sendBuffer) {
+        int term = within(settings, Setting.UDP_TERM, 64 << 10, 1 << 30);
+        if (Integer.bitCount(term) != 1) {
+            throw new ShmemException(settings.describe(Setting.UDP_TERM) + " must be a power of two");
+        }
+        int window = settings.isSet(Setting.UDP_WINDOW)
+                ? within(settings, Setting.UDP_WINDOW, DATAGRAMS_A_WINDOW * MIN_MTU, Math.min(term / 2, receiveBuffer))
+                : Math.min(term, receiveBuffer) / 2;
+        int largest = Math.min(Math.min(MAX_MTU, sendBuffer), Math.min(term / 8, window / DATAGRAMS_A_WINDOW));
+        int mtu = settings.isSet(Setting.UDP_MTU)
+                ? within(settings, Setting.UDP_MTU, MIN_MTU, largest)
+                : Math.clamp(linkPayload, MIN_MTU, largest);
+        return new Sizes(mtu & -32, window, term, receiveBuffer, sendBuffer);
+    }
+
+    private static int within(Settings settings, Setting setting, int least, int most) {
+        long bytes = settings.bytes(setting);
+        if (bytes < least || bytes > most) {
+            throw new ShmemException(
+                    settings.describe(setting) + " must be from " + least + " to " + most + " bytes here. A window"
+                            + " holds 4 datagrams or more, and at most half of udp.term and the socket buffer (net.core.rmem_max)");
+        }
+        return (int) bytes;
+    }
+}
