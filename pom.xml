@@ -22,6 +22,7 @@
     <module>jshmem-runtime</module>
     <module>jshmem-bench</module>
     <module>conformance</module>
+    <module>stress</module>
     <module>launcher</module>
   </modules>
 

@@ -1,0 +1,2 @@
+/** Races between two PEs, run by jcstress. Each actor is a thread of one PE. */
+package io.jshmem.stress;
