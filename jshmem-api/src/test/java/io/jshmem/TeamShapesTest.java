@@ -2,15 +2,15 @@ package io.jshmem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.api.Test;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
 
 /** Team arithmetic against models that simply count through the PEs. */
 class TeamShapesTest {
@@ -47,14 +47,21 @@ class TeamShapesTest {
         for (int pe = 0; pe < nPes; pe++) {
             int x = pe % xrange;
             int y = pe / xrange;
-            assertThat(TeamShapes.row(nPes, xrange, pe)).isEqualTo(IntStream.range(0, nPes).filter(other -> other / xrange == y).toArray());
-            assertThat(TeamShapes.column(nPes, xrange, pe)).isEqualTo(IntStream.range(0, nPes).filter(other -> other % xrange == x).toArray());
+            assertThat(TeamShapes.row(nPes, xrange, pe))
+                    .isEqualTo(IntStream.range(0, nPes)
+                            .filter(other -> other / xrange == y)
+                            .toArray());
+            assertThat(TeamShapes.column(nPes, xrange, pe))
+                    .isEqualTo(IntStream.range(0, nPes)
+                            .filter(other -> other % xrange == x)
+                            .toArray());
         }
     }
 
     @Property(seed = "4")
     void aColorsMembersAreOrderedByKeyAndThenByNumber(
-            @ForAll @Size(max = 24) List<@IntRange(min = -2, max = 2) Integer> colorsAndKeys, @ForAll @IntRange(min = -2, max = 2) int color) {
+            @ForAll @Size(max = 24) List<@IntRange(min = -2, max = 2) Integer> colorsAndKeys,
+            @ForAll @IntRange(min = -2, max = 2) int color) {
         List<Integer> members = new ArrayList<>();
         for (int key = -2; key <= 2; key++) {
             for (int pe = 0; pe < colorsAndKeys.size() / 2; pe++) {

@@ -1,14 +1,14 @@
 package io.jshmem.conformance;
 
-import java.util.Arrays;
 import io.jshmem.Cmp;
-import java.util.List;
-import java.util.function.LongBinaryOperator;
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongBinaryOperator;
 
 /** Each atomic operation on each type that has it, alone and contended. */
 final class AtomicCases {
@@ -34,28 +34,112 @@ final class AtomicCases {
         LongBinaryOperator xor = (old, v) -> old ^ v;
         LongBinaryOperator compareSwap = (old, v) -> old == EXPECTED ? v : old;
         return List.of(
-integers("set", set, (a, i, v, out, p) -> a.atomicSet(i, (int) v, p), (a, i, v, out, p) -> a.atomicSet(i, v, p)),
-integers("inc", inc, (a, i, v, out, p) -> a.atomicInc(i, p), (a, i, v, out, p) -> a.atomicInc(i, p)),
-integers("add", Long::sum, (a, i, v, out, p) -> a.atomicAdd(i, (int) v, p), (a, i, v, out, p) -> a.atomicAdd(i, v, p)),
-integers("and", and, (a, i, v, out, p) -> a.atomicAnd(i, (int) v, p), (a, i, v, out, p) -> a.atomicAnd(i, v, p)),
-integers("or", or, (a, i, v, out, p) -> a.atomicOr(i, (int) v, p), (a, i, v, out, p) -> a.atomicOr(i, v, p)),
-integers("xor", xor, (a, i, v, out, p) -> a.atomicXor(i, (int) v, p), (a, i, v, out, p) -> a.atomicXor(i, v, p)),
-integers("fetch", keep, (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p), (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p)),
-integers("fetch_nbi", keep, (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p), (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p)),
-integers("swap", set, (a, i, v, out, p) -> out[i] = a.atomicSwap(i, (int) v, p), (a, i, v, out, p) -> out[i] = a.atomicSwap(i, v, p)),
-integers("swap_nbi", set, (a, i, v, out, p) -> a.atomicSwapNbi(i, (int) v, out, i, p), (a, i, v, out, p) -> a.atomicSwapNbi(i, v, out, i, p)),
-integers("compare_swap", compareSwap, (a, i, v, out, p) -> out[i] = a.atomicCompareSwap(i, (int) EXPECTED, (int) v, p), (a, i, v, out, p) -> out[i] = a.atomicCompareSwap(i, EXPECTED, v, p)),
-integers("compare_swap_nbi", compareSwap, (a, i, v, out, p) -> a.atomicCompareSwapNbi(i, (int) EXPECTED, (int) v, out, i, p), (a, i, v, out, p) -> a.atomicCompareSwapNbi(i, EXPECTED, v, out, i, p)),
-integers("fetch_inc", inc, (a, i, v, out, p) -> out[i] = a.atomicFetchInc(i, p), (a, i, v, out, p) -> out[i] = a.atomicFetchInc(i, p)),
-integers("fetch_inc_nbi", inc, (a, i, v, out, p) -> a.atomicFetchIncNbi(i, out, i, p), (a, i, v, out, p) -> a.atomicFetchIncNbi(i, out, i, p)),
-integers("fetch_add", Long::sum, (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, (int) v, p), (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, v, p)),
-integers("fetch_add_nbi", Long::sum, (a, i, v, out, p) -> a.atomicFetchAddNbi(i, (int) v, out, i, p), (a, i, v, out, p) -> a.atomicFetchAddNbi(i, v, out, i, p)),
-integers("fetch_and", and, (a, i, v, out, p) -> out[i] = a.atomicFetchAnd(i, (int) v, p), (a, i, v, out, p) -> out[i] = a.atomicFetchAnd(i, v, p)),
-integers("fetch_and_nbi", and, (a, i, v, out, p) -> a.atomicFetchAndNbi(i, (int) v, out, i, p), (a, i, v, out, p) -> a.atomicFetchAndNbi(i, v, out, i, p)),
-integers("fetch_or", or, (a, i, v, out, p) -> out[i] = a.atomicFetchOr(i, (int) v, p), (a, i, v, out, p) -> out[i] = a.atomicFetchOr(i, v, p)),
-integers("fetch_or_nbi", or, (a, i, v, out, p) -> a.atomicFetchOrNbi(i, (int) v, out, i, p), (a, i, v, out, p) -> a.atomicFetchOrNbi(i, v, out, i, p)),
-integers("fetch_xor", xor, (a, i, v, out, p) -> out[i] = a.atomicFetchXor(i, (int) v, p), (a, i, v, out, p) -> out[i] = a.atomicFetchXor(i, v, p)),
-integers("fetch_xor_nbi", xor, (a, i, v, out, p) -> a.atomicFetchXorNbi(i, (int) v, out, i, p), (a, i, v, out, p) -> a.atomicFetchXorNbi(i, v, out, i, p)),
+                integers(
+                        "set",
+                        set,
+                        (a, i, v, out, p) -> a.atomicSet(i, (int) v, p),
+                        (a, i, v, out, p) -> a.atomicSet(i, v, p)),
+                integers("inc", inc, (a, i, v, out, p) -> a.atomicInc(i, p), (a, i, v, out, p) -> a.atomicInc(i, p)),
+                integers(
+                        "add",
+                        Long::sum,
+                        (a, i, v, out, p) -> a.atomicAdd(i, (int) v, p),
+                        (a, i, v, out, p) -> a.atomicAdd(i, v, p)),
+                integers(
+                        "and",
+                        and,
+                        (a, i, v, out, p) -> a.atomicAnd(i, (int) v, p),
+                        (a, i, v, out, p) -> a.atomicAnd(i, v, p)),
+                integers(
+                        "or",
+                        or,
+                        (a, i, v, out, p) -> a.atomicOr(i, (int) v, p),
+                        (a, i, v, out, p) -> a.atomicOr(i, v, p)),
+                integers(
+                        "xor",
+                        xor,
+                        (a, i, v, out, p) -> a.atomicXor(i, (int) v, p),
+                        (a, i, v, out, p) -> a.atomicXor(i, v, p)),
+                integers(
+                        "fetch",
+                        keep,
+                        (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p),
+                        (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p)),
+                integers(
+                        "fetch_nbi",
+                        keep,
+                        (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p),
+                        (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p)),
+                integers(
+                        "swap",
+                        set,
+                        (a, i, v, out, p) -> out[i] = a.atomicSwap(i, (int) v, p),
+                        (a, i, v, out, p) -> out[i] = a.atomicSwap(i, v, p)),
+                integers(
+                        "swap_nbi",
+                        set,
+                        (a, i, v, out, p) -> a.atomicSwapNbi(i, (int) v, out, i, p),
+                        (a, i, v, out, p) -> a.atomicSwapNbi(i, v, out, i, p)),
+                integers(
+                        "compare_swap",
+                        compareSwap,
+                        (a, i, v, out, p) -> out[i] = a.atomicCompareSwap(i, (int) EXPECTED, (int) v, p),
+                        (a, i, v, out, p) -> out[i] = a.atomicCompareSwap(i, EXPECTED, v, p)),
+                integers(
+                        "compare_swap_nbi",
+                        compareSwap,
+                        (a, i, v, out, p) -> a.atomicCompareSwapNbi(i, (int) EXPECTED, (int) v, out, i, p),
+                        (a, i, v, out, p) -> a.atomicCompareSwapNbi(i, EXPECTED, v, out, i, p)),
+                integers(
+                        "fetch_inc",
+                        inc,
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchInc(i, p),
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchInc(i, p)),
+                integers(
+                        "fetch_inc_nbi",
+                        inc,
+                        (a, i, v, out, p) -> a.atomicFetchIncNbi(i, out, i, p),
+                        (a, i, v, out, p) -> a.atomicFetchIncNbi(i, out, i, p)),
+                integers(
+                        "fetch_add",
+                        Long::sum,
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, (int) v, p),
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, v, p)),
+                integers(
+                        "fetch_add_nbi",
+                        Long::sum,
+                        (a, i, v, out, p) -> a.atomicFetchAddNbi(i, (int) v, out, i, p),
+                        (a, i, v, out, p) -> a.atomicFetchAddNbi(i, v, out, i, p)),
+                integers(
+                        "fetch_and",
+                        and,
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchAnd(i, (int) v, p),
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchAnd(i, v, p)),
+                integers(
+                        "fetch_and_nbi",
+                        and,
+                        (a, i, v, out, p) -> a.atomicFetchAndNbi(i, (int) v, out, i, p),
+                        (a, i, v, out, p) -> a.atomicFetchAndNbi(i, v, out, i, p)),
+                integers(
+                        "fetch_or",
+                        or,
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchOr(i, (int) v, p),
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchOr(i, v, p)),
+                integers(
+                        "fetch_or_nbi",
+                        or,
+                        (a, i, v, out, p) -> a.atomicFetchOrNbi(i, (int) v, out, i, p),
+                        (a, i, v, out, p) -> a.atomicFetchOrNbi(i, v, out, i, p)),
+                integers(
+                        "fetch_xor",
+                        xor,
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchXor(i, (int) v, p),
+                        (a, i, v, out, p) -> out[i] = a.atomicFetchXor(i, v, p)),
+                integers(
+                        "fetch_xor_nbi",
+                        xor,
+                        (a, i, v, out, p) -> a.atomicFetchXorNbi(i, (int) v, out, i, p),
+                        (a, i, v, out, p) -> a.atomicFetchXorNbi(i, v, out, i, p)),
                 Case.of("atomic.floatingBits", AtomicCases::floatingBits),
                 Case.of("atomic.floatingAdd", AtomicCases::floatingAdd),
                 Case.of("atomic.contendedAdds", AtomicCases::contendedAdds),
@@ -63,7 +147,11 @@ integers("fetch_xor_nbi", xor, (a, i, v, out, p) -> a.atomicFetchXorNbi(i, (int)
                 Case.of("atomic.compareSwapLoop", AtomicCases::compareSwapLoop));
     }
 
-    private static Case integers(String routine, LongBinaryOperator model, Call<SymmetricIntArray, int[]> onInts, Call<SymmetricLongArray, long[]> onLongs) {
+    private static Case integers(
+            String routine,
+            LongBinaryOperator model,
+            Call<SymmetricIntArray, int[]> onInts,
+            Call<SymmetricLongArray, long[]> onLongs) {
         return Case.of(
                 "atomic." + routine,
                 pe -> {
@@ -75,7 +163,13 @@ integers("fetch_xor_nbi", xor, (a, i, v, out, p) -> a.atomicFetchXorNbi(i, (int)
 
     /** Applies the operation to every second element on the next PE; those between must not change. */
     private static <A extends SymmetricArray<A, J>, J> void check(
-            Pe pe, Kind<A, J> kind, String routine, long[] olds, long operand, LongBinaryOperator model, Call<A, J> call) {
+            Pe pe,
+            Kind<A, J> kind,
+            String routine,
+            long[] olds,
+            long operand,
+            LongBinaryOperator model,
+            Call<A, J> call) {
         long[] before = new long[2 * olds.length + 1];
         Arrays.setAll(before, i -> kind.narrow(i % 2 == 1 ? olds[i / 2] : 77));
         A array = pe.allocate(kind, before.length);
@@ -126,7 +220,8 @@ integers("fetch_xor_nbi", xor, (a, i, v, out, p) -> a.atomicFetchXorNbi(i, (int)
         checkAdd(pe, Kind.DOUBLE, "fetch_add_nbi", (a, i, v, out, p) -> a.atomicFetchAddNbi(i, 0.25, out, i, p));
     }
 
-    private static <A extends SymmetricArray<A, J>, J> void checkAdd(Pe pe, Kind<A, J> kind, String routine, Call<A, J> call) {
+    private static <A extends SymmetricArray<A, J>, J> void checkAdd(
+            Pe pe, Kind<A, J> kind, String routine, Call<A, J> call) {
         long[] olds = {kind.bitsOf(-0.0), kind.bitsOf(-1.5), kind.bitsOf(Double.NaN), kind.bitsOf(1e30)};
         check(pe, kind, routine, olds, 0, (old, v) -> kind.bitsOf(kind.valueOf(old) + 0.25), call);
     }

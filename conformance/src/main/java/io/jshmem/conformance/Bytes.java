@@ -1,9 +1,10 @@
 package io.jshmem.conformance;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.jshmem.SymmetricArray;
 import java.lang.foreign.MemorySegment;
 import java.util.SplittableRandom;
-import io.jshmem.SymmetricArray;
 
 /** Test data as plain bytes, which any PE can compute for any other. */
 final class Bytes {

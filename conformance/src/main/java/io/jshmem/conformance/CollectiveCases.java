@@ -1,23 +1,22 @@
 package io.jshmem.conformance;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.BiConsumer;
-import java.util.HashSet;
-import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.function.LongUnaryOperator;
-import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
 import io.jshmem.ReduceOp;
-import java.util.Set;
-import java.util.SplittableRandom;
 import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
-
 import io.jshmem.conformance.Collectives.Fold;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Collectives: each type at small sizes, then sizes on both sides of where algorithms change, then each kind of team. */
 final class CollectiveCases {
@@ -28,10 +27,16 @@ final class CollectiveCases {
 
     static List<Case> all() {
         List<Case> cases = new ArrayList<>(List.of(
-                Case.of("collective.barrierAll", pe -> barrier(pe, pe.world, pe.longs(2), pe.shmem::barrierAll, pe.rounds(500)), "shmem_barrier_all"),
+                Case.of(
+                        "collective.barrierAll",
+                        pe -> barrier(pe, pe.world, pe.longs(2), pe.shmem::barrierAll, pe.rounds(500)),
+                        "shmem_barrier_all"),
                 Case.of("collective.barrier", CollectiveCases::teamBarriers, "shmem_barrier"),
                 Case.of("collective.sync", CollectiveCases::syncs, "shmem_sync", "shmem_sync_all"),
-                small("broadcast", (on, count) -> on.broadcast(count, count % on.nPes(), false, count), "shmem_broadcast"),
+                small(
+                        "broadcast",
+                        (on, count) -> on.broadcast(count, count % on.nPes(), false, count),
+                        "shmem_broadcast"),
                 small("broadcastInPlace", (on, count) -> on.broadcast(count, on.nPes() - 1, true, count)),
                 small("collect", (on, count) -> on.collect(count, count), "shmem_collect"),
                 small("fcollect", (on, count) -> on.fcollect(count, count), "shmem_fcollect"),
@@ -135,13 +140,16 @@ final class CollectiveCases {
         for (int member = 0; member < pe.n; member++) {
             ReductionModel.combine(kind, op, expected, ReductionModel.source(kind, op, 1, member));
         }
-        Expect.equal(expected[0], reduce.applyAsLong(ReductionModel.source(kind, op, 1, pe.me)[0]), op + " of one " + kind);
+        Expect.equal(
+                expected[0], reduce.applyAsLong(ReductionModel.source(kind, op, 1, pe.me)[0]), op + " of one " + kind);
     }
 
     private static void specialValues(Pe pe) {
         boolean last = pe.me == pe.n - 1;
-        Expect.equal((Object) Double.NaN, pe.world.reduce(ReduceOp.MIN, last ? Double.NaN : 1), "the least, with a NaN");
-        Expect.equal((Object) Double.NaN, pe.world.reduce(ReduceOp.MAX, last ? Double.NaN : 1), "the greatest, with a NaN");
+        Expect.equal(
+                (Object) Double.NaN, pe.world.reduce(ReduceOp.MIN, last ? Double.NaN : 1), "the least, with a NaN");
+        Expect.equal(
+                (Object) Double.NaN, pe.world.reduce(ReduceOp.MAX, last ? Double.NaN : 1), "the greatest, with a NaN");
         Expect.equal((Object) (-0.0), pe.world.reduce(ReduceOp.MIN, last ? -0.0 : 0.0), "the least zero");
         Expect.equal((Object) (-0.0), pe.world.reduce(ReduceOp.SUM, -0.0), "a sum of negative zeros");
     }
@@ -250,7 +258,8 @@ final class CollectiveCases {
     private static void randomSeries(Pe pe) {
         Team reversed = Teams.reversed(pe.world);
         Collectives<?, ?> world = Collectives.of(pe, Kind.SHORT, 8192L * pe.n);
-        List<Collectives<?, ?>> teams = List.of(world, world, world.on("reversed", reversed), world.on("shared", pe.shmem.shared()));
+        List<Collectives<?, ?>> teams =
+                List.of(world, world, world.on("reversed", reversed), world.on("shared", pe.shmem.shared()));
         SplittableRandom random = Bytes.random(11);
         for (int step = 0; step < 2 * pe.rounds(1000); step++) {
             Collectives<?, ?> on = teams.get(random.nextInt(teams.size()));

@@ -1,10 +1,10 @@
 package io.jshmem.conformance;
 
-import java.util.Arrays;
-import java.util.function.IntToLongFunction;
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 
 /**
  * Runs single collectives on fresh data and compares the result, its neighbours and the source with a model. It never
@@ -131,7 +131,10 @@ final class Collectives<A extends SymmetricArray<A, J>, J> {
         for (int member = 0; member < members; member++) {
             ReductionModel.combine(kind, op, expected, ReductionModel.source(kind, op, count, member, salt));
         }
-        Expect.equal(ReductionModel.comparable(kind, op, expected), ReductionModel.comparable(kind, op, actual), describe(name, source));
+        Expect.equal(
+                ReductionModel.comparable(kind, op, expected),
+                ReductionModel.comparable(kind, op, actual),
+                describe(name, source));
     }
 
     /** Runs every collective once, with {@code count} elements a member. */
@@ -170,7 +173,10 @@ final class Collectives<A extends SymmetricArray<A, J>, J> {
         Arrays.fill(guarded, FILLER);
         kind.copy(expected, 0, guarded, GUARD, dest.length());
         String what = describe(name, source);
-        Expect.holds(guarded, dests.slice(0, dest.length() + 2 * GUARD), what + ": dest, with " + GUARD + " neighbours each side");
+        Expect.holds(
+                guarded,
+                dests.slice(0, dest.length() + 2 * GUARD),
+                what + ": dest, with " + GUARD + " neighbours each side");
         Expect.holds(sent, source, what + ": source");
     }
 

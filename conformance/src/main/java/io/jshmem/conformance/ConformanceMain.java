@@ -1,7 +1,7 @@
 package io.jshmem.conformance;
 
-import java.util.List;
 import io.jshmem.Shmem;
+import java.util.List;
 
 /**
  * Runs the suite under any launcher: {@code ConformanceMain [--list | --threads N] [FILTER...]}. A filter is part of a

@@ -1,17 +1,17 @@
 package io.jshmem.conformance;
 
-import java.util.Arrays;
 import io.jshmem.Cmp;
 import io.jshmem.Context;
 import io.jshmem.ContextOption;
-import java.util.List;
-import java.util.stream.LongStream;
 import io.jshmem.SessionOption;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
-import java.util.stream.Stream;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Contexts and sessions. */
 final class ContextCases {
@@ -20,9 +20,17 @@ final class ContextCases {
     static List<Case> all() {
         return List.of(
                 Case.of("context.options", ContextCases::options, "shmem_ctx_create", "shmem_ctx_destroy"),
-                Case.of("context.teamNumbers", ContextCases::teamNumbers, "shmem_team_create_ctx", "shmem_ctx_get_team"),
+                Case.of(
+                        "context.teamNumbers",
+                        ContextCases::teamNumbers,
+                        "shmem_team_create_ctx",
+                        "shmem_ctx_get_team"),
                 Case.of("context.many", ContextCases::many),
-                Case.of("context.sessions", ContextCases::sessions, "shmem_ctx_session_start", "shmem_ctx_session_stop"),
+                Case.of(
+                        "context.sessions",
+                        ContextCases::sessions,
+                        "shmem_ctx_session_start",
+                        "shmem_ctx_session_stop"),
                 Case.of("context.destroyedWithItsTeam", ContextCases::destroyedWithTeam),
                 Case.of("context.misuse", ContextCases::misuse));
     }
@@ -35,7 +43,9 @@ final class ContextCases {
             int bits = set;
             long[] got = {-1};
             pe.shmem.syncAll();
-            try (Context context = pe.shmem.createContext(Stream.of(ContextOption.values()).filter(option -> (bits >> option.ordinal() & 1) == 1).toArray(ContextOption[]::new))) {
+            try (Context context = pe.shmem.createContext(Stream.of(ContextOption.values())
+                    .filter(option -> (bits >> option.ordinal() & 1) == 1)
+                    .toArray(ContextOption[]::new))) {
                 Expect.equal(pe.world, context.team(), "the team");
                 cells.on(context).putNbi(0, new long[] {set + 1L}, 0, 1, pe.next);
                 cells.on(context).getNbi(1, got, 0, 1, pe.next);
@@ -52,7 +62,7 @@ final class ContextCases {
         Expect.equal(pe.world, pe.shmem.defaultContext().team(), "the default context's team");
         Teams.forEach(pe, (name, team) -> {
             int to = (team.myPe() + 1) % team.nPes();
-            long target = 100 + team.translatePe(to, pe.world);
+            long target = 100L + team.translatePe(to, pe.world);
             long[] value = {target};
             long[] got = new long[5];
             array.localSegment().fill((byte) 0);
@@ -75,19 +85,23 @@ final class ContextCases {
                 view.getNbi(9, got, 3, 1, to);
                 view.atomicFetchNbi(9, got, 4, to);
                 context.peQuiet(to);
-                Expect.that(LongStream.of(got).allMatch(read -> read == target), name + " reads PE " + target + ": " + Arrays.toString(got));
+                Expect.that(
+                        LongStream.of(got).allMatch(read -> read == target),
+                        name + " reads PE " + target + ": " + Arrays.toString(got));
                 Expect.equal(array.segmentAt(team, to), view.segmentAt(to), "the segment");
                 Expect.refused(IllegalArgumentException.class, () -> view.put(0, 1, team.nPes()), team.nPes());
                 team.sync();
             }
-            Expect.that(array.testAll(Cmp.EQ, 100L + pe.me), name + " writes this PE: " + Arrays.toString(array.toArray()));
+            Expect.that(
+                    array.testAll(Cmp.EQ, 100L + pe.me), name + " writes this PE: " + Arrays.toString(array.toArray()));
         });
     }
 
     private static void many(Pe pe) {
         int count = 300;
         SymmetricLongArray counters = pe.longs(count);
-        List<Context> contexts = Stream.generate(pe.shmem::createContext).limit(count).toList();
+        List<Context> contexts =
+                Stream.generate(pe.shmem::createContext).limit(count).toList();
         long[] fetched = new long[count];
         for (int i = 0; i < count; i++) {
             counters.on(contexts.get(i)).atomicSet(i, i + 1L, pe.next);
@@ -146,9 +160,11 @@ final class ContextCases {
         context.close();
         context.close();
         for (int target : new int[] {pe.me, pe.next}) {
-            MisuseCases.remoteCalls(view, 0, target).forEach(call -> Expect.refused(IllegalStateException.class, call, "closed"));
+            MisuseCases.remoteCalls(view, 0, target)
+                    .forEach(call -> Expect.refused(IllegalStateException.class, call, "closed"));
         }
-        List<Runnable> uses = List.of(context::quiet, context::fence, context::peQuiet, context::startSession, () -> array.on(context));
+        List<Runnable> uses = List.of(
+                context::quiet, context::fence, context::peQuiet, context::startSession, () -> array.on(context));
         uses.forEach(use -> Expect.refused(IllegalStateException.class, use, "closed"));
     }
 }

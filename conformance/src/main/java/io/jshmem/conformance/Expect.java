@@ -1,9 +1,9 @@
 package io.jshmem.conformance;
 
+import io.jshmem.SymmetricArray;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import io.jshmem.SymmetricArray;
 
 /** The suite's checks. Each throws an {@link AssertionError} that gives the values. */
 final class Expect {

@@ -1,16 +1,16 @@
 package io.jshmem.conformance;
 
 import io.jshmem.AllocationHint;
-import java.util.Arrays;
 import io.jshmem.HeapFullException;
-import java.util.List;
-import java.util.Objects;
 import io.jshmem.ShmemException;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricLongArray;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** Allocation. */
 final class HeapCases {
@@ -18,7 +18,12 @@ final class HeapCases {
 
     static List<Case> all() {
         return List.of(
-                Case.of("heap.zeroed", pe -> Kind.ALL.forEach(kind -> zeroed(pe, kind)), "shmem_malloc", "shmem_calloc", "shmem_free"),
+                Case.of(
+                        "heap.zeroed",
+                        pe -> Kind.ALL.forEach(kind -> zeroed(pe, kind)),
+                        "shmem_malloc",
+                        "shmem_calloc",
+                        "shmem_free"),
                 Case.of("heap.usableAtOnce", HeapCases::usableAtOnce),
                 Case.of("heap.aligned", HeapCases::aligned, "shmem_align", "shmem_malloc_with_hints"),
                 Case.of("heap.reallocate", pe -> Kind.ALL.forEach(kind -> reallocate(pe, kind)), "shmem_realloc"),
@@ -146,7 +151,8 @@ final class HeapCases {
         Expect.refused(ShmemException.class, () -> pe.heap.allocateBytes(odd ? -77 : 5678), -77, 5678);
         Expect.refused(ShmemException.class, () -> pe.heap.allocateBytes(odd ? Long.MAX_VALUE : 5678), 5678);
         Expect.refused(ShmemException.class, () -> pe.heap.allocateBytes(8, odd ? 128 : 256), 128, 256);
-        Expect.refused(ShmemException.class, () -> (odd ? Kind.INT : Kind.DOUBLE).allocate(pe.heap, 8), "int", "double");
+        Expect.refused(
+                ShmemException.class, () -> (odd ? Kind.INT : Kind.DOUBLE).allocate(pe.heap, 8), "int", "double");
         Expect.refused(ShmemException.class, () -> pe.heap.reallocate(first, odd ? 1234 : 5678), 1234, 5678);
         Expect.refused(ShmemException.class, () -> pe.heap.free(odd ? first : second));
         Expect.refused(ShmemException.class, odd ? () -> pe.heap.free(first) : () -> pe.heap.allocateLongs(11));

@@ -4,10 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
+
+import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricFloatArray;
@@ -15,8 +13,10 @@ import io.jshmem.SymmetricHeap;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.SymmetricShortArray;
-
-import io.jshmem.SymmetricArray;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /**
  * An element type, so that a case is written once for all six. Elements are handled as their bits, sign-extended.
@@ -24,7 +24,14 @@ import io.jshmem.SymmetricArray;
  * @param <A> the symmetric array
  * @param <J> the Java array
  */
-record Kind<A extends SymmetricArray<A, J>, J>(String name, int width, Allocator<A> allocator, IntFunction<J> newArray, Function<J, MemorySegment> asSegment, Putter<A> putter, Getter<A> getter) {
+record Kind<A extends SymmetricArray<A, J>, J>(
+        String name,
+        int width,
+        Allocator<A> allocator,
+        IntFunction<J> newArray,
+        Function<J, MemorySegment> asSegment,
+        Putter<A> putter,
+        Getter<A> getter) {
     interface Allocator<A> {
         A allocate(SymmetricHeap heap, long length);
     }
@@ -37,12 +44,54 @@ record Kind<A extends SymmetricArray<A, J>, J>(String name, int width, Allocator
         long get(A array, long index, int pe);
     }
 
-    static final Kind<SymmetricByteArray, byte[]> BYTE = new Kind<>("byte", 1, SymmetricHeap::allocateBytes, byte[]::new, MemorySegment::ofArray, (array, index, bits, pe) -> array.put(index, (byte) bits, pe), SymmetricByteArray::get);
-    static final Kind<SymmetricShortArray, short[]> SHORT = new Kind<>("short", 2, SymmetricHeap::allocateShorts, short[]::new, MemorySegment::ofArray, (array, index, bits, pe) -> array.put(index, (short) bits, pe), SymmetricShortArray::get);
-    static final Kind<SymmetricIntArray, int[]> INT = new Kind<>("int", 4, SymmetricHeap::allocateInts, int[]::new, MemorySegment::ofArray, (array, index, bits, pe) -> array.put(index, (int) bits, pe), SymmetricIntArray::get);
-    static final Kind<SymmetricLongArray, long[]> LONG = new Kind<>("long", 8, SymmetricHeap::allocateLongs, long[]::new, MemorySegment::ofArray, SymmetricLongArray::put, SymmetricLongArray::get);
-    static final Kind<SymmetricFloatArray, float[]> FLOAT = new Kind<>("float", 4, SymmetricHeap::allocateFloats, float[]::new, MemorySegment::ofArray, (array, index, bits, pe) -> array.put(index, Float.intBitsToFloat((int) bits), pe), (array, index, pe) -> Float.floatToRawIntBits(array.get(index, pe)));
-    static final Kind<SymmetricDoubleArray, double[]> DOUBLE = new Kind<>("double", 8, SymmetricHeap::allocateDoubles, double[]::new, MemorySegment::ofArray, (array, index, bits, pe) -> array.put(index, Double.longBitsToDouble(bits), pe), (array, index, pe) -> Double.doubleToRawLongBits(array.get(index, pe)));
+    static final Kind<SymmetricByteArray, byte[]> BYTE = new Kind<>(
+            "byte",
+            1,
+            SymmetricHeap::allocateBytes,
+            byte[]::new,
+            MemorySegment::ofArray,
+            (array, index, bits, pe) -> array.put(index, (byte) bits, pe),
+            SymmetricByteArray::get);
+    static final Kind<SymmetricShortArray, short[]> SHORT = new Kind<>(
+            "short",
+            2,
+            SymmetricHeap::allocateShorts,
+            short[]::new,
+            MemorySegment::ofArray,
+            (array, index, bits, pe) -> array.put(index, (short) bits, pe),
+            SymmetricShortArray::get);
+    static final Kind<SymmetricIntArray, int[]> INT = new Kind<>(
+            "int",
+            4,
+            SymmetricHeap::allocateInts,
+            int[]::new,
+            MemorySegment::ofArray,
+            (array, index, bits, pe) -> array.put(index, (int) bits, pe),
+            SymmetricIntArray::get);
+    static final Kind<SymmetricLongArray, long[]> LONG = new Kind<>(
+            "long",
+            8,
+            SymmetricHeap::allocateLongs,
+            long[]::new,
+            MemorySegment::ofArray,
+            SymmetricLongArray::put,
+            SymmetricLongArray::get);
+    static final Kind<SymmetricFloatArray, float[]> FLOAT = new Kind<>(
+            "float",
+            4,
+            SymmetricHeap::allocateFloats,
+            float[]::new,
+            MemorySegment::ofArray,
+            (array, index, bits, pe) -> array.put(index, Float.intBitsToFloat((int) bits), pe),
+            (array, index, pe) -> Float.floatToRawIntBits(array.get(index, pe)));
+    static final Kind<SymmetricDoubleArray, double[]> DOUBLE = new Kind<>(
+            "double",
+            8,
+            SymmetricHeap::allocateDoubles,
+            double[]::new,
+            MemorySegment::ofArray,
+            (array, index, bits, pe) -> array.put(index, Double.longBitsToDouble(bits), pe),
+            (array, index, pe) -> Double.doubleToRawLongBits(array.get(index, pe)));
     static final List<Kind<?, ?>> ALL = List.of(BYTE, SHORT, INT, LONG, FLOAT, DOUBLE);
 
     A allocate(SymmetricHeap heap, long length) {

@@ -1,8 +1,8 @@
 package io.jshmem.conformance;
 
-import java.util.List;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The job-wide lock. */
@@ -49,7 +49,7 @@ final class LockCases {
             if (pe.me != holder) {
                 Expect.that(!lock.tryLock(), "a held lock is refused");
                 Expect.that(!lock.tryLock(1, TimeUnit.MILLISECONDS), "a held lock is refused after a time");
-                other.lock();
+                Expect.that(other.tryLock(1, TimeUnit.MINUTES), "another lock is free meanwhile");
                 other.unlock();
             }
             pe.barrier();

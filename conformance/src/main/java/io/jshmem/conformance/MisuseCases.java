@@ -1,10 +1,6 @@
 package io.jshmem.conformance;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
 import io.jshmem.Cmp;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.jshmem.ReduceOp;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
@@ -13,6 +9,10 @@ import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What C leaves undefined throws, names the values and changes nothing. */
 final class MisuseCases {
@@ -106,7 +106,8 @@ final class MisuseCases {
         outside.forEach(call -> Expect.refused(IndexOutOfBoundsException.class, call));
         Expect.refused(IllegalArgumentException.class, () -> array.putStrided(0, 0, local, 0, 1, 2, to), "stride 0");
         Expect.refused(IllegalArgumentException.class, () -> array.getStrided(4, 1, local, 3, -1, 2, to), "stride -1");
-        Expect.refused(IllegalArgumentException.class, () -> array.putBlockStrided(0, 1, local, 0, 2, 2, 2, to), "stride 1");
+        Expect.refused(
+                IllegalArgumentException.class, () -> array.putBlockStrided(0, 1, local, 0, 2, 2, 2, to), "stride 1");
         expectUntouched(pe, array);
     }
 
@@ -117,7 +118,10 @@ final class MisuseCases {
         MemorySegment readOnly = MemorySegment.ofArray(new long[1]).asReadOnly();
         Expect.refused(IllegalArgumentException.class, () -> array.put(0, ragged, pe.next), 12);
         Expect.refused(IllegalArgumentException.class, () -> array.getNbi(0, readOnly, pe.next), "read-only");
-        Expect.refused(IllegalArgumentException.class, () -> array.putSignal(2, new long[2], 0, 2, signal, SignalOp.SET, 1, pe.next), "signal");
+        Expect.refused(
+                IllegalArgumentException.class,
+                () -> array.putSignal(2, new long[2], 0, 2, signal, SignalOp.SET, 1, pe.next),
+                "signal");
         MemorySegment segment;
         try (Arena arena = Arena.ofConfined()) {
             segment = arena.allocate(16).fill((byte) 1);

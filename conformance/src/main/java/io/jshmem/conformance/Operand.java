@@ -1,12 +1,12 @@
 package io.jshmem.conformance;
 
-import java.lang.foreign.Arena;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
 import io.jshmem.SymmetricArray;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The caller's side of a transfer, in one of the forms that the API takes. Each method calls that form's overload. */
 final class Operand<A extends SymmetricArray<A, J>, J> {
@@ -25,7 +25,8 @@ final class Operand<A extends SymmetricArray<A, J>, J> {
     }
 
     /** Returns every form, with {@code length} elements each. Collective. */
-    static <A extends SymmetricArray<A, J>, J> List<Operand<A, J>> forms(Pe pe, Kind<A, J> kind, int length, Arena confined) {
+    static <A extends SymmetricArray<A, J>, J> List<Operand<A, J>> forms(
+            Pe pe, Kind<A, J> kind, int length, Arena confined) {
         int bytes = length * kind.width();
         J array = kind.newArray().apply(length);
         A symmetric = pe.allocate(kind, length + 1L).slice(1, length);
@@ -34,9 +35,19 @@ final class Operand<A extends SymmetricArray<A, J>, J> {
                 new Operand<>(kind, "array", kind.asSegment().apply(array), array, null),
                 new Operand<>(kind, "symmetric array", symmetric.localSegment(), null, symmetric),
                 new Operand<>(kind, "confined segment", confined.allocate(bytes, 8), null, null),
-                new Operand<>(kind, "unaligned native segment", Arena.ofAuto().allocate(bytes + 1L).asSlice(1), null, null),
+                new Operand<>(
+                        kind,
+                        "unaligned native segment",
+                        Arena.ofAuto().allocate(bytes + 1L).asSlice(1),
+                        null,
+                        null),
                 new Operand<>(kind, "heap segment", typed.asSlice(kind.width()), null, null),
-                new Operand<>(kind, "unaligned heap segment", MemorySegment.ofArray(new byte[bytes + 3]).asSlice(3), null, null));
+                new Operand<>(
+                        kind,
+                        "unaligned heap segment",
+                        MemorySegment.ofArray(new byte[bytes + 3]).asSlice(3),
+                        null,
+                        null));
     }
 
     MemorySegment memory() {

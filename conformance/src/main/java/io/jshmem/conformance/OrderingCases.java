@@ -1,14 +1,15 @@
 package io.jshmem.conformance;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.util.Arrays;
+
 import io.jshmem.Cmp;
 import io.jshmem.Context;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.jshmem.SessionOption;
 import io.jshmem.Signal;
 import io.jshmem.SymmetricLongArray;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 
 /** Fence, quiet and progress. */
 final class OrderingCases {
@@ -19,7 +20,10 @@ final class OrderingCases {
                 Case.of("order.fence", OrderingCases::fence, "shmem_fence"),
                 Case.of("order.lastWriteWins", OrderingCases::lastWriteWins),
                 Case.of("order.quiet", pe -> thirdParty(pe, pe.shmem::quiet), "shmem_quiet"),
-                Case.of("order.peQuiet", pe -> thirdParty(pe, () -> pe.shmem.peQuiet(pe.me, pe.next)), "shmem_pe_quiet"),
+                Case.of(
+                        "order.peQuiet",
+                        pe -> thirdParty(pe, () -> pe.shmem.peQuiet(pe.me, pe.next)),
+                        "shmem_pe_quiet"),
                 Case.of("order.peQuietFillsGets", OrderingCases::peQuietFillsGets),
                 Case.of("progress.passiveTarget", OrderingCases::passiveTarget),
                 Case.of("progress.passiveSender", OrderingCases::passiveSender),

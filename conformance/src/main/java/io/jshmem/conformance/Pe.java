@@ -1,16 +1,16 @@
 package io.jshmem.conformance;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.CompletionService;
-import java.util.Deque;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorCompletionService;
 import io.jshmem.Shmem;
 import io.jshmem.Signal;
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricHeap;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
 
 /** One PE's place in a running case. What is allocated through it is freed when the case ends. */
 final class Pe {
@@ -68,7 +68,8 @@ final class Pe {
     }
 
     /** Runs a task on several threads at once, and throws as soon as one does. */
-    static void inThreads(Thread.Builder builder, int count, Task task) throws InterruptedException, ExecutionException {
+    static void inThreads(Thread.Builder builder, int count, Task task)
+            throws InterruptedException, ExecutionException {
         CompletionService<Integer> finished = new ExecutorCompletionService<>(builder::start);
         for (int i = 0; i < count; i++) {
             int thread = i;

@@ -1,15 +1,15 @@
 package io.jshmem.conformance;
 
+import io.jshmem.Context;
+import io.jshmem.ReduceOp;
+import io.jshmem.SignalOp;
+import io.jshmem.SymmetricLongArray;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import io.jshmem.Context;
-import java.util.stream.IntStream;
 import java.util.List;
-import io.jshmem.ReduceOp;
-import io.jshmem.SignalOp;
 import java.util.SplittableRandom;
-import io.jshmem.SymmetricLongArray;
+import java.util.stream.IntStream;
 
 /**
  * A seeded program of mixed operations, checked against a model that performs them one after another.
@@ -58,7 +58,11 @@ final class RandomProgram {
     private void epoch(List<Context> contexts) {
         List<User> users = new ArrayList<>();
         for (int i = 0; i < pe.n * REGIONS; i++) {
-            users.add(new User(random.nextInt(pe.n) == pe.me, contexts.get(random.nextInt(2)), i / REGIONS, i % REGIONS * REGION_LENGTH));
+            users.add(new User(
+                    random.nextInt(pe.n) == pe.me,
+                    contexts.get(random.nextInt(2)),
+                    i / REGIONS,
+                    i % REGIONS * REGION_LENGTH));
         }
         for (int step = 0; step < STEPS * users.size(); step++) {
             users.get(random.nextInt(users.size())).step();
@@ -129,13 +133,23 @@ final class RandomProgram {
                 case 2 -> write(index, 1, () -> view.putNbi(index, data, 0, length, target), data);
                 case 3 -> write(index, stride, () -> view.putStrided(index, stride, data, 0, 1, length, target), data);
                 case 4 -> write(index, 1, () -> view.atomicXor(index, value, target), old ^ value);
-                case 5 -> write(index, 1, () -> Expect.equal(old, view.atomicCompareSwap(index, old, value, target), name), value);
+                case 5 ->
+                    write(
+                            index,
+                            1,
+                            () -> Expect.equal(old, view.atomicCompareSwap(index, old, value, target), name),
+                            value);
                 case 6 -> {
                     write(index, 1, () -> view.atomicFetchAddNbi(index, value, got, 0, target), old + value);
                     checks.add(() -> Expect.equal(old, got[0], name + ", a nonblocking fetch"));
                 }
                 case 7 -> {
-                    write(index, 1, () -> view.putSignal(index, data, 0, length, counter.signal(0), SignalOp.ADD, value, target), data);
+                    write(
+                            index,
+                            1,
+                            () -> view.putSignal(
+                                    index, data, 0, length, counter.signal(0), SignalOp.ADD, value, target),
+                            data);
                     counts[target] += value;
                 }
                 case 8 -> {
@@ -190,7 +204,9 @@ final class RandomProgram {
             if (elements(index, stride, length).intersects(written)) {
                 quiet();
             }
-            return IntStream.range(0, length).mapToLong(i -> model[target][index + i * stride]).toArray();
+            return IntStream.range(0, length)
+                    .mapToLong(i -> model[target][index + i * stride])
+                    .toArray();
         }
 
         private static BitSet elements(int index, int stride, int length) {

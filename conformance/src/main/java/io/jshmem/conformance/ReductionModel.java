@@ -1,9 +1,9 @@
 package io.jshmem.conformance;
 
-import java.util.Arrays;
-import java.util.stream.LongStream;
 import io.jshmem.ReduceOp;
+import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /** What reductions and scans should give, one element after another. */
 final class ReductionModel {
@@ -65,7 +65,9 @@ final class ReductionModel {
     /** The sign of a zero in a complex product depends on the order of combining, which is free. */
     static long[] comparable(Kind<?, ?> kind, ReduceOp op, long[] elements) {
         return op == ReduceOp.COMPLEX_PROD
-                ? LongStream.of(elements).map(bits -> kind.bitsOf(kind.valueOf(bits) + 0.0)).toArray()
+                ? LongStream.of(elements)
+                        .map(bits -> kind.bitsOf(kind.valueOf(bits) + 0.0))
+                        .toArray()
                 : elements;
     }
 

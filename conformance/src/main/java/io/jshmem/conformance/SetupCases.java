@@ -1,15 +1,16 @@
 package io.jshmem.conformance;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import io.jshmem.Cmp;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import java.util.Optional;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import io.jshmem.ThreadLevel;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
 
 /** Queries about the job. What needs a job of its own, such as the last finalize, is in the job-level tests. */
 final class SetupCases {
@@ -18,8 +19,20 @@ final class SetupCases {
     static List<Case> all() {
         return List.of(
                 Case.of("setup.numbers", SetupCases::numbers, "shmem_my_pe", "shmem_n_pes"),
-                Case.of("setup.info", SetupCases::info, "shmem_info_get_version", "shmem_info_get_name", "shmem_query_thread"),
-                Case.of("setup.countedInit", SetupCases::countedInit, "shmem_init", "shmem_init_thread", "shmem_finalize", "shmem_query_initialized", "start_pes"),
+                Case.of(
+                        "setup.info",
+                        SetupCases::info,
+                        "shmem_info_get_version",
+                        "shmem_info_get_name",
+                        "shmem_query_thread"),
+                Case.of(
+                        "setup.countedInit",
+                        SetupCases::countedInit,
+                        "shmem_init",
+                        "shmem_init_thread",
+                        "shmem_finalize",
+                        "shmem_query_initialized",
+                        "start_pes"),
                 Case.of("setup.accessible", SetupCases::accessible, "shmem_pe_accessible", "shmem_addr_accessible"),
                 Case.of("setup.segments", SetupCases::segments, "shmem_ptr", "shmem_team_ptr"),
                 Case.of("setup.pcontrol", SetupCases::pcontrol, "shmem_pcontrol"));

@@ -1,15 +1,14 @@
 package io.jshmem.conformance;
 
-import java.util.Arrays;
 import io.jshmem.Cmp;
-import java.time.Duration;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
 import io.jshmem.SymmetricLongArray;
-
 import io.jshmem.conformance.Transfers.Routine;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
 
 /** Signals, with and without data. */
 final class SignalCases {
@@ -18,8 +17,17 @@ final class SignalCases {
     static List<Case> all() {
         return List.of(
                 Case.of("signal.put", pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL), "shmem_put_signal"),
-                Case.of("signal.putNbi", pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL_NBI), "shmem_put_signal_nbi"),
-                Case.of("signal.setAndAdd", SignalCases::setAndAdd, "shmem_signal_set", "shmem_signal_add", "shmem_signal_fetch", "shmem_signal_wait_until"),
+                Case.of(
+                        "signal.putNbi",
+                        pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL_NBI),
+                        "shmem_put_signal_nbi"),
+                Case.of(
+                        "signal.setAndAdd",
+                        SignalCases::setAndAdd,
+                        "shmem_signal_set",
+                        "shmem_signal_add",
+                        "shmem_signal_fetch",
+                        "shmem_signal_wait_until"),
                 Case.of("signal.emptyPut", SignalCases::emptyPut),
                 Case.of("signal.ring", SignalCases::ring));
     }

@@ -1,10 +1,9 @@
 package io.jshmem.conformance;
 
-import java.util.List;
 import io.jshmem.SymmetricLongArray;
-
 import io.jshmem.conformance.Transfers.Piece;
 import io.jshmem.conformance.Transfers.Routine;
+import java.util.List;
 
 /** Strided and block-strided puts and gets. */
 final class StridedCases {

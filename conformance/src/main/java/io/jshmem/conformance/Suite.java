@@ -1,11 +1,11 @@
 package io.jshmem.conformance;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.time.Duration;
 import io.jshmem.JobAbortedException;
-import java.util.List;
 import io.jshmem.Shmem;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Lists the cases and runs them in one job. */
@@ -40,7 +40,8 @@ final class Suite {
     static List<Case> select(List<String> filters) {
         List<Case> chosen = new ArrayList<>(filters.stream().allMatch(Suite::excludes) ? all() : List.of());
         for (Case candidate : all()) {
-            if (filters.stream().anyMatch(filter -> !excludes(filter) && candidate.name().contains(filter))) {
+            if (filters.stream()
+                    .anyMatch(filter -> !excludes(filter) && candidate.name().contains(filter))) {
                 chosen.add(candidate);
             }
         }

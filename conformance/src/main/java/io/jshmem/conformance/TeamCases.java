@@ -1,13 +1,13 @@
 package io.jshmem.conformance;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Optional;
 import io.jshmem.ReduceOp;
-import java.util.stream.Stream;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import io.jshmem.TeamConfig;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Making, asking and destroying teams. */
 final class TeamCases {
@@ -15,7 +15,13 @@ final class TeamCases {
 
     static List<Case> all() {
         return List.of(
-                Case.of("team.strided", TeamCases::strided, "shmem_team_split_strided", "shmem_team_my_pe", "shmem_team_n_pes", "shmem_team_translate_pe"),
+                Case.of(
+                        "team.strided",
+                        TeamCases::strided,
+                        "shmem_team_split_strided",
+                        "shmem_team_my_pe",
+                        "shmem_team_n_pes",
+                        "shmem_team_translate_pe"),
                 Case.of("team.grid", TeamCases::grid, "shmem_team_split_2d"),
                 Case.of("team.colors", TeamCases::colors),
                 Case.of("team.nested", TeamCases::nested),
@@ -34,7 +40,9 @@ final class TeamCases {
         for (int other = -1; other <= pe.n; other++) {
             Expect.equal(members.indexOf(other), pe.world.translatePe(other, team), "a translated number");
         }
-        long squares = members.stream().mapToLong(member -> (member + 1L) * (member + 1)).sum();
+        long squares = members.stream()
+                .mapToLong(member -> (member + 1L) * (member + 1))
+                .sum();
         Expect.equal(squares, team.reduce(ReduceOp.SUM, (pe.me + 1L) * (pe.me + 1)), "a sum over the team");
     }
 
@@ -54,9 +62,20 @@ final class TeamCases {
     }
 
     private static void strided(Pe pe, int start, int stride, int size) {
-        List<Integer> members = IntStream.range(0, size).mapToObj(i -> start + i * stride).toList();
-        if (size == 0 || members.stream().distinct().filter(member -> member >= 0 && member < pe.n).count() < size) {
-            Expect.refused(IllegalArgumentException.class, () -> pe.world.splitStrided(start, stride, size), start, stride, size);
+        List<Integer> members =
+                IntStream.range(0, size).mapToObj(i -> start + i * stride).toList();
+        if (size == 0
+                || members.stream()
+                                .distinct()
+                                .filter(member -> member >= 0 && member < pe.n)
+                                .count()
+                        < size) {
+            Expect.refused(
+                    IllegalArgumentException.class,
+                    () -> pe.world.splitStrided(start, stride, size),
+                    start,
+                    stride,
+                    size);
             return;
         }
         Optional<Team> team = pe.world.splitStrided(start, stride, size);
@@ -75,7 +94,10 @@ final class TeamCases {
     private static void colors(Pe pe) {
         verifyAndDestroy(pe, pe.world.split(-5, 0), IntStream.range(0, pe.n));
         verifyAndDestroy(pe, pe.world.split(pe.me, 3), IntStream.of(pe.me));
-        verifyAndDestroy(pe, pe.world.split(-(pe.me % 2), 1 - pe.me), IntStream.range(0, pe.n).map(p -> pe.n - 1 - p).filter(p -> p % 2 == pe.me % 2));
+        verifyAndDestroy(
+                pe,
+                pe.world.split(-(pe.me % 2), 1 - pe.me),
+                IntStream.range(0, pe.n).map(p -> pe.n - 1 - p).filter(p -> p % 2 == pe.me % 2));
     }
 
     /** A child is numbered relative to its parent, and outlives it. */
@@ -87,7 +109,12 @@ final class TeamCases {
             int parity = child.myPe() % 2;
             Expect.equal(parent.nPes() - 1, child.translatePe(0, parent), "the child's first PE in " + name);
             child.destroy();
-            verifyAndDestroy(pe, grandchild, IntStream.range(0, members.size()).filter(i -> i % 2 == parity).map(members::get));
+            verifyAndDestroy(
+                    pe,
+                    grandchild,
+                    IntStream.range(0, members.size())
+                            .filter(i -> i % 2 == parity)
+                            .map(members::get));
         });
     }
 
@@ -114,7 +141,8 @@ final class TeamCases {
     }
 
     private static void manyAlive(Pe pe) {
-        List<Team> teams = Stream.generate(() -> Teams.reversed(pe.world)).limit(256).toList();
+        List<Team> teams =
+                Stream.generate(() -> Teams.reversed(pe.world)).limit(256).toList();
         for (int i = 0; i < teams.size(); i++) {
             Expect.equal((long) i * pe.n, teams.get(i).reduce(ReduceOp.SUM, i), "a sum on one of many teams");
         }
@@ -124,7 +152,9 @@ final class TeamCases {
     /** PEs that hold different numbers of teams still agree on a new one, and on where the next array lies. */
     private static void unevenHistories(Pe pe) {
         Team alone = pe.world.split(pe.me, 0);
-        List<Team> own = Stream.generate(() -> Teams.reversed(alone)).limit(40L * (pe.me % 3)).toList();
+        List<Team> own = Stream.generate(() -> Teams.reversed(alone))
+                .limit(40L * (pe.me % 3))
+                .toList();
         SymmetricLongArray cell = pe.longs(1);
         cell.put(0, pe.me, pe.next);
         verifyAndDestroy(pe, pe.world.split(0, 0), IntStream.range(0, pe.n));
@@ -141,7 +171,9 @@ final class TeamCases {
             int start = round % pe.n;
             int logStride = round / pe.n % 2;
             int size = ((pe.n - 1 - start) >> logStride) + 1;
-            List<Integer> members = IntStream.range(0, size).mapToObj(i -> start + (i << logStride)).toList();
+            List<Integer> members = IntStream.range(0, size)
+                    .mapToObj(i -> start + (i << logStride))
+                    .toList();
             for (int call = 0; call < 3 && members.contains(pe.me); call++) {
                 verify(pe, pe.shmem.activeSet(start, logStride, size, pSync), members);
             }
@@ -159,9 +191,11 @@ final class TeamCases {
         Expect.refused(IllegalArgumentException.class, () -> pe.world.splitStrided(0, Integer.MIN_VALUE, 3));
         Expect.refused(IllegalArgumentException.class, () -> pe.shmem.activeSet(0, -1, 1, array), -1);
         Expect.refused(IllegalArgumentException.class, () -> pe.shmem.activeSet(0, 0, pe.n + 1, array), pe.n + 1);
-        Expect.refused(IllegalArgumentException.class, () -> pe.shmem.activeSet(0, 0, pe.n, array.slice(0, 0)), "pSync");
+        Expect.refused(
+                IllegalArgumentException.class, () -> pe.shmem.activeSet(0, 0, pe.n, array.slice(0, 0)), "pSync");
         if (pe.n > 1) {
-            Expect.refused(IllegalArgumentException.class, () -> pe.shmem.activeSet(pe.next, 0, 1, array), "PE " + pe.me);
+            Expect.refused(
+                    IllegalArgumentException.class, () -> pe.shmem.activeSet(pe.next, 0, 1, array), "PE " + pe.me);
         }
         Team team = Teams.reversed(pe.world);
         team.destroy();

@@ -1,10 +1,10 @@
 package io.jshmem.conformance;
 
-import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
-import java.util.List;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 
 /** The kinds of team that collectives must work on. */
 final class Teams {
@@ -16,7 +16,9 @@ final class Teams {
 
     /** Returns the members' world numbers, in team order. */
     static List<Integer> members(Pe pe, Team team) {
-        return IntStream.range(0, team.nPes()).mapToObj(member -> team.translatePe(member, pe.world)).toList();
+        return IntStream.range(0, team.nPes())
+                .mapToObj(member -> team.translatePe(member, pe.world))
+                .toList();
     }
 
     /** Runs the action, on its members, for each kind of team but the world. Disjoint teams run at the same time. */

@@ -1,15 +1,15 @@
 package io.jshmem.conformance;
 
-import java.util.ArrayList;
 import io.jshmem.Cmp;
 import io.jshmem.Context;
 import io.jshmem.ContextOption;
-import java.util.List;
 import io.jshmem.ReduceOp;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /** Many threads of each PE in the library at once. */
 final class ThreadCases {
@@ -19,8 +19,12 @@ final class ThreadCases {
 
     static List<Case> all() {
         return List.of(
-                Case.of("thread.sharedContext", pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, false)),
-                Case.of("thread.ownContexts", pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, true)),
+                Case.of(
+                        "thread.sharedContext",
+                        pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, false)),
+                Case.of(
+                        "thread.ownContexts",
+                        pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, true)),
                 Case.of("thread.virtual", pe -> transfers(pe, Thread.ofVirtual(), 4 * THREADS, false)),
                 Case.of("thread.virtualWaitsGiveWay", ThreadCases::virtualWaits),
                 Case.of("thread.collectivesOnDifferentTeams", ThreadCases::collectives),
@@ -75,7 +79,8 @@ final class ThreadCases {
     private static void collectives(Pe pe) throws Exception {
         List<Team> split = List.of(Teams.reversed(pe.world), pe.world.split(0, 0), pe.world.split(pe.me % 2, 0));
         List<Collectives<?, ?>> each = new ArrayList<>();
-        for (Team team : Stream.concat(split.stream(), Stream.of(pe.world, pe.shmem.shared())).toList()) {
+        for (Team team : Stream.concat(split.stream(), Stream.of(pe.world, pe.shmem.shared()))
+                .toList()) {
             each.add(Collectives.of(pe, Kind.LONG, 8192L * pe.n).on("concurrent", team));
         }
         Pe.inThreads(each.size(), thread -> {

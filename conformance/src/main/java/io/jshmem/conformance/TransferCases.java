@@ -1,15 +1,14 @@
 package io.jshmem.conformance;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.LongStream;
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricLongArray;
-
 import io.jshmem.conformance.Transfers.Piece;
 import io.jshmem.conformance.Transfers.Routine;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Contiguous puts and gets. */
 final class TransferCases {
@@ -52,7 +51,8 @@ final class TransferCases {
         pe.barrier();
         Expect.equal(model, kind.read(array.localSegment()), kind + " put");
         for (int other = 0; other < pe.n; other++) {
-            Expect.equal(element(kind, pe.next, other), kind.getter().get(array, 2L * pe.next + 1, other), kind + " get");
+            Expect.equal(
+                    element(kind, pe.next, other), kind.getter().get(array, 2L * pe.next + 1, other), kind + " get");
         }
     }
 
@@ -65,7 +65,8 @@ final class TransferCases {
         Expect.equal(8, array.length(), "length");
         Expect.equal(8L * kind.width(), array.byteSize(), "byteSize");
         array.slice(1, 6).slice(1, 4).setLocal(1, kind.arrayOf(9, -1, 2, 9), 1, 2);
-        Expect.equal(new long[] {0, 0, 0, -1, 2, 0, 0, 0}, kind.read(kind.asSegment().apply(array.toArray())), "toArray");
+        Expect.equal(
+                new long[] {0, 0, 0, -1, 2, 0, 0, 0}, kind.read(kind.asSegment().apply(array.toArray())), "toArray");
         J copy = kind.arrayOf(7, 7, 7, 7);
         array.getLocal(3, copy, 1, 2);
         Expect.equal(new long[] {7, -1, 2, 7}, kind.read(kind.asSegment().apply(copy)), "getLocal");

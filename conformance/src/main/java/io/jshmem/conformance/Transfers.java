@@ -1,11 +1,11 @@
 package io.jshmem.conformance;
 
-import java.lang.foreign.Arena;
 import io.jshmem.Cmp;
-import java.util.List;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
 import io.jshmem.SymmetricArray;
+import java.lang.foreign.Arena;
+import java.util.List;
 
 /**
  * Makes a list of transfers to the next PE from every form of operand, and compares all of both sides, gaps included,
@@ -99,7 +99,14 @@ final class Transfers {
     }
 
     private static <A extends SymmetricArray<A, J>, J> void move(
-            Routine routine, A remote, long index, Operand<A, J> local, int offset, Piece piece, Signal signal, int pe) {
+            Routine routine,
+            A remote,
+            long index,
+            Operand<A, J> local,
+            int offset,
+            Piece piece,
+            Signal signal,
+            int pe) {
         int block = piece.block();
         switch (routine) {
             case PUT -> local.put(remote, index, offset, block, pe);
@@ -108,10 +115,14 @@ final class Transfers {
             case GET_NBI -> local.getNbi(remote, index, offset, block, pe);
             case PUT_SIGNAL -> local.putSignal(remote, index, offset, block, signal, SignalOp.ADD, 1, pe);
             case PUT_SIGNAL_NBI -> local.putSignalNbi(remote, index, offset, block, signal, SignalOp.ADD, 1, pe);
-            case PUT_STRIDED -> local.putStrided(remote, index, piece.stride(), offset, piece.localStride(), piece.blocks(), pe);
-            case GET_STRIDED -> local.getStrided(remote, index, piece.stride(), offset, piece.localStride(), piece.blocks(), pe);
-            case PUT_BLOCKS -> local.putBlocks(remote, index, piece.stride(), offset, piece.localStride(), block, piece.blocks(), pe);
-            case GET_BLOCKS -> local.getBlocks(remote, index, piece.stride(), offset, piece.localStride(), block, piece.blocks(), pe);
+            case PUT_STRIDED ->
+                local.putStrided(remote, index, piece.stride(), offset, piece.localStride(), piece.blocks(), pe);
+            case GET_STRIDED ->
+                local.getStrided(remote, index, piece.stride(), offset, piece.localStride(), piece.blocks(), pe);
+            case PUT_BLOCKS ->
+                local.putBlocks(remote, index, piece.stride(), offset, piece.localStride(), block, piece.blocks(), pe);
+            case GET_BLOCKS ->
+                local.getBlocks(remote, index, piece.stride(), offset, piece.localStride(), block, piece.blocks(), pe);
         }
     }
 }

@@ -1,21 +1,21 @@
 package io.jshmem.conformance;
 
-import java.util.Arrays;
 import io.jshmem.Cmp;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import io.jshmem.ShmemTimeoutException;
-import java.util.SplittableRandom;
-import java.util.stream.Stream;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.SymmetricShortArray;
 import io.jshmem.WaitableArray;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Waits and tests on this PE's own copy. */
 final class WaitCases {
@@ -36,7 +36,8 @@ final class WaitCases {
                             sets(pe, Kind.LONG);
                         },
                         Stream.of("wait_until", "test")
-                                .flatMap(verb -> Stream.of("all", "any", "some").map(set -> "shmem_" + verb + "_" + set))
+                                .flatMap(
+                                        verb -> Stream.of("all", "any", "some").map(set -> "shmem_" + verb + "_" + set))
                                 .flatMap(name -> Stream.of(name, name + "_vector"))
                                 .toArray(String[]::new)),
                 Case.of("wait.blocksUntilWritten", pe -> {
@@ -50,7 +51,8 @@ final class WaitCases {
     }
 
     private static boolean model(Cmp cmp, long element, long value) {
-        int order = cmp.name().startsWith("UNSIGNED") ? Long.compareUnsigned(element, value) : Long.compare(element, value);
+        int order =
+                cmp.name().startsWith("UNSIGNED") ? Long.compareUnsigned(element, value) : Long.compare(element, value);
         return switch (cmp) {
             case EQ -> order == 0;
             case NE -> order != 0;
@@ -101,9 +103,16 @@ final class WaitCases {
             for (int i = 1; mask != null && i < length; i++) {
                 mask[i] = random.nextBoolean();
             }
-            long[] included = LongStream.range(0, length).filter(i -> mask == null || !mask[(int) i]).toArray();
-            long[] matches = LongStream.of(included).filter(i -> model(cmp, ELEMENTS[(int) i], values[(int) i])).toArray();
-            Verdict verdict = new Verdict(kind + " " + cmp + " " + Arrays.toString(values) + " without " + Arrays.toString(mask), matches, matches.length == included.length);
+            long[] included = LongStream.range(0, length)
+                    .filter(i -> mask == null || !mask[(int) i])
+                    .toArray();
+            long[] matches = LongStream.of(included)
+                    .filter(i -> model(cmp, ELEMENTS[(int) i], values[(int) i]))
+                    .toArray();
+            Verdict verdict = new Verdict(
+                    kind + " " + cmp + " " + Arrays.toString(values) + " without " + Arrays.toString(mask),
+                    matches,
+                    matches.length == included.length);
             if (vector) {
                 againstVector(array, cmp, kind.arrayOf(values), mask, verdict);
             } else {
@@ -112,7 +121,8 @@ final class WaitCases {
         }
     }
 
-    private static void againstValue(WaitableArray<?, ?> array, Cmp cmp, long value, boolean @Nullable [] mask, Verdict verdict) {
+    private static void againstValue(
+            WaitableArray<?, ?> array, Cmp cmp, long value, boolean @Nullable [] mask, Verdict verdict) {
         long[] indices = new long[ELEMENTS.length];
         verdict.all(mask == null ? array.testAll(cmp, value) : array.testAll(cmp, value, mask));
         verdict.any(mask == null ? array.testAny(cmp, value) : array.testAny(cmp, value, mask));
@@ -128,7 +138,8 @@ final class WaitCases {
         verdict.allInTime(() -> array.waitUntilAll(cmp, value, mask, Duration.ZERO));
     }
 
-    private static <J> void againstVector(WaitableArray<?, J> array, Cmp cmp, J values, boolean @Nullable [] mask, Verdict verdict) {
+    private static <J> void againstVector(
+            WaitableArray<?, J> array, Cmp cmp, J values, boolean @Nullable [] mask, Verdict verdict) {
         long[] indices = new long[ELEMENTS.length];
         verdict.all(mask == null ? array.testAll(cmp, values) : array.testAll(cmp, values, mask));
         verdict.any(mask == null ? array.testAny(cmp, values) : array.testAny(cmp, values, mask));
@@ -245,7 +256,9 @@ final class WaitCases {
         }
 
         void any(long index) {
-            Expect.that(matches.length == 0 ? index == -1 : Arrays.binarySearch(matches, index) >= 0, what + " may give " + index);
+            Expect.that(
+                    matches.length == 0 ? index == -1 : Arrays.binarySearch(matches, index) >= 0,
+                    what + " may give " + index);
         }
 
         void some(long[] indices) {

@@ -1,11 +1,11 @@
 package io.jshmem.conformance;
 
 import io.jshmem.Cmp;
-import java.time.Duration;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
+import java.time.Duration;
 
 /** Each way in which a PE can wait for another, so that a test can try them all. PE 1 waits, and PE 0 releases it. */
 enum Blocker {
@@ -47,20 +47,26 @@ enum Blocker {
             case BARRIER -> new Sides(shmem::barrierAll);
             case WAIT_UNTIL -> new Sides(() -> flag.waitUntil(0, Cmp.EQ, 1), setFlag);
             case WAIT_ANY -> new Sides(() -> flag.waitUntilAny(Cmp.EQ, 1, Duration.ofDays(1)), setFlag);
-            case TEST_LOOP -> new Sides(
-                    () -> {
-                        while (!flag.test(0, Cmp.EQ, 1)) {
-                            Thread.yield();
-                        }
-                    },
-                    setFlag);
-            case SIGNAL -> new Sides(() -> flag.signal(0).waitUntil(Cmp.EQ, 1), () -> flag.signal(0).set(1, 1));
+            case TEST_LOOP ->
+                new Sides(
+                        () -> {
+                            while (!flag.test(0, Cmp.EQ, 1)) {
+                                Thread.yield();
+                            }
+                        },
+                        setFlag);
+            case SIGNAL ->
+                new Sides(
+                        () -> flag.signal(0).waitUntil(Cmp.EQ, 1),
+                        () -> flag.signal(0).set(1, 1));
             case LOCK -> new Sides(lock::lock, lock::unlock);
-            case SMALL_REDUCTION -> new Sides(() -> Expect.equal(2, shmem.world().reduce(ReduceOp.SUM, 1), "the sum"));
+            case SMALL_REDUCTION ->
+                new Sides(() -> Expect.equal(2, shmem.world().reduce(ReduceOp.SUM, 1), "the sum"));
             case LARGE_BROADCAST -> new Sides(() -> shmem.world().broadcast(large, large, 0));
             case ALLOCATION -> new Sides(() -> shmem.heap().allocateLongs(300_000));
             case SPLIT -> new Sides(() -> shmem.world().split(0, 0));
-            case NEW_ACTIVE_SET -> new Sides(() -> shmem.activeSet(0, 0, 2, flag).barrier());
+            case NEW_ACTIVE_SET ->
+                new Sides(() -> shmem.activeSet(0, 0, 2, flag).barrier());
         };
     }
 }

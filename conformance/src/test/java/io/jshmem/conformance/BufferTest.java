@@ -3,18 +3,18 @@ package io.jshmem.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemException;
 import io.jshmem.SymmetricLongArray;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-
+import java.nio.file.Path;
+import java.util.List;
 import org.agrona.concurrent.AtomicBuffer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Agrona buffers on the heap. */
 class BufferTest {
@@ -51,7 +51,9 @@ class BufferTest {
 
     @Test
     void withoutAgronasJvmFlagTheErrorNamesIt(@TempDir Path folder) throws Exception {
-        assertThat(Jobs.succeed(Jobs.plainJava(NoFlag.class), folder).lines()).hasSize(2).allMatch(line -> line.contains("--add-opens java.base/jdk.internal.misc=ALL-UNNAMED"));
+        assertThat(Jobs.succeed(Jobs.plainJava(NoFlag.class), folder).lines())
+                .hasSize(2)
+                .allMatch(line -> line.contains("--add-opens java.base/jdk.internal.misc=ALL-UNNAMED"));
     }
 
     static final class NoFlag {

@@ -2,16 +2,17 @@ package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+
 import io.jshmem.Shmem;
 import io.jshmem.ShmemJob;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The one suite, on every layout of PEs and under every fault that can be injected. */
 @Timeout(300)
@@ -28,7 +29,8 @@ class ConformanceTest {
     void passesWithProcesses(int nPes, String transport, String settings) {
         ShmemJob job = Jobs.processes(nPes, ConformanceMain.class, settings).timeout(Duration.ofSeconds(280));
         assertThat(Jobs.succeed(job))
-                .endsWith("%d cases passed on %d PEs over %s%n".formatted(Suite.all().size(), nPes, transport));
+                .endsWith("%d cases passed on %d PEs over %s%n"
+                        .formatted(Suite.all().size(), nPes, transport));
     }
 
     @Tag("system")
@@ -72,7 +74,9 @@ class ConformanceTest {
 
     @Test
     void filtersChooseAndExcludeCasesAndMustMatchSomething() {
-        assertThat(Suite.select(List.of("rma.put", "rma.get", "-Nbi"))).extracting(Case::name).containsExactly("rma.put", "rma.get");
+        assertThat(Suite.select(List.of("rma.put", "rma.get", "-Nbi")))
+                .extracting(Case::name)
+                .containsExactly("rma.put", "rma.get");
         assertThatThrownBy(() -> Suite.select(List.of("rma.pot"))).hasMessageContaining("rma.pot");
     }
 

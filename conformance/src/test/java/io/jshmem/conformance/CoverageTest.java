@@ -1,21 +1,21 @@
 package io.jshmem.conformance;
 
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.jshmem.Context;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.regex.Pattern;
 import io.jshmem.Shmem;
 import io.jshmem.Signal;
-import java.util.stream.Stream;
 import io.jshmem.SymmetricHeap;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import io.jshmem.TeamConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Ties the routine families of OpenSHMEM 1.6 to the cases that check them and to the porting guide. */
@@ -35,7 +35,8 @@ class CoverageTest {
     @Test
     void everyFamilyHasACase() throws IOException {
         Stream<String> covered = Suite.all().stream().flatMap(each -> each.routines().stream());
-        assertThat(Stream.concat(covered, Stream.of("shmem_global_exit")).distinct()).containsExactlyInAnyOrderElementsOf(routines());
+        assertThat(Stream.concat(covered, Stream.of("shmem_global_exit")).distinct())
+                .containsExactlyInAnyOrderElementsOf(routines());
     }
 
     @Test
@@ -51,11 +52,22 @@ class CoverageTest {
     @Test
     void thePortingGuideNamesOnlyMethodsThatExist() throws IOException {
         List<String> methods = Stream.of(
-                        Shmem.class, SymmetricHeap.class, SymmetricLongArray.class, Signal.class, SymmetricLock.class, Team.class, Team.Grid.class, Context.class, TeamConfig.class, Shmem.Version.class)
+                        Shmem.class,
+                        SymmetricHeap.class,
+                        SymmetricLongArray.class,
+                        Signal.class,
+                        SymmetricLock.class,
+                        Team.class,
+                        Team.Grid.class,
+                        Context.class,
+                        TeamConfig.class,
+                        Shmem.Version.class)
                 .flatMap(type -> Stream.of(type.getMethods()))
                 .map(method -> method.getName())
                 .toList();
-        assertThat(column(2).flatMap(cell -> matches("\\.(\\w+)\\(", cell))).isNotEmpty().isSubsetOf(methods);
+        assertThat(column(2).flatMap(cell -> matches("\\.(\\w+)\\(", cell)))
+                .isNotEmpty()
+                .isSubsetOf(methods);
     }
 
     private static Stream<String> column(int number) throws IOException {

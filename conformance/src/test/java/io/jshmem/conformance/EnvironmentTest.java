@@ -2,22 +2,22 @@ package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemException;
 import io.jshmem.ShmemJob;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The variables that OpenSHMEM defines. */
 class EnvironmentTest {
     @Test
     void theVersionIsPrintedOnceAndDebugLinesByEachPe() {
-        ShmemJob.Result result = job(2)
-                .environment("SHMEM_VERSION", "0")
+        ShmemJob.Result result = job(2).environment("SHMEM_VERSION", "0")
                 .environment("SMA_DEBUG", "")
                 .environment("SMA_SYMMETRIC_SIZE", "1m")
                 .environment("SHMEM_SYMMETRIC_SIZE", "1GiB")
@@ -37,7 +37,9 @@ class EnvironmentTest {
     void aBadSizeIsRefusedNamingTheVariable(@TempDir Path folder) throws Exception {
         ProcessBuilder java = Jobs.plainJava(PrintHeap.class);
         java.environment().put("SHMEM_SYMMETRIC_SIZE", "1,5G");
-        assertThat(Jobs.succeed(java, folder)).contains("SHMEM_SYMMETRIC_SIZE", "1,5G").doesNotStartWith("heap 1");
+        assertThat(Jobs.succeed(java, folder))
+                .contains("SHMEM_SYMMETRIC_SIZE", "1,5G")
+                .doesNotStartWith("heap 1");
     }
 
     @ParameterizedTest

@@ -3,23 +3,24 @@ package io.jshmem.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import io.jshmem.GlobalExitException;
-import java.io.IOException;
-import java.util.function.IntConsumer;
 import io.jshmem.JobAbortedException;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.jshmem.PeFailedException;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
-import java.util.stream.Stream;
 import io.jshmem.SymmetricLongArray;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a failure or a global exit on one PE reaches the others and the caller. */
@@ -45,10 +46,14 @@ class FailureTest {
                     waiting.countDown();
                     seenByWaiter.complete(catchThrowableOfType(RuntimeException.class, sides.block()::run));
                 }))
-                .isInstanceOfSatisfying(PeFailedException.class, failed -> assertThat(failed.pe()).isZero())
+                .isInstanceOfSatisfying(
+                        PeFailedException.class,
+                        failed -> assertThat(failed.pe()).isZero())
                 .cause()
                 .isSameAs(thrown);
-        assertThat(seenByWaiter.get()).isInstanceOf(JobAbortedException.class).hasMessageContainingAll("PE 0", "disk on fire");
+        assertThat(seenByWaiter.get())
+                .isInstanceOf(JobAbortedException.class)
+                .hasMessageContainingAll("PE 0", "disk on fire");
     }
 
     @Test
@@ -66,7 +71,9 @@ class FailureTest {
                         ended.countDown();
                     }
                 }))
-                .isInstanceOfSatisfying(PeFailedException.class, failed -> assertThat(failed.pe()).isEqualTo(2))
+                .isInstanceOfSatisfying(
+                        PeFailedException.class,
+                        failed -> assertThat(failed.pe()).isEqualTo(2))
                 .hasCauseInstanceOf(AssertionError.class);
         ended.await();
     }
@@ -96,14 +103,17 @@ class FailureTest {
             wentOn.incrementAndGet();
         });
         job.accept(0);
-        assertThat(catchThrowableOfType(GlobalExitException.class, () -> job.accept(7)).status()).isEqualTo(7);
+        assertThat(catchThrowableOfType(GlobalExitException.class, () -> job.accept(7))
+                        .status())
+                .isEqualTo(7);
         assertThat(wentOn).hasValue(0);
     }
 
     @Test
     void aGlobalExitEndsALoneJobButNotTheJvm() {
         Shmem.run(shmem -> shmem.globalExit(0));
-        GlobalExitException exit = catchThrowableOfType(GlobalExitException.class, () -> Shmem.run(shmem -> shmem.globalExit(7)));
+        GlobalExitException exit =
+                catchThrowableOfType(GlobalExitException.class, () -> Shmem.run(shmem -> shmem.globalExit(7)));
         assertThat(exit.status()).isEqualTo(7);
         assertThatThrownBy(() -> {
                     try (Shmem shmem = Shmem.init()) {
@@ -123,7 +133,8 @@ class FailureTest {
                 }))
                 .isInstanceOf(ShmemException.class)
                 .hasCause(checked);
-        assertThatThrownBy(() -> Shmem.run(shmem -> shmem.heap().allocateInts(1).getLocal(1))).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> Shmem.run(shmem -> shmem.heap().allocateInts(1).getLocal(1)))
+                .isInstanceOf(IndexOutOfBoundsException.class);
         assertThat(Shmem.isInitialized()).isFalse();
     }
 
@@ -131,7 +142,8 @@ class FailureTest {
     void splitsWithDifferentArgumentsThrowOnEveryPe() {
         Shmem.runThreads(3, shmem -> {
             boolean odd = shmem.myPe() == 2;
-            Expect.refused(IllegalArgumentException.class, () -> shmem.world().splitStrided(0, 1, odd ? 2 : 3), "differ");
+            Expect.refused(
+                    IllegalArgumentException.class, () -> shmem.world().splitStrided(0, 1, odd ? 2 : 3), "differ");
             Expect.refused(IllegalArgumentException.class, () -> shmem.world().split2d(odd ? 2 : 3), "differ");
             Jobs.ring(shmem);
         });
@@ -160,6 +172,8 @@ class FailureTest {
     @ParameterizedTest
     @ValueSource(ints = {0, -1, 1025})
     void anImpossibleNumberOfPesIsRefused(int nPes) {
-        assertThatThrownBy(() -> Shmem.runThreads(nPes, Jobs::ring)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("" + nPes);
+        assertThatThrownBy(() -> Shmem.runThreads(nPes, Jobs::ring))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("" + nPes);
     }
 }

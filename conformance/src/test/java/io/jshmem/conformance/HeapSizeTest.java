@@ -2,23 +2,24 @@ package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+
 import io.jshmem.HeapFullException;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemException;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricHeap;
-import org.junit.jupiter.api.Tag;
 import io.jshmem.Team;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The heap's size: as asked for, beyond 2 GiB, and where shared memory is scarce. */
@@ -33,15 +34,22 @@ class HeapSizeTest {
             assertThat(heap.capacity()).isBetween(atLeast, atLeast + PAGE);
             SymmetricByteArray all = heap.allocateBytes(heap.capacity());
             all.put(all.length() - 1, (byte) 7, 1 - shmem.myPe());
-            assertThatThrownBy(() -> heap.allocateBytes(1)).isInstanceOf(HeapFullException.class).hasMessageContaining("SHMEM_SYMMETRIC_SIZE");
+            assertThatThrownBy(() -> heap.allocateBytes(1))
+                    .isInstanceOf(HeapFullException.class)
+                    .hasMessageContaining("SHMEM_SYMMETRIC_SIZE");
             Team team = shmem.world().split(0, 0);
-            assertThat(team.reduce(ReduceOp.SUM, all.getLocal(all.length() - 1))).as("teams need no heap").isEqualTo(14);
+            assertThat(team.reduce(ReduceOp.SUM, all.getLocal(all.length() - 1)))
+                    .as("teams need no heap")
+                    .isEqualTo(14);
         });
     }
 
     @Test
     void aHeapOfNothingStillRunsAJob() {
-        Shmem.runThreads(2, ShmemConfig.defaults().withHeapSize(0), shmem -> assertThat(shmem.world().reduce(ReduceOp.SUM, 1)).isEqualTo(2));
+        Shmem.runThreads(
+                2,
+                ShmemConfig.defaults().withHeapSize(0),
+                shmem -> assertThat(shmem.world().reduce(ReduceOp.SUM, 1)).isEqualTo(2));
     }
 
     @ParameterizedTest
@@ -56,7 +64,9 @@ class HeapSizeTest {
     @ParameterizedTest
     @ValueSource(strings = {"transport=shm", "transport=udp"})
     void oneTransferMovesMoreThan2GiB(String settings) {
-        assertThat(Jobs.succeed(Jobs.processes(2, Huge.class, settings + " heap.size=2.1g")).lines()).containsExactly("ok", "ok");
+        assertThat(Jobs.succeed(Jobs.processes(2, Huge.class, settings + " heap.size=2.1g"))
+                        .lines())
+                .containsExactly("ok", "ok");
     }
 
     /** The mount is in a namespace of its own, and ends with the process. */
@@ -66,7 +76,16 @@ class HeapSizeTest {
         Path small = Files.createDirectory(folder.resolve("small"));
         ProcessBuilder java = Jobs.plainJava(Cramped.class, small.toString());
         java.command().add(1, "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED");
-        java.command().addAll(0, List.of("unshare", "--mount", "sh", "-c", "mount -t tmpfs -o size=64m tmpfs \"$0\" && exec \"$@\"", small.toString()));
+        java.command()
+                .addAll(
+                        0,
+                        List.of(
+                                "unshare",
+                                "--mount",
+                                "sh",
+                                "-c",
+                                "mount -t tmpfs -o size=64m tmpfs \"$0\" && exec \"$@\"",
+                                small.toString()));
         assertThat(Jobs.succeed(java, folder)).isEqualTo("ok\n");
     }
 
@@ -89,7 +108,8 @@ class HeapSizeTest {
         }
 
         /** Marks the sender's copy, moves it, and finds the marks on both PEs. */
-        private static void check(Shmem shmem, SymmetricByteArray array, int step, int sender, Runnable onPe0, Runnable onPe1) {
+        private static void check(
+                Shmem shmem, SymmetricByteArray array, int step, int sender, Runnable onPe0, Runnable onPe1) {
             for (int i = 0; i < PROBES.length && shmem.myPe() == sender; i++) {
                 array.setLocal(PROBES[i], (byte) (10 * step + i));
             }
@@ -113,7 +133,10 @@ class HeapSizeTest {
                 Shmem.runThreads(3, config.withTransport(transport), shmem -> {
                     assertThat(shmem.heap().capacity()).isBetween(4L << 20, (64L << 20) / 3);
                     Jobs.ring(shmem);
-                    shmem.heap().allocateBytes(shmem.heap().available()).localSegment().fill((byte) 1);
+                    shmem.heap()
+                            .allocateBytes(shmem.heap().available())
+                            .localSegment()
+                            .fill((byte) 1);
                 });
             }
             // Another program takes the space after init.

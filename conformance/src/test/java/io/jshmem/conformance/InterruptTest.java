@@ -2,20 +2,21 @@ package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.jshmem.Cmp;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.LockSupport;
-import org.junit.jupiter.params.ParameterizedTest;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
 import io.jshmem.Signal;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
-import org.junit.jupiter.api.Test;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An interrupt neither ends a wait nor harms the job, and is kept for the program. */
@@ -104,7 +105,8 @@ class InterruptTest {
             assertThat(shmem.myPe() == 1 || lock.tryLock()).isTrue();
             shmem.barrierAll();
             if (shmem.myPe() == 1) {
-                CompletableFuture.delayedExecutor(5, TimeUnit.MILLISECONDS, Runnable::run).execute(Thread.currentThread()::interrupt);
+                CompletableFuture.delayedExecutor(5, TimeUnit.MILLISECONDS, Runnable::run)
+                        .execute(Thread.currentThread()::interrupt);
                 assertThatThrownBy(lock::lockInterruptibly).isInstanceOf(InterruptedException.class);
             }
             shmem.barrierAll();

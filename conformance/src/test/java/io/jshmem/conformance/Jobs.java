@@ -1,16 +1,17 @@
 package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
+
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemJob;
 import io.jshmem.SymmetricLongArray;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What the job-level tests share. */
 final class Jobs {

@@ -2,29 +2,30 @@ package io.jshmem.conformance;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.util.concurrent.ConcurrentHashMap;
+
 import io.jshmem.Context;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.concurrent.CyclicBarrier;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import io.jshmem.PeFailedException;
-import java.util.Set;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemJob;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.File;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CyclicBarrier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Init and finalize: counted, repeatable, and leaving nothing behind. */
@@ -57,9 +58,20 @@ class LifecycleTest {
             shmem.close();
             context.close();
             calls.addAll(List.of(
-                    shmem::barrierAll, shmem::syncAll, shmem::quiet, shmem::fence, shmem::heap, shmem::createContext,
-                    context::quiet, lock::lock, pe.world::sync, array::toArray, pe.heap::available,
-                    () -> pe.heap.allocateInts(1), () -> pe.heap.free(array), () -> shmem.globalExit(1)));
+                    shmem::barrierAll,
+                    shmem::syncAll,
+                    shmem::quiet,
+                    shmem::fence,
+                    shmem::heap,
+                    shmem::createContext,
+                    context::quiet,
+                    lock::lock,
+                    pe.world::sync,
+                    array::toArray,
+                    pe.heap::available,
+                    () -> pe.heap.allocateInts(1),
+                    () -> pe.heap.free(array),
+                    () -> shmem.globalExit(1)));
             calls.forEach(call -> Expect.refused(IllegalStateException.class, call, "finalize"));
             Expect.refused(IllegalStateException.class, () -> segment.get(JAVA_LONG, 0));
             assertThat(Shmem.isInitialized()).isFalse();
@@ -87,7 +99,8 @@ class LifecycleTest {
 
     @ParameterizedTest
     @CsvSource({"transport=shm, false", "transport=shm, true", "transport=udp, false", "transport=udp, true"})
-    void threadJobsLeaveNothingWhetherOrNotTheyFail(String settings, boolean fail, @TempDir Path folder) throws Exception {
+    void threadJobsLeaveNothingWhetherOrNotTheyFail(String settings, boolean fail, @TempDir Path folder)
+            throws Exception {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
         Runnable job = () -> Shmem.runThreads(3, Jobs.config(settings).with("shm.dir", folder.toString()), shmem -> {
             Jobs.ring(shmem);
@@ -106,11 +119,16 @@ class LifecycleTest {
     @ValueSource(strings = {"transport=shm", "transport=udp"})
     void twoThreadJobsRunAtOnce(String settings) throws Exception {
         CyclicBarrier allRunning = new CyclicBarrier(2 + 3);
-        Pe.inThreads(2, job -> Shmem.runThreads(2 + job, Jobs.config(settings), shmem -> {
-            allRunning.await();
-            assertThat(shmem.nPes()).isEqualTo(2 + job);
-            Suite.run(shmem, Suite.select(List.of("setup.countedInit", "atomic.tickets", "collective.scalars")), line -> {});
-        }));
+        Pe.inThreads(
+                2,
+                job -> Shmem.runThreads(2 + job, Jobs.config(settings), shmem -> {
+                    allRunning.await();
+                    assertThat(shmem.nPes()).isEqualTo(2 + job);
+                    Suite.run(
+                            shmem,
+                            Suite.select(List.of("setup.countedInit", "atomic.tickets", "collective.scalars")),
+                            line -> {});
+                }));
     }
 
     @Test
@@ -129,7 +147,9 @@ class LifecycleTest {
 
     @Test
     void startPesFinalizesWhenTheJvmExits() {
-        assertThat(Jobs.succeed(Jobs.processes(2, StartPes.class, "transport=shm")).lines()).containsExactlyInAnyOrder("0", "1");
+        assertThat(Jobs.succeed(Jobs.processes(2, StartPes.class, "transport=shm"))
+                        .lines())
+                .containsExactlyInAnyOrder("0", "1");
     }
 
     /** Returns the new threads, and the mappings and open files under a folder. A thread may take a moment to die. */

@@ -1,16 +1,17 @@
 package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
+
 import io.jshmem.Context;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.LongStream;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemJob;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricLongArray;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -19,28 +20,37 @@ import org.junit.jupiter.api.Test;
 class NetworkTest {
     @Test
     void fourPesThatFloodEachOtherFromFourThreadsEndWithRightData() {
-        assertThat(Jobs.succeed(Jobs.processes(4, Flood.class, "transport=udp")).lines()).hasSize(4).containsOnly("ok");
+        assertThat(Jobs.succeed(Jobs.processes(4, Flood.class, "transport=udp")).lines())
+                .hasSize(4)
+                .containsOnly("ok");
     }
 
     @Test
     void aMillionFetchAddsUnderLossAreEachAppliedOnce() {
         String settings = "transport=udp udp.loss=0.05 udp.disorder=0.05 udp.mtu=1408";
-        assertThat(Jobs.succeed(Jobs.processes(2, FetchAdds.class, settings)).lines()).containsExactly("1000000", "1000000");
+        assertThat(Jobs.succeed(Jobs.processes(2, FetchAdds.class, settings)).lines())
+                .containsExactly("1000000", "1000000");
     }
 
     @Test
     void finalizeRightAfterPutsSurvivesLostDatagrams() {
-        assertThat(Jobs.succeed(Jobs.processes(2, ShutdownRace.class, "transport=udp udp.loss=0.2")).lines()).containsExactly("100 runs", "100 runs");
+        assertThat(Jobs.succeed(Jobs.processes(2, ShutdownRace.class, "transport=udp udp.loss=0.2"))
+                        .lines())
+                .containsExactly("100 runs", "100 runs");
     }
 
     @Test
     void aPauseOf15SecondsIsSurvived() {
-        assertThat(Jobs.succeed(Jobs.processes(2, Pause.class, "transport=udp").args("15")).lines()).containsExactly("ok", "ok");
+        assertThat(Jobs.succeed(Jobs.processes(2, Pause.class, "transport=udp").args("15"))
+                        .lines())
+                .containsExactly("ok", "ok");
     }
 
     @Test
     void aPeerThatStaysUnreachableEndsTheJobNamingBothEnds() {
-        ShmemJob.Result result = Jobs.processes(2, Pause.class, "transport=udp udp.timeout=2").args("100").run();
+        ShmemJob.Result result = Jobs.processes(2, Pause.class, "transport=udp udp.timeout=2")
+                .args("100")
+                .run();
         assertThat(result.status()).as("%s", result).isNotIn(0, 124);
         assertThat(result.failure().orElseThrow()).contains("PE 0", "PE 1", "udp.timeout");
     }
@@ -58,7 +68,7 @@ class NetworkTest {
                 pe.barrier();
                 Pe.inThreads(THREADS, thread -> flood(pe, thread, offered, inbox));
                 pe.barrier();
-                for (long slot = 0; slot < THREADS * pe.n; slot++) {
+                for (long slot = 0; slot < (long) THREADS * pe.n; slot++) {
                     Expect.holds(Bytes.pattern(BLOCK, slot, 2), inbox.slice(slot * BLOCK, BLOCK), "what was put");
                 }
                 IO.println("ok");
@@ -148,7 +158,10 @@ class NetworkTest {
         }
 
         private static void signal(String name, long pid) throws IOException, InterruptedException {
-            Expect.equal(0, new ProcessBuilder("kill", name, Long.toString(pid)).start().waitFor(), "kill's status");
+            Expect.equal(
+                    0,
+                    new ProcessBuilder("kill", name, Long.toString(pid)).start().waitFor(),
+                    "kill's status");
         }
     }
 }

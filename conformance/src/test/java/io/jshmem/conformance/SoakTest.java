@@ -1,20 +1,21 @@
 package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
+
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemJob;
+import java.io.File;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Timeout;
 
 /**
@@ -52,7 +53,15 @@ class SoakTest {
     }
 
     static final class Soak {
-        private static final List<String> CHURN = List.of("team.churn", "heap.churn", "context.many", "lock.counter", "thread.ownContexts", "team.activeSets", "collective.randomSeries", "rma.large");
+        private static final List<String> CHURN = List.of(
+                "team.churn",
+                "heap.churn",
+                "context.many",
+                "lock.counter",
+                "thread.ownContexts",
+                "team.activeSets",
+                "collective.randomSeries",
+                "rma.large");
 
         public static void main(String[] args) {
             Duration half = Duration.ofSeconds(Long.parseLong(args[0])).dividedBy(2);
@@ -61,7 +70,8 @@ class SoakTest {
                 Usage warm = Usage.now();
                 long rounds = work(shmem, half, warmUp);
                 Usage end = Usage.now();
-                IO.println("PE " + shmem.myPe() + ": " + warm + " after " + warmUp + " rounds, " + end + " after " + rounds);
+                IO.println("PE " + shmem.myPe() + ": " + warm + " after " + warmUp + " rounds, " + end + " after "
+                        + rounds);
                 // The margins are for the JIT compiler's memory and for threads that are just ending.
                 assertThat(end.javaHeapKiB()).isLessThan(warm.javaHeapKiB() + 2048);
                 assertThat(end.residentKiB()).isLessThan(warm.residentKiB() + 48 * 1024);

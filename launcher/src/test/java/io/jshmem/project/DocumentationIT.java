@@ -1,27 +1,27 @@
 package io.jshmem.project;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the commands and programs that the README, the manual and the examples show. {@link Sample} has the marks. */
 class DocumentationIT {
@@ -58,22 +58,33 @@ class DocumentationIT {
     @MethodSource("pages")
     void linksLeadSomewhere(String page) throws IOException {
         Path file = ROOT.resolve(page);
-        Stream<String> links = Pattern.compile("]\\(([\\w./-]+)[)#]").matcher(Files.readString(file)).results().map(link -> link.group(1));
-        assertThat(links.filter(link -> !Files.exists(file.resolveSibling(link)))).as("dead links of " + page).isEmpty();
+        Stream<String> links = Pattern.compile("]\\(([\\w./-]+)[)#]")
+                .matcher(Files.readString(file))
+                .results()
+                .map(link -> link.group(1));
+        assertThat(links.filter(link -> !Files.exists(file.resolveSibling(link))))
+                .as("dead links of " + page)
+                .isEmpty();
     }
 
     @Test
     void everyExampleIsRun() throws IOException {
         StringBuilder commands = new StringBuilder();
         for (String page : pages()) {
-            Sample.of(ROOT.resolve(page)).stream().filter(sample -> sample.has("run")).forEach(sample -> commands.append(sample.text()));
+            Sample.of(ROOT.resolve(page)).stream()
+                    .filter(sample -> sample.has("run"))
+                    .forEach(sample -> commands.append(sample.text()));
         }
-        assertThat(files("examples", ".java")).isNotEmpty().allSatisfy(example -> assertThat(commands).contains("examples/" + example.getFileName()));
+        assertThat(files("examples", ".java"))
+                .isNotEmpty()
+                .allSatisfy(example -> assertThat(commands).contains("examples/" + example.getFileName()));
     }
 
     private static List<Path> files(String place, String ending) throws IOException {
         try (Stream<Path> entries = Files.list(ROOT.resolve(place))) {
-            return entries.filter(entry -> entry.toString().endsWith(ending)).sorted().toList();
+            return entries.filter(entry -> entry.toString().endsWith(ending))
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -88,26 +99,37 @@ class DocumentationIT {
             if (sample.has("run")) {
                 output = withSlow || !sample.has("slow") ? Optional.of(run(sample, where)) : Optional.empty();
             } else if (sample.has("output")) {
-                output.ifPresent(printed -> sample.expectedLines().forEach(line -> assertThat(printed.lines().map(String::strip)).as("%s expects %s", where, line).anyMatch(line.asMatchPredicate())));
+                output.ifPresent(printed -> sample.expectedLines()
+                        .forEach(line -> assertThat(printed.lines().map(String::strip))
+                                .as("%s expects %s", where, line)
+                                .anyMatch(line.asMatchPredicate())));
             } else if (sample.file().isPresent()) {
                 Path file = Files.writeString(folder.resolve(sample.file().get()), sample.text());
                 if (sample.has("java")) {
                     compileAndTest(file, sample, where);
                 }
             } else if (sample.has("java")) {
-                assertThat(sample.words()).as("%s is Java with no file=NAME", where).contains("fragment");
+                assertThat(sample.words())
+                        .as("%s is Java with no file=NAME", where)
+                        .contains("fragment");
             }
         }
     }
 
     private String run(Sample sample, String where) throws IOException, InterruptedException {
         Path log = folder.resolve(".output");
-        Process shell = new ProcessBuilder("sh", "-ec", sample.text()).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process shell = new ProcessBuilder("sh", "-ec", sample.text())
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         try {
             shell.getOutputStream().close();
             int status = shell.waitFor();
             String printed = Files.readString(log);
-            assertThat(status).as("the status of %s, which printed%n%s", where, printed).isZero();
+            assertThat(status)
+                    .as("the status of %s, which printed%n%s", where, printed)
+                    .isZero();
             return printed;
         } finally {
             shell.descendants().forEach(ProcessHandle::destroy);
@@ -118,12 +140,23 @@ class DocumentationIT {
     private void compileAndTest(Path file, Sample sample, String where) throws Exception {
         Path classes = Files.createTempDirectory(folder, ".classes");
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
-        int status = ToolProvider.getSystemJavaCompiler().run(null, messages, messages, "-proc:none", "-cp", System.getProperty("java.class.path"), "-d", classes.toString(), file.toString());
+        int status = ToolProvider.getSystemJavaCompiler()
+                .run(
+                        null,
+                        messages,
+                        messages,
+                        "-proc:none",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        "-d",
+                        classes.toString(),
+                        file.toString());
         assertThat(status).as("%s compiles: %s", where, messages).isZero();
         if (!sample.text().contains("@Test")) {
             return;
         }
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())) {
+        try (URLClassLoader loader = new URLClassLoader(
+                new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())) {
             Class<?> tests = loader.loadClass(file.getFileName().toString().replace(".java", ""));
             Constructor<?> constructor = tests.getDeclaredConstructor();
             constructor.setAccessible(true);

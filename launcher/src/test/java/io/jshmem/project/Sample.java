@@ -1,12 +1,12 @@
 package io.jshmem.project;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -17,13 +17,17 @@ import java.util.stream.Stream;
  * @param text what is between the fences
  */
 record Sample(long line, List<String> words, String text) {
-    private static final Pattern FENCED = Pattern.compile("^ *```([^\\n]*)\\n(.*?)^ *```$", Pattern.MULTILINE | Pattern.DOTALL);
+    private static final Pattern FENCED =
+            Pattern.compile("^ *```([^\\n]*)\\n(.*?)^ *```$", Pattern.MULTILINE | Pattern.DOTALL);
 
     static List<Sample> of(Path page) throws IOException {
         String markdown = Files.readString(page);
         return FENCED.matcher(markdown)
                 .results()
-                .map(block -> new Sample(markdown.substring(0, block.start()).lines().count() + 1, List.of(block.group(1).split(" +")), block.group(2).stripTrailing().stripIndent() + "\n"))
+                .map(block -> new Sample(
+                        markdown.substring(0, block.start()).lines().count() + 1,
+                        List.of(block.group(1).split(" +")),
+                        block.group(2).stripTrailing().stripIndent() + "\n"))
                 .toList();
     }
 
@@ -32,13 +36,18 @@ record Sample(long line, List<String> words, String text) {
     }
 
     Optional<String> file() {
-        return words.stream().filter(word -> word.startsWith("file=")).map(word -> word.substring("file=".length())).findFirst();
+        return words.stream()
+                .filter(word -> word.startsWith("file="))
+                .map(word -> word.substring("file=".length()))
+                .findFirst();
     }
 
     /** Returns a pattern for each line of an output block, in which three points stand for any text. */
     List<Pattern> expectedLines() {
         return text.lines()
-                .map(line -> Stream.of(line.strip().split("\\.\\.\\.", -1)).map(Pattern::quote).collect(Collectors.joining(".*")))
+                .map(line -> Stream.of(line.strip().split("\\.\\.\\.", -1))
+                        .map(Pattern::quote)
+                        .collect(Collectors.joining(".*")))
                 .map(Pattern::compile)
                 .toList();
     }

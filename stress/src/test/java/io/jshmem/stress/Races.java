@@ -1,12 +1,11 @@
 package io.jshmem.stress;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import io.jshmem.Cmp;
-import java.lang.foreign.MemorySegment;
-import io.jshmem.SignalOp;
-
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 
+import io.jshmem.Cmp;
+import io.jshmem.SignalOp;
+import java.lang.foreign.MemorySegment;
 import org.openjdk.jcstress.annotations.Actor;
 import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
@@ -25,7 +24,10 @@ public final class Races {
     private Races() {}
 
     @JCStressTest
-    @Outcome(id = {"0, 0", "0, 1", "1, 1"}, expect = ACCEPTABLE, desc = "Whoever sees the flag sees the data.")
+    @Outcome(
+            id = {"0, 0", "0, 1", "1, 1"},
+            expect = ACCEPTABLE,
+            desc = "Whoever sees the flag sees the data.")
     @State
     public static class PutFenceFlag {
         private final long at = Side.freshIndex(PE0, PE1);
@@ -70,7 +72,10 @@ public final class Races {
     }
 
     @JCStressTest
-    @Outcome(id = {"0, 1", "1, 0", "1, 1"}, expect = ACCEPTABLE, desc = "A put is visible after its quiet.")
+    @Outcome(
+            id = {"0, 1", "1, 0", "1, 1"},
+            expect = ACCEPTABLE,
+            desc = "A put is visible after its quiet.")
     @State
     public static class QuietEmptiesTheStoreBuffer {
         private final long at = Side.freshIndex(PE0, PE1);
@@ -91,7 +96,10 @@ public final class Races {
     }
 
     @JCStressTest
-    @Outcome(id = {"0, 1, 11", "10, 0, 11"}, expect = ACCEPTABLE, desc = "The owner's atomic and a remote one take turns.")
+    @Outcome(
+            id = {"0, 1, 11", "10, 0, 11"},
+            expect = ACCEPTABLE,
+            desc = "The owner's atomic and a remote one take turns.")
     @State
     public static class FetchAdds {
         private final long at = Side.freshIndex(PE0, PE1);
@@ -113,7 +121,10 @@ public final class Races {
     }
 
     @JCStressTest
-    @Outcome(id = {"0, 1", "2, 0"}, expect = ACCEPTABLE, desc = "Exactly one swap succeeds.")
+    @Outcome(
+            id = {"0, 1", "2, 0"},
+            expect = ACCEPTABLE,
+            desc = "Exactly one swap succeeds.")
     @State
     public static class CompareSwaps {
         private final long at = Side.freshIndex(PE0, PE1);
@@ -130,7 +141,10 @@ public final class Races {
     }
 
     @JCStressTest
-    @Outcome(id = {"0, 1", "1, 0"}, expect = ACCEPTABLE, desc = "The second holder sees the first one's put.")
+    @Outcome(
+            id = {"0, 1", "1, 0"},
+            expect = ACCEPTABLE,
+            desc = "The second holder sees the first one's put.")
     @State
     public static class LockedIncrements {
         private final long at = Side.freshIndex(PE0, PE1);

@@ -1,12 +1,12 @@
 package io.jshmem.stress;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricHeap;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * One PE of a two-PE job that lives as long as the JVM that jcstress forks.
@@ -21,7 +21,8 @@ record Side(Shmem shmem, SymmetricLongArray cells, SymmetricLock lock) {
     private static final int SLOTS = 1 << 17;
 
     private static final AtomicInteger TAKEN = new AtomicInteger();
-    private static final List<CompletableFuture<Side>> STARTED = List.of(new CompletableFuture<>(), new CompletableFuture<>());
+    private static final List<CompletableFuture<Side>> STARTED =
+            List.of(new CompletableFuture<>(), new CompletableFuture<>());
 
     static {
         Thread.ofPlatform().daemon().start(Side::runJob);
@@ -45,7 +46,8 @@ record Side(Shmem shmem, SymmetricLongArray cells, SymmetricLock lock) {
         try {
             Shmem.runThreads(2, shmem -> {
                 SymmetricHeap heap = shmem.heap();
-                STARTED.get(shmem.myPe()).complete(new Side(shmem, heap.allocateLongs(2L * SECOND * SLOTS), heap.allocateLock()));
+                STARTED.get(shmem.myPe())
+                        .complete(new Side(shmem, heap.allocateLongs(2L * SECOND * SLOTS), heap.allocateLock()));
                 Thread.sleep(Long.MAX_VALUE);
             });
         } catch (RuntimeException e) {
