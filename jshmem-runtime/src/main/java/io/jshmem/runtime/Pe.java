@@ -25,8 +25,10 @@ final class Pe implements PeCore {
     private final Bootstrap bootstrap;
     private final Resources resources;
     private final String[] hostNames;
-    private final TeamEngine world;
-    private final TeamEngine shared;
+    private final Instruments instruments;
+    private final TeamEngine worldEngine;
+    private final TeamCore world;
+    private final TeamCore shared;
     private final ContextCore defaultContext;
     private final ActiveSets activeSets;
     private final HeapCore heap;
@@ -35,7 +37,14 @@ final class Pe implements PeCore {
     /** Where the PE before this one writes, when it finalizes, one more than the world collectives that it entered. */
     private final long farewell;
 
-    Pe(Fabric fabric, HeapFile file, Bootstrap bootstrap, Resources resources, String[] hostNames) {
+    Pe(
+            Fabric fabric,
+            HeapFile file,
+            Bootstrap bootstrap,
+            Resources resources,
+            Instruments instruments,
+            String[] hostNames) {
+        this.instruments = instruments;
         this.fabric = fabric;
         this.file = file;
         this.bootstrap = bootstrap;
@@ -54,12 +63,14 @@ final class Pe implements PeCore {
         }
         this.transport = nodes == 1 ? "shm" : nodes == everyone.length ? "udp" : "mixed";
         this.farewell = fabric.system().allocate(Long.BYTES, Long.BYTES);
-        this.world = TeamEngine.predefined(fabric, everyone);
-        this.shared = TeamEngine.predefined(fabric, Arrays.copyOf(neighbours, neighbourCount));
+        instruments.start(fabric);
+        this.worldEngine = TeamEngine.predefined(fabric, everyone);
+        this.world = instruments.observe(worldEngine);
+        this.shared = instruments.observe(TeamEngine.predefined(fabric, Arrays.copyOf(neighbours, neighbourCount)));
         this.defaultContext = world.createContext();
         this.activeSets = new ActiveSets(fabric);
         this.heap = new CollectiveHeap(world, defaultContext, activeSets, file);
-        world.watchWith(this::checkNobodyLeft);
+        worldEngine.watchWith(this::checkNobodyLeft);
     }
 
     @Override
@@ -74,7 +85,7 @@ final class Pe implements PeCore {
 
     @Override
     public TeamCore activeSet(int[] members, long syncOffset) {
-        return activeSets.get(members, syncOffset);
+        return instruments.observe(activeSets.get(members, syncOffset));
     }
 
     @Override
@@ -113,7 +124,9 @@ final class Pe implements PeCore {
     }
 
     @Override
-    public void profile(int level) {}
+    public void profile(int level) {
+        fabric.trace().want(level > 0);
+    }
 
     @Override
     public void globalExit(int status) {
@@ -125,9 +138,12 @@ final class Pe implements PeCore {
     public void finish() {
         try {
             fabric.job().check();
-            defaultContext.signal(farewell, SignalOp.SET, world.calls() + 1, (fabric.myPe() + 1) % fabric.nPes());
+            instruments.beforeFinalize(worldEngine);
             fabric.quietAll();
-            bootstrap.exchange(new byte[0]);
+            ContextCore last = worldEngine.createContext();
+            last.signal(farewell, SignalOp.SET, worldEngine.calls() + 1, (fabric.myPe() + 1) % fabric.nPes());
+            last.close();
+            instruments.report(fabric.myPe(), bootstrap.exchange(instruments.summary(fabric)));
         } catch (RuntimeException e) {
             explain(e);
         } finally {
@@ -154,6 +170,7 @@ final class Pe implements PeCore {
 
     private void release() {
         fabric.job().finalized();
+        instruments.stop();
         fabric.disableAll();
         resources.release(bootstrap);
     }

@@ -6,6 +6,7 @@ import io.jshmem.ShmemException;
 import io.jshmem.runtime.boot.Bootstrap;
 import io.jshmem.runtime.core.Backoff;
 import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.core.Trace;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.settings.Setting;
@@ -13,7 +14,6 @@ import io.jshmem.runtime.settings.Settings;
 import io.jshmem.runtime.udp.UdpTransport;
 import io.jshmem.spi.AgronaAccess;
 import io.jshmem.spi.PeCore;
-import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -105,12 +105,15 @@ final class Startup {
         }
 
         boolean oversubscribed = HostFacts.oversubscribe(Objects.requireNonNull(hosts.get(hostNames[myPe])));
-        Waiter waiter = new Backoff(resources.job, transport, oversubscribed);
-        Fabric fabric = new Fabric(myPe, nodes, heaps, transport, file.system(), waiter, resources.job);
+        Trace trace = new Trace(myPe);
+        Instruments instruments =
+                new Instruments(settings, myPe, nPes, new Backoff(resources.job, transport, trace, oversubscribed));
+        Fabric fabric =
+                new Fabric(myPe, nodes, heaps, transport, file.system(), instruments.waiter, trace, resources.job);
         if (transport != null) {
-            transport.start(addresses, waiter);
+            transport.start(addresses, instruments.networkWaiter);
         }
-        Pe pe = new Pe(fabric, file, bootstrap, resources, hostNames);
+        Pe pe = new Pe(fabric, file, bootstrap, resources, instruments, hostNames);
         Announcements.print(settings, pe, oversubscribed);
         bootstrap.exchange(new byte[0]);
         return pe;

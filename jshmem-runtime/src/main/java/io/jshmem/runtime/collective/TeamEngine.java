@@ -3,6 +3,7 @@ package io.jshmem.runtime.collective;
 import io.jshmem.HeapFullException;
 import io.jshmem.ReduceOp;
 import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.core.Trace;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.TeamCore;
@@ -32,6 +33,7 @@ public final class TeamEngine implements TeamCore {
     private @Nullable Levels levels;
     private ActiveSets.@Nullable Meeting meeting;
     private LongConsumer watch = call -> {};
+    private @Nullable Object event;
     private long calls;
     private boolean released;
 
@@ -115,7 +117,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public void sync() {
-        Levels team = enter();
+        Levels team = enter("sync", 0);
         try {
             team.sync();
         } finally {
@@ -128,7 +130,7 @@ public final class TeamEngine implements TeamCore {
         if (bytes == 0) {
             return;
         }
-        Levels team = enter();
+        Levels team = enter("broadcast", bytes);
         try {
             team.broadcast(root == placement.rank && !writeRoot ? source : dest, source, bytes, root);
         } finally {
@@ -138,7 +140,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public long collect(long dest, long capacity, long source, long bytes) {
-        Levels team = enter();
+        Levels team = enter("collect", bytes);
         try {
             team.words.gather(bytes, capacity);
             long room = capacity;
@@ -164,7 +166,7 @@ public final class TeamEngine implements TeamCore {
         if (bytes == 0) {
             return;
         }
-        Levels team = enter();
+        Levels team = enter("fcollect", bytes);
         try {
             for (int pe = 1; pe < edges.length; pe++) {
                 edges[pe] = pe * bytes;
@@ -180,7 +182,7 @@ public final class TeamEngine implements TeamCore {
         if (count == 0) {
             return;
         }
-        Levels team = enter();
+        Levels team = enter("alltoall", count * width * members.length);
         try {
             team.alltoall.run(dest, destStride * width, source, sourceStride * width, width, count);
         } finally {
@@ -193,7 +195,7 @@ public final class TeamEngine implements TeamCore {
         if (bytes == 0) {
             return;
         }
-        Levels team = enter();
+        Levels team = enter("reduce", bytes);
         try {
             team.reduce(work.combiner(op, type), dest, source, bytes);
         } finally {
@@ -203,7 +205,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public long reduce(ReduceOp op, ElementType type, long bits) {
-        Levels team = enter();
+        Levels team = enter("reduce", Long.BYTES);
         try {
             return team.words.reduce(work.combiner(op, type), bits);
         } finally {
@@ -216,7 +218,7 @@ public final class TeamEngine implements TeamCore {
         if (bytes == 0) {
             return;
         }
-        Levels team = enter();
+        Levels team = enter("scan", bytes);
         try {
             team.scan.run(work.combiner(op, type), dest, source, bytes, inclusive);
         } finally {
@@ -226,7 +228,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public long[] gather(long first, long second) {
-        Levels team = enter();
+        Levels team = enter("heap call or split", 0);
         try {
             team.words.gather(first, second);
             long[] words = new long[2 * members.length];
@@ -299,7 +301,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public void destroy() {
-        Levels team = enter();
+        Levels team = enter("destroy", 0);
         try {
             // Credits may still be on their way to areas that are about to be reused.
             quiet();
@@ -321,7 +323,7 @@ public final class TeamEngine implements TeamCore {
         fabric.system().free(area, placement.areaBytes());
     }
 
-    private Levels enter() {
+    private Levels enter(String operation, long bytes) {
         fabric.job().check();
         if (!busy.compareAndSet(false, true)) {
             throw new IllegalStateException(
@@ -329,6 +331,7 @@ public final class TeamEngine implements TeamCore {
                             + " (barrierAll and heap calls belong to the world team); give each thread a team of its own");
         }
         calls++;
+        event = fabric.trace().collective(operation, members.length, bytes);
         Levels team = levels;
         return team != null && !released ? team : enterFirst();
     }
@@ -346,6 +349,7 @@ public final class TeamEngine implements TeamCore {
     }
 
     private void leave() {
+        Trace.end(event);
         busy.setRelease(false);
     }
 }

@@ -16,10 +16,12 @@ public final class Backoff implements Waiter {
 
     private final JobState job;
     private final @Nullable Transport transport;
+    private final Trace trace;
     private final int spins;
 
     /** Creates a waiter that yields at once if {@code oversubscribed}, since the awaited PE may need this very core. */
-    public Backoff(JobState job, @Nullable Transport transport, boolean oversubscribed) {
+    public Backoff(JobState job, @Nullable Transport transport, Trace trace, boolean oversubscribed) {
+        this.trace = trace;
         this.job = job;
         this.transport = transport;
         this.spins = oversubscribed ? 0 : transport == null ? MEMORY_SPINS : NETWORK_SPINS;
@@ -27,6 +29,9 @@ public final class Backoff implements Waiter {
 
     @Override
     public int idle(int round, Wait wait) {
+        if (round == 0) {
+            trace.beginWait();
+        }
         if (round < spins && transport == null) {
             Thread.onSpinWait();
             return round + 1;
@@ -55,7 +60,11 @@ public final class Backoff implements Waiter {
     }
 
     @Override
-    public void done(int round) {}
+    public void done(int round) {
+        if (round != 0) {
+            trace.endWait();
+        }
+    }
 
     @Override
     public void poll() {

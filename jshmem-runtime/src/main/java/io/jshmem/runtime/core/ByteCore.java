@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One context. Every operation has the same one branch: the PE's heap is mapped here, or the transport reaches it. */
 public final class ByteCore implements ContextCore {
     private final Fabric fabric;
+    private final Trace trace;
     private final int[] members;
 
     /** Emptied on close, which sends every later call down the slow branch, where it throws. */
@@ -27,6 +28,7 @@ public final class ByteCore implements ContextCore {
 
     ByteCore(Fabric fabric, int[] members, @Nullable MemorySegment[] heaps, @Nullable ContextCore network) {
         this.fabric = fabric;
+        this.trace = fabric.trace();
         this.members = members;
         this.heaps = heaps;
         this.network = network;
@@ -52,43 +54,51 @@ public final class ByteCore implements ContextCore {
     @Override
     public void put(long offset, Object local, long localOffset, long bytes, int pe) {
         MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("put", members[pe], bytes);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
         } else {
             network().put(offset, local, localOffset, bytes, members[pe]);
         }
+        Trace.end(event);
     }
 
     @Override
     public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
         MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("putNbi", members[pe], bytes);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
         } else {
             network().putNbi(offset, local, localOffset, bytes, members[pe]);
         }
+        Trace.end(event);
     }
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe) {
         MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("get", members[pe], bytes);
         if (heap != null) {
             Memory.read(heap, offset, local, localOffset, bytes);
             VarHandle.acquireFence();
         } else {
             network().get(offset, local, localOffset, bytes, members[pe]);
         }
+        Trace.end(event);
     }
 
     @Override
     public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
         MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("getNbi", members[pe], bytes);
         if (heap != null) {
             Memory.read(heap, offset, local, localOffset, bytes);
             VarHandle.acquireFence();
         } else {
             network().getNbi(offset, local, localOffset, bytes, members[pe]);
         }
+        Trace.end(event);
     }
 
     @Override
@@ -102,11 +112,13 @@ public final class ByteCore implements ContextCore {
             long blocks,
             int pe) {
         MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("putStrided", members[pe], block * blocks);
         if (heap != null) {
             StridedCopy.write(heap, offset, stride, local, localOffset, localStride, block, blocks);
         } else {
             network().putStrided(offset, stride, local, localOffset, localStride, block, blocks, members[pe]);
         }
+        Trace.end(event);
     }
 
     @Override
@@ -120,12 +132,14 @@ public final class ByteCore implements ContextCore {
             long blocks,
             int pe) {
         MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("getStrided", members[pe], block * blocks);
         if (heap != null) {
             StridedCopy.read(heap, offset, stride, local, localOffset, localStride, block, blocks);
             VarHandle.acquireFence();
         } else {
             network().getStrided(offset, stride, local, localOffset, localStride, block, blocks, members[pe]);
         }
+        Trace.end(event);
     }
 
     @Override
@@ -178,12 +192,14 @@ public final class ByteCore implements ContextCore {
             long value,
             int pe) {
         MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("putSignal", members[pe], bytes);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
             Memory.signal(heap, signalOffset, op, value);
         } else {
             network().putSignal(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
         }
+        Trace.end(event);
     }
 
     @Override
@@ -197,12 +213,14 @@ public final class ByteCore implements ContextCore {
             long value,
             int pe) {
         MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("putSignalNbi", members[pe], bytes);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
             Memory.signal(heap, signalOffset, op, value);
         } else {
             network().putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
         }
+        Trace.end(event);
     }
 
     /** The network needs nothing: it has one ordered stream a peer. */

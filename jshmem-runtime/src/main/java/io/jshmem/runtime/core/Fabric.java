@@ -16,6 +16,7 @@ public final class Fabric {
     private final @Nullable Transport transport;
     private final Region system;
     private final Waiter waiter;
+    private final Trace trace;
     private final JobState job;
     private final Set<ByteCore> contexts = ConcurrentHashMap.newKeySet();
 
@@ -32,7 +33,9 @@ public final class Fabric {
             @Nullable Transport transport,
             Region system,
             Waiter waiter,
+            Trace trace,
             JobState job) {
+        this.trace = trace;
         this.myPe = myPe;
         this.nodes = nodes;
         this.heaps = heaps;
@@ -69,6 +72,14 @@ public final class Fabric {
 
     public Waiter waiter() {
         return waiter;
+    }
+
+    public Trace trace() {
+        return trace;
+    }
+
+    public long retransmissions() {
+        return transport == null ? 0 : transport.retransmissions();
     }
 
     public JobState job() {

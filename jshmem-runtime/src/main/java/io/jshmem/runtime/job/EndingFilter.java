@@ -13,7 +13,8 @@ import java.util.regex.Pattern;
  */
 final class EndingFilter implements Output {
     private static final int NOBODY = -1;
-    private static final Pattern ECHO = Pattern.compile("Exception in thread \".*\" io\\.jshmem\\.(JobAborted|GlobalExit)Exception");
+    private static final Pattern ECHO =
+            Pattern.compile("Exception in thread \".*\" io\\.jshmem\\.(JobAborted|GlobalExit)Exception");
 
     private enum Section {
         PROGRAM,

@@ -183,6 +183,10 @@ public record Settings(Map<Setting, Value> values) {
 
     @Override
     public String toString() {
-        return Stream.of(Setting.values()).filter(this::isSet).map(this::describe).toList().toString();
+        return Stream.of(Setting.values())
+                .filter(this::isSet)
+                .map(this::describe)
+                .toList()
+                .toString();
     }
 }

@@ -24,11 +24,11 @@ final class Applier {
 
     /** Applies a message and queues its answer, if it has one. */
     void apply(Message message, Replies replies) {
-        Message.Type type = message.type();
-        unless(!type.isRequest() || replies.hasRoom(), "number of open requests", Requests.CAPACITY + 1);
+        Message.Code code = message.code();
+        unless(!code.isRequest() || replies.hasRoom(), "number of open requests", Requests.CAPACITY + 1);
         // Keeps a stream's writes in order on CPUs that would not, which is all that a fence asks for.
         VarHandle.releaseFence();
-        switch (type) {
+        switch (code) {
             case PUT -> put(message);
             case PUT_STRIDED -> putStrided(message);
             case PUT_SIGNAL -> putSignal(message);
@@ -41,7 +41,7 @@ final class Applier {
                 replies.addData(message.word(0), message.word(1), message.word(2), message.word(3));
             }
             case PING -> replies.addValue(0);
-            default -> unless(false, "type", type.ordinal());
+            default -> unless(false, "code", code.ordinal());
         }
     }
 

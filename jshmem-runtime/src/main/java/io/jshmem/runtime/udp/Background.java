@@ -1,12 +1,13 @@
 package io.jshmem.runtime.udp;
 
 import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.core.Threads;
 import java.io.IOException;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
+
 
 /**
  * The thread that makes the transport one-sided: it serves peers and sends stranded operations while the program computes.
@@ -26,7 +27,7 @@ final class Background implements AutoCloseable {
     private static final long CLIENT_INTERVAL_NS = 1_000_000_000;
     private static final long BUSY_SLEEP_MS = 1;
     private static final long IDLE_SLEEP_MS = 25;
-    private static final Consumer<SelectionKey> IGNORE = key -> {};
+    
 
     final Thread thread;
     private final Engine engine;
@@ -98,7 +99,7 @@ final class Background implements AutoCloseable {
         if (!worked && gathering) {
             LockSupport.parkNanos(GATHER_NS);
         } else if (!worked) {
-            selector.select(IGNORE, busy ? BUSY_SLEEP_MS : IDLE_SLEEP_MS);
+            selector.select(_ -> {}, busy ? BUSY_SLEEP_MS : IDLE_SLEEP_MS);
         }
     }
 
@@ -106,17 +107,7 @@ final class Background implements AutoCloseable {
     public void close() throws IOException {
         stopping = true;
         wake();
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
+        Threads.join(thread);
         selector.close();
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

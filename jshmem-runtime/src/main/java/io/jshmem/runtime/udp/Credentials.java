@@ -45,7 +45,7 @@ final class Credentials {
 
     /** Tells whether a message is the hello of the PE that it names. */
     boolean isGenuine(Message message, int to, int sessionId, long nonceOfReceiver) {
-        if (message.type() != Message.Type.HELLO || message.word(0) != (int) message.word(0) || message.word(0) < 0) {
+        if (message.code() != Message.Code.HELLO || message.word(0) != (int) message.word(0) || message.word(0) < 0) {
             return false;
         }
         MemorySegment shown = message.data().asSlice(message.dataOffset(), message.dataBytes());

@@ -41,7 +41,7 @@ final class Inbound implements FragmentHandler {
             if (link == null) {
                 link = engine.admit(message, image.sessionId());
                 rejected = link == null;
-            } else if (message.type() == Message.Type.VALUE || message.type() == Message.Type.DATA) {
+            } else if (message.code() == Message.Code.VALUE || message.code() == Message.Code.DATA) {
                 link.onAnswer(message);
             } else {
                 applier.apply(message, link.replies);

@@ -62,8 +62,8 @@ final class Link {
     }
 
     /** Tries to start {@link #message}. It fails while the link connects, and while the peer is behind. */
-    boolean tryClaim(Message.Type type, int dataBytes) {
-        return (hello == null || greet(hello)) && claim(type, dataBytes);
+    boolean tryClaim(Message.Code code, int dataBytes) {
+        return (hello == null || greet(hello)) && claim(code, dataBytes);
     }
 
     void commit() {
@@ -117,27 +117,27 @@ final class Link {
 
     /** Asks the peer to confirm everything up to a stamp, if there is room to ask. */
     void tryPing(long stamp) {
-        if (requests.hasRoom(true) && tryClaim(Message.Type.PING, 0)) {
+        if (requests.hasRoom(true) && tryClaim(Message.Code.PING, 0)) {
             requests.add(stamp);
             commit();
         }
     }
 
     private boolean greet(byte[] proof) {
-        if (!claim(Message.Type.HELLO, proof.length - Long.BYTES)) {
+        if (!claim(Message.Code.HELLO, proof.length - Long.BYTES)) {
             return false;
         }
-        claim.buffer().putBytes(claim.offset() + Message.Type.HELLO.header - Long.BYTES, proof);
+        claim.buffer().putBytes(claim.offset() + Message.Code.HELLO.header - Long.BYTES, proof);
         commit();
         hello = null;
         return true;
     }
 
-    private boolean claim(Message.Type type, int dataBytes) {
+    private boolean claim(Message.Code code, int dataBytes) {
         if (publication == null) {
             return false;
         }
-        int length = type.header + dataBytes;
+        int length = code.header + dataBytes;
         long result = publication.tryClaim(length, claim);
         if (result == Publication.ADMIN_ACTION) {
             result = publication.tryClaim(length, claim);
@@ -150,7 +150,7 @@ final class Link {
         }
 
         unflushed += (length + DataHeaderFlyweight.HEADER_LENGTH + 31) & -32;
-        message.write(claim.buffer(), claim.offset(), type, pe);
+        message.write(claim.buffer(), claim.offset(), code, pe);
         return true;
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  *  0         1      2    3       4           8          16         24          32
- * | version | type | op | width | target PE | word 0   | word 1   | word 2    | word 3 |
+ * | version | code | op | width | target PE | word 0   | word 1   | word 2    | word 3 |
  *
  *  HELLO                                      sender     proof ...
  *  PUT                                        offset     data ...
@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * Requests are numbered from 0 and answered in order. An answer also acknowledges everything sent before its request.
  */
 final class Message {
-    /** The ordinal is the code on the wire. */
-    enum Type {
+    /** What a message is. The ordinal goes on the wire. */
+    enum Code {
         HELLO(1, true),
         PUT(1, true),
         PUT_STRIDED(3, true),
@@ -52,7 +52,7 @@ final class Message {
 
         final boolean hasData;
 
-        Type(int words, boolean hasData) {
+        Code(int words, boolean hasData) {
             this.header = WORDS + words * Long.BYTES;
             this.hasData = hasData;
         }
@@ -68,7 +68,7 @@ final class Message {
     static final int DATA_HEADER = 32;
 
     private static final int WORDS = 8;
-    private static final Type[] TYPES = Type.values();
+    private static final Code[] CODES = Code.values();
 
     /** A stream rotates through three term buffers. Their segments are kept, so that copying allocates nothing. */
     private final @Nullable ByteBuffer[] terms = new ByteBuffer[3];
@@ -78,40 +78,40 @@ final class Message {
     private MutableDirectBuffer buffer = new UnsafeBuffer();
     private int start;
     private int length;
-    private Type type = Type.PING;
+    private Code code = Code.PING;
 
     /** Starts a message in claimed space. */
-    void write(MutableDirectBuffer claimed, int start, Type type, int target) {
+    void write(MutableDirectBuffer claimed, int start, Code code, int target) {
         this.buffer = claimed;
         this.start = start;
-        this.type = type;
+        this.code = code;
         claimed.putByte(start, VERSION);
-        claimed.putByte(start + 1, (byte) type.ordinal());
+        claimed.putByte(start + 1, (byte) code.ordinal());
         claimed.putInt(start + 4, target);
     }
 
     /**
      * Points this at a received message.
      *
-     * @throws MalformedMessageException unless it has this version, a known type, that type's length and this target
+     * @throws MalformedMessageException unless it has this version, a known code, that code's length and this target
      */
     void read(DirectBuffer received, int start, int length, int target) {
         MalformedMessageException.unless(length >= WORDS, "length", length);
         MalformedMessageException.unless(
                 received.getByte(start) == VERSION, "protocol version", received.getByte(start));
-        int code = received.getByte(start + 1);
-        MalformedMessageException.unless(code >= 0 && code < TYPES.length, "type", code);
+        int ordinal = received.getByte(start + 1);
+MalformedMessageException.unless(ordinal >= 0 && ordinal < CODES.length, "code", ordinal);
         MalformedMessageException.unless(received.getInt(start + 4) == target, "target PE", received.getInt(start + 4));
         this.buffer = (MutableDirectBuffer) received;
         this.start = start;
         this.length = length;
-        this.type = TYPES[code];
+        this.code = CODES[ordinal];
         MalformedMessageException.unless(
-                type.hasData ? length >= type.header : length == type.header, "length", length);
+                code.hasData ? length >= code.header : length == code.header, "length", length);
     }
 
-    Type type() {
-        return type;
+    Code code() {
+        return code;
     }
 
     int op() {
@@ -139,7 +139,7 @@ final class Message {
 
     /** Returns the size of a received message's data. */
     int dataBytes() {
-        return length - type.header;
+        return length - code.header;
     }
 
     /** Returns a segment that holds the data at {@link #dataOffset}. */
@@ -157,6 +157,6 @@ final class Message {
     }
 
     long dataOffset() {
-        return buffer.addressOffset() + start + type.header - data().address();
+        return buffer.addressOffset() + start + code.header - data().address();
     }
 }

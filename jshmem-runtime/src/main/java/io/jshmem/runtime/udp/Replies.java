@@ -50,7 +50,7 @@ final class Replies {
         while (sent < added && written < most) {
             Reply reply = at(sent);
             int bytes = reply.data.isDone() ? 0 : reply.data.nextBytes(most);
-            if (!link.tryClaim(bytes == 0 ? Message.Type.VALUE : Message.Type.DATA, bytes)) {
+            if (!link.tryClaim(bytes == 0 ? Message.Code.VALUE : Message.Code.DATA, bytes)) {
                 break;
             }
             link.message.word(0, sent);

@@ -86,14 +86,14 @@ final class Requests {
     void onAnswer(Message message) {
         unless(!isEmpty() && message.word(0) == answered, "request number", message.word(0));
         Request request = at(answered);
-        if (message.type() == Message.Type.DATA) {
+        if (message.code() == Message.Code.DATA) {
             unless(request.data.accepts(message.dataBytes()), "size of data", message.dataBytes());
             request.data.unpack(message, message.dataBytes());
             if (!request.data.isDone()) {
                 return;
             }
         } else {
-            unless(request.data.isDone(), "type of answer", message.type().ordinal());
+            unless(request.data.isDone(), "type of answer", message.code().ordinal());
             request.value = message.word(1);
             if (request.fetched != null) {
                 Memory.setElement(request.fetched, request.at, request.value);

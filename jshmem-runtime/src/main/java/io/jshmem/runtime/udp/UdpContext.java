@@ -1,7 +1,7 @@
 package io.jshmem.runtime.udp;
 
 import io.jshmem.SignalOp;
-import io.jshmem.runtime.udp.Message.Type;
+import io.jshmem.runtime.udp.Message.Code;
 import io.jshmem.runtime.udp.Requests.Request;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
@@ -29,14 +29,14 @@ final class UdpContext implements ContextCore {
 
     @Override
     public long load(long offset, int width, int pe) {
-        Link link = begin(Type.LOAD, 0, pe);
+        Link link = begin(Code.LOAD, 0, pe);
         link.message.operation(0, width).word(0, offset);
         return await(request(link, true));
     }
 
     @Override
     public void store(long offset, int width, long bits, int pe) {
-        Link link = begin(Type.STORE, 0, pe);
+        Link link = begin(Code.STORE, 0, pe);
         link.message.operation(0, width).word(0, offset).word(1, bits);
         end(link, false);
     }
@@ -46,7 +46,7 @@ final class UdpContext implements ContextCore {
         int most = engine.maxData(pe);
         for (long done = 0; done < bytes; done += most) {
             int chunk = (int) Math.min(most, bytes - done);
-            Link link = begin(Type.PUT, chunk, pe);
+            Link link = begin(Code.PUT, chunk, pe);
             link.message.word(0, offset + done);
             fill(link, local, localOffset + done, chunk, chunk, 1);
             end(link, false);
@@ -77,7 +77,7 @@ final class UdpContext implements ContextCore {
         }
         for (long done = 0; done < blocks; done += most) {
             long count = Math.min(most, blocks - done);
-            Link link = begin(Type.PUT_STRIDED, (int) (count * block), pe);
+            Link link = begin(Code.PUT_STRIDED, (int) (count * block), pe);
             link.message.word(0, offset + done * stride).word(1, stride).word(2, block);
             fill(link, local, localOffset + done * localStride, localStride, block, count);
             end(link, false);
@@ -114,7 +114,7 @@ final class UdpContext implements ContextCore {
 
     @Override
     public void post(AtomicOp op, long offset, int width, long operand, int pe) {
-        Link link = begin(Type.POST, 0, pe);
+        Link link = begin(Code.POST, 0, pe);
         link.message.operation(op.ordinal(), width).word(0, offset).word(1, operand);
         end(link, false);
     }
@@ -213,7 +213,7 @@ final class UdpContext implements ContextCore {
             getStaged(offset, stride, segment, localOffset, localStride, block, blocks, pe);
             return;
         }
-        Link link = begin(Type.GET, 0, pe);
+        Link link = begin(Code.GET, 0, pe);
         link.message.word(0, offset).word(1, stride).word(2, block).word(3, blocks);
         link.requests.next().data.start(local, localOffset, localStride, block, blocks);
         Request request = request(link, wait);
@@ -248,7 +248,7 @@ final class UdpContext implements ContextCore {
     }
 
     private Link beginAtomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
-        Link link = begin(Type.ATOMIC, 0, pe);
+        Link link = begin(Code.ATOMIC, 0, pe);
         link.message
                 .operation(op.ordinal(), width)
                 .word(0, offset)
@@ -271,7 +271,7 @@ final class UdpContext implements ContextCore {
         long ahead = bytes <= most ? 0 : (bytes - 1) / most * most;
         put(offset, local, localOffset, ahead, pe);
         int last = (int) (bytes - ahead);
-        Link link = begin(Type.PUT_SIGNAL, last, pe);
+        Link link = begin(Code.PUT_SIGNAL, last, pe);
         link.message
                 .operation(op.ordinal(), 0)
                 .word(0, offset + ahead)
@@ -284,13 +284,13 @@ final class UdpContext implements ContextCore {
     }
 
     /** Waits for room in the stream, and returns with the lock held and the link's message started. */
-    private Link begin(Type type, int dataBytes, int pe) {
+    private Link begin(Code code, int dataBytes, int pe) {
         int round = 0;
         while (true) {
             engine.lock();
             try {
                 Link link = engine.link(pe);
-                if ((!type.isRequest() || link.requests.hasRoom(false)) && link.tryClaim(type, dataBytes)) {
+                if ((!code.isRequest() || link.requests.hasRoom(false)) && link.tryClaim(code, dataBytes)) {
                     waiter.done(round);
                     return link;
                 }

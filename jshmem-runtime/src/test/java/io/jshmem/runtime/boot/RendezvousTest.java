@@ -64,7 +64,8 @@ class RendezvousTest implements Bootstrap.Listener {
         assertThat(jobIds).hasSize(10);
         assertThat(heard).isEmpty();
         assertThat(Thread.getAllStackTraces().keySet())
-                .noneMatch(thread -> !before.contains(thread) && thread.getName().startsWith("jshmem"));
+                .noneMatch(
+                        thread -> !before.contains(thread) && thread.getName().startsWith("jshmem"));
     }
 
     @Test
@@ -81,10 +82,14 @@ class RendezvousTest implements Bootstrap.Listener {
 
     @Test
     void theSecretMayComeFromAFile(@TempDir Path folder) throws IOException {
-        shared.put("secret.file", Files.writeString(folder.resolve("secret"), shared.remove("secret") + "\r\n").toString());
+        shared.put(
+                "secret.file",
+                Files.writeString(folder.resolve("secret"), shared.remove("secret") + "\r\n")
+                        .toString());
         onEachPe(2, pe -> {
             try (Bootstrap job = open(pe, 2)) {
-                assertThat(job.exchange(job.secret())).allSatisfy(other -> assertThat(other).isEqualTo(job.secret()));
+                assertThat(job.exchange(job.secret()))
+                        .allSatisfy(other -> assertThat(other).isEqualTo(job.secret()));
             }
         });
     }
@@ -119,7 +124,10 @@ class RendezvousTest implements Bootstrap.Listener {
 
     @Test
     void pesThatCountDifferentlyAreTold() {
-        onEachPe(2, pe -> assertThatThrownBy(() -> open(pe, 2 + pe)).hasMessageContaining("counts 3 PEs in the job, but PE 0 counts 2"));
+        onEachPe(
+                2,
+                pe -> assertThatThrownBy(() -> open(pe, 2 + pe))
+                        .hasMessageContaining("counts 3 PEs in the job, but PE 0 counts 2"));
     }
 
     @Test

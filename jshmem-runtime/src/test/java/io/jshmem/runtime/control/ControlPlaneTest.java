@@ -30,7 +30,8 @@ class ControlPlaneTest implements Hub.Owner {
     private InetSocketAddress address;
 
     private void serve(Duration limit) throws IOException {
-        ServerSocketChannel listener = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+        ServerSocketChannel listener =
+                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         address = (InetSocketAddress) listener.getLocalAddress();
         opened.add(new ControlServer(listener, secret, limit, Runnable::run, new Hub(1, this)));
     }
@@ -59,7 +60,9 @@ class ControlPlaneTest implements Hub.Owner {
         serve(LIMIT);
         ControlClient member = join(secret);
 
-        assertThatThrownBy(() -> join(Secret.random())).isInstanceOf(ProtocolException.class).hasMessageContaining("another secret");
+        assertThatThrownBy(() -> join(Secret.random()))
+                .isInstanceOf(ProtocolException.class)
+                .hasMessageContaining("another secret");
         assertJobGoesOn(member);
     }
 

@@ -13,7 +13,8 @@ class InterfacesTest {
     @ParameterizedTest
     @ValueSource(strings = {"lo", "127.0.0.1", "127.0.0.0/8", "127.0.0.0/31"})
     void picksByNameAddressOrSubnet(String iface) {
-        assertThat(Interfaces.addresses(Settings.load(Map.of("iface", iface)))).containsExactly(InetAddress.ofLiteral("127.0.0.1"));
+        assertThat(Interfaces.addresses(Settings.load(Map.of("iface", iface))))
+                .containsExactly(InetAddress.ofLiteral("127.0.0.1"));
     }
 
     @ParameterizedTest

@@ -24,7 +24,7 @@ class AllocatorTest {
         BitSet used = new BitSet();
         List<Block> blocks = new ArrayList<>();
         for (int step = 0; step < 200; step++) {
-            long bytes = 1 + random.nextInt(random.nextBoolean() ? 200 : 4000);
+            long bytes = 1L + random.nextInt(random.nextBoolean() ? 200 : 4000);
             int action = random.nextInt(5);
             if (action < 2 && !blocks.isEmpty()) {
                 Block block = blocks.remove(random.nextInt(blocks.size()));

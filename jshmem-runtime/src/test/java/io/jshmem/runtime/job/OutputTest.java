@@ -25,7 +25,9 @@ class OutputTest {
     }
 
     private static List<String> pump(boolean prompt, String... reads) {
-        List<InputStream> parts = Stream.of(reads).<InputStream>map(text -> new ByteArrayInputStream(bytes(text))).toList();
+        List<InputStream> parts = Stream.of(reads)
+                .<InputStream>map(text -> new ByteArrayInputStream(bytes(text)))
+                .toList();
         List<String> delivered = Collections.synchronizedList(new ArrayList<>());
         InputStream source = new SequenceInputStream(Collections.enumeration(parts));
         new LinePump(source, prompt, text -> delivered.add(new String(text, ISO_8859_1))).drain();
@@ -44,7 +46,9 @@ class OutputTest {
 
     @Test
     void aLineBeyondTheLimitIsPassedOnInPieces() {
-        assertThat(pump(false, "x".repeat((1 << 20) + 5) + "\n")).map(String::length).containsExactly(1 << 20, 6);
+        assertThat(pump(false, "x".repeat((1 << 20) + 5) + "\n"))
+                .map(String::length)
+                .containsExactly(1 << 20, 6);
     }
 
     @Test
@@ -64,7 +68,8 @@ class OutputTest {
         filter.expectEchoes();
         String own = "Exception in thread \"main\" java.lang.Error: mine\n\tat B.b\n";
 
-        filter.write(0, ERR, bytes("before\nException in thread \"main\" io.jshmem.JobAbortedException: x\n\tat A.a\n"));
+        filter.write(
+                0, ERR, bytes("before\nException in thread \"main\" io.jshmem.JobAbortedException: x\n\tat A.a\n"));
         filter.write(0, ERR, bytes("\tat A.main\nafter\n" + own));
 
         assertThat(err.toString(ISO_8859_1)).isEqualTo("before\nafter\n" + own);

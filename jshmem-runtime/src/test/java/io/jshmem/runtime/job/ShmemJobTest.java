@@ -20,12 +20,20 @@ class ShmemJobTest {
     static final class Program {
         public static void main(String[] args) throws IOException, InterruptedException {
             switch (args[0]) {
-                case "describe" -> Shmem.run(shmem -> IO.println(Arrays.asList(shmem.myPe(), shmem.nPes(), args[1], System.getenv("COLOR"), System.getProperty("shape"), System.getProperty("jshmem.heap.size"))));
-                case "nest" -> Shmem.run(shmem -> {
-                    if (shmem.myPe() == 1) {
-                        IO.print(job(1, "describe", "inner").run().output());
-                    }
-                });
+                case "describe" ->
+                    Shmem.run(shmem -> IO.println(Arrays.asList(
+                            shmem.myPe(),
+                            shmem.nPes(),
+                            args[1],
+                            System.getenv("COLOR"),
+                            System.getProperty("shape"),
+                            System.getProperty("jshmem.heap.size"))));
+                case "nest" ->
+                    Shmem.run(shmem -> {
+                        if (shmem.myPe() == 1) {
+                            IO.print(job(1, "describe", "inner").run().output());
+                        }
+                    });
                 case "flood" -> {
                     while (!System.out.checkError()) {
                         System.out.write(new byte[1 << 20]);
@@ -55,7 +63,8 @@ class ShmemJobTest {
         assertThat(result.output().lines()).hasSize(2);
         assertThat(shm).isEmptyDirectory();
         assertThat(Thread.getAllStackTraces().keySet())
-                .noneMatch(thread -> !before.contains(thread) && thread.getName().startsWith("jshmem"));
+                .noneMatch(
+                        thread -> !before.contains(thread) && thread.getName().startsWith("jshmem"));
     }
 
     @Test
@@ -84,7 +93,9 @@ class ShmemJobTest {
         List<ProcessHandle> before = ProcessHandle.current().children().toList();
         Thread.currentThread().interrupt();
 
-        assertThatThrownBy(() -> job(2, "sleep").run()).isInstanceOf(ShmemException.class).hasMessageContaining("interrupted");
+        assertThatThrownBy(() -> job(2, "sleep").run())
+                .isInstanceOf(ShmemException.class)
+                .hasMessageContaining("interrupted");
 
         assertThat(Thread.interrupted()).isTrue();
         assertThat(ProcessHandle.current().children()).isSubsetOf(before);
@@ -93,7 +104,9 @@ class ShmemJobTest {
     @Test
     void mistakesAreRefusedBeforeAnythingStarts() {
         assertThatThrownBy(() -> job(0).run()).isInstanceOf(IllegalArgumentException.class);
-        assertThatThrownBy(() -> job(1).config(ShmemConfig.defaults().with("heap", "1m")).run()).hasMessageContaining("did you mean heap.size");
+        assertThatThrownBy(() ->
+                        job(1).config(ShmemConfig.defaults().with("heap", "1m")).run())
+                .hasMessageContaining("did you mean heap.size");
         assertThatThrownBy(() -> ShmemJob.ofJar(1, Path.of("no.jar")).run()).hasMessage("there is no jar file no.jar");
     }
 }

@@ -30,9 +30,18 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"3.1M,3250586", ".5m,524288", "1GiB,1073741824", "3G,3221225472", "20kk,20480", "4096,4096", "1t,1099511627776"})
+    @CsvSource({
+        "3.1M,3250586",
+        ".5m,524288",
+        "1GiB,1073741824",
+        "3G,3221225472",
+        "20kk,20480",
+        "4096,4096",
+        "1t,1099511627776"
+    })
     void readsAHeapSizeByTheSpecificationsRule(String text, long bytes) {
-        assertThat(fromEnvironment(Map.of("SHMEM_SYMMETRIC_SIZE", text)).bytes(Setting.HEAP_SIZE)).isEqualTo(bytes);
+        assertThat(fromEnvironment(Map.of("SHMEM_SYMMETRIC_SIZE", text)).bytes(Setting.HEAP_SIZE))
+                .isEqualTo(bytes);
     }
 
     @ParameterizedTest
@@ -48,7 +57,8 @@ class SettingsTest {
         Path file = Files.writeString(folder.resolve("f"), "udp.seed=1\nudp.timeout=1\nudp.mtu=1\nheap.size=1");
         Properties properties = new Properties();
         properties.putAll(Map.of("jshmem.udp.mtu", "3", "jshmem.heap.size", "3", "jshmem.config", file.toString()));
-        Map<String, String> environment = Map.of("JSHMEM_UDP_TIMEOUT", "2", "JSHMEM_UDP_MTU", "2", "JSHMEM_HEAP_SIZE", "2");
+        Map<String, String> environment =
+                Map.of("JSHMEM_UDP_TIMEOUT", "2", "JSHMEM_UDP_MTU", "2", "JSHMEM_HEAP_SIZE", "2");
 
         Settings settings = Settings.load(environment, properties, Map.of("heap.size", "4"), "code");
 
@@ -62,7 +72,13 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"\uFEFFheap.size=2m\r\n", "# note\n\n\tHEAP.SIZE : 2M  ", "jshmem.heap.size 2m", "JSHMEM_HEAP_SIZE=2m"})
+    @ValueSource(
+            strings = {
+                "\uFEFFheap.size=2m\r\n",
+                "# note\n\n\tHEAP.SIZE : 2M  ",
+                "jshmem.heap.size 2m",
+                "JSHMEM_HEAP_SIZE=2m"
+            })
     void readsAFileAsPeopleSaveIt(String text) throws IOException {
         assertThat(fromFile(text).bytes(Setting.HEAP_SIZE)).isEqualTo(2 << 20);
     }
@@ -86,11 +102,14 @@ class SettingsTest {
         String sample = Files.readString(root.resolve("conf/jshmem.properties"));
         String manual = Files.readString(root.resolve("docs/settings.md"));
         for (Setting setting : Setting.values()) {
-            assertThat(sample).contains("# " + setting.help() + "\n#" + setting.key() + "=" + setting.defaultValue() + "\n");
+            assertThat(sample)
+                    .contains("# " + setting.help() + "\n#" + setting.key() + "=" + setting.defaultValue() + "\n");
             String shownDefault = setting.defaultValue().isEmpty() ? "" : "`" + setting.defaultValue() + "`";
             assertThat(manual).contains("| `" + setting.key() + "` | " + shownDefault + " | " + setting.help() + " |");
         }
         assertThat(sample.lines().filter(line -> line.matches("#[a-z].*"))).hasSize(Setting.values().length);
-        assertThat(fromFile(sample).values().values()).filteredOn(value -> !value.source().equals("default")).hasSize(1);
+        assertThat(fromFile(sample).values().values())
+                .filteredOn(value -> !value.source().equals("default"))
+                .hasSize(1);
     }
 }

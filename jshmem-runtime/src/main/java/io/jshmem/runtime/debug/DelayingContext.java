@@ -1,0 +1,142 @@
+package io.jshmem.runtime.debug;
+
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+
+/**
+ * Runs nonblocking operations as late as OpenSHMEM allows, so that a missing quiet shows on shared memory too. Results
+ * arrive at the quiet. Writes leave at a fence or a quiet, or after a second, since the specification promises that they
+ * leave some time. A put with a signal is not held: its receiver is waiting.
+ */
+final class DelayingContext extends ForwardingContext {
+    private record Held(int pe, Runnable operation) {}
+
+    private static final long LONGEST_HOLD_NS = 1_000_000_000;
+    private static final int MOST_HELD = 100_000;
+    private static final int ALL = -1;
+
+    private final int nPes;
+    private final Thread releaser;
+    private final Consumer<DelayingContext> onClose;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final List<Held> writes = new ArrayList<>();
+    private final List<Held> results = new ArrayList<>();
+    private long heldSinceNs;
+    private volatile boolean closed;
+
+    /** Creates a context whose overdue writes {@code releaser} sends. */
+    DelayingContext(ContextCore inner, int nPes, Thread releaser, Consumer<DelayingContext> onClose) {
+        super(inner);
+        this.nPes = nPes;
+        this.releaser = releaser;
+        this.onClose = onClose;
+    }
+
+    @Override
+    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+        hold(writes, local, pe, () -> inner.put(offset, local, localOffset, bytes, pe));
+    }
+
+    @Override
+    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+        hold(results, local, pe, () -> inner.getNbi(offset, local, localOffset, bytes, pe));
+    }
+
+    @Override
+    public void atomicNbi(
+            AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
+        hold(writes, fetched, pe, () -> {
+            long old = inner.atomic(op, offset, width, operand, expected, pe);
+            results.add(new Held(pe, () -> Memory.setElement(fetched, at, old)));
+        });
+    }
+
+    @Override
+    public void fence() {
+        release(ALL, false);
+        inner.fence();
+    }
+
+    @Override
+    public void quiet() {
+        release(ALL, true);
+        inner.quiet();
+    }
+
+    @Override
+    public void quiet(int pe) {
+        release(pe, true);
+        inner.quiet(pe);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        onClose.accept(this);
+        release(ALL, true);
+        inner.close();
+    }
+
+    /** Sends the writes if they are overdue, and tells whether any were held. */
+    boolean releaseOverdue() {
+        lock.lock();
+        try {
+            boolean held = !writes.isEmpty();
+            if (held && System.nanoTime() - heldSinceNs > LONGEST_HOLD_NS) {
+                run(writes, ALL);
+            }
+            return held;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void hold(List<Held> queue, Object local, int pe, Runnable operation) {
+        // A call that is going to throw must do so now, and a confined segment can be used only now.
+        if (closed
+                || pe < 0
+                || pe >= nPes
+                || (local instanceof MemorySegment segment
+                        && !(segment.isAccessibleBy(releaser) && segment.scope().isAlive()))) {
+            operation.run();
+            return;
+        }
+        lock.lock();
+        try {
+            heldSinceNs = writes.isEmpty() ? System.nanoTime() : heldSinceNs;
+            queue.add(new Held(pe, operation));
+            if (queue.size() > MOST_HELD) {
+                release(ALL, true);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void release(int pe, boolean withResults) {
+        lock.lock();
+        try {
+            run(writes, pe);
+            if (withResults) {
+                run(results, pe);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private static void run(List<Held> queue, int pe) {
+        if (!queue.isEmpty()) {
+            List<Held> due =
+                    queue.stream().filter(held -> pe == ALL || held.pe == pe).toList();
+            queue.removeIf(held -> pe == ALL || held.pe == pe);
+            due.forEach(held -> held.operation.run());
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package io.jshmem.usage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jshmem.Cmp;
+import io.jshmem.ReduceOp;
+import io.jshmem.Shmem;
+import io.jshmem.ShmemConfig;
+import io.jshmem.ShmemException;
+import io.jshmem.ShmemProgram;
+import io.jshmem.SymmetricLock;
+import io.jshmem.SymmetricLongArray;
+import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Each finding of {@code check}, with a faulty program. */
+class CheckTest {
+    private static final ShmemConfig CHECK = ShmemConfig.defaults().withCheck(true);
+
+    private static AbstractThrowableAssert<?, ?> finding(ShmemConfig config, ShmemProgram program) {
+        return assertThatThrownBy(() -> Shmem.runThreads(3, config, program))
+                .isInstanceOf(ShmemException.class)
+                .hasMessageContaining("(CheckTest.java:");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "udp"})
+    void differentCollectives(String transport) {
+        finding(CHECK.withTransport(transport), shmem -> {
+                    if (shmem.myPe() == 2) {
+                        shmem.world().reduce(ReduceOp.SUM, 1L);
+                    } else {
+                        shmem.barrierAll();
+                    }
+                })
+                .hasMessageContainingAll(
+                        "PE 0: barrier or sync, in Shmem.barrierAll at",
+                        "PE 2: scalar reduce SUM of 1 longs, in Team.reduce at");
+    }
+
+    @Test
+    void differentRoots() {
+        finding(CHECK, shmem -> {
+                    SymmetricLongArray data = shmem.heap().allocateLongs(4);
+                    shmem.world().broadcast(data, data, shmem.myPe() == 1 ? 1 : 0);
+                })
+                .hasMessageContainingAll(
+                        "PE 0: broadcast of 32 bytes from root 0", "PE 1: broadcast of 32 bytes from root 1");
+    }
+
+    @Test
+    void differentOperators() {
+        finding(CHECK, shmem -> {
+                    SymmetricLongArray data = shmem.heap().allocateLongs(4);
+                    shmem.world().reduce(shmem.myPe() == 1 ? ReduceOp.MAX : ReduceOp.SUM, data, data);
+                })
+                .hasMessageContainingAll("PE 0: reduce SUM of 4 longs", "PE 1: reduce MAX of 4 longs");
+    }
+
+    @Test
+    void differentLengthsEvenIfOneIsZero() {
+        finding(CHECK, shmem -> {
+                    SymmetricLongArray data = shmem.heap().allocateLongs(4).slice(0, shmem.myPe() == 2 ? 0 : 4);
+                    shmem.world().inclusiveScan(ReduceOp.SUM, data, data);
+                })
+                .hasMessageContainingAll("PE 0: inclusive scan SUM of 4 longs", "PE 2: inclusive scan SUM of 0 longs");
+    }
+
+    @Test
+    void finalizeWhileOthersAreInABarrier() {
+        finding(CHECK, shmem -> {
+                    if (shmem.myPe() != 1) {
+                        shmem.barrierAll();
+                    }
+                })
+                .hasMessageContainingAll("PE 0: barrier or sync", "PE 1: finalize");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"shm", "udp"})
+    void everyPeBlockedForGood(String transport) {
+        finding(CHECK.withTransport(transport), shmem -> {
+                    SymmetricLongArray flag = shmem.heap().allocateLongs(1);
+                    SymmetricLock lock = shmem.heap().allocateLock();
+                    if (shmem.myPe() == 0) {
+                        lock.lock();
+                    }
+                    shmem.barrierAll();
+                    if (shmem.myPe() == 0) {
+                        flag.waitUntil(0, Cmp.NE, 0);
+                    } else if (shmem.myPe() == 1) {
+                        lock.lock();
+                    }
+                })
+                .hasMessageContainingAll(
+                        "deadlock",
+                        "PE 0 waits in SymmetricLongArray.waitUntil at",
+                        "PE 1 waits in SymmetricLock.lock at",
+                        "PE 2 waits in finalize");
+    }
+
+    @Test
+    void aSleepingThreadThatWillWriteIsNoDeadlock() {
+        Shmem.runThreads(2, CHECK, shmem -> {
+            SymmetricLongArray flag = shmem.heap().allocateLongs(1);
+            if (shmem.myPe() == 0) {
+                Thread.ofPlatform().start(() -> {
+                    try {
+                        Thread.sleep(3000);
+                    } catch (InterruptedException e) {
+                        return;
+                    }
+                    flag.put(0, 7, 1);
+                });
+            } else {
+                flag.waitUntil(0, Cmp.NE, 0);
+                flag.put(0, 7, 0);
+            }
+            assertThat(flag.waitUntil(0, Cmp.NE, 0)).isEqualTo(7);
+        });
+    }
+
+    @Test
+    void nonblockingOperationsWaitForTheirQuiet() {
+        Shmem.runThreads(1, CHECK, shmem -> {
+            SymmetricLongArray data = shmem.heap().allocateLongs(3);
+            data.setLocal(0, new long[] {1, 2, 3}, 0, 3);
+            long[] fetched = new long[2];
+            long[] source = {9};
+            data.getNbi(0, fetched, 0, 1, 0);
+            data.atomicFetchAddNbi(1, 10, fetched, 1, 0);
+            data.putNbi(2, source, 0, 1, 0);
+            source[0] = 8;
+            long[] early = data.toArray();
+            long[] fetchedEarly = fetched.clone();
+            shmem.quiet();
+            assertThat(early).containsExactly(1, 2, 3);
+            assertThat(fetchedEarly).containsExactly(0, 0);
+            assertThat(fetched).containsExactly(1, 2);
+            assertThat(data.toArray()).containsExactly(1, 12, 8);
+        });
+    }
+
+    @Test
+    void aDelayedPutStillArrivesWithoutAQuiet() {
+        Shmem.runThreads(2, CHECK, shmem -> {
+            SymmetricLongArray flag = shmem.heap().allocateLongs(1);
+            flag.putNbi(0, new long[] {5}, 0, 1, 1 - shmem.myPe());
+            assertThat(flag.waitUntil(0, Cmp.NE, 0)).isEqualTo(5);
+        });
+    }
+}
