@@ -31,6 +31,7 @@ public final class BenchMain {
                 return OptionalInt.of(0);
             }
             OutputFiles.check(request.options);
+            request.options.twin.check();
             return OptionalInt.empty();
         } catch (IllegalArgumentException e) {
             return OptionalInt.of(refuse(e, err));

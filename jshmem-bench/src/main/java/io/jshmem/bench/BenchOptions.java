@@ -3,6 +3,7 @@ package io.jshmem.bench;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Pace;
 import io.jshmem.bench.harness.Shapes;
+import io.jshmem.bench.twin.TwinOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that all categories share. */
@@ -80,6 +82,13 @@ final class BenchOptions {
     @Option(names = "--hlog", paramLabel = "FILE", description = "Write each row's samples as an HdrHistogram log.")
     @Nullable
     Path hlog;
+
+    @Option(names = "--html", paramLabel = "FILE", description = "Write a self-contained page with plots and tables.")
+    @Nullable
+    Path html;
+
+    @Mixin
+    TwinOptions twin = new TwinOptions();
 
     Shapes shapes() {
         if (max > 0 && min > max) {

@@ -1,7 +1,19 @@
 package io.jshmem.bench;
 
 import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.routines.AtomicBenchmarks;
+import io.jshmem.bench.routines.ChildJobs;
+import io.jshmem.bench.routines.CollectiveBenchmarks;
+import io.jshmem.bench.routines.ContextBenchmarks;
+import io.jshmem.bench.routines.LockBenchmarks;
+import io.jshmem.bench.routines.MemoryBenchmarks;
 import io.jshmem.bench.routines.OrderingBenchmarks;
+import io.jshmem.bench.routines.RemoteBenchmarks;
+import io.jshmem.bench.routines.SetupBenchmarks;
+import io.jshmem.bench.routines.SignalingBenchmarks;
+import io.jshmem.bench.routines.TeamBenchmarks;
+import io.jshmem.bench.routines.ThreadBenchmarks;
+import io.jshmem.bench.routines.WaitBenchmarks;
 import java.util.List;
 
 /** Every category, in the order in which they run. */
@@ -9,7 +21,19 @@ final class Catalog {
     private Catalog() {}
 
     static List<Category> categories() {
+        ChildJobs jobs = new ChildJobs();
         return List.of(
-                new OrderingBenchmarks());
+                new SetupBenchmarks(jobs),
+                new ThreadBenchmarks(jobs),
+                new MemoryBenchmarks(),
+                new TeamBenchmarks(),
+                new ContextBenchmarks(),
+                new RemoteBenchmarks(),
+                new AtomicBenchmarks(),
+                new SignalingBenchmarks(),
+                new CollectiveBenchmarks(),
+                new WaitBenchmarks(),
+                new OrderingBenchmarks(),
+                new LockBenchmarks());
     }
 }

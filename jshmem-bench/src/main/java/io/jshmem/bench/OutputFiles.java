@@ -19,6 +19,8 @@ final class OutputFiles {
         files.check("--json", options.json);
         files.check("--csv", options.csv);
         files.check("--hlog", options.hlog);
+        files.check("--html", options.html);
+        files.check("--native-json", options.twin.json());
     }
 
     private void check(String option, @Nullable Path file) {

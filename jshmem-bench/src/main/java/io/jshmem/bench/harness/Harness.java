@@ -11,7 +11,7 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Runs benchmarks on one PE, in step with all the others. */
-public final class Harness {
+public final class Harness implements AutoCloseable {
     /** Hears what a harness finds. */
     public interface Listener {
         /** Gives a row's samples, as picoseconds a call. The histogram is reused afterwards. */
@@ -29,6 +29,7 @@ public final class Harness {
     final Listener listener;
     final Histogram histogram = new Histogram(TimeUnit.HOURS.toNanos(1) * 1000, 3);
     private final Sampler sampler;
+    final Jit jit = new Jit();
     private final Loops loops = new Loops();
 
     /** The loop of the benchmark and type now running, which its sizes share. */
@@ -41,7 +42,7 @@ public final class Harness {
         this.shmem = shmem;
         this.shapes = shapes;
         this.listener = listener;
-        this.sampler = new Sampler(shmem, pace, histogram);
+        this.sampler = new Sampler(shmem, pace, histogram, jit);
     }
 
     /**
@@ -61,6 +62,11 @@ public final class Harness {
         } else {
             types.forEach(type -> sweep(category, benchmark, type));
         }
+    }
+
+    @Override
+    public void close() {
+        jit.close();
     }
 
     Sampler.Measurement sample(Trial trial) {

@@ -25,9 +25,9 @@ public record Pace(boolean quick, long samplingNs, int samples) {
         return (quick ? 1000 : 3000) * MS;
     }
 
-    /** Returns the warm-up of a benchmark's first row when its call is too slow to reach the compiler's threshold. */
+    /** Returns how long the first row of a slow call must run without giving the compilers work. */
     long slowWarmUpNs() {
-        return quick ? 2 * samplingNs : 8 * samplingNs;
+        return 3 * samplingNs;
     }
 
     /** Returns how often a row is sampled before it is accepted although the compiler was at work. */

@@ -4,10 +4,7 @@ import com.sun.management.ThreadMXBean;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
-import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +31,8 @@ final class Sampler {
     private static final int ELAPSED = 2;
     private static final int UNCOMPILED = 3;
     private static final int COMPILING = 4;
-    private static final int FACTS = 5;
+    private static final int COMPILER_BUSY = 5;
+    private static final int FACTS = 6;
 
     /**
      * What sampling found on this PE.
@@ -49,12 +47,13 @@ final class Sampler {
     private final Histogram histogram;
     private final SymmetricLongArray facts;
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    private final @Nullable CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    private final Jit jit;
 
     /** Warm-ups in a row that waited in vain. After two, as in a JVM without C2, later rows do not wait. */
     private int compilerMisses;
 
-    Sampler(Shmem shmem, Pace pace, Histogram histogram) {
+    Sampler(Shmem shmem, Pace pace, Histogram histogram, Jit jit) {
+        this.jit = jit;
         this.shmem = shmem;
         this.pace = pace;
         this.histogram = histogram;
@@ -70,10 +69,6 @@ final class Sampler {
 
     private long allocated() {
         return threads.getCurrentThreadAllocatedBytes();
-    }
-
-    private long compilingNs() {
-        return compiler == null ? 0 : TimeUnit.MILLISECONDS.toNanos(compiler.getTotalCompilationTime());
     }
 
     private final class Rounds {
@@ -106,7 +101,7 @@ final class Sampler {
                 histogram.reset();
                 round(samples, batch);
                 boolean compiled = compiledBefore && isCompiled();
-                boolean disturbed = compiled != compiledBefore || facts.getLocal(COMPILING) > facts.getLocal(WALL) / 8;
+                boolean disturbed = compiled != compiledBefore || facts.getLocal(COMPILING) > facts.getLocal(WALL) / 8 || isCompilerBusy();
                 if (!disturbed || attempt == pace.attempts()) {
                     double sampled = (double) samples * batch;
                     return new Measurement(
@@ -115,12 +110,17 @@ final class Sampler {
             }
         }
 
-        /** Runs until the loop is compiled or patience ends, sets the batch, and tells which. */
-        private boolean warmUp(long slowLimitNs) {
+        /**
+         * Runs until the loop is compiled and the compilers rest, sets the batch, and tells whether the loop is compiled.
+         * A slow call stops once it has run for {@code slowCalmNs} without giving the compilers work.
+         */
+        private boolean warmUp(long slowCalmNs) {
             startNs = System.nanoTime();
             long callsBefore = calls;
             double bestCallNs = Double.MAX_VALUE;
             double bestWallNs = Double.MAX_VALUE;
+            long ranNs = 0;
+            long calmNs = 0;
             int samples = 1;
             int piece = 1;
             for (int rounds = 1; ; rounds++) {
@@ -131,26 +131,29 @@ final class Sampler {
                 if (trial.batch == 0) {
                     batch = Integer.highestOneBit(Math.clamp((long) (SAMPLE_NS / bestCallNs), 1, LARGEST_BATCH));
                 }
-                long elapsedNs = facts.getLocal(ELAPSED);
+                ranNs += facts.getLocal(WALL);
+                calmNs = isCompilerBusy() || facts.getLocal(COMPILING) > 1_000_000 ? 0 : calmNs + facts.getLocal(WALL);
                 boolean slow = bestWallNs > SLOW_CALL_NS || compilerMisses >= 2;
-                boolean settled = rounds >= 3 || (rounds == 2 && elapsedNs > 4 * pace.samplingNs());
-                if (settled && isCompiled() && elapsedNs >= pace.warmUpNs()) {
-                    compilerMisses = 0;
-                    return true;
-                }
-                if (settled && elapsedNs >= (slow ? slowLimitNs : pace.compilerPatienceNs())) {
-                    compilerMisses += !slow && calls - callsBefore > 100 * COMPILE_THRESHOLD ? 1 : 0;
+                boolean warm = isCompiled() ? calmNs > 0 && ranNs >= pace.warmUpNs() : slow && calmNs >= slowCalmNs;
+                // The first rounds pay for linking and for first touches of memory.
+                boolean calibrated = rounds >= 3 || (rounds == 2 && facts.getLocal(WALL) > pace.samplingNs());
+                if (calibrated && (warm || facts.getLocal(ELAPSED) >= pace.compilerPatienceNs())) {
+                    boolean missed = !isCompiled() && calls - callsBefore > 10 * COMPILE_THRESHOLD;
+                    compilerMisses = isCompiled() ? 0 : compilerMisses + (missed ? 1 : 0);
                     return isCompiled();
                 }
                 // Short runs of the loop get it compiled whole, not only replaced on the stack.
-                piece = isCompiled() ? batch : bestCallNs < 1000 ? 16 : 1;
+                piece = isCompiled() ? LARGEST_BATCH : bestCallNs < 1000 ? 16 : 1;
                 samples = (int) Math.max(1, Math.min(WARM_UP_ROUND_NS / wallNs, 8.0 * roundCalls) / batch);
-                if (!isCompiled() && calls - callsBefore > COMPILE_THRESHOLD) {
-                    // Where every core has a PE on it, the compiler runs only while PEs rest.
-                    LockSupport.parkNanos(2 * WARM_UP_ROUND_NS);
+                if (isCompilerBusy()) {
+                    jit.giveWay();
                     shmem.syncAll();
                 }
             }
+        }
+
+        private boolean isCompilerBusy() {
+            return facts.getLocal(COMPILER_BUSY) != 0;
         }
 
         private boolean isCompiled() {
@@ -158,7 +161,7 @@ final class Sampler {
         }
 
         private void round(int samples, int piece) {
-            long compilingBefore = compilingNs();
+            long compilingBefore = jit.spentNs();
             long loopBytes = loopBytes();
             timedNs = 0;
             allocatedBytes = -allocated();
@@ -176,7 +179,8 @@ final class Sampler {
             facts.setLocal(TIMED, timedNs);
             facts.setLocal(ELAPSED, System.nanoTime() - startNs);
             facts.setLocal(UNCOMPILED, loopBytesAfter);
-            facts.setLocal(COMPILING, compilingNs() - compilingBefore);
+            facts.setLocal(COMPILING, jit.spentNs() - compilingBefore);
+            facts.setLocal(COMPILER_BUSY, jit.isBusy() ? 1 : 0);
             shmem.world().reduce(ReduceOp.MAX, facts, facts);
             long roundCalls = (long) samples * batch;
             calls += roundCalls;

@@ -38,6 +38,11 @@ public final class Trial {
         return new Trial(call);
     }
 
+    /** As {@link #of(Operation)}, for a call that needs no number, returns nothing and is followed by nothing. */
+    public static Trial of(Runnable call) {
+        return new Trial(i -> 0).then(call);
+    }
+
     /** Makes this PE wait instead of calling, unless {@code calling}. PE 0 must call. */
     public Trial onlyIf(boolean calling) {
         this.calling = calling;

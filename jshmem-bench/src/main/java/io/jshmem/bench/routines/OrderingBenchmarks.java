@@ -41,7 +41,7 @@ public final class OrderingBenchmarks implements Category {
     }
 
     private static Benchmark alone(String routine, Function<Run, Runnable> call) {
-        return Benchmark.of(routine, LATENCY, run -> Trial.of(i -> 0).then(call.apply(run)).onlyIf(run.myPe() == 0));
+        return Benchmark.of(routine, LATENCY, run -> Trial.of(call.apply(run)).onlyIf(run.myPe() == 0));
     }
 
     private static Benchmark afterPut(String routine, Function<Run, Runnable> call) {

@@ -1,0 +1,41 @@
+package io.jshmem.bench.routines;
+
+import java.util.SplittableRandom;
+
+/** The element and the PE that each call of a sample goes to. */
+final class Aim {
+    static final int RANDOM_CALLS = 256;
+
+    private final int indexMask;
+
+    /** Its length is a power of two. */
+    private final int[] pes;
+
+    private Aim(int indexMask, int... pes) {
+        this.indexMask = indexMask;
+        this.pes = pes;
+    }
+
+    /** Every call goes to element 0 of {@code pe}. */
+    static Aim oneElement(int pe) {
+        return new Aim(0, pe);
+    }
+
+    /** Call {@code i} goes to element {@code i} of {@code pe}. */
+    static Aim advancing(int pe) {
+        return new Aim(-1, pe);
+    }
+
+    /** Calls go to element 0 of random PEs, in an order that depends only on the caller's number. */
+    static Aim random(int caller, int nPes) {
+        return new Aim(0, new SplittableRandom(caller).ints(RANDOM_CALLS, 0, nPes).toArray());
+    }
+
+    int index(int i) {
+        return i & indexMask;
+    }
+
+    int pe(int i) {
+        return pes[i & (pes.length - 1)];
+    }
+}

@@ -1,0 +1,68 @@
+package io.jshmem.bench.routines;
+
+import io.jshmem.Shmem;
+import io.jshmem.ShmemConfig;
+import io.jshmem.ShmemJob;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Skip;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Times what a JVM does only once, in jobs that PE 0 starts on its own host while the other PEs wait. One job serves
+ * all the routines that it times.
+ */
+public final class ChildJobs {
+    private static final int JOBS = 2;
+    private static final Duration LIMIT = Duration.ofMinutes(2);
+
+    private final Map<String, List<Long>> samples = new HashMap<>();
+
+    /** Returns a benchmark of {@code routine} in jobs that {@linkplain LifecycleProbe start with} {@code first}. */
+    Benchmark timing(String routine, String first) {
+        return Benchmark.custom(routine, "child_job", run -> {
+            try {
+                if (run.myPe() == 0) {
+                    report(run, routine, first);
+                }
+            } finally {
+                run.shmem().barrierAll();
+            }
+        });
+    }
+
+    private void report(Run run, String routine, String first) {
+        Shmem shmem = run.shmem();
+        int pes = (int) IntStream.range(0, run.nPes()).filter(pe -> shmem.hostName(pe).equals(shmem.hostName(0))).count();
+        if (!samples.containsKey(routine)) {
+            for (int job = 0; job < (run.quick() ? 1 : JOBS); job++) {
+                runJob(pes, shmem.transport().equals("udp") ? "udp" : "shm", first);
+            }
+        }
+        long[] ns = samples.getOrDefault(routine, List.of()).stream().mapToLong(Long::longValue).toArray();
+        run.check(ns.length > 0, "the child job printed no time");
+        run.report(run.row(ns).withNote(pes == run.nPes() ? "" : "a job of only the " + pes + " PEs of one host"));
+    }
+
+    private void runJob(int pes, String transport, String first) {
+        ShmemJob.Result result = ShmemJob.of(pes, LifecycleProbe.class)
+                .args(first)
+                .config(ShmemConfig.defaults().withTransport(transport))
+                .timeout(LIMIT)
+                .run();
+        long endNs = LifecycleProbe.wallClockNs();
+        if (result.status() != 0) {
+            throw new Skip("its child job failed: " + result.failure().orElse("status " + result.status()));
+        }
+        result.output().lines().filter(line -> line.matches("\\w+ \\d+")).map(line -> line.split(" ")).forEach(words -> {
+            long ns = Long.parseLong(words[1]);
+            samples.computeIfAbsent(words[0], _ -> new ArrayList<>())
+                    .add(words[0].equals(LifecycleProbe.GLOBAL_EXIT) ? Math.max(0, endNs - ns) : ns);
+        });
+    }
+}

@@ -1,0 +1,86 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.Methods.SEPARATED;
+
+import io.jshmem.ReduceOp;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.CType;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Combine;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Trial;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Barriers, collectives that move data, reductions and scans. */
+public final class CollectiveBenchmarks implements Category {
+    private static final long[] HEADLINE_SIZES = {8, 512, 4 << 10, 64 << 10, Transfer.MIB};
+
+    @Override
+    public String name() {
+        return "collectives";
+    }
+
+    @Override
+    public String summary() {
+        return "barriers, data movement and reductions";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        Function<Run, Trial> broadcast = run -> Collective.of(run, 1, 1).broadcast();
+        Function<Run, Trial> collect = run -> Collective.of(run, 1, run.nPes()).collect();
+        Function<Run, Trial> fcollect = run -> Collective.of(run, 1, run.nPes()).fcollect();
+        Predicate<CType> summable = type -> type.isNumber() || type.isComplex();
+        return List.of(
+                meeting("shmem_barrier_all", run -> run.shmem()::barrierAll).headline(),
+                meeting("shmem_barrier", run -> run.shmem().activeSet(0, 0, run.nPes(), run.longs(1))::barrier),
+                meeting("shmem_sync_all", run -> run.shmem()::syncAll),
+                meeting("shmem_sync", run -> run.shmem().world()::sync),
+                moving("shmem_broadcast", LATENCY, broadcast).headline(HEADLINE_SIZES),
+                moving("shmem_broadcast", SEPARATED, separated(broadcast)),
+                moving("shmem_collect", LATENCY, collect),
+                moving("shmem_collect", SEPARATED, separated(collect)),
+                moving("shmem_fcollect", LATENCY, fcollect),
+                moving("shmem_fcollect", SEPARATED, separated(fcollect)),
+                moving("shmem_alltoall", LATENCY, run -> Collective.of(run, run.nPes(), run.nPes()).alltoall())
+                        .headline(HEADLINE_SIZES),
+                moving("shmem_alltoalls", LATENCY, run -> {
+                    long parts = (long) run.nPes() * run.stride();
+                    return Collective.of(run, parts, parts).alltoalls();
+                }).types(type -> type.lanes() == 1, CType.LONG).sweep(8, Transfer.LARGEST_STRIDED, 2).strided(),
+                reduction(ReduceOp.AND).types(CType::isInteger, CType.LONG),
+                reduction(ReduceOp.OR).types(CType::isInteger, CType.LONG),
+                reduction(ReduceOp.XOR).types(CType::isInteger, CType.LONG),
+                reduction(ReduceOp.MAX).types(CType::isNumber, CType.DOUBLE),
+                reduction(ReduceOp.MIN).types(CType::isNumber, CType.DOUBLE),
+                reduction(ReduceOp.PROD).types(summable, CType.DOUBLE),
+                reduction(ReduceOp.SUM).types(summable, CType.DOUBLE).headline(HEADLINE_SIZES),
+                moving("shmem_sum_reduce", SEPARATED, separated(run -> Collective.of(run, 1, 1).reduce(ReduceOp.SUM)))
+                        .types(summable, CType.FLOAT),
+                moving("shmem_sum_inscan", LATENCY, run -> Collective.of(run, 1, 1).inclusiveSum())
+                        .types(summable, CType.DOUBLE),
+                moving("shmem_sum_exscan", LATENCY, run -> Collective.of(run, 1, 1).exclusiveSum())
+                        .types(summable, CType.DOUBLE));
+    }
+
+    private static Benchmark meeting(String routine, Function<Run, Runnable> call) {
+        return Benchmark.of(routine, LATENCY, run -> Trial.of(call.apply(run)));
+    }
+
+    private static Benchmark moving(String routine, String method, Function<Run, Trial> setUp) {
+        return Benchmark.of(routine, method, setUp).types(CType::isMovable, CType.LONG).sweep(8, Transfer.MIB, 2);
+    }
+
+    private static Benchmark reduction(ReduceOp op) {
+        String routine = "shmem_" + op.name().toLowerCase(Locale.ROOT) + "_reduce";
+        return moving(routine, LATENCY, run -> Collective.of(run, 1, 1).reduce(op));
+    }
+
+    private static Function<Run, Trial> separated(Function<Run, Trial> setUp) {
+        return run -> setUp.apply(run).batch(1).before(run.shmem()::barrierAll).combine(Combine.MEAN);
+    }
+}

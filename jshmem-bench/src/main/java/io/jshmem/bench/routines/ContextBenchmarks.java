@@ -1,0 +1,102 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.LATENCY;
+
+import io.jshmem.Context;
+import io.jshmem.ContextOption;
+import io.jshmem.SessionOption;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.Team;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.CType;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Run;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Contexts and sessions, and the same calls on the default context and on a private one. */
+public final class ContextBenchmarks implements Category {
+    private static final int BATCH = 16;
+
+    @Override
+    public String name() {
+        return "comms";
+    }
+
+    @Override
+    public String summary() {
+        return "contexts and sessions";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        Function<Run, Context> byDefault = run -> run.shmem().defaultContext();
+        return List.of(
+                Benchmark.of("shmem_ctx_create", LATENCY, run -> {
+                    Shmem shmem = run.shmem();
+                    Made<Context> made = new Made<>(run, Context::close);
+                    return made.timeMaking(BATCH, i -> made.keep(shmem.createContext())).onlyIf(run.myPe() == 0);
+                }),
+                Benchmark.of("shmem_team_create_ctx", LATENCY, run -> {
+                    Team team = TeamBenchmarks.reversed(run);
+                    run.onClose(team::destroy);
+                    Made<Context> made = new Made<>(run, Context::close);
+                    return made.timeMaking(BATCH, i -> made.keep(team.createContext())).onlyIf(run.myPe() == 0);
+                }),
+                Benchmark.of("shmem_ctx_destroy", LATENCY, run -> {
+                    Made<Context> made = new Made<>(run, Context::close);
+                    return made.timeDestroying(BATCH, run.shmem()::createContext, () -> made.take().close())
+                            .onlyIf(run.myPe() == 0);
+                }),
+                Benchmark.of("shmem_ctx_get_team", LATENCY, run -> {
+                    Context context = privateContext(run);
+                    Team world = run.shmem().world();
+                    return Queries.answering(run, i -> Queries.bit(context.team().equals(world)), 1);
+                }),
+                Benchmark.of("shmem_ctx_session_start", LATENCY, run -> {
+                    Context[] contexts = privateContexts(run);
+                    return Callers.FIRST.time(run, i -> { contexts[i].startSession(SessionOption.BATCH); return 0; })
+                            .batch(contexts.length)
+                            .after(() -> Stream.of(contexts).forEach(Context::stopSession));
+                }),
+                Benchmark.of("shmem_ctx_session_stop", LATENCY, run -> {
+                    Context[] contexts = privateContexts(run);
+                    return Callers.FIRST.time(run, i -> { contexts[i].stopSession(); return 0; })
+                            .batch(contexts.length)
+                            .before(() -> Stream.of(contexts).forEach(context -> context.startSession(SessionOption.BATCH)));
+                }),
+                put("default_ctx", byDefault),
+                put("private_ctx", ContextBenchmarks::privateContext),
+                fetchAdd("default_ctx", byDefault),
+                fetchAdd("private_ctx", ContextBenchmarks::privateContext));
+    }
+
+    private static Context privateContext(Run run) {
+        Context context = run.shmem().createContext(ContextOption.PRIVATE);
+        run.onClose(context::close);
+        return context;
+    }
+
+    private static Context[] privateContexts(Run run) {
+        return Stream.generate(() -> privateContext(run)).limit(8 * BATCH).toArray(Context[]::new);
+    }
+
+    private static Benchmark put(String method, Function<Run, Context> contextOf) {
+        return Benchmark.of("shmem_put", method, run -> {
+            Transfer<?> transfer = Transfer.inPlace(run);
+            Context context = contextOf.apply(run);
+            return transfer.time(Callers.FIRST, transfer.putOn(context)).then(context::quiet);
+        }).type(CType.LONG).needsPartner();
+    }
+
+    private static Benchmark fetchAdd(String method, Function<Run, Context> contextOf) {
+        return Benchmark.of("shmem_atomic_fetch_add", method, run -> {
+            SymmetricLongArray counter = run.longs(1).on(contextOf.apply(run));
+            int pe = run.partner();
+            return Callers.FIRST.time(run, i -> counter.atomicFetchAdd(0, 1, pe))
+                    .verify(calls -> run.expect(pe == 0 ? calls : 0, counter.getLocal(0), "the counter"));
+        }).type(CType.LONG).needsPartner();
+    }
+}

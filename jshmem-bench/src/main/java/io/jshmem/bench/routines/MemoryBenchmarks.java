@@ -1,0 +1,84 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.LATENCY;
+
+import io.jshmem.AllocationHint;
+import io.jshmem.SymmetricByteArray;
+import io.jshmem.SymmetricHeap;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Operation;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Trial;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Function;
+
+/** The symmetric heap. Every allocation is zeroed, so {@code shmem_malloc} and {@code shmem_calloc} are one call. */
+public final class MemoryBenchmarks implements Category {
+    private static final int ALIGNMENT = 4096;
+
+    /** Says how one kind of allocation is called. */
+    private interface Allocation {
+        Operation of(SymmetricHeap heap, long bytes, Made<SymmetricByteArray> made);
+    }
+
+    @Override
+    public String name() {
+        return "mem";
+    }
+
+    @Override
+    public String summary() {
+        return "the symmetric heap";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        return List.of(
+                allocating("shmem_malloc", 1, (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes))),
+                allocating("shmem_calloc", 1, (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes))),
+                allocating("shmem_align", ALIGNMENT,
+                        (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes, ALIGNMENT))),
+                allocating("shmem_malloc_with_hints", 1,
+                        (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes, AllocationHint.ATOMICS_REMOTE))),
+                sized("shmem_realloc", MemoryBenchmarks::doubling),
+                sized("shmem_free", run -> {
+                    SymmetricHeap heap = run.shmem().heap();
+                    Made<SymmetricByteArray> made = new Made<>(run, heap::free);
+                    long available = heap.available();
+                    return made.timeDestroying(1, () -> heap.allocateBytes(run.bytes()), () -> heap.free(made.take()))
+                            .verify(calls -> run.expect(available, heap.available(), "the heap's free space"));
+                }));
+    }
+
+    private static Benchmark sized(String routine, Function<Run, Trial> setUp) {
+        return Benchmark.of(routine, LATENCY, setUp).sweep(16, Transfer.MIB, 16);
+    }
+
+    private static Benchmark allocating(String routine, int alignment, Allocation allocation) {
+        return sized(routine, run -> {
+            Made<SymmetricByteArray> made = new Made<>(run, run.shmem().heap()::free);
+            Operation call = allocation.of(run.shmem().heap(), run.bytes(), made);
+            return made.timeMaking(1, call).verify(calls -> {
+                call.call(0);
+                MemorySegment block = run.own(made.take()).localSegment();
+                run.expect(0, block.address() % alignment, "the address modulo the alignment");
+                Payload.checkUntouched(run, block, 0, run.bytes());
+            });
+        });
+    }
+
+    /** Grows a block from half the row's size to all of it. */
+    private static Trial doubling(Run run) {
+        SymmetricHeap heap = run.shmem().heap();
+        long half = Math.max(1, run.bytes() / 2);
+        SymmetricByteArray[] block = {heap.allocateBytes(half)};
+        run.onClose(() -> heap.free(block[0]));
+        Payload.fill(block[0], run.myPe());
+        return Trial.of(() -> block[0] = heap.reallocate(block[0], run.bytes()))
+                .batch(1)
+                .after(() -> block[0] = heap.reallocate(block[0], half))
+                .verify(calls -> Payload.check(run, block[0].localSegment(), 0, run.myPe(), 0, half));
+    }
+}

@@ -1,0 +1,34 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.LATENCY;
+
+import io.jshmem.Shmem;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Operation;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Trial;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+
+/** Benchmarks of calls that change nothing and have one right answer. */
+final class Queries {
+    private Queries() {}
+
+    /** Returns a trial in which PE 0 makes {@code call}, which must return {@code expected}. */
+    static Trial answering(Run run, Operation call, long expected) {
+        return Callers.FIRST.time(run, call).verify(calls -> {
+            if (run.myPe() == 0) {
+                run.expect(expected, call.call(0), "the answer");
+            }
+        });
+    }
+
+    /** Returns a benchmark of a call that needs only the PE's handle. */
+    static Benchmark of(String routine, Function<Shmem, Operation> call, ToLongFunction<Run> expected) {
+        return Benchmark.of(routine, LATENCY, run -> answering(run, call.apply(run.shmem()), expected.applyAsLong(run)));
+    }
+
+    static long bit(boolean answer) {
+        return answer ? 1 : 0;
+    }
+}

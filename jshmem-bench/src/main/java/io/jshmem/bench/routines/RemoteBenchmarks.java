@@ -1,0 +1,156 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.BANDWIDTH;
+import static io.jshmem.bench.result.Methods.FENCED;
+import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.Methods.MESSAGE_RATE;
+import static io.jshmem.bench.result.Methods.TWO_WAY_BANDWIDTH;
+
+import io.jshmem.SymmetricArray;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.CType;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Operation;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Trial;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+
+/** Puts and gets: blocking, nonblocking, strided and of one element. */
+public final class RemoteBenchmarks implements Category {
+    private static final long[] HEADLINE_SIZES = {8, 64 << 10, 256 << 10, Transfer.MIB, 4 * Transfer.MIB};
+    private static final long PAUSE_NS = 1_000_000;
+
+    /** Picks one of a transfer's calls. */
+    private interface Call extends Function<Transfer<?>, Operation> {}
+
+    /** Says whether a quiet follows each call. */
+    private enum Completion {
+        ON_RETURN,
+        BY_QUIET
+    }
+
+    @Override
+    public String name() {
+        return "remote";
+    }
+
+    @Override
+    public String summary() {
+        return "puts and gets";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        return List.of(
+                latency("shmem_put", Transfer::put, Completion.BY_QUIET).headline(HEADLINE_SIZES),
+                windowed("shmem_put", BANDWIDTH, Callers.FIRST, Transfer::put),
+                windowed("shmem_put", TWO_WAY_BANDWIDTH, Callers.PAIR, Transfer::put),
+                windowed("shmem_put", MESSAGE_RATE, Callers.LOWER_HALF, Transfer::put).headline(8),
+                contiguous("shmem_put", FENCED, Transfer.MIB, run -> {
+                    Transfer<?> transfer = Transfer.inPlace(run);
+                    return fenced(run, transfer.time(Callers.FIRST, transfer.put()), Transfer.window(run));
+                }),
+                latency("shmem_get", Transfer::get, Completion.ON_RETURN).headline(HEADLINE_SIZES),
+                windowed("shmem_get", BANDWIDTH, Callers.FIRST, Transfer::get),
+                windowed("shmem_get", TWO_WAY_BANDWIDTH, Callers.PAIR, Transfer::get),
+                latency("shmem_put_nbi", Transfer::putNbi, Completion.BY_QUIET),
+                windowed("shmem_put_nbi", BANDWIDTH, Callers.FIRST, Transfer::putNbi),
+                windowed("shmem_put_nbi", TWO_WAY_BANDWIDTH, Callers.PAIR, Transfer::putNbi),
+                windowed("shmem_put_nbi", MESSAGE_RATE, Callers.LOWER_HALF, Transfer::putNbi),
+                latency("shmem_get_nbi", Transfer::getNbi, Completion.BY_QUIET),
+                windowed("shmem_get_nbi", BANDWIDTH, Callers.FIRST, Transfer::getNbi),
+                windowed("shmem_get_nbi", TWO_WAY_BANDWIDTH, Callers.PAIR, Transfer::getNbi),
+                windowed("shmem_get_nbi", MESSAGE_RATE, Callers.LOWER_HALF, Transfer::getNbi),
+                stridedLatency("shmem_iput", Transfer::strided, Transfer::putStrided, Completion.BY_QUIET)
+                        .headline(1024 * Long.BYTES),
+                strided("shmem_iput", FENCED, run -> {
+                    Transfer<?> transfer = Transfer.strided(run);
+                    int window = Math.max(2, (int) (Transfer.LONGEST_WINDOW / (run.bytes() / run.type().width())));
+                    return fenced(run, transfer.time(Callers.FIRST, transfer.putStrided()), window);
+                }),
+                stridedLatency("shmem_iget", Transfer::strided, Transfer::getStrided, Completion.ON_RETURN),
+                stridedLatency("shmem_ibput", Transfer::blockStrided, Transfer::putStrided, Completion.BY_QUIET),
+                stridedLatency("shmem_ibget", Transfer::blockStrided, Transfer::getStrided, Completion.ON_RETURN),
+                scalar("shmem_p", LATENCY, run -> puts(run, Callers.FIRST, 1).then(run.shmem()::quiet)).headline(),
+                scalar("shmem_p", MESSAGE_RATE, run -> puts(run, Callers.LOWER_HALF, Transfer.LONGEST_WINDOW)
+                        .batch(Transfer.LONGEST_WINDOW)
+                        .finish(run.shmem()::quiet)).headline(),
+                scalar("shmem_g", LATENCY, RemoteBenchmarks::gets).headline(),
+                scalar("shmem_g", "busy_target", run -> whilePartnerComputes(run, gets(run))).headline(),
+                scalar("shmem_g", "busy_target_cold", run -> whilePartnerComputes(run, gets(run))
+                        .batch(1)
+                        .before(() -> LockSupport.parkNanos(PAUSE_NS))).headline());
+    }
+
+    private static Benchmark latency(String routine, Call call, Completion completion) {
+        return contiguous(routine, LATENCY, 4 * Transfer.MIB, run -> oneByOne(run, Transfer.inPlace(run), call, completion));
+    }
+
+    private static Benchmark stridedLatency(
+            String routine, Function<Run, Transfer<?>> layout, Call call, Completion completion) {
+        return strided(routine, LATENCY, run -> oneByOne(run, layout.apply(run), call, completion));
+    }
+
+    private static Trial oneByOne(Run run, Transfer<?> transfer, Call call, Completion completion) {
+        Trial trial = transfer.time(Callers.FIRST, call.apply(transfer));
+        return completion == Completion.BY_QUIET ? trial.then(run.shmem()::quiet) : trial;
+    }
+
+    private static Benchmark windowed(String routine, String method, Callers callers, Call call) {
+        return contiguous(routine, method, Transfer.MIB, run -> {
+            Transfer<?> transfer = Transfer.advancing(run);
+            return transfer.time(callers, call.apply(transfer)).batch(Transfer.window(run)).finish(run.shmem()::quiet);
+        });
+    }
+
+    private static Trial fenced(Run run, Trial puts, int window) {
+        return puts.then(run.shmem()::fence).batch(window).finish(run.shmem()::quiet);
+    }
+
+    static Benchmark contiguous(String routine, String method, long largest, Function<Run, Trial> setUp) {
+        return Benchmark.of(routine, method, setUp).types(CType::isMovable, CType.LONG).sweep(8, largest, 2).needsPartner();
+    }
+
+    private static Benchmark strided(String routine, String method, Function<Run, Trial> setUp) {
+        return contiguous(routine, method, Transfer.LARGEST_STRIDED, setUp).strided();
+    }
+
+    private static Benchmark scalar(String routine, String method, Function<Run, Trial> setUp) {
+        return Benchmark.of(routine, method, setUp).types(type -> type.lanes() == 1, CType.LONG).needsPartner();
+    }
+
+    private static Trial puts(Run run, Callers callers, int elements) {
+        SymmetricArray<?, ?> dest = Buffers.of(run, run.bytes(), run.bytes() * elements).dest();
+        long expected = callers.include(run.partner(), run.nPes()) ? Scalars.VALUE : 0;
+        return callers.time(run, Scalars.put(dest, elements - 1, run.partner())).verify(calls -> {
+            for (int element = 0; element < elements; element++) {
+                Elements.check(run, dest, element, expected);
+            }
+        });
+    }
+
+    private static Trial gets(Run run) {
+        SymmetricArray<?, ?> source = Buffers.of(run, run.bytes(), run.bytes()).source();
+        Elements.set(source, 0, run.partner() == 0 ? Scalars.VALUE : 0);
+        return Queries.answering(run, Scalars.get(source, run.partner()), Scalars.VALUE);
+    }
+
+    /** Keeps PE 0's partner in a loop of its own, where it drives no network, until PE 0 has taken its samples. */
+    private static Trial whilePartnerComputes(Run run, Trial trial) {
+        SymmetricLongArray roundsDone = run.longs(1);
+        long[] rounds = {0};
+        return trial.afterRound(() -> {
+            long round = ++rounds[0];
+            if (run.myPe() == 0) {
+                roundsDone.put(0, round, run.partner());
+                run.shmem().quiet();
+            }
+            while (run.partner() == 0 && roundsDone.getLocal(0) != round) {
+                Thread.onSpinWait();
+            }
+        });
+    }
+}

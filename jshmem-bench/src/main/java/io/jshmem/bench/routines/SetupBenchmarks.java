@@ -1,0 +1,101 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.LATENCY;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.Team;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Operation;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Trial;
+import java.lang.foreign.ValueLayout;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+
+/** Starting and ending a job, questions to the library, and what a PE costs while it does nothing. */
+public final class SetupBenchmarks implements Category {
+    private final ChildJobs jobs;
+
+    /** Takes the jobs that it shares with {@link ThreadBenchmarks}. */
+    public SetupBenchmarks(ChildJobs jobs) {
+        this.jobs = jobs;
+    }
+
+    @Override
+    public String name() {
+        return "setup";
+    }
+
+    @Override
+    public String summary() {
+        return "start, end and queries";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        return List.of(
+                jobs.timing(LifecycleProbe.INIT, LifecycleProbe.INIT),
+                jobs.timing(LifecycleProbe.FINALIZE, LifecycleProbe.INIT),
+                jobs.timing(LifecycleProbe.START_PES, LifecycleProbe.START_PES),
+                jobs.timing(LifecycleProbe.GLOBAL_EXIT, LifecycleProbe.INIT_THREAD),
+                Queries.of("shmem_my_pe", shmem -> i -> shmem.myPe(), run -> 0),
+                Queries.of("shmem_n_pes", shmem -> i -> shmem.nPes(), Run::nPes),
+                Queries.of("shmem_query_initialized", shmem -> i -> Queries.bit(Shmem.isInitialized()), run -> 1),
+                Queries.of("shmem_pe_accessible", shmem -> i -> Queries.bit(shmem.isAccessible(0)), run -> 1),
+                Queries.of("shmem_info_get_version", shmem -> i -> Shmem.version().major(), run -> 1),
+                Queries.of("shmem_info_get_name", shmem -> i -> Shmem.name().charAt(0), run -> 'j'),
+                Benchmark.of("shmem_addr_accessible", LATENCY, run -> {
+                    SymmetricLongArray array = run.longs(1);
+                    int pe = run.nPes() - 1;
+                    return Queries.answering(run, i -> Queries.bit(array.isAccessible(pe)), 1);
+                }),
+                pointer("shmem_ptr", (array, world, pe) -> i -> array.segmentAt(pe).orElseThrow().get(ValueLayout.JAVA_LONG, 0)),
+                pointer("shmem_team_ptr", (array, world, pe) -> i -> array.segmentAt(world, pe).orElseThrow().get(ValueLayout.JAVA_LONG, 0)),
+                Benchmark.of("shmem_pcontrol", LATENCY, run -> {
+                    Shmem shmem = run.shmem();
+                    return Trial.of(() -> shmem.pcontrol(1)).onlyIf(run.myPe() == 0);
+                }),
+                idle("shmem_init", "idle", run -> true),
+                idle("shmem_barrier_all", "idle_wait", run -> run.myPe() == run.nPes() - 1).needsPartner());
+    }
+
+    /** Says how a PE's copy of an array is found and its first element loaded. */
+    private interface Lookup {
+        Operation of(SymmetricLongArray array, Team world, int pe);
+    }
+
+    private static Benchmark pointer(String routine, Lookup lookup) {
+        return Benchmark.of(routine, LATENCY, run -> {
+            SymmetricLongArray array = run.longs(1);
+            array.setLocal(0, run.myPe() + 1L);
+            Team shared = run.shmem().shared();
+            Team world = run.shmem().world();
+            int pe = shared.translatePe(shared.nPes() - 1, world);
+            return Queries.answering(run, lookup.of(array, world, pe), pe + 1L);
+        });
+    }
+
+    /** Measures PE 0's process, all its threads, from one barrier to the next, between which the {@code sleepers} sleep. */
+    private static Benchmark idle(String routine, String method, Predicate<Run> sleepers) {
+        return Benchmark.custom(routine, method, run -> {
+            OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+            long restNs = TimeUnit.MILLISECONDS.toNanos(run.quick() ? 200 : 1000);
+            run.awaitCompilers();
+            run.shmem().barrierAll();
+            long cpuBefore = system.getProcessCpuTime();
+            long start = System.nanoTime();
+            if (sleepers.test(run)) {
+                LockSupport.parkNanos(restNs);
+            }
+            run.shmem().barrierAll();
+            double share = (double) (system.getProcessCpuTime() - cpuBefore) / (double) (System.nanoTime() - start);
+            run.report(run.row(share * 1e9).withFigure("cpu_percent", share * 100).withNote("CPU time a second"));
+        }).headline();
+    }
+}

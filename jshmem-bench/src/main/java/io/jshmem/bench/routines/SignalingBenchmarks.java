@@ -1,0 +1,87 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.BANDWIDTH;
+import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.Methods.PING_PONG;
+
+import io.jshmem.Signal;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.CType;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Operation;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Trial;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.LongUnaryOperator;
+
+/** Puts with a signal, and signals alone. */
+public final class SignalingBenchmarks implements Category {
+    /** Picks one of a transfer's calls that take a signal. */
+    private interface Call extends BiFunction<Transfer<?>, Signal, Operation> {}
+
+    @Override
+    public String name() {
+        return "signaling";
+    }
+
+    @Override
+    public String summary() {
+        return "puts with a signal";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        return List.of(
+                latency("shmem_put_signal", Transfer::putSignal),
+                bandwidth("shmem_put_signal", Transfer::putSignal),
+                RemoteBenchmarks.contiguous("shmem_put_signal", PING_PONG, Transfer.MIB,
+                        run -> signalled(run, Transfer.inPlace(run), Callers.PAIR, Transfer::putSignalInTurn)),
+                latency("shmem_put_signal_nbi", Transfer::putSignalNbi),
+                bandwidth("shmem_put_signal_nbi", Transfer::putSignalNbi),
+                update("shmem_signal_add", calls -> calls, (signal, pe) -> i -> { signal.add(1, pe); return 0; }),
+                update("shmem_signal_set", calls -> 1, (signal, pe) -> i -> { signal.set(1, pe); return 0; }),
+                Benchmark.of("shmem_signal_fetch", LATENCY, run -> {
+                    Signal signal = raised(run);
+                    return Queries.answering(run, i -> signal.fetch(), 1);
+                }).type(CType.UINT64));
+    }
+
+    /** Returns a signal that holds 1 on every PE. */
+    static Signal raised(Run run) {
+        SymmetricLongArray word = run.longs(1);
+        word.setLocal(0, 1);
+        return word.signal(0);
+    }
+
+    private static Benchmark latency(String routine, Call call) {
+        return RemoteBenchmarks.contiguous(routine, LATENCY, Transfer.MIB,
+                run -> signalled(run, Transfer.inPlace(run), Callers.FIRST, call).then(run.shmem()::quiet));
+    }
+
+    private static Benchmark bandwidth(String routine, Call call) {
+        return RemoteBenchmarks.contiguous(routine, BANDWIDTH, Transfer.MIB,
+                run -> signalled(run, Transfer.advancing(run), Callers.FIRST, call)
+                        .batch(Transfer.window(run))
+                        .finish(run.shmem()::quiet));
+    }
+
+    private static Trial signalled(Run run, Transfer<?> transfer, Callers callers, Call call) {
+        Signal signal = run.longs(1).signal(0);
+        return callers.time(run, call.apply(transfer, signal)).verify(calls -> {
+            transfer.check(callers);
+            run.expect(callers.include(run.partner(), run.nPes()) ? calls : 0, signal.fetch(), "the signal");
+        });
+    }
+
+    private static Benchmark update(
+            String routine, LongUnaryOperator valueAfter, BiFunction<Signal, Integer, Operation> call) {
+        return Benchmark.of(routine, LATENCY, run -> {
+            Signal signal = run.longs(1).signal(0);
+            return Callers.FIRST.time(run, call.apply(signal, run.partner()))
+                    .then(run.shmem()::quiet)
+                    .verify(calls -> run.expect(run.partner() == 0 ? valueAfter.applyAsLong(calls) : 0, signal.fetch(), "the signal"));
+        }).type(CType.UINT64).needsPartner();
+    }
+}

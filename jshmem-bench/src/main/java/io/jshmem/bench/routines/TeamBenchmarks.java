@@ -1,0 +1,67 @@
+package io.jshmem.bench.routines;
+
+import static io.jshmem.bench.result.Methods.LATENCY;
+
+import io.jshmem.Team;
+import io.jshmem.TeamConfig;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Operation;
+import io.jshmem.bench.harness.Run;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
+
+/** Questions to a team, and making and destroying teams of all PEs. */
+public final class TeamBenchmarks implements Category {
+    private static final int CONTEXTS = 3;
+
+    @Override
+    public String name() {
+        return "teams";
+    }
+
+    @Override
+    public String summary() {
+        return "teams";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        return List.of(
+                query("shmem_team_my_pe", (team, world) -> i -> team.myPe(), run -> run.nPes() - 1),
+                query("shmem_team_n_pes", (team, world) -> i -> team.nPes(), Run::nPes),
+                query("shmem_team_get_config", (team, world) -> i -> team.config().numContexts(), run -> CONTEXTS),
+                query("shmem_team_translate_pe", (team, world) -> i -> team.translatePe(0, world), run -> run.nPes() - 1),
+                Benchmark.of("shmem_team_split_strided", LATENCY, run -> {
+                    Made<Team> made = new Made<>(run, Team::destroy);
+                    return made.timeMaking(1, i -> made.keep(reversed(run)));
+                }),
+                Benchmark.of("shmem_team_split_2d", LATENCY, run -> {
+                    Team world = run.shmem().world();
+                    int columns = (int) Math.ceil(Math.sqrt(run.nPes()));
+                    Made<Team.Grid> made = new Made<>(run, grid -> {
+                        grid.xAxis().destroy();
+                        grid.yAxis().destroy();
+                    });
+                    return made.timeMaking(1, i -> made.keep(world.split2d(columns)));
+                }),
+                Benchmark.of("shmem_team_destroy", LATENCY, run -> {
+                    Made<Team> made = new Made<>(run, Team::destroy);
+                    return made.timeDestroying(1, () -> reversed(run), () -> made.take().destroy());
+                }));
+    }
+
+    /** Makes the team of all PEs, last first. */
+    static Team reversed(Run run) {
+        return run.shmem().world().splitStrided(run.nPes() - 1, -1, run.nPes(), new TeamConfig(CONTEXTS)).orElseThrow();
+    }
+
+    private static Benchmark query(String routine, BiFunction<Team, Team, Operation> call, ToLongFunction<Run> expected) {
+        return Benchmark.of(routine, LATENCY, run -> {
+            Team team = reversed(run);
+            run.onClose(team::destroy);
+            return Queries.answering(run, call.apply(team, run.shmem().world()), expected.applyAsLong(run));
+        });
+    }
+}

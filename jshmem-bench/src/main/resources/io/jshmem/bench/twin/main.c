@@ -1,0 +1,250 @@
+/* Runs the plan: warm-up, sampling, and the result file that PE 0 writes to the path in argv[1]. */
+#define _POSIX_C_SOURCE 200809L
+
+#include "twin.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "plan.h"
+
+#define PAGE 4096
+#define MOST_SAMPLES 1000000
+#define WARM_UP_ROUND_NS 1000000.0
+
+const struct row *row;
+int this_pe, n_pes, partner;
+enum then then;
+char *source, *dest;
+volatile long sink;
+
+/* A slot for each PE, in which it shows the others one number. */
+static double *shown;
+static double *seen;
+
+static void fail(const char *what) {
+    fprintf(stderr, "twin: PE %d: %s\n", this_pe, what);
+    fflush(stderr);
+    shmem_global_exit(1);
+    exit(1);
+}
+
+bool routine_is(const char *name) {
+    return strcmp(row->routine, name) == 0;
+}
+
+bool method_is(const char *name) {
+    return strcmp(row->method, name) == 0;
+}
+
+void expect(long expected, long actual, const char *what) {
+    if (expected != actual) {
+        char message[200];
+        snprintf(message, sizeof message, "wrong result: %s is %ld, but should be %ld", what, actual, expected);
+        fail(message);
+    }
+}
+
+static char payload(int pe, size_t at) {
+    return (char) (((at + 1) * 0x9E3779B1u + (size_t) pe * 0x85EBCA6Bu) >> 24 | 1);
+}
+
+void check_payload(size_t at, int pe, size_t from, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++) {
+        expect(payload(pe, from + i), dest[at + i], "a byte of the destination");
+    }
+}
+
+bool allocate(size_t source_bytes, size_t dest_bytes) {
+    source = shmem_align(PAGE, source_bytes);
+    dest = shmem_align(PAGE, dest_bytes);
+    if (source == NULL || dest == NULL) return false;
+    for (size_t at = 0; at < source_bytes; at++) source[at] = payload(this_pe, at);
+    memset(dest, 0, dest_bytes);
+    return true;
+}
+
+void set_element(void *array, size_t index, long value) {
+    switch (row->storage) {
+    case AS_BYTE: ((signed char *) array)[index] = (signed char) value; break;
+    case AS_SHORT: ((short *) array)[index] = (short) value; break;
+    case AS_INT: ((int *) array)[index] = (int) value; break;
+    case AS_FLOAT: ((float *) array)[index] = (float) value; break;
+    case AS_DOUBLE: ((double *) array)[index] = (double) value; break;
+    default: ((long *) array)[index] = value;
+    }
+}
+
+void check_element(const void *array, size_t index, long expected) {
+    const char *what = "an element";
+    switch (row->storage) {
+    case AS_BYTE: expect((signed char) expected, ((const signed char *) array)[index], what); break;
+    case AS_SHORT: expect((short) expected, ((const short *) array)[index], what); break;
+    case AS_INT: expect((int) expected, ((const int *) array)[index], what); break;
+    case AS_FLOAT: expect(expected, (long) ((const float *) array)[index], what); break;
+    case AS_DOUBLE: expect(expected, (long) ((const double *) array)[index], what); break;
+    default: expect(expected, ((const long *) array)[index], what);
+    }
+}
+
+static int64_t now_ns(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (int64_t) time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+/* Leaves every PE's value in seen. It uses no reduction, as those are under test. */
+static void share(double value) {
+    shmem_double_p(&shown[this_pe], value, 0);
+    shmem_barrier_all();
+    shmem_double_get(seen, shown, (size_t) n_pes, 0);
+    shmem_barrier_all();
+}
+
+/* Takes samples and returns the longest that a PE needed. Keeps each one's time of a call, if there is a place. */
+static double run_round(const struct trial *trial, long samples, double *call_ns) {
+    int64_t round_start = now_ns();
+    for (long sample = 0; trial->calling && sample < samples; sample++) {
+        if (trial->before) trial->before();
+        int64_t start = now_ns();
+        trial->loop(row->batch);
+        if (trial->finish) trial->finish();
+        int64_t ns = now_ns() - start;
+        if (trial->after) trial->after();
+        if (call_ns) call_ns[sample] = (double) ns / row->batch;
+    }
+    share((double) (now_ns() - round_start));
+    double longest = 1;
+    for (int pe = 0; pe < n_pes; pe++) longest = seen[pe] > longest ? seen[pe] : longest;
+    return longest;
+}
+
+static long clamp(double value, long least, long most) {
+    return value < least ? least : value > most ? most : (long) value;
+}
+
+static int ascending(const void *left, const void *right) {
+    double a = *(const double *) left, b = *(const double *) right;
+    return (a > b) - (a < b);
+}
+
+static double percentile(const double *sorted, long count, double percent) {
+    return sorted[clamp(percent / 100 * count + 0.999999, 1, count) - 1];
+}
+
+static void write_row(FILE *file, double mean_ns, double *call_ns, long samples, double divisor) {
+    static const double percents[] = {0, 25, 50, 75, 90, 95, 99, 99.9, 100};
+    static bool first = true;
+    for (long sample = 0; sample < samples; sample++) call_ns[sample] /= divisor;
+    qsort(call_ns, (size_t) samples, sizeof *call_ns, ascending);
+    fprintf(file,
+            "%s\n{\"category\": \"%s\", \"routine\": \"%s\", \"type\": \"%s\", \"method\": \"%s\", \"bytes\": %zu,"
+            " \"stride\": %zu, \"batch\": %d, \"samples\": %ld, \"mean_ns\": %.3f, \"p50_ns\": %.3f,"
+            " \"p99_ns\": %.3f, \"max_ns\": %.3f, \"percentiles\": [",
+            first ? "" : ",", row->category, row->routine, row->type, row->method, row->bytes, row->stride, row->batch,
+            samples, mean_ns, percentile(call_ns, samples, 50), percentile(call_ns, samples, 99), call_ns[samples - 1]);
+    for (size_t i = 0; i < sizeof percents / sizeof *percents; i++) {
+        fprintf(file, "%s[%g, %.3f]", i ? ", " : "", percents[i], percentile(call_ns, samples, percents[i]));
+    }
+    fputs("]}", file);
+    fflush(file);
+    first = false;
+}
+
+static void measure(const struct trial *trial, FILE *file) {
+    long samples = 1, taken = 0;
+    double sample_ns, ran_ns = 0;
+    for (int rounds = 1;; rounds++) {
+        double round_ns = run_round(trial, samples, NULL);
+        sample_ns = round_ns / samples;
+        taken += samples;
+        /* The first round pays for connections and first touches of memory. */
+        ran_ns += rounds > 1 ? round_ns : 0;
+        if (ran_ns >= WARM_UP_NS && (rounds >= 3 || round_ns > SAMPLING_NS)) break;
+        samples = clamp(WARM_UP_ROUND_NS / sample_ns, 1, 8 * samples);
+    }
+    samples = EXACT_SAMPLES ? EXACT_SAMPLES : clamp(SAMPLING_NS / sample_ns, FEWEST_SAMPLES, MOST_SAMPLES);
+    double *call_ns = malloc((size_t) samples * sizeof *call_ns);
+    if (call_ns == NULL) fail("no memory for the samples");
+    for (long sample = 0; sample < samples; sample++) call_ns[sample] = -1;
+    run_round(trial, samples, call_ns);
+    if (trial->verify) trial->verify((taken + samples) * row->batch);
+
+    double own = 0, sum = 0, rate = 0, callers = 0;
+    for (long sample = 0; sample < samples; sample++) own += call_ns[sample] / samples;
+    share(own);
+    for (int pe = 0; pe < n_pes; pe++) {
+        if (seen[pe] > 0) {
+            callers++;
+            sum += seen[pe];
+            rate += 1 / seen[pe];
+        }
+    }
+    if (this_pe == 0) {
+        double mean_ns = trial->combine == FIRST || callers == 0 ? own : trial->combine == MEAN ? sum / callers : 1 / rate;
+        write_row(file, mean_ns, call_ns, samples, trial->combine == SUMMED_RATE && callers > 0 ? callers : 1);
+    }
+    free(call_ns);
+}
+
+static FILE *create(const char *path, const char *suffix) {
+    char name[4200];
+    snprintf(name, sizeof name, "%s%s", path, suffix);
+    FILE *file = fopen(name, "w");
+    if (file == NULL) fail("cannot write the result file");
+    return file;
+}
+
+static FILE *begin_results(const char *path) {
+    char name[SHMEM_MAX_NAME_LEN + 1] = "";
+    int major, minor;
+    shmem_info_get_name(name);
+    shmem_info_get_version(&major, &minor);
+    for (char *c = name; *c; c++) {
+        if (*c < ' ' || *c > '~' || *c == '"' || *c == '\\') *c = ' ';
+    }
+    FILE *file = create(path, "");
+    fprintf(file,
+            "{\"format\": 1, \"implementation\": \"%s (OpenSHMEM %d.%d)\", \"pes\": %d, \"environment\": {},"
+            " \"results\": [",
+            name, major, minor, n_pes);
+    return file;
+}
+
+/* Names the row in a file beside the results, for the message if the library crashes or hangs in it. */
+static void mark_row(const char *path) {
+    FILE *file = create(path, ".row");
+    fprintf(file, "%s %s at %zu bytes\n", row->routine, row->method, row->bytes);
+    fclose(file);
+}
+
+int main(int argc, char **argv) {
+    shmem_init();
+    this_pe = shmem_my_pe();
+    n_pes = shmem_n_pes();
+    int upper = (n_pes + 1) / 2;
+    partner = this_pe >= upper ? this_pe - upper : this_pe < n_pes / 2 ? this_pe + upper : -1;
+    shown = shmem_malloc((size_t) n_pes * sizeof *shown);
+    seen = malloc((size_t) n_pes * sizeof *seen);
+    if (argc != 2 || shown == NULL || seen == NULL) fail("usage: twin RESULT_FILE");
+    FILE *file = this_pe == 0 ? begin_results(argv[1]) : NULL;
+
+    for (row = plan; row->routine; row++) {
+        struct trial trial = {.calling = this_pe == 0, .combine = FIRST};
+        then = NOTHING;
+        source = dest = NULL;
+        if (this_pe == 0) mark_row(argv[1]);
+        if (prepare_transfer(&trial) || prepare_atomic(&trial) || prepare_collective(&trial) || prepare_other(&trial)) {
+            shmem_barrier_all();
+            measure(&trial, file);
+        }
+        if (dest) shmem_free(dest);
+        if (source) shmem_free(source);
+    }
+    if (this_pe == 0 && (fputs("\n]}\n", file) < 0 || fclose(file) != 0)) fail("cannot write the result file");
+    shmem_barrier_all();
+    shmem_finalize();
+    return 0;
+}

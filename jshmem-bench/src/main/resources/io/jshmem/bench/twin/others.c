@@ -1,0 +1,137 @@
+/* Ping-pong, locks, ordering, the heap and contexts. */
+#include "twin.h"
+
+#define WORD ((long *) dest)
+
+/* Locks lie a cache line apart, as ours do. */
+#define LOCK_BYTES 64
+#define LOCK(i) ((long *) (dest + ((i) + 1) * LOCK_BYTES))
+
+static long turn;
+static void *block;
+static shmem_ctx_t context;
+
+LOOP(ping, shmem_long_p(WORD, ++turn, partner); shmem_long_wait_until(WORD, SHMEM_CMP_EQ, turn))
+LOOP(pong, shmem_long_wait_until(WORD, SHMEM_CMP_EQ, ++turn); shmem_long_p(WORD, turn, partner))
+
+LOOP(set_locks, shmem_set_lock(LOCK(i)))
+LOOP(test_locks, sum += shmem_test_lock(LOCK(i)))
+LOOP(clear_locks, shmem_clear_lock(LOCK(i)))
+LOOP(take_turns, shmem_set_lock(LOCK(0)); shmem_long_p(WORD, shmem_long_g(WORD, 0) + 1, 0); shmem_clear_lock(LOCK(0)))
+
+LOOP(nothing, (void) 0)
+LOOP(put_word, shmem_long_p(WORD, 7, partner))
+
+LOOP(malloc_block, block = shmem_malloc(row->bytes))
+LOOP(calloc_block, block = shmem_calloc(1, row->bytes))
+LOOP(align_block, block = shmem_align(4096, row->bytes))
+LOOP(free_block, shmem_free(block))
+
+LOOP(context_put, shmem_ctx_putmem(context, dest, source, sizeof(long), partner); shmem_ctx_quiet(context))
+LOOP(context_fetch_add, sum += shmem_ctx_long_atomic_fetch_add(context, WORD, 1, partner))
+
+static void set_all_locks(void) {
+    set_locks(row->batch);
+}
+
+static void clear_all_locks(void) {
+    clear_locks(row->batch);
+}
+
+static void make_block(void) {
+    malloc_block(1);
+}
+
+static void drop_block(void) {
+    expect(1, block != NULL, "the success of an allocation");
+    free_block(1);
+}
+
+static void verify_ping_pong(long calls) {
+    expect(this_pe == 0 || partner == 0 ? calls : 0, *WORD, "the last turn");
+}
+
+static void verify_turns(long calls) {
+    expect(this_pe == 0 ? calls * n_pes : 0, *WORD, "the counter");
+}
+
+static void verify_word(long calls) {
+    (void) calls;
+    expect(partner == 0 ? 7 : 0, *WORD, "the word");
+}
+
+static void verify_context(long calls) {
+    if (partner != 0) return;
+    if (routine_is("shmem_put")) check_payload(0, 0, 0, sizeof(long));
+    else expect(calls, *WORD, "the counter");
+}
+
+static bool prepare_lock(struct trial *trial) {
+    if (method_is("contended") && routine_is("shmem_set_lock")) {
+        *trial = (struct trial){.loop = take_turns, .verify = verify_turns, .calling = true, .combine = MEAN};
+        return allocate(LOCK_BYTES, 2 * LOCK_BYTES);
+    }
+    if (!method_is("latency")) return false;
+    if (routine_is("shmem_clear_lock")) {
+        trial->loop = clear_locks;
+        trial->before = set_all_locks;
+    } else {
+        trial->loop = routine_is("shmem_set_lock") ? set_locks : test_locks;
+        trial->after = clear_all_locks;
+    }
+    return allocate(LOCK_BYTES, (size_t) (row->batch + 1) * LOCK_BYTES);
+}
+
+static bool prepare_heap(struct trial *trial) {
+    /* A size that the heap cannot hold is skipped. */
+    if ((block = shmem_align(4096, row->bytes)) == NULL) return false;
+    shmem_free(block);
+    trial->calling = true;
+    if (routine_is("shmem_free")) {
+        trial->loop = free_block;
+        trial->before = make_block;
+    } else {
+        trial->loop = routine_is("shmem_malloc") ? malloc_block : routine_is("shmem_calloc") ? calloc_block : align_block;
+        trial->after = drop_block;
+    }
+    return true;
+}
+
+static bool prepare_context(struct trial *trial) {
+    static shmem_ctx_t private_context;
+    static bool tried, made;
+    if (!tried) made = shmem_ctx_create(SHMEM_CTX_PRIVATE, &private_context) == 0;
+    tried = true;
+    if (method_is("private_ctx") && !made) return false;
+    context = method_is("private_ctx") ? private_context : SHMEM_CTX_DEFAULT;
+    trial->loop = routine_is("shmem_put") ? context_put : context_fetch_add;
+    trial->verify = verify_context;
+    return allocate(sizeof(long), sizeof(long));
+}
+
+bool prepare_other(struct trial *trial) {
+    if (routine_is("shmem_wait_until") && method_is("pingpong")) {
+        turn = 0;
+        trial->loop = this_pe == 0 ? ping : pong;
+        trial->calling = this_pe == 0 || partner == 0;
+        trial->verify = verify_ping_pong;
+        return allocate(sizeof(long), sizeof(long));
+    }
+    if (routine_is("shmem_fence") || routine_is("shmem_quiet")) {
+        then = routine_is("shmem_fence") ? FENCE : QUIET;
+        trial->loop = nothing;
+        if (method_is("after_put")) {
+            trial->loop = put_word;
+            trial->finish = shmem_quiet;
+            trial->verify = verify_word;
+        }
+        return allocate(sizeof(long), sizeof(long));
+    }
+    if (routine_is("shmem_set_lock") || routine_is("shmem_test_lock") || routine_is("shmem_clear_lock")) {
+        return prepare_lock(trial);
+    }
+    if (routine_is("shmem_malloc") || routine_is("shmem_calloc") || routine_is("shmem_align") || routine_is("shmem_free")) {
+        return prepare_heap(trial);
+    }
+    return (method_is("default_ctx") || method_is("private_ctx")) && prepare_context(trial);
+}
