@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One routine timed in one way. It gives a row for each of its types and sizes. */
 public final class Benchmark {
-    private static final int QUICK_FACTOR = 64;
+    private static final int QUICK_FACTOR = 512;
 
     private record Sweep(long from, long to, int factor) {}
 

@@ -29,7 +29,7 @@ public final class Harness implements AutoCloseable {
     final Listener listener;
     final Histogram histogram = new Histogram(TimeUnit.HOURS.toNanos(1) * 1000, 3);
     private final Sampler sampler;
-    final Jit jit = new Jit();
+    private final Jit jit = new Jit();
     private final Loops loops = new Loops();
 
     /** The loop of the benchmark and type now running, which its sizes share. */
@@ -42,7 +42,7 @@ public final class Harness implements AutoCloseable {
         this.shmem = shmem;
         this.shapes = shapes;
         this.listener = listener;
-        this.sampler = new Sampler(shmem, pace, histogram, jit);
+        this.sampler = new Sampler(shmem, pace, histogram, jit, loops);
     }
 
     /**

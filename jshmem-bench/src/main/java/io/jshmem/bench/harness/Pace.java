@@ -20,9 +20,9 @@ public record Pace(boolean quick, long samplingNs, int samples) {
         return samplingNs / 4;
     }
 
-    /** Returns how long the warm-up of a fast call waits for the optimizing compiler. */
-    long compilerPatienceNs() {
-        return (quick ? 1000 : 3000) * MS;
+    /** Returns how long a warm-up waits for the compilers. Beside a call of microseconds, the loop's own tier hardly shows. */
+    long compilerPatienceNs(double callNs) {
+        return (!quick ? 2000 : callNs > 2000 ? 150 : 500) * MS;
     }
 
     /** Returns how long the first row of a slow call must run without giving the compilers work. */

@@ -157,13 +157,6 @@ public final class Run {
         return found.compiled() || own > Sampler.SLOW_CALL_NS ? row : row.withNote("loop not compiled by C2");
     }
 
-    /** Sleeps until this JVM's compilers have done what earlier rows gave them, or for about a second. */
-    public void awaitCompilers() {
-        for (int rest = 0; rest < 32; rest++) {
-            harness.jit.giveWay();
-        }
-    }
-
     /** Returns a row that has only a mean. */
     public ResultRow row(double meanNs) {
         return row(benchmark.method(), bytes, meanNs);

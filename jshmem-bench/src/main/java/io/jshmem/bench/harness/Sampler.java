@@ -5,6 +5,7 @@ import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
 import java.lang.management.ManagementFactory;
+import java.util.List;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ final class Sampler {
     /** A sample lasts half of this or more, which keeps the clock's own cost near one percent. */
     private static final long SAMPLE_NS = 5_000;
 
+    private static final int DECOY_TURNS = 400;
     private static final int LARGEST_BATCH = 4096;
     private static final int MOST_SAMPLES = 1_000_000;
     private static final long WARM_UP_ROUND_NS = 1_000_000;
@@ -49,15 +51,40 @@ final class Sampler {
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private final Jit jit;
 
+    /**
+     * Empty trials that fill the type profiles of this class's calls, and stay loaded to keep them so. Otherwise the
+     * compiler would copy whichever loop came first into the sampling code, and that loop would never be compiled itself.
+     */
+    private final List<Rounds> decoys;
+
     /** Warm-ups in a row that waited in vain. After two, as in a JVM without C2, later rows do not wait. */
     private int compilerMisses;
 
-    Sampler(Shmem shmem, Pace pace, Histogram histogram, Jit jit) {
+    Sampler(Shmem shmem, Pace pace, Histogram histogram, Jit jit, Loops loops) {
         this.jit = jit;
         this.shmem = shmem;
         this.pace = pace;
         this.histogram = histogram;
         this.facts = shmem.heap().allocateLongs(FACTS);
+        this.decoys = List.of(
+                decoy(loops, Trial.of(i -> 0)),
+                decoy(loops, Trial.of(i -> 1).before(() -> {}).after(() -> {}).finish(() -> {})),
+                decoy(loops, Trial.of(i -> 2).before(() -> {}).finish(() -> {})));
+        for (int turn = 1; turn <= DECOY_TURNS; turn++) {
+            for (Rounds decoy : decoys) {
+                decoy.sample(1 + turn % 2);
+                decoy.loopBytes();
+            }
+            if (turn % 100 == 0) {
+                jit.giveWay();
+            }
+        }
+    }
+
+    private Rounds decoy(Loops loops, Trial trial) {
+        Loop loop = loops.fresh();
+        loop.load(trial.call, trial.then);
+        return new Rounds(trial.batch(2), loop);
     }
 
     /** Measures a trial, with all PEs, and leaves this PE's samples in the histogram as picoseconds a call. */
@@ -77,6 +104,7 @@ final class Sampler {
         private long startNs;
         private long calls;
         private int batch;
+        private boolean outOfPatience;
 
         // This PE's last round.
         private long timedNs;
@@ -102,7 +130,7 @@ final class Sampler {
                 round(samples, batch);
                 boolean compiled = compiledBefore && isCompiled();
                 boolean disturbed = compiled != compiledBefore || facts.getLocal(COMPILING) > facts.getLocal(WALL) / 8 || isCompilerBusy();
-                if (!disturbed || attempt == pace.attempts()) {
+                if (!disturbed || outOfPatience || attempt == pace.attempts()) {
                     double sampled = (double) samples * batch;
                     return new Measurement(
                             batch, samples, calls, timedNs / sampled, allocatedBytes / sampled, compiled);
@@ -135,9 +163,12 @@ final class Sampler {
                 calmNs = isCompilerBusy() || facts.getLocal(COMPILING) > 1_000_000 ? 0 : calmNs + facts.getLocal(WALL);
                 boolean slow = bestWallNs > SLOW_CALL_NS || compilerMisses >= 2;
                 boolean warm = isCompiled() ? calmNs > 0 && ranNs >= pace.warmUpNs() : slow && calmNs >= slowCalmNs;
+                // PEs that wake from a rest may share a core until the scheduler parts them.
+                warm &= wallNs < 2 * bestWallNs || calmNs >= pace.slowWarmUpNs();
+                outOfPatience = facts.getLocal(ELAPSED) >= pace.compilerPatienceNs(bestWallNs);
                 // The first rounds pay for linking and for first touches of memory.
                 boolean calibrated = rounds >= 3 || (rounds == 2 && facts.getLocal(WALL) > pace.samplingNs());
-                if (calibrated && (warm || facts.getLocal(ELAPSED) >= pace.compilerPatienceNs())) {
+                if (calibrated && (warm || outOfPatience)) {
                     boolean missed = !isCompiled() && calls - callsBefore > 10 * COMPILE_THRESHOLD;
                     compilerMisses = isCompiled() ? 0 : compilerMisses + (missed ? 1 : 0);
                     return isCompiled();

@@ -64,8 +64,8 @@ public final class AtomicBenchmarks implements Category {
     }
 
     private static Benchmark contended(Atomic atomic) {
-        return benchmark(atomic, CONTENDED, run -> quietIf(atomic.needsQuiet(), run,
-                trial(run, atomic, run.nPes(), 1, caller -> Aim.oneElement(run.nPes() - 1))).combine(Combine.MEAN));
+        return benchmark(atomic, CONTENDED, run -> Callers.contending(run, quietIf(atomic.needsQuiet(), run,
+                trial(run, atomic, run.nPes(), 1, caller -> Aim.oneElement(run.nPes() - 1)))));
     }
 
     private static Benchmark rate(Atomic atomic) {

@@ -14,6 +14,13 @@ enum Callers {
     /** The lower PE of every pair. */
     LOWER_HALF;
 
+    private static final int CONTENDED_CALLS = 128;
+
+    /** Makes all PEs start each sample together, as a PE that ran alone would meet no contention. */
+    static Trial contending(Run run, Trial trial) {
+        return trial.batch(CONTENDED_CALLS).before(run.shmem()::barrierAll).combine(Combine.MEAN);
+    }
+
     boolean include(int pe, int nPes) {
         return switch (this) {
             case FIRST -> pe == 0;

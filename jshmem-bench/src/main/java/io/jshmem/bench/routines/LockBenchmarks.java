@@ -74,8 +74,7 @@ public final class LockBenchmarks implements Category {
     private static Benchmark contended(String routine, Turn turn) {
         return Benchmark.of(routine, CONTENDED, run -> {
             SymmetricLongArray counter = run.longs(1);
-            return Trial.of(turn.of(run.shmem(), lock(run), counter))
-                    .combine(Combine.MEAN)
+            return Callers.contending(run, Trial.of(turn.of(run.shmem(), lock(run), counter)))
                     .verify(calls -> run.expect(run.myPe() == 0 ? calls * run.nPes() : 0, counter.getLocal(0), "the counter"));
         }).needsPartner();
     }

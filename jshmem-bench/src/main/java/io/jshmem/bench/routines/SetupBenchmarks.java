@@ -2,7 +2,6 @@ package io.jshmem.bench.routines;
 
 import static io.jshmem.bench.result.Methods.LATENCY;
 
-import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
@@ -13,10 +12,12 @@ import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 
 /** Starting and ending a job, questions to the library, and what a PE costs while it does nothing. */
 public final class SetupBenchmarks implements Category {
@@ -81,21 +82,27 @@ public final class SetupBenchmarks implements Category {
         });
     }
 
-    /** Measures PE 0's process, all its threads, from one barrier to the next, between which the {@code sleepers} sleep. */
+    /** Measures all of PE 0's Java threads from one barrier to the next, between which the {@code sleepers} sleep. */
     private static Benchmark idle(String routine, String method, Predicate<Run> sleepers) {
         return Benchmark.custom(routine, method, run -> {
-            OperatingSystemMXBean system = (OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
-            long restNs = TimeUnit.MILLISECONDS.toNanos(run.quick() ? 200 : 1000);
-            run.awaitCompilers();
+            long restNs = TimeUnit.MILLISECONDS.toNanos(run.quick() ? 100 : 500);
+            // The first count loads classes, which must not be charged to the rest.
+            javaCpuNs();
             run.shmem().barrierAll();
-            long cpuBefore = system.getProcessCpuTime();
+            long cpuBefore = javaCpuNs();
             long start = System.nanoTime();
             if (sleepers.test(run)) {
                 LockSupport.parkNanos(restNs);
             }
             run.shmem().barrierAll();
-            double share = (double) (system.getProcessCpuTime() - cpuBefore) / (double) (System.nanoTime() - start);
+            double share = (double) Math.max(0, javaCpuNs() - cpuBefore) / (double) (System.nanoTime() - start);
             run.report(run.row(share * 1e9).withFigure("cpu_percent", share * 100).withNote("CPU time a second"));
         }).headline();
+    }
+
+    /** The process's own count moves in ticks of 10 ms, and includes the compilers. */
+    private static long javaCpuNs() {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        return LongStream.of(threads.getAllThreadIds()).map(id -> Math.max(0, threads.getThreadCpuTime(id))).sum();
     }
 }

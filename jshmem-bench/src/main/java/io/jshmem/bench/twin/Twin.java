@@ -16,7 +16,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,7 +31,11 @@ import java.util.stream.Stream;
 public final class Twin {
     private static final List<String> SOURCES = List.of("main.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
     private static final String HEADER = "twin.h";
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final int MOST_FAILURES = 10;
+
+    /** The last line of a whole result file. */
+    private static final String END = "\n]}\n";
 
     private final TwinOptions options;
     private final Pace pace;
@@ -47,7 +53,7 @@ public final class Twin {
     /**
      * Returns the native library's results for those of our rows that the twin and the library have.
      *
-     * @throws IOException with a message for the user, if the twin cannot be built or does not reach its last row
+     * @throws IOException with a message for the user, if the twin cannot be built or started, or fails again and again
      */
     public Results run(Results ours) throws IOException {
         // Other hosts must see the program, and the working directory is what they share with this one.
@@ -61,7 +67,7 @@ public final class Twin {
             Tool tool = new Tool(folder.resolve("log"));
             out.println();
             out.println("Building the C twin with " + options.compiler());
-            return launch(ours, build(ours, folder, tool), tool);
+            return launch(ours, build(ours, folder, tool), folder, tool);
         } finally {
             delete(folder);
             Runtime.getRuntime().removeShutdownHook(hook);
@@ -84,7 +90,7 @@ public final class Twin {
         return program;
     }
 
-    private Results launch(Results ours, Path program, Tool tool) throws IOException {
+    private Results launch(Results ours, Path program, Path folder, Tool tool) throws IOException {
         tool.run(List.of(options.launcher(), "--version"), Map.of(), program, PATIENCE);
         String version = tool.output().lines().filter(line -> line.matches(".*Open ?(MPI|RTE).*")).findFirst().orElse("");
         NativeLaunch launch = version.isEmpty()
@@ -105,35 +111,80 @@ public final class Twin {
         out.println("Running it: " + shown);
         out.flush();
 
-        Path file = program.resolveSibling("results.json");
-        command.addAll(List.of(program.toString(), file.toString()));
-        OptionalInt status = tool.run(command, environment, file, PATIENCE.plusNanos(4 * pace.samplingNs()));
-        // The file decides, not the status: some libraries crash in finalize, after all is measured.
-        String text = Files.exists(file) ? Files.readString(file) : "";
-        if (!text.endsWith("]}\n")) {
-            throw new IOException("the C twin "
-                    + (status.isEmpty() ? "made no progress for " + PATIENCE.toSeconds() + " s" : "ended with status " + status.getAsInt())
-                    + lastRow(program.resolveSibling("results.json.row")) + ". " + options.launcher() + " said:"
-                    + System.lineSeparator() + tool.output());
-        }
-        Results theirs = ResultJson.parse("the C twin's results", text);
-        Map<String, String> facts = new LinkedHashMap<>(theirs.environment());
-        facts.put("launcher", version.isEmpty() ? options.launcher() : version);
+        command.add(program.toString());
+        Results theirs = runPlan(planned(ours.rows()), command, environment, folder, tool);
+        Map<String, String> facts = new LinkedHashMap<>();
+        // Open MPI gives only its web address as its name.
+        String implementation = version.isEmpty()
+                ? theirs.implementation()
+                : theirs.implementation().replaceFirst("https?://\\S+", "Open MPI " + version.replaceAll(".* |[^\\w.]", ""));
         facts.put("command", shown);
-        return new Results(theirs.implementation(), theirs.pes(), launch.transport(), facts, theirs.rows(), skipped(ours, theirs));
+        return new Results(implementation, theirs.pes(), launch.transport(), facts, theirs.rows(), skipped(ours, theirs));
     }
 
-    private static String lastRow(Path marker) throws IOException {
-        return Files.exists(marker) ? " in " + Files.readString(marker).strip() : " before its first row";
+    /** Runs the twin. Where the library crashes, hangs or gives wrong data, it starts again at the next routine. */
+    private Results runPlan(
+            List<ResultRow> plan, List<String> command, Map<String, String> environment, Path folder, Tool tool)
+            throws IOException {
+        Path file = folder.resolve("results.json");
+        Path marker = folder.resolve("results.json.row");
+        List<ResultRow> rows = new ArrayList<>();
+        Set<Skipped> failed = new LinkedHashSet<>();
+        int failures = 0;
+        for (int first = 0; ; ) {
+            Files.deleteIfExists(file);
+            Files.deleteIfExists(marker);
+            List<String> whole = new ArrayList<>(command);
+            whole.addAll(List.of(file.toString(), Integer.toString(first)));
+            OptionalInt status = tool.run(whole, environment, file, PATIENCE.plusNanos(4 * pace.samplingNs()));
+            String fate = status.isEmpty()
+                    ? "made no progress for " + PATIENCE.toSeconds() + " s"
+                    : "ended with status " + status.getAsInt();
+            // The file decides, not the status: some libraries crash in finalize, after all is measured.
+            String text = Files.exists(file) ? Files.readString(file) : "";
+            boolean complete = text.endsWith(END);
+            if (!complete && (marker.toFile().length() == 0 || failures == MOST_FAILURES)) {
+                throw new IOException("the C twin " + fate
+                        + (failures == 0 ? " before its first row" : ", after " + failures + " other failures")
+                        + ". " + options.launcher() + " said:" + System.lineSeparator() + tool.output());
+            }
+            Results part = ResultJson.parse("the C twin's results", complete ? text : text + END);
+            rows.addAll(part.rows());
+            if (complete) {
+                return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed));
+            }
+            first = Integer.parseInt(Files.readString(marker));
+            ResultRow row = plan.get(first);
+            String reason = "the native job " + fate + " at " + row.bytes() + " bytes"
+                    + tool.output().lines().findFirst().map(line -> ": " + line).orElse("");
+            failures++;
+            out.println("Leaving out " + row.routine() + ": " + reason);
+            while (first < plan.size() && plan.get(first).routine().equals(row.routine()) && plan.get(first).type().equals(row.type())) {
+                failed.add(new Skipped(row.category(), row.routine(), plan.get(first++).method(), reason));
+            }
+        }
+    }
+
+    private static String name(ResultRow row) {
+        return row.routine() + " " + row.method();
+    }
+
+    /** Returns the rows that were sampled in batches; the twin has none of the others. */
+    private static List<ResultRow> planned(List<ResultRow> rows) {
+        return rows.stream().filter(row -> row.batch() > 0).toList();
     }
 
     private static List<Skipped> skipped(Results ours, Results theirs) {
-        Set<String> measured = theirs.rows().stream().map(row -> row.routine() + " " + row.method()).collect(Collectors.toSet());
-        return ours.rows().stream()
-                .filter(row -> !measured.contains(row.routine() + " " + row.method()))
-                .map(row -> new Skipped(row.category(), row.routine(), row.method(), "not in the C twin for this library"))
-                .distinct()
-                .toList();
+        Set<String> tried = new HashSet<>();
+        theirs.rows().forEach(row -> tried.add(name(row)));
+        theirs.skipped().forEach(one -> tried.add(one.routine() + " " + one.method()));
+        List<Skipped> skipped = new ArrayList<>(theirs.skipped());
+        for (ResultRow row : ours.rows()) {
+            if (tried.add(name(row))) {
+                skipped.add(new Skipped(row.category(), row.routine(), row.method(), "not in the C twin for this library"));
+            }
+        }
+        return skipped;
     }
 
     /** Returns the C text that tells the twin our rows, each with the batch that we used, and how long to sample. */
@@ -142,14 +193,12 @@ public final class Twin {
         text.append("#define WARM_UP_NS " + pace.warmUpNs() + "\n#define SAMPLING_NS " + pace.samplingNs() + "\n");
         text.append("#define FEWEST_SAMPLES " + pace.fewestSamples() + "\n#define EXACT_SAMPLES " + pace.samples() + "\n");
         text.append("static const struct row plan[] = {\n");
-        for (ResultRow row : rows) {
+        for (ResultRow row : planned(rows)) {
             CType type = Stream.of(CType.values()).filter(one -> one.label().equals(row.type())).findFirst().orElse(CType.LONG);
-            if (row.batch() > 0) {
                 text.append(String.format(Locale.ROOT, "{\"%s\", \"%s\", \"%s\", \"%s\", AS_%s, %d, %d, %d, %d, %d},\n",
                         row.category(), row.routine(), row.type(), row.method(),
                         type.lanes() == 1 ? type.storage().name() : "PAIR", type.isUnsigned() ? 1 : 0,
                         type.width(), row.bytes(), row.stride(), row.batch()));
-            }
         }
         return text.append("{0}};\n").toString();
     }

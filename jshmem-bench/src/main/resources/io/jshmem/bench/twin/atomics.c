@@ -111,6 +111,10 @@ static void verify(long calls) {
 bool prepare_atomic(struct trial *trial) {
     for (atomic = atomics; atomic->routine && !routine_is(atomic->routine);) atomic++;
     if (atomic->routine == NULL || (row->storage != AS_INT && row->storage != AS_LONG)) return false;
+#if defined(OSHMEM_MAJOR_VERSION) && OSHMEM_MAJOR_VERSION < 5
+    /* Open MPI 4 writes eight bytes of result for a 32-bit compare-swap, over its own stack. */
+    if (row->storage == AS_INT && routine_is("shmem_atomic_compare_swap")) return false;
+#endif
     index_mask = pe_mask = 0;
     pes[0] = partner;
     if (method_is("latency")) {
@@ -119,6 +123,7 @@ bool prepare_atomic(struct trial *trial) {
     } else if (method_is("contended")) {
         callers = n_pes;
         pes[0] = n_pes - 1;
+        trial->before = shmem_barrier_all;
         then = atomic->needs_quiet ? QUIET : NOTHING;
     } else if (method_is("rate") || method_is("distinct")) {
         callers = n_pes / 2;

@@ -1,4 +1,4 @@
-/* Runs the plan: warm-up, sampling, and the result file that PE 0 writes to the path in argv[1]. */
+/* twin RESULT_FILE FIRST_ROW: runs the plan from that row on. PE 0 writes the file, a line for each row. */
 #define _POSIX_C_SOURCE 200809L
 
 #include "twin.h"
@@ -210,13 +210,14 @@ static FILE *begin_results(const char *path) {
             "{\"format\": 1, \"implementation\": \"%s (OpenSHMEM %d.%d)\", \"pes\": %d, \"environment\": {},"
             " \"results\": [",
             name, major, minor, n_pes);
+    fflush(file);
     return file;
 }
 
-/* Names the row in a file beside the results, for the message if the library crashes or hangs in it. */
+/* Keeps the row's number beside the results, so that the run can go on after it if the library fails there. */
 static void mark_row(const char *path) {
     FILE *file = create(path, ".row");
-    fprintf(file, "%s %s at %zu bytes\n", row->routine, row->method, row->bytes);
+    fprintf(file, "%d", (int) (row - plan));
     fclose(file);
 }
 
@@ -228,10 +229,10 @@ int main(int argc, char **argv) {
     partner = this_pe >= upper ? this_pe - upper : this_pe < n_pes / 2 ? this_pe + upper : -1;
     shown = shmem_malloc((size_t) n_pes * sizeof *shown);
     seen = malloc((size_t) n_pes * sizeof *seen);
-    if (argc != 2 || shown == NULL || seen == NULL) fail("usage: twin RESULT_FILE");
+    if (argc != 3 || shown == NULL || seen == NULL) fail("usage: twin RESULT_FILE FIRST_ROW");
     FILE *file = this_pe == 0 ? begin_results(argv[1]) : NULL;
 
-    for (row = plan; row->routine; row++) {
+    for (row = plan + atoi(argv[2]); row->routine; row++) {
         struct trial trial = {.calling = this_pe == 0, .combine = FIRST};
         then = NOTHING;
         source = dest = NULL;

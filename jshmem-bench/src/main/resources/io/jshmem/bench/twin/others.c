@@ -69,6 +69,7 @@ static void verify_context(long calls) {
 static bool prepare_lock(struct trial *trial) {
     if (method_is("contended") && routine_is("shmem_set_lock")) {
         *trial = (struct trial){.loop = take_turns, .verify = verify_turns, .calling = true, .combine = MEAN};
+        trial->before = shmem_barrier_all;
         return allocate(LOCK_BYTES, 2 * LOCK_BYTES);
     }
     if (!method_is("latency")) return false;
