@@ -106,14 +106,20 @@ final class Columns {
             for (int number = 2; !taken.add(label); number++) {
                 label = name + " (" + number + ")";
             }
-            long repeated =
-                    column.rows.values().stream().filter(runs -> runs.size() > 1).count();
+            long repeated = column.rows.values().stream()
+                    .filter(runs -> runs.size() > 1)
+                    .count();
             if (repeated > 0) {
                 warnings.accept(label + " has several runs of " + repeated + " rows; each shows its median");
             }
             Map<String, String> environment = new LinkedHashMap<>(column.first.environment());
             environment.put(
-                    "files", String.join(", ", column.files.stream().map(file -> String.valueOf(file.getFileName())).toList()));
+                    "files",
+                    String.join(
+                            ", ",
+                            column.files.stream()
+                                    .map(file -> String.valueOf(file.getFileName()))
+                                    .toList()));
             Results first = column.first;
             List<ResultRow> rows =
                     column.rows.values().stream().map(Columns::median).toList();
@@ -151,7 +157,8 @@ final class Columns {
         ResultRow middle = timed.get(timed.size() / 2);
         if (timed.size() % 2 == 0) {
             double ns = (middle.meanNs() + timed.get(timed.size() / 2 - 1).meanNs()) / 2;
-            middle = ResultRow.of(middle.category(), middle.routine(), middle.type(), middle.method(), middle.bytes(), ns)
+            middle = ResultRow.of(
+                            middle.category(), middle.routine(), middle.type(), middle.method(), middle.bytes(), ns)
                     .withStride(middle.stride());
         }
         return middle.withNote("median of " + timed.size() + " runs");

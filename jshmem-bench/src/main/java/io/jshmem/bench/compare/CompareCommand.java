@@ -101,7 +101,8 @@ public final class CompareCommand implements Callable<Integer> {
             Columns columns = new Columns();
             for (int index = 0; index < files.size(); index++) {
                 Path file = files.get(index);
-                columns.add(file, index < labels.size() ? labels.get(index) : null, InputFile.read(file, warnings::add));
+                columns.add(
+                        file, index < labels.size() ? labels.get(index) : null, InputFile.read(file, warnings::add));
             }
             comparison = Comparison.of(columns.sources(warnings::add), warnings);
         } catch (IOException e) {
@@ -144,7 +145,8 @@ public final class CompareCommand implements Callable<Integer> {
                 throw new ResultFileException(output.toString(), "is named for two outputs");
             }
             if (Files.isDirectory(full) || !Files.isDirectory(full.resolveSibling("."))) {
-                throw new ResultFileException(output.toString(), "cannot be written: name a file in a folder that exists");
+                throw new ResultFileException(
+                        output.toString(), "cannot be written: name a file in a folder that exists");
             }
             for (Path input : files) {
                 if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {

@@ -80,7 +80,9 @@ public final class ComparisonText {
         if (sizes.size() > 3) {
             return " " + sizes.size() + " sizes from " + sizes.getFirst() + " to " + sizes.getLast();
         }
-        return sizes.getLast() == 0 ? "" : sizes.stream().map(String::valueOf).collect(Collectors.joining(", ", " ", ""));
+        return sizes.getLast() == 0
+                ? ""
+                : sizes.stream().map(String::valueOf).collect(Collectors.joining(", ", " ", ""));
     }
 
     private void printTable(String category, List<Line> lines) {

@@ -20,7 +20,10 @@ public final class Figures {
     public static String number(double value) {
         return Math.abs(value) >= 1000 || !Double.isFinite(value)
                 ? String.format(Locale.ROOT, "%,.0f", value)
-                : BigDecimal.valueOf(value).round(FOUR_DIGITS).stripTrailingZeros().toPlainString();
+                : BigDecimal.valueOf(value)
+                        .round(FOUR_DIGITS)
+                        .stripTrailingZeros()
+                        .toPlainString();
     }
 
     /** Returns a ratio such as {@code 1.25x}; a small one keeps two digits. */

@@ -77,7 +77,8 @@ public final class Line {
 
     /** Moving bytes is the same work whatever their type; arithmetic on them is not. */
     private static boolean alike(ResultRow one, ResultRow other, boolean exactly) {
-        boolean sameType = one.type().replace("longlong", "long").equals(other.type().replace("longlong", "long"));
+        boolean sameType =
+                one.type().replace("longlong", "long").equals(other.type().replace("longlong", "long"));
         if (exactly) {
             return one.type().equals(other.type()) && one.stride() == other.stride();
         }

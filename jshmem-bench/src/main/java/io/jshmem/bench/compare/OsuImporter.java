@@ -16,9 +16,10 @@ final class OsuImporter {
     static final String SUITE = "OSU";
 
     private static final Pattern TITLE = Pattern.compile("# ?osu openshmem (.{1,80}?) test\\b");
-    private static final Pattern COLUMN =
-            Pattern.compile("size|operation|(?:avg |min |max )?latency ?\\(us\\)|messages/s|million ops/s|mb/s|iterations");
-    private static final Pattern ATOMIC = Pattern.compile("shmem_(u?int|u?long|u?longlong|float|double)_(?:atomic_)?(\\w+)");
+    private static final Pattern COLUMN = Pattern.compile(
+            "size|operation|(?:avg |min |max )?latency ?\\(us\\)|messages/s|million ops/s|mb/s|iterations");
+    private static final Pattern ATOMIC =
+            Pattern.compile("shmem_(u?int|u?long|u?longlong|float|double)_(?:atomic_)?(\\w+)");
     private static final Map<String, String> OLD_ATOMIC_NAMES =
             Map.of("fadd", "fetch_add", "finc", "fetch_inc", "cswap", "compare_swap");
     private static final long USUAL_LARGEST_SIZE = 1 << 20;
@@ -121,16 +122,17 @@ final class OsuImporter {
             }
             size = next;
             lastRow = text.lineNumber();
-            double ns =
-                    switch (columns.get(1)) {
-                        case "messages/s" -> 1e9 / text.figure(words[1], 0);
-                        case "mb/s" -> 1e3 * size / text.figure(words[1], 0);
-                        default -> text.figure(words[1], 3);
-                    };
+            double ns = switch (columns.get(1)) {
+                case "messages/s" -> 1e9 / text.figure(words[1], 0);
+                case "mb/s" -> 1e3 * size / text.figure(words[1], 0);
+                default -> text.figure(words[1], 3);
+            };
             add(kind.category(), kind.routine(), kind.type(), kind.method(), size, ns);
         }
         if (size > 0 && size < USUAL_LARGEST_SIZE) {
-            text.warn(lastRow, "the table ends at " + size + " bytes, not 1 MiB: it was run with a limit, or is cut short");
+            text.warn(
+                    lastRow,
+                    "the table ends at " + size + " bytes, not 1 MiB: it was run with a limit, or is cut short");
         }
     }
 
@@ -163,7 +165,8 @@ final class OsuImporter {
             }
         }
         if (!rows.isEmpty() && rows.size() < FEWEST_ATOMICS) {
-            text.warn(lastRow, "the table has " + rows.size() + " rows where OSU prints 12 or more: it may be cut short");
+            text.warn(
+                    lastRow, "the table has " + rows.size() + " rows where OSU prints 12 or more: it may be cut short");
         }
     }
 

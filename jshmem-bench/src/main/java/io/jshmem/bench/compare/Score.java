@@ -13,8 +13,9 @@ public record Score(int wins, int ties, int losses, double geometricMean) {
 
     /** Scores the first source against {@code source} on those of {@code lines} that have a ratio. */
     public static Score of(List<Line> lines, int source) {
-        double[] ratios =
-                lines.stream().flatMapToDouble(line -> line.ratio(source).stream()).toArray();
+        double[] ratios = lines.stream()
+                .flatMapToDouble(line -> line.ratio(source).stream())
+                .toArray();
         int wins = (int) Arrays.stream(ratios).filter(Score::isWin).count();
         int losses = (int) Arrays.stream(ratios).filter(Score::isLoss).count();
         double mean = Math.exp(Arrays.stream(ratios).map(Math::log).average().orElse(0));

@@ -99,7 +99,8 @@ final class ShmembenchImporter {
             String[] words = text.row(hasRate ? 3 : 2);
             long next = text.whole(words[0]);
             if (size > 0 && next != 2 * size) {
-                text.warn(text.lineNumber(), "size " + next + " follows " + size + ", but shmembench doubles its sizes");
+                text.warn(
+                        text.lineNumber(), "size " + next + " follows " + size + ", but shmembench doubles its sizes");
             }
             size = next;
             double ns = text.figure(words[1], 3);

@@ -25,11 +25,13 @@ final class PlotData {
         for (Line line : comparison.lines()) {
             ResultRow first = line.first();
             String name = first.routine() + (first.type().isEmpty() ? "" : ", " + first.type()) + ", " + line.method();
-            ArrayNode sizes = sizesByName.computeIfAbsent(name, _ -> sweeps.addObject()
-                    .put("name", name)
-                    .put("routine", first.routine())
-                    .put("category", first.category())
-                    .putArray("sizes"));
+            ArrayNode sizes = sizesByName.computeIfAbsent(
+                    name,
+                    _ -> sweeps.addObject()
+                            .put("name", name)
+                            .put("routine", first.routine())
+                            .put("category", first.category())
+                            .putArray("sizes"));
             ArrayNode cells = sizes.addObject().put("bytes", first.bytes()).putArray("cells");
             for (int source = 0; source < labels.size(); source++) {
                 ResultRow row = line.cell(source);

@@ -176,8 +176,9 @@ final class ReportView {
 
     private static Map<String, Object> table(
             String title, List<Map<String, String>> header, List<List<Map<String, String>>> rows) {
-        List<Map<String, Object>> wrapped =
-                rows.stream().map(cells -> Map.<String, Object>of("cells", cells)).toList();
+        List<Map<String, Object>> wrapped = rows.stream()
+                .map(cells -> Map.<String, Object>of("cells", cells))
+                .toList();
         return Map.of("name", title, "count", rows.size(), "header", header, "rows", wrapped);
     }
 
@@ -187,7 +188,8 @@ final class ReportView {
 
     private static List<Map<String, String>> nameCells(Line line) {
         ResultRow row = line.first();
-        return new ArrayList<>(List.of(text(row.routine()), text(line.types()), text(line.method()), whole(row.bytes())));
+        return new ArrayList<>(
+                List.of(text(row.routine()), text(line.types()), text(line.method()), whole(row.bytes())));
     }
 
     private static Map<String, String> ratio(OptionalDouble known) {

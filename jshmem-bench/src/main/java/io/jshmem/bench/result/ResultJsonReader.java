@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** Parses a result file a row at a time, so that a fault can be reported with its line. */
@@ -90,7 +91,10 @@ final class ResultJsonReader {
         List<Skipped> skipped = new ArrayList<>();
         for (JsonNode node : header.path("skipped")) {
             skipped.add(new Skipped(
-                    text(node, "category"), text(node, "routine"), text(node, "method"), text(node, "reason")));
+                    keyword(node, "category"),
+                    keyword(node, "routine"),
+                    keyword(node, "method"),
+                    text(node, "reason")));
         }
         List<ResultRow> parsed = new ArrayList<>();
         for (Located row : rows) {
@@ -121,10 +125,10 @@ final class ResultJsonReader {
         JsonNode named = node.path("figures");
         named.fieldNames().forEachRemaining(figure -> figures.put(figure, number(named, figure)));
         return new ResultRow(
-                text(node, "category"),
-                text(node, "routine"),
-                text(node, "type"),
-                text(node, "method"),
+                keyword(node, "category"),
+                keyword(node, "routine"),
+                keyword(node, "type"),
+                keyword(node, "method"),
                 count(node, "bytes"),
                 count(node, "stride"),
                 count(node, "batch"),
@@ -134,6 +138,11 @@ final class ResultJsonReader {
                 percentiles,
                 figures,
                 text(node, "note"));
+    }
+
+    /** Rows are paired by these names, so stray spaces and capitals must not keep them apart. */
+    private static String keyword(JsonNode parent, String field) {
+        return text(parent, field).strip().toLowerCase(Locale.ROOT);
     }
 
     private static String text(JsonNode parent, String field) {

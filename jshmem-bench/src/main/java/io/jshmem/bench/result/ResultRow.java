@@ -72,7 +72,19 @@ public record ResultRow(
     /** Returns this row with its sampling. */
     public ResultRow withSamples(long batch, long samples) {
         return new ResultRow(
-                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, percentiles, figures, note);
+                category,
+                routine,
+                type,
+                method,
+                bytes,
+                stride,
+                batch,
+                samples,
+                meanNs,
+                spread,
+                percentiles,
+                figures,
+                note);
     }
 
     /** Returns this row with its median and tail, and the points of its percentile plot, which may be none. */
@@ -85,7 +97,19 @@ public record ResultRow(
     /** Returns this row with the stride of its transfer. */
     public ResultRow withStride(long stride) {
         return new ResultRow(
-                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, percentiles, figures, note);
+                category,
+                routine,
+                type,
+                method,
+                bytes,
+                stride,
+                batch,
+                samples,
+                meanNs,
+                spread,
+                percentiles,
+                figures,
+                note);
     }
 
     /** Returns this row with one more named figure. */
@@ -93,13 +117,37 @@ public record ResultRow(
         Map<String, Double> more = new LinkedHashMap<>(figures);
         more.put(name, value);
         return new ResultRow(
-                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, percentiles, more, note);
+                category,
+                routine,
+                type,
+                method,
+                bytes,
+                stride,
+                batch,
+                samples,
+                meanNs,
+                spread,
+                percentiles,
+                more,
+                note);
     }
 
     /** Returns this row with a remark. */
     public ResultRow withNote(String note) {
         return new ResultRow(
-                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, percentiles, figures, note);
+                category,
+                routine,
+                type,
+                method,
+                bytes,
+                stride,
+                batch,
+                samples,
+                meanNs,
+                spread,
+                percentiles,
+                figures,
+                note);
     }
 
     /** Returns the payload moved a second in units of 10^6 bytes, both directions counted; 0 if there is none. */

@@ -41,7 +41,8 @@ class CompareCommandTest {
     }
 
     private String run(String name, int pes, String transport, ResultRow... rows) throws IOException {
-        ResultJson.write(new Results("jshmem", pes, transport, Map.of(), List.of(rows), List.of()), folder.resolve(name));
+        ResultJson.write(
+                new Results("jshmem", pes, transport, Map.of(), List.of(rows), List.of()), folder.resolve(name));
         return path(name);
     }
 
@@ -121,7 +122,8 @@ class CompareCommandTest {
 
     @Test
     void aTimeBelowTheClockGivesNoRatio() throws IOException {
-        JsonNode result = json(run("a.json", 2, "shm", put("long", "fenced", 16, 5)), text("b", Samples.SHMEMBENCH_PUT));
+        JsonNode result =
+                json(run("a.json", 2, "shm", put("long", "fenced", 16, 5)), text("b", Samples.SHMEMBENCH_PUT));
         assertThat(result.at("/paired/0/values/1/below_clock").asBoolean()).isTrue();
         assertThat(result.findValues("ratio")).isEmpty();
     }

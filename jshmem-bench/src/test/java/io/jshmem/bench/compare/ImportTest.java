@@ -21,17 +21,14 @@ class ImportTest {
     private List<String> rows(String text) throws IOException {
         return InputFile.parse("f", text, warnings::add).stream()
                 .flatMap(run -> run.rows().stream())
-                .map(row -> row.routine() + " " + row.type() + " " + row.method() + " " + row.bytes() + " "
-                        + row.meanNs())
+                .map(row ->
+                        row.routine() + " " + row.type() + " " + row.method() + " " + row.bytes() + " " + row.meanNs())
                 .map(row -> row.replace("  ", " "))
                 .toList();
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     Put                 | Latency (us)     | 8 0.07       | shmem_put latency 8 70.0
                     Get                 | Latency (us)     | 8 1.10       | shmem_get latency 8 1100.0
                     Get_nb              | Latency (us)     | 8 1.10       | shmem_get_nbi latency 8 1100.0
@@ -114,10 +111,7 @@ class ImportTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     20,50               | f:4: "20,50" is not a figure
                     -20.50              | f:4: "-20.50" is not a figure
                     [node1:77] trouble  | f:4: this row has 3 columns

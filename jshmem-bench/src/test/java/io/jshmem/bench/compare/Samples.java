@@ -2,8 +2,7 @@ package io.jshmem.bench.compare;
 
 /** Made-up figures in the formats that the other suites print. */
 final class Samples {
-    static final String OSU_PUT =
-            """
+    static final String OSU_PUT = """
             # OSU OpenSHMEM Put Test v5.3
             # Size          Latency (us)
             262144                 10.07
@@ -11,8 +10,7 @@ final class Samples {
             1048576                41.25
             """;
 
-    static final String OSU_ATOMICS =
-            """
+    static final String OSU_ATOMICS = """
             # OSU OpenSHMEM Atomic Operation Rate Test v7.5
             # Operation              Million ops/s      Latency (us)
             shmem_int_fadd                    4.00              0.25
@@ -20,15 +18,13 @@ final class Samples {
             shmem_longlong_fetch               inf              0.00
             """;
 
-    static final String OSU_BARRIER =
-            """
+    static final String OSU_BARRIER = """
             # OSU OpenSHMEM Barrier Latency Test v5.3
             # Avg Latency(us)
                          0.44
             """;
 
-    static final String SHMEMBENCH_TABLE =
-            """
+    static final String SHMEMBENCH_TABLE = """
             ===          Benchmark Results             ===
             ==============================================
             Message Size     Latency (us)     Avg MB/s
@@ -61,7 +57,6 @@ final class Samples {
                   Ntimes:                 10
 
                 ==============================================
-                %s"""
-                .formatted(pes, benchmark, type, results);
+                %s""".formatted(pes, benchmark, type, results);
     }
 }

@@ -58,16 +58,15 @@ class HtmlReportTest {
     void oneRunShowsItsPercentilesAndWhatWasSkipped() throws IOException {
         Document page = Jsoup.parse(page(source("ours", 10)));
         assertThat(page.select(".sortable tbody tr").eachText())
-                .containsExactly("shmem_put long latency 8 10 10 20 30 100 800", "shmem_set_lock contended needs 2 PEs");
+                .containsExactly(
+                        "shmem_put long latency 8 10 10 20 30 100 800", "shmem_set_lock contended needs 2 PEs");
     }
 
     @Test
     @Tag("system")
     void inABrowserThePlotsAreDrawnAndTheTablesSortAndFilter() throws Exception {
         Path file = page(source("ours", 10, 100, 9), source(MARKUP, 40, 25, 9));
-        Files.writeString(
-                file,
-                """
+        Files.writeString(file, """
                 <script>
                 document.querySelectorAll(".sortable th")[4].click();
                 Object.assign(document.getElementById("filter"), { value: "PUT latency" }).dispatchEvent(new Event("input"));
@@ -76,8 +75,7 @@ class HtmlReportTest {
                   canvas.dataset.hasCurve = new Uint32Array(pixels.buffer).includes(0xffb27200);
                 }));
                 </script>
-                """,
-                StandardOpenOption.APPEND);
+                """, StandardOpenOption.APPEND);
         Document page = render(file);
         assertThat(page.select(".u-title").eachText())
                 .containsExactly("Latency", "Bandwidth", "Percentiles of batch means, 8 B");

@@ -48,6 +48,12 @@ class ResultFileTest {
     }
 
     @Test
+    void namesMayHaveCapitalsAndStraySpaces() throws IOException {
+        assertThat(ResultJson.parse("edited", storedText().replace("latency", " Latency ")))
+                .isEqualTo(STORED);
+    }
+
+    @Test
     void whatIsWrittenReadsBackEqual() throws IOException {
         Path file = folder.resolve("run.json");
         ResultJson.write(STORED, file);
@@ -65,10 +71,7 @@ class ResultFileTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
                     "format": 1    | "format": 2      | f:1: this is format 2
                     "format": 1,   | ''               | f:1: not a result file
                     "mean_ns": 250 | "mean_ns": "250" | f:5: "mean_ns" must be a number
