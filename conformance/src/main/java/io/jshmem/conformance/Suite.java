@@ -29,6 +29,10 @@ final class Suite {
                         TeamCases.all(),
                         ContextCases.all(),
                         CollectiveCases.all(),
+                        LayoutCases.all(),
+                        MessageCases.all(),
+                        ExchangeCases.all(),
+                        ScatterCases.all(),
                         ThreadCases.all(),
                         RandomProgram.all(),
                         MisuseCases.all())

@@ -1,0 +1,86 @@
+package io.jshmem.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jshmem.Shmem;
+import io.jshmem.ShmemConfig;
+import io.jshmem.exchange.Message;
+import io.jshmem.exchange.Messenger;
+import io.jshmem.exchange.Payload;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the exchange needs beyond the suite's usual jobs: more PEs, loss, and sizes past the heap. */
+class ExchangeTest {
+    private static final ShmemConfig SMALL = ShmemConfig.defaults().withHeapSize(8 << 20);
+
+    private static void runCases(int pes, ShmemConfig config, String... filters) {
+        List<Case> cases = Suite.select(List.of(filters));
+        List<String> report = new ArrayList<>();
+        Shmem.runThreads(pes, config, shmem -> Suite.run(shmem, cases, report::add));
+        assertThat(report.getLast()).startsWith(cases.size() + " cases passed on " + pes + " PEs");
+    }
+
+    /** Past 16 PEs, senders ring different bells. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 5, 9, 18})
+    void everyPatternPassesOnSharedMemory(int pes) {
+        runCases(pes, SMALL, "message.", "exchange.", "scatter.");
+    }
+
+    @Test
+    void aMessageMayBeLargerThanTheSymmetricHeap() {
+        Shmem.runThreads(2, SMALL, shmem -> {
+            Messenger messenger = Messenger.create(shmem);
+            int other = 1 - shmem.myPe();
+            byte[] sent = MessageCases.bytes(shmem.myPe(), 32 << 20);
+            List<Message> got = messenger.exchange(List.of(new Message(other, Payload.of(sent))));
+            Expect.equal(
+                    MessageCases.bytes(other, 32 << 20),
+                    got.getFirst().payload().bytes(),
+                    "32 MiB");
+        });
+    }
+
+    @Test
+    void messagesLieInTheRoomThatWasGivenWhileTheyFit() {
+        Shmem.runThreads(1, SMALL, shmem -> {
+            int[] room = new int[5];
+            List<Message> outgoing = List.of(
+                    new Message(0, Payload.of(new int[] {1})),
+                    new Message(0, Payload.of(new int[] {2, 3, 4, 5})),
+                    new Message(0, Payload.of(new int[] {6, 7})));
+            List<Message> got = Messenger.create(shmem).exchange(outgoing, MemorySegment.ofArray(room));
+            assertThat(room).containsExactly(1, 0, 6, 7, 0);
+            assertThat(got.get(1).payload().ints()).containsExactly(2, 3, 4, 5);
+        });
+    }
+
+    @Test
+    void pesThatCallDifferentFormsAreToldSoInsteadOfHanging() {
+        assertThatThrownBy(() -> Shmem.runThreads(2, SMALL, shmem -> {
+                    Messenger messenger = Messenger.create(shmem);
+                    if (shmem.myPe() == 0) {
+                        messenger.exchange(List.of());
+                    } else {
+                        messenger.exchange(List.of(), new int[] {0});
+                    }
+                }))
+                .hasMessageContaining("all must use the same form");
+    }
+
+    @Test
+    void aSenderThatWasNotNamedIsReported() {
+        assertThatThrownBy(() -> Shmem.runThreads(
+                        1,
+                        SMALL,
+                        shmem -> Messenger.create(shmem)
+                                .exchange(List.of(new Message(0, Payload.of(new int[2]))), new int[0])))
+                .hasMessageContaining("2 ints with tag 0 from world PE 0 was not expected");
+    }
+}

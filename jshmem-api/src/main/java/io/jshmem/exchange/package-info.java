@@ -1,0 +1,5 @@
+/**
+ * Two-sided communication on top of the one-sided core: tagged messages, and sparse exchanges in which each PE names only
+ * its destinations. Start at {@link io.jshmem.exchange.Messenger}.
+ */
+package io.jshmem.exchange;

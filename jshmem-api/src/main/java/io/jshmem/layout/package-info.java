@@ -1,0 +1,5 @@
+/**
+ * Data that is not contiguous. A {@link io.jshmem.layout.Layout} says where the bytes lie, as MPI's derived datatypes
+ * do, and {@link io.jshmem.layout.Layouts} puts and gets with a layout on each side.
+ */
+package io.jshmem.layout;
