@@ -1,6 +1,11 @@
 package io.jshmem.bench;
 
 import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.kernels.KernelBenchmarks;
+import io.jshmem.bench.patterns.ExchangeBenchmarks;
+import io.jshmem.bench.patterns.LayoutBenchmarks;
+import io.jshmem.bench.patterns.ScatterBenchmarks;
+import io.jshmem.bench.patterns.TeamScalingBenchmarks;
 import io.jshmem.bench.routines.AtomicBenchmarks;
 import io.jshmem.bench.routines.ChildJobs;
 import io.jshmem.bench.routines.CollectiveBenchmarks;
@@ -34,6 +39,11 @@ final class Catalog {
                 new CollectiveBenchmarks(),
                 new WaitBenchmarks(),
                 new OrderingBenchmarks(),
-                new LockBenchmarks());
+                new LockBenchmarks(),
+                new LayoutBenchmarks(),
+                new ExchangeBenchmarks(),
+                new ScatterBenchmarks(),
+                new TeamScalingBenchmarks(),
+                new KernelBenchmarks());
     }
 }

@@ -1,0 +1,49 @@
+package io.jshmem.bench.kernels;
+
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.bench.harness.Run;
+import java.util.Arrays;
+
+/** {@code result[i] = table[index[i]]}, for random indices into a table that is spread over the PEs. */
+final class IndexGather implements Kernel {
+    private static final int GETS = 1 << 14;
+    private static final int ENTRIES = 1 << 17;
+
+    private final Run run;
+    private final SymmetricLongArray table;
+    private final long[] indices = new long[GETS];
+    private final long[] result = new long[GETS];
+
+    IndexGather(Run run) {
+        this.run = run;
+        table = run.longs(ENTRIES);
+        for (int i = 0; i < ENTRIES; i++) {
+            table.setLocal(i, entry((long) run.myPe() * ENTRIES + i));
+        }
+        Arrays.setAll(indices, i -> Kernel.below(Kernel.random(run.myPe(), i), (long) ENTRIES * run.nPes()));
+    }
+
+    @Override
+    public void run() {
+        for (int i = 0; i < GETS; i++) {
+            table.getNbi(indices[i] % ENTRIES, result, i, 1, (int) (indices[i] / ENTRIES));
+        }
+        run.shmem().quiet();
+    }
+
+    @Override
+    public void verify() {
+        for (int i = 0; i < GETS; i++) {
+            run.expect(entry(indices[i]), result[i], "a gathered entry");
+        }
+    }
+
+    @Override
+    public long items() {
+        return GETS;
+    }
+
+    private static long entry(long index) {
+        return 3 * index + 1;
+    }
+}

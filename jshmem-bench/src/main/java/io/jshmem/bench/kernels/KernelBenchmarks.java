@@ -1,0 +1,49 @@
+package io.jshmem.bench.kernels;
+
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Combine;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Trial;
+import io.jshmem.bench.result.ResultRow;
+import java.util.List;
+import java.util.function.Function;
+
+/** Times one run of each kernel on the slowest PE, and gives the items that all PEs handle in a second. */
+public final class KernelBenchmarks implements Category {
+    @Override
+    public String name() {
+        return "apps";
+    }
+
+    @Override
+    public String summary() {
+        return "application kernels, one run on the slowest PE";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        return List.of(
+                benchmark("gups", "updates", RandomUpdates::gups),
+                benchmark("histogram", "updates", RandomUpdates::histogram),
+                benchmark("index_gather", "gets", IndexGather::new),
+                benchmark("integer_sort", "keys", IntegerSort::new),
+                benchmark("stencil", "cells", Stencil::new),
+                benchmark("transpose", "elements", Transpose::new));
+    }
+
+    private static Benchmark benchmark(String name, String items, Function<Run, Kernel> setUp) {
+        return Benchmark.custom(name, "kernel", run -> {
+            Kernel kernel = setUp.apply(run);
+            ResultRow row = run.measure(Trial.of(_ -> {
+                        kernel.run();
+                        return 0;
+                    })
+                    .batch(1)
+                    .combine(Combine.SLOWEST)
+                    .verify(_ -> kernel.verify()));
+            run.report(row.withFigure(
+                    "million_" + items + "_per_s", 1e3 * kernel.items() * run.nPes() / Math.max(1, row.meanNs())));
+        });
+    }
+}

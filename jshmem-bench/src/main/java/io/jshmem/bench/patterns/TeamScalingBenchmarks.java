@@ -1,0 +1,82 @@
+package io.jshmem.bench.patterns;
+
+import io.jshmem.Team;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Run;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+
+/** How the time to create a team grows with its size. Each team lists its members in reversed order. */
+public final class TeamScalingBenchmarks implements Category {
+    private static final int TEAMS = 20;
+
+    /** Room for noise in the medians. */
+    private static final double MARGIN = 1.5;
+
+    @Override
+    public String name() {
+        return "team_scaling";
+    }
+
+    @Override
+    public String summary() {
+        return "team creation by size, on the slowest PE";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        return List.of(Benchmark.custom("shmem_team_split_strided", "reversed", TeamScalingBenchmarks::measure));
+    }
+
+    /**
+     * Tells whether the time at the largest size exceeds what n log n predicts from any smaller size. A team of one
+     * predicts nothing: it needs no communication.
+     */
+    static boolean growsTooFast(NavigableMap<Integer, Long> nsBySize) {
+        int largest = nsBySize.lastKey();
+        long ns = nsBySize.lastEntry().getValue();
+        return nsBySize.tailMap(2).entrySet().stream()
+                .anyMatch(smaller -> ns > MARGIN * smaller.getValue() * nLogN(largest) / nLogN(smaller.getKey()));
+    }
+
+    private static double nLogN(int size) {
+        return size * Math.log(size);
+    }
+
+    private static void measure(Run run) {
+        WarmUp.repeat(run, 1000, () -> {
+            create(run, 1);
+            create(run, run.nPes());
+        });
+        NavigableMap<Integer, Long> medians = new TreeMap<>();
+        for (int power = 1; power < 2 * run.nPes(); power *= 2) {
+            int size = Math.min(power, run.nPes());
+            long[] ns = create(run, size);
+            Arrays.sort(ns);
+            medians.put(size, ns[TEAMS / 2]);
+            run.report(run.row("reversed_" + size + "_pes", 0, ns)
+                    .withFigure("team_size", size)
+                    .withNote(growsTooFast(medians) ? "GROWS FASTER THAN n log n" : ""));
+        }
+    }
+
+    private static long[] create(Run run, int size) {
+        List<Team> teams = new ArrayList<>();
+        long[] ns = new long[TEAMS];
+        Team world = run.shmem().world();
+        Arrays.setAll(
+                ns,
+                _ -> ScatterBenchmarks.slowest(
+                        run, () -> world.splitStrided(size - 1, -1, size).ifPresent(teams::add)));
+        run.expect(run.myPe() < size ? TEAMS : 0, teams.size(), "the number of teams joined");
+        for (Team team : teams) {
+            run.expect(size - 1 - run.myPe(), team.myPe(), "this PE's number in a reversed team");
+            team.destroy();
+        }
+        return ns;
+    }
+}

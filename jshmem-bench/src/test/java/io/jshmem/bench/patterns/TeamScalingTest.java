@@ -1,0 +1,30 @@
+package io.jshmem.bench.patterns;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.TreeMap;
+import java.util.function.IntToDoubleFunction;
+import org.junit.jupiter.api.Test;
+
+class TeamScalingTest {
+    private static boolean flagged(int largest, IntToDoubleFunction ns) {
+        TreeMap<Integer, Long> times = new TreeMap<>();
+        for (int size = 1; size <= largest; size *= 2) {
+            times.put(size, (long) ns.applyAsDouble(size));
+        }
+        return TeamScalingBenchmarks.growsTooFast(times);
+    }
+
+    @Test
+    void quadraticGrowthIsFlaggedEvenBehindAFixedCost() {
+        assertThat(flagged(16, n -> 1000.0 * n * n)).isTrue();
+        assertThat(flagged(64, n -> 20_000 + 1000.0 * n * n)).isTrue();
+    }
+
+    @Test
+    void growthUpToNLogNIsNot() {
+        assertThat(flagged(1024, n -> n == 1 ? 10 : 5000)).isFalse();
+        assertThat(flagged(1024, n -> 1000.0 * n)).isFalse();
+        assertThat(flagged(1024, n -> 1000 + 1000.0 * n * Math.log(n))).isFalse();
+    }
+}
