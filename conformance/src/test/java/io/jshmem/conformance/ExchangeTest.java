@@ -11,6 +11,7 @@ import io.jshmem.exchange.Payload;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -31,6 +32,19 @@ class ExchangeTest {
     @ValueSource(ints = {1, 2, 3, 5, 9, 18})
     void everyPatternPassesOnSharedMemory(int pes) {
         runCases(pes, SMALL, "message.", "exchange.", "scatter.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void everyPatternPassesOverUdpWithLoss(int pes) {
+        runCases(pes, SMALL.withTransport("udp").with("udp.loss", "0.05"), "exchange.");
+    }
+
+    @Tag("system")
+    @ParameterizedTest
+    @ValueSource(ints = {5, 9})
+    void everyPatternPassesOverUdpWithLossOnMorePes(int pes) {
+        everyPatternPassesOverUdpWithLoss(pes);
     }
 
     @Test

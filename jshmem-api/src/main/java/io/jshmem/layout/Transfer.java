@@ -17,6 +17,7 @@ final class Transfer<J> {
     private final MemorySegment local;
     private final boolean putting;
     private final int pe;
+    private boolean getsInFlight;
 
     /** {@code array} is the Java array behind {@code local}, if there is one. */
     Transfer(SymmetricArray<?, J> remote, int shift, @Nullable J array, MemorySegment local, boolean putting, int pe) {
@@ -47,24 +48,15 @@ final class Transfer<J> {
         } else if (near instanceof Shape.Blocks here && here.count() == 1) {
             far.walk(farOrigin, nearOrigin + here.offset(), 0, size, this::move);
         } else if (far instanceof Shape.Blocks there && there.count() == 1) {
-            near.walk(
-                    nearOrigin,
-                    farOrigin + there.offset(),
-                    0,
-                    size,
-                    (offset, stride, position, step, length, count) ->
-                            move(position, step, offset, stride, length, count));
+            near.walk(nearOrigin, farOrigin + there.offset(), 0, size, (offset, stride, position, step, length, count) ->
+                    move(position, step, offset, stride, length, count));
         } else if (far.equals(near)) {
-            far.walk(
-                    0,
-                    0,
-                    0,
-                    size,
-                    (offset, stride, _, _, length, count) ->
-                            move(farOrigin + offset, stride, nearOrigin + offset, stride, length, count));
+            far.walk(0, 0, 0, size, (offset, stride, _, _, length, count) ->
+                    move(farOrigin + offset, stride, nearOrigin + offset, stride, length, count));
         } else {
             bounce(far, farOrigin, near, nearOrigin);
         }
+        finishGets();
     }
 
     /** Unlike shapes meet in the packed form, a cache-sized piece at a time. */
@@ -81,6 +73,7 @@ final class Transfer<J> {
                 far.walk(farOrigin, -from, from, to, sender);
             } else {
                 far.walk(farOrigin, -from, from, to, sender);
+                packed.finishGets();
                 near.walk(nearOrigin, -from, from, to, packer);
             }
         }
@@ -94,6 +87,7 @@ final class Transfer<J> {
         for (long i = 0; i < count; i++) {
             moveBlock(index + i * stride, offset + i * step, length);
         }
+        getsInFlight = !putting;
     }
 
     private void moveStrided(long index, long stride, long offset, long step, long length, long count) {
@@ -118,17 +112,24 @@ final class Transfer<J> {
             if (putting) {
                 remote.put(index >> shift, array, (int) (offset >> shift), (int) (length >> shift), pe);
             } else {
-                remote.get(index >> shift, array, (int) (offset >> shift), (int) (length >> shift), pe);
+                remote.getNbi(index >> shift, array, (int) (offset >> shift), (int) (length >> shift), pe);
             }
         } else if (putting) {
             remote.asBytes().put(index, local.asSlice(offset, length), pe);
         } else {
-            remote.asBytes().get(index, local.asSlice(offset, length), pe);
+            remote.asBytes().getNbi(index, local.asSlice(offset, length), pe);
         }
     }
 
     /** Whole elements of a Java array take the core's typed loops, which are faster than those over bytes. */
     private boolean areWholeElements(long bits) {
         return (bits & ((1 << shift) - 1)) == 0;
+    }
+
+    private void finishGets() {
+        if (getsInFlight) {
+            getsInFlight = false;
+            remote.context().peQuiet(pe);
+        }
     }
 }
