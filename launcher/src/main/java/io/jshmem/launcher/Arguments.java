@@ -30,7 +30,8 @@ final class Arguments {
             }
             String[] parts = split(word);
             String name = canonical(parts[0], known);
-            if (parts.length == 1 && parser.getCommandSpec().findOption(name).arity().min() > 0) {
+            if (parts.length == 1
+                    && parser.getCommandSpec().findOption(name).arity().min() > 0) {
                 if (rest.isEmpty()) {
                     throw new ShmemException(word + " needs a value; see jshmemrun --help");
                 }
@@ -65,7 +66,9 @@ final class Arguments {
                 return name;
             }
         }
-        String mend = typed.matches("-(D|X|ea).*") ? "for an option of the PEs' JVM, write -J" + typed : "see jshmemrun --help";
+        String mend = typed.matches("-(D|X|ea).*")
+                ? "for an option of the PEs' JVM, write -J" + typed
+                : "see jshmemrun --help";
         throw new ShmemException("the option " + typed + " is not supported; " + mend);
     }
 }

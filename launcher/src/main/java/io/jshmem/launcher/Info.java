@@ -27,7 +27,11 @@ final class Info {
         out.printf("%n%-18s %-12s %s%n", "Setting", "Value", "Source");
         for (Setting setting : Setting.values()) {
             String text = settings.shown(setting);
-            out.printf("%-18s %-12s %s%n", setting.key(), settings.isSet(setting) ? text : "(unset)", settings.value(setting).source());
+            out.printf(
+                    "%-18s %-12s %s%n",
+                    setting.key(),
+                    settings.isSet(setting) ? text : "(unset)",
+                    settings.value(setting).source());
         }
         for (String warning : warnings(settings, cores, freeBytes, Path.of("/proc/sys/net/core"))) {
             out.printf("%nWarning: %s%n", warning);
@@ -46,7 +50,8 @@ final class Info {
         long wanted = settings.bytes(Setting.UDP_SOCKET_BUFFER);
         for (String name : List.of("rmem_max", "wmem_max")) {
             try {
-                long allowed = Long.parseLong(Files.readAllLines(kernelLimits.resolve(name)).getFirst());
+                long allowed = Long.parseLong(
+                        Files.readAllLines(kernelLimits.resolve(name)).getFirst());
                 if (allowed < wanted) {
                     warnings.add("net.core." + name + " limits a socket buffer to " + allowed
                             + " bytes, which slows UDP. Mend: sysctl -w net.core." + name + "=" + wanted);

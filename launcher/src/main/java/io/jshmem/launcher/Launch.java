@@ -83,7 +83,8 @@ final class Launch {
         for (String option : options.jvmOptions) {
             // The JVM would take a bare word for the main class.
             if (!option.startsWith("-") && !option.startsWith("@")) {
-                throw new ShmemException("-J" + option + " is not a JVM option; write one word, as in -J-Xmx2g or -J--add-modules=NAME");
+                throw new ShmemException(
+                        "-J" + option + " is not a JVM option; write one word, as in -J-Xmx2g or -J--add-modules=NAME");
             }
         }
         flag(Setting.HEAP_SIZE, options.heap);
@@ -107,7 +108,8 @@ final class Launch {
 
     private List<String> jvmOptions(List<String> programsOwn, Map<String, String> overrides) {
         List<String> defaults = new ArrayList<>();
-        if (environment.getOrDefault(Setting.CONFIG.variable(), "").isBlank() && Files.exists(installation.settingsFile())) {
+        if (environment.getOrDefault(Setting.CONFIG.variable(), "").isBlank()
+                && Files.exists(installation.settingsFile())) {
             defaults.add("-D" + Setting.CONFIG.property() + "=" + installation.settingsFile());
         }
         if (Boolean.getBoolean(TERMINAL)) {
@@ -170,7 +172,8 @@ final class Launch {
         }
         return allocation
                 .map(SlurmAllocation::slots)
-                .orElseGet(() -> Hostfile.parseList("localhost:" + Runtime.getRuntime().availableProcessors()));
+                .orElseGet(() ->
+                        Hostfile.parseList("localhost:" + Runtime.getRuntime().availableProcessors()));
     }
 
     private Optional<Duration> timeout() {
@@ -178,14 +181,16 @@ final class Launch {
         if (seconds != null && !seconds.matches("(?=.*[1-9])(\\d{1,9}(\\.\\d*)?|\\.\\d+)")) {
             throw new ShmemException("--timeout takes a number of seconds above 0, not '" + seconds + "'");
         }
-        return Optional.ofNullable(seconds).map(text -> Duration.ofMillis((long) Math.ceil(1000 * Double.parseDouble(text))));
+        return Optional.ofNullable(seconds)
+                .map(text -> Duration.ofMillis((long) Math.ceil(1000 * Double.parseDouble(text))));
     }
 
     private Binding binding() {
         try {
             return Binding.valueOf(options.bindTo.toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException e) {
-            throw new ShmemException("--bind-to " + options.bindTo + " is not supported; choose none, core or socket", e);
+            throw new ShmemException(
+                    "--bind-to " + options.bindTo + " is not supported; choose none, core or socket", e);
         }
     }
 
@@ -205,7 +210,8 @@ final class Launch {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!over.isDone()) {
                 job.cancel("the launcher was interrupted");
-                over.completeOnTimeout(true, SHUTDOWN_LIMIT_SECONDS, TimeUnit.SECONDS).join();
+                over.completeOnTimeout(true, SHUTDOWN_LIMIT_SECONDS, TimeUnit.SECONDS)
+                        .join();
             }
         }));
         try {

@@ -33,20 +33,31 @@ import picocli.CommandLine.Option;
             "%nExit status: the first failing PE's, or globalExit's; 2 for a wrong command line; 124 for --timeout."
         })
 final class Options {
-    @Option(names = {"-np", "-n"}, paramLabel = "N", description = "Number of PEs. Default: all slots, or this host's cores.")
-    @Nullable Integer nPes;
+    @Option(
+            names = {"-np", "-n"},
+            paramLabel = "N",
+            description = "Number of PEs. Default: all slots, or this host's cores.")
+    @Nullable
+    Integer nPes;
 
-    @Option(names = {"-cp", "--class-path"}, paramLabel = "PATH", description = "The program's class path. jshmem is added to it.")
-    @Nullable String classPath;
+    @Option(
+            names = {"-cp", "--class-path"},
+            paramLabel = "PATH",
+            description = "The program's class path. jshmem is added to it.")
+    @Nullable
+    String classPath;
 
     @Option(names = "-jar", paramLabel = "FILE", description = "Run this jar's Main-Class.")
-    @Nullable Path jar;
+    @Nullable
+    Path jar;
 
     @Option(names = "--heap", paramLabel = "SIZE", description = "Symmetric heap of each PE, such as 512m or 4g.")
-    @Nullable String heap;
+    @Nullable
+    String heap;
 
     @Option(names = "--transport", paramLabel = "NAME", description = "auto (default), shm, or udp even within a host.")
-    @Nullable String transport;
+    @Nullable
+    String transport;
 
     @Option(names = "-J", paramLabel = "OPTION", description = "An option for each PE's JVM, such as -J-Xmx2g.")
     List<String> jvmOptions = new ArrayList<>();
@@ -54,14 +65,21 @@ final class Options {
     @Option(names = "-x", paramLabel = "VAR[=VALUE]", description = "Give every PE this environment variable.")
     List<String> exports = new ArrayList<>();
 
-    @Option(names = {"--wdir", "-wd"}, paramLabel = "DIR", description = "The PEs' working directory. Default: this one.")
+    @Option(
+            names = {"--wdir", "-wd"},
+            paramLabel = "DIR",
+            description = "The PEs' working directory. Default: this one.")
     Path directory = Path.of("");
 
     @Option(names = "--tag-output", description = "Start each line of output with its PE's number.")
     boolean tagOutput;
 
-    @Option(names = "--timeout", paramLabel = "SECONDS", description = "Print each PE's stack and end the job after this long.")
-    @Nullable String timeout;
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            description = "Print each PE's stack and end the job after this long.")
+    @Nullable
+    String timeout;
 
     @Option(names = "--check", description = "Report mismatched collectives, deadlocks and missing quiets.")
     boolean check;
@@ -69,46 +87,82 @@ final class Options {
     @Option(names = "--stats", description = "Print each PE's calls, bytes and waiting time.")
     boolean stats;
 
-    @Option(names = "--debug-port", paramLabel = "BASE", description = "PE n waits for a debugger on loopback port BASE + n.")
-    @Nullable Integer debugPort;
+    @Option(
+            names = "--debug-port",
+            paramLabel = "BASE",
+            description = "PE n waits for a debugger on loopback port BASE + n.")
+    @Nullable
+    Integer debugPort;
 
-    @Option(names = {"--hostfile", "--machinefile", "-f"}, paramLabel = "FILE", description = "Hosts, one a line: name, name:N or name slots=N.")
-    @Nullable Path hostfile;
+    @Option(
+            names = {"--hostfile", "--machinefile", "-f"},
+            paramLabel = "FILE",
+            description = "Hosts, one a line: name, name:N or name slots=N.")
+    @Nullable
+    Path hostfile;
 
-    @Option(names = {"-H", "--host", "--hosts"}, paramLabel = "LIST", description = "Hosts, such as a:2,b:2.")
+    @Option(
+            names = {"-H", "--host", "--hosts"},
+            paramLabel = "LIST",
+            description = "Hosts, such as a:2,b:2.")
     List<String> hosts = new ArrayList<>();
 
-    @Option(names = {"-N", "-ppn", "--npernode"}, paramLabel = "N", description = "PEs on each host.")
-    @Nullable Integer perHost;
+    @Option(
+            names = {"-N", "-ppn", "--npernode"},
+            paramLabel = "N",
+            description = "PEs on each host.")
+    @Nullable
+    Integer perHost;
 
-    @Option(names = "--map-by", paramLabel = "POLICY", description = "slot (fill each host; default), node (take turns), ppr:N:node.")
+    @Option(
+            names = "--map-by",
+            paramLabel = "POLICY",
+            description = "slot (fill each host; default), node (take turns), ppr:N:node.")
     String mapBy = "slot";
 
     @Option(names = "--bind-to", paramLabel = "UNIT", description = "none (default), core or socket.")
     String bindTo = "none";
 
-    @Option(names = "--launch-agent", paramLabel = "COMMAND", description = "A command to use for ssh, or options to add to it.")
-    @Nullable String launchAgent;
+    @Option(
+            names = "--launch-agent",
+            paramLabel = "COMMAND",
+            description = "A command to use for ssh, or options to add to it.")
+    @Nullable
+    String launchAgent;
 
     @Option(names = "--iface", paramLabel = "NAME", description = "Interface, address or subnet to use between hosts.")
-    @Nullable String iface;
+    @Nullable
+    String iface;
 
-    @Option(names = "--udp-ports", paramLabel = "FROM-TO", description = "UDP ports to listen on: one for each PE of a host.")
-    @Nullable String udpPorts;
+    @Option(
+            names = "--udp-ports",
+            paramLabel = "FROM-TO",
+            description = "UDP ports to listen on: one for each PE of a host.")
+    @Nullable
+    String udpPorts;
 
-    @Option(names = "--control-port", paramLabel = "PORT", description = "TCP port that the launcher listens on. Default: any free one.")
+    @Option(
+            names = "--control-port",
+            paramLabel = "PORT",
+            description = "TCP port that the launcher listens on. Default: any free one.")
     int controlPort;
 
     @Option(names = "--dry-run", description = "Print each PE's host, and start nothing.")
     boolean dryRun;
 
-    @Option(names = {"--oversubscribe", "--allow-run-as-root"}, description = "Accepted for mpirun's sake: both are always allowed.")
+    @Option(
+            names = {"--oversubscribe", "--allow-run-as-root"},
+            description = "Accepted for mpirun's sake: both are always allowed.")
     boolean alwaysAllowed;
 
-    @Option(names = {"-h", "--help"}, description = "Print this help.")
+    @Option(
+            names = {"-h", "--help"},
+            description = "Print this help.")
     boolean help;
 
-    @Option(names = {"-V", "--version"}, description = "Print the version.")
+    @Option(
+            names = {"-V", "--version"},
+            description = "Print the version.")
     boolean version;
 
     /** The program and its arguments; after {@code -jar}, only the arguments. */

@@ -27,7 +27,9 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
         }
         List<String> own = new ArrayList<>();
         if (options.classPath != null) {
-            Stream.of(options.classPath.split(File.pathSeparator, -1)).map(Program::absolute).forEach(own::add);
+            Stream.of(options.classPath.split(File.pathSeparator, -1))
+                    .map(Program::absolute)
+                    .forEach(own::add);
         }
         if (options.jar != null) {
             MainJar jar = MainJar.read(options.jar);
@@ -35,7 +37,8 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
             return new Program(around(own, installation), NOTHING, jar.mainClass(), options.words, jar.jvmOptions());
         }
         if (options.words.isEmpty()) {
-            throw new ShmemException("name a program: Program.java, -cp PATH Main, -jar app.jar or bench; see jshmemrun --help");
+            throw new ShmemException(
+                    "name a program: Program.java, -cp PATH Main, -jar app.jar or bench; see jshmemrun --help");
         }
         String first = options.words.getFirst();
         if (first.endsWith(".java")) {
@@ -48,7 +51,8 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
             return new Program(around(own, installation), jar, compiler.mainClass(), options.rest(), List.of());
         }
         if (options.classPath == null || !SourceVersion.isName(first.replace('/', '.'))) {
-            throw new ShmemException("'" + first + "' is not a program; write Program.java, -cp PATH Main, -jar app.jar, bench, compare or info");
+            throw new ShmemException("'" + first
+                    + "' is not a program; write Program.java, -cp PATH Main, -jar app.jar, bench, compare or info");
         }
         return new Program(around(own, installation), NOTHING, first, options.rest(), List.of());
     }

@@ -57,12 +57,15 @@ final class SourceCompiler {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         try (StandardJavaFileManager files = javac.getStandardFileManager(diagnostics, null, StandardCharsets.UTF_8)) {
             Iterable<? extends JavaFileObject> units = List.of(new AnyName(source));
-            JavacTask parser = (JavacTask) javac.getTask(null, files, new DiagnosticCollector<>(), OPTIONS, null, units);
+            JavacTask parser =
+                    (JavacTask) javac.getTask(null, files, new DiagnosticCollector<>(), OPTIONS, null, units);
             CompilationUnitTree unit = parser.parse().iterator().next();
-            String packageName = unit.getPackageName() == null ? "" : unit.getPackageName().toString();
+            String packageName =
+                    unit.getPackageName() == null ? "" : unit.getPackageName().toString();
             files.setLocationFromPaths(StandardLocation.CLASS_PATH, expandedClassPath());
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(packageName)));
-            if (!javac.getTask(null, new InMemory(files), diagnostics, OPTIONS, null, units).call()) {
+            if (!javac.getTask(null, new InMemory(files), diagnostics, OPTIONS, null, units)
+                    .call()) {
                 List<String> errors = diagnostics.getDiagnostics().stream()
                         .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
                         .map(Object::toString)
@@ -87,7 +90,8 @@ final class SourceCompiler {
                 .filter(ClassTree.class::isInstance)
                 .map(ClassTree.class::cast)
                 .min(Comparator.comparing(type -> type.getMembers().stream()
-                        .noneMatch(member -> member instanceof MethodTree method && method.getName().contentEquals("main"))))
+                        .noneMatch(member -> member instanceof MethodTree method
+                                && method.getName().contentEquals("main"))))
                 .orElseThrow(() -> new ShmemException(source + " has no class and no main method"))
                 .getSimpleName()
                 .toString();
@@ -97,7 +101,8 @@ final class SourceCompiler {
         Path folder = source.toAbsolutePath().resolveSibling("").normalize();
         String packagePath = packageName.replace('.', '/');
         return !packageName.isEmpty() && folder.endsWith(packagePath)
-                ? folder.resolve("../".repeat(Path.of(packagePath).getNameCount())).normalize()
+                ? folder.resolve("../".repeat(Path.of(packagePath).getNameCount()))
+                        .normalize()
                 : folder;
     }
 
@@ -161,7 +166,8 @@ final class SourceCompiler {
         }
 
         @Override
-        public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
+        public JavaFileObject getJavaFileForOutput(
+                Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
             return new SimpleJavaFileObject(URI.create("memory:///class"), kind) {
                 @Override
                 public OutputStream openOutputStream() {

@@ -28,7 +28,15 @@ class AgentsIT extends Workbench {
         environment.putAll(Map.of("SHMEM_OWN", "a $b", "CHOSEN", "c;'d", "UNCHOSEN", "e", "LC_ALL", "C.UTF-8"));
         String hard = "two  words 'and' \"quotes\" $HOME; `id` \\ *";
 
-        Run run = scenario(REMOTE + "far -x CHOSEN", "echo", hard, "", "env:SHMEM_OWN", "env:CHOSEN", "env:UNCHOSEN", "property:user.dir");
+        Run run = scenario(
+                REMOTE + "far -x CHOSEN",
+                "echo",
+                hard,
+                "",
+                "env:SHMEM_OWN",
+                "env:CHOSEN",
+                "env:UNCHOSEN",
+                "property:user.dir");
 
         assertThat(run.exits(0).lines()).containsExactly(hard, "", "a $b", "c;'d", "null", folder.toString());
         assertThat(run.err()).isEmpty();
@@ -36,9 +44,11 @@ class AgentsIT extends Workbench {
 
     @Test
     void aSourceProgramIsSentToTheHost() throws Exception {
-        Files.writeString(folder.resolve("Hi.java"), "void main() { io.jshmem.Shmem.run(shmem -> IO.println(shmem.nPes())); }");
+        Files.writeString(
+                folder.resolve("Hi.java"), "void main() { io.jshmem.Shmem.run(shmem -> IO.println(shmem.nPes())); }");
 
-        assertThat(jshmemrun((REMOTE + "far:2 Hi.java").split(" ")).exits(0).lines()).containsExactly("2", "2");
+        assertThat(jshmemrun((REMOTE + "far:2 Hi.java").split(" ")).exits(0).lines())
+                .containsExactly("2", "2");
         assertThat(shm).isEmptyDirectory();
     }
 
@@ -54,14 +64,18 @@ class AgentsIT extends Workbench {
             input.write(bytes);
         }
 
-        assertThat(run.exits(0).lines()).containsExactlyInAnyOrder("PE 0 read 3145728 " + sum.getValue(), "PE 1 read 0 0");
+        assertThat(run.exits(0).lines())
+                .containsExactlyInAnyOrder("PE 0 read 3145728 " + sum.getValue(), "PE 1 read 0 0");
     }
 
     @Test
     void aSlowReaderLosesNoOutput() throws Exception {
         List<String> pager = List.of("/bin/sh", "-c", "\"$@\" | (read -r first; sleep 2; wc -l)", "sh");
 
-        assertThat(start(concat(pager, scenarioCommand(REMOTE + "far,near", "chatter"))).exits(0).out()).isEqualTo("399\n");
+        assertThat(start(concat(pager, scenarioCommand(REMOTE + "far,near", "chatter")))
+                        .exits(0)
+                        .out())
+                .isEqualTo("399\n");
     }
 
     @Test
@@ -69,7 +83,10 @@ class AgentsIT extends Workbench {
         Run run = scenario(REMOTE + "far,near", "idle").printed(2);
         List<ProcessHandle> family = run.process().descendants().toList();
 
-        ProcessHandle.of(run.pidOf(1)).flatMap(ProcessHandle::parent).orElseThrow().destroyForcibly();
+        ProcessHandle.of(run.pidOf(1))
+                .flatMap(ProcessHandle::parent)
+                .orElseThrow()
+                .destroyForcibly();
 
         assertThat(run.exits(1).err()).matches("jshmemrun: lost near: its agent was killed.*\n");
         awaitNoTrace(family);
@@ -105,7 +122,8 @@ class AgentsIT extends Workbench {
         script("login", "sleep 300 & echo $! >pid; wait");
         environment.put("JSHMEM_CONTROL_TIMEOUT", "1");
 
-        assertThat(scenario(REMOTE + "far", "ring").exits(1).err()).contains("on far", "did not call within 1 s", "127.0.0.1");
+        assertThat(scenario(REMOTE + "far", "ring").exits(1).err())
+                .contains("on far", "did not call within 1 s", "127.0.0.1");
         ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("pid")).strip()))
                 .ifPresent(sleeper -> assertThat(sleeper.info().command()).isEmpty());
     }

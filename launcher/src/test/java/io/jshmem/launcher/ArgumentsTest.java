@@ -49,7 +49,18 @@ class ArgumentsTest {
     @Test
     void valuesArriveAsTyped() {
         Options options = Arguments.parse(List.of(
-                "-J-Da=\"b, c\"", "-J", "-Xmx1g", "-J-version", "-J--help", "-x", "A=b=c,d", "--launch-agent", "-p 22", "-oversubscribe", "--allow-run-as-root", "X.java"));
+                "-J-Da=\"b, c\"",
+                "-J",
+                "-Xmx1g",
+                "-J-version",
+                "-J--help",
+                "-x",
+                "A=b=c,d",
+                "--launch-agent",
+                "-p 22",
+                "-oversubscribe",
+                "--allow-run-as-root",
+                "X.java"));
 
         assertThat(options.jvmOptions).containsExactly("-Da=\"b, c\"", "-Xmx1g", "-version", "--help");
         assertThat(options.exports).containsExactly("A=b=c,d");
@@ -58,11 +69,13 @@ class ArgumentsTest {
 
     @Test
     void flagsBecomeSettingsThatBeatAllElse() {
-        Settings settings = launch("--heap 2m -J-Djshmem.heap.size=3m --check --stats --debug-port 5005 bench").settings();
+        Settings settings = launch("--heap 2m -J-Djshmem.heap.size=3m --check --stats --debug-port 5005 bench")
+                .settings();
 
         assertThat(settings.describe(Setting.HEAP_SIZE)).isEqualTo("heap.size=2m (the command line)");
         assertThat(List.of(Setting.CHECK, Setting.STATS)).allMatch(settings::flag);
-        assertThat(List.of(Setting.UDP_TIMEOUT, Setting.CONTROL_TIMEOUT)).allMatch(limit -> settings.duration(limit).toDays() == 7);
+        assertThat(List.of(Setting.UDP_TIMEOUT, Setting.CONTROL_TIMEOUT))
+                .allMatch(limit -> settings.duration(limit).toDays() == 7);
     }
 
     @ParameterizedTest
@@ -89,14 +102,18 @@ class ArgumentsTest {
             -jar missing.jar                 | no jar file missing.jar
             """)
     void aWrongCommandLineIsRefusedByName(String line, String message) {
-        assertThatThrownBy(() -> launch(line).run()).isInstanceOf(ShmemException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> launch(line).run())
+                .isInstanceOf(ShmemException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
     void jvmOptionsAreReadAsPeopleSaveThem() throws IOException {
-        Files.writeString(home.resolve("jvm.options"), "\uFEFF# note\r\n -Xss1m -Da=b c # why\r\n\r\n--add-modules jdk.net");
+        Files.writeString(
+                home.resolve("jvm.options"), "\uFEFF# note\r\n -Xss1m -Da=b c # why\r\n\r\n--add-modules jdk.net");
 
-        assertThat(new Installation(home, home, home).jvmOptions()).containsExactly("-Xss1m", "-Da=b c", "--add-modules=jdk.net");
+        assertThat(new Installation(home, home, home).jvmOptions())
+                .containsExactly("-Xss1m", "-Da=b c", "--add-modules=jdk.net");
     }
 
     @Test

@@ -27,14 +27,20 @@ class EndingsIT extends Workbench {
         Run run = scenario("-np 3", "throw").exits(1);
 
         assertThat(run.err()).containsOnlyOnce("Exception in thread").contains("Scenarios.leave");
-        assertThat(run.err().lines().toList().getLast()).matches("jshmemrun: PE 2 on \\S+ failed: .*ArithmeticException: out of luck");
+        assertThat(run.err().lines().toList().getLast())
+                .matches("jshmemrun: PE 2 on \\S+ failed: .*ArithmeticException: out of luck");
         assertThat(run.out()).isEqualTo("last words");
     }
 
     @ParameterizedTest
-    @CsvSource({"exit, 5, 5, exited with status 5", "exit, 0, 1, exited without finalize", "skip-init, 0, 1, exited without calling init"})
+    @CsvSource({
+        "exit, 5, 5, exited with status 5",
+        "exit, 0, 1, exited without finalize",
+        "skip-init, 0, 1, exited without calling init"
+    })
     void anEarlyLeaverEndsTheJob(String how, String argument, int status, String cause) throws Exception {
-        assertThat(scenario("-np 2", how, argument).exits(status).err()).matches("jshmemrun: PE 1 on \\S+ " + cause + ".*\n");
+        assertThat(scenario("-np 2", how, argument).exits(status).err())
+                .matches("jshmemrun: PE 1 on \\S+ " + cause + ".*\n");
         assertThat(shm).isEmptyDirectory();
     }
 
@@ -56,7 +62,8 @@ class EndingsIT extends Workbench {
     @CsvSource({"INT, hold, 130", "TERM, idle, 143", "KILL, hold, 137", "KILL, idle, 137"})
     void nothingOutlivesTheLauncher(String signal, String scenario, int status) throws Exception {
         // A build that runs in a shell's background would pass on an ignored SIGINT.
-        Run run = start(concat(List.of("env", "--default-signal=INT"), scenarioCommand("-np 2", scenario))).printed(2);
+        Run run = start(concat(List.of("env", "--default-signal=INT"), scenarioCommand("-np 2", scenario)))
+                .printed(2);
         List<ProcessHandle> family = run.process().descendants().toList();
 
         signal(signal, run.process().pid());
@@ -79,7 +86,8 @@ class EndingsIT extends Workbench {
 
     @Test
     void aClosedOutputEndsTheJob() throws Exception {
-        Run run = start(concat(List.of("/bin/sh", "-c", "\"$@\" | head -1", "sh"), scenarioCommand("-np 2", "chatter")));
+        Run run =
+                start(concat(List.of("/bin/sh", "-c", "\"$@\" | head -1", "sh"), scenarioCommand("-np 2", "chatter")));
 
         assertThat(run.exits(0).err()).startsWith("jshmemrun: cannot pass on the job's output");
     }

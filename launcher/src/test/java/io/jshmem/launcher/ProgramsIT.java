@@ -18,7 +18,9 @@ class ProgramsIT extends Workbench {
     @Test
     void runsASourceProgramAndItsNeighboursThroughASymlink() throws Exception {
         Path sources = Files.createDirectories(folder.resolve("my src/demo"));
-        Files.writeString(sources.resolve("Words.java"), "package demo; class Words { static String hello() { return \"hello \"; } }");
+        Files.writeString(
+                sources.resolve("Words.java"),
+                "package demo; class Words { static String hello() { return \"hello \"; } }");
         Files.writeString(sources.resolve("other-name.java"), """
                 \uFEFFpackage demo;
                 record Unused() {}
@@ -28,7 +30,8 @@ class ProgramsIT extends Workbench {
                 """);
         Path link = Files.createSymbolicLink(folder.resolve("run"), Path.of(SCRIPT));
 
-        Run run = start(link.toString(), "-np", "2", "--tag-output", "my src/demo/other-name.java", "PE ").exits(0);
+        Run run = start(link.toString(), "-np", "2", "--tag-output", "my src/demo/other-name.java", "PE ")
+                .exits(0);
 
         assertThat(run.lines()).containsExactlyInAnyOrder("[PE 0] hello PE 0", "[PE 1] hello PE 1");
         assertThat(run.err()).isEmpty();
@@ -39,7 +42,8 @@ class ProgramsIT extends Workbench {
     void aCompileErrorIsShownOnce() throws Exception {
         Files.writeString(folder.resolve("Bad.java"), "void main() {\n  int x = \"text\";\n}");
 
-        assertThat(jshmemrun("-np", "4", "Bad.java").exits(2).err()).containsOnlyOnce("Bad.java:2: error: incompatible types");
+        assertThat(jshmemrun("-np", "4", "Bad.java").exits(2).err())
+                .containsOnlyOnce("Bad.java:2: error: incompatible types");
     }
 
     @Test
@@ -47,11 +51,31 @@ class ProgramsIT extends Workbench {
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().putValue("Manifest-Version", "1.0");
         manifest.getMainAttributes().putValue("Main-Class", Scenarios.class.getName());
-        manifest.getMainAttributes().putValue("Class-Path", Path.of(TEST_CLASSES).toUri().toString());
+        manifest.getMainAttributes()
+                .putValue("Class-Path", Path.of(TEST_CLASSES).toUri().toString());
         new JarOutputStream(Files.newOutputStream(folder.resolve("app.jar")), manifest).close();
 
-        Run run = jshmemrun("-np", "1", "-x", "A=b c", "-J-Dd=e f", "-J-XX:+UseG1GC", "--wdir", shm.toString(), "--bind-to", "core",
-                        "-jar", "app.jar", "echo", "--help", "", "'$x';\"", "env:A", "property:d", "property:user.dir", "status:Cpus_allowed_list")
+        Run run = jshmemrun(
+                        "-np",
+                        "1",
+                        "-x",
+                        "A=b c",
+                        "-J-Dd=e f",
+                        "-J-XX:+UseG1GC",
+                        "--wdir",
+                        shm.toString(),
+                        "--bind-to",
+                        "core",
+                        "-jar",
+                        "app.jar",
+                        "echo",
+                        "--help",
+                        "",
+                        "'$x';\"",
+                        "env:A",
+                        "property:d",
+                        "property:user.dir",
+                        "status:Cpus_allowed_list")
                 .exits(0);
 
         assertThat(run.lines()).startsWith("--help", "", "'$x';\"", "b c", "e f", shm.toString());
@@ -61,7 +85,9 @@ class ProgramsIT extends Workbench {
     @Test
     void twoJobsAtOnceEachInitTwiceWithoutCollision() throws Exception {
         for (Run run : List.of(scenario("-np 2", "twice"), scenario("-np 2", "twice"))) {
-            assertThat(run.exits(0).lines()).hasSize(4).allMatch(line -> line.matches("PE (0 .* got 1|1 .* got 0), shares with 2"));
+            assertThat(run.exits(0).lines())
+                    .hasSize(4)
+                    .allMatch(line -> line.matches("PE (0 .* got 1|1 .* got 0), shares with 2"));
         }
         assertThat(shm).isEmptyDirectory();
     }
@@ -93,7 +119,8 @@ class ProgramsIT extends Workbench {
         Files.writeString(folder.resolve("hosts"), "me@a.invalid slots=2\r\nb.invalid");
         Path agent = script("agent", "touch contacted");
 
-        Run run = jshmemrun("-hostfile", "hosts", "--launch-agent", agent.toString(), "--dry-run", "Missing.java").exits(0);
+        Run run = jshmemrun("-hostfile", "hosts", "--launch-agent", agent.toString(), "--dry-run", "Missing.java")
+                .exits(0);
 
         assertThat(run.lines()).containsExactly("PE 0 a.invalid", "PE 1 a.invalid", "PE 2 b.invalid");
         assertThat(folder.resolve("contacted")).doesNotExist();
@@ -113,7 +140,8 @@ class ProgramsIT extends Workbench {
 
     @Test
     void benchAndCompareRefuseAWrongCommandLineOnce() throws Exception {
-        assertThat(jshmemrun("-np", "4", "bench", "--no-such-flag").exits(2).err()).containsOnlyOnce("--no-such-flag");
+        assertThat(jshmemrun("-np", "4", "bench", "--no-such-flag").exits(2).err())
+                .containsOnlyOnce("--no-such-flag");
         assertThat(jshmemrun("compare", "missing.json").exits(2).err()).contains("missing.json");
     }
 

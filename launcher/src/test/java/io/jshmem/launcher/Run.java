@@ -15,7 +15,8 @@ record Run(Process process, Path outFile, Path errFile) {
     static Run start(ProcessBuilder command, Path folder) throws IOException {
         Path out = Files.createTempFile(folder, "out", ".txt");
         Path err = Files.createTempFile(folder, "err", ".txt");
-        return new Run(command.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err);
+        return new Run(
+                command.redirectOutput(out.toFile()).redirectError(err.toFile()).start(), out, err);
     }
 
     /** Waits until a condition holds. */
@@ -48,14 +49,18 @@ record Run(Process process, Path outFile, Path errFile) {
     /** Ends the command's input, and checks its exit status. */
     Run exits(int status) throws IOException, InterruptedException {
         process.getOutputStream().close();
-        assertThat(process.waitFor()).as(() -> "the status after\n" + out() + err()).isEqualTo(status);
+        assertThat(process.waitFor())
+                .as(() -> "the status after\n" + out() + err())
+                .isEqualTo(status);
         return this;
     }
 
     /** Waits until the command, which must still run, has printed so many lines. */
     Run printed(int count) throws Exception {
         await(() -> !process.isAlive() || lines().size() >= count);
-        assertThat(process.isAlive()).as(() -> "still running after\n" + out() + err()).isTrue();
+        assertThat(process.isAlive())
+                .as(() -> "still running after\n" + out() + err())
+                .isTrue();
         return this;
     }
 

@@ -45,19 +45,24 @@ final class Scenarios {
         SymmetricLongArray inbox = shmem.heap().allocateLongs(1);
         inbox.put(0, shmem.myPe(), (shmem.myPe() + 1) % shmem.nPes());
         shmem.barrierAll();
-        IO.println("PE " + shmem.myPe() + " on " + HostName.local() + " got " + inbox.getLocal(0) + ", shares with " + shmem.shared().nPes());
+        IO.println("PE " + shmem.myPe() + " on " + HostName.local() + " got " + inbox.getLocal(0) + ", shares with "
+                + shmem.shared().nPes());
     }
 
     /** Prints each argument: as it is, or what it names after {@code env:}, {@code property:} or {@code status:}. */
     private static void echo(List<String> args) throws IOException {
         for (String arg : args) {
             String[] parts = arg.split(":", 2);
-            IO.println(switch (parts[0]) {
-                case "env" -> System.getenv(parts[1]);
-                case "property" -> System.getProperty(parts[1]);
-                case "status" -> Files.readAllLines(Path.of("/proc/self/status")).stream().filter(line -> line.startsWith(parts[1])).toList();
-                default -> arg;
-            });
+            IO.println(
+                    switch (parts[0]) {
+                        case "env" -> System.getenv(parts[1]);
+                        case "property" -> System.getProperty(parts[1]);
+                        case "status" ->
+                            Files.readAllLines(Path.of("/proc/self/status")).stream()
+                                    .filter(line -> line.startsWith(parts[1]))
+                                    .toList();
+                        default -> arg;
+                    });
         }
     }
 
@@ -83,7 +88,8 @@ final class Scenarios {
     /** Runs until PE 0's input ends, with the other PEs in a barrier. */
     private static void hold(Shmem shmem) throws IOException {
         shmem.barrierAll();
-        IO.println("PE " + shmem.myPe() + " is process " + ProcessHandle.current().pid());
+        IO.println(
+                "PE " + shmem.myPe() + " is process " + ProcessHandle.current().pid());
         System.in.readAllBytes();
         shmem.barrierAll();
     }
@@ -93,7 +99,8 @@ final class Scenarios {
         String jobId = new Secret(System.getenv(Ticket.SECRET_VARIABLE)).jobId();
         Files.createDirectories(Path.of(System.getenv("JSHMEM_SHM_DIR"), "jshmem-" + jobId + "-litter", "inside"));
         Runtime.getRuntime().addShutdownHook(new Thread(Scenarios::sleep));
-        IO.println("PE " + launchedPe() + " is process " + ProcessHandle.current().pid());
+        IO.println(
+                "PE " + launchedPe() + " is process " + ProcessHandle.current().pid());
         sleep();
     }
 

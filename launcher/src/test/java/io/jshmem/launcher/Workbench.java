@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,7 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class Workbench {
     static final Path ROOT = Path.of(System.getProperty("project.root"));
     static final String SCRIPT = ROOT.resolve("jshmemrun").toString();
-    static final String TEST_CLASSES = ROOT.resolve("launcher/target/test-classes").toString();
+    static final String TEST_CLASSES =
+            ROOT.resolve("launcher/target/test-classes").toString();
 
     final Map<String, String> environment = new HashMap<>();
     private final List<Run> runs = new ArrayList<>();
@@ -30,8 +32,14 @@ abstract class Workbench {
     @TempDir
     Path shm;
 
+    /** The first run makes the class cache, and says so where tests expect silence. */
+    @BeforeAll
+    static void runOnce(@TempDir Path scratch) throws IOException, InterruptedException {
+        Run.start(new ProcessBuilder(SCRIPT, "--version"), scratch).exits(0);
+    }
+
     @BeforeEach
-    void useOwnSharedMemoryFolder() {
+    void chooseSharedMemoryFolder() {
         environment.put("JSHMEM_SHM_DIR", shm.toString());
     }
 
@@ -83,13 +91,16 @@ abstract class Workbench {
     /** Waits until the processes and the job's files are gone. */
     void awaitNoTrace(List<ProcessHandle> processes) throws Exception {
         assertThat(processes).isNotEmpty();
-        Run.await(() -> processes.stream().noneMatch(Workbench::runs) && shm.toFile().list().length == 0);
+        Run.await(() ->
+                processes.stream().noneMatch(Workbench::runs) && shm.toFile().list().length == 0);
     }
 
     /** An orphan stays a zombie where the first process reaps nobody, as in many containers. */
     private static boolean runs(ProcessHandle process) {
         try {
-            return process.isAlive() && !Files.readString(Path.of("/proc/" + process.pid() + "/stat")).contains(") Z ");
+            return process.isAlive()
+                    && !Files.readString(Path.of("/proc/" + process.pid() + "/stat"))
+                            .contains(") Z ");
         } catch (IOException gone) {
             return false;
         }

@@ -38,7 +38,7 @@ public final class Frame {
         GLOBAL_EXIT,
         /** A PE has finalized. */
         LEAVE,
-        /** To an agent: start the PEs. */
+        /** To an agent: start the PEs, which are to call the launcher at this address. */
         START,
         /** To an agent: the ordinal of a signal for its PEs. */
         SIGNAL,

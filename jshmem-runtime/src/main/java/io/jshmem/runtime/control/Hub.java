@@ -145,7 +145,7 @@ public final class Hub implements Peer.Handler {
 
     /** Words a PE's failure for the user and the other PEs. */
     public static String describeFailure(int pe, String where, String reason) {
-        String plain = reason.replaceFirst("^PE " + pe + "( failed)?:? ", "");
+        String plain = reason.replaceFirst("^PE " + pe + "( failed:?|:) ", "");
         return "PE " + pe + " on " + where + " failed: " + plain;
     }
 }

@@ -16,6 +16,11 @@ public interface Peer {
     /** Returns the address that this peer calls from. */
     InetAddress address();
 
+    /** Returns whether the peer called one of its own host's addresses. */
+    default boolean isOnServersHost() {
+        return address().equals(serverAddress());
+    }
+
     /** Sends a frame, unless the connection is closed. */
     void send(Frame frame);
 

@@ -328,7 +328,8 @@ public final class Job {
 
         @Override
         public void onJoin(Peer peer) {
-            if (peer.isAgent() && hubAddress.isLoopbackAddress()) {
+            // An agent on the job's own host reaches every address, even one of a container bridge.
+            if (peer.isAgent() && (!peer.isOnServersHost() || hubAddress.isLoopbackAddress())) {
                 hubAddress = peer.serverAddress();
             }
             handlerOf(peer).onJoin(peer);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** A thread that passes on one stream of one PE in whole lines, as bytes, whatever their encoding. */
@@ -21,7 +22,7 @@ final class LinePump {
     private byte[] buffer = new byte[16 << 10];
     private int filled;
     private volatile boolean reading;
-    private volatile long bytesRead;
+    private final AtomicLong bytesRead = new AtomicLong();
 
     /** With {@code prompt}, an unfinished line is passed on as soon as the PE pauses. */
     LinePump(InputStream source, boolean prompt, Consumer<byte[]> sink) {
@@ -34,7 +35,7 @@ final class LinePump {
     private void pump() {
         try (source) {
             for (int count = read(); count >= 0; count = read()) {
-                bytesRead = bytesRead + count;
+                bytesRead.addAndGet(count);
                 int start = filled;
                 filled += count;
                 int end = filled;
@@ -87,8 +88,8 @@ final class LinePump {
         long before;
         boolean wasReading;
         do {
-            before = bytesRead;
+            before = bytesRead.get();
             wasReading = reading;
-        } while (!Threads.join(thread, IDLE_LIMIT) && !(wasReading && reading && before == bytesRead));
+        } while (!Threads.join(thread, IDLE_LIMIT) && !(wasReading && reading && before == bytesRead.get()));
     }
 }

@@ -25,8 +25,8 @@ public final class Hostfile {
     private static final String NAME = "\\w[\\w.-]*";
 
     private static final String IPV6 = "\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*(?:%\\w+)?";
-    private static final Pattern HOST = Pattern.compile("(?:(?<user>\\w[\\w.@-]*)@)?(?:(?<bare>" + IPV6 + ")|(?:(?<name>"
-            + NAME + ")|\\[(?<bracketed>" + IPV6 + ")])(?::(?<slots>[^:]*))?)");
+    private static final Pattern HOST = Pattern.compile("(?:(?<user>\\w[\\w.@-]*)@)?(?:(?<bare>" + IPV6
+            + ")|(?:(?<name>" + NAME + ")|\\[(?<bracketed>" + IPV6 + ")])(?::(?<slots>[^:]*))?)");
 
     private Hostfile() {}
 
@@ -44,9 +44,11 @@ public final class Hostfile {
             throw new ShmemException("the hostfile " + file + " is larger than the limit of 1 MiB");
         }
         HostList hosts = new HostList();
-        List<String> lines = new String(bytes, UTF_8).replace("\uFEFF", "").lines().toList();
+        List<String> lines =
+                new String(bytes, UTF_8).replace("\uFEFF", "").lines().toList();
         for (int index = 0; index < lines.size(); index++) {
-            String line = lines.get(index).split("#", 2)[0].replaceAll("\\h+", " ").strip();
+            String line =
+                    lines.get(index).split("#", 2)[0].replaceAll("\\h+", " ").strip();
             if (!line.isEmpty()) {
                 hosts.add(parse(line, file + ":" + (index + 1)));
             }
@@ -73,7 +75,9 @@ public final class Hostfile {
         if (line.length() > MAX_LINE_CHARS) {
             throw new ShmemException(where + ": longer than " + MAX_LINE_CHARS + " characters; write one host a line");
         }
-        String[] words = line.replaceAll(" ?= ?", "=").replaceAll(" ?: ?(?=\\d+( |$))", ":").split(" ");
+        String[] words = line.replaceAll(" ?= ?", "=")
+                .replaceAll(" ?: ?(?=\\d+( |$))", ":")
+                .split(" ");
         Matcher host = HOST.matcher(words[0]);
         if (!host.matches()) {
             throw new ShmemException(where + ": '" + words[0] + "' is not a host; write name, user@name or name:N");
@@ -98,7 +102,9 @@ public final class Hostfile {
 
     private static void readField(String word, Map<String, String> fields, String where) {
         String[] parts = word.split("=", 2);
-        String key = switch (parts.length < 2 ? "" : parts[0].toLowerCase(Locale.ROOT).replace('-', '_')) {
+        String key = switch (parts.length < 2
+                ? ""
+                : parts[0].toLowerCase(Locale.ROOT).replace('-', '_')) {
             case "slots", "slot", "count", "cpu" -> "slots";
             case "max_slots", "slots_max" -> "max_slots";
             case "user", "username" -> parts[1].matches(NAME) ? "user" : "";
@@ -116,7 +122,8 @@ public final class Hostfile {
     private static int count(Map<String, String> fields, String key, int otherwise, String where) {
         String text = fields.get(key);
         if (text != null && (!text.matches("\\d{1,9}") || Integer.parseInt(text) > Hub.MAX_PES)) {
-            throw new ShmemException(where + ": " + key + " must be a number from 0 to " + Hub.MAX_PES + ", not '" + text + "'");
+            throw new ShmemException(
+                    where + ": " + key + " must be a number from 0 to " + Hub.MAX_PES + ", not '" + text + "'");
         }
         return text == null ? otherwise : Integer.parseInt(text);
     }

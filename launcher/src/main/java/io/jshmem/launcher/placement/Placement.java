@@ -51,12 +51,16 @@ public final class Placement {
         long room = open.stream().mapToLong(share -> share.room).sum();
         long wanted = nPes == null ? slots : nPes;
         if (slots == 0 || wanted > Hub.MAX_PES) {
-            throw new ShmemException(slots == 0 ? "the hosts have no slots"
-                    : "the hosts have more slots than the limit of " + Hub.MAX_PES + " PEs; choose a number with -np");
+            throw new ShmemException(
+                    slots == 0
+                            ? "the hosts have no slots"
+                            : "the hosts have more slots than the limit of " + Hub.MAX_PES
+                                    + " PEs; choose a number with -np");
         }
         if (wanted > room) {
-            throw new ShmemException(wanted + " PEs do not fit: " + (perHost == null ? "max_slots" : perHost + " on each host")
-                    + " allows " + room + " on these hosts");
+            throw new ShmemException(
+                    wanted + " PEs do not fit: " + (perHost == null ? "max_slots" : perHost + " on each host")
+                            + " allows " + room + " on these hosts");
         }
         List<String> placed = new ArrayList<>();
         while (placed.size() < wanted) {
@@ -68,9 +72,12 @@ public final class Placement {
 
     private Share shareOf(HostList.Entry host) {
         if (perHost != null && perHost > host.maxSlots()) {
-            throw new ShmemException(perHost + " PEs on each host exceed max_slots=" + host.maxSlots() + " of " + host.login());
+            throw new ShmemException(
+                    perHost + " PEs on each host exceed max_slots=" + host.maxSlots() + " of " + host.login());
         }
-        return perHost == null ? new Share(host.login(), host.slots(), host.maxSlots()) : new Share(host.login(), perHost, perHost);
+        return perHost == null
+                ? new Share(host.login(), host.slots(), host.maxSlots())
+                : new Share(host.login(), perHost, perHost);
     }
 
     /** Fills every host's slots once: a host at a time, or, by node, a PE at a time. */

@@ -27,7 +27,8 @@ public final class SlurmAllocation {
     }
 
     public static Optional<SlurmAllocation> find(Map<String, String> environment) {
-        return firstSet(environment, "SLURM_JOB_NODELIST", "SLURM_NODELIST").map(name -> new SlurmAllocation(environment, name));
+        return firstSet(environment, "SLURM_JOB_NODELIST", "SLURM_NODELIST")
+                .map(name -> new SlurmAllocation(environment, name));
     }
 
     private static Optional<String> firstSet(Map<String, String> environment, String first, String second) {
@@ -37,8 +38,10 @@ public final class SlurmAllocation {
     /** Returns the nodes, each with a slot for each of its tasks. */
     public HostList slots() {
         List<String> nodes = nodes();
-        String variable = firstSet(environment, "SLURM_TASKS_PER_NODE", "SLURM_JOB_CPUS_PER_NODE").orElse("");
-        List<Integer> tasks = variable.isEmpty() ? Collections.nCopies(nodes.size(), 1) : counts(variable, nodes.size());
+        String variable = firstSet(environment, "SLURM_TASKS_PER_NODE", "SLURM_JOB_CPUS_PER_NODE")
+                .orElse("");
+        List<Integer> tasks =
+                variable.isEmpty() ? Collections.nCopies(nodes.size(), 1) : counts(variable, nodes.size());
         HostList hosts = new HostList();
         for (int index = 0; index < nodes.size(); index++) {
             hosts.add(new HostList.Entry(nodes.get(index), tasks.get(index), HostList.UNLIMITED));
@@ -87,7 +90,9 @@ public final class SlurmAllocation {
         if (starts.getLast().length() + ends.getLast().length() > MAX_NAME_CHARS) {
             throw unreadable(nodesVariable, "a name is longer than " + MAX_NAME_CHARS + " characters");
         }
-        return starts.stream().flatMap(start -> ends.stream().map(start::concat)).toList();
+        return starts.stream()
+                .flatMap(start -> ends.stream().map(start::concat))
+                .toList();
     }
 
     private List<String> numbers(String ranges) {

@@ -45,7 +45,8 @@ public final class Agent implements PeGroup.Observer {
     private final ControlClient launcher;
     private final Silence silence;
     private final Semaphore outputCredit = new Semaphore(OUTPUT_FRAMES_IN_FLIGHT);
-    private final Executor inputWriter = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private final Executor inputWriter =
+            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
     private boolean finishing;
 
     private Agent(Orders orders, ControlClient launcher) {
@@ -73,12 +74,14 @@ public final class Agent implements PeGroup.Observer {
     private static Path checkHost(Orders orders) throws IOException {
         for (String path : orders.needed()) {
             if (!Files.exists(Path.of(path))) {
-                throw new IOException("it has no " + path + "; the class path must exist at the same place on every host");
+                throw new IOException(
+                        "it has no " + path + "; the class path must exist at the same place on every host");
             }
         }
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.putAll(orders.command().environment());
-        return JvmOptions.settingsOf(orders.command().jvmOptions(), environment, Map.of(), "").shmDirectory();
+        return JvmOptions.settingsOf(orders.command().jvmOptions(), environment, Map.of(), "")
+                .shmDirectory();
     }
 
     /** Tries each address briefly first, so that one behind a silent firewall does not hold up the others. */
@@ -95,19 +98,25 @@ public final class Agent implements PeGroup.Observer {
                 try (Socket probe = new Socket(Proxy.NO_PROXY)) {
                     probe.connect(server, (int) probeLimit.toMillis());
                     return ControlClient.connect(
-                            server, new Secret(orders.secret()), Frame.Type.AGENT_HELLO, orders.hostIndex(), orders.limit());
+                            server,
+                            new Secret(orders.secret()),
+                            Frame.Type.AGENT_HELLO,
+                            orders.hostIndex(),
+                            orders.limit());
                 } catch (IOException e) {
                     failures.put(address, address + " (" + e.getMessage() + ")");
                 }
             }
         }
         throw new IOException("it cannot reach the launcher's TCP port " + orders.port() + " at "
-                + String.join(", ", failures.values()) + "; choose a network with --iface, or an open port with --control-port");
+                + String.join(", ", failures.values())
+                + "; choose a network with --iface, or an open port with --control-port");
     }
 
     /** Returns when the launcher hangs up or falls silent. The JVM's exit then has the reaper end what is left. */
     private void run(Path shmDirectory) throws IOException {
-        PeGroup group = new PeGroup(orders.command(), new Secret(orders.secret()), shmDirectory, this);
+        PeGroup group =
+                new PeGroup(ClassCache.addTo(orders.command()), new Secret(orders.secret()), shmDirectory, this);
         Threads.start("jshmem-watchdog", this::watchLauncher);
         try (launcher) {
             while (true) {
@@ -115,7 +124,7 @@ public final class Agent implements PeGroup.Observer {
                 silence.heard();
                 switch (frame.type()) {
                     case HEARTBEAT -> send(frame);
-                    case START -> start(group);
+                    case START -> start(group, InetAddress.ofLiteral(frame.text()));
                     case SIGNAL -> signal(group, Signal.values()[frame.number()]);
                     case INPUT -> inputWriter.execute(() -> writeInput(group.input(), frame.data()));
                     case CREDIT -> outputCredit.release();
@@ -137,9 +146,11 @@ public final class Agent implements PeGroup.Observer {
         }
     }
 
-    private void start(PeGroup group) {
-        InetSocketAddress hub = new InetSocketAddress(launcher.serverAddress(), orders.port());
-        List<Ticket> tickets = orders.pes().stream().map(pe -> new Ticket(pe, orders.nPes(), hub, orders.hostName())).toList();
+    private void start(PeGroup group, InetAddress launcherAddress) {
+        InetSocketAddress hub = new InetSocketAddress(launcherAddress, orders.port());
+        List<Ticket> tickets = orders.pes().stream()
+                .map(pe -> new Ticket(pe, orders.nPes(), hub, orders.hostName()))
+                .toList();
         try {
             group.start(tickets, ProcessBuilder.Redirect.PIPE);
         } catch (IOException e) {

@@ -21,7 +21,10 @@ public final class AgentCommand {
 
     /** Uses {@code launchAgent} if there is one; or else srun in an allocation; or else ssh. */
     public AgentCommand(
-            Path script, @Nullable String launchAgent, Optional<SlurmAllocation> allocation, Map<String, String> environment) {
+            Path script,
+            @Nullable String launchAgent,
+            Optional<SlurmAllocation> allocation,
+            Map<String, String> environment) {
         this.script = script;
         this.launchAgent = launchAgent;
         this.inAllocation = allocation.isPresent();
@@ -52,7 +55,8 @@ public final class AgentCommand {
         if (usesSlurm()) {
             // The one task takes all the node's CPUs of the allocation, for its PEs to inherit.
             command.addAll(List.of("srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--nodelist=" + login));
-            command.addAll(List.of("--overlap", "--cpu-bind=none", "--mpi=none", "--export=ALL", "--input=all", "--quiet"));
+            command.addAll(
+                    List.of("--overlap", "--cpu-bind=none", "--mpi=none", "--export=ALL", "--input=all", "--quiet"));
             if (cpus.containsKey(login)) {
                 command.add("--cpus-per-task=" + cpus.get(login));
             }

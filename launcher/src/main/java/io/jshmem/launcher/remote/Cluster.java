@@ -33,16 +33,23 @@ public final class Cluster {
             shares.computeIfAbsent(login, _ -> new ArrayList<>()).add(pe);
         }
         if (shares.size() > 1 && settings.is(Setting.TRANSPORT, "shm")) {
-            throw new ShmemException(settings.describe(Setting.TRANSPORT) + " cannot join " + shares.size() + " hosts; use auto");
+            throw new ShmemException(
+                    settings.describe(Setting.TRANSPORT) + " cannot join " + shares.size() + " hosts; use auto");
         }
         local = shares.size() == 1 && shares.containsKey(HERE);
-        List<InetAddress> addresses = local ? List.of(InetAddress.getLoopbackAddress()) : Interfaces.addresses(settings);
+        List<InetAddress> addresses =
+                local ? List.of(InetAddress.getLoopbackAddress()) : Interfaces.addresses(settings);
         listenAddress = addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
         RemoteHost.Common common =
                 new RemoteHost.Common(agent, version, addresses, command, settings.duration(Setting.CONTROL_TIMEOUT));
-        shares.forEach((login, pes) -> hosts.add(login.equals(HERE)
-                ? new LocalHost(pes, command, settings.shmDirectory(), ProcessBuilder.Redirect.INHERIT)
-                : new RemoteHost(login, pes, common)));
+        shares.forEach((login, pes) -> hosts.add(
+                login.equals(HERE)
+                        ? new LocalHost(
+                                pes,
+                                ClassCache.addTo(command),
+                                settings.shmDirectory(),
+                                ProcessBuilder.Redirect.INHERIT)
+                        : new RemoteHost(login, pes, common)));
     }
 
     /** Asks no name service. An alias that is not known here costs only an agent. */

@@ -48,7 +48,11 @@ record Orders(
         writeBytes(command.programJar(), out);
         out.writeUTF(command.mainClass());
         writeTexts(command.args(), out);
-        writeTexts(command.environment().entrySet().stream().flatMap(entry -> Stream.of(entry.getKey(), entry.getValue())).toList(), out);
+        writeTexts(
+                command.environment().entrySet().stream()
+                        .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+                        .toList(),
+                out);
         out.writeUTF(command.directory());
         out.writeUTF(command.binding().name());
         out.writeInt(command.debugPort());

@@ -48,7 +48,8 @@ final class RemoteHost implements Host, Peer.Handler {
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
     /** Output may block for as long as its reader likes, which the job's thread must not. */
-    private final ExecutorService outputWriter = Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private final ExecutorService outputWriter =
+            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
 
     private @Nullable Context context;
     private @Nullable Process starter;
@@ -87,9 +88,20 @@ final class RemoteHost implements Host, Peer.Handler {
     @Override
     public void open(Context job, int index) throws IOException {
         context = job;
-        List<String> needed = common.command().classPath().stream().filter(entry -> Files.exists(Path.of(entry))).toList();
+        List<String> needed = common.command().classPath().stream()
+                .filter(entry -> Files.exists(Path.of(entry)))
+                .toList();
         Orders orders = new Orders(
-                job.secret().text(), addresses(), job.port(), common.limit(), index, name(), job.nPes(), pes, needed, common.command());
+                job.secret().text(),
+                addresses(),
+                job.port(),
+                common.limit(),
+                index,
+                name(),
+                job.nPes(),
+                pes,
+                needed,
+                common.command());
         Process process = common.agent().on(login).redirectErrorStream(true).start();
         starter = process;
         Threads.start("jshmem-orders", () -> {
@@ -124,10 +136,12 @@ final class RemoteHost implements Host, Peer.Handler {
     }
 
     private String explain(int status, List<String> lastLines) {
-        String words = String.join("; ", lastLines);
-        if (words.contains(Agent.COMPLAINT) && status != 127) {
-            return words.substring(words.lastIndexOf(Agent.COMPLAINT) + Agent.COMPLAINT.length()).split("; srun: ")[0];
+        for (String line : lastLines) {
+            if (line.startsWith(Agent.COMPLAINT)) {
+                return line.substring(Agent.COMPLAINT.length());
+            }
         }
+        String words = String.join("; ", lastLines);
         String mend = "";
         if (words.contains(common.agent().script().toString())) {
             mend = ". jshmem must be installed at the same path on every host";
@@ -186,11 +200,12 @@ final class RemoteHost implements Host, Peer.Handler {
         }
         silence.heard();
         switch (frame.type()) {
-            case OUTPUT, ERROR_OUTPUT -> outputWriter.execute(() -> {
-                Output.Stream stream = frame.type() == Frame.Type.OUTPUT ? Output.Stream.OUT : Output.Stream.ERR;
-                job().onOutput(frame.number(), stream, frame.data());
-                peer.send(Frame.of(Frame.Type.CREDIT, 0));
-            });
+            case OUTPUT, ERROR_OUTPUT ->
+                outputWriter.execute(() -> {
+                    Output.Stream stream = frame.type() == Frame.Type.OUTPUT ? Output.Stream.OUT : Output.Stream.ERR;
+                    job().onOutput(frame.number(), stream, frame.data());
+                    peer.send(Frame.of(Frame.Type.CREDIT, 0));
+                });
             case CREDIT -> inputCredit.release();
             case EXITED -> job().onExit(frame.number(), frame.status());
             case ABORT -> lose("cannot start PEs on " + name() + ": " + frame.text());
@@ -208,9 +223,11 @@ final class RemoteHost implements Host, Peer.Handler {
 
     @Override
     public void start(InetSocketAddress hub) {
-        send(Frame.of(Frame.Type.START, 0));
-        Peer peer = agent;
-        if (peer != null && pes.getFirst() == 0) {
+        Peer peer = Objects.requireNonNull(agent);
+        // A PE offers its peers the address that it calls the launcher from.
+        InetAddress address = peer.isOnServersHost() ? hub.getAddress() : peer.serverAddress();
+        peer.send(new Frame(Frame.Type.START, 0, address.getHostAddress().getBytes(UTF_8)));
+        if (pes.getFirst() == 0) {
             Threads.start("jshmem-input", () -> forwardInput(peer));
         }
     }
@@ -251,7 +268,8 @@ final class RemoteHost implements Host, Peer.Handler {
                 awaitExit(starter);
             }
             // A script that stands in for ssh may have the real one as a child.
-            List<ProcessHandle> children = starter.isAlive() && agent == null ? starter.descendants().toList() : List.of();
+            List<ProcessHandle> children =
+                    starter.isAlive() && agent == null ? starter.descendants().toList() : List.of();
             starter.toHandle().destroy();
             children.forEach(ProcessHandle::destroy);
             awaitExit(starter);
@@ -260,6 +278,8 @@ final class RemoteHost implements Host, Peer.Handler {
     }
 
     private static void awaitExit(Process process) {
-        process.onExit().completeOnTimeout(process, STARTER_EXIT_LIMIT.toMillis(), TimeUnit.MILLISECONDS).join();
+        process.onExit()
+                .completeOnTimeout(process, STARTER_EXIT_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 }

@@ -26,16 +26,17 @@ class HostfileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "a slots=2\nb slots=1\n",
-        "a\na\nb",
-        "a\nb\nA\n",
-        "a:2\nb:1\n",
-        "a : 2\nb: 1\n",
-        "a slots=2 max_slots=4\nb max-slots=1\n",
-        "\uFEFF# rack 1\r\n\r\n  a\tSLOTS = 2 # fast\r\nb#slow\r\n",
-        "a\u00a0slots=2\rb\r"
-    })
+    @ValueSource(
+            strings = {
+                "a slots=2\nb slots=1\n",
+                "a\na\nb",
+                "a\nb\nA\n",
+                "a:2\nb:1\n",
+                "a : 2\nb: 1\n",
+                "a slots=2 max_slots=4\nb max-slots=1\n",
+                "\uFEFF# rack 1\r\n\r\n  a\tSLOTS = 2 # fast\r\nb#slow\r\n",
+                "a\u00a0slots=2\rb\r"
+            })
     void everyFormGivesTheCleanFilesPlacement(String text) throws IOException {
         assertThat(place(text)).containsExactly("a", "a", "b");
     }
@@ -47,10 +48,12 @@ class HostfileTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "b slots=two", "b slots=-1", "b slots=", "b:", "b:99999999999", "b 2", "b:2 slots=2", "b slots=3 max_slots=2",
-        "b,c", "b;slots=2", "My cluster hosts", "-b", "b user=-x", "b binding=user:0", "n[1-4]", "slots=2"
-    })
+    @ValueSource(
+            strings = {
+                "b slots=two", "b slots=-1", "b slots=", "b:", "b:99999999999", "b 2", "b:2 slots=2",
+                        "b slots=3 max_slots=2",
+                "b,c", "b;slots=2", "My cluster hosts", "-b", "b user=-x", "b binding=user:0", "n[1-4]", "slots=2"
+            })
     void aBadLineIsRefusedWithFileAndLine(String line) {
         assertThatThrownBy(() -> place("a\r\n" + line)).hasMessageStartingWith(folder.resolve("hosts") + ":2: ");
     }
@@ -67,6 +70,7 @@ class HostfileTest {
 
     @Test
     void theSampleIsRead() {
-        assertThat(place(Path.of(System.getProperty("project.root"), "conf", "hostfile.sample"))).hasSize(12);
+        assertThat(place(Path.of(System.getProperty("project.root"), "conf", "hostfile.sample")))
+                .hasSize(12);
     }
 }

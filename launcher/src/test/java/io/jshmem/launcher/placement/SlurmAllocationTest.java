@@ -10,7 +10,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SlurmAllocationTest {
     private static String place(String nodes, String tasks) {
         Map<String, String> environment = Map.of("SLURM_JOB_NODELIST", nodes, "SLURM_TASKS_PER_NODE", tasks);
-        return String.join(" ", new Placement(null, null, "slot").place(SlurmAllocation.find(environment).orElseThrow().slots()));
+        return String.join(
+                " ",
+                new Placement(null, null, "slot")
+                        .place(SlurmAllocation.find(environment).orElseThrow().slots()));
     }
 
     @ParameterizedTest

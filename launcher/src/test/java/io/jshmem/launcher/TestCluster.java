@@ -1,0 +1,109 @@
+package io.jshmem.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Three hosts on one switch, made of namespaces: each has its own name, network, processes, /dev/shm and /run. No link
+ * leads out of them, and they end with this JVM.
+ */
+final class TestCluster implements AutoCloseable {
+    static final List<String> HOSTS = List.of("alpha", "beta", "gamma");
+    static final Path SCRIPTS = Path.of(Workbench.TEST_CLASSES, "cluster");
+    private static final String SWITCH = "switch";
+
+    private final Path shared;
+    private final Map<String, Run> holders = new LinkedHashMap<>();
+
+    TestCluster(Path shared) throws Exception {
+        this.shared = shared;
+        Files.writeString(
+                shared.resolve("hosts"),
+                "127.0.0.1 localhost\n10.77.0.1 alpha\n10.77.0.2 beta\n10.77.0.3 gamma\n10.77.0.9 unplugged\n");
+        boot(SWITCH);
+        shell(SWITCH, "ip link add name wires type bridge && ip link set wires up");
+        for (String host : HOSTS) {
+            boot(host);
+            List<String> plug = List.of(
+                    "ip",
+                    "link",
+                    "add",
+                    "name",
+                    "eth0",
+                    "netns",
+                    firstProcess(host),
+                    "type",
+                    "veth",
+                    "peer",
+                    "name",
+                    "to-" + host,
+                    "netns",
+                    firstProcess(SWITCH));
+            // Made from inside the switch's network, so that the machine's own never has the link.
+            run(Workbench.concat(List.of("nsenter", "--net", "--target", firstProcess(SWITCH)), plug));
+            shell(SWITCH, "ip link set to-" + host + " master wires up");
+            shell(host, "ip address add 10.77.0." + (HOSTS.indexOf(host) + 1) + "/24 dev eth0 && ip link set eth0 up");
+        }
+    }
+
+    private void boot(String name) throws Exception {
+        List<String> command =
+                new ArrayList<>(List.of("unshare --net --uts --mount --pid --mount-proc --kill-child bash".split(" ")));
+        command.addAll(List.of(SCRIPTS.resolve("host.sh").toString(), name, shared.toString()));
+        holders.put(name, Run.start(new ProcessBuilder(command), shared).printed(1));
+    }
+
+    private String firstProcess(String host) {
+        return Long.toString(
+                holders.get(host).process().children().findFirst().orElseThrow().pid());
+    }
+
+    /** Returns the command that runs {@code command} on a host, in a folder. */
+    List<String> on(String host, Path folder, List<String> command) {
+        List<String> enter = List.of(
+                "nsenter",
+                "--net",
+                "--uts",
+                "--mount",
+                "--pid",
+                "--target",
+                firstProcess(host),
+                "env",
+                "--chdir=" + folder);
+        return Workbench.concat(enter, command);
+    }
+
+    /** Runs shell text on a host, with the shared folder as {@code $1}, and returns its output. */
+    String shell(String host, String text) throws IOException, InterruptedException {
+        return run(on(host, shared, List.of("sh", "-c", text, "sh", shared.toString())));
+    }
+
+    private String run(List<String> command) throws IOException, InterruptedException {
+        return Run.start(new ProcessBuilder(command), shared).exits(0).out();
+    }
+
+    /** Waits until no host has a JVM, a reaper or a shared-memory file. */
+    void awaitClean() throws Exception {
+        for (String host : HOSTS) {
+            Run.await(() -> shell(host, "ls -A /dev/shm; ps -e -o args= | grep -E 'bin/[j]ava|jshmem-[r]eaper' || true")
+                    .isEmpty());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Run holder : holders.values()) {
+            holder.process().getOutputStream().close();
+        }
+        for (Run holder : holders.values()) {
+            assertThat(holder.process().onExit().join().exitValue()).isZero();
+        }
+    }
+}
