@@ -1,7 +1,9 @@
 package io.jshmem.bench.harness;
 
 import io.jshmem.HeapFullException;
+import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongArray;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Skipped;
 import java.util.List;
@@ -24,6 +26,9 @@ public final class Harness implements AutoCloseable {
         default void skipped(Skipped skipped) {}
     }
 
+    private static final int NETWORK_ROUNDS = 40;
+    private static final int NETWORK_TURNS = 250;
+
     final Shmem shmem;
     final Shapes shapes;
     final Listener listener;
@@ -43,6 +48,26 @@ public final class Harness implements AutoCloseable {
         this.shapes = shapes;
         this.listener = listener;
         this.sampler = new Sampler(shmem, pace, histogram, jit, loops);
+        if (!shmem.transport().equals("shm")) {
+            warmNetwork(TimeUnit.SECONDS.toNanos(pace.quick() ? 2 : 4));
+        }
+    }
+
+    /** Interpreted, the network's code is so slow that the first benchmarks would pass for slow ones and stay cold. */
+    private void warmNetwork(long limitNs) {
+        SymmetricLongArray word = shmem.heap().allocateLongs(1);
+        int partner = Run.partnerOf(shmem.myPe(), shmem.nPes());
+        long start = System.nanoTime();
+        long elapsedNs = 0;
+        for (int round = 0; round < NETWORK_ROUNDS && elapsedNs < limitNs; round++) {
+            for (int turn = 0; partner >= 0 && turn < NETWORK_TURNS; turn++) {
+                word.put(0, word.get(0, partner), partner);
+                shmem.quiet();
+            }
+            jit.giveWay();
+            elapsedNs = shmem.world().reduce(ReduceOp.MAX, System.nanoTime() - start);
+        }
+        shmem.heap().free(word);
     }
 
     /**

@@ -25,6 +25,11 @@ public record Pace(boolean quick, long samplingNs, int samples) {
         return (!quick ? 2000 : callNs > 2000 ? 150 : 500) * MS;
     }
 
+    /** Returns the time of a call above which the compiler's threshold, some thousands of calls, is too far away. */
+    long slowCallNs() {
+        return quick ? 25_000 : 100_000;
+    }
+
     /** Returns how long the first row of a slow call must run without giving the compilers work. */
     long slowWarmUpNs() {
         return 3 * samplingNs;

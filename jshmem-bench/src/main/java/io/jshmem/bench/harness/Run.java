@@ -23,6 +23,9 @@ public final class Run {
     /** The figure that gives the bytes which one call allocates on the Java heap, in PE 0's calling thread. */
     public static final String ALLOCATED = "allocated_bytes";
 
+    /** An interpreted loop adds about 50 ns to a call. */
+    private static final long TIER_SHOWS_BELOW_NS = 10_000;
+
     private static final List<Double> PERCENTS = List.of(0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 99.0, 99.9, 100.0);
 
     private final Harness harness;
@@ -154,7 +157,7 @@ public final class Run {
         ResultRow row = withSpread(row(benchmark.method(), bytes, meanNs), trial.combine == Combine.SUMMED_RATE ? callers : 1)
                 .withSamples(found.batch(), found.samples())
                 .withFigure(ALLOCATED, found.allocatedBytes());
-        return found.compiled() || own > Sampler.SLOW_CALL_NS ? row : row.withNote("loop not compiled by C2");
+        return found.compiled() || own > TIER_SHOWS_BELOW_NS ? row : row.withNote("loop not compiled by C2");
     }
 
     /** Returns a row that has only a mean. */

@@ -22,9 +22,6 @@ final class Sampler {
     private static final int MOST_SAMPLES = 1_000_000;
     private static final long WARM_UP_ROUND_NS = 1_000_000;
 
-    /** Above this a call needs too long to reach the compiler's threshold, and the loop's tier no longer shows. */
-    static final long SLOW_CALL_NS = 25_000;
-
     /** HotSpot compiles a method with C2 after about this many calls and loop turns. */
     private static final long COMPILE_THRESHOLD = 16_000;
 
@@ -161,7 +158,7 @@ final class Sampler {
                 }
                 ranNs += facts.getLocal(WALL);
                 calmNs = isCompilerBusy() || facts.getLocal(COMPILING) > 1_000_000 ? 0 : calmNs + facts.getLocal(WALL);
-                boolean slow = bestWallNs > SLOW_CALL_NS || compilerMisses >= 2;
+                boolean slow = bestWallNs > pace.slowCallNs() || compilerMisses >= 2;
                 boolean warm = isCompiled() ? calmNs > 0 && ranNs >= pace.warmUpNs() : slow && calmNs >= slowCalmNs;
                 // PEs that wake from a rest may share a core until the scheduler parts them.
                 warm &= wallNs < 2 * bestWallNs || calmNs >= pace.slowWarmUpNs();
