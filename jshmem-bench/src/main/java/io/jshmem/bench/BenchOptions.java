@@ -101,7 +101,7 @@ final class BenchOptions {
     Pace pace() {
         int ms = timeMs != null ? within("--time", timeMs, 600_000) : quick ? 4 : all ? 20 : 100;
         return new Pace(
-                quick, TimeUnit.MILLISECONDS.toNanos(ms), samples == null ? 0 : within("--ntimes", samples, 1_000_000_000));
+                quick, TimeUnit.MILLISECONDS.toNanos(ms), samples == null ? 0 : within("--ntimes", samples, 100_000_000), true);
     }
 
     private static int within(String option, int value, int most) {

@@ -8,6 +8,7 @@ import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Skipped;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ public final class Harness implements AutoCloseable {
     final Histogram histogram = new Histogram(TimeUnit.HOURS.toNanos(1) * 1000, 3);
     private final Sampler sampler;
     private final Jit jit = new Jit();
-    private final Loops loops = new Loops();
+    private final Supplier<Loop> loops;
 
     /** The loop of the benchmark and type now running, which its sizes share. */
     private @Nullable Loop loop;
@@ -44,11 +45,16 @@ public final class Harness implements AutoCloseable {
 
     /** Collective. */
     public Harness(Shmem shmem, Shapes shapes, Pace pace, Listener listener) {
+        this(shmem, shapes, pace, listener, new Loops()::fresh);
+    }
+
+    Harness(Shmem shmem, Shapes shapes, Pace pace, Listener listener, Supplier<Loop> loops) {
+        this.loops = loops;
         this.shmem = shmem;
         this.shapes = shapes;
         this.listener = listener;
         this.sampler = new Sampler(shmem, pace, histogram, jit, loops);
-        if (!shmem.transport().equals("shm")) {
+        if (pace.awaitsCompiler() && !shmem.transport().equals("shm")) {
             warmNetwork(TimeUnit.SECONDS.toNanos(pace.quick() ? 2 : 4));
         }
     }
@@ -97,7 +103,7 @@ public final class Harness implements AutoCloseable {
     Sampler.Measurement sample(Trial trial) {
         boolean first = loop == null;
         if (loop == null || loopCalls != trial.call.getClass()) {
-            loop = loops.fresh();
+            loop = loops.get();
             loopCalls = trial.call.getClass();
         }
         return sampler.measure(trial, loop, first);

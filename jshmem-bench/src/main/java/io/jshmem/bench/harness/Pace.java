@@ -6,8 +6,10 @@ package io.jshmem.bench.harness;
  * @param quick whether precision gives way to speed
  * @param samplingNs how long a row is sampled
  * @param samples the exact number of samples, or 0 to go by {@code samplingNs}
+ * @param awaitsCompiler whether a warm-up waits for the compilers; without that a run checks results, but its times mean
+ *     little
  */
-public record Pace(boolean quick, long samplingNs, int samples) {
+public record Pace(boolean quick, long samplingNs, int samples, boolean awaitsCompiler) {
     private static final long MS = 1_000_000;
 
     /** Returns the fewest samples, however slow the call. */
@@ -22,7 +24,7 @@ public record Pace(boolean quick, long samplingNs, int samples) {
 
     /** Returns how long a warm-up waits for the compilers. Beside a call of microseconds, the loop's own tier hardly shows. */
     long compilerPatienceNs(double callNs) {
-        return (!quick ? 2000 : callNs > 2000 ? 150 : 500) * MS;
+        return (!awaitsCompiler ? 0 : !quick ? 2000 : callNs > 2000 ? 150 : 500) * MS;
     }
 
     /** Returns the time of a call above which the compiler's threshold, some thousands of calls, is too far away. */

@@ -6,6 +6,7 @@ import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.function.Supplier;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +58,7 @@ final class Sampler {
     /** Warm-ups in a row that waited in vain. After two, as in a JVM without C2, later rows do not wait. */
     private int compilerMisses;
 
-    Sampler(Shmem shmem, Pace pace, Histogram histogram, Jit jit, Loops loops) {
+    Sampler(Shmem shmem, Pace pace, Histogram histogram, Jit jit, Supplier<Loop> loops) {
         this.jit = jit;
         this.shmem = shmem;
         this.pace = pace;
@@ -67,7 +68,7 @@ final class Sampler {
                 decoy(loops, Trial.of(i -> 0)),
                 decoy(loops, Trial.of(i -> 1).before(() -> {}).after(() -> {}).finish(() -> {})),
                 decoy(loops, Trial.of(i -> 2).before(() -> {}).finish(() -> {})));
-        for (int turn = 1; turn <= DECOY_TURNS; turn++) {
+        for (int turn = 1; pace.awaitsCompiler() && turn <= DECOY_TURNS; turn++) {
             for (Rounds decoy : decoys) {
                 decoy.sample(1 + turn % 2);
                 decoy.loopBytes();
@@ -78,8 +79,8 @@ final class Sampler {
         }
     }
 
-    private Rounds decoy(Loops loops, Trial trial) {
-        Loop loop = loops.fresh();
+    private Rounds decoy(Supplier<Loop> loops, Trial trial) {
+        Loop loop = loops.get();
         loop.load(trial.call, trial.then);
         return new Rounds(trial.batch(2), loop);
     }
@@ -173,7 +174,7 @@ final class Sampler {
                 // Short runs of the loop get it compiled whole, not only replaced on the stack.
                 piece = isCompiled() ? LARGEST_BATCH : bestCallNs < 1000 ? 16 : 1;
                 samples = (int) Math.max(1, Math.min(WARM_UP_ROUND_NS / wallNs, 8.0 * roundCalls) / batch);
-                if (isCompilerBusy()) {
+                if (isCompilerBusy() && !outOfPatience) {
                     jit.giveWay();
                     shmem.syncAll();
                 }

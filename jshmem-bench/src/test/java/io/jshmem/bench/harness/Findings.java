@@ -1,0 +1,48 @@
+package io.jshmem.bench.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jshmem.Shmem;
+import io.jshmem.ShmemConfig;
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Skipped;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** What PE 0 found in a job of threads that checks results and does not wait for the compiler. */
+public record Findings(List<ResultRow> rows, List<Skipped> skipped) implements Harness.Listener {
+    public static final Pace COLD = new Pace(true, 1, 3, false);
+    public static final ShmemConfig SMALL_HEAP = ShmemConfig.defaults().withHeapSize(32 << 20);
+
+    public static Shapes sizes(long min, long max) {
+        return new Shapes(List.of(), min, max, 2, true, false);
+    }
+
+    /** Runs {@code body} on each PE, with that PE's harness. */
+    public static Findings of(int nPes, ShmemConfig config, Shapes shapes, Consumer<Harness> body) {
+        Findings findings = new Findings(new ArrayList<>(), new ArrayList<>());
+        Shmem.runThreads(nPes, config, shmem -> {
+            try (Harness harness = new Harness(shmem, shapes, COLD, shmem.myPe() == 0 ? findings : new Harness.Listener() {})) {
+                long available = shmem.heap().available();
+                body.accept(harness);
+                assertThat(shmem.heap().available()).as("free heap after the benchmarks").isEqualTo(available);
+            }
+        });
+        return findings;
+    }
+
+    static Findings of(int nPes, Shapes shapes, Benchmark benchmark) {
+        return of(nPes, SMALL_HEAP, shapes, harness -> harness.run("test", benchmark));
+    }
+
+    @Override
+    public void measured(ResultRow row) {
+        rows.add(row);
+    }
+
+    @Override
+    public void skipped(Skipped one) {
+        skipped.add(one);
+    }
+}

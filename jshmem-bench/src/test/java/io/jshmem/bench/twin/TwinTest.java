@@ -1,0 +1,102 @@
+package io.jshmem.bench.twin;
+
+import static io.jshmem.bench.result.Methods.LATENCY;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jshmem.bench.harness.Findings;
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Results;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
+
+/** Drives the twin with scripts in place of the native compiler and launcher. */
+class TwinTest {
+    private static final String COMPILER = "echo \"$@\" > \"$0.arguments\"; touch \"$4\"";
+    private static final Results OURS = new Results("jshmem", 2, "shm", Map.of(),
+            List.of(row("shmem_put", 8), row("shmem_get", 8), row("shmem_get", 16), row("shmem_g", 8), row("shmem_ptr", 0)),
+            List.of());
+
+    private final StringWriter out = new StringWriter();
+
+    @TempDir
+    private Path folder;
+
+    private static ResultRow row(String routine, long bytes) {
+        return ResultRow.of("remote", routine, "long", LATENCY, bytes, 1).withSamples(64, 5);
+    }
+
+    private Results run(String compiler, String launcher) throws IOException {
+        TwinOptions options = CommandLine.populateCommand(new TwinOptions(),
+                "--oshcc", script("cc", compiler), "--oshrun", script("run", "[ \"$1\" = --version ] && exit\n" + launcher),
+                "--oshcc-flags=-O3  -g");
+        return new Twin(options, Findings.COLD, Map.of("here", 2), new PrintWriter(out, true)).run(OURS);
+    }
+
+    private String script(String name, String body) throws IOException {
+        Path file = Files.writeString(folder.resolve(name), "#!/bin/sh\n" + body + "\n");
+        assertThat(file.toFile().setExecutable(true)).isTrue();
+        return file.toString();
+    }
+
+    @Test
+    void aLibraryThatCrashesInOneRoutineAndInFinalizeStillGivesTheOthers() throws IOException {
+        Results theirs = run(COMPILER, """
+                printf '{"format": 1, "implementation": "x", "pes": 2, "results": [' > "$4"
+                row='{"routine": "%s", "method": "latency", "bytes": 8, "mean_ns": 40}'
+                case $5 in
+                0) printf "$row" shmem_put >> "$4"; printf 1 > "$4.row"; echo smashed ;;
+                3) printf "$row\\n]}\\n" shmem_g >> "$4" ;;
+                esac
+                exit 139""");
+
+        assertThat(theirs.rows()).map(ResultRow::routine).containsExactly("shmem_put", "shmem_g");
+        assertThat(theirs.skipped()).map(one -> one.routine() + ": " + one.reason()).containsExactly(
+                "shmem_get: the native job ended with status 139 at 8 bytes: smashed",
+                "shmem_ptr: not in the C twin for this library");
+        assertThat(theirs.transport()).as("the transport of an unknown launcher").isEmpty();
+        assertThat(out.toString()).contains("Leaving out shmem_get", "--oshrun-flags");
+        List<String> arguments = List.of(Files.readString(folder.resolve("cc.arguments")).strip().split(" "));
+        assertThat(arguments).endsWith("-O3", "-g");
+        assertThat(Path.of(arguments.get(3)).getParent()).as("the build folder").doesNotExist();
+    }
+
+    @Test
+    void aFailedBuildShowsWhatTheCompilerSaid() {
+        assertThatThrownBy(() -> run("echo 'shmem.h: no such file' >&2; exit 1", "exit 0"))
+                .hasMessageContainingAll("could not build", "--oshcc-flags", "shmem.h: no such file");
+    }
+
+    @Test
+    void aFailedLaunchShowsWhatTheLauncherSaid() {
+        assertThatThrownBy(() -> run(COMPILER, "echo 'not enough slots'; exit 3"))
+                .hasMessageContainingAll("status 3 before its first row", "not enough slots");
+    }
+
+    @Test
+    void aProgramThatMakesNoProgressIsEndedWithItsChildren() throws IOException {
+        Path pid = folder.resolve("pid");
+        String hang = script("hang", "sleep 600 & echo $! > \"$1\"; wait");
+
+        OptionalInt status = new Tool(folder.resolve("log")).run(List.of(hang, pid.toString()), Map.of(), pid, Duration.ofSeconds(1));
+
+        assertThat(status).isEmpty();
+        ProcessHandle.of(Long.parseLong(Files.readString(pid).strip())).ifPresent(child -> child.onExit().join());
+    }
+
+    @Test
+    void theTwinIsGivenOurBatches() {
+        assertThat(Twin.plan(OURS.rows(), Findings.COLD))
+                .contains("{\"remote\", \"shmem_get\", \"long\", \"latency\", AS_LONG, 0, 8, 16, 0, 64},");
+    }
+}

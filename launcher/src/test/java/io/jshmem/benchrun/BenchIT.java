@@ -1,0 +1,81 @@
+package io.jshmem.benchrun;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jshmem.bench.result.ResultJson;
+import io.jshmem.bench.result.Results;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Runs {@code ./jshmemrun bench} as users do. */
+class BenchIT {
+    @TempDir
+    private Path folder;
+
+    private Process process;
+
+    @AfterEach
+    void endTheJob() {
+        process.destroyForcibly();
+    }
+
+    private String run(int status, String line) throws Exception {
+        List<String> command = new ArrayList<>(List.of(System.getProperty("project.root") + "/jshmemrun"));
+        command.addAll(List.of(line.split(" ")));
+        Path log = folder.resolve("log");
+        process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        process.getOutputStream().close();
+        int actual = process.waitFor();
+        assertThat(actual).as(Files.readString(log)).isEqualTo(status);
+        return Files.readString(log);
+    }
+
+    private static List<String> names(Results results) {
+        return results.rows().stream().map(row -> row.routine() + ":" + row.method()).toList();
+    }
+
+    @Test
+    void aJobMeasuresAndWritesItsFileInTheWorkingDirectory() throws Exception {
+        String text = run(0, "-np 2 bench --bench p:latency --quick --json out.json");
+
+        assertThat(text).contains("2 PEs, transport shm").containsPattern("shmem_p +long +latency +8 ");
+        assertThat(names(ResultJson.read(folder.resolve("out.json")))).containsExactly("shmem_p:latency");
+    }
+
+    @Test
+    void aWrongCommandLineIsRefusedOnceAndStartsNoPe() throws Exception {
+        assertThat(run(2, "-np 4 bench --all --json no/folder/out.json")).containsOnlyOnce("cannot write --json");
+    }
+
+    @Tag("system")
+    @Timeout(400)
+    @ParameterizedTest
+    @CsvSource({"shm, shm", "udp, tcp"})
+    void theQuickSuiteRunsBesideOpenMpi(String transport, String nativeTransport) throws Exception {
+        String text = run(0, "-np 2 --transport " + transport
+                + " bench --all --quick --native --html report.html --json ours.json --native-json theirs.json");
+
+        Results ours = ResultJson.read(folder.resolve("ours.json"));
+        Results theirs = ResultJson.read(folder.resolve("theirs.json"));
+        assertThat(ours.transport()).isEqualTo(transport);
+        assertThat(ours.skipped()).isEmpty();
+        assertThat(theirs.transport()).isEqualTo(nativeTransport);
+        assertThat(theirs.implementation()).startsWith("Open MPI");
+        assertThat(names(theirs)).isSubsetOf(names(ours)).contains(
+                "shmem_put:latency", "shmem_get:latency", "shmem_p:rate", "shmem_iput:latency",
+                "shmem_atomic_fetch_add:latency", "shmem_atomic_add:rate", "shmem_wait_until:pingpong",
+                "shmem_barrier_all:latency", "shmem_sum_reduce:latency", "shmem_broadcast:latency",
+                "shmem_alltoall:latency", "shmem_set_lock:contended");
+        assertThat(text).contains("jshmem against native");
+        assertThat(folder.resolve("report.html")).content().contains(theirs.implementation());
+    }
+}
