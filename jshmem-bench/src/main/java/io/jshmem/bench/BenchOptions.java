@@ -22,9 +22,13 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         abbreviateSynopsis = true,
         usageHelpWidth = 110,
-        description = "Measures OpenSHMEM routines. Choose with --all, --headline, --bench or any mix of --test_ flags.")
+        description =
+                "Measures OpenSHMEM routines. Choose with --all, --headline, --bench or any mix of --test_ flags.")
 final class BenchOptions {
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Print this help.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Print this help.")
     boolean help;
 
     @Option(names = "--all", description = "Run every category.")
@@ -33,26 +37,41 @@ final class BenchOptions {
     @Option(names = "--headline", description = "Run the few dozen rows that sum up a library's speed.")
     boolean headline;
 
-    @Option(names = "--bench", split = ",", paramLabel = "ROUTINE",
+    @Option(
+            names = "--bench",
+            split = ",",
+            paramLabel = "ROUTINE",
             description = "Run these routines, such as shmem_put or put; ROUTINE:METHOD picks one method.")
     List<String> routines = new ArrayList<>();
 
-    @Option(names = "--benchtype", split = ",", paramLabel = "METHOD",
+    @Option(
+            names = "--benchtype",
+            split = ",",
+            paramLabel = "METHOD",
             description = "Keep to these methods: latency, bw, bibw, or another that --list shows.")
     List<String> methods = new ArrayList<>();
 
     @Option(names = "--list", description = "List the chosen benchmarks, or all, without running them.")
     boolean list;
 
-    @Option(names = "--type", split = ",", paramLabel = "TYPE",
+    @Option(
+            names = "--type",
+            split = ",",
+            paramLabel = "TYPE",
             description = "Element types: C names (int, ulonglong, size, ...), 8 to 128 bits, or all.")
     List<String> types = new ArrayList<>();
 
-    @Option(names = "--min", paramLabel = "SIZE", converter = ByteSize.class,
+    @Option(
+            names = "--min",
+            paramLabel = "SIZE",
+            converter = ByteSize.class,
             description = "First size of a sweep, such as 64k. Default: 8.")
     long min;
 
-    @Option(names = "--max", paramLabel = "SIZE", converter = ByteSize.class,
+    @Option(
+            names = "--max",
+            paramLabel = "SIZE",
+            converter = ByteSize.class,
             description = "Last size of a sweep. Default: 4m for put and get, 64k if strided, else 1m.")
     long max;
 
@@ -62,7 +81,9 @@ final class BenchOptions {
     @Option(names = "--quick", description = "Fewer sizes and samples.")
     boolean quick;
 
-    @Option(names = "--time", paramLabel = "MS",
+    @Option(
+            names = "--time",
+            paramLabel = "MS",
             description = "Milliseconds of sampling a row. Default: 100; 20 with --all; 4 with --quick.")
     @Nullable
     Integer timeMs;
@@ -94,14 +115,18 @@ final class BenchOptions {
         if (max > 0 && min > max) {
             throw new IllegalArgumentException("--min (" + min + ") is above --max (" + max + ")");
         }
-        List<CType> chosen = types.stream().flatMap(BenchOptions::typesNamed).distinct().toList();
+        List<CType> chosen =
+                types.stream().flatMap(BenchOptions::typesNamed).distinct().toList();
         return new Shapes(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline);
     }
 
     Pace pace() {
         int ms = timeMs != null ? within("--time", timeMs, 600_000) : quick ? 4 : all ? 20 : 100;
         return new Pace(
-                quick, TimeUnit.MILLISECONDS.toNanos(ms), samples == null ? 0 : within("--ntimes", samples, 100_000_000), true);
+                quick,
+                TimeUnit.MILLISECONDS.toNanos(ms),
+                samples == null ? 0 : within("--ntimes", samples, 100_000_000),
+                true);
     }
 
     private static int within(String option, int value, int most) {
@@ -113,7 +138,8 @@ final class BenchOptions {
 
     private static Stream<CType> typesNamed(String name) {
         List<CType> named = Arrays.stream(CType.values())
-                .filter(type -> name.strip().equalsIgnoreCase("all") || name.strip().equalsIgnoreCase(type.label()))
+                .filter(type ->
+                        name.strip().equalsIgnoreCase("all") || name.strip().equalsIgnoreCase(type.label()))
                 .toList();
         if (named.isEmpty()) {
             throw new IllegalArgumentException("--type " + name + " is not known; the types are all, "

@@ -33,24 +33,32 @@ final class Environment {
         int cores = Runtime.getRuntime().availableProcessors();
         int here = hosts.values().iterator().next();
         Map<String, String> facts = new LinkedHashMap<>();
-        facts.put("hosts", hosts.entrySet().stream()
-                .map(host -> host.getKey() + " (" + count(host.getValue(), "PE") + ")")
-                .collect(Collectors.joining(", ")));
+        facts.put(
+                "hosts",
+                hosts.entrySet().stream()
+                        .map(host -> host.getKey() + " (" + count(host.getValue(), "PE") + ")")
+                        .collect(Collectors.joining(", ")));
         int partner = Run.partnerOf(0, shmem.nPes());
         if (partner > 0) {
             boolean shared = shmem.world().translatePe(partner, shmem.shared()) >= 0;
-            facts.put("pair", "PE 0 on " + shmem.hostName(0) + " and PE " + partner + " on " + shmem.hostName(partner)
-                    + (shared ? ", through shared memory" : ", over UDP"));
+            facts.put(
+                    "pair",
+                    "PE 0 on " + shmem.hostName(0) + " and PE " + partner + " on " + shmem.hostName(partner)
+                            + (shared ? ", through shared memory" : ", over UDP"));
         }
         facts.put("cpu", processor() + ", " + count(cores, "core"));
-        facts.put("oversubscribed", here > cores
-                ? "yes: " + here + " PEs on " + count(cores, "core") + ", so times include waiting for a core"
-                : "no");
+        facts.put(
+                "oversubscribed",
+                here > cores
+                        ? "yes: " + here + " PEs on " + count(cores, "core") + ", so times include waiting for a core"
+                        : "no");
         facts.put("os", System.getProperty("os.name") + " " + System.getProperty("os.version"));
-        facts.put("jvm", System.getProperty("java.vm.name") + " " + Runtime.version() + ", "
-                + ManagementFactory.getGarbageCollectorMXBeans().stream()
-                        .map(MemoryManagerMXBean::getName)
-                        .collect(Collectors.joining(" + ")));
+        facts.put(
+                "jvm",
+                System.getProperty("java.vm.name") + " " + Runtime.version() + ", "
+                        + ManagementFactory.getGarbageCollectorMXBeans().stream()
+                                .map(MemoryManagerMXBean::getName)
+                                .collect(Collectors.joining(" + ")));
         facts.put("heap", (shmem.heap().capacity() >> 10) + " KiB a PE");
         facts.put("options", String.join(" ", arguments));
         facts.put("date", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());

@@ -35,7 +35,9 @@ final class Request {
         Set<Category> flagged = new HashSet<>();
         try {
             CommandLine.ParseResult parsed = command.parseArgs(args);
-            catalog.stream().filter(category -> parsed.hasMatchedOption(flag(category))).forEach(flagged::add);
+            catalog.stream()
+                    .filter(category -> parsed.hasMatchedOption(flag(category)))
+                    .forEach(flagged::add);
         } catch (ParameterException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }

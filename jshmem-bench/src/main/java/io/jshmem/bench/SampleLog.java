@@ -23,7 +23,8 @@ final class SampleLog {
     void add(ResultRow row, Histogram picoseconds) {
         if (text.size() == 0) {
             writer.outputLogFormatVersion();
-            writer.outputComment("Tags are routine/type/method/bytes. Values are picoseconds a call; Interval_Max is ns.");
+            writer.outputComment(
+                    "Tags are routine/type/method/bytes. Values are picoseconds a call; Interval_Max is ns.");
             writer.outputComment("Where a row's batch is above 1, each value is the mean of a batch.");
             writer.outputStartTime(startMs);
             writer.outputLegend();

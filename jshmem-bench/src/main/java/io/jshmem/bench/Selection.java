@@ -48,8 +48,9 @@ final class Selection {
         options.routines.forEach(name -> checkRoutine(name, known));
         for (String method : methods) {
             if (beforeMethods.stream().noneMatch(benchmark -> benchmark.method().equals(method))) {
-                throw new IllegalArgumentException("--benchtype " + method
-                        + " is not a method of the chosen benchmarks; theirs are " + join(beforeMethods, Benchmark::method));
+                throw new IllegalArgumentException(
+                        "--benchtype " + method + " is not a method of the chosen benchmarks; theirs are "
+                                + join(beforeMethods, Benchmark::method));
             }
         }
         return chosen;
@@ -60,7 +61,8 @@ final class Selection {
             return;
         }
         String routine = plain(name).replaceFirst(":.*", "");
-        List<Benchmark> same = known.stream().filter(benchmark -> names(routine, benchmark)).toList();
+        List<Benchmark> same =
+                known.stream().filter(benchmark -> names(routine, benchmark)).toList();
         String stem = routine.replaceFirst("^shmem_", "");
         List<Benchmark> alike = known.stream()
                 .filter(benchmark -> benchmark.routine().contains(stem) || routine.startsWith(benchmark.routine()))

@@ -48,7 +48,8 @@ final class Session implements Harness.Listener {
     void measure(Shmem shmem) {
         if (shmem.myPe() != 0) {
             try (Harness harness = new Harness(shmem, request.shapes, request.pace, new Harness.Listener() {})) {
-                request.chosen.forEach((category, all) -> all.forEach(benchmark -> harness.run(category.name(), benchmark)));
+                request.chosen.forEach(
+                        (category, all) -> all.forEach(benchmark -> harness.run(category.name(), benchmark)));
             }
             return;
         }
@@ -68,7 +69,11 @@ final class Session implements Harness.Listener {
                     harness.run(category.name(), benchmark);
                 }
                 progress.clear();
-                Tables.print(category, rows.subList(firstRow, rows.size()), skipped.subList(firstSkipped, skipped.size()), out);
+                Tables.print(
+                        category,
+                        rows.subList(firstRow, rows.size()),
+                        skipped.subList(firstSkipped, skipped.size()),
+                        out);
             });
         }
         results = new Results(Shmem.name(), shmem.nPes(), shmem.transport(), environment, rows, skipped);

@@ -27,10 +27,11 @@ class CommandLineTest {
     }
 
     private static List<String> chosen(String line) {
-        return new Request(Catalog.categories(), line.split(" ")).chosen.values().stream()
-                .flatMap(List::stream)
-                .map(benchmark -> benchmark.routine() + ":" + benchmark.method())
-                .toList();
+        return new Request(Catalog.categories(), line.split(" "))
+                .chosen.values().stream()
+                        .flatMap(List::stream)
+                        .map(benchmark -> benchmark.routine() + ":" + benchmark.method())
+                        .toList();
     }
 
     @Test
@@ -38,13 +39,16 @@ class CommandLineTest {
         assertThat(precheck("--help")).hasValue(0);
         assertThat(precheck("--list")).hasValue(0);
 
-        assertThat(out.toString()).contains("--test_pt2pt_synch", "--oshrun-flags").containsPattern("shmem_get +latency, bw, bibw");
+        assertThat(out.toString())
+                .contains("--test_pt2pt_synch", "--oshrun-flags")
+                .containsPattern("shmem_get +latency, bw, bibw");
     }
 
     @Test
     void choicesAddUpInTheCatalogsOrderAndMethodsNarrowThem() {
         assertThat(chosen("--test_locking --bench PUT,shmem_get --bench barrier_all --benchtype contended,bw"))
-                .containsExactly("shmem_put:bw", "shmem_get:bw", "shmem_set_lock:contended", "shmem_test_lock:contended");
+                .containsExactly(
+                        "shmem_put:bw", "shmem_get:bw", "shmem_set_lock:contended", "shmem_test_lock:contended");
         assertThat(chosen("--bench p:rate,g:latency")).containsExactly("shmem_p:rate", "shmem_g:latency");
         assertThat(chosen("--headline"))
                 .contains("shmem_iput:latency", "shmem_atomic_add:rate", "shmem_wait_until:pingpong", "shmem_init:idle")
@@ -54,7 +58,8 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({"512, 512", "64k, 65536", "1M, 1048576", "1.5KiB, 1536", "2gb, 2147483648", "8B, 8"})
     void sizesTakeSuffixes(String text, long bytes) {
-        assertThat(new Request(Catalog.categories(), "--all", "--max", text).shapes.max()).isEqualTo(bytes);
+        assertThat(new Request(Catalog.categories(), "--all", "--max", text).shapes.max())
+                .isEqualTo(bytes);
     }
 
     @ParameterizedTest
@@ -87,7 +92,8 @@ class CommandLineTest {
     @ParameterizedTest
     @ValueSource(strings = {"--json", "--csv", "--html", "--hlog", "--native-json"})
     void anUnwritableOutputIsRefusedBeforeTheRun(String option) {
-        assertThat(precheck("--all", option, folder.resolve("missing/out").toString())).hasValue(2);
+        assertThat(precheck("--all", option, folder.resolve("missing/out").toString()))
+                .hasValue(2);
         assertThat(precheck("--all", option, folder.toString())).hasValue(2);
 
         assertThat(err.toString()).contains("cannot write " + option, "there is no folder", "it is a folder");
@@ -95,7 +101,8 @@ class CommandLineTest {
 
     @Test
     void twoOutputsCannotShareAFile() {
-        assertThat(precheck("--all", "--json", folder + "/out", "--csv", folder + "/./out")).hasValue(2);
+        assertThat(precheck("--all", "--json", folder + "/out", "--csv", folder + "/./out"))
+                .hasValue(2);
 
         assertThat(err.toString()).contains("--json names the same file");
     }
@@ -104,7 +111,8 @@ class CommandLineTest {
     void checkingOutputsChangesNoFile() throws IOException {
         Path old = Files.writeString(folder.resolve("old.json"), "kept");
 
-        assertThat(precheck("--all", "--json", old.toString(), "--csv", folder + "/new.csv")).isEmpty();
+        assertThat(precheck("--all", "--json", old.toString(), "--csv", folder + "/new.csv"))
+                .isEmpty();
 
         assertThat(folder.toFile().list()).containsExactly("old.json");
         assertThat(old).hasContent("kept");

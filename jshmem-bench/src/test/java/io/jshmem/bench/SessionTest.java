@@ -26,10 +26,12 @@ class SessionTest {
     /** Runs a command line on two PEs and returns all that they print. */
     private static String run(boolean terminal, String... args) throws IOException {
         StringWriter text = new StringWriter();
-        List<Session> sessions = Stream.generate(() -> new Session(new Request(Catalog.categories(), args), new PrintWriter(text, true), terminal))
+        List<Session> sessions = Stream.generate(() ->
+                        new Session(new Request(Catalog.categories(), args), new PrintWriter(text, true), terminal))
                 .limit(2)
                 .toList();
-        Shmem.runThreads(2, Findings.SMALL_HEAP, shmem -> sessions.get(shmem.myPe()).measure(shmem));
+        Shmem.runThreads(
+                2, Findings.SMALL_HEAP, shmem -> sessions.get(shmem.myPe()).measure(shmem));
         for (Session session : sessions) {
             session.conclude();
         }
@@ -38,25 +40,49 @@ class SessionTest {
 
     @Test
     void aRunPrintsOneAlignedTableAndWritesTheSameRowsToEveryFile() throws IOException {
-        String text = run(false, "--bench", "get:latency", "--min", "8", "--max", "1k", "--quick", "--ntimes", "7",
-                "--json", folder + "/r.json", "--csv", folder + "/r.csv", "--hlog", folder + "/r.hlog", "--html", folder + "/r.html");
+        String text = run(
+                false,
+                "--bench",
+                "get:latency",
+                "--min",
+                "8",
+                "--max",
+                "1k",
+                "--quick",
+                "--ntimes",
+                "7",
+                "--json",
+                folder + "/r.json",
+                "--csv",
+                folder + "/r.csv",
+                "--hlog",
+                folder + "/r.hlog",
+                "--html",
+                folder + "/r.html");
 
-        assertThat(text).containsOnlyOnce("2 PEs, transport shm")
+        assertThat(text)
+                .containsOnlyOnce("2 PEs, transport shm")
                 .contains("through shared memory", "oversubscribed", "batch means", "== remote")
                 .doesNotContain("\r");
-        List<String> table = text.lines().filter(line -> line.matches("(routine|shmem_get) .*")).toList();
+        List<String> table = text.lines()
+                .filter(line -> line.matches("(routine|shmem_get) .*"))
+                .toList();
         int end = table.getFirst().indexOf("bytes") + "bytes".length();
         assertThat(table).map(line -> line.substring(end - 5, end)).containsExactly("bytes", "    8", " 1024");
         Results results = ResultJson.read(folder.resolve("r.json"));
         assertThat(results.rows()).map(ResultRow::bytes).containsExactly(8L, 1024L);
         assertThat(results.rows()).map(ResultRow::samples).containsOnly(7L);
-        assertThat(Files.readAllLines(folder.resolve("r.csv"))).filteredOn(line -> line.contains("shmem_get")).hasSize(2);
+        assertThat(Files.readAllLines(folder.resolve("r.csv")))
+                .filteredOn(line -> line.contains("shmem_get"))
+                .hasSize(2);
         assertThat(folder.resolve("r.html")).content().contains("shmem_get");
-        try (HistogramLogReader log = new HistogramLogReader(folder.resolve("r.hlog").toFile())) {
+        try (HistogramLogReader log =
+                new HistogramLogReader(folder.resolve("r.hlog").toFile())) {
             Histogram first = (Histogram) log.nextIntervalHistogram();
             assertThat(first.getTag()).isEqualTo("shmem_get/long/latency/8");
             assertThat(first.getTotalCount()).isEqualTo(7);
-            assertThat(first.getValueAtPercentile(50) / 1000.0).isEqualTo(results.rows().getFirst().spread().p50Ns());
+            assertThat(first.getValueAtPercentile(50) / 1000.0)
+                    .isEqualTo(results.rows().getFirst().spread().p50Ns());
         }
     }
 

@@ -32,18 +32,26 @@ class SuiteTest {
     /** Each routine of OpenSHMEM 1.6, with its category. */
     private static Map<String, String> routines() throws IOException {
         try (InputStream in = SuiteTest.class.getResourceAsStream("routines.tsv")) {
-            return new String(in.readAllBytes(), UTF_8).lines().skip(1).map(line -> line.split("\t"))
+            return new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .skip(1)
+                    .map(line -> line.split("\t"))
                     .collect(Collectors.toMap(fields -> fields[0], fields -> fields[1]));
         }
     }
 
-    private static Findings run(int nPes, ShmemConfig config, Shapes shapes, Predicate<Benchmark> wanted) throws IOException {
+    private static Findings run(int nPes, ShmemConfig config, Shapes shapes, Predicate<Benchmark> wanted)
+            throws IOException {
         Set<String> categories = Set.copyOf(routines().values());
-        return Findings.of(nPes, config, shapes, harness -> Catalog.categories().stream()
-                .filter(category -> categories.contains(category.name()))
-                .forEach(category -> category.benchmarks().stream()
-                        .filter(wanted)
-                        .forEach(benchmark -> harness.run(category.name(), benchmark))));
+        return Findings.of(
+                nPes,
+                config,
+                shapes,
+                harness -> Catalog.categories().stream()
+                        .filter(category -> categories.contains(category.name()))
+                        .forEach(category -> category.benchmarks().stream()
+                                .filter(wanted)
+                                .forEach(benchmark -> harness.run(category.name(), benchmark))));
     }
 
     private static boolean staysInThisJob(Benchmark benchmark) {
@@ -56,7 +64,9 @@ class SuiteTest {
 
         assertThat(found.skipped()).isEmpty();
         assertThat(routines()).hasSize(111);
-        assertThat(found.rows().stream().filter(row -> row.samples() > 0 && row.meanNs() > 0).map(row -> Map.entry(row.routine(), row.category())))
+        assertThat(found.rows().stream()
+                        .filter(row -> row.samples() > 0 && row.meanNs() > 0)
+                        .map(row -> Map.entry(row.routine(), row.category())))
                 .containsAll(routines().entrySet());
         assertThat(found.rows().stream().map(row -> List.of(row.routine(), row.type(), row.method(), row.bytes())))
                 .doesNotHaveDuplicates();
@@ -66,23 +76,34 @@ class SuiteTest {
     void everyTypeGivesRightResultsWithAnOddCountSizeAndStride() throws IOException {
         Shapes shapes = new Shapes(List.of(CType.values()), 50, 50, 3, true, false);
 
-        Findings found = run(3, Findings.SMALL_HEAP, shapes, benchmark -> benchmark.method().equals(LATENCY));
+        Findings found = run(
+                3, Findings.SMALL_HEAP, shapes, benchmark -> benchmark.method().equals(LATENCY));
 
         assertThat(found.skipped()).isEmpty();
-        assertThat(found.rows().stream().filter(row -> row.routine().equals("shmem_put")).map(row -> row.type() + " " + row.bytes()))
+        assertThat(found.rows().stream()
+                        .filter(row -> row.routine().equals("shmem_put"))
+                        .map(row -> row.type() + " " + row.bytes()))
                 .hasSize(24 + 5)
                 .contains("char 50", "int 48", "longdouble 48", "128 48");
-        assertThat(found.rows().stream().filter(row -> row.routine().equals("shmem_prod_reduce")).map(ResultRow::type))
+        assertThat(found.rows().stream()
+                        .filter(row -> row.routine().equals("shmem_prod_reduce"))
+                        .map(ResultRow::type))
                 .contains("complexd", "uchar")
                 .doesNotContain("longdouble", "64");
     }
 
     @Test
     void everyMethodWorksWithFivePes() throws IOException {
-        Findings found = run(5, Findings.SMALL_HEAP, Findings.sizes(24, 24), benchmark -> staysInThisJob(benchmark) && !benchmark.method().equals(LATENCY));
+        Findings found = run(
+                5,
+                Findings.SMALL_HEAP,
+                Findings.sizes(24, 24),
+                benchmark -> staysInThisJob(benchmark) && !benchmark.method().equals(LATENCY));
 
         assertThat(found.skipped()).isEmpty();
-        assertThat(found.rows()).map(ResultRow::method).contains(BANDWIDTH, TWO_WAY_BANDWIDTH, MESSAGE_RATE, CONTENDED, RANDOM_PE);
+        assertThat(found.rows())
+                .map(ResultRow::method)
+                .contains(BANDWIDTH, TWO_WAY_BANDWIDTH, MESSAGE_RATE, CONTENDED, RANDOM_PE);
     }
 
     @Test
@@ -91,16 +112,23 @@ class SuiteTest {
 
         assertThat(found.skipped()).contains(new Skipped("remote", "shmem_put", LATENCY, "needs 2 PEs"));
         assertThat(found.skipped()).map(Skipped::reason).containsOnly("needs 2 PEs");
-        assertThat(found.rows()).map(ResultRow::routine).contains("shmem_barrier_all", "shmem_sum_reduce", "shmem_malloc");
+        assertThat(found.rows())
+                .map(ResultRow::routine)
+                .contains("shmem_barrier_all", "shmem_sum_reduce", "shmem_malloc");
     }
 
     @Test
     void aSmallHeapSkipsTheSizesThatDoNotFitAndRunsTheRest() throws IOException {
         Set<String> some = Set.of("shmem_put", "shmem_realloc", "shmem_malloc", "shmem_free", "shmem_alltoall");
 
-        Findings found = run(2, ShmemConfig.defaults().withHeapSize(1 << 20), Findings.sizes(8, 4 << 20), benchmark -> some.contains(benchmark.routine()));
+        Findings found = run(
+                2,
+                ShmemConfig.defaults().withHeapSize(1 << 20),
+                Findings.sizes(8, 4 << 20),
+                benchmark -> some.contains(benchmark.routine()));
 
-        assertThat(found.rows().stream().filter(row -> row.bytes() == 8).map(ResultRow::routine)).containsAll(some);
+        assertThat(found.rows().stream().filter(row -> row.bytes() == 8).map(ResultRow::routine))
+                .containsAll(some);
         assertThat(found.skipped()).map(Skipped::routine).containsAll(some);
         assertThat(found.skipped()).allSatisfy(one -> assertThat(one.reason()).contains("does not fit", "--heap"));
     }
@@ -109,7 +137,8 @@ class SuiteTest {
     void aTypeThatARoutineLacksIsSkippedWithTheReason() throws IOException {
         Shapes shapes = new Shapes(List.of(CType.DOUBLE), 8, 8, 2, true, false);
 
-        Findings found = run(2, Findings.SMALL_HEAP, shapes, benchmark -> benchmark.routine().equals("shmem_xor_reduce"));
+        Findings found = run(
+                2, Findings.SMALL_HEAP, shapes, benchmark -> benchmark.routine().equals("shmem_xor_reduce"));
 
         assertThat(found.skipped()).map(Skipped::reason).containsExactly("not defined for double");
     }

@@ -32,7 +32,11 @@ class BenchIT {
         List<String> command = new ArrayList<>(List.of(System.getProperty("project.root") + "/jshmemrun"));
         command.addAll(List.of(line.split(" ")));
         Path log = folder.resolve("log");
-        process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
         process.getOutputStream().close();
         int actual = process.waitFor();
         assertThat(actual).as(Files.readString(log)).isEqualTo(status);
@@ -40,7 +44,9 @@ class BenchIT {
     }
 
     private static List<String> names(Results results) {
-        return results.rows().stream().map(row -> row.routine() + ":" + row.method()).toList();
+        return results.rows().stream()
+                .map(row -> row.routine() + ":" + row.method())
+                .toList();
     }
 
     @Test
@@ -61,8 +67,10 @@ class BenchIT {
     @ParameterizedTest
     @CsvSource({"shm, shm", "udp, tcp"})
     void theQuickSuiteRunsBesideOpenMpi(String transport, String nativeTransport) throws Exception {
-        String text = run(0, "-np 2 --transport " + transport
-                + " bench --all --quick --native --html report.html --json ours.json --native-json theirs.json");
+        String text = run(
+                0,
+                "-np 2 --transport " + transport
+                        + " bench --all --quick --native --html report.html --json ours.json --native-json theirs.json");
 
         Results ours = ResultJson.read(folder.resolve("ours.json"));
         Results theirs = ResultJson.read(folder.resolve("theirs.json"));
@@ -70,11 +78,21 @@ class BenchIT {
         assertThat(ours.skipped()).isEmpty();
         assertThat(theirs.transport()).isEqualTo(nativeTransport);
         assertThat(theirs.implementation()).startsWith("Open MPI");
-        assertThat(names(theirs)).isSubsetOf(names(ours)).contains(
-                "shmem_put:latency", "shmem_get:latency", "shmem_p:rate", "shmem_iput:latency",
-                "shmem_atomic_fetch_add:latency", "shmem_atomic_add:rate", "shmem_wait_until:pingpong",
-                "shmem_barrier_all:latency", "shmem_sum_reduce:latency", "shmem_broadcast:latency",
-                "shmem_alltoall:latency", "shmem_set_lock:contended");
+        assertThat(names(theirs))
+                .isSubsetOf(names(ours))
+                .contains(
+                        "shmem_put:latency",
+                        "shmem_get:latency",
+                        "shmem_p:rate",
+                        "shmem_iput:latency",
+                        "shmem_atomic_fetch_add:latency",
+                        "shmem_atomic_add:rate",
+                        "shmem_wait_until:pingpong",
+                        "shmem_barrier_all:latency",
+                        "shmem_sum_reduce:latency",
+                        "shmem_broadcast:latency",
+                        "shmem_alltoall:latency",
+                        "shmem_set_lock:contended");
         assertThat(text).contains("jshmem against native");
         assertThat(folder.resolve("report.html")).content().contains(theirs.implementation());
     }

@@ -86,8 +86,11 @@ public final class Harness implements AutoCloseable {
         if (benchmark.isPaired() && shmem.nPes() < 2) {
             skip(category, benchmark, "needs 2 PEs");
         } else if (benchmark.refuses(shapes)) {
-            skip(category, benchmark, "not defined for "
-                    + shapes.types().stream().map(CType::label).collect(Collectors.joining(", ")));
+            skip(
+                    category,
+                    benchmark,
+                    "not defined for "
+                            + shapes.types().stream().map(CType::label).collect(Collectors.joining(", ")));
         } else if (types.isEmpty()) {
             sweep(category, benchmark, null);
         } else {
@@ -119,8 +122,11 @@ public final class Harness implements AutoCloseable {
                 skip(category, benchmark, String.valueOf(skip.getMessage()));
             } catch (HeapFullException full) {
                 run.close();
-                skip(category, benchmark, "from " + bytes + " bytes up it does not fit the heap of "
-                        + shmem.heap().capacity() + " bytes; raise --heap");
+                skip(
+                        category,
+                        benchmark,
+                        "from " + bytes + " bytes up it does not fit the heap of "
+                                + shmem.heap().capacity() + " bytes; raise --heap");
                 return;
             }
             // Not in a finally block: freeing is collective, and after a failure the other PEs may never come.

@@ -21,7 +21,8 @@ final class Loops {
 
     Loop fresh() {
         try {
-            Class<?> copy = MethodHandles.lookup().defineHiddenClass(template, true).lookupClass();
+            Class<?> copy =
+                    MethodHandles.lookup().defineHiddenClass(template, true).lookupClass();
             return (Loop) copy.getDeclaredConstructor().newInstance();
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot copy the timed loop", e);

@@ -154,7 +154,8 @@ public final class Run {
             case SLOWEST -> world.reduce(ReduceOp.MAX, own);
             case SUMMED_RATE -> 1 / world.reduce(ReduceOp.SUM, trial.calling ? 1 / Math.max(own, 1e-3) : 0);
         };
-        ResultRow row = withSpread(row(benchmark.method(), bytes, meanNs), trial.combine == Combine.SUMMED_RATE ? callers : 1)
+        ResultRow row = withSpread(
+                        row(benchmark.method(), bytes, meanNs), trial.combine == Combine.SUMMED_RATE ? callers : 1)
                 .withSamples(found.batch(), found.samples())
                 .withFigure(ALLOCATED, found.allocatedBytes());
         return found.compiled() || own > TIER_SHOWS_BELOW_NS ? row : row.withNote("loop not compiled by C2");

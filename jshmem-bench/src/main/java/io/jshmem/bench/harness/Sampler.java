@@ -127,7 +127,9 @@ final class Sampler {
                 histogram.reset();
                 round(samples, batch);
                 boolean compiled = compiledBefore && isCompiled();
-                boolean disturbed = compiled != compiledBefore || facts.getLocal(COMPILING) > facts.getLocal(WALL) / 8 || isCompilerBusy();
+                boolean disturbed = compiled != compiledBefore
+                        || facts.getLocal(COMPILING) > facts.getLocal(WALL) / 8
+                        || isCompilerBusy();
                 if (!disturbed || outOfPatience || attempt == pace.attempts()) {
                     double sampled = (double) samples * batch;
                     return new Measurement(

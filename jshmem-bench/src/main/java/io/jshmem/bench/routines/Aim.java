@@ -28,7 +28,8 @@ final class Aim {
 
     /** Calls go to element 0 of random PEs, in an order that depends only on the caller's number. */
     static Aim random(int caller, int nPes) {
-        return new Aim(0, new SplittableRandom(caller).ints(RANDOM_CALLS, 0, nPes).toArray());
+        return new Aim(
+                0, new SplittableRandom(caller).ints(RANDOM_CALLS, 0, nPes).toArray());
     }
 
     int index(int i) {

@@ -5,8 +5,28 @@ import java.util.Locale;
 
 /** The atomic routines, each with a model of what its calls leave in an element. */
 enum Atomic {
-    FETCH, SET, COMPARE_SWAP, SWAP, FETCH_INC, INC, FETCH_ADD, ADD, FETCH_AND, AND, FETCH_OR, OR, FETCH_XOR, XOR,
-    FETCH_NBI, COMPARE_SWAP_NBI, SWAP_NBI, FETCH_INC_NBI, FETCH_ADD_NBI, FETCH_AND_NBI, FETCH_OR_NBI, FETCH_XOR_NBI;
+    FETCH,
+    SET,
+    COMPARE_SWAP,
+    SWAP,
+    FETCH_INC,
+    INC,
+    FETCH_ADD,
+    ADD,
+    FETCH_AND,
+    AND,
+    FETCH_OR,
+    OR,
+    FETCH_XOR,
+    XOR,
+    FETCH_NBI,
+    COMPARE_SWAP_NBI,
+    SWAP_NBI,
+    FETCH_INC_NBI,
+    FETCH_ADD_NBI,
+    FETCH_AND_NBI,
+    FETCH_OR_NBI,
+    FETCH_XOR_NBI;
 
     /** What every element holds at first. A compare-swap expects and writes it, so that each one succeeds. */
     static final int START = 0b0110;
@@ -38,14 +58,16 @@ enum Atomic {
 
     /** Returns an element's value after so many calls on it. */
     long after(long calls) {
-        return calls == 0 ? START : switch (this) {
-            case FETCH, FETCH_NBI, COMPARE_SWAP, COMPARE_SWAP_NBI -> START;
-            case SET, SWAP, SWAP_NBI -> OPERAND;
-            case INC, FETCH_INC, FETCH_INC_NBI -> START + calls;
-            case ADD, FETCH_ADD, FETCH_ADD_NBI -> START + calls * OPERAND;
-            case AND, FETCH_AND, FETCH_AND_NBI -> START & OPERAND;
-            case OR, FETCH_OR, FETCH_OR_NBI -> START | OPERAND;
-            case XOR, FETCH_XOR, FETCH_XOR_NBI -> calls % 2 == 0 ? START : START ^ OPERAND;
-        };
+        return calls == 0
+                ? START
+                : switch (this) {
+                    case FETCH, FETCH_NBI, COMPARE_SWAP, COMPARE_SWAP_NBI -> START;
+                    case SET, SWAP, SWAP_NBI -> OPERAND;
+                    case INC, FETCH_INC, FETCH_INC_NBI -> START + calls;
+                    case ADD, FETCH_ADD, FETCH_ADD_NBI -> START + calls * OPERAND;
+                    case AND, FETCH_AND, FETCH_AND_NBI -> START & OPERAND;
+                    case OR, FETCH_OR, FETCH_OR_NBI -> START | OPERAND;
+                    case XOR, FETCH_XOR, FETCH_XOR_NBI -> calls % 2 == 0 ? START : START ^ OPERAND;
+                };
     }
 }

@@ -23,10 +23,17 @@ import java.util.function.IntFunction;
 public final class AtomicBenchmarks implements Category {
     private static final int DISTINCT_CALLS = 500;
     private static final Set<Atomic> STREAMED = Set.of(Atomic.ADD, Atomic.XOR, Atomic.FETCH_ADD_NBI);
-    private static final Set<Atomic> IN_OSU = Set.of(Atomic.FETCH_ADD, Atomic.FETCH_INC, Atomic.ADD, Atomic.INC,
-            Atomic.COMPARE_SWAP, Atomic.SWAP, Atomic.SET, Atomic.FETCH);
-    private static final Set<Atomic> IN_SHMEMBENCH = Set.of(Atomic.ADD, Atomic.INC, Atomic.COMPARE_SWAP, Atomic.SWAP,
-            Atomic.SET, Atomic.FETCH, Atomic.FETCH_NBI);
+    private static final Set<Atomic> IN_OSU = Set.of(
+            Atomic.FETCH_ADD,
+            Atomic.FETCH_INC,
+            Atomic.ADD,
+            Atomic.INC,
+            Atomic.COMPARE_SWAP,
+            Atomic.SWAP,
+            Atomic.SET,
+            Atomic.FETCH);
+    private static final Set<Atomic> IN_SHMEMBENCH = Set.of(
+            Atomic.ADD, Atomic.INC, Atomic.COMPARE_SWAP, Atomic.SWAP, Atomic.SET, Atomic.FETCH, Atomic.FETCH_NBI);
     private static final Set<Atomic> QUIETED_IN_SHMEMBENCH = Set.of(Atomic.ADD, Atomic.COMPARE_SWAP, Atomic.FETCH_NBI);
 
     @Override
@@ -59,38 +66,68 @@ public final class AtomicBenchmarks implements Category {
     }
 
     private static Benchmark latency(Atomic atomic) {
-        return benchmark(atomic, LATENCY, run -> quietIf(atomic.needsQuiet(), run,
-                trial(run, atomic, 1, 1, caller -> Aim.oneElement(Run.partnerOf(caller, run.nPes())))));
+        return benchmark(
+                atomic,
+                LATENCY,
+                run -> quietIf(
+                        atomic.needsQuiet(),
+                        run,
+                        trial(run, atomic, 1, 1, caller -> Aim.oneElement(Run.partnerOf(caller, run.nPes())))));
     }
 
     private static Benchmark contended(Atomic atomic) {
-        return benchmark(atomic, CONTENDED, run -> Callers.contending(run, quietIf(atomic.needsQuiet(), run,
-                trial(run, atomic, run.nPes(), 1, caller -> Aim.oneElement(run.nPes() - 1)))));
+        return benchmark(
+                atomic,
+                CONTENDED,
+                run -> Callers.contending(
+                        run,
+                        quietIf(
+                                atomic.needsQuiet(),
+                                run,
+                                trial(run, atomic, run.nPes(), 1, caller -> Aim.oneElement(run.nPes() - 1)))));
     }
 
     private static Benchmark rate(Atomic atomic) {
-        return benchmark(atomic, MESSAGE_RATE, run -> advancing(run, atomic, run.nPes() / 2, Transfer.LONGEST_WINDOW)
-                .finish(run.shmem()::quiet)
-                .combine(Combine.SUMMED_RATE));
+        return benchmark(
+                atomic,
+                MESSAGE_RATE,
+                run -> advancing(run, atomic, run.nPes() / 2, Transfer.LONGEST_WINDOW)
+                        .finish(run.shmem()::quiet)
+                        .combine(Combine.SUMMED_RATE));
     }
 
     private static Benchmark distinct(Atomic atomic) {
-        return benchmark(atomic, DISTINCT, run -> advancing(run, atomic, run.nPes() / 2, DISTINCT_CALLS)
-                        .after(run.shmem()::quiet)
-                        .combine(Combine.MEAN))
+        return benchmark(
+                        atomic,
+                        DISTINCT,
+                        run -> advancing(run, atomic, run.nPes() / 2, DISTINCT_CALLS)
+                                .after(run.shmem()::quiet)
+                                .combine(Combine.MEAN))
                 .types(atomic::takes, CType.INT, CType.LONG);
     }
 
     private static Benchmark randomPe(Atomic atomic) {
-        return benchmark(atomic, RANDOM_PE, run -> quietIf(QUIETED_IN_SHMEMBENCH.contains(atomic), run,
-                trial(run, atomic, run.nPes(), Aim.RANDOM_CALLS, caller -> Aim.random(caller, run.nPes())))
-                .batch(Aim.RANDOM_CALLS)
-                .after(run.shmem()::quiet)
-                .combine(Combine.MEAN));
+        return benchmark(
+                atomic,
+                RANDOM_PE,
+                run -> quietIf(
+                                QUIETED_IN_SHMEMBENCH.contains(atomic),
+                                run,
+                                trial(
+                                        run,
+                                        atomic,
+                                        run.nPes(),
+                                        Aim.RANDOM_CALLS,
+                                        caller -> Aim.random(caller, run.nPes())))
+                        .batch(Aim.RANDOM_CALLS)
+                        .after(run.shmem()::quiet)
+                        .combine(Combine.MEAN));
     }
 
     private static Benchmark benchmark(Atomic atomic, String method, Function<Run, Trial> setUp) {
-        return Benchmark.of(atomic.routine(), method, setUp).types(atomic::takes, CType.LONG).needsPartner();
+        return Benchmark.of(atomic.routine(), method, setUp)
+                .types(atomic::takes, CType.LONG)
+                .needsPartner();
     }
 
     private static Trial quietIf(boolean wanted, Run run, Trial trial) {
@@ -98,12 +135,14 @@ public final class AtomicBenchmarks implements Category {
     }
 
     private static Trial advancing(Run run, Atomic atomic, int callers, int calls) {
-        return trial(run, atomic, callers, calls, caller -> Aim.advancing(Run.partnerOf(caller, run.nPes()))).batch(calls);
+        return trial(run, atomic, callers, calls, caller -> Aim.advancing(Run.partnerOf(caller, run.nPes())))
+                .batch(calls);
     }
 
     /** Returns a trial by the first {@code callers} PEs, whose aims repeat after {@code period} calls. */
     private static Trial trial(Run run, Atomic atomic, int callers, int period, IntFunction<Aim> aimOf) {
-        SymmetricArray<?, ?> cells = Buffers.of(run, run.bytes(), run.bytes() * period).dest();
+        SymmetricArray<?, ?> cells =
+                Buffers.of(run, run.bytes(), run.bytes() * period).dest();
         for (int cell = 0; cell < period; cell++) {
             Elements.set(cells, cell, Atomic.START);
         }

@@ -33,27 +33,83 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         long[] old = new long[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> cells.atomicFetch(aim.index(i), aim.pe(i));
-            case SET -> i -> { cells.atomicSet(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case SET ->
+                i -> {
+                    cells.atomicSet(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case COMPARE_SWAP -> i -> cells.atomicCompareSwap(aim.index(i), START, START, aim.pe(i));
             case SWAP -> i -> cells.atomicSwap(aim.index(i), OPERAND, aim.pe(i));
             case FETCH_INC -> i -> cells.atomicFetchInc(aim.index(i), aim.pe(i));
-            case INC -> i -> { cells.atomicInc(aim.index(i), aim.pe(i)); return 0; };
+            case INC ->
+                i -> {
+                    cells.atomicInc(aim.index(i), aim.pe(i));
+                    return 0;
+                };
             case FETCH_ADD -> i -> cells.atomicFetchAdd(aim.index(i), OPERAND, aim.pe(i));
-            case ADD -> i -> { cells.atomicAdd(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case ADD ->
+                i -> {
+                    cells.atomicAdd(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case FETCH_AND -> i -> cells.atomicFetchAnd(aim.index(i), OPERAND, aim.pe(i));
-            case AND -> i -> { cells.atomicAnd(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case AND ->
+                i -> {
+                    cells.atomicAnd(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case FETCH_OR -> i -> cells.atomicFetchOr(aim.index(i), OPERAND, aim.pe(i));
-            case OR -> i -> { cells.atomicOr(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case OR ->
+                i -> {
+                    cells.atomicOr(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case FETCH_XOR -> i -> cells.atomicFetchXor(aim.index(i), OPERAND, aim.pe(i));
-            case XOR -> i -> { cells.atomicXor(aim.index(i), OPERAND, aim.pe(i)); return 0; };
-            case FETCH_NBI -> i -> { cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i)); return 0; };
-            case COMPARE_SWAP_NBI -> i -> { cells.atomicCompareSwapNbi(aim.index(i), START, START, old, aim.index(i), aim.pe(i)); return 0; };
-            case SWAP_NBI -> i -> { cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_INC_NBI -> i -> { cells.atomicFetchIncNbi(aim.index(i), old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_ADD_NBI -> i -> { cells.atomicFetchAddNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_AND_NBI -> i -> { cells.atomicFetchAndNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_OR_NBI -> i -> { cells.atomicFetchOrNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_XOR_NBI -> i -> { cells.atomicFetchXorNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
+            case XOR ->
+                i -> {
+                    cells.atomicXor(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
+            case FETCH_NBI ->
+                i -> {
+                    cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case COMPARE_SWAP_NBI ->
+                i -> {
+                    cells.atomicCompareSwapNbi(aim.index(i), START, START, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case SWAP_NBI ->
+                i -> {
+                    cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_INC_NBI ->
+                i -> {
+                    cells.atomicFetchIncNbi(aim.index(i), old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_ADD_NBI ->
+                i -> {
+                    cells.atomicFetchAddNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_AND_NBI ->
+                i -> {
+                    cells.atomicFetchAndNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_OR_NBI ->
+                i -> {
+                    cells.atomicFetchOrNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_XOR_NBI ->
+                i -> {
+                    cells.atomicFetchXorNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
         };
         return new AtomicCalls(call, () -> old[0]);
     }
@@ -62,27 +118,83 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         int[] old = new int[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> cells.atomicFetch(aim.index(i), aim.pe(i));
-            case SET -> i -> { cells.atomicSet(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case SET ->
+                i -> {
+                    cells.atomicSet(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case COMPARE_SWAP -> i -> cells.atomicCompareSwap(aim.index(i), START, START, aim.pe(i));
             case SWAP -> i -> cells.atomicSwap(aim.index(i), OPERAND, aim.pe(i));
             case FETCH_INC -> i -> cells.atomicFetchInc(aim.index(i), aim.pe(i));
-            case INC -> i -> { cells.atomicInc(aim.index(i), aim.pe(i)); return 0; };
+            case INC ->
+                i -> {
+                    cells.atomicInc(aim.index(i), aim.pe(i));
+                    return 0;
+                };
             case FETCH_ADD -> i -> cells.atomicFetchAdd(aim.index(i), OPERAND, aim.pe(i));
-            case ADD -> i -> { cells.atomicAdd(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case ADD ->
+                i -> {
+                    cells.atomicAdd(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case FETCH_AND -> i -> cells.atomicFetchAnd(aim.index(i), OPERAND, aim.pe(i));
-            case AND -> i -> { cells.atomicAnd(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case AND ->
+                i -> {
+                    cells.atomicAnd(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case FETCH_OR -> i -> cells.atomicFetchOr(aim.index(i), OPERAND, aim.pe(i));
-            case OR -> i -> { cells.atomicOr(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case OR ->
+                i -> {
+                    cells.atomicOr(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case FETCH_XOR -> i -> cells.atomicFetchXor(aim.index(i), OPERAND, aim.pe(i));
-            case XOR -> i -> { cells.atomicXor(aim.index(i), OPERAND, aim.pe(i)); return 0; };
-            case FETCH_NBI -> i -> { cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i)); return 0; };
-            case COMPARE_SWAP_NBI -> i -> { cells.atomicCompareSwapNbi(aim.index(i), START, START, old, aim.index(i), aim.pe(i)); return 0; };
-            case SWAP_NBI -> i -> { cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_INC_NBI -> i -> { cells.atomicFetchIncNbi(aim.index(i), old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_ADD_NBI -> i -> { cells.atomicFetchAddNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_AND_NBI -> i -> { cells.atomicFetchAndNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_OR_NBI -> i -> { cells.atomicFetchOrNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
-            case FETCH_XOR_NBI -> i -> { cells.atomicFetchXorNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
+            case XOR ->
+                i -> {
+                    cells.atomicXor(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
+            case FETCH_NBI ->
+                i -> {
+                    cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case COMPARE_SWAP_NBI ->
+                i -> {
+                    cells.atomicCompareSwapNbi(aim.index(i), START, START, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case SWAP_NBI ->
+                i -> {
+                    cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_INC_NBI ->
+                i -> {
+                    cells.atomicFetchIncNbi(aim.index(i), old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_ADD_NBI ->
+                i -> {
+                    cells.atomicFetchAddNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_AND_NBI ->
+                i -> {
+                    cells.atomicFetchAndNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_OR_NBI ->
+                i -> {
+                    cells.atomicFetchOrNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case FETCH_XOR_NBI ->
+                i -> {
+                    cells.atomicFetchXorNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
         };
         return new AtomicCalls(call, () -> old[0]);
     }
@@ -91,10 +203,22 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         double[] old = new double[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> (long) cells.atomicFetch(aim.index(i), aim.pe(i));
-            case SET -> i -> { cells.atomicSet(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case SET ->
+                i -> {
+                    cells.atomicSet(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case SWAP -> i -> (long) cells.atomicSwap(aim.index(i), OPERAND, aim.pe(i));
-            case FETCH_NBI -> i -> { cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i)); return 0; };
-            case SWAP_NBI -> i -> { cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
+            case FETCH_NBI ->
+                i -> {
+                    cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case SWAP_NBI ->
+                i -> {
+                    cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
             default -> throw new IllegalArgumentException(atomic + " is not defined for double");
         };
         return new AtomicCalls(call, () -> (long) old[0]);
@@ -104,13 +228,24 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         float[] old = new float[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> (long) cells.atomicFetch(aim.index(i), aim.pe(i));
-            case SET -> i -> { cells.atomicSet(aim.index(i), OPERAND, aim.pe(i)); return 0; };
+            case SET ->
+                i -> {
+                    cells.atomicSet(aim.index(i), OPERAND, aim.pe(i));
+                    return 0;
+                };
             case SWAP -> i -> (long) cells.atomicSwap(aim.index(i), OPERAND, aim.pe(i));
-            case FETCH_NBI -> i -> { cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i)); return 0; };
-            case SWAP_NBI -> i -> { cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)); return 0; };
+            case FETCH_NBI ->
+                i -> {
+                    cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
+            case SWAP_NBI ->
+                i -> {
+                    cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
+                    return 0;
+                };
             default -> throw new IllegalArgumentException(atomic + " is not defined for float");
         };
         return new AtomicCalls(call, () -> (long) old[0]);
     }
-
 }

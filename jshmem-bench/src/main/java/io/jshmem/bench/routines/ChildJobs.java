@@ -38,13 +38,17 @@ public final class ChildJobs {
 
     private void report(Run run, String routine, String first) {
         Shmem shmem = run.shmem();
-        int pes = (int) IntStream.range(0, run.nPes()).filter(pe -> shmem.hostName(pe).equals(shmem.hostName(0))).count();
+        int pes = (int) IntStream.range(0, run.nPes())
+                .filter(pe -> shmem.hostName(pe).equals(shmem.hostName(0)))
+                .count();
         if (!samples.containsKey(routine)) {
             for (int job = 0; job < (run.quick() ? 1 : JOBS); job++) {
                 runJob(pes, shmem.transport().equals("udp") ? "udp" : "shm", first);
             }
         }
-        long[] ns = samples.getOrDefault(routine, List.of()).stream().mapToLong(Long::longValue).toArray();
+        long[] ns = samples.getOrDefault(routine, List.of()).stream()
+                .mapToLong(Long::longValue)
+                .toArray();
         run.check(ns.length > 0, "the child job printed no time");
         run.report(run.row(ns).withNote(pes == run.nPes() ? "" : "a job of only the " + pes + " PEs of one host"));
     }
@@ -59,10 +63,14 @@ public final class ChildJobs {
         if (result.status() != 0) {
             throw new Skip("its child job failed: " + result.failure().orElse("status " + result.status()));
         }
-        result.output().lines().filter(line -> line.matches("\\w+ \\d+")).map(line -> line.split(" ")).forEach(words -> {
-            long ns = Long.parseLong(words[1]);
-            samples.computeIfAbsent(words[0], _ -> new ArrayList<>())
-                    .add(words[0].equals(LifecycleProbe.GLOBAL_EXIT) ? Math.max(0, endNs - ns) : ns);
-        });
+        result.output()
+                .lines()
+                .filter(line -> line.matches("\\w+ \\d+"))
+                .map(line -> line.split(" "))
+                .forEach(words -> {
+                    long ns = Long.parseLong(words[1]);
+                    samples.computeIfAbsent(words[0], _ -> new ArrayList<>())
+                            .add(words[0].equals(LifecycleProbe.GLOBAL_EXIT) ? Math.max(0, endNs - ns) : ns);
+                });
     }
 }

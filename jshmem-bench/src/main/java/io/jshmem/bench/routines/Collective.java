@@ -28,7 +28,11 @@ final class Collective<A extends SymmetricArray<A, ?>> {
     }
 
     Trial broadcast() {
-        return Trial.of(i -> { world.broadcast(dest, source, 0); return 0; }).verify(calls -> checkParts(1, 0));
+        return Trial.of(i -> {
+                    world.broadcast(dest, source, 0);
+                    return 0;
+                })
+                .verify(calls -> checkParts(1, 0));
     }
 
     Trial collect() {
@@ -36,11 +40,18 @@ final class Collective<A extends SymmetricArray<A, ?>> {
     }
 
     Trial fcollect() {
-        return Trial.of(i -> { world.fcollect(dest, source); return 0; }).verify(calls -> checkParts(run.nPes(), 0));
+        return Trial.of(i -> {
+                    world.fcollect(dest, source);
+                    return 0;
+                })
+                .verify(calls -> checkParts(run.nPes(), 0));
     }
 
     Trial alltoall() {
-        return Trial.of(i -> { world.alltoall(dest, source); return 0; })
+        return Trial.of(i -> {
+                    world.alltoall(dest, source);
+                    return 0;
+                })
                 .verify(calls -> checkParts(run.nPes(), run.myPe() * run.bytes()));
     }
 
@@ -48,26 +59,39 @@ final class Collective<A extends SymmetricArray<A, ?>> {
         int width = run.type().width();
         long stride = run.stride();
         long count = run.bytes() / width;
-        return Trial.of(i -> { world.alltoalls(dest, source, stride, stride, count); return 0; }).verify(calls -> {
-            MemorySegment memory = dest.localSegment();
-            for (long element = 0; element < count * run.nPes(); element++) {
-                long from = (run.myPe() * count + element % count) * stride * width;
-                Payload.check(run, memory, element * stride * width, (int) (element / count), from, width);
-            }
-        });
+        return Trial.of(i -> {
+                    world.alltoalls(dest, source, stride, stride, count);
+                    return 0;
+                })
+                .verify(calls -> {
+                    MemorySegment memory = dest.localSegment();
+                    for (long element = 0; element < count * run.nPes(); element++) {
+                        long from = (run.myPe() * count + element % count) * stride * width;
+                        Payload.check(run, memory, element * stride * width, (int) (element / count), from, width);
+                    }
+                });
     }
 
     Trial reduce(ReduceOp op) {
         ReduceOp typed = forType(op);
-        return folding(op, run.nPes(), i -> { world.reduce(typed, dest, source); return 0; });
+        return folding(op, run.nPes(), i -> {
+            world.reduce(typed, dest, source);
+            return 0;
+        });
     }
 
     Trial inclusiveSum() {
-        return folding(ReduceOp.SUM, run.myPe() + 1, i -> { world.inclusiveScan(ReduceOp.SUM, dest, source); return 0; });
+        return folding(ReduceOp.SUM, run.myPe() + 1, i -> {
+            world.inclusiveScan(ReduceOp.SUM, dest, source);
+            return 0;
+        });
     }
 
     Trial exclusiveSum() {
-        return folding(ReduceOp.SUM, run.myPe(), i -> { world.exclusiveScan(ReduceOp.SUM, dest, source); return 0; });
+        return folding(ReduceOp.SUM, run.myPe(), i -> {
+            world.exclusiveScan(ReduceOp.SUM, dest, source);
+            return 0;
+        });
     }
 
     private void checkParts(int parts, long from) {

@@ -46,12 +46,19 @@ public final class CollectiveBenchmarks implements Category {
                 moving("shmem_collect", SEPARATED, separated(collect)),
                 moving("shmem_fcollect", LATENCY, fcollect),
                 moving("shmem_fcollect", SEPARATED, separated(fcollect)),
-                moving("shmem_alltoall", LATENCY, run -> Collective.of(run, run.nPes(), run.nPes()).alltoall())
+                moving(
+                                "shmem_alltoall",
+                                LATENCY,
+                                run -> Collective.of(run, run.nPes(), run.nPes())
+                                        .alltoall())
                         .headline(HEADLINE_SIZES),
                 moving("shmem_alltoalls", LATENCY, run -> {
-                    long parts = (long) run.nPes() * run.stride();
-                    return Collective.of(run, parts, parts).alltoalls();
-                }).types(type -> type.lanes() == 1, CType.LONG).sweep(8, Transfer.LARGEST_STRIDED, 2).strided(),
+                            long parts = (long) run.nPes() * run.stride();
+                            return Collective.of(run, parts, parts).alltoalls();
+                        })
+                        .types(type -> type.lanes() == 1, CType.LONG)
+                        .sweep(8, Transfer.LARGEST_STRIDED, 2)
+                        .strided(),
                 reduction(ReduceOp.AND).types(CType::isInteger, CType.LONG),
                 reduction(ReduceOp.OR).types(CType::isInteger, CType.LONG),
                 reduction(ReduceOp.XOR).types(CType::isInteger, CType.LONG),
@@ -59,11 +66,20 @@ public final class CollectiveBenchmarks implements Category {
                 reduction(ReduceOp.MIN).types(CType::isNumber, CType.DOUBLE),
                 reduction(ReduceOp.PROD).types(summable, CType.DOUBLE),
                 reduction(ReduceOp.SUM).types(summable, CType.DOUBLE).headline(HEADLINE_SIZES),
-                moving("shmem_sum_reduce", SEPARATED, separated(run -> Collective.of(run, 1, 1).reduce(ReduceOp.SUM)))
+                moving(
+                                "shmem_sum_reduce",
+                                SEPARATED,
+                                separated(run -> Collective.of(run, 1, 1).reduce(ReduceOp.SUM)))
                         .types(summable, CType.FLOAT),
-                moving("shmem_sum_inscan", LATENCY, run -> Collective.of(run, 1, 1).inclusiveSum())
+                moving(
+                                "shmem_sum_inscan",
+                                LATENCY,
+                                run -> Collective.of(run, 1, 1).inclusiveSum())
                         .types(summable, CType.DOUBLE),
-                moving("shmem_sum_exscan", LATENCY, run -> Collective.of(run, 1, 1).exclusiveSum())
+                moving(
+                                "shmem_sum_exscan",
+                                LATENCY,
+                                run -> Collective.of(run, 1, 1).exclusiveSum())
                         .types(summable, CType.DOUBLE));
     }
 
@@ -72,7 +88,9 @@ public final class CollectiveBenchmarks implements Category {
     }
 
     private static Benchmark moving(String routine, String method, Function<Run, Trial> setUp) {
-        return Benchmark.of(routine, method, setUp).types(CType::isMovable, CType.LONG).sweep(8, Transfer.MIB, 2);
+        return Benchmark.of(routine, method, setUp)
+                .types(CType::isMovable, CType.LONG)
+                .sweep(8, Transfer.MIB, 2);
     }
 
     private static Benchmark reduction(ReduceOp op) {

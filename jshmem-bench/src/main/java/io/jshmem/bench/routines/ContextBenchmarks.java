@@ -37,35 +37,50 @@ public final class ContextBenchmarks implements Category {
                 Benchmark.of("shmem_ctx_create", LATENCY, run -> {
                     Shmem shmem = run.shmem();
                     Made<Context> made = new Made<>(run, Context::close);
-                    return made.timeMaking(BATCH, i -> made.keep(shmem.createContext())).onlyIf(run.myPe() == 0);
+                    return made.timeMaking(BATCH, i -> made.keep(shmem.createContext()))
+                            .onlyIf(run.myPe() == 0);
                 }),
                 Benchmark.of("shmem_team_create_ctx", LATENCY, run -> {
                     Team team = TeamBenchmarks.reversed(run);
                     run.onClose(team::destroy);
                     Made<Context> made = new Made<>(run, Context::close);
-                    return made.timeMaking(BATCH, i -> made.keep(team.createContext())).onlyIf(run.myPe() == 0);
+                    return made.timeMaking(BATCH, i -> made.keep(team.createContext()))
+                            .onlyIf(run.myPe() == 0);
                 }),
                 Benchmark.of("shmem_ctx_destroy", LATENCY, run -> {
                     Made<Context> made = new Made<>(run, Context::close);
-                    return made.timeDestroying(BATCH, run.shmem()::createContext, () -> made.take().close())
+                    return made.timeDestroying(
+                                    BATCH,
+                                    run.shmem()::createContext,
+                                    () -> made.take().close())
                             .onlyIf(run.myPe() == 0);
                 }),
                 Benchmark.of("shmem_ctx_get_team", LATENCY, run -> {
                     Context context = privateContext(run);
                     Team world = run.shmem().world();
-                    return Queries.answering(run, i -> Queries.bit(context.team().equals(world)), 1);
+                    return Queries.answering(
+                            run, i -> Queries.bit(context.team().equals(world)), 1);
                 }),
                 Benchmark.of("shmem_ctx_session_start", LATENCY, run -> {
                     Context[] contexts = privateContexts(run);
-                    return Callers.FIRST.time(run, i -> { contexts[i].startSession(SessionOption.BATCH); return 0; })
+                    return Callers.FIRST
+                            .time(run, i -> {
+                                contexts[i].startSession(SessionOption.BATCH);
+                                return 0;
+                            })
                             .batch(contexts.length)
                             .after(() -> Stream.of(contexts).forEach(Context::stopSession));
                 }),
                 Benchmark.of("shmem_ctx_session_stop", LATENCY, run -> {
                     Context[] contexts = privateContexts(run);
-                    return Callers.FIRST.time(run, i -> { contexts[i].stopSession(); return 0; })
+                    return Callers.FIRST
+                            .time(run, i -> {
+                                contexts[i].stopSession();
+                                return 0;
+                            })
                             .batch(contexts.length)
-                            .before(() -> Stream.of(contexts).forEach(context -> context.startSession(SessionOption.BATCH)));
+                            .before(() ->
+                                    Stream.of(contexts).forEach(context -> context.startSession(SessionOption.BATCH)));
                 }),
                 put("default_ctx", byDefault),
                 put("private_ctx", ContextBenchmarks::privateContext),
@@ -85,18 +100,23 @@ public final class ContextBenchmarks implements Category {
 
     private static Benchmark put(String method, Function<Run, Context> contextOf) {
         return Benchmark.of("shmem_put", method, run -> {
-            Transfer<?> transfer = Transfer.inPlace(run);
-            Context context = contextOf.apply(run);
-            return transfer.time(Callers.FIRST, transfer.putOn(context)).then(context::quiet);
-        }).type(CType.LONG).needsPartner();
+                    Transfer<?> transfer = Transfer.inPlace(run);
+                    Context context = contextOf.apply(run);
+                    return transfer.time(Callers.FIRST, transfer.putOn(context)).then(context::quiet);
+                })
+                .type(CType.LONG)
+                .needsPartner();
     }
 
     private static Benchmark fetchAdd(String method, Function<Run, Context> contextOf) {
         return Benchmark.of("shmem_atomic_fetch_add", method, run -> {
-            SymmetricLongArray counter = run.longs(1).on(contextOf.apply(run));
-            int pe = run.partner();
-            return Callers.FIRST.time(run, i -> counter.atomicFetchAdd(0, 1, pe))
-                    .verify(calls -> run.expect(pe == 0 ? calls : 0, counter.getLocal(0), "the counter"));
-        }).type(CType.LONG).needsPartner();
+                    SymmetricLongArray counter = run.longs(1).on(contextOf.apply(run));
+                    int pe = run.partner();
+                    return Callers.FIRST
+                            .time(run, i -> counter.atomicFetchAdd(0, 1, pe))
+                            .verify(calls -> run.expect(pe == 0 ? calls : 0, counter.getLocal(0), "the counter"));
+                })
+                .type(CType.LONG)
+                .needsPartner();
     }
 }

@@ -8,7 +8,6 @@ import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
@@ -35,17 +34,28 @@ public final class LockBenchmarks implements Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
-                alone("shmem_set_lock", locks -> Trial.of(i -> { locks[i].lock(); return 0; })
-                        .after(() -> Stream.of(locks).forEach(SymmetricLock::unlock))),
+                alone(
+                        "shmem_set_lock",
+                        locks -> Trial.of(i -> {
+                                    locks[i].lock();
+                                    return 0;
+                                })
+                                .after(() -> Stream.of(locks).forEach(SymmetricLock::unlock))),
                 contended("shmem_set_lock", (shmem, lock, counter) -> i -> {
-                    lock.lock();
-                    counter.put(0, counter.get(0, 0) + 1, 0);
-                    lock.unlock();
-                    return 0;
-                }).headline(),
+                            lock.lock();
+                            try {
+                                counter.put(0, counter.get(0, 0) + 1, 0);
+                            } finally {
+                                lock.unlock();
+                            }
+                            return 0;
+                        })
+                        .headline(),
                 // The unlock throws unless the call took the lock.
-                alone("shmem_test_lock", locks -> Trial.of(i -> Queries.bit(locks[i].tryLock()))
-                        .after(() -> Stream.of(locks).forEach(SymmetricLock::unlock))),
+                alone(
+                        "shmem_test_lock",
+                        locks -> Trial.of(i -> Queries.bit(locks[i].tryLock()))
+                                .after(() -> Stream.of(locks).forEach(SymmetricLock::unlock))),
                 contended("shmem_test_lock", (shmem, lock, counter) -> {
                     BooleanSupplier taken = lock::tryLock;
                     return i -> {
@@ -55,8 +65,13 @@ public final class LockBenchmarks implements Category {
                         return 0;
                     };
                 }),
-                alone("shmem_clear_lock", locks -> Trial.of(i -> { locks[i].unlock(); return 0; })
-                        .before(() -> Stream.of(locks).forEach(SymmetricLock::lock))));
+                alone(
+                        "shmem_clear_lock",
+                        locks -> Trial.of(i -> {
+                                    locks[i].unlock();
+                                    return 0;
+                                })
+                                .before(() -> Stream.of(locks).forEach(SymmetricLock::lock))));
     }
 
     /** Says how a PE takes the lock, adds one to PE 0's counter with a get and a put, and lets go. */
@@ -65,18 +80,22 @@ public final class LockBenchmarks implements Category {
     }
 
     private static Benchmark alone(String routine, Function<SymmetricLock[], Trial> call) {
-        return Benchmark.of(routine, LATENCY, run -> call
-                .apply(Stream.generate(() -> lock(run)).limit(LOCKS).toArray(SymmetricLock[]::new))
-                .batch(LOCKS)
-                .onlyIf(run.myPe() == 0));
+        return Benchmark.of(
+                routine,
+                LATENCY,
+                run -> call.apply(Stream.generate(() -> lock(run)).limit(LOCKS).toArray(SymmetricLock[]::new))
+                        .batch(LOCKS)
+                        .onlyIf(run.myPe() == 0));
     }
 
     private static Benchmark contended(String routine, Turn turn) {
         return Benchmark.of(routine, CONTENDED, run -> {
-            SymmetricLongArray counter = run.longs(1);
-            return Callers.contending(run, Trial.of(turn.of(run.shmem(), lock(run), counter)))
-                    .verify(calls -> run.expect(run.myPe() == 0 ? calls * run.nPes() : 0, counter.getLocal(0), "the counter"));
-        }).needsPartner();
+                    SymmetricLongArray counter = run.longs(1);
+                    return Callers.contending(run, Trial.of(turn.of(run.shmem(), lock(run), counter)))
+                            .verify(calls -> run.expect(
+                                    run.myPe() == 0 ? calls * run.nPes() : 0, counter.getLocal(0), "the counter"));
+                })
+                .needsPartner();
     }
 
     private static SymmetricLock lock(Run run) {

@@ -38,10 +38,15 @@ public final class MemoryBenchmarks implements Category {
         return List.of(
                 allocating("shmem_malloc", 1, (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes))),
                 allocating("shmem_calloc", 1, (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes))),
-                allocating("shmem_align", ALIGNMENT,
+                allocating(
+                        "shmem_align",
+                        ALIGNMENT,
                         (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes, ALIGNMENT))),
-                allocating("shmem_malloc_with_hints", 1,
-                        (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes, AllocationHint.ATOMICS_REMOTE))),
+                allocating(
+                        "shmem_malloc_with_hints",
+                        1,
+                        (heap, bytes, made) ->
+                                i -> made.keep(heap.allocateBytes(bytes, AllocationHint.ATOMICS_REMOTE))),
                 sized("shmem_realloc", MemoryBenchmarks::doubling),
                 sized("shmem_free", run -> {
                     SymmetricHeap heap = run.shmem().heap();

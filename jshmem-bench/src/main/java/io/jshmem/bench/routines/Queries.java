@@ -25,7 +25,8 @@ final class Queries {
 
     /** Returns a benchmark of a call that needs only the PE's handle. */
     static Benchmark of(String routine, Function<Shmem, Operation> call, ToLongFunction<Run> expected) {
-        return Benchmark.of(routine, LATENCY, run -> answering(run, call.apply(run.shmem()), expected.applyAsLong(run)));
+        return Benchmark.of(
+                routine, LATENCY, run -> answering(run, call.apply(run.shmem()), expected.applyAsLong(run)));
     }
 
     static long bit(boolean answer) {

@@ -48,7 +48,8 @@ public final class RemoteBenchmarks implements Category {
                 latency("shmem_put", Transfer::put, Completion.BY_QUIET).headline(HEADLINE_SIZES),
                 windowed("shmem_put", BANDWIDTH, Callers.FIRST, Transfer::put),
                 windowed("shmem_put", TWO_WAY_BANDWIDTH, Callers.PAIR, Transfer::put),
-                windowed("shmem_put", MESSAGE_RATE, Callers.LOWER_HALF, Transfer::put).headline(8),
+                windowed("shmem_put", MESSAGE_RATE, Callers.LOWER_HALF, Transfer::put)
+                        .headline(8),
                 contiguous("shmem_put", FENCED, Transfer.MIB, run -> {
                     Transfer<?> transfer = Transfer.inPlace(run);
                     return fenced(run, transfer.time(Callers.FIRST, transfer.put()), Transfer.window(run));
@@ -68,25 +69,37 @@ public final class RemoteBenchmarks implements Category {
                         .headline(1024 * Long.BYTES),
                 strided("shmem_iput", FENCED, run -> {
                     Transfer<?> transfer = Transfer.strided(run);
-                    int window = Math.max(2, (int) (Transfer.LONGEST_WINDOW / (run.bytes() / run.type().width())));
+                    int window = Math.max(2, (int)
+                            (Transfer.LONGEST_WINDOW / (run.bytes() / run.type().width())));
                     return fenced(run, transfer.time(Callers.FIRST, transfer.putStrided()), window);
                 }),
                 stridedLatency("shmem_iget", Transfer::strided, Transfer::getStrided, Completion.ON_RETURN),
                 stridedLatency("shmem_ibput", Transfer::blockStrided, Transfer::putStrided, Completion.BY_QUIET),
                 stridedLatency("shmem_ibget", Transfer::blockStrided, Transfer::getStrided, Completion.ON_RETURN),
-                scalar("shmem_p", LATENCY, run -> puts(run, Callers.FIRST, 1).then(run.shmem()::quiet)).headline(),
-                scalar("shmem_p", MESSAGE_RATE, run -> puts(run, Callers.LOWER_HALF, Transfer.LONGEST_WINDOW)
-                        .batch(Transfer.LONGEST_WINDOW)
-                        .finish(run.shmem()::quiet)).headline(),
+                scalar("shmem_p", LATENCY, run -> puts(run, Callers.FIRST, 1).then(run.shmem()::quiet))
+                        .headline(),
+                scalar(
+                                "shmem_p",
+                                MESSAGE_RATE,
+                                run -> puts(run, Callers.LOWER_HALF, Transfer.LONGEST_WINDOW)
+                                        .batch(Transfer.LONGEST_WINDOW)
+                                        .finish(run.shmem()::quiet))
+                        .headline(),
                 scalar("shmem_g", LATENCY, RemoteBenchmarks::gets).headline(),
-                scalar("shmem_g", "busy_target", run -> whilePartnerComputes(run, gets(run))).headline(),
-                scalar("shmem_g", "busy_target_cold", run -> whilePartnerComputes(run, gets(run))
-                        .batch(1)
-                        .before(() -> LockSupport.parkNanos(PAUSE_NS))).headline());
+                scalar("shmem_g", "busy_target", run -> whilePartnerComputes(run, gets(run)))
+                        .headline(),
+                scalar(
+                                "shmem_g",
+                                "busy_target_cold",
+                                run -> whilePartnerComputes(run, gets(run))
+                                        .batch(1)
+                                        .before(() -> LockSupport.parkNanos(PAUSE_NS)))
+                        .headline());
     }
 
     private static Benchmark latency(String routine, Call call, Completion completion) {
-        return contiguous(routine, LATENCY, 4 * Transfer.MIB, run -> oneByOne(run, Transfer.inPlace(run), call, completion));
+        return contiguous(
+                routine, LATENCY, 4 * Transfer.MIB, run -> oneByOne(run, Transfer.inPlace(run), call, completion));
     }
 
     private static Benchmark stridedLatency(
@@ -102,7 +115,9 @@ public final class RemoteBenchmarks implements Category {
     private static Benchmark windowed(String routine, String method, Callers callers, Call call) {
         return contiguous(routine, method, Transfer.MIB, run -> {
             Transfer<?> transfer = Transfer.advancing(run);
-            return transfer.time(callers, call.apply(transfer)).batch(Transfer.window(run)).finish(run.shmem()::quiet);
+            return transfer.time(callers, call.apply(transfer))
+                    .batch(Transfer.window(run))
+                    .finish(run.shmem()::quiet);
         });
     }
 
@@ -111,7 +126,10 @@ public final class RemoteBenchmarks implements Category {
     }
 
     static Benchmark contiguous(String routine, String method, long largest, Function<Run, Trial> setUp) {
-        return Benchmark.of(routine, method, setUp).types(CType::isMovable, CType.LONG).sweep(8, largest, 2).needsPartner();
+        return Benchmark.of(routine, method, setUp)
+                .types(CType::isMovable, CType.LONG)
+                .sweep(8, largest, 2)
+                .needsPartner();
     }
 
     private static Benchmark strided(String routine, String method, Function<Run, Trial> setUp) {
@@ -119,11 +137,14 @@ public final class RemoteBenchmarks implements Category {
     }
 
     private static Benchmark scalar(String routine, String method, Function<Run, Trial> setUp) {
-        return Benchmark.of(routine, method, setUp).types(type -> type.lanes() == 1, CType.LONG).needsPartner();
+        return Benchmark.of(routine, method, setUp)
+                .types(type -> type.lanes() == 1, CType.LONG)
+                .needsPartner();
     }
 
     private static Trial puts(Run run, Callers callers, int elements) {
-        SymmetricArray<?, ?> dest = Buffers.of(run, run.bytes(), run.bytes() * elements).dest();
+        SymmetricArray<?, ?> dest =
+                Buffers.of(run, run.bytes(), run.bytes() * elements).dest();
         long expected = callers.include(run.partner(), run.nPes()) ? Scalars.VALUE : 0;
         return callers.time(run, Scalars.put(dest, elements - 1, run.partner())).verify(calls -> {
             for (int element = 0; element < elements; element++) {

@@ -19,12 +19,36 @@ final class Scalars {
     /** Call {@code i} puts to element {@code i & mask}. */
     static Operation put(SymmetricArray<?, ?> array, int mask, int pe) {
         return switch (array) {
-            case SymmetricByteArray bytes -> i -> { bytes.put(i & mask, VALUE, pe); return 0; };
-            case SymmetricShortArray shorts -> i -> { shorts.put(i & mask, VALUE, pe); return 0; };
-            case SymmetricIntArray ints -> i -> { ints.put(i & mask, VALUE, pe); return 0; };
-            case SymmetricLongArray longs -> i -> { longs.put(i & mask, VALUE, pe); return 0; };
-            case SymmetricFloatArray floats -> i -> { floats.put(i & mask, VALUE, pe); return 0; };
-            case SymmetricDoubleArray doubles -> i -> { doubles.put(i & mask, VALUE, pe); return 0; };
+            case SymmetricByteArray bytes ->
+                i -> {
+                    bytes.put(i & mask, VALUE, pe);
+                    return 0;
+                };
+            case SymmetricShortArray shorts ->
+                i -> {
+                    shorts.put(i & mask, VALUE, pe);
+                    return 0;
+                };
+            case SymmetricIntArray ints ->
+                i -> {
+                    ints.put(i & mask, VALUE, pe);
+                    return 0;
+                };
+            case SymmetricLongArray longs ->
+                i -> {
+                    longs.put(i & mask, VALUE, pe);
+                    return 0;
+                };
+            case SymmetricFloatArray floats ->
+                i -> {
+                    floats.put(i & mask, VALUE, pe);
+                    return 0;
+                };
+            case SymmetricDoubleArray doubles ->
+                i -> {
+                    doubles.put(i & mask, VALUE, pe);
+                    return 0;
+                };
         };
     }
 

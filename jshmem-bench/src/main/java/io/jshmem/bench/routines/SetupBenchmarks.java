@@ -49,21 +49,29 @@ public final class SetupBenchmarks implements Category {
                 Queries.of("shmem_n_pes", shmem -> i -> shmem.nPes(), Run::nPes),
                 Queries.of("shmem_query_initialized", shmem -> i -> Queries.bit(Shmem.isInitialized()), run -> 1),
                 Queries.of("shmem_pe_accessible", shmem -> i -> Queries.bit(shmem.isAccessible(0)), run -> 1),
-                Queries.of("shmem_info_get_version", shmem -> i -> Shmem.version().major(), run -> 1),
+                Queries.of(
+                        "shmem_info_get_version", shmem -> i -> Shmem.version().major(), run -> 1),
                 Queries.of("shmem_info_get_name", shmem -> i -> Shmem.name().charAt(0), run -> 'j'),
                 Benchmark.of("shmem_addr_accessible", LATENCY, run -> {
                     SymmetricLongArray array = run.longs(1);
                     int pe = run.nPes() - 1;
                     return Queries.answering(run, i -> Queries.bit(array.isAccessible(pe)), 1);
                 }),
-                pointer("shmem_ptr", (array, world, pe) -> i -> array.segmentAt(pe).orElseThrow().get(ValueLayout.JAVA_LONG, 0)),
-                pointer("shmem_team_ptr", (array, world, pe) -> i -> array.segmentAt(world, pe).orElseThrow().get(ValueLayout.JAVA_LONG, 0)),
+                pointer(
+                        "shmem_ptr",
+                        (array, world, pe) ->
+                                i -> array.segmentAt(pe).orElseThrow().get(ValueLayout.JAVA_LONG, 0)),
+                pointer(
+                        "shmem_team_ptr",
+                        (array, world, pe) ->
+                                i -> array.segmentAt(world, pe).orElseThrow().get(ValueLayout.JAVA_LONG, 0)),
                 Benchmark.of("shmem_pcontrol", LATENCY, run -> {
                     Shmem shmem = run.shmem();
                     return Trial.of(() -> shmem.pcontrol(1)).onlyIf(run.myPe() == 0);
                 }),
                 idle("shmem_init", "idle", run -> true),
-                idle("shmem_barrier_all", "idle_wait", run -> run.myPe() == run.nPes() - 1).needsPartner());
+                idle("shmem_barrier_all", "idle_wait", run -> run.myPe() == run.nPes() - 1)
+                        .needsPartner());
     }
 
     /** Says how a PE's copy of an array is found and its first element loaded. */
@@ -85,24 +93,29 @@ public final class SetupBenchmarks implements Category {
     /** Measures all of PE 0's Java threads from one barrier to the next, between which the {@code sleepers} sleep. */
     private static Benchmark idle(String routine, String method, Predicate<Run> sleepers) {
         return Benchmark.custom(routine, method, run -> {
-            long restNs = TimeUnit.MILLISECONDS.toNanos(run.quick() ? 100 : 500);
-            // The first count loads classes, which must not be charged to the rest.
-            javaCpuNs();
-            run.shmem().barrierAll();
-            long cpuBefore = javaCpuNs();
-            long start = System.nanoTime();
-            if (sleepers.test(run)) {
-                LockSupport.parkNanos(restNs);
-            }
-            run.shmem().barrierAll();
-            double share = (double) Math.max(0, javaCpuNs() - cpuBefore) / (double) (System.nanoTime() - start);
-            run.report(run.row(share * 1e9).withFigure("cpu_percent", share * 100).withNote("CPU time a second"));
-        }).headline();
+                    long restNs = TimeUnit.MILLISECONDS.toNanos(run.quick() ? 100 : 500);
+                    // The first count loads classes, which must not be charged to the rest.
+                    javaCpuNs();
+                    run.shmem().barrierAll();
+                    long cpuBefore = javaCpuNs();
+                    long start = System.nanoTime();
+                    if (sleepers.test(run)) {
+                        LockSupport.parkNanos(restNs);
+                    }
+                    run.shmem().barrierAll();
+                    double share = (double) Math.max(0, javaCpuNs() - cpuBefore) / (double) (System.nanoTime() - start);
+                    run.report(run.row(share * 1e9)
+                            .withFigure("cpu_percent", share * 100)
+                            .withNote("CPU time a second"));
+                })
+                .headline();
     }
 
     /** The process's own count moves in ticks of 10 ms, and includes the compilers. */
     private static long javaCpuNs() {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-        return LongStream.of(threads.getAllThreadIds()).map(id -> Math.max(0, threads.getThreadCpuTime(id))).sum();
+        return LongStream.of(threads.getAllThreadIds())
+                .map(id -> Math.max(0, threads.getThreadCpuTime(id)))
+                .sum();
     }
 }

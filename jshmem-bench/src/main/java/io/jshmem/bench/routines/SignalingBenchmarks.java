@@ -36,16 +36,26 @@ public final class SignalingBenchmarks implements Category {
         return List.of(
                 latency("shmem_put_signal", Transfer::putSignal),
                 bandwidth("shmem_put_signal", Transfer::putSignal),
-                RemoteBenchmarks.contiguous("shmem_put_signal", PING_PONG, Transfer.MIB,
+                RemoteBenchmarks.contiguous(
+                        "shmem_put_signal",
+                        PING_PONG,
+                        Transfer.MIB,
                         run -> signalled(run, Transfer.inPlace(run), Callers.PAIR, Transfer::putSignalInTurn)),
                 latency("shmem_put_signal_nbi", Transfer::putSignalNbi),
                 bandwidth("shmem_put_signal_nbi", Transfer::putSignalNbi),
-                update("shmem_signal_add", calls -> calls, (signal, pe) -> i -> { signal.add(1, pe); return 0; }),
-                update("shmem_signal_set", calls -> 1, (signal, pe) -> i -> { signal.set(1, pe); return 0; }),
+                update("shmem_signal_add", calls -> calls, (signal, pe) -> i -> {
+                    signal.add(1, pe);
+                    return 0;
+                }),
+                update("shmem_signal_set", calls -> 1, (signal, pe) -> i -> {
+                    signal.set(1, pe);
+                    return 0;
+                }),
                 Benchmark.of("shmem_signal_fetch", LATENCY, run -> {
-                    Signal signal = raised(run);
-                    return Queries.answering(run, i -> signal.fetch(), 1);
-                }).type(CType.UINT64));
+                            Signal signal = raised(run);
+                            return Queries.answering(run, i -> signal.fetch(), 1);
+                        })
+                        .type(CType.UINT64));
     }
 
     /** Returns a signal that holds 1 on every PE. */
@@ -56,12 +66,19 @@ public final class SignalingBenchmarks implements Category {
     }
 
     private static Benchmark latency(String routine, Call call) {
-        return RemoteBenchmarks.contiguous(routine, LATENCY, Transfer.MIB,
-                run -> signalled(run, Transfer.inPlace(run), Callers.FIRST, call).then(run.shmem()::quiet));
+        return RemoteBenchmarks.contiguous(
+                routine,
+                LATENCY,
+                Transfer.MIB,
+                run -> signalled(run, Transfer.inPlace(run), Callers.FIRST, call)
+                        .then(run.shmem()::quiet));
     }
 
     private static Benchmark bandwidth(String routine, Call call) {
-        return RemoteBenchmarks.contiguous(routine, BANDWIDTH, Transfer.MIB,
+        return RemoteBenchmarks.contiguous(
+                routine,
+                BANDWIDTH,
+                Transfer.MIB,
                 run -> signalled(run, Transfer.advancing(run), Callers.FIRST, call)
                         .batch(Transfer.window(run))
                         .finish(run.shmem()::quiet));
@@ -78,10 +95,16 @@ public final class SignalingBenchmarks implements Category {
     private static Benchmark update(
             String routine, LongUnaryOperator valueAfter, BiFunction<Signal, Integer, Operation> call) {
         return Benchmark.of(routine, LATENCY, run -> {
-            Signal signal = run.longs(1).signal(0);
-            return Callers.FIRST.time(run, call.apply(signal, run.partner()))
-                    .then(run.shmem()::quiet)
-                    .verify(calls -> run.expect(run.partner() == 0 ? valueAfter.applyAsLong(calls) : 0, signal.fetch(), "the signal"));
-        }).type(CType.UINT64).needsPartner();
+                    Signal signal = run.longs(1).signal(0);
+                    return Callers.FIRST
+                            .time(run, call.apply(signal, run.partner()))
+                            .then(run.shmem()::quiet)
+                            .verify(calls -> run.expect(
+                                    run.partner() == 0 ? valueAfter.applyAsLong(calls) : 0,
+                                    signal.fetch(),
+                                    "the signal"));
+                })
+                .type(CType.UINT64)
+                .needsPartner();
     }
 }

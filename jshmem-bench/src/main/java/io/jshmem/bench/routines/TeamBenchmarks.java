@@ -31,8 +31,14 @@ public final class TeamBenchmarks implements Category {
         return List.of(
                 query("shmem_team_my_pe", (team, world) -> i -> team.myPe(), run -> run.nPes() - 1),
                 query("shmem_team_n_pes", (team, world) -> i -> team.nPes(), Run::nPes),
-                query("shmem_team_get_config", (team, world) -> i -> team.config().numContexts(), run -> CONTEXTS),
-                query("shmem_team_translate_pe", (team, world) -> i -> team.translatePe(0, world), run -> run.nPes() - 1),
+                query(
+                        "shmem_team_get_config",
+                        (team, world) -> i -> team.config().numContexts(),
+                        run -> CONTEXTS),
+                query(
+                        "shmem_team_translate_pe",
+                        (team, world) -> i -> team.translatePe(0, world),
+                        run -> run.nPes() - 1),
                 Benchmark.of("shmem_team_split_strided", LATENCY, run -> {
                     Made<Team> made = new Made<>(run, Team::destroy);
                     return made.timeMaking(1, i -> made.keep(reversed(run)));
@@ -48,16 +54,21 @@ public final class TeamBenchmarks implements Category {
                 }),
                 Benchmark.of("shmem_team_destroy", LATENCY, run -> {
                     Made<Team> made = new Made<>(run, Team::destroy);
-                    return made.timeDestroying(1, () -> reversed(run), () -> made.take().destroy());
+                    return made.timeDestroying(
+                            1, () -> reversed(run), () -> made.take().destroy());
                 }));
     }
 
     /** Makes the team of all PEs, last first. */
     static Team reversed(Run run) {
-        return run.shmem().world().splitStrided(run.nPes() - 1, -1, run.nPes(), new TeamConfig(CONTEXTS)).orElseThrow();
+        return run.shmem()
+                .world()
+                .splitStrided(run.nPes() - 1, -1, run.nPes(), new TeamConfig(CONTEXTS))
+                .orElseThrow();
     }
 
-    private static Benchmark query(String routine, BiFunction<Team, Team, Operation> call, ToLongFunction<Run> expected) {
+    private static Benchmark query(
+            String routine, BiFunction<Team, Team, Operation> call, ToLongFunction<Run> expected) {
         return Benchmark.of(routine, LATENCY, run -> {
             Team team = reversed(run);
             run.onClose(team::destroy);

@@ -28,6 +28,9 @@ public final class ThreadBenchmarks implements Category {
     public List<Benchmark> benchmarks() {
         return List.of(
                 jobs.timing(LifecycleProbe.INIT_THREAD, LifecycleProbe.INIT_THREAD),
-                Queries.of("shmem_query_thread", shmem -> i -> Queries.bit(shmem.threadLevel() == ThreadLevel.MULTIPLE), run -> 1));
+                Queries.of(
+                        "shmem_query_thread",
+                        shmem -> i -> Queries.bit(shmem.threadLevel() == ThreadLevel.MULTIPLE),
+                        run -> 1));
     }
 }

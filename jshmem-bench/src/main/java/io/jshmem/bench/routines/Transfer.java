@@ -71,7 +71,8 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
 
     /** Blocks of up to four elements lie a stride of blocks apart on both sides. */
     static Transfer<?> blockStrided(Run run) {
-        return blocks(run, Math.min(BLOCK, Long.lowestOneBit(run.bytes() / run.type().width())));
+        return blocks(
+                run, Math.min(BLOCK, Long.lowestOneBit(run.bytes() / run.type().width())));
     }
 
     private static Transfer<?> blocks(Run run, long elements) {

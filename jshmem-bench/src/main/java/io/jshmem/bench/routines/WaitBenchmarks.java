@@ -32,7 +32,9 @@ public final class WaitBenchmarks implements Category {
     public List<Benchmark> benchmarks() {
         return List.of(
                 met("shmem_wait_until", WaitSet::waitUntil),
-                pingPong("shmem_wait_until", WaitBenchmarks::putAndWait).type(CType.LONG).headline(),
+                pingPong("shmem_wait_until", WaitBenchmarks::putAndWait)
+                        .type(CType.LONG)
+                        .headline(),
                 met("shmem_wait_until_all", WaitSet::waitUntilAll),
                 met("shmem_wait_until_any", WaitSet::waitUntilAny),
                 met("shmem_wait_until_some", WaitSet::waitUntilSome),
@@ -47,10 +49,13 @@ public final class WaitBenchmarks implements Category {
                 met("shmem_test_any_vector", WaitSet::testAnyVector),
                 met("shmem_test_some_vector", WaitSet::testSomeVector),
                 Benchmark.of("shmem_signal_wait_until", LATENCY, run -> {
-                    Signal signal = SignalingBenchmarks.raised(run);
-                    return Queries.answering(run, i -> signal.waitUntil(Cmp.GT, 0), 1);
-                }).type(CType.UINT64).bytes(0),
-                pingPong("shmem_signal_wait_until", WaitBenchmarks::signalAndWait).type(CType.UINT64));
+                            Signal signal = SignalingBenchmarks.raised(run);
+                            return Queries.answering(run, i -> signal.waitUntil(Cmp.GT, 0), 1);
+                        })
+                        .type(CType.UINT64)
+                        .bytes(0),
+                pingPong("shmem_signal_wait_until", WaitBenchmarks::signalAndWait)
+                        .type(CType.UINT64));
     }
 
     private static Benchmark met(String routine, Function<WaitSet<?, ?>, Trial> call) {
@@ -61,11 +66,13 @@ public final class WaitBenchmarks implements Category {
 
     private static Benchmark pingPong(String routine, BiFunction<Run, SymmetricLongArray, Operation> turn) {
         return Benchmark.of(routine, PING_PONG, run -> {
-            SymmetricLongArray word = run.longs(1);
-            boolean playing = Callers.PAIR.include(run.myPe(), run.nPes());
-            return Callers.PAIR.time(run, turn.apply(run, word))
-                    .verify(calls -> run.expect(playing ? calls : 0, word.getLocal(0), "the last turn"));
-        }).needsPartner();
+                    SymmetricLongArray word = run.longs(1);
+                    boolean playing = Callers.PAIR.include(run.myPe(), run.nPes());
+                    return Callers.PAIR
+                            .time(run, turn.apply(run, word))
+                            .verify(calls -> run.expect(playing ? calls : 0, word.getLocal(0), "the last turn"));
+                })
+                .needsPartner();
     }
 
     private static Operation putAndWait(Run run, SymmetricLongArray word) {

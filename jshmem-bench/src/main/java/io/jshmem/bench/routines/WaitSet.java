@@ -39,27 +39,39 @@ final class WaitSet<A extends WaitableArray<A, J>, J> {
     }
 
     Trial waitUntil() {
-        return Queries.answering(run, switch ((WaitableArray<?, ?>) set) {
-            case SymmetricShortArray shorts -> i -> shorts.waitUntil(LAST, Cmp.GT, (short) 0);
-            case SymmetricIntArray ints -> i -> ints.waitUntil(LAST, Cmp.GT, 0);
-            case SymmetricLongArray longs -> i -> longs.waitUntil(LAST, Cmp.GT, 0);
-        }, 1);
+        return Queries.answering(
+                run,
+                switch ((WaitableArray<?, ?>) set) {
+                    case SymmetricShortArray shorts -> i -> shorts.waitUntil(LAST, Cmp.GT, (short) 0);
+                    case SymmetricIntArray ints -> i -> ints.waitUntil(LAST, Cmp.GT, 0);
+                    case SymmetricLongArray longs -> i -> longs.waitUntil(LAST, Cmp.GT, 0);
+                },
+                1);
     }
 
     Trial test() {
-        return Queries.answering(run, switch ((WaitableArray<?, ?>) set) {
-            case SymmetricShortArray shorts -> i -> Queries.bit(shorts.test(LAST, Cmp.GT, (short) 0));
-            case SymmetricIntArray ints -> i -> Queries.bit(ints.test(LAST, Cmp.GT, 0));
-            case SymmetricLongArray longs -> i -> Queries.bit(longs.test(LAST, Cmp.GT, 0));
-        }, 1);
+        return Queries.answering(
+                run,
+                switch ((WaitableArray<?, ?>) set) {
+                    case SymmetricShortArray shorts -> i -> Queries.bit(shorts.test(LAST, Cmp.GT, (short) 0));
+                    case SymmetricIntArray ints -> i -> Queries.bit(ints.test(LAST, Cmp.GT, 0));
+                    case SymmetricLongArray longs -> i -> Queries.bit(longs.test(LAST, Cmp.GT, 0));
+                },
+                1);
     }
 
     Trial waitUntilAll() {
-        return Callers.FIRST.time(run, i -> { set.waitUntilAll(Cmp.GE, 0); return 0; });
+        return Callers.FIRST.time(run, i -> {
+            set.waitUntilAll(Cmp.GE, 0);
+            return 0;
+        });
     }
 
     Trial waitUntilAllVector() {
-        return Callers.FIRST.time(run, i -> { set.waitUntilAll(Cmp.GE, zeros); return 0; });
+        return Callers.FIRST.time(run, i -> {
+            set.waitUntilAll(Cmp.GE, zeros);
+            return 0;
+        });
     }
 
     Trial waitUntilAny() {

@@ -36,9 +36,12 @@ record NativeLaunch(List<String> arguments, Map<String, String> environment, Str
             Stream.of("UCX_NET_DEVICES", "OMPI_MCA_btl_tcp_if_include", "OMPI_MCA_oob_tcp_if_include")
                     .forEach(name -> settings.put(name, "lo"));
         } else {
-            arguments.addAll(List.of("--oversubscribe", "-H", hosts.entrySet().stream()
-                    .map(host -> host.getKey() + ":" + host.getValue())
-                    .collect(Collectors.joining(","))));
+            arguments.addAll(List.of(
+                    "--oversubscribe",
+                    "-H",
+                    hosts.entrySet().stream()
+                            .map(host -> host.getKey() + ":" + host.getValue())
+                            .collect(Collectors.joining(","))));
         }
         boolean sharesMemory = !ourTransport.equals("udp");
         boolean usesNetwork = !ourTransport.equals("shm");

@@ -27,8 +27,10 @@ final class Tool {
      * Runs a command and returns its exit status, or nothing if it was ended because {@code watched} had not grown for
      * {@code patience}.
      */
-    OptionalInt run(List<String> command, Map<String, String> environment, Path watched, Duration patience) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    OptionalInt run(List<String> command, Map<String, String> environment, Path watched, Duration patience)
+            throws IOException {
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().putAll(environment);
         Process process = builder.start();
         process.getOutputStream().close();
@@ -69,7 +71,9 @@ final class Tool {
     private static void end(Process process) {
         List<ProcessHandle> descendants = process.descendants().toList();
         process.destroy();
-        process.onExit().completeOnTimeout(process, GRACE.toMillis(), TimeUnit.MILLISECONDS).join();
+        process.onExit()
+                .completeOnTimeout(process, GRACE.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
         process.destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
     }

@@ -29,7 +29,8 @@ import java.util.stream.Stream;
 
 /** Builds the C twin for the rows that we measured, runs it, and reads its result file. */
 public final class Twin {
-    private static final List<String> SOURCES = List.of("main.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
+    private static final List<String> SOURCES =
+            List.of("main.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
     private static final String HEADER = "twin.h";
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final int MOST_FAILURES = 10;
@@ -76,7 +77,8 @@ public final class Twin {
 
     private Path build(Results ours, Path folder, Tool tool) throws IOException {
         Path program = folder.resolve("twin");
-        List<String> command = new ArrayList<>(List.of(options.compiler(), "-std=c99", "-O2", "-o", program.toString()));
+        List<String> command =
+                new ArrayList<>(List.of(options.compiler(), "-std=c99", "-O2", "-o", program.toString()));
         extract(HEADER, folder);
         for (String source : SOURCES) {
             command.add(extract(source, folder).toString());
@@ -84,23 +86,30 @@ public final class Twin {
         Files.writeString(folder.resolve("plan.h"), plan(ours.rows(), pace));
         command.addAll(options.compilerFlags());
         if (tool.run(command, Map.of(), program, PATIENCE).orElse(1) != 0 || !Files.exists(program)) {
-            throw new IOException(options.compiler() + " could not build the C twin; see --oshcc and --oshcc-flags. It said:"
-                    + System.lineSeparator() + tool.output());
+            throw new IOException(
+                    options.compiler() + " could not build the C twin; see --oshcc and --oshcc-flags. It said:"
+                            + System.lineSeparator() + tool.output());
         }
         return program;
     }
 
     private Results launch(Results ours, Path program, Path folder, Tool tool) throws IOException {
         tool.run(List.of(options.launcher(), "--version"), Map.of(), program, PATIENCE);
-        String version = tool.output().lines().filter(line -> line.matches(".*Open ?(MPI|RTE).*")).findFirst().orElse("");
+        String version = tool.output()
+                .lines()
+                .filter(line -> line.matches(".*Open ?(MPI|RTE).*"))
+                .findFirst()
+                .orElse("");
         NativeLaunch launch = version.isEmpty()
                 ? NativeLaunch.generic(ours.pes())
                 : NativeLaunch.openMpi(hosts, ours.transport(), System.getenv());
         if (version.isEmpty()) {
-            out.println(options.launcher() + " is not Open MPI's: give it the hosts and the transport with --oshrun-flags.");
+            out.println(options.launcher()
+                    + " is not Open MPI's: give it the hosts and the transport with --oshrun-flags.");
         }
         Map<String, String> environment = new LinkedHashMap<>(launch.environment());
-        String settings = environment.entrySet().stream().map(entry -> entry + " ").collect(Collectors.joining());
+        String settings =
+                environment.entrySet().stream().map(entry -> entry + " ").collect(Collectors.joining());
         // Open MPI asks root to confirm; whoever runs our job as root has made that choice.
         environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
         environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
@@ -117,9 +126,11 @@ public final class Twin {
         // Open MPI gives only its web address as its name.
         String implementation = version.isEmpty()
                 ? theirs.implementation()
-                : theirs.implementation().replaceFirst("https?://\\S+", "Open MPI " + version.replaceAll(".* |[^\\w.]", ""));
+                : theirs.implementation()
+                        .replaceFirst("https?://\\S+", "Open MPI " + version.replaceAll(".* |[^\\w.]", ""));
         facts.put("command", shown);
-        return new Results(implementation, theirs.pes(), launch.transport(), facts, theirs.rows(), skipped(ours, theirs));
+        return new Results(
+                implementation, theirs.pes(), launch.transport(), facts, theirs.rows(), skipped(ours, theirs));
     }
 
     /** Runs the twin. Where the library crashes, hangs or gives wrong data, it starts again at the next routine. */
@@ -159,8 +170,11 @@ public final class Twin {
                     + tool.output().lines().findFirst().map(line -> ": " + line).orElse("");
             failures++;
             out.println("Leaving out " + row.routine() + ": " + reason);
-            while (first < plan.size() && plan.get(first).routine().equals(row.routine()) && plan.get(first).type().equals(row.type())) {
-                failed.add(new Skipped(row.category(), row.routine(), plan.get(first++).method(), reason));
+            while (first < plan.size()
+                    && plan.get(first).routine().equals(row.routine())
+                    && plan.get(first).type().equals(row.type())) {
+                failed.add(new Skipped(
+                        row.category(), row.routine(), plan.get(first++).method(), reason));
             }
         }
     }
@@ -181,7 +195,8 @@ public final class Twin {
         List<Skipped> skipped = new ArrayList<>(theirs.skipped());
         for (ResultRow row : ours.rows()) {
             if (tried.add(name(row))) {
-                skipped.add(new Skipped(row.category(), row.routine(), row.method(), "not in the C twin for this library"));
+                skipped.add(
+                        new Skipped(row.category(), row.routine(), row.method(), "not in the C twin for this library"));
             }
         }
         return skipped;
@@ -191,14 +206,27 @@ public final class Twin {
     static String plan(List<ResultRow> rows, Pace pace) {
         StringBuilder text = new StringBuilder();
         text.append("#define WARM_UP_NS " + pace.warmUpNs() + "\n#define SAMPLING_NS " + pace.samplingNs() + "\n");
-        text.append("#define FEWEST_SAMPLES " + pace.fewestSamples() + "\n#define EXACT_SAMPLES " + pace.samples() + "\n");
+        text.append(
+                "#define FEWEST_SAMPLES " + pace.fewestSamples() + "\n#define EXACT_SAMPLES " + pace.samples() + "\n");
         text.append("static const struct row plan[] = {\n");
         for (ResultRow row : planned(rows)) {
-            CType type = Stream.of(CType.values()).filter(one -> one.label().equals(row.type())).findFirst().orElse(CType.LONG);
-                text.append(String.format(Locale.ROOT, "{\"%s\", \"%s\", \"%s\", \"%s\", AS_%s, %d, %d, %d, %d, %d},\n",
-                        row.category(), row.routine(), row.type(), row.method(),
-                        type.lanes() == 1 ? type.storage().name() : "PAIR", type.isUnsigned() ? 1 : 0,
-                        type.width(), row.bytes(), row.stride(), row.batch()));
+            CType type = Stream.of(CType.values())
+                    .filter(one -> one.label().equals(row.type()))
+                    .findFirst()
+                    .orElse(CType.LONG);
+            text.append(String.format(
+                    Locale.ROOT,
+                    "{\"%s\", \"%s\", \"%s\", \"%s\", AS_%s, %d, %d, %d, %d, %d},\n",
+                    row.category(),
+                    row.routine(),
+                    row.type(),
+                    row.method(),
+                    type.lanes() == 1 ? type.storage().name() : "PAIR",
+                    type.isUnsigned() ? 1 : 0,
+                    type.width(),
+                    row.bytes(),
+                    row.stride(),
+                    row.batch()));
         }
         return text.append("{0}};\n").toString();
     }

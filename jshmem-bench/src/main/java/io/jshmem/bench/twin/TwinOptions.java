@@ -11,7 +11,9 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code --native}. Any of them turns it on. */
 public final class TwinOptions {
-    @Option(names = "--native", description = "Also run the C twin with a native OpenSHMEM, and print both side by side.")
+    @Option(
+            names = "--native",
+            description = "Also run the C twin with a native OpenSHMEM, and print both side by side.")
     private boolean asked;
 
     @Option(names = "--oshcc", paramLabel = "PROGRAM", description = "The native compiler. Default: oshcc.")
@@ -20,17 +22,28 @@ public final class TwinOptions {
     @Option(names = "--oshrun", paramLabel = "PROGRAM", description = "The native launcher. Default: oshrun.")
     private @Nullable String launcher;
 
-    @Option(names = "--oshcc-flags", paramLabel = "FLAGS", description = "More arguments for it, split at blanks: --oshcc-flags='-O3 -g'.")
+    @Option(
+            names = "--oshcc-flags",
+            paramLabel = "FLAGS",
+            description = "More arguments for it, split at blanks: --oshcc-flags='-O3 -g'.")
     private List<String> compilerFlags = new ArrayList<>();
 
-    @Option(names = "--oshrun-flags", paramLabel = "FLAGS", description = "More arguments for the native launcher, likewise.")
+    @Option(
+            names = "--oshrun-flags",
+            paramLabel = "FLAGS",
+            description = "More arguments for the native launcher, likewise.")
     private List<String> launcherFlags = new ArrayList<>();
 
     @Option(names = "--native-json", paramLabel = "FILE", description = "Write the twin's result file.")
     private @Nullable Path json;
 
     public boolean wanted() {
-        return asked || compiler != null || launcher != null || json != null || !compilerFlags.isEmpty() || !launcherFlags.isEmpty();
+        return asked
+                || compiler != null
+                || launcher != null
+                || json != null
+                || !compilerFlags.isEmpty()
+                || !launcherFlags.isEmpty();
     }
 
     public @Nullable Path json() {
@@ -62,16 +75,21 @@ public final class TwinOptions {
     }
 
     private static List<String> words(List<String> values) {
-        return values.stream().flatMap(value -> Stream.of(value.split("\\s+"))).filter(word -> !word.isEmpty()).toList();
+        return values.stream()
+                .flatMap(value -> Stream.of(value.split("\\s+")))
+                .filter(word -> !word.isEmpty())
+                .toList();
     }
 
     private static void checkProgram(String option, String program) {
         Stream<Path> places = program.contains(File.separator)
                 ? Stream.of(Path.of(program))
-                : Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator)).map(folder -> Path.of(folder, program));
+                : Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
+                        .map(folder -> Path.of(folder, program));
         if (places.noneMatch(file -> Files.isRegularFile(file) && Files.isExecutable(file))) {
-            throw new IllegalArgumentException("--native needs the program " + program + ", which was not found; name it with "
-                    + option + ", or install an OpenSHMEM library (on Debian: openmpi-bin and libopenmpi-dev)");
+            throw new IllegalArgumentException(
+                    "--native needs the program " + program + ", which was not found; name it with " + option
+                            + ", or install an OpenSHMEM library (on Debian: openmpi-bin and libopenmpi-dev)");
         }
     }
 }

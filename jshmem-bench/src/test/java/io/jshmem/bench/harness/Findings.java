@@ -23,10 +23,13 @@ public record Findings(List<ResultRow> rows, List<Skipped> skipped) implements H
     public static Findings of(int nPes, ShmemConfig config, Shapes shapes, Consumer<Harness> body) {
         Findings findings = new Findings(new ArrayList<>(), new ArrayList<>());
         Shmem.runThreads(nPes, config, shmem -> {
-            try (Harness harness = new Harness(shmem, shapes, COLD, shmem.myPe() == 0 ? findings : new Harness.Listener() {})) {
+            try (Harness harness =
+                    new Harness(shmem, shapes, COLD, shmem.myPe() == 0 ? findings : new Harness.Listener() {})) {
                 long available = shmem.heap().available();
                 body.accept(harness);
-                assertThat(shmem.heap().available()).as("free heap after the benchmarks").isEqualTo(available);
+                assertThat(shmem.heap().available())
+                        .as("free heap after the benchmarks")
+                        .isEqualTo(available);
             }
         });
         return findings;

@@ -21,12 +21,18 @@ class HarnessTest {
     @Test
     void aSampleRunsItsPartsInOrder() {
         StringBuilder trace = new StringBuilder();
-        Findings found = Findings.of(1, DEFAULTS, Benchmark.of("r", "m", run -> Trial.of(i -> trace.append(i).length())
-                .then(() -> trace.append('t'))
-                .finish(() -> trace.append('f'))
-                .before(() -> trace.append('<'))
-                .after(() -> trace.append('>'))
-                .batch(2)));
+        Findings found = Findings.of(
+                1,
+                DEFAULTS,
+                Benchmark.of(
+                        "r",
+                        "m",
+                        run -> Trial.of(i -> trace.append(i).length())
+                                .then(() -> trace.append('t'))
+                                .finish(() -> trace.append('f'))
+                                .before(() -> trace.append('<'))
+                                .after(() -> trace.append('>'))
+                                .batch(2)));
 
         assertThat(trace).matches("(<0t1tf>){4,}");
         assertThat(found.rows().getFirst().batch()).isEqualTo(2);
@@ -37,24 +43,39 @@ class HarnessTest {
     void allPesMakeTheCallsThatVerifyIsToldOfHoweverUnequalTheirSpeed() {
         AtomicLongArray made = new AtomicLongArray(3);
         Set<Long> told = ConcurrentHashMap.newKeySet();
-        Findings.of(3, DEFAULTS, Benchmark.of("r", "m", run -> Trial.of(i -> {
-                    LockSupport.parkNanos(run.myPe() * 100_000L);
-                    return made.incrementAndGet(run.myPe());
-                })
-                .verify(told::add)));
+        Findings.of(
+                3,
+                DEFAULTS,
+                Benchmark.of(
+                        "r",
+                        "m",
+                        run -> Trial.of(i -> {
+                                    LockSupport.parkNanos(run.myPe() * 100_000L);
+                                    return made.incrementAndGet(run.myPe());
+                                })
+                                .verify(told::add)));
 
-        assertThat(told).containsExactly(made.get(0)).containsExactly(made.get(1)).containsExactly(made.get(2));
+        assertThat(told)
+                .containsExactly(made.get(0))
+                .containsExactly(made.get(1))
+                .containsExactly(made.get(2));
     }
 
     @Test
     void theTimeOfACallIsAtLeastWhatItWaitsAndTheSlowestPeCanGiveIt() {
-        Findings found = Findings.of(2, DEFAULTS, Benchmark.of("r", "m", run -> Trial.of(() -> {
-                    long start = System.nanoTime();
-                    while (System.nanoTime() - start < 1_000_000L * (1 + run.myPe())) {
-                        Thread.onSpinWait();
-                    }
-                })
-                .combine(Combine.SLOWEST)));
+        Findings found = Findings.of(
+                2,
+                DEFAULTS,
+                Benchmark.of(
+                        "r",
+                        "m",
+                        run -> Trial.of(() -> {
+                                    long start = System.nanoTime();
+                                    while (System.nanoTime() - start < 1_000_000L * (1 + run.myPe())) {
+                                        Thread.onSpinWait();
+                                    }
+                                })
+                                .combine(Combine.SLOWEST)));
 
         assertThat(found.rows().getFirst().meanNs()).isGreaterThanOrEqualTo(2e6);
         assertThat(found.rows().getFirst().spread().p50Ns()).isGreaterThanOrEqualTo(1e6);
@@ -63,9 +84,15 @@ class HarnessTest {
     @Test
     void allocationCountsTheTimedCallsOnly() {
         AtomicReference<byte[]> kept = new AtomicReference<>();
-        Findings found = Findings.of(1, DEFAULTS, Benchmark.of("r", "m", run -> Trial.of(() -> kept.set(new byte[4096]))
-                .after(() -> kept.set(new byte[1 << 20]))
-                .batch(64)));
+        Findings found = Findings.of(
+                1,
+                DEFAULTS,
+                Benchmark.of(
+                        "r",
+                        "m",
+                        run -> Trial.of(() -> kept.set(new byte[4096]))
+                                .after(() -> kept.set(new byte[1 << 20]))
+                                .batch(64)));
 
         assertThat(found.rows().getFirst().figures().get(Run.ALLOCATED)).isBetween(4096.0, 4400.0);
     }

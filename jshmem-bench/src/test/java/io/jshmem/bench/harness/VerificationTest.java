@@ -34,10 +34,12 @@ class VerificationTest {
     @ParameterizedTest
     @MethodSource("names")
     void dataThatWasNotMovedFailsTheRun(String name) {
-        Benchmark benchmark = benchmarks().filter(one -> name(one).equals(name)).findFirst().orElseThrow();
+        Benchmark benchmark =
+                benchmarks().filter(one -> name(one).equals(name)).findFirst().orElseThrow();
 
         assertThatThrownBy(() -> Shmem.runThreads(2, Findings.SMALL_HEAP, shmem -> {
-                    try (Harness harness = new Harness(shmem, Findings.sizes(64, 64), Findings.COLD, new Harness.Listener() {}, IdleLoop::new)) {
+                    try (Harness harness = new Harness(
+                            shmem, Findings.sizes(64, 64), Findings.COLD, new Harness.Listener() {}, IdleLoop::new)) {
                         harness.run("test", benchmark);
                     }
                 }))
@@ -47,7 +49,12 @@ class VerificationTest {
     }
 
     private static Stream<Benchmark> benchmarks() {
-        return Stream.of(new RemoteBenchmarks(), new AtomicBenchmarks(), new SignalingBenchmarks(), new CollectiveBenchmarks(), new LockBenchmarks())
+        return Stream.of(
+                        new RemoteBenchmarks(),
+                        new AtomicBenchmarks(),
+                        new SignalingBenchmarks(),
+                        new CollectiveBenchmarks(),
+                        new LockBenchmarks())
                 .flatMap(category -> category.benchmarks().stream())
                 .filter(benchmark -> !benchmark.routine().matches(TRACELESS))
                 .filter(benchmark -> !name(benchmark).endsWith("_lock latency"));

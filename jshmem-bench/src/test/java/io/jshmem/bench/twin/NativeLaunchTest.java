@@ -32,7 +32,10 @@ class NativeLaunchTest {
 
         NativeLaunch launch = NativeLaunch.openMpi(hosts, "mixed", Map.of());
 
-        assertThat(launch.arguments()).containsSequence("-np", "3").containsSequence("-H", "b:2,a:1").containsSequence("-x", "UCX_TLS");
+        assertThat(launch.arguments())
+                .containsSequence("-np", "3")
+                .containsSequence("-H", "b:2,a:1")
+                .containsSequence("-x", "UCX_TLS");
         assertThat(launch.environment()).containsEntry("UCX_TLS", "tcp,sm,self").doesNotContainKey("UCX_NET_DEVICES");
     }
 

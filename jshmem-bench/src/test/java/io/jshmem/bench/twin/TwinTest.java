@@ -23,8 +23,17 @@ import picocli.CommandLine;
 /** Drives the twin with scripts in place of the native compiler and launcher. */
 class TwinTest {
     private static final String COMPILER = "echo \"$@\" > \"$0.arguments\"; touch \"$4\"";
-    private static final Results OURS = new Results("jshmem", 2, "shm", Map.of(),
-            List.of(row("shmem_put", 8), row("shmem_get", 8), row("shmem_get", 16), row("shmem_g", 8), row("shmem_ptr", 0)),
+    private static final Results OURS = new Results(
+            "jshmem",
+            2,
+            "shm",
+            Map.of(),
+            List.of(
+                    row("shmem_put", 8),
+                    row("shmem_get", 8),
+                    row("shmem_get", 16),
+                    row("shmem_g", 8),
+                    row("shmem_ptr", 0)),
             List.of());
 
     private final StringWriter out = new StringWriter();
@@ -37,8 +46,12 @@ class TwinTest {
     }
 
     private Results run(String compiler, String launcher) throws IOException {
-        TwinOptions options = CommandLine.populateCommand(new TwinOptions(),
-                "--oshcc", script("cc", compiler), "--oshrun", script("run", "[ \"$1\" = --version ] && exit\n" + launcher),
+        TwinOptions options = CommandLine.populateCommand(
+                new TwinOptions(),
+                "--oshcc",
+                script("cc", compiler),
+                "--oshrun",
+                script("run", "[ \"$1\" = --version ] && exit\n" + launcher),
                 "--oshcc-flags=-O3  -g");
         return new Twin(options, Findings.COLD, Map.of("here", 2), new PrintWriter(out, true)).run(OURS);
     }
@@ -61,12 +74,17 @@ class TwinTest {
                 exit 139""");
 
         assertThat(theirs.rows()).map(ResultRow::routine).containsExactly("shmem_put", "shmem_g");
-        assertThat(theirs.skipped()).map(one -> one.routine() + ": " + one.reason()).containsExactly(
-                "shmem_get: the native job ended with status 139 at 8 bytes: smashed",
-                "shmem_ptr: not in the C twin for this library");
-        assertThat(theirs.transport()).as("the transport of an unknown launcher").isEmpty();
+        assertThat(theirs.skipped())
+                .map(one -> one.routine() + ": " + one.reason())
+                .containsExactly(
+                        "shmem_get: the native job ended with status 139 at 8 bytes: smashed",
+                        "shmem_ptr: not in the C twin for this library");
+        assertThat(theirs.transport())
+                .as("the transport of an unknown launcher")
+                .isEmpty();
         assertThat(out.toString()).contains("Leaving out shmem_get", "--oshrun-flags");
-        List<String> arguments = List.of(Files.readString(folder.resolve("cc.arguments")).strip().split(" "));
+        List<String> arguments =
+                List.of(Files.readString(folder.resolve("cc.arguments")).strip().split(" "));
         assertThat(arguments).endsWith("-O3", "-g");
         assertThat(Path.of(arguments.get(3)).getParent()).as("the build folder").doesNotExist();
     }
@@ -88,10 +106,12 @@ class TwinTest {
         Path pid = folder.resolve("pid");
         String hang = script("hang", "sleep 600 & echo $! > \"$1\"; wait");
 
-        OptionalInt status = new Tool(folder.resolve("log")).run(List.of(hang, pid.toString()), Map.of(), pid, Duration.ofSeconds(1));
+        OptionalInt status = new Tool(folder.resolve("log"))
+                .run(List.of(hang, pid.toString()), Map.of(), pid, Duration.ofSeconds(1));
 
         assertThat(status).isEmpty();
-        ProcessHandle.of(Long.parseLong(Files.readString(pid).strip())).ifPresent(child -> child.onExit().join());
+        ProcessHandle.of(Long.parseLong(Files.readString(pid).strip()))
+                .ifPresent(child -> child.onExit().join());
     }
 
     @Test
