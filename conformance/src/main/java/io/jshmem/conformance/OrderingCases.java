@@ -1,5 +1,8 @@
 package io.jshmem.conformance;
 
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLock;
+
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jshmem.Cmp;
@@ -25,6 +28,7 @@ final class OrderingCases {
                         pe -> thirdParty(pe, () -> pe.shmem.peQuiet(pe.me, pe.next)),
                         "shmem_pe_quiet"),
                 Case.of("order.peQuietFillsGets", OrderingCases::peQuietFillsGets),
+                Case.of("order.impliedQuiets", OrderingCases::impliedQuiets),
                 Case.of("progress.passiveTarget", OrderingCases::passiveTarget),
                 Case.of("progress.passiveSender", OrderingCases::passiveSender),
                 Case.of("progress.spinLoops", OrderingCases::spinLoops));
@@ -104,6 +108,30 @@ final class OrderingCases {
             pe.shmem.peQuiet(other);
             Expect.equal(new long[] {other + 1L, other + 1L}, got, "the get and the fetch");
         }
+    }
+
+    /** These calls complete the default context, as the specification says of each. */
+    private static void impliedQuiets(Pe pe) {
+        SymmetricLongArray cell = pe.longs(1);
+        SymmetricLongArray spare = pe.heap.allocateLongs(1);
+        SymmetricLongArray grown = pe.heap.allocateLongs(1);
+        SymmetricLock lock = pe.heap.allocateLock();
+        List<Runnable> calls = List.of(
+                () -> pe.longs(1),
+                () -> pe.heap.free(spare),
+                () -> pe.heap.free(pe.heap.reallocate(grown, 100)),
+                () -> Shmem.init().close(),
+                () -> {
+                    pe.shmem.waitUntil(lock::tryLock);
+                    lock.unlock();
+                });
+        for (int i = 0; i < calls.size(); i++) {
+            long[] fetched = {-1};
+            cell.atomicFetchIncNbi(0, fetched, 0, pe.next);
+            calls.get(i).run();
+            Expect.equal(i, fetched[0], "a nonblocking fetch after call " + i);
+        }
+        pe.heap.free(lock);
     }
 
     private static void passiveTarget(Pe pe) throws InterruptedException {

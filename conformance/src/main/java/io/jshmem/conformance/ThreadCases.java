@@ -1,5 +1,7 @@
 package io.jshmem.conformance;
 
+import java.util.stream.LongStream;
+
 import io.jshmem.Cmp;
 import io.jshmem.Context;
 import io.jshmem.ContextOption;
@@ -26,6 +28,7 @@ final class ThreadCases {
                         "thread.ownContexts",
                         pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, true)),
                 Case.of("thread.virtual", pe -> transfers(pe, Thread.ofVirtual(), 4 * THREADS, false)),
+                Case.of("thread.manyAwaitAnswers", ThreadCases::manyAwaitAnswers),
                 Case.of("thread.virtualWaitsGiveWay", ThreadCases::virtualWaits),
                 Case.of("thread.collectivesOnDifferentTeams", ThreadCases::collectives),
                 Case.of("thread.splitsOfDifferentTeams", ThreadCases::splits),
@@ -59,6 +62,18 @@ final class ThreadCases {
         });
         pe.barrier();
         Expect.equal((long) rounds * threads * pe.n, counter.get(0, 0), "the count");
+    }
+
+    /** Each of very many blocked threads gets the answer to its own call. */
+    private static void manyAwaitAnswers(Pe pe) throws Exception {
+        int threads = 700;
+        SymmetricLongArray cells = pe.longs(threads);
+        cells.setLocal(0, LongStream.range(0, threads).toArray(), 0, threads);
+        pe.barrier();
+        Pe.inThreads(Thread.ofVirtual(), threads, thread -> {
+            Expect.equal(thread, cells.atomicFetchAdd(thread, 1000, pe.next), "the old value");
+            Expect.equal(thread + 1000L, cells.get(thread, pe.next), "the new value");
+        });
     }
 
     /** More virtual threads wait than there are carriers, each for one that started later. */

@@ -1,5 +1,7 @@
 package io.jshmem.conformance;
 
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -28,8 +30,12 @@ class ConformanceTest {
             """)
     void passesWithProcesses(int nPes, String transport, String settings) {
         ShmemJob job = Jobs.processes(nPes, ConformanceMain.class, settings).timeout(Duration.ofSeconds(280));
+        if (nPes > 2) {
+            // Each JVM would spend most of the run in its optimizing compiler. Smaller jobs and threads cover that one.
+            job.jvmOptions("-XX:TieredStopAtLevel=1");
+        }
         assertThat(Jobs.succeed(job))
-                .endsWith("%d cases passed on %d PEs over %s%n"
+                .contains("%d cases passed on %d PEs over %s%n"
                         .formatted(Suite.all().size(), nPes, transport));
     }
 
@@ -41,15 +47,18 @@ class ConformanceTest {
             3 | udp   | transport=udp udp.disorder=0.05
             3 | udp   | transport=udp udp.socket.buffer=212992 udp.mtu=1408
             3 | shm   | check=true
-            3 | mixed | check=true shm.groups=2,1
+            2 | udp   | check=true transport=udp
+            3 | mixed | check=true stats=true shm.groups=2,1
             """)
     void passesUnderFaultsAndChecks(int nPes, String transport, String settings) {
         passesWithProcesses(nPes, transport, settings);
     }
 
-    @Test
-    void passesWithThreads() {
-        inThreads(4, "transport=shm", "");
+    @Tag("system")
+    @ParameterizedTest
+    @ValueSource(strings = {"transport=shm", "shm.groups=1,3"})
+    void passesWithThreads(String settings) {
+        inThreads(4, settings, "");
     }
 
     /** Trees gain levels and ranks without a partner appear only in larger teams. */
