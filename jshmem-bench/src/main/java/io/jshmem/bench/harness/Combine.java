@@ -1,6 +1,6 @@
 package io.jshmem.bench.harness;
 
-/** How the mean times of the calling PEs become a row's mean. Its percentiles are always of PE 0's samples. */
+/** How the mean times of the calling PEs become a row's mean. Except for FIRST, all their samples are pooled. */
 public enum Combine {
     /** PE 0's time. */
     FIRST,

@@ -22,9 +22,12 @@ public record Pace(boolean quick, long samplingNs, int samples, boolean awaitsCo
         return samplingNs / 4;
     }
 
-    /** Returns how long a warm-up waits for the compilers. Beside a call of microseconds, the loop's own tier hardly shows. */
-    long compilerPatienceNs(double callNs) {
-        return (!awaitsCompiler ? 0 : !quick ? 2000 : callNs > 2000 ? 150 : 500) * MS;
+    /**
+     * Returns how long a warm-up waits for the compilers. A quick run gives up sooner on a call that still takes
+     * microseconds after running for a while, as the loop's own tier hardly shows beside it.
+     */
+    long compilerPatienceNs(double callNs, long ranNs) {
+        return (!awaitsCompiler ? 0 : !quick ? 2000 : callNs > 2000 && ranNs > 20 * MS ? 150 : 500) * MS;
     }
 
     /** Returns the time of a call above which the compiler's threshold, some thousands of calls, is too far away. */

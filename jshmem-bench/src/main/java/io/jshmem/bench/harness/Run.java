@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import org.HdrHistogram.Histogram;
+import org.HdrHistogram.HistogramIterationValue;
 import org.jspecify.annotations.Nullable;
 
 /** One benchmark at one type and size, on one PE: what it is given, what it owns and what it reports. */
@@ -145,6 +146,9 @@ public final class Run {
         Sampler.Measurement found = harness.sample(trial);
         shmem.barrierAll();
         trial.verify.accept(found.calls());
+        if (trial.combine != Combine.FIRST) {
+            poolSamples();
+        }
         Team world = shmem.world();
         double own = trial.calling ? found.meanNs() : 0;
         long callers = trial.combine == Combine.FIRST ? 1 : world.reduce(ReduceOp.SUM, trial.calling ? 1L : 0L);
@@ -202,6 +206,28 @@ public final class Run {
     private ResultRow row(String method, long size, double meanNs) {
         return ResultRow.of(category, benchmark.routine(), type == null ? "" : type.label(), method, size, meanNs)
                 .withStride(benchmark.isStrided() ? stride() : 0);
+    }
+
+    /** Adds the other PEs' samples to PE 0's histogram, as pairs of a value and its count. */
+    private void poolSamples() {
+        Histogram histogram = harness.histogram;
+        List<Long> own = new ArrayList<>();
+        for (HistogramIterationValue step : histogram.recordedValues()) {
+            own.add(step.getValueIteratedTo());
+            own.add(step.getCountAtValueIteratedTo());
+        }
+        SymmetricLongArray pairs = longs(shmem.world().reduce(ReduceOp.MAX, (long) own.size()));
+        SymmetricLongArray fetched = longs(pairs.length());
+        for (int i = 0; i < own.size(); i++) {
+            pairs.setLocal(i, own.get(i));
+        }
+        shmem.barrierAll();
+        for (int pe = 1; myPe() == 0 && pe < nPes(); pe++) {
+            pairs.get(0, fetched, 0, pairs.length(), pe);
+            for (long i = 0; i < fetched.length() && fetched.getLocal(i + 1) > 0; i += 2) {
+                histogram.recordValueWithCount(fetched.getLocal(i), fetched.getLocal(i + 1));
+            }
+        }
     }
 
     private ResultRow withSpread(ResultRow row, long divisor) {

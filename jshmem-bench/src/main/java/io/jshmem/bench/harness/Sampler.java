@@ -165,7 +165,7 @@ final class Sampler {
                 boolean warm = isCompiled() ? calmNs > 0 && ranNs >= pace.warmUpNs() : slow && calmNs >= slowCalmNs;
                 // PEs that wake from a rest may share a core until the scheduler parts them.
                 warm &= wallNs < 2 * bestWallNs || calmNs >= pace.slowWarmUpNs();
-                outOfPatience = facts.getLocal(ELAPSED) >= pace.compilerPatienceNs(bestWallNs);
+                outOfPatience = facts.getLocal(ELAPSED) >= pace.compilerPatienceNs(bestWallNs, ranNs);
                 // The first rounds pay for linking and for first touches of memory.
                 boolean calibrated = rounds >= 3 || (rounds == 2 && facts.getLocal(WALL) > pace.samplingNs());
                 if (calibrated && (warm || outOfPatience)) {

@@ -11,6 +11,7 @@
 #include "plan.h"
 
 #define PAGE 4096
+#define POOL_CHUNK 8192
 #define MOST_SAMPLES 1000000
 #define WARM_UP_ROUND_NS 1000000.0
 
@@ -23,6 +24,9 @@ volatile long sink;
 /* A slot for each PE, in which it shows the others one number. */
 static double *shown;
 static double *seen;
+
+/* Where a PE shows PE 0 a part of its samples. */
+static double *chunk;
 
 static void fail(const char *what) {
     fprintf(stderr, "twin: PE %d: %s\n", this_pe, what);
@@ -134,7 +138,7 @@ static double percentile(const double *sorted, long count, double percent) {
     return sorted[clamp(percent / 100 * count + 0.999999, 1, count) - 1];
 }
 
-static void write_row(FILE *file, double mean_ns, double *call_ns, long samples, double divisor) {
+static void write_row(FILE *file, double mean_ns, long each, double *call_ns, long samples, double divisor) {
     static const double percents[] = {0, 25, 50, 75, 90, 95, 99, 99.9, 100};
     static bool first = true;
     for (long sample = 0; sample < samples; sample++) call_ns[sample] /= divisor;
@@ -144,13 +148,31 @@ static void write_row(FILE *file, double mean_ns, double *call_ns, long samples,
             " \"stride\": %zu, \"batch\": %d, \"samples\": %ld, \"mean_ns\": %.3f, \"p50_ns\": %.3f,"
             " \"p99_ns\": %.3f, \"max_ns\": %.3f, \"percentiles\": [",
             first ? "" : ",", row->category, row->routine, row->type, row->method, row->bytes, row->stride, row->batch,
-            samples, mean_ns, percentile(call_ns, samples, 50), percentile(call_ns, samples, 99), call_ns[samples - 1]);
+            each, mean_ns, percentile(call_ns, samples, 50), percentile(call_ns, samples, 99), call_ns[samples - 1]);
     for (size_t i = 0; i < sizeof percents / sizeof *percents; i++) {
         fprintf(file, "%s[%g, %.3f]", i ? ", " : "", percents[i], percentile(call_ns, samples, percents[i]));
     }
     fputs("]}", file);
     fflush(file);
     first = false;
+}
+
+/* Appends the samples of the other calling PEs, which seen marks, to PE 0's. Returns how many it then has. */
+static long pool(double *call_ns, long samples) {
+    long count = samples;
+    for (long from = 0; from < samples; from += POOL_CHUNK) {
+        size_t length = (size_t) clamp((double) (samples - from), 1, POOL_CHUNK);
+        memcpy(chunk, call_ns + from, length * sizeof *chunk);
+        shmem_barrier_all();
+        for (int pe = 1; this_pe == 0 && pe < n_pes; pe++) {
+            if (seen[pe] > 0) {
+                shmem_double_get(call_ns + count, chunk, length, pe);
+                count += (long) length;
+            }
+        }
+        shmem_barrier_all();
+    }
+    return count;
 }
 
 static void measure(const struct trial *trial, FILE *file) {
@@ -166,7 +188,8 @@ static void measure(const struct trial *trial, FILE *file) {
         samples = clamp(WARM_UP_ROUND_NS / sample_ns, 1, 8 * samples);
     }
     samples = EXACT_SAMPLES ? EXACT_SAMPLES : clamp(SAMPLING_NS / sample_ns, FEWEST_SAMPLES, MOST_SAMPLES);
-    double *call_ns = malloc((size_t) samples * sizeof *call_ns);
+    bool pooled = trial->combine != FIRST;
+    double *call_ns = malloc((size_t) samples * (size_t) (pooled && this_pe == 0 ? n_pes : 1) * sizeof *call_ns);
     if (call_ns == NULL) fail("no memory for the samples");
     for (long sample = 0; sample < samples; sample++) call_ns[sample] = -1;
     run_round(trial, samples, call_ns);
@@ -182,9 +205,10 @@ static void measure(const struct trial *trial, FILE *file) {
             rate += 1 / seen[pe];
         }
     }
+    long count = pooled ? pool(call_ns, samples) : samples;
     if (this_pe == 0) {
-        double mean_ns = trial->combine == FIRST || callers == 0 ? own : trial->combine == MEAN ? sum / callers : 1 / rate;
-        write_row(file, mean_ns, call_ns, samples, trial->combine == SUMMED_RATE && callers > 0 ? callers : 1);
+        double mean_ns = !pooled || callers == 0 ? own : trial->combine == MEAN ? sum / callers : 1 / rate;
+        write_row(file, mean_ns, samples, call_ns, count, trial->combine == SUMMED_RATE && callers > 0 ? callers : 1);
     }
     free(call_ns);
 }
@@ -229,7 +253,9 @@ int main(int argc, char **argv) {
     partner = this_pe >= upper ? this_pe - upper : this_pe < n_pes / 2 ? this_pe + upper : -1;
     shown = shmem_malloc((size_t) n_pes * sizeof *shown);
     seen = malloc((size_t) n_pes * sizeof *seen);
-    if (argc != 3 || shown == NULL || seen == NULL) fail("usage: twin RESULT_FILE FIRST_ROW");
+    chunk = shmem_malloc(POOL_CHUNK * sizeof *chunk);
+    if (argc != 3) fail("usage: twin RESULT_FILE FIRST_ROW");
+    if (shown == NULL || seen == NULL || chunk == NULL) fail("no memory");
     FILE *file = this_pe == 0 ? begin_results(argv[1]) : NULL;
 
     for (row = plan + atoi(argv[2]); row->routine; row++) {
