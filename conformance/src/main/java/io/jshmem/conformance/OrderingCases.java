@@ -1,14 +1,13 @@
 package io.jshmem.conformance;
 
-import io.jshmem.Shmem;
-import io.jshmem.SymmetricLock;
-
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.jshmem.Cmp;
 import io.jshmem.Context;
 import io.jshmem.SessionOption;
+import io.jshmem.Shmem;
 import io.jshmem.Signal;
+import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;

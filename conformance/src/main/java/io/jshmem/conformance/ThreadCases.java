@@ -1,7 +1,5 @@
 package io.jshmem.conformance;
 
-import java.util.stream.LongStream;
-
 import io.jshmem.Cmp;
 import io.jshmem.Context;
 import io.jshmem.ContextOption;
@@ -11,6 +9,7 @@ import io.jshmem.Team;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Many threads of each PE in the library at once. */

@@ -131,11 +131,15 @@ class HeapSizeTest {
                     .hasMessageFindingMatch("need 8\\d{7} bytes");
             Shmem.runThreads(3, config, shmem -> {
                 assertThat(shmem.heap().capacity()).isBetween(4L << 20, (64L << 20) / 3);
-                shmem.heap().allocateBytes(shmem.heap().available()).localSegment().fill((byte) 1);
+                shmem.heap()
+                        .allocateBytes(shmem.heap().available())
+                        .localSegment()
+                        .fill((byte) 1);
             });
             // The network's buffers are in the same folder, and grow with the peers.
             Shmem.runThreads(2, config.withTransport("udp"), Jobs::ring);
-            assertThatThrownBy(() -> Shmem.runThreads(3, config.withTransport("udp").with("udp.term", "2m"), Jobs::ring))
+            assertThatThrownBy(() ->
+                            Shmem.runThreads(3, config.withTransport("udp").with("udp.term", "2m"), Jobs::ring))
                     .hasMessageContainingAll("shm.dir", "udp.term");
             // Another program takes the space after init.
             Shmem.runThreads(2, config.with("heap.size", "30m"), shmem -> {

@@ -90,7 +90,7 @@ class DocumentationIT {
 
     /** Goes through a page as a reader would, in a folder that looks like the checkout. */
     private void follow(String page, boolean withSlow) throws Exception {
-        for (String name : List.of("jshmemrun", "examples", "conf")) {
+        for (String name : List.of("jshmemrun", "examples", "conf", "conformance")) {
             Files.createSymbolicLink(folder.resolve(name), ROOT.resolve(name));
         }
         Optional<String> output = Optional.of("");

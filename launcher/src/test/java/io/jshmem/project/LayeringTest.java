@@ -27,7 +27,7 @@ class LayeringTest {
                 .definedBy("io.jshmem")
                 .layer("spi")
                 .definedBy("io.jshmem.spi..")
-                .optionalLayer("extensions")
+                .layer("extensions")
                 .definedBy(EXTENSIONS)
                 .layer("runtime")
                 .definedBy("io.jshmem.runtime..")
@@ -62,9 +62,6 @@ class LayeringTest {
                 .and()
                 .areDeclaredInClassesThat()
                 .doNotHaveFullyQualifiedName("io.jshmem.Lifecycle")
-                .and()
-                .areDeclaredInClassesThat()
-                .resideOutsideOfPackage("io.jshmem.bench..")
                 .should()
                 .beStatic()
                 .check(PRODUCT);
