@@ -57,6 +57,21 @@ public final class Memory {
 
     /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. */
     public static void write(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
+        // One word is the commonest transfer, and a general copy spends several times as long on choosing a loop.
+        if (bytes != Long.BYTES) {
+            writeAny(heap, offset, local, localOffset, bytes);
+        } else if (local instanceof MemorySegment segment) {
+            heap.set(JAVA_LONG_UNALIGNED, offset, segment.get(JAVA_LONG_UNALIGNED, localOffset));
+        } else if (local instanceof long[] array) {
+            heap.set(JAVA_LONG_UNALIGNED, offset, array[(int) (localOffset >> 3)]);
+        } else if (local instanceof double[] array) {
+            heap.set(JAVA_DOUBLE_UNALIGNED, offset, array[(int) (localOffset >> 3)]);
+        } else {
+            writeAny(heap, offset, local, localOffset, bytes);
+        }
+    }
+
+    private static void writeAny(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
         if (local instanceof MemorySegment segment) {
             MemorySegment.copy(segment, localOffset, heap, offset, bytes);
         } else if (local instanceof long[] array) {
@@ -77,6 +92,20 @@ public final class Memory {
 
     /** Copies from {@code heap} into {@code local}. */
     public static void read(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
+        if (bytes != Long.BYTES) {
+            readAny(heap, offset, local, localOffset, bytes);
+        } else if (local instanceof MemorySegment segment) {
+            segment.set(JAVA_LONG_UNALIGNED, localOffset, heap.get(JAVA_LONG_UNALIGNED, offset));
+        } else if (local instanceof long[] array) {
+            array[(int) (localOffset >> 3)] = heap.get(JAVA_LONG_UNALIGNED, offset);
+        } else if (local instanceof double[] array) {
+            array[(int) (localOffset >> 3)] = heap.get(JAVA_DOUBLE_UNALIGNED, offset);
+        } else {
+            readAny(heap, offset, local, localOffset, bytes);
+        }
+    }
+
+    private static void readAny(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
         if (local instanceof MemorySegment segment) {
             MemorySegment.copy(heap, offset, segment, localOffset, bytes);
         } else if (local instanceof long[] array) {

@@ -74,7 +74,9 @@ final class Lane {
 
     void release() {
         if (++taken % (SLOTS / 2) == 0) {
-            core.signal(theirs, SignalOp.SET, taken, peer);
+            // Not a signal: over the network a credit can wait for a datagram that leaves anyway.
+core.fence();
+core.store(theirs, Long.BYTES, taken, peer);
         }
     }
 

@@ -75,7 +75,7 @@ final class Workspace {
 
     void copy(long dest, long source, long bytes) {
         if (dest != source) {
-            MemorySegment.copy(heap, source, heap, dest, bytes);
+            Memory.write(heap, dest, heap, source, bytes);
         }
     }
 

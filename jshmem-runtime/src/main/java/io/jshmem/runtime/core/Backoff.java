@@ -14,10 +14,17 @@ public final class Backoff implements Waiter {
     private static final int PARK_STEPS = 50;
     private static final long PARK_STEP_NS = 20_000;
 
+    private static final long SWITCH_NS = 2_000;
+    private static final long TIME_SLICE_NS = 300_000;
+    private static final int MOST_CROWDING = 8;
+
     private final JobState job;
     private final @Nullable Transport transport;
     private final Trace trace;
     private final int spins;
+
+    /** Above 0 while recent yields found another PE on this core. A hint, so threads may race on it. */
+    private int crowding;
 
     /** Creates a waiter that yields at once if {@code oversubscribed}, since the awaited PE may need this very core. */
     public Backoff(JobState job, @Nullable Transport transport, Trace trace, boolean oversubscribed) {
@@ -32,7 +39,7 @@ public final class Backoff implements Waiter {
         if (round == 0) {
             trace.beginWait();
         }
-        if (round < spins && transport == null) {
+        if (round < spins && transport == null && crowding == 0) {
             Thread.onSpinWait();
             return round + 1;
         }
@@ -53,10 +60,26 @@ public final class Backoff implements Waiter {
         if (transport != null && transport.progress()) {
             return 1;
         }
-        if (round >= spins) {
-            Thread.yield();
+        if (round >= spins || crowding > 0) {
+            giveWay();
         }
         return round + 1;
+    }
+
+    /**
+     * Yields, and learns from how long that takes whether another PE shares this core, as two often do for a while after
+     * sleeping. Spinning then only keeps the other out. A far longer yield means a computing thread, which must not be
+     * given a time slice at every wait.
+     */
+    private void giveWay() {
+        if (spins == 0) {
+            Thread.yield();
+            return;
+        }
+        long start = System.nanoTime();
+        Thread.yield();
+        long tookNs = System.nanoTime() - start;
+        crowding = tookNs > TIME_SLICE_NS ? 0 : tookNs > SWITCH_NS ? Math.min(MOST_CROWDING, crowding + 2) : Math.max(0, crowding - 1);
     }
 
     @Override

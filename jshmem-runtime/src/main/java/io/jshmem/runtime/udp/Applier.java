@@ -48,7 +48,7 @@ final class Applier {
     private void put(Message message) {
         long offset = message.word(0);
         checkRange(offset, message.dataBytes());
-        MemorySegment.copy(message.data(), message.dataOffset(), heap, offset, message.dataBytes());
+        Memory.write(heap, offset, message.data(), message.dataOffset(), message.dataBytes());
     }
 
     private void putStrided(Message message) {

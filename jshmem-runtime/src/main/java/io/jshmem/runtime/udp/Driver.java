@@ -124,14 +124,14 @@ final class Driver implements AutoCloseable {
     }
 
     ExclusivePublication connect(String endpoint, int mtu, int streamId) {
-        sockets.readData = false;
+        
         return client.addExclusivePublication("aeron:udp?endpoint=" + endpoint + "|mtu=" + mtu, streamId);
     }
 
-    /** Runs the driver once. That sends at most one datagram a peer, and reads at most one a socket. */
-    void cycle(long nowNs, boolean readData, boolean readControl) {
+    /** Runs the driver once. That sends at most one datagram a peer, and acts on loss and flow control. */
+    void cycle(long nowNs,  boolean readControl) {
         this.nowNs = nowNs;
-        sockets.readData = readData;
+        
         sockets.readControl = readControl;
         run(agent);
     }

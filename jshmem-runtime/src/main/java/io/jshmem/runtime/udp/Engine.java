@@ -36,6 +36,10 @@ final class Engine {
     private int opened;
     private long lastTickNs = System.nanoTime();
     private boolean closed;
+private boolean unflushed;
+
+/** Whether the last round found work, so that there may be more without another datagram. */
+private boolean working;
 
     /** Counts operations, so that a quiet can tell which came before it. */
     long stamp;
@@ -139,15 +143,15 @@ final class Engine {
 
     /** Notes that an operation was written. A full datagram leaves now; less waits for company, or the next round. */
     void onSent(Link link, boolean urgent) {
+unflushed = true;
         if (urgent || link.unflushed >= link.mtu) {
             long nowNs = System.nanoTime();
             lastRoundNs = nowNs;
             if (!urgent && nowNs - lastTickNs >= TICK_NS) {
                 round(nowNs);
             } else {
-                flush(nowNs);
-            }
-            link.unflushed = 0;
+                flush(nowNs, false);
+}
         }
         if (backgroundAsleep) {
             backgroundAsleep = false;
@@ -163,29 +167,39 @@ final class Engine {
             watchPeers(Math.min(nowNs - lastTickNs, LONGEST_TICK_NS));
             lastTickNs = nowNs;
         }
-        long sent = sockets.sent;
-        long received = sockets.received;
-        driver.cycle(nowNs, true, tick);
-        boolean worked = false;
-        for (int i = 0; i < streams.size(); i++) {
-            worked |= streams.get(i).poll() > 0;
+        if (tick || unflushed) {
+            flush(nowNs, tick);
         }
-        boolean written = false;
-        for (int i = 0; i < links.size(); i++) {
-            Link link = links.get(i);
-            written |= !link.replies.isEmpty() && link.replies.send(link);
-            link.unflushed = 0;
-        }
-        if (written || sockets.sent != sent) {
-            flush(nowNs);
-        }
-        if (sockets.received != received && sockets.hasSetups()) {
+        boolean arrived = sockets.receive();
+        if (arrived && sockets.hasSetups()) {
             callBackground();
         }
-        if (worked || written) {
+        if (!arrived && !tick && !working) {
+            return false;
+        }
+        boolean handled = false;
+        for (int i = 0; i < streams.size(); i++) {
+            handled |= streams.get(i).poll() > 0;
+        }
+        boolean answered = false;
+        for (int i = 0; i < links.size(); i++) {
+            Link link = links.get(i);
+            answered |= !link.replies.isEmpty() && link.replies.send(link);
+        }
+        if (answered) {
+            flush(nowNs, false);
+        }
+        working = handled || answered;
+        if (working) {
             lastWorkNs = nowNs;
         }
-        return worked || written;
+        return working;
+    }
+
+    /** Asks a peer to confirm all that was sent so far. */
+    void ping(Link link) {
+        link.tryPing(stamp);
+        unflushed = true;
     }
 
     /** Tells whether a round could find work without any datagram arriving. */
@@ -243,12 +257,18 @@ final class Engine {
         wakeBackground.run();
     }
 
-    private void flush(long nowNs) {
-        long before;
-        do {
+    private void flush(long nowNs, boolean readControl) {
+        unflushed = false;
+        long before = sockets.sent;
+        driver.cycle(nowNs, readControl);
+        // Flow control that was just read takes effect in the next cycle.
+        for (boolean again = readControl; again || sockets.sent != before; again = false) {
             before = sockets.sent;
-            driver.cycle(nowNs, false, false);
-        } while (sockets.sent != before);
+            driver.cycle(nowNs, false);
+        }
+        for (int i = 0; i < links.size(); i++) {
+            links.get(i).unflushed = 0;
+        }
     }
 
     private void watchPeers(long elapsedNs) {

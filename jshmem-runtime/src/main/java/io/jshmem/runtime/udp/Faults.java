@@ -1,5 +1,6 @@
 package io.jshmem.runtime.udp;
 
+import java.util.function.Function;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.net.InetSocketAddress;
@@ -31,21 +32,16 @@ final class Faults {
                 : new Faults(loss, disorder, settings.number(Setting.UDP_SEED) * 1_000_003 + socket);
     }
 
-    /** Puts a held datagram in the buffer once another has overtaken it, and returns its source. */
-    @Nullable
-    InetSocketAddress redeliver(ByteBuffer buffer) {
-        InetSocketAddress from = overtaken ? heldFrom : null;
-        if (from != null) {
+    /** Reads a datagram as {@code socket} does, but for the faults. A held one comes once another has overtaken it. */
+    @Nullable InetSocketAddress receive(ByteBuffer buffer, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
+        if (overtaken) {
+            InetSocketAddress late = heldFrom;
             buffer.clear().put(held);
             heldFrom = null;
             overtaken = false;
+            return late;
         }
-        return from;
-    }
-
-    /** Returns the source of the datagram in the buffer, or null if it is lost or comes later. */
-    @Nullable
-    InetSocketAddress filter(ByteBuffer buffer, @Nullable InetSocketAddress from) {
+        InetSocketAddress from = socket.apply(buffer);
         if (from == null || random.nextDouble() < loss) {
             return null;
         }

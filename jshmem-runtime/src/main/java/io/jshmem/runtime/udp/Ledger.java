@@ -35,7 +35,7 @@ final class Ledger {
      * Tells whether the operations up to a stamp are confirmed, and asks the peers that have not been asked. The limit
      * keeps other threads' later operations from holding up a quiet for ever.
      */
-    boolean settle(int pe, long limit, long now) {
+    boolean settle(int pe, long limit, Engine engine) {
         boolean settled = true;
         int left = count;
         for (int i = left - 1; i >= 0; i--) {
@@ -48,7 +48,7 @@ final class Ledger {
             } else if ((pe == ALL || pe == link.pe) && link.requests.acknowledgedStamp < needed) {
                 settled = false;
                 if (link.requests.requestedStamp < needed) {
-                    link.tryPing(now);
+                    engine.ping(link);
                 }
             }
         }

@@ -1,5 +1,9 @@
 package io.jshmem.runtime.udp;
 
+import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.protocol.HeaderFlyweight;
+import org.agrona.BitUtil;
+import org.agrona.BufferUtil;
 import io.aeron.driver.DataPacketDispatcher;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.media.ReceiveChannelEndpoint;
@@ -19,18 +23,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The media driver's sockets: one that receives data, and one a peer that sends data and receives flow control. A cycle of
- * the driver would read them all, which costs more than the rest of a small message; here each cycle says which it wants.
+ * the driver would read them all and run its timers, which costs more than the rest of a small message. So a waiting
+ * thread reads the data socket by itself, and each cycle says whether it wants flow control.
  */
 final class Sockets {
     private static final int MAX_PENDING_SETUPS = 1024;
 
-    boolean readData;
+    
     boolean readControl;
 
-    /** Count datagrams, so that a caller can tell whether a cycle moved one. */
+    /** Counts datagrams, so that a caller can tell whether a cycle sent one. */
     long sent;
-
-    long received;
 
     private final Settings settings;
     private final int streamId;
@@ -56,6 +59,11 @@ final class Sockets {
         return Objects.requireNonNull(data).receiveDatagramChannel();
     }
 
+    /** Gives the driver one datagram from the data socket, and tells whether there was one. */
+    boolean receive() {
+        return Objects.requireNonNull(data).poll();
+    }
+
     boolean hasSetups() {
         return !setups.isEmpty();
     }
@@ -67,37 +75,42 @@ final class Sockets {
 
     private final class DataSocket extends ReceiveChannelEndpoint {
         private final @Nullable Faults faults = Faults.of(settings, nextSocket++);
+        private final ByteBuffer bytes = BufferUtil.allocateDirectAligned(1 << 16, BitUtil.CACHE_LINE_LENGTH);
+        private final UnsafeBuffer buffer = new UnsafeBuffer(bytes);
+        private final DataHeaderFlyweight header = new DataHeaderFlyweight(buffer);
 
-        DataSocket(
-                UdpChannel channel,
-                DataPacketDispatcher dispatcher,
-                AtomicCounter status,
-                MediaDriver.Context context) {
+        DataSocket(UdpChannel channel, DataPacketDispatcher dispatcher, AtomicCounter status, MediaDriver.Context context) {
             super(channel, dispatcher, status, context);
         }
 
         @Override
-        public @Nullable InetSocketAddress receive(ByteBuffer buffer) {
-            if (!readData) {
-                return null;
-            }
-            InetSocketAddress from = faults == null ? null : faults.redeliver(buffer);
-            if (from == null) {
-                from = faults == null ? super.receive(buffer) : faults.filter(buffer, super.receive(buffer));
-            }
-            received += from == null ? 0 : 1;
-            return from;
+        public @Nullable InetSocketAddress receive(ByteBuffer driversBuffer) {
+            return null;
         }
 
-        @Override
-        public void onSetupMessage(
-                SetupFlyweight header, UnsafeBuffer buffer, int length, InetSocketAddress from, int index) {
-            if (length >= SetupFlyweight.HEADER_LENGTH
-                    && header.streamId() == streamId
-                    && setups.size() < MAX_PENDING_SETUPS) {
-                UnsafeBuffer copy = new UnsafeBuffer(new byte[SetupFlyweight.HEADER_LENGTH]);
-                copy.putBytes(0, buffer, 0, copy.capacity());
-                setups.add(() -> super.onSetupMessage(new SetupFlyweight(copy), copy, copy.capacity(), from, index));
+        boolean poll() {
+            InetSocketAddress from = faults == null ? super.receive(bytes) : faults.receive(bytes, super::receive);
+            if (from == null) {
+                return false;
+            }
+            int length = bytes.position();
+            if (length < DataHeaderFlyweight.HEADER_LENGTH || !isValidFrame(buffer, length)) {
+                return true;
+            }
+            int type = header.headerType();
+            if (type == HeaderFlyweight.HDR_TYPE_DATA || type == HeaderFlyweight.HDR_TYPE_PAD) {
+                onDataPacket(header, buffer, length, from, 0);
+            } else if (type == HeaderFlyweight.HDR_TYPE_SETUP && length >= SetupFlyweight.HEADER_LENGTH) {
+                queueSetup(from);
+            }
+            return true;
+        }
+
+        private void queueSetup(InetSocketAddress from) {
+            SetupFlyweight setup = new SetupFlyweight(new UnsafeBuffer(new byte[SetupFlyweight.HEADER_LENGTH]));
+            setup.putBytes(0, buffer, 0, setup.capacity());
+            if (setup.streamId() == streamId && setups.size() < MAX_PENDING_SETUPS) {
+                setups.add(() -> onSetupMessage(setup, setup, setup.capacity(), from, 0));
             }
         }
     }
@@ -121,11 +134,7 @@ final class Sockets {
             if (!readControl) {
                 return null;
             }
-            InetSocketAddress from = faults == null ? null : faults.redeliver(buffer);
-            if (from == null) {
-                from = faults == null ? super.receive(buffer) : faults.filter(buffer, super.receive(buffer));
-            }
-            return from;
+            return faults == null ? super.receive(buffer) : faults.receive(buffer, super::receive);
         }
     }
 }

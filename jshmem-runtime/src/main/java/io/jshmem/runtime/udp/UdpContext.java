@@ -175,7 +175,7 @@ final class UdpContext implements ContextCore {
             engine.lock();
             try {
                 limit = Math.min(limit, engine.stamp);
-                if (ledger.settle(pe, limit, engine.stamp)) {
+                if (ledger.settle(pe, limit, engine)) {
                     break;
                 }
             } finally {

@@ -1,0 +1,20 @@
+/** The mechanism behind {@code io.jshmem}. It exports nothing: programs reach it through that module. */
+module io.jshmem.runtime {
+    requires transitive io.jshmem;
+    requires io.aeron.client;
+    requires io.aeron.driver;
+    requires io.netty.buffer;
+    requires io.netty.codec;
+    requires io.netty.common;
+    requires io.netty.transport;
+    requires java.management;
+    requires jdk.jfr;
+    requires jdk.net;
+    requires jdk.unsupported;
+    requires org.agrona;
+
+    provides io.jshmem.spi.JobLauncher with
+            io.jshmem.runtime.job.ProcessJobLauncher;
+    provides io.jshmem.spi.RuntimeProvider with
+            io.jshmem.runtime.Provider;
+}
