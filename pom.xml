@@ -135,6 +135,11 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.12.0</version>
           <configuration>
+            <!-- Not as a module, whose descriptor Maven's own JDK may be too old to read. -->
+            <legacyMode>true</legacyMode>
+            <sourceFileExcludes>
+              <sourceFileExclude>module-info.java</sourceFileExclude>
+            </sourceFileExcludes>
             <doclint>all,-missing</doclint>
             <quiet>true</quiet>
             <detectOfflineLinks>false</detectOfflineLinks>
@@ -166,8 +171,9 @@
           </executions>
         </plugin>
         <plugin>
+          <!-- Later versions read module-info.class with Maven's own JDK, which may be too old for it. -->
           <artifactId>maven-jar-plugin</artifactId>
-          <version>3.5.0</version>
+          <version>3.0.2</version>
           <configuration>
             <archive>
               <manifest>
