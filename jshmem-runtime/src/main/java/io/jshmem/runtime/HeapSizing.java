@@ -15,36 +15,55 @@ final class HeapSizing {
     /** Kept free for each PE's world and shared teams. */
     private static final long RESERVE = 256 << 10;
 
-    private HeapSizing() {}
+    /** Aeron's control file and loss report. */
+private static final long CONTROL_FILES = 13 << 20;
+
+private static final long TERMS_A_PEER = 6;
+
+private HeapSizing() {}
 
     /** Returns a size that fits every host, given the facts of each host's PEs. */
     static long capacity(Settings settings, Collection<List<HostFacts>> hosts) {
-        boolean given = settings.isSet(Setting.HEAP_SIZE);
+        long network = networkBytes(settings, hosts);
+boolean given = settings.isSet(Setting.HEAP_SIZE);
         long capacity = given ? settings.bytes(Setting.HEAP_SIZE) : DEFAULT_BYTES;
         for (List<HostFacts> pes : hosts) {
             long free = Long.MAX_VALUE;
             for (HostFacts pe : pes) {
                 free = Math.min(free, pe.freeBytes());
             }
-            long room = free / pes.size() - RESERVE;
+            long room = free / pes.size() - RESERVE - network;
             if (!given) {
-                // Half stays free for teams, network buffers and other programs.
+                // Half stays free for teams, further peers and other programs.
                 capacity = Math.min(capacity, Math.max(PAGE, room / 2 & -PAGE));
             }
             if (capacity > room) {
                 BigInteger needed = BigInteger.valueOf(capacity)
-                        .add(BigInteger.valueOf(RESERVE))
+                        .add(BigInteger.valueOf(RESERVE + network))
                         .multiply(BigInteger.valueOf(pes.size()));
-                throw new ShmemException("the heaps of " + pes.size() + " PEs on "
+                throw new ShmemException((network == 0 ? "the heaps of " : "the heaps and network buffers of ") + pes.size() + " PEs on "
                         + pes.getFirst().host() + " need " + needed
                         + " bytes in " + settings.shmDirectory() + ", which has " + free + " free; "
                         + (given
                                 ? "lower " + settings.describe(Setting.HEAP_SIZE)
                                         + " with --heap or SHMEM_SYMMETRIC_SIZE, "
                                 : "")
-                        + "enlarge the folder (docker: --shm-size), or set shm.dir to another");
+                        + (network == 0 ? "" : "lower udp.term, ") + "enlarge the folder (docker: --shm-size), or set shm.dir to another");
             }
         }
         return Math.ceilDiv(capacity, PAGE) * PAGE;
+    }
+
+    /** Returns what the UDP transport takes on a PE that talks to the partners of collectives, or 0 if there is none. */
+    private static long networkBytes(Settings settings, Collection<List<HostFacts>> hosts) {
+        int nPes = 0;
+        for (List<HostFacts> pes : hosts) {
+            nPes += pes.size();
+        }
+        if (nPes == 1 || (hosts.size() == 1 && !settings.is(Setting.TRANSPORT, "udp") && !settings.isSet(Setting.SHM_GROUPS))) {
+            return 0;
+        }
+        int peers = Math.min(nPes - 1, 2 * (Integer.SIZE - Integer.numberOfLeadingZeros(nPes - 1)));
+        return CONTROL_FILES + peers * TERMS_A_PEER * Math.min(settings.bytes(Setting.UDP_TERM), 1L << 30);
     }
 }

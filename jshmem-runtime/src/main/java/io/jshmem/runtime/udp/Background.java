@@ -62,7 +62,7 @@ final class Background implements AutoCloseable {
                 step();
             }
         } catch (IOException | RuntimeException | Error e) {
-            engine.fail("lost its network thread: " + e);
+            engine.fail("lost its network thread: " + Driver.explain(e));
         }
     }
 

@@ -153,6 +153,12 @@ final class Driver implements AutoCloseable {
         }
     }
 
+    /** Describes an error, with the mend for the one that users meet. */
+    static String explain(Throwable error) {
+        boolean full = String.valueOf(error.getMessage()).contains("insufficient usable storage");
+        return error + (full ? ". The shared-memory folder has no room for another peer: enlarge it, lower udp.term, or set shm.dir" : "");
+    }
+
     private int run(Agent work) {
         try {
             return work.doWork();

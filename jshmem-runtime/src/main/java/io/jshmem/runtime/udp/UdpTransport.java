@@ -26,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts and stops one PE's end of the network. */
 public final class UdpTransport implements Transport {
-    /** Aeron's control file and loss report. */
-    private static final long FIXED_BYTES = 13 << 20;
+    
 
     private static final long STAGE_BYTES = 1 << 20;
     private static final long RECENT_NS = 200_000;
@@ -61,7 +60,7 @@ public final class UdpTransport implements Transport {
         int streamId = credentials.streamId(nonce);
         try {
             Sizes sizes = Sizes.probe(settings, host);
-            checkSpace(FIXED_BYTES + 6L * sizes.term());
+            
             Runtime.getRuntime().addShutdownHook(cleaner);
             Files.createDirectory(
                     directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -87,17 +86,8 @@ public final class UdpTransport implements Transport {
         }
     }
 
-    private void checkSpace(long needed) {
-        long free = settings.shmDirectory().toFile().getUsableSpace();
-        if (free < needed) {
-            throw new ShmemException("the UDP transport of PE " + myPe + " needs " + needed + " bytes in "
-                    + settings.shmDirectory() + ", which has " + free
-                    + " free; enlarge it, lower udp.term, or set shm.dir to another folder");
-        }
-    }
-
     private void onFailure(Throwable error) {
-        job.fail("the UDP transport of PE " + myPe + " failed: " + error);
+        job.fail("the UDP transport of PE " + myPe + " failed: " + Driver.explain(error));
     }
 
     @Override
