@@ -14,7 +14,9 @@ import io.jshmem.Team;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -136,6 +138,7 @@ class HeapSizeTest {
                         .localSegment()
                         .fill((byte) 1);
             });
+            Shmem.runThreads(3, config, Cramped::fillWithTeams);
             // The network's buffers are in the same folder, and grow with the peers.
             Shmem.runThreads(2, config.withTransport("udp"), Jobs::ring);
             assertThatThrownBy(() ->
@@ -153,6 +156,20 @@ class HeapSizeTest {
             Files.delete(folder.resolve("hog"));
             assertThat(folder.toFile().getUsableSpace()).isEqualTo(64 << 20);
             IO.println("ok");
+        }
+
+        /** Teams end with an exception on every PE, and churn would end the same way if a destroyed team leaked. */
+        private static void fillWithTeams(Shmem shmem) {
+            Suite.run(shmem, Suite.select(List.of("team.churn")), line -> {});
+            List<Team> teams = new ArrayList<>();
+            Expect.refused(
+                    HeapFullException.class,
+                    () -> Stream.generate(() -> shmem.world().split(0, 0)).forEach(teams::add));
+            assertThat(shmem.world().reduce(ReduceOp.MIN, teams.size()))
+                    .isEqualTo(teams.size())
+                    .isGreaterThan(256);
+            teams.forEach(Team::destroy);
+            assertThat(shmem.world().split(0, 0).reduce(ReduceOp.SUM, 1)).isEqualTo(3);
         }
     }
 }
