@@ -79,7 +79,9 @@ class HarnessTest {
 
         assertThat(found.rows().getFirst().meanNs()).isGreaterThanOrEqualTo(2e6);
         assertThat(found.rows().getFirst().spread().p50Ns()).isGreaterThanOrEqualTo(1e6);
-        assertThat(found.rows().getFirst().spread().maxNs()).as("the other PE's samples").isGreaterThanOrEqualTo(2e6);
+        assertThat(found.rows().getFirst().spread().maxNs())
+                .as("the other PE's samples")
+                .isGreaterThanOrEqualTo(2e6);
     }
 
     @Test
