@@ -14,6 +14,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        System.setProperty("java.util.logging.SimpleFormatter.format", "jshmemrun: warning: %5$s%n");
         System.exit(run(List.of(args)));
     }
 

@@ -22,9 +22,10 @@ class EndingsIT extends Workbench {
         assertThat(shm).isEmptyDirectory();
     }
 
-    @Test
-    void aThrowShowsOneTraceAndNamesThePe() throws Exception {
-        Run run = scenario("-np 3", "throw").exits(1);
+    @ParameterizedTest
+    @ValueSource(strings = {"throw", "throw-and-linger"})
+    void aThrowShowsOneTraceAndNamesThePe(String how) throws Exception {
+        Run run = scenario("-np 3", how).exits(1);
 
         assertThat(run.err()).containsOnlyOnce("Exception in thread").contains("Scenarios.leave");
         assertThat(run.err().lines().toList().getLast())

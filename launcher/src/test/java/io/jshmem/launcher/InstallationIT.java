@@ -76,8 +76,14 @@ class InstallationIT extends Workbench {
     void aCloneBuildsItselfOnFirstUseAndAfterAChange() throws Exception {
         environment.put("JSHMEMRUN_CACHE", "off");
         environment.put("JAVA_HOME", "/no/such/jdk");
-        start("git", "-c", "safe.directory=*", "clone", "--quiet", ROOT.toUri().toString(), "my clone")
-                .exits(0);
+        // A repository of its own, so that the test sees the working tree and needs no history.
+        String commitAndClone = """
+                git init --quiet --bare origin
+                git --git-dir=origin --work-tree="$1" add --all
+                git --git-dir=origin --work-tree="$1" -c user.name=test -c user.email=test@localhost commit --quiet -m all
+                git clone --quiet "file://$PWD/origin" 'my clone'
+                """;
+        start("sh", "-ec", commitAndClone, "sh", ROOT.toString()).exits(0);
         Path script = folder.resolve("my clone/jshmemrun");
 
         assertRunsTheBenchmarks(script);

@@ -105,6 +105,13 @@ class ProgramsIT extends Workbench {
     }
 
     @Test
+    void aMistypedVariableIsWarnedOfOnceAndACollectorMayComeFromTheEnvironment() throws Exception {
+        environment.putAll(Map.of("JSHMEM_HAEP_SIZE", "1m", "JAVA_TOOL_OPTIONS", "-XX:+UseG1GC"));
+
+        assertThat(scenario("-np 2", "ring").exits(0).err()).containsOnlyOnce("did you mean JSHMEM_HEAP_SIZE?");
+    }
+
+    @Test
     void standardInputGoesToPe0() throws Exception {
         Run run = scenario("-np 2", "checksum");
         try (OutputStream input = run.process().getOutputStream()) {

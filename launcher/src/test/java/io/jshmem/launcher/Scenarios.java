@@ -28,6 +28,11 @@ final class Scenarios {
             case "checksum" -> checksum();
             case "hold" -> Shmem.run(Scenarios::hold);
             case "idle" -> idle();
+            case "throw-and-linger" -> {
+                Shmem shmem = Shmem.init();
+                new Thread(Scenarios::sleep).start();
+                leave(shmem, args);
+            }
             case "skip-init" -> {
                 if (launchedPe() != 1) {
                     Shmem.run(Shmem::barrierAll);

@@ -39,6 +39,25 @@ public final class Bootstraps {
             }
         });
         HubSession session = new HubSession(client, ticket.nPes(), "the launcher", true, listener);
-        return new HubBootstrap(ticket, secret, client.localAddress(), session, () -> {});
+        return new HubBootstrap(ticket, secret, client.localAddress(), session, abortIfCallerDies(session));
+    }
+
+    /**
+     * Without this, a PE that throws between init and close would hang the job for as long as another of its threads
+     * kept the JVM alive. Returns what undoes it.
+     */
+    private static Runnable abortIfCallerDies(HubSession session) {
+        Thread caller = Thread.currentThread();
+        Thread.UncaughtExceptionHandler usual = caller.getUncaughtExceptionHandler();
+        Thread.UncaughtExceptionHandler aborting = (thread, failure) -> {
+            session.abort(failure.toString());
+            usual.uncaughtException(thread, failure);
+        };
+        caller.setUncaughtExceptionHandler(aborting);
+        return () -> {
+            if (aborting.equals(caller.getUncaughtExceptionHandler())) {
+                caller.setUncaughtExceptionHandler(usual);
+            }
+        };
     }
 }

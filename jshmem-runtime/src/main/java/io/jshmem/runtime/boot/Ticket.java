@@ -1,5 +1,6 @@
 package io.jshmem.runtime.boot;
 
+import io.jshmem.runtime.settings.Settings;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
@@ -8,7 +9,7 @@ import java.net.InetSocketAddress;
  * inherit. The secret travels in the environment, which other users cannot read.
  */
 public record Ticket(int pe, int nPes, InetSocketAddress hub, String hostName) {
-    public static final String PROPERTY = "jshmemrun.ticket";
+    public static final String PROPERTY = Settings.TICKET_PROPERTY;
     public static final String SECRET_VARIABLE = "JSHMEMRUN_SECRET";
 
     static Ticket parse(String text) {

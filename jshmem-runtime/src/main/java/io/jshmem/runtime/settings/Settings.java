@@ -20,6 +20,9 @@ import java.util.stream.Stream;
  * @param values an entry for each setting
  */
 public record Settings(Map<Setting, Value> values) {
+    /** Set in a PE that jshmem launched. Its launcher has given the warnings already, once for the whole job. */
+    public static final String TICKET_PROPERTY = "jshmemrun.ticket";
+
     private static final long MAX_FILE_BYTES = 1 << 20;
 
     /** A value, and where it came from in words that fit a message. */
@@ -42,7 +45,7 @@ public record Settings(Map<Setting, Value> values) {
     public static Settings load(
             Map<String, String> environment, Properties properties, Map<String, String> overrides, String origin) {
         Map<Setting, Value> given = new EnumMap<>(Setting.class);
-        readEnvironment(environment, given);
+        readEnvironment(environment, given, !properties.containsKey(TICKET_PROPERTY));
         for (String name : properties.stringPropertyNames()) {
             if (name.startsWith("jshmem.")) {
                 given.put(named(name, "-D" + name), new Value(properties.getProperty(name), "-D" + name));
@@ -76,7 +79,7 @@ public record Settings(Map<Setting, Value> values) {
         return new Value(text, value.source());
     }
 
-    private static void readEnvironment(Map<String, String> environment, Map<Setting, Value> into) {
+    private static void readEnvironment(Map<String, String> environment, Map<Setting, Value> into, boolean warn) {
         for (String name : List.of("SMA_SYMMETRIC_SIZE", "SHMEM_SYMMETRIC_SIZE")) {
             String text = environment.get(name);
             if (text != null) {
@@ -92,7 +95,9 @@ public record Settings(Map<Setting, Value> values) {
                 into.put(named(name, "the environment"), new Value(entry.getValue(), name));
             } catch (ShmemException unknown) {
                 // Only a warning: users' own scripts may have variables such as JSHMEM_HOME.
-                System.getLogger("io.jshmem").log(System.Logger.Level.WARNING, unknown.getMessage());
+                if (warn) {
+                    System.getLogger("io.jshmem").log(System.Logger.Level.WARNING, unknown.getMessage());
+                }
             }
         }
     }

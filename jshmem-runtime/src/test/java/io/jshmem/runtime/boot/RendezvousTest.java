@@ -65,7 +65,7 @@ class RendezvousTest implements Bootstrap.Listener {
         assertThat(heard).isEmpty();
         assertThat(Thread.getAllStackTraces().keySet())
                 .noneMatch(
-                        thread -> !before.contains(thread) && thread.getName().startsWith("jshmem"));
+                        thread -> !before.contains(thread) && thread.getName().matches("jshmem.*|.*Event(Executor|Loop).*"));
     }
 
     @Test

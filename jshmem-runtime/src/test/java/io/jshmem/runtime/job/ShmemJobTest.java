@@ -64,7 +64,7 @@ class ShmemJobTest {
         assertThat(shm).isEmptyDirectory();
         assertThat(Thread.getAllStackTraces().keySet())
                 .noneMatch(
-                        thread -> !before.contains(thread) && thread.getName().startsWith("jshmem"));
+                        thread -> !before.contains(thread) && thread.getName().matches("jshmem.*|.*Event(Executor|Loop).*"));
     }
 
     @Test
