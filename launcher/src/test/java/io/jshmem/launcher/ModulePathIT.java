@@ -34,17 +34,24 @@ class ModulePathIT extends Workbench {
                 """);
         String modules;
         try (Stream<Path> jars = Files.list(ROOT.resolve("launcher/target/lib"))) {
-            modules = jars.filter(jar -> jar.getFileName().toString().matches("(jshmem-(api|runtime)|aeron|agrona|netty|jspecify).*"))
+            modules = jars.filter(jar -> jar.getFileName()
+                            .toString()
+                            .matches("(jshmem-(api|runtime)|aeron|agrona|netty|jspecify).*"))
                     .map(Path::toString)
                     .collect(Collectors.joining(File.pathSeparator));
         }
-        start(BIN.resolve("javac").toString(), "-p", modules, "-d", "out", "src/module-info.java", "src/app/Main.java").exits(0);
+        start(BIN.resolve("javac").toString(), "-p", modules, "-d", "out", "src/module-info.java", "src/app/Main.java")
+                .exits(0);
         String java = BIN.resolve("java").toString();
         String path = modules + File.pathSeparator + folder.resolve("out");
         String flag = "--add-opens java.base/jdk.internal.misc=org.agrona";
 
-        assertThat(start(java, "-p", path, "-m", "app/app.Main", "parent").exits(1).err()).contains(flag);
-        Run run = start(java, flag.replace(' ', '='), "-p", path, "-m", "app/app.Main", "parent").exits(0);
+        assertThat(start(java, "-p", path, "-m", "app/app.Main", "parent")
+                        .exits(1)
+                        .err())
+                .contains(flag);
+        Run run = start(java, flag.replace(' ', '='), "-p", path, "-m", "app/app.Main", "parent")
+                .exits(0);
         assertThat(run.lines()).containsExactlyInAnyOrder("udp 3", "udp 3", "udp 3", "shm 2", "shm 2");
         assertThat(run.err()).isEmpty();
     }

@@ -50,7 +50,8 @@ public final class PeGroup implements AutoCloseable {
             throw new IOException("there is no working directory " + command.directory() + "; choose one with --wdir");
         }
         if (!Files.isWritable(programJar.resolveSibling(""))) {
-            throw new IOException("cannot write to " + programJar.getParent() + "; set shm.dir to a folder for heap files");
+            throw new IOException(
+                    "cannot write to " + programJar.getParent() + "; set shm.dir to a folder for heap files");
         }
         if (command.programJar().length > 0) {
             Files.createFile(

@@ -64,8 +64,8 @@ class RendezvousTest implements Bootstrap.Listener {
         assertThat(jobIds).hasSize(10);
         assertThat(heard).isEmpty();
         assertThat(Thread.getAllStackTraces().keySet())
-                .noneMatch(
-                        thread -> !before.contains(thread) && thread.getName().matches("jshmem.*|.*Event(Executor|Loop).*"));
+                .noneMatch(thread ->
+                        !before.contains(thread) && thread.getName().matches("jshmem.*|.*Event(Executor|Loop).*"));
     }
 
     @Test

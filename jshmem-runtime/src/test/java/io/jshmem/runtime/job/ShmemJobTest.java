@@ -63,8 +63,8 @@ class ShmemJobTest {
         assertThat(result.output().lines()).hasSize(2);
         assertThat(shm).isEmptyDirectory();
         assertThat(Thread.getAllStackTraces().keySet())
-                .noneMatch(
-                        thread -> !before.contains(thread) && thread.getName().matches("jshmem.*|.*Event(Executor|Loop).*"));
+                .noneMatch(thread ->
+                        !before.contains(thread) && thread.getName().matches("jshmem.*|.*Event(Executor|Loop).*"));
     }
 
     @Test
