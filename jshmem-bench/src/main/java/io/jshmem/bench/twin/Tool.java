@@ -53,7 +53,7 @@ final class Tool {
             throw new IOException("interrupted while " + command.getFirst() + " ran", e);
         } finally {
             end(process);
-            Runtime.getRuntime().removeShutdownHook(hook);
+            ShutdownHooks.remove(hook);
         }
     }
 

@@ -71,7 +71,7 @@ public final class Twin {
             return launch(ours, build(ours, folder, tool), folder, tool);
         } finally {
             delete(folder);
-            Runtime.getRuntime().removeShutdownHook(hook);
+            ShutdownHooks.remove(hook);
         }
     }
 
