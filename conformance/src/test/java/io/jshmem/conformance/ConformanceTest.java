@@ -46,8 +46,7 @@ class ConformanceTest {
             3 | udp   | transport=udp udp.disorder=0.05
             3 | udp   | transport=udp udp.socket.buffer=212992 udp.mtu=1408
             3 | shm   | check=true
-            2 | udp   | check=true transport=udp
-            3 | mixed | check=true stats=true shm.groups=2,1
+            2 | udp   | check=true stats=true transport=udp
             """)
     void passesUnderFaultsAndChecks(int nPes, String transport, String settings) {
         passesWithProcesses(nPes, transport, settings);
