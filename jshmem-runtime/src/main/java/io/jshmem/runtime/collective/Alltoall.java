@@ -23,7 +23,7 @@ final class Alltoall {
         boolean contiguous = destStride == width && sourceStride == width;
         if (contiguous && group.size <= FULLY_LANED && (block <= group.eager || !group.local)) {
             pairwise(dest, source, block);
-        } else if (block * (group.size / 2) <= group.eager) {
+        } else if (block * Math.max(1, group.size / 2) <= group.eager) {
             bruck(dest, destStride, source, sourceStride, width, count);
         } else {
             read(dest, destStride, source, sourceStride, width, count);

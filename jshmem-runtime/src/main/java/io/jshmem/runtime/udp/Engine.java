@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A PE's links and streams, the lock that guards them, and the round of work that moves them on. */
-final class Engine {
+final class Engine implements AutoCloseable {
     /** How often flow control is read and timers run. Between those times a round is one system call. */
     private static final long TICK_NS = 10_000;
 
@@ -117,7 +117,8 @@ private boolean working;
     }
 
     /** Waits for the lock's holder, and lets nobody in again. */
-    void close() {
+    @Override
+public void close() {
         while (!locked.compareAndSet(false, true)) {
             Thread.yield();
         }

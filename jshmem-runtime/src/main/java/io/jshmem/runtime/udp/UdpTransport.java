@@ -169,11 +169,8 @@ public final class UdpTransport implements Transport {
     public void close() {
         // Aeron's client takes an interrupt for an error.
         boolean interrupted = Thread.interrupted();
-        try (Driver _ = driver;
-                Background _ = background) {
-            if (engine != null) {
-                engine.close();
-            }
+        try (Driver _ = driver; Engine _ = engine; Background _ = background) {
+// Closed in reverse order, so that no thread is left in the driver.
         } catch (IOException e) {
             throw new ShmemException("cannot close the UDP transport: " + e, e);
         } finally {
