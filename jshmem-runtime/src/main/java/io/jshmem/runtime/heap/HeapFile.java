@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
 
 /**
  * One PE's sparse heap file, and its mappings of the files of the PEs beside it.
@@ -104,7 +105,7 @@ public final class HeapFile implements AutoCloseable {
     }
 
     /** Puts pages behind a range. A write reports a full file system as an error, where a store would be a SIGBUS. */
-    synchronized void commit(long from, long to) {
+    synchronized void commit(long from, long to, LongConsumer reached) {
         long free = path.resolveSibling("").toFile().getUsableSpace();
         try {
             if (to - from > free) {
@@ -113,6 +114,8 @@ public final class HeapFile implements AutoCloseable {
             file.seek(padding + from);
             for (long left = to - from; left > 0; left -= ZEROS.length) {
                 file.write(ZEROS, 0, (int) Math.min(left, ZEROS.length));
+                // Pages stay when a later write fails, so the next request must not ask for them again.
+                reached.accept(Math.min(to, to - left + ZEROS.length));
             }
         } catch (IOException e) {
             throw new HeapFullException(path.getParent() + " has no room for " + (to - from) + " more bytes of heap ("

@@ -83,12 +83,11 @@ public final class Region {
         if (offset + bytes > committed) {
             long end = Math.min(start + size, Allocator.roundUp(offset + bytes, COMMIT_STEP));
             try {
-                file.commit(committed, end);
+                file.commit(committed, end, reached -> committed = reached);
             } catch (HeapFullException e) {
                 allocator.free(offset, bytes);
                 throw e;
             }
-            committed = end;
         }
         fill(offset, dirty);
     }
