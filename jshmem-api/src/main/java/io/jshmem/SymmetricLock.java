@@ -15,11 +15,12 @@ import org.jspecify.annotations.Nullable;
  * have to leave it: they take the lock when nobody holds or awaits it.
  */
 public final class SymmetricLock implements Lock {
-    // An MCS queue: each PE waits on a word of its own. Words hold a PE number plus one, a cache line apart.
+    // An MCS queue: each PE waits on a word of its own. TAIL and NEXT hold a PE number plus one.
+// NEXT and GRANTED share a cache line, since a PE that hands over and queues again writes both.
     private static final int TAIL = 0;
     private static final int NEXT = 8;
-    private static final int GRANTED = 16;
-    static final int WORDS = 24;
+    private static final int GRANTED = 9;
+static final int WORDS = 16;
 
     final SymmetricLongArray words;
     private final Signal granted;
