@@ -1,6 +1,6 @@
 package io.jshmem.runtime.udp;
 
-import static io.jshmem.runtime.udp.MalformedMessageException.unless;
+import static io.jshmem.runtime.udp.Message.require;
 
 import io.jshmem.SignalOp;
 import io.jshmem.spi.AtomicOp;
@@ -25,7 +25,7 @@ final class Applier {
     /** Applies a message and queues its answer, if it has one. */
     void apply(Message message, Replies replies) {
         Message.Code code = message.code();
-        unless(!code.isRequest() || replies.hasRoom(), "number of open requests", Requests.CAPACITY + 1);
+        require(!code.isRequest() || replies.hasRoom(), "number of open requests", Requests.CAPACITY + 1);
         // Keeps a stream's writes in order on CPUs that would not, which is all that a fence asks for.
         VarHandle.releaseFence();
         switch (code) {
@@ -41,7 +41,7 @@ final class Applier {
                 replies.addData(message.word(0), message.word(1), message.word(2), message.word(3));
             }
             case PING -> replies.addValue(0);
-            default -> unless(false, "code", code.ordinal());
+            default -> require(false, "code", code.ordinal());
         }
     }
 
@@ -53,7 +53,7 @@ final class Applier {
 
     private void putStrided(Message message) {
         long block = message.word(2);
-        unless(block > 0 && message.dataBytes() % block == 0, "block size", block);
+        require(block > 0 && message.dataBytes() % block == 0, "block size", block);
         long blocks = message.dataBytes() / block;
         checkBlocks(message.word(0), message.word(1), block, blocks);
         StridedCopy.write(
@@ -63,13 +63,13 @@ final class Applier {
     private void putSignal(Message message) {
         long signal = message.word(1);
         checkAligned(signal, Long.BYTES);
-        unless(message.op() >= 0 && message.op() < SIGNALS.length, "signal operation", message.op());
+        require(message.op() >= 0 && message.op() < SIGNALS.length, "signal operation", message.op());
         put(message);
         Memory.signal(heap, signal, SIGNALS[message.op()], message.word(2));
     }
 
     private long atomic(Message message, long expected) {
-        unless(message.op() >= 0 && message.op() < ATOMICS.length, "atomic operation", message.op());
+        require(message.op() >= 0 && message.op() < ATOMICS.length, "atomic operation", message.op());
         return ATOMICS[message.op()].apply(
                 heap, scalar(message, Integer.BYTES), message.width(), message.word(1), expected);
     }
@@ -77,25 +77,25 @@ final class Applier {
     /** Returns the checked offset of a scalar. */
     private long scalar(Message message, int narrowest) {
         int width = message.width();
-        unless(width >= narrowest && width <= Long.BYTES && Integer.bitCount(width) == 1, "width", width);
+        require(width >= narrowest && width <= Long.BYTES && Integer.bitCount(width) == 1, "width", width);
         checkAligned(message.word(0), width);
         return message.word(0);
     }
 
     private void checkAligned(long offset, int width) {
         checkRange(offset, width);
-        unless((offset & (width - 1)) == 0, "alignment of offset", offset);
+        require((offset & (width - 1)) == 0, "alignment of offset", offset);
     }
 
     private void checkRange(long offset, long bytes) {
-        unless(offset >= 0 && offset <= heapBytes - bytes, "offset", offset);
+        require(offset >= 0 && offset <= heapBytes - bytes, "offset", offset);
     }
 
     private void checkBlocks(long offset, long stride, long block, long blocks) {
-        unless(block > 0 && block <= heapBytes, "block size", block);
+        require(block > 0 && block <= heapBytes, "block size", block);
         checkRange(offset, block);
-        unless(blocks == 1 || stride >= block, "stride", stride);
-        unless(
+        require(blocks == 1 || stride >= block, "stride", stride);
+        require(
                 blocks == 1 || (blocks > 1 && blocks - 1 <= (heapBytes - offset - block) / stride),
                 "block count",
                 blocks);

@@ -18,6 +18,9 @@ final class Engine implements AutoCloseable {
     /** A longer gap between ticks means that this PE was stopped, which is not the peer's silence. */
     private static final long LONGEST_TICK_NS = 200_000_000;
 
+    /** Small operations leave in batches of this size at most, so that the peer applies one while the next is written. */
+    private static final int BATCH_BYTES = 16 << 10;
+
     private final int myPe;
     private final List<Address> addresses;
     private final MemorySegment heap;
@@ -142,10 +145,10 @@ public void close() {
         return link;
     }
 
-    /** Notes that an operation was written. A full datagram leaves now; less waits for company, or the next round. */
+    /** Notes that an operation was written. A full batch leaves now; less waits for company, or the next round. */
     void onSent(Link link, boolean urgent) {
 unflushed = true;
-        if (urgent || link.unflushed >= link.mtu) {
+        if (urgent || link.unflushed >= Math.min(link.mtu, BATCH_BYTES)) {
             long nowNs = System.nanoTime();
             lastRoundNs = nowNs;
             if (!urgent && nowNs - lastTickNs >= TICK_NS) {

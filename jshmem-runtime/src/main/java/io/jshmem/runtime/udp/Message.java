@@ -96,18 +96,25 @@ final class Message {
      * @throws MalformedMessageException unless it has this version, a known code, that code's length and this target
      */
     void read(DirectBuffer received, int start, int length, int target) {
-        MalformedMessageException.unless(length >= WORDS, "length", length);
-        MalformedMessageException.unless(
+        require(length >= WORDS, "length", length);
+        require(
                 received.getByte(start) == VERSION, "protocol version", received.getByte(start));
         int ordinal = received.getByte(start + 1);
-MalformedMessageException.unless(ordinal >= 0 && ordinal < CODES.length, "code", ordinal);
-        MalformedMessageException.unless(received.getInt(start + 4) == target, "target PE", received.getInt(start + 4));
+require(ordinal >= 0 && ordinal < CODES.length, "code", ordinal);
+        require(received.getInt(start + 4) == target, "target PE", received.getInt(start + 4));
         this.buffer = (MutableDirectBuffer) received;
         this.start = start;
         this.length = length;
         this.code = CODES[ordinal];
-        MalformedMessageException.unless(
+        require(
                 code.hasData ? length >= code.header : length == code.header, "length", length);
+    }
+
+    /** Rejects a message for one of its fields. It is not on the exception, whose methods C2 would not inline. */
+    static void require(boolean valid, String field, long value) {
+        if (!valid) {
+            throw new MalformedMessageException(field, value);
+        }
     }
 
     Code code() {

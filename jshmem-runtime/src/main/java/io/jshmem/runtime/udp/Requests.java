@@ -1,6 +1,6 @@
 package io.jshmem.runtime.udp;
 
-import static io.jshmem.runtime.udp.MalformedMessageException.unless;
+import static io.jshmem.runtime.udp.Message.require;
 
 import io.jshmem.spi.Memory;
 import java.util.Arrays;
@@ -84,16 +84,16 @@ final class Requests {
     }
 
     void onAnswer(Message message) {
-        unless(!isEmpty() && message.word(0) == answered, "request number", message.word(0));
+        require(!isEmpty() && message.word(0) == answered, "request number", message.word(0));
         Request request = at(answered);
         if (message.code() == Message.Code.DATA) {
-            unless(request.data.accepts(message.dataBytes()), "size of data", message.dataBytes());
+            require(request.data.accepts(message.dataBytes()), "size of data", message.dataBytes());
             request.data.unpack(message, message.dataBytes());
             if (!request.data.isDone()) {
                 return;
             }
         } else {
-            unless(request.data.isDone(), "type of answer", message.code().ordinal());
+            require(request.data.isDone(), "type of answer", message.code().ordinal());
             request.value = message.word(1);
             if (request.fetched != null) {
                 Memory.setElement(request.fetched, request.at, request.value);
