@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SymmetricLock implements Lock {
     // An MCS queue: each PE waits on a word of its own. TAIL and NEXT hold a PE number plus one.
-// NEXT and GRANTED share a cache line, since a PE that hands over and queues again writes both.
+    // NEXT and GRANTED share a cache line, since a PE that hands over and queues again writes both.
     private static final int TAIL = 0;
     private static final int NEXT = 8;
     private static final int GRANTED = 9;
-static final int WORDS = 16;
+    static final int WORDS = 16;
 
     final SymmetricLongArray words;
     private final Signal granted;

@@ -48,11 +48,21 @@ final class Transfer<J> {
         } else if (near instanceof Shape.Blocks here && here.count() == 1) {
             far.walk(farOrigin, nearOrigin + here.offset(), 0, size, this::move);
         } else if (far instanceof Shape.Blocks there && there.count() == 1) {
-            near.walk(nearOrigin, farOrigin + there.offset(), 0, size, (offset, stride, position, step, length, count) ->
-                    move(position, step, offset, stride, length, count));
+            near.walk(
+                    nearOrigin,
+                    farOrigin + there.offset(),
+                    0,
+                    size,
+                    (offset, stride, position, step, length, count) ->
+                            move(position, step, offset, stride, length, count));
         } else if (far.equals(near)) {
-            far.walk(0, 0, 0, size, (offset, stride, _, _, length, count) ->
-                    move(farOrigin + offset, stride, nearOrigin + offset, stride, length, count));
+            far.walk(
+                    0,
+                    0,
+                    0,
+                    size,
+                    (offset, stride, _, _, length, count) ->
+                            move(farOrigin + offset, stride, nearOrigin + offset, stride, length, count));
         } else {
             bounce(far, farOrigin, near, nearOrigin);
         }

@@ -16,16 +16,16 @@ final class HeapSizing {
     private static final long RESERVE = 256 << 10;
 
     /** Aeron's control file and loss report. */
-private static final long CONTROL_FILES = 13 << 20;
+    private static final long CONTROL_FILES = 13 << 20;
 
-private static final long TERMS_A_PEER = 6;
+    private static final long TERMS_A_PEER = 6;
 
-private HeapSizing() {}
+    private HeapSizing() {}
 
     /** Returns a size that fits every host, given the facts of each host's PEs. */
     static long capacity(Settings settings, Collection<List<HostFacts>> hosts) {
         long network = networkBytes(settings, hosts);
-boolean given = settings.isSet(Setting.HEAP_SIZE);
+        boolean given = settings.isSet(Setting.HEAP_SIZE);
         long capacity = given ? settings.bytes(Setting.HEAP_SIZE) : DEFAULT_BYTES;
         for (List<HostFacts> pes : hosts) {
             long free = Long.MAX_VALUE;
@@ -41,14 +41,16 @@ boolean given = settings.isSet(Setting.HEAP_SIZE);
                 BigInteger needed = BigInteger.valueOf(capacity)
                         .add(BigInteger.valueOf(RESERVE + network))
                         .multiply(BigInteger.valueOf(pes.size()));
-                throw new ShmemException((network == 0 ? "the heaps of " : "the heaps and network buffers of ") + pes.size() + " PEs on "
-                        + pes.getFirst().host() + " need " + needed
-                        + " bytes in " + settings.shmDirectory() + ", which has " + free + " free; "
-                        + (given
-                                ? "lower " + settings.describe(Setting.HEAP_SIZE)
-                                        + " with --heap or SHMEM_SYMMETRIC_SIZE, "
-                                : "")
-                        + (network == 0 ? "" : "lower udp.term, ") + "enlarge the folder (docker: --shm-size), or set shm.dir to another");
+                throw new ShmemException(
+                        (network == 0 ? "the heaps of " : "the heaps and network buffers of ") + pes.size() + " PEs on "
+                                + pes.getFirst().host() + " need " + needed
+                                + " bytes in " + settings.shmDirectory() + ", which has " + free + " free; "
+                                + (given
+                                        ? "lower " + settings.describe(Setting.HEAP_SIZE)
+                                                + " with --heap or SHMEM_SYMMETRIC_SIZE, "
+                                        : "")
+                                + (network == 0 ? "" : "lower udp.term, ")
+                                + "enlarge the folder (docker: --shm-size), or set shm.dir to another");
             }
         }
         return Math.ceilDiv(capacity, PAGE) * PAGE;
@@ -60,7 +62,10 @@ boolean given = settings.isSet(Setting.HEAP_SIZE);
         for (List<HostFacts> pes : hosts) {
             nPes += pes.size();
         }
-        if (nPes == 1 || (hosts.size() == 1 && !settings.is(Setting.TRANSPORT, "udp") && !settings.isSet(Setting.SHM_GROUPS))) {
+        if (nPes == 1
+                || (hosts.size() == 1
+                        && !settings.is(Setting.TRANSPORT, "udp")
+                        && !settings.isSet(Setting.SHM_GROUPS))) {
             return 0;
         }
         int peers = Math.min(nPes - 1, 2 * (Integer.SIZE - Integer.numberOfLeadingZeros(nPes - 1)));

@@ -75,8 +75,8 @@ final class Lane {
     void release() {
         if (++taken % (SLOTS / 2) == 0) {
             // Not a signal: over the network a credit can wait for a datagram that leaves anyway.
-core.fence();
-core.store(theirs, Long.BYTES, taken, peer);
+            core.fence();
+            core.store(theirs, Long.BYTES, taken, peer);
         }
     }
 

@@ -17,7 +17,7 @@ public final class Backoff implements Waiter {
     private static final long SWITCH_NS = 2_000;
     private static final long TIME_SLICE_NS = 300_000;
     private static final int MOST_CROWDING = 8;
-private static final long MOVE_INTERVAL_NS = 1_000_000;
+    private static final long MOVE_INTERVAL_NS = 1_000_000;
 
     private final JobState job;
     private final @Nullable Transport transport;
@@ -27,7 +27,7 @@ private static final long MOVE_INTERVAL_NS = 1_000_000;
     /** Above 0 while recent yields found another PE on this core. A hint, so threads may race on it. */
     private int crowding;
 
-private long lastMoveNs = System.nanoTime();
+    private long lastMoveNs = System.nanoTime();
 
     /** Creates a waiter that yields at once if {@code oversubscribed}, since the awaited PE may need this very core. */
     public Backoff(JobState job, @Nullable Transport transport, Trace trace, boolean oversubscribed) {
@@ -82,7 +82,9 @@ private long lastMoveNs = System.nanoTime();
         long start = System.nanoTime();
         Thread.yield();
         long tookNs = System.nanoTime() - start;
-        crowding = tookNs > TIME_SLICE_NS ? 0 : tookNs > SWITCH_NS ? Math.min(MOST_CROWDING, crowding + 2) : Math.max(0, crowding - 1);
+        crowding = tookNs > TIME_SLICE_NS
+                ? 0
+                : tookNs > SWITCH_NS ? Math.min(MOST_CROWDING, crowding + 2) : Math.max(0, crowding - 1);
         if (crowding == MOST_CROWDING && start - lastMoveNs > MOVE_INTERVAL_NS) {
             // The scheduler leaves two busy threads on one core for a long time, but puts a waking one on an idle core.
             lastMoveNs = start;

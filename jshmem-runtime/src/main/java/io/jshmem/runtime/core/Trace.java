@@ -59,8 +59,10 @@ public final class Trace {
     }
 
     private final int myPe;
+
     @SuppressWarnings("ThreadLocalUsage") // A thread may wait in several jobs, and removes its entry after each wait.
-private final ThreadLocal<@Nullable Object> waiting = new ThreadLocal<>();
+    private final ThreadLocal<@Nullable Object> waiting = new ThreadLocal<>();
+
     private boolean wanted = true;
 
     public Trace(int myPe) {

@@ -8,7 +8,6 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.concurrent.locks.LockSupport;
 
-
 /**
  * The thread that makes the transport one-sided: it serves peers and sends stranded operations while the program computes.
  * While a program's thread drives the network, it only looks in now and then. Otherwise it sleeps on the socket, so it
@@ -27,7 +26,6 @@ final class Background implements AutoCloseable {
     private static final long CLIENT_INTERVAL_NS = 1_000_000_000;
     private static final long BUSY_SLEEP_MS = 1;
     private static final long IDLE_SLEEP_MS = 25;
-    
 
     final Thread thread;
     private final Engine engine;

@@ -124,14 +124,14 @@ final class Driver implements AutoCloseable {
     }
 
     ExclusivePublication connect(String endpoint, int mtu, int streamId) {
-        
+
         return client.addExclusivePublication("aeron:udp?endpoint=" + endpoint + "|mtu=" + mtu, streamId);
     }
 
     /** Runs the driver once. That sends at most one datagram a peer, and acts on loss and flow control. */
-    void cycle(long nowNs,  boolean readControl) {
+    void cycle(long nowNs, boolean readControl) {
         this.nowNs = nowNs;
-        
+
         sockets.readControl = readControl;
         run(agent);
     }
@@ -156,7 +156,10 @@ final class Driver implements AutoCloseable {
     /** Describes an error, with the mend for the one that users meet. */
     static String explain(Throwable error) {
         boolean full = String.valueOf(error.getMessage()).contains("insufficient usable storage");
-        return error + (full ? ". The shared-memory folder has no room for another peer: enlarge it, lower udp.term, or set shm.dir" : "");
+        return error
+                + (full
+                        ? ". The shared-memory folder has no room for another peer: enlarge it, lower udp.term, or set shm.dir"
+                        : "");
     }
 
     private int run(Agent work) {

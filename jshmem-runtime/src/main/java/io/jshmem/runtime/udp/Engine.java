@@ -39,10 +39,10 @@ final class Engine implements AutoCloseable {
     private int opened;
     private long lastTickNs = System.nanoTime();
     private boolean closed;
-private boolean unflushed;
+    private boolean unflushed;
 
-/** Whether the last round found work, so that there may be more without another datagram. */
-private boolean working;
+    /** Whether the last round found work, so that there may be more without another datagram. */
+    private boolean working;
 
     /** Counts operations, so that a quiet can tell which came before it. */
     long stamp;
@@ -121,7 +121,7 @@ private boolean working;
 
     /** Waits for the lock's holder, and lets nobody in again. */
     @Override
-public void close() {
+    public void close() {
         while (!locked.compareAndSet(false, true)) {
             Thread.yield();
         }
@@ -147,7 +147,7 @@ public void close() {
 
     /** Notes that an operation was written. A full batch leaves now; less waits for company, or the next round. */
     void onSent(Link link, boolean urgent) {
-unflushed = true;
+        unflushed = true;
         if (urgent || link.unflushed >= Math.min(link.mtu, BATCH_BYTES)) {
             long nowNs = System.nanoTime();
             lastRoundNs = nowNs;
@@ -155,7 +155,7 @@ unflushed = true;
                 round(nowNs);
             } else {
                 flush(nowNs, false);
-}
+            }
         }
         if (backgroundAsleep) {
             backgroundAsleep = false;

@@ -1,11 +1,11 @@
 package io.jshmem.runtime.udp;
 
-import java.util.function.Function;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Seeded loss, duplication and reordering of one socket's arriving datagrams, for tests of the transport and of programs. */
@@ -33,7 +33,8 @@ final class Faults {
     }
 
     /** Reads a datagram as {@code socket} does, but for the faults. A held one comes once another has overtaken it. */
-    @Nullable InetSocketAddress receive(ByteBuffer buffer, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
+    @Nullable
+    InetSocketAddress receive(ByteBuffer buffer, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
         if (overtaken) {
             InetSocketAddress late = heldFrom;
             buffer.clear().put(held);

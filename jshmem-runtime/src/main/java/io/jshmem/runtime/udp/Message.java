@@ -97,17 +97,15 @@ final class Message {
      */
     void read(DirectBuffer received, int start, int length, int target) {
         require(length >= WORDS, "length", length);
-        require(
-                received.getByte(start) == VERSION, "protocol version", received.getByte(start));
+        require(received.getByte(start) == VERSION, "protocol version", received.getByte(start));
         int ordinal = received.getByte(start + 1);
-require(ordinal >= 0 && ordinal < CODES.length, "code", ordinal);
+        require(ordinal >= 0 && ordinal < CODES.length, "code", ordinal);
         require(received.getInt(start + 4) == target, "target PE", received.getInt(start + 4));
         this.buffer = (MutableDirectBuffer) received;
         this.start = start;
         this.length = length;
         this.code = CODES[ordinal];
-        require(
-                code.hasData ? length >= code.header : length == code.header, "length", length);
+        require(code.hasData ? length >= code.header : length == code.header, "length", length);
     }
 
     /** Rejects a message for one of its fields. It is not on the exception, whose methods C2 would not inline. */

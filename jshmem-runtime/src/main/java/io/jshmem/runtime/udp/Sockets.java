@@ -1,14 +1,12 @@
 package io.jshmem.runtime.udp;
 
-import io.aeron.protocol.DataHeaderFlyweight;
-import io.aeron.protocol.HeaderFlyweight;
-import org.agrona.BitUtil;
-import org.agrona.BufferUtil;
 import io.aeron.driver.DataPacketDispatcher;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.media.ReceiveChannelEndpoint;
 import io.aeron.driver.media.SendChannelEndpoint;
 import io.aeron.driver.media.UdpChannel;
+import io.aeron.protocol.DataHeaderFlyweight;
+import io.aeron.protocol.HeaderFlyweight;
 import io.aeron.protocol.SetupFlyweight;
 import io.jshmem.runtime.settings.Settings;
 import java.net.InetSocketAddress;
@@ -17,6 +15,8 @@ import java.nio.channels.DatagramChannel;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
+import org.agrona.BitUtil;
+import org.agrona.BufferUtil;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.agrona.concurrent.status.AtomicCounter;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 final class Sockets {
     private static final int MAX_PENDING_SETUPS = 1024;
 
-    
     boolean readControl;
 
     /** Counts datagrams, so that a caller can tell whether a cycle sent one. */
@@ -79,7 +78,11 @@ final class Sockets {
         private final UnsafeBuffer buffer = new UnsafeBuffer(bytes);
         private final DataHeaderFlyweight header = new DataHeaderFlyweight(buffer);
 
-        DataSocket(UdpChannel channel, DataPacketDispatcher dispatcher, AtomicCounter status, MediaDriver.Context context) {
+        DataSocket(
+                UdpChannel channel,
+                DataPacketDispatcher dispatcher,
+                AtomicCounter status,
+                MediaDriver.Context context) {
             super(channel, dispatcher, status, context);
         }
 

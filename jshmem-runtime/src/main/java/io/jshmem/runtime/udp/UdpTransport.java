@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts and stops one PE's end of the network. */
 public final class UdpTransport implements Transport {
-    
 
     private static final long STAGE_BYTES = 1 << 20;
     private static final long RECENT_NS = 200_000;
@@ -60,7 +59,7 @@ public final class UdpTransport implements Transport {
         int streamId = credentials.streamId(nonce);
         try {
             Sizes sizes = Sizes.probe(settings, host);
-            
+
             Runtime.getRuntime().addShutdownHook(cleaner);
             Files.createDirectory(
                     directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -169,8 +168,10 @@ public final class UdpTransport implements Transport {
     public void close() {
         // Aeron's client takes an interrupt for an error.
         boolean interrupted = Thread.interrupted();
-        try (Driver _ = driver; Engine _ = engine; Background _ = background) {
-// Closed in reverse order, so that no thread is left in the driver.
+        try (Driver _ = driver;
+                Engine _ = engine;
+                Background _ = background) {
+            // Closed in reverse order, so that no thread is left in the driver.
         } catch (IOException e) {
             throw new ShmemException("cannot close the UDP transport: " + e, e);
         } finally {
