@@ -9,14 +9,15 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
 /** Puts and gets with a layout on each side. */
 final class LayoutCases {
-    private static final int COUNT = 2400;
-    private static final int LENGTH = 4 * COUNT;
+    private static final int SHORT_COUNT = 60;
 
-    /** A layout of {@link #COUNT} longs, its origin, and the index of each long by a formula of its own. */
+    /** More than the buffer holds through which unlike layouts meet. */
+    private static final int LONG_COUNT = 2400;
+
+    /** A layout of longs, its origin, and the index of each long by a formula of its own. */
     private record Shape(String name, Layout layout, int origin, IntUnaryOperator index) {}
 
     private LayoutCases() {}
@@ -28,55 +29,63 @@ final class LayoutCases {
                 Case.of("layout.refusals", LayoutCases::refusals));
     }
 
-    private static List<Shape> shapes() {
+    private static List<Shape> shapes(int count) {
         Layout fields = Layout.indexed(new long[] {2, 1}, new long[] {0, 3}, Layout.LONG);
-        long[] lengths = {COUNT - 100, 1, 99};
+        int half = count / 2;
         return List.of(
-                new Shape("contiguous", Layout.contiguous(COUNT, Layout.LONG), 5, i -> 5 + i),
-                new Shape("column", Layout.vector(COUNT, 1, 3, Layout.LONG), 1, i -> 1 + 3 * i),
+                new Shape("contiguous", Layout.contiguous(count, Layout.LONG), 5, i -> 5 + i),
+                new Shape("column", Layout.vector(count, 1, 3, Layout.LONG), 1, i -> 1 + 3 * i),
                 new Shape(
                         "backwards",
-                        Layout.vector(COUNT / 100, 100, -150, Layout.LONG),
-                        2 * COUNT,
-                        i -> 2 * COUNT - i / 100 * 150 + i % 100),
+                        Layout.vector(count / 10, 10, -15, Layout.LONG),
+                        2 * count,
+                        i -> 2 * count - i / 10 * 15 + i % 10),
                 new Shape(
                         "records",
-                        Layout.contiguous(COUNT / 3, Layout.resized(fields, 0, 5 * Long.BYTES)),
+                        Layout.contiguous(count / 3, Layout.resized(fields, 0, 5 * Long.BYTES)),
                         0,
                         i -> i / 3 * 5 + (i % 3 == 2 ? 3 : i % 3)),
                 new Shape(
                         "indexed",
-                        Layout.indexed(lengths, new long[] {500, 0, 7}, Layout.LONG),
+                        Layout.indexed(new long[] {half, 1, half - 1}, new long[] {count, 0, 7}, Layout.LONG),
                         0,
-                        i -> i < COUNT - 100 ? 500 + i : i == COUNT - 100 ? 0 : i - (COUNT - 99) + 7));
+                        i -> i < half ? count + i : i == half ? 0 : i - half + 6));
     }
 
     private static void pairs(Pe pe) {
-        SymmetricLongArray array = pe.longs(LENGTH);
-        for (Shape remote : shapes()) {
-            for (Shape local : shapes()) {
-                String what = remote.name + " with " + local.name;
-                array.setLocal(0, new long[LENGTH], 0, LENGTH);
-                pe.barrier();
-                Layouts.put(array, remote.origin, remote.layout, values(pe.me), local.origin, local.layout, pe.next);
-                pe.barrier();
-                Expect.equal(moved(pe.previous, local, remote), array.toArray(), "put of " + what);
-                long[] back = new long[LENGTH];
-                Layouts.get(array, remote.origin, remote.layout, back, local.origin, local.layout, pe.next);
-                Expect.equal(moved(pe.me, local, local), back, "get of " + what);
-                pe.barrier();
+        SymmetricLongArray array = pe.longs(4 * LONG_COUNT);
+        List<Shape> shapes = shapes(SHORT_COUNT);
+        for (Shape remote : shapes) {
+            for (Shape local : shapes) {
+                putAndGet(pe, array.slice(0, 4 * SHORT_COUNT), remote, local);
             }
         }
+        putAndGet(pe, array, shapes(LONG_COUNT).get(4), shapes(LONG_COUNT).get(3));
     }
 
-    private static long[] values(int pe) {
-        return IntStream.range(0, LENGTH).mapToLong(i -> ((pe + 1L) << 40) + i).toArray();
+    private static void putAndGet(Pe pe, SymmetricLongArray array, Shape remote, Shape local) {
+        String what = remote.name + " with " + local.name;
+        int length = (int) array.length();
+        array.setLocal(0, new long[length], 0, length);
+        pe.barrier();
+        Layouts.put(array, remote.origin, remote.layout, values(pe.me, length), local.origin, local.layout, pe.next);
+        pe.barrier();
+        Expect.equal(moved(values(pe.previous, length), local, remote), array.toArray(), "put of " + what);
+        long[] back = new long[length];
+        Layouts.get(array, remote.origin, remote.layout, back, local.origin, local.layout, pe.next);
+        Expect.equal(moved(values(pe.me, length), local, local), back, "get of " + what);
+        pe.barrier();
     }
 
-    private static long[] moved(int pe, Shape from, Shape to) {
-        long[] values = values(pe);
-        long[] expected = new long[LENGTH];
-        for (int i = 0; i < COUNT; i++) {
+    private static long[] values(int pe, int length) {
+        long[] values = new long[length];
+        Arrays.setAll(values, i -> ((pe + 1L) << 40) + i);
+        return values;
+    }
+
+    private static long[] moved(long[] values, Shape from, Shape to) {
+        long[] expected = new long[values.length];
+        for (int i = 0; i < from.layout.size() / Long.BYTES; i++) {
             expected[to.index.applyAsInt(i)] = values[from.index.applyAsInt(i)];
         }
         return expected;

@@ -49,11 +49,13 @@ public final class ExchangeBenchmarks implements Category {
 
     private Benchmark exchange(Neighbours pattern, Form form) {
         String method = (pattern + (form == Form.UNKNOWN ? "" : "_" + form)).toLowerCase(Locale.ROOT);
-        return Benchmark.custom(
-                "exchange",
-                method,
-                run -> new ExchangeTrial(run, pattern, form)
-                        .measure(warm.add(method) ? (warm.size() == 1 ? 1500 : 200) : 0));
+        return Benchmark.custom("exchange", method, run -> {
+            // The largest size takes most of a second, so a quick run tries it in one pattern only.
+            if (run.quick() && run.bytes() == 32 * MIB && pattern != Neighbours.NEXT8 && warm.contains(method)) {
+                return;
+            }
+            new ExchangeTrial(run, pattern, form).measure(warm.add(method) ? (warm.size() == 1 ? 1500 : 200) : 0);
+        });
     }
 
     private static Trial pingPong(Run run) {
