@@ -2,7 +2,7 @@ package io.jshmem.runtime.control;
 
 import java.time.Duration;
 
-/** The control plane's helper threads never keep a JVM alive, and are waited for even by an interrupted caller. */
+/** The runtime's helper threads never keep a JVM alive, and are waited for even by an interrupted caller. */
 public final class Threads {
     private Threads() {}
 
@@ -11,6 +11,11 @@ public final class Threads {
         thread.setDaemon(true);
         thread.start();
         return thread;
+    }
+
+    /** Waits for a thread that has been told to stop. */
+    public static void join(Thread thread) {
+        join(thread, Duration.ofNanos(Long.MAX_VALUE));
     }
 
     /** Returns whether the thread ended within the limit. Keeps the caller's interrupt flag. */
