@@ -7,10 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The counted init: which {@link Shmem} a call to {@code init} finds. It holds the library's only static state. */
 final class Lifecycle {
+    private record ThreadPe(Shmem shmem, Thread thread) {}
+
     private static final ReentrantLock LOCK = new ReentrantLock();
 
     /** The PE of a {@code runThreads} thread, and of the threads that it starts. */
-    private static final InheritableThreadLocal<@Nullable Shmem> THREAD_PE = new InheritableThreadLocal<>();
+    private static final InheritableThreadLocal<@Nullable ThreadPe> THREAD_PE = new InheritableThreadLocal<>();
 
     private static volatile @Nullable Shmem processPe;
 
@@ -23,11 +25,15 @@ final class Lifecycle {
     }
 
     static @Nullable Shmem current() {
-        Shmem shmem = THREAD_PE.get();
-        if (shmem == null || !shmem.isOpen()) {
-            shmem = processPe;
-        }
+        ThreadPe bound = THREAD_PE.get();
+        // A pool's thread can outlive the job in which it was started.
+        Shmem shmem = bound != null && (bound.shmem.isOpen() || isThreadPe()) ? bound.shmem : processPe;
         return shmem != null && shmem.isOpen() ? shmem : null;
+    }
+
+    private static boolean isThreadPe() {
+        ThreadPe bound = THREAD_PE.get();
+        return bound != null && bound.thread == Thread.currentThread();
     }
 
     static Shmem init(ShmemConfig config) {
@@ -35,6 +41,10 @@ final class Lifecycle {
         try {
             Shmem shmem = current();
             if (shmem == null || !shmem.retain()) {
+                if (isThreadPe()) {
+                    throw new IllegalStateException(
+                            "a PE of runThreads cannot init again after its last close; call runThreads again");
+                }
                 shmem = new Shmem(runtime().start(config.settings()));
                 processPe = shmem;
             }
@@ -50,7 +60,7 @@ final class Lifecycle {
             Shmem shmem = current();
             if (shmem == null) {
                 shmem = init(ShmemConfig.defaults());
-                Runtime.getRuntime().addShutdownHook(new Thread(shmem::close, "jshmem-finalize"));
+                finishAtExit(shmem);
             }
             return shmem;
         } finally {
@@ -58,7 +68,18 @@ final class Lifecycle {
         }
     }
 
+    private static void finishAtExit(Shmem shmem) {
+        Runnable finish = () -> {
+            // An ended job has deleted its files, and the thread that heard of it may be waiting for this hook.
+            if (shmem.core.isRunning()) {
+                shmem.finish();
+            }
+        };
+        Runtime.getRuntime().addShutdownHook(new Thread(finish, "jshmem-finalize"));
+        shmem.core.expectFinishAtExit();
+    }
+
     static void bindThread(Shmem shmem) {
-        THREAD_PE.set(shmem);
+        THREAD_PE.set(new ThreadPe(shmem, Thread.currentThread()));
     }
 }

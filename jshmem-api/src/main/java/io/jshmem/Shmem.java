@@ -78,20 +78,20 @@ public final class Shmem implements AutoCloseable {
         try {
             program.run(shmem);
         } catch (RuntimeException | Error thrown) {
-            shmem.abandon(thrown.toString());
+            shmem.abandon(thrown);
             if (thrown instanceof GlobalExitException exit && exit.status() == 0) {
                 return;
             }
             throw thrown;
         } catch (Exception checked) {
-            shmem.abandon(checked.toString());
+            shmem.abandon(checked);
             throw new ShmemException("PE " + shmem.myPe + " failed: " + checked, checked);
         }
         shmem.close();
     }
 
     /**
-     * Runs a job of up to 1,024 PEs as threads of this JVM, and returns when all have finalized. Such jobs are
+     * Runs a job of up to 128 PEs as threads of this JVM, and returns when all have finalized. Such jobs are
      * independent of each other and of {@link #init}. The first failure, or an interrupt of the caller, aborts the job and
      * interrupts its threads.
      *
@@ -305,10 +305,15 @@ public final class Shmem implements AutoCloseable {
         close();
     }
 
-    void abandon(String reason) {
+    /** Aborts the job for {@code cause}, which a failure to clean up must not replace. */
+    void abandon(Throwable cause) {
         inits.set(0);
         heap.close();
-        core.abandon(reason);
+        try {
+            core.abandon(cause.toString());
+        } catch (ShmemException cleanUp) {
+            cause.addSuppressed(cleanUp);
+        }
     }
 
     boolean retain() {

@@ -44,7 +44,7 @@ public final class ShmemConfig {
     }
 
     /** Returns what this configuration sets, by name. */
-    public Map<String, String> settings() {
+    Map<String, String> settings() {
         return settings;
     }
 

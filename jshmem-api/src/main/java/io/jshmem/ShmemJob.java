@@ -2,6 +2,8 @@ package io.jshmem;
 
 import io.jshmem.spi.JobLauncher;
 import java.io.File;
+import java.net.URI;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -49,7 +51,18 @@ public final class ShmemJob {
 
     /** Returns a job of {@code nPes} PEs that each run the {@code main} method of a class. */
     public static ShmemJob of(int nPes, Class<?> mainClass) {
-        return of(nPes, mainClass.getName());
+        ShmemJob job = of(nPes, mainClass.getName());
+        // A build tool may have loaded the program and jshmem from elsewhere than the JVM's class path.
+        if (mainClass.getClassLoader() instanceof URLClassLoader loader) {
+            job.classPath(Stream.concat(
+                            Stream.of(loader.getURLs())
+                                    .filter(url -> url.getProtocol().equals("file"))
+                                    .map(url ->
+                                            Path.of(URI.create(url.toString().replace(" ", "%20")))),
+                            callersClassPath().stream())
+                    .toList());
+        }
+        return job;
     }
 
     /** Returns a job of {@code nPes} PEs that each run the {@code main} method of the class with this binary name. */

@@ -7,6 +7,7 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.Optional;
 import org.agrona.concurrent.AtomicBuffer;
@@ -92,11 +93,14 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
     /** Copies elements of this PE's copy into a Java array. */
     public final void getLocal(long index, J local, int localOffset, int count) {
         Memory.read(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
+        // Keeps the JIT from lifting the copy out of a spin loop.
+        VarHandle.acquireFence();
     }
 
     /** Copies elements from a Java array into this PE's copy. */
     public final void setLocal(long index, J local, int localOffset, int count) {
         Memory.write(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
+        VarHandle.releaseFence();
     }
 
     /**

@@ -4,6 +4,7 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.time.Duration;
+import java.util.Objects;
 
 /** A symmetric array of {@code int}, for C's 32-bit integers. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, int[]> {
@@ -168,7 +169,7 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
 
     /** Waits with a time limit, at which it throws {@link ShmemTimeoutException}. */
     public int waitUntil(long index, Cmp cmp, int value, Duration limit) {
-        return (int) await(at(index, Integer.BYTES), Integer.BYTES, cmp, value, limit);
+        return (int) await(at(index, Integer.BYTES), Integer.BYTES, cmp, value, Objects.requireNonNull(limit));
     }
 
     /** Tells whether an element of this PE's copy meets the comparison now. */

@@ -4,6 +4,7 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.time.Duration;
+import java.util.Objects;
 
 /** A symmetric array of {@code long}, for C's 64-bit integers, size_t and ptrdiff_t. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, long[]> {
@@ -173,7 +174,7 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
 
     /** Waits with a time limit, at which it throws {@link ShmemTimeoutException}. */
     public long waitUntil(long index, Cmp cmp, long value, Duration limit) {
-        return await(at(index, Long.BYTES), Long.BYTES, cmp, value, limit);
+        return await(at(index, Long.BYTES), Long.BYTES, cmp, value, Objects.requireNonNull(limit));
     }
 
     /** Tells whether an element of this PE's copy meets the comparison now. */

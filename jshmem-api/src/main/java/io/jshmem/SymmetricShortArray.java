@@ -3,6 +3,7 @@ package io.jshmem;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.time.Duration;
+import java.util.Objects;
 
 /** A symmetric array of {@code short}, for C's 16-bit integers. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray, short[]> {
@@ -57,7 +58,7 @@ public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray
 
     /** Waits with a time limit, at which it throws {@link ShmemTimeoutException}. */
     public short waitUntil(long index, Cmp cmp, short value, Duration limit) {
-        return (short) await(at(index, Short.BYTES), Short.BYTES, cmp, value, limit);
+        return (short) await(at(index, Short.BYTES), Short.BYTES, cmp, value, Objects.requireNonNull(limit));
     }
 
     /** Tells whether an element of this PE's copy meets the comparison now. */

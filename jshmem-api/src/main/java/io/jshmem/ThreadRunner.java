@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one job whose PEs are threads, and brings its first failure to the caller. */
 final class ThreadRunner {
-    private static final int MAX_PES = 1024;
+    /** Each PE maps every other's heap, so address space grows with the square of this. */
+    private static final int MAX_PES = 128;
+
     private static final Duration GRACE = Duration.ofMillis(500);
 
     private final ThreadJob job;
@@ -68,7 +70,7 @@ final class ThreadRunner {
             // Recorded before the abort, so that no other PE's JobAbortedException can come first.
             fail(thrown instanceof GlobalExitException exit ? exit : new PeFailedException(pe, thrown));
             if (shmem != null) {
-                shmem.abandon(thrown.toString());
+                shmem.abandon(thrown);
             }
         } finally {
             if (running.decrementAndGet() == 0) {
@@ -93,7 +95,7 @@ final class ThreadRunner {
         for (int pe = 0; pe < threads.length; pe++) {
             Shmem shmem = pes.get(pe);
             if (shmem != null) {
-                shmem.abandon(String.valueOf(cause.getMessage()));
+                shmem.abandon(cause);
             }
         }
     }

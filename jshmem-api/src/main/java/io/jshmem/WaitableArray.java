@@ -38,7 +38,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilAll(Cmp, long)}, with a time limit. */
     public void waitUntilAll(Cmp cmp, long value, Duration limit) {
-        all(cmp, value, null, null, limit);
+        all(cmp, value, null, null, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilAll(Cmp, long)}, with an exclusion mask. */
@@ -48,7 +48,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilAll(Cmp, long)}, with an exclusion mask and a time limit. */
     public void waitUntilAll(Cmp cmp, long value, boolean @Nullable [] exclude, Duration limit) {
-        all(cmp, value, null, exclude, limit);
+        all(cmp, value, null, exclude, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilAll(Cmp, long)}, with a value for each element. */
@@ -58,7 +58,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilAll(Cmp, long)}, with a value for each element and a time limit. */
     public void waitUntilAll(Cmp cmp, J values, Duration limit) {
-        all(cmp, 0, requireNonNull(values), null, limit);
+        all(cmp, 0, requireNonNull(values), null, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilAll(Cmp, long)}, with a value for each element and an exclusion mask. */
@@ -68,7 +68,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilAll(Cmp, long)}, with a value for each element, an exclusion mask and a time limit. */
     public void waitUntilAll(Cmp cmp, J values, boolean @Nullable [] exclude, Duration limit) {
-        all(cmp, 0, requireNonNull(values), exclude, limit);
+        all(cmp, 0, requireNonNull(values), exclude, requireNonNull(limit));
     }
 
     /** Tells whether every included element meets the comparison; true if none is included. */
@@ -98,7 +98,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilAny(Cmp, long)}, with a time limit. */
     public long waitUntilAny(Cmp cmp, long value, Duration limit) {
-        return any(cmp, value, null, null, limit);
+        return any(cmp, value, null, null, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilAny(Cmp, long)}, with an exclusion mask. */
@@ -108,7 +108,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilAny(Cmp, long)}, with an exclusion mask and a time limit. */
     public long waitUntilAny(Cmp cmp, long value, boolean @Nullable [] exclude, Duration limit) {
-        return any(cmp, value, null, exclude, limit);
+        return any(cmp, value, null, exclude, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilAny(Cmp, long)}, with a value for each element. */
@@ -118,7 +118,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilAny(Cmp, long)}, with a value for each element and a time limit. */
     public long waitUntilAny(Cmp cmp, J values, Duration limit) {
-        return any(cmp, 0, requireNonNull(values), null, limit);
+        return any(cmp, 0, requireNonNull(values), null, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilAny(Cmp, long)}, with a value for each element and an exclusion mask. */
@@ -128,7 +128,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilAny(Cmp, long)}, with a value for each element, an exclusion mask and a time limit. */
     public long waitUntilAny(Cmp cmp, J values, boolean @Nullable [] exclude, Duration limit) {
-        return any(cmp, 0, requireNonNull(values), exclude, limit);
+        return any(cmp, 0, requireNonNull(values), exclude, requireNonNull(limit));
     }
 
     /** Returns the index of an included element that meets the comparison, or -1. */
@@ -158,7 +158,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilSome(Cmp, long)}, with a time limit. */
     public long[] waitUntilSome(Cmp cmp, long value, Duration limit) {
-        return some(cmp, value, null, null, limit);
+        return some(cmp, value, null, null, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilSome(Cmp, long)}, with an exclusion mask. */
@@ -168,7 +168,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilSome(Cmp, long)}, with an exclusion mask and a time limit. */
     public long[] waitUntilSome(Cmp cmp, long value, boolean @Nullable [] exclude, Duration limit) {
-        return some(cmp, value, null, exclude, limit);
+        return some(cmp, value, null, exclude, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilSome(Cmp, long)}, with a value for each element. */
@@ -178,7 +178,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilSome(Cmp, long)}, with a value for each element and a time limit. */
     public long[] waitUntilSome(Cmp cmp, J values, Duration limit) {
-        return some(cmp, 0, requireNonNull(values), null, limit);
+        return some(cmp, 0, requireNonNull(values), null, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilSome(Cmp, long)}, with a value for each element and an exclusion mask. */
@@ -188,7 +188,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     /** As {@link #waitUntilSome(Cmp, long)}, with a value for each element, an exclusion mask and a time limit. */
     public long[] waitUntilSome(Cmp cmp, J values, boolean @Nullable [] exclude, Duration limit) {
-        return some(cmp, 0, requireNonNull(values), exclude, limit);
+        return some(cmp, 0, requireNonNull(values), exclude, requireNonNull(limit));
     }
 
     /** As {@link #waitUntilSome(Cmp, long)}, without allocating: fills {@code indices}, as long as this array, and returns the count. */

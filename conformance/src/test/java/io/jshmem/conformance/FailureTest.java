@@ -170,7 +170,7 @@ class FailureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, -1, 1025})
+    @ValueSource(ints = {0, -1, 129})
     void anImpossibleNumberOfPesIsRefused(int nPes) {
         assertThatThrownBy(() -> Shmem.runThreads(nPes, Jobs::ring))
                 .isInstanceOf(IllegalArgumentException.class)

@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Messages move only while a PE is in a method of the messenger, of one of its views or of their requests. So a send
  * may wait until its receiver calls any of these, and a PE must not wait elsewhere, as in a barrier, for a PE that may
- * be waiting to send to it or to receive from it. Two PEs that send to each other at once do not deadlock.
+ * be waiting to send to it or to receive from it. {@link #on} and {@link #expose} wait as a barrier
+ * does. Two PEs that send to each other at once do not deadlock.
  *
  * <p>Exchanges are collective: every member starts the same ones, in the same form and order. Any number may be in
  * flight, and they never match tagged messages. A messenger is safe for many threads; buffers must be accessible from

@@ -35,6 +35,12 @@ public interface PeCore {
     /** Ends the JVM in a launched job. Elsewhere it ends the job and returns. */
     void globalExit(int status);
 
+    /** Says that a shutdown hook will finalize, so that the JVM's exit must leave this PE's files alone until then. */
+    void expectFinishAtExit();
+
+    /** Tells whether the job has neither failed nor been ended. */
+    boolean isRunning();
+
     /** Finalizes with the other PEs and releases everything, also when it throws. */
     void finish();
 

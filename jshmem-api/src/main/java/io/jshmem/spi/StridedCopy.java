@@ -23,6 +23,9 @@ public final class StridedCopy {
             long localStride,
             long block,
             long blocks) {
+        if (block == 0) {
+            return;
+        }
         if (local instanceof MemorySegment segment) {
             copy(segment, localOffset, localStride, heap, offset, stride, block, blocks);
             return;
@@ -62,6 +65,9 @@ public final class StridedCopy {
             long localStride,
             long block,
             long blocks) {
+        if (block == 0) {
+            return;
+        }
         if (local instanceof MemorySegment segment) {
             copy(heap, offset, stride, segment, localOffset, localStride, block, blocks);
             return;

@@ -133,6 +133,16 @@ final class Pe implements PeCore {
         bootstrap.globalExit(status);
     }
 
+    @Override
+    public void expectFinishAtExit() {
+        resources.keepFilesAtExit();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return fabric.job().isRunning();
+    }
+
     /** The barrier is the bootstrap's: a PE serves the network until it knows that nobody needs it any more. */
     @Override
     public void finish() {
@@ -141,7 +151,9 @@ final class Pe implements PeCore {
             instruments.beforeFinalize(worldEngine);
             fabric.quietAll();
             ContextCore last = worldEngine.createContext();
-            last.signal(farewell, SignalOp.SET, worldEngine.calls() + 1, (fabric.myPe() + 1) % fabric.nPes());
+            long heard = Memory.load(fabric.ownHeap(), farewell, Long.BYTES);
+            long mark = Math.min(worldEngine.calls() + 1, heard == 0 ? Long.MAX_VALUE : heard);
+            last.signal(farewell, SignalOp.SET, mark, (fabric.myPe() + 1) % fabric.nPes());
             last.close();
             instruments.report(fabric.myPe(), bootstrap.exchange(instruments.summary(fabric)));
         } catch (RuntimeException e) {

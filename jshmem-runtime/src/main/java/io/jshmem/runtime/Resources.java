@@ -48,6 +48,13 @@ final class Resources implements Bootstrap.Listener {
         }
     }
 
+    void keepFilesAtExit() {
+        Transport network = transport;
+        if (network != null) {
+            network.keepFilesAtExit();
+        }
+    }
+
     private void deleteFiles() {
         HeapFile file = heap;
         if (file != null) {

@@ -55,8 +55,9 @@ final class Startup {
             String message = "cannot set up the heap in " + settings.shmDirectory()
                     + " (set shm.dir to use another folder): " + e;
             throw abandon(new ShmemException(message, e), bootstrap, resources);
-        } catch (RuntimeException e) {
-            throw abandon(e, bootstrap, resources);
+        } catch (RuntimeException | Error e) {
+            abandon(e, bootstrap, resources);
+            throw e;
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -64,7 +65,7 @@ final class Startup {
         }
     }
 
-    private static RuntimeException abandon(RuntimeException cause, Bootstrap bootstrap, Resources resources) {
+    private static <T extends Throwable> T abandon(T cause, Bootstrap bootstrap, Resources resources) {
         resources.job.fail(cause.toString());
         resources.release(bootstrap);
         return cause;

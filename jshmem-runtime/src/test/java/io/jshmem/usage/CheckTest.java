@@ -11,6 +11,9 @@ import io.jshmem.ShmemException;
 import io.jshmem.ShmemProgram;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +124,22 @@ class CheckTest {
             }
             assertThat(flag.waitUntil(0, Cmp.NE, 0)).isEqualTo(7);
         });
+    }
+
+    @Test
+    void anOlderPoolsTaskThatWaitsForAProcessIsNoDeadlock() throws Exception {
+        try (ExecutorService pool = Executors.newSingleThreadExecutor()) {
+            pool.submit(() -> {}).get();
+            Shmem.runThreads(1, CHECK, shmem -> {
+                SymmetricLongArray flag = shmem.heap().allocateLongs(1);
+                Future<?> task = pool.submit(() -> {
+                    flag.put(0, 7 + new ProcessBuilder("sleep", "3").start().waitFor(), 0);
+                    return null;
+                });
+                assertThat(flag.waitUntil(0, Cmp.NE, 0)).isEqualTo(7);
+                task.get();
+            });
+        }
     }
 
     @Test

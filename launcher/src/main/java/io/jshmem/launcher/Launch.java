@@ -76,6 +76,11 @@ final class Launch {
             }
             exported.put(parts[0], value);
         }
+        // An agent starts in another folder, and so may the PEs.
+        exported.computeIfPresent(
+                Setting.CONFIG.variable(),
+                (_, file) ->
+                        file.isBlank() ? file : Path.of(file).toAbsolutePath().toString());
         environment.putAll(exported);
     }
 

@@ -46,7 +46,7 @@ public final class Bootstraps {
      * Without this, a PE that throws between init and close would hang the job for as long as another of its threads
      * kept the JVM alive. Returns what undoes it.
      */
-    private static Runnable abortIfCallerDies(HubSession session) {
+    static Runnable abortIfCallerDies(HubSession session) {
         Thread caller = Thread.currentThread();
         Thread.UncaughtExceptionHandler usual = caller.getUncaughtExceptionHandler();
         Thread.UncaughtExceptionHandler aborting = (thread, failure) -> {

@@ -88,7 +88,11 @@ final class Rendezvous {
             Ticket ticket = new Ticket(
                     rank.pe(), rank.nPes(), new InetSocketAddress(client.serverAddress(), port), HostName.local());
             InetAddress address = reachable(client.localAddress(), all.subList(1, all.size()));
-            return new HubBootstrap(ticket, new Secret(secret.text() + all.getFirst()), address, session, closeServer);
+            Runnable restoreHandler = Bootstraps.abortIfCallerDies(session);
+            return new HubBootstrap(ticket, new Secret(secret.text() + all.getFirst()), address, session, () -> {
+                restoreHandler.run();
+                closeServer.run();
+            });
         } catch (RuntimeException e) {
             if (session != null) {
                 session.close();

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.debug;
 
-import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.control.Threads;
+import io.jshmem.runtime.core.Fabric;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.TeamCore;
 import java.nio.ByteBuffer;

@@ -32,7 +32,7 @@ public final class DeadlockWatch implements Waiter {
     private long stall;
     private long[] suspects = new long[0];
 
-    /** Creates the watch. Threads older than the calling one are taken to be none of this PE's. */
+    /** Creates the watch. Threads older than the calling one count only while they run a pool's task. */
     public DeadlockWatch(Waiter waiter) {
         this.waiter = waiter;
     }
@@ -88,14 +88,13 @@ public final class DeadlockWatch implements Waiter {
         for (Map.Entry<Thread, StackTraceElement[]> entry :
                 Thread.getAllStackTraces().entrySet()) {
             Thread thread = entry.getKey();
-            if (!isProgramThread(thread)) {
+            StackTraceElement[] stack = entry.getValue();
+            if (!isProgramThread(thread) && !isInTask(stack)) {
                 continue;
             }
-            if (isBlocked(entry.getValue())) {
-                sites.add(CallSite.of(entry.getValue()));
-            } else if (entry.getValue().length > 0
-                    && thread.getState() != Thread.State.WAITING
-                    && thread.getState() != Thread.State.BLOCKED) {
+            if (runs(stack, DeadlockWatch.class.getName(), "idleBlocked")) {
+                sites.add(CallSite.of(stack));
+            } else if (canAct(thread, stack)) {
                 return List.of();
             }
         }
@@ -117,10 +116,27 @@ public final class DeadlockWatch implements Waiter {
                 && !thread.getName().startsWith("process reaper");
     }
 
-    private static boolean isBlocked(StackTraceElement[] stack) {
+    /** A pool that is older than the PE may still be running a task for it. */
+    private static boolean isInTask(StackTraceElement[] stack) {
+        return runs(stack, "java.util.concurrent.ForkJoinTask", "doExec")
+                || runs(stack, "java.util.concurrent.FutureTask", "run")
+                || runs(stack, "java.util.concurrent.CompletableFuture", "run");
+    }
+
+    private static boolean canAct(Thread thread, StackTraceElement[] stack) {
+        if (stack.length == 0 || runs(stack, "java.util.concurrent.", "getTask", "awaitWork")) {
+            // An idle worker of a pool, unless it has a task scheduled.
+            return runs(stack, "java.util.concurrent.ScheduledThreadPoolExecutor", "take")
+                    && thread.getState() == Thread.State.TIMED_WAITING;
+        }
+        Thread.State state = thread.getState();
+        return (state != Thread.State.WAITING && state != Thread.State.BLOCKED)
+                || runs(stack, "java.lang.Process", "waitFor");
+    }
+
+    private static boolean runs(StackTraceElement[] stack, String classPrefix, String... methods) {
         for (StackTraceElement frame : stack) {
-            if (frame.getMethodName().equals("idleBlocked")
-                    && frame.getClassName().equals(DeadlockWatch.class.getName())) {
+            if (frame.getClassName().startsWith(classPrefix) && List.of(methods).contains(frame.getMethodName())) {
                 return true;
             }
         }

@@ -85,6 +85,9 @@ final class EndingFilter implements Output {
         } else if (line.matches("(?s)\".*\" #\\d+ \\[\\d+] prio=.*") && !line.startsWith("\"DestroyJavaVM\"")) {
             section = Section.PROGRAM_THREAD;
             shown = "PE " + pe + ", thread " + line.substring(0, line.lastIndexOf("\" #") + 1) + ":\n";
+        } else if (line.startsWith("Found one Java-level deadlock")) {
+            section = Section.PROGRAM_THREAD;
+            shown = "PE " + pe + ": " + line;
         } else if (line.isBlank()) {
             section = Section.JVM_THREAD;
         }

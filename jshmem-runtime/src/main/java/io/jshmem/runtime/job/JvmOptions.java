@@ -34,9 +34,11 @@ public final class JvmOptions {
         }
         options.add(OPENS);
         options.addAll(chosen);
-        new TreeMap<>(settings)
-                .forEach((key, value) ->
-                        options.add((key.startsWith("jshmem.") ? "-D" : "-Djshmem.") + key + "=" + value));
+        Map<String, String> shown = new TreeMap<>(settings);
+        // A launched job makes its own secret, and none may show in a process list.
+        shown.keySet().removeIf(key -> key.matches("(?i)(jshmem[._])?secret"));
+        shown.forEach(
+                (key, value) -> options.add((key.startsWith("jshmem.") ? "-D" : "-Djshmem.") + key + "=" + value));
         return options;
     }
 

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.udp;
 
-import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.control.Threads;
+import io.jshmem.runtime.core.JobState;
 import java.io.IOException;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;

@@ -15,6 +15,9 @@ final class Engine implements AutoCloseable {
     /** How often flow control is read and timers run. Between those times a round is one system call. */
     private static final long TICK_NS = 10_000;
 
+    /** The same for a signal, whose sender usually waits next and should not be held up. */
+    private static final long URGENT_TICK_NS = 100_000;
+
     /** A longer gap between ticks means that this PE was stopped, which is not the peer's silence. */
     private static final long LONGEST_TICK_NS = 200_000_000;
 
@@ -150,8 +153,9 @@ final class Engine implements AutoCloseable {
         unflushed = true;
         if (urgent || link.unflushed >= Math.min(link.mtu, BATCH_BYTES)) {
             long nowNs = System.nanoTime();
+            // A thread that only ever sends must still serve its peers, since the background thread leaves them to it.
             lastRoundNs = nowNs;
-            if (!urgent && nowNs - lastTickNs >= TICK_NS) {
+            if (nowNs - lastTickNs >= (urgent ? URGENT_TICK_NS : TICK_NS)) {
                 round(nowNs);
             } else {
                 flush(nowNs, false);

@@ -176,14 +176,15 @@ public final class UdpTransport implements Transport {
             throw new ShmemException("cannot close the UDP transport: " + e, e);
         } finally {
             deleteFiles();
-            forgetCleaner();
+            keepFilesAtExit();
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
         }
     }
 
-    private void forgetCleaner() {
+    @Override
+    public void keepFilesAtExit() {
         try {
             Runtime.getRuntime().removeShutdownHook(cleaner);
         } catch (IllegalStateException exiting) {

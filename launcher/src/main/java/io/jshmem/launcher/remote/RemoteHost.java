@@ -89,6 +89,7 @@ final class RemoteHost implements Host, Peer.Handler {
     public void open(Context job, int index) throws IOException {
         context = job;
         List<String> needed = common.command().classPath().stream()
+                .map(entry -> entry.replaceFirst("/\\*$", ""))
                 .filter(entry -> Files.exists(Path.of(entry)))
                 .toList();
         Orders orders = new Orders(
