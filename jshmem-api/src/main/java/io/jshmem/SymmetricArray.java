@@ -146,7 +146,11 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
 
     /** Copies to {@code pe} from this PE's copy of a symmetric array. On return the source may be reused; the data has arrived after the next quiet. */
     public final void put(long index, A local, long localOffset, long count, int pe) {
-        core.put(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+        if (isOneWord(local, count)) {
+            core.store(at(index, Long.BYTES), Long.BYTES, Memory.load(heap, local.at(localOffset, Long.BYTES), Long.BYTES), pe);
+        } else {
+            core.put(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+        }
     }
 
     /** Copies to {@code pe} from a whole segment. On return the source may be reused; the data has arrived after the next quiet. */
@@ -176,7 +180,11 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
 
     /** Copies from {@code pe} into this PE's copy of a symmetric array, which is filled on return. */
     public final void get(long index, A local, long localOffset, long count, int pe) {
-        core.get(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+        if (isOneWord(local, count)) {
+            Memory.store(heap, local.at(localOffset, Long.BYTES), Long.BYTES, core.load(at(index, Long.BYTES), Long.BYTES, pe));
+        } else {
+            core.get(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+        }
     }
 
     /** Copies from {@code pe} into a whole segment, which is filled on return. */
@@ -472,6 +480,11 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
     final void atomicNbi(AtomicOp op, long index, long operand, long expected, J fetched, int at, int pe) {
         Objects.checkIndex(at, lengthOf(fetched));
         core.atomicNbi(op, at(index, 1 << shift), 1 << shift, operand, expected, fetched, at, pe);
+    }
+
+    /** Tells whether a transfer can take the scalar path, which has half the checks. */
+    private boolean isOneWord(SymmetricArray<A, J> local, long count) {
+        return count == 1 && shift == 3 && local.heap == heap;
     }
 
     private long bytes(long count) {
