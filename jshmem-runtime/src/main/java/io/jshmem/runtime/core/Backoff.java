@@ -11,8 +11,11 @@ public final class Backoff implements Waiter {
 
     private static final int NETWORK_SPINS = 64;
     private static final int YIELDS = 4096;
-    private static final int PARK_STEPS = 50;
-    private static final long PARK_STEP_NS = 20_000;
+    /** Parks grow from 50 microseconds to 4 ms, each lasting about a thirtieth of the wait so far. */
+    private static final long FIRST_PARK_NS = 50_000;
+
+    private static final double PARK_GROWTH = 1.033;
+    private static final int PARK_STEPS = 135;
 
     private static final long SWITCH_NS = 2_000;
     private static final long TIME_SLICE_NS = 300_000;
@@ -57,7 +60,7 @@ public final class Backoff implements Waiter {
             if (transport != null && transport.wasBusy()) {
                 return 1;
             }
-            park(PARK_STEP_NS * (parks + 1));
+            park((long) (FIRST_PARK_NS * Math.pow(PARK_GROWTH, parks)));
             return parks < PARK_STEPS ? round + 1 : round;
         }
         if (transport != null && transport.progress()) {
