@@ -10,7 +10,10 @@ public final class Backoff implements Waiter {
     private static final int MEMORY_SPINS = 1024;
 
     private static final int NETWORK_SPINS = 64;
-    private static final int YIELDS = 4096;
+    /** A few milliseconds each. */
+private static final int MEMORY_YIELDS = 4096;
+
+private static final int NETWORK_YIELDS = 1024;
     /** Parks grow from 50 microseconds to 4 ms, each lasting about a thirtieth of the wait so far. */
     private static final long FIRST_PARK_NS = 50_000;
 
@@ -54,7 +57,7 @@ public final class Backoff implements Waiter {
 
     private int slowly(int round) {
         job.check();
-        int parks = round - spins - YIELDS;
+        int parks = round - spins - (transport == null ? MEMORY_YIELDS : NETWORK_YIELDS);
         if (parks >= 0) {
             // From here on the background thread drives the network.
             if (transport != null && transport.wasBusy()) {

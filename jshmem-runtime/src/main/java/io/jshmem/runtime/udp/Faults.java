@@ -10,31 +10,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Seeded loss, duplication and reordering of one socket's arriving datagrams, for tests of the transport and of programs. */
 final class Faults {
-    private final double loss;
+    private final Function<ByteBuffer, @Nullable InetSocketAddress> socket;
+private final double loss;
     private final double disorder;
     private final SplittableRandom random;
     private final ByteBuffer held = ByteBuffer.allocate(1 << 16);
     private @Nullable InetSocketAddress heldFrom;
     private boolean overtaken;
 
-    private Faults(double loss, double disorder, long seed) {
+    private Faults(double loss, double disorder, long seed, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
+this.socket = socket;
         this.loss = loss;
         this.disorder = disorder;
         this.random = new SplittableRandom(seed);
     }
 
     /** Returns the faults that the settings ask for on one socket, or null for none. */
-    static @Nullable Faults of(Settings settings, long socket) {
+    static @Nullable Faults of(Settings settings, long number, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
         double loss = settings.fraction(Setting.UDP_LOSS);
         double disorder = settings.fraction(Setting.UDP_DISORDER);
         return loss + disorder == 0
                 ? null
-                : new Faults(loss, disorder, settings.number(Setting.UDP_SEED) * 1_000_003 + socket);
+                : new Faults(loss, disorder, settings.number(Setting.UDP_SEED) * 1_000_003 + number, socket);
     }
 
-    /** Reads a datagram as {@code socket} does, but for the faults. A held one comes once another has overtaken it. */
+    /** Reads a datagram as the socket does, but for the faults. A held one comes once another has overtaken it. */
     @Nullable
-    InetSocketAddress receive(ByteBuffer buffer, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
+    InetSocketAddress receive(ByteBuffer buffer) {
         if (overtaken) {
             InetSocketAddress late = heldFrom;
             buffer.clear().put(held);

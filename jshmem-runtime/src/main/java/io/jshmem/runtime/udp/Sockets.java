@@ -73,7 +73,7 @@ final class Sockets {
     }
 
     private final class DataSocket extends ReceiveChannelEndpoint {
-        private final @Nullable Faults faults = Faults.of(settings, nextSocket++);
+        private final @Nullable Faults faults = Faults.of(settings, nextSocket++, super::receive);
         private final ByteBuffer bytes = BufferUtil.allocateDirectAligned(1 << 16, BitUtil.CACHE_LINE_LENGTH);
         private final UnsafeBuffer buffer = new UnsafeBuffer(bytes);
         private final DataHeaderFlyweight header = new DataHeaderFlyweight(buffer);
@@ -92,7 +92,7 @@ final class Sockets {
         }
 
         boolean poll() {
-            InetSocketAddress from = faults == null ? super.receive(bytes) : faults.receive(bytes, super::receive);
+            InetSocketAddress from = faults == null ? super.receive(bytes) : faults.receive(bytes);
             if (from == null) {
                 return false;
             }
@@ -119,7 +119,7 @@ final class Sockets {
     }
 
     private final class PeerSocket extends SendChannelEndpoint {
-        private final @Nullable Faults faults = Faults.of(settings, nextSocket++);
+        private final @Nullable Faults faults = Faults.of(settings, nextSocket++, super::receive);
 
         PeerSocket(UdpChannel channel, AtomicCounter status, MediaDriver.Context context) {
             super(channel, status, context);
@@ -137,7 +137,7 @@ final class Sockets {
             if (!readControl) {
                 return null;
             }
-            return faults == null ? super.receive(buffer) : faults.receive(buffer, super::receive);
+            return faults == null ? super.receive(buffer) : faults.receive(buffer);
         }
     }
 }
