@@ -147,7 +147,11 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
     /** Copies to {@code pe} from this PE's copy of a symmetric array. On return the source may be reused; the data has arrived after the next quiet. */
     public final void put(long index, A local, long localOffset, long count, int pe) {
         if (isOneWord(local, count)) {
-            core.store(at(index, Long.BYTES), Long.BYTES, Memory.load(heap, local.at(localOffset, Long.BYTES), Long.BYTES), pe);
+            core.store(
+                    at(index, Long.BYTES),
+                    Long.BYTES,
+                    Memory.load(heap, local.at(localOffset, Long.BYTES), Long.BYTES),
+                    pe);
         } else {
             core.put(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
         }
@@ -181,7 +185,11 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
     /** Copies from {@code pe} into this PE's copy of a symmetric array, which is filled on return. */
     public final void get(long index, A local, long localOffset, long count, int pe) {
         if (isOneWord(local, count)) {
-            Memory.store(heap, local.at(localOffset, Long.BYTES), Long.BYTES, core.load(at(index, Long.BYTES), Long.BYTES, pe));
+            Memory.store(
+                    heap,
+                    local.at(localOffset, Long.BYTES),
+                    Long.BYTES,
+                    core.load(at(index, Long.BYTES), Long.BYTES, pe));
         } else {
             core.get(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
         }

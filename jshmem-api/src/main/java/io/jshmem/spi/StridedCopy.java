@@ -107,99 +107,93 @@ public final class StridedCopy {
             long block,
             long blocks) {
         if (block == Long.BYTES) {
-            for (long i = 0; i < blocks; i++) {
-                to.set(
-                        JAVA_LONG_UNALIGNED,
-                        toOffset + i * toStride,
-                        from.get(JAVA_LONG_UNALIGNED, fromOffset + i * fromStride));
+            for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
+                to.set(JAVA_LONG_UNALIGNED, toOffset, from.get(JAVA_LONG_UNALIGNED, fromOffset));
             }
         } else if (block == Integer.BYTES) {
-            for (long i = 0; i < blocks; i++) {
-                to.set(
-                        JAVA_INT_UNALIGNED,
-                        toOffset + i * toStride,
-                        from.get(JAVA_INT_UNALIGNED, fromOffset + i * fromStride));
+            for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
+                to.set(JAVA_INT_UNALIGNED, toOffset, from.get(JAVA_INT_UNALIGNED, fromOffset));
             }
         } else {
-            for (long i = 0; i < blocks; i++) {
-                MemorySegment.copy(from, fromOffset + i * fromStride, to, toOffset + i * toStride, block);
+            for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
+                MemorySegment.copy(from, fromOffset, to, toOffset, block);
             }
         }
     }
 
     private static void write(MemorySegment heap, long offset, long stride, long[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            heap.set(JAVA_LONG_UNALIGNED, offset + i * stride, local[at + i * step]);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            heap.set(JAVA_LONG_UNALIGNED, offset, local[at]);
         }
     }
 
     private static void write(
             MemorySegment heap, long offset, long stride, double[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            heap.set(JAVA_DOUBLE_UNALIGNED, offset + i * stride, local[at + i * step]);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            heap.set(JAVA_DOUBLE_UNALIGNED, offset, local[at]);
         }
     }
 
     private static void write(MemorySegment heap, long offset, long stride, int[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            heap.set(JAVA_INT_UNALIGNED, offset + i * stride, local[at + i * step]);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            heap.set(JAVA_INT_UNALIGNED, offset, local[at]);
         }
     }
 
     private static void write(
             MemorySegment heap, long offset, long stride, float[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            heap.set(JAVA_FLOAT_UNALIGNED, offset + i * stride, local[at + i * step]);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            heap.set(JAVA_FLOAT_UNALIGNED, offset, local[at]);
         }
     }
 
     private static void write(
             MemorySegment heap, long offset, long stride, short[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            heap.set(JAVA_SHORT_UNALIGNED, offset + i * stride, local[at + i * step]);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            heap.set(JAVA_SHORT_UNALIGNED, offset, local[at]);
         }
     }
 
     private static void write(MemorySegment heap, long offset, long stride, byte[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            heap.set(JAVA_BYTE, offset + i * stride, local[at + i * step]);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            heap.set(JAVA_BYTE, offset, local[at]);
         }
     }
 
     private static void read(MemorySegment heap, long offset, long stride, long[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            local[at + i * step] = heap.get(JAVA_LONG_UNALIGNED, offset + i * stride);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            local[at] = heap.get(JAVA_LONG_UNALIGNED, offset);
         }
     }
 
     private static void read(
             MemorySegment heap, long offset, long stride, double[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            local[at + i * step] = heap.get(JAVA_DOUBLE_UNALIGNED, offset + i * stride);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            local[at] = heap.get(JAVA_DOUBLE_UNALIGNED, offset);
         }
     }
 
     private static void read(MemorySegment heap, long offset, long stride, int[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            local[at + i * step] = heap.get(JAVA_INT_UNALIGNED, offset + i * stride);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            local[at] = heap.get(JAVA_INT_UNALIGNED, offset);
         }
     }
 
     private static void read(MemorySegment heap, long offset, long stride, float[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            local[at + i * step] = heap.get(JAVA_FLOAT_UNALIGNED, offset + i * stride);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            local[at] = heap.get(JAVA_FLOAT_UNALIGNED, offset);
         }
     }
 
     private static void read(MemorySegment heap, long offset, long stride, short[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            local[at + i * step] = heap.get(JAVA_SHORT_UNALIGNED, offset + i * stride);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            local[at] = heap.get(JAVA_SHORT_UNALIGNED, offset);
         }
     }
 
     private static void read(MemorySegment heap, long offset, long stride, byte[] local, int at, int step, int count) {
-        for (int i = 0; i < count; i++) {
-            local[at + i * step] = heap.get(JAVA_BYTE, offset + i * stride);
+        for (int left = count; left > 0; left--, offset += stride, at += step) {
+            local[at] = heap.get(JAVA_BYTE, offset);
         }
     }
 }

@@ -11,9 +11,9 @@ public final class Backoff implements Waiter {
 
     private static final int NETWORK_SPINS = 64;
     /** A few milliseconds each. */
-private static final int MEMORY_YIELDS = 4096;
+    private static final int MEMORY_YIELDS = 4096;
 
-private static final int NETWORK_YIELDS = 1024;
+    private static final int NETWORK_YIELDS = 1024;
     /** Parks grow from 50 microseconds to 4 ms, each lasting about a thirtieth of the wait so far. */
     private static final long FIRST_PARK_NS = 50_000;
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Seeded loss, duplication and reordering of one socket's arriving datagrams, for tests of the transport and of programs. */
 final class Faults {
     private final Function<ByteBuffer, @Nullable InetSocketAddress> socket;
-private final double loss;
+    private final double loss;
     private final double disorder;
     private final SplittableRandom random;
     private final ByteBuffer held = ByteBuffer.allocate(1 << 16);
@@ -19,14 +19,15 @@ private final double loss;
     private boolean overtaken;
 
     private Faults(double loss, double disorder, long seed, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
-this.socket = socket;
+        this.socket = socket;
         this.loss = loss;
         this.disorder = disorder;
         this.random = new SplittableRandom(seed);
     }
 
     /** Returns the faults that the settings ask for on one socket, or null for none. */
-    static @Nullable Faults of(Settings settings, long number, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
+    static @Nullable Faults of(
+            Settings settings, long number, Function<ByteBuffer, @Nullable InetSocketAddress> socket) {
         double loss = settings.fraction(Setting.UDP_LOSS);
         double disorder = settings.fraction(Setting.UDP_DISORDER);
         return loss + disorder == 0
