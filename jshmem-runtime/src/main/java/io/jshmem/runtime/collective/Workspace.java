@@ -14,7 +14,8 @@ final class Workspace {
     /** Large operations that need scratch memory go through it in segments of this size. */
     static final long SEGMENT = 1 << 20;
 
-    private static final int LONG_WAIT_ROUNDS = 2048;
+    /** Every kind of wait gets this far before its rounds stop counting. */
+    private static final int LONG_WAIT_ROUNDS = 64;
 
     final Fabric fabric;
     final MemorySegment heap;
