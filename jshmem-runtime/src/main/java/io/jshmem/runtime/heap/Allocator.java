@@ -1,7 +1,6 @@
 package io.jshmem.runtime.heap;
 
-import java.util.Map;
-import java.util.TreeMap;
+import io.jshmem.runtime.heap.Holes.Hole;
 
 /**
  * A first-fit allocator of offsets. It is deterministic, so equal calls on every PE give equal offsets, and its books are
@@ -13,8 +12,8 @@ final class Allocator {
 
     static final long NO_ROOM = -1;
 
-    /** Free ranges, start to end. No two touch. */
-    private final TreeMap<Long, Long> holes = new TreeMap<>();
+    /** No two touch. */
+    private final Holes holes = new Holes();
 
     private long available;
 
@@ -27,37 +26,33 @@ final class Allocator {
     }
 
     long largestHole() {
-        return holes.entrySet().stream()
-                .mapToLong(hole -> hole.getValue() - hole.getKey())
-                .max()
-                .orElse(0);
+        return holes.largest();
     }
 
     /** Returns the offset of a block of one byte or more, or {@link #NO_ROOM}. */
     long allocate(long bytes, long alignment) {
-        for (Map.Entry<Long, Long> hole : holes.entrySet()) {
-            long start = roundUp(hole.getKey(), alignment);
-            if (bytes <= hole.getValue() - start) {
-                claim(start, bytes);
-                return start;
-            }
+        Hole hole = holes.firstFit(bytes, alignment);
+        if (hole == null) {
+            return NO_ROOM;
         }
-        return NO_ROOM;
+        long start = roundUp(hole.start, alignment);
+        claim(start, bytes);
+        return start;
     }
 
     /** Takes exactly this range if all of it is free. */
     boolean claim(long start, long bytes) {
-        Map.Entry<Long, Long> hole = holes.floorEntry(start);
-        if (hole == null || bytes > hole.getValue() - start) {
+        Hole hole = holes.floor(start);
+        if (hole == null || bytes > hole.end - start) {
             return false;
         }
         long end = start + roundUp(bytes, GRANULE);
-        holes.remove(hole.getKey());
-        if (hole.getKey() < start) {
-            holes.put(hole.getKey(), start);
+        holes.remove(hole);
+        if (hole.start < start) {
+            holes.add(hole.start, start);
         }
-        if (end < hole.getValue()) {
-            holes.put(end, hole.getValue());
+        if (end < hole.end) {
+            holes.add(end, hole.end);
         }
         available -= end - start;
         return true;
@@ -67,11 +62,20 @@ final class Allocator {
         if (bytes == 0) {
             return;
         }
-        long end = start + roundUp(bytes, GRANULE);
-        available += end - start;
-        Long after = holes.remove(end);
-        Map.Entry<Long, Long> before = holes.lowerEntry(start);
-        holes.put(before != null && before.getValue() == start ? before.getKey() : start, after == null ? end : after);
+        long from = start;
+        long to = start + roundUp(bytes, GRANULE);
+        available += to - from;
+        Hole after = holes.floor(to);
+        if (after != null && after.start == to) {
+            holes.remove(after);
+            to = after.end;
+        }
+        Hole before = holes.floor(from);
+        if (before != null && before.end == from) {
+            holes.remove(before);
+            from = before.start;
+        }
+        holes.add(from, to);
     }
 
     static long roundUp(long value, long powerOfTwo) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 /** The allocator against a model that keeps one bit a granule. */
 class AllocatorTest {
@@ -46,6 +47,24 @@ class AllocatorTest {
         }
         blocks.forEach(block -> allocator.free(block.offset, block.bytes));
         assertThat(allocator.largestHole()).isEqualTo(GRANULES * GRANULE);
+    }
+
+    /** A search through the holes would take 10^11 steps, and meet the time-out. */
+    @Test
+    void holesThatAreTooSmallOrBadlyAlignedCostNothing() {
+        int holes = 300_000;
+        Allocator allocator = new Allocator(0, 1L << 40);
+        allocator.allocate(2 * GRANULE * holes, GRANULE);
+        for (long hole = 0; hole < holes; hole++) {
+            allocator.free((2 * hole + 1) * GRANULE, GRANULE);
+        }
+        allocator.claim((2L * holes - 1) * GRANULE, GRANULE);
+        for (long block = holes; block < 2L * holes; block++) {
+            long offset =
+                    block % 2 == 0 ? allocator.allocate(2 * GRANULE, GRANULE) : allocator.allocate(1, 2 * GRANULE);
+            assertThat(offset).isGreaterThanOrEqualTo(2 * GRANULE * holes);
+        }
+        assertThat(allocator.allocate(1, 8)).isEqualTo(GRANULE);
     }
 
     private static boolean take(BitSet used, Block block, List<Block> blocks) {
