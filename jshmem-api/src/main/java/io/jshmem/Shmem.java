@@ -33,6 +33,14 @@ public final class Shmem implements AutoCloseable {
      */
     public record Version(int major, int minor) {}
 
+    /**
+     * What carries the traffic to one PE. Each part is {@code shm}, {@code udp} or {@code tcp}.
+     *
+     * @param small what carries operations that fit one packet
+     * @param bulk what carries larger transfers, and long runs of small operations
+     */
+    public record Route(String small, String bulk) {}
+
     private static final Version VERSION = new Version(1, 6);
     private static final String NAME = "jshmem 0.1.0";
 
@@ -166,9 +174,23 @@ public final class Shmem implements AutoCloseable {
         return isOpen() && pe >= 0 && pe < nPes;
     }
 
-    /** Returns how the job's PEs reach each other: {@code shm}, {@code udp} or {@code mixed}. */
+    /**
+     * Returns how the job's PEs reach each other: {@code shm} if all share memory, {@code udp} if all use the network, or
+     * {@code mixed}. The word {@code udp} stands for the network, whatever carries its traffic; {@link #route} tells that.
+     */
     public String transport() {
         return core.transport();
+    }
+
+    /**
+     * Returns what carries this PE's traffic to {@code pe}. Where that depends on what gets through, this connects to
+     * {@code pe} and waits for the outcome, which behind a firewall takes up to 3 seconds.
+     *
+     * @throws IllegalArgumentException if {@code pe} is not a PE of this job
+     */
+    public Route route(int pe) {
+        checkOpen();
+        return core.route(world.worldPe(pe));
     }
 
     /** Returns the name of the host that {@code pe} runs on. */

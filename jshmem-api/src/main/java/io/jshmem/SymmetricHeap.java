@@ -18,6 +18,7 @@ public final class SymmetricHeap {
 
     private final Shmem shmem;
     private final HeapCore core;
+    private int liveLocks;
     private final Set<Block> live = ConcurrentHashMap.newKeySet();
 
     SymmetricHeap(Shmem shmem, HeapCore core) {
@@ -98,7 +99,9 @@ public final class SymmetricHeap {
 
     /** Allocates a lock that nobody holds. */
     public SymmetricLock allocateLock() {
-        return new SymmetricLock(allocateLongs(SymmetricLock.WORDS));
+        // Locks take turns at the PE that keeps their queue, so that many locks load none alone.
+        SymmetricLongArray words = allocateLongs(SymmetricLock.WORDS);
+        return new SymmetricLock(words, Math.floorMod(liveLocks++, shmem.nPes()));
     }
 
     /**
@@ -131,6 +134,7 @@ public final class SymmetricHeap {
     /** Frees a lock. */
     public void free(SymmetricLock lock) {
         free(lock.words);
+        liveLocks--;
     }
 
     /** Returns the heap's size on each PE, in bytes. */

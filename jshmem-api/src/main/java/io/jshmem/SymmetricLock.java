@@ -5,6 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,17 +33,20 @@ public final class SymmetricLock implements Lock {
     /** The thread that uses this PE's one place in the queue. */
     private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
 
+    /** Of the threads that wait for that place one looks for it, and the others sleep here. */
+    private final Lock turnstile = new ReentrantLock();
+
     /** Grants received so far. Counting them saves clearing the word, which would cost a cache miss. */
     private long grants;
 
-    SymmetricLock(SymmetricLongArray words) {
+    SymmetricLock(SymmetricLongArray words, int home) {
         Shmem shmem = words.block.shmem;
         this.words = words;
         this.granted = words.signal(GRANTED);
         this.next = words.signal(NEXT);
         this.waiter = shmem.waiter;
         this.me = shmem.myPe() + 1L;
-        this.home = (int) (words.offset / (WORDS * Long.BYTES) % shmem.nPes());
+        this.home = home;
     }
 
     /**
@@ -53,11 +57,9 @@ public final class SymmetricLock implements Lock {
     @Override
     public void lock() {
         checkNotHeld();
-        int round = 0;
-        while (!owner.compareAndSet(null, Thread.currentThread())) {
-            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+        if (!owner.compareAndSet(null, Thread.currentThread())) {
+            awaitOwnPlace();
         }
-        waiter.done(round);
         long previous = words.atomicSwap(TAIL, me, home);
         if (previous != 0) {
             next.set(me, (int) previous - 1);
@@ -76,6 +78,8 @@ public final class SymmetricLock implements Lock {
             owner.set(null);
         }
         waiter.poll();
+        // A loop of these calls must not keep the holder, or the threads that serve it, off the cores.
+        Thread.yield();
         return false;
     }
 
@@ -116,10 +120,22 @@ public final class SymmetricLock implements Lock {
         if (owner.get() != Thread.currentThread()) {
             throw new IllegalMonitorStateException("this thread of PE " + (me - 1) + " does not hold the lock");
         }
-        words.core.quiet();
-        if (next.fetch() != 0 || words.atomicCompareSwap(TAIL, me, 0, home) != me) {
-            int successor = (int) next.waitUntil(Cmp.NE, 0) - 1;
-            granted.add(1, successor);
+        // The release may travel with the last writes, where they go to the same PE.
+        int successor = (int) next.fetch() - 1;
+        boolean complete = words.core.quietBefore(successor >= 0 ? successor : home);
+        if (successor < 0) {
+            // The answer confirms those writes.
+            complete = true;
+            successor = words.atomicCompareSwap(TAIL, me, 0, home) == me ? -1 : (int) next.waitUntil(Cmp.NE, 0) - 1;
+        }
+        if (successor >= 0) {
+            // With a quiet to follow, the grant and its ping share a packet.
+            if (complete) {
+                granted.add(1, successor);
+            } else {
+                words.atomicAdd(GRANTED, 1, successor);
+                words.core.quiet();
+            }
             words.setLocal(NEXT, 0);
         }
         owner.setRelease(null);
@@ -129,6 +145,19 @@ public final class SymmetricLock implements Lock {
     @Override
     public Condition newCondition() {
         throw new UnsupportedOperationException("a symmetric lock has no conditions; wait on a Signal instead");
+    }
+
+    private void awaitOwnPlace() {
+        turnstile.lock();
+        try {
+            int round = 0;
+            while (!owner.compareAndSet(null, Thread.currentThread())) {
+                round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            }
+            waiter.done(round);
+        } finally {
+            turnstile.unlock();
+        }
     }
 
     private void checkNotHeld() {

@@ -56,6 +56,22 @@ class BufferTest {
                 .allMatch(line -> line.contains("--add-opens java.base/jdk.internal.misc=ALL-UNNAMED"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"transport=tcp", "shm.groups=1,1"})
+    void tcpNeedsNoJvmFlagAndAutoMakesDoWithIt(String settings, @TempDir Path folder) throws Exception {
+        assertThat(Jobs.succeed(Jobs.plainJava(Routes.class, settings), folder).lines())
+                .containsExactly("Route[small=tcp, bulk=tcp]", "Route[small=tcp, bulk=tcp]");
+    }
+
+    static final class Routes {
+        public static void main(String[] args) {
+            Shmem.runThreads(2, Jobs.config(args[0]), shmem -> {
+                Jobs.ring(shmem);
+                IO.println(shmem.route(1 - shmem.myPe()));
+            });
+        }
+    }
+
     static final class NoFlag {
         public static void main(String[] args) {
             List<Runnable> needAgrona = List.of(

@@ -24,7 +24,7 @@ class ConformanceTest {
             2 | shm   | transport=shm
             3 | shm   | transport=shm
             5 | shm   | transport=shm
-            2 | udp   | transport=udp
+            2 | udp   | transport=net
             5 | mixed | shm.groups=2,1,2
             """)
     void passesWithProcesses(int nPes, String transport, String settings) {
@@ -42,11 +42,14 @@ class ConformanceTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             5 | udp   | transport=udp
+            3 | udp   | transport=tcp
+            3 | udp   | transport=net udp.loss=0.05 udp.mtu=1408
+            6 | mixed | shm.groups=1,3,2 udp.mtu=1408
             3 | udp   | transport=udp udp.loss=0.05
             3 | udp   | transport=udp udp.disorder=0.05
             3 | udp   | transport=udp udp.socket.buffer=212992 udp.mtu=1408
             3 | shm   | check=true
-            2 | udp   | check=true stats=true transport=udp
+            2 | udp   | check=true stats=true transport=net
             """)
     void passesUnderFaultsAndChecks(int nPes, String transport, String settings) {
         passesWithProcesses(nPes, transport, settings);
@@ -65,7 +68,7 @@ class ConformanceTest {
     @CsvSource(delimiter = '|', textBlock = """
             11 | transport=shm        | collective. team. -churn -backToBack
             70 | transport=shm        | collective.barrierAll collective.scalars collective.fcollect
-            7  | transport=udp        | collective.crossovers collective.large collective.randomSeries
+            7  | transport=net        | collective.crossovers collective.large collective.randomSeries
             8  | shm.groups=1,4,1,2   | collective.crossovers collective.large collective.onTeams
             """)
     void collectivesPassInLargerJobs(int nPes, String settings, String filters) {

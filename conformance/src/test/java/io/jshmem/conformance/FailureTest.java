@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** How a failure or a global exit on one PE reaches the others and the caller. */
 class FailureTest {
     static Stream<Arguments> everyWaitOnBothTransports() {
-        return Stream.of("transport=shm", "transport=udp")
+        return Stream.of("transport=shm", "transport=net")
                 .flatMap(settings -> Stream.of(Blocker.values()).map(blocker -> Arguments.of(settings, blocker)));
     }
 
@@ -79,7 +79,7 @@ class FailureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"transport=shm, 0", "transport=shm, 2", "transport=udp, 1"})
+    @CsvSource({"transport=shm, 0", "transport=shm, 2", "transport=net, 1"})
     void aPeThatSkipsACollectiveAndFinalizesIsNamed(String settings, int leaver) {
         assertThatThrownBy(() -> Shmem.runThreads(3, Jobs.config(settings), shmem -> {
                     if (shmem.myPe() != leaver) {
@@ -91,7 +91,7 @@ class FailureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"transport=shm", "transport=udp"})
+    @ValueSource(strings = {"transport=shm", "transport=net"})
     void aGlobalExitEndsAThreadJobButNotTheJvm(String settings) {
         AtomicInteger wentOn = new AtomicInteger();
         IntConsumer job = status -> Shmem.runThreads(3, Jobs.config(settings), shmem -> {

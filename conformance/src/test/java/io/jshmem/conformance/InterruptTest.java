@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** An interrupt neither ends a wait nor harms the job, and is kept for the program. */
 class InterruptTest {
     @ParameterizedTest
-    @CsvSource({"transport=shm, false", "transport=shm, true", "transport=udp, false", "transport=udp, true"})
+    @CsvSource({"transport=shm, false", "transport=shm, true", "transport=net, false", "transport=net, true"})
     void everyWaitOutlastsInterrupts(String settings, boolean virtual) {
         CyclicBarrier interruptsSent = new CyclicBarrier(2);
         Shmem.runThreads(2, Jobs.config(settings), shmem -> {
@@ -52,7 +52,7 @@ class InterruptTest {
 
     /** A channel closes when an interrupted thread uses it, and waiting threads drive the network. */
     @ParameterizedTest
-    @ValueSource(strings = {"transport=shm", "transport=udp"})
+    @ValueSource(strings = {"transport=shm", "transport=udp", "transport=tcp", "transport=net"})
     void transfersOutlastAStormOfInterrupts(String settings) {
         Shmem.runThreads(2, Jobs.config(settings), shmem -> {
             Pe pe = new Pe(shmem);
@@ -88,7 +88,7 @@ class InterruptTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"transport=shm", "transport=udp"})
+    @ValueSource(strings = {"transport=shm", "transport=net"})
     void anInterruptedPeFinalizes(String settings) {
         Shmem.runThreads(2, Jobs.config(settings), shmem -> {
             Thread.currentThread().interrupt();

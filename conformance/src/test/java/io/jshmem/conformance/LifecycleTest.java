@@ -45,7 +45,7 @@ class LifecycleTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"transport=shm", "transport=udp"})
+    @ValueSource(strings = {"transport=shm", "transport=net"})
     void everythingThrowsAfterFinalize(String settings) {
         Shmem.runThreads(2, Jobs.config(settings), shmem -> {
             Pe pe = new Pe(shmem);
@@ -80,7 +80,7 @@ class LifecycleTest {
 
     /** The program looks for leftovers itself, in a JVM that has done nothing else. */
     @ParameterizedTest
-    @CsvSource({"1, transport=shm", "2, transport=shm", "2, transport=udp"})
+    @CsvSource({"1, transport=shm", "2, transport=shm", "2, transport=net"})
     void aPeLeavesNoThreadMappingOrFile(int nPes, String settings, @TempDir Path folder) {
         ShmemJob job = ShmemJob.of(nPes, InitOnAWorker.class)
                 .config(Jobs.config(settings).with("shm.dir", folder.toString()))
@@ -98,7 +98,7 @@ class LifecycleTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"transport=shm, false", "transport=shm, true", "transport=udp, false", "transport=udp, true"})
+    @CsvSource({"transport=shm, false", "transport=shm, true", "transport=net, false", "transport=net, true"})
     void threadJobsLeaveNothingWhetherOrNotTheyFail(String settings, boolean fail, @TempDir Path folder)
             throws Exception {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
@@ -116,7 +116,7 @@ class LifecycleTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"transport=shm", "transport=udp"})
+    @ValueSource(strings = {"transport=shm", "transport=net"})
     void twoThreadJobsRunAtOnce(String settings) throws Exception {
         CyclicBarrier allRunning = new CyclicBarrier(2 + 3);
         Pe.inThreads(

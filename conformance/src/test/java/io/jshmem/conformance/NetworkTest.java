@@ -1,6 +1,7 @@
 package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.jshmem.Context;
 import io.jshmem.Shmem;
@@ -10,49 +11,152 @@ import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricLongArray;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The UDP transport under load and faults. All traffic stays on loopback. */
+/** The network under load and faults. All traffic stays on loopback. */
 @Tag("system")
 class NetworkTest {
-    @Test
-    void fourPesThatFloodEachOtherFromFourThreadsEndWithRightData() {
-        assertThat(Jobs.succeed(Jobs.processes(4, Flood.class, "transport=udp")).lines())
+    @ParameterizedTest
+    @ValueSource(strings = {"transport=udp", "transport=tcp", "transport=net"})
+    void fourPesThatFloodEachOtherFromFourThreadsEndWithRightData(String settings) {
+        assertThat(Jobs.succeed(Jobs.processes(4, Flood.class, settings)).lines())
                 .hasSize(4)
                 .containsOnly("ok");
     }
 
-    @Test
-    void aMillionFetchAddsUnderLossAreEachAppliedOnce() {
-        String settings = "transport=udp udp.loss=0.05 udp.disorder=0.05 udp.mtu=1408";
+    @ParameterizedTest
+    @ValueSource(strings = {"udp", "net"})
+    void aMillionFetchAddsUnderLossAreEachAppliedOnce(String transport) {
+        String settings = "transport=" + transport + " udp.loss=0.05 udp.disorder=0.05 udp.mtu=1408";
         assertThat(Jobs.succeed(Jobs.processes(2, FetchAdds.class, settings)).lines())
                 .containsExactly("1000000", "1000000");
     }
 
-    @Test
-    void finalizeRightAfterPutsSurvivesLostDatagrams() {
-        assertThat(Jobs.succeed(Jobs.processes(2, ShutdownRace.class, "transport=udp udp.loss=0.2"))
-                        .lines())
+    @ParameterizedTest
+    @ValueSource(strings = {"transport=udp udp.loss=0.2", "transport=net udp.loss=0.2", "transport=tcp"})
+    void finalizeRightAfterPutsLosesNone(String settings) {
+        assertThat(Jobs.succeed(Jobs.processes(2, ShutdownRace.class, settings)).lines())
                 .containsExactly("100 runs", "100 runs");
     }
 
+    /** The three jobs run at once, since they only wait. */
     @Test
-    void aPauseOf15SecondsIsSurvived() {
-        assertThat(Jobs.succeed(Jobs.processes(2, Pause.class, "transport=udp").args("15"))
-                        .lines())
-                .containsExactly("ok", "ok");
+    void aPauseOf15SecondsIsSurvivedWithoutAWord() throws Exception {
+        List<String> transports = List.of("udp", "tcp", "net");
+        Pe.inThreads(transports.size(), job -> {
+            ShmemJob.Result result = Jobs.processes(2, Pause.class, "transport=" + transports.get(job))
+                    .args("15")
+                    .run();
+            assertThat(result.output().lines()).as("%s", result).containsExactly("ok", "ok");
+            assertThat(result.errorOutput()).isEmpty();
+        });
     }
 
-    @Test
-    void aPeerThatStaysUnreachableEndsTheJobNamingBothEnds() {
-        ShmemJob.Result result = Jobs.processes(2, Pause.class, "transport=udp udp.timeout=2")
+    @ParameterizedTest
+    @ValueSource(strings = {"transport=udp", "transport=tcp", "transport=net"})
+    void aPeerThatStaysUnreachableEndsTheJobNamingBothEnds(String settings) {
+        ShmemJob.Result result = Jobs.processes(2, Pause.class, settings + " udp.timeout=2")
                 .args("100")
                 .run();
         assertThat(result.status()).as("%s", result).isNotIn(0, 124);
         assertThat(result.failure().orElseThrow()).contains("PE 0", "PE 1", "udp.timeout");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"transport=udp", "transport=tcp", "transport=net"})
+    void aCaughtStackOverflowIsSurvivedOrEndsTheJobByName(String settings) {
+        ShmemJob.Result result = Jobs.processes(2, Overflow.class, settings).run();
+        if (result.status() == 0) {
+            assertThat(result.output().lines()).containsExactly("ok", "ok");
+        } else {
+            assertThat(result.failure().orElseThrow()).contains("PE 1", "StackOverflowError", "-Xss");
+        }
+    }
+
+    @Test
+    void aCaughtOutOfMemoryErrorIsSurvivedOrEndsTheJobByName() {
+        ShmemJob.Result result = Jobs.processes(2, Hoard.class, "transport=net")
+                .jvmOptions("-Xmx48m")
+                .run();
+        if (result.status() == 0) {
+            assertThat(result.output().lines()).containsExactly("ok", "ok");
+        } else {
+            assertThat(result.status()).as("%s", result).isNotEqualTo(124);
+            assertThat(result.failure().orElseThrow() + result.errorOutput()).contains("OutOfMemoryError");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"transport=udp", "transport=net"})
+    void largeNonblockingTransfersFinishWhileTheCallerStaysOutsideTheLibrary(String settings) {
+        int size = 64 << 20;
+        Shmem.runThreads(2, Jobs.config(settings + " heap.size=160m"), shmem -> {
+            SymmetricByteArray first = shmem.heap().allocateBytes(size);
+            SymmetricByteArray second = shmem.heap().allocateBytes(size);
+            (shmem.myPe() == 0 ? first : second).localSegment().fill((byte) 1);
+            shmem.barrierAll();
+            if (shmem.myPe() == 0) {
+                first.putNbi(0, first, 0, size, 1);
+                second.getNbi(0, second, 0, size, 1);
+            }
+            SymmetricByteArray awaited = shmem.myPe() == 0 ? second : first;
+            while (awaited.getLocal(size - 1) == 0) {
+                Thread.sleep(1);
+            }
+            shmem.barrierAll();
+            assertThat(first.localSegment().mismatch(second.localSegment())).isEqualTo(-1);
+        });
+    }
+
+    /** PE 1 overflows its stack inside the library again and again, and goes on. */
+    static final class Overflow {
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                SymmetricLongArray cell = shmem.heap().allocateLongs(1);
+                for (int round = 0; round < 20; round++) {
+                    if (shmem.myPe() == 1) {
+                        assertThat(catchThrowable(() -> descend(cell))).isInstanceOf(StackOverflowError.class);
+                    }
+                    shmem.barrierAll();
+                }
+                IO.println("ok");
+            });
+        }
+
+        private static int descend(SymmetricLongArray cell) {
+            cell.put(0, 1, 0);
+            return cell.length() == 1 ? descend(cell) + 1 : 0;
+        }
+    }
+
+    /** PE 1 fills its Java heap between calls, lets go, and goes on. */
+    static final class Hoard {
+        public static void main(String[] args) {
+            Shmem.run(shmem -> {
+                SymmetricLongArray cell = shmem.heap().allocateLongs(1);
+                for (int round = 0; round < 3; round++) {
+                    if (shmem.myPe() == 1) {
+                        assertThat(catchThrowable(() -> hoard(cell))).isInstanceOf(OutOfMemoryError.class);
+                    }
+                    shmem.barrierAll();
+                }
+                IO.println("ok");
+            });
+        }
+
+        private static void hoard(SymmetricLongArray cell) {
+            List<long[]> kept = new ArrayList<>();
+            while (kept.add(new long[4096])) {
+                cell.getNbi(0, kept.getLast(), 0, 1, 0);
+            }
+        }
     }
 
     static final class Flood {

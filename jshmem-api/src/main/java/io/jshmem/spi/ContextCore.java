@@ -80,7 +80,16 @@ public interface ContextCore {
 
     void quiet(int pe);
 
-    /** Lets signals wait for a shared datagram, as other small operations do. */
+    /**
+     * Makes all earlier operations take effect before the next one on {@code pe}. That is a quiet, except for writes to
+     * that PE, which may only be fenced. Tells whether all is complete even so.
+     */
+    default boolean quietBefore(int pe) {
+        quiet();
+        return true;
+    }
+
+    /** Lets signals wait for a shared packet, as other small operations do. */
     void batch(boolean on);
 
     /** Quiets, and refuses all later calls. */

@@ -1,5 +1,6 @@
 package io.jshmem.spi;
 
+import io.jshmem.Shmem;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ public interface PeCore {
     ByteBuffer window(long offset, int bytes);
 
     String transport();
+
+    Shmem.Route route(int pe);
 
     String hostName(int pe);
 

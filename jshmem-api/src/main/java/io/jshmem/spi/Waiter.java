@@ -14,6 +14,8 @@ public interface Waiter {
     enum Wait {
         /** Only a write to this PE's heap. */
         BLOCKED,
+        /** Only a write by a PE that shares memory with this one, so the wait leaves the network alone. */
+        NEARBY,
         /** Also a deadline, or something that the runtime cannot see. */
         BOUNDED
     }

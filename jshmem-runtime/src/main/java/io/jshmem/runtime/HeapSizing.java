@@ -1,6 +1,7 @@
 package io.jshmem.runtime;
 
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.network.NetworkTransport;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.math.BigInteger;
@@ -14,11 +15,6 @@ final class HeapSizing {
 
     /** Kept free for each PE's world and shared teams. */
     private static final long RESERVE = 256 << 10;
-
-    /** Aeron's control file and loss report. */
-    private static final long CONTROL_FILES = 13 << 20;
-
-    private static final long TERMS_A_PEER = 6;
 
     private HeapSizing() {}
 
@@ -56,19 +52,16 @@ final class HeapSizing {
         return Math.ceilDiv(capacity, PAGE) * PAGE;
     }
 
-    /** Returns what the UDP transport takes on a PE that talks to the partners of collectives, or 0 if there is none. */
+    /** Returns what the network takes on a PE that talks to the partners of collectives, or 0 if there is none. */
     private static long networkBytes(Settings settings, Collection<List<HostFacts>> hosts) {
         int nPes = 0;
         for (List<HostFacts> pes : hosts) {
             nPes += pes.size();
         }
-        if (nPes == 1
-                || (hosts.size() == 1
-                        && !settings.is(Setting.TRANSPORT, "udp")
-                        && !settings.isSet(Setting.SHM_GROUPS))) {
+        if (nPes == 1 || (hosts.size() == 1 && !settings.isNetworkOnly() && !settings.isSet(Setting.SHM_GROUPS))) {
             return 0;
         }
         int peers = Math.min(nPes - 1, 2 * (Integer.SIZE - Integer.numberOfLeadingZeros(nPes - 1)));
-        return CONTROL_FILES + peers * TERMS_A_PEER * Math.min(settings.bytes(Setting.UDP_TERM), 1L << 30);
+        return NetworkTransport.fileBytes(settings, peers);
     }
 }

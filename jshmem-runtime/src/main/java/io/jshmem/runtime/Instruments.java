@@ -45,7 +45,7 @@ final class Instruments {
 
     /** Returns this PE's part of the last exchange. */
     byte[] summary(Fabric fabric) {
-        return stats == null ? new byte[0] : stats.summary(fabric.retransmissions());
+        return stats == null ? new byte[0] : stats.summary(fabric.traffic());
     }
 
     void report(int myPe, List<byte[]> summaries) {

@@ -1,6 +1,7 @@
 package io.jshmem.runtime;
 
 import io.jshmem.GlobalExitException;
+import io.jshmem.Shmem;
 import io.jshmem.SignalOp;
 import io.jshmem.runtime.boot.Bootstrap;
 import io.jshmem.runtime.collective.ActiveSets;
@@ -116,6 +117,11 @@ final class Pe implements PeCore {
     @Override
     public String transport() {
         return transport;
+    }
+
+    @Override
+    public Shmem.Route route(int pe) {
+        return fabric.route(pe);
     }
 
     @Override

@@ -9,10 +9,9 @@ import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Trace;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.network.NetworkTransport;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
-import io.jshmem.runtime.udp.UdpTransport;
-import io.jshmem.spi.AgronaAccess;
 import io.jshmem.spi.PeCore;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -158,7 +157,7 @@ final class Startup {
     /** Returns a number for each PE that is equal where the settings allow shared memory. */
     private int[] groups() {
         int[] groups = new int[nPes];
-        if (settings.is(Setting.TRANSPORT, "udp")) {
+        if (settings.isNetworkOnly()) {
             Arrays.setAll(groups, pe -> pe);
         } else if (settings.isSet(Setting.SHM_GROUPS)) {
             long start = 0;
@@ -181,8 +180,7 @@ final class Startup {
                     settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
                             + " shares no memory with PE " + stranger + " on " + hostNames[stranger] + "; use auto");
         }
-        AgronaAccess.require("the UDP transport");
-        Transport transport = new UdpTransport(settings, bootstrap, file.segment(), resources.job);
+        Transport transport = new NetworkTransport(settings, bootstrap, file.segment(), resources.job);
         resources.hold(transport);
         return transport;
     }

@@ -51,7 +51,8 @@ class ProfilingTest {
         assertThat(result.status()).as(result.errorOutput()).isZero();
         assertThat(result.errorOutput())
                 .containsPattern("0 +300 +240000 +300 +2400 +300 +3 +0 +[1-9]\\d{2,}\\.\\d+ +[1-9]\\d*\n")
-                .contains("PE 0 -> PE 1 (900, 244800)", "PE 1 -> nobody");
+                .contains("PE 0 -> PE 1 (900, 244800)", "PE 1 -> nobody")
+                .containsPattern("PE 0: 2\\d{5} by UDP, 0 by TCP");
     }
 
     @Test

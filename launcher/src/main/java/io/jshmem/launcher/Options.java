@@ -55,7 +55,10 @@ final class Options {
     @Nullable
     String heap;
 
-    @Option(names = "--transport", paramLabel = "NAME", description = "auto (default), shm, or udp even within a host.")
+    @Option(
+            names = "--transport",
+            paramLabel = "NAME",
+            description = "auto (default), shm, or net, tcp or udp even within a host.")
     @Nullable
     String transport;
 
@@ -137,7 +140,7 @@ final class Options {
     @Option(
             names = "--udp-ports",
             paramLabel = "FROM-TO",
-            description = "UDP ports to listen on: one for each PE of a host.")
+            description = "UDP and TCP ports to listen on: one for each PE of a host.")
     @Nullable
     String udpPorts;
 

@@ -46,9 +46,9 @@ class EndingsIT extends Workbench {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hold", "idle"})
-    void aKilledPeEndsTheOthersWhateverTheyDo(String scenario) throws Exception {
-        Run run = scenario("-np 2", scenario).printed(2);
+    @CsvSource({"auto, hold", "auto, idle", "tcp, stream", "net, stream"})
+    void aKilledPeEndsTheOthersWhateverTheyDo(String transport, String scenario) throws Exception {
+        Run run = scenario("-np 2 --transport " + transport, scenario).printed(2);
         List<ProcessHandle> family = run.process().descendants().toList();
 
         signal("KILL", run.pidOf(1));

@@ -1,6 +1,9 @@
 package io.jshmem.launcher;
 
+import io.jshmem.Cmp;
 import io.jshmem.Shmem;
+import io.jshmem.Signal;
+import io.jshmem.SignalOp;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.runtime.boot.HostName;
 import io.jshmem.runtime.boot.Ticket;
@@ -9,7 +12,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.zip.CRC32;
 
 /** The programs that the launcher's tests run as PEs. The first argument picks one. */
@@ -27,6 +32,9 @@ final class Scenarios {
             case "chatter" -> chatter();
             case "checksum" -> checksum();
             case "hold" -> Shmem.run(Scenarios::hold);
+            case "stream" -> Shmem.run(Scenarios::stream);
+            case "long-signal" -> Shmem.run(Scenarios::longSignal);
+            case "route" -> Shmem.run(Scenarios::route);
             case "idle" -> idle();
             case "throw-and-linger" -> {
                 Shmem shmem = Shmem.init();
@@ -97,6 +105,46 @@ final class Scenarios {
                 "PE " + shmem.myPe() + " is process " + ProcessHandle.current().pid());
         System.in.readAllBytes();
         shmem.barrierAll();
+    }
+
+    /** Puts to the next PE until the job is ended. */
+    private static void stream(Shmem shmem) {
+        SymmetricLongArray data = shmem.heap().allocateLongs(100_000);
+        for (int round = 0; round < 1_000_000; round++) {
+            data.put(0, data, 0, data.length(), (shmem.myPe() + 1) % shmem.nPes());
+            shmem.barrierAll();
+            if (round == 0) {
+                IO.println("PE " + shmem.myPe() + " is process "
+                        + ProcessHandle.current().pid());
+            }
+        }
+    }
+
+    /** All PEs wait while 10 MB and a signal go from PE 1 to PE 2. */
+    private static void longSignal(Shmem shmem) {
+        SymmetricLongArray data = shmem.heap().allocateLongs(1_250_000);
+        Signal signal = shmem.heap().allocateSignal();
+        if (shmem.myPe() == 1) {
+            data.putSignalNbi(0, data, 0, data.length(), signal, SignalOp.SET, 1, 2);
+        }
+        if (shmem.myPe() > 0) {
+            signal.waitUntil(Cmp.EQ, 1);
+            signal.set(1, 1);
+        }
+        shmem.barrierAll();
+    }
+
+    /** Moves and checks 1 MiB each way between neighbours, and prints what carries it. */
+    private static void route(Shmem shmem) {
+        int next = (shmem.myPe() + 1) % shmem.nPes();
+        long[] sent = new Random(shmem.myPe()).longs(1 << 17).toArray();
+        long[] got = new long[sent.length];
+        SymmetricLongArray data = shmem.heap().allocateLongs(sent.length);
+        data.put(0, sent, 0, sent.length, next);
+        shmem.barrierAll();
+        data.get(0, got, 0, got.length, next);
+        Shmem.Route route = shmem.route(next);
+        IO.println((Arrays.equals(sent, got) ? "right" : "wrong") + " by " + route.small() + " and " + route.bulk());
     }
 
     /** Never calls init, makes a file as the runtime would, and does not end by itself or when asked to. */

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("system")
 class RacesTest {
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "udp"})
+    @ValueSource(strings = {"shm", "net"})
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void noForbiddenOutcomeIsSeen(String transport, @TempDir Path folder) throws Exception {
         int iterations = Integer.getInteger("stress.iterations", 2);

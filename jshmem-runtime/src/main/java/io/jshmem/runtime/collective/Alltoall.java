@@ -56,7 +56,7 @@ final class Alltoall {
             }
             group.lane(group.ahead(distance)).send(work.heap, packet, bytes);
             Lane in = group.lane(group.ahead(size - distance));
-            long at = in.receive();
+            long at = in.receive(bytes);
             for (int d = distance; d < size; d = (d + 1) | distance, at += block) {
                 work.copy(blocks + d * block, at, block);
             }

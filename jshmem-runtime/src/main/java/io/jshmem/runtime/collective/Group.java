@@ -128,7 +128,8 @@ final class Group {
         for (int round = 0; round < rounds; round++) {
             int partner = ahead(1 << round);
             core.signal(areas[partner] + LINE * (1L + round), SignalOp.SET, flagEpoch, pes[partner]);
-            work.await(work.heap, areas[rank] + LINE * (1L + round), flagEpoch);
+            work.await(
+                    work.heap, areas[rank] + LINE * (1L + round), flagEpoch, heaps[ahead(size - (1 << round))] != null);
         }
     }
 
@@ -151,7 +152,7 @@ final class Group {
         }
         long all = counterEpoch * Math.ceilDiv(size, span);
         if (!climbing || arrive(0, counter) < all) {
-            work.await(heap(0), areas[0] + counter, all);
+            work.await(heap(0), areas[0] + counter, all, true);
         }
     }
 
@@ -186,14 +187,15 @@ final class Group {
     }
 
     /**
-     * Sends to one rank while receiving from another, or from the same; an empty side is left out. A large message moves
-     * once, heap to heap: on shared memory the receiver reads it, and over the network the sender puts it.
+     * Sends to one rank while receiving from another, or from the same; an empty side is left out. A message that its lane
+     * does not carry moves once, heap to heap: on shared memory the receiver reads it, and over the network the sender
+     * puts it.
      */
     void exchange(int to, long source, long sendBytes, int from, long dest, long receiveBytes) {
         Lane out = lane(to);
         Lane in = lane(from);
-        boolean sendLarge = sendBytes > eager;
-        boolean receiveLarge = receiveBytes > eager;
+        boolean sendLarge = !out.carriesOut(sendBytes);
+        boolean receiveLarge = !in.carriesIn(receiveBytes);
 
         // Both ends take the sending side first, so their messages pair up when "to" and "from" are one peer.
         if (sendLarge && out.mapped) {
@@ -201,28 +203,31 @@ final class Group {
         } else if (!sendLarge && sendBytes > 0) {
             out.send(work.heap, source, sendBytes);
         }
-        if (receiveLarge && !in.mapped) {
-            in.sendWord(dest);
-        }
+        boolean invitedToDest = receiveLarge && !in.mapped && in.invite(dest, receiveBytes);
 
         if (receiveLarge && in.mapped) {
             core.get(in.receiveWord(), work.heap, dest, receiveBytes, in.peer);
             in.sendWord(0);
         } else if (!receiveLarge && receiveBytes > 0) {
-            work.copy(dest, in.receive(), receiveBytes);
-            in.release();
+            take(in, dest, receiveBytes);
         }
         if (sendLarge && !out.mapped) {
-            core.put(out.receiveWord(), work.heap, source, sendBytes, out.peer);
-            out.sendWord(0);
+            out.sendInvited(source, sendBytes);
         }
 
         if (sendLarge && out.mapped) {
             out.receiveWord();
         }
-        if (receiveLarge && !in.mapped) {
+        if (invitedToDest) {
             in.receiveWord();
+        } else if (receiveLarge && !in.mapped) {
+            take(in, dest, receiveBytes);
         }
+    }
+
+    private void take(Lane in, long dest, long bytes) {
+        work.copy(dest, in.receive(bytes), bytes);
+        in.release();
     }
 
     private void addLane(int member) {

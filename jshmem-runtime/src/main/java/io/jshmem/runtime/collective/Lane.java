@@ -1,22 +1,28 @@
 package io.jshmem.runtime.collective;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.SignalOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Small messages, in order, to and from one peer of a group. Each end has a mailbox for the other:
+ * Messages, in order, to and from one peer of a group. Each end has a mailbox for the other:
  *
  * <pre>
- * | credit: how many of my messages the peer has taken | slot | slot | ...      slot = | sequence | payload |
+ * | credits: how many of my messages, and of my landed bytes, the peer has taken | slot | slot | ...
+ * slot = | sequence | payload |
  * </pre>
  *
  * A short payload shares a cache line with its sequence number, so a message costs one miss. Because a sender may run a
- * ring ahead, a root does not wait for its broadcast, and no collective needs a barrier to protect the mailboxes.
+ * ring ahead, a root does not wait for its broadcast, and no collective needs a barrier to protect the mailboxes. Over
+ * the network a larger payload goes to a {@link Landing}, or to a place that the receiver has invited it to.
  */
 final class Lane {
     private static final int SLOTS = 16;
     private static final int HEADER = Long.BYTES;
+    private static final int LANDED_CREDIT = Long.BYTES;
 
     final int peer;
 
@@ -25,6 +31,7 @@ final class Lane {
 
     private final Workspace work;
     private final ContextCore core;
+    private final int payload;
     private final long slotBytes;
     private final long ours;
     private final long theirs;
@@ -32,12 +39,15 @@ final class Lane {
     private long sent;
     private long credit;
     private long taken;
+    private @Nullable Landing outgoing;
+    private @Nullable Landing incoming;
 
     Lane(Workspace work, ContextCore core, int peer, boolean mapped, int payload, long ours, long theirs) {
         this.work = work;
         this.core = core;
         this.peer = peer;
         this.mapped = mapped;
+        this.payload = payload;
         this.slotBytes = slotBytes(payload);
         this.ours = ours;
         this.theirs = theirs;
@@ -51,13 +61,21 @@ final class Lane {
         return payload + 64L;
     }
 
-    /** Sends bytes of a primitive array or a segment. */
+    /** Tells whether a message of this size can be sent without an invitation. */
+    boolean carriesOut(long bytes) {
+        return bytes <= payload || (outgoing != null && bytes <= Landing.LARGEST);
+    }
+
+    /** Tells whether a message of this size comes without an invitation. */
+    boolean carriesIn(long bytes) {
+        return bytes <= payload || (incoming != null && bytes <= Landing.LARGEST);
+    }
+
+    /** Sends bytes of a primitive array or a segment, of a size that the lane {@linkplain #carriesOut carries}. */
     void send(Object local, long localOffset, long bytes) {
-        if (sent - credit >= SLOTS) {
-            credit = work.await(work.heap, ours, sent - SLOTS + 1);
-        }
-        long slot = slot(theirs, sent++);
-        core.putSignal(slot + HEADER, local, localOffset, bytes, slot, SignalOp.SET, sent, peer);
+        long slot = nextSlot();
+        long place = bytes <= payload ? slot + HEADER : land(requireNonNull(outgoing), bytes);
+        core.putSignal(place, local, localOffset, bytes, slot, SignalOp.SET, sent, peer);
     }
 
     void sendWord(long value) {
@@ -66,24 +84,69 @@ final class Lane {
     }
 
     /** Waits for the next message and returns its payload's offset in this PE's heap, good until {@link #release}. */
-    long receive() {
+    long receive(long bytes) {
         long slot = slot(ours, taken);
-        work.await(work.heap, slot, taken + 1);
-        return slot + HEADER;
+        work.await(work.heap, slot, taken + 1, mapped);
+        return bytes <= payload ? slot + HEADER : requireNonNull(incoming).place(bytes);
     }
 
     void release() {
-        if (++taken % (SLOTS / 2) == 0) {
-            // Not a signal: over the network a credit can wait for a datagram that leaves anyway.
+        // Not signals: over the network a credit can wait for a packet that leaves anyway.
+        boolean due = ++taken % (SLOTS / 2) == 0;
+        if (due) {
             core.fence();
             core.store(theirs, Long.BYTES, taken, peer);
+        }
+        if (incoming != null && incoming.used() - incoming.credited >= (due ? 1 : Landing.CREDIT_STEP)) {
+            incoming.credited = incoming.used();
+            core.store(theirs + LANDED_CREDIT, Long.BYTES, incoming.credited, peer);
         }
     }
 
     long receiveWord() {
-        long value = Memory.load(work.heap, receive(), Long.BYTES);
+        long value = Memory.load(work.heap, receive(Long.BYTES), Long.BYTES);
         release();
         return value;
+    }
+
+    /**
+     * Invites a message that the lane does not carry. If a landing would carry it, this sets one aside where there is
+     * memory for it, and the message goes there. Tells whether it goes to {@code dest}.
+     */
+    boolean invite(long dest, long bytes) {
+        long offset = bytes <= Landing.LARGEST ? work.tryKeep(Landing.BYTES) : Workspace.NO_MEMORY;
+        if (offset == Workspace.NO_MEMORY) {
+            sendWord(dest);
+            return true;
+        }
+        incoming = new Landing(offset);
+        sendWord(~offset);
+        return false;
+    }
+
+    /** Waits for an invitation, and sends a range of the heap where that says. */
+    void sendInvited(long source, long bytes) {
+        long dest = receiveWord();
+        if (dest < 0) {
+            outgoing = new Landing(~dest);
+            send(work.heap, source, bytes);
+        } else {
+            long slot = nextSlot();
+            core.putSignal(dest, work.heap, source, bytes, slot, SignalOp.SET, sent, peer);
+        }
+    }
+
+    private long nextSlot() {
+        if (sent - credit >= SLOTS) {
+            credit = work.await(work.heap, ours, sent - SLOTS + 1, mapped);
+        }
+        return slot(theirs, sent++);
+    }
+
+    private long land(Landing landing, long bytes) {
+        long place = landing.place(bytes);
+        work.await(work.heap, ours + LANDED_CREDIT, landing.used() - Landing.BYTES, mapped);
+        return place;
     }
 
     private long slot(long mailbox, long sequence) {

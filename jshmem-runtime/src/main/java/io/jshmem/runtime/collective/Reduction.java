@@ -8,6 +8,9 @@ final class Reduction {
     /** From here on, halving the data at each step saves more than its second round of steps costs. */
     private static final long HALVING_FROM = 64 << 10;
 
+    /** Between two it saves no bytes on the network, only half of the arithmetic. */
+    private static final long HALVING_OF_TWO_FROM = 256 << 10;
+
     /** Slices start on cache lines, which also keeps complex pairs together. */
     private static final long SLICE_STEP = 64;
 
@@ -71,7 +74,7 @@ final class Reduction {
             swapAndCombine(combiner, rank + workers, 0, 0, dest, source, bytes, false);
             current = dest;
         }
-        if (bytes >= HALVING_FROM) {
+        if (bytes >= (workers == 2 ? HALVING_OF_TWO_FROM : HALVING_FROM)) {
             halve(combiner, dest, current, bytes);
         } else {
             for (int distance = 1; distance < workers; distance *= 2) {
@@ -132,12 +135,12 @@ final class Reduction {
             long own,
             long bytes,
             boolean mirrored) {
-        if (bytes > 0 && Math.max(bytes, sendBytes) <= group.eager) {
-            Lane lane = group.lane(partner);
+        Lane lane = group.lane(partner);
+        if (bytes > 0 && lane.carriesIn(bytes) && lane.carriesOut(sendBytes)) {
             if (sendBytes > 0) {
                 lane.send(work.heap, send, sendBytes);
             }
-            combiner.combine(work.heap, dest, own, lane.receive(), bytes, mirrored);
+            combiner.combine(work.heap, dest, own, lane.receive(bytes), bytes, mirrored);
             lane.release();
         } else {
             long scratch = work.scratch(bytes);

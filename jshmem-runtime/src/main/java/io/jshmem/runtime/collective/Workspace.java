@@ -7,12 +7,16 @@ import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the groups of one team share on this PE: scratch memory, accumulators and the wait loop. */
 final class Workspace {
     /** Large operations that need scratch memory go through it in segments of this size. */
     static final long SEGMENT = 1 << 20;
+
+    static final long NO_MEMORY = -1;
 
     /** Every kind of wait gets this far before its rounds stop counting. */
     private static final int LONG_WAIT_ROUNDS = 64;
@@ -22,6 +26,7 @@ final class Workspace {
     private final Waiter waiter;
     private final Runnable watch;
     private final @Nullable Combiner[] combiners = new Combiner[ElementType.values().length];
+    private final List<Runnable> frees = new ArrayList<>();
     private long scratch;
     private long scratchBytes;
 
@@ -33,12 +38,12 @@ final class Workspace {
         this.watch = watch;
     }
 
-    /** Waits until a counter has reached a value, and returns what it holds. */
-    long await(MemorySegment memory, long offset, long atLeast) {
+    /** Waits until a counter has reached a value, and returns what it holds. Its writer is {@code nearby} if it shares memory. */
+    long await(MemorySegment memory, long offset, long atLeast, boolean nearby) {
         int round = 0;
         long seen = Memory.load(memory, offset, Long.BYTES);
         while (seen < atLeast) {
-            round = waiter.idle(round, Waiter.Wait.BLOCKED);
+            round = waiter.idle(round, nearby ? Waiter.Wait.NEARBY : Waiter.Wait.BLOCKED);
             if (round > LONG_WAIT_ROUNDS) {
                 watch.run();
             }
@@ -60,7 +65,7 @@ final class Workspace {
     /** Returns the offset of at least this much memory that peers can write. It does not keep its content. */
     long scratch(long bytes) {
         if (bytes > scratchBytes) {
-            release();
+            releaseScratch();
             long size = Math.max(4096, Long.highestOneBit(bytes - 1) << 1);
             try {
                 scratch = fabric.system().allocate(size, Group.LINE);
@@ -80,7 +85,31 @@ final class Workspace {
         }
     }
 
+    /** Returns the offset of memory that lasts as long as the team, or {@link #NO_MEMORY}. */
+    long tryKeep(int bytes) {
+        if (!fabric.optionalBytes().tryAcquire(bytes)) {
+            return NO_MEMORY;
+        }
+        try {
+            long offset = fabric.system().allocate(bytes, Group.LINE);
+            frees.add(() -> {
+                fabric.system().free(offset, bytes);
+                fabric.optionalBytes().release(bytes);
+            });
+            return offset;
+        } catch (HeapFullException e) {
+            fabric.optionalBytes().release(bytes);
+            return NO_MEMORY;
+        }
+    }
+
     void release() {
+        releaseScratch();
+        frees.forEach(Runnable::run);
+        frees.clear();
+    }
+
+    private void releaseScratch() {
         fabric.system().free(scratch, scratchBytes);
         scratchBytes = 0;
     }

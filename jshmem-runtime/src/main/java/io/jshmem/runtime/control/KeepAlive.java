@@ -6,14 +6,14 @@ import java.util.Map;
 import jdk.net.ExtendedSocketOptions;
 
 /** Tunes TCP's own probes, which tell a cut link from a process that is paused or in a debugger. */
-final class KeepAlive {
+public final class KeepAlive {
     private static final int PROBES = 4;
     private static final int MAX_SECONDS = 32_767;
 
     private KeepAlive() {}
 
     /** Returns the options that end a connection whose other host has not answered for about {@code limit}. */
-    static Map<SocketOption<Integer>, Integer> options(Duration limit) {
+    public static Map<SocketOption<Integer>, Integer> options(Duration limit) {
         int stepSeconds = Math.clamp(Math.ceilDiv(limit.toSeconds(), PROBES), 1, MAX_SECONDS);
         return Map.of(
                 ExtendedSocketOptions.TCP_KEEPIDLE, stepSeconds,

@@ -4,7 +4,10 @@ import io.jshmem.spi.Waiter;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Spins, then yields, then parks. Nothing wakes a parked waiter, since the write that it awaits may be a bare store. */
+/**
+ * Spins, then yields, then parks. An arrival from the network wakes a parked waiter. A PE of the same host does not, since
+ * the write that is awaited may be a bare store.
+ */
 public final class Backoff implements Waiter {
     /** About 30 microseconds each: a round is a pause instruction on shared memory, and a system call with a network. */
     private static final int MEMORY_SPINS = 1024;
@@ -28,7 +31,9 @@ public final class Backoff implements Waiter {
     private final JobState job;
     private final @Nullable Transport transport;
     private final Trace trace;
-    private final int spins;
+    private final boolean oversubscribed;
+    private final int memorySpins;
+    private final int networkSpins;
 
     /** Above 0 while recent yields found another PE on this core. A hint, so threads may race on it. */
     private int crowding;
@@ -40,7 +45,9 @@ public final class Backoff implements Waiter {
         this.trace = trace;
         this.job = job;
         this.transport = transport;
-        this.spins = oversubscribed ? 0 : transport == null ? MEMORY_SPINS : NETWORK_SPINS;
+        this.oversubscribed = oversubscribed;
+        this.memorySpins = oversubscribed ? 0 : MEMORY_SPINS;
+        this.networkSpins = oversubscribed ? 0 : NETWORK_SPINS;
     }
 
     @Override
@@ -48,31 +55,48 @@ public final class Backoff implements Waiter {
         if (round == 0) {
             trace.beginWait();
         }
-        if (round < spins && transport == null && crowding == 0) {
+        if (transport != null && wait != Wait.NEARBY) {
+            return onNetwork(round, transport);
+        }
+        if (round < memorySpins && crowding == 0) {
             Thread.onSpinWait();
             return round + 1;
         }
-        return slowly(round);
+        return onMemory(round);
     }
 
-    private int slowly(int round) {
+    private int onMemory(int round) {
         job.check();
-        int parks = round - spins - (transport == null ? MEMORY_YIELDS : NETWORK_YIELDS);
+        if (transport != null && round == memorySpins) {
+            transport.handOver();
+        }
+        int parks = round - memorySpins - MEMORY_YIELDS;
         if (parks >= 0) {
-            // From here on the background thread drives the network.
-            if (transport != null && transport.wasBusy()) {
-                return 1;
-            }
-            park((long) (FIRST_PARK_NS * Math.pow(PARK_GROWTH, parks)));
+            park(parkNs(parks), null);
             return parks < PARK_STEPS ? round + 1 : round;
         }
-        if (transport != null && transport.progress()) {
+        giveWay();
+        return round + 1;
+    }
+
+    private int onNetwork(int round, Transport network) {
+        job.check();
+        int parks = round - networkSpins - NETWORK_YIELDS;
+        if (parks >= 0) {
+            // From here on the background thread drives the network.
+            return park(parkNs(parks), network) ? 1 : parks < PARK_STEPS ? round + 1 : round;
+        }
+        if (network.progress()) {
             return 1;
         }
-        if (round >= spins || crowding > 0) {
+        if (round >= networkSpins || crowding > 0) {
             giveWay();
         }
         return round + 1;
+    }
+
+    private static long parkNs(int parks) {
+        return (long) (FIRST_PARK_NS * Math.pow(PARK_GROWTH, parks));
     }
 
     /**
@@ -81,7 +105,7 @@ public final class Backoff implements Waiter {
      * given a time slice at every wait.
      */
     private void giveWay() {
-        if (spins == 0) {
+        if (oversubscribed) {
             Thread.yield();
             return;
         }
@@ -94,7 +118,7 @@ public final class Backoff implements Waiter {
         if (crowding == MOST_CROWDING && start - lastMoveNs > MOVE_INTERVAL_NS) {
             // The scheduler leaves two busy threads on one core for a long time, but puts a waking one on an idle core.
             lastMoveNs = start;
-            park(1);
+            park(1, null);
         }
     }
 
@@ -113,12 +137,18 @@ public final class Backoff implements Waiter {
         }
     }
 
-    /** Parks even if the interrupt flag is set, and keeps the flag. */
-    private static void park(long durationNs) {
+    /** Parks even if the interrupt flag is set, and keeps the flag. Tells whether a network that was given had news. */
+    private static boolean park(long durationNs, @Nullable Transport network) {
         boolean interrupted = Thread.interrupted();
-        LockSupport.parkNanos(durationNs);
+        boolean news = false;
+        if (network != null) {
+            news = network.park(durationNs);
+        } else {
+            LockSupport.parkNanos(durationNs);
+        }
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
+        return news;
     }
 }

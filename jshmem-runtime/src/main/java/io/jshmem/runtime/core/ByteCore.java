@@ -250,6 +250,13 @@ public final class ByteCore implements ContextCore {
     }
 
     @Override
+    public boolean quietBefore(int pe) {
+        boolean complete = memoryOnly || network().quietBefore(members[pe]);
+        VarHandle.fullFence();
+        return complete;
+    }
+
+    @Override
     public void batch(boolean on) {
         if (!memoryOnly) {
             network().batch(on);

@@ -1,15 +1,22 @@
 package io.jshmem.runtime.core;
 
+import io.jshmem.Shmem;
 import io.jshmem.runtime.heap.Region;
+import io.jshmem.runtime.stream.Routes;
+import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** How this PE reaches every other one, and the contexts that are open on it. PE numbers are the world's. */
 public final class Fabric {
+    private static final int OPTIONAL_BYTES = 4 << 20;
+
+    private final Semaphore optionalBytes = new Semaphore(OPTIONAL_BYTES);
     private final int myPe;
     private final int[] nodes;
     private final @Nullable MemorySegment[] heaps;
@@ -78,8 +85,24 @@ public final class Fabric {
         return trace;
     }
 
-    public long retransmissions() {
-        return transport == null ? 0 : transport.retransmissions();
+    public Traffic traffic() {
+        return transport == null ? Traffic.NONE : transport.traffic();
+    }
+
+    public Shmem.Route route(int pe) {
+        return heaps[pe] != null
+                ? Routes.MEMORY
+                : Objects.requireNonNull(transport).route(pe);
+    }
+
+    /** Tells whether some write of this PE may still be on its way. */
+    public boolean isSending() {
+        return transport != null && !transport.isSettled();
+    }
+
+    /** Returns a permit for each byte of the system region that this PE may still take merely to be faster. */
+    public Semaphore optionalBytes() {
+        return optionalBytes;
     }
 
     public JobState job() {
@@ -103,8 +126,12 @@ public final class Fabric {
         return context;
     }
 
+    /** Completes all that this PE has begun, as finalize must. */
     public void quietAll() {
         contexts.forEach(ByteCore::quiet);
+        if (transport != null) {
+            transport.settle();
+        }
     }
 
     /** Makes every context refuse further calls, without completing anything. */

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.core;
 
+import io.jshmem.Shmem;
+import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
@@ -19,11 +21,22 @@ public interface Transport extends AutoCloseable {
     /** Sends and receives once unless another thread is doing so, and tells whether anything arrived. */
     boolean progress();
 
-    /** Tells whether messages arrived a moment ago, so that more are likely. */
-    boolean wasBusy();
+    /** Says that the calling thread will not call {@link #progress} for a while. */
+    void handOver();
 
-    /** Returns how often this PE has had to send data again. */
-    long retransmissions();
+    /** Parks for at most this long, or until something moves. Tells whether something did, so that more is likely. */
+    boolean park(long durationNs);
+
+    /** Returns what carries the traffic to a PE, and connects to it if that is the way to know. */
+    Shmem.Route route(int pe);
+
+    /** Tells whether all that was sent has arrived, and every fault that this PE has run into is found and told to the user. */
+    boolean isSettled();
+
+    /** Waits until {@link #isSettled}. */
+    void settle();
+
+    Traffic traffic();
 
     /** Deletes the transport's files. Any thread may call it, when the job has ended. */
     void deleteFiles();

@@ -85,7 +85,7 @@ public final class Checker implements Observer, AutoCloseable {
         try {
             LockSupport.parkNanos(TICK_NS);
             while (!closed && fabric.job().isRunning()) {
-                boolean holding = false;
+                boolean holding = fabric.isSending();
                 for (DelayingContext context : contexts) {
                     holding |= context.releaseOverdue();
                 }

@@ -39,13 +39,13 @@ public final class DeadlockWatch implements Waiter {
 
     @Override
     public int idle(int round, Wait wait) {
-        return wait == Wait.BLOCKED ? idleBlocked(round) : waiter.idle(round, wait);
+        return wait != Wait.BOUNDED ? idleBlocked(round, wait) : waiter.idle(round, wait);
     }
 
     /** A thread with this method on its stack is blocked. */
-    private int idleBlocked(int round) {
+    private int idleBlocked(int round, Wait wait) {
         rounds.incrementAndGet();
-        return waiter.idle(round, Wait.BLOCKED);
+        return waiter.idle(round, wait);
     }
 
     @Override
@@ -59,7 +59,7 @@ public final class DeadlockWatch implements Waiter {
         waiter.poll();
     }
 
-    /** Updates this PE's board, and on PE 0 reads everyone's. {@code holding} says that delayed writes are still to leave. */
+    /** Updates this PE's board, and on PE 0 reads everyone's. {@code holding} says that writes are still to leave or to arrive. */
     void tick(Fabric fabric, ContextCore world, long board, boolean holding) {
         boolean stuck = !holding && rounds.get() != seenRounds && ended.get() == seenEnded;
         seenRounds = rounds.get();

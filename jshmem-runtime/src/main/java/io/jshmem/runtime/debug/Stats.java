@@ -3,6 +3,7 @@ package io.jshmem.runtime.debug;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.runtime.debug.ForwardingContext.Call;
+import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
@@ -75,8 +76,8 @@ public final class Stats implements Observer {
         };
     }
 
-    /** Returns this PE's two lines of the report. */
-    public byte[] summary(long retransmissions) {
+    /** Returns this PE's three lines of the report. */
+    public byte[] summary(Traffic traffic) {
         String row = String.format(
                 Locale.ROOT,
                 ROW,
@@ -89,7 +90,7 @@ public final class Stats implements Observer {
                 collectives.get(),
                 collectiveBytes.get(),
                 String.format(Locale.ROOT, "%.3f", waitedNs.get() / 1e6),
-                retransmissions);
+                traffic.retransmissions());
         List<String> partners = IntStream.range(0, callsTo.length())
                 .filter(pe -> callsTo.get(pe) > 0)
                 .boxed()
@@ -98,7 +99,12 @@ public final class Stats implements Observer {
                 .toList();
         String shown = String.join(", ", partners.subList(0, Math.min(PARTNERS_SHOWN, partners.size())));
         String more = partners.size() > PARTNERS_SHOWN ? " and " + (partners.size() - PARTNERS_SHOWN) + " more" : "";
-        return (row + "\n  PE " + myPe + " -> " + (partners.isEmpty() ? "nobody" : shown + more)).getBytes(UTF_8);
+        String carried = traffic.udpBytes() + traffic.tcpBytes() == 0
+                ? "nothing"
+                : traffic.udpBytes() + " by UDP, " + traffic.tcpBytes() + " by TCP";
+        return (row + "\n  PE " + myPe + " -> " + (partners.isEmpty() ? "nobody" : shown + more) + "\n  PE " + myPe
+                        + ": " + carried)
+                .getBytes(UTF_8);
     }
 
     /** Returns the report, given every PE's summary. */
@@ -117,11 +123,14 @@ public final class Stats implements Observer {
                         "waiting ms",
                         "retransmits"));
         StringBuilder partners = new StringBuilder("\nWho talked to whom in puts, gets and atomics (calls, bytes):");
+        StringBuilder carried =
+                new StringBuilder("\nBytes sent over the network; the rest went through shared memory:");
         for (byte[] summary : summaries) {
-            String[] lines = new String(summary, UTF_8).split("\n", 2);
+            String[] lines = new String(summary, UTF_8).split("\n", 3);
             table.append('\n').append(lines[0]);
             partners.append('\n').append(lines[1]);
+            carried.append('\n').append(lines[2]);
         }
-        return table.append(partners).toString();
+        return table.append(partners).append(carried).toString();
     }
 }

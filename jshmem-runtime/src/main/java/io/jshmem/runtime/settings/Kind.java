@@ -15,7 +15,7 @@ enum Kind {
     COUNTS("a list of counts such as 2,1,2", "[1-9]\\d{0,5}(,[1-9]\\d{0,5})*"),
     PORTS("a range of ports such as 40000-40063", "\\d{1,5}-\\d{1,5}"),
     ENDPOINT("a host and a port such as node1:7400", "([\\w.-]+|\\[[\\w:.%]+]):\\d{1,5}"),
-    TRANSPORT("auto, shm or udp", "auto|shm|udp");
+    TRANSPORT("auto, shm, net, tcp or udp", "auto|shm|net|tcp|udp");
 
     private final String expected;
     private final String pattern;

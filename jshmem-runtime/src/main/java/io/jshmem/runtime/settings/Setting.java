@@ -8,14 +8,22 @@ public enum Setting {
     HEAP_SIZE(Kind.SIZE, "", "Symmetric heap a PE. Unset: 1g, or less when the shared-memory directory is small."),
     SHM_DIR(Kind.TEXT, "", "Folder for heap files. Unset: /dev/shm, or the temporary folder where there is none."),
     SHM_GROUPS(Kind.COUNTS, "", "Sizes of groups of consecutive PEs, such as 2,1,2. Only a group shares memory."),
-    TRANSPORT(Kind.TRANSPORT, "auto", "auto: shared memory within a host, UDP between hosts. shm or udp: only that."),
+    TRANSPORT(
+            Kind.TRANSPORT,
+            "auto",
+            "auto: shared memory within a host, net between hosts. shm, net (UDP and TCP), tcp or udp: only that."),
     IFACE(Kind.TEXT, "", "Interface name, address or subnet (10.1.0.0/16). Unset: the one that reaches the launcher."),
-    UDP_PORTS(Kind.PORTS, "", "Range of ports to listen on, such as 40000-40063: one for each PE of a host."),
+    UDP_PORTS(
+            Kind.PORTS, "", "Range of UDP and TCP ports to listen on, such as 40000-40063: one for each PE of a host."),
     UDP_MTU(Kind.SIZE, "", "Largest datagram, 512 to 65504. Unset: what fits the interface's MTU."),
     UDP_SOCKET_BUFFER(Kind.SIZE, "4m", "Socket buffer to ask for. The kernel may give less (net.core.rmem_max)."),
-    UDP_WINDOW(Kind.SIZE, "", "Bytes in flight to one peer. Unset: half of the socket buffer or of a term."),
-    UDP_TERM(Kind.SIZE, "1m", "Aeron term length, a power of two from 64k. A connected peer costs six terms."),
-    UDP_TIMEOUT(Kind.SECONDS, "60", "Seconds that a peer may stay unreachable before the job ends."),
+    UDP_WINDOW(
+            Kind.SIZE, "", "The most UDP bytes in flight to one peer. Unset: half of the socket buffer or of a term."),
+    UDP_TERM(
+            Kind.SIZE,
+            "",
+            "Aeron term length, a power of two from 64k. A peer costs six. Unset: 1m, or 128k beside TCP."),
+    UDP_TIMEOUT(Kind.SECONDS, "60", "Seconds that a peer may stay unreachable, by UDP or TCP, before the job ends."),
     UDP_LOSS(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to drop."),
     UDP_DISORDER(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to repeat or to deliver late."),
     UDP_SEED(Kind.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),

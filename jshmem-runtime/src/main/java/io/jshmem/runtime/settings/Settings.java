@@ -167,6 +167,11 @@ public record Settings(Map<Setting, Value> values) {
         return Duration.ofMillis((long) Math.ceil(Double.parseDouble(text(setting)) * 1000));
     }
 
+    /** Tells whether even the PEs of one host are to use the network. */
+    public boolean isNetworkOnly() {
+        return !is(Setting.TRANSPORT, "auto") && !is(Setting.TRANSPORT, "shm");
+    }
+
     /** Returns the folder for heap files and Aeron's buffers. */
     public Path shmDirectory() {
         if (isSet(Setting.SHM_DIR)) {

@@ -9,11 +9,9 @@ import io.aeron.driver.status.SystemCounterDescriptor;
 import io.aeron.exceptions.AeronEvent;
 import io.aeron.exceptions.AeronException;
 import io.aeron.exceptions.RegistrationException;
-import io.jshmem.ShmemException;
-import io.jshmem.runtime.settings.Setting;
-import io.jshmem.runtime.settings.Settings;
+import io.jshmem.runtime.stream.Address;
 import java.io.IOException;
-import java.net.Inet4Address;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
@@ -40,7 +38,7 @@ final class Driver implements AutoCloseable {
     /** The clock of a cycle, which the driver would otherwise read three times. */
     private long nowNs = System.nanoTime();
 
-    Driver(Path directory, Sizes sizes, Sockets sockets, int nPes, Consumer<Throwable> onFailure) {
+    Driver(Path directory, Sizes sizes, Sockets sockets, Windows windows, int nPes, Consumer<Throwable> onFailure) {
         this.sockets = sockets;
         this.onFailure = onFailure;
         MediaDriver.Context context = new MediaDriver.Context()
@@ -72,8 +70,8 @@ final class Driver implements AutoCloseable {
                 .streamSessionLimit(nPes + 16)
                 .sendToStatusMessagePollRatio(1)
                 .statusMessageTimeoutNs(TimeUnit.MILLISECONDS.toNanos(50))
-                .nakUnicastDelayNs(1000)
-                .nakUnicastRetryDelayRatio(500)
+                .congestControlSupplier(windows)
+                .unicastFeedbackDelayGenerator(new NakDelays())
                 .retransmitUnicastDelayNs(0)
                 .retransmitUnicastLingerNs(250_000);
         sockets.install(context);
@@ -95,43 +93,28 @@ final class Driver implements AutoCloseable {
         }
     }
 
-    /** Binds the data socket, to a port of {@code udp.ports} if that is set, and returns its endpoint. */
-    String listen(Settings settings, InetAddress address, int myPe, int streamId, AvailableImageHandler onStream)
-            throws IOException {
-        String[] range = (settings.isSet(Setting.UDP_PORTS) ? settings.text(Setting.UDP_PORTS) : "0-0").split("-");
-        int first = Integer.parseInt(range[0]);
-        int ports = Integer.parseInt(range[1]) - first + 1;
-        if (ports < 1 || first + ports > 65536) {
-            throw new ShmemException(settings.describe(Setting.UDP_PORTS) + " must be a rising range within 1-65535");
+    /** Binds the data socket, and returns its port. */
+    int listen(InetAddress ip, int port, int streamId, AvailableImageHandler onStream) throws IOException {
+        try {
+            client.addSubscription("aeron:udp?endpoint=" + Address.endpoint(ip, port), streamId, onStream, null);
+        } catch (RegistrationException taken) {
+            throw new BindException(taken.getMessage());
         }
-        String host = address instanceof Inet4Address ? address.getHostAddress() : "[" + address.getHostAddress() + "]";
-        String problem = "";
-        for (int tried = 0; tried < ports; tried++) {
-            try {
-                client.addSubscription(
-                        "aeron:udp?endpoint=" + host + ":" + (first + (myPe + tried) % ports),
-                        streamId,
-                        onStream,
-                        null);
-                listening = true;
-                return host + ":" + ((InetSocketAddress) sockets.dataChannel().getLocalAddress()).getPort();
-            } catch (RegistrationException taken) {
-                problem = taken.getMessage();
-            }
-        }
-        throw new ShmemException("PE " + myPe + " finds no free UDP port on " + host + " with "
-                + settings.describe(Setting.UDP_PORTS) + "; a host needs one for each of its PEs: " + problem);
+        listening = true;
+        return ((InetSocketAddress) sockets.dataChannel().getLocalAddress()).getPort();
     }
 
-    ExclusivePublication connect(String endpoint, int mtu, int streamId) {
-
-        return client.addExclusivePublication("aeron:udp?endpoint=" + endpoint + "|mtu=" + mtu, streamId);
+    /** Opens a stream. Its session id is this PE's number, which no other sender to that peer has. */
+    ExclusivePublication connect(Address peer, int mtu, int streamId, int myPe) {
+        return client.addExclusivePublication(
+                "aeron:udp?endpoint=" + Address.endpoint(peer.ip(), peer.udpPort()) + "|mtu=" + mtu + "|session-id="
+                        + myPe,
+                streamId);
     }
 
     /** Runs the driver once. That sends at most one datagram a peer, and acts on loss and flow control. */
     void cycle(long nowNs, boolean readControl) {
         this.nowNs = nowNs;
-
         sockets.readControl = readControl;
         run(agent);
     }
@@ -151,15 +134,6 @@ final class Driver implements AutoCloseable {
         try (driver) {
             client.close();
         }
-    }
-
-    /** Describes an error, with the mend for the one that users meet. */
-    static String explain(Throwable error) {
-        boolean full = String.valueOf(error.getMessage()).contains("insufficient usable storage");
-        return error
-                + (full
-                        ? ". The shared-memory folder has no room for another peer: enlarge it, lower udp.term, or set shm.dir"
-                        : "");
     }
 
     private int run(Agent work) {

@@ -1,62 +1,83 @@
 package io.jshmem.runtime.udp;
 
 import io.aeron.Image;
-import io.aeron.logbuffer.FragmentHandler;
+import io.aeron.logbuffer.ControlledFragmentHandler;
 import io.aeron.logbuffer.Header;
+import io.jshmem.runtime.stream.Credentials;
+import java.nio.ByteBuffer;
+import java.util.function.Predicate;
 import org.agrona.DirectBuffer;
-import org.jspecify.annotations.Nullable;
 
-/** One incoming stream. Until its first message has proved the job's secret, it belongs to no PE. */
-final class Inbound implements FragmentHandler {
-    /** Enough for a datagram of the smallest messages. */
-    private static final int MESSAGES_A_POLL = 1024;
-
-    private final Engine engine;
-    private final Image image;
-    private final Applier applier;
-    private final int myPe;
-    private final Message message = new Message();
-    private @Nullable Link link;
-    private boolean rejected;
-
-    Inbound(Engine engine, Image image, Applier applier, int myPe) {
-        this.engine = engine;
-        this.image = image;
-        this.applier = applier;
-        this.myPe = myPe;
+/** One incoming Aeron stream, read as bytes. It gives none unless its first fragment proves the job's secret. */
+final class Inbound implements ControlledFragmentHandler {
+    private enum Trust {
+        UNKNOWN,
+        PROVEN,
+        REJECTED
     }
 
-    /** Handles the messages that have arrived, and returns their number. */
-    int poll() {
-        return rejected ? 0 : image.poll(this, MESSAGES_A_POLL);
+    private final Image image;
+    private final Predicate<byte[]> isGenuine;
+    private ByteBuffer destination = ByteBuffer.allocate(0);
+    private Trust trust = Trust.UNKNOWN;
+
+    /** How much of the next fragment has been read. */
+    private int taken;
+
+    private boolean stopped;
+
+    /** Whether the last read took all that there was, and no datagram has come since. */
+    private boolean drained = true;
+
+    Inbound(Image image, Predicate<byte[]> isGenuine) {
+        this.image = image;
+        this.isGenuine = isGenuine;
+    }
+
+    long position() {
+        return image.position();
+    }
+
+    /** Notes that a datagram has come. */
+    void onDatagram() {
+        drained = false;
+    }
+
+    /** Tells whether there may be bytes to read. */
+    boolean mayHaveBytes() {
+        if (!drained && trust == Trust.UNKNOWN) {
+            read(ByteBuffer.allocate(0));
+        }
+        return !drained && trust == Trust.PROVEN;
+    }
+
+    void read(ByteBuffer bytes) {
+        destination = bytes;
+        stopped = false;
+        while (!drained && !stopped && trust != Trust.REJECTED) {
+            long before = image.position();
+            image.controlledPoll(this, Integer.MAX_VALUE);
+            // A poll ends with its term, so only one that finds nothing shows that there is no more.
+            drained = !stopped && image.position() == before;
+        }
     }
 
     @Override
-    public void onFragment(DirectBuffer buffer, int offset, int length, Header header) {
-        if (rejected) {
-            return;
+    public Action onFragment(DirectBuffer buffer, int offset, int length, Header header) {
+        if (trust == Trust.UNKNOWN) {
+            byte[] hello = new byte[Math.min(length, Credentials.HELLO_BYTES + 1)];
+            buffer.getBytes(offset, hello);
+            trust = isGenuine.test(hello) ? Trust.PROVEN : Trust.REJECTED;
+            return Action.BREAK;
         }
-        try {
-            message.read(buffer, offset, length, myPe);
-            if (link == null) {
-                link = engine.admit(message, image.sessionId());
-                rejected = link == null;
-            } else if (message.code() == Message.Code.VALUE || message.code() == Message.Code.DATA) {
-                link.onAnswer(message);
-            } else {
-                applier.apply(message, link.replies);
-            }
-        } catch (RuntimeException e) {
-            // Going on would lose an operation, so a peer's bad message ends the job. A stranger's ends only its
-            // stream.
-            rejected = true;
-            if (link != null) {
-                engine.fail(
-                        e instanceof MalformedMessageException
-                                ? "rejected a message from PE " + link.pe + ": " + e.getMessage()
-                                : "cannot store data from PE " + link.pe
-                                        + "; was a get's buffer closed before its quiet? " + e);
-            }
+        int bytes = Math.min(length - taken, destination.remaining());
+        buffer.getBytes(offset + taken, destination, bytes);
+        taken += bytes;
+        if (taken < length) {
+            stopped = true;
+            return Action.ABORT;
         }
+        taken = 0;
+        return Action.CONTINUE;
     }
 }

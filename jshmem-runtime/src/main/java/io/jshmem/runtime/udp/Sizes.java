@@ -3,43 +3,54 @@ package io.jshmem.runtime.udp;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
+import io.jshmem.runtime.stream.Address;
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetAddress;
-import java.net.NetworkInterface;
 import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
 
 /** The sizes that Aeron runs with, in bytes: the settings where given, else what the interface and the kernel allow. */
 record Sizes(int mtu, int window, int term, int receiveBuffer, int sendBuffer) {
-    private static final int MIN_MTU = 512;
+    static final int MIN_MTU = 512;
     private static final int MAX_MTU = 65504;
-    private static final int ETHERNET_MTU = 1500;
+    private static final int UDP_HEADER = 8;
+    private static final int TERM_ALONE = 1 << 20;
+
+    /** Beside TCP a stream carries small messages only. */
+    private static final int TERM_BESIDE_TCP = 128 << 10;
 
     /** A smaller window can stall: the receiver reports progress only after a quarter of it. */
-    private static final int DATAGRAMS_A_WINDOW = 4;
+    static final int DATAGRAMS_A_WINDOW = 4;
 
-    static Sizes probe(Settings settings, InetAddress address) throws IOException {
+    static Sizes probe(Settings settings, InetAddress address, int linkMtu, boolean besideTcp) throws IOException {
         int wanted = within(settings, Setting.UDP_SOCKET_BUFFER, 16 << 10, 1 << 30);
-        NetworkInterface card = NetworkInterface.getByInetAddress(address);
-        int headers = address instanceof Inet4Address ? 28 : 48;
         try (DatagramChannel socket = DatagramChannel.open()) {
             // The kernel gives less than asked for without a word, and then drops what does not fit.
             socket.setOption(StandardSocketOptions.SO_RCVBUF, wanted);
             socket.setOption(StandardSocketOptions.SO_SNDBUF, wanted);
             return choose(
                     settings,
-                    (card == null ? ETHERNET_MTU : card.getMTU()) - headers,
+                    term(settings, besideTcp),
+                    linkMtu - Address.ipHeader(address) - UDP_HEADER,
                     Math.min(wanted, socket.getOption(StandardSocketOptions.SO_RCVBUF)),
                     Math.min(wanted, socket.getOption(StandardSocketOptions.SO_SNDBUF)));
         }
     }
 
-    static Sizes choose(Settings settings, int linkPayload, int receiveBuffer, int sendBuffer) {
+    /** Returns the length of a term. A window or a datagram size that the user has chosen may need the long one. */
+    static int term(Settings settings, boolean besideTcp) {
+        if (!settings.isSet(Setting.UDP_TERM)) {
+            boolean tuned = settings.isSet(Setting.UDP_WINDOW) || settings.isSet(Setting.UDP_MTU);
+            return besideTcp && !tuned ? TERM_BESIDE_TCP : TERM_ALONE;
+        }
         int term = within(settings, Setting.UDP_TERM, 64 << 10, 1 << 30);
         if (Integer.bitCount(term) != 1) {
             throw new ShmemException(settings.describe(Setting.UDP_TERM) + " must be a power of two");
         }
+        return term;
+    }
+
+    static Sizes choose(Settings settings, int term, int linkPayload, int receiveBuffer, int sendBuffer) {
         int window = settings.isSet(Setting.UDP_WINDOW)
                 ? within(settings, Setting.UDP_WINDOW, DATAGRAMS_A_WINDOW * MIN_MTU, Math.min(term / 2, receiveBuffer))
                 : Math.min(term, receiveBuffer) / 2;

@@ -15,6 +15,7 @@ import java.nio.channels.DatagramChannel;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.function.Consumer;
 import org.agrona.BitUtil;
 import org.agrona.BufferUtil;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -29,7 +30,15 @@ import org.jspecify.annotations.Nullable;
 final class Sockets {
     private static final int MAX_PENDING_SETUPS = 1024;
 
+    /** What {@link #receive} returns in place of a session. */
+    static final int NOTHING = -1;
+
+    static final int CONTROL = -2;
+
     boolean readControl;
+
+    /** The size of the last datagram received. */
+    int receivedBytes;
 
     /** Counts datagrams, so that a caller can tell whether a cycle sent one. */
     long sent;
@@ -38,16 +47,22 @@ final class Sockets {
     private final int streamId;
     private final Queue<Runnable> setups = new ArrayDeque<>();
     private long nextSocket;
+    private final Consumer<UnsafeBuffer> onProbe;
     private @Nullable DataSocket data;
+    private @Nullable PeerSocket newest;
 
-    Sockets(Settings settings, int myPe, int streamId) {
+    Sockets(Settings settings, int myPe, int streamId, Consumer<UnsafeBuffer> onProbe) {
+        this.onProbe = onProbe;
         this.settings = settings;
         this.streamId = streamId;
         this.nextSocket = (long) myPe << 20;
     }
 
     void install(MediaDriver.Context context) {
-        context.sendChannelEndpointSupplier(PeerSocket::new)
+        context.sendChannelEndpointSupplier((channel, status, driver) -> {
+                    newest = new PeerSocket(channel, status, driver);
+                    return newest;
+                })
                 .receiveChannelEndpointSupplier((channel, dispatcher, status, driver) -> {
                     data = new DataSocket(channel, dispatcher, status, driver);
                     return data;
@@ -58,8 +73,13 @@ final class Sockets {
         return Objects.requireNonNull(data).receiveDatagramChannel();
     }
 
-    /** Gives the driver one datagram from the data socket, and tells whether there was one. */
-    boolean receive() {
+    /** Returns where the flow control of the stream that was opened last arrives. */
+    DatagramChannel newestControlChannel() {
+        return Objects.requireNonNull(newest).receiveDatagramChannel();
+    }
+
+    /** Takes one datagram from the data socket. Returns its session if it has data, else {@link #CONTROL} or {@link #NOTHING}. */
+    int receive() {
         return Objects.requireNonNull(data).poll();
     }
 
@@ -91,22 +111,27 @@ final class Sockets {
             return null;
         }
 
-        boolean poll() {
+        int poll() {
             InetSocketAddress from = faults == null ? super.receive(bytes) : faults.receive(bytes);
             if (from == null) {
-                return false;
+                return NOTHING;
             }
             int length = bytes.position();
+            receivedBytes = length;
             if (length < DataHeaderFlyweight.HEADER_LENGTH || !isValidFrame(buffer, length)) {
-                return true;
+                return CONTROL;
             }
             int type = header.headerType();
             if (type == HeaderFlyweight.HDR_TYPE_DATA || type == HeaderFlyweight.HDR_TYPE_PAD) {
                 onDataPacket(header, buffer, length, from, 0);
-            } else if (type == HeaderFlyweight.HDR_TYPE_SETUP && length >= SetupFlyweight.HEADER_LENGTH) {
-                queueSetup(from);
+                return header.frameLength() > 0 && header.sessionId() >= 0 ? header.sessionId() : CONTROL;
             }
-            return true;
+            if (type == HeaderFlyweight.HDR_TYPE_SETUP && length >= SetupFlyweight.HEADER_LENGTH) {
+                queueSetup(from);
+            } else if (type == HeaderFlyweight.HDR_TYPE_EXT && header.streamId() == streamId) {
+                onProbe.accept(buffer);
+            }
+            return CONTROL;
         }
 
         private void queueSetup(InetSocketAddress from) {

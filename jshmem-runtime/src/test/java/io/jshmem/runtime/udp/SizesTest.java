@@ -23,23 +23,20 @@ class SizesTest {
         "65508, 212992, 26624, 106496"
     })
     void followTheLinkAndTheSocketBuffer(int linkPayload, int buffer, int mtu, int window) {
-        Sizes sizes = Sizes.choose(Settings.load(Map.of()), linkPayload, buffer, buffer);
+        Sizes sizes = choose(Map.of(), linkPayload, buffer);
         assertThat(sizes.mtu()).isEqualTo(mtu);
         assertThat(sizes.window()).isEqualTo(window);
     }
 
     @Test
     void aSettingMayExceedTheLink() {
-        assertThat(Sizes.choose(Settings.load(Map.of("udp.mtu", "32k")), 1472, 1 << 22, 1 << 22)
-                        .mtu())
-                .isEqualTo(32768);
+        assertThat(choose(Map.of("udp.mtu", "32k"), 1472, 1 << 22).mtu()).isEqualTo(32768);
     }
 
     @ParameterizedTest
     @CsvSource({"udp.mtu, 64k", "udp.mtu, 100", "udp.window, 1m", "udp.term, 100k", "udp.term, 4k"})
     void impossibleSizesAreRefusedByName(String name, String value) {
-        assertThatThrownBy(() -> Sizes.choose(Settings.load(Map.of(name, value)), 1472, 212992, 212992))
-                .hasMessageContaining(name + "=" + value);
+        assertThatThrownBy(() -> choose(Map.of(name, value), 1472, 212992)).hasMessageContaining(name + "=" + value);
     }
 
     @Test
@@ -52,5 +49,19 @@ class SizesTest {
                     .hasMessageContainingAll("no free UDP port", "udp.ports");
             Shmem.runThreads(2, udp.with("udp.ports", port + "-" + (port + 20)), Shmem::barrierAll);
         }
+    }
+
+    /** Beside TCP the default term is short, which must not refuse sizes that work without it. */
+    @ParameterizedTest
+    @CsvSource({"udp.mtu, 65504", "udp.window, 512k"})
+    void sizesThatSuitUdpAloneAreTakenBesideTcp(String name, String value) {
+        assertThat(Sizes.term(Settings.load(Map.of(name, value)), true))
+                .isEqualTo(Sizes.term(Settings.load(Map.of()), false))
+                .isGreaterThan(Sizes.term(Settings.load(Map.of()), true));
+    }
+
+    private static Sizes choose(Map<String, String> given, int linkPayload, int buffer) {
+        Settings settings = Settings.load(given);
+        return Sizes.choose(settings, Sizes.term(settings, false), linkPayload, buffer, buffer);
     }
 }

@@ -1,0 +1,76 @@
+package io.jshmem.runtime.protocol;
+
+import io.jshmem.runtime.stream.PeerStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory that streams read and write. All of a PE's links share it, and a link holds none while it has nothing to
+ * send, so it does not grow with the number of peers.
+ */
+final class Buffers {
+    static final int BYTES = PeerStream.LONGEST_HEAD;
+
+    /** The most outboxes that hold a buffer at once. Each may need a second one to get rid of it. */
+    static final int MOST_LENT = 128;
+
+    /** The most that one system call moves, and about the most that a link does in a round. More would keep the rest waiting. */
+    static final int LONGEST_SPAN = 512 << 10;
+
+    private static final int WINDOW_SHIFT = 30;
+
+    /** Two views of one piece of memory. */
+    static final class Buffer {
+        final ByteBuffer bytes = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
+        final MemorySegment segment = MemorySegment.ofBuffer(bytes);
+    }
+
+    final MemorySegment heap;
+
+    /** Where every link's arrivals are read. */
+    final Buffer arrivals = new Buffer();
+
+    final ByteBuffer nothing = ByteBuffer.allocateDirect(0);
+
+    private final @Nullable ByteBuffer[] windows;
+    private final Deque<Buffer> spare = new ArrayDeque<>();
+    private int lent;
+
+    Buffers(MemorySegment heap) {
+        this.heap = heap;
+        this.windows = new ByteBuffer[(int) (heap.byteSize() >> WINDOW_SHIFT) + 1];
+    }
+
+    boolean isExhausted() {
+        return lent >= MOST_LENT;
+    }
+
+    Buffer borrow() {
+        lent++;
+        Buffer buffer = spare.pollFirst();
+        return buffer != null ? buffer : new Buffer();
+    }
+
+    void giveBack(Buffer buffer) {
+        lent--;
+        spare.addFirst(buffer);
+    }
+
+    /** Returns the start of a range of the heap as a stream takes it. The buffer is good until the next call. */
+    ByteBuffer span(long offset, long bytes) {
+        int index = (int) (offset >> WINDOW_SHIFT);
+        long base = (long) index << WINDOW_SHIFT;
+        ByteBuffer window = windows[index];
+        if (window == null) {
+            window = heap.asSlice(base, Math.min(heap.byteSize() - base, (1L << WINDOW_SHIFT) + LONGEST_SPAN))
+                    .asByteBuffer();
+            windows[index] = window;
+        }
+        int start = (int) (offset - base);
+        return window.limit(start + (int) Math.min(bytes, LONGEST_SPAN)).position(start);
+    }
+}

@@ -1,0 +1,120 @@
+package io.jshmem.runtime.protocol;
+
+import io.jshmem.runtime.stream.PeerStream;
+import org.jspecify.annotations.Nullable;
+
+/** The stream to one peer, which all contexts share, and what is owed in each direction. */
+final class Link implements Inbox.Handler {
+    final int pe;
+
+    /** Counts this PE's links from 0, for contexts' tables. */
+    final int index;
+
+    final PeerStream stream;
+    final Outbox outbox;
+    final Requests requests = new Requests();
+    final Silence silence = new Silence();
+
+    /** The stamp of the latest operation sent, and the same when the link was last watched. */
+    long sentStamp;
+
+    long watchedStamp;
+
+    /** Whether the link is in the engine's list of those with something to send, and of those that it watches. */
+    boolean sending;
+
+    boolean watched;
+
+    /** Time since the last ping that asked only for a sign of life. */
+    long unaskedNs;
+
+    private final Notices notices;
+    private final Inbox inbox;
+    private final Replies replies;
+    private final Applier applier;
+    private boolean inAnswer;
+
+    Link(int pe, int index, PeerStream stream, Buffers buffers, Notices notices) {
+        this.pe = pe;
+        this.index = index;
+        this.stream = stream;
+        this.notices = notices;
+        this.outbox = new Outbox(stream, buffers);
+        this.inbox = new Inbox(stream, buffers, this);
+        this.replies = new Replies(buffers.heap);
+        this.applier = new Applier(buffers.heap, replies);
+    }
+
+    /** Tells whether the peer has yet to confirm something. */
+    boolean isUnconfirmed() {
+        return requests.acknowledgedStamp < sentStamp;
+    }
+
+    boolean owesReplies() {
+        return !replies.isEmpty();
+    }
+
+    boolean hasSomethingToSend() {
+        return !outbox.isEmpty() || owesReplies();
+    }
+
+    /** Sends what the stream will take, and tells whether that was anything. */
+    boolean flush() {
+        if (owesReplies()) {
+            replies.moveTo(outbox);
+        }
+        boolean wasRefused = outbox.isRefused();
+        boolean bulk = outbox.bodiesRead != outbox.bodiesAdded;
+        if (!outbox.flush()) {
+            return false;
+        }
+        if (wasRefused) {
+            // Only the peer can have made room.
+            silence.onSignOfLife();
+        }
+        if (wasRefused || bulk) {
+            silence.onActivity();
+        }
+        return true;
+    }
+
+    /** Handles what has arrived, and tells whether that was anything. */
+    boolean receive() {
+        if (!inbox.receive()) {
+            return false;
+        }
+        silence.onSignOfLife();
+        if (inbox.isInsideData()) {
+            silence.onActivity();
+        }
+        return true;
+    }
+
+    @Override
+    public @Nullable Blocks onMessage(Message message) {
+        Message.Code code = message.code();
+        inAnswer = code == Message.Code.VALUE || code == Message.Code.DATA;
+        if (inAnswer) {
+            silence.onActivity();
+            return requests.onAnswer(message);
+        }
+        if (code == Message.Code.NOTICE) {
+            notices.onMessage(message, pe);
+            return null;
+        }
+        if (code == Message.Code.PING && message.op() == Message.LATE) {
+            // The answer that it misses may be the last datagram from here.
+            stream.nudge();
+        }
+        return applier.apply(message);
+    }
+
+    @Override
+    public void onData() {
+        if (inAnswer) {
+            requests.complete();
+        } else {
+            applier.endPut();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package io.jshmem.runtime.protocol;
+
+import io.jshmem.runtime.protocol.Message.Code;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+
+/**
+ * The answers owed to one peer. They queue here because a handler that waited for room to send could deadlock with the
+ * peer's. The queue is bounded, since the peer keeps no more requests open than {@link Requests#CAPACITY}; a get is queued
+ * as its range, not its data.
+ */
+final class Replies {
+    /** A value, or with a block size above 0 a range of the heap. */
+    private static final class Reply {
+        long valueOrOffset;
+        long stride;
+        long block;
+        long blocks;
+    }
+
+    private final MemorySegment heap;
+    private final Ring<Reply> queue = new Ring<>(Reply::new);
+    private final Blocks small = new Blocks();
+
+    Replies(MemorySegment heap) {
+        this.heap = heap;
+    }
+
+    boolean hasRoom() {
+        return queue.size() < Requests.CAPACITY;
+    }
+
+    boolean isEmpty() {
+        return queue.isEmpty();
+    }
+
+    void addValue(long value) {
+        addData(value, 0, 0, 0);
+    }
+
+    void addData(long offset, long stride, long block, long blocks) {
+        Reply reply = queue.add();
+        reply.valueOrOffset = offset;
+        reply.stride = stride;
+        reply.block = block;
+        reply.blocks = blocks;
+    }
+
+    /** Moves as many answers as there is room for. */
+    void moveTo(Outbox outbox) {
+        // The peer takes an answer to mean that its earlier writes are visible to all.
+        VarHandle.fullFence();
+        while (!queue.isEmpty()) {
+            Reply reply = queue.first();
+            long bytes = reply.block * reply.blocks;
+            int inline = bytes <= Outbox.INLINE_BYTES ? (int) bytes : 0;
+            if (!outbox.tryClaim(inline)) {
+                return;
+            }
+            long number = queue.firstNumber();
+            if (bytes == 0) {
+                outbox.commit(outbox.header(Code.VALUE, 0, number, reply.valueOrOffset, 0, 0));
+            } else {
+                int data = outbox.header(Code.DATA, 0, number, bytes, 0, 0);
+                outbox.commit(data + inline);
+                Blocks source = inline > 0 ? small : outbox.addBody();
+                source.start(heap, reply.valueOrOffset, reply.stride, reply.block, reply.blocks);
+                source.pack(outbox.memory(), data, inline);
+            }
+            queue.removeFirst();
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package io.jshmem.runtime.protocol;
+
+import io.jshmem.runtime.protocol.Message.Code;
+import io.jshmem.runtime.protocol.Requests.Request;
+import io.jshmem.spi.Memory;
+import io.jshmem.spi.StridedCopy;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Puts one context's messages in their outboxes, under the engine's lock, and waits for room and for answers. */
+final class Sender {
+    /** How a message goes. */
+    enum Way {
+        /** It may wait for company. */
+        GATHERED,
+        /** It leaves at once. */
+        URGENT,
+        /** It leaves at once, and its data is read later. */
+        WITH_BODY,
+        /** Its caller waits for the answer. */
+        AWAITED
+    }
+
+    private final Engine engine;
+    private final Waiter waiter;
+    private final Ledger ledger = new Ledger();
+
+    Sender(Engine engine, Waiter waiter) {
+        this.engine = engine;
+        this.waiter = waiter;
+    }
+
+    /** Sends a message that has no local side, and returns the answer if it is awaited. */
+    long send(int pe, Code code, int detail, long a, long b, long c, Way way) {
+        return send(pe, code, detail, a, b, c, 0, MemorySegment.NULL, 0, 0, way);
+    }
+
+    /**
+     * Sends a message with the words {@code a} to {@code d}. Returns the answer if it is awaited, or the ticket of a body.
+     *
+     * @param local the source of a put, the destination of a get, or the array for an atomic that is not awaited
+     * @param at the byte offset in {@code local}, or the index for an atomic
+     */
+    long send(
+            int pe,
+            Code code,
+            int detail,
+            long a,
+            long b,
+            long c,
+            long d,
+            Object local,
+            long at,
+            long stride,
+            Way way) {
+        long blocks = code == Code.PUT_STRIDED ? d : code == Code.PUT || code == Code.PUT_SIGNAL ? 1 : 0;
+        int inline = way == Way.WITH_BODY ? 0 : (int) (b * blocks);
+        Request request = null;
+        long ticket = 0;
+        int round = 0;
+        while (true) {
+            engine.lock();
+            // The copy throws if the caller's segment is closed or another thread's, which harms nothing here.
+            boolean copying = false;
+            try {
+                Link link = engine.link(pe);
+                Outbox outbox = link.outbox;
+                if ((!code.isRequest || link.requests.hasRoom(false)) && outbox.tryClaim(inline)) {
+                    engine.enlist(link);
+                    boolean alone = outbox.gathered() == 0;
+                    // A quiet is likely to follow, and its ping would need a packet of its own.
+                    boolean ping = way == Way.WITH_BODY && code == Code.PUT && link.requests.isEmpty();
+                    int data = outbox.header(ping ? Code.PUT_AND_PING : code, detail, a, b, c, d);
+                    if (inline > 0) {
+                        copying = true;
+                        copy(outbox.memory(), data, local, at, stride, b, blocks);
+                        copying = false;
+                    }
+                    outbox.commit(data + inline);
+                    if (way == Way.WITH_BODY) {
+                        outbox.addBody().start(local, at, b, b, 1);
+                        ticket = outbox.bodiesAdded;
+                        if (ping) {
+                            link.requests.add(engine.stamp + 1);
+                        }
+                    } else if (code.isRequest) {
+                        request = open(link, code, b, d, local, at, stride, way);
+                    }
+                    engine.onSent(link, way != Way.GATHERED || (!alone && outbox.isBatchFull()));
+                    ledger.note(link);
+                    break;
+                }
+            } catch (RuntimeException | Error e) {
+                if (!copying) {
+                    engine.broken = e;
+                }
+                throw e;
+            } finally {
+                engine.locked = false;
+            }
+            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+        }
+        waiter.done(round);
+        return request != null ? await(request) : ticket;
+    }
+
+    /** Waits until the source of a body may be reused. */
+    void awaitBody(int pe, long ticket) {
+        Outbox outbox = engine.link(pe).outbox;
+        int round = 0;
+        while (outbox.bodiesRead < ticket) {
+            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+        }
+        waiter.done(round);
+    }
+
+    /** Waits until a PE, or {@link Ledger#ALL}, has confirmed what this context has sent, but for writes to {@code fenced}. */
+    void quiet(int pe, int fenced) {
+        long limit = Long.MAX_VALUE;
+        int round = 0;
+        while (!ledger.isEmpty()) {
+            engine.lock();
+            try {
+                limit = Math.min(limit, engine.stamp);
+                if (ledger.settle(pe, fenced, limit, engine)) {
+                    break;
+                }
+            } catch (RuntimeException | Error e) {
+                engine.broken = e;
+                throw e;
+            } finally {
+                engine.locked = false;
+            }
+            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+        }
+        waiter.done(round);
+    }
+
+    boolean isConfirmed() {
+        return ledger.isEmpty();
+    }
+
+    private static void copy(
+            MemorySegment buffer, int data, Object local, long at, long stride, long block, long blocks) {
+        if (blocks == 1) {
+            Memory.write(buffer, data, local, at, block);
+        } else {
+            StridedCopy.write(buffer, data, block, local, at, stride, block, blocks);
+        }
+    }
+
+    /** Notes where a request's answer goes. Returns the request if it is awaited. */
+    private @Nullable Request open(
+            Link link, Code code, long block, long blocks, Object local, long at, long stride, Way way) {
+        Request request = link.requests.add(engine.stamp + 1);
+        if (code == Code.GET) {
+            request.data.start(local, at, stride, block, blocks);
+        } else if (way != Way.AWAITED) {
+            request.deliverTo(local, (int) at);
+        }
+        if (way != Way.AWAITED) {
+            return null;
+        }
+        request.expect();
+        return request;
+    }
+
+    private long await(Request request) {
+        int round = 0;
+        while (!request.isAnswered()) {
+            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+        }
+        waiter.done(round);
+        return request.take();
+    }
+}

@@ -1,0 +1,41 @@
+package io.jshmem.runtime.protocol;
+
+/**
+ * The clock of a peer that owes an answer. UDP notices a lost datagram when the next one arrives, and without a probe the
+ * next one after the last is a heartbeat, 100 ms later.
+ */
+final class Silence {
+    private static final long FIRST_PROBE_NS = 300_000;
+    private static final long LAST_PROBE_NS = 100_000_000;
+
+    private long quietNs;
+    private long probeAfterNs = FIRST_PROBE_NS;
+    private long silentNs;
+
+    /** Something was sent or answered, so there is no cause to probe yet. */
+    void onActivity() {
+        quietNs = 0;
+        probeAfterNs = FIRST_PROBE_NS;
+    }
+
+    void onSignOfLife() {
+        silentNs = 0;
+    }
+
+    /** Lets time pass, and tells whether to probe: soon at first, and then ever less often. */
+    boolean isProbeDue(long elapsedNs) {
+        silentNs += elapsedNs;
+        quietNs += elapsedNs;
+        if (quietNs < probeAfterNs) {
+            return false;
+        }
+        quietNs = 0;
+        probeAfterNs = Math.min(LAST_PROBE_NS, 2 * probeAfterNs);
+        return true;
+    }
+
+    /** Returns how long the peer has given no sign of life. */
+    long silentNs() {
+        return silentNs;
+    }
+}

@@ -1,0 +1,130 @@
+package io.jshmem.runtime.stream;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** UDP for what fits a datagram and TCP for the rest, as one carrier. Where one does not get through, the other does all. */
+public final class Braid implements Carrier {
+    /** From here on TCP is as quick as a datagram, whatever the MTU. */
+    private static final int LARGEST_DATAGRAM = 8192;
+
+    /** What a carrier of datagrams may add to each. */
+    private static final int DATAGRAM_HEADER = 32;
+
+    /**
+     * Each look at a carrier is a system call. So a thread that spins looks at the one that delivered last, and at the
+     * other only this often: while nothing comes, and while the first keeps delivering.
+     */
+    private static final long IDLE_GAP_NS = 5_000;
+
+    private static final long BUSY_GAP_NS = 20_000;
+
+    private static final long SHORT_PATIENCE_NS = 50_000_000;
+
+    private final Set<InetAddress> withoutTcp = new HashSet<>();
+    private final Carrier udp;
+    private final Carrier tcp;
+    private final int myPe;
+
+    /** Where a run's header is joined to the head of a write, so that they leave in one packet. */
+    final ByteBuffer joint = ByteBuffer.allocateDirect(BraidedStream.HEADER + PeerStream.LONGEST_HEAD);
+
+    long nowNs;
+
+    private List<Address> addresses = List.of();
+    private @Nullable BraidedStream[] streams = new BraidedStream[0];
+    private @Nullable Listener listener;
+    private boolean lastByTcp;
+    private boolean delivered;
+    private long polledBothNs;
+
+    public Braid(Carrier udp, Carrier tcp, int myPe) {
+        this.udp = udp;
+        this.tcp = tcp;
+        this.myPe = myPe;
+    }
+
+    @Override
+    public void start(List<Address> addresses, Listener listener) throws IOException {
+        this.addresses = addresses;
+        this.listener = listener;
+        streams = new BraidedStream[addresses.size()];
+        udp.start(addresses, listener);
+        tcp.start(addresses, listener);
+    }
+
+    @Override
+    public PeerStream stream(int pe) {
+        BraidedStream stream = streams[pe];
+        if (stream == null) {
+            int datagram =
+                    Math.min(addresses.get(myPe).datagram(), addresses.get(pe).datagram());
+            stream = new BraidedStream(
+                    this, pe, udp.stream(pe), tcp.stream(pe), Math.min(LARGEST_DATAGRAM, datagram) - DATAGRAM_HEADER);
+            streams[pe] = stream;
+        }
+        return stream;
+    }
+
+    /** Tells whether to stop waiting for TCP to a PE. Once it has failed, a firewall is likely, and later peers wait less. */
+    boolean givesUpTcp(int pe, Health health, long sinceNs) {
+        InetAddress host = addresses.get(pe).ip();
+        if (health == Health.BLOCKED || health == Health.NARROW) {
+            withoutTcp.add(host);
+        }
+        return withoutTcp.contains(host) || (!withoutTcp.isEmpty() && nowNs - sinceNs >= SHORT_PATIENCE_NS);
+    }
+
+    void tell(Notice notice, int pe) {
+        if (listener != null) {
+            listener.onNotice(notice, pe);
+        }
+    }
+
+    @Override
+    public boolean poll(long nowNs, boolean spinning) {
+        this.nowNs = nowNs;
+        delivered = false;
+        boolean tcpFirst = lastByTcp;
+        boolean worked = (tcpFirst ? tcp : udp).poll(nowNs, spinning);
+        if (spinning && nowNs - polledBothNs < (delivered ? BUSY_GAP_NS : IDLE_GAP_NS)) {
+            return worked;
+        }
+        polledBothNs = nowNs;
+        return (tcpFirst ? udp : tcp).poll(nowNs, spinning) || worked;
+    }
+
+    void onDelivered(boolean byTcp) {
+        delivered = true;
+        lastByTcp = byTcp;
+    }
+
+    @Override
+    public void doChores() {
+        udp.doChores();
+        tcp.doChores();
+    }
+
+    @Override
+    public boolean prepareForSleep() {
+        boolean busy = udp.prepareForSleep();
+        return tcp.prepareForSleep() || busy;
+    }
+
+    @Override
+    public Traffic traffic() {
+        return udp.traffic().plus(tcp.traffic());
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (tcp) {
+            udp.close();
+        }
+    }
+}

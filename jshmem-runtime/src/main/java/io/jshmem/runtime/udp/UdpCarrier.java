@@ -1,0 +1,368 @@
+package io.jshmem.runtime.udp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.aeron.ExclusivePublication;
+import io.aeron.Image;
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.settings.Settings;
+import io.jshmem.runtime.stream.Address;
+import io.jshmem.runtime.stream.Carrier;
+import io.jshmem.runtime.stream.Credentials;
+import io.jshmem.runtime.stream.PeerStream;
+import io.jshmem.runtime.stream.Ports;
+import io.jshmem.runtime.stream.Traffic;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.agrona.DirectBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** One PE's media driver and Aeron streams. */
+public final class UdpCarrier implements Carrier {
+    /**
+     * Where and how a PE's carrier runs.
+     *
+     * @param mtu that of the interface
+     * @param directory a folder of this PE's own, for Aeron's files
+     * @param besideTcp whether TCP is to carry bulk data
+     */
+    public record Site(InetAddress ip, int mtu, int myPe, int nPes, long nonce, Path directory, boolean besideTcp) {}
+
+    /** How many peers get Aeron streams beside TCP. */
+    private static final int BUDGET = 16;
+
+    /** Aeron's control file and loss report. */
+    private static final long CONTROL_FILES = 13 << 20;
+
+    private static final long TERMS_A_PEER = 6;
+
+    /** How often flow control is read and timers run: as a rule, and while something waits for them. */
+    private static final long TICK_NS = 100_000;
+
+    private static final long HURRIED_TICK_NS = 10_000;
+    private static final long HURRY_NS = 500_000;
+
+    /** After a datagram of this size another is likely, and worth a system call to look for. */
+    private static final int BULK_DATAGRAM = 1024;
+
+    private static final int DATAGRAMS_A_POLL = 32;
+
+    long sentBytes;
+
+    private final Site site;
+    private final Credentials credentials;
+    private final Selector sleeping;
+    private final Sizes sizes;
+    private final Windows windows;
+    private final Sockets sockets;
+    private final Driver driver;
+    private final int port;
+    private final @Nullable UdpStream[] streams;
+    private final List<UdpStream> opening = new ArrayList<>();
+    private final Queue<UdpStream> toConnect = new ArrayDeque<>();
+    private final List<UdpStream> connected = new ArrayList<>();
+    private final List<UdpStream> readable = new ArrayList<>();
+    private List<Address> addresses = List.of();
+    private @Nullable Listener listener;
+    private int budget = BUDGET;
+    private int admitted;
+    private long nowNs = System.nanoTime();
+    private long tickedNs = nowNs;
+    private long hurriedNs = nowNs - HURRY_NS;
+    private boolean tickWanted;
+    private boolean windowClosed;
+
+    /**
+     * Starts the media driver and binds its socket.
+     *
+     * @param sleeping where the thread sleeps that should wake when a poll has work
+     */
+    public UdpCarrier(
+            Settings settings, Site site, Credentials credentials, Selector sleeping, Consumer<Throwable> onFailure)
+            throws IOException {
+        this.site = site;
+        this.credentials = credentials;
+        this.sleeping = sleeping;
+        this.streams = new UdpStream[site.nPes];
+        this.sizes = Sizes.probe(settings, site.ip, site.mtu, site.besideTcp);
+        this.windows = new Windows(sizes.window(), Math.max(sizes.window(), sizes.receiveBuffer() / 2));
+        int streamId = credentials.streamId(site.nonce);
+        this.sockets = new Sockets(settings, site.myPe, streamId, this::onProbe);
+        Driver started = new Driver(site.directory, sizes, sockets, windows, site.nPes, onFailure);
+        this.driver = started;
+        try {
+            this.port = Ports.bind(
+                    settings, "UDP", site.ip, site.myPe, at -> started.listen(site.ip, at, streamId, this::onImage));
+        } catch (IOException | RuntimeException e) {
+            started.close();
+            throw e;
+        }
+    }
+
+    /** Returns what a PE with this many peers takes in the shared-memory folder. */
+    public static long fileBytes(Settings settings, int peers, boolean besideTcp) {
+        return CONTROL_FILES
+                + (besideTcp ? Math.min(peers, BUDGET) : peers) * TERMS_A_PEER * Sizes.term(settings, besideTcp);
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public int largestDatagram() {
+        return sizes.mtu();
+    }
+
+    /** Says that no other carrier takes the peers beyond the budget. */
+    public void carryAlone() {
+        budget = Integer.MAX_VALUE;
+    }
+
+    @Override
+    public void start(List<Address> addresses, Listener listener) throws IOException {
+        this.addresses = addresses;
+        this.listener = listener;
+        sockets.dataChannel().register(sleeping, SelectionKey.OP_READ);
+    }
+
+    @Override
+    public PeerStream stream(int pe) {
+        UdpStream stream = peer(pe);
+        if (!stream.wanted) {
+            stream.wanted = true;
+            tendLater(stream);
+        }
+        return stream;
+    }
+
+    @Override
+    public boolean poll(long nowNs, boolean spinning) {
+        this.nowNs = nowNs;
+        boolean worked = (tickWanted || nowNs - tickedNs >= (isHurried() ? HURRIED_TICK_NS : TICK_NS)) && tick();
+        for (int i = 0; i < DATAGRAMS_A_POLL; i++) {
+            int session = sockets.receive();
+            if (session == Sockets.NOTHING) {
+                break;
+            }
+            worked = true;
+            onDatagram(session);
+            if (sockets.receivedBytes < BULK_DATAGRAM) {
+                break;
+            }
+        }
+        for (int i = readable.size() - 1; i >= 0; i--) {
+            deliver(i);
+        }
+        return worked;
+    }
+
+    private void onDatagram(int session) {
+        UdpStream stream = session >= 0 && session < streams.length ? streams[session] : null;
+        if (stream != null && stream.inbound != null) {
+            stream.inbound.onDatagram();
+            if (!stream.listed) {
+                stream.listed = true;
+                readable.add(stream);
+            }
+            if (sockets.receivedBytes >= BULK_DATAGRAM) {
+                // The sender may be waiting for its window to move.
+                hurry();
+            }
+        } else {
+            // A heartbeat can show a loss.
+            tickWanted = true;
+            if (sockets.hasSetups()) {
+                requireNonNull(listener).onChores();
+            }
+        }
+    }
+
+    private void deliver(int index) {
+        UdpStream stream = readable.get(index);
+        Inbound inbound = requireNonNull(stream.inbound);
+        long before = inbound.position();
+        if (inbound.mayHaveBytes()) {
+            requireNonNull(listener).onReadable(stream.pe);
+        }
+        if (!inbound.mayHaveBytes()) {
+            // A datagram that gave nothing to read has come behind a lost one.
+            tickWanted |= inbound.position() == before;
+            stream.listed = false;
+            readable.set(index, readable.getLast());
+            readable.removeLast();
+        }
+    }
+
+    /** Reads flow control, runs timers, and sends what that allows. Tells whether it sent data. */
+    private boolean tick() {
+        tickedNs = nowNs;
+        tickWanted = false;
+        for (int i = opening.size() - 1; i >= 0; i--) {
+            if (opening.get(i).tend(nowNs)) {
+                opening.set(i, opening.getLast());
+                opening.removeLast();
+            }
+        }
+        driver.cycle(nowNs, true);
+        // What a cycle finds takes effect in the next.
+        int cycles = 0;
+        for (long sent = -1; sent != sockets.sent; cycles++) {
+            sent = sockets.sent;
+            driver.cycle(nowNs, false);
+        }
+        windowClosed = false;
+        for (int i = 0; i < connected.size(); i++) {
+            windowClosed |= connected.get(i).hasUnsent();
+        }
+        return cycles > 1;
+    }
+
+    /** Sends what was written to a stream, as far as its window allows. */
+    void push(UdpStream stream) {
+        long sent;
+        do {
+            sent = sockets.sent;
+            driver.cycle(nowNs, false);
+        } while (sent != sockets.sent && stream.hasUnsent());
+        windowClosed |= stream.hasUnsent();
+    }
+
+    /** Reads flow control more often for a moment. */
+    void hurry() {
+        hurriedNs = nowNs;
+    }
+
+    private boolean isHurried() {
+        return windowClosed || windows.awaitRepair() || nowNs - hurriedNs < HURRY_NS;
+    }
+
+    @Override
+    public void doChores() {
+        for (UdpStream stream = toConnect.poll(); stream != null; stream = toConnect.poll()) {
+            Address peer = addresses.get(stream.pe);
+            ExclusivePublication publication =
+                    driver.connect(peer, stream.mtu(), credentials.streamId(peer.nonce()), site.myPe);
+            try {
+                SelectionKey control = sockets.newestControlChannel().register(sleeping, 0);
+                stream.connect(new UdpStream.Outbound(
+                        publication, control, ByteBuffer.wrap(credentials.hello(site.myPe, stream.pe, peer.nonce()))));
+            } catch (IOException e) {
+                throw new ShmemException("cannot watch the UDP socket for PE " + stream.pe + ": " + e, e);
+            }
+            connected.add(stream);
+        }
+        while (sockets.hasSetups()) {
+            sockets.acceptSetup();
+            driver.serveClient();
+        }
+        driver.serveClient();
+        tickWanted = true;
+    }
+
+    @Override
+    public boolean prepareForSleep() {
+        boolean busy = isHurried() || tickWanted;
+        for (int i = 0; i < connected.size(); i++) {
+            connected.get(i).wakeOnControl(busy);
+        }
+        for (int i = 0; i < opening.size(); i++) {
+            busy |= opening.get(i).isEager();
+        }
+        return busy;
+    }
+
+    @Override
+    public Traffic traffic() {
+        return new Traffic(sentBytes, 0, driver.retransmissions());
+    }
+
+    @Override
+    public void close() {
+        driver.close();
+    }
+
+    private UdpStream peer(int pe) {
+        UdpStream stream = streams[pe];
+        if (stream == null) {
+            stream = new UdpStream(
+                    this, pe, Math.min(sizes.mtu(), addresses.get(pe).datagram()));
+            streams[pe] = stream;
+        }
+        return stream;
+    }
+
+    private void onImage(Image image) {
+        int pe = image.sessionId();
+        if (pe >= 0 && pe < streams.length && peer(pe).inbound == null) {
+            peer(pe).inbound = new Inbound(image, hello -> credentials.sender(hello, site.myPe, site.nonce) == pe);
+            onDatagram(pe);
+        }
+    }
+
+    private void onProbe(DirectBuffer datagram) {
+        Probe probe = Probe.decode(datagram, streams.length);
+        if (probe == null) {
+            return;
+        }
+        UdpStream stream = peer(probe.from());
+        if (!probe.isQuestion()) {
+            stream.onAnswer(probe);
+        } else if (admit(stream, probe.kind() == Probe.Kind.DEMAND)) {
+            stream.granted = true;
+            send(Probe.Kind.GRANT, probe.size(), stream.pe);
+        } else {
+            send(Probe.Kind.REFUSE, probe.size(), stream.pe);
+        }
+    }
+
+    /** Sends a probe to the address that the job gave for a PE, never to where a datagram claims to come from. */
+    void send(Probe.Kind kind, int size, int pe) {
+        Address peer = addresses.get(pe);
+        try {
+            sockets.dataChannel()
+                    .send(
+                            new Probe(kind, site.myPe, size).encode(credentials.streamId(peer.nonce())),
+                            new InetSocketAddress(peer.ip(), peer.udpPort()));
+        } catch (IOException e) {
+            // A firewall on this host refuses at once. The probe is repeated, and the peer's silence tells the rest.
+            peer(pe).lastError = "UDP: " + e.getMessage();
+        }
+    }
+
+    /** Counts a peer against the budget, and tells whether it may have streams. */
+    boolean admit(UdpStream stream, boolean regardless) {
+        if (!stream.admitted && (regardless || admitted < budget)) {
+            stream.admitted = true;
+            admitted++;
+        }
+        return stream.admitted;
+    }
+
+    /** Frees the place of a peer that has refused a stream. */
+    void release(UdpStream stream) {
+        if (stream.admitted && !stream.granted) {
+            stream.admitted = false;
+            admitted--;
+        }
+    }
+
+    void tendLater(UdpStream stream) {
+        opening.add(stream);
+        tickWanted = true;
+    }
+
+    void connectLater(UdpStream stream) {
+        toConnect.add(stream);
+        requireNonNull(listener).onChores();
+    }
+}

@@ -1,0 +1,64 @@
+package io.jshmem.runtime.network;
+
+import io.jshmem.runtime.boot.Bootstrap;
+import io.jshmem.runtime.boot.ThreadBootstrap;
+import io.jshmem.runtime.core.Backoff;
+import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.core.Trace;
+import io.jshmem.runtime.settings.Settings;
+import io.jshmem.runtime.stream.Address;
+import io.jshmem.spi.ContextCore;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One PE's transport on loopback, joined to others by hand so that one of them can be a stranger. */
+final class End implements AutoCloseable, Bootstrap.Listener {
+    final MemorySegment heap;
+    final JobState job = new JobState();
+    final NetworkTransport transport;
+
+    /** Takes settings written as {@code name=value}, with spaces between. */
+    End(ThreadBootstrap meeting, int pe, long heapBytes, String settings) {
+        this.heap = Arena.ofAuto().allocate(heapBytes, 64);
+        this.transport = new NetworkTransport(
+                Settings.load(Stream.of(settings.split(" "))
+                        .collect(Collectors.toMap(one -> one.split("=")[0], one -> one.split("=")[1]))),
+                meeting.join(pe, this),
+                heap,
+                job);
+    }
+
+    End(ThreadBootstrap meeting, int pe, String settings) {
+        this(meeting, pe, 4096, settings);
+    }
+
+    /** Starts to serve a job whose PEs are at these ends' addresses. */
+    ContextCore start(End... pes) throws IOException {
+        transport.start(
+                Stream.of(pes).map(end -> end.transport.address()).toList(),
+                new Backoff(job, transport, new Trace(0), true));
+        return transport.createContext();
+    }
+
+    Address address() {
+        return Address.decode(transport.address());
+    }
+
+    boolean isUntouched() {
+        return heap.mismatch(Arena.ofAuto().allocate(heap.byteSize())) == -1;
+    }
+
+    @Override
+    public void onAbort(String reason) {}
+
+    @Override
+    public void onGlobalExit(int pe, int status) {}
+
+    @Override
+    public void close() {
+        transport.close();
+    }
+}
