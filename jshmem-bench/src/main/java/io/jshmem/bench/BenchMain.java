@@ -2,9 +2,11 @@ package io.jshmem.bench;
 
 import io.jshmem.Shmem;
 import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.Pairing;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 
@@ -21,10 +23,15 @@ public final class BenchMain {
      * @return the status to exit with, or empty if the job should start
      */
     public static OptionalInt precheck(String[] args) {
-        return precheck(args, standardOutput(), standardError());
+        return precheck(args, List.of());
     }
 
-    static OptionalInt precheck(String[] args, PrintWriter out, PrintWriter err) {
+    /** As {@link #precheck(String[])}, and refuses a pair that a job with these PEs' hosts does not have. */
+    public static OptionalInt precheck(String[] args, List<String> hostOfPe) {
+        return precheck(args, hostOfPe, standardOutput(), standardError());
+    }
+
+    static OptionalInt precheck(String[] args, List<String> hostOfPe, PrintWriter out, PrintWriter err) {
         try {
             Request request = new Request(Catalog.categories(), args);
             if (answered(request, out)) {
@@ -32,6 +39,10 @@ public final class BenchMain {
             }
             OutputFiles.check(request.options);
             request.options.twin.check();
+            request.readLimits();
+            if (!hostOfPe.isEmpty()) {
+                Pairing.of(request.shapes.pair(), hostOfPe);
+            }
             return OptionalInt.empty();
         } catch (IllegalArgumentException e) {
             return OptionalInt.of(refuse(e, err));

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -92,6 +93,25 @@ final class BenchOptions {
     @Nullable
     Integer samples;
 
+    @Option(
+            names = "--repeat",
+            paramLabel = "N",
+            description = "Make N passes over the rows, and give each an interval.")
+    int repeat = 1;
+
+    @Option(
+            names = "--pair",
+            paramLabel = "WHICH",
+            description = "The PEs of two-PE rows: between (hosts), within (a host), or two numbers such as 0,5.")
+    String pair = "";
+
+    @Option(
+            names = "--limits",
+            paramLabel = "FILE",
+            description = "End with status 1 unless the rows keep its bounds, such as: put:bw 1m >= 1100 MB/s.")
+    @Nullable
+    Path limits;
+
     @Option(names = "--json", paramLabel = "FILE", description = "Write the result file, which compare reads.")
     @Nullable
     Path json;
@@ -117,7 +137,15 @@ final class BenchOptions {
         }
         List<CType> chosen =
                 types.stream().flatMap(BenchOptions::typesNamed).distinct().toList();
-        return new Shapes(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline);
+        String pairs = pair.replace(" ", "").toLowerCase(Locale.ROOT);
+        if (!pairs.matches("|between|within|\\d{1,6},\\d{1,6}")) {
+            throw new IllegalArgumentException("--pair takes between, within, or two PEs such as 0,5, not " + pair);
+        }
+        return new Shapes(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline, all, pairs);
+    }
+
+    int passes() {
+        return within("--repeat", repeat, 1000);
     }
 
     Pace pace() {

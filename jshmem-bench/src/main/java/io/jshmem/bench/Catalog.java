@@ -2,6 +2,7 @@ package io.jshmem.bench;
 
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.kernels.KernelBenchmarks;
+import io.jshmem.bench.links.LinkBenchmarks;
 import io.jshmem.bench.patterns.ExchangeBenchmarks;
 import io.jshmem.bench.patterns.LayoutBenchmarks;
 import io.jshmem.bench.patterns.ScatterBenchmarks;
@@ -14,6 +15,7 @@ import io.jshmem.bench.routines.LockBenchmarks;
 import io.jshmem.bench.routines.MemoryBenchmarks;
 import io.jshmem.bench.routines.OrderingBenchmarks;
 import io.jshmem.bench.routines.RemoteBenchmarks;
+import io.jshmem.bench.routines.ScalingBenchmarks;
 import io.jshmem.bench.routines.SetupBenchmarks;
 import io.jshmem.bench.routines.SignalingBenchmarks;
 import io.jshmem.bench.routines.TeamBenchmarks;
@@ -44,6 +46,8 @@ final class Catalog {
                 new ExchangeBenchmarks(),
                 new ScatterBenchmarks(),
                 new TeamScalingBenchmarks(),
-                new KernelBenchmarks());
+                new ScalingBenchmarks(),
+                new KernelBenchmarks(),
+                new LinkBenchmarks());
     }
 }

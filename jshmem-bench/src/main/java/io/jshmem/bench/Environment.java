@@ -1,7 +1,8 @@
 package io.jshmem.bench;
 
 import io.jshmem.Shmem;
-import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Harness;
+import io.jshmem.bench.harness.Pairing;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryManagerMXBean;
@@ -11,41 +12,44 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Says where a run took place, as PE 0 sees it. */
 final class Environment {
     private Environment() {}
 
-    /** Returns the number of PEs on each host, PE 0's host first. */
-    static Map<String, Integer> hosts(Shmem shmem) {
-        Map<String, Integer> hosts = new LinkedHashMap<>();
-        for (int pe = 0; pe < shmem.nPes(); pe++) {
-            hosts.merge(shmem.hostName(pe), 1, Integer::sum);
-        }
-        return hosts;
-    }
-
-    static Map<String, String> describe(Shmem shmem, List<String> arguments) {
-        Map<String, Integer> hosts = hosts(shmem);
+    static Map<String, String> describe(Shmem shmem, Pairing pairing, List<String> arguments) {
+        Map<String, List<Integer>> hosts = Pairing.pesByHost(Harness.hostOfPe(shmem));
         int cores = Runtime.getRuntime().availableProcessors();
-        int here = hosts.values().iterator().next();
+        int here = hosts.values().iterator().next().size();
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put(
                 "hosts",
                 hosts.entrySet().stream()
-                        .map(host -> host.getKey() + " (" + count(host.getValue(), "PE") + ")")
+                        .map(host ->
+                                host.getKey() + " (" + count(host.getValue().size(), "PE") + ")")
                         .collect(Collectors.joining(", ")));
-        int partner = Run.partnerOf(0, shmem.nPes());
-        if (partner > 0) {
-            boolean shared = shmem.world().translatePe(partner, shmem.shared()) >= 0;
+        int lead = pairing.lead();
+        int partner = pairing.partner(lead);
+        if (partner != Pairing.NONE) {
+            // PE 0 knows only its own ways. Between two other PEs the hosts and the job's transport tell.
+            boolean remote = lead == 0
+                    ? isRemote(shmem, partner)
+                    : !shmem.hostName(lead).equals(shmem.hostName(partner))
+                            || shmem.transport().equals("udp");
             facts.put(
                     "pair",
-                    "PE 0 on " + shmem.hostName(0) + " and PE " + partner + " on " + shmem.hostName(partner)
-                            + (shared ? ", through shared memory" : ", over UDP"));
+                    "PE " + lead + " on " + shmem.hostName(lead) + " and PE " + partner + " on "
+                            + shmem.hostName(partner) + (remote ? ", over the network" : ", through shared memory"));
         }
+        IntStream.concat(IntStream.of(Math.max(0, partner)), IntStream.range(0, shmem.nPes()))
+                .filter(pe -> isRemote(shmem, pe))
+                .findFirst()
+                .ifPresent(pe -> facts.put("network", describe(shmem.route(pe))));
         facts.put("cpu", processor() + ", " + count(cores, "core"));
         facts.put(
                 "oversubscribed",
@@ -67,6 +71,18 @@ final class Environment {
 
     static String count(int number, String thing) {
         return number + " " + thing + (number == 1 ? "" : "s");
+    }
+
+    private static boolean isRemote(Shmem shmem, int pe) {
+        return shmem.world().translatePe(pe, shmem.shared()) < 0;
+    }
+
+    private static String describe(Shmem.Route route) {
+        String small = route.small().toUpperCase(Locale.ROOT);
+        String bulk = route.bulk().toUpperCase(Locale.ROOT);
+        return small.equals(bulk)
+                ? small + " for everything"
+                : small + " for small operations, " + bulk + " for bulk data";
     }
 
     private static String processor() {

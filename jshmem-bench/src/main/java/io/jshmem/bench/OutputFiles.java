@@ -16,6 +16,9 @@ final class OutputFiles {
     /** Throws {@link IllegalArgumentException}, with a message for the user, at the first bad file. */
     static void check(BenchOptions options) {
         OutputFiles files = new OutputFiles();
+        if (options.limits != null) {
+            files.optionOf.put(options.limits.toAbsolutePath().normalize(), "--limits");
+        }
         files.check("--json", options.json);
         files.check("--csv", options.csv);
         files.check("--hlog", options.hlog);

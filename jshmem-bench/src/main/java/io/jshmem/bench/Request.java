@@ -20,6 +20,7 @@ final class Request {
     final List<String> arguments;
     final Shapes shapes;
     final Pace pace;
+    final int passes;
     final Map<Category, List<Benchmark>> chosen;
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, if the command line is wrong. */
@@ -43,12 +44,22 @@ final class Request {
         }
         shapes = options.shapes();
         pace = options.pace();
+        passes = options.passes();
         chosen = options.help ? Map.of() : Selection.of(catalog, flagged, options);
-        List<Benchmark> all = chosen.values().stream().flatMap(List::stream).toList();
+        List<Benchmark> all = benchmarks();
         if (!all.isEmpty() && all.stream().allMatch(benchmark -> benchmark.refuses(shapes))) {
             throw new IllegalArgumentException(
                     "none of the chosen benchmarks is defined for --type " + String.join(",", options.types));
         }
+    }
+
+    List<Benchmark> benchmarks() {
+        return chosen.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** Reads the file of {@code --limits}, which only the launcher's host and PE 0's need have. */
+    Limits readLimits() {
+        return options.limits == null ? Limits.NONE : Limits.read(options.limits, benchmarks());
     }
 
     private static String flag(Category category) {

@@ -3,6 +3,7 @@ package io.jshmem.bench;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +40,7 @@ final class Selection {
                         || (options.headline && benchmark.isHeadline())
                         || options.routines.stream().anyMatch(name -> names(name, benchmark))) {
                     beforeMethods.add(benchmark);
-                    if (methods.isEmpty() || methods.contains(benchmark.method())) {
+                    if (methods.isEmpty() || methods.stream().anyMatch(benchmark::hasMethod)) {
                         chosen.computeIfAbsent(category, _ -> new ArrayList<>()).add(benchmark);
                     }
                 }
@@ -47,7 +48,7 @@ final class Selection {
         }
         options.routines.forEach(name -> checkRoutine(name, known));
         for (String method : methods) {
-            if (beforeMethods.stream().noneMatch(benchmark -> benchmark.method().equals(method))) {
+            if (beforeMethods.stream().noneMatch(benchmark -> benchmark.hasMethod(method))) {
                 throw new IllegalArgumentException(
                         "--benchtype " + method + " is not a method of the chosen benchmarks; theirs are "
                                 + join(beforeMethods, Benchmark::method));
@@ -66,6 +67,8 @@ final class Selection {
         String stem = routine.replaceFirst("^shmem_", "");
         List<Benchmark> alike = known.stream()
                 .filter(benchmark -> benchmark.routine().contains(stem) || routine.startsWith(benchmark.routine()))
+                .sorted(Comparator.comparingInt(
+                        benchmark -> Math.abs(benchmark.routine().length() - "shmem_".length() - stem.length())))
                 .toList();
         String advice = !same.isEmpty()
                 ? "its methods are " + join(same, Benchmark::method)
@@ -78,7 +81,7 @@ final class Selection {
     private static boolean names(String name, Benchmark benchmark) {
         String[] parts = plain(name).split(":", 2);
         return (benchmark.routine().equals(parts[0]) || benchmark.routine().equals("shmem_" + parts[0]))
-                && (parts.length == 1 || benchmark.method().equals(parts[1]));
+                && (parts.length == 1 || benchmark.hasMethod(parts[1]));
     }
 
     private static String plain(String name) {

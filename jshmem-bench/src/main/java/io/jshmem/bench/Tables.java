@@ -5,21 +5,41 @@ import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Skipped;
+import io.jshmem.bench.result.TextTable;
+import io.jshmem.bench.result.Units;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** What bench prints: a header, and an aligned table for each category. */
 final class Tables {
     private static final List<String> TITLES = List.of(
-            "routine", "type", "method", "bytes", "batch", "mean ns", "p50 ns", "p99 ns", "max ns", "calls/s", "MB/s",
-            "alloc B", "");
+            "routine",
+            "type",
+            "method",
+            "size",
+            "batch",
+            "mean",
+            "low",
+            "high",
+            "p50",
+            "p99",
+            "max",
+            "PE min",
+            "PE mean",
+            "PE max",
+            "calls/s",
+            "bandwidth",
+            "alloc B",
+            "");
 
     /** The columns before this one hold text and are set to the left, as is the last. */
     private static final int FIRST_NUMBER = 3;
+
+    private static final Set<String> IN_COLUMNS = Set.of(Run.ALLOCATED, Run.PE_MIN, Run.PE_MEAN, Run.PE_MAX);
 
     private Tables() {}
 
@@ -28,37 +48,19 @@ final class Tables {
         environment.forEach((name, value) -> out.printf("  %-15s %s%n", name, value));
         out.println("Times are of one call. Where batch is above 1, p50, p99 and max are of batch means.");
         out.println("MB is 10^6 bytes; alloc B is the bytes that a call allocates on the Java heap.");
+        out.println("bibw adds both directions. A pingpong is the whole trip, and counts one message's bytes.");
+        out.println("An all-to-all counts the bytes that one PE sends to one other.");
         out.flush();
     }
 
     static void print(Category category, List<ResultRow> rows, List<Skipped> skipped, PrintWriter out) {
         StringJoiner text = new StringJoiner(System.lineSeparator());
         text.add("").add("== " + category.name() + ": " + category.summary());
-        List<List<String>> lines = new ArrayList<>();
-        if (!rows.isEmpty()) {
-            lines.add(TITLES);
-        }
-        rows.forEach(row -> lines.add(cells(row)));
-        int[] widths = new int[TITLES.size()];
-        for (List<String> line : lines) {
-            for (int column = 0; column < widths.length; column++) {
-                widths[column] = Math.max(widths[column], line.get(column).length());
-            }
-        }
-        lines.forEach(line -> text.add(align(line, widths)));
+        TextTable.print(
+                TITLES, rows, Tables::cells, column -> column < FIRST_NUMBER || column == TITLES.size() - 1, text::add);
         skipped.forEach(one -> text.add("skipped " + one.routine() + " " + one.method() + ": " + one.reason()));
         out.println(text);
         out.flush();
-    }
-
-    private static String align(List<String> cells, int[] widths) {
-        StringJoiner line = new StringJoiner("  ");
-        for (int column = 0; column < widths.length; column++) {
-            String cell = cells.get(column);
-            String padding = " ".repeat(widths[column] - cell.length());
-            line.add(column < FIRST_NUMBER || column == widths.length - 1 ? cell + padding : padding + cell);
-        }
-        return line.toString().stripTrailing();
     }
 
     private static List<String> cells(ResultRow row) {
@@ -66,18 +68,27 @@ final class Tables {
         Double allocated = row.figures().get(Run.ALLOCATED);
         return List.of(
                 row.routine(),
-                row.type().isEmpty() ? "-" : row.type(),
+                row.type(),
                 row.method(),
-                Long.toString(row.bytes()),
-                row.batch() == 0 ? "-" : Long.toString(row.batch()),
-                number(row.meanNs()),
-                spread == null ? "-" : number(spread.p50Ns()),
-                spread == null ? "-" : number(spread.p99Ns()),
-                spread == null ? "-" : number(spread.maxNs()),
-                spread == null ? "-" : rate(row.callsPerSecond()),
-                row.bytes() == 0 ? "-" : number(row.megabytesPerSecond()),
-                allocated == null ? "-" : allocated == 0 ? "0" : number(allocated),
+                row.bytes() == 0 ? "" : Units.size(row.bytes()),
+                row.batch() == 0 ? "" : Long.toString(row.batch()),
+                Units.time(row.meanNs()),
+                time(row.interval() == null ? null : row.lowNs()),
+                time(row.interval() == null ? null : row.highNs()),
+                time(spread == null ? null : spread.p50()),
+                time(spread == null ? null : spread.p99()),
+                time(spread == null ? null : spread.maxNs()),
+                time(row.figures().get(Run.PE_MIN)),
+                time(row.figures().get(Run.PE_MEAN)),
+                time(row.figures().get(Run.PE_MAX)),
+                spread == null ? "" : Units.count(row.callsPerSecond()),
+                row.movesData() ? Units.bandwidth(row.megabytesPerSecond()) : "",
+                allocated == null ? "" : Units.number(allocated),
                 remarks(row));
+    }
+
+    private static String time(@Nullable Double ns) {
+        return ns == null ? "" : Units.time(ns);
     }
 
     private static String remarks(ResultRow row) {
@@ -86,27 +97,14 @@ final class Tables {
             remarks.add("stride " + row.stride());
         }
         row.figures().forEach((name, value) -> {
-            if (!name.equals(Run.ALLOCATED)) {
-                remarks.add(name + " " + (value > 0 && value < 1 ? fixed(value, 4) : number(value)));
+            if (!IN_COLUMNS.contains(name)) {
+                remarks.add(name + " "
+                        + (value == Math.rint(value) ? Long.toString(value.longValue()) : Units.number(value)));
             }
         });
         if (!row.note().isEmpty()) {
             remarks.add(row.note());
         }
         return remarks.toString();
-    }
-
-    private static String rate(double perSecond) {
-        return perSecond >= 1e6
-                ? number(perSecond / 1e6) + "M"
-                : perSecond >= 1e3 ? number(perSecond / 1e3) + "k" : number(perSecond);
-    }
-
-    private static String number(double value) {
-        return value >= 100 ? Long.toString(Math.round(value)) : fixed(value, value >= 10 ? 1 : 2);
-    }
-
-    private static String fixed(double value, int decimals) {
-        return String.format(Locale.ROOT, "%." + decimals + "f", value);
     }
 }

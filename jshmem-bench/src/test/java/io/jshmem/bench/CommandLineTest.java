@@ -23,7 +23,7 @@ class CommandLineTest {
     private Path folder;
 
     private OptionalInt precheck(String... args) {
-        return BenchMain.precheck(args, new PrintWriter(out, true), new PrintWriter(err, true));
+        return BenchMain.precheck(args, List.of("a", "a"), new PrintWriter(out, true), new PrintWriter(err, true));
     }
 
     private static List<String> chosen(String line) {
@@ -50,6 +50,7 @@ class CommandLineTest {
                 .containsExactly(
                         "shmem_put:bw", "shmem_get:bw", "shmem_set_lock:contended", "shmem_test_lock:contended");
         assertThat(chosen("--bench p:rate,g:latency")).containsExactly("shmem_p:rate", "shmem_g:latency");
+        assertThat(chosen("--bench exchange:next8")).containsExactly("exchange:next8_each");
         assertThat(chosen("--headline"))
                 .contains("shmem_iput:latency", "shmem_atomic_add:rate", "shmem_wait_until:pingpong", "shmem_init:idle")
                 .doesNotContain("shmem_put:bw");
@@ -75,6 +76,13 @@ class CommandLineTest {
             --all --ntimes 0                       | --ntimes is 0
             --all --stride 0                       | --stride is 0
             --all --time -5                        | --time is -5
+            --all --repeat 0                       | --repeat is 0
+            --all --pair near                      | between, within, or two PEs
+            --all --pair between                   | needs PEs on two hosts
+            --all --pair 0,2                       | two different PEs from 0 to 1
+            --all --threads 0                      | --threads takes numbers from 1
+            --all --pe-counts 0                    | --pe-counts takes numbers from 1
+            --all --limits no/such/file            | cannot read --limits
             --all --type quad                      | ulonglong
             --bench shmem_putmem                   | did you mean shmem_put
             --bench put:fast                       | its methods are

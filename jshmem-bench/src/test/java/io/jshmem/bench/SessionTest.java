@@ -1,9 +1,11 @@
 package io.jshmem.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.Shmem;
 import io.jshmem.bench.harness.Findings;
+import io.jshmem.bench.result.Percentile;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -67,8 +69,8 @@ class SessionTest {
         List<String> table = text.lines()
                 .filter(line -> line.matches("(routine|shmem_get) .*"))
                 .toList();
-        int end = table.getFirst().indexOf("bytes") + "bytes".length();
-        assertThat(table).map(line -> line.substring(end - 5, end)).containsExactly("bytes", "    8", " 1024");
+        int end = table.getFirst().indexOf("size") + "size".length();
+        assertThat(table).map(line -> line.substring(end - 5, end)).containsExactly(" size", "  8 B", "1 KiB");
         Results results = ResultJson.read(folder.resolve("r.json"));
         assertThat(results.rows()).map(ResultRow::bytes).containsExactly(8L, 1024L);
         assertThat(results.rows()).map(ResultRow::samples).containsOnly(7L);
@@ -84,6 +86,61 @@ class SessionTest {
             assertThat(first.getValueAtPercentile(50) / 1000.0)
                     .isEqualTo(results.rows().getFirst().spread().p50Ns());
         }
+    }
+
+    @Test
+    void repeatedPassesGiveOneRowWithAnIntervalAndTooFewSamplesGiveNoTail() throws IOException {
+        String text = run(
+                false,
+                "--bench",
+                "barrier_all:latency,g:latency",
+                "--quick",
+                "--ntimes",
+                "20",
+                "--repeat",
+                "3",
+                "--json",
+                folder + "/r.json");
+
+        List<ResultRow> rows = ResultJson.read(folder.resolve("r.json")).rows();
+        assertThat(rows).hasSize(2).allSatisfy(row -> {
+            assertThat(row.meanNs())
+                    .isBetween(row.interval().lowNs(), row.interval().highNs());
+            assertThat(row.spread().p99()).isNull();
+            assertThat(row.percentiles())
+                    .map(Percentile::percent)
+                    .containsExactly(0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 100.0);
+        });
+        assertThat(rows.getLast().figures().get("pe_mean_ns"))
+                .isBetween(
+                        rows.getLast().figures().get("pe_min_ns"),
+                        rows.getLast().figures().get("pe_max_ns"));
+        assertThat(text)
+                .containsOnlyOnce("== remote")
+                .containsPattern("mean +low +high +p50 +max +PE min +PE mean +PE max");
+        assertThat(text.substring(text.indexOf("== Summary of 2 rows")).lines()).hasSize(3);
+    }
+
+    @Test
+    void aMissedLimitFailsTheRunAfterItsFilesAreWritten() throws IOException {
+        Path limits = Files.writeString(folder.resolve("limits"), "g:latency <= 1 s\ng:latency >= 900 GB/s\n");
+
+        assertThatThrownBy(() -> run(
+                        false,
+                        "--bench",
+                        "g:latency",
+                        "--quick",
+                        "--limits",
+                        limits.toString(),
+                        "--json",
+                        folder + "/r.json"))
+                .hasMessageMatching(".*limits:2: shmem_g latency 8 B has \\S+ GB/s, but must have at least 900");
+        assertThat(folder.resolve("r.json")).exists();
+    }
+
+    @Test
+    void onOneHostTheLinksSayWhyTheyAreSkipped() throws IOException {
+        assertThat(run(false, "--test_links", "--quick")).contains("skipped link every_pair: all PEs are on one host");
     }
 
     @Test

@@ -107,6 +107,56 @@ class SuiteTest {
     }
 
     @Test
+    void aPairThatLeavesOutPe0GivesEveryRow() throws IOException {
+        Shapes shapes = new Shapes(List.of(), 8, 8, 2, true, false, false, "2,1");
+
+        Findings found = run(3, Findings.SMALL_HEAP, shapes, SuiteTest::staysInThisJob);
+
+        assertThat(found.skipped()).isEmpty();
+        assertThat(found.rows())
+                .filteredOn(row -> row.category().equals("remote"))
+                .isNotEmpty()
+                .allMatch(row -> row.meanNs() > 0 && row.spread().maxNs() >= row.meanNs() / 2);
+    }
+
+    @Test
+    void theHandoverRowsLockChangesHandsEveryTime() throws IOException {
+        Findings found = run(
+                2,
+                Findings.SMALL_HEAP,
+                Findings.sizes(8, 8),
+                benchmark -> benchmark.method().equals("handover"));
+
+        assertThat(found.rows().getFirst().figures().get("handover_percent")).isBetween(99.0, 100.0);
+    }
+
+    @Test
+    void everyPatternAndScalingRowGivesRightResults() {
+        Set<String> names = Set.of("layouts", "exchange", "scaling");
+        Findings found = Findings.of(
+                3,
+                Findings.SMALL_HEAP,
+                Findings.sizes(2000, 2000),
+                harness -> Catalog.categories().stream()
+                        .filter(category -> names.contains(category.name()))
+                        .forEach(category -> category.benchmarks().stream()
+                                .filter(benchmark -> !benchmark.method().endsWith("flushed"))
+                                .forEach(benchmark -> harness.run(category.name(), benchmark))));
+
+        assertThat(found.skipped()).isEmpty();
+        assertThat(found.rows())
+                .map(ResultRow::method)
+                .contains(
+                        "layout_get",
+                        "unpack",
+                        "far8_each",
+                        "next8_known_sizes_nonblocking",
+                        "next8_records",
+                        "on_2_pes",
+                        "on_3_pes");
+    }
+
+    @Test
     void onePeSkipsWhatNeedsTwoAndSaysSo() throws IOException {
         Findings found = run(1, Findings.SMALL_HEAP, Findings.sizes(8, 8), SuiteTest::staysInThisJob);
 
@@ -151,7 +201,7 @@ class SuiteTest {
         assertThat(Catalog.categories().stream()
                         .filter(category -> categories.contains(category.name()))
                         .flatMap(category -> category.benchmarks().stream())
-                        .map(Benchmark::method)
+                        .map(benchmark -> benchmark.method().replaceFirst("\\d+$", "N"))
                         .filter(method -> !manual.contains("`" + method + "`")))
                 .isEmpty();
     }

@@ -2,6 +2,7 @@ package io.jshmem.launcher;
 
 import io.jshmem.ShmemException;
 import io.jshmem.bench.BenchMain;
+import io.jshmem.bench.twin.Site;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.launcher.placement.Hostfile;
 import io.jshmem.launcher.placement.Placement;
@@ -26,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -141,15 +143,23 @@ final class Launch {
             System.out.print(lines);
             return 0;
         }
-        OptionalInt answered = options.command().equals("bench")
-                ? BenchMain.precheck(options.rest().toArray(String[]::new))
+        boolean bench = options.command().equals("bench");
+        OptionalInt answered = bench
+                ? BenchMain.precheck(
+                        options.rest().toArray(String[]::new),
+                        placement.stream().map(HostList::withoutUser).toList())
                 : OptionalInt.empty();
         if (answered.isPresent()) {
             return answered.getAsInt();
         }
         Program program = Program.of(options, installation);
+        AgentCommand agent = new AgentCommand(installation.script(), options.launchAgent, allocation, environment);
+        List<String> ownOptions = new ArrayList<>(program.jvmOptions());
+        if (bench) {
+            ownOptions.addAll(forNativeLauncher(placement, agent));
+        }
         PeCommand command = new PeCommand(
-                jvmOptions(program.jvmOptions(), flags),
+                jvmOptions(ownOptions, flags),
                 program.classPath(),
                 program.compiled(),
                 program.mainClass(),
@@ -159,12 +169,19 @@ final class Launch {
                 binding,
                 debugPort,
                 Boolean.getBoolean(TERMINAL) || placement.size() == 1);
-        AgentCommand agent = new AgentCommand(installation.script(), options.launchAgent, allocation, environment);
         Cluster cluster = new Cluster(placement, command, settings, agent, installation.version());
         if (cluster.isLocal() && !Files.isDirectory(Path.of(command.directory()))) {
             throw new ShmemException("--wdir: there is no folder " + options.directory);
         }
         return runJob(cluster, new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
+    }
+
+    /** Returns the JVM options that let {@code bench --native} start its job as this one is started. */
+    private List<String> forNativeLauncher(List<String> placement, AgentCommand agent) {
+        return List.of(
+                "-D" + Site.LOGINS + "=" + String.join(" ", new LinkedHashSet<>(placement)),
+                "-D" + Site.AGENT + "=" + (options.launchAgent == null ? "" : agent.remoteShell()),
+                "-D" + Site.IFACE + "=" + (settings.isSet(Setting.IFACE) ? settings.text(Setting.IFACE) : ""));
     }
 
     private HostList slots(Optional<SlurmAllocation> allocation) {

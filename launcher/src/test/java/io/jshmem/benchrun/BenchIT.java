@@ -57,6 +57,18 @@ class BenchIT {
         assertThat(names(ResultJson.read(folder.resolve("out.json")))).containsExactly("shmem_p:latency");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            tcp | TCP for everything
+            net | UDP for small operations, TCP for bulk data
+            """)
+    void theHeaderAndTheFileSayWhatCarriedTheTraffic(String transport, String carriers) throws Exception {
+        String text = run(0, "-np 2 --transport " + transport + " bench --bench my_pe --quick --json out.json");
+
+        assertThat(text).containsPattern("network +" + carriers);
+        assertThat(ResultJson.read(folder.resolve("out.json")).environment()).containsEntry("network", carriers);
+    }
+
     @Test
     void aWrongCommandLineIsRefusedOnceAndStartsNoPe() throws Exception {
         assertThat(run(2, "-np 4 bench --all --json no/folder/out.json")).containsOnlyOnce("cannot write --json");
@@ -65,11 +77,11 @@ class BenchIT {
     @Tag("system")
     @Timeout(400)
     @ParameterizedTest
-    @CsvSource({"shm, shm", "udp, tcp"})
-    void theQuickSuiteRunsBesideOpenMpi(String transport, String nativeTransport) throws Exception {
+    @CsvSource({"shm, shm, shm", "net, udp, tcp"})
+    void theQuickSuiteRunsBesideOpenMpi(String setting, String transport, String nativeTransport) throws Exception {
         String text = run(
                 0,
-                "-np 2 --transport " + transport
+                "-np 2 --transport " + setting
                         + " bench --all --quick --native --html report.html --json ours.json --native-json theirs.json");
 
         Results ours = ResultJson.read(folder.resolve("ours.json"));

@@ -17,27 +17,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Jobs across three hosts that run OpenSSH's own sshd. */
-class SshClusterIT extends ClusterWorkbench {
-    /** The launch agent's options, as one word without spaces. */
-    private String ssh;
-
-    @Override
-    void startServices() throws Exception {
-        cluster.shell("alpha", "for key in host_key user_key; do ssh-keygen -q -t ed25519 -N '' -f $key; done");
-        Files.writeString(shared.resolve("known_hosts"), "* " + Files.readString(shared.resolve("host_key.pub")));
-        Files.writeString(shared.resolve("ssh_config"), """
-                IdentityFile %1$s/user_key
-                IdentitiesOnly yes
-                IdentityAgent none
-                UserKnownHostsFile %1$s/known_hosts
-                """.formatted(shared));
-        ssh = "--launch-agent=-F" + shared.resolve("ssh_config");
-        for (String host : TestCluster.HOSTS) {
-            cluster.shell(host, "sh " + TestCluster.SCRIPTS.resolve("sshd.sh") + " \"$1\"");
-        }
-    }
-
+/** Jobs that are started over ssh. */
+class SshClusterIT extends SshWorkbench {
     @BeforeEach
     void writeHostfile() throws IOException {
         Files.writeString(folder.resolve("hosts"), "alpha slots=1\nroot@beta:2\ngamma\n");
@@ -67,7 +48,7 @@ class SshClusterIT extends ClusterWorkbench {
     void theBenchmarksRunAcrossHostsAndSaySo() throws Exception {
         Run run = jshmemrun(ssh, "--hostfile", "hosts", "-N", "1", "bench", "--all", "--quick", "--json", "all.json");
 
-        assertThat(run.exits(0).out()).contains("udp", "shmem_barrier_all");
+        assertThat(run.exits(0).out()).contains("TCP for bulk data", "shmem_barrier_all");
         Results results = ResultJson.read(folder.resolve("all.json"));
         assertThat(results.pes()).isEqualTo(3);
         assertThat(results.transport()).isEqualTo("udp");

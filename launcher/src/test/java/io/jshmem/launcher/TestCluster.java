@@ -17,7 +17,7 @@ import java.util.Map;
 final class TestCluster implements AutoCloseable {
     static final List<String> HOSTS = List.of("alpha", "beta", "gamma");
     static final Path SCRIPTS = Path.of(Workbench.TEST_CLASSES, "cluster");
-    private static final String SWITCH = "switch";
+    static final String SWITCH = "switch";
 
     private final Path shared;
     private final Map<String, Run> holders = new LinkedHashMap<>();

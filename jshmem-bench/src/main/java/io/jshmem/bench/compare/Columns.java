@@ -2,11 +2,13 @@ package io.jshmem.bench.compare;
 
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
+import io.jshmem.bench.result.RowKey;
 import io.jshmem.bench.result.Skipped;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -22,9 +24,11 @@ import org.jspecify.annotations.Nullable;
  * transport or library never do.
  */
 final class Columns {
-    private record Identity(String routine, String type, String method, long bytes, long stride) {
-        static Identity of(ResultRow row) {
-            return new Identity(row.routine(), row.type(), row.method(), row.bytes(), row.stride());
+    /** What runs must have in common to share a column. */
+    private record Setting(String implementation, int pes, String transport, Map<String, String> environment) {
+        static Setting of(Results run) {
+            return new Setting(
+                    run.implementation(), run.pes(), run.transport(), imported(run) ? run.environment() : Map.of());
         }
     }
 
@@ -32,60 +36,60 @@ final class Columns {
         final @Nullable String label;
         final Results first;
         final Set<Path> files = new LinkedHashSet<>();
-        final Map<Identity, List<ResultRow>> rows = new LinkedHashMap<>();
+        final Map<RowKey, Series> rows = new LinkedHashMap<>();
         final Set<Skipped> skipped = new LinkedHashSet<>();
-        int lastFile;
 
         Column(@Nullable String label, Results first) {
             this.label = label;
             this.first = first;
         }
+
+        void add(Results run) {
+            skipped.addAll(run.skipped());
+            for (ResultRow row : run.rows()) {
+                rows.compute(RowKey.of(row), (_, series) -> series == null ? new Series(row) : series.add(row));
+            }
+        }
     }
 
     private final List<Column> columns = new ArrayList<>();
-    private int fileCount;
 
-    void add(Path file, @Nullable String label, List<Results> runs) {
-        fileCount++;
-        Set<Identity> tests = new HashSet<>();
-        runs.forEach(run -> run.rows().forEach(row -> tests.add(Identity.of(row))));
-        for (Results run : runs) {
-            Column column = columnFor(label, run, tests);
-            column.lastFile = fileCount;
+    void read(Path file, @Nullable String label, Consumer<String> warnings) throws IOException {
+        Map<Setting, Column> parts = new LinkedHashMap<>();
+        InputFile.read(
+                file,
+                warnings,
+                run -> parts.computeIfAbsent(Setting.of(run), _ -> new Column(label, run))
+                        .add(run));
+        for (Column part : parts.values()) {
+            Column column = columnFor(part, parts.values());
             column.files.add(file);
-            column.skipped.addAll(run.skipped());
-            for (ResultRow row : run.rows()) {
-                column.rows
-                        .computeIfAbsent(Identity.of(row), _ -> new ArrayList<>())
-                        .add(row);
+            if (column == part) {
+                columns.add(part);
+            } else {
+                column.skipped.addAll(part.skipped);
+                part.rows.forEach((key, series) -> column.rows.merge(key, series, Series::addAll));
             }
         }
     }
 
-    private Column columnFor(@Nullable String label, Results run, Set<Identity> testsOfFile) {
+    /** Returns the column that a part of a file joins, or the part itself. */
+    private Column columnFor(Column part, Collection<Column> wholeFile) {
         for (Column column : columns.reversed()) {
-            if (!sameSetting(column.first, run)) {
+            if (!Setting.of(column.first).equals(Setting.of(part.first))) {
                 continue;
             }
-            if (column.lastFile == fileCount || (label != null && label.equals(column.label))) {
+            if (part.label != null && part.label.equals(column.label)) {
                 return column;
             }
-            if (label == null && column.label == null) {
-                if (imported(run) && Collections.disjoint(column.rows.keySet(), testsOfFile)) {
-                    return column;
-                }
-                break;
+            if (part.label == null && column.label == null) {
+                boolean allNew = imported(part.first)
+                        && wholeFile.stream()
+                                .allMatch(one -> Collections.disjoint(column.rows.keySet(), one.rows.keySet()));
+                return allNew ? column : part;
             }
         }
-        columns.add(new Column(label, run));
-        return columns.getLast();
-    }
-
-    private static boolean sameSetting(Results one, Results other) {
-        return one.implementation().equals(other.implementation())
-                && one.pes() == other.pes()
-                && one.transport().equals(other.transport())
-                && (!imported(one) || one.environment().equals(other.environment()));
+        return part;
     }
 
     private static boolean imported(Results run) {
@@ -106,9 +110,8 @@ final class Columns {
             for (int number = 2; !taken.add(label); number++) {
                 label = name + " (" + number + ")";
             }
-            long repeated = column.rows.values().stream()
-                    .filter(runs -> runs.size() > 1)
-                    .count();
+            long repeated =
+                    column.rows.values().stream().filter(Series::isRepeated).count();
             if (repeated > 0) {
                 warnings.accept(label + " has several runs of " + repeated + " rows; each shows its median");
             }
@@ -122,7 +125,7 @@ final class Columns {
                                     .toList()));
             Results first = column.first;
             List<ResultRow> rows =
-                    column.rows.values().stream().map(Columns::median).toList();
+                    column.rows.values().stream().map(Series::median).toList();
             sources.add(new Source(
                     label,
                     new Results(
@@ -131,7 +134,8 @@ final class Columns {
                             first.transport(),
                             environment,
                             rows,
-                            List.copyOf(column.skipped))));
+                            List.copyOf(column.skipped),
+                            first.links())));
         }
         return sources;
     }
@@ -143,24 +147,5 @@ final class Columns {
         return column.files.size() > 1
                 ? column.first.implementation()
                 : String.valueOf(column.files.iterator().next().getFileName());
-    }
-
-    /** The middle run, or the mean of the middle two. A time below the clock counts only when all are. */
-    private static ResultRow median(List<ResultRow> runs) {
-        List<ResultRow> timed = runs.stream()
-                .filter(run -> run.meanNs() > 0)
-                .sorted(Comparator.comparingDouble(ResultRow::meanNs))
-                .toList();
-        if (runs.size() == 1 || timed.isEmpty()) {
-            return runs.getFirst();
-        }
-        ResultRow middle = timed.get(timed.size() / 2);
-        if (timed.size() % 2 == 0) {
-            double ns = (middle.meanNs() + timed.get(timed.size() / 2 - 1).meanNs()) / 2;
-            middle = ResultRow.of(
-                            middle.category(), middle.routine(), middle.type(), middle.method(), middle.bytes(), ns)
-                    .withStride(middle.stride());
-        }
-        return middle.withNote("median of " + timed.size() + " runs");
     }
 }

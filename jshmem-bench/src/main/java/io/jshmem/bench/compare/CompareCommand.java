@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +52,9 @@ public final class CompareCommand implements Callable<Integer> {
     @Option(
             names = "--fail-below",
             paramLabel = "RATIO",
-            description = "Exits with 1 if any ratio is below RATIO, or if there is none.")
+            description =
+                    "Exits with 1 if a ratio is below RATIO even within the intervals, if there is none, if the first file"
+                            + " lacks a row that another has, or if PE counts differ.")
     private @Nullable Double failBelow;
 
     @Option(
@@ -74,7 +75,7 @@ public final class CompareCommand implements Callable<Integer> {
     public static int run(String[] args) {
         return run(
                 args,
-                new PrintWriter(System.out, true, System.out.charset()),
+                new PrintWriter(System.out, false, System.out.charset()),
                 new PrintWriter(System.err, true, System.err.charset()));
     }
 
@@ -98,13 +99,7 @@ public final class CompareCommand implements Callable<Integer> {
         Comparison comparison;
         try {
             checkOutputs();
-            Columns columns = new Columns();
-            for (int index = 0; index < files.size(); index++) {
-                Path file = files.get(index);
-                columns.add(
-                        file, index < labels.size() ? labels.get(index) : null, InputFile.read(file, warnings::add));
-            }
-            comparison = Comparison.of(columns.sources(warnings::add), warnings);
+            comparison = Comparison.of(readSources(warnings), warnings);
         } catch (IOException e) {
             warnings.forEach(warning -> err.println(ComparisonText.printable("Warning: " + warning)));
             return refuse(String.valueOf(e.getMessage()));
@@ -118,6 +113,14 @@ public final class CompareCommand implements Callable<Integer> {
             return refuse(String.valueOf(e.getMessage()));
         }
         return failBelow == null ? 0 : gate(comparison, failBelow);
+    }
+
+    private List<Source> readSources(List<String> warnings) throws IOException {
+        Columns columns = new Columns();
+        for (int index = 0; index < files.size(); index++) {
+            columns.read(files.get(index), index < labels.size() ? labels.get(index) : null, warnings::add);
+        }
+        return columns.sources(warnings::add);
     }
 
     private interface Writer {
@@ -157,25 +160,9 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private int gate(Comparison comparison, double least) {
-        int status = 0;
-        int ratios = 0;
-        for (int source = 1; source < comparison.sources().size(); source++) {
-            for (Line line : comparison.lines()) {
-                OptionalDouble ratio = line.ratio(source);
-                ratios += ratio.isPresent() ? 1 : 0;
-                if (ratio.orElse(least) < least) {
-                    status = GATE_FAILED;
-                    err.println(ComparisonText.printable("Below " + least + ": " + line.describe() + " is at "
-                            + Figures.ratio(ratio.getAsDouble()) + " against "
-                            + comparison.sources().get(source).label()));
-                }
-            }
-        }
-        if (ratios == 0) {
-            err.println("--fail-below has no ratio to judge: no row of the first file found a partner");
-            return GATE_FAILED;
-        }
-        return status;
+        List<String> failures = Gate.failures(comparison, least);
+        failures.forEach(failure -> err.println(ComparisonText.printable(failure)));
+        return failures.isEmpty() ? 0 : GATE_FAILED;
     }
 
     private int refuse(String cause) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /** Writes a comparison for other programs: every row, paired or not, with times in nanoseconds. */
@@ -64,10 +65,13 @@ final class ComparisonFiles {
         }
         ResultRow.Spread spread = row.spread();
         if (spread != null) {
-            value.put("batch", row.batch())
-                    .put("p50_ns", spread.p50Ns())
-                    .put("p99_ns", spread.p99Ns())
-                    .put("max_ns", spread.maxNs());
+            value.put("batch", row.batch());
+            Optional.ofNullable(spread.p50()).ifPresent(ns -> value.put("p50_ns", ns));
+            Optional.ofNullable(spread.p99()).ifPresent(ns -> value.put("p99_ns", ns));
+            value.put("max_ns", spread.maxNs());
+        }
+        if (row.interval() != null) {
+            value.put("low_ns", row.lowNs()).put("high_ns", row.highNs());
         }
         ratio.ifPresent(known -> value.put("ratio", known));
         if (!row.note().isEmpty()) {
@@ -100,8 +104,8 @@ final class ComparisonFiles {
                             row.meanNs() == 0 ? null : row.meanNs(),
                             ratio.isPresent() ? ratio.getAsDouble() : null,
                             row.batch() == 0 ? null : row.batch(),
-                            spread == null ? null : spread.p50Ns(),
-                            spread == null ? null : spread.p99Ns(),
+                            spread == null ? null : spread.p50(),
+                            spread == null ? null : spread.p99(),
                             spread == null ? null : spread.maxNs(),
                             row.meanNs() == 0 ? "below the clock" : row.note()));
                 }

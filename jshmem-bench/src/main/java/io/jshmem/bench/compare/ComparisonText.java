@@ -2,6 +2,8 @@ package io.jshmem.bench.compare;
 
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
+import io.jshmem.bench.result.TextTable;
+import io.jshmem.bench.result.Units;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,20 +26,37 @@ public final class ComparisonText {
         this.out = out;
     }
 
-    /** Prints the sources, what has no partner, the paired rows with their ratios, the score and the warnings. */
+    /** Prints the rows and then the verdict. */
     public static void print(Comparison comparison, PrintWriter out) {
+        printRows(comparison, out);
+        printVerdict(comparison, out);
+    }
+
+    /** Prints the sources, what has no partner, and the paired rows with their ratios. */
+    public static void printRows(Comparison comparison, PrintWriter out) {
         ComparisonText text = new ComparisonText(comparison, out);
         text.printSources();
         text.printUnpaired();
         Comparison.byCategory(comparison.shown()).forEach(text::printTable);
-        text.printScores();
+        out.flush();
+    }
+
+    /** Prints the warnings and the score. */
+    public static void printVerdict(Comparison comparison, PrintWriter out) {
+        ComparisonText text = new ComparisonText(comparison, out);
+        text.println("");
         comparison.warnings().forEach(warning -> text.println("Warning: " + warning));
+        text.printScores();
         out.flush();
     }
 
     /** Keeps a file's text from steering the terminal. */
     static String printable(String text) {
-        return text.replaceAll("\\p{Cc}", "?");
+        char[] letters = text.toCharArray();
+        for (int at = 0; at < letters.length; at++) {
+            letters[at] = Character.isISOControl(letters[at]) ? '?' : letters[at];
+        }
+        return new String(letters);
     }
 
     private void println(String line) {
@@ -86,54 +105,39 @@ public final class ComparisonText {
     }
 
     private void printTable(String category, List<Line> lines) {
-        List<List<String>> table = new ArrayList<>();
-        table.add(new ArrayList<>(List.of("routine", "type", "method", "bytes")));
-        for (Line line : lines) {
-            ResultRow row = line.first();
-            table.add(new ArrayList<>(List.of(row.routine(), line.types(), line.method(), Long.toString(row.bytes()))));
-        }
+        List<String> titles = new ArrayList<>(List.of("routine", "type", "method", "size"));
         for (int source = 0; source < sources.size(); source++) {
-            addColumns(source, lines, table);
+            titles.add(sources.get(source).label());
+            titles.add("ratio");
         }
-        int[] widths = new int[table.getFirst().size()];
-        for (List<String> cells : table) {
-            for (int column = 0; column < widths.length; column++) {
-                widths[column] = Math.max(widths[column], cells.get(column).length());
-            }
-        }
+        titles.add("");
         println("");
         println(category);
-        for (List<String> cells : table) {
-            StringBuilder text = new StringBuilder();
-            for (int column = 0; column < widths.length; column++) {
-                String cell = cells.get(column);
-                String padding = " ".repeat(widths[column] - cell.length());
-                text.append("  ").append(column < NAME_COLUMNS ? cell + padding : padding + cell);
-            }
-            println(text.toString());
-        }
+        TextTable.print(
+                titles,
+                lines,
+                this::cells,
+                column -> column < NAME_COLUMNS || column == titles.size() - 1,
+                line -> println("  " + line));
     }
 
-    private void addColumns(int source, List<Line> lines, List<List<String>> table) {
-        if (lines.stream().allMatch(line -> line.cell(source) == null)) {
-            return;
+    private List<String> cells(Line line) {
+        ResultRow first = line.first();
+        List<String> cells = new ArrayList<>(List.of(
+                first.routine(), line.types(), line.method(), first.bytes() == 0 ? "" : Units.size(first.bytes())));
+        boolean noisy = false;
+        for (int source = 0; source < sources.size(); source++) {
+            ResultRow row = line.cell(source);
+            OptionalDouble ratio = line.ratio(source);
+            cells.add(row == null ? "" : Units.time(row.meanNs()));
+            cells.add(ratio.isPresent() ? Figures.ratio(ratio.getAsDouble()) : "");
+            noisy |= row != null && row.isNoisy();
         }
-        table.getFirst().add(sources.get(source).label() + " ns");
-        if (source > 0) {
-            table.getFirst().add("ratio");
-        }
-        for (int index = 0; index < lines.size(); index++) {
-            ResultRow row = lines.get(index).cell(source);
-            OptionalDouble ratio = lines.get(index).ratio(source);
-            table.get(index + 1).add(row == null ? "-" : Figures.nanoseconds(row.meanNs()));
-            if (source > 0) {
-                table.get(index + 1).add(ratio.isPresent() ? Figures.ratio(ratio.getAsDouble()) : "-");
-            }
-        }
+        cells.add(noisy ? "noisy" : "");
+        return cells;
     }
 
     private void printScores() {
-        println("");
         String first = sources.getFirst().label();
         println("Times are the mean of one call."
                 + (sources.size() > 1 ? " A ratio above 1 means that " + first + " is faster." : ""));
@@ -141,7 +145,7 @@ public final class ComparisonText {
             Score score = Score.of(comparison.lines(), source);
             println(first + " against " + sources.get(source).label() + ": "
                     + (score.rows() == 0
-                            ? "no rows to compare; a pair needs the same routine, method and size"
+                            ? "no rows to compare, so no geometric mean; a pair needs the same routine, method and size"
                             : "%d faster, %d within 5%%, %d slower; geometric mean %s"
                                     .formatted(
                                             score.wins(),

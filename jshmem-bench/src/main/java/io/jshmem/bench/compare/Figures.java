@@ -2,6 +2,7 @@ package io.jshmem.bench.compare;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Locale;
 
 /** How times and ratios are shown to a reader. */
@@ -28,8 +29,10 @@ public final class Figures {
 
     /** Returns a ratio such as {@code 1.25x}; a small one keeps two digits. */
     public static String ratio(double ratio) {
-        return ratio >= 0.1
-                ? String.format(Locale.ROOT, "%.2fx", ratio)
-                : BigDecimal.valueOf(ratio).round(TWO_DIGITS).toPlainString() + "x";
+        if (!Double.isFinite(ratio)) {
+            return ratio + "x";
+        }
+        BigDecimal exact = BigDecimal.valueOf(ratio);
+        return (ratio >= 0.1 ? exact.setScale(2, RoundingMode.HALF_UP) : exact.round(TWO_DIGITS)).toPlainString() + "x";
     }
 }

@@ -5,66 +5,83 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.Results;
+import java.io.BufferedReader;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
-/** Tells the kinds of input apart by their content, and reads the runs that a file holds. */
+/** Tells the kinds of input apart by their content, and reads the runs that a file holds without holding the file. */
 final class InputFile {
     private static final int LIMIT_BYTES = 64 << 20;
-    private static final Pattern JSON = Pattern.compile("\\s*\\{");
+    private static final int MOST_WARNINGS = 20;
 
-    private InputFile() {}
+    /** How far blank space may go before the brace that starts a result file. */
+    private static final int LOOK_AHEAD = 1 << 16;
 
-    static List<Results> read(Path file, Consumer<String> warnings) throws IOException {
+    /** Keeps to the limit, also on a pipe, and knows the last byte. */
+    private static final class Limited extends FilterInputStream {
+        private final String name;
+        private long count;
+        int last = '\n';
+
+        Limited(String name, InputStream in) {
+            super(in);
+            this.name = name;
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            int read = in.read(bytes, offset, length);
+            if (read > 0) {
+                count += read;
+                last = bytes[offset + read - 1];
+            }
+            if (count > LIMIT_BYTES) {
+                throw tooLarge(name);
+            }
+            return read;
+        }
+    }
+
+    private final String name;
+    private final Consumer<String> warnings;
+    private int warned;
+    private int found;
+
+    private InputFile(String name, Consumer<String> warnings) {
+        this.name = name;
+        this.warnings = warnings;
+    }
+
+    static void read(Path file, Consumer<String> warnings, Consumer<Results> runs) throws IOException {
         String name = file.toString();
-        byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(LIMIT_BYTES + 1);
+            if (Files.size(file) > LIMIT_BYTES) {
+                throw tooLarge(name);
+            }
+            read(name, in, warnings, runs);
+        } catch (ResultFileException e) {
+            throw e;
         } catch (IOException e) {
             throw new ResultFileException(name, "cannot be read: " + cause(e));
         }
-        if (bytes.length > LIMIT_BYTES) {
-            throw new ResultFileException(name, 1, "the file is over the limit of 64 MiB");
-        }
-        return parse(name, new String(bytes, UTF_8).replace("\uFEFF", ""), warnings);
     }
 
-    static List<Results> parse(String name, String content, Consumer<String> warnings) throws IOException {
-        if (JSON.matcher(content).lookingAt()) {
-            return List.of(ResultJson.parse(name, content));
+    static void read(String name, InputStream in, Consumer<String> warnings, Consumer<Results> runs)
+            throws IOException {
+        Limited bytes = new Limited(name, in);
+        BufferedReader text = new BufferedReader(new InputStreamReader(bytes, UTF_8), LOOK_AHEAD);
+        if (startsAsJson(text)) {
+            runs.accept(ResultJson.read(name, text));
+        } else {
+            new InputFile(name, warnings).readSaved(text, bytes, runs);
         }
-        List<String> remarks = new ArrayList<>();
-        List<Results> runs = new ArrayList<>();
-        SavedText text = new SavedText(name, content, remarks::add);
-        while (!text.atEnd()) {
-            if (OsuImporter.startsAt(text)) {
-                runs.add(OsuImporter.read(text));
-            } else if (ShmembenchImporter.startsAt(text)) {
-                runs.add(ShmembenchImporter.read(text));
-            } else {
-                text.advance();
-            }
-        }
-        remarks.forEach(warnings);
-        runs.removeIf(run -> run.rows().isEmpty());
-        if (runs.isEmpty()) {
-            throw new ResultFileException(
-                    name,
-                    1,
-                    content.isBlank()
-                            ? "the file is empty"
-                            : "not a jshmem result file (--json), nor the whole output, as UTF-8 text, of an OSU"
-                                    + " OpenSHMEM benchmark or of shmembench");
-        }
-        return runs;
     }
 
     /** The JDK's messages for these are only the path. */
@@ -74,5 +91,53 @@ final class InputFile {
             case AccessDeniedException _ -> "permission denied";
             default -> String.valueOf(failure.getMessage());
         };
+    }
+
+    private static ResultFileException tooLarge(String name) {
+        return new ResultFileException(name, 1, "the file is over the limit of 64 MiB");
+    }
+
+    /** Leaves the reader at the start, but behind a byte order mark. */
+    private static boolean startsAsJson(BufferedReader text) throws IOException {
+        text.mark(LOOK_AHEAD);
+        int letter = text.read();
+        if (letter == '\uFEFF') {
+            text.mark(LOOK_AHEAD);
+            letter = text.read();
+        }
+        for (int read = 1; read < LOOK_AHEAD - 1 && Character.isWhitespace(letter); read++) {
+            letter = text.read();
+        }
+        text.reset();
+        return letter == '{';
+    }
+
+    private void readSaved(BufferedReader text, Limited bytes, Consumer<Results> runs) throws IOException {
+        SavedRuns saved = new SavedRuns(name, this::warn, runs.andThen(_ -> found++));
+        Tags tags = new Tags(saved);
+        int number = 0;
+        for (String line = text.readLine(); line != null; line = text.readLine()) {
+            tags.add(line, ++number);
+        }
+        tags.finish();
+        saved.finish(Character.isWhitespace(bytes.last) ? 0 : number);
+        if (warned > MOST_WARNINGS) {
+            warnings.accept(name + ": and " + (warned - MOST_WARNINGS) + " more warnings");
+        }
+        if (found == 0) {
+            throw new ResultFileException(
+                    name,
+                    1,
+                    saved.isBlank()
+                            ? "the file is empty"
+                            : "not a jshmem result file (--json), nor the whole output, as UTF-8 text, of an OSU"
+                                    + " OpenSHMEM benchmark or of shmembench");
+        }
+    }
+
+    private void warn(String warning) {
+        if (++warned <= MOST_WARNINGS) {
+            warnings.accept(warning);
+        }
     }
 }

@@ -1,17 +1,16 @@
 package io.jshmem.bench.compare;
 
 import io.jshmem.bench.result.ResultRow;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalDouble;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The rows, at most one a source, that time the same thing. */
 public final class Line {
     private final @Nullable ResultRow[] cells;
     private final ResultRow first;
+    private int taken = 1;
 
     Line(int sources, int source, ResultRow row) {
         cells = new ResultRow[sources];
@@ -31,7 +30,7 @@ public final class Line {
 
     /** Tells whether at least two sources have a row. */
     public boolean paired() {
-        return rows().size() > 1;
+        return taken > 1;
     }
 
     /** Returns a source's time over the first source's; empty if either is missing or below the clock. */
@@ -45,11 +44,13 @@ public final class Line {
 
     /** Returns the element types of the rows, with a slash between those that differ. */
     public String types() {
-        return rows().stream()
-                .map(ResultRow::type)
-                .filter(type -> !type.isEmpty())
-                .distinct()
-                .collect(Collectors.joining("/"));
+        List<String> types = new ArrayList<>();
+        for (ResultRow row : cells) {
+            if (row != null && !row.type().isEmpty() && !types.contains(row.type())) {
+                types.add(row.type());
+            }
+        }
+        return String.join("/", types);
     }
 
     /** Returns the method, with the stride where there is one. */
@@ -64,15 +65,15 @@ public final class Line {
 
     /** Takes a row of the line's routine, method and size, if its place is free and the row is like the others. */
     boolean take(int source, ResultRow row, boolean exactly) {
-        if (cells[source] != null || !rows().stream().allMatch(other -> alike(row, other, exactly))) {
-            return false;
+        for (int other = 0; other < cells.length; other++) {
+            ResultRow seated = cells[other];
+            if (seated != null && (other == source || !alike(row, seated, exactly))) {
+                return false;
+            }
         }
+        taken++;
         cells[source] = row;
         return true;
-    }
-
-    private List<ResultRow> rows() {
-        return Arrays.stream(cells).filter(Objects::nonNull).toList();
     }
 
     /** Moving bytes is the same work whatever their type; arithmetic on them is not. */
@@ -84,6 +85,6 @@ public final class Line {
         }
         boolean computes = one.routine().endsWith("_reduce") || one.routine().endsWith("scan");
         return (sameType || !computes || one.type().isEmpty() || other.type().isEmpty())
-                && (one.stride() == other.stride() || one.stride() == 0 || other.stride() == 0);
+                && one.stride() == other.stride();
     }
 }

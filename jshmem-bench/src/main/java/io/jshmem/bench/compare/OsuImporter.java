@@ -5,8 +5,10 @@ import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class OsuImporter {
     static final String SUITE = "OSU";
 
-    private static final Pattern TITLE = Pattern.compile("# ?osu openshmem (.{1,80}?) test\\b");
+    private static final Pattern TITLE = Pattern.compile("#? ?osu openshmem (.{1,80}?) test\\b");
+    private static final Pattern COLUMN_NAMES = Pattern.compile("#? ?(size|operation|avg latency)");
+    private static final Pattern NONBLOCKING = Pattern.compile("_nb|non-?blocking");
     private static final Pattern COLUMN = Pattern.compile(
             "size|operation|(?:avg |min |max )?latency ?\\(us\\)|messages/s|million ops/s|mb/s|iterations");
     private static final Pattern ATOMIC =
@@ -27,6 +31,7 @@ final class OsuImporter {
 
     private final SavedText text;
     private final int titleLine;
+    private final boolean titleHasHash;
     private final String test;
     private final List<String> columns = new ArrayList<>();
     private final List<ResultRow> rows = new ArrayList<>();
@@ -34,15 +39,11 @@ final class OsuImporter {
     private OsuImporter(SavedText text, String test) {
         this.text = text;
         this.titleLine = text.lineNumber();
+        this.titleHasHash = text.line().startsWith("#");
         this.test = test;
     }
 
-    /** True at the title of any OSU benchmark, so that an MPI table is never taken for more rows of the one before. */
-    static boolean startsAt(SavedText text) {
-        return text.lowerCase().startsWith("# osu ") || text.lowerCase().startsWith("#osu ");
-    }
-
-    /** Reads from a title to the start of the next run. A test with no counterpart gives a warning and no rows. */
+    /** Reads a run from its title on. A test with no counterpart, such as one of MPI, gives a warning and no rows. */
     static Results read(SavedText text) throws ResultFileException {
         Matcher title = TITLE.matcher(text.lowerCase());
         OsuImporter importer = new OsuImporter(text, title.lookingAt() ? title.group(1) : "");
@@ -59,15 +60,21 @@ final class OsuImporter {
             return false;
         }
         for (; columns.isEmpty(); text.advance()) {
-            if (text.atEnd() || text.atRunStart()) {
+            if (text.atEnd() && !titleHasHash) {
+                // Somebody's caption.
+                return true;
+            }
+            if (text.atEnd()) {
                 throw text.fault(titleLine, "this run is cut short: no line of column names follows its title");
             }
             String line = text.lowerCase();
             if (line.startsWith("#") && line.contains("overlap")) {
                 return false;
             }
-            if (line.matches("# ?(size|operation|avg latency).*")) {
+            if (COLUMN_NAMES.matcher(line).lookingAt()) {
                 COLUMN.matcher(line).results().forEach(column -> columns.add(column.group()));
+            } else {
+                text.refuseIfTable();
             }
         }
         if (text.atEnd()) {
@@ -92,10 +99,17 @@ final class OsuImporter {
 
     private @Nullable ResultRow sweepKind() {
         String operation = test.split(" ")[0];
-        String method = test.contains("message rate")
-                ? Methods.MESSAGE_RATE
-                : columns.get(1).equals("mb/s") ? Methods.BANDWIDTH : Methods.LATENCY;
-        boolean nonblocking = test.matches(".*(_nb|non-?blocking).*");
+        // One version of osu_oshm_get_nb has the title of osu_oshm_get.
+        boolean nonblocking = NONBLOCKING.matcher(test).find() || (test.equals("get") && text.saidToBeNonblocking);
+        String method;
+        if (test.contains("message rate")) {
+            method = Methods.MESSAGE_RATE;
+        } else if (!columns.get(1).equals("mb/s") || nonblocking) {
+            // The nonblocking bandwidth tests quiet after each call.
+            method = Methods.LATENCY;
+        } else {
+            method = operation.equals("put") ? Methods.UNQUIETED : Methods.BANDWIDTH;
+        }
         return switch (operation) {
             case "put", "get", "put_nb", "get_nb", "put_nbi", "get_nbi" -> {
                 String routine = "shmem_" + operation.substring(0, 3) + (nonblocking ? "_nbi" : "");
@@ -111,16 +125,13 @@ final class OsuImporter {
     private void readSweep(ResultRow kind) throws ResultFileException {
         long size = 0;
         int lastRow = titleLine;
-        for (; !text.atEnd() && !text.atRunStart(); text.advance()) {
+        for (; !text.atEnd(); text.advance()) {
             if (!text.atSweepRow(size)) {
+                text.refuseIfTable();
                 continue;
             }
             String[] words = text.row(columns.size());
-            long next = text.whole(words[0]);
-            if (size > 0 && next != 2 * size) {
-                text.warn(text.lineNumber(), "size " + next + " follows " + size + ", but OSU doubles its sizes");
-            }
-            size = next;
+            size = text.nextSize(size, SUITE);
             lastRow = text.lineNumber();
             double ns = switch (columns.get(1)) {
                 case "messages/s" -> 1e9 / text.figure(words[1], 0);
@@ -137,22 +148,29 @@ final class OsuImporter {
     }
 
     private void readBarrier() throws ResultFileException {
-        for (; !text.atEnd() && !text.atRunStart(); text.advance()) {
+        for (; !text.atEnd(); text.advance()) {
             String[] words = text.words();
             boolean numbers = SavedText.looksLikeNumber(words[0]) && SavedText.looksLikeNumber(words[words.length - 1]);
             if (rows.isEmpty() && numbers) {
                 double ns = text.figure(text.row(columns.size())[0], 3);
                 add("collectives", "shmem_barrier_all", "", Methods.LATENCY, 0, ns);
+            } else if (numbers && words[0].contains(".")) {
+                throw text.untitled();
+            } else {
+                text.refuseIfTable();
             }
         }
     }
 
     private void readAtomics() throws ResultFileException {
+        Set<String> seen = new HashSet<>();
         int lastRow = titleLine;
-        for (; !text.atEnd() && !text.atRunStart(); text.advance()) {
+        for (; !text.atEnd(); text.advance()) {
             String first = text.words()[0];
             Matcher name = ATOMIC.matcher(first);
-            if (name.matches()) {
+            if (name.matches() && !seen.add(first)) {
+                throw text.untitled();
+            } else if (name.matches()) {
                 String type = name.group(1);
                 String routine = "shmem_atomic_" + OLD_ATOMIC_NAMES.getOrDefault(name.group(2), name.group(2));
                 int bytes = type.endsWith("int") || type.equals("float") ? 4 : 8;
@@ -162,6 +180,8 @@ final class OsuImporter {
                 throw text.fault("the file is cut short inside this row");
             } else if (first.startsWith("shmem_") && text.words().length == 3) {
                 text.warn(text.lineNumber(), "left out " + first + ", which is not an atomic that compare knows");
+            } else {
+                text.refuseIfTable();
             }
         }
         if (!rows.isEmpty() && rows.size() < FEWEST_ATOMICS) {

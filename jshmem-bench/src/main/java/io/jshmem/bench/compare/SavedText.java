@@ -2,34 +2,86 @@ package io.jshmem.bench.compare;
 
 import io.jshmem.bench.result.ResultFileException;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** A cursor over the saved terminal output of another suite, which knows how to tell a table row from noise. */
+/** A cursor over one run in the saved output of another suite, which knows how to tell a table row from noise. */
 final class SavedText {
-    /** Colours, and the rank that {@code mpirun --tag-output} or {@code srun --label} puts before each line. */
-    private static final Pattern DECORATION = Pattern.compile("\\e\\[[0-9;]*m|^\\[\\d+,\\d+]<stdout>:|^\\s*\\d+: ");
-
-    private static final Pattern BLANKS = Pattern.compile("\\h+");
     private static final Pattern NUMBER_LIKE = Pattern.compile("[-+]?(\\d[\\d.,]*+(e[-+]?\\d+)?|\\.\\d+|inf|nan)");
-    private static final Pattern DECIMAL = Pattern.compile("\\d{1,18}(\\.\\d{0,18})?");
     private static final Pattern TWO_DECIMALS = Pattern.compile("\\d+\\.\\d{2,}|inf|-?nan");
 
-    private final String name;
-    private final List<String> lines;
-    private final boolean endsInsideLine;
-    private final Consumer<String> warnings;
-    private int index;
-    private String current = "";
+    /** Column names, or a row of a size and figures. */
+    private static final Pattern TABLE = Pattern.compile(
+            "(?i)(#? ?|message )size (avg )?(latency|bandwidth|messages/s|mb/s).*|\\d{1,18}( \\d{1,18}\\.\\d\\d){1,3}");
 
-    SavedText(String name, String text, Consumer<String> warnings) {
+    private static final int MOST_DIGITS = 18;
+
+    /** Past its head, a run keeps only the lines that start as a table's do. */
+    private static final int HEAD_LINES = 64;
+
+    private static final String TABLE_STARTS = "0123456789#.+-sSaAmMoOiInN";
+
+    private record Numbered(String text, int number) {}
+
+    /** Whether text outside the run says that its program is OSU's nonblocking get. */
+    final boolean saidToBeNonblocking;
+
+    private final String name;
+    private final List<Numbered> lines = new ArrayList<>();
+    private final Consumer<String> warnings;
+    private int cutLine;
+    private int index = -1;
+    private String lowerCase = "";
+    private String[] words = {""};
+
+    SavedText(String name, boolean saidToBeNonblocking, Consumer<String> warnings) {
         this.name = name;
-        this.lines = text.lines().toList();
-        this.endsInsideLine = !text.isEmpty() && !Character.isWhitespace(text.charAt(text.length() - 1));
+        this.saidToBeNonblocking = saidToBeNonblocking;
         this.warnings = warnings;
-        load();
+    }
+
+    /** Returns a line with single spaces between its words, and none around them. */
+    static String withSingleSpaces(String line) {
+        char[] text = line.toCharArray();
+        int length = 0;
+        boolean gap = false;
+        for (char letter : text) {
+            if (letter <= ' ' || (letter > '~' && (letter == '\uFEFF' || Character.isSpaceChar(letter)))) {
+                gap = length > 0;
+            } else {
+                if (gap) {
+                    text[length++] = ' ';
+                }
+                gap = false;
+                text[length++] = letter;
+            }
+        }
+        return new String(text, 0, length);
+    }
+
+    /** Refuses a line that belongs to a table, where none should be. */
+    static void refuseIfTable(String name, String line, int number) throws ResultFileException {
+        if (mayStartTableLine(line) && TABLE.matcher(line).matches()) {
+            throw untitled(name, number);
+        }
+    }
+
+    static boolean looksLikeNumber(String word) {
+        return isDecimal(word) || NUMBER_LIKE.matcher(word).matches();
+    }
+
+    void add(String line, int number) {
+        if (lines.size() < HEAD_LINES ? !line.isEmpty() : mayStartTableLine(line)) {
+            lines.add(new Numbered(line, number));
+        }
+    }
+
+    /** Says that the file ends inside this line. */
+    void endsInside(int number) {
+        cutLine = number;
     }
 
     boolean atEnd() {
@@ -38,46 +90,54 @@ final class SavedText {
 
     void advance() {
         index++;
-        load();
+        lowerCase = line().toLowerCase(Locale.ROOT);
+        words = lowerCase.split(" ");
     }
 
     /** The current line with single spaces between its words. */
     String line() {
-        return current;
+        return atEnd() ? "" : lines.get(index).text;
     }
 
     String lowerCase() {
-        return current.toLowerCase(Locale.ROOT);
+        return lowerCase;
     }
 
     int lineNumber() {
-        return Math.max(1, Math.min(index + 1, lines.size()));
+        return lines.get(Math.min(index, lines.size() - 1)).number;
     }
 
     String[] words() {
-        return lowerCase().split(" ");
-    }
-
-    boolean atRunStart() {
-        return OsuImporter.startsAt(this) || ShmembenchImporter.startsAt(this);
+        return words;
     }
 
     /** Tells whether the line is, or once was, the row of a size sweep that follows {@code previousSize}. */
     boolean atSweepRow(long previousSize) {
-        String[] words = words();
         if (previousSize > 0 && words[0].equals(Long.toString(2 * previousSize))) {
             return true;
         }
         return looksLikeNumber(words[0]) && (words.length > 1 ? looksLikeNumber(words[1]) : atUnfinishedLine());
     }
 
-    static boolean looksLikeNumber(String word) {
-        return NUMBER_LIKE.matcher(word).matches();
+    /** Returns the size of a sweep's row, and refuses one that starts the sweep again. */
+    long nextSize(long previousSize, String suite) throws ResultFileException {
+        long size = whole(words[0]);
+        if (previousSize > 0 && size <= previousSize) {
+            throw untitled();
+        }
+        if (previousSize > 0 && size != 2 * previousSize) {
+            warn(lineNumber(), "size " + size + " follows " + previousSize + ", but " + suite + " doubles its sizes");
+        }
+        return size;
+    }
+
+    /** Refuses the current line, which is no part of the run's own table, if it belongs to another. */
+    void refuseIfTable() throws ResultFileException {
+        refuseIfTable(name, line(), lineNumber());
     }
 
     /** Returns the words of a row, which must be {@code count}. */
     String[] row(int count) throws ResultFileException {
-        String[] words = words();
         if (words.length < count) {
             throw fault("this row is cut short: it has " + words.length + " of " + count + " columns");
         }
@@ -88,7 +148,7 @@ final class SavedText {
     }
 
     long whole(String word) throws ResultFileException {
-        if (!word.matches("\\d{1,18}")) {
+        if (!isDecimal(word) || word.contains(".")) {
             throw fault("\"" + word + "\" is not a whole number");
         }
         return Long.parseLong(word);
@@ -98,7 +158,7 @@ final class SavedText {
     double figure(String word, int exponent) throws ResultFileException {
         // Both suites print two decimals, so a file that stops after fewer has lost digits.
         if (atUnfinishedLine()
-                && lowerCase().endsWith(" ".repeat(words().length > 1 ? 1 : 0) + word)
+                && word.equals(words[words.length - 1])
                 && !TWO_DECIMALS.matcher(word).matches()) {
             throw fault("the file is cut short inside the number \"" + word + "\"");
         }
@@ -108,10 +168,14 @@ final class SavedText {
         if (word.equals("nan") || word.equals("-nan")) {
             return Double.NaN;
         }
-        if (!DECIMAL.matcher(word).matches()) {
+        if (!isDecimal(word)) {
             throw fault("\"" + word + "\" is not a figure as the suite prints it, such as 12.34");
         }
         return new BigDecimal(word).scaleByPowerOfTen(exponent).doubleValue();
+    }
+
+    ResultFileException untitled() {
+        return untitled(name, lineNumber());
     }
 
     ResultFileException fault(String cause) {
@@ -127,11 +191,29 @@ final class SavedText {
     }
 
     boolean atUnfinishedLine() {
-        return endsInsideLine && index == lines.size() - 1;
+        return !atEnd() && lineNumber() == cutLine;
     }
 
-    private void load() {
-        String plain = atEnd() ? "" : DECORATION.matcher(lines.get(index)).replaceAll("");
-        current = BLANKS.matcher(plain).replaceAll(" ").strip();
+    private static ResultFileException untitled(String name, int number) {
+        return new ResultFileException(
+                name,
+                number,
+                "a table starts here with no title of its own, so what it measures is not known. Give it its title, and"
+                        + " keep jobs that run at once in separate files");
+    }
+
+    private static boolean mayStartTableLine(String line) {
+        return !line.isEmpty() && TABLE_STARTS.indexOf(line.charAt(0)) >= 0;
+    }
+
+    /** Tells whether a word is digits, perhaps with a point and more digits. A pattern would take most of the time. */
+    private static boolean isDecimal(String word) {
+        int point = word.indexOf('.');
+        int whole = point < 0 ? word.length() : point;
+        boolean digits = whole > 0 && whole <= MOST_DIGITS && word.length() - whole <= MOST_DIGITS + 1;
+        for (int at = 0; digits && at < word.length(); at++) {
+            digits = at == point || (word.charAt(at) >= '0' && word.charAt(at) <= '9');
+        }
+        return digits;
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads one run of shmembench: a block of {@code name: value} lines, then a table or one average. */
 final class ShmembenchImporter {
@@ -19,6 +20,11 @@ final class ShmembenchImporter {
     /** Its two-way test alternates targets from every PE, which no test of ours does. */
     private static final String ALTERNATING = "alternating";
 
+    /** Its iput and iget have the stride on one side only, and its alltoalls takes the count for one. Ours have it on both. */
+    private static final String OWN_STRIDES = "_unequal_strides";
+
+    private static final Pattern RESULTS = Pattern.compile("avg time|message size");
+    private static final Set<String> STRIDED = Set.of("iput", "iget", "alltoalls");
     private static final Set<String> TRANSFERS = Set.of("put", "get", "iput", "iget", "put_nbi", "get_nbi");
     private static final Set<String> COLLECTIVES =
             Set.of("barrier_all", "broadcast", "collect", "fcollect", "alltoall", "alltoalls");
@@ -34,10 +40,6 @@ final class ShmembenchImporter {
     private ShmembenchImporter(SavedText text) {
         this.text = text;
         this.firstLine = text.lineNumber();
-    }
-
-    static boolean startsAt(SavedText text) {
-        return text.lowerCase().matches("=+ ?test information ?=*");
     }
 
     /** Reads from the head of a run to its last figure. A test with no counterpart gives a warning and no rows. */
@@ -59,6 +61,12 @@ final class ShmembenchImporter {
                 throw text.fault("this line is cut short, or its time is not in us");
             }
             add(operation, operation.startsWith("atomic_") ? Long.BYTES : 0, text.figure(words[words.length - 1], 3));
+            for (text.advance(); !text.atEnd(); text.advance()) {
+                if (text.lowerCase().startsWith("avg time")) {
+                    throw text.untitled();
+                }
+                text.refuseIfTable();
+            }
         } else {
             readSweep(operation);
         }
@@ -70,16 +78,16 @@ final class ShmembenchImporter {
     }
 
     private void readFacts() throws ResultFileException {
-        for (text.advance(); !text.lowerCase().matches("(avg time|message size).*"); text.advance()) {
-            if (text.atEnd() || text.atRunStart()) {
+        for (text.advance(); !RESULTS.matcher(text.lowerCase()).lookingAt(); text.advance()) {
+            if (text.atEnd()) {
                 throw text.fault("the run that starts at line " + firstLine + " is cut short: it has no results");
             }
-            String[] fact = text.line().split(" ?: ?", 2);
+            String[] fact = text.line().split(":", 2);
             if (fact.length == 2) {
-                String name = fact[0].toLowerCase(Locale.ROOT);
-                facts.put(name, fact[1]);
+                String name = fact[0].strip().toLowerCase(Locale.ROOT);
+                facts.put(name, fact[1].strip());
                 if (COUNTS.contains(name) && !text.atUnfinishedLine()) {
-                    counts.put(name, text.whole(fact[1]));
+                    counts.put(name, text.whole(fact[1].strip()));
                 }
             }
         }
@@ -92,17 +100,13 @@ final class ShmembenchImporter {
         boolean hasRate = text.lowerCase().contains("mb/s");
         long largest = counts.getOrDefault("max msg size (bytes)", 0L);
         long size = 0;
-        for (text.advance(); !text.atEnd() && !text.atRunStart(); text.advance()) {
+        for (text.advance(); !text.atEnd(); text.advance()) {
             if (!text.atSweepRow(size)) {
+                text.refuseIfTable();
                 continue;
             }
             String[] words = text.row(hasRate ? 3 : 2);
-            long next = text.whole(words[0]);
-            if (size > 0 && next != 2 * size) {
-                text.warn(
-                        text.lineNumber(), "size " + next + " follows " + size + ", but shmembench doubles its sizes");
-            }
-            size = next;
+            size = text.nextSize(size, SUITE);
             double ns = text.figure(words[1], 3);
             double bytesPerNs = hasRate ? text.figure(words[2], -9) * MEGABYTE : 0;
             if (TRANSFERS.contains(operation) && fact("benchmark type").equals("bw")) {
@@ -135,9 +139,13 @@ final class ShmembenchImporter {
         } else if (fact("benchmark type").equals("bw") && operation.endsWith("put")) {
             method = Methods.FENCED;
         }
-        String type = bytes == 0 || fact("benchmark").matches("shmem_.*mem.*") ? "" : "long";
+        long stride = STRIDED.contains(operation) ? counts.getOrDefault("stride", 0L) : 0;
+        if (STRIDED.contains(operation) && (stride != 1 || operation.equals("alltoalls"))) {
+            method += OWN_STRIDES;
+        }
+        String type = bytes == 0 || fact("benchmark").lastIndexOf("mem") > "shmem".length() ? "" : "long";
         rows.add(ResultRow.of(category, "shmem_" + operation, type, method, bytes, ns)
-                .withStride(counts.getOrDefault("stride", 0L))
+                .withStride(stride)
                 .withSamples(counts.getOrDefault("ntimes", 0L), 1));
     }
 

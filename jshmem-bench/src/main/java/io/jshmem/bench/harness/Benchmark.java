@@ -22,6 +22,9 @@ public final class Benchmark {
     private List<Long> sizes = List.of();
     private @Nullable Sweep sweep;
     private @Nullable List<Long> headlineSizes;
+    private long lastInAll = Long.MAX_VALUE;
+    private List<String> otherNames = List.of();
+    private long alsoInQuick;
     private boolean needsPartner;
     private boolean strided;
 
@@ -66,6 +69,24 @@ public final class Benchmark {
         return this;
     }
 
+    /** Ends its sweep here when every category runs, unless {@code --max} says otherwise. */
+    public Benchmark inAllUpTo(long size) {
+        lastInAll = size;
+        return this;
+    }
+
+    /** Keeps this size among the few of a quick sweep. */
+    public Benchmark alsoInQuick(long size) {
+        alsoInQuick = size;
+        return this;
+    }
+
+    /** Lets a command line choose it by other methods' names: those of its rows, or of one that it has replaced. */
+    public Benchmark alsoNamed(String... methods) {
+        otherNames = List.of(methods);
+        return this;
+    }
+
     /** Makes it a part of {@code --headline}, at the given sizes or else at all of its own. */
     public Benchmark headline(long... sizes) {
         headlineSizes = Arrays.stream(sizes).boxed().toList();
@@ -90,6 +111,11 @@ public final class Benchmark {
 
     public String method() {
         return method;
+    }
+
+    /** Tells whether a command line means this benchmark's method. */
+    public boolean hasMethod(String name) {
+        return name.equals(method) || otherNames.contains(name);
     }
 
     public boolean isHeadline() {
@@ -132,14 +158,19 @@ public final class Benchmark {
                 .toList();
     }
 
-    private static List<Long> steps(Sweep sweep, Shapes shapes) {
-        long to = shapes.max() > 0 ? shapes.max() : Math.max(sweep.to, shapes.min());
+    private List<Long> steps(Sweep sweep, Shapes shapes) {
+        long usual = shapes.all() ? Math.min(sweep.to, lastInAll) : sweep.to;
+        long to = shapes.max() > 0 ? shapes.max() : Math.max(usual, shapes.min());
         long from = shapes.min() > 0 ? shapes.min() : Math.min(sweep.from, to);
         int factor = shapes.quick() ? Math.max(QUICK_FACTOR, sweep.factor) : sweep.factor;
         List<Long> steps = new ArrayList<>();
         // A quick run leaves out a step that lies close under the last.
         for (long size = from; size < to && (size == from || !shapes.quick() || size * 2 < to); size *= factor) {
             steps.add(size);
+        }
+        if (shapes.quick() && from < alsoInQuick && alsoInQuick < to) {
+            steps.add(alsoInQuick);
+            steps.sort(null);
         }
         steps.add(to);
         return steps;

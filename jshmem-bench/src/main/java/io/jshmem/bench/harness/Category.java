@@ -1,5 +1,6 @@
 package io.jshmem.bench.harness;
 
+import io.jshmem.bench.result.ResultRow;
 import java.util.List;
 
 /**
@@ -19,4 +20,9 @@ public interface Category {
      * @throws IllegalArgumentException if one of this category's options has a bad value
      */
     List<Benchmark> benchmarks();
+
+    /** Returns what in the run's rows should fail it, by this category's options. */
+    default List<String> failures(List<ResultRow> rows) {
+        return List.of();
+    }
 }

@@ -2,7 +2,7 @@ package io.jshmem.bench.harness;
 
 /** How the mean times of the calling PEs become a row's mean. Except for FIRST, all their samples are pooled. */
 public enum Combine {
-    /** PE 0's time. */
+    /** The lead's time. */
     FIRST,
     /** The mean over the calling PEs. */
     MEAN,

@@ -1,15 +1,20 @@
 package io.jshmem.bench.harness;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.HeapFullException;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
+import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Skipped;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +30,18 @@ public final class Harness implements AutoCloseable {
 
         /** Tells of something that could not run. */
         default void skipped(Skipped skipped) {}
+
+        /** Gives the map of the links between hosts. */
+        default void mapped(LinkMap links) {}
     }
 
-    private static final int NETWORK_ROUNDS = 40;
+    private static final int CALM_ROUNDS = 20;
     private static final int NETWORK_TURNS = 250;
+    private static final int NETWORK_WORDS = 1 << 16;
 
     final Shmem shmem;
     final Shapes shapes;
+    final Pairing pairing;
     final Listener listener;
     final Histogram histogram = new Histogram(TimeUnit.HOURS.toNanos(1) * 1000, 3);
     private final Sampler sampler;
@@ -52,28 +62,50 @@ public final class Harness implements AutoCloseable {
         this.loops = loops;
         this.shmem = shmem;
         this.shapes = shapes;
+        this.pairing = Pairing.of(shapes.pair(), hostOfPe(shmem));
         this.listener = listener;
         this.sampler = new Sampler(shmem, pace, histogram, jit, loops);
         if (pace.awaitsCompiler() && !shmem.transport().equals("shm")) {
-            warmNetwork(TimeUnit.SECONDS.toNanos(pace.quick() ? 2 : 4));
+            warmNetwork(TimeUnit.SECONDS.toNanos(pace.quick() ? 2 : 6));
         }
     }
 
-    /** Interpreted, the network's code is so slow that the first benchmarks would pass for slow ones and stay cold. */
+    /** Returns each PE's host. */
+    public static List<String> hostOfPe(Shmem shmem) {
+        return IntStream.range(0, shmem.nPes()).mapToObj(shmem::hostName).toList();
+    }
+
+    /**
+     * Interpreted, the network's code is so slow that the first benchmarks would pass for slow ones and stay cold. Each way
+     * through it is taken here, since one that is first taken later sends the compilers back to work.
+     */
     private void warmNetwork(long limitNs) {
-        SymmetricLongArray word = shmem.heap().allocateLongs(1);
-        int partner = Run.partnerOf(shmem.myPe(), shmem.nPes());
+        long longest = Math.min(NETWORK_WORDS, shmem.heap().available() / (4 * Long.BYTES));
+        SymmetricLongArray near = shmem.heap().allocateLongs(longest);
+        SymmetricLongArray far = shmem.heap().allocateLongs(longest);
+        int partner = pairing.partner(shmem.myPe());
         long start = System.nanoTime();
         long elapsedNs = 0;
-        for (int round = 0; round < NETWORK_ROUNDS && elapsedNs < limitNs; round++) {
-            for (int turn = 0; partner >= 0 && turn < NETWORK_TURNS; turn++) {
-                word.put(0, word.get(0, partner), partner);
+        for (int round = 0, calm = 0; calm < CALM_ROUNDS && elapsedNs < limitNs; round++) {
+            long compilingBefore = jit.spentNs();
+            // A PE that only serves takes other ways than one that also calls.
+            boolean calls =
+                    partner != Pairing.NONE && (round % 4 == 3 || pairing.isSender(shmem.myPe()) == (round % 4 < 2));
+            for (int turn = 0; calls && turn < NETWORK_TURNS; turn++) {
+                long words = Math.max(1, longest >> (turn % 50 == 0 ? 0 : 4 + 3 * (turn % 3)));
+                far.put(0, far.get(0, partner) + far.atomicFetchAdd(0, 1, partner), partner);
+                far.get(0, near, 0, words, partner);
+                far.put(0, near, 0, words, partner);
                 shmem.quiet();
             }
+            shmem.barrierAll();
+            boolean compiled = jit.isBusy() || jit.spentNs() - compilingBefore > 1_000_000;
             jit.giveWay();
+            calm = shmem.world().reduce(ReduceOp.MAX, compiled ? 1 : 0) == 1 ? 0 : calm + 1;
             elapsedNs = shmem.world().reduce(ReduceOp.MAX, System.nanoTime() - start);
         }
-        shmem.heap().free(word);
+        shmem.heap().free(far);
+        shmem.heap().free(near);
     }
 
     /**
@@ -110,6 +142,24 @@ public final class Harness implements AutoCloseable {
             loopCalls = trial.call.getClass();
         }
         return sampler.measure(trial, loop, first);
+    }
+
+    /** Runs the untimed pass of the trial that was sampled last. */
+    void audit(Trial trial) {
+        Loop timed = requireNonNull(loop);
+        IntConsumer calls = count -> {
+            if (trial.calling) {
+                timed.run(0, count);
+                trial.finish.run();
+                if (trial.after != null) {
+                    trial.after.run();
+                }
+            }
+        };
+        for (int round = 1; round <= trial.auditRounds; round++) {
+            shmem.barrierAll();
+            trial.audit.run(round, calls);
+        }
     }
 
     private void sweep(String category, Benchmark benchmark, @Nullable CType type) {

@@ -8,11 +8,13 @@ import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
+import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.Percentile;
 import io.jshmem.bench.result.ResultRow;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import org.HdrHistogram.Histogram;
@@ -21,8 +23,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One benchmark at one type and size, on one PE: what it is given, what it owns and what it reports. */
 public final class Run {
-    /** The figure that gives the bytes which one call allocates on the Java heap, in PE 0's calling thread. */
+    /** The figure that gives the bytes which one call allocates on the Java heap, in the lead's calling thread. */
     public static final String ALLOCATED = "allocated_bytes";
+
+    /** The figures that give the least, the mean and the most of the PEs' own times in a collective. */
+    public static final String PE_MIN = "pe_min_ns";
+
+    public static final String PE_MEAN = "pe_mean_ns";
+    public static final String PE_MAX = "pe_max_ns";
 
     /** An interpreted loop adds about 50 ns to a call. */
     private static final long TIER_SHOWS_BELOW_NS = 10_000;
@@ -47,13 +55,9 @@ public final class Run {
         this.bytes = bytes;
     }
 
-    /**
-     * Returns the PE that {@code pe} is paired with, or -1 for the middle one of an odd count. Pairs join the lower half
-     * to the upper, so that they span hosts where there are two.
-     */
+    /** Returns the partner of {@code pe} in a job on one host, or {@link Pairing#NONE}. */
     public static int partnerOf(int pe, int nPes) {
-        int upper = (nPes + 1) / 2;
-        return pe >= upper ? pe - upper : pe < nPes / 2 ? pe + upper : -1;
+        return Pairing.of("", Collections.nCopies(nPes, "")).partner(pe);
     }
 
     public Shmem shmem() {
@@ -68,9 +72,27 @@ public final class Run {
         return shmem.nPes();
     }
 
-    /** Returns {@linkplain #partnerOf this PE's partner}. */
+    public Pairing pairing() {
+        return harness.pairing;
+    }
+
+    /** Returns the PE whose time a row gives: the first pair's caller if the benchmark needs a partner, else PE 0. */
+    public int lead() {
+        return benchmark.isPaired() ? harness.pairing.lead() : 0;
+    }
+
+    public boolean leads() {
+        return myPe() == lead();
+    }
+
+    /** Tells whether this PE is the partner of the {@linkplain #lead lead}. */
+    public boolean answersLead() {
+        return partner() == lead();
+    }
+
+    /** Returns this PE's partner, or {@link Pairing#NONE}. */
     public int partner() {
-        return partnerOf(myPe(), nPes());
+        return harness.pairing.partner(myPe());
     }
 
     /** Returns the row's size. */
@@ -141,28 +163,53 @@ public final class Run {
                 + benchmark.method() + " " + label() + ": " + what);
     }
 
-    /** Warms up, samples and verifies a trial. Collective; only PE 0's row has meaning. */
+    /** Warms up, samples and verifies a trial. Collective; every PE gets the row's mean, and PE 0 the rest too. */
     public ResultRow measure(Trial trial) {
+        return measure(trial, benchmark.method());
+    }
+
+    /** As {@link #measure(Trial)}, for a row of another method. */
+    public ResultRow measure(Trial trial, String method) {
         Sampler.Measurement found = harness.sample(trial);
         shmem.barrierAll();
         trial.verify.accept(found.calls());
-        if (trial.combine != Combine.FIRST) {
-            poolSamples();
-        }
+        harness.audit(trial);
         Team world = shmem.world();
+        boolean counts = trial.combine == Combine.FIRST ? leads() : trial.calling;
+        if (trial.combine != Combine.FIRST || lead() != 0) {
+            poolSamples(counts);
+        }
         double own = trial.calling ? found.meanNs() : 0;
-        long callers = trial.combine == Combine.FIRST ? 1 : world.reduce(ReduceOp.SUM, trial.calling ? 1L : 0L);
+        double leadsNs = ofLead(own);
+        long callers = world.reduce(ReduceOp.SUM, trial.calling ? 1L : 0L);
+        double averageNs = world.reduce(ReduceOp.SUM, own) / (double) callers;
+        double slowestNs = world.reduce(ReduceOp.MAX, own);
         double meanNs = switch (trial.combine) {
-            case FIRST -> own;
-            case MEAN -> world.reduce(ReduceOp.SUM, own) / (double) callers;
-            case SLOWEST -> world.reduce(ReduceOp.MAX, own);
+            case FIRST -> leadsNs;
+            case MEAN -> averageNs;
+            case SLOWEST -> slowestNs;
             case SUMMED_RATE -> 1 / world.reduce(ReduceOp.SUM, trial.calling ? 1 / Math.max(own, 1e-3) : 0);
         };
         ResultRow row = withSpread(
-                        row(benchmark.method(), bytes, meanNs), trial.combine == Combine.SUMMED_RATE ? callers : 1)
-                .withSamples(found.batch(), found.samples())
-                .withFigure(ALLOCATED, found.allocatedBytes());
-        return found.compiled() || own > TIER_SHOWS_BELOW_NS ? row : row.withNote("loop not compiled by C2");
+                        row(method, bytes, meanNs).withSamples(found.batch(), found.samples()),
+                        trial.combine == Combine.SUMMED_RATE ? callers : 1)
+                .withFigure(ALLOCATED, ofLead(found.allocatedBytes()));
+        if (callers > 1 && !benchmark.isPaired()) {
+            row = row.withFigure(PE_MIN, world.reduce(ReduceOp.MIN, trial.calling ? own : slowestNs))
+                    .withFigure(PE_MEAN, averageNs)
+                    .withFigure(PE_MAX, slowestNs);
+        }
+        return found.compiled() || leadsNs > TIER_SHOWS_BELOW_NS ? row : row.withNote("loop not compiled by C2");
+    }
+
+    /** Returns the mean time of a trial that gives no row. Collective. */
+    public double time(Trial trial) {
+        return ofLead(harness.sample(trial).meanNs());
+    }
+
+    /** Returns the lead's value. Collective. */
+    public double ofLead(double value) {
+        return shmem.world().reduce(ReduceOp.SUM, leads() ? value : 0);
     }
 
     /** Returns a row that has only a mean. */
@@ -182,13 +229,20 @@ public final class Run {
         for (long ns : sampleNs) {
             histogram.recordValue(Math.min(ns * 1000, histogram.getHighestTrackableValue()));
         }
-        return withSpread(row(method, size, Arrays.stream(sampleNs).average().orElseThrow()), 1)
-                .withSamples(1, sampleNs.length);
+        return withSpread(
+                row(method, size, Arrays.stream(sampleNs).average().orElseThrow())
+                        .withSamples(1, sampleNs.length),
+                1);
     }
 
     /** Adds a row to the results. PE 0's rows are kept. */
     public void report(ResultRow row) {
         rows.add(row);
+    }
+
+    /** Adds the map of links to the results. PE 0's is kept. */
+    public void report(LinkMap links) {
+        harness.listener.mapped(links);
     }
 
     List<ResultRow> rows() {
@@ -203,14 +257,18 @@ public final class Run {
         return "(" + (type == null ? "" : type.label() + ", ") + bytes + " bytes)";
     }
 
-    private ResultRow row(String method, long size, double meanNs) {
+    /** As {@link #row(double)}, with another method and size. */
+    public ResultRow row(String method, long size, double meanNs) {
         return ResultRow.of(category, benchmark.routine(), type == null ? "" : type.label(), method, size, meanNs)
                 .withStride(benchmark.isStrided() ? stride() : 0);
     }
 
-    /** Adds the other PEs' samples to PE 0's histogram, as pairs of a value and its count. */
-    private void poolSamples() {
+    /** Gathers the samples that count in PE 0's histogram, as pairs of a value and its count. */
+    private void poolSamples(boolean counts) {
         Histogram histogram = harness.histogram;
+        if (!counts) {
+            histogram.reset();
+        }
         List<Long> own = new ArrayList<>();
         for (HistogramIterationValue step : histogram.recordedValues()) {
             own.add(step.getValueIteratedTo());
@@ -234,12 +292,18 @@ public final class Run {
         harness.listener.sampled(row, harness.histogram);
         List<Percentile> points = new ArrayList<>();
         for (double percent : PERCENTS) {
-            points.add(new Percentile(percent, nsAt(percent, divisor)));
+            if (!Double.isNaN(nsAt(row, percent, divisor))) {
+                points.add(new Percentile(percent, nsAt(row, percent, divisor)));
+            }
         }
-        return row.withSpread(nsAt(50, divisor), nsAt(99, divisor), nsAt(100, divisor), points);
+        return row.withSpread(nsAt(row, 50, divisor), nsAt(row, 99, divisor), nsAt(row, 100, divisor), points);
     }
 
-    private double nsAt(double percent, long divisor) {
-        return (double) harness.histogram.getValueAtPercentile(percent) / (1000 * divisor);
+    /** Returns NaN unless at least one sample lies beyond the percentile. */
+    private double nsAt(ResultRow row, double percent, long divisor) {
+        double beyond = Math.min(percent, 100 - percent) / 100;
+        return beyond > 0 && row.samples() < Math.round(1 / beyond)
+                ? Double.NaN
+                : (double) harness.histogram.getValueAtPercentile(percent) / (1000 * divisor);
     }
 }

@@ -11,5 +11,13 @@ import java.util.List;
  * @param stride the stride of strided transfers, in elements
  * @param quick whether sweeps take long steps
  * @param headline whether sweeps keep to their headline sizes
+ * @param all whether every category runs, so that the longest sweeps end early
+ * @param pair what {@link Pairing#of} takes
  */
-public record Shapes(List<CType> types, long min, long max, int stride, boolean quick, boolean headline) {}
+public record Shapes(
+        List<CType> types, long min, long max, int stride, boolean quick, boolean headline, boolean all, String pair) {
+    /** Creates shapes with whole sweeps and the usual pairs. */
+    public Shapes(List<CType> types, long min, long max, int stride, boolean quick, boolean headline) {
+        this(types, min, max, stride, quick, headline, false, "");
+    }
+}

@@ -25,6 +25,8 @@ public final class Trial {
 
     Runnable afterRound = () -> {};
     LongConsumer verify = calls -> {};
+    Audit audit = (round, calls) -> {};
+    int auditRounds;
     boolean calling = true;
     int batch;
     Combine combine = Combine.FIRST;
@@ -43,7 +45,7 @@ public final class Trial {
         return new Trial(i -> 0).then(call);
     }
 
-    /** Makes this PE wait instead of calling, unless {@code calling}. PE 0 must call. */
+    /** Makes this PE wait instead of calling, unless {@code calling}. The {@linkplain Run#leads lead} must call. */
     public Trial onlyIf(boolean calling) {
         this.calling = calling;
         return this;
@@ -85,7 +87,7 @@ public final class Trial {
         return this;
     }
 
-    /** Chooses whose time the row gives; PE 0's unless this is called. */
+    /** Chooses whose time the row gives; the lead's unless this is called. */
     public Trial combine(Combine how) {
         this.combine = how;
         return this;
@@ -94,6 +96,13 @@ public final class Trial {
     /** Runs {@code check} on every PE at the end, after a barrier, with the calls that each calling PE made in all. */
     public Trial verify(LongConsumer check) {
         this.verify = check;
+        return this;
+    }
+
+    /** Runs so many rounds of an untimed pass, after {@link #verify}. */
+    public Trial audit(int rounds, Audit round) {
+        this.auditRounds = rounds;
+        this.audit = round;
         return this;
     }
 }

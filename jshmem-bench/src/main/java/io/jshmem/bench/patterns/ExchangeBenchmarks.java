@@ -5,6 +5,7 @@ import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.patterns.ExchangeTrial.Form;
+import io.jshmem.bench.patterns.ExchangeTrial.Style;
 import io.jshmem.bench.result.Methods;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
@@ -20,6 +21,9 @@ import java.util.SplittableRandom;
 public final class ExchangeBenchmarks implements Category {
     private static final int MIB = 1 << 20;
 
+    /** Doubling up to 32 MiB in every pattern would take as long as all other categories together. */
+    private static final int LAST_IN_ALL = 64 << 10;
+
     private final Set<String> warm = new HashSet<>();
 
     @Override
@@ -29,33 +33,50 @@ public final class ExchangeBenchmarks implements Category {
 
     @Override
     public String summary() {
-        return "tagged messages and sparse exchange; the size is what one PE sends";
+        return "tagged messages and sparse exchange; the size is that of one message";
     }
 
     @Override
     public List<Benchmark> benchmarks() {
         List<Benchmark> all = new ArrayList<>();
         for (Neighbours pattern : Neighbours.values()) {
-            all.add(exchange(pattern, Form.UNKNOWN).sweep(32, pattern == Neighbours.RING ? MIB : 32 * MIB, 32));
+            all.add(exchange(pattern, Form.UNKNOWN, Style.BLOCKING));
         }
         for (Form form : List.of(Form.KNOWN_SENDERS, Form.KNOWN_SIZES, Form.EXPOSED)) {
-            all.add(exchange(Neighbours.RING, form).sweep(32, MIB, 32));
+            all.add(exchange(Neighbours.RING, form, Style.BLOCKING));
         }
+        all.add(exchange(Neighbours.NEXT8, Form.KNOWN_SENDERS, Style.BLOCKING));
+        all.add(exchange(Neighbours.NEXT8, Form.KNOWN_SIZES, Style.BLOCKING));
+        for (Form form : List.of(Form.UNKNOWN, Form.KNOWN_SENDERS, Form.KNOWN_SIZES)) {
+            all.add(exchange(Neighbours.NEXT8, form, Style.NONBLOCKING));
+        }
+        all.add(exchange(Neighbours.NEXT8, Form.UNKNOWN, Style.RECORDS));
         all.add(Benchmark.of("message", Methods.PING_PONG, ExchangeBenchmarks::pingPong)
-                .sweep(32, MIB, 32)
+                .sweep(32, 32 * MIB, 2)
+                .alsoInQuick(MIB)
+                .inAllUpTo(MIB)
                 .needsPartner());
         return all;
     }
 
-    private Benchmark exchange(Neighbours pattern, Form form) {
-        String method = (pattern + (form == Form.UNKNOWN ? "" : "_" + form)).toLowerCase(Locale.ROOT);
-        return Benchmark.custom("exchange", method, run -> {
-            // The largest size takes most of a second, so a quick run tries it in one pattern only.
-            if (run.quick() && run.bytes() == 32 * MIB && pattern != Neighbours.NEXT8 && warm.contains(method)) {
-                return;
-            }
-            new ExchangeTrial(run, pattern, form).measure(warm.add(method) ? (warm.size() == 1 ? 1500 : 200) : 0);
-        });
+    private Benchmark exchange(Neighbours pattern, Form form, Style style) {
+        boolean ring = pattern == Neighbours.RING;
+        boolean plain = form == Form.UNKNOWN && style == Style.BLOCKING;
+        String name = pattern.name().toLowerCase(Locale.ROOT);
+        // The bare names belong to result files whose size is all that a PE sends, which for a ring is the same.
+        String method = plain && !ring
+                ? name + "_each"
+                : (name + (form == Form.UNKNOWN ? "" : "_" + form) + (style == Style.BLOCKING ? "" : "_" + style))
+                        .toLowerCase(Locale.ROOT);
+        return Benchmark.custom(
+                        "exchange",
+                        method,
+                        run -> new ExchangeTrial(run, pattern, form, style)
+                                .measure(warm.add(method) ? (warm.size() == 1 ? 1500 : 200) : 0))
+                .alsoNamed(plain ? name : method)
+                .alsoInQuick(MIB)
+                .sweep(32, 32 * MIB, 2)
+                .inAllUpTo(!ring ? LAST_IN_ALL : plain ? 32 * MIB : MIB);
     }
 
     private static Trial pingPong(Run run) {
@@ -67,8 +88,8 @@ public final class ExchangeBenchmarks implements Category {
         Payload ping = Payload.of(sent);
         Payload buffer = Payload.of(received);
         int partner = run.partner();
-        boolean first = run.myPe() == 0;
-        boolean plays = first || partner == 0;
+        boolean first = run.leads();
+        boolean plays = first || run.answersLead();
         return Trial.of(_ -> {
                     if (first) {
                         messenger.send(ping, 0, partner);

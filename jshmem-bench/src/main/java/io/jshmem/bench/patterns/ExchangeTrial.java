@@ -1,21 +1,27 @@
 package io.jshmem.bench.patterns;
 
+import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.bench.harness.Combine;
+import io.jshmem.bench.harness.Harness;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Skip;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.routines.Work;
 import io.jshmem.exchange.Message;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
+import io.jshmem.exchange.Request;
 import java.lang.foreign.MemorySegment;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 
-/** One row of the exchange benchmark. The row's size is what a PE sends, in equal messages to its destinations. */
+/** One row of the exchange benchmark. The row's size is that of each message. */
 final class ExchangeTrial {
     /** What the receiver knows beforehand. */
     enum Form {
@@ -26,34 +32,59 @@ final class ExchangeTrial {
         EXPOSED
     }
 
+    /** How the exchange is called. */
+    enum Style {
+        BLOCKING,
+        /** Several are started, with computing after each, and then all are awaited. */
+        NONBLOCKING,
+        /** Lists of records are packed before it and unpacked after it. */
+        RECORDS
+    }
+
+    /** A record of 32 bytes. */
+    record Particle(double x, double y, double z, long id) {}
+
     private static final long MOST_BYTES = 1 << 30;
+    private static final int IN_FLIGHT = 4;
+    private static final int WORK_STEPS = 1000;
+    private static final int PARTICLE_INTS = 8;
 
     private final Run run;
     private final Neighbours pattern;
     private final Form form;
+    private final Style style;
     private final Messenger messenger;
     private final int[] destinations;
     private final int length;
     private final List<Message> outgoing = new ArrayList<>();
-    private final List<Message> incoming = new ArrayList<>();
+
+    /** For each exchange that can be in flight, the messages that will come, with their buffers if sizes are known. */
+    private final List<List<Message>> incoming = new ArrayList<>();
+
     private final int[] senders;
     private final MemorySegment room;
-    private List<Message> received = List.of();
+    private final List<Request<List<Message>>> inFlight = new ArrayList<>();
+    private final List<Particle> particles = new ArrayList<>();
+    private final List<List<Particle>> unpacked = new ArrayList<>();
+    private final List<List<Message>> received = new ArrayList<>();
     private List<Message> replies = List.of();
 
-    ExchangeTrial(Run run, Neighbours pattern, Form form) {
+    ExchangeTrial(Run run, Neighbours pattern, Form form, Style style) {
         this.run = run;
         this.pattern = pattern;
         this.form = form;
-        requireMemory(run, run.bytes(), 5);
+        this.style = style;
+        int messages = pattern.destinations(0, run.nPes()).length;
+        int exchanges = style == Style.NONBLOCKING ? IN_FLIGHT : 1;
+        requireMemory(run, run.bytes(), 2 + messages * exchanges * (style == Style.RECORDS ? 6 : 3));
         messenger = messenger(run);
         destinations = pattern.destinations(run.myPe(), run.nPes());
-        int messages = pattern.destinations(0, run.nPes()).length;
-        length = (int) Math.max(1, run.bytes() / Integer.BYTES / messages);
-        int[] values = new int[length * messages];
+        length = (int) Math.max(1, run.bytes() / Integer.BYTES);
+        // Message k starts at element k, so all differ, and need one array.
+        int[] values = new int[length + messages];
         Arrays.setAll(values, i -> value(run.myPe(), i));
         Payload source = Payload.of(values);
-        room = MemorySegment.ofArray(new int[form == Form.EXPOSED ? values.length : 0]);
+        room = MemorySegment.ofArray(new int[form == Form.EXPOSED ? length * messages : 0]);
         if (form == Form.EXPOSED) {
             SymmetricIntArray symmetric = run.ints(values.length);
             symmetric.setLocal(0, values, 0, values.length);
@@ -61,18 +92,28 @@ final class ExchangeTrial {
             source = Payload.of(symmetric);
         }
         for (int k = 0; k < destinations.length; k++) {
-            outgoing.add(new Message(destinations[k], k, source.slice((long) k * length, length)));
+            outgoing.add(new Message(destinations[k], k, source.slice(k, length)));
         }
-        boolean buffered = form == Form.KNOWN_SIZES;
+        for (int i = 0; style == Style.RECORDS && i < Math.ceilDiv(length, PARTICLE_INTS); i++) {
+            particles.add(particle(run.myPe(), i));
+        }
+        for (int exchange = 0; exchange < exchanges; exchange++) {
+            incoming.add(expected());
+        }
+        senders = incoming.getFirst().stream().mapToInt(Message::pe).toArray();
+    }
+
+    private List<Message> expected() {
+        List<Message> messages = new ArrayList<>();
         for (int pe = 0; pe < run.nPes(); pe++) {
             int[] theirs = pattern.destinations(pe, run.nPes());
             for (int k = 0; k < theirs.length; k++) {
                 if (theirs[k] == run.myPe()) {
-                    incoming.add(new Message(pe, k, Payload.of(new int[buffered ? length : 0])));
+                    messages.add(new Message(pe, k, Payload.of(new int[form == Form.KNOWN_SIZES ? length : 0])));
                 }
             }
         }
-        senders = incoming.stream().mapToInt(Message::pe).toArray();
+        return messages;
     }
 
     static Messenger messenger(Run run) {
@@ -81,10 +122,19 @@ final class ExchangeTrial {
         return messenger;
     }
 
-    /** Skips the row on every PE unless each has Java heap for so many copies of its data. */
+    /** Skips the row on every PE unless each has memory for so many copies of its data. */
     static void requireMemory(Run run, long bytes, int copies) {
         if (bytes > MOST_BYTES) {
             throw new Skip("this benchmark goes up to 1 GiB");
+        }
+        // Each JVM may grow to a quarter of the host's memory, however many share it.
+        long neighbours =
+                Collections.frequency(Harness.hostOfPe(run.shmem()), run.shmem().hostName(run.myPe()));
+        long share =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 2 / neighbours;
+        if (copies * bytes > run.shmem().world().reduce(ReduceOp.MIN, share)) {
+            throw new Skip(
+                    "needs " + ((copies * bytes) >> 20) + " MiB for each PE, which is over half of a host's memory");
         }
         if (copies * bytes
                 > run.shmem().world().reduce(ReduceOp.MIN, Runtime.getRuntime().maxMemory())) {
@@ -93,48 +143,106 @@ final class ExchangeTrial {
     }
 
     void measure(long warmUpMilliseconds) {
-        WarmUp.repeat(run, warmUpMilliseconds, this::exchange);
-        ResultRow row =
-                run.measure(Trial.of(_ -> exchange()).combine(Combine.SLOWEST).verify(_ -> verify()));
+        WarmUp.repeat(run, warmUpMilliseconds, style == Style.NONBLOCKING ? this::startAndAwait : this::exchange);
+        Trial trial = style == Style.NONBLOCKING
+                ? Trial.of(this::start).batch(IN_FLIGHT).finish(this::awaitAll)
+                : Trial.of(_ -> exchange());
+        ResultRow row = run.measure(trial.combine(Combine.SLOWEST).verify(_ -> verify()));
         long sent = (long) destinations.length * length * Integer.BYTES;
         double total = 1e3 * (double) run.shmem().world().reduce(ReduceOp.SUM, sent) / Math.max(1, row.meanNs());
-        run.report(row.withFigure("average_mb_per_s", total / run.nPes()).withFigure("total_mb_per_s", total));
+        run.report(
+                row.withFigure(ResultRow.AVERAGE_BANDWIDTH, total / run.nPes()).withFigure("total_mb_per_s", total));
     }
 
     private long exchange() {
-        received = switch (form) {
-            case UNKNOWN -> messenger.exchange(outgoing);
-            case KNOWN_SENDERS -> messenger.exchange(outgoing, senders);
-            case EXPOSED -> messenger.exchange(outgoing, room);
-            case KNOWN_SIZES -> messenger.exchange(outgoing, incoming);
-        };
+        received.clear();
+        received.add(
+                switch (form) {
+                    case UNKNOWN -> messenger.exchange(style == Style.RECORDS ? packed() : outgoing);
+                    case KNOWN_SENDERS -> messenger.exchange(outgoing, senders);
+                    case EXPOSED -> messenger.exchange(outgoing, room);
+                    case KNOWN_SIZES -> messenger.exchange(outgoing, incoming.getFirst());
+                });
+        if (style == Style.RECORDS) {
+            unpacked.clear();
+            received.getFirst()
+                    .forEach(message -> unpacked.add(message.payload().records(Particle.class)));
+        }
         if (pattern == Neighbours.RANDOM_REPLY) {
             List<Message> answers = new ArrayList<>();
-            for (Message message : received) {
+            for (Message message : received.getFirst()) {
                 answers.add(new Message(message.pe(), message.payload().slice(length - 1, 1)));
             }
             replies = messenger.exchange(answers, destinations);
         }
-        return received.size();
+        return received.getFirst().size();
+    }
+
+    private List<Message> packed() {
+        return outgoing.stream()
+                .map(message -> new Message(message.pe(), message.tag(), Payload.ofRecords(Particle.class, particles)))
+                .toList();
+    }
+
+    private long start(int exchange) {
+        inFlight.add(
+                switch (form) {
+                    case UNKNOWN -> messenger.startExchange(outgoing);
+                    case KNOWN_SENDERS -> messenger.startExchange(outgoing, senders);
+                    case EXPOSED -> messenger.startExchange(outgoing, room);
+                    case KNOWN_SIZES -> messenger.startExchange(outgoing, incoming.get(exchange));
+                });
+        return Work.steps(WORK_STEPS, exchange);
+    }
+
+    private void awaitAll() {
+        received.clear();
+        inFlight.forEach(request -> received.add(request.await()));
+        inFlight.clear();
+    }
+
+    private void startAndAwait() {
+        start(0);
+        awaitAll();
     }
 
     private void verify() {
-        run.expect(incoming.size(), received.size(), "the number of messages");
-        for (int index = 0; index < received.size(); index++) {
-            Message expected = incoming.get(index);
-            run.expect(expected.pe(), received.get(index).pe(), "a sender");
-            int[] values = received.get(index).payload().ints();
-            run.expect(length, values.length, "a message's length");
-            for (int i = 0; i < length; i++) {
-                run.expect(value(expected.pe(), expected.tag() * length + i), values[i], "an element");
+        run.expect(incoming.size(), received.size(), "the number of exchanges");
+        for (List<Message> messages : received) {
+            run.expect(senders.length, messages.size(), "the number of messages");
+            for (int index = 0; index < messages.size(); index++) {
+                run.expect(senders[index], messages.get(index).pe(), "a sender");
+                if (style == Style.RECORDS) {
+                    verifyRecords(senders[index], unpacked.get(index));
+                } else {
+                    verifyElements(
+                            incoming.getFirst().get(index),
+                            messages.get(index).payload().ints());
+                }
             }
         }
         for (int k = 0; pattern == Neighbours.RANDOM_REPLY && k < destinations.length; k++) {
             run.expect(
-                    value(run.myPe(), (k + 1) * length - 1),
-                    replies.get(k).payload().ints()[0],
-                    "a reply");
+                    value(run.myPe(), k + length - 1), replies.get(k).payload().ints()[0], "a reply");
         }
+    }
+
+    private void verifyElements(Message expected, int[] values) {
+        run.expect(length, values.length, "a message's length");
+        for (int i = 0; i < length; i++) {
+            run.expect(value(expected.pe(), expected.tag() + i), values[i], "an element");
+        }
+    }
+
+    private void verifyRecords(int sender, List<Particle> records) {
+        run.expect(particles.size(), records.size(), "a message's length");
+        for (int i = 0; i < records.size(); i++) {
+            run.check(records.get(i).equals(particle(sender, i)), "a record came changed");
+        }
+    }
+
+    private static Particle particle(int pe, int index) {
+        return new Particle(index, pe, 0.5, value(pe, index));
     }
 
     private static int value(int pe, int index) {

@@ -9,13 +9,16 @@ import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.layout.Layout;
 import io.jshmem.layout.Layouts;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
-/** PE 0 spreads packed doubles over a part of its partner's array, and quiets: by layout, and by one put a block. */
+/** Packed doubles to and from a part of a partner's array, by layout and by one call a block; and packing alone. */
 public final class LayoutBenchmarks implements Category {
     private static final int ROWS = 1024;
     private static final int COLUMNS = 100;
@@ -23,7 +26,8 @@ public final class LayoutBenchmarks implements Category {
     private static final int TRIANGLE = 256;
     private static final int RECORDS = 1024;
     private static final int RECORD_DOUBLES = 8;
-    private static final int FLUSH_BYTES = 32 << 20;
+    private static final int AUDIT_ROUNDS = 3;
+    private static final int CHUNK_BYTES = 4096;
 
     /** A part of an array, both as a layout and as blocks worked out by hand. */
     private record Part(String name, Layout layout, List<Block> blocks) {
@@ -34,6 +38,24 @@ public final class LayoutBenchmarks implements Category {
                     IntStream.range(0, blocks)
                             .mapToObj(i -> new Block(start.applyAsInt(i), length.applyAsInt(i)))
                             .toList());
+        }
+
+        /** Returns the doubles that are moved. */
+        double[] values() {
+            return IntStream.rangeClosed(1, (int) (layout.size() / Double.BYTES))
+                    .asDoubleStream()
+                    .toArray();
+        }
+
+        /** Returns an array that has these values in this part, and zeros elsewhere. */
+        double[] spread(double[] values) {
+            double[] whole = new double[(int) (layout.trueUpperBound() / Double.BYTES)];
+            int from = 0;
+            for (Block block : blocks) {
+                System.arraycopy(values, from, whole, block.start, block.length);
+                from += block.length;
+            }
+            return whole;
         }
     }
 
@@ -50,19 +72,26 @@ public final class LayoutBenchmarks implements Category {
 
     @Override
     public String summary() {
-        return "noncontiguous puts, by layout and block by block";
+        return "noncontiguous puts, gets and packing, by layout and block by block";
     }
 
     @Override
     public List<Benchmark> benchmarks() {
         List<Benchmark> all = new ArrayList<>();
         Part column = Part.of("column", Layout.vector(ROWS, 1, COLUMNS, Layout.DOUBLE), ROWS, i -> i * COLUMNS, _ -> 1);
+        List<Part> parts = List.of(column, face(), triangle(true), triangle(false), records());
         for (boolean flushed : new boolean[] {false, true}) {
             all.add(benchmark(column, "strided", flushed, LayoutBenchmarks::strided));
-            for (Part part : List.of(column, face(), triangle(true), triangle(false), records())) {
+            for (Part part : parts) {
                 all.add(benchmark(part, "layout", flushed, LayoutBenchmarks::byLayout));
                 all.add(benchmark(part, "per_block", flushed, LayoutBenchmarks::perBlock));
             }
+        }
+        for (Part part : parts) {
+            all.add(reading(part, "layout_get", LayoutBenchmarks::getByLayout));
+            all.add(reading(part, "per_block_get", LayoutBenchmarks::getPerBlock));
+            all.add(packing(part, true));
+            all.add(packing(part, false));
         }
         return all;
     }
@@ -121,42 +150,96 @@ public final class LayoutBenchmarks implements Category {
         };
     }
 
-    private static Benchmark benchmark(Part part, String method, boolean flushed, Way way) {
-        return Benchmark.of("layout_" + part.name, flushed ? method + "_flushed" : method, run -> {
-                    SymmetricDoubleArray array = run.doubles(part.layout.trueUpperBound() / Double.BYTES);
-                    double[] values = new double[(int) (part.layout.size() / Double.BYTES)];
-                    Arrays.setAll(values, i -> i + 1);
-                    Trial trial = Trial.of(way.call(part, array, values, run.partner()))
-                            .then(run.shmem()::quiet)
-                            .onlyIf(run.myPe() == 0)
-                            .verify(_ -> verify(run, part, array, values));
-                    return flushed ? trial.batch(1).before(flusher(run)) : trial;
-                })
-                .type(CType.DOUBLE)
-                .bytes(part.layout.size())
-                .needsPartner();
-    }
-
-    /** Java has no instruction that flushes a cache line, so other data pushes the lines out. */
-    private static Runnable flusher(Run run) {
-        byte[] other = new byte[run.myPe() == 0 ? FLUSH_BYTES : 0];
-        return () -> {
-            for (int line = 0; line < other.length; line += 64) {
-                other[line]++;
-            }
+    private static Operation getByLayout(Part part, SymmetricDoubleArray array, double[] values, int pe) {
+        Layout layout = part.layout;
+        Layout packed = Layout.contiguous(values.length, Layout.DOUBLE);
+        return _ -> {
+            Layouts.get(array, layout, values, packed, pe);
+            return 0;
         };
     }
 
-    private static void verify(Run run, Part part, SymmetricDoubleArray array, double[] values) {
-        double[] expected = new double[(int) array.length()];
-        if (run.partner() == 0) {
-            int from = 0;
-            for (Block block : part.blocks) {
-                System.arraycopy(values, from, expected, block.start, block.length);
-                from += block.length;
+    private static Operation getPerBlock(Part part, SymmetricDoubleArray array, double[] values, int pe) {
+        int[] starts = part.blocks.stream().mapToInt(Block::start).toArray();
+        int[] lengths = part.blocks.stream().mapToInt(Block::length).toArray();
+        return _ -> {
+            for (int block = 0, to = 0; block < starts.length; to += lengths[block++]) {
+                array.get(starts[block], values, to, lengths[block], pe);
             }
-        }
-        int wrong = Arrays.mismatch(expected, array.toArray());
-        run.check(wrong < 0, "element " + wrong + " differs from what was put");
+            return 0;
+        };
+    }
+
+    private static Benchmark reading(Part part, String method, Way way) {
+        return of(part, method, run -> {
+                    double[] whole = part.spread(part.values());
+                    SymmetricDoubleArray array = run.doubles(whole.length);
+                    array.setLocal(0, whole, 0, run.answersLead() ? whole.length : 0);
+                    double[] values = new double[part.values().length];
+                    return Trial.of(way.call(part, array, values, run.partner()))
+                            .onlyIf(run.leads())
+                            .verify(_ -> verify(run, run.leads() ? part.values() : new double[values.length], values));
+                })
+                .needsPartner();
+    }
+
+    /** Packs or unpacks the whole part in this PE's own memory, a chunk at a time. */
+    private static Benchmark packing(Part part, boolean pack) {
+        return of(part, pack ? "pack" : "unpack", run -> {
+            double[] values = pack ? new double[part.values().length] : part.values();
+            double[] whole = part.spread(pack ? part.values() : new double[values.length]);
+            MemorySegment spread = MemorySegment.ofArray(whole);
+            MemorySegment packed = MemorySegment.ofArray(values);
+            MemorySegment[] chunks = LongStream.iterate(0, at -> at < packed.byteSize(), at -> at + CHUNK_BYTES)
+                    .mapToObj(at -> packed.asSlice(at, Math.min(CHUNK_BYTES, packed.byteSize() - at)))
+                    .toArray(MemorySegment[]::new);
+            Layout layout = part.layout;
+            return Trial.of(_ -> {
+                        long done = 0;
+                        for (MemorySegment chunk : chunks) {
+                            done += pack ? layout.pack(spread, 0, done, chunk) : layout.unpack(spread, 0, done, chunk);
+                        }
+                        return done;
+                    })
+                    .onlyIf(run.leads())
+                    .verify(_ -> {
+                        if (run.leads()) {
+                            verify(run, part.values(), values);
+                            verify(run, part.spread(values), whole);
+                        }
+                    });
+        });
+    }
+
+    private static Benchmark benchmark(Part part, String method, boolean flushed, Way way) {
+        return of(part, flushed ? method + "_flushed" : method, run -> {
+                    double[] values = part.values();
+                    double[] expected = part.spread(run.answersLead() ? values : new double[values.length]);
+                    SymmetricDoubleArray array = run.doubles(expected.length);
+                    Trial trial = Trial.of(way.call(part, array, values, run.partner()))
+                            .then(run.shmem()::quiet)
+                            .onlyIf(run.leads())
+                            .verify(_ -> verify(run, expected, array.toArray()))
+                            .audit(AUDIT_ROUNDS, (round, calls) -> {
+                                array.localSegment().fill((byte) 0);
+                                run.shmem().barrierAll();
+                                calls.accept(1);
+                                run.shmem().syncAll();
+                                verify(run, expected, array.toArray());
+                            });
+                    return flushed ? trial.batch(1).before(Caches.flusher(run)) : trial;
+                })
+                .needsPartner();
+    }
+
+    private static Benchmark of(Part part, String method, Function<Run, Trial> setUp) {
+        return Benchmark.of("layout_" + part.name, method, setUp)
+                .type(CType.DOUBLE)
+                .bytes(part.layout.size());
+    }
+
+    private static void verify(Run run, double[] expected, double[] actual) {
+        int wrong = Arrays.mismatch(expected, actual);
+        run.check(wrong < 0, "element " + wrong + " differs from what was moved");
     }
 }

@@ -9,7 +9,7 @@ enum Neighbours {
     RING,
     /** The next eight PEs. */
     NEXT8,
-    /** Eight PEs from half the job away. */
+    /** Eight PEs spread evenly around the job. */
     FAR8,
     /** Eight random PEs, perhaps the sender itself. Each message is answered. */
     RANDOM_REPLY,
@@ -21,16 +21,23 @@ enum Neighbours {
     int[] destinations(int pe, int pes) {
         return switch (this) {
             case RING -> new int[] {(pe + 1) % pes};
-            case NEXT8 -> others(pe, pes, 0);
-            case FAR8 -> others(pe, pes, Math.max(0, pes / 2 - 1));
+            case NEXT8 -> next(pe, pes);
+            case FAR8 -> spread(pe, pes);
             case RANDOM_REPLY -> new SplittableRandom(pe).ints(COUNT, 0, pes).toArray();
-            case HALF_SILENT -> pe % 2 == 0 ? others(pe, pes, 0) : new int[0];
+            case HALF_SILENT -> pe % 2 == 0 ? next(pe, pes) : new int[0];
         };
     }
 
-    private static int[] others(int pe, int pes, int skipped) {
+    private static int[] next(int pe, int pes) {
         return IntStream.range(0, COUNT)
-                .map(k -> (pe + 1 + (skipped + k) % Math.max(1, pes - 1)) % pes)
+                .map(k -> (pe + 1 + k % Math.max(1, pes - 1)) % pes)
+                .toArray();
+    }
+
+    /** The other PEs are cut into eight equal arcs, and each gives its middle one. */
+    private static int[] spread(int pe, int pes) {
+        return IntStream.range(0, COUNT)
+                .map(k -> (pe + 1 + (2 * k + 1) * (pes - 1) / (2 * COUNT)) % pes)
                 .toArray();
     }
 }

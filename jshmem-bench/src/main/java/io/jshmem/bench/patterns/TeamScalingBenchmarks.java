@@ -4,11 +4,13 @@ import io.jshmem.Team;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.result.ResultRow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import picocli.CommandLine.Option;
 
 /** How the time to create a team grows with its size. Each team lists its members in reversed order. */
 public final class TeamScalingBenchmarks implements Category {
@@ -16,6 +18,13 @@ public final class TeamScalingBenchmarks implements Category {
 
     /** Room for noise in the medians. */
     private static final double MARGIN = 1.5;
+
+    private static final String TOO_FAST = "GROWS FASTER THAN n log n";
+
+    @Option(
+            names = "--fail-on-growth",
+            description = "End with status 1 if --test_team_scaling finds growth faster than n log n.")
+    private boolean failOnGrowth;
 
     @Override
     public String name() {
@@ -30,6 +39,14 @@ public final class TeamScalingBenchmarks implements Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(Benchmark.custom("shmem_team_split_strided", "reversed", TeamScalingBenchmarks::measure));
+    }
+
+    @Override
+    public List<String> failures(List<ResultRow> rows) {
+        return rows.stream()
+                .filter(row -> failOnGrowth && row.note().contains(TOO_FAST))
+                .map(row -> "--fail-on-growth: the time to create a team grows faster than n log n at " + row.method())
+                .toList();
     }
 
     /**
@@ -59,8 +76,8 @@ public final class TeamScalingBenchmarks implements Category {
             Arrays.sort(ns);
             medians.put(size, ns[TEAMS / 2]);
             run.report(run.row("reversed_" + size + "_pes", 0, ns)
-                    .withFigure("team_size", size)
-                    .withNote(growsTooFast(medians) ? "GROWS FASTER THAN n log n" : ""));
+                    .withFigure(ResultRow.TEAM_SIZE, size)
+                    .withNote(growsTooFast(medians) ? TOO_FAST : ""));
         }
     }
 

@@ -7,6 +7,8 @@ import io.jshmem.bench.compare.Comparison;
 import io.jshmem.bench.compare.Line;
 import io.jshmem.bench.result.Percentile;
 import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Units;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +44,31 @@ final class PlotData {
                 }
             }
         }
+        addScaling(comparison, root.putArray("scaling"));
         return root.toString().replace("<", "\\u003c");
+    }
+
+    /** Adds a curve for each benchmark whose rows differ in their number of PEs, with a time a source at each. */
+    private static void addScaling(Comparison comparison, ArrayNode curves) {
+        Map<String, ArrayNode> pointsByName = new HashMap<>();
+        for (Line line : comparison.lines()) {
+            ResultRow first = line.first();
+            Double pes = first.figures().get(ResultRow.TEAM_SIZE);
+            if (pes == null) {
+                continue;
+            }
+            String name = first.routine() + (first.bytes() == 0 ? "" : ", " + Units.size(first.bytes()));
+            ArrayNode times = pointsByName
+                    .computeIfAbsent(
+                            name, _ -> curves.addObject().put("name", name).putArray("points"))
+                    .addObject()
+                    .put("pes", pes)
+                    .putArray("ns");
+            for (int source = 0; source < comparison.sources().size(); source++) {
+                ResultRow row = line.cell(source);
+                times.add(row == null ? null : Double.valueOf(row.meanNs()));
+            }
+        }
     }
 
     private static void describe(ResultRow row, ObjectNode cell) {
@@ -50,10 +76,14 @@ final class PlotData {
         List<Percentile> points = row.percentiles();
         ResultRow.Spread spread = row.spread();
         if (points.isEmpty() && spread != null) {
-            points = List.of(
-                    new Percentile(50, spread.p50Ns()),
-                    new Percentile(99, spread.p99Ns()),
-                    new Percentile(100, spread.maxNs()));
+            points = new ArrayList<>();
+            if (spread.p50() != null) {
+                points.add(new Percentile(50, spread.p50Ns()));
+            }
+            if (spread.p99() != null) {
+                points.add(new Percentile(99, spread.p99Ns()));
+            }
+            points.add(new Percentile(100, spread.maxNs()));
         }
         ArrayNode percentiles = cell.putArray("percentiles");
         points.forEach(point -> percentiles.addArray().add(point.percent()).add(point.ns()));

@@ -8,6 +8,7 @@ import io.jshmem.bench.compare.Source;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.Skipped;
+import io.jshmem.bench.result.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.OptionalDouble;
 import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a comparison into the plain values that the template prints. The template escapes all of them. */
 final class ReportView {
@@ -58,6 +60,12 @@ final class ReportView {
                 tables.add(skipped(label, skipped));
             }
         }
+        view.put(
+                "maps",
+                sources.stream()
+                        .flatMap(source -> Stream.ofNullable(source.results().links())
+                                .map(links -> HeatMap.values(source.label(), links)))
+                        .toList());
         view.put("scores", scores);
         view.put("tables", tables);
         return view;
@@ -118,21 +126,25 @@ final class ReportView {
     private Map<String, Object> sideBySide(String title, List<Line> lines) {
         List<Map<String, String>> header = nameHeader();
         for (int source = 0; source < sources.size(); source++) {
-            header.add(cell(sources.get(source).label() + " ns", "", "number"));
+            header.add(cell(sources.get(source).label(), "", "number"));
             if (source > 0) {
                 header.add(cell("ratio", "", "number"));
             }
         }
+        header.add(text("note"));
         List<List<Map<String, String>>> rows = new ArrayList<>();
         for (Line line : lines) {
             List<Map<String, String>> cells = nameCells(line);
+            boolean noisy = false;
             for (int source = 0; source < sources.size(); source++) {
                 ResultRow row = line.cell(source);
-                cells.add(row == null ? EMPTY : number(row.meanNs(), Figures::nanoseconds));
+                cells.add(time(row == null ? null : row.meanNs()));
                 if (source > 0) {
                     cells.add(ratio(line.ratio(source)));
                 }
+                noisy |= row != null && row.isNoisy();
             }
+            cells.add(text(noisy ? "noisy" : ""));
             rows.add(cells);
         }
         return table(title, header, rows);
@@ -140,7 +152,7 @@ final class ReportView {
 
     private static Map<String, Object> detail(String title, List<Line> lines, int source) {
         List<Map<String, String>> header = nameHeader();
-        Stream.of("mean ns", "p50 ns", "p99 ns", "max ns", "batch", "MB/s")
+        Stream.of("mean", "low", "high", "p50", "p99", "max", "batch", "bandwidth")
                 .forEach(name -> header.add(cell(name, "", "number")));
         header.add(text("note"));
         List<List<Map<String, String>>> rows = new ArrayList<>();
@@ -151,12 +163,14 @@ final class ReportView {
             }
             ResultRow.Spread spread = row.spread();
             List<Map<String, String>> cells = nameCells(line);
-            cells.add(number(row.meanNs(), Figures::nanoseconds));
-            cells.add(spread == null ? EMPTY : number(spread.p50Ns(), Figures::nanoseconds));
-            cells.add(spread == null ? EMPTY : number(spread.p99Ns(), Figures::nanoseconds));
-            cells.add(spread == null ? EMPTY : number(spread.maxNs(), Figures::nanoseconds));
+            cells.add(time(row.meanNs()));
+            cells.add(time(row.interval() == null ? null : row.lowNs()));
+            cells.add(time(row.interval() == null ? null : row.highNs()));
+            cells.add(time(spread == null ? null : spread.p50()));
+            cells.add(time(spread == null ? null : spread.p99()));
+            cells.add(time(spread == null ? null : spread.maxNs()));
             cells.add(row.batch() == 0 ? EMPTY : whole(row.batch()));
-            cells.add(row.megabytesPerSecond() == 0 ? EMPTY : number(row.megabytesPerSecond(), Figures::number));
+            cells.add(row.megabytesPerSecond() == 0 ? EMPTY : number(row.megabytesPerSecond(), Units::bandwidth));
             StringBuilder note = new StringBuilder(row.note());
             row.figures().forEach((name, value) -> note.append(" " + name + "=" + Figures.number(value)));
             cells.add(text(note.toString().strip()));
@@ -183,13 +197,16 @@ final class ReportView {
     }
 
     private static List<Map<String, String>> nameHeader() {
-        return new ArrayList<>(List.of(text("routine"), text("type"), text("method"), cell("bytes", "", "number")));
+        return new ArrayList<>(List.of(text("routine"), text("type"), text("method"), cell("size", "", "number")));
     }
 
     private static List<Map<String, String>> nameCells(Line line) {
         ResultRow row = line.first();
-        return new ArrayList<>(
-                List.of(text(row.routine()), text(line.types()), text(line.method()), whole(row.bytes())));
+        return new ArrayList<>(List.of(
+                text(row.routine()),
+                text(line.types()),
+                text(line.method()),
+                number((double) row.bytes(), _ -> row.bytes() == 0 ? "" : Units.size(row.bytes()))));
     }
 
     private static Map<String, String> ratio(OptionalDouble known) {
@@ -199,6 +216,10 @@ final class ReportView {
         double ratio = known.getAsDouble();
         String verdict = Score.isWin(ratio) ? " win" : Score.isLoss(ratio) ? " loss" : "";
         return cell(Figures.ratio(ratio), Double.toString(ratio), "number" + verdict);
+    }
+
+    private static Map<String, String> time(@Nullable Double ns) {
+        return ns == null ? EMPTY : number(ns, Units::time);
     }
 
     private static Map<String, String> whole(long value) {

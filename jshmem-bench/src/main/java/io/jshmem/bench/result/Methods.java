@@ -38,5 +38,11 @@ public final class Methods {
     /** Each collective call timed alone, with an untimed barrier between calls; the mean over PEs. */
     public static final String SEPARATED = "separated";
 
+    /** Each collective call timed alone, after an untimed rewrite of its source and a barrier; the slowest PE's time. */
+    public static final String LAST_PE = "last_pe";
+
+    /** Many blocking puts to one place, with no quiet in the timed region. */
+    public static final String UNQUIETED = "unquieted";
+
     private Methods() {}
 }

@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 public final class ResultCsv {
     private static final List<String> HEADER = List.of(
             ("category,routine,type,method,bytes,batch,samples,mean_ns,p50_ns,p99_ns,max_ns,calls_per_s,mb_per_s,"
-                            + "stride,implementation,pes,transport,figures,note")
+                            + "stride,implementation,pes,transport,figures,note,low_ns,high_ns")
                     .split(","));
 
     private ResultCsv() {}
@@ -33,17 +33,19 @@ public final class ResultCsv {
                         row.batch(),
                         row.samples(),
                         row.meanNs(),
-                        spread == null ? null : spread.p50Ns(),
-                        spread == null ? null : spread.p99Ns(),
+                        spread == null ? null : spread.p50(),
+                        spread == null ? null : spread.p99(),
                         spread == null ? null : spread.maxNs(),
                         row.callsPerSecond(),
-                        row.bytes() == 0 ? null : row.megabytesPerSecond(),
+                        row.movesData() ? row.megabytesPerSecond() : null,
                         row.stride() == 0 ? null : row.stride(),
                         results.implementation(),
                         results.pes(),
                         results.transport(),
                         figures,
-                        row.note()));
+                        row.note(),
+                        row.interval() == null ? null : row.lowNs(),
+                        row.interval() == null ? null : row.highNs()));
             }
         }
     }

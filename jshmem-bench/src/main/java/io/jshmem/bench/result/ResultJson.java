@@ -3,9 +3,13 @@ package io.jshmem.bench.result;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes and reads the result file, format 1. A field that is not known is left out. */
 public final class ResultJson {
@@ -42,6 +46,9 @@ public final class ResultJson {
                 json.writeEndObject();
             }
             json.writeEndArray();
+            if (results.links() != null) {
+                writeLinks(results.links(), json);
+            }
             json.writeEndObject();
             json.writeRaw('\n');
         }
@@ -59,10 +66,15 @@ public final class ResultJson {
         writeUnlessZero("batch", row.batch(), json);
         writeUnlessZero("samples", row.samples(), json);
         json.writeNumberField("mean_ns", row.meanNs());
+        ResultRow.Interval interval = row.interval();
+        if (interval != null) {
+            json.writeNumberField("low_ns", interval.lowNs());
+            json.writeNumberField("high_ns", interval.highNs());
+        }
         ResultRow.Spread spread = row.spread();
         if (spread != null) {
-            json.writeNumberField("p50_ns", spread.p50Ns());
-            json.writeNumberField("p99_ns", spread.p99Ns());
+            writeIfKnown("p50_ns", spread.p50(), json);
+            writeIfKnown("p99_ns", spread.p99(), json);
             json.writeNumberField("max_ns", spread.maxNs());
         }
         if (!row.percentiles().isEmpty()) {
@@ -87,12 +99,42 @@ public final class ResultJson {
 
     /** Reads a result file. */
     public static Results read(Path file) throws IOException {
-        return parse(file.toString(), Files.readString(file));
+        try (Reader text = Files.newBufferedReader(file)) {
+            return read(file.toString(), text);
+        }
+    }
+
+    /** As {@link #parse}, for text that need not fit in memory. */
+    public static Results read(String name, Reader text) throws IOException {
+        return new ResultJsonReader(name).read(text);
     }
 
     /** Parses the text of a result file; {@code name} stands for it in messages. Unknown fields are ignored. */
     public static Results parse(String name, String text) throws IOException {
-        return new ResultJsonReader(name).read(text);
+        return read(name, new StringReader(text));
+    }
+
+    private static void writeLinks(LinkMap links, JsonGenerator json) throws IOException {
+        json.writeObjectFieldStart("links");
+        json.writeFieldName("hosts");
+        json.writeArray(links.hosts().toArray(String[]::new), 0, links.hosts().size());
+        writeTable("latency_ns", links.latencyNs(), json);
+        writeTable("mb_per_s", links.megabytesPerSecond(), json);
+        json.writeEndObject();
+    }
+
+    private static void writeTable(String name, List<List<Double>> table, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (List<Double> row : table) {
+            json.writeArray(row.stream().mapToDouble(Double::doubleValue).toArray(), 0, row.size());
+        }
+        json.writeEndArray();
+    }
+
+    private static void writeIfKnown(String name, @Nullable Double value, JsonGenerator json) throws IOException {
+        if (value != null) {
+            json.writeNumberField(name, value);
+        }
     }
 
     private static void writeUnlessZero(String name, long value, JsonGenerator json) throws IOException {

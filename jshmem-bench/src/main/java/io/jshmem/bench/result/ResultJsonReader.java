@@ -8,43 +8,56 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Parses a result file a row at a time, so that a fault can be reported with its line. */
 final class ResultJsonReader {
-    private record Located(int line, JsonNode node) {}
-
     private final JsonMapper mapper = JsonMapper.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .build();
     private final ObjectNode header = mapper.createObjectNode();
-    private final List<Located> rows = new ArrayList<>();
+    private final List<ResultRow> rows = new ArrayList<>();
+
+    /** Rows share their few names, which would otherwise take most of the memory. */
+    private final Map<String, String> keywords = new HashMap<>();
+
     private final String name;
-    private int line = 1;
+
+    /** What is wrong with the first bad row. It waits, since a fault of the whole file says more. */
+    private @Nullable ResultFileException badRow;
 
     ResultJsonReader(String name) {
         this.name = name;
     }
 
-    Results read(String text) throws IOException {
+    Results read(Reader text) throws IOException {
         try (JsonParser parser = mapper.createParser(text)) {
             try {
                 scan(parser);
             } catch (JsonProcessingException e) {
                 boolean atEnd = e.getOriginalMessage().contains("end-of-input")
-                        || parser.currentLocation().getCharOffset() >= text.length();
+                        || (parser.releaseBuffered(Writer.nullWriter()) == 0 && text.read() < 0);
                 String cause = atEnd ? "the JSON is cut short" : "not valid JSON: " + e.getOriginalMessage();
                 throw new ResultFileException(name, parser.currentLocation().getLineNr(), cause);
             }
         }
         try {
-            return results();
+            Results results = results();
+            if (badRow != null) {
+                throw badRow;
+            }
+            return results;
         } catch (IllegalArgumentException e) {
-            throw new ResultFileException(name, line, String.valueOf(e.getMessage()));
+            throw new ResultFileException(name, 1, String.valueOf(e.getMessage()));
         }
     }
 
@@ -57,7 +70,7 @@ final class ResultJsonReader {
             if (parser.nextToken() == JsonToken.START_ARRAY && field.equals("results")) {
                 header.putArray(field);
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    rows.add(new Located(parser.currentTokenLocation().getLineNr(), mapper.readTree(parser)));
+                    addRow(parser.currentTokenLocation().getLineNr(), mapper.readTree(parser));
                 }
             } else {
                 header.set(field, mapper.readTree(parser));
@@ -96,23 +109,46 @@ final class ResultJsonReader {
                     keyword(node, "method"),
                     text(node, "reason")));
         }
-        List<ResultRow> parsed = new ArrayList<>();
-        for (Located row : rows) {
-            line = row.line();
-            parsed.add(row(row.node()));
-        }
-        return new Results(implementation, pes, transport, environment, parsed, skipped);
+        LinkMap links = header.hasNonNull("links") ? links(header.get("links")) : null;
+        return new Results(implementation, pes, transport, environment, rows, skipped, links);
     }
 
-    private static ResultRow row(JsonNode node) {
+    private static LinkMap links(JsonNode node) {
+        return new LinkMap(
+                node.path("hosts").valueStream().map(JsonNode::asText).toList(),
+                table(node.path("latency_ns")),
+                table(node.path("mb_per_s")));
+    }
+
+    private static List<List<Double>> table(JsonNode node) {
+        return node.valueStream()
+                .map(row -> row.valueStream()
+                        .map(value -> value.isNumber() ? value.asDouble() : Double.NaN)
+                        .toList())
+                .toList();
+    }
+
+    private void addRow(int line, JsonNode node) {
+        try {
+            rows.add(row(node));
+        } catch (IllegalArgumentException e) {
+            badRow = badRow != null ? badRow : new ResultFileException(name, line, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private ResultRow row(JsonNode node) {
         for (String required : List.of("routine", "method", "bytes", "mean_ns")) {
             if (!node.hasNonNull(required)) {
                 throw new IllegalArgumentException("this row has no \"" + required + "\"");
             }
         }
         ResultRow.Spread spread = null;
-        if (node.hasNonNull("p50_ns") && node.hasNonNull("p99_ns") && node.hasNonNull("max_ns")) {
-            spread = new ResultRow.Spread(number(node, "p50_ns"), number(node, "p99_ns"), number(node, "max_ns"));
+        if (node.hasNonNull("max_ns")) {
+            spread = new ResultRow.Spread(optional(node, "p50_ns"), optional(node, "p99_ns"), number(node, "max_ns"));
+        }
+        ResultRow.Interval interval = null;
+        if (node.hasNonNull("low_ns") && node.hasNonNull("high_ns")) {
+            interval = new ResultRow.Interval(number(node, "low_ns"), number(node, "high_ns"));
         }
         List<Percentile> percentiles = new ArrayList<>();
         for (JsonNode point : node.path("percentiles")) {
@@ -137,12 +173,18 @@ final class ResultJsonReader {
                 spread,
                 percentiles,
                 figures,
-                text(node, "note"));
+                text(node, "note"),
+                interval);
+    }
+
+    private static double optional(JsonNode parent, String field) {
+        return parent.hasNonNull(field) ? number(parent, field) : Double.NaN;
     }
 
     /** Rows are paired by these names, so stray spaces and capitals must not keep them apart. */
-    private static String keyword(JsonNode parent, String field) {
-        return text(parent, field).strip().toLowerCase(Locale.ROOT);
+    private String keyword(JsonNode parent, String field) {
+        return keywords.computeIfAbsent(
+                text(parent, field), word -> word.strip().toLowerCase(Locale.ROOT));
     }
 
     private static String text(JsonNode parent, String field) {

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param percentiles points for the percentile plot, in rising order
  * @param figures further numbers by name, with the unit in the name, such as {@code mb_per_s}
  * @param note a remark for the reader; empty for none
+ * @param interval where the mean lay in repeated passes, if there were any
  */
 public record ResultRow(
         String category,
@@ -36,15 +38,56 @@ public record ResultRow(
         @Nullable Spread spread,
         List<Percentile> percentiles,
         Map<String, Double> figures,
-        String note) {
+        String note,
+        @Nullable Interval interval) {
 
-    /** The median, the 99th percentile and the largest of a row's samples, as times of one call. */
+    /** The figure that gives the number of PEs of a row in a sweep over PE counts. */
+    public static final String TEAM_SIZE = "team_size";
+
+    /** The figure that gives the bandwidth of a row in which a PE sends several messages of the row's size. */
+    public static final String AVERAGE_BANDWIDTH = "average_mb_per_s";
+
+    /** Routines whose size, if they have one, is not that of data that they move. */
+    private static final Pattern MOVES_NO_DATA =
+            Pattern.compile("shmem_((m|c|re)alloc.*|align|free|fence|(pe_)?quiet|signal_fetch|.*_lock|test.*)");
+
+    /** A row is noisy if its passes, or its mean and its median, are further apart than these factors. */
+    private static final double STEADY_PASSES = 1.25;
+
+    private static final double STEADY_SAMPLES = 1.5;
+
+    /**
+     * The median, the 99th percentile and the largest of a row's samples, as times of one call. A percentile is NaN if
+     * there were too few samples for it.
+     */
     public record Spread(double p50Ns, double p99Ns, double maxNs) {
-        /** Refuses a time that is negative or not finite. */
+        /** Refuses a time that is negative or infinite. */
         public Spread {
-            checkTime("p50_ns", p50Ns);
-            checkTime("p99_ns", p99Ns);
+            checkTime("p50_ns", Double.isNaN(p50Ns) ? 0 : p50Ns);
+            checkTime("p99_ns", Double.isNaN(p99Ns) ? 0 : p99Ns);
             checkTime("max_ns", maxNs);
+        }
+
+        /** Returns the median, or null if it was left out. */
+        public @Nullable Double p50() {
+            return Double.isNaN(p50Ns) ? null : p50Ns;
+        }
+
+        /** Returns the 99th percentile, or null if it was left out. */
+        public @Nullable Double p99() {
+            return Double.isNaN(p99Ns) ? null : p99Ns;
+        }
+    }
+
+    /** The means of the fastest and the slowest pass. */
+    public record Interval(double lowNs, double highNs) {
+        /** Refuses times that no passes can give. */
+        public Interval {
+            checkTime("low_ns", lowNs);
+            checkTime("high_ns", highNs);
+            if (lowNs > highNs) {
+                throw new IllegalArgumentException("low_ns (" + lowNs + ") is above high_ns (" + highNs + ")");
+            }
         }
     }
 
@@ -61,7 +104,39 @@ public record ResultRow(
             }
         });
         percentiles = List.copyOf(percentiles);
-        figures = Collections.unmodifiableMap(new LinkedHashMap<>(figures));
+        figures = figures.size() <= 1 ? Map.copyOf(figures) : Collections.unmodifiableMap(new LinkedHashMap<>(figures));
+    }
+
+    /** Creates a row that has no interval. */
+    public ResultRow(
+            String category,
+            String routine,
+            String type,
+            String method,
+            long bytes,
+            long stride,
+            long batch,
+            long samples,
+            double meanNs,
+            @Nullable Spread spread,
+            List<Percentile> percentiles,
+            Map<String, Double> figures,
+            String note) {
+        this(
+                category,
+                routine,
+                type,
+                method,
+                bytes,
+                stride,
+                batch,
+                samples,
+                meanNs,
+                spread,
+                percentiles,
+                figures,
+                note,
+                null);
     }
 
     /** Returns a row that has only a mean. */
@@ -71,89 +146,67 @@ public record ResultRow(
 
     /** Returns this row with its sampling. */
     public ResultRow withSamples(long batch, long samples) {
-        return new ResultRow(
-                category,
-                routine,
-                type,
-                method,
-                bytes,
-                stride,
-                batch,
-                samples,
-                meanNs,
-                spread,
-                percentiles,
-                figures,
-                note);
+        return copy(stride, batch, samples, spread, percentiles, figures, note, interval);
     }
 
     /** Returns this row with its median and tail, and the points of its percentile plot, which may be none. */
     public ResultRow withSpread(double p50Ns, double p99Ns, double maxNs, List<Percentile> points) {
-        Spread known = new Spread(p50Ns, p99Ns, maxNs);
-        return new ResultRow(
-                category, routine, type, method, bytes, stride, batch, samples, meanNs, known, points, figures, note);
+        return copy(stride, batch, samples, new Spread(p50Ns, p99Ns, maxNs), points, figures, note, interval);
     }
 
     /** Returns this row with the stride of its transfer. */
     public ResultRow withStride(long stride) {
-        return new ResultRow(
-                category,
-                routine,
-                type,
-                method,
-                bytes,
-                stride,
-                batch,
-                samples,
-                meanNs,
-                spread,
-                percentiles,
-                figures,
-                note);
+        return copy(stride, batch, samples, spread, percentiles, figures, note, interval);
     }
 
     /** Returns this row with one more named figure. */
     public ResultRow withFigure(String name, double value) {
         Map<String, Double> more = new LinkedHashMap<>(figures);
         more.put(name, value);
-        return new ResultRow(
-                category,
-                routine,
-                type,
-                method,
-                bytes,
-                stride,
-                batch,
-                samples,
-                meanNs,
-                spread,
-                percentiles,
-                more,
-                note);
+        return copy(stride, batch, samples, spread, percentiles, more, note, interval);
     }
 
-    /** Returns this row with a remark. */
+    /** Returns this row with a remark in place of its own. */
     public ResultRow withNote(String note) {
-        return new ResultRow(
-                category,
-                routine,
-                type,
-                method,
-                bytes,
-                stride,
-                batch,
-                samples,
-                meanNs,
-                spread,
-                percentiles,
-                figures,
-                note);
+        return copy(stride, batch, samples, spread, percentiles, figures, note, interval);
     }
 
-    /** Returns the payload moved a second in units of 10^6 bytes, both directions counted; 0 if there is none. */
+    /** Returns this row with a remark behind its own. */
+    public ResultRow withRemark(String remark) {
+        return withNote(note.isEmpty() ? remark : note + ", " + remark);
+    }
+
+    /** Returns this row with the means of its fastest and its slowest pass. */
+    public ResultRow withInterval(double lowNs, double highNs) {
+        return copy(stride, batch, samples, spread, percentiles, figures, note, new Interval(lowNs, highNs));
+    }
+
+    /** Returns the lower end of the interval, or the mean if there is none. */
+    public double lowNs() {
+        return interval == null ? meanNs : Math.min(meanNs, interval.lowNs);
+    }
+
+    /** Returns the upper end of the interval, or the mean if there is none. */
+    public double highNs() {
+        return interval == null ? meanNs : Math.max(meanNs, interval.highNs);
+    }
+
+    /** Tells whether the passes disagree, or a few samples make up much of the mean, so that it should not be quoted. */
+    public boolean isNoisy() {
+        return highNs() > STEADY_PASSES * lowNs() || (spread != null && meanNs > STEADY_SAMPLES * spread.p50Ns);
+    }
+
+    /** Tells whether the row has a bandwidth. */
+    public boolean movesData() {
+        return bytes > 0 && !MOVES_NO_DATA.matcher(routine).matches();
+    }
+
+    /** Returns the payload moved a second in units of 10^6 bytes, for {@code bibw} in both directions; 0 if there is none. */
     public double megabytesPerSecond() {
         int directions = method.equals(Methods.TWO_WAY_BANDWIDTH) ? 2 : 1;
-        return meanNs == 0 ? 0 : 1e3 * directions * bytes / meanNs;
+        return meanNs == 0 || !movesData()
+                ? 0
+                : figures.getOrDefault(AVERAGE_BANDWIDTH, 1e3 * directions * bytes / meanNs);
     }
 
     /** Returns the calls a second; 0 if the time is below the clock. */
@@ -165,5 +218,31 @@ public record ResultRow(
         if (!(ns >= 0 && Double.isFinite(ns))) {
             throw new IllegalArgumentException(name + " must be a finite time of 0 or more, not " + ns);
         }
+    }
+
+    private ResultRow copy(
+            long stride,
+            long batch,
+            long samples,
+            @Nullable Spread spread,
+            List<Percentile> percentiles,
+            Map<String, Double> figures,
+            String note,
+            @Nullable Interval interval) {
+        return new ResultRow(
+                category,
+                routine,
+                type,
+                method,
+                bytes,
+                stride,
+                batch,
+                samples,
+                meanNs,
+                spread,
+                percentiles,
+                figures,
+                note,
+                interval);
     }
 }

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one run measured: the content of a result file.
@@ -14,6 +15,7 @@ import java.util.Map;
  * @param environment free-form facts about the machine and the run, in display order
  * @param rows the measurements
  * @param skipped the benchmarks that did not run
+ * @param links the map of the links between hosts, if that was measured
  */
 public record Results(
         String implementation,
@@ -21,7 +23,19 @@ public record Results(
         String transport,
         Map<String, String> environment,
         List<ResultRow> rows,
-        List<Skipped> skipped) {
+        List<Skipped> skipped,
+        @Nullable LinkMap links) {
+    /** Creates results that have no map of links. */
+    public Results(
+            String implementation,
+            int pes,
+            String transport,
+            Map<String, String> environment,
+            List<ResultRow> rows,
+            List<Skipped> skipped) {
+        this(implementation, pes, transport, environment, rows, skipped, null);
+    }
+
     /** Copies the collections. */
     public Results {
         environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));

@@ -57,17 +57,17 @@ enum Atomic {
     }
 
     /** Returns an element's value after so many calls on it. */
-    long after(long calls) {
+    long after(long start, long calls) {
         return calls == 0
-                ? START
+                ? start
                 : switch (this) {
-                    case FETCH, FETCH_NBI, COMPARE_SWAP, COMPARE_SWAP_NBI -> START;
+                    case FETCH, FETCH_NBI, COMPARE_SWAP, COMPARE_SWAP_NBI -> start;
                     case SET, SWAP, SWAP_NBI -> OPERAND;
-                    case INC, FETCH_INC, FETCH_INC_NBI -> START + calls;
-                    case ADD, FETCH_ADD, FETCH_ADD_NBI -> START + calls * OPERAND;
-                    case AND, FETCH_AND, FETCH_AND_NBI -> START & OPERAND;
-                    case OR, FETCH_OR, FETCH_OR_NBI -> START | OPERAND;
-                    case XOR, FETCH_XOR, FETCH_XOR_NBI -> calls % 2 == 0 ? START : START ^ OPERAND;
+                    case INC, FETCH_INC, FETCH_INC_NBI -> start + calls;
+                    case ADD, FETCH_ADD, FETCH_ADD_NBI -> start + calls * OPERAND;
+                    case AND, FETCH_AND, FETCH_AND_NBI -> start & OPERAND;
+                    case OR, FETCH_OR, FETCH_OR_NBI -> start | OPERAND;
+                    case XOR, FETCH_XOR, FETCH_XOR_NBI -> calls % 2 == 0 ? start : start ^ OPERAND;
                 };
     }
 }

@@ -7,6 +7,8 @@ import static io.jshmem.bench.result.Methods.MESSAGE_RATE;
 import static io.jshmem.bench.result.Methods.RANDOM_PE;
 
 import io.jshmem.SymmetricArray;
+import io.jshmem.SymmetricIntArray;
+import io.jshmem.SymmetricLongArray;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Category;
@@ -18,10 +20,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 
 /** Atomics: alone, contended, streamed, and as the OSU and shmembench suites time them. */
 public final class AtomicBenchmarks implements Category {
     private static final int DISTINCT_CALLS = 500;
+    private static final int AUDIT_ROUNDS = 8;
     private static final Set<Atomic> STREAMED = Set.of(Atomic.ADD, Atomic.XOR, Atomic.FETCH_ADD_NBI);
     private static final Set<Atomic> IN_OSU = Set.of(
             Atomic.FETCH_ADD,
@@ -62,6 +66,7 @@ public final class AtomicBenchmarks implements Category {
                 all.add(randomPe(atomic));
             }
         }
+        all.add(WrittenLines.fetchAdds());
         return all;
     }
 
@@ -72,7 +77,12 @@ public final class AtomicBenchmarks implements Category {
                 run -> quietIf(
                         atomic.needsQuiet(),
                         run,
-                        trial(run, atomic, 1, 1, caller -> Aim.oneElement(Run.partnerOf(caller, run.nPes())))));
+                        trial(
+                                run,
+                                atomic,
+                                pe -> pe == run.lead(),
+                                1,
+                                caller -> Aim.oneElement(run.pairing().partner(caller)))));
     }
 
     private static Benchmark contended(Atomic atomic) {
@@ -84,14 +94,14 @@ public final class AtomicBenchmarks implements Category {
                         quietIf(
                                 atomic.needsQuiet(),
                                 run,
-                                trial(run, atomic, run.nPes(), 1, caller -> Aim.oneElement(run.nPes() - 1)))));
+                                trial(run, atomic, pe -> true, 1, caller -> Aim.oneElement(run.nPes() - 1)))));
     }
 
     private static Benchmark rate(Atomic atomic) {
         return benchmark(
                 atomic,
                 MESSAGE_RATE,
-                run -> advancing(run, atomic, run.nPes() / 2, Transfer.LONGEST_WINDOW)
+                run -> advancing(run, atomic, Transfer.LONGEST_WINDOW)
                         .finish(run.shmem()::quiet)
                         .combine(Combine.SUMMED_RATE));
     }
@@ -100,7 +110,7 @@ public final class AtomicBenchmarks implements Category {
         return benchmark(
                         atomic,
                         DISTINCT,
-                        run -> advancing(run, atomic, run.nPes() / 2, DISTINCT_CALLS)
+                        run -> advancing(run, atomic, DISTINCT_CALLS)
                                 .after(run.shmem()::quiet)
                                 .combine(Combine.MEAN))
                 .types(atomic::takes, CType.INT, CType.LONG);
@@ -116,7 +126,7 @@ public final class AtomicBenchmarks implements Category {
                                 trial(
                                         run,
                                         atomic,
-                                        run.nPes(),
+                                        pe -> true,
                                         Aim.RANDOM_CALLS,
                                         caller -> Aim.random(caller, run.nPes())))
                         .batch(Aim.RANDOM_CALLS)
@@ -134,43 +144,80 @@ public final class AtomicBenchmarks implements Category {
         return wanted ? trial.then(run.shmem()::quiet) : trial;
     }
 
-    private static Trial advancing(Run run, Atomic atomic, int callers, int calls) {
-        return trial(run, atomic, callers, calls, caller -> Aim.advancing(Run.partnerOf(caller, run.nPes())))
+    private static Trial advancing(Run run, Atomic atomic, int calls) {
+        return trial(
+                        run,
+                        atomic,
+                        run.pairing()::isSender,
+                        calls,
+                        caller -> Aim.advancing(run.pairing().partner(caller)))
                 .batch(calls);
     }
 
-    /** Returns a trial by the first {@code callers} PEs, whose aims repeat after {@code period} calls. */
-    private static Trial trial(Run run, Atomic atomic, int callers, int period, IntFunction<Aim> aimOf) {
+    /** Returns a trial by the {@code callers}, whose aims repeat after {@code period} calls. */
+    private static Trial trial(Run run, Atomic atomic, IntPredicate callers, int period, IntFunction<Aim> aimOf) {
         SymmetricArray<?, ?> cells =
                 Buffers.of(run, run.bytes(), run.bytes() * period).dest();
         for (int cell = 0; cell < period; cell++) {
             Elements.set(cells, cell, Atomic.START);
         }
         AtomicCalls calls = AtomicCalls.on(atomic, cells, aimOf.apply(run.myPe()));
-        return Trial.of(calls.call()).onlyIf(run.myPe() < callers).verify(made -> {
-            long[] hits = new long[period];
-            for (int caller = 0; caller < callers; caller++) {
-                Aim aim = aimOf.apply(caller);
-                for (int i = 0; i < period; i++) {
-                    hits[aim.index(i)] += aim.pe(i) == run.myPe() ? made / period : 0;
-                }
-            }
-            for (int cell = 0; cell < period; cell++) {
-                Elements.check(run, cells, cell, atomic.after(hits[cell]));
-            }
-            checkFetched(run, atomic, cells, calls);
-        });
+        int target = aimOf.apply(run.lead()).pe(0);
+        return Trial.of(calls.call())
+                .onlyIf(callers.test(run.myPe()))
+                .verify(made -> {
+                    long[] hits = new long[period];
+                    for (int caller = 0; caller < run.nPes(); caller++) {
+                        Aim aim = aimOf.apply(caller);
+                        for (int i = 0; callers.test(caller) && i < period; i++) {
+                            hits[aim.index(i)] += aim.pe(i) == run.myPe() ? made / period : 0;
+                        }
+                    }
+                    for (int cell = 0; cell < period; cell++) {
+                        Elements.check(run, cells, cell, atomic.after(Atomic.START, hits[cell]));
+                    }
+                })
+                .audit(AUDIT_ROUNDS, (round, _) -> audit(run, atomic, cells, calls, target, Scalars.VALUE + round));
     }
 
-    /** Has PE 0 make one more call, which must give the element's old value. */
-    private static void checkFetched(Run run, Atomic atomic, SymmetricArray<?, ?> cells, AtomicCalls calls) {
+    /** Has the lead make one call on a fresh value. A compare-swap does not expect that one, and must leave it. */
+    private static void audit(
+            Run run, Atomic atomic, SymmetricArray<?, ?> cells, AtomicCalls calls, int target, int value) {
+        Elements.set(cells, 0, value);
         run.shmem().barrierAll();
-        Elements.set(cells, 0, Scalars.VALUE);
-        run.shmem().barrierAll();
-        if (run.myPe() == 0 && atomic.fetches()) {
-            long returned = calls.call().call(0);
+        boolean swaps = (atomic == Atomic.COMPARE_SWAP || atomic == Atomic.COMPARE_SWAP_NBI) && value % 2 == 0;
+        if (run.leads()) {
+            long returned = swaps
+                    ? compareSwap(run, atomic, cells, value, target)
+                    : calls.call().call(0);
             run.shmem().quiet();
-            run.expect(Scalars.VALUE, atomic.isNonblocking() ? calls.fetched().getAsLong() : returned, "the old value");
+            if (atomic.fetches()) {
+                run.expect(
+                        value,
+                        atomic.isNonblocking() && !swaps ? calls.fetched().getAsLong() : returned,
+                        "the old value");
+            }
         }
+        run.shmem().syncAll();
+        if (run.myPe() == target) {
+            Elements.check(run, cells, 0, swaps ? value + 1 : atomic.after(value, 1));
+        }
+    }
+
+    /** The timed call writes what it expects, so it cannot show that a compare-swap ever writes. */
+    private static long compareSwap(Run run, Atomic atomic, SymmetricArray<?, ?> cells, int old, int pe) {
+        int[] oldInt = {0};
+        long[] oldLong = {0};
+        switch (cells) {
+            case SymmetricIntArray ints
+            when atomic.isNonblocking() -> ints.atomicCompareSwapNbi(0, old, old + 1, oldInt, 0, pe);
+            case SymmetricIntArray ints -> oldInt[0] = ints.atomicCompareSwap(0, old, old + 1, pe);
+            case SymmetricLongArray longs
+            when atomic.isNonblocking() -> longs.atomicCompareSwapNbi(0, old, old + 1, oldLong, 0, pe);
+            case SymmetricLongArray longs -> oldLong[0] = longs.atomicCompareSwap(0, old, old + 1, pe);
+            default -> throw new IllegalArgumentException("there is no compare-swap on a " + cells);
+        }
+        run.shmem().quiet();
+        return oldInt[0] + oldLong[0];
     }
 }

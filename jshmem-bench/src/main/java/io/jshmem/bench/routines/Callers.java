@@ -2,17 +2,18 @@ package io.jshmem.bench.routines;
 
 import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Operation;
+import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 
-/** The PEs that make a benchmark's calls, each on its {@linkplain Run#partnerOf partner}. */
+/** The PEs that make a benchmark's calls, each on its {@linkplain Run#partner partner}. */
 enum Callers {
-    /** PE 0 alone. */
+    /** The lead alone. */
     FIRST,
-    /** PE 0 and its partner. */
+    /** The lead and its partner. */
     PAIR,
-    /** The lower PE of every pair. */
-    LOWER_HALF;
+    /** One PE of every pair. */
+    SENDERS;
 
     private static final int CONTENDED_CALLS = 128;
 
@@ -21,18 +22,19 @@ enum Callers {
         return trial.batch(CONTENDED_CALLS).before(run.shmem()::barrierAll).combine(Combine.MEAN);
     }
 
-    boolean include(int pe, int nPes) {
+    boolean include(Run run, int pe) {
         return switch (this) {
-            case FIRST -> pe == 0;
-            case PAIR -> pe == 0 || pe == Run.partnerOf(0, nPes);
-            case LOWER_HALF -> pe >= 0 && pe < nPes / 2;
+            case FIRST -> pe == run.lead();
+            case PAIR ->
+                pe == run.lead() || (pe != Pairing.NONE && run.pairing().partner(pe) == run.lead());
+            case SENDERS -> run.pairing().isSender(pe);
         };
     }
 
     /** Returns a trial of {@code call} by these PEs. */
     Trial time(Run run, Operation call) {
         return Trial.of(call)
-                .onlyIf(include(run.myPe(), run.nPes()))
-                .combine(this == LOWER_HALF ? Combine.SUMMED_RATE : Combine.FIRST);
+                .onlyIf(include(run, run.myPe()))
+                .combine(this == SENDERS ? Combine.SUMMED_RATE : Combine.FIRST);
     }
 }

@@ -1,5 +1,7 @@
 package io.jshmem.bench.routines;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemJob;
@@ -43,14 +45,24 @@ public final class ChildJobs {
                 .count();
         if (!samples.containsKey(routine)) {
             for (int job = 0; job < (run.quick() ? 1 : JOBS); job++) {
-                runJob(pes, shmem.transport().equals("udp") ? "udp" : "shm", first);
+                runJob(pes, transportLike(shmem), first);
             }
         }
-        long[] ns = samples.getOrDefault(routine, List.of()).stream()
+        // Taken out, so that another pass starts jobs of its own.
+        long[] ns = requireNonNullElse(samples.remove(routine), List.<Long>of()).stream()
                 .mapToLong(Long::longValue)
                 .toArray();
         run.check(ns.length > 0, "the child job printed no time");
         run.report(run.row(ns).withNote(pes == run.nPes() ? "" : "a job of only the " + pes + " PEs of one host"));
+    }
+
+    /** Returns the setting that gives a job on one host this job's kind of transport. */
+    private static String transportLike(Shmem shmem) {
+        if (!shmem.transport().equals("udp")) {
+            return "shm";
+        }
+        Shmem.Route route = shmem.route(1);
+        return route.small().equals(route.bulk()) ? route.small() : "net";
     }
 
     private void runJob(int pes, String transport, String first) {

@@ -3,100 +3,152 @@ package io.jshmem.bench.routines;
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
+import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
-/** The trials of collectives that move data, on the world team, each with the check of its result. */
+/** The trials of collectives that move data, each with the check of its result. They run on a team of the first PEs. */
 final class Collective<A extends SymmetricArray<A, ?>> {
     private final Run run;
-    private final Team world;
+
+    /** The world stands in on a PE that is no member, which makes no call. */
+    private final Team team;
+
+    private final boolean member;
+    private final int size;
     private final A source;
     private final A dest;
 
-    private Collective(Run run, Buffers<A> buffers) {
+    /** Counts the times that the source was written anew. */
+    private int turn;
+
+    private Runnable fill = () -> {};
+
+    private Collective(Run run, Optional<Team> team, Buffers<A> buffers) {
         this.run = run;
-        this.world = run.shmem().world();
+        this.team = team.orElse(run.shmem().world());
+        this.member = team.isPresent();
+        this.size = this.team.nPes();
         this.source = buffers.source();
         this.dest = buffers.dest();
     }
 
-    /** Allocates a source and a destination of so many times the row's size. */
+    /** Allocates a source and a destination of so many times the row's size, for the world team. */
     static Collective<?> of(Run run, long sourceParts, long destParts) {
-        return new Collective<>(run, Buffers.of(run, run.bytes() * sourceParts, run.bytes() * destParts));
+        return of(run, Optional.of(run.shmem().world()), sourceParts, destParts);
+    }
+
+    static Collective<?> of(Run run, Optional<Team> team, long sourceParts, long destParts) {
+        return new Collective<>(run, team, Buffers.of(run, run.bytes() * sourceParts, run.bytes() * destParts));
+    }
+
+    /** Makes one of these trials give the slowest PE's time of single calls, each on a source that was just written. */
+    Trial untilLastPe(Trial trial) {
+        return trial.batch(1).combine(Combine.SLOWEST).before(() -> {
+            refill();
+            run.shmem().barrierAll();
+        });
     }
 
     Trial broadcast() {
-        return Trial.of(i -> {
-                    world.broadcast(dest, source, 0);
-                    return 0;
-                })
-                .verify(calls -> checkParts(1, 0));
+        return moving(() -> checkParts(1, 0), i -> {
+            team.broadcast(dest, source, 0);
+            return 0;
+        });
     }
 
     Trial collect() {
-        return Trial.of(i -> world.collect(dest, source)).verify(calls -> checkParts(run.nPes(), 0));
+        return moving(() -> checkParts(size, 0), i -> team.collect(dest, source));
     }
 
     Trial fcollect() {
-        return Trial.of(i -> {
-                    world.fcollect(dest, source);
-                    return 0;
-                })
-                .verify(calls -> checkParts(run.nPes(), 0));
+        return moving(() -> checkParts(size, 0), i -> {
+            team.fcollect(dest, source);
+            return 0;
+        });
     }
 
     Trial alltoall() {
-        return Trial.of(i -> {
-                    world.alltoall(dest, source);
-                    return 0;
-                })
-                .verify(calls -> checkParts(run.nPes(), run.myPe() * run.bytes()));
+        return moving(() -> checkParts(size, run.myPe() * run.bytes()), i -> {
+            team.alltoall(dest, source);
+            return 0;
+        });
     }
 
     Trial alltoalls() {
         int width = run.type().width();
         long stride = run.stride();
         long count = run.bytes() / width;
-        return Trial.of(i -> {
-                    world.alltoalls(dest, source, stride, stride, count);
-                    return 0;
-                })
-                .verify(calls -> {
-                    MemorySegment memory = dest.localSegment();
-                    for (long element = 0; element < count * run.nPes(); element++) {
-                        long from = (run.myPe() * count + element % count) * stride * width;
-                        Payload.check(run, memory, element * stride * width, (int) (element / count), from, width);
-                    }
-                });
+        Runnable check = () -> {
+            MemorySegment memory = dest.localSegment();
+            for (long element = 0; element < count * size; element++) {
+                long from = (run.myPe() * count + element % count) * stride * width;
+                Payload.check(run, memory, element * stride * width, seed((int) (element / count)), from, width);
+            }
+        };
+        return moving(check, i -> {
+            team.alltoalls(dest, source, stride, stride, count);
+            return 0;
+        });
     }
 
     Trial reduce(ReduceOp op) {
         ReduceOp typed = forType(op);
-        return folding(op, run.nPes(), i -> {
-            world.reduce(typed, dest, source);
+        return folding(op, size, i -> {
+            team.reduce(typed, dest, source);
             return 0;
         });
     }
 
     Trial inclusiveSum() {
         return folding(ReduceOp.SUM, run.myPe() + 1, i -> {
-            world.inclusiveScan(ReduceOp.SUM, dest, source);
+            team.inclusiveScan(ReduceOp.SUM, dest, source);
             return 0;
         });
     }
 
     Trial exclusiveSum() {
         return folding(ReduceOp.SUM, run.myPe(), i -> {
-            world.exclusiveScan(ReduceOp.SUM, dest, source);
+            team.exclusiveScan(ReduceOp.SUM, dest, source);
             return 0;
         });
     }
 
+    private Trial moving(Runnable check, Operation call) {
+        fill = () -> Payload.fill(source, seed(run.myPe()));
+        return checked(check, call);
+    }
+
+    /** The untimed calls come in twos with nothing between, so that a call that returns too early spoils a result. */
+    private Trial checked(Runnable check, Operation call) {
+        Runnable checkIfMember = member ? check : () -> {};
+        return Trial.of(call)
+                .onlyIf(member)
+                .verify(calls -> checkIfMember.run())
+                .audit(Transfer.auditRounds(run) / 4, (round, calls) -> {
+                    for (int twice = 0; twice < 2; twice++) {
+                        refill();
+                        calls.accept(1);
+                        checkIfMember.run();
+                    }
+                });
+    }
+
+    private void refill() {
+        turn++;
+        fill.run();
+    }
+
+    private int seed(int pe) {
+        return Payload.seed(run, pe, turn);
+    }
+
     private void checkParts(int parts, long from) {
         for (int pe = 0; pe < parts; pe++) {
-            Payload.check(run, dest.localSegment(), pe * run.bytes(), pe, from, run.bytes());
+            Payload.check(run, dest.localSegment(), pe * run.bytes(), seed(pe), from, run.bytes());
         }
     }
 
@@ -111,27 +163,36 @@ final class Collective<A extends SymmetricArray<A, ?>> {
 
     /** Returns a trial of a call that leaves the first {@code pes} PEs' operands, combined, in this PE's destination. */
     private Trial folding(ReduceOp op, int pes, Operation call) {
-        for (long element = 0; element < source.length(); element++) {
-            Elements.set(source, element, operand(run.myPe(), element));
-            Elements.set(dest, element, -1);
-        }
-        return Trial.of(call).verify(calls -> {
-            for (long element = 0; element < dest.length(); element++) {
-                long expected = pes == 0 ? 0 : operand(0, element);
-                for (int pe = 1; pe < pes; pe++) {
-                    expected = apply(op, expected, operand(pe, element));
-                }
-                Elements.check(run, dest, element, expected);
+        fill = () -> {
+            for (long element = 0; element < source.length(); element++) {
+                Elements.set(source, element, operand(run.myPe(), element));
             }
-        });
+        };
+        fill.run();
+        dest.localSegment().fill((byte) 0x55);
+        return checked(
+                () -> {
+                    for (long element = 0; element < dest.length(); element++) {
+                        long expected = pes == 0 ? 0 : operand(0, element);
+                        for (int pe = 1; pe < pes; pe++) {
+                            expected = apply(op, expected, operand(pe, element));
+                        }
+                        Elements.check(run, dest, element, expected);
+                    }
+                },
+                call);
     }
 
-    /** One PE has a small odd number and the others 1, so that results are exact in every type. Imaginary parts are 0. */
+    /**
+     * Two PEs have small numbers and the others 1, so that results are exact in every type, and change with each turn
+     * under every operator. Imaginary parts are 0.
+     */
     private long operand(int pe, long element) {
         if (run.type().isComplex() && element % 2 == 1) {
             return 0;
         }
-        return (element + 1) % run.nPes() == pe ? 3 + 2 * (element % 7) : 1;
+        long place = (element + 1) % size;
+        return place == pe ? 3 + 2 * ((element + turn) % 7) : (place + 1) % size == pe ? 1 - turn % 2 : 1;
     }
 
     private static long apply(ReduceOp op, long left, long right) {

@@ -1,9 +1,11 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.result.Methods.LAST_PE;
 import static io.jshmem.bench.result.Methods.LATENCY;
 import static io.jshmem.bench.result.Methods.SEPARATED;
 
 import io.jshmem.ReduceOp;
+import io.jshmem.SymmetricLongArray;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Category;
@@ -12,12 +14,16 @@ import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Barriers, collectives that move data, reductions and scans. */
 public final class CollectiveBenchmarks implements Category {
     private static final long[] HEADLINE_SIZES = {8, 512, 4 << 10, 64 << 10, Transfer.MIB};
+
+    private static final int LATE_ROUNDS = 8;
+    private static final long LATE_NS = 1_000_000;
 
     @Override
     public String name() {
@@ -40,7 +46,13 @@ public final class CollectiveBenchmarks implements Category {
                 meeting("shmem_barrier", run -> run.shmem().activeSet(0, 0, run.nPes(), run.longs(1))::barrier),
                 meeting("shmem_sync_all", run -> run.shmem()::syncAll),
                 meeting("shmem_sync", run -> run.shmem().world()::sync),
-                moving("shmem_broadcast", LATENCY, broadcast).headline(HEADLINE_SIZES),
+                sized(Benchmark.custom(
+                                "shmem_broadcast",
+                                LATENCY,
+                                run -> run.report(
+                                        run.measure(broadcast.apply(run)).withRemark("the root's time only"))))
+                        .headline(HEADLINE_SIZES),
+                untilLastPe("shmem_broadcast", run -> Collective.of(run, 1, 1), Collective::broadcast),
                 moving("shmem_broadcast", SEPARATED, separated(broadcast)),
                 moving("shmem_collect", LATENCY, collect),
                 moving("shmem_collect", SEPARATED, separated(collect)),
@@ -52,6 +64,7 @@ public final class CollectiveBenchmarks implements Category {
                                 run -> Collective.of(run, run.nPes(), run.nPes())
                                         .alltoall())
                         .headline(HEADLINE_SIZES),
+                untilLastPe("shmem_alltoall", run -> Collective.of(run, run.nPes(), run.nPes()), Collective::alltoall),
                 moving("shmem_alltoalls", LATENCY, run -> {
                             long parts = (long) run.nPes() * run.stride();
                             return Collective.of(run, parts, parts).alltoalls();
@@ -66,6 +79,8 @@ public final class CollectiveBenchmarks implements Category {
                 reduction(ReduceOp.MIN).types(CType::isNumber, CType.DOUBLE),
                 reduction(ReduceOp.PROD).types(summable, CType.DOUBLE),
                 reduction(ReduceOp.SUM).types(summable, CType.DOUBLE).headline(HEADLINE_SIZES),
+                untilLastPe("shmem_sum_reduce", run -> Collective.of(run, 1, 1), sum -> sum.reduce(ReduceOp.SUM))
+                        .types(summable, CType.DOUBLE),
                 moving(
                                 "shmem_sum_reduce",
                                 SEPARATED,
@@ -83,14 +98,37 @@ public final class CollectiveBenchmarks implements Category {
                         .types(summable, CType.DOUBLE));
     }
 
+    /** In the untimed pass one PE comes late, and the others must then find what it wrote before it came. */
     private static Benchmark meeting(String routine, Function<Run, Runnable> call) {
-        return Benchmark.of(routine, LATENCY, run -> Trial.of(call.apply(run)));
+        return Benchmark.of(routine, LATENCY, run -> {
+            SymmetricLongArray stamp = run.longs(1);
+            return Trial.of(call.apply(run)).audit(LATE_ROUNDS, (round, calls) -> {
+                int late = round % run.nPes();
+                if (run.myPe() == late) {
+                    LockSupport.parkNanos(LATE_NS);
+                    stamp.setLocal(0, round);
+                }
+                calls.accept(1);
+                run.expect(round, stamp.get(0, late), "the stamp of the PE that came last");
+            });
+        });
     }
 
     private static Benchmark moving(String routine, String method, Function<Run, Trial> setUp) {
-        return Benchmark.of(routine, method, setUp)
-                .types(CType::isMovable, CType.LONG)
-                .sweep(8, Transfer.MIB, 2);
+        return sized(Benchmark.of(routine, method, setUp));
+    }
+
+    private static Benchmark sized(Benchmark benchmark) {
+        return benchmark.types(CType::isMovable, CType.LONG).sweep(8, Transfer.MIB, 2);
+    }
+
+    private static Benchmark untilLastPe(
+            String routine, Function<Run, Collective<?>> buffers, Function<Collective<?>, Trial> call) {
+        return moving(routine, LAST_PE, run -> {
+                    Collective<?> collective = buffers.apply(run);
+                    return collective.untilLastPe(call.apply(collective));
+                })
+                .headline(HEADLINE_SIZES);
     }
 
     private static Benchmark reduction(ReduceOp op) {

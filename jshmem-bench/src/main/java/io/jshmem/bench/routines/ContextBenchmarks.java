@@ -38,14 +38,14 @@ public final class ContextBenchmarks implements Category {
                     Shmem shmem = run.shmem();
                     Made<Context> made = new Made<>(run, Context::close);
                     return made.timeMaking(BATCH, i -> made.keep(shmem.createContext()))
-                            .onlyIf(run.myPe() == 0);
+                            .onlyIf(run.leads());
                 }),
                 Benchmark.of("shmem_team_create_ctx", LATENCY, run -> {
                     Team team = TeamBenchmarks.reversed(run);
                     run.onClose(team::destroy);
                     Made<Context> made = new Made<>(run, Context::close);
                     return made.timeMaking(BATCH, i -> made.keep(team.createContext()))
-                            .onlyIf(run.myPe() == 0);
+                            .onlyIf(run.leads());
                 }),
                 Benchmark.of("shmem_ctx_destroy", LATENCY, run -> {
                     Made<Context> made = new Made<>(run, Context::close);
@@ -53,7 +53,7 @@ public final class ContextBenchmarks implements Category {
                                     BATCH,
                                     run.shmem()::createContext,
                                     () -> made.take().close())
-                            .onlyIf(run.myPe() == 0);
+                            .onlyIf(run.leads());
                 }),
                 Benchmark.of("shmem_ctx_get_team", LATENCY, run -> {
                     Context context = privateContext(run);
@@ -114,7 +114,8 @@ public final class ContextBenchmarks implements Category {
                     int pe = run.partner();
                     return Callers.FIRST
                             .time(run, i -> counter.atomicFetchAdd(0, 1, pe))
-                            .verify(calls -> run.expect(pe == 0 ? calls : 0, counter.getLocal(0), "the counter"));
+                            .verify(calls ->
+                                    run.expect(run.answersLead() ? calls : 0, counter.getLocal(0), "the counter"));
                 })
                 .type(CType.LONG)
                 .needsPartner();

@@ -3,6 +3,8 @@ package io.jshmem.bench.routines;
 import static io.jshmem.bench.result.Methods.CONTENDED;
 import static io.jshmem.bench.result.Methods.LATENCY;
 
+import io.jshmem.Cmp;
+import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
@@ -11,6 +13,7 @@ import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
+import io.jshmem.bench.result.ResultRow;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -41,26 +44,19 @@ public final class LockBenchmarks implements Category {
                                     return 0;
                                 })
                                 .after(() -> Stream.of(locks).forEach(SymmetricLock::unlock))),
-                contended("shmem_set_lock", (shmem, lock, counter) -> i -> {
-                            lock.lock();
-                            try {
-                                counter.put(0, counter.get(0, 0) + 1, 0);
-                            } finally {
-                                lock.unlock();
-                            }
-                            return 0;
-                        })
-                        .headline(),
+                contended("shmem_set_lock", CONTENDED, LockBenchmarks::queueing).headline(),
+                contended("shmem_set_lock", "handover", LockBenchmarks::inTurn).headline(),
                 // The unlock throws unless the call took the lock.
                 alone(
                         "shmem_test_lock",
                         locks -> Trial.of(i -> Queries.bit(locks[i].tryLock()))
                                 .after(() -> Stream.of(locks).forEach(SymmetricLock::unlock))),
-                contended("shmem_test_lock", (shmem, lock, counter) -> {
+                contended("shmem_test_lock", CONTENDED, (run, lock, counter) -> {
+                    Shmem shmem = run.shmem();
                     BooleanSupplier taken = lock::tryLock;
                     return i -> {
                         shmem.waitUntil(taken);
-                        counter.put(0, counter.get(0, 0) + 1, 0);
+                        counter.increment();
                         lock.unlock();
                         return 0;
                     };
@@ -76,7 +72,7 @@ public final class LockBenchmarks implements Category {
 
     /** Says how a PE takes the lock, adds one to PE 0's counter with a get and a put, and lets go. */
     private interface Turn {
-        Operation of(Shmem shmem, SymmetricLock lock, SymmetricLongArray counter);
+        Operation of(Run run, SymmetricLock lock, Counter counter);
     }
 
     private static Benchmark alone(String routine, Function<SymmetricLock[], Trial> call) {
@@ -88,12 +84,79 @@ public final class LockBenchmarks implements Category {
                         .onlyIf(run.myPe() == 0));
     }
 
-    private static Benchmark contended(String routine, Turn turn) {
-        return Benchmark.of(routine, CONTENDED, run -> {
-                    SymmetricLongArray counter = run.longs(1);
-                    return Callers.contending(run, Trial.of(turn.of(run.shmem(), lock(run), counter)))
+    /** A word on PE 0 that holds a count and the PE that added to it last. */
+    private static final class Counter {
+        private static final int PE_BITS = 20;
+
+        final SymmetricLongArray word;
+        private final int myPe;
+
+        /** How often this PE has had the lock, and how often after another. */
+        long turns;
+
+        long handovers;
+
+        Counter(Run run) {
+            this.word = run.longs(1);
+            this.myPe = run.myPe();
+        }
+
+        void increment() {
+            long old = word.get(0, 0);
+            word.put(0, ((old >> PE_BITS) + 1) << PE_BITS | myPe, 0);
+            turns++;
+            handovers += (old & ((1 << PE_BITS) - 1)) == myPe ? 0 : 1;
+        }
+
+        long localCount() {
+            return word.getLocal(0) >> PE_BITS;
+        }
+    }
+
+    private static Operation queueing(Run run, SymmetricLock lock, Counter counter) {
+        return i -> {
+            lock.lock();
+            try {
+                counter.increment();
+            } finally {
+                lock.unlock();
+            }
+            return 0;
+        };
+    }
+
+    /**
+     * Left alone, the PE that is nearest to the lock may take all its turns first. Here the holder tells the next PE to ask
+     * for the lock, so it changes hands every time.
+     */
+    private static Operation inTurn(Run run, SymmetricLock lock, Counter counter) {
+        SymmetricLongArray told = run.longs(1);
+        int next = (run.myPe() + 1) % run.nPes();
+        int ahead = run.myPe() == 0 ? 0 : 1;
+        return i -> {
+            told.waitUntil(0, Cmp.GE, counter.turns + ahead);
+            lock.lock();
+            try {
+                told.put(0, counter.turns + 1, next);
+                counter.increment();
+            } finally {
+                lock.unlock();
+            }
+            return 0;
+        };
+    }
+
+    private static Benchmark contended(String routine, String method, Turn turn) {
+        return Benchmark.custom(routine, method, run -> {
+                    Counter counter = new Counter(run);
+                    Trial trial = Callers.contending(run, Trial.of(turn.of(run, lock(run), counter)))
                             .verify(calls -> run.expect(
-                                    run.myPe() == 0 ? calls * run.nPes() : 0, counter.getLocal(0), "the counter"));
+                                    run.myPe() == 0 ? calls * run.nPes() : 0, counter.localCount(), "the counter"));
+                    ResultRow row = run.measure(trial);
+                    long handovers = run.shmem().world().reduce(ReduceOp.SUM, counter.handovers);
+                    double percent = 100.0 * handovers / (counter.turns * run.nPes());
+                    row = row.withFigure("handover_percent", percent);
+                    run.report(percent < 50 ? row.withRemark("mostly not contended") : row);
                 })
                 .needsPartner();
     }

@@ -10,7 +10,6 @@ import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.Function;
 
@@ -65,11 +64,14 @@ public final class MemoryBenchmarks implements Category {
         return sized(routine, run -> {
             Made<SymmetricByteArray> made = new Made<>(run, run.shmem().heap()::free);
             Operation call = allocation.of(run.shmem().heap(), run.bytes(), made);
-            return made.timeMaking(1, call).verify(calls -> {
+            // Each block is dirtied, and the next takes its place. Fresh memory would be zero anyway.
+            return made.timeMaking(1, call).audit(2, (round, calls) -> {
                 call.call(0);
-                MemorySegment block = run.own(made.take()).localSegment();
-                run.expect(0, block.address() % alignment, "the address modulo the alignment");
-                Payload.checkUntouched(run, block, 0, run.bytes());
+                SymmetricByteArray block = made.take();
+                run.expect(0, block.localSegment().address() % alignment, "the address modulo the alignment");
+                Payload.checkUntouched(run, block.localSegment(), 0, run.bytes());
+                Payload.fill(block, round);
+                run.shmem().heap().free(block);
             });
         });
     }
@@ -84,6 +86,12 @@ public final class MemoryBenchmarks implements Category {
         return Trial.of(() -> block[0] = heap.reallocate(block[0], run.bytes()))
                 .batch(1)
                 .after(() -> block[0] = heap.reallocate(block[0], half))
-                .verify(calls -> Payload.check(run, block[0].localSegment(), 0, run.myPe(), 0, half));
+                .verify(calls -> Payload.check(run, block[0].localSegment(), 0, run.myPe(), 0, half))
+                .audit(2, (round, calls) -> {
+                    block[0] = heap.reallocate(block[0], run.bytes());
+                    Payload.checkUntouched(run, block[0].localSegment(), half, run.bytes() - half);
+                    Payload.fill(block[0], round);
+                    block[0] = heap.reallocate(block[0], half);
+                });
     }
 }

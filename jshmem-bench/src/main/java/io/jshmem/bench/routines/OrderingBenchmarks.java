@@ -13,6 +13,8 @@ import java.util.function.Function;
 
 /** Fence and quiet, with nothing to order and after a put. */
 public final class OrderingBenchmarks implements Category {
+    private static final int AUDIT_ROUNDS = 16;
+
     @Override
     public String name() {
         return "mem_ordering";
@@ -41,24 +43,44 @@ public final class OrderingBenchmarks implements Category {
     }
 
     private static Benchmark alone(String routine, Function<Run, Runnable> call) {
-        return Benchmark.of(routine, LATENCY, run -> Trial.of(call.apply(run)).onlyIf(run.myPe() == 0));
+        return Benchmark.of(routine, LATENCY, run -> Trial.of(call.apply(run)).onlyIf(run.leads()));
     }
 
     private static Benchmark afterPut(String routine, Function<Run, Runnable> call) {
         return Benchmark.of(routine, "after_put", run -> {
                     SymmetricLongArray word = run.longs(1);
                     int pe = run.partner();
+                    Runnable ordering = call.apply(run);
                     return Trial.of(i -> {
                                 word.put(0, 7, pe);
                                 return 0;
                             })
-                            .then(call.apply(run))
+                            .then(ordering)
                             .batch(128)
                             .finish(run.shmem()::quiet)
-                            .onlyIf(run.myPe() == 0)
-                            .verify(calls -> run.expect(pe == 0 ? 7 : 0, word.getLocal(0), "the word"));
+                            .onlyIf(run.leads())
+                            .verify(calls -> run.expect(run.answersLead() ? 7 : 0, word.getLocal(0), "the word"))
+                            .audit(
+                                    routine.endsWith("quiet") ? AUDIT_ROUNDS : 0,
+                                    (round, _) -> auditQuiet(run, word, ordering, round));
                 })
                 .bytes(Long.BYTES)
                 .needsPartner();
+    }
+
+    /** A put may arrive with no quiet by the time that anyone looks. A nonblocking get is looked at here, at once. */
+    private static void auditQuiet(Run run, SymmetricLongArray word, Runnable quiet, int round) {
+        word.setLocal(0, round);
+        run.shmem().barrierAll();
+        if (run.leads()) {
+            long[] got = {0};
+            word.getNbi(0, got, 0, 1, run.partner());
+            quiet.run();
+            run.expect(round, got[0], "what a nonblocking get has brought by the quiet");
+            word.put(0, -round, run.partner());
+            quiet.run();
+        }
+        run.shmem().syncAll();
+        run.expect(run.answersLead() ? -round : round, word.getLocal(0), "what a put has brought by the quiet");
     }
 }

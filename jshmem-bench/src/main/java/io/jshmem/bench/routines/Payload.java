@@ -15,6 +15,11 @@ final class Payload {
 
     private Payload() {}
 
+    /** Returns what stands for {@code pe} in the other methods, once its payload has been changed so many times. */
+    static int seed(Run run, int pe, int changes) {
+        return pe + changes * run.nPes();
+    }
+
     /** Fills this PE's copy of {@code array} with the payload of {@code pe}. */
     static void fill(SymmetricArray<?, ?> array, int pe) {
         MemorySegment memory = array.localSegment();

@@ -14,10 +14,10 @@ import java.util.function.ToLongFunction;
 final class Queries {
     private Queries() {}
 
-    /** Returns a trial in which PE 0 makes {@code call}, which must return {@code expected}. */
+    /** Returns a trial in which the lead makes {@code call}, which must return {@code expected}. */
     static Trial answering(Run run, Operation call, long expected) {
         return Callers.FIRST.time(run, call).verify(calls -> {
-            if (run.myPe() == 0) {
+            if (run.leads()) {
                 run.expect(expected, call.call(0), "the answer");
             }
         });

@@ -5,6 +5,7 @@ import static io.jshmem.bench.result.Methods.FENCED;
 import static io.jshmem.bench.result.Methods.LATENCY;
 import static io.jshmem.bench.result.Methods.MESSAGE_RATE;
 import static io.jshmem.bench.result.Methods.TWO_WAY_BANDWIDTH;
+import static io.jshmem.bench.result.Methods.UNQUIETED;
 
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricLongArray;
@@ -48,11 +49,17 @@ public final class RemoteBenchmarks implements Category {
                 latency("shmem_put", Transfer::put, Completion.BY_QUIET).headline(HEADLINE_SIZES),
                 windowed("shmem_put", BANDWIDTH, Callers.FIRST, Transfer::put),
                 windowed("shmem_put", TWO_WAY_BANDWIDTH, Callers.PAIR, Transfer::put),
-                windowed("shmem_put", MESSAGE_RATE, Callers.LOWER_HALF, Transfer::put)
+                windowed("shmem_put", MESSAGE_RATE, Callers.SENDERS, Transfer::put)
                         .headline(8),
                 contiguous("shmem_put", FENCED, Transfer.MIB, run -> {
                     Transfer<?> transfer = Transfer.inPlace(run);
                     return fenced(run, transfer.time(Callers.FIRST, transfer.put()), Transfer.window(run));
+                }),
+                contiguous("shmem_put", UNQUIETED, Transfer.MIB, run -> {
+                    Transfer<?> transfer = Transfer.inPlace(run);
+                    return transfer.time(Callers.FIRST, transfer.put())
+                            .batch(Transfer.window(run))
+                            .after(run.shmem()::quiet);
                 }),
                 latency("shmem_get", Transfer::get, Completion.ON_RETURN).headline(HEADLINE_SIZES),
                 windowed("shmem_get", BANDWIDTH, Callers.FIRST, Transfer::get),
@@ -60,11 +67,13 @@ public final class RemoteBenchmarks implements Category {
                 latency("shmem_put_nbi", Transfer::putNbi, Completion.BY_QUIET),
                 windowed("shmem_put_nbi", BANDWIDTH, Callers.FIRST, Transfer::putNbi),
                 windowed("shmem_put_nbi", TWO_WAY_BANDWIDTH, Callers.PAIR, Transfer::putNbi),
-                windowed("shmem_put_nbi", MESSAGE_RATE, Callers.LOWER_HALF, Transfer::putNbi),
+                windowed("shmem_put_nbi", MESSAGE_RATE, Callers.SENDERS, Transfer::putNbi),
+                Overlap.of("shmem_put_nbi", Transfer::putNbi),
                 latency("shmem_get_nbi", Transfer::getNbi, Completion.BY_QUIET),
                 windowed("shmem_get_nbi", BANDWIDTH, Callers.FIRST, Transfer::getNbi),
                 windowed("shmem_get_nbi", TWO_WAY_BANDWIDTH, Callers.PAIR, Transfer::getNbi),
-                windowed("shmem_get_nbi", MESSAGE_RATE, Callers.LOWER_HALF, Transfer::getNbi),
+                windowed("shmem_get_nbi", MESSAGE_RATE, Callers.SENDERS, Transfer::getNbi),
+                Overlap.of("shmem_get_nbi", Transfer::getNbi),
                 stridedLatency("shmem_iput", Transfer::strided, Transfer::putStrided, Completion.BY_QUIET)
                         .headline(1024 * Long.BYTES),
                 strided("shmem_iput", FENCED, run -> {
@@ -81,11 +90,13 @@ public final class RemoteBenchmarks implements Category {
                 scalar(
                                 "shmem_p",
                                 MESSAGE_RATE,
-                                run -> puts(run, Callers.LOWER_HALF, Transfer.LONGEST_WINDOW)
+                                run -> puts(run, Callers.SENDERS, Transfer.LONGEST_WINDOW)
                                         .batch(Transfer.LONGEST_WINDOW)
                                         .finish(run.shmem()::quiet))
                         .headline(),
+                WrittenLines.puts(),
                 scalar("shmem_g", LATENCY, RemoteBenchmarks::gets).headline(),
+                WrittenLines.gets(),
                 scalar("shmem_g", "busy_target", run -> whilePartnerComputes(run, gets(run)))
                         .headline(),
                 scalar(
@@ -145,31 +156,47 @@ public final class RemoteBenchmarks implements Category {
     private static Trial puts(Run run, Callers callers, int elements) {
         SymmetricArray<?, ?> dest =
                 Buffers.of(run, run.bytes(), run.bytes() * elements).dest();
-        long expected = callers.include(run.partner(), run.nPes()) ? Scalars.VALUE : 0;
-        return callers.time(run, Scalars.put(dest, elements - 1, run.partner())).verify(calls -> {
+        long expected = callers.include(run, run.partner()) ? Scalars.VALUE : 0;
+        Runnable check = () -> {
             for (int element = 0; element < elements; element++) {
                 Elements.check(run, dest, element, expected);
             }
-        });
+        };
+        return callers.time(run, Scalars.put(dest, elements - 1, run.partner()))
+                .verify(calls -> check.run())
+                .audit(elements == 1 ? Transfer.auditRounds(run) : 2, (round, calls) -> {
+                    dest.localSegment().fill((byte) 0);
+                    run.shmem().barrierAll();
+                    calls.accept(elements);
+                    run.shmem().syncAll();
+                    check.run();
+                });
     }
 
     private static Trial gets(Run run) {
         SymmetricArray<?, ?> source = Buffers.of(run, run.bytes(), run.bytes()).source();
-        Elements.set(source, 0, run.partner() == 0 ? Scalars.VALUE : 0);
-        return Queries.answering(run, Scalars.get(source, run.partner()), Scalars.VALUE);
+        Elements.set(source, 0, run.answersLead() ? Scalars.VALUE : 0);
+        Operation get = Scalars.get(source, run.partner());
+        return Queries.answering(run, get, Scalars.VALUE).audit(Transfer.auditRounds(run), (round, calls) -> {
+            Elements.set(source, 0, run.answersLead() ? round : 0);
+            run.shmem().barrierAll();
+            if (run.leads()) {
+                run.expect(round, get.call(0), "the answer");
+            }
+        });
     }
 
-    /** Keeps PE 0's partner in a loop of its own, where it drives no network, until PE 0 has taken its samples. */
+    /** Keeps the lead's partner in a loop of its own, where it drives no network, until the lead has taken its samples. */
     private static Trial whilePartnerComputes(Run run, Trial trial) {
         SymmetricLongArray roundsDone = run.longs(1);
         long[] rounds = {0};
         return trial.afterRound(() -> {
             long round = ++rounds[0];
-            if (run.myPe() == 0) {
+            if (run.leads()) {
                 roundsDone.put(0, round, run.partner());
                 run.shmem().quiet();
             }
-            while (run.partner() == 0 && roundsDone.getLocal(0) != round) {
+            while (run.answersLead() && roundsDone.getLocal(0) != round) {
                 Thread.onSpinWait();
             }
         });

@@ -7,9 +7,11 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
+import io.jshmem.bench.result.ResultRow;
 import java.lang.foreign.ValueLayout;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -21,6 +23,8 @@ import java.util.stream.LongStream;
 
 /** Starting and ending a job, questions to the library, and what a PE costs while it does nothing. */
 public final class SetupBenchmarks implements Category {
+    private static final int NOISE_STEPS = 4000;
+
     private final ChildJobs jobs;
 
     /** Takes the jobs that it shares with {@link ThreadBenchmarks}. */
@@ -69,9 +73,18 @@ public final class SetupBenchmarks implements Category {
                     Shmem shmem = run.shmem();
                     return Trial.of(() -> shmem.pcontrol(1)).onlyIf(run.myPe() == 0);
                 }),
+                Benchmark.custom("os_noise", "fixed_work", SetupBenchmarks::noise),
                 idle("shmem_init", "idle", run -> true),
                 idle("shmem_barrier_all", "idle_wait", run -> run.myPe() == run.nPes() - 1)
                         .needsPartner());
+    }
+
+    /** All PEs repeat the same short computation, so whatever makes one last longer than the fastest is not theirs. */
+    private static void noise(Run run) {
+        ResultRow row =
+                run.measure(Trial.of(i -> Work.steps(NOISE_STEPS, i)).batch(1).combine(Combine.MEAN));
+        double fastestNs = row.percentiles().getFirst().ns();
+        run.report(row.withFigure("noise_percent", Math.max(0, 100 * (1 - fastestNs / row.meanNs()))));
     }
 
     /** Says how a PE's copy of an array is found and its first element loaded. */

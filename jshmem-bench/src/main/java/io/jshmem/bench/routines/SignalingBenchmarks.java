@@ -86,9 +86,9 @@ public final class SignalingBenchmarks implements Category {
 
     private static Trial signalled(Run run, Transfer<?> transfer, Callers callers, Call call) {
         Signal signal = run.longs(1).signal(0);
-        return callers.time(run, call.apply(transfer, signal)).verify(calls -> {
-            transfer.check(callers);
-            run.expect(callers.include(run.partner(), run.nPes()) ? calls : 0, signal.fetch(), "the signal");
+        return transfer.time(callers, call.apply(transfer, signal)).verify(calls -> {
+            transfer.check(callers, 0);
+            run.expect(callers.include(run, run.partner()) ? calls : 0, signal.fetch(), "the signal");
         });
     }
 
@@ -100,7 +100,7 @@ public final class SignalingBenchmarks implements Category {
                             .time(run, call.apply(signal, run.partner()))
                             .then(run.shmem()::quiet)
                             .verify(calls -> run.expect(
-                                    run.partner() == 0 ? valueAfter.applyAsLong(calls) : 0,
+                                    run.answersLead() ? valueAfter.applyAsLong(calls) : 0,
                                     signal.fetch(),
                                     "the signal"));
                 })

@@ -117,10 +117,10 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
         };
     }
 
-    /** A round trip: PE 0 puts and waits, and its partner waits and puts. */
+    /** A round trip: the lead puts and waits, and its partner waits and puts. */
     Operation putSignalInTurn(Signal signal) {
         long[] turn = {0};
-        if (run.myPe() == 0) {
+        if (run.leads()) {
             return i -> {
                 dest.putSignal(0, source, 0, count, signal, SignalOp.SET, ++turn[0], pe);
                 return signal.waitUntil(Cmp.EQ, turn[0]);
@@ -178,20 +178,36 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
         };
     }
 
-    /** Returns a trial of one of this transfer's calls that ends with {@link #check}. */
+    /** Returns a trial of one of this transfer's calls that ends with {@link #check}, and has an untimed pass. */
     Trial time(Callers callers, Operation call) {
-        return callers.time(run, call).verify(calls -> check(callers));
+        return callers.time(run, call)
+                .verify(calls -> check(callers, 0))
+                .audit(step == 0 ? auditRounds(run) : 2, (round, calls) -> {
+                    Payload.fill(source, Payload.seed(run, run.myPe(), round));
+                    run.shmem().barrierAll();
+                    calls.accept(step == 0 ? 1 : window(run));
+                    if (!reads) {
+                        // Not a barrier, whose own quiet would hide one that does nothing.
+                        run.shmem().syncAll();
+                    }
+                    check(callers, round);
+                });
+    }
+
+    /** Returns how many single calls of a row's size an untimed pass makes. */
+    static int auditRounds(Run run) {
+        return run.bytes() <= LARGEST_STRIDED ? 16 : 4;
     }
 
     /** Checks that the partner's payload is where the calls should have brought it, and not between the blocks. */
-    void check(Callers callers) {
-        if (!callers.include(reads ? run.myPe() : pe, run.nPes())) {
+    void check(Callers callers, int round) {
+        if (!callers.include(run, reads ? run.myPe() : pe)) {
             return;
         }
         MemorySegment memory = dest.localSegment();
         int width = run.type().storage().width();
         for (long at = 0; at < memory.byteSize(); at += stride * width) {
-            Payload.check(run, memory, at, pe, at, block * width);
+            Payload.check(run, memory, at, Payload.seed(run, pe, round), at, block * width);
             Payload.checkUntouched(run, memory, at + block * width, (stride - block) * width);
         }
     }

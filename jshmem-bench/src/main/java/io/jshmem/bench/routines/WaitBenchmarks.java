@@ -67,7 +67,7 @@ public final class WaitBenchmarks implements Category {
     private static Benchmark pingPong(String routine, BiFunction<Run, SymmetricLongArray, Operation> turn) {
         return Benchmark.of(routine, PING_PONG, run -> {
                     SymmetricLongArray word = run.longs(1);
-                    boolean playing = Callers.PAIR.include(run.myPe(), run.nPes());
+                    boolean playing = Callers.PAIR.include(run, run.myPe());
                     return Callers.PAIR
                             .time(run, turn.apply(run, word))
                             .verify(calls -> run.expect(playing ? calls : 0, word.getLocal(0), "the last turn"));
@@ -78,7 +78,7 @@ public final class WaitBenchmarks implements Category {
     private static Operation putAndWait(Run run, SymmetricLongArray word) {
         int pe = run.partner();
         long[] turn = {0};
-        if (run.myPe() == 0) {
+        if (run.leads()) {
             return i -> {
                 word.put(0, ++turn[0], pe);
                 return word.waitUntil(0, Cmp.EQ, turn[0]);
@@ -94,7 +94,7 @@ public final class WaitBenchmarks implements Category {
         Signal signal = word.signal(0);
         int pe = run.partner();
         long[] turn = {0};
-        if (run.myPe() == 0) {
+        if (run.leads()) {
             return i -> {
                 signal.set(++turn[0], pe);
                 return signal.waitUntil(Cmp.EQ, turn[0]);

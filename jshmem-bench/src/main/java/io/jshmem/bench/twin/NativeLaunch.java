@@ -4,58 +4,119 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * How the native launcher is told to use our hosts, PE count and kind of transport.
+ * One way to start the native library on our hosts, with our PE count.
  *
+ * @param label the column of the comparison, which shows the fastest of its launches row by row
+ * @param variant what tells this launch from the others of its label
  * @param arguments what follows the launcher's name, up to the program
  * @param environment variables to set
  * @param transport the transport that this gives; empty where only the user's flags decide
  */
-record NativeLaunch(List<String> arguments, Map<String, String> environment, String transport) {
+record NativeLaunch(
+        String label, String variant, List<String> arguments, Map<String, String> environment, String transport) {
+    private static final String LABEL = "native";
+
+    /** The first about halves Open MPI's collective times on shared memory, and the others speed up bulk TCP. */
+    private static final Map<String, String> TUNING = new TreeMap<>(
+            Map.of("OMPI_MCA_scoll", "basic", "UCX_TCP_TX_SEG_SIZE", "64k", "UCX_TCP_RX_SEG_SIZE", "64k"));
+
     /** Returns the launch for a launcher of which only {@code -np} is known. */
     static NativeLaunch generic(int pes) {
-        return new NativeLaunch(List.of("-np", Integer.toString(pes)), Map.of(), "");
+        return new NativeLaunch(LABEL, "", List.of("-np", Integer.toString(pes)), Map.of(), "");
     }
 
     /**
-     * Returns the launch for Open MPI. A variable that the user has set keeps its value.
+     * Returns the launches for Open MPI: as shipped and tuned, on our kind of transport, and on its own choice where that
+     * may be a faster fabric. A variable that the user has set keeps its value, and a flag of the user's replaces ours.
      *
-     * @param hosts the PEs on each host
      * @param ourTransport {@code shm}, {@code udp} or {@code mixed}
      * @param inherited the launcher's environment
      */
-    static NativeLaunch openMpi(Map<String, Integer> hosts, String ourTransport, Map<String, String> inherited) {
-        int pes = hosts.values().stream().mapToInt(Integer::intValue).sum();
-        List<String> arguments = new ArrayList<>(generic(pes).arguments());
-        Map<String, String> settings = new LinkedHashMap<>();
-        if (hosts.size() == 1) {
-            arguments.add("--oversubscribe");
-            Stream.of("UCX_NET_DEVICES", "OMPI_MCA_btl_tcp_if_include", "OMPI_MCA_oob_tcp_if_include")
-                    .forEach(name -> settings.put(name, "lo"));
-        } else {
-            arguments.addAll(List.of(
-                    "--oversubscribe",
-                    "-H",
-                    hosts.entrySet().stream()
-                            .map(host -> host.getKey() + ":" + host.getValue())
-                            .collect(Collectors.joining(","))));
+    static List<NativeLaunch> openMpi(
+            Site site, String ourTransport, Map<String, String> inherited, List<String> usersFlags) {
+        List<String> arguments = arguments(site, usersFlags);
+        Map<String, String> anyPath = new LinkedHashMap<>();
+        Site.Network network = site.network();
+        if (!network.subnet().isEmpty()) {
+            Stream.of("OMPI_MCA_btl_tcp_if_include", "OMPI_MCA_oob_tcp_if_include")
+                    .forEach(name -> anyPath.put(name, network.subnet()));
+        }
+        Map<String, String> ourPath = new LinkedHashMap<>(anyPath);
+        if (!network.card().isEmpty()) {
+            ourPath.put("UCX_NET_DEVICES", network.card());
         }
         boolean sharesMemory = !ourTransport.equals("udp");
         boolean usesNetwork = !ourTransport.equals("shm");
         String ucx = (usesNetwork ? "tcp," : "") + (sharesMemory ? "sm," : "") + "self";
-        settings.put("UCX_TLS", ucx);
+        ourPath.put("UCX_TLS", ucx);
         if (usesNetwork) {
             // Collectives go through Open MPI's own point-to-point layer, which UCX_TLS does not steer.
-            settings.put("OMPI_MCA_pml", "ob1");
-            settings.put("OMPI_MCA_btl", sharesMemory ? "self,vader,tcp" : "self,tcp");
+            ourPath.put("OMPI_MCA_pml", "ob1");
+            ourPath.put("OMPI_MCA_btl", sharesMemory ? "self,vader,tcp" : "self,tcp");
         }
-        settings.replaceAll(inherited::getOrDefault);
-        settings.keySet().forEach(name -> arguments.addAll(List.of("-x", name)));
         String chosen = inherited.getOrDefault("UCX_TLS", ucx);
         String transport = !chosen.equals(ucx) ? "UCX_TLS=" + chosen : ourTransport.replace("udp", "tcp");
-        return new NativeLaunch(arguments, settings, transport);
+        if (!site.hasFabric() || site.logins().size() == 1 || inherited.containsKey("UCX_TLS")) {
+            return variants(LABEL, arguments, ourPath, transport, inherited);
+        }
+        return Stream.concat(
+                        variants(LABEL + " on TCP", arguments, ourPath, transport, inherited).stream(),
+                        variants(LABEL + " on its own path", arguments, anyPath, "its own choice", inherited).stream())
+                .toList();
+    }
+
+    private static List<String> arguments(Site site, List<String> usersFlags) {
+        List<String> arguments = new ArrayList<>(generic(site.order().size()).arguments());
+        arguments.add("--oversubscribe");
+        if (site.logins().size() == 1) {
+            return arguments;
+        }
+        arguments.add("-H");
+        arguments.add(IntStream.range(0, site.logins().size())
+                .mapToObj(host ->
+                        site.logins().get(host) + ":" + site.pes().get(host).size())
+                .collect(Collectors.joining(",")));
+        if (!usersFlags.contains("--bind-to")) {
+            // As our PEs are. Hosts that are containers of one machine would otherwise all take its first core.
+            arguments.addAll(List.of("--bind-to", "none"));
+        }
+        if (!site.agent().isEmpty() && !usersFlags.contains("plm_rsh_agent")) {
+            arguments.addAll(List.of("--mca", "plm_rsh_agent", site.agent()));
+        }
+        if (!usersFlags.contains("plm_rsh_no_tree_spawn")) {
+            // Our launcher has shown only that one host can reach the others.
+            arguments.addAll(List.of("--mca", "plm_rsh_no_tree_spawn", "1"));
+        }
+        return arguments;
+    }
+
+    private static List<NativeLaunch> variants(
+            String label,
+            List<String> arguments,
+            Map<String, String> path,
+            String transport,
+            Map<String, String> inherited) {
+        List<NativeLaunch> launches = new ArrayList<>();
+        Map<String, String> settings = new LinkedHashMap<>(path);
+        for (String variant : List.of("as shipped", "tuned")) {
+            TUNING.forEach((name, value) -> {
+                if (variant.equals("tuned") || inherited.containsKey(name)) {
+                    settings.put(name, value);
+                }
+            });
+            settings.replaceAll(inherited::getOrDefault);
+            if (launches.isEmpty() || !launches.getFirst().environment.equals(settings)) {
+                List<String> all = new ArrayList<>(arguments);
+                settings.keySet().forEach(name -> all.addAll(List.of("-x", name)));
+                launches.add(new NativeLaunch(label, variant, all, new LinkedHashMap<>(settings), transport));
+            }
+        }
+        return launches;
     }
 }

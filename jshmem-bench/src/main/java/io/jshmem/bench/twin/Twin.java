@@ -2,8 +2,9 @@ package io.jshmem.bench.twin;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.bench.harness.CType;
+import io.jshmem.bench.compare.Source;
 import io.jshmem.bench.harness.Pace;
+import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -16,11 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -40,25 +39,30 @@ public final class Twin {
 
     private final TwinOptions options;
     private final Pace pace;
-    private final Map<String, Integer> hosts;
+    private final int passes;
+    private final Site site;
+    private final Pairing pairing;
     private final PrintWriter out;
 
-    /** Takes the PEs on each host, with this host first. */
-    public Twin(TwinOptions options, Pace pace, Map<String, Integer> hosts, PrintWriter out) {
+    /** Creates a twin that runs each way of launching so many {@code passes}. */
+    public Twin(TwinOptions options, Pace pace, int passes, Site site, Pairing pairing, PrintWriter out) {
         this.options = options;
         this.pace = pace;
-        this.hosts = hosts;
+        this.passes = passes;
+        this.site = site;
+        this.pairing = pairing;
         this.out = out;
     }
 
     /**
-     * Returns the native library's results for those of our rows that the twin and the library have.
+     * Returns the native library's results for those of our rows that the twin and the library have: first on our kind of
+     * transport, then on its own if that may be another.
      *
      * @throws IOException with a message for the user, if the twin cannot be built or started, or fails again and again
      */
-    public Results run(Results ours) throws IOException {
+    public List<Source> run(Results ours) throws IOException {
         // Other hosts must see the program, and the working directory is what they share with this one.
-        Path folder = (hosts.size() == 1
+        Path folder = (site.logins().size() == 1
                         ? Files.createTempDirectory("jshmem-twin-")
                         : Files.createTempDirectory(Path.of(""), "jshmem-twin-"))
                 .toAbsolutePath();
@@ -68,14 +72,15 @@ public final class Twin {
             Tool tool = new Tool(folder.resolve("log"));
             out.println();
             out.println("Building the C twin with " + options.compiler());
-            return launch(ours, build(ours, folder, tool), folder, tool);
+            Plan plan = new Plan(ours.rows());
+            return launchAll(ours, plan, build(plan, folder, tool), tool);
         } finally {
             delete(folder);
             ShutdownHooks.remove(hook);
         }
     }
 
-    private Path build(Results ours, Path folder, Tool tool) throws IOException {
+    private Path build(Plan plan, Path folder, Tool tool) throws IOException {
         Path program = folder.resolve("twin");
         List<String> command =
                 new ArrayList<>(List.of(options.compiler(), "-std=c99", "-O2", "-o", program.toString()));
@@ -83,7 +88,7 @@ public final class Twin {
         for (String source : SOURCES) {
             command.add(extract(source, folder).toString());
         }
-        Files.writeString(folder.resolve("plan.h"), plan(ours.rows(), pace));
+        Files.writeString(folder.resolve("plan.h"), plan.header(pace, pairing, site.order()));
         command.addAll(options.compilerFlags());
         if (tool.run(command, Map.of(), program, PATIENCE).orElse(1) != 0 || !Files.exists(program)) {
             throw new IOException(
@@ -93,52 +98,62 @@ public final class Twin {
         return program;
     }
 
-    private Results launch(Results ours, Path program, Path folder, Tool tool) throws IOException {
+    private List<Source> launchAll(Results ours, Plan plan, Path program, Tool tool) throws IOException {
         tool.run(List.of(options.launcher(), "--version"), Map.of(), program, PATIENCE);
         String version = tool.output()
                 .lines()
                 .filter(line -> line.matches(".*Open ?(MPI|RTE).*"))
+                .map(line -> "Open MPI " + line.replaceAll(".* |[^\\w.]", ""))
                 .findFirst()
                 .orElse("");
-        NativeLaunch launch = version.isEmpty()
-                ? NativeLaunch.generic(ours.pes())
-                : NativeLaunch.openMpi(hosts, ours.transport(), System.getenv());
         if (version.isEmpty()) {
             out.println(options.launcher()
                     + " is not Open MPI's: give it the hosts and the transport with --oshrun-flags.");
         }
-        Map<String, String> environment = new LinkedHashMap<>(launch.environment());
-        String settings =
-                environment.entrySet().stream().map(entry -> entry + " ").collect(Collectors.joining());
-        // Open MPI asks root to confirm; whoever runs our job as root has made that choice.
-        environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
-        environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
-        List<String> command = new ArrayList<>(List.of(options.launcher()));
-        command.addAll(launch.arguments());
-        command.addAll(options.launcherFlags());
-        String shown = settings + String.join(" ", command);
-        out.println("Running it: " + shown);
-        out.flush();
-
-        command.add(program.toString());
-        Results theirs = runPlan(planned(ours.rows()), command, environment, folder, tool);
-        Map<String, String> facts = new LinkedHashMap<>();
-        // Open MPI gives only its web address as its name.
-        String implementation = version.isEmpty()
-                ? theirs.implementation()
-                : theirs.implementation()
-                        .replaceFirst("https?://\\S+", "Open MPI " + version.replaceAll(".* |[^\\w.]", ""));
-        facts.put("command", shown);
-        return new Results(
-                implementation, theirs.pes(), launch.transport(), facts, theirs.rows(), skipped(ours, theirs));
+        List<NativeLaunch> launches = version.isEmpty()
+                ? List.of(NativeLaunch.generic(ours.pes()))
+                : NativeLaunch.openMpi(site, ours.transport(), System.getenv(), options.launcherFlags());
+        Map<String, Fastest> columns = new LinkedHashMap<>();
+        for (NativeLaunch launch : launches) {
+            List<String> command = new ArrayList<>(List.of(options.launcher()));
+            command.addAll(launch.arguments());
+            command.addAll(options.launcherFlags());
+            String shown = launch.environment().entrySet().stream()
+                            .map(entry -> entry + " ")
+                            .collect(Collectors.joining())
+                    + String.join(" ", command);
+            out.println(("Running it " + launch.variant()).strip() + ": " + shown);
+            out.flush();
+            command.add(program.toString());
+            Map<String, String> environment = new LinkedHashMap<>(launch.environment());
+            // Open MPI asks root to confirm; whoever runs our job as root has made that choice.
+            environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
+            environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+            List<Results> runs = new ArrayList<>();
+            try {
+                while (runs.size() < passes) {
+                    runs.add(runPlan(plan.rows, command, environment, program.resolveSibling("results.json"), tool));
+                }
+            } catch (IOException e) {
+                if (columns.isEmpty()) {
+                    throw e;
+                }
+                out.println("Leaving out " + launch.label() + ", " + launch.variant() + ": " + e.getMessage());
+                continue;
+            }
+            columns.computeIfAbsent(launch.label(), _ -> new Fastest(launch.transport(), version))
+                    .add(launch.variant(), shown, runs);
+        }
+        return columns.entrySet().stream()
+                .map(column -> new Source(column.getKey(), column.getValue().results(ours)))
+                .toList();
     }
 
     /** Runs the twin. Where the library crashes, hangs or gives wrong data, it starts again at the next routine. */
     private Results runPlan(
-            List<ResultRow> plan, List<String> command, Map<String, String> environment, Path folder, Tool tool)
+            List<ResultRow> plan, List<String> command, Map<String, String> environment, Path file, Tool tool)
             throws IOException {
-        Path file = folder.resolve("results.json");
-        Path marker = folder.resolve("results.json.row");
+        Path marker = Path.of(file + ".row");
         List<ResultRow> rows = new ArrayList<>();
         Set<Skipped> failed = new LinkedHashSet<>();
         int failures = 0;
@@ -177,58 +192,6 @@ public final class Twin {
                         row.category(), row.routine(), plan.get(first++).method(), reason));
             }
         }
-    }
-
-    private static String name(ResultRow row) {
-        return row.routine() + " " + row.method();
-    }
-
-    /** Returns the rows that were sampled in batches; the twin has none of the others. */
-    private static List<ResultRow> planned(List<ResultRow> rows) {
-        return rows.stream().filter(row -> row.batch() > 0).toList();
-    }
-
-    private static List<Skipped> skipped(Results ours, Results theirs) {
-        Set<String> tried = new HashSet<>();
-        theirs.rows().forEach(row -> tried.add(name(row)));
-        theirs.skipped().forEach(one -> tried.add(one.routine() + " " + one.method()));
-        List<Skipped> skipped = new ArrayList<>(theirs.skipped());
-        for (ResultRow row : ours.rows()) {
-            if (tried.add(name(row))) {
-                skipped.add(
-                        new Skipped(row.category(), row.routine(), row.method(), "not in the C twin for this library"));
-            }
-        }
-        return skipped;
-    }
-
-    /** Returns the C text that tells the twin our rows, each with the batch that we used, and how long to sample. */
-    static String plan(List<ResultRow> rows, Pace pace) {
-        StringBuilder text = new StringBuilder();
-        text.append("#define WARM_UP_NS " + pace.warmUpNs() + "\n#define SAMPLING_NS " + pace.samplingNs() + "\n");
-        text.append(
-                "#define FEWEST_SAMPLES " + pace.fewestSamples() + "\n#define EXACT_SAMPLES " + pace.samples() + "\n");
-        text.append("static const struct row plan[] = {\n");
-        for (ResultRow row : planned(rows)) {
-            CType type = Stream.of(CType.values())
-                    .filter(one -> one.label().equals(row.type()))
-                    .findFirst()
-                    .orElse(CType.LONG);
-            text.append(String.format(
-                    Locale.ROOT,
-                    "{\"%s\", \"%s\", \"%s\", \"%s\", AS_%s, %d, %d, %d, %d, %d},\n",
-                    row.category(),
-                    row.routine(),
-                    row.type(),
-                    row.method(),
-                    type.lanes() == 1 ? type.storage().name() : "PAIR",
-                    type.isUnsigned() ? 1 : 0,
-                    type.width(),
-                    row.bytes(),
-                    row.stride(),
-                    row.batch()));
-        }
-        return text.append("{0}};\n").toString();
     }
 
     private static Path extract(String name, Path folder) throws IOException {

@@ -1,6 +1,6 @@
 "use strict";
 (() => {
-  const { labels, sweeps } = JSON.parse(document.getElementById("plot-data").textContent);
+  const { labels, sweeps, scaling } = JSON.parse(document.getElementById("plot-data").textContent);
   const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
   const PANELS = 3;
 
@@ -70,6 +70,20 @@
     const batched = size.cells.some(cell => cell?.batch > 1 && cell.percentiles.length > 0);
     const title = `Percentiles${batched ? " of batch means" : ""}${size.bytes > 0 ? `, ${bytes(size.bytes)}` : ""}`;
     return chart(parent, title, x, curves, time);
+  }
+
+  function scalingChart(curve) {
+    const points = curve.points.toSorted((a, b) => a.pes - b.pes);
+    const x = {
+      name: "PEs",
+      values: points.map(point => Math.log2(point.pes)),
+      format: value => (value == null ? "" : `${Math.round(2 ** value)}`),
+      axis: { incrs: [1, 2, 4] },
+    };
+    const curves = labels.map((_, source) => points.map(point => positive(point.ns[source])));
+    const section = document.getElementById("scaling");
+    section.hidden = false;
+    chart(section.querySelector(".charts"), curve.name, x, curves, time);
   }
 
   function element(parent, name, properties = {}) {
@@ -143,4 +157,5 @@
     }
   };
   featured().forEach(panel);
+  scaling.filter(curve => curve.points.length > 1).forEach(scalingChart);
 })();

@@ -1,13 +1,14 @@
 /* Atomics on 32-bit and 64-bit integers. */
 #include "twin.h"
 
+#include <string.h>
+
 #define START 6
 #define OPERAND 3
 #define RANDOM_CALLS 256
 
 /* Call i goes to element i & index_mask of pes[i & pe_mask]. */
 static int index_mask, pe_mask, pes[RANDOM_CALLS];
-static int callers;
 
 #define CELL(type) ((type *) dest + (i & index_mask))
 #define OLD(type) ((type *) source + (i & index_mask))
@@ -77,16 +78,16 @@ static int random_pe(int caller, int i) {
     return (int) (((bits ^ bits >> 31) * 0xBF58476D1CE4E5B9u >> 33) % (uint64_t) n_pes);
 }
 
-static long value_after(long hits) {
-    if (hits == 0) return START;
+static long value_after(long start, long hits) {
+    if (hits == 0) return start;
     switch (atomic->effect) {
     case SETS: return OPERAND;
-    case INCREMENTS: return START + hits;
-    case ADDS: return START + hits * OPERAND;
-    case ANDS: return START & OPERAND;
-    case ORS: return START | OPERAND;
-    case XORS: return hits % 2 ? START ^ OPERAND : START;
-    default: return START;
+    case INCREMENTS: return start + hits;
+    case ADDS: return start + hits * OPERAND;
+    case ANDS: return start & OPERAND;
+    case ORS: return start | OPERAND;
+    case XORS: return hits % 2 ? start ^ OPERAND : start;
+    default: return start;
     }
 }
 
@@ -102,10 +103,32 @@ static void verify(long calls) {
         }
     } else if (method_is("contended")) {
         hits = this_pe == n_pes - 1 ? calls * n_pes : 0;
-    } else if (partner >= 0 && partner < callers) {
+    } else if (method_is("latency") ? partner == lead : is_sender(partner)) {
         hits = calls / cells();
     }
-    for (int cell = 0; cell < cells(); cell++) check_element(dest, (size_t) cell, value_after(hits));
+    for (int cell = 0; cell < cells(); cell++) check_element(dest, (size_t) cell, value_after(START, hits));
+}
+
+/* The lead makes one call on a fresh value. A compare-swap does not expect that one, and must leave it. */
+static void audit(int round) {
+    long value = 42 + round;
+    /* The timed call writes what it expects, so it cannot show that a compare-swap ever writes. */
+    bool swaps = routine_is("shmem_atomic_compare_swap") && round % 2 == 0;
+    set_element(dest, 0, value);
+    shmem_barrier_all();
+    if (this_pe == lead) {
+        if (!swaps) call_untimed(1);
+        else if (row->storage == AS_LONG) sink = shmem_long_atomic_compare_swap((long *) dest, value, value + 1, pes[0]);
+        else sink = shmem_int_atomic_compare_swap((int *) dest, (int) value, (int) value + 1, pes[0]);
+        shmem_quiet();
+        if (strstr(row->routine, "_nbi")) check_element(source, 0, value);
+        else if (!atomic->needs_quiet) expect(value, sink, "the old value");
+    }
+    shmem_sync_all();
+    bool target = method_is("random_pe") ? random_pe(lead, 0) == this_pe
+                  : method_is("contended") ? this_pe == n_pes - 1
+                                           : partner == lead;
+    if (target) check_element(dest, 0, swaps ? value + 1 : value_after(value, 1));
 }
 
 bool prepare_atomic(struct trial *trial) {
@@ -117,20 +140,19 @@ bool prepare_atomic(struct trial *trial) {
 #endif
     index_mask = pe_mask = 0;
     pes[0] = partner;
+    trial->calling = true;
     if (method_is("latency")) {
-        callers = 1;
+        trial->calling = this_pe == lead;
         then = atomic->needs_quiet ? QUIET : NOTHING;
     } else if (method_is("contended")) {
-        callers = n_pes;
         pes[0] = n_pes - 1;
         trial->before = shmem_barrier_all;
         then = atomic->needs_quiet ? QUIET : NOTHING;
     } else if (method_is("rate") || method_is("distinct")) {
-        callers = n_pes / 2;
+        trial->calling = is_sender(this_pe);
         index_mask = -1;
         *(method_is("rate") ? &trial->finish : &trial->after) = shmem_quiet;
     } else if (method_is("random_pe")) {
-        callers = n_pes;
         pe_mask = RANDOM_CALLS - 1;
         for (int i = 0; i < RANDOM_CALLS; i++) pes[i] = random_pe(this_pe, i);
         bool quiet = routine_is("shmem_atomic_add") || routine_is("shmem_atomic_compare_swap") ||
@@ -144,8 +166,9 @@ bool prepare_atomic(struct trial *trial) {
     if (!allocate(size, size)) return false;
     for (int cell = 0; cell < cells(); cell++) set_element(dest, (size_t) cell, START);
     trial->loop = row->storage == AS_INT ? atomic->on_int : atomic->on_long;
-    trial->calling = this_pe < callers;
     trial->combine = method_is("rate") ? SUMMED_RATE : MEAN;
     trial->verify = verify;
+    trial->audit = audit;
+    trial->audit_rounds = 8;
     return true;
 }

@@ -1,7 +1,10 @@
 /* Collectives on all PEs, in the active-set forms, which OpenSHMEM 1.4 and 1.5 both have. */
+#define _POSIX_C_SOURCE 200809L
+
 #include "twin.h"
 
 #include <limits.h>
+#include <time.h>
 
 /* Calls take turns at work arrays, as a PE may enter the next collective while another is still in the last. */
 #define TURNS 2
@@ -49,8 +52,24 @@ static const struct {
 
 static enum op op;
 
+/* Counts the times that the source was written anew. */
+static int changes;
+
 static long operand(int pe, size_t element) {
-    return (element + 1) % (size_t) n_pes == (size_t) pe ? 3 + 2 * (long) (element % 7) : 1;
+    size_t place = (element + 1) % (size_t) n_pes;
+    if (place == (size_t) pe) return 3 + 2 * (long) ((element + (size_t) changes) % 7);
+    return (place + 1) % (size_t) n_pes == (size_t) pe ? 1 - changes % 2 : 1;
+}
+
+static void refill(void) {
+    changes++;
+    if (op == OPS) fill_source(changes);
+    for (size_t element = 0; op != OPS && element < count; element++) set_element(source, element, operand(this_pe, element));
+}
+
+static void refill_and_meet(void) {
+    refill();
+    shmem_barrier_all();
 }
 
 static long apply(long left, long right) {
@@ -90,14 +109,14 @@ static void verify_moved(long calls) {
     (void) calls;
     size_t bytes = row->bytes, gap = row->width * row->stride;
     if (routine_is("shmem_broadcast")) {
-        if (this_pe != 0) check_payload(0, 0, 0, bytes);
+        if (this_pe != 0) check_payload(0, changes * n_pes, 0, bytes);
     } else if (stride) {
         for (size_t element = 0; element < count * (size_t) n_pes; element++) {
-            check_payload(element * gap, (int) (element / count), ((size_t) this_pe * count + element % count) * gap, row->width);
+            check_payload(element * gap, (int) (element / count) + changes * n_pes, ((size_t) this_pe * count + element % count) * gap, row->width);
         }
     } else {
         size_t from = routine_is("shmem_alltoall") ? (size_t) this_pe * bytes : 0;
-        for (int pe = 0; pe < n_pes; pe++) check_payload((size_t) pe * bytes, pe, from, bytes);
+        for (int pe = 0; pe < n_pes; pe++) check_payload((size_t) pe * bytes, pe + changes * n_pes, from, bytes);
     }
 }
 
@@ -114,8 +133,28 @@ static bool prepare_moving(struct trial *trial) {
     return allocate(stride || routine_is("shmem_alltoall") ? all : row->bytes, routine_is("shmem_broadcast") ? row->bytes : all);
 }
 
+/* The active-set calls may write a destination as soon as any PE has entered, so a barrier parts the rounds. */
+static void audit_data(int round) {
+    (void) round;
+    refill_and_meet();
+    call_untimed(1);
+    (op == OPS ? verify_moved : verify_reduction)(0);
+}
+
+/* One PE comes late, and the others must then find what it wrote before it came. */
+static void audit_meeting(int round) {
+    int late = round % n_pes;
+    if (this_pe == late) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        *(volatile long *) dest = round;
+    }
+    call_untimed(1);
+    expect(round, shmem_long_g((long *) dest, late), "the stamp of the PE that came last");
+}
+
 bool prepare_collective(struct trial *trial) {
-    if (!method_is("latency") && !method_is("separated")) return false;
+    if (!method_is("latency") && !method_is("separated") && !method_is("last_pe")) return false;
+    changes = 0;
     if (syncs == NULL && (syncs = shmem_malloc(TURNS * SHMEM_SYNC_SIZE * sizeof *syncs)) == NULL) return false;
     struct trial made = {.calling = true, .combine = FIRST};
     made.loop = routine_is("shmem_barrier_all") ? barrier_all
@@ -123,6 +162,13 @@ bool prepare_collective(struct trial *trial) {
                 : routine_is("shmem_barrier")   ? barrier
                                                 : NULL;
     if (made.loop == NULL && !prepare_reduction(&made) && !prepare_moving(&made)) return false;
+    if (!made.verify && !allocate(sizeof(long), sizeof(long))) return false;
+    made.audit = made.verify ? audit_data : audit_meeting;
+    made.audit_rounds = made.verify ? audit_rounds() / 2 : 8;
+    if (method_is("last_pe")) {
+        made.before = refill_and_meet;
+        made.combine = SLOWEST;
+    }
     for (int i = 0; i < TURNS * SHMEM_SYNC_SIZE; i++) syncs[i] = SHMEM_SYNC_VALUE;
     if (method_is("separated")) {
         made.before = shmem_barrier_all;

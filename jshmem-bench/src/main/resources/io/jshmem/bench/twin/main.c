@@ -16,7 +16,7 @@
 #define WARM_UP_ROUND_NS 1000000.0
 
 const struct row *row;
-int this_pe, n_pes, partner;
+int this_pe, n_pes, lead = LEAD, partner, successor;
 enum then then;
 char *source, *dest;
 volatile long sink;
@@ -27,6 +27,9 @@ static double *seen;
 
 /* Where a PE shows PE 0 a part of its samples. */
 static double *chunk;
+
+static const struct trial *running;
+static size_t source_size;
 
 static void fail(const char *what) {
     fprintf(stderr, "twin: PE %d: %s\n", this_pe, what);
@@ -41,6 +44,21 @@ bool routine_is(const char *name) {
 
 bool method_is(const char *name) {
     return strcmp(row->method, name) == 0;
+}
+
+bool is_sender(int pe) {
+    return pe >= 0 && senders[pe];
+}
+
+void call_untimed(int calls) {
+    if (!running->calling) return;
+    running->loop(calls);
+    if (running->finish) running->finish();
+    if (running->after) running->after();
+}
+
+int audit_rounds(void) {
+    return row->bytes <= 65536 ? 16 : 4;
 }
 
 void expect(long expected, long actual, const char *what) {
@@ -61,11 +79,16 @@ void check_payload(size_t at, int pe, size_t from, size_t bytes) {
     }
 }
 
+void fill_source(int turn) {
+    for (size_t at = 0; at < source_size; at++) source[at] = payload(this_pe + turn * n_pes, at);
+}
+
 bool allocate(size_t source_bytes, size_t dest_bytes) {
     source = shmem_align(PAGE, source_bytes);
     dest = shmem_align(PAGE, dest_bytes);
     if (source == NULL || dest == NULL) return false;
-    for (size_t at = 0; at < source_bytes; at++) source[at] = payload(this_pe, at);
+    source_size = source_bytes;
+    fill_source(0);
     memset(dest, 0, dest_bytes);
     return true;
 }
@@ -138,18 +161,27 @@ static double percentile(const double *sorted, long count, double percent) {
     return sorted[clamp(percent / 100 * count + 0.999999, 1, count) - 1];
 }
 
+/* At least one sample must lie beyond it. */
+static bool has_percentile(long samples, double percent) {
+    double beyond = (percent < 50 ? percent : 100 - percent) / 100;
+    return beyond == 0 || samples * beyond > 0.9999;
+}
+
 static void write_row(FILE *file, double mean_ns, long each, double *call_ns, long samples, double divisor) {
     static const double percents[] = {0, 25, 50, 75, 90, 95, 99, 99.9, 100};
     static bool first = true;
-    for (long sample = 0; sample < samples; sample++) call_ns[sample] /= divisor;
+    for (long sample = 0; sample < samples; sample++) call_ns[sample] = call_ns[sample] < 0 ? 0 : call_ns[sample] / divisor;
     qsort(call_ns, (size_t) samples, sizeof *call_ns, ascending);
     fprintf(file,
             "%s\n{\"category\": \"%s\", \"routine\": \"%s\", \"type\": \"%s\", \"method\": \"%s\", \"bytes\": %zu,"
-            " \"stride\": %zu, \"batch\": %d, \"samples\": %ld, \"mean_ns\": %.3f, \"p50_ns\": %.3f,"
-            " \"p99_ns\": %.3f, \"max_ns\": %.3f, \"percentiles\": [",
+            " \"stride\": %zu, \"batch\": %d, \"samples\": %ld, \"mean_ns\": %.3f, \"max_ns\": %.3f",
             first ? "" : ",", row->category, row->routine, row->type, row->method, row->bytes, row->stride, row->batch,
-            each, mean_ns, percentile(call_ns, samples, 50), percentile(call_ns, samples, 99), call_ns[samples - 1]);
+            each, mean_ns, call_ns[samples - 1]);
+    if (has_percentile(each, 50)) fprintf(file, ", \"p50_ns\": %.3f", percentile(call_ns, samples, 50));
+    if (has_percentile(each, 99)) fprintf(file, ", \"p99_ns\": %.3f", percentile(call_ns, samples, 99));
+    fputs(", \"percentiles\": [", file);
     for (size_t i = 0; i < sizeof percents / sizeof *percents; i++) {
+        if (!has_percentile(each, percents[i])) continue;
         fprintf(file, "%s[%g, %.3f]", i ? ", " : "", percents[i], percentile(call_ns, samples, percents[i]));
     }
     fputs("]}", file);
@@ -157,12 +189,13 @@ static void write_row(FILE *file, double mean_ns, long each, double *call_ns, lo
     first = false;
 }
 
-/* Appends the samples of the other calling PEs, which seen marks, to PE 0's. Returns how many it then has. */
+/* Gathers on PE 0 the samples of the PEs that seen marks. Returns how many it then has. */
 static long pool(double *call_ns, long samples) {
-    long count = samples;
+    /* PE 0's own lie first, and are overwritten if they do not count. */
+    long count = seen[0] > 0 ? samples : 0;
     for (long from = 0; from < samples; from += POOL_CHUNK) {
         size_t length = (size_t) clamp((double) (samples - from), 1, POOL_CHUNK);
-        memcpy(chunk, call_ns + from, length * sizeof *chunk);
+        if (this_pe != 0) memcpy(chunk, call_ns + from, length * sizeof *chunk);
         shmem_barrier_all();
         for (int pe = 1; this_pe == 0 && pe < n_pes; pe++) {
             if (seen[pe] > 0) {
@@ -188,27 +221,34 @@ static void measure(const struct trial *trial, FILE *file) {
         samples = clamp(WARM_UP_ROUND_NS / sample_ns, 1, 8 * samples);
     }
     samples = EXACT_SAMPLES ? EXACT_SAMPLES : clamp(SAMPLING_NS / sample_ns, FEWEST_SAMPLES, MOST_SAMPLES);
-    bool pooled = trial->combine != FIRST;
+    int first_pe = trial->paired ? lead : 0;
+    bool pooled = trial->combine != FIRST || first_pe != 0;
     double *call_ns = malloc((size_t) samples * (size_t) (pooled && this_pe == 0 ? n_pes : 1) * sizeof *call_ns);
     if (call_ns == NULL) fail("no memory for the samples");
     for (long sample = 0; sample < samples; sample++) call_ns[sample] = -1;
     run_round(trial, samples, call_ns);
     if (trial->verify) trial->verify((taken + samples) * row->batch);
+    running = trial;
+    for (int round = 1; round <= trial->audit_rounds; round++) {
+        shmem_barrier_all();
+        trial->audit(round);
+    }
 
-    double own = 0, sum = 0, rate = 0, callers = 0;
+    double own = 0, sum = 0, rate = 0, slowest = 0, callers = 0;
     for (long sample = 0; sample < samples; sample++) own += call_ns[sample] / samples;
-    share(own);
+    share(trial->combine != FIRST || this_pe == first_pe ? own : -1);
     for (int pe = 0; pe < n_pes; pe++) {
         if (seen[pe] > 0) {
             callers++;
             sum += seen[pe];
             rate += 1 / seen[pe];
+            slowest = seen[pe] > slowest ? seen[pe] : slowest;
         }
     }
     long count = pooled ? pool(call_ns, samples) : samples;
     if (this_pe == 0) {
-        double mean_ns = !pooled || callers == 0 ? own : trial->combine == MEAN ? sum / callers : 1 / rate;
-        write_row(file, mean_ns, samples, call_ns, count, trial->combine == SUMMED_RATE && callers > 0 ? callers : 1);
+        double mean_ns = callers == 0 ? 0 : trial->combine == SUMMED_RATE ? 1 / rate : trial->combine == MEAN ? sum / callers : slowest;
+        write_row(file, mean_ns, samples, call_ns, count > 0 ? count : samples, trial->combine == SUMMED_RATE && callers > 0 ? callers : 1);
     }
     free(call_ns);
 }
@@ -249,8 +289,9 @@ int main(int argc, char **argv) {
     shmem_init();
     this_pe = shmem_my_pe();
     n_pes = shmem_n_pes();
-    int upper = (n_pes + 1) / 2;
-    partner = this_pe >= upper ? this_pe - upper : this_pe < n_pes / 2 ? this_pe + upper : -1;
+    if (n_pes != PES) fail("the launcher has started another number of PEs than jshmem had");
+    partner = partners[this_pe];
+    successor = successors[this_pe];
     shown = shmem_malloc((size_t) n_pes * sizeof *shown);
     seen = malloc((size_t) n_pes * sizeof *seen);
     chunk = shmem_malloc(POOL_CHUNK * sizeof *chunk);

@@ -18,6 +18,19 @@ LOOP(set_locks, shmem_set_lock(LOCK(i)))
 LOOP(test_locks, sum += shmem_test_lock(LOCK(i)))
 LOOP(clear_locks, shmem_clear_lock(LOCK(i)))
 LOOP(take_turns, shmem_set_lock(LOCK(0)); shmem_long_p(WORD, shmem_long_g(WORD, 0) + 1, 0); shmem_clear_lock(LOCK(0)))
+/* The holder tells the next PE to ask for the lock, so it changes hands every time. */
+LOOP(take_in_turn, shmem_long_wait_until(WORD + 1, SHMEM_CMP_GE, turn + (this_pe != 0)); shmem_set_lock(LOCK(0));
+     shmem_long_p(WORD + 1, ++turn, successor); shmem_long_p(WORD, shmem_long_g(WORD, 0) + 1, 0);
+     shmem_clear_lock(LOCK(0)))
+
+/* Lines lie over a page apart. Each holds the index of the next, so that a get cannot start before the last has ended. */
+#define LINES 32
+#define GAP 528
+#define NEXT(line) (((line) + 1) % LINES * GAP)
+
+LOOP(get_lines, turn = shmem_long_g(WORD + turn, partner))
+LOOP(put_lines, shmem_long_p(WORD + i * GAP, 42, partner); shmem_quiet())
+LOOP(add_lines, sum += shmem_long_atomic_fetch_add(WORD + i * GAP, 1, partner))
 
 LOOP(nothing, (void) 0)
 LOOP(put_word, shmem_long_p(WORD, 7, partner))
@@ -48,7 +61,7 @@ static void drop_block(void) {
 }
 
 static void verify_ping_pong(long calls) {
-    expect(this_pe == 0 || partner == 0 ? calls : 0, *WORD, "the last turn");
+    expect(this_pe == lead || partner == lead ? calls : 0, *WORD, "the last turn");
 }
 
 static void verify_turns(long calls) {
@@ -57,18 +70,69 @@ static void verify_turns(long calls) {
 
 static void verify_word(long calls) {
     (void) calls;
-    expect(partner == 0 ? 7 : 0, *WORD, "the word");
+    expect(partner == lead ? 7 : 0, *WORD, "the word");
 }
 
 static void verify_context(long calls) {
-    if (partner != 0) return;
-    if (routine_is("shmem_put")) check_payload(0, 0, 0, sizeof(long));
+    if (partner != lead) return;
+    if (routine_is("shmem_put")) check_payload(0, lead, 0, sizeof(long));
     else expect(calls, *WORD, "the counter");
 }
 
+static void write_lines(void) {
+    shmem_barrier_all();
+    for (long line = 0; line < LINES; line++) ((volatile long *) dest)[line * GAP] = NEXT(line);
+    shmem_barrier_all();
+}
+
+static void verify_lines(long calls) {
+    (void) calls;
+    for (long line = 0; partner == lead && line < LINES; line++) {
+        long written = routine_is("shmem_g") ? NEXT(line) : NEXT(line) + 1;
+        expect(routine_is("shmem_p") ? 42 : written, WORD[line * GAP], "a line");
+    }
+}
+
+/* A put may arrive with no quiet by the time that anyone looks. A nonblocking get is looked at here, at once. */
+static void audit_quiet(int round) {
+    *WORD = round;
+    shmem_barrier_all();
+    if (this_pe == lead) {
+        shmem_getmem_nbi(source, dest, sizeof(long), partner);
+        shmem_quiet();
+        expect(round, *(volatile long *) source, "what a nonblocking get has brought by the quiet");
+        shmem_long_p(WORD, -round, partner);
+        shmem_quiet();
+    }
+    shmem_sync_all();
+    expect(partner == lead ? -round : round, *WORD, "what a put has brought by the quiet");
+}
+
+/* Each block is dirtied, and the next takes its place. Fresh memory would be zero anyway. */
+static void audit_calloc(int round) {
+    calloc_block(1);
+    expect(1, block != NULL, "the success of an allocation");
+    for (size_t at = 0; at < row->bytes; at++) {
+        expect(0, ((char *) block)[at], "a byte of a new block");
+        ((char *) block)[at] = (char) round;
+    }
+    free_block(1);
+}
+
+static bool prepare_lines(struct trial *trial) {
+    turn = 0;
+    trial->loop = this_pe != lead ? nothing : routine_is("shmem_g") ? get_lines : routine_is("shmem_p") ? put_lines : add_lines;
+    trial->before = write_lines;
+    trial->verify = verify_lines;
+    trial->calling = trial->paired = true;
+    return allocate(sizeof(long), LINES * GAP * sizeof(long));
+}
+
 static bool prepare_lock(struct trial *trial) {
-    if (method_is("contended") && routine_is("shmem_set_lock")) {
+    if ((method_is("contended") || method_is("handover")) && routine_is("shmem_set_lock")) {
         *trial = (struct trial){.loop = take_turns, .verify = verify_turns, .calling = true, .combine = MEAN};
+        if (method_is("handover")) trial->loop = take_in_turn;
+        turn = 0;
         trial->before = shmem_barrier_all;
         return allocate(LOCK_BYTES, 2 * LOCK_BYTES);
     }
@@ -94,6 +158,8 @@ static bool prepare_heap(struct trial *trial) {
     } else {
         trial->loop = routine_is("shmem_malloc") ? malloc_block : routine_is("shmem_calloc") ? calloc_block : align_block;
         trial->after = drop_block;
+        trial->audit = audit_calloc;
+        trial->audit_rounds = routine_is("shmem_calloc") ? 2 : 0;
     }
     return true;
 }
@@ -107,14 +173,18 @@ static bool prepare_context(struct trial *trial) {
     context = method_is("private_ctx") ? private_context : SHMEM_CTX_DEFAULT;
     trial->loop = routine_is("shmem_put") ? context_put : context_fetch_add;
     trial->verify = verify_context;
+    trial->calling = this_pe == lead;
+    trial->paired = true;
     return allocate(sizeof(long), sizeof(long));
 }
 
 bool prepare_other(struct trial *trial) {
+    if (method_is("written_line")) return prepare_lines(trial);
     if (routine_is("shmem_wait_until") && method_is("pingpong")) {
         turn = 0;
-        trial->loop = this_pe == 0 ? ping : pong;
-        trial->calling = this_pe == 0 || partner == 0;
+        trial->loop = this_pe == lead ? ping : pong;
+        trial->calling = this_pe == lead || partner == lead;
+        trial->paired = true;
         trial->verify = verify_ping_pong;
         return allocate(sizeof(long), sizeof(long));
     }
@@ -125,6 +195,10 @@ bool prepare_other(struct trial *trial) {
             trial->loop = put_word;
             trial->finish = shmem_quiet;
             trial->verify = verify_word;
+            trial->calling = this_pe == lead;
+            trial->paired = true;
+            trial->audit = audit_quiet;
+            trial->audit_rounds = then == QUIET ? 16 : 0;
         }
         return allocate(sizeof(long), sizeof(long));
     }

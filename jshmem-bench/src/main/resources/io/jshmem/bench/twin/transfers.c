@@ -44,7 +44,7 @@ static void (*with_signal(void))(int) {
     if (!routine_is("shmem_put_signal") && !routine_is("shmem_put_signal_nbi")) return NULL;
     if (flag == NULL && (flag = shmem_malloc(sizeof *flag)) == NULL) return NULL;
     *flag = turn = 0;
-    if (method_is("pingpong")) return this_pe == 0 ? signal_ping : signal_pong;
+    if (method_is("pingpong")) return this_pe == lead ? signal_ping : signal_pong;
     return routine_is("shmem_put_signal") ? put_signal : put_signal_nbi;
 }
 #else
@@ -59,30 +59,47 @@ static size_t places(void) {
 
 static bool calls_here;
 
-static void verify(long calls) {
-    (void) calls;
+static void check(int turn) {
     if (!(reads ? calls_here : partner_calls)) return;
     if (routine_is("shmem_g")) {
-        then = NOTHING;
         gs[row->storage](1);
-        expect(VALUE, sink, "the answer");
+        expect(VALUE + turn, sink, "the answer");
     } else if (routine_is("shmem_p")) {
         for (size_t i = 0; i < places(); i++) check_element(dest, i, VALUE);
     } else if (stride) {
-        for (size_t at = 0; at < bytes * stride; at += row->width * stride) check_payload(at, partner, at, row->width);
+        for (size_t at = 0; at < bytes * stride; at += row->width * stride) {
+            check_payload(at, partner + turn * n_pes, at, row->width);
+        }
     } else {
-        check_payload(0, partner, 0, bytes * places());
+        check_payload(0, partner + turn * n_pes, 0, bytes * places());
     }
 }
 
+static void verify(long calls) {
+    (void) calls;
+    check(0);
+}
+
+static void audit(int round) {
+    fill_source(round);
+    if (routine_is("shmem_g")) set_element(source, 0, VALUE + round);
+    for (size_t i = 0; routine_is("shmem_p") && i < places(); i++) set_element(dest, i, 0);
+    shmem_barrier_all();
+    call_untimed((int) places());
+    /* Not a barrier, whose own quiet would hide one that does nothing. */
+    if (!reads) shmem_sync_all();
+    check(round);
+}
+
 static bool is_caller(int pe) {
-    if (method_is("rate")) return pe >= 0 && pe < n_pes / 2;
-    return pe == 0 || ((method_is("bibw") || method_is("pingpong")) && pe == (n_pes + 1) / 2);
+    if (method_is("rate")) return is_sender(pe);
+    bool answers = pe >= 0 && (pe == this_pe ? partner : this_pe) == lead;
+    return pe == lead || ((method_is("bibw") || method_is("pingpong")) && answers);
 }
 
 bool prepare_transfer(struct trial *trial) {
     bool windowed = method_is("bw") || method_is("bibw") || method_is("rate");
-    if (!windowed && !method_is("latency") && !method_is("fenced") && !method_is("pingpong")) return false;
+    if (!windowed && !method_is("latency") && !method_is("fenced") && !method_is("pingpong") && !method_is("unquieted")) return false;
     void (*loop)(int) = routine_is("shmem_put")       ? put
                         : routine_is("shmem_get")     ? get
                         : routine_is("shmem_put_nbi") ? put_nbi
@@ -110,6 +127,10 @@ bool prepare_transfer(struct trial *trial) {
     trial->finish = windowed || method_is("fenced") ? shmem_quiet : NULL;
     trial->calling = calls_here;
     trial->combine = method_is("rate") ? SUMMED_RATE : FIRST;
+    trial->after = method_is("unquieted") ? shmem_quiet : NULL;
+    trial->paired = true;
     trial->verify = verify;
+    trial->audit = audit;
+    trial->audit_rounds = windowed ? 2 : audit_rounds();
     return true;
 }

@@ -24,7 +24,7 @@ struct row {
 };
 
 /* Whose time a row gives. */
-enum combine { FIRST, MEAN, SUMMED_RATE };
+enum combine { FIRST, MEAN, SLOWEST, SUMMED_RATE };
 
 /* What follows each call, on the clock. */
 enum then { NOTHING, QUIET, FENCE };
@@ -35,13 +35,22 @@ struct trial {
     void (*before)(void), (*finish)(void), (*after)(void);
     /* Runs on every PE at the end, with the calls that each calling PE made. */
     void (*verify)(long calls);
+    /* One round of the untimed pass, on every PE after a barrier: calls on fresh data, each one checked. */
+    void (*audit)(int round);
+    int audit_rounds;
     bool calling;
+    /* Whether FIRST means the lead, and not PE 0. */
+    bool paired;
     enum combine combine;
 };
 
 /* The row now running, which the loops read. */
 extern const struct row *row;
-extern int this_pe, n_pes, partner;
+/* The lead makes the calls of the first pair. A PE with no partner has -1. */
+extern int this_pe, n_pes, lead, partner;
+
+/* The PE that stands where the one after this one stood in the Java job. */
+extern int successor;
 extern enum then then;
 extern char *source, *dest;
 extern volatile long sink;
@@ -60,6 +69,16 @@ extern volatile long sink;
 
 bool routine_is(const char *name);
 bool method_is(const char *name);
+bool is_sender(int pe);
+
+/* On a calling PE, makes so many untimed calls and what follows them in a sample. */
+void call_untimed(int calls);
+
+/* How many single calls of the row's size an untimed pass makes. */
+int audit_rounds(void);
+
+/* Writes the payload of this PE for a turn to the source. That of another is checked as the PE pe + turn * n_pes. */
+void fill_source(int turn);
 
 /* Allocates a source that holds this PE's payload and a zeroed dest. Collective; false if they do not fit. */
 bool allocate(size_t source_bytes, size_t dest_bytes);

@@ -66,7 +66,7 @@ class CompareCommandTest {
                 .isEqualTo("{\"label\":\"theirs\",\"type\":\"\",\"mean_ns\":20500.0,\"ratio\":2.0}");
         assertThat(result.get("unpaired")).hasSize(3);
         assertThat(output)
-                .containsPattern("shmem_put +long +latency +524288 +10,250 +20,500 +2.00x")
+                .containsPattern("shmem_put +long +latency +512 KiB +10.3 us +20.5 us +2.00x")
                 .contains("shmem_put: bw 1048576", "shmem_put: latency 262144, 1048576", "1 faster, 0 within 5%");
     }
 
@@ -138,6 +138,41 @@ class CompareCommandTest {
         assertThat(compare(now, text("b", Samples.OSU_BARRIER), "--fail-below", "0.1"))
                 .isOne();
         assertThat(compare(now, before, "--fail-below", "NaN")).isEqualTo(2);
+    }
+
+    @Test
+    void theGateFailsOnAMissingRowAndOnAnotherPeCountButNotOnAnExtraRow() throws IOException {
+        ResultRow small = put("long", "latency", 8, 10);
+        String one = run("one.json", 2, "shm", small);
+        String two = run("two.json", 2, "shm", small, put("long", "latency", 16, 10));
+        assertThat(compare(two, one, "--fail-below", "0.9")).isZero();
+        assertThat(compare(one, two, "--fail-below", "0.9")).isOne();
+        assertThat(output).contains("Missing: shmem_put (latency, 16 bytes) is in two.json, but not in one.json");
+        assertThat(compare(one, run("four.json", 4, "shm", small), "--fail-below", "0.9"))
+                .isOne();
+        assertThat(output).contains("one.json has 2 PEs, and four.json has 4");
+    }
+
+    @Test
+    void theGateAllowsForTheIntervals() throws IOException {
+        String before =
+                run("before.json", 2, "shm", put("long", "latency", 8, 8).withInterval(7, 8.5));
+        ResultRow now = put("long", "latency", 8, 12);
+        assertThat(compare(run("a.json", 2, "shm", now.withInterval(9, 13)), before, "--fail-below", "0.9"))
+                .isZero();
+        assertThat(compare(run("b.json", 2, "shm", now.withInterval(11, 13)), before, "--fail-below", "0.9"))
+                .isOne();
+    }
+
+    @Test
+    void runsOfOneLabelKeepTheirIntervals() throws IOException {
+        JsonNode value = json(
+                        run("a.json", 2, "shm", put("long", "latency", 8, 10).withInterval(9, 11)),
+                        run("b.json", 2, "shm", put("long", "latency", 8, 12).withInterval(10, 15)),
+                        "--label=new",
+                        "--label=new")
+                .at("/unpaired/0/values/0");
+        assertThat(value.toString()).contains("\"mean_ns\":11.0", "\"low_ns\":9.0", "\"high_ns\":15.0");
     }
 
     @Test

@@ -1,13 +1,20 @@
 package io.jshmem.bench.compare;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.bench.result.ResultFileException;
+import io.jshmem.bench.result.Results;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,7 +26,9 @@ class ImportTest {
     private final List<String> warnings = new ArrayList<>();
 
     private List<String> rows(String text) throws IOException {
-        return InputFile.parse("f", text, warnings::add).stream()
+        List<Results> runs = new ArrayList<>();
+        InputFile.read("f", new ByteArrayInputStream(text.getBytes(UTF_8)), warnings::add, runs::add);
+        return runs.stream()
                 .flatMap(run -> run.rows().stream())
                 .map(row ->
                         row.routine() + " " + row.type() + " " + row.method() + " " + row.bytes() + " " + row.meanNs())
@@ -32,7 +41,9 @@ class ImportTest {
                     Put                 | Latency (us)     | 8 0.07       | shmem_put latency 8 70.0
                     Get                 | Latency (us)     | 8 1.10       | shmem_get latency 8 1100.0
                     Get_nb              | Latency (us)     | 8 1.10       | shmem_get_nbi latency 8 1100.0
-                    Put Bandwidth       | Bandwidth (MB/s) | 1024 2048.00 | shmem_put bw 1024 500.0
+                    Put Bandwidth       | Bandwidth (MB/s) | 1024 2048.00 | shmem_put unquieted 1024 500.0
+                    Get Bandwidth       | Bandwidth (MB/s) | 1024 2048.00 | shmem_get bw 1024 500.0
+                    Put_nb Bandwidth    | Bandwidth (MB/s) | 1024 2048.00 | shmem_put_nbi latency 1024 500.0
                     Put Message Rate    | Messages/s       | 8 4000000.00 | shmem_put rate 8 250.0
                     Put_nb Message Rate | Messages/s       | 8 inf        | shmem_put_nbi rate 8 0.0
                     FCollect Latency    | Avg Latency(us)  | 4 0.50       | shmem_fcollect separated 4 500.0
@@ -57,11 +68,11 @@ class ImportTest {
     @ParameterizedTest
     @CsvSource({
         "shmem_putmem, bw, shmem_put fenced",
-        "shmem_iput, bw, shmem_iput long fenced",
+        "shmem_iput, bw, shmem_iput long fenced_unequal_strides",
         "shmem_get, bw, shmem_get long latency",
         "shmem_putmem_nbi, bw, shmem_put_nbi latency",
         "shmem_put, bibw, shmem_put long alternating",
-        "shmem_alltoallsmem, bw, shmem_alltoalls latency"
+        "shmem_alltoallsmem, bw, shmem_alltoalls latency_unequal_strides"
     })
     void aShmembenchSweepGivesItsTimedRegion(String benchmark, String type, String expected) throws IOException {
         assertThat(rows(Samples.shmembench(benchmark, type, 2, Samples.SHMEMBENCH_TABLE)))
@@ -86,12 +97,64 @@ class ImportTest {
                 text -> text.replace("\n", "\n3 total processes killed\n"),
                 text -> "Run of Tuesday\n" + text + "Segmentation fault\n139\n",
                 text -> text.replaceAll("(?m)^", "[1,0]<stdout>:"),
+                text -> text.replaceAll("(?m)^", "[0] "),
+                text -> text.replaceAll("(?m)^", " 0: "),
+                text -> text.replaceAll("(?m)^", "[prterun-a-47@1,0]<stdout>: "),
+                text -> text.replaceAll("(?m)^", "[job@1,0][a:47]<stdout>: "),
+                text -> text.replaceAll("(?m)^", "Sat Dec 26 09:00:00 2026[1,0]<stdout>:"),
+                text -> text.replaceAll("(?m)^", "node1: "),
+                text -> Pattern.compile("(?m)^")
+                        .matcher(text)
+                        .replaceAll(at -> "2026-12-26T09:00:" + at.start() + "Z "),
+                text -> text.replaceAll("(?m)^", "[0] ").replace("   ", "  [0]  "),
+                text -> text.replaceAll("(?m)^(.{5})", "[1,0]<stdout>:$1[1,1]<stderr>:4 1.00 late\n[1,0]<stdout>:"),
+                text -> "OSU OpenSHMEM Put Test\n" + text.replace("#", ""),
+                text -> text.toUpperCase(Locale.ROOT),
                 String::strip);
         for (String file : FILES) {
             for (UnaryOperator<String> change : changes) {
                 assertThat(rows(change.apply(file))).isEqualTo(rows(file));
             }
         }
+    }
+
+    @Test
+    void tablesAreKeptApartHoweverTheyAreTaggedOrInterleaved() throws IOException {
+        String get = Samples.OSU_PUT.replace("Put", "Get").replace("20.50", "99.00");
+        List<String> puts = Samples.OSU_PUT.lines().toList();
+        List<String> gets = get.lines().toList();
+        String interleaved = IntStream.range(0, puts.size())
+                .mapToObj(i -> "[1,0]<stdout>:" + puts.get(i) + "\n[2,0]<stdout>:" + gets.get(i) + "\n")
+                .collect(Collectors.joining());
+        for (String file : List.of(
+                Samples.OSU_PUT + get.replaceAll("(?m)^", "[0] "),
+                Samples.OSU_PUT + get.replace("#", ""),
+                interleaved)) {
+            assertThat(rows(file)).hasSize(6).isEqualTo(rows(Samples.OSU_PUT + get));
+        }
+    }
+
+    @Test
+    void aTableWithNoTitleOfItsOwnIsRefusedWhereverItStands() {
+        for (String file : FILES) {
+            String titleless = Samples.OSU_PUT.replaceFirst(".*\n", "");
+            for (String both : List.of(
+                    file + titleless,
+                    file + titleless.replaceFirst(".*\n", "").replace("262144", "4"),
+                    titleless + file,
+                    file + file.replaceFirst("(?s).*?\n(?=# Size|# Oper|# Avg|Message)", ""))) {
+                assertThatThrownBy(() -> rows(both), both).isInstanceOf(ResultFileException.class);
+            }
+        }
+    }
+
+    @Test
+    void aCommandLineTellsANonblockingGetFromItsBlockingNamesake() throws IOException {
+        String table = Samples.osu("Get", "Latency (us)", "8 1.10");
+        assertThat(rows("$ oshrun ./osu_oshm_get_nb heap\n" + table + "$ oshrun ./osu_oshm_get heap\n" + table))
+                .containsExactly("shmem_get_nbi latency 8 1100.0", "shmem_get latency 8 1100.0");
+        assertThatThrownBy(() -> rows("$ for t in osu_oshm_get osu_oshm_get_nb\n" + table + table))
+                .hasMessageContaining("one may be of get_nb");
     }
 
     @Test

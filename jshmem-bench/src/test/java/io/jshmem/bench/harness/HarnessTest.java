@@ -144,4 +144,23 @@ class HarnessTest {
         assertThat(IntStream.range(0, 4).map(pe -> Run.partnerOf(pe, 4))).containsExactly(2, 3, 0, 1);
         assertThat(Run.partnerOf(0, 1)).isEqualTo(-1);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''      | a a b b   | 0 | 2 3 0 1
+            ''      | a b a b   | 0 | 1 0 3 2
+            ''      | a a a b   | 0 | 3 -1 -1 0
+            between | a b b b c | 0 | 3 4 -1 0 1
+            within  | a b a b   | 0 | 2 3 0 1
+            within  | a b b     | 1 | -1 2 1
+            2,1     | a a a     | 2 | -1 2 1
+            """)
+    void pairsAreChosenByHost(String choice, String hosts, int lead, String partners) {
+        List<String> hostOfPe = List.of(hosts.split(" "));
+        Pairing pairing = Pairing.of(choice, hostOfPe);
+
+        assertThat(pairing.lead()).isEqualTo(lead);
+        assertThat(IntStream.range(0, hostOfPe.size()).map(pairing::partner).mapToObj(String::valueOf))
+                .containsExactly(partners.split(" "));
+    }
 }

@@ -2,9 +2,12 @@ package io.jshmem.bench.patterns;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.bench.result.ResultRow;
+import java.util.List;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
+import picocli.CommandLine;
 
 class TeamScalingTest {
     private static boolean flagged(int largest, IntToDoubleFunction ns) {
@@ -19,6 +22,18 @@ class TeamScalingTest {
     void quadraticGrowthIsFlaggedEvenBehindAFixedCost() {
         assertThat(flagged(16, n -> 1000.0 * n * n)).isTrue();
         assertThat(flagged(64, n -> 20_000 + 1000.0 * n * n)).isTrue();
+    }
+
+    @Test
+    void suchGrowthFailsTheRunOnlyOnRequest() {
+        List<ResultRow> rows =
+                List.of(ResultRow.of("", "", "", "reversed_8_pes", 0, 1).withNote("GROWS FASTER THAN n log n"));
+        assertThat(new TeamScalingBenchmarks().failures(rows)).isEmpty();
+        assertThat(CommandLine.populateCommand(new TeamScalingBenchmarks(), "--fail-on-growth")
+                        .failures(rows))
+                .singleElement()
+                .asString()
+                .contains("reversed_8_pes");
     }
 
     @Test

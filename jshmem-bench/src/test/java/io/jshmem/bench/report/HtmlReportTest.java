@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.bench.compare.Comparison;
 import io.jshmem.bench.compare.Source;
+import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.Skipped;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.Tag;
@@ -59,7 +61,33 @@ class HtmlReportTest {
         Document page = Jsoup.parse(page(source("ours", 10)));
         assertThat(page.select(".sortable tbody tr").eachText())
                 .containsExactly(
-                        "shmem_put long latency 8 10 10 20 30 100 800", "shmem_set_lock contended needs 2 PEs");
+                        "shmem_put long latency 8 B 10.0 ns 10.0 ns 20.0 ns 30.0 ns 100 800 MB/s",
+                        "shmem_set_lock contended needs 2 PEs");
+    }
+
+    @Test
+    void theHeatMapDarkensASlowHostsLinksAndKeepsItsNameAsText() throws IOException {
+        LinkMap links = new LinkMap(
+                List.of("a", "b", MARKUP),
+                List.of(List.of(0.0, 9.0, 9.0), List.of(9.0, 0.0, 9.0), List.of(9.0, 9.0, 0.0)),
+                List.of(List.of(0.0, 80.0, 10.0), List.of(80.0, 0.0, 10.0), List.of(80.0, 80.0, 0.0)));
+        Document page = Jsoup.parse(
+                page(new Source("ours", new Results("jshmem", 3, "udp", Map.of(), List.of(), List.of(), links))));
+        assertThat(page.select(".heat td.shade5").eachAttr("title"))
+                .containsExactly("a to " + MARKUP + ": 10.0 MB/s", "b to " + MARKUP + ": 10.0 MB/s");
+        assertThat(page.select(".warning").text()).startsWith("slow host " + MARKUP);
+        assertThat(page.select("img")).isEmpty();
+    }
+
+    @Test
+    @Tag("system")
+    void inABrowserRowsOfSeveralPeCountsMakeACurve() throws Exception {
+        List<ResultRow> rows = Stream.of(2, 4, 8)
+                .map(pes -> ResultRow.of("scaling", "shmem_sync", "", "on_" + pes + "_pes", 0, 100.0 * pes)
+                        .withFigure(ResultRow.TEAM_SIZE, pes))
+                .toList();
+        Document page = render(page(new Source("ours", new Results("jshmem", 8, "shm", Map.of(), rows, List.of()))));
+        assertThat(page.select("#scaling:not([hidden]) .u-title").eachText()).containsExactly("shmem_sync");
     }
 
     @Test
@@ -83,7 +111,7 @@ class HtmlReportTest {
         assertThat(page.select(".u-label").eachText()).contains(MARKUP);
         assertThat(page.select("img")).isEmpty();
         assertThat(page.select(".sortable tbody tr:not([hidden]) td:eq(4)").eachText())
-                .containsExactly("9", "10", "100");
+                .containsExactly("9.00 ns", "10.0 ns", "100 ns");
         assertThat(page.select("tr[hidden]")).hasSize(2);
     }
 

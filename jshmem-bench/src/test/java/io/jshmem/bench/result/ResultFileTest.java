@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,6 +62,63 @@ class ResultFileTest {
     }
 
     @Test
+    void intervalsMissingPercentilesAndTheMapOfLinksReadBackEqual() throws IOException {
+        Results results = new Results(
+                "jshmem",
+                2,
+                "udp",
+                Map.of(),
+                List.of(ResultRow.of("remote", "shmem_put", "long", Methods.LATENCY, 8, 9)
+                        .withInterval(8, 11)
+                        .withSpread(9, Double.NaN, 20, List.of())),
+                List.of(),
+                new LinkMap(
+                        List.of("a", "b"),
+                        List.of(List.of(0.0, 20e3), List.of(21e3, 0.0)),
+                        List.of(List.of(0.0, 1100.0), List.of(1000.5, 0.0))));
+        Path file = folder.resolve("run.json");
+        ResultJson.write(results, file);
+        assertThat(file).content().contains("\"low_ns\"", "\"high_ns\"").doesNotContain("p99_ns");
+        assertThat(ResultJson.read(file)).isEqualTo(results);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "shmem_malloc, 0",
+        "shmem_realloc, 0",
+        "shmem_free, 0",
+        "shmem_fence, 0",
+        "shmem_pe_quiet, 0",
+        "shmem_p, 2000"
+    })
+    void onlyCallsThatMoveDataHaveABandwidth(String routine, double megabytes) {
+        assertThat(ResultRow.of("", routine, "", Methods.LATENCY, 8, 4).megabytesPerSecond())
+                .isEqualTo(megabytes);
+    }
+
+    @Test
+    void passesGiveTheirMedianAndAreNoisyIfTheyDisagree() {
+        List<ResultRow> rows = Passes.merge(Stream.of(10, 100, 11, 150, 12, 90)
+                .map(ns -> ResultRow.of("", ns < 50 ? "steady" : "noisy", "", Methods.LATENCY, 8, ns))
+                .toList());
+        assertThat(rows)
+                .map(row -> List.<Object>of(row.lowNs(), row.meanNs(), row.highNs(), row.isNoisy()))
+                .containsExactly(List.of(10.0, 11.0, 12.0, false), List.of(90.0, 100.0, 150.0, true));
+    }
+
+    @Test
+    void figuresGetThreeDigitsAndTheUnitThatSuits() {
+        assertThat(List.of(
+                        Units.time(9.996),
+                        Units.time(999.7),
+                        Units.time(1.05e9),
+                        Units.bandwidth(0.042),
+                        Units.size(1536),
+                        Units.size(3 << 20)))
+                .containsExactly("10.0 ns", "1.00 us", "1.05 s", "0.042 MB/s", "1536 B", "3 MiB");
+    }
+
+    @Test
     void aFileCutAnywhereIsRefusedAsCutShort() throws IOException {
         String text = storedText().strip();
         for (int length = 1; length < text.length(); length++) {
@@ -92,6 +150,6 @@ class ResultFileTest {
                 ResultRow.of("remote", "shmem_put", "long", "latency", 8, 4).withNote("@a,b");
         ResultCsv.write(new Results("=1+1", 2, "shm", Map.of(), List.of(row), List.of()), file);
         assertThat(Files.readAllLines(file).get(1))
-                .isEqualTo("remote,shmem_put,long,latency,8,0,0,4.0,,,,250000000,2000.0,,'=1+1,2,shm,,\"'@a,b\"");
+                .isEqualTo("remote,shmem_put,long,latency,8,0,0,4.0,,,,250000000,2000.0,,'=1+1,2,shm,,\"'@a,b\",,");
     }
 }

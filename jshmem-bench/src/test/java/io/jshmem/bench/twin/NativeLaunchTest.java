@@ -2,48 +2,88 @@ package io.jshmem.bench.twin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class NativeLaunchTest {
-    @Test
-    void oneHostKeepsToSharedMemoryAndLoopback() {
-        NativeLaunch launch = NativeLaunch.openMpi(Map.of("a", 3), "shm", Map.of());
+    private static final Site ONE_HOST =
+            new Site(List.of("a"), List.of(List.of(0, 1, 2)), "", Site.Network.LOOPBACK, true);
 
-        assertThat(launch.transport()).isEqualTo("shm");
-        assertThat(launch.arguments()).startsWith("-np", "3").doesNotContain("-H");
-        assertThat(launch.environment()).containsEntry("UCX_TLS", "sm,self").containsEntry("UCX_NET_DEVICES", "lo");
+    private static Site twoHosts(boolean hasFabric) {
+        return new Site(
+                List.of("b", "me@a"),
+                List.of(List.of(0, 2), List.of(1)),
+                "ssh -p 2222",
+                new Site.Network("10.1.0.0/16", "eth1"),
+                hasFabric);
+    }
+
+    @Test
+    void oneHostKeepsToSharedMemoryAndLoopbackAsShippedAndTuned() {
+        List<NativeLaunch> launches = NativeLaunch.openMpi(ONE_HOST, "shm", Map.of(), List.of());
+
+        assertThat(launches).allSatisfy(launch -> {
+            assertThat(launch.label() + " " + launch.transport()).isEqualTo("native shm");
+            assertThat(launch.arguments()).startsWith("-np", "3").doesNotContain("-H");
+            assertThat(launch.environment()).containsEntry("UCX_TLS", "sm,self").containsEntry("UCX_NET_DEVICES", "lo");
+        });
+        assertThat(launches)
+                .map(launch -> launch.environment().get("OMPI_MCA_scoll"))
+                .containsExactly(null, "basic");
     }
 
     @Test
     void udpBecomesTcpForCollectivesToo() {
-        NativeLaunch launch = NativeLaunch.openMpi(Map.of("a", 2), "udp", Map.of());
+        NativeLaunch launch =
+                NativeLaunch.openMpi(ONE_HOST, "udp", Map.of(), List.of()).getFirst();
 
         assertThat(launch.transport()).isEqualTo("tcp");
         assertThat(launch.environment()).containsEntry("UCX_TLS", "tcp,self").containsEntry("OMPI_MCA_btl", "self,tcp");
     }
 
     @Test
-    void severalHostsKeepTheirOrderAndCountsAndGetTheSettings() {
-        Map<String, Integer> hosts = new LinkedHashMap<>();
-        hosts.put("b", 2);
-        hosts.put("a", 1);
-
-        NativeLaunch launch = NativeLaunch.openMpi(hosts, "mixed", Map.of());
+    void severalHostsKeepTheirOrderAndCountsAndGetOurAgentAndInterface() {
+        NativeLaunch launch = NativeLaunch.openMpi(twoHosts(false), "mixed", Map.of(), List.of())
+                .getLast();
 
         assertThat(launch.arguments())
                 .containsSequence("-np", "3")
-                .containsSequence("-H", "b:2,a:1")
-                .containsSequence("-x", "UCX_TLS");
-        assertThat(launch.environment()).containsEntry("UCX_TLS", "tcp,sm,self").doesNotContainKey("UCX_NET_DEVICES");
+                .containsSequence("-H", "b:2,me@a:1")
+                .containsSequence("--mca", "plm_rsh_agent", "ssh -p 2222")
+                .containsSequence("-x", "UCX_TCP_TX_SEG_SIZE");
+        assertThat(launch.environment())
+                .containsEntry("UCX_TLS", "tcp,sm,self")
+                .containsEntry("UCX_NET_DEVICES", "eth1");
     }
 
     @Test
-    void theUsersOwnTransportWinsAndIsNotPassedOffAsOurs() {
-        NativeLaunch launch = NativeLaunch.openMpi(Map.of("a", 2), "udp", Map.of("UCX_TLS", "rc"));
+    void withAFabricTheLibraryAlsoRunsOnItsOwnPath() {
+        List<NativeLaunch> launches = NativeLaunch.openMpi(twoHosts(true), "mixed", Map.of(), List.of());
 
-        assertThat(launch.environment()).containsEntry("UCX_TLS", "rc");
-        assertThat(launch.transport()).isEqualTo("UCX_TLS=rc");
+        assertThat(launches.stream().map(NativeLaunch::label).distinct())
+                .containsExactly("native on TCP", "native on its own path");
+        assertThat(launches.getLast().environment()).doesNotContainKeys("UCX_TLS", "UCX_NET_DEVICES", "OMPI_MCA_pml");
+    }
+
+    @Test
+    void theUsersOwnChoicesWinAndAreNotPassedOffAsOurs() {
+        Map<String, String> own = Map.of("UCX_TLS", "rc", "OMPI_MCA_scoll", "mpi");
+
+        assertThat(NativeLaunch.openMpi(twoHosts(true), "udp", own, List.of("--bind-to", "core")))
+                .allSatisfy(launch -> {
+                    assertThat(launch.environment()).containsAllEntriesOf(own);
+                    assertThat(launch.transport()).isEqualTo("UCX_TLS=rc");
+                    assertThat(launch.arguments()).doesNotContain("--bind-to");
+                });
+    }
+
+    @Test
+    void theInterfaceIsFoundByNameSubnetOrRoute() {
+        assertThat(Stream.of(
+                        Site.network("ib0", ""), Site.network("127.0.0.0/16", ""), Site.network("", "me@127.0.0.1")))
+                .map(Site.Network::subnet)
+                .containsExactly("ib0", "127.0.0.0/16", "127.0.0.0/8");
     }
 }

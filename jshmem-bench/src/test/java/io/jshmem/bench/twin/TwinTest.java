@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.bench.harness.Findings;
+import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import java.io.IOException;
@@ -53,7 +54,11 @@ class TwinTest {
                 "--oshrun",
                 script("run", "[ \"$1\" = --version ] && exit\n" + launcher),
                 "--oshcc-flags=-O3  -g");
-        return new Twin(options, Findings.COLD, Map.of("here", 2), new PrintWriter(out, true)).run(OURS);
+        List<String> hosts = List.of("here", "here");
+        return new Twin(options, Findings.COLD, 1, Site.of(hosts), Pairing.of("", hosts), new PrintWriter(out, true))
+                .run(OURS)
+                .getFirst()
+                .results();
     }
 
     private String script(String name, String body) throws IOException {
@@ -115,8 +120,25 @@ class TwinTest {
     }
 
     @Test
-    void theTwinIsGivenOurBatches() {
-        assertThat(Twin.plan(OURS.rows(), Findings.COLD))
+    void eachRowComesFromTheFastestLaunchAndSaysWhich() {
+        Fastest column = new Fastest("shm", "");
+        for (String variant : List.of("as shipped", "tuned")) {
+            double ns = variant.equals("tuned") ? 5 : 9;
+            List<ResultRow> rows = List.of(
+                    ResultRow.of("", "shmem_put", "", LATENCY, 8, ns),
+                    ResultRow.of("", "shmem_get", "", LATENCY, 8, 10 - ns));
+            column.add(variant, "oshrun", List.of(new Results("x", 2, "", Map.of(), rows, List.of())));
+        }
+        assertThat(column.results(OURS).rows())
+                .map(row -> row.meanNs() + " " + row.note())
+                .containsExactly("5.0 tuned", "1.0 as shipped");
+    }
+
+    @Test
+    void theTwinIsGivenOurBatchesAndOurPairsInItsOwnNumbers() {
+        List<String> hosts = List.of("a", "b", "a", "b");
+        assertThat(new Plan(OURS.rows()).header(Findings.COLD, Pairing.of("1,2", hosts), List.of(0, 2, 1, 3)))
+                .contains("#define LEAD 2", "partners[] = {-1, 2, 1, -1};")
                 .contains("{\"remote\", \"shmem_get\", \"long\", \"latency\", AS_LONG, 0, 8, 16, 0, 64},");
     }
 }

@@ -45,7 +45,8 @@ public final class AgentCommand {
         return usesSlurm() ? "srun" : remoteShell().split("\\s")[0];
     }
 
-    private String remoteShell() {
+    /** Returns the shell text that runs a command on another host, unless Slurm does. */
+    public String remoteShell() {
         String given = launchAgent == null ? "" : launchAgent.strip();
         return given.isEmpty() || given.startsWith("-") ? "ssh " + given : given;
     }

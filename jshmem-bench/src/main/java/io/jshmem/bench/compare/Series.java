@@ -1,0 +1,93 @@
+package io.jshmem.bench.compare;
+
+import io.jshmem.bench.result.ResultRow;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The runs of one row. Of a run that has only a mean it keeps only that, since a file may hold millions. */
+final class Series {
+    private static final double[] NONE = {};
+
+    private final ResultRow first;
+    private double[] laterMeans = NONE;
+    private int later;
+    private @Nullable List<ResultRow> laterDetailed;
+
+    Series(ResultRow first) {
+        this.first = first;
+    }
+
+    boolean isRepeated() {
+        return later > 0;
+    }
+
+    Series add(ResultRow run) {
+        addMean(run.meanNs());
+        addDetail(run);
+        return this;
+    }
+
+    Series addAll(Series other) {
+        add(other.first);
+        Arrays.stream(other.laterMeans, 0, other.later).forEach(this::addMean);
+        if (other.laterDetailed != null) {
+            other.laterDetailed.forEach(this::addDetail);
+        }
+        return this;
+    }
+
+    /** Returns the middle run, or the mean of the middle two. A time below the clock counts only when all are. */
+    ResultRow median() {
+        if (later == 0) {
+            return first;
+        }
+        double[] means = Arrays.copyOf(laterMeans, later + 1);
+        means[later] = first.meanNs();
+        double[] timed = Arrays.stream(means).filter(ns -> ns > 0).sorted().toArray();
+        if (timed.length == 0) {
+            return first;
+        }
+        double ns = (timed[timed.length / 2] + timed[(timed.length - 1) / 2]) / 2;
+        ResultRow middle = first.meanNs() == ns
+                ? first
+                : (laterDetailed == null ? List.<ResultRow>of() : laterDetailed)
+                        .stream()
+                                .filter(run -> run.meanNs() == ns)
+                                .findFirst()
+                                .orElseGet(() -> ResultRow.of(
+                                                first.category(),
+                                                first.routine(),
+                                                first.type(),
+                                                first.method(),
+                                                first.bytes(),
+                                                ns)
+                                        .withStride(first.stride()));
+        List<ResultRow> withIntervals = Stream.concat(
+                        Stream.of(first), Stream.ofNullable(laterDetailed).flatMap(List::stream))
+                .filter(run -> run.interval() != null)
+                .toList();
+        if (!withIntervals.isEmpty()) {
+            middle = middle.withInterval(
+                    withIntervals.stream().mapToDouble(ResultRow::lowNs).reduce(timed[0], Math::min),
+                    withIntervals.stream().mapToDouble(ResultRow::highNs).reduce(timed[timed.length - 1], Math::max));
+        }
+        return middle.withNote("median of " + timed.length + " runs");
+    }
+
+    private void addMean(double ns) {
+        if (later == laterMeans.length) {
+            laterMeans = Arrays.copyOf(laterMeans, 2 * later + 1);
+        }
+        laterMeans[later++] = ns;
+    }
+
+    private void addDetail(ResultRow run) {
+        if (run.spread() != null || run.interval() != null || !run.figures().isEmpty()) {
+            laterDetailed = laterDetailed == null ? new ArrayList<>() : laterDetailed;
+            laterDetailed.add(run);
+        }
+    }
+}

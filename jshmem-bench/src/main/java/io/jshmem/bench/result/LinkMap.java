@@ -1,0 +1,37 @@
+package io.jshmem.bench.result;
+
+import java.util.List;
+
+/**
+ * What was measured from each host to each other one. Row i of a table is what starts at host i, and its own entry is 0.
+ *
+ * @param latencyNs the time of an 8-byte get
+ * @param megabytesPerSecond the bandwidth of puts
+ */
+public record LinkMap(List<String> hosts, List<List<Double>> latencyNs, List<List<Double>> megabytesPerSecond) {
+    /** Refuses tables that do not fit the hosts. */
+    public LinkMap {
+        hosts = List.copyOf(hosts);
+        latencyNs = checked(latencyNs, hosts.size());
+        megabytesPerSecond = checked(megabytesPerSecond, hosts.size());
+    }
+
+    public double latencyNs(int from, int to) {
+        return latencyNs.get(from).get(to);
+    }
+
+    public double megabytesPerSecond(int from, int to) {
+        return megabytesPerSecond.get(from).get(to);
+    }
+
+    private static List<List<Double>> checked(List<List<Double>> table, int size) {
+        if (size < 2 || table.size() != size || table.stream().anyMatch(row -> row.size() != size)) {
+            throw new IllegalArgumentException(
+                    "\"links\" must have two hosts or more, and tables with a row and a column for each");
+        }
+        if (table.stream().flatMap(List::stream).anyMatch(value -> !(value >= 0 && Double.isFinite(value)))) {
+            throw new IllegalArgumentException("the figures of \"links\" must be finite numbers of 0 or more");
+        }
+        return table.stream().map(List::copyOf).toList();
+    }
+}

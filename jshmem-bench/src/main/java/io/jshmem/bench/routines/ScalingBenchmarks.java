@@ -1,0 +1,93 @@
+package io.jshmem.bench.routines;
+
+import io.jshmem.ReduceOp;
+import io.jshmem.Team;
+import io.jshmem.bench.harness.Benchmark;
+import io.jshmem.bench.harness.CType;
+import io.jshmem.bench.harness.Category;
+import io.jshmem.bench.harness.Combine;
+import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.Skip;
+import io.jshmem.bench.harness.Trial;
+import io.jshmem.bench.result.ResultRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import picocli.CommandLine.Option;
+
+/** Collectives on teams of the first 2, 4, 8, ... PEs, for curves of time by PE count. */
+public final class ScalingBenchmarks implements Category {
+    private static final String METHOD = "by_pes";
+    private static final long[] SIZES = {8, 64 << 10};
+
+    @Option(
+            names = "--pe-counts",
+            split = ",",
+            paramLabel = "N",
+            description = "The PE counts of --test_scaling. Default: 2, 4, 8, ... and the job's.")
+    private List<Integer> counts = new ArrayList<>();
+
+    @Override
+    public String name() {
+        return "scaling";
+    }
+
+    @Override
+    public String summary() {
+        return "collectives by PE count, on the slowest PE";
+    }
+
+    @Override
+    public List<Benchmark> benchmarks() {
+        if (counts.stream().anyMatch(count -> count < 1)) {
+            throw new IllegalArgumentException("--pe-counts takes numbers from 1 up, not " + counts);
+        }
+        return List.of(
+                byPes(
+                        "shmem_sync",
+                        (run, team) ->
+                                Trial.of(team.orElse(run.shmem().world())::sync).onlyIf(team.isPresent())),
+                byPes(
+                                "shmem_broadcast",
+                                (run, team) -> Collective.of(run, team, 1, 1).broadcast())
+                        .type(CType.LONG)
+                        .bytes(SIZES),
+                byPes(
+                                "shmem_sum_reduce",
+                                (run, team) -> Collective.of(run, team, 1, 1).reduce(ReduceOp.SUM))
+                        .type(CType.DOUBLE)
+                        .bytes(SIZES),
+                byPes("shmem_alltoall", (run, team) -> {
+                            long members = run.shmem().world().reduce(ReduceOp.SUM, team.isPresent() ? 1L : 0L);
+                            return Collective.of(run, team, members, members).alltoall();
+                        })
+                        .type(CType.LONG)
+                        .bytes(SIZES));
+    }
+
+    private Benchmark byPes(String routine, BiFunction<Run, Optional<Team>, Trial> setUp) {
+        return Benchmark.custom(routine, METHOD, run -> {
+            for (int size : sizes(run.nPes())) {
+                Optional<Team> team = run.shmem().world().splitStrided(0, 1, size);
+                run.onClose(() -> team.ifPresent(Team::destroy));
+                ResultRow row = run.measure(setUp.apply(run, team).combine(Combine.SLOWEST), "on_" + size + "_pes");
+                run.report(row.withFigure(ResultRow.TEAM_SIZE, size));
+            }
+        });
+    }
+
+    private List<Integer> sizes(int nPes) {
+        if (counts.stream().anyMatch(count -> count > nPes)) {
+            throw new Skip("--pe-counts goes beyond the job's " + nPes + " PEs");
+        }
+        return (counts.isEmpty()
+                        ? IntStream.iterate(2, size -> size == 2 || size < 2 * nPes, size -> 2 * size)
+                                .mapToObj(size -> Math.min(size, nPes))
+                        : counts.stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+}

@@ -1,0 +1,182 @@
+package io.jshmem.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs between hosts behind firewalls, narrow paths and slow ports. */
+class NetworkFaultsIT extends SshWorkbench {
+    private static final String PORTS = "40000-40003";
+
+    @AfterEach
+    void mendTheNetwork() throws Exception {
+        for (String host : TestCluster.HOSTS) {
+            cluster.shell(host, "nft flush ruleset && ip link set eth0 mtu 1500 gso_max_segs 65535");
+        }
+    }
+
+    @Test
+    void aHealthyNetworkCarriesBothAndNothingIsSaid() throws Exception {
+        Run run = job("-H alpha,beta,gamma", "route").exits(0);
+
+        assertThat(run.lines()).hasSize(3).containsOnly("right by udp and tcp");
+        assertThat(run.err()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"tcp, drop, udp, TCP", "tcp, reject, udp, TCP", "udp, drop, tcp, UDP"})
+    void behindAFirewallTheOtherProtocolCarriesAllAndThatIsSaidOnce(
+            String closed, String how, String left, String named) throws Exception {
+        for (String host : TestCluster.HOSTS) {
+            filter(host, closed + " dport " + PORTS + " " + how);
+        }
+
+        Run run = job("-H alpha,beta,gamma", "route").exits(0);
+
+        assertThat(run.lines()).hasSize(3).containsOnly("right by " + left + " and " + left);
+        assertThat(run.err())
+                .startsWith("jshmem: " + named + " does not get through between ")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void aFirewallThatLetsNoUdpBackToTheSendersPortIsFoundToo() throws Exception {
+        for (String host : TestCluster.HOSTS) {
+            filter(host, "udp dport != " + PORTS + " drop");
+        }
+
+        Run run = job("-H alpha,beta", "route").exits(0);
+
+        assertThat(run.lines()).hasSize(2).containsOnly("right by tcp and tcp");
+        assertThat(run.err()).startsWith("jshmem: UDP does not get through").hasLineCount(1);
+    }
+
+    @Test
+    void checkTakesASlowTransferForNoDeadlock() throws Exception {
+        cluster.shell("beta", "tc qdisc add dev eth0 root tbf rate 20mbit burst 64k limit 256k");
+        try {
+            assertThat(job("-H alpha,beta,gamma --check", "long-signal")
+                            .exits(0)
+                            .err())
+                    .isEmpty();
+        } finally {
+            cluster.shell("beta", "tc qdisc delete dev eth0 root");
+        }
+    }
+
+    @Test
+    void tcpIsUsedWhereOnlyOneHostLetsItIn() throws Exception {
+        filter("beta", "tcp dport " + PORTS + " drop");
+
+        Run run = job("-H alpha,beta", "route").exits(0);
+
+        assertThat(run.lines()).hasSize(2).containsOnly("right by udp and tcp");
+        assertThat(run.err()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"auto, 1", "udp, 0"})
+    void aPathThatDropsJumboFramesIsFoundAndWorkedAround(String transport, int notices) throws Exception {
+        useJumboFramesOnTheHostsOnly();
+
+        Run run = job("-H alpha,beta --transport " + transport, "route").exits(0);
+
+        assertThat(run.lines()).hasSize(2).containsOnly("right by udp and udp");
+        assertThat(run.err().lines()).hasSize(notices).allMatch(line -> line.contains("has a smaller MTU"));
+    }
+
+    @Test
+    void tcpAloneNamesSuchAPath() throws Exception {
+        useJumboFramesOnTheHostsOnly();
+        environment.put("JSHMEM_UDP_TIMEOUT", "4");
+
+        assertThat(job("-H alpha,beta --transport tcp", "route").exits(1).err())
+                .contains("the path has a smaller MTU than the interfaces")
+                .doesNotContain("firewall");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tcp", "auto"})
+    void aLinkThatIsCutInTheMiddleOfATransferEndsTheJobNamingBothEnds(String transport) throws Exception {
+        environment.put("JSHMEM_UDP_TIMEOUT", "3");
+        Run run = job("-H alpha,beta --transport " + transport, "stream").printed(2);
+
+        // The launcher's own connections stay.
+        for (String host : TestCluster.HOSTS) {
+            filter(host, "meta l4proto { tcp, udp } th dport " + PORTS + " drop");
+        }
+
+        assertThat(run.exits(1).err()).contains("has had no answer from PE", "on alpha", "on beta", "Check the link");
+    }
+
+    @Test
+    void theBenchmarkNamesTheHostBehindASlowPortAndNoOther() throws Exception {
+        for (String host : TestCluster.HOSTS) {
+            limitPort("add", host, 400);
+        }
+        try {
+            assertThat(linkFindings()).isEmpty();
+            limitPort("change", "beta", 50);
+            assertThat(linkFindings()).singleElement().asString().startsWith("slow host beta: ");
+        } finally {
+            for (String host : TestCluster.HOSTS) {
+                cluster.shell(TestCluster.SWITCH, "tc qdisc delete dev to-" + host + " root");
+            }
+        }
+    }
+
+    @Test
+    void theNativeLibraryRunsAcrossHostsWithNoFlagOfItsOwn() throws Exception {
+        Run run = jshmemrun(
+                ssh, "-H", "alpha,beta", "bench", "--bench", "put:latency,set_lock:handover", "--quick", "--native");
+
+        assertThat(run.exits(0).out())
+                .contains("Running it as shipped", "Running it tuned")
+                .doesNotContain("Leaving out");
+        assertThat(run.lines().getLast()).containsPattern("geometric mean \\d");
+    }
+
+    private void limitPort(String verb, String host, int megabits) throws Exception {
+        cluster.shell(
+                TestCluster.SWITCH,
+                "tc qdisc " + verb + " dev to-" + host + " root tbf rate " + megabits + "mbit burst 128k limit 256k");
+    }
+
+    private List<String> linkFindings() throws Exception {
+        Run run = jshmemrun(ssh, "-H", "alpha,beta,gamma", "bench", "--test_links", "--quick")
+                .exits(0);
+        assertThat(run.out()).contains("Between 3 hosts");
+        return run.lines().stream().filter(line -> line.startsWith("slow ")).toList();
+    }
+
+    private Run job(String options, String name) throws Exception {
+        return scenario(ssh + " --udp-ports " + PORTS + " " + options, name);
+    }
+
+    /** Applies a rule to what arrives at a host. */
+    private void filter(String host, String rule) throws Exception {
+        cluster.shell(host, """
+                nft -f - <<'RULES'
+                table inet fault {
+                  chain arriving { type filter hook input priority 0; %s; }
+                }
+                RULES
+                """.formatted(rule));
+    }
+
+    /** The switch stays at 1500. It would let oversized segments pass that the kernel has not yet cut into packets. */
+    private void useJumboFramesOnTheHostsOnly() throws Exception {
+        for (String host : TestCluster.HOSTS) {
+            cluster.shell(host, "ip link set eth0 mtu 9000 gso_max_segs 1");
+            // Or ssh itself would hang.
+            filter(
+                    host,
+                    "tcp dport 22 tcp option maxseg size set 1400;" + " tcp sport 22 tcp option maxseg size set 1400");
+        }
+    }
+}
