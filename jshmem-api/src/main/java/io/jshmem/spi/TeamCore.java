@@ -5,6 +5,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A team's collectives on heap offsets. The caller has checked ranges and overlaps. Sizes are in bytes. */
 public interface TeamCore {
+    /** What {@link #agree} returns in place of a member. */
+    int NOBODY = -1;
+
+    int DIFFERENT = -2;
+
     int myPe();
 
     int nPes();
@@ -34,6 +39,12 @@ public interface TeamCore {
     long reduce(ReduceOp op, ElementType type, long bits);
 
     void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive);
+
+    /**
+     * Compares two words among the members, in messages of fixed size. Returns {@link #DIFFERENT} unless all gave the same
+     * ones, and otherwise the last member that raised its flag, or {@link #NOBODY}. It is also a sync.
+     */
+    int agree(long first, long second, boolean flag);
 
     /** Returns two words from every member, in member order. */
     long[] gather(long first, long second);

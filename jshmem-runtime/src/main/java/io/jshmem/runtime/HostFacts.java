@@ -1,5 +1,7 @@
 package io.jshmem.runtime;
 
+import io.jshmem.runtime.host.Cores;
+import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.ByteArrayInputStream;
@@ -8,9 +10,6 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
 
 /**
@@ -18,43 +17,21 @@ import java.util.Locale;
  *
  * @param jobSettings the settings that must be equal on all PEs
  * @param freeBytes the free space in its shared-memory folder
- * @param cpus the CPUs that it may run on, a bit each; 0 if unknown, or if a quota allows fewer
+ * @param process its process id, which PEs that are threads share
  */
-record HostFacts(String host, String jobSettings, long freeBytes, BigInteger cpus) {
-    private static final int MAX_CPUS = 2048;
-
+record HostFacts(String host, String jobSettings, long freeBytes, long process, ProcessLimits limits, Cores cores) {
     static HostFacts ofThisPe(String host, Settings settings) {
         String jobSettings = "heap.size=" + (settings.isSet(Setting.HEAP_SIZE) ? settings.bytes(Setting.HEAP_SIZE) : "")
                 + " transport=" + settings.text(Setting.TRANSPORT).toLowerCase(Locale.ROOT)
                 + " check=" + settings.flag(Setting.CHECK)
                 + " stats=" + settings.flag(Setting.STATS);
-        return new HostFacts(host, jobSettings, settings.shmDirectory().toFile().getUsableSpace(), allowedCpus());
-    }
-
-    /** Tells whether a host's PEs outnumber its cores. PEs bound to a core each see one core, but are not too many. */
-    static boolean oversubscribe(List<HostFacts> pes) {
-        BigInteger union = BigInteger.ZERO;
-        for (HostFacts pe : pes) {
-            union = union.or(pe.cpus);
-        }
-        return pes.size() > Math.max(union.bitCount(), Runtime.getRuntime().availableProcessors());
-    }
-
-    private static BigInteger allowedCpus() {
-        try {
-            for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
-                if (line.startsWith("Cpus_allowed:")) {
-                    BigInteger mask = new BigInteger(
-                            line.substring(line.indexOf(':') + 1).strip().replace(",", ""), 16);
-                    boolean usable = mask.bitLength() <= MAX_CPUS
-                            && mask.bitCount() <= Runtime.getRuntime().availableProcessors();
-                    return usable ? mask : BigInteger.ZERO;
-                }
-            }
-            return BigInteger.ZERO;
-        } catch (IOException notLinux) {
-            return BigInteger.ZERO;
-        }
+        return new HostFacts(
+                host,
+                jobSettings,
+                settings.shmDirectory().toFile().getUsableSpace(),
+                ProcessHandle.current().pid(),
+                ProcessLimits.ofThisProcess(),
+                Cores.ofThisProcess());
     }
 
     byte[] encode() throws IOException {
@@ -63,12 +40,24 @@ record HostFacts(String host, String jobSettings, long freeBytes, BigInteger cpu
         out.writeUTF(host);
         out.writeUTF(jobSettings);
         out.writeLong(freeBytes);
-        out.writeUTF(cpus.toString(16));
+        out.writeLong(process);
+        out.writeLong(limits.addressSpace());
+        out.writeLong(limits.addressSpaceUsed());
+        out.writeLong(limits.fileSize());
+        out.writeUTF(cores.physical().toString(16));
+        out.writeDouble(cores.quota());
+        out.writeUTF(cores.quotaGroup());
         return bytes.toByteArray();
     }
 
     static HostFacts decode(byte[] bytes) throws IOException {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-        return new HostFacts(in.readUTF(), in.readUTF(), in.readLong(), new BigInteger(in.readUTF(), 16));
+        return new HostFacts(
+                in.readUTF(),
+                in.readUTF(),
+                in.readLong(),
+                in.readLong(),
+                new ProcessLimits(in.readLong(), in.readLong(), in.readLong()),
+                new Cores(new BigInteger(in.readUTF(), 16), in.readDouble(), in.readUTF()));
     }
 }

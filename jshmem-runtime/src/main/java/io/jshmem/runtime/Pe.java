@@ -5,6 +5,7 @@ import io.jshmem.Shmem;
 import io.jshmem.SignalOp;
 import io.jshmem.runtime.boot.Bootstrap;
 import io.jshmem.runtime.collective.ActiveSets;
+import io.jshmem.runtime.collective.CollectiveHeap;
 import io.jshmem.runtime.collective.TeamEngine;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.heap.HeapFile;

@@ -9,6 +9,8 @@ import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Trace;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.host.Cores;
+import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.network.NetworkTransport;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Init, in four exchanges: hosts and sizes; heap files; who shares memory, with network addresses; ready. */
 final class Startup {
+    /** The heap's own file, and one that is being mapped. */
+    private static final int HEAP_DESCRIPTORS = 2;
+
     private final Settings settings;
     private final Bootstrap bootstrap;
     private final Resources resources;
@@ -74,12 +79,24 @@ final class Startup {
         if (!Files.isDirectory(settings.shmDirectory())) {
             throw new ShmemException(settings.describe(Setting.SHM_DIR) + " is not a folder");
         }
-        Map<String, List<HostFacts>> hosts = meet();
+        int[] groups = groups();
+        requireDescriptors(groups[nPes - 1] > 0 || !bootstrap.address().isLoopbackAddress());
+        List<HostFacts> facts = meet();
+        Map<String, List<HostFacts>> hosts = new LinkedHashMap<>();
+        Map<String, List<HostFacts>> neighbourhoods = new LinkedHashMap<>();
+        for (int pe = 0; pe < nPes; pe++) {
+            hosts.computeIfAbsent(hostNames[pe], _ -> new ArrayList<>()).add(facts.get(pe));
+            neighbourhoods
+                    .computeIfAbsent(groups[pe] + "@" + hostNames[pe], _ -> new ArrayList<>())
+                    .add(facts.get(pe));
+        }
+        long networkBytes = neighbourhoods.size() == 1 ? 0 : NetworkTransport.fileBytes(settings, nPes);
         String name = "jshmem-" + bootstrap.jobId() + "-heap-" + myPe;
-        HeapFile file =
-                new HeapFile(settings.shmDirectory().resolve(name), HeapSizing.capacity(settings, hosts.values()));
+        HeapFile file = new HeapFile(
+                settings.shmDirectory().resolve(name),
+                HeapSizing.choose(settings, hosts.values(), neighbourhoods.values(), networkBytes));
         resources.hold(file);
-        @Nullable MemorySegment[] heaps = mapNeighbours(file, name);
+        @Nullable MemorySegment[] heaps = mapNeighbours(file, name, groups);
 
         Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps) : null;
         byte[] address = transport == null ? new byte[0] : transport.address();
@@ -104,26 +121,40 @@ final class Startup {
             }
         }
 
-        boolean oversubscribed = HostFacts.oversubscribe(Objects.requireNonNull(hosts.get(hostNames[myPe])));
+        int pesACore = Cores.pesACore(Objects.requireNonNull(hosts.get(hostNames[myPe])).stream()
+                .map(HostFacts::cores)
+                .toList());
         Trace trace = new Trace(myPe);
         Instruments instruments =
-                new Instruments(settings, myPe, nPes, new Backoff(resources.job, transport, trace, oversubscribed));
+                new Instruments(settings, myPe, nPes, new Backoff(resources.job, transport, trace, pesACore));
         Fabric fabric =
                 new Fabric(myPe, nodes, heaps, transport, file.system(), instruments.waiter, trace, resources.job);
         if (transport != null) {
-            transport.start(addresses, instruments.networkWaiter);
+            transport.start(addresses, instruments.networkWaiter, pesACore);
         }
         Pe pe = new Pe(fabric, file, bootstrap, resources, instruments, hostNames);
-        Announcements.print(settings, pe, oversubscribed);
+        Announcements.print(settings, pe, pesACore > 1);
         bootstrap.exchange(new byte[0]);
         return pe;
     }
 
-    /** Returns the facts of each host's PEs. */
-    private Map<String, List<HostFacts>> meet() throws IOException {
+    /** It comes before the first exchange, so that PEs which are threads all count before any takes its share. */
+    private void requireDescriptors(boolean network) {
+        int pes = bootstrap.pesInThisJvm();
+        try {
+            ProcessLimits.requireDescriptors(
+                    pes * (HEAP_DESCRIPTORS + (network ? NetworkTransport.descriptors(settings, nPes) : 0)),
+                    (pes == 1 ? "a PE" : pes + " PEs") + " on " + bootstrap.hostName());
+        } catch (IOException e) {
+            throw new ShmemException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** Returns the facts of each PE. */
+    private List<HostFacts> meet() throws IOException {
         HostFacts mine = HostFacts.ofThisPe(bootstrap.hostName(), settings);
         List<byte[]> replies = bootstrap.exchange(mine.encode());
-        Map<String, List<HostFacts>> hosts = new LinkedHashMap<>();
+        List<HostFacts> all = new ArrayList<>();
         for (int pe = 0; pe < nPes; pe++) {
             HostFacts facts = HostFacts.decode(replies.get(pe));
             if (!facts.jobSettings().equals(mine.jobSettings())) {
@@ -131,14 +162,13 @@ final class Startup {
                         + mine.jobSettings() + " and PE " + pe + " has " + facts.jobSettings());
             }
             hostNames[pe] = facts.host();
-            hosts.computeIfAbsent(facts.host(), _ -> new ArrayList<>()).add(facts);
+            all.add(facts);
         }
-        return hosts;
+        return all;
     }
 
     /** Maps the heaps of the PEs on this host. Seeing the file is the proof: containers can share a host name. */
-    private @Nullable MemorySegment[] mapNeighbours(HeapFile file, String name) throws IOException {
-        int[] groups = groups();
+    private @Nullable MemorySegment[] mapNeighbours(HeapFile file, String name, int[] groups) throws IOException {
         List<byte[]> replies = bootstrap.exchange((file.padding() + " " + name).getBytes(UTF_8));
         @Nullable MemorySegment[] heaps = new MemorySegment[nPes];
         heaps[myPe] = file.segment();

@@ -9,6 +9,8 @@ import io.jshmem.launcher.placement.Placement;
 import io.jshmem.launcher.placement.SlurmAllocation;
 import io.jshmem.launcher.remote.AgentCommand;
 import io.jshmem.launcher.remote.Cluster;
+import io.jshmem.runtime.control.Hub;
+import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.job.Binding;
 import io.jshmem.runtime.job.Job;
 import io.jshmem.runtime.job.JvmOptions;
@@ -16,6 +18,7 @@ import io.jshmem.runtime.job.MergedOutput;
 import io.jshmem.runtime.job.Outcome;
 import io.jshmem.runtime.job.Output;
 import io.jshmem.runtime.job.PeCommand;
+import io.jshmem.runtime.job.PeGroup;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.FileDescriptor;
@@ -26,11 +29,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -41,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 final class Launch {
     private static final String TERMINAL = "jshmemrun.terminal";
     private static final String WEEK_IN_SECONDS = "604800";
+    private static final int DESCRIPTORS_TO_READ = 8;
     private static final int MAX_PORT = 65_535;
     private static final int SHUTDOWN_LIMIT_SECONDS = 5;
 
@@ -55,6 +62,10 @@ final class Launch {
         this.options = options;
         this.installation = installation;
         this.environment = new HashMap<>(ownEnvironment);
+        if (!ProcessLimits.allowsDescriptors(DESCRIPTORS_TO_READ)) {
+            requireDescriptors(
+                    Collections.nCopies(Math.clamp(Objects.requireNonNullElse(options.nPes, 1), 1, Hub.MAX_PES), ""));
+        }
         export();
         readFlags();
         this.settings = JvmOptions.settingsOf(jvmOptions(List.of(), Map.of()), environment, flags, "the command line");
@@ -143,6 +154,7 @@ final class Launch {
             System.out.print(lines);
             return 0;
         }
+        requireDescriptors(placement);
         boolean bench = options.command().equals("bench");
         OptionalInt answered = bench
                 ? BenchMain.precheck(
@@ -182,6 +194,21 @@ final class Launch {
                 "-D" + Site.LOGINS + "=" + String.join(" ", new LinkedHashSet<>(placement)),
                 "-D" + Site.AGENT + "=" + (options.launchAgent == null ? "" : agent.remoteShell()),
                 "-D" + Site.IFACE + "=" + (settings.isSet(Setting.IFACE) ? settings.text(Setting.IFACE) : ""));
+    }
+
+    /** A host costs what a PE does. PEs of this host among others are counted when they start. */
+    private void requireDescriptors(List<String> placement) {
+        int hosts = new HashSet<>(placement).size();
+        boolean here = hosts == 1 && options.hostfile == null && options.hosts.isEmpty();
+        int compiling =
+                options.command().endsWith(".java") ? installation.libraries().size() + DESCRIPTORS_TO_READ : 0;
+        try {
+            ProcessLimits.requireDescriptors(
+                    Math.max(compiling, PeGroup.descriptors(here ? placement.size() : hosts)) + DESCRIPTORS_TO_READ,
+                    "this job");
+        } catch (IOException e) {
+            throw new ShmemException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     private HostList slots(Optional<SlurmAllocation> allocation) {

@@ -87,7 +87,7 @@ class BenchIT {
         Results ours = ResultJson.read(folder.resolve("ours.json"));
         Results theirs = ResultJson.read(folder.resolve("theirs.json"));
         assertThat(ours.transport()).isEqualTo(transport);
-        assertThat(ours.skipped()).isEmpty();
+        assertThat(ours.skipped()).allMatch(skipped -> skipped.category().equals("links"));
         assertThat(theirs.transport()).isEqualTo(nativeTransport);
         assertThat(theirs.implementation()).startsWith("Open MPI");
         assertThat(names(theirs))
@@ -105,7 +105,7 @@ class BenchIT {
                         "shmem_broadcast:latency",
                         "shmem_alltoall:latency",
                         "shmem_set_lock:contended");
-        assertThat(text).contains("jshmem against native");
+        assertThat(text).contains("jshmem against native").doesNotContain("made no progress");
         assertThat(folder.resolve("report.html")).content().contains(theirs.implementation());
     }
 }

@@ -1,5 +1,6 @@
 package io.jshmem.launcher;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import io.jshmem.Cmp;
 import io.jshmem.Shmem;
 import io.jshmem.Signal;
@@ -9,6 +10,7 @@ import io.jshmem.runtime.boot.HostName;
 import io.jshmem.runtime.boot.Ticket;
 import io.jshmem.runtime.control.Secret;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,7 +64,7 @@ final class Scenarios {
                 + shmem.shared().nPes());
     }
 
-    /** Prints each argument: as it is, or what it names after {@code env:}, {@code property:} or {@code status:}. */
+    /** Prints each argument: as it is, or what it names after {@code env:}, {@code property:}, {@code flag:} or {@code status:}. */
     private static void echo(List<String> args) throws IOException {
         for (String arg : args) {
             String[] parts = arg.split(":", 2);
@@ -70,6 +72,10 @@ final class Scenarios {
                     switch (parts[0]) {
                         case "env" -> System.getenv(parts[1]);
                         case "property" -> System.getProperty(parts[1]);
+                        case "flag" ->
+                            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                                    .getVMOption(parts[1])
+                                    .getValue();
                         case "status" ->
                             Files.readAllLines(Path.of("/proc/self/status")).stream()
                                     .filter(line -> line.startsWith(parts[1]))

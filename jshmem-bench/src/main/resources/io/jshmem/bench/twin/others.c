@@ -167,15 +167,20 @@ static bool prepare_heap(struct trial *trial) {
 static bool prepare_context(struct trial *trial) {
     static shmem_ctx_t private_context;
     static bool tried, made;
-    if (!tried) made = shmem_ctx_create(SHMEM_CTX_PRIVATE, &private_context) == 0;
-    tried = true;
+    if (!allocate(sizeof(long), sizeof(long))) return false;
+    if (!tried && method_is("private_ctx")) {
+        /* Open MPI does not drive a private context while its PE waits, and over TCP the next barrier then hangs. */
+        bool far = partner >= 0 && shmem_ptr(dest, partner) == NULL;
+        made = shmem_ctx_create(far ? SHMEM_CTX_SERIALIZED : SHMEM_CTX_PRIVATE, &private_context) == 0;
+        tried = true;
+    }
     if (method_is("private_ctx") && !made) return false;
     context = method_is("private_ctx") ? private_context : SHMEM_CTX_DEFAULT;
     trial->loop = routine_is("shmem_put") ? context_put : context_fetch_add;
     trial->verify = verify_context;
     trial->calling = this_pe == lead;
     trial->paired = true;
-    return allocate(sizeof(long), sizeof(long));
+    return true;
 }
 
 bool prepare_other(struct trial *trial) {

@@ -18,5 +18,5 @@ static void *get_to, *get_from;
 static size_t get_bytes;
 static int get_pe;
 #define shmem_getmem_nbi(to, from, bytes, pe) (get_to = (to), get_from = (from), get_bytes = (bytes), get_pe = (pe))
-#define shmem_sync_all() (shmem_getmem(get_to, get_from, get_bytes, get_pe), shmem_sync_all())
+#define shmem_sync_all() (get_bytes ? shmem_getmem(get_to, get_from, get_bytes, get_pe) : (void) 0, shmem_sync_all())
 #endif

@@ -15,6 +15,11 @@ public interface Bootstrap extends AutoCloseable {
     /** Returns the number of PEs in the job. */
     int nPes();
 
+    /** Returns how many of them are in this JVM. */
+    default int pesInThisJvm() {
+        return 1;
+    }
+
     /** Returns a name for this host. PEs with different names never share memory. */
     String hostName();
 

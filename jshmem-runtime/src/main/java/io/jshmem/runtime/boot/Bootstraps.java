@@ -39,7 +39,7 @@ public final class Bootstraps {
             }
         });
         HubSession session = new HubSession(client, ticket.nPes(), "the launcher", true, listener);
-        return new HubBootstrap(ticket, secret, client.localAddress(), session, abortIfCallerDies(session));
+        return new HubBootstrap(ticket, secret, session, abortIfCallerDies(session));
     }
 
     /**

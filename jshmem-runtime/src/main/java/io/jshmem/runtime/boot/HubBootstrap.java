@@ -8,14 +8,12 @@ import java.util.List;
 final class HubBootstrap implements Bootstrap {
     private final Ticket ticket;
     private final Secret secret;
-    private final InetAddress address;
     private final HubSession session;
     private final Runnable afterClose;
 
-    HubBootstrap(Ticket ticket, Secret secret, InetAddress address, HubSession session, Runnable afterClose) {
+    HubBootstrap(Ticket ticket, Secret secret, HubSession session, Runnable afterClose) {
         this.ticket = ticket;
         this.secret = secret;
-        this.address = address;
         this.session = session;
         this.afterClose = afterClose;
     }
@@ -37,7 +35,7 @@ final class HubBootstrap implements Bootstrap {
 
     @Override
     public InetAddress address() {
-        return address;
+        return ticket.address();
     }
 
     @Override

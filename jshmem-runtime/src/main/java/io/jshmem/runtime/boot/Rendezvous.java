@@ -85,11 +85,15 @@ final class Rendezvous {
                     .map(value -> new String(value, UTF_8))
                     .toList();
             server.ifPresent(RendezvousServer::allJoined);
-            Ticket ticket = new Ticket(
-                    rank.pe(), rank.nPes(), new InetSocketAddress(client.serverAddress(), port), HostName.local());
             InetAddress address = reachable(client.localAddress(), all.subList(1, all.size()));
+            Ticket ticket = new Ticket(
+                    rank.pe(),
+                    rank.nPes(),
+                    new InetSocketAddress(client.serverAddress(), port),
+                    address,
+                    HostName.local());
             Runnable restoreHandler = Bootstraps.abortIfCallerDies(session);
-            return new HubBootstrap(ticket, new Secret(secret.text() + all.getFirst()), address, session, () -> {
+            return new HubBootstrap(ticket, new Secret(secret.text() + all.getFirst()), session, () -> {
                 restoreHandler.run();
                 closeServer.run();
             });

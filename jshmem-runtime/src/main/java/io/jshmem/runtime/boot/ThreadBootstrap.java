@@ -81,6 +81,11 @@ public final class ThreadBootstrap {
         }
 
         @Override
+        public int pesInThisJvm() {
+            return nPes;
+        }
+
+        @Override
         public String hostName() {
             return "localhost";
         }

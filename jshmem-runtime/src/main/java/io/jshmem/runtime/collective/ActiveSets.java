@@ -70,23 +70,23 @@ public final class ActiveSets {
                     ((((long) key.first << 40 | (long) key.last << 20 | key.size) * 0x9E3779B97F4A7C15L) >>> TAG_SHIFT)
                             | 1;
             Memory.release(fabric.ownHeap(), key.syncOffset, tag << TAG_SHIFT | team.area() / Group.LINE);
-            long[] areas = new long[key.size];
             ContextCore core = team.createContext();
-            for (int pe = 0; pe < areas.length; pe++) {
-                int round = 0;
-                long word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
-                while (word >>> TAG_SHIFT != tag) {
-                    round = fabric.waiter().idle(round, Waiter.Wait.BLOCKED);
-                    word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
-                }
-                fabric.waiter().done(round);
-                areas[pe] = (word & ((1L << TAG_SHIFT) - 1)) * Group.LINE;
-            }
+            Levels levels = team.connect(pe -> awaitArea(core, pe, tag));
             core.close();
-            Levels levels = team.connect(areas);
             levels.sync();
             Memory.release(fabric.ownHeap(), key.syncOffset, 0);
             return levels;
+        }
+
+        private long awaitArea(ContextCore core, int pe, long tag) {
+            int round = 0;
+            long word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
+            while (word >>> TAG_SHIFT != tag) {
+                round = fabric.waiter().idle(round, Waiter.Wait.BLOCKED);
+                word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
+            }
+            fabric.waiter().done(round);
+            return (word & ((1L << TAG_SHIFT) - 1)) * Group.LINE;
         }
     }
 }

@@ -10,14 +10,17 @@ final class Alltoall {
 
     private final Group group;
     private final Workspace work;
-    private final WordGather words;
+    private final Levels levels;
+    private final Placement placement;
 
-    Alltoall(Group group, WordGather words) {
+    Alltoall(Levels levels, Group group, Placement placement) {
+        this.levels = levels;
         this.group = group;
         this.work = group.work;
-        this.words = words;
+        this.placement = placement;
     }
 
+    /** Serves a team with one level, which is the group. */
     void run(long dest, long destStride, long source, long sourceStride, int width, long count) {
         long block = count * width;
         boolean contiguous = destStride == width && sourceStride == width;
@@ -69,17 +72,20 @@ final class Alltoall {
     }
 
     /** Each member reads its block from every other, starting with its neighbour so that no source is read by all at once. */
-    private void read(long dest, long destStride, long source, long sourceStride, int width, long count) {
-        if (group.local) {
+    void read(long dest, long destStride, long source, long sourceStride, int width, long count) {
+        boolean local = placement.isLocal();
+        if (local) {
             group.publish(source, dest);
             group.sync();
         } else {
-            words.gather(source, 0);
+            levels.words.gather(source, 0);
         }
         MemorySegment heap = work.heap;
-        for (int distance = 1; distance <= group.size; distance++) {
-            int member = group.ahead(distance);
-            long from = (group.local ? group.source(member) : words.first(member)) + group.rank * count * sourceStride;
+        int size = placement.members.length;
+        int rank = placement.rank;
+        for (int distance = 1; distance <= size; distance++) {
+            int member = (rank + distance) % size;
+            long from = (local ? group.source(member) : levels.words.first(member)) + rank * count * sourceStride;
             long to = dest + member * count * destStride;
             if (destStride == width && sourceStride == width) {
                 group.core.getNbi(from, heap, to, count * width, member);
@@ -88,6 +94,6 @@ final class Alltoall {
             }
         }
         group.core.quiet();
-        group.sync();
+        levels.sync();
     }
 }

@@ -7,6 +7,7 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,27 +57,32 @@ final class Group {
      *
      * @param core the team's own context
      * @param pes each rank's number on that context
-     * @param areas each rank's zeroed area of {@link #areaBytes}
+     * @param areaOf gives a rank's zeroed area of {@link #areaBytes}; over the network it is asked only about partners
      */
     Group(
             Workspace work,
             ContextCore core,
             int[] pes,
             @Nullable MemorySegment[] heaps,
-            long[] areas,
+            IntToLongFunction areaOf,
             int rank,
             boolean local) {
         this.work = work;
         this.core = core;
         this.pes = pes;
         this.heaps = heaps;
-        this.areas = areas;
+        this.areas = new long[pes.length];
         this.size = pes.length;
         this.rank = rank;
         this.local = local;
         this.eager = eager(local);
         this.rounds = rounds(size);
         this.lanes = new Lane[2 * rounds];
+        for (int distance = 0; distance < size; distance++) {
+            if (local || Integer.bitCount(distance) <= 1 || Integer.bitCount(size - distance) == 1) {
+                areas[ahead(distance)] = areaOf.applyAsLong(ahead(distance));
+            }
+        }
         for (int distance = 1; distance < size; distance *= 2) {
             addLane(ahead(distance));
             addLane(ahead(size - distance));

@@ -2,6 +2,8 @@ package io.jshmem.runtime.collective;
 
 import io.jshmem.spi.ContextCore;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,20 +11,26 @@ import org.jspecify.annotations.Nullable;
  * through their memory and only its leader uses the network. Otherwise the whole team is the one level.
  */
 final class Levels {
-    private record Level(Group group, Broadcast broadcast, Allgather allgather, Reduction reduction) {
+    /** A group with its algorithms. */
+    record Level(Group group, Broadcast broadcast, Allgather allgather, Reduction reduction, Scan scan) {
         static Level of(Group group) {
             Allgather allgather = new Allgather(group);
-            return new Level(group, new Broadcast(group, allgather), allgather, new Reduction(group));
+            return new Level(group, new Broadcast(group, allgather), allgather, new Reduction(group), new Scan(group));
         }
     }
 
-    final Group whole;
-    final WordGather words;
-    final Scan scan;
-    final Alltoall alltoall;
+    /** Among so few members, blocks of this size are not worth the two copies of a relay. */
+    private static final int MOST_DIRECT_MEMBERS = 16;
 
+    private static final long FEWEST_DIRECT_BYTES = 16 << 10;
+
+    final WordGather words;
+
+    private final Workspace work;
+    private final ContextCore core;
     private final Placement placement;
     private final boolean twoLevel;
+    private final Alltoall alltoall;
 
     /** This host's members, or the whole team if it has one level. */
     private final Level inner;
@@ -30,45 +38,58 @@ final class Levels {
     /** Set on the leaders of a team with two levels. */
     private final @Nullable Level outer;
 
-    /** Creates the groups, given each member's zeroed area. */
-    Levels(Workspace work, ContextCore core, Placement placement, long[] areas) {
+    /** Set if the team has two levels, and its hosts hold consecutive ranks. */
+    private final @Nullable HostScan hostScan;
+
+    /** These two are made at their first use. */
+    private @Nullable Scan flatScan;
+
+    private @Nullable HostAlltoall relay;
+
+    /** Creates the groups. {@code areas} gives a member's zeroed area. */
+    Levels(Workspace work, ContextCore core, Placement placement, IntToLongFunction areas) {
+        this.work = work;
+        this.core = core;
         this.placement = placement;
         this.twoLevel = placement.isTwoLevel();
         int rank = placement.rank;
-        int[] everyone = new int[areas.length];
-        for (int i = 0; i < everyone.length; i++) {
-            everyone[i] = i;
-        }
-        this.whole = group(work, core, everyone, areas, placement.wholeOffset(), rank, placement.isLocal());
         this.inner = Level.of(
                 twoLevel
-                        ? group(
-                                work,
-                                core,
-                                placement.neighbours,
-                                areas,
-                                placement.neighboursOffset(),
-                                placement.places[rank],
-                                true)
-                        : whole);
+                        ? group(placement.neighbours, areas, placement.neighboursOffset(), placement.places[rank], true)
+                        : whole(areas, placement.groupOffset()));
         this.outer = twoLevel && placement.places[rank] == 0
-                ? Level.of(group(
-                        work, core, placement.leaders, areas, placement.leadersOffset(), placement.hosts[rank], false))
+                ? Level.of(group(placement.leaders, areas, placement.groupOffset(), placement.hosts[rank], false))
                 : null;
-        this.words = new WordGather(this, work.heap, areas[rank], areas.length);
-        this.scan = new Scan(whole);
-        this.alltoall = new Alltoall(whole, words);
+        this.words = new WordGather(this, work.heap, areas.applyAsLong(rank), placement.members.length);
+        this.alltoall = new Alltoall(this, inner.group, placement);
+        this.hostScan =
+                twoLevel && placement.isConsecutive() ? new HostScan(inner, outer, placement.hosts[rank] == 0) : null;
+        this.flatScan = twoLevel ? null : inner.scan;
     }
 
-    private Group group(
-            Workspace work, ContextCore core, int[] pes, long[] areas, long offset, int rank, boolean local) {
-        long[] groupAreas = new long[pes.length];
+    private Group whole(IntToLongFunction areas, long offset) {
+        int[] everyone = new int[placement.members.length];
+        Arrays.setAll(everyone, member -> member);
+        return group(everyone, areas, offset, placement.rank, placement.isLocal());
+    }
+
+    private Group group(int[] pes, IntToLongFunction areas, long offset, int rank, boolean local) {
         @Nullable MemorySegment[] heaps = new MemorySegment[pes.length];
         for (int i = 0; i < pes.length; i++) {
-            groupAreas[i] = areas[pes[i]] + offset;
             heaps[i] = work.fabric.heap(placement.members[pes[i]]);
         }
-        return new Group(work, core, pes, heaps, groupAreas, rank, local);
+        return new Group(work, core, pes, heaps, member -> areas.applyAsLong(pes[member]) + offset, rank, local);
+    }
+
+    /** A sync after which nobody writes to this PE's area any more. */
+    void syncForLeaving() {
+        inner.group.syncByFlags();
+        if (twoLevel) {
+            if (outer != null) {
+                outer.group.syncByFlags();
+            }
+            inner.group.syncByFlags();
+        }
     }
 
     void sync() {
@@ -121,6 +142,33 @@ final class Levels {
                 outer.reduction.run(combiner, dest, dest, bytes);
             }
             inner.broadcast.run(dest, dest, bytes, 0);
+        }
+    }
+
+    void scan(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+        if (hostScan != null) {
+            hostScan.run(combiner, dest, source, bytes, inclusive);
+            return;
+        }
+        if (flatScan == null) {
+            // Ranks that go back and forth between hosts cross the network at every step of any scan.
+            words.gather(work.keep(Group.areaBytes(placement.members.length, false)), 0);
+            flatScan = new Scan(whole(words::first, 0));
+        }
+        flatScan.run(combiner, dest, source, bytes, inclusive);
+    }
+
+    /** Strides are in bytes. */
+    void alltoall(long dest, long destStride, long source, long sourceStride, int width, long count) {
+        if (!twoLevel) {
+            alltoall.run(dest, destStride, source, sourceStride, width, count);
+        } else if (placement.members.length <= MOST_DIRECT_MEMBERS && count * width >= FEWEST_DIRECT_BYTES) {
+            alltoall.read(dest, destStride, source, sourceStride, width, count);
+        } else {
+            if (relay == null) {
+                relay = new HostAlltoall(this, inner.group, placement);
+            }
+            relay.run(dest, destStride, source, sourceStride, width, count);
         }
     }
 }

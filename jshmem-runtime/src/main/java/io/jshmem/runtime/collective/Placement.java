@@ -10,7 +10,8 @@ import java.util.Map;
  * member, which is their leader. The parts whose size is equal on all members come first:
  *
  * <pre>
- * | word buffer | whole team | leaders, if two-level | this host's members, if two-level |
+ * | word buffer | the whole team |
+ * | word buffer | leaders | this host's members |      if it has two levels
  * </pre>
  */
 final class Placement {
@@ -62,19 +63,40 @@ final class Placement {
         return leaders.length > 1 && leaders.length < members.length;
     }
 
-    long wholeOffset() {
+    /** Tells whether each host holds one run of ranks. */
+    boolean isConsecutive() {
+        for (int i = 1; i < hosts.length; i++) {
+            if (hosts[i] < hosts[i - 1]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns the ranks of each host. */
+    int[][] membersByHost() {
+        int[][] byHost = new int[leaders.length][];
+        for (int i = members.length - 1; i >= 0; i--) {
+            if (byHost[hosts[i]] == null) {
+                byHost[hosts[i]] = new int[places[i] + 1];
+            }
+            byHost[hosts[i]][places[i]] = i;
+        }
+        return byHost;
+    }
+
+    /** Returns where the part of the whole team starts, or that of the leaders. */
+    long groupOffset() {
         return Math.ceilDiv(WordGather.bufferBytes(members.length), Group.LINE) * Group.LINE;
     }
 
-    long leadersOffset() {
-        return wholeOffset() + Group.areaBytes(members.length, isLocal());
-    }
-
     long neighboursOffset() {
-        return leadersOffset() + Group.areaBytes(leaders.length, false);
+        return groupOffset() + Group.areaBytes(leaders.length, false);
     }
 
     long areaBytes() {
-        return isTwoLevel() ? neighboursOffset() + Group.areaBytes(neighbours.length, true) : leadersOffset();
+        return isTwoLevel()
+                ? neighboursOffset() + Group.areaBytes(neighbours.length, true)
+                : groupOffset() + Group.areaBytes(members.length, isLocal());
     }
 }

@@ -9,6 +9,7 @@ import io.jshmem.spi.ElementType;
 import io.jshmem.spi.TeamCore;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntToLongFunction;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -51,13 +52,12 @@ public final class TeamEngine implements TeamCore {
     /** Makes a team at init, when the members have allocated alike and so put its area at one offset. */
     public static TeamEngine predefined(Fabric fabric, int[] members) {
         TeamEngine team = new TeamEngine(fabric, members);
-        long[] areas = new long[members.length];
-        Arrays.fill(areas, team.area);
-        team.connect(areas);
+        team.connect(_ -> team.area);
         return team;
     }
 
-    Levels connect(long[] areas) {
+    /** Asks {@code areas} only about the members that this PE talks to. */
+    Levels connect(IntToLongFunction areas) {
         levels = new Levels(work, core, placement, areas);
         return levels;
     }
@@ -184,7 +184,7 @@ public final class TeamEngine implements TeamCore {
         }
         Levels team = enter("alltoall", count * width * members.length);
         try {
-            team.alltoall.run(dest, destStride * width, source, sourceStride * width, width, count);
+            team.alltoall(dest, destStride * width, source, sourceStride * width, width, count);
         } finally {
             leave();
         }
@@ -220,7 +220,18 @@ public final class TeamEngine implements TeamCore {
         }
         Levels team = enter("scan", bytes);
         try {
-            team.scan.run(work.combiner(op, type), dest, source, bytes, inclusive);
+            team.scan(work.combiner(op, type), dest, source, bytes, inclusive);
+        } finally {
+            leave();
+        }
+    }
+
+    @Override
+    public int agree(long first, long second, boolean flag) {
+        Levels team = enter("heap call or split", 0);
+        try {
+            return team.words.agree(
+                    work.combiner(ReduceOp.MAX, ElementType.LONG), first, second, flag ? placement.rank : NOBODY);
         } finally {
             leave();
         }
@@ -269,11 +280,7 @@ public final class TeamEngine implements TeamCore {
                 }
             }
             if (child != null) {
-                long[] areas = new long[chosen.length];
-                for (int i = 0; i < chosen.length; i++) {
-                    areas[i] = words[2 * chosen[i]];
-                }
-                child.connect(areas);
+                child.connect(member -> words[2 * chosen[member]]);
             }
             return child;
         } catch (RuntimeException e) {
@@ -305,7 +312,7 @@ public final class TeamEngine implements TeamCore {
         try {
             // Credits may still be on their way to areas that are about to be reused.
             quiet();
-            team.whole.syncByFlags();
+            team.syncForLeaving();
             release();
         } finally {
             leave();

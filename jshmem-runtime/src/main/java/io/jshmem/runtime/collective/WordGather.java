@@ -1,11 +1,15 @@
 package io.jshmem.runtime.collective;
 
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
 
 /** Gives every member of a team two words from each member: the sizes, offsets and arguments that must be agreed. */
 final class WordGather {
     private static final long RECORD = 2 * Long.BYTES;
+
+    /** This PE's own words: a record, or two words, their complements and a flag. */
+    private static final long OWN = 5 * Long.BYTES;
 
     private final Levels levels;
     private final MemorySegment heap;
@@ -17,7 +21,7 @@ final class WordGather {
         this.levels = levels;
         this.heap = heap;
         this.own = buffer;
-        this.table = buffer + RECORD;
+        this.table = buffer + OWN;
         this.edges = new long[size + 1];
         for (int i = 0; i <= size; i++) {
             edges[i] = i * RECORD;
@@ -25,7 +29,7 @@ final class WordGather {
     }
 
     static long bufferBytes(int size) {
-        return RECORD * (size + 1L);
+        return OWN + RECORD * size;
     }
 
     /** No member returns before all have entered, so this is also a sync. */
@@ -41,6 +45,22 @@ final class WordGather {
 
     long second(int member) {
         return Memory.load(heap, table + member * RECORD + Long.BYTES, Long.BYTES);
+    }
+
+    /** Does {@link TeamCore#agree} with a combiner of maxima. All words are equal if the largest is also the smallest. */
+    int agree(Combiner maximum, long first, long second, int flag) {
+        Memory.store(heap, own, Long.BYTES, first);
+        Memory.store(heap, own + 8, Long.BYTES, ~first);
+        Memory.store(heap, own + 16, Long.BYTES, second);
+        Memory.store(heap, own + 24, Long.BYTES, ~second);
+        Memory.store(heap, own + 32, Long.BYTES, flag);
+        levels.reduce(maximum, own, own, OWN);
+        boolean equal = ownWord(0) == ~ownWord(1) && ownWord(2) == ~ownWord(3);
+        return equal ? (int) ownWord(4) : TeamCore.DIFFERENT;
+    }
+
+    private long ownWord(int index) {
+        return Memory.load(heap, own + (long) index * Long.BYTES, Long.BYTES);
     }
 
     /** Reduces one word through the same buffer. */

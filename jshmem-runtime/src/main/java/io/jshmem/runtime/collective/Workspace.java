@@ -27,8 +27,8 @@ final class Workspace {
     private final Runnable watch;
     private final @Nullable Combiner[] combiners = new Combiner[ElementType.values().length];
     private final List<Runnable> frees = new ArrayList<>();
-    private long scratch;
-    private long scratchBytes;
+    private final Scratch scratch;
+    private final Scratch carry;
 
     /** Creates a workspace whose long waits run {@code watch} now and then. */
     Workspace(Fabric fabric, Runnable watch) {
@@ -36,6 +36,8 @@ final class Workspace {
         this.heap = fabric.ownHeap();
         this.waiter = fabric.waiter();
         this.watch = watch;
+        this.scratch = new Scratch(fabric);
+        this.carry = new Scratch(fabric);
     }
 
     /** Waits until a counter has reached a value, and returns what it holds. Its writer is {@code nearby} if it shares memory. */
@@ -64,19 +66,19 @@ final class Workspace {
 
     /** Returns the offset of at least this much memory that peers can write. It does not keep its content. */
     long scratch(long bytes) {
-        if (bytes > scratchBytes) {
-            releaseScratch();
-            long size = Math.max(4096, Long.highestOneBit(bytes - 1) << 1);
-            try {
-                scratch = fabric.system().allocate(size, Group.LINE);
-            } catch (HeapFullException e) {
-                // The other members are already inside the collective, and cannot be told to leave it.
-                throw fabric.job()
-                        .fail("PE " + fabric.myPe() + " has no scratch memory for a collective: " + e.getMessage());
-            }
-            scratchBytes = size;
-        }
-        return scratch;
+        return scratch.atLeast(bytes);
+    }
+
+    /** As {@link #scratch}, for what one level of a collective hands to the next while both use that. */
+    long carry(long bytes) {
+        return carry.atLeast(bytes);
+    }
+
+    /** Returns the offset of zeroed memory that lasts as long as the team. */
+    long keep(long bytes) {
+        Scratch kept = new Scratch(fabric);
+        frees.add(kept::release);
+        return kept.atLeast(bytes);
     }
 
     void copy(long dest, long source, long bytes) {
@@ -104,13 +106,9 @@ final class Workspace {
     }
 
     void release() {
-        releaseScratch();
+        scratch.release();
+        carry.release();
         frees.forEach(Runnable::run);
         frees.clear();
-    }
-
-    private void releaseScratch() {
-        fabric.system().free(scratch, scratchBytes);
-        scratchBytes = 0;
     }
 }

@@ -38,7 +38,7 @@ public final class Frame {
         GLOBAL_EXIT,
         /** A PE has finalized. */
         LEAVE,
-        /** To an agent: start the PEs, which are to call the launcher at this address. */
+        /** To an agent: start the PEs, which offer their peers this address; if it is empty, the one that the agent calls from. */
         START,
         /** To an agent: the ordinal of a signal for its PEs. */
         SIGNAL,
@@ -55,7 +55,9 @@ public final class Frame {
         /** From an agent: all its PEs, output and files are gone. */
         FINISHED,
         /** A sign of life. */
-        HEARTBEAT
+        HEARTBEAT,
+        /** To or from an agent: a frame of one of its PEs, as {@link Relay} describes. */
+        RELAYED
     }
 
     private final Type type;

@@ -105,7 +105,10 @@ public final class Hub implements Peer.Handler {
                 frames.add(pack(first, Math.min(VALUES_PER_FRAME, nPes - first)));
             }
             values.clear();
-            members.values().forEach(member -> frames.forEach(member::send));
+            members.values().stream()
+                    .map(Peer::withNeighbours)
+                    .distinct()
+                    .forEach(crowd -> frames.forEach(crowd::send));
         } else if (values.size() == 1) {
             owner.onExchangeBegun();
         }

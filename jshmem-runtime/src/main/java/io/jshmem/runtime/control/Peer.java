@@ -21,6 +21,11 @@ public interface Peer {
         return address().equals(serverAddress());
     }
 
+    /** Returns a peer that sends to this one and to all that share its relay, and is the same for each of them. */
+    default Peer withNeighbours() {
+        return this;
+    }
+
     /** Sends a frame, unless the connection is closed. */
     void send(Frame frame);
 

@@ -17,10 +17,12 @@ public final class Backoff implements Waiter {
     private static final int MEMORY_YIELDS = 4096;
 
     private static final int NETWORK_YIELDS = 1024;
+    private static final int FEWEST_YIELDS = 8;
     /** Parks grow from 50 microseconds to 4 ms, each lasting about a thirtieth of the wait so far. */
     private static final long FIRST_PARK_NS = 50_000;
 
     private static final double PARK_GROWTH = 1.033;
+    private static final long LAST_PARK_NS = 4_000_000;
     private static final int PARK_STEPS = 135;
 
     private static final long SWITCH_NS = 2_000;
@@ -32,6 +34,9 @@ public final class Backoff implements Waiter {
     private final @Nullable Transport transport;
     private final Trace trace;
     private final boolean oversubscribed;
+    private final int memoryYields;
+    private final int networkYields;
+    private final long firstParkNs;
     private final int memorySpins;
     private final int networkSpins;
 
@@ -40,12 +45,18 @@ public final class Backoff implements Waiter {
 
     private long lastMoveNs = System.nanoTime();
 
-    /** Creates a waiter that yields at once if {@code oversubscribed}, since the awaited PE may need this very core. */
-    public Backoff(JobState job, @Nullable Transport transport, Trace trace, boolean oversubscribed) {
+    /**
+     * Creates a waiter. Where PEs share a core it yields at once, since the awaited PE may need this very core. The more
+     * they are, the sooner and longer it parks: a yield gives each of them a turn, and keeps the compilers off the core.
+     */
+    public Backoff(JobState job, @Nullable Transport transport, Trace trace, int pesACore) {
         this.trace = trace;
         this.job = job;
         this.transport = transport;
-        this.oversubscribed = oversubscribed;
+        this.oversubscribed = pesACore > 1;
+        this.memoryYields = Math.max(FEWEST_YIELDS, MEMORY_YIELDS / pesACore / pesACore);
+        this.networkYields = Math.max(FEWEST_YIELDS, NETWORK_YIELDS / pesACore / pesACore);
+        this.firstParkNs = FIRST_PARK_NS * Math.ceilDiv(pesACore, 2);
         this.memorySpins = oversubscribed ? 0 : MEMORY_SPINS;
         this.networkSpins = oversubscribed ? 0 : NETWORK_SPINS;
     }
@@ -70,7 +81,7 @@ public final class Backoff implements Waiter {
         if (transport != null && round == memorySpins) {
             transport.handOver();
         }
-        int parks = round - memorySpins - MEMORY_YIELDS;
+        int parks = round - memorySpins - memoryYields;
         if (parks >= 0) {
             park(parkNs(parks), null);
             return parks < PARK_STEPS ? round + 1 : round;
@@ -81,7 +92,7 @@ public final class Backoff implements Waiter {
 
     private int onNetwork(int round, Transport network) {
         job.check();
-        int parks = round - networkSpins - NETWORK_YIELDS;
+        int parks = round - networkSpins - networkYields;
         if (parks >= 0) {
             // From here on the background thread drives the network.
             return park(parkNs(parks), network) ? 1 : parks < PARK_STEPS ? round + 1 : round;
@@ -95,8 +106,8 @@ public final class Backoff implements Waiter {
         return round + 1;
     }
 
-    private static long parkNs(int parks) {
-        return (long) (FIRST_PARK_NS * Math.pow(PARK_GROWTH, parks));
+    private long parkNs(int parks) {
+        return Math.min(LAST_PARK_NS, (long) (firstParkNs * Math.pow(PARK_GROWTH, parks)));
     }
 
     /**

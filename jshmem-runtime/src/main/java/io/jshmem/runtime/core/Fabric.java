@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How this PE reaches every other one, and the contexts that are open on it. PE numbers are the world's. */
 public final class Fabric {
-    private static final int OPTIONAL_BYTES = 4 << 20;
+    private static final int OPTIONAL_BYTES = 2 << 20;
 
     private final Semaphore optionalBytes = new Semaphore(OPTIONAL_BYTES);
     private final int myPe;

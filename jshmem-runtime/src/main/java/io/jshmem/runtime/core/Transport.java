@@ -12,8 +12,8 @@ public interface Transport extends AutoCloseable {
     /** Returns what other PEs need to reach this one. */
     byte[] address();
 
-    /** Starts to serve, given every PE's address and how the transport's own calls wait. */
-    void start(List<byte[]> addresses, Waiter waiter) throws IOException;
+    /** Starts to serve, given every PE's address, how the transport's own calls wait, and how many PEs share a core. */
+    void start(List<byte[]> addresses, Waiter waiter, int pesACore) throws IOException;
 
     /** Returns a new stream of operations, which takes world PE numbers. */
     ContextCore createContext();

@@ -85,6 +85,12 @@ record ObservedTeam(TeamCore inner, Observer observer) implements TeamCore {
     }
 
     @Override
+    public int agree(long first, long second, boolean flag) {
+        observer.before(inner, Collective.of(Kind.HEAP_CALL_OR_SPLIT, 0, 0));
+        return inner.agree(first, second, flag);
+    }
+
+    @Override
     public long[] gather(long first, long second) {
         observer.before(inner, Collective.of(Kind.HEAP_CALL_OR_SPLIT, 0, 0));
         return inner.gather(first, second);

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.jshmem.HeapFullException;
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.spi.HeapCore;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -31,8 +32,8 @@ import java.util.function.LongConsumer;
  * The padding puts offset 0 at an address that the largest alignment divides.
  */
 public final class HeapFile implements AutoCloseable {
-    /** Address space only: the file is sparse, and pages are committed as teams need them. */
-    private static final long SYSTEM_BYTES = 4L << 30;
+    /** The sizes of the regions, in whole pages. They are address space only, until blocks are allocated. */
+    public record Regions(long user, long system) {}
 
     private static final byte[] ZEROS = new byte[64 << 10];
 
@@ -48,10 +49,11 @@ public final class HeapFile implements AutoCloseable {
     private final Region user;
     private final Region system;
 
-    /** Creates and maps the file. {@code capacity} is a multiple of the page size. */
-    public HeapFile(Path path, long capacity) throws IOException {
+    /** Creates and maps the file. */
+    public HeapFile(Path path, Regions sizes) throws IOException {
+        long capacity = sizes.user();
         this.path = path;
-        this.length = capacity + SYSTEM_BYTES;
+        this.length = capacity + sizes.system();
         Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
         this.file = new RandomAccessFile(path.toFile(), "rw");
         try {
@@ -65,7 +67,11 @@ public final class HeapFile implements AutoCloseable {
         }
         this.user = new Region(this, 0, capacity, "the symmetric heap", "raise --heap or SHMEM_SYMMETRIC_SIZE");
         this.system = new Region(
-                this, capacity, SYSTEM_BYTES, "the space for teams", "destroy teams that you no longer need");
+                this,
+                capacity,
+                sizes.system(),
+                "the space for teams",
+                "destroy teams that you no longer need, or raise --heap, which it follows up to 4 GiB");
     }
 
     public MemorySegment segment() {
@@ -144,7 +150,15 @@ public final class HeapFile implements AutoCloseable {
 
     private MemorySegment mapWhole(Path heap) throws IOException {
         try (FileChannel channel = FileChannel.open(heap, READ, WRITE)) {
-            return channel.map(READ_WRITE, 0, length + HeapCore.MAX_ALIGNMENT, arena);
+            try {
+                return channel.map(READ_WRITE, 0, length + HeapCore.MAX_ALIGNMENT, arena);
+            } catch (IOException e) {
+                throw new ShmemException(
+                        "cannot map a heap of " + length + " bytes (" + e.getMessage() + "). Each PE maps that of every"
+                                + " PE of its host, and this JVM has run out of address space (ulimit -v) or of its "
+                                + ProcessLimits.mostMappings() + " mappings (vm.max_map_count)",
+                        e);
+            }
         }
     }
 }

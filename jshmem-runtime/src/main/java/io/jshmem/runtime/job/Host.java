@@ -19,6 +19,9 @@ public interface Host {
         /** Returns the port on which the job listens. */
         int port();
 
+        /** Returns where the frames of PEs go, for the job's thread. */
+        Peer.Handler hub();
+
         /** Runs a task on the job's thread. */
         void schedule(Duration delay, Runnable task);
 

@@ -254,6 +254,11 @@ public final class Job {
         }
 
         @Override
+        public Peer.Handler hub() {
+            return hub;
+        }
+
+        @Override
         public void schedule(Duration delay, Runnable task) {
             loop.schedule(delay, task);
         }

@@ -25,11 +25,9 @@ public final class JvmOptions {
      */
     public static List<String> combine(
             List<String> defaults, List<String> chosen, Map<String, String> settings, Map<String, String> environment) {
-        Stream<String> implied = Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
-                .map(name -> environment.getOrDefault(name, ""));
         List<String> options = new ArrayList<>(defaults);
         // A JVM refuses to start with two collectors, where any other option is simply overridden.
-        if (Stream.concat(chosen.stream(), implied).anyMatch(COLLECTOR.asPredicate())) {
+        if (withImplied(chosen, environment).anyMatch(COLLECTOR.asPredicate())) {
             options.removeIf(COLLECTOR.asPredicate());
         }
         options.add(OPENS);
@@ -40,6 +38,14 @@ public final class JvmOptions {
         shown.forEach(
                 (key, value) -> options.add((key.startsWith("jshmem.") ? "-D" : "-Djshmem.") + key + "=" + value));
         return options;
+    }
+
+    /** Returns options, and the texts from which a JVM with this environment takes further ones. */
+    static Stream<String> withImplied(List<String> options, Map<String, String> environment) {
+        return Stream.concat(
+                options.stream(),
+                Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+                        .map(name -> environment.getOrDefault(name, "")));
     }
 
     /** Returns the settings that a JVM would see with these options, or throws what its init would throw. */

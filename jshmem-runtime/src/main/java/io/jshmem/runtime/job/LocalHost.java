@@ -54,7 +54,11 @@ public final class LocalHost implements Host {
     @Override
     public void start(InetSocketAddress hub) throws IOException {
         Objects.requireNonNull(group)
-                .start(pes.stream().map(pe -> new Ticket(pe, nPes, hub, name)).toList(), input);
+                .start(
+                        pes.stream()
+                                .map(pe -> new Ticket(pe, nPes, hub, hub.getAddress(), name))
+                                .toList(),
+                        input);
     }
 
     @Override

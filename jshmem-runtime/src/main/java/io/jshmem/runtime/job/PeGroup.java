@@ -3,6 +3,7 @@ package io.jshmem.runtime.job;
 import io.jshmem.runtime.boot.Ticket;
 import io.jshmem.runtime.control.Secret;
 import io.jshmem.runtime.control.Threads;
+import io.jshmem.runtime.host.ProcessLimits;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,13 +12,20 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 
 /** The processes of one job's PEs on this host. */
 public final class PeGroup implements AutoCloseable {
     private static final Duration EXIT_LIMIT = Duration.ofSeconds(20);
+
+    /** Two pipes and a control connection; and what starting a process, listening and loading classes take in passing. */
+    private static final int DESCRIPTORS_A_PE = 3;
+
+    private static final int SPARE_DESCRIPTORS = 10;
 
     /** Hears from the processes, on their own threads. */
     public interface Observer {
@@ -58,11 +66,14 @@ public final class PeGroup implements AutoCloseable {
                     programJar, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
             Files.write(programJar, command.programJar());
         }
+        ProcessLimits.requireDescriptors(descriptors(tickets.size()), "starting " + tickets.size() + " PEs");
         List<String> cpuSets = command.binding().cpuSets();
+        int share = Math.max(1, Runtime.getRuntime().availableProcessors() / tickets.size());
         for (Ticket ticket : tickets) {
-            List<String> line = commandLine(ticket);
-            if (!cpuSets.isEmpty()) {
-                line.addAll(0, List.of("taskset", "-c", cpuSets.get(processes.size() % cpuSets.size())));
+            String cpus = cpuSets.isEmpty() ? "" : cpuSets.get(processes.size() % cpuSets.size());
+            List<String> line = commandLine(ticket, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length));
+            if (!cpus.isEmpty()) {
+                line.addAll(0, List.of("taskset", "-c", cpus));
             }
             ProcessBuilder builder = new ProcessBuilder(line)
                     .directory(new File(command.directory()))
@@ -71,6 +82,11 @@ public final class PeGroup implements AutoCloseable {
             builder.environment().put(Ticket.SECRET_VARIABLE, secret.text());
             watch(ticket.pe(), builder.start());
         }
+    }
+
+    /** Returns how many more descriptors a process needs to run so many PEs. */
+    public static int descriptors(int pes) {
+        return DESCRIPTORS_A_PE * pes + SPARE_DESCRIPTORS;
     }
 
     /** Words a failure to start. A subclass's message is often only a path, so its name is kept. */
@@ -82,9 +98,12 @@ public final class PeGroup implements AutoCloseable {
         return ProcessBuilder.Redirect.from(new File("/dev/null"));
     }
 
-    private List<String> commandLine(Ticket ticket) {
+    private List<String> commandLine(Ticket ticket, int cpus) {
         List<String> line = new ArrayList<>();
         line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.putAll(command.environment());
+        line.addAll(JvmShare.options(cpus, JvmOptions.withImplied(command.jvmOptions(), environment)));
         line.addAll(command.jvmOptions());
         if (command.debugPort() > 0) {
             line.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:"

@@ -24,7 +24,10 @@ final class Background implements AutoCloseable {
     private static final long GATHER_NS = 100_000;
 
     private static final long CHORES_INTERVAL_NS = 1_000_000_000;
-    private static final long NAP_MS = 1;
+
+    /** How often the PEs of one core wake for their timers, all together. */
+    private static final int NAPS_A_MILLISECOND = 4;
+
     private static final long SLEEP_MS = 100;
 
     /** A socket can stay ready with bytes whose turn has not come. After this many wakes for nothing, it is left a while. */
@@ -34,6 +37,7 @@ final class Background implements AutoCloseable {
     private final Engine engine;
     private final JobState job;
     private final Selector selector;
+    private final long napMs;
     private final Consumer<Throwable> onFailure;
     private volatile boolean stopping;
     private volatile boolean lookingIn;
@@ -44,9 +48,10 @@ final class Background implements AutoCloseable {
     private long choresNs = System.nanoTime();
     private int fruitless;
 
-    Background(Engine engine, JobState job, Selector selector, int myPe, Consumer<Throwable> onFailure) {
+    Background(Engine engine, JobState job, Selector selector, int myPe, int pesACore, Consumer<Throwable> onFailure) {
         this.engine = engine;
         this.job = job;
+        this.napMs = Math.ceilDiv(pesACore, NAPS_A_MILLISECOND);
         this.selector = selector;
         this.onFailure = onFailure;
         this.thread = Thread.ofPlatform()
@@ -105,7 +110,7 @@ final class Background implements AutoCloseable {
         switch (engine.serve(nowNs)) {
             case GO_ON -> fruitless = 0;
             case GATHER -> LockSupport.parkNanos(GATHER_NS);
-            case NAP -> sleep(NAP_MS);
+            case NAP -> sleep(napMs);
             case SLEEP -> sleep(SLEEP_MS);
         }
     }

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** Starts and stops one PE's end of the network. */
 public final class NetworkTransport implements Transport {
     private static final long RECENT_NS = 200_000;
+    private static final int SELECTOR_DESCRIPTORS = 2;
+    private static final int CARRIER_DESCRIPTORS = 6;
 
     private final Settings settings;
     private final JobState job;
@@ -58,9 +60,15 @@ public final class NetworkTransport implements Transport {
         }
     }
 
-    /** Returns what a PE that talks to this many peers takes in the shared-memory folder. */
-    public static long fileBytes(Settings settings, int peers) {
-        return Carriers.wantsUdp(settings) ? UdpCarrier.fileBytes(settings, peers, Carriers.wantsTcp(settings)) : 0;
+    /** Returns what a PE of a job of this size takes in the shared-memory folder. */
+    public static long fileBytes(Settings settings, int nPes) {
+        return Carriers.wantsUdp(settings) ? UdpCarrier.fileBytes(settings, nPes, Carriers.wantsTcp(settings)) : 0;
+    }
+
+    /** Returns how many descriptors a PE opens at init and for its first two peers. */
+    public static int descriptors(Settings settings, int nPes) {
+        int carriers = (Carriers.wantsUdp(settings) ? 1 : 0) + (Carriers.wantsTcp(settings) ? 1 : 0);
+        return SELECTOR_DESCRIPTORS + carriers * (CARRIER_DESCRIPTORS + Math.min(2, nPes - 1));
     }
 
     private void onFailure(Throwable error) {
@@ -75,9 +83,13 @@ public final class NetworkTransport implements Transport {
                             ? " Recurse less deeply around jshmem's calls, or raise -Xss"
                             : " Give the JVM more memory");
         }
-        if (String.valueOf(error.getMessage()).contains("insufficient usable storage")) {
+        if (String.valueOf(error.getMessage()).contains("insufficient usable storage")
+                || (error instanceof InternalError && error.toString().contains("unsafe memory access"))) {
             return error + ". The shared-memory folder has no room for another peer: enlarge it, lower udp.term, or"
                     + " set shm.dir";
+        }
+        if (!(error instanceof ShmemException) && error.toString().contains("Too many open files")) {
+            return error + ". A PE needs up to two sockets for each peer; raise ulimit -n";
         }
         return error instanceof ShmemException ? String.valueOf(error.getMessage()) : error.toString();
     }
@@ -92,12 +104,13 @@ public final class NetworkTransport implements Transport {
     }
 
     @Override
-    public void start(List<byte[]> encoded, Waiter waiter) throws IOException {
+    public void start(List<byte[]> encoded, Waiter waiter, int pesACore) throws IOException {
         this.waiter = waiter;
         List<Address> addresses = encoded.stream().map(Address::decode).toList();
         Carrier carrier = carriers.agree(addresses, NetworkTransport::tellUser);
-        engine = new Engine(myPe, addresses, heap, carrier, job, settings.duration(Setting.UDP_TIMEOUT), new Crew());
-        background = new Background(engine, job, carriers.selector, myPe, this::onFailure);
+        engine = new Engine(
+                myPe, addresses, heap, carrier, job, settings.duration(Setting.UDP_TIMEOUT), new Crew(pesACore));
+        background = new Background(engine, job, carriers.selector, myPe, pesACore, this::onFailure);
         carrier.start(addresses, engine);
         background.start();
     }
@@ -195,6 +208,17 @@ public final class NetworkTransport implements Transport {
     }
 
     private final class Crew implements Engine.Crew {
+        private final int pesACore;
+
+        Crew(int pesACore) {
+            this.pesACore = pesACore;
+        }
+
+        @Override
+        public int pesACore() {
+            return pesACore;
+        }
+
         @Override
         public void wakeBackground() {
             requireNonNull(background).wake();

@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class Buffers {
     static final int BYTES = PeerStream.LONGEST_HEAD;
 
-    /** The most outboxes that hold a buffer at once. Each may need a second one to get rid of it. */
-    static final int MOST_LENT = 128;
+    /** The most buffers there are. The last ones are kept for bodies, which an outbox may have to stage to empty its own. */
+    static final int MOST = 64;
+
+    private static final int KEPT_FOR_BODIES = 8;
 
     /** The most that one system call moves, and about the most that a link does in a round. More would keep the rest waiting. */
     static final int LONGEST_SPAN = 512 << 10;
@@ -36,6 +38,10 @@ final class Buffers {
 
     final ByteBuffer nothing = ByteBuffer.allocateDirect(0);
 
+    final Chain.Pool<Requests.Request> requests = new Chain.Pool<>(Requests.Request::new);
+    final Chain.Pool<Replies.Reply> replies = new Chain.Pool<>(Replies.Reply::new);
+    final Chain.Pool<Outbox.Body> bodies = new Chain.Pool<>(Outbox.Body::new);
+
     private final @Nullable ByteBuffer[] windows;
     private final Deque<Buffer> spare = new ArrayDeque<>();
     private int lent;
@@ -45,8 +51,12 @@ final class Buffers {
         this.windows = new ByteBuffer[(int) (heap.byteSize() >> WINDOW_SHIFT) + 1];
     }
 
-    boolean isExhausted() {
-        return lent >= MOST_LENT;
+    boolean isExhausted(boolean forBody) {
+        return lent >= (forBody ? MOST : MOST - KEPT_FOR_BODIES);
+    }
+
+    long bytes() {
+        return (1L + lent + spare.size()) * BYTES;
     }
 
     Buffer borrow() {

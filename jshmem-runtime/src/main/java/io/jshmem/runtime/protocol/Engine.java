@@ -38,6 +38,10 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
         void tellUser(String notice);
 
         long nanoTime();
+
+        default int pesACore() {
+            return 1;
+        }
     }
 
     /** What a round of the background thread leaves it to do. */
@@ -216,6 +220,11 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
         return requireNonNull(guarded(carrier::traffic));
     }
 
+    /** Returns the direct memory that the links have taken so far. */
+    long bufferBytes() {
+        return buffers.bytes();
+    }
+
     public void fail(String problem) {
         job.fail("PE " + myPe + " on " + addresses.get(myPe) + " " + problem);
     }
@@ -320,7 +329,7 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
     }
 
     private Link newLink(int pe) {
-        Link link = new Link(pe, links++, carrier.stream(pe), buffers, notices);
+        Link link = new Link(pe, links++, carrier.stream(pe), buffers, notices, new Silence(crew.pesACore()));
         byPe[pe] = link;
         // So that a peer that never answers is noticed.
         expectAnswer(link);

@@ -12,8 +12,8 @@ final class Link implements Inbox.Handler {
 
     final PeerStream stream;
     final Outbox outbox;
-    final Requests requests = new Requests();
-    final Silence silence = new Silence();
+    final Requests requests;
+    final Silence silence;
 
     /** The stamp of the latest operation sent, and the same when the link was last watched. */
     long sentStamp;
@@ -34,14 +34,16 @@ final class Link implements Inbox.Handler {
     private final Applier applier;
     private boolean inAnswer;
 
-    Link(int pe, int index, PeerStream stream, Buffers buffers, Notices notices) {
+    Link(int pe, int index, PeerStream stream, Buffers buffers, Notices notices, Silence silence) {
+        this.silence = silence;
         this.pe = pe;
         this.index = index;
         this.stream = stream;
         this.notices = notices;
         this.outbox = new Outbox(stream, buffers);
         this.inbox = new Inbox(stream, buffers, this);
-        this.replies = new Replies(buffers.heap);
+        this.requests = new Requests(buffers.requests);
+        this.replies = new Replies(buffers);
         this.applier = new Applier(buffers.heap, replies);
     }
 

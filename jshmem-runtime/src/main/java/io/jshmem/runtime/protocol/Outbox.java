@@ -20,7 +20,7 @@ final class Outbox {
     /** Small operations leave in batches of this size, so that the peer applies one while the next is written. */
     private static final int BATCH_BYTES = 30 << 10;
 
-    private static final class Body {
+    static final class Body extends Chain.Item<Body> {
         final Blocks data = new Blocks();
 
         /** How many bytes went through the buffer before it. */
@@ -29,7 +29,7 @@ final class Outbox {
 
     private final PeerStream stream;
     private final Buffers buffers;
-    private final Ring<Body> bodies = new Ring<>(Body::new);
+    private final Chain<Body> bodies;
 
     /** Holds the bytes from {@link #head} to {@link #tail}. Null while there are none. */
     private @Nullable Buffer buffer;
@@ -53,6 +53,7 @@ final class Outbox {
     Outbox(PeerStream stream, Buffers buffers) {
         this.stream = stream;
         this.buffers = buffers;
+        this.bodies = new Chain<>(buffers.bodies);
     }
 
     boolean isEmpty() {
@@ -78,7 +79,7 @@ final class Outbox {
     boolean tryClaim(int dataBytes) {
         int needed = Message.LONGEST_HEADER + dataBytes;
         if (buffer == null) {
-            if (buffers.isExhausted()) {
+            if (buffers.isExhausted(false)) {
                 return false;
             }
             buffer = buffers.borrow();
@@ -121,10 +122,18 @@ final class Outbox {
     boolean flush() {
         int sent = 0;
         refused = false;
-        while (!refused && sent < Buffers.LONGEST_SPAN && !isEmpty()) {
+        while (!refused && sent < Buffers.LONGEST_SPAN && !isEmpty() && !awaitsStage()) {
             sent += stage != null ? writeStage(stage) : bodies.isEmpty() ? writeBuffer() : writeBody(bodies.first());
         }
         return sent > 0;
+    }
+
+    /** The other stages are on their way to peers, which never wait, so one comes free. */
+    private boolean awaitsStage() {
+        return stage == null
+                && buffers.isExhausted(true)
+                && !bodies.isEmpty()
+                && !bodies.first().data.isRangeOf(buffers.heap);
     }
 
     private int writeBuffer() {

@@ -11,7 +11,7 @@ import java.lang.invoke.VarHandle;
  */
 final class Replies {
     /** A value, or with a block size above 0 a range of the heap. */
-    private static final class Reply {
+    static final class Reply extends Chain.Item<Reply> {
         long valueOrOffset;
         long stride;
         long block;
@@ -19,11 +19,12 @@ final class Replies {
     }
 
     private final MemorySegment heap;
-    private final Ring<Reply> queue = new Ring<>(Reply::new);
+    private final Chain<Reply> queue;
     private final Blocks small = new Blocks();
 
-    Replies(MemorySegment heap) {
-        this.heap = heap;
+    Replies(Buffers buffers) {
+        this.heap = buffers.heap;
+        this.queue = new Chain<>(buffers.replies);
     }
 
     boolean hasRoom() {

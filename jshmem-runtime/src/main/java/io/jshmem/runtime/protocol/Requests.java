@@ -12,8 +12,11 @@ final class Requests {
     /** Only pings may use the last places, so that a lost last datagram can be probed for even when the rest are full. */
     private static final int KEPT_FOR_PINGS = 32;
 
+    /** Past this many open requests of the PE, each peer gets one at a time. */
+    private static final int MOST_TO_ALL_PEERS = 4096;
+
     /** Where one answer goes. */
-    static final class Request {
+    static final class Request extends Chain.Item<Request> {
         final Blocks data = new Blocks();
         private @Nullable Object fetched;
         private int at;
@@ -36,6 +39,12 @@ final class Requests {
             return state == State.ANSWERED;
         }
 
+        /** Its caller is slow, or was thrown out of its wait and will never come. */
+        @Override
+        boolean isHeld() {
+            return state != State.FREE;
+        }
+
         long take() {
             long result = value;
             state = State.FREE;
@@ -49,27 +58,31 @@ final class Requests {
         ANSWERED
     }
 
-    private final Ring<Request> open = new Ring<>(Request::new);
+    private final Chain.Pool<Request> pool;
+    private final Chain<Request> open;
 
     /** The stamp of the latest request, and of the latest one answered. Messages up to that stamp have been applied. */
     long requestedStamp;
 
     long acknowledgedStamp;
 
+    Requests(Chain.Pool<Request> pool) {
+        this.pool = pool;
+        this.open = new Chain<>(pool);
+    }
+
     boolean isEmpty() {
         return open.isEmpty();
     }
 
     boolean hasRoom(boolean ping) {
-        return open.size() < (ping ? CAPACITY : CAPACITY - KEPT_FOR_PINGS);
+        return ping
+                ? open.size() < CAPACITY
+                : open.isEmpty() || (open.size() < CAPACITY - KEPT_FOR_PINGS && pool.used() < MOST_TO_ALL_PEERS);
     }
 
     Request add(long stamp) {
         Request request = open.add();
-        if (request.state != State.FREE) {
-            // Its caller is slow, or was thrown out of its wait and will never come.
-            request = open.renewLast();
-        }
         request.stamp = stamp;
         requestedStamp = stamp;
         return request;

@@ -6,16 +6,23 @@ package io.jshmem.runtime.protocol;
  */
 final class Silence {
     private static final long FIRST_PROBE_NS = 300_000;
-    private static final long LAST_PROBE_NS = 100_000_000;
+    private static final long LAST_PROBE_NS = 400_000_000;
 
+    private final long firstProbeNs;
     private long quietNs;
-    private long probeAfterNs = FIRST_PROBE_NS;
+    private long probeAfterNs;
     private long silentNs;
+
+    /** Answers are expected later where PEs take turns on the cores, and probes would only add to the load. */
+    Silence(int pesACore) {
+        this.firstProbeNs = Math.min(LAST_PROBE_NS, FIRST_PROBE_NS * Math.ceilDiv((long) pesACore * pesACore, 4));
+        this.probeAfterNs = firstProbeNs;
+    }
 
     /** Something was sent or answered, so there is no cause to probe yet. */
     void onActivity() {
         quietNs = 0;
-        probeAfterNs = FIRST_PROBE_NS;
+        probeAfterNs = firstProbeNs;
     }
 
     void onSignOfLife() {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Any thread may run a round, but only its owner may touch a confined segment. A get into one passes through a stage. */
 final class Stages {
-    private static final long BYTES = 1 << 20;
+    private static final long BYTES = 512 << 10;
 
     /** It never runs, so it owns no segment. */
     private final Thread stranger =

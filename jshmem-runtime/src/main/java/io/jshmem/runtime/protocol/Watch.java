@@ -12,7 +12,7 @@ final class Watch {
     private static final long BROKEN_NS = 5_000_000_000L;
 
     /** How often a peer is asked for a sign of life while the route to it is unknown. */
-    private static final long ASK_NS = 25_000_000;
+    private static final long ASK_NS = 100_000_000;
 
     private final Engine engine;
     private final List<Address> addresses;

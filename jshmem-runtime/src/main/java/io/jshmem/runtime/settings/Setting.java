@@ -22,7 +22,7 @@ public enum Setting {
     UDP_TERM(
             Kind.SIZE,
             "",
-            "Aeron term length, a power of two from 64k. A peer costs six. Unset: 1m, or 128k beside TCP."),
+            "Aeron term length, a power of two from 64k. A peer costs six. Unset: 128k beside TCP, else up to 1m."),
     UDP_TIMEOUT(Kind.SECONDS, "60", "Seconds that a peer may stay unreachable, by UDP or TCP, before the job ends."),
     UDP_LOSS(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to drop."),
     UDP_DISORDER(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to repeat or to deliver late."),

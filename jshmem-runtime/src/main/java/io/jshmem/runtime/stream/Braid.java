@@ -25,7 +25,10 @@ public final class Braid implements Carrier {
     private static final long BUSY_GAP_NS = 20_000;
 
     private static final long SHORT_PATIENCE_NS = 50_000_000;
+    private static final long LONG_PATIENCE_NS = 10 * PATIENCE_NS;
 
+    private final Set<InetAddress> withTcp = new HashSet<>();
+    private final Set<InetAddress> withUdp = new HashSet<>();
     private final Set<InetAddress> withoutTcp = new HashSet<>();
     private final Carrier udp;
     private final Carrier tcp;
@@ -39,6 +42,7 @@ public final class Braid implements Carrier {
     private List<Address> addresses = List.of();
     private @Nullable BraidedStream[] streams = new BraidedStream[0];
     private @Nullable Listener listener;
+    private boolean narrowSeen;
     private boolean lastByTcp;
     private boolean delivered;
     private long polledBothNs;
@@ -71,16 +75,36 @@ public final class Braid implements Carrier {
         return stream;
     }
 
-    /** Tells whether to stop waiting for TCP to a PE. Once it has failed, a firewall is likely, and later peers wait less. */
+    /**
+     * Tells whether to stop waiting for TCP to a PE. Where TCP has only ever failed, a firewall is likely, and later peers
+     * wait less. Where it has reached that host, the peer is more likely slow, and gets far longer.
+     */
     boolean givesUpTcp(int pe, Health health, long sinceNs) {
         InetAddress host = addresses.get(pe).ip();
-        if (health == Health.BLOCKED || health == Health.NARROW) {
+        boolean failing = health == Health.BLOCKED || health == Health.NARROW;
+        // A peer that is stopped in a handshake looks like a narrow path, until one that answers by UDP has shown the
+        // same.
+        if (withTcp.contains(host) || (health == Health.NARROW && !narrowSeen)) {
+            return failing && nowNs - sinceNs >= LONG_PATIENCE_NS;
+        }
+        if (failing) {
             withoutTcp.add(host);
         }
-        return withoutTcp.contains(host) || (!withoutTcp.isEmpty() && nowNs - sinceNs >= SHORT_PATIENCE_NS);
+        return withoutTcp.contains(host)
+                || (withTcp.isEmpty() && !withoutTcp.isEmpty() && nowNs - sinceNs >= SHORT_PATIENCE_NS);
+    }
+
+    void onOpen(boolean byTcp, int pe) {
+        (byTcp ? withTcp : withUdp).add(addresses.get(pe).ip());
+    }
+
+    /** Tells whether TCP, or UDP, has reached any PE of this one's host. */
+    boolean hasReached(boolean byTcp, int pe) {
+        return (byTcp ? withTcp : withUdp).contains(addresses.get(pe).ip());
     }
 
     void tell(Notice notice, int pe) {
+        narrowSeen |= notice == Notice.NARROW_PATH;
         if (listener != null) {
             listener.onNotice(notice, pe);
         }

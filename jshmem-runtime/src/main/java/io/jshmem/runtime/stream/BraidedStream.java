@@ -29,7 +29,7 @@ final class BraidedStream implements PeerStream {
     private static final int SIGNS_OF_LIFE = 20;
 
     private static final int MOST_SIGNS_OF_LIFE = 10 * SIGNS_OF_LIFE;
-    private static final long SIGN_INTERVAL_NS = Carrier.PATIENCE_NS / SIGNS_OF_LIFE;
+    private static final long SIGN_INTERVAL_NS = Carrier.PATIENCE_NS / SIGNS_OF_LIFE * 3 / 4;
 
     private static final class Strand {
         final PeerStream stream;
@@ -172,6 +172,12 @@ final class BraidedStream implements PeerStream {
     }
 
     private void countSignOfLife() {
+        if (tcp.isOpen()) {
+            braid.onOpen(true, pe);
+        }
+        if (udp.isOpen()) {
+            braid.onOpen(false, pe);
+        }
         if (isAsPlanned()) {
             settled = true;
         } else if (signsOfLife == 0 || braid.nowNs - lastSignNs >= SIGN_INTERVAL_NS) {
@@ -180,9 +186,12 @@ final class BraidedStream implements PeerStream {
         }
     }
 
-    /** A strand that is merely slow to connect, as on a host with far more PEs than cores, gets much longer. */
+    /** A strand that is merely slow to connect, as on a host with far more PEs than cores, gets much longer. So does one that has reached that host before. */
     private boolean giveUpStrand() {
         Health health = (tcp.isOpen() ? udp : tcp).stream.health();
+        if (braid.hasReached(!tcp.isOpen(), pe) && signsOfLife < MOST_SIGNS_OF_LIFE) {
+            return health == Health.BROKEN;
+        }
         if (health == Health.NARROW) {
             braid.tell(Notice.NARROW_PATH, pe);
         } else if (health == Health.BLOCKED || (health == Health.CONNECTING && signsOfLife >= MOST_SIGNS_OF_LIFE)) {

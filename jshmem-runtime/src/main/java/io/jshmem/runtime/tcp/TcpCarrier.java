@@ -3,6 +3,7 @@ package io.jshmem.runtime.tcp;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.runtime.stream.Address;
@@ -56,6 +57,7 @@ public final class TcpCarrier implements Carrier {
     private final ServerSocketChannel server;
     private final List<TcpStream> opening = new ArrayList<>();
     private final List<TcpStream> opened = new ArrayList<>();
+    private final List<TcpStream> full = new ArrayList<>();
 
     /** Accepted connections that have yet to say hello, and when each came, oldest first. */
     private final SequencedMap<Handshake, Long> strangers = new LinkedHashMap<>();
@@ -190,8 +192,11 @@ public final class TcpCarrier implements Carrier {
 
     @Override
     public boolean prepareForSleep() {
-        for (int i = 0; i < opened.size(); i++) {
-            opened.get(i).prepareForSleep();
+        for (int i = full.size() - 1; i >= 0; i--) {
+            if (!full.get(i).prepareForSleep()) {
+                full.set(i, full.getLast());
+                full.removeLast();
+            }
         }
         for (int i = 0; i < opening.size(); i++) {
             if (opening.get(i).isEager()) {
@@ -244,7 +249,8 @@ public final class TcpCarrier implements Carrier {
     private ShmemException noSocket(IOException cause) {
         return new ShmemException(
                 "cannot make a TCP socket: " + cause.getMessage() + ". A PE needs one for each peer, and has "
-                        + opened.size() + " connected; raise ulimit -n",
+                        + opened.size() + " connected; raise ulimit -n to "
+                        + ProcessLimits.descriptorsWith(addresses.size() - opened.size()),
                 cause);
     }
 
@@ -272,6 +278,10 @@ public final class TcpCarrier implements Carrier {
     /** Stops counting a connection as a stranger's. */
     void forget(Handshake handshake) {
         strangers.remove(handshake);
+    }
+
+    void onRefused(TcpStream stream) {
+        full.add(stream);
     }
 
     void onOpened(TcpStream stream, Connection connection) {

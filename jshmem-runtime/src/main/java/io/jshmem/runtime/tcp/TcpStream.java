@@ -36,6 +36,9 @@ final class TcpStream implements PeerStream, Connection.Owner {
     private long redialNs;
     private boolean refused;
 
+    /** Whether it is among the carrier's streams that wait for room. */
+    private boolean listed;
+
     TcpStream(TcpCarrier carrier, int pe, boolean chooses) {
         this.carrier = carrier;
         this.pe = pe;
@@ -141,6 +144,10 @@ final class TcpStream implements PeerStream, Connection.Owner {
                 carrier.sentBytes += connection.channel.write(head.hasRemaining() ? head : body);
             }
             refused = head.hasRemaining() || body.hasRemaining();
+            if (refused && !listed) {
+                listed = true;
+                carrier.onRefused(this);
+            }
         } catch (IOException e) {
             onBroken(connection, e);
         }
@@ -168,10 +175,13 @@ final class TcpStream implements PeerStream, Connection.Owner {
         lastError = "TCP: " + cause.getMessage();
     }
 
-    void prepareForSleep() {
+    /** Tells whether the stream still waits for room. */
+    boolean prepareForSleep() {
         if (connection != null) {
             connection.wakeOnRoom(refused);
         }
+        listed = refused && connection != null;
+        return listed;
     }
 
     @Override

@@ -13,7 +13,7 @@ final class PathSearch {
 
     private static final long FIRST_RETRY_NS = 1_000_000;
     private static final long EAGER_RETRY_NS = 16_000_000;
-    private static final long LAST_RETRY_NS = 250_000_000;
+    private static final long LAST_RETRY_NS = 500_000_000;
 
     private final int[] sizes;
     private final int[] answers;
@@ -34,7 +34,7 @@ final class PathSearch {
                 question.accept(sizes[i]);
             }
             askedNs = nowNs;
-            retryNs = Math.clamp(2 * retryNs, FIRST_RETRY_NS, LAST_RETRY_NS);
+            retryNs = Math.clamp(4 * retryNs, FIRST_RETRY_NS, LAST_RETRY_NS);
         }
     }
 
@@ -44,7 +44,7 @@ final class PathSearch {
 
     /** Takes the answer to a question of this size. Returns the size to use, or 0 if that is still open. */
     int onAnswer(int size) {
-        retryNs = Math.min(retryNs, EAGER_RETRY_NS);
+        retryNs = Math.min(retryNs, EAGER_RETRY_NS / 4);
         int best = 0;
         for (int i = 0; i < sizes.length; i++) {
             answers[i] += sizes[i] == size ? 1 : 0;

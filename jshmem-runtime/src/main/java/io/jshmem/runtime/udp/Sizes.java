@@ -14,15 +14,21 @@ record Sizes(int mtu, int window, int term, int receiveBuffer, int sendBuffer) {
     static final int MIN_MTU = 512;
     private static final int MAX_MTU = 65504;
     private static final int UDP_HEADER = 8;
-    private static final int TERM_ALONE = 1 << 20;
+    static final int TERMS_A_PEER = 6;
+
+    /** What a PE's terms may take of the 32 MiB that its network has. */
+    static final int TERMS_BUDGET = 12 << 20;
+
+    private static final int SHORTEST_TERM = 64 << 10;
+    private static final int LONGEST_TERM = 1 << 20;
 
     /** Beside TCP a stream carries small messages only. */
-    private static final int TERM_BESIDE_TCP = 128 << 10;
+    static final int TERM_BESIDE_TCP = 128 << 10;
 
     /** A smaller window can stall: the receiver reports progress only after a quarter of it. */
     static final int DATAGRAMS_A_WINDOW = 4;
 
-    static Sizes probe(Settings settings, InetAddress address, int linkMtu, boolean besideTcp) throws IOException {
+    static Sizes probe(Settings settings, InetAddress address, int linkMtu, int term) throws IOException {
         int wanted = within(settings, Setting.UDP_SOCKET_BUFFER, 16 << 10, 1 << 30);
         try (DatagramChannel socket = DatagramChannel.open()) {
             // The kernel gives less than asked for without a word, and then drops what does not fit.
@@ -30,20 +36,35 @@ record Sizes(int mtu, int window, int term, int receiveBuffer, int sendBuffer) {
             socket.setOption(StandardSocketOptions.SO_SNDBUF, wanted);
             return choose(
                     settings,
-                    term(settings, besideTcp),
+                    term,
                     linkMtu - Address.ipHeader(address) - UDP_HEADER,
                     Math.min(wanted, socket.getOption(StandardSocketOptions.SO_RCVBUF)),
                     Math.min(wanted, socket.getOption(StandardSocketOptions.SO_SNDBUF)));
         }
     }
 
-    /** Returns the length of a term. A window or a datagram size that the user has chosen may need the long one. */
-    static int term(Settings settings, boolean besideTcp) {
+    /**
+     * Returns the length of a term. Unless the user has chosen it, or a window or datagram that needs a longer one, the
+     * terms of all peers fit {@link #TERMS_BUDGET}.
+     */
+    static int term(Settings settings, int peers, boolean besideTcp) {
         if (!settings.isSet(Setting.UDP_TERM)) {
-            boolean tuned = settings.isSet(Setting.UDP_WINDOW) || settings.isSet(Setting.UDP_MTU);
-            return besideTcp && !tuned ? TERM_BESIDE_TCP : TERM_ALONE;
+            long fitting = besideTcp ? TERM_BESIDE_TCP : Long.highestOneBit(TERMS_BUDGET / TERMS_A_PEER / peers);
+            if (fitting < SHORTEST_TERM) {
+                throw new ShmemException(settings.describe(Setting.TRANSPORT) + " suits at most "
+                        + (TERMS_BUDGET / TERMS_A_PEER / SHORTEST_TERM + 1) + " PEs: with " + peers
+                        + " peers a PE's terms would take " + (((long) peers * TERMS_A_PEER * SHORTEST_TERM) >> 20)
+                        + " MiB of shared memory, where " + (TERMS_BUDGET >> 20)
+                        + " MiB is the budget. Use auto or net, or accept that by setting udp.term=64k");
+            }
+            long needed = Math.max(
+                    settings.isSet(Setting.UDP_WINDOW)
+                            ? 2 * Math.min(LONGEST_TERM, settings.bytes(Setting.UDP_WINDOW))
+                            : 0,
+                    settings.isSet(Setting.UDP_MTU) ? 8 * Math.min(LONGEST_TERM, settings.bytes(Setting.UDP_MTU)) : 0);
+            return (int) Math.min(LONGEST_TERM, Math.max(fitting, Long.highestOneBit(Math.max(1, 2 * needed - 1))));
         }
-        int term = within(settings, Setting.UDP_TERM, 64 << 10, 1 << 30);
+        int term = within(settings, Setting.UDP_TERM, SHORTEST_TERM, 1 << 30);
         if (Integer.bitCount(term) != 1) {
             throw new ShmemException(settings.describe(Setting.UDP_TERM) + " must be a power of two");
         }

@@ -2,17 +2,21 @@ package io.jshmem.runtime.udp;
 
 import io.aeron.driver.DataPacketDispatcher;
 import io.aeron.driver.MediaDriver;
+import io.aeron.driver.media.ImageConnection;
 import io.aeron.driver.media.ReceiveChannelEndpoint;
 import io.aeron.driver.media.SendChannelEndpoint;
 import io.aeron.driver.media.UdpChannel;
 import io.aeron.protocol.DataHeaderFlyweight;
 import io.aeron.protocol.HeaderFlyweight;
 import io.aeron.protocol.SetupFlyweight;
+import io.jshmem.runtime.control.Hub;
 import io.jshmem.runtime.settings.Settings;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Consumer;
@@ -92,11 +96,24 @@ final class Sockets {
         setups.remove().run();
     }
 
+    /** A heartbeat is a data frame of no length. Zero reads the same in either byte order. */
+    private static boolean isHeartbeat(ByteBuffer frame) {
+        return frame.remaining() == DataHeaderFlyweight.HEADER_LENGTH && frame.getInt(frame.position()) == 0;
+    }
+
+    private static long position(ByteBuffer frame) {
+        return (long) frame.getInt(frame.position() + DataHeaderFlyweight.TERM_ID_FIELD_OFFSET) << Integer.SIZE
+                ^ frame.getInt(frame.position() + DataHeaderFlyweight.TERM_OFFSET_FIELD_OFFSET);
+    }
+
     private final class DataSocket extends ReceiveChannelEndpoint {
         private final @Nullable Faults faults = Faults.of(settings, nextSocket++, super::receive);
         private final ByteBuffer bytes = BufferUtil.allocateDirectAligned(1 << 16, BitUtil.CACHE_LINE_LENGTH);
         private final UnsafeBuffer buffer = new UnsafeBuffer(bytes);
         private final DataHeaderFlyweight header = new DataHeaderFlyweight(buffer);
+
+        /** By session, which is the sender's PE number. */
+        private final List<Repeats> statuses = new ArrayList<>();
 
         DataSocket(
                 UdpChannel channel,
@@ -109,6 +126,19 @@ final class Sockets {
         @Override
         public @Nullable InetSocketAddress receive(ByteBuffer driversBuffer) {
             return null;
+        }
+
+        @Override
+        public void sendStatusMessage(
+                ImageConnection[] senders, int session, int stream, int term, int termOffset, int window, short flags) {
+            while (statuses.size() <= session && session < Hub.MAX_PES) {
+                statuses.add(new Repeats());
+            }
+            boolean known = session >= 0 && session < statuses.size();
+            if (!known
+                    || statuses.get(session).isWorthSending(((long) term << Integer.SIZE | termOffset) * 31 + window)) {
+                super.sendStatusMessage(senders, session, stream, term, termOffset, window, flags);
+            }
         }
 
         int poll() {
@@ -146,12 +176,17 @@ final class Sockets {
     private final class PeerSocket extends SendChannelEndpoint {
         private final @Nullable Faults faults = Faults.of(settings, nextSocket++, super::receive);
 
+        private final Repeats heartbeats = new Repeats();
+
         PeerSocket(UdpChannel channel, AtomicCounter status, MediaDriver.Context context) {
             super(channel, status, context);
         }
 
         @Override
         public int send(ByteBuffer buffer) {
+            if (isHeartbeat(buffer) && !heartbeats.isWorthSending(position(buffer))) {
+                return buffer.remaining();
+            }
             int bytes = super.send(buffer);
             sent += bytes > 0 ? 1 : 0;
             return bytes;

@@ -39,12 +39,10 @@ public final class UdpCarrier implements Carrier {
     public record Site(InetAddress ip, int mtu, int myPe, int nPes, long nonce, Path directory, boolean besideTcp) {}
 
     /** How many peers get Aeron streams beside TCP. */
-    private static final int BUDGET = 16;
+    private static final int BUDGET = Sizes.TERMS_BUDGET / Sizes.TERMS_A_PEER / Sizes.TERM_BESIDE_TCP;
 
     /** Aeron's control file and loss report. */
     private static final long CONTROL_FILES = 13 << 20;
-
-    private static final long TERMS_A_PEER = 6;
 
     /** How often flow control is read and timers run: as a rule, and while something waits for them. */
     private static final long TICK_NS = 100_000;
@@ -82,6 +80,9 @@ public final class UdpCarrier implements Carrier {
     private boolean tickWanted;
     private boolean windowClosed;
 
+    /** Whether the socket was empty at the last look. If not there may be a backlog, which one datagram a poll would let grow. */
+    private boolean dry = true;
+
     /**
      * Starts the media driver and binds its socket.
      *
@@ -94,7 +95,7 @@ public final class UdpCarrier implements Carrier {
         this.credentials = credentials;
         this.sleeping = sleeping;
         this.streams = new UdpStream[site.nPes];
-        this.sizes = Sizes.probe(settings, site.ip, site.mtu, site.besideTcp);
+        this.sizes = Sizes.probe(settings, site.ip, site.mtu, Sizes.term(settings, site.nPes - 1, site.besideTcp));
         this.windows = new Windows(sizes.window(), Math.max(sizes.window(), sizes.receiveBuffer() / 2));
         int streamId = credentials.streamId(site.nonce);
         this.sockets = new Sockets(settings, site.myPe, streamId, this::onProbe);
@@ -109,10 +110,13 @@ public final class UdpCarrier implements Carrier {
         }
     }
 
-    /** Returns what a PE with this many peers takes in the shared-memory folder. */
-    public static long fileBytes(Settings settings, int peers, boolean besideTcp) {
+    /** Returns what a PE takes in the shared-memory folder once it has talked to the partners of collectives. */
+    public static long fileBytes(Settings settings, int nPes, boolean besideTcp) {
+        long peers = Math.min(nPes - 1, 2 * (Integer.SIZE - Integer.numberOfLeadingZeros(nPes - 1)));
         return CONTROL_FILES
-                + (besideTcp ? Math.min(peers, BUDGET) : peers) * TERMS_A_PEER * Sizes.term(settings, besideTcp);
+                + (besideTcp ? Math.min(peers, BUDGET) : peers)
+                        * Sizes.TERMS_A_PEER
+                        * Sizes.term(settings, nPes - 1, besideTcp);
     }
 
     public int port() {
@@ -150,13 +154,15 @@ public final class UdpCarrier implements Carrier {
         this.nowNs = nowNs;
         boolean worked = (tickWanted || nowNs - tickedNs >= (isHurried() ? HURRIED_TICK_NS : TICK_NS)) && tick();
         for (int i = 0; i < DATAGRAMS_A_POLL; i++) {
+            boolean first = dry;
             int session = sockets.receive();
-            if (session == Sockets.NOTHING) {
+            dry = session == Sockets.NOTHING;
+            if (dry) {
                 break;
             }
             worked = true;
             onDatagram(session);
-            if (sockets.receivedBytes < BULK_DATAGRAM) {
+            if (first && sockets.receivedBytes < BULK_DATAGRAM) {
                 break;
             }
         }

@@ -39,7 +39,8 @@ final class End implements AutoCloseable, Bootstrap.Listener {
     ContextCore start(End... pes) throws IOException {
         transport.start(
                 Stream.of(pes).map(end -> end.transport.address()).toList(),
-                new Backoff(job, transport, new Trace(0), true));
+                new Backoff(job, transport, new Trace(0), 2),
+                1);
         return transport.createContext();
     }
 

@@ -54,7 +54,7 @@ class DecoderTest {
     void aPutWhoseSignalIsOutsideTheHeapIsRejectedBeforeItsData() {
         Message.write(buffer.bytes, 0, Code.PUT_SIGNAL, 0, 0, 8, HEAP, 1);
         message.read(0, Message.LONGEST_HEADER);
-        assertThatThrownBy(() -> new Applier(heap, new Replies(heap)).apply(message))
+        assertThatThrownBy(() -> new Applier(heap, new Replies(new Buffers(heap))).apply(message))
                 .hasMessage("bad offset: " + HEAP);
     }
 
@@ -62,7 +62,7 @@ class DecoderTest {
     void aPeerCannotOpenMoreRequestsThanTheQueueHolds() {
         Message.write(buffer.bytes, 0, Code.PING, 0, 0, 0, 0, 0);
         message.read(0, Code.PING.header);
-        Applier applier = new Applier(heap, new Replies(heap));
+        Applier applier = new Applier(heap, new Replies(new Buffers(heap)));
         for (int i = 0; i < Requests.CAPACITY; i++) {
             applier.apply(message);
         }
@@ -70,10 +70,10 @@ class DecoderTest {
     }
 
     private void apply(Random random) {
-        Applier applier = new Applier(heap, new Replies(heap));
+        Applier applier = new Applier(heap, new Replies(new Buffers(heap)));
         Blocks sink;
         if (message.code() == Code.VALUE || message.code() == Code.DATA) {
-            Requests requests = new Requests();
+            Requests requests = new Requests(new Buffers(heap).requests);
             requests.add(1).data.start(heap, 0, 24, random.nextInt(3) * 8L + 8, random.nextInt(3));
             sink = requests.onAnswer(message);
         } else {

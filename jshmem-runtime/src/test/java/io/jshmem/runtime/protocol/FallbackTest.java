@@ -116,6 +116,22 @@ class FallbackTest {
     }
 
     @Test
+    void aSlowHandshakeWithAHostThatTcpHasReachedIsWaitedFor() {
+        job.udp.set(Health.SPARED);
+        job.stepNs = 1_000_000;
+        job.pe(0).context.load(0, Long.BYTES, 1);
+        job.tcp.set(Health.NARROW);
+
+        job.pe(0).context.store(0, Long.BYTES, 7, 2);
+        job.runFor(Duration.ofSeconds(8));
+        assertThat(job.udp.carrier(0).stream(2).health()).isEqualTo(Health.SPARED);
+        job.tcp.set(Health.OPEN);
+
+        assertThat(job.pe(0).context.load(0, Long.BYTES, 2)).isEqualTo(7);
+        assertThat(job.pe(0).notices).isEmpty();
+    }
+
+    @Test
     void aBrokenConnectionEndsTheJobWhenBulkDataNeedsIt() {
         Member member = job.pe(0);
         member.context.load(0, Long.BYTES, 1);

@@ -126,7 +126,7 @@ class ProtocolTest {
 
     @Test
     void morePeersThanBuffersAllGetTheirPuts() {
-        int nPes = Buffers.MOST_LENT + 20;
+        int nPes = Buffers.MOST + 20;
         Simulation job = new Simulation(nPes, 64, 11, 10, false);
         for (int pe = 1; pe < nPes; pe++) {
             job.pe(0).context.store(0, Long.BYTES, pe, pe);

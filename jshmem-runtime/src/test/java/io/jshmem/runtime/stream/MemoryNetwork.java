@@ -19,6 +19,7 @@ public final class MemoryNetwork {
     private final Shmem.Route route;
     private final List<End> ends;
     private Health health = Health.OPEN;
+    private boolean cutting = true;
     private Runnable onWrite = () -> {};
 
     /** Creates a network whose streams hold {@code capacity} bytes each, and say that they take {@code route}. */
@@ -49,19 +50,37 @@ public final class MemoryNetwork {
                 .anyMatch(stream -> stream.held > 0 || (stream.refused && stream.hasRoom()));
     }
 
+    /** Makes streams take and deliver all that they can at once, so that a write is a packet. */
+    public void stopCutting() {
+        cutting = false;
+    }
+
+    public long sentBytes(int pe) {
+        return ends.get(pe).sent;
+    }
+
+    public long writes(int pe) {
+        return ends.get(pe).writes;
+    }
+
+    public int peers(int pe) {
+        return ends.get(pe).streams.size();
+    }
+
     public long sentBytes() {
         return ends.stream().mapToLong(end -> end.sent).sum();
     }
 
     /** Returns all, or a part that is as likely to be a few bytes as a few thousand. */
     private int part(int bytes) {
-        return random.nextBoolean() ? bytes : Math.min(bytes, random.nextInt(1 << random.nextInt(18)));
+        return !cutting || random.nextBoolean() ? bytes : Math.min(bytes, random.nextInt(1 << random.nextInt(18)));
     }
 
     private final class End implements Carrier {
         final int myPe;
         final Map<Integer, Stream> streams = new LinkedHashMap<>();
         long sent;
+        long writes;
         private Listener listener;
 
         End(int myPe) {
@@ -140,6 +159,7 @@ public final class MemoryNetwork {
                 other.pieces.add(ByteBuffer.wrap(piece));
                 other.held += piece.length;
                 owner.sent += piece.length;
+                owner.writes++;
             }
             refused = head.hasRemaining() || body.hasRemaining();
         }

@@ -51,17 +51,31 @@ class SizesTest {
         }
     }
 
-    /** Beside TCP the default term is short, which must not refuse sizes that work without it. */
+    /** The default term is short beside TCP and among many peers, which must not refuse sizes that the user chose. */
     @ParameterizedTest
-    @CsvSource({"udp.mtu, 65504", "udp.window, 512k"})
-    void sizesThatSuitUdpAloneAreTakenBesideTcp(String name, String value) {
-        assertThat(Sizes.term(Settings.load(Map.of(name, value)), true))
-                .isEqualTo(Sizes.term(Settings.load(Map.of()), false))
-                .isGreaterThan(Sizes.term(Settings.load(Map.of()), true));
+    @CsvSource({"udp.mtu, 65504, 524288", "udp.window, 512k, 1048576", "udp.mtu, 1408, 131072"})
+    void aTermIsAsLongAsTheChosenSizesNeed(String name, String value, int term) {
+        Settings settings = Settings.load(Map.of(name, value));
+        assertThat(Sizes.term(settings, 1000, true)).isEqualTo(term);
+        assertThat(Sizes.term(settings, 16, false)).isEqualTo(term);
+        assertThat(Sizes.choose(settings, term, 1472, 1 << 22, 1 << 22).term()).isEqualTo(term);
+    }
+
+    @Test
+    void udpAloneKeepsToItsBudgetOrSaysWhatItWouldTake() {
+        Settings udp = Settings.load(Map.of("transport", "udp"));
+        for (int peers = 1; peers <= 32; peers++) {
+            assertThat((long) peers * Sizes.TERMS_A_PEER * Sizes.term(udp, peers, false))
+                    .isBetween(Sizes.TERMS_BUDGET / 2L, (long) Sizes.TERMS_BUDGET);
+        }
+        assertThatThrownBy(() -> Sizes.term(udp, 95, false))
+                .hasMessageContainingAll("transport=udp", "33 PEs", "95 peers", "35 MiB", "auto", "udp.term=64k");
+        assertThat(Sizes.term(Settings.load(Map.of("udp.term", "64k")), 95, false))
+                .isEqualTo(64 << 10);
     }
 
     private static Sizes choose(Map<String, String> given, int linkPayload, int buffer) {
         Settings settings = Settings.load(given);
-        return Sizes.choose(settings, Sizes.term(settings, false), linkPayload, buffer, buffer);
+        return Sizes.choose(settings, Sizes.term(settings, 1, false), linkPayload, buffer, buffer);
     }
 }

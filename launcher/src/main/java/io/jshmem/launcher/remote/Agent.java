@@ -3,7 +3,9 @@ package io.jshmem.launcher.remote;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.boot.Ticket;
 import io.jshmem.runtime.control.ControlClient;
+import io.jshmem.runtime.control.ControlServer;
 import io.jshmem.runtime.control.Frame;
+import io.jshmem.runtime.control.Relay;
 import io.jshmem.runtime.control.Secret;
 import io.jshmem.runtime.control.Threads;
 import io.jshmem.runtime.job.JvmOptions;
@@ -18,6 +20,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,6 +50,7 @@ public final class Agent implements PeGroup.Observer {
     private final Semaphore outputCredit = new Semaphore(OUTPUT_FRAMES_IN_FLIGHT);
     private final Executor inputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private final Relay.Near relay = new Relay.Near(this::send);
     private boolean finishing;
 
     private Agent(Orders orders, ControlClient launcher) {
@@ -124,7 +128,8 @@ public final class Agent implements PeGroup.Observer {
                 silence.heard();
                 switch (frame.type()) {
                     case HEARTBEAT -> send(frame);
-                    case START -> start(group, InetAddress.ofLiteral(frame.text()));
+                    case START -> start(group, frame.text());
+                    case RELAYED -> relay.deliver(frame);
                     case SIGNAL -> signal(group, Signal.values()[frame.number()]);
                     case INPUT -> inputWriter.execute(() -> writeInput(group.input(), frame.data()));
                     case CREDIT -> outputCredit.release();
@@ -146,13 +151,19 @@ public final class Agent implements PeGroup.Observer {
         }
     }
 
-    private void start(PeGroup group, InetAddress launcherAddress) {
-        InetSocketAddress hub = new InetSocketAddress(launcherAddress, orders.port());
-        List<Ticket> tickets = orders.pes().stream()
-                .map(pe -> new Ticket(pe, orders.nPes(), hub, orders.hostName()))
-                .toList();
+    /** The PEs call this agent, whose server lasts as long as the JVM. */
+    private void start(PeGroup group, String givenAddress) {
+        InetAddress address = givenAddress.isEmpty() ? launcher.localAddress() : InetAddress.ofLiteral(givenAddress);
         try {
+            ServerSocketChannel listener = ServerSocketChannel.open()
+                    .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), ControlServer.BACKLOG);
+            InetSocketAddress hub = (InetSocketAddress) listener.getLocalAddress();
+            List<Ticket> tickets = orders.pes().stream()
+                    .map(pe -> new Ticket(pe, orders.nPes(), hub, address, orders.hostName()))
+                    .toList();
             group.start(tickets, ProcessBuilder.Redirect.PIPE);
+            ControlServer _ =
+                    new ControlServer(listener, new Secret(orders.secret()), orders.limit(), Runnable::run, relay);
         } catch (IOException e) {
             send(Frame.abort(PeGroup.explain(e)));
         }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.runtime.control.Frame;
 import io.jshmem.runtime.control.Peer;
+import io.jshmem.runtime.control.Relay;
 import io.jshmem.runtime.control.Threads;
 import io.jshmem.runtime.job.Host;
 import io.jshmem.runtime.job.Output;
@@ -54,6 +55,7 @@ final class RemoteHost implements Host, Peer.Handler {
     private @Nullable Context context;
     private @Nullable Process starter;
     private @Nullable Peer agent;
+    private Relay.@Nullable Far relay;
 
     RemoteHost(String login, List<Integer> pes, Common common) {
         this.login = login;
@@ -190,6 +192,7 @@ final class RemoteHost implements Host, Peer.Handler {
             return;
         }
         agent = peer;
+        relay = new Relay.Far(peer, job().hub());
         silence.heard();
         job().onReady();
     }
@@ -207,6 +210,7 @@ final class RemoteHost implements Host, Peer.Handler {
                     job().onOutput(frame.number(), stream, frame.data());
                     peer.send(Frame.of(Frame.Type.CREDIT, 0));
                 });
+            case RELAYED -> Objects.requireNonNull(relay).deliver(frame);
             case CREDIT -> inputCredit.release();
             case EXITED -> job().onExit(frame.number(), frame.status());
             case ABORT -> lose("cannot start PEs on " + name() + ": " + frame.text());
@@ -219,15 +223,16 @@ final class RemoteHost implements Host, Peer.Handler {
     public void onClose(Peer peer) {
         if (peer.equals(agent)) {
             lose("lost " + name() + ": its agent was killed, or its connection was reset");
+            Objects.requireNonNull(relay).onClose();
         }
     }
 
     @Override
     public void start(InetSocketAddress hub) {
         Peer peer = Objects.requireNonNull(agent);
-        // A PE offers its peers the address that it calls the launcher from.
-        InetAddress address = peer.isOnServersHost() ? hub.getAddress() : peer.serverAddress();
-        peer.send(new Frame(Frame.Type.START, 0, address.getHostAddress().getBytes(UTF_8)));
+        // An agent on the launcher's own host may have called an address that other hosts cannot reach.
+        String address = peer.isOnServersHost() ? hub.getAddress().getHostAddress() : "";
+        peer.send(new Frame(Frame.Type.START, 0, address.getBytes(UTF_8)));
         if (pes.getFirst() == 0) {
             Threads.start("jshmem-input", () -> forwardInput(peer));
         }

@@ -1,8 +1,7 @@
-package io.jshmem.runtime;
+package io.jshmem.runtime.collective;
 
 import io.jshmem.HeapFullException;
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.collective.ActiveSets;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.heap.Region;
 import io.jshmem.spi.ContextCore;
@@ -16,25 +15,24 @@ import org.jspecify.annotations.Nullable;
  * Makes allocation collective. The barrier that each call needs anyway carries the call's arguments and its outcome, so
  * that all PEs fail or succeed together.
  */
-final class CollectiveHeap implements HeapCore {
+public final class CollectiveHeap implements HeapCore {
     private enum Verb {
         ALLOCATE,
         REALLOCATE,
         FREE
     }
 
-    /** A call as two words: the count, and {@code | offset / 64 : 48 | log alignment : 8 | type : 4 | verb : 3 | failed : 1 |}. */
+    /** A call as two words: the count, and {@code | offset / 64 : 48 | log alignment : 8 | type : 4 | verb : 4 |}. */
     private record Call(long count, long details) {
         static Call of(Verb verb, ElementType type, long count, long alignment, long offset) {
             long logAlignment = isValid(alignment) ? Long.numberOfTrailingZeros(alignment) : 0;
             return new Call(
-                    count,
-                    (offset / 64) << 16 | logAlignment << 8 | (long) type.ordinal() << 4 | (long) verb.ordinal() << 1);
+                    count, (offset / 64) << 16 | logAlignment << 8 | (long) type.ordinal() << 4 | verb.ordinal());
         }
 
         @Override
         public String toString() {
-            int verb = (int) (details >> 1 & 7);
+            int verb = (int) (details & 15);
             int typeIndex = (int) (details >> 4 & 15);
             if (verb >= Verb.values().length || typeIndex >= ElementType.values().length || (details >> 8 & 255) > 32) {
                 return "is in another collective";
@@ -50,15 +48,13 @@ final class CollectiveHeap implements HeapCore {
         }
     }
 
-    private static final long FAILED = 1;
-
     private final TeamCore world;
     private final ContextCore defaultContext;
     private final ActiveSets activeSets;
     private final Region region;
     private final MemorySegment segment;
 
-    CollectiveHeap(TeamCore world, ContextCore defaultContext, ActiveSets activeSets, HeapFile file) {
+    public CollectiveHeap(TeamCore world, ContextCore defaultContext, ActiveSets activeSets, HeapFile file) {
         this.world = world;
         this.defaultContext = defaultContext;
         this.activeSets = activeSets;
@@ -158,19 +154,24 @@ final class CollectiveHeap implements HeapCore {
     /** Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. */
     private void agree(Call call, @Nullable RuntimeException problem) {
         defaultContext.quiet();
-        long[] words = world.gather(call.count, call.details | (problem == null ? 0 : FAILED));
-        int failed = -1;
-        for (int pe = 0; pe < words.length / 2; pe++) {
-            long details = words[2 * pe + 1];
-            if (words[2 * pe] != words[0] || (details | FAILED) != (words[1] | FAILED)) {
-                throw new ShmemException("heap calls must be equal on every PE, but PE 0 "
-                        + new Call(words[0], words[1]) + " while PE " + pe + " " + new Call(words[2 * pe], details));
-            }
-            failed = (details & FAILED) != 0 ? pe : failed;
+        int failed = world.agree(call.count, call.details, problem != null);
+        if (failed == TeamCore.DIFFERENT) {
+            throw difference(call);
         }
-        if (failed >= 0 && problem == null) {
+        if (failed != TeamCore.NOBODY && problem == null) {
             throw new HeapFullException("PE " + failed + " ran out of shared memory when every PE " + call
                     + "; enlarge that host's shared-memory folder, or set shm.dir");
         }
+    }
+
+    /** Every PE has seen that the calls differ, so all take part in finding where. */
+    private ShmemException difference(Call call) {
+        long[] words = world.gather(call.count, call.details);
+        int pe = 1;
+        while (2 * pe + 2 < words.length && words[2 * pe] == words[0] && words[2 * pe + 1] == words[1]) {
+            pe++;
+        }
+        return new ShmemException("heap calls must be equal on every PE, but PE 0 " + new Call(words[0], words[1])
+                + " while PE " + pe + " " + new Call(words[2 * pe], words[2 * pe + 1]));
     }
 }

@@ -1,0 +1,92 @@
+package io.jshmem.runtime.host;
+
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The processors that a process may use.
+ *
+ * @param physical a bit for each core that its affinity allows, however many hardware threads that has
+ * @param quota how many cores' time its tightest cgroup grants; infinite without one
+ * @param quotaGroup that cgroup, whose processes share the quota
+ */
+public record Cores(BigInteger physical, double quota, String quotaGroup) {
+    /** CPUs from here on are counted as those this far below, which keeps the mask short. */
+    private static final int MOST_CPUS = 2048;
+
+    public static Cores ofThisProcess() {
+        return read(Path.of("/proc/self"), Path.of("/sys"));
+    }
+
+    static Cores read(Path process, Path sys) {
+        Cores cores = new Cores(physical(process, sys), Double.POSITIVE_INFINITY, "");
+        for (String line : Proc.lines(process.resolve("cgroup"))) {
+            String[] parts = line.split(":", 3);
+            boolean unified = parts[1].isEmpty();
+            if (unified || List.of(parts[1].split(",")).contains("cpu")) {
+                // A container sees its own group as the root, so levels may be missing.
+                for (Path group = Path.of(parts[2]); group != null; group = group.getParent()) {
+                    double quota = quota(Path.of(sys + "/fs/cgroup/" + parts[1] + group), unified);
+                    cores = quota <= cores.quota && quota < Double.POSITIVE_INFINITY
+                            ? new Cores(
+                                    cores.physical,
+                                    quota,
+                                    Integer.toHexString(group.toString().hashCode()))
+                            : cores;
+                }
+            }
+        }
+        return cores;
+    }
+
+    private static BigInteger physical(Path process, Path sys) {
+        String mask = Proc.word(Proc.lines(process.resolve("status")), "Cpus_allowed:");
+        if (mask.isEmpty()) {
+            int count = Math.min(MOST_CPUS, Runtime.getRuntime().availableProcessors());
+            return BigInteger.ONE.shiftLeft(count).subtract(BigInteger.ONE);
+        }
+        BigInteger allowed = new BigInteger(mask.replace(",", ""), 16);
+        BigInteger cores = BigInteger.ZERO;
+        while (allowed.signum() > 0) {
+            int cpu = allowed.getLowestSetBit();
+            String siblings = Proc.word(
+                    Proc.lines(sys.resolve("devices/system/cpu/cpu" + cpu + "/topology/thread_siblings")), "");
+            BigInteger core = new BigInteger("0" + siblings.replace(",", ""), 16).setBit(cpu);
+            cores = cores.setBit(core.getLowestSetBit() % MOST_CPUS);
+            allowed = allowed.andNot(core);
+        }
+        return cores;
+    }
+
+    private static double quota(Path group, boolean unified) {
+        String limit = unified
+                ? String.join("", Proc.lines(group.resolve("cpu.max")))
+                : Proc.word(Proc.lines(group.resolve("cpu.cfs_quota_us")), "") + " "
+                        + Proc.word(Proc.lines(group.resolve("cpu.cfs_period_us")), "");
+        String[] times = limit.split(" ");
+        return times.length == 2 && !times[0].isEmpty() && Character.isDigit(times[0].charAt(0))
+                ? Double.parseDouble(times[0]) / Double.parseDouble(times[1])
+                : Double.POSITIVE_INFINITY;
+    }
+
+    /** Returns how many PEs of one host take turns on its busiest core, given each one's cores. Above 1 none should spin. */
+    public static int pesACore(List<Cores> pes) {
+        BigInteger union = BigInteger.ZERO;
+        Map<BigInteger, Integer> byMask = new HashMap<>();
+        Map<String, Integer> byGroup = new HashMap<>();
+        double most = 1;
+        for (Cores pe : pes) {
+            union = union.or(pe.physical);
+            int sameMask = byMask.getOrDefault(pe.physical, 0) + 1;
+            int sameGroup = byGroup.getOrDefault(pe.quotaGroup, 0) + 1;
+            most = Math.max(
+                    most, Math.max((double) sameMask / pe.physical.bitCount(), sameGroup / Math.max(1, pe.quota)));
+            byMask.put(pe.physical, sameMask);
+            byGroup.put(pe.quotaGroup, sameGroup);
+        }
+        return Math.max((int) Math.ceil(most), Math.ceilDiv(pes.size(), union.bitCount()));
+    }
+}

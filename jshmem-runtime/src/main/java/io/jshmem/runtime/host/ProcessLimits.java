@@ -1,0 +1,64 @@
+package io.jshmem.runtime.host;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * The limits that {@code ulimit} sets on heaps, in bytes.
+ *
+ * @param addressSpace that of {@code ulimit -v}
+ * @param addressSpaceUsed what the process has taken of it
+ * @param fileSize that of {@code ulimit -f}
+ */
+public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileSize) {
+    public static final long NONE = Long.MAX_VALUE;
+
+    private static final Path LIMITS = Path.of("/proc/self/limits");
+
+    public static ProcessLimits ofThisProcess() {
+        List<String> limits = Proc.lines(LIMITS);
+        String usedKiB = Proc.word(Proc.lines(Path.of("/proc/self/status")), "VmSize:");
+        return new ProcessLimits(
+                limit(limits, "Max address space"),
+                usedKiB.isEmpty() ? 0 : Long.parseLong(usedKiB) << 10,
+                limit(limits, "Max file size"));
+    }
+
+    /** Returns the {@code ulimit -n} under which this process could open so many more files and sockets. */
+    public static long descriptorsWith(int more) {
+        String[] open = new File("/proc/self/fd").list();
+        // Listing takes a descriptor, so it fails when all are in use.
+        long limit = descriptorLimit();
+        return (open != null ? open.length : limit == NONE ? 0 : limit) + more;
+    }
+
+    public static boolean allowsDescriptors(int more) {
+        return descriptorsWith(more) <= descriptorLimit();
+    }
+
+    /** Throws, naming the value needed, unless this process may open so many more files and sockets. */
+    public static void requireDescriptors(int more, String purpose) throws IOException {
+        long needed = descriptorsWith(more);
+        if (needed > descriptorLimit()) {
+            throw new IOException("ulimit -n is " + descriptorLimit() + ", too few open files for " + purpose
+                    + "; raise it to " + needed + " or more");
+        }
+    }
+
+    /** Returns how many mappings Linux allows a process. */
+    public static String mostMappings() {
+        return Proc.word(Proc.lines(Path.of("/proc/sys/vm/max_map_count")), "");
+    }
+
+    private static long descriptorLimit() {
+        return limit(Proc.lines(LIMITS), "Max open files");
+    }
+
+    private static long limit(List<String> limits, String name) {
+        String value = Proc.word(limits, name);
+        long limit = value.isEmpty() || value.equals("unlimited") ? NONE : Long.parseUnsignedLong(value);
+        return limit < 0 ? NONE : limit;
+    }
+}

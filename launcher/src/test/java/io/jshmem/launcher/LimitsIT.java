@@ -1,0 +1,65 @@
+package io.jshmem.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Jobs under the limits that batch systems set, and with a share of the host. */
+class LimitsIT extends Workbench {
+    @ParameterizedTest
+    @ValueSource(strings = {"-v 16000000", "-f 200000"})
+    void theDefaultHeapShrinksToFit(String limit) throws Exception {
+        assertThat(under(limit, scenarioCommand("-np 4", "ring")).exits(0).lines())
+                .hasSize(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-v, 12000000, -np 3 --heap 2g -J-Xmx4g", "-f, 100000, -np 2 --heap 64m", "-n, 40, -np 4"})
+    void aLimitThatIsTooLowIsNamedWithAValueThatWorks(String limit, long low, String options) throws Exception {
+        assertMendWorks(limit, low, scenarioCommand(options, "ring"));
+    }
+
+    @Test
+    void compilingIsCountedAmongTheOpenFiles() throws Exception {
+        assertMendWorks("-n", 40, List.of(SCRIPT, "-np", "1", ROOT + "/examples/Ring.java"));
+    }
+
+    @Test
+    void aJvmHasThreadsForItsShareButTheHeapOfTheWholeHost() throws Exception {
+        int many = Math.min(8, Runtime.getRuntime().availableProcessors());
+        String[] flags = {"echo", "flag:ParallelGCThreads", "flag:MaxHeapSize"};
+        List<String> whole = scenario("-np 1 -J-XX:+UseParallelGC -J-XX:ActiveProcessorCount=16", flags)
+                .exits(0)
+                .lines();
+
+        List<String> shared = scenario("-np " + many + " -J-XX:+UseParallelGC", flags)
+                .exits(0)
+                .lines();
+
+        assertThat(whole.getFirst()).isEqualTo("13");
+        String share = Integer.toString(Math.min(8, Runtime.getRuntime().availableProcessors() / many));
+        assertThat(shared).containsOnly(share, whole.getLast());
+    }
+
+    private void assertMendWorks(String limit, long low, List<String> command) throws Exception {
+        Run refused = under(limit + " " + low, command);
+        assertThat(refused.process().waitFor()).isIn(1, 2);
+        Matcher mend = Pattern.compile("ulimit " + limit + " .*raise (?:it|the limit) to (\\d+)")
+                .matcher(refused.err());
+        assertThat(mend.find()).as(refused.err()).isTrue();
+        assertThat(shm).isEmptyDirectory();
+
+        under(limit + " " + mend.group(1), command).exits(0);
+    }
+
+    private Run under(String limit, List<String> command) throws IOException {
+        return start(concat(List.of("bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash"), command));
+    }
+}
