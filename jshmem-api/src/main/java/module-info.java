@@ -4,6 +4,7 @@ module io.jshmem {
     requires static transitive org.jspecify;
 
     exports io.jshmem;
+    exports io.jshmem.aggregate;
     exports io.jshmem.exchange;
     exports io.jshmem.layout;
     exports io.jshmem.scatter;

@@ -7,8 +7,14 @@ import io.jshmem.spi.PeCore;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One PE's handle on its job.
@@ -113,6 +119,43 @@ public final class Shmem implements AutoCloseable {
     /** As {@link #runThreads(int, ShmemProgram)}, with settings. */
     public static void runThreads(int nPes, ShmemConfig config, ShmemProgram program) {
         new ThreadRunner(nPes, config, requireNonNull(program)).run();
+    }
+
+    /**
+     * As {@link #runThreads(int, ShmemProgram)}, and returns each PE's result, in the order of their numbers. A PE that a
+     * global exit with status 0 has ended gives null.
+     */
+    public static <T extends @Nullable Object> List<T> callThreads(int nPes, ShmemFunction<T> program) {
+        return callThreads(nPes, ShmemConfig.defaults(), program);
+    }
+
+    /** As {@link #callThreads(int, ShmemFunction)}, with settings. */
+    public static <T extends @Nullable Object> List<T> callThreads(
+            int nPes, ShmemConfig config, ShmemFunction<T> program) {
+        requireNonNull(program);
+        Map<Integer, T> results = Collections.synchronizedMap(new HashMap<>());
+        runThreads(nPes, config, shmem -> results.put(shmem.myPe, program.call(shmem)));
+        return IntStream.range(0, nPes).mapToObj(results::get).toList();
+    }
+
+    /**
+     * As {@link #runThreads(int, ShmemProgram)}, for a test: it throws the very exception of the first PE that fails, with
+     * that PE's number in a suppressed one. So a test framework sees its own failed assertion or assumption. When it is
+     * interrupted, as by a time-out, it also prints where each PE was.
+     *
+     * @throws Exception what a PE throws
+     */
+    public static void testThreads(int nPes, ShmemProgram program) throws Exception {
+        testThreads(nPes, ShmemConfig.defaults(), program);
+    }
+
+    /**
+     * As {@link #testThreads(int, ShmemProgram)}, with settings.
+     *
+     * @throws Exception what a PE throws
+     */
+    public static void testThreads(int nPes, ShmemConfig config, ShmemProgram program) throws Exception {
+        new ThreadRunner(nPes, config, requireNonNull(program)).test();
     }
 
     /**

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 
 /**
@@ -42,6 +43,7 @@ public final class ShmemJob {
     private Path directory = Path.of("");
     private Optional<Duration> timeout = Optional.empty();
     private boolean inheritOutput;
+    private Optional<JobLauncher.LineListener> listener = Optional.empty();
 
     private ShmemJob(int nPes, String mainClass, Optional<Path> jar) {
         this.nPes = nPes;
@@ -150,6 +152,16 @@ public final class ShmemJob {
     }
 
     /**
+     * Also gives each line of the PEs' standard output and error to a listener, with the PE's number, as it comes. Calls
+     * come one at a time, on threads of the job. A slow listener slows the PEs down, and one that throws ends the job.
+     */
+    public ShmemJob onOutput(ObjIntConsumer<String> lineAndPe) {
+        Objects.requireNonNull(lineAndPe);
+        listener = Optional.of((pe, line) -> lineAndPe.accept(line, pe));
+        return this;
+    }
+
+    /**
      * Runs the job and waits for its end. A job that fails is a result, not an exception.
      *
      * @throws IllegalArgumentException unless the job has 1 to 65,536 PEs
@@ -157,10 +169,24 @@ public final class ShmemJob {
      *     keeps the interrupt flag
      */
     public Result run() {
+        return new Result(prepare().run());
+    }
+
+    /**
+     * Starts the job, and returns at once.
+     *
+     * @throws IllegalArgumentException unless the job has 1 to 65,536 PEs
+     * @throws ShmemException if a setting or the jar is wrong
+     */
+    public RunningJob start() {
+        return new RunningJob(prepare());
+    }
+
+    private JobLauncher.Prepared prepare() {
         JobLauncher launcher = ServiceLoader.load(JobLauncher.class, JobLauncher.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(() -> new ShmemException("io.jshmem:jshmem-runtime is not on the class or module path"));
-        return new Result(launcher.run(new JobLauncher.Request(
+        return launcher.prepare(new JobLauncher.Request(
                 nPes,
                 mainClass,
                 jar,
@@ -171,18 +197,19 @@ public final class ShmemJob {
                 settings,
                 directory,
                 timeout,
-                inheritOutput)));
+                inheritOutput,
+                listener));
     }
 
     /** How a job ended, and what it printed. Immutable. */
     public static final class Result {
         private final JobLauncher.Report report;
 
-        private Result(JobLauncher.Report report) {
+        Result(JobLauncher.Report report) {
             this.report = report;
         }
 
-        /** Returns 0, or the status of the first PE that failed, or {@code globalExit}'s, or 124 after a time-out. */
+        /** Returns 0, or the status of the first PE that failed, or {@code globalExit}'s, or 124 after a time-out, or 130 after a cancel. */
         public int status() {
             return report.status();
         }

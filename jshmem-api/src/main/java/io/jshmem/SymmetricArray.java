@@ -25,6 +25,7 @@ import org.agrona.concurrent.AtomicBuffer;
 public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         permits SymmetricByteArray, SymmetricFloatArray, SymmetricDoubleArray, WaitableArray {
     private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
+    private static final long FILL_STEP = 16 << 10;
 
     final ElementType type;
     final Block block;
@@ -213,6 +214,22 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
     /** Starts a copy from {@code pe} into a whole segment, which is filled after the next quiet. */
     public final void getNbi(long index, MemorySegment local, int pe) {
         core.getNbi(range(index, countOf(local)), writable(local), 0, local.byteSize(), pe);
+    }
+
+    /**
+     * Copies {@code values[i]} to element {@code indices[i]} on {@code pe}, in that order, as one message for many elements.
+     * On return both arrays may be reused; the data has arrived after the next quiet.
+     *
+     * @throws IllegalArgumentException if the two arrays differ in length
+     * @throws IndexOutOfBoundsException if an index lies outside this array; nothing has moved then
+     */
+    public final void putIndexed(long[] indices, J values, int pe) {
+        core.scatter(null, indexed(indices, values), 1 << shift, indices, values, pe);
+    }
+
+    /** Reads element {@code indices[i]} on {@code pe} into {@code out[i]}, which is filled on return. It throws as {@link #putIndexed} does. */
+    public final void getIndexed(long[] indices, J out, int pe) {
+        core.gather(indexed(indices, out), 1 << shift, indices, out, pe);
     }
 
     /** Puts from a Java array, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
@@ -488,6 +505,39 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
     final void atomicNbi(AtomicOp op, long index, long operand, long expected, J fetched, int at, int pe) {
         Objects.checkIndex(at, lengthOf(fetched));
         core.atomicNbi(op, at(index, 1 << shift), 1 << shift, operand, expected, fetched, at, pe);
+    }
+
+    final void accumulateAny(ReduceOp op, long[] indices, J values, int pe) {
+        core.scatter(Operators.atomic(op, type), indexed(indices, values), 1 << shift, indices, values, pe);
+    }
+
+    /** Sets every element of this PE's copy, by doubling the part that is set. */
+    final void fillBits(long bits) {
+        long start = range(0, length);
+        if (length > 0) {
+            Memory.store(heap, start, 1 << shift, bits);
+        }
+        for (long done = bytes(1), step; done < byteSize(); done += step) {
+            step = Math.min(Math.min(done, FILL_STEP), byteSize() - done);
+            MemorySegment.copy(heap, start, heap, start + done, step);
+        }
+        VarHandle.releaseFence();
+    }
+
+    /** Checks the arguments of an indexed call, and returns this array's heap offset. */
+    private long indexed(long[] indices, J values) {
+        if (indices.length != lengthOf(values)) {
+            throw new IllegalArgumentException(
+                    indices.length + " indices were given for " + lengthOf(values) + " values; they must be as many");
+        }
+        long outside = 0;
+        for (long index : indices) {
+            outside |= index | (length - 1 - index);
+        }
+        for (int i = 0; outside < 0 && i < indices.length; i++) {
+            Objects.checkIndex(indices[i], length);
+        }
+        return range(0, length);
     }
 
     /** Tells whether a transfer can take the scalar path, which has half the checks. */

@@ -34,6 +34,11 @@ public final class SymmetricByteArray extends SymmetricArray<SymmetricByteArray,
         Memory.store(heap, at(index, Byte.BYTES), Byte.BYTES, value);
     }
 
+    /** Sets every element of this PE's copy. */
+    public void fill(byte value) {
+        fillBits(value);
+    }
+
     /** Reads an element on {@code pe} ({@code shmem_g}). */
     public byte get(long index, int pe) {
         return (byte) core.load(at(index, Byte.BYTES), Byte.BYTES, pe);

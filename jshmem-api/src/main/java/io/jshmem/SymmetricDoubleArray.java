@@ -35,6 +35,11 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
         Memory.store(heap, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value));
     }
 
+    /** Sets every element of this PE's copy. */
+    public void fill(double value) {
+        fillBits(Double.doubleToRawLongBits(value));
+    }
+
     /** Reads an element on {@code pe} ({@code shmem_g}). */
     public double get(long index, int pe) {
         return Double.longBitsToDouble(core.load(at(index, Double.BYTES), Double.BYTES, pe));
@@ -53,6 +58,47 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
     /** Adds to an element atomically. It has taken effect after the next quiet. */
     public void atomicAdd(long index, double value, int pe) {
         core.post(AtomicOp.FLOATING_ADD, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+    }
+
+    /** Keeps the lesser of an element and {@code value}, as by {@code Math.min}, atomically. It has taken effect after the next quiet. */
+    public void atomicMin(long index, double value, int pe) {
+        core.post(AtomicOp.FLOATING_MIN, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+    }
+
+    /** As {@link #atomicMin}, and returns the old value. */
+    public double atomicFetchMin(long index, double value, int pe) {
+        return Double.longBitsToDouble(core.atomic(
+                AtomicOp.FLOATING_MIN,
+                at(index, Double.BYTES),
+                Double.BYTES,
+                Double.doubleToRawLongBits(value),
+                0,
+                pe));
+    }
+
+    /** Keeps the greater of an element and {@code value}, as by {@code Math.max}, atomically. It has taken effect after the next quiet. */
+    public void atomicMax(long index, double value, int pe) {
+        core.post(AtomicOp.FLOATING_MAX, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+    }
+
+    /** As {@link #atomicMax}, and returns the old value. */
+    public double atomicFetchMax(long index, double value, int pe) {
+        return Double.longBitsToDouble(core.atomic(
+                AtomicOp.FLOATING_MAX,
+                at(index, Double.BYTES),
+                Double.BYTES,
+                Double.doubleToRawLongBits(value),
+                0,
+                pe));
+    }
+
+    /**
+     * Combines {@code values[i]} into element {@code indices[i]} on {@code pe}, atomically for each element, repeated
+     * indices included. On return both arrays may be reused; all has taken effect after the next quiet. It throws as
+     * {@link #putIndexed} does, and {@link IllegalArgumentException} for an operator that does not suit one element.
+     */
+    public void accumulate(ReduceOp op, long[] indices, double[] values, int pe) {
+        accumulateAny(op, indices, values, pe);
     }
 
     /** Reads an element atomically. */

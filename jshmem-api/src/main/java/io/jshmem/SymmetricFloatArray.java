@@ -35,6 +35,11 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
         Memory.store(heap, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value));
     }
 
+    /** Sets every element of this PE's copy. */
+    public void fill(float value) {
+        fillBits(Float.floatToRawIntBits(value));
+    }
+
     /** Reads an element on {@code pe} ({@code shmem_g}). */
     public float get(long index, int pe) {
         return Float.intBitsToFloat((int) core.load(at(index, Float.BYTES), Float.BYTES, pe));
@@ -53,6 +58,37 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
     /** Adds to an element atomically. It has taken effect after the next quiet. */
     public void atomicAdd(long index, float value, int pe) {
         core.post(AtomicOp.FLOATING_ADD, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), pe);
+    }
+
+    /** Keeps the lesser of an element and {@code value}, as by {@code Math.min}, atomically. It has taken effect after the next quiet. */
+    public void atomicMin(long index, float value, int pe) {
+        core.post(AtomicOp.FLOATING_MIN, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), pe);
+    }
+
+    /** As {@link #atomicMin}, and returns the old value. */
+    public float atomicFetchMin(long index, float value, int pe) {
+        return Float.intBitsToFloat((int) core.atomic(
+                AtomicOp.FLOATING_MIN, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), 0, pe));
+    }
+
+    /** Keeps the greater of an element and {@code value}, as by {@code Math.max}, atomically. It has taken effect after the next quiet. */
+    public void atomicMax(long index, float value, int pe) {
+        core.post(AtomicOp.FLOATING_MAX, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), pe);
+    }
+
+    /** As {@link #atomicMax}, and returns the old value. */
+    public float atomicFetchMax(long index, float value, int pe) {
+        return Float.intBitsToFloat((int) core.atomic(
+                AtomicOp.FLOATING_MAX, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), 0, pe));
+    }
+
+    /**
+     * Combines {@code values[i]} into element {@code indices[i]} on {@code pe}, atomically for each element, repeated
+     * indices included. On return both arrays may be reused; all has taken effect after the next quiet. It throws as
+     * {@link #putIndexed} does, and {@link IllegalArgumentException} for an operator that does not suit one element.
+     */
+    public void accumulate(ReduceOp op, long[] indices, float[] values, int pe) {
+        accumulateAny(op, indices, values, pe);
     }
 
     /** Reads an element atomically. */

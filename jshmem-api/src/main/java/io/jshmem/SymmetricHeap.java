@@ -2,6 +2,8 @@ package io.jshmem;
 
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.HeapCore;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -105,6 +107,21 @@ public final class SymmetricHeap {
     }
 
     /**
+     * Allocates locks that nobody holds, in one block of 128 bytes for each. They cannot be freed singly.
+     *
+     * @see #freeLocks
+     */
+    public List<SymmetricLock> allocateLocks(int count) {
+        SymmetricLongArray words = allocateLongs(count < 0 ? count : (long) count * SymmetricLock.WORDS);
+        List<SymmetricLock> locks = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            SymmetricLongArray own = words.slice((long) i * SymmetricLock.WORDS, SymmetricLock.WORDS);
+            locks.add(new SymmetricLock(own, Math.floorMod(liveLocks++, shmem.nPes())));
+        }
+        return List.copyOf(locks);
+    }
+
+    /**
      * Returns an array of a new length with the old elements, then zeros. The old array and its views are dead; if this
      * throws, they are untouched.
      */
@@ -135,6 +152,21 @@ public final class SymmetricHeap {
     public void free(SymmetricLock lock) {
         free(lock.words);
         liveLocks--;
+    }
+
+    /** Frees all the locks that one call of {@link #allocateLocks} returned. */
+    public void freeLocks(List<SymmetricLock> locks) {
+        if (locks.isEmpty()) {
+            shmem.barrierAll();
+            return;
+        }
+        SymmetricLongArray first = locks.getFirst().words;
+        if (locks.stream().anyMatch(lock -> lock.words.block != first.block)
+                || first.block.bytes != locks.size() * first.byteSize()) {
+            throw new IllegalArgumentException("these " + locks.size() + " locks are not those of one allocateLocks");
+        }
+        free(first.view(first.block, first.block.offset, locks.size() * first.length, first.context));
+        liveLocks -= locks.size();
     }
 
     /** Returns the heap's size on each PE, in bytes. */

@@ -42,6 +42,11 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
         Memory.store(heap, at(index, Integer.BYTES), Integer.BYTES, value);
     }
 
+    /** Sets every element of this PE's copy. */
+    public void fill(int value) {
+        fillBits(value);
+    }
+
     /** Reads an element on {@code pe} ({@code shmem_g}). */
     public int get(long index, int pe) {
         return (int) core.load(at(index, Integer.BYTES), Integer.BYTES, pe);
@@ -80,6 +85,35 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
     /** Applies bitwise exclusive or atomically. It has taken effect after the next quiet. */
     public void atomicXor(long index, int value, int pe) {
         core.post(AtomicOp.XOR, at(index, Integer.BYTES), Integer.BYTES, value, pe);
+    }
+
+    /** Keeps the lesser of an element and {@code value}, atomically. It has taken effect after the next quiet. */
+    public void atomicMin(long index, int value, int pe) {
+        core.post(AtomicOp.MIN, at(index, Integer.BYTES), Integer.BYTES, value, pe);
+    }
+
+    /** As {@link #atomicMin}, and returns the old value. */
+    public int atomicFetchMin(long index, int value, int pe) {
+        return (int) core.atomic(AtomicOp.MIN, at(index, Integer.BYTES), Integer.BYTES, value, 0, pe);
+    }
+
+    /** Keeps the greater of an element and {@code value}, atomically. It has taken effect after the next quiet. */
+    public void atomicMax(long index, int value, int pe) {
+        core.post(AtomicOp.MAX, at(index, Integer.BYTES), Integer.BYTES, value, pe);
+    }
+
+    /** As {@link #atomicMax}, and returns the old value. */
+    public int atomicFetchMax(long index, int value, int pe) {
+        return (int) core.atomic(AtomicOp.MAX, at(index, Integer.BYTES), Integer.BYTES, value, 0, pe);
+    }
+
+    /**
+     * Combines {@code values[i]} into element {@code indices[i]} on {@code pe}, atomically for each element, repeated
+     * indices included. On return both arrays may be reused; all has taken effect after the next quiet. It throws as
+     * {@link #putIndexed} does, and {@link IllegalArgumentException} for an operator that does not suit one element.
+     */
+    public void accumulate(ReduceOp op, long[] indices, int[] values, int pe) {
+        accumulateAny(op, indices, values, pe);
     }
 
     /** Reads an element atomically. */

@@ -42,6 +42,11 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
         Memory.store(heap, at(index, Long.BYTES), Long.BYTES, value);
     }
 
+    /** Sets every element of this PE's copy. */
+    public void fill(long value) {
+        fillBits(value);
+    }
+
     /** Reads an element on {@code pe} ({@code shmem_g}). */
     public long get(long index, int pe) {
         return core.load(at(index, Long.BYTES), Long.BYTES, pe);
@@ -85,6 +90,35 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
     /** Applies bitwise exclusive or atomically. It has taken effect after the next quiet. */
     public void atomicXor(long index, long value, int pe) {
         core.post(AtomicOp.XOR, at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** Keeps the lesser of an element and {@code value}, atomically. It has taken effect after the next quiet. */
+    public void atomicMin(long index, long value, int pe) {
+        core.post(AtomicOp.MIN, at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** As {@link #atomicMin}, and returns the old value. */
+    public long atomicFetchMin(long index, long value, int pe) {
+        return core.atomic(AtomicOp.MIN, at(index, Long.BYTES), Long.BYTES, value, 0, pe);
+    }
+
+    /** Keeps the greater of an element and {@code value}, atomically. It has taken effect after the next quiet. */
+    public void atomicMax(long index, long value, int pe) {
+        core.post(AtomicOp.MAX, at(index, Long.BYTES), Long.BYTES, value, pe);
+    }
+
+    /** As {@link #atomicMax}, and returns the old value. */
+    public long atomicFetchMax(long index, long value, int pe) {
+        return core.atomic(AtomicOp.MAX, at(index, Long.BYTES), Long.BYTES, value, 0, pe);
+    }
+
+    /**
+     * Combines {@code values[i]} into element {@code indices[i]} on {@code pe}, atomically for each element, repeated
+     * indices included. On return both arrays may be reused; all has taken effect after the next quiet. It throws as
+     * {@link #putIndexed} does, and {@link IllegalArgumentException} for an operator that does not suit one element.
+     */
+    public void accumulate(ReduceOp op, long[] indices, long[] values, int pe) {
+        accumulateAny(op, indices, values, pe);
     }
 
     /** Reads an element atomically. */

@@ -41,6 +41,11 @@ public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray
         Memory.store(heap, at(index, Short.BYTES), Short.BYTES, value);
     }
 
+    /** Sets every element of this PE's copy. */
+    public void fill(short value) {
+        fillBits(value);
+    }
+
     /** Reads an element on {@code pe} ({@code shmem_g}). */
     public short get(long index, int pe) {
         return (short) core.load(at(index, Short.BYTES), Short.BYTES, pe);

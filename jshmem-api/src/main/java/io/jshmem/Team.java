@@ -3,10 +3,12 @@ package io.jshmem;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.ElementType;
+import io.jshmem.spi.SymmetricCore;
 import io.jshmem.spi.TeamCore;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An ordered set of PEs, numbered from 0, and its collectives.
@@ -14,9 +16,18 @@ import java.util.concurrent.ConcurrentHashMap;
  * <p>Every member calls a collective, in the same order and with the same operator, root and lengths. A collective works
  * on whole arrays, so pass slices for parts. When it returns, this PE's {@code dest} is complete and its {@code source}
  * may be reused. No PE's {@code dest} is written before that PE has entered, so calls may follow each other on the same
- * arrays with nothing between. Only {@link #barrier} completes earlier puts.
+ * arrays with nothing between. Only {@link #barrier} completes earlier puts. Members that make different calls end the
+ * job, with a message that gives both.
+ *
+ * <p>Collectives on Java arrays and on values need no symmetric memory, and their data may be larger than the heap. Values
+ * travel by a {@link Codec}, and each member gets copies, of its own too. If a member cannot encode its value, or the
+ * members' lengths, roots or codecs differ, all of them throw, and the team can go on.
+ *
+ * <p>A {@code start} method counts as a collective in that order, but waits for nobody. The collective goes on in a
+ * background thread, whatever the member does meanwhile. Any number may be in flight, be awaited in any order, and have
+ * blocking collectives between them. Only one thread of a PE may be in a collective of a team at a time.
  */
-public final class Team {
+public final class Team extends ValueCollectives implements AutoCloseable {
     enum Origin {
         PREDEFINED,
         SPLIT,
@@ -33,14 +44,16 @@ public final class Team {
 
     final Shmem shmem;
     final TeamCore core;
+    private final SymmetricCore symmetric;
     private final Origin origin;
     private final TeamConfig config;
     private final Set<Context> contexts = ConcurrentHashMap.newKeySet();
-    private boolean destroyed;
+    private volatile boolean destroyed;
 
     Team(Shmem shmem, TeamCore core, Origin origin, TeamConfig config) {
         this.shmem = shmem;
         this.core = core;
+        this.symmetric = core.symmetric();
         this.origin = origin;
         this.config = requireNonNull(config);
     }
@@ -105,7 +118,7 @@ public final class Team {
 
     /** Makes a team of the members that pass the same color, ordered by key and then by number. Collective on this team. */
     public Team split(int color, int key) {
-        long[] all = live().gather(color, key);
+        long[] all = live().gatherForSplit(color, key);
         return child(TeamShapes.colored(all, color), TeamConfig.DEFAULT, 0);
     }
 
@@ -134,6 +147,22 @@ public final class Team {
         destroyed = true;
     }
 
+    /**
+     * As {@link #destroy}, but waits for nobody: the team's memory is freed once every member has closed or destroyed it.
+     * On the world and shared teams, and a second time, it does nothing.
+     */
+    @Override
+    public void close() {
+        if (destroyed || origin == Origin.PREDEFINED || !shmem.isOpen()) {
+            return;
+        }
+        destroyed = true;
+        contexts.forEach(Context::close);
+        if (origin == Origin.SPLIT) {
+            core.close();
+        }
+    }
+
     /** Waits until every member has called it. Local stores become visible; puts and atomics are not completed. */
     public void sync() {
         live().sync();
@@ -145,6 +174,12 @@ public final class Team {
         sync();
     }
 
+    /** Starts a {@link #barrier}. When it is complete, so are the puts that any member made before starting it. */
+    @SuppressWarnings("NullAway") // Void has no other value.
+    public Pending<@Nullable Void> startBarrier() {
+        return new Started<>(live().startBarrier(shmem.defaultContext().core), null);
+    }
+
     /**
      * Copies the root's {@code source} into every member's {@code dest}, which is as long and may be the same array. On an
      * {@linkplain Shmem#activeSet active set} the root's own {@code dest} is not written, as in C.
@@ -152,7 +187,23 @@ public final class Team {
     public <A extends SymmetricArray<A, ?>> void broadcast(A dest, A source, int root) {
         worldPe(root);
         checkTwins(dest, source);
-        core.broadcast(dest.offset, source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET);
+        symmetric.broadcast(
+                dest.type, dest.offset, source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET);
+    }
+
+    /** Starts a {@link #broadcast(SymmetricArray, SymmetricArray, int)}, whose result is {@code dest}. */
+    public <A extends SymmetricArray<A, ?>> Pending<A> startBroadcast(A dest, A source, int root) {
+        worldPe(root);
+        checkTwins(dest, source);
+        return new Started<>(
+                symmetric.startBroadcast(
+                        dest.type, dest.offset, source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET),
+                dest);
+    }
+
+    /** Starts a broadcast in place, whose result is {@code array}. */
+    public <A extends SymmetricArray<A, ?>> Pending<A> startBroadcast(A array, int root) {
+        return startBroadcast(array, array, root);
     }
 
     /**
@@ -163,17 +214,33 @@ public final class Team {
      */
     public <A extends SymmetricArray<A, ?>> long collect(A dest, A source) {
         checkApart(dest, source);
-        return core.collect(dest.offset, dest.byteSize(), source.offset, source.byteSize()) >> dest.shift;
+        return symmetric.collect(dest.type, dest.offset, dest.byteSize(), source.offset, source.byteSize())
+                >> dest.shift;
     }
 
-    /** Joins the members' sources, all of one length, in team order at the start of every {@code dest}. */
+    /**
+     * Joins the members' sources, all of one length, in team order at the start of every {@code dest}. A source lies apart
+     * from {@code dest}, or is the member's own block of it.
+     */
     public <A extends SymmetricArray<A, ?>> void fcollect(A dest, A source) {
-        checkApart(dest, source);
+        if (source.offsetIn(shmem) != dest.offsetIn(shmem) + myPe() * source.byteSize()) {
+            checkApart(dest, source);
+        }
         if (dest.length / core.nPes() < source.length) {
             throw new IllegalArgumentException("dest has " + dest.length + " elements, too few for " + core.nPes()
                     + " PEs with " + source.length + " each");
         }
-        core.fcollect(dest.offset, source.offset, source.byteSize());
+        symmetric.fcollect(dest.type, dest.offset, source.offset, source.byteSize());
+    }
+
+    /** An fcollect in place: the array has a block for each member, and each gets all the others' own blocks. */
+    public <A extends SymmetricArray<A, ?>> void fcollect(A array) {
+        long block = array.length / nPes();
+        if (block * nPes() != array.length) {
+            throw new IllegalArgumentException("the array has " + array.length
+                    + " elements, but needs one block of the same length for each of " + nPes() + " PEs");
+        }
+        fcollect(array, array.slice(myPe() * block, block));
     }
 
     /** Sends block j of this PE's {@code source} to member j, where it becomes this PE's block of {@code dest}. */
@@ -183,10 +250,10 @@ public final class Team {
             throw new IllegalArgumentException("dest has " + dest.length + " elements and source " + source.length
                     + "; both need one block of the same length for each of " + core.nPes() + " PEs");
         }
-        core.alltoall(dest.offset, 1, source.offset, 1, 1 << dest.shift, source.length / core.nPes());
+        symmetric.alltoall(dest.type, dest.offset, 1, source.offset, 1, source.length / core.nPes());
     }
 
-    /** As {@link #alltoall}, for blocks of {@code count} elements that lie a stride apart, within and between blocks. */
+    /** As {@link #alltoall(SymmetricArray, SymmetricArray)}, for blocks of {@code count} elements that lie a stride apart, within and between blocks. */
     public <A extends SymmetricArray<A, ?>> void alltoalls(
             A dest, A source, long destStride, long sourceStride, long count) {
         checkApart(dest, source);
@@ -196,7 +263,7 @@ public final class Team {
         }
         dest.range(0, SymmetricArray.span(destStride, 1, count < 0 ? count : count * core.nPes()));
         source.range(0, SymmetricArray.span(sourceStride, 1, count * core.nPes()));
-        core.alltoall(dest.offset, destStride, source.offset, sourceStride, 1 << dest.shift, count);
+        symmetric.alltoall(dest.type, dest.offset, destStride, source.offset, sourceStride, count);
     }
 
     /**
@@ -205,31 +272,61 @@ public final class Team {
      */
     public <A extends SymmetricArray<A, ?>> void reduce(ReduceOp op, A dest, A source) {
         checkReduction(op, dest, source);
-        core.reduce(op, dest.type, dest.offset, source.offset, source.byteSize());
+        symmetric.reduce(op, dest.type, dest.offset, source.offset, source.byteSize());
+    }
+
+    /** Starts a {@link #reduce(ReduceOp, SymmetricArray, SymmetricArray)}, whose result is {@code dest}. */
+    public <A extends SymmetricArray<A, ?>> Pending<A> startReduce(ReduceOp op, A dest, A source) {
+        checkReduction(op, dest, source);
+        return new Started<>(symmetric.startReduce(op, dest.type, dest.offset, source.offset, source.byteSize()), dest);
+    }
+
+    /** Starts a reduction in place, whose result is {@code array}. */
+    public <A extends SymmetricArray<A, ?>> Pending<A> startReduce(ReduceOp op, A array) {
+        return startReduce(op, array, array);
     }
 
     /** Combines one value from each member, and returns the result to all. */
     public long reduce(ReduceOp op, long value) {
-        checkOperator(op, ElementType.LONG, 1);
-        return live().reduce(op, ElementType.LONG, value);
+        return forScalar(op, ElementType.LONG).reduce(op, ElementType.LONG, value);
     }
 
     /** Combines one value from each member, and returns the result to all. */
     public double reduce(ReduceOp op, double value) {
-        checkOperator(op, ElementType.DOUBLE, 1);
-        return Double.longBitsToDouble(live().reduce(op, ElementType.DOUBLE, Double.doubleToRawLongBits(value)));
+        return Double.longBitsToDouble(
+                forScalar(op, ElementType.DOUBLE).reduce(op, ElementType.DOUBLE, Double.doubleToRawLongBits(value)));
     }
 
     /** As {@link #reduce(ReduceOp, SymmetricArray, SymmetricArray)}, but member i gets the result of members 0 to i. */
     public <A extends SymmetricArray<A, ?>> void inclusiveScan(ReduceOp op, A dest, A source) {
         checkReduction(op, dest, source);
-        core.scan(op, dest.type, dest.offset, source.offset, source.byteSize(), true);
+        symmetric.scan(op, dest.type, dest.offset, source.offset, source.byteSize(), true);
     }
 
-    /** As {@link #inclusiveScan}, without member i's own part. Member 0 gets the operator's identity: 0 for a sum. */
+    /** As {@link #inclusiveScan(ReduceOp, SymmetricArray, SymmetricArray)}, without member i's own part. Member 0 gets the operator's identity: 0 for a sum. */
     public <A extends SymmetricArray<A, ?>> void exclusiveScan(ReduceOp op, A dest, A source) {
         checkReduction(op, dest, source);
-        core.scan(op, dest.type, dest.offset, source.offset, source.byteSize(), false);
+        symmetric.scan(op, dest.type, dest.offset, source.offset, source.byteSize(), false);
+    }
+
+    /** Combines one value from each member up to this one. */
+    public long inclusiveScan(ReduceOp op, long value) {
+        return forScalar(op, ElementType.LONG).scan(op, ElementType.LONG, value, true);
+    }
+
+    /** Combines one value from each member up to this one. */
+    public double inclusiveScan(ReduceOp op, double value) {
+        return scan(op, value, true);
+    }
+
+    /** Combines one value from each member before this one. Member 0 gets the operator's identity: 0 for a sum. */
+    public long exclusiveScan(ReduceOp op, long value) {
+        return forScalar(op, ElementType.LONG).scan(op, ElementType.LONG, value, false);
+    }
+
+    /** Combines one value from each member before this one. Member 0 gets the operator's identity: 0 for a sum. */
+    public double exclusiveScan(ReduceOp op, double value) {
+        return scan(op, value, false);
     }
 
     @Override
@@ -237,6 +334,7 @@ public final class Team {
         return "team of " + core.nPes() + " PEs, with this one as " + core.myPe();
     }
 
+    @Override
     int worldPe(int pe) {
         if (pe < 0 || pe >= nPes()) {
             throw new IllegalArgumentException("PE " + pe + " is outside the team's 0.." + (core.nPes() - 1));
@@ -248,12 +346,24 @@ public final class Team {
         contexts.remove(context);
     }
 
-    private TeamCore live() {
+    @Override
+    TeamCore live() {
         shmem.checkOpen();
         if (destroyed) {
             throw new IllegalStateException("the " + this + " was used after it was destroyed");
         }
         return core;
+    }
+
+    private SymmetricCore forScalar(ReduceOp op, ElementType type) {
+        Operators.check(op, type, 1);
+        live();
+        return symmetric;
+    }
+
+    private double scan(ReduceOp op, double value, boolean inclusive) {
+        return Double.longBitsToDouble(forScalar(op, ElementType.DOUBLE)
+                .scan(op, ElementType.DOUBLE, Double.doubleToRawLongBits(value), inclusive));
     }
 
     private Team child(int[] members, TeamConfig config, int argument) {
@@ -262,21 +372,7 @@ public final class Team {
 
     private void checkReduction(ReduceOp op, SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
         checkTwins(dest, source);
-        checkOperator(op, source.type, source.length);
-    }
-
-    private static void checkOperator(ReduceOp op, ElementType type, long length) {
-        boolean defined = switch (op) {
-            case SUM, PROD, MIN, MAX -> true;
-            case AND, OR, XOR, UNSIGNED_MIN, UNSIGNED_MAX -> !type.isFloating();
-            case COMPLEX_PROD -> type.isFloating();
-        };
-        if (!defined) {
-            throw new IllegalArgumentException(op + " is not defined for " + type + " elements");
-        }
-        if (op == ReduceOp.COMPLEX_PROD && length % 2 != 0) {
-            throw new IllegalArgumentException(op + " needs (real, imaginary) pairs, but the length is " + length);
-        }
+        Operators.check(op, source.type, source.length);
     }
 
     /** Checks two arrays that are equally long, and either the same or apart. */

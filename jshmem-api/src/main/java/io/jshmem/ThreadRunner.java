@@ -1,5 +1,7 @@
 package io.jshmem;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.spi.RuntimeProvider.ThreadJob;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -44,7 +46,7 @@ final class ThreadRunner {
             decided.await();
         } catch (InterruptedException e) {
             interrupted = true;
-            fail(new ShmemException("the thread that called runThreads was interrupted", e));
+            fail(whereThePesAre(new ShmemException("the thread that called runThreads was interrupted", e)));
         }
         ShmemException first = failure.get();
         if (first != null) {
@@ -56,6 +58,42 @@ final class ThreadRunner {
         if (first != null && !(first instanceof GlobalExitException exit && exit.status() == 0)) {
             throw first;
         }
+    }
+
+    /** Runs the job, and throws a PE's failure as it is. */
+    void test() throws Exception {
+        try {
+            run();
+        } catch (PeFailedException failed) {
+            Throwable cause = requireNonNull(failed.getCause());
+            cause.addSuppressed(
+                    trace("thrown on PE " + failed.pe() + " of " + threads.length, new StackTraceElement[0]));
+            if (cause instanceof Error error) {
+                throw error;
+            }
+            throw cause instanceof Exception exception ? exception : failed;
+        } catch (ShmemException other) {
+            if (other.getCause() instanceof InterruptedException) {
+                // A framework that has timed the test out from another thread no longer looks at what it throws.
+                other.printStackTrace(System.err);
+            }
+            throw other;
+        }
+    }
+
+    /** Adds each PE's stack to an exception. */
+    private ShmemException whereThePesAre(ShmemException exception) {
+        for (int pe = 0; pe < threads.length; pe++) {
+            StackTraceElement[] stack = threads[pe].getStackTrace();
+            exception.addSuppressed(trace("PE " + pe + (stack.length == 0 ? " had finished" : " was here"), stack));
+        }
+        return exception;
+    }
+
+    private static ShmemException trace(String message, StackTraceElement[] stack) {
+        ShmemException trace = new ShmemException(message);
+        trace.setStackTrace(stack);
+        return trace;
     }
 
     private void runPe(int pe) {

@@ -4,6 +4,7 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.HeapCore;
 import io.jshmem.spi.PeCore;
+import io.jshmem.spi.SymmetricCore;
 import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
@@ -35,7 +36,7 @@ public enum Broken {
         // Nonblocking gets wait here for a quiet. The broken quiet leaves them to the next meeting.
         List<Callable<Object>> deferred = new ArrayList<>();
         ContextCore context = proxy(ContextCore.class, core.defaultContext(), context(core.defaultContext(), deferred));
-        TeamCore world = proxy(TeamCore.class, core.world(), team(deferred));
+        TeamCore world = proxy(TeamCore.class, core.world(), team(core.world(), deferred));
         HeapCore heap = proxy(HeapCore.class, core.heap(), heap(real.segment, core.world()));
         return new Shmem(proxy(PeCore.class, core, (method, args, call) -> switch (method) {
             case "defaultContext" -> context;
@@ -65,15 +66,22 @@ public enum Broken {
         };
     }
 
-    private Handler team(List<Callable<Object>> deferred) {
+    private Handler team(TeamCore real, List<Callable<Object>> deferred) {
         int[] broadcasts = {0};
+        SymmetricCore symmetric = proxy(
+                SymmetricCore.class,
+                real.symmetric(),
+                (method, _, call) -> this == BROADCASTS_ONLY_ONCE && method.equals("broadcast") && broadcasts[0]++ > 0
+                        ? null
+                        : call.call());
         return (method, args, call) -> {
             if (method.equals("sync")) {
                 runAll(deferred);
             }
-            boolean skipped = (this == SYNC_DOES_NOT_WAIT && method.equals("sync"))
-                    || (this == BROADCASTS_ONLY_ONCE && method.equals("broadcast") && broadcasts[0]++ > 0);
-            return skipped ? null : call.call();
+            if (method.equals("symmetric")) {
+                return symmetric;
+            }
+            return this == SYNC_DOES_NOT_WAIT && method.equals("sync") ? null : call.call();
         };
     }
 

@@ -138,9 +138,10 @@ final class MessageCases {
         }
     }
 
-    /** Sends to PEs that are in a barrier hold all of PE 0's staging space, yet PE 1 gets its message. */
+    /** Sends to PEs that are outside the library hold all of PE 0's staging space, yet PE 1 gets its message. */
     private static void absentReceivers(Pe pe, Messenger messenger) {
         byte[] data = bytes(0, 2 * STAGING);
+        SymmetricLongArray heard = pe.longs(1);
         List<Request<Payload>> sends = new ArrayList<>();
         for (int absent = 2; pe.me == 0 && absent < pe.n; absent++) {
             sends.add(messenger.startSend(Payload.of(data), 0, absent));
@@ -150,6 +151,12 @@ final class MessageCases {
         }
         if (pe.me == 1 % pe.n) {
             Expect.equal(data, messenger.receive(0, 0).payload().bytes(), "the message to the PE that listens");
+            for (int other = 0; other < pe.n; other++) {
+                heard.put(0, 1, other);
+            }
+        }
+        while (pe.me >= 2 && heard.getLocal(0) == 0) {
+            Pe.compute();
         }
         pe.barrier();
         sends.forEach(Request::await);

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.locks.LockSupport;
 
 /** One PE's place in a running case. What is allocated through it is freed when the case ends. */
 final class Pe {
@@ -65,6 +66,11 @@ final class Pe {
     /** Returns how often to repeat something that waits for another PE: in full on shared memory, less on a network. */
     int rounds(int onSharedMemory) {
         return shmem.transport().equals("shm") ? onSharedMemory : Math.ceilDiv(onSharedMemory, NETWORK_COST);
+    }
+
+    /** Spends a moment outside the library, as a program that computes does, and leaves the core to other PEs. */
+    static void compute() {
+        LockSupport.parkNanos(200_000);
     }
 
     /** Runs a task on several threads at once, and throws as soon as one does. */

@@ -4,6 +4,7 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The kinds of team that collectives must work on. */
@@ -35,6 +36,18 @@ final class Teams {
         action.accept("active strided", pe.shmem.activeSet(parity, 1, (pe.n - parity + 1) / 2, pSync.slice(1, 1)));
         pe.barrier();
         Expect.equal(new long[2], pSync.toArray(), "pSync afterwards");
+        pe.heap.free(pSync);
+    }
+
+    /** Runs the action on a team in reverse order, on two teams at once, and on an active set. */
+    static void forSome(Pe pe, Consumer<Team> action) {
+        try (Team reversed = reversed(pe.world);
+                Team half = pe.world.split(pe.me % 2, -pe.me)) {
+            action.accept(reversed);
+            action.accept(half);
+        }
+        SymmetricLongArray pSync = pe.heap.allocateLongs(1);
+        action.accept(pe.shmem.activeSet(0, 0, pe.n, pSync));
         pe.heap.free(pSync);
     }
 

@@ -75,6 +75,19 @@ class ConformanceTest {
         inThreads(nPes, settings, filters);
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 3, 5})
+    void theJavaLayerPassesUnderCheck(int nPes) {
+        inThreads(nPes, "check=true", "java. value. nonblocking. aggregate. rpc. indexed. message.");
+    }
+
+    /** Past 32 members, items between hosts take two hops. */
+    @Tag("system")
+    @Test
+    void aggregatorsPassWithTwoHops() {
+        inThreads(35, "shm.groups=12,20,3 transport=auto heap.size=4m", "aggregate.order aggregate.cascade");
+    }
+
     @Test
     void aWrongValueOnOnePeFailsTheJobAndNamesTheCase() {
         List<Case> cases = List.of(Case.of("faulty", pe -> Expect.equal(0, pe.me, "the number")));

@@ -61,6 +61,31 @@ class ExchangeTest {
         });
     }
 
+    /** Were a receive to pass the other PE's messages one by one, this would take ten billion steps. */
+    @Test
+    void aReceiveByPeDoesNotSearchAmongOtherPesMessages() {
+        int count = 100_000;
+        Shmem.runThreads(3, SMALL, shmem -> {
+            Messenger messenger = Messenger.create(shmem);
+            for (int sender = 1; sender <= 2; sender++) {
+                for (int i = 0; shmem.myPe() == sender && i < count; i++) {
+                    messenger.send(Payload.of(new int[] {i}), i % 1000, 0);
+                }
+                shmem.barrierAll();
+            }
+            for (int i = 0; shmem.myPe() == 0 && i < 2 * count; i++) {
+                Expect.equal(
+                        i % count,
+                        messenger
+                                .receive(Messenger.ANY, 2 - i / count)
+                                .payload()
+                                .ints()[0],
+                        "a message");
+            }
+            messenger.destroy();
+        });
+    }
+
     @Test
     void messagesLieInTheRoomThatWasGivenWhileTheyFit() {
         Shmem.runThreads(1, SMALL, shmem -> {

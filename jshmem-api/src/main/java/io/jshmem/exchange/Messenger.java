@@ -1,15 +1,17 @@
 package io.jshmem.exchange;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
+import io.jshmem.spi.Access;
+import io.jshmem.spi.Content;
+import io.jshmem.spi.Letter;
+import io.jshmem.spi.MessengerCore;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.IntUnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /**
  * Tagged messages and sparse exchanges among the PEs of a team.
@@ -26,16 +28,15 @@ import org.jspecify.annotations.Nullable;
  * than the symmetric heap; its limit is that of a Java array, 2<sup>31</sup> - 9 elements. One that comes before its
  * receive waits on the Java heap.
  *
- * <p>Messages move only while a PE is in a method of the messenger, of one of its views or of their requests. So a send
- * may wait until its receiver calls any of these, and a PE must not wait elsewhere, as in a barrier, for a PE that may
- * be waiting to send to it or to receive from it. {@link #on} and {@link #expose} wait as a barrier
- * does. Two PEs that send to each other at once do not deadlock.
+ * <p>Messages move while a PE is in any wait of the library, such as a barrier, and in any method of the messenger or of
+ * its requests. So a send may wait for a receiver that computes, but not for one that waits. Two PEs that send to each
+ * other at once do not deadlock.
  *
  * <p>Exchanges are collective: every member starts the same ones, in the same form and order. Any number may be in
- * flight, and they never match tagged messages. A messenger is safe for many threads; buffers must be accessible from
- * all threads that use it. A PE or tag out of range throws {@link IllegalArgumentException} before anything is sent.
+ * flight, and they never match tagged messages. A messenger is safe for many threads; a buffer that is confined to a
+ * thread moves only in that thread's calls. A PE or tag out of range throws {@link IllegalArgumentException} before anything is sent.
  */
-public final class Messenger {
+public final class Messenger implements AutoCloseable {
     /** In a receive, stands for any tag or any sender. */
     public static final int ANY = -1;
 
@@ -45,25 +46,16 @@ public final class Messenger {
     private static final long FEWEST_STAGING_BYTES = 8 << 10;
     private static final long MOST_STAGING_BYTES = 1 << 30;
 
-    /** A view's channels share their upper bits. The first carries tagged messages; exchanges take the rest in turn. */
-    private static final int CHANNEL_BITS = 24;
-
-    private final Engine engine;
-    private final Team team;
-    private final Team world;
+    private final Shmem shmem;
+    private final MessengerCore core;
     private final int myPe;
     private final int nPes;
-    private final long firstChannel;
-    private final IntUnaryOperator teamPes = this::teamPe;
-    private int nextChannels;
 
-    private Messenger(Engine engine, Team team, long viewId) {
-        this.engine = engine;
-        this.team = team;
-        this.world = engine.shmem.world();
+    private Messenger(Shmem shmem, MessengerCore core, Team team) {
+        this.shmem = shmem;
+        this.core = core;
         this.myPe = team.myPe();
         this.nPes = team.nPes();
-        this.firstChannel = viewId << CHANNEL_BITS;
     }
 
     /** Makes a messenger for all PEs, with 1 MiB of staging space. Collective on the world team. */
@@ -72,8 +64,8 @@ public final class Messenger {
     }
 
     /**
-     * Makes a messenger for all PEs. Collective on the world team. It takes {@code stagingBytes} of the symmetric heap,
-     * and for each PE 16 KiB in a small job, down to 2 KiB from 65 PEs on. It never takes more.
+     * Makes a messenger for all PEs. Collective on the world team. Beside a team of its own it takes {@code stagingBytes}
+     * of shared memory, outside the symmetric heap, and for each PE 16 KiB in a small job, down to 2 KiB from 65 PEs on. It never takes more.
      *
      * @param stagingBytes from 8 KiB to 1 GiB
      */
@@ -81,7 +73,8 @@ public final class Messenger {
         if (stagingBytes < FEWEST_STAGING_BYTES || stagingBytes > MOST_STAGING_BYTES) {
             throw new IllegalArgumentException("stagingBytes is " + stagingBytes + ", but must be from 8 KiB to 1 GiB");
         }
-        return new Messenger(new Engine(shmem, stagingBytes), shmem.world(), 0);
+        shmem.quiet();
+        return new Messenger(shmem, Access.API.team(shmem.world()).createMessenger(stagingBytes), shmem.world());
     }
 
     /**
@@ -89,7 +82,7 @@ public final class Messenger {
      * team. A view takes no more memory and needs no destroy.
      */
     public Messenger on(Team members) {
-        return new Messenger(engine, members, members.reduce(ReduceOp.MAX, engine.newViewId()));
+        return new Messenger(shmem, core.on(Access.API.team(members)), members);
     }
 
     /** Returns this PE's number in the messenger's team. */
@@ -107,50 +100,69 @@ public final class Messenger {
      * staging space. Collective on the world team.
      */
     public void expose(SymmetricArray<?, ?> array) {
-        synchronized (engine) {
-            engine.checkLive();
-            engine.wire.expose(array);
-        }
-        engine.shmem.syncAll();
+        core.expose(Access.API.offsetIn(array, shmem), array.byteSize(), () -> array.isAccessible(0));
+        shmem.syncAll();
     }
 
     /** Sends a message. On return the payload's memory may be reused. */
     public void send(Payload payload, int tag, int pe) {
-        startSend(payload, tag, pe).await();
+        checkSend(payload, tag, pe);
+        core.send(payload.content, payload.segment(), tag, pe);
     }
 
     /** Starts a {@link #send}. The request's result is {@code payload}. */
     public Request<Payload> startSend(Payload payload, int tag, int pe) {
         checkSend(payload, tag, pe);
-        synchronized (engine) {
-            engine.checkLive();
-            return engine.send(firstChannel, tag, worldPe(pe), payload, false);
-        }
+        return new TaskRequest<>(core.startSend(letterOf(payload, tag, pe)), _ -> payload);
     }
 
     /** Receives the oldest message with this tag from this PE into a new array. Either may be {@link #ANY}. */
     public Message receive(int tag, int pe) {
-        return startReceive(tag, pe).await();
+        checkReceive(tag, pe);
+        return messageOf(core.receive(Content.RAW, MemorySegment.NULL, Letter.NO_BUFFER, tag, pe, null));
     }
 
     /**
-     * Receives into the start of a buffer. The message's payload is the part that was filled.
+     * Receives into the start of a buffer. The message's payload is the part that was filled. It allocates nothing when the
+     * buffer's last message had the same sender, tag and length.
      *
      * @throws IllegalStateException if the message is longer than the buffer or of another type; it is then dropped, and
      *     the buffer is untouched
      */
+    @SuppressWarnings("ReferenceEquality") // The core returns the very letter that it was given, or another.
     public Message receive(Payload into, int tag, int pe) {
-        return startReceive(into, tag, pe).await();
+        checkReceive(tag, pe);
+        checkWritable(into.segment());
+        Payload.Receipt receipt = into.receipt;
+        Letter last = receipt == null ? null : receipt.letter();
+        Letter letter = core.receive(into.content, into.segment(), into.byteSize(), tag, pe, last);
+        if (receipt == null || letter != last) {
+            receipt = new Payload.Receipt(letter, messageIn(into, letter));
+            into.receipt = receipt;
+        }
+        return receipt.message();
+    }
+
+    /**
+     * Tells of the message that a receive with this tag and PE would get, if it has begun to arrive. It waits for nobody, and
+     * the message stays to be received. Either may be {@link #ANY}.
+     */
+    public Optional<Envelope> probe(int tag, int pe) {
+        checkReceive(tag, pe);
+        return Optional.ofNullable(core.probe(tag, pe))
+                .map(head -> new Envelope(
+                        head.pe(), head.tag(), head.bytes() / head.content().width(), head.bytes()));
     }
 
     /** Starts a {@link #receive(int, int)}. */
     public Request<Message> startReceive(int tag, int pe) {
-        return post(receiveOf(null, tag, pe));
+        checkReceive(tag, pe);
+        return new TaskRequest<>(core.startReceive(Letter.wish(pe, tag)), Messenger::messageOf);
     }
 
     /** Starts a {@link #receive(Payload, int, int)}. */
     public Request<Message> startReceive(Payload into, int tag, int pe) {
-        return post(receiveOf(Objects.requireNonNull(into), tag, pe));
+        return new TaskRequest<>(core.startReceive(wishOf(into, tag, pe)), letter -> messageIn(into, letter));
     }
 
     /**
@@ -187,134 +199,112 @@ public final class Messenger {
 
     /** Starts an {@link #exchange(List)}. */
     public Request<List<Message>> startExchange(List<Message> outgoing) {
-        return startExchange(outgoing, Payload.EMPTY.segment());
+        return startExchange(outgoing, MemorySegment.NULL);
     }
 
     /** Starts an {@link #exchange(List, MemorySegment)}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, MemorySegment room) {
-        outgoing.forEach(this::checkSend);
+        List<Letter> letters = lettersOf(outgoing);
         checkWritable(room);
-        synchronized (engine) {
-            long channels = takeChannels();
-            engine.mailboxes.collect(channels + Exchange.UNANNOUNCED, room);
-            List<Send> sends = sendAll(outgoing, channels + Exchange.UNANNOUNCED, true);
-            Exchange exchange = new DiscoveringExchange(engine, this, channels, sends);
-            engine.track(exchange);
-            return exchange;
-        }
+        return new TaskRequest<>(
+                core.startExchange(letters, room),
+                got -> got.stream().map(Messenger::messageOf).toList());
     }
 
     /** Starts an {@link #exchange(List, int[])}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, int[] senders) {
-        List<Receive> receives = new ArrayList<>(senders.length);
+        List<Letter> wishes = new ArrayList<>(senders.length);
         for (int sender : senders) {
             checkPe(sender);
-            receives.add(receiveOf(null, ANY, sender));
+            wishes.add(Letter.wish(sender, ANY));
         }
-        return startKnown(outgoing, receives);
+        return new TaskRequest<>(
+                core.startExchange(lettersOf(outgoing), wishes),
+                got -> got.stream().map(Messenger::messageOf).toList());
     }
 
     /** Starts an {@link #exchange(List, List)}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, List<Message> incoming) {
-        List<Receive> receives = new ArrayList<>(incoming.size());
+        List<Letter> wishes = new ArrayList<>(incoming.size());
+        List<Payload> buffers = new ArrayList<>(incoming.size());
         for (Message message : incoming) {
-            receives.add(receiveOf(message.payload(), message.tag(), message.pe()));
+            wishes.add(wishOf(message.payload(), message.tag(), message.pe()));
+            buffers.add(message.payload());
         }
-        return startKnown(outgoing, receives);
+        return new TaskRequest<>(core.startExchange(lettersOf(outgoing), wishes), got -> {
+            Message[] messages = new Message[got.size()];
+            Arrays.setAll(messages, i -> messageIn(buffers.get(i), got.get(i)));
+            return List.of(messages);
+        });
     }
 
     /** Advances every operation in flight, without waiting. Call it now and then during a long computation. */
     public void progress() {
-        engine.wire.poll();
-        synchronized (engine) {
-            engine.progress();
-        }
+        core.progress();
     }
 
     /**
      * Completes all sends, then frees the memory of this messenger and ends its views. Collective on the world team.
-     * Finalize frees the memory too, but completes nothing.
+     * Finalize frees the memory too.
      *
      * @throws IllegalStateException on a view; or, after freeing, if a message to this PE was never received
      */
     public void destroy() {
-        if (firstChannel != 0) {
-            throw new IllegalStateException("a view cannot be destroyed; destroy the messenger that create returned");
-        }
-        engine.shmem.waitUntil(engine::settle);
-        engine.wire.context.quiet();
-        exchange(List.of());
-        List<Arrival> lost = engine.destroy();
-        if (!lost.isEmpty()) {
-            throw new IllegalStateException("PE " + myPe + " never received " + lost.getFirst()
-                    + (lost.size() > 1 ? ", nor " + (lost.size() - 1) + " more" : ""));
-        }
+        shmem.quiet();
+        core.destroy();
     }
 
-    int worldPe(int pe) {
-        return team.translatePe(pe, world);
+    /**
+     * As {@link #destroy}, but waits for nobody: sends go on in the background, and the memory is freed once every PE has
+     * closed or destroyed the messenger. A message that has come and was never received gets a warning. On a view, and a
+     * second time, it does nothing.
+     */
+    @Override
+    public void close() {
+        core.close();
     }
 
-    int teamPe(int worldPe) {
-        return world.translatePe(worldPe, team);
-    }
-
-    private Request<List<Message>> startKnown(List<Message> outgoing, List<Receive> receives) {
-        outgoing.forEach(this::checkSend);
-        synchronized (engine) {
-            long channels = takeChannels();
-            receives.forEach(receive -> engine.mailboxes.post(channels + Exchange.ANNOUNCED, receive));
-            List<Send> sends = sendAll(outgoing, channels + Exchange.ANNOUNCED, false);
-            Exchange exchange = new KnownExchange(engine, channels, sends, receives);
-            engine.track(exchange);
-            return exchange;
-        }
-    }
-
-    private long takeChannels() {
-        engine.checkLive();
-        nextChannels = (nextChannels + Exchange.CHANNELS) & ((1 << CHANNEL_BITS) - 1);
-        return firstChannel + nextChannels;
-    }
-
-    private List<Send> sendAll(List<Message> outgoing, long channel, boolean synchronous) {
-        List<Send> sends = new ArrayList<>(outgoing.size());
+    private List<Letter> lettersOf(List<Message> outgoing) {
+        List<Letter> letters = new ArrayList<>(outgoing.size());
         for (Message message : outgoing) {
-            sends.add(engine.send(channel, message.tag(), worldPe(message.pe()), message.payload(), synchronous));
+            checkSend(message.payload(), message.tag(), message.pe());
+            letters.add(letterOf(message.payload(), message.tag(), message.pe()));
         }
-        return sends;
+        return letters;
     }
 
-    private Receive post(Receive receive) {
-        synchronized (engine) {
-            engine.checkLive();
-            engine.mailboxes.post(firstChannel, receive);
-        }
-        return receive;
+    private Letter wishOf(Payload into, int tag, int pe) {
+        checkReceive(tag, pe);
+        checkWritable(into.segment());
+        return letterOf(into, tag, pe);
     }
 
-    private Receive receiveOf(@Nullable Payload into, int tag, int pe) {
+    private static Letter letterOf(Payload payload, int tag, int pe) {
+        return new Letter(pe, tag, payload.content, payload.segment(), payload.byteSize());
+    }
+
+    private static Message messageOf(Letter letter) {
+        return new Message(letter.pe(), letter.tag(), new Payload(letter.content(), letter.data()));
+    }
+
+    private static Message messageIn(Payload buffer, Letter letter) {
+        return new Message(letter.pe(), letter.tag(), buffer.filledWith(letter.bytes()));
+    }
+
+    private void checkReceive(int tag, int pe) {
         if (tag != ANY) {
             checkTag(tag);
         }
         if (pe != ANY) {
             checkPe(pe);
         }
-        if (into != null) {
-            checkWritable(into.segment());
-        }
-        return new Receive(engine, tag, pe == ANY ? ANY : worldPe(pe), into, teamPes);
-    }
-
-    private void checkSend(Message message) {
-        checkSend(message.payload(), message.tag(), message.pe());
     }
 
     private void checkSend(Payload payload, int tag, int pe) {
         checkTag(tag);
         checkPe(pe);
         checkUsable(payload.segment());
-        if (payload.length() > MOST_ELEMENTS) {
+        if (payload.byteSize() > MOST_ELEMENTS && payload.length() > MOST_ELEMENTS) {
             throw new IllegalArgumentException(
                     "a message of " + payload + " exceeds the limit of " + MOST_ELEMENTS + "; send it in parts");
         }

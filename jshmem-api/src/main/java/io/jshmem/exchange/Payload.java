@@ -7,39 +7,49 @@ import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.SymmetricShortArray;
+import io.jshmem.spi.Content;
+import io.jshmem.spi.Letter;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Local memory to send from or receive into, and the type of its elements. A payload is a view: making one copies
  * nothing, except from records.
  *
  * <p>The type travels with a message, and reading a payload as another type throws {@link IllegalStateException}. A
- * payload made from a segment is raw bytes, which match every type. {@link #longs} and its like return the array behind
- * the payload where the payload covers all of it, and otherwise a copy.
+ * payload made from a segment is raw bytes, which match every type.
+ *
+ * <p>{@link #longs} and its like return the very array behind the payload if the payload covers all of an array of that
+ * type, and otherwise a copy. Behind a received payload is the receiver's buffer, or else a new array: never the sender's,
+ * not even when a PE sends to itself.
  */
 public final class Payload {
-    static final Payload EMPTY = of(MemorySegment.ofArray(new byte[0]));
+    /** A blocking receive's result, kept so that the next like it needs no new objects. */
+    record Receipt(Letter letter, Message message) {}
 
-    final int code;
     final Content content;
+
+    /** Threads may race on it, since a receipt is immutable. */
+    @Nullable
+    Receipt receipt;
+
     private final MemorySegment segment;
 
-    Payload(int code, MemorySegment segment) {
-        this(code, Content.of(code), segment);
+    /** The bytes that a length or an index counts in. */
+    private final int unit;
+
+    Payload(Content content, MemorySegment segment) {
+        this(content, segment, content.unit());
     }
 
-    private Payload(Content content, MemorySegment segment) {
-        this(content.ordinal(), content, segment);
-    }
-
-    private Payload(int code, Content content, MemorySegment segment) {
-        this.code = code;
+    private Payload(Content content, MemorySegment segment, int unit) {
         this.content = content;
         this.segment = segment;
+        this.unit = unit;
     }
 
     /** Returns a view of an array. */
@@ -91,18 +101,45 @@ public final class Payload {
     }
 
     /**
-     * Returns a packed copy of records. The elements of the payload are their bytes.
+     * Returns a packed copy of records. The elements of the payload are their bytes; see {@link #byRecord}.
      *
      * @throws IllegalArgumentException unless every component is a primitive or such a record
      */
     public static <R extends Record> Payload ofRecords(Class<R> type, List<R> records) {
-        RecordCodec codec = RecordCodec.of(type);
-        return new Payload(codec.fingerprint(), MemorySegment.ofArray(codec.encode(records)));
+        RecordPacker packer = RecordPacker.of(type);
+        return new Payload(packer.content, MemorySegment.ofArray(packer.encode(records)));
+    }
+
+    /**
+     * Returns zeroed memory to receive {@code count} records into. It is counted {@linkplain #byRecord by record}.
+     *
+     * @throws IllegalArgumentException as {@link #ofRecords} does, or if the count is negative or needs 2 GiB or more
+     */
+    public static Payload forRecords(Class<? extends Record> type, int count) {
+        Content content = RecordPacker.of(type).content;
+        if (count < 0 || (long) count * content.width() > Messenger.MOST_ELEMENTS) {
+            throw new IllegalArgumentException("a payload holds 0 to " + Messenger.MOST_ELEMENTS / content.width()
+                    + " records of " + type.getName() + ", not " + count);
+        }
+        return new Payload(content, content.allocate((long) count * content.width())).byRecord();
+    }
+
+    /**
+     * Returns a view of packed records whose elements are the records. Its length, its slices, and the counts and
+     * displacements of a scatter or gather on it are in records.
+     *
+     * @throws IllegalStateException unless the payload holds whole records
+     */
+    public Payload byRecord() {
+        if (!content.isRecords() || byteSize() % content.width() != 0) {
+            throw new IllegalStateException("the payload holds " + this + ", not whole records");
+        }
+        return new Payload(content, segment, content.width());
     }
 
     /** Returns the number of elements. */
     public long length() {
-        return segment.byteSize() / content.width;
+        return segment.byteSize() / unit;
     }
 
     /** Returns the size in bytes. */
@@ -113,7 +150,7 @@ public final class Payload {
     /** Returns a view of {@code length} elements from {@code from}. */
     public Payload slice(long from, long length) {
         Objects.checkFromIndexSize(from, length, length());
-        return new Payload(code, content, segment.asSlice(from * content.width, length * content.width));
+        return new Payload(content, segment.asSlice(from * unit, length * unit), unit);
     }
 
     /** Returns the memory, in the machine's byte order. */
@@ -153,30 +190,31 @@ public final class Payload {
 
     /** Returns the records that {@link #ofRecords} packed, made with their canonical constructor. */
     public <R extends Record> List<R> records(Class<R> type) {
-        RecordCodec codec = RecordCodec.of(type);
-        if ((code != codec.fingerprint() && content != Content.RAW) || byteSize() % codec.bytes() != 0) {
+        RecordPacker packer = RecordPacker.of(type);
+        if (!packer.content.accepts(content, 0) || byteSize() % packer.content.width() != 0) {
             throw new IllegalStateException("the payload holds " + this + ", not whole records of " + type.getName());
         }
-        return codec.decode(type, segment.toArray(ValueLayout.JAVA_BYTE));
+        return packer.decode(type, segment.toArray(ValueLayout.JAVA_BYTE));
     }
 
     @Override
     public String toString() {
-        return length() + (content == Content.RECORDS ? " bytes of " : " ") + content;
+        return content.describe(byteSize());
     }
 
-    /** Tells whether {@code bytes} of the content {@code otherCode} are whole elements of this payload's type. */
-    boolean accepts(int otherCode, long bytes) {
-        boolean raw = content == Content.RAW || otherCode == Content.RAW.ordinal();
-        return (raw || code == otherCode) && bytes % content.width == 0;
+    /** Returns the part of this buffer that a message of this size has filled. */
+    Payload filledWith(long bytes) {
+        return bytes == byteSize()
+                ? this
+                : new Payload(content, segment.asSlice(0, bytes), bytes % unit == 0 ? unit : 1);
     }
 
     private <T> T array(Content wanted, Class<T> type) {
-        if ((content != wanted && content != Content.RAW) || byteSize() % wanted.width != 0) {
-            throw new IllegalStateException("the payload holds " + this + ", not " + wanted);
+        if (!wanted.accepts(content, byteSize())) {
+            throw new IllegalStateException("the payload holds " + this + ", not " + wanted.name());
         }
         Object base = segment.heapBase().orElse(null);
-        if (type.isInstance(base) && Array.getLength(base) == byteSize() / wanted.width) {
+        if (type.isInstance(base) && Array.getLength(base) == byteSize() / wanted.width()) {
             return type.cast(base);
         }
         return type.cast(

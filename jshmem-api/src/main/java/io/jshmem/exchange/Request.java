@@ -1,5 +1,6 @@
 package io.jshmem.exchange;
 
+import io.jshmem.Pending;
 import java.time.Duration;
 
 /**
@@ -8,11 +9,13 @@ import java.time.Duration;
  *
  * @param <T> the result
  */
-public interface Request<T> {
+public interface Request<T> extends Pending<T> {
     /** Makes progress without waiting, and tells whether the operation is complete. */
+    @Override
     boolean test();
 
     /** Waits until the operation is complete, and returns its result. It may be called again. */
+    @Override
     T await();
 
     /**
@@ -20,5 +23,16 @@ public interface Request<T> {
      *
      * @throws io.jshmem.ShmemTimeoutException at the limit; the operation stays in flight
      */
+    @Override
     T await(Duration limit);
+
+    /**
+     * Withdraws a receive that no message has matched yet, or a send of which nothing has left. The other methods then throw
+     * {@link java.util.concurrent.CancellationException}. An exchange, scatter or gather cannot be withdrawn.
+     *
+     * @return true if the operation is withdrawn; otherwise it goes on, or is complete
+     */
+    default boolean cancel() {
+        return false;
+    }
 }

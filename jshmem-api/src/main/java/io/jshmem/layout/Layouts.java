@@ -1,8 +1,10 @@
 package io.jshmem.layout;
 
 import io.jshmem.SymmetricArray;
+import io.jshmem.spi.Access;
+import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
+import java.lang.reflect.Array;
 
 /**
  * Puts and gets with a {@link Layout} on each side.
@@ -36,13 +38,23 @@ public final class Layouts {
             int localOffset,
             Layout localLayout,
             int pe) {
-        transfer(array, index, layout, local, segmentOf(local), localOffset, localLayout, true, pe);
+        transfer(array, index, layout, local, 0, sizeOf(local), localOffset, localLayout, true, pe);
     }
 
     /** Puts from this PE's copy of a symmetric array. */
     public static <A extends SymmetricArray<A, J>, J> void put(
             A array, long index, Layout layout, A local, long localOffset, Layout localLayout, int pe) {
-        transfer(array, index, layout, null, local.localSegment(), localOffset, localLayout, true, pe);
+        transfer(
+                array,
+                index,
+                layout,
+                Access.API.heap(local),
+                Access.API.offset(local),
+                local.byteSize(),
+                localOffset,
+                localLayout,
+                true,
+                pe);
     }
 
     /** Puts from a segment. */
@@ -54,7 +66,7 @@ public final class Layouts {
             long localOffset,
             Layout localLayout,
             int pe) {
-        transfer(array, index, layout, null, local, localOffset, localLayout, true, pe);
+        transfer(array, index, layout, local, 0, local.byteSize(), localOffset, localLayout, true, pe);
     }
 
     /** Gets into a Java array, with both origins at element 0. */
@@ -71,13 +83,23 @@ public final class Layouts {
             int localOffset,
             Layout localLayout,
             int pe) {
-        transfer(array, index, layout, local, segmentOf(local), localOffset, localLayout, false, pe);
+        transfer(array, index, layout, local, 0, sizeOf(local), localOffset, localLayout, false, pe);
     }
 
     /** Gets into this PE's copy of a symmetric array. */
     public static <A extends SymmetricArray<A, J>, J> void get(
             A array, long index, Layout layout, A local, long localOffset, Layout localLayout, int pe) {
-        transfer(array, index, layout, null, local.localSegment(), localOffset, localLayout, false, pe);
+        transfer(
+                array,
+                index,
+                layout,
+                Access.API.heap(local),
+                Access.API.offset(local),
+                local.byteSize(),
+                localOffset,
+                localLayout,
+                false,
+                pe);
     }
 
     /** Gets into a segment. */
@@ -89,15 +111,20 @@ public final class Layouts {
             long localOffset,
             Layout localLayout,
             int pe) {
-        transfer(array, index, layout, null, local, localOffset, localLayout, false, pe);
+        if (local.isReadOnly()) {
+            throw new IllegalArgumentException("a get cannot fill a read-only segment");
+        }
+        transfer(array, index, layout, local, 0, local.byteSize(), localOffset, localLayout, false, pe);
     }
 
-    private static <J> void transfer(
-            SymmetricArray<?, J> array,
+    /** The local side is {@code localBytes} of a primitive array or a segment, from {@code localStart}. */
+    private static void transfer(
+            SymmetricArray<?, ?> array,
             long index,
             Layout layout,
-            @Nullable J javaArray,
-            MemorySegment local,
+            Object local,
+            long localStart,
+            long localBytes,
             long localOffset,
             Layout localLayout,
             boolean putting,
@@ -110,9 +137,16 @@ public final class Layouts {
         long origin = originOf(index, shift);
         long localOrigin = originOf(localOffset, shift);
         layout.checkInside(origin, array.byteSize(), "the symmetric array");
-        localLayout.checkInside(localOrigin, local.byteSize(), "the local side");
-        new Transfer<>(array, shift, javaArray, local, putting, pe)
-                .run(layout.shape, origin, localLayout.shape, localOrigin);
+        localLayout.checkInside(localOrigin, localBytes, "the local side");
+        LayoutTransfer.run(
+                Access.API.context(array),
+                layout.shape,
+                Access.API.offset(array) + origin,
+                local,
+                localLayout.shape,
+                localStart + localOrigin,
+                putting,
+                pe);
     }
 
     private static long originOf(long index, int shift) {
@@ -122,7 +156,11 @@ public final class Layouts {
         return index << shift;
     }
 
-    private static MemorySegment segmentOf(Object array) {
+    private static long sizeOf(Object array) {
+        return (long) Array.getLength(array) << Memory.shiftOf(array);
+    }
+
+    static MemorySegment segmentOf(Object array) {
         return switch (array) {
             case double[] doubles -> MemorySegment.ofArray(doubles);
             case long[] longs -> MemorySegment.ofArray(longs);

@@ -7,7 +7,7 @@ import java.lang.foreign.MemorySegment;
 
 /**
  * The atomics, on 4 or 8 bytes. Shared memory and the network apply them through this one class, so they exclude each
- * other. Each has a body of its own, so that a call with a constant operation compiles to one instruction. The ordinal
+ * other. Those that the CPU has have a body of their own, so that a call with a constant operation compiles to one instruction. The ordinal
  * is part of the wire format.
  */
 public enum AtomicOp {
@@ -65,28 +65,56 @@ public enum AtomicOp {
                     : (int) INTS.getAndBitwiseXor(heap, offset, (int) operand);
         }
     },
-    FLOATING_ADD {
-        @Override
-        long on(MemorySegment heap, long offset, int width, long operand, long expected) {
-            long old = FETCH.on(heap, offset, width, 0, 0);
-            while (true) {
-                long sum = width == Long.BYTES
-                        ? Double.doubleToRawLongBits(Double.longBitsToDouble(old) + Double.longBitsToDouble(operand))
-                        : Float.floatToRawIntBits(
-                                Float.intBitsToFloat((int) old) + Float.intBitsToFloat((int) operand));
-                long seen = COMPARE_SWAP.on(heap, offset, width, sum, old);
-                if (seen == old) {
-                    return old;
-                }
-                old = seen;
-            }
-        }
-    };
+    FLOATING_ADD,
+    FLOATING_MULTIPLY,
+    FLOATING_MIN,
+    FLOATING_MAX,
+    MULTIPLY,
+    MIN,
+    MAX,
+    UNSIGNED_MIN,
+    UNSIGNED_MAX;
 
     /** Applies the operation with volatile order and returns the old value, sign-extended. */
     public long apply(MemorySegment heap, long offset, int width, long operand, long expected) {
         return on(heap, offset, width, operand, expected);
     }
 
-    abstract long on(MemorySegment heap, long offset, int width, long operand, long expected);
+    /** What the CPU has no instruction for is a loop of compare-and-swap. It writes nothing that would change nothing. */
+    long on(MemorySegment heap, long offset, int width, long operand, long expected) {
+        long old = FETCH.on(heap, offset, width, 0, 0);
+        while (true) {
+            long result = combine(old, operand, width);
+            long seen = result == old ? old : COMPARE_SWAP.on(heap, offset, width, result, old);
+            if (seen == old) {
+                return old;
+            }
+            old = seen;
+        }
+    }
+
+    /** Sign-extending two ints keeps their unsigned order. */
+    private long combine(long a, long b, int width) {
+        if (this == MIN || this == MAX) {
+            return (a < b) == (this == MIN) ? a : b;
+        }
+        if (this == UNSIGNED_MIN || this == UNSIGNED_MAX) {
+            return (Long.compareUnsigned(a, b) < 0) == (this == UNSIGNED_MIN) ? a : b;
+        }
+        if (this == MULTIPLY) {
+            return a * b;
+        }
+        // A double holds the exact sum or product of two floats closely enough that rounding twice changes nothing.
+        return width == Long.BYTES
+                ? Double.doubleToRawLongBits(combine(Double.longBitsToDouble(a), Double.longBitsToDouble(b)))
+                : Float.floatToRawIntBits(
+                        (float) combine(Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b)));
+    }
+
+    private double combine(double a, double b) {
+        if (this == FLOATING_ADD) {
+            return a + b;
+        }
+        return this == FLOATING_MULTIPLY ? a * b : this == FLOATING_MIN ? Math.min(a, b) : Math.max(a, b);
+    }
 }

@@ -1,6 +1,7 @@
 package io.jshmem.spi;
 
 import io.jshmem.SignalOp;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The byte core: one stream of one-sided operations. The caller has checked every range; the core checks the PE number,
@@ -51,6 +52,15 @@ public interface ContextCore {
     /** Applies an atomic; after the next quiet the old value is in the primitive array {@code fetched}. */
     void atomicNbi(AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe);
 
+    /**
+     * Applies an atomic to the elements at {@code offset + indices[i] * width}, with the operands in a primitive array, or
+     * without an operation stores them. Both arrays have been read on return.
+     */
+    void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe);
+
+    /** Reads the elements at {@code offset + indices[i] * width} into a primitive array. */
+    void gather(long offset, int width, long[] indices, Object out, int pe);
+
     /** Updates a signal behind all earlier writes to that PE, and sends it without delay. */
     void signal(long signalOffset, SignalOp op, long value, int pe);
 
@@ -79,6 +89,9 @@ public interface ContextCore {
     void quiet();
 
     void quiet(int pe);
+
+    /** Starts or goes on with a quiet for one PE, without waiting, and tells whether it is complete. */
+    boolean tryQuiet(int pe);
 
     /**
      * Makes all earlier operations take effect before the next one on {@code pe}. That is a quiet, except for writes to

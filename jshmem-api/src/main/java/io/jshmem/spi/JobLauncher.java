@@ -8,8 +8,25 @@ import java.util.Optional;
 
 /** The runtime's side of {@link io.jshmem.ShmemJob}. Not for programs. */
 public interface JobLauncher {
-    /** Runs a job to its end. */
-    Report run(Request request);
+    /** Checks a request, and returns the job, which has yet to run. */
+    Prepared prepare(Request request);
+
+    /** A job that runs once. */
+    interface Prepared {
+        /** Runs it to its end on the calling thread. */
+        Report run();
+
+        /** Ends it early, from any thread. */
+        void cancel();
+
+        /** Returns what it has printed so far, from any thread; the status means nothing. */
+        Report soFar();
+    }
+
+    /** Takes a PE's line of standard output or error, without its end. */
+    interface LineListener {
+        void onLine(int pe, String line);
+    }
 
     /** A job to run. With a jar, the main class is its manifest's. */
     record Request(
@@ -23,7 +40,8 @@ public interface JobLauncher {
             Map<String, String> settings,
             Path directory,
             Optional<Duration> timeout,
-            boolean inheritOutput) {}
+            boolean inheritOutput,
+            Optional<LineListener> listener) {}
 
     /** How a job ended, and what it printed. */
     record Report(int status, Optional<String> failure, String output, String errorOutput, List<String> outputByPe) {}

@@ -124,7 +124,21 @@ public final class Memory {
         }
     }
 
-    /** Stores an atomic's result in an array of its type. */
+    /** Returns the bits of an element of a primitive array, sign-extended. */
+    public static long element(Object array, int index) {
+        if (array instanceof long[] longs) {
+            return longs[index];
+        } else if (array instanceof double[] doubles) {
+            return Double.doubleToRawLongBits(doubles[index]);
+        } else if (array instanceof int[] ints) {
+            return ints[index];
+        } else if (array instanceof float[] floats) {
+            return Float.floatToRawIntBits(floats[index]);
+        }
+        return array instanceof short[] shorts ? shorts[index] : ((byte[]) array)[index];
+    }
+
+    /** Stores bits in an element of a primitive array. */
     public static void setElement(Object array, int index, long bits) {
         if (array instanceof long[] longs) {
             longs[index] = bits;
@@ -132,12 +146,17 @@ public final class Memory {
             ints[index] = (int) bits;
         } else if (array instanceof double[] doubles) {
             doubles[index] = Double.longBitsToDouble(bits);
+        } else if (array instanceof float[] floats) {
+            floats[index] = Float.intBitsToFloat((int) bits);
+        } else if (array instanceof short[] shorts) {
+            shorts[index] = (short) bits;
         } else {
-            ((float[]) array)[index] = Float.intBitsToFloat((int) bits);
+            ((byte[]) array)[index] = (byte) bits;
         }
     }
 
-    static int shiftOf(Object array) {
+    /** Returns log2 of the size of a primitive array's elements. */
+    public static int shiftOf(Object array) {
         if (array instanceof long[] || array instanceof double[]) {
             return 3;
         }

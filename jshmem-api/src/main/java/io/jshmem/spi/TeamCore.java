@@ -1,15 +1,10 @@
 package io.jshmem.spi;
 
-import io.jshmem.ReduceOp;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A team's collectives on heap offsets. The caller has checked ranges and overlaps. Sizes are in bytes. */
+/** A team on this PE. All that makes something but a context is collective. */
 public interface TeamCore {
-    /** What {@link #agree} returns in place of a member. */
-    int NOBODY = -1;
-
-    int DIFFERENT = -2;
-
     int myPe();
 
     int nPes();
@@ -23,31 +18,26 @@ public interface TeamCore {
 
     void sync();
 
-    void broadcast(long dest, long source, long bytes, int root, boolean writeRoot);
+    /** Starts a quiet of a context, and a sync behind it. */
+    Task<?> startBarrier(ContextCore quieted);
 
-    /** Returns the bytes collected; throws on every PE if they exceed any PE's capacity. */
-    long collect(long dest, long capacity, long source, long bytes);
+    SymmetricCore symmetric();
 
-    void fcollect(long dest, long source, long bytes);
+    ValueCore values();
 
-    /** Exchanges {@code count} elements of {@code width} bytes with each PE. Strides are in elements. */
-    void alltoall(long dest, long destStride, long source, long sourceStride, int width, long count);
+    /** Makes an aggregator whose items have one word or two. */
+    AggregatorCore aggregateWords(int words, AggregatorCore.WordHandler handler);
 
-    void reduce(ReduceOp op, ElementType type, long dest, long source, long bytes);
+    AggregatorCore aggregateBytes(String format, AggregatorCore.ByteHandler handler);
 
-    /** Reduces one long or double, given and returned as bits. */
-    long reduce(ReduceOp op, ElementType type, long bits);
+    <Q, R> RpcCore<Q, R> remoteCalls(
+            Marshal<Q> requests, Marshal<R> replies, Function<Q, R> function, RpcCore.Failures failures);
 
-    void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive);
-
-    /**
-     * Compares two words among the members, in messages of fixed size. Returns {@link #DIFFERENT} unless all gave the same
-     * ones, and otherwise the last member that raised its flag, or {@link #NOBODY}. It is also a sync.
-     */
-    int agree(long first, long second, boolean flag);
+    /** Makes a messenger. This must be the world team. */
+    MessengerCore createMessenger(long stagingBytes);
 
     /** Returns two words from every member, in member order. */
-    long[] gather(long first, long second);
+    long[] gatherForSplit(long first, long second);
 
     /**
      * Makes teams from this one. Each PE names the members of the team that it joins, by their numbers here, or none.
@@ -58,4 +48,7 @@ public interface TeamCore {
     TeamCore split(int[] members, int... arguments);
 
     void destroy();
+
+    /** Has the team destroyed in the background, and waits for nobody. */
+    void close();
 }

@@ -28,4 +28,9 @@ public interface Waiter {
 
     /** Drives the network once, for a test that failed. Throws if the job has ended. */
     void poll();
+
+    /** Reads the clock by which a wait decides that it has lasted long. */
+    default long nanoTime() {
+        return System.nanoTime();
+    }
 }

@@ -4,6 +4,7 @@ import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.kernels.KernelBenchmarks;
 import io.jshmem.bench.links.LinkBenchmarks;
 import io.jshmem.bench.patterns.ExchangeBenchmarks;
+import io.jshmem.bench.patterns.JavaLayerBenchmarks;
 import io.jshmem.bench.patterns.LayoutBenchmarks;
 import io.jshmem.bench.patterns.ScatterBenchmarks;
 import io.jshmem.bench.patterns.TeamScalingBenchmarks;
@@ -45,6 +46,7 @@ final class Catalog {
                 new LayoutBenchmarks(),
                 new ExchangeBenchmarks(),
                 new ScatterBenchmarks(),
+                new JavaLayerBenchmarks(),
                 new TeamScalingBenchmarks(),
                 new ScalingBenchmarks(),
                 new KernelBenchmarks(),

@@ -1,13 +1,14 @@
 package io.jshmem.runtime;
 
+import io.jshmem.runtime.collective.Observer;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.debug.Checker;
 import io.jshmem.runtime.debug.DeadlockWatch;
 import io.jshmem.runtime.debug.Stats;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
-import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,18 +29,22 @@ final class Instruments {
         this.waiter = watch == null ? networkWaiter : watch;
     }
 
-    void start(Fabric fabric) {
-        checker = watch == null ? null : new Checker(fabric, watch);
+    /** Starts the checker, and returns what watches the PE's calls. */
+    List<Observer> start(Fabric fabric) {
+        List<Observer> observers = new ArrayList<>();
+        if (watch != null) {
+            checker = new Checker(fabric, watch);
+            observers.add(checker);
+        }
+        if (stats != null) {
+            observers.add(stats);
+        }
+        return observers;
     }
 
-    TeamCore observe(TeamCore team) {
-        TeamCore checked = checker == null ? team : checker.observe(team);
-        return stats == null ? checked : stats.observe(checked);
-    }
-
-    void beforeFinalize(TeamCore world) {
+    void beforeFinalize() {
         if (checker != null) {
-            checker.finish(world);
+            checker.finish();
         }
     }
 
@@ -54,7 +59,7 @@ final class Instruments {
         }
     }
 
-    /** Call it when the job has ended, so that the checker's thread is in no wait. */
+    /** Call it when all PEs finalize or the job has ended, so that the checker's thread waits for nobody. */
     void stop() {
         if (checker != null) {
             checker.close();

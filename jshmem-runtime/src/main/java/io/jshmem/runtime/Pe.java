@@ -2,16 +2,15 @@ package io.jshmem.runtime;
 
 import io.jshmem.GlobalExitException;
 import io.jshmem.Shmem;
-import io.jshmem.SignalOp;
 import io.jshmem.runtime.boot.Bootstrap;
 import io.jshmem.runtime.collective.ActiveSets;
 import io.jshmem.runtime.collective.CollectiveHeap;
 import io.jshmem.runtime.collective.TeamEngine;
+import io.jshmem.runtime.collective.Teams;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.HeapCore;
-import io.jshmem.spi.Memory;
 import io.jshmem.spi.PeCore;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
@@ -28,16 +27,13 @@ final class Pe implements PeCore {
     private final Resources resources;
     private final String[] hostNames;
     private final Instruments instruments;
-    private final TeamEngine worldEngine;
-    private final TeamCore world;
+    private final Teams teams;
+    private final TeamEngine world;
     private final TeamCore shared;
     private final ContextCore defaultContext;
     private final ActiveSets activeSets;
     private final HeapCore heap;
     private final String transport;
-
-    /** Where the PE before this one writes, when it finalizes, one more than the world collectives that it entered. */
-    private final long farewell;
 
     Pe(
             Fabric fabric,
@@ -45,7 +41,8 @@ final class Pe implements PeCore {
             Bootstrap bootstrap,
             Resources resources,
             Instruments instruments,
-            String[] hostNames) {
+            String[] hostNames,
+            int aggregateBytes) {
         this.instruments = instruments;
         this.fabric = fabric;
         this.file = file;
@@ -64,15 +61,12 @@ final class Pe implements PeCore {
             }
         }
         this.transport = nodes == 1 ? "shm" : nodes == everyone.length ? "udp" : "mixed";
-        this.farewell = fabric.system().allocate(Long.BYTES, Long.BYTES);
-        instruments.start(fabric);
-        this.worldEngine = TeamEngine.predefined(fabric, everyone);
-        this.world = instruments.observe(worldEngine);
-        this.shared = instruments.observe(TeamEngine.predefined(fabric, Arrays.copyOf(neighbours, neighbourCount)));
+        this.teams = new Teams(fabric, instruments.start(fabric), aggregateBytes);
+        this.world = teams.predefined(everyone);
+        this.shared = teams.predefined(Arrays.copyOf(neighbours, neighbourCount));
         this.defaultContext = world.createContext();
-        this.activeSets = new ActiveSets(fabric);
+        this.activeSets = new ActiveSets(teams);
         this.heap = new CollectiveHeap(world, defaultContext, activeSets, file);
-        worldEngine.watchWith(this::checkNobodyLeft);
     }
 
     @Override
@@ -87,7 +81,7 @@ final class Pe implements PeCore {
 
     @Override
     public TeamCore activeSet(int[] members, long syncOffset) {
-        return instruments.observe(activeSets.get(members, syncOffset));
+        return activeSets.get(members, syncOffset);
     }
 
     @Override
@@ -150,18 +144,16 @@ final class Pe implements PeCore {
         return fabric.job().isRunning();
     }
 
-    /** The barrier is the bootstrap's: a PE serves the network until it knows that nobody needs it any more. */
+    /** The last barrier is the bootstrap's: a PE serves the network until it knows that nobody needs it any more. */
     @Override
     public void finish() {
         try {
             fabric.job().check();
-            instruments.beforeFinalize(worldEngine);
+            instruments.beforeFinalize();
             fabric.quietAll();
-            ContextCore last = worldEngine.createContext();
-            long heard = Memory.load(fabric.ownHeap(), farewell, Long.BYTES);
-            long mark = Math.min(worldEngine.calls() + 1, heard == 0 ? Long.MAX_VALUE : heard);
-            last.signal(farewell, SignalOp.SET, mark, (fabric.myPe() + 1) % fabric.nPes());
-            last.close();
+            teams.finish(world);
+            instruments.stop();
+            fabric.quietAll();
             instruments.report(fabric.myPe(), bootstrap.exchange(instruments.summary(fabric)));
         } catch (RuntimeException e) {
             explain(e);
@@ -189,19 +181,9 @@ final class Pe implements PeCore {
 
     private void release() {
         fabric.job().finalized();
+        teams.stop();
         instruments.stop();
         fabric.disableAll();
         resources.release(bootstrap);
-    }
-
-    /** Without this, a PE that skips a collective and finalizes would leave the job hanging. */
-    private void checkNobodyLeft(long call) {
-        long mark = Memory.load(fabric.ownHeap(), farewell, Long.BYTES);
-        if (mark != 0 && call >= mark) {
-            int leaver = Math.floorMod(fabric.myPe() - 1, fabric.nPes());
-            throw fabric.job()
-                    .fail("PE " + leaver + " finalized while PE " + fabric.myPe()
-                            + " waits for it in a collective; every PE must make the same collective calls");
-        }
     }
 }

@@ -132,7 +132,14 @@ final class Startup {
         if (transport != null) {
             transport.start(addresses, instruments.networkWaiter, pesACore);
         }
-        Pe pe = new Pe(fabric, file, bootstrap, resources, instruments, hostNames);
+        Pe pe = new Pe(
+                fabric,
+                file,
+                bootstrap,
+                resources,
+                instruments,
+                hostNames,
+                Math.clamp(settings.bytes(Setting.AGGREGATE_BUFFER), 64, 1 << 20));
         Announcements.print(settings, pe, pesACore > 1);
         bootstrap.exchange(new byte[0]);
         return pe;

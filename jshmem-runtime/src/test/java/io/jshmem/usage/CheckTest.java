@@ -41,7 +41,7 @@ class CheckTest {
                 })
                 .hasMessageContainingAll(
                         "PE 0: barrier or sync, in Shmem.barrierAll at",
-                        "PE 2: scalar reduce SUM of 1 longs, in Team.reduce at");
+                        "PE 2: reduce SUM of 1 longs, in Team.reduce at");
     }
 
     @Test
@@ -51,7 +51,7 @@ class CheckTest {
                     shmem.world().broadcast(data, data, shmem.myPe() == 1 ? 1 : 0);
                 })
                 .hasMessageContainingAll(
-                        "PE 0: broadcast of 32 bytes from root 0", "PE 1: broadcast of 32 bytes from root 1");
+                        "PE 0: broadcast of 4 longs from root 0", "PE 1: broadcast of 4 longs from root 1");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.jshmem.bench.kernels;
 
 import io.jshmem.SymmetricLongArray;
+import io.jshmem.aggregate.LongPairAggregator;
 import io.jshmem.bench.harness.Run;
 import java.util.Arrays;
 
@@ -14,7 +15,9 @@ final class IndexGather implements Kernel {
     private final long[] indices = new long[GETS];
     private final long[] result = new long[GETS];
 
-    IndexGather(Run run) {
+    private Runnable pass = this::get;
+
+    private IndexGather(Run run) {
         this.run = run;
         table = run.longs(ENTRIES);
         for (int i = 0; i < ENTRIES; i++) {
@@ -23,8 +26,40 @@ final class IndexGather implements Kernel {
         Arrays.setAll(indices, i -> Kernel.below(Kernel.random(run.myPe(), i), (long) ENTRIES * run.nPes()));
     }
 
+    static Kernel byGets(Run run) {
+        return new IndexGather(run);
+    }
+
+    /** A question is the asker, the place of its result and the index; its handler pushes the place and the entry back. */
+    static Kernel byAggregator(Run run) {
+        IndexGather gather = new IndexGather(run);
+        long[] entries = gather.table.toArray();
+        LongPairAggregator items = LongPairAggregator.create(run.shmem().world(), (self, place, word) -> {
+            if (place >= 0) {
+                self.push(~(place % GETS), entries[(int) word], (int) (place / GETS));
+            } else {
+                gather.result[(int) ~place] = word;
+            }
+        });
+        run.onClose(items::close);
+        gather.pass = () -> gather.ask(items);
+        return gather;
+    }
+
     @Override
     public void run() {
+        pass.run();
+    }
+
+    private void ask(LongPairAggregator items) {
+        long first = (long) run.myPe() * GETS;
+        for (int i = 0; i < GETS; i++) {
+            items.push(first + i, indices[i] % ENTRIES, (int) (indices[i] / ENTRIES));
+        }
+        items.drain();
+    }
+
+    private void get() {
         for (int i = 0; i < GETS; i++) {
             table.getNbi(indices[i] % ENTRIES, result, i, 1, (int) (indices[i] / ENTRIES));
         }

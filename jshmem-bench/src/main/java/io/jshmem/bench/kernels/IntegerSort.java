@@ -2,11 +2,15 @@ package io.jshmem.bench.kernels;
 
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
+import io.jshmem.aggregate.LongAggregator;
 import io.jshmem.bench.harness.Run;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Bucket sort: a PE reserves room with a fetch-add, and puts there the keys of its owner, who sorts them by counting. */
+/**
+ * Bucket sort: each key goes to its owner, who sorts them by counting. A PE reserves room with a fetch-add and puts its
+ * buckets there, or pushes each key to an aggregator.
+ */
 final class IntegerSort implements Kernel {
     private static final int KEYS = 1 << 16;
 
@@ -22,8 +26,9 @@ final class IntegerSort implements Kernel {
     private final SymmetricIntArray inbox;
     private final SymmetricLongArray filled;
     private int mine;
+    private Runnable pass = this::put;
 
-    IntegerSort(Run run) {
+    private IntegerSort(Run run) {
         this.run = run;
         keys = keysOf(run.myPe()).toArray();
         ends = new int[run.nPes()];
@@ -31,8 +36,36 @@ final class IntegerSort implements Kernel {
         filled = run.longs(1);
     }
 
+    static Kernel byPuts(Run run) {
+        return new IntegerSort(run);
+    }
+
+    static Kernel byAggregator(Run run) {
+        IntegerSort sort = new IntegerSort(run);
+        LongAggregator keys =
+                LongAggregator.create(run.shmem().world(), (_, key) -> sort.sorted[sort.mine++] = (int) key);
+        run.onClose(keys::close);
+        sort.pass = () -> sort.push(keys);
+        return sort;
+    }
+
     @Override
     public void run() {
+        pass.run();
+    }
+
+    /** The sync keeps the next run's keys from a PE that is in a barrier between two runs. */
+    private void push(LongAggregator aggregator) {
+        mine = 0;
+        run.shmem().syncAll();
+        for (int key : keys) {
+            aggregator.push(key, key / RANGE);
+        }
+        aggregator.drain();
+        sortByCounting();
+    }
+
+    private void put() {
         bucket();
         for (int step = 0; step < ends.length; step++) {
             int pe = (run.myPe() + step) % ends.length;

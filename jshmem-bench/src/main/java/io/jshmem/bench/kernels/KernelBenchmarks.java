@@ -26,14 +26,22 @@ public final class KernelBenchmarks implements Category {
         return List.of(
                 benchmark("gups", "updates", RandomUpdates::gups),
                 benchmark("histogram", "updates", RandomUpdates::histogram),
-                benchmark("index_gather", "gets", IndexGather::new),
-                benchmark("integer_sort", "keys", IntegerSort::new),
+                benchmark("histogram", "large_atomics", "updates", Histogram::byAtomics),
+                benchmark("histogram", "large_aggregator", "updates", Histogram::byAggregator),
+                benchmark("index_gather", "gets", IndexGather::byGets),
+                benchmark("index_gather", "aggregator", "gets", IndexGather::byAggregator),
+                benchmark("integer_sort", "keys", IntegerSort::byPuts),
+                benchmark("integer_sort", "aggregator", "keys", IntegerSort::byAggregator),
                 benchmark("stencil", "cells", Stencil::new),
                 benchmark("transpose", "elements", Transpose::new));
     }
 
     private static Benchmark benchmark(String name, String items, Function<Run, Kernel> setUp) {
-        return Benchmark.custom(name, "kernel", run -> {
+        return benchmark(name, "kernel", items, setUp);
+    }
+
+    private static Benchmark benchmark(String name, String method, String items, Function<Run, Kernel> setUp) {
+        return Benchmark.custom(name, method, run -> {
             Kernel kernel = setUp.apply(run);
             ResultRow row = run.measure(Trial.of(_ -> {
                         kernel.run();

@@ -6,6 +6,8 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -23,17 +25,22 @@ public final class ActiveSets {
     private static final int TAG_SHIFT = 40;
 
     private final Fabric fabric;
+    private final Teams all;
     private final Map<Key, TeamEngine> teams = new ConcurrentHashMap<>();
 
-    public ActiveSets(Fabric fabric) {
-        this.fabric = fabric;
+    /** Ended sets whose memory the next free releases. */
+    private final List<TeamEngine> retired = new ArrayList<>();
+
+    public ActiveSets(Teams all) {
+        this.all = all;
+        this.fabric = all.fabric;
     }
 
     public TeamCore get(int[] members, long syncOffset) {
         return teams.computeIfAbsent(
                 new Key(members[0], members[members.length - 1], members.length, syncOffset), key -> {
-                    TeamEngine team = new TeamEngine(fabric, members);
-                    team.connectOnFirstUse(new Meeting(key));
+                    TeamEngine team = new TeamEngine(all, members);
+                    team.gate.openOnFirstUse(() -> new Meeting(key).connect(team));
                     return team;
                 });
     }
@@ -49,16 +56,22 @@ public final class ActiveSets {
 
     /** Ends the sets whose pSync lies in a range. Call it after the barrier of a free. */
     public void release(long offset, long bytes) {
+        retired.forEach(TeamEngine::release);
+        retired.clear();
         teams.forEach((key, team) -> {
             if (key.isIn(offset, bytes)) {
                 teams.remove(key);
-                team.release();
+                if (team.retire()) {
+                    team.release();
+                } else {
+                    retired.add(team);
+                }
             }
         });
     }
 
     /** Each member shows its area's offset in its pSync, tagged so that another set's word is not taken for it. */
-    final class Meeting {
+    private final class Meeting {
         private final Key key;
 
         private Meeting(Key key) {
@@ -71,7 +84,7 @@ public final class ActiveSets {
                             | 1;
             Memory.release(fabric.ownHeap(), key.syncOffset, tag << TAG_SHIFT | team.area() / Group.LINE);
             ContextCore core = team.createContext();
-            Levels levels = team.connect(pe -> awaitArea(core, pe, tag));
+            Levels levels = team.meet(tag, pe -> awaitArea(core, pe, tag));
             core.close();
             levels.sync();
             Memory.release(fabric.ownHeap(), key.syncOffset, 0);

@@ -2,12 +2,12 @@ package io.jshmem.runtime.collective;
 
 import io.jshmem.HeapFullException;
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.collective.Call.Kind;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.heap.Region;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.HeapCore;
-import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -23,21 +23,30 @@ public final class CollectiveHeap implements HeapCore {
     }
 
     /** A call as two words: the count, and {@code | offset / 64 : 48 | log alignment : 8 | type : 4 | verb : 4 |}. */
-    private record Call(long count, long details) {
-        static Call of(Verb verb, ElementType type, long count, long alignment, long offset) {
+    private record Request(long count, long details) {
+        static Request of(Verb verb, ElementType type, long count, long alignment, long offset) {
             long logAlignment = isValid(alignment) ? Long.numberOfTrailingZeros(alignment) : 0;
-            return new Call(
+            return new Request(
                     count, (offset / 64) << 16 | logAlignment << 8 | (long) type.ordinal() << 4 | verb.ordinal());
+        }
+
+        long signature() {
+            Kind kind = switch (Verb.values()[(int) (details & 15)]) {
+                case ALLOCATE -> Kind.ALLOCATE;
+                case REALLOCATE -> Kind.REALLOCATE;
+                case FREE -> Kind.FREE;
+            };
+            return kind.with(null, type(), 0) | Call.SELF_CHECKED;
+        }
+
+        ElementType type() {
+            return ElementType.values()[(int) (details >> 4 & 15)];
         }
 
         @Override
         public String toString() {
             int verb = (int) (details & 15);
-            int typeIndex = (int) (details >> 4 & 15);
-            if (verb >= Verb.values().length || typeIndex >= ElementType.values().length || (details >> 8 & 255) > 32) {
-                return "is in another collective";
-            }
-            ElementType type = ElementType.values()[typeIndex];
+            ElementType type = type();
             String size = count + " " + type + "s (" + (count << type.shift()) + " bytes)";
             long offset = (details >>> 16) * 64;
             return switch (Verb.values()[verb]) {
@@ -48,13 +57,13 @@ public final class CollectiveHeap implements HeapCore {
         }
     }
 
-    private final TeamCore world;
+    private final TeamEngine world;
     private final ContextCore defaultContext;
     private final ActiveSets activeSets;
     private final Region region;
     private final MemorySegment segment;
 
-    public CollectiveHeap(TeamCore world, ContextCore defaultContext, ActiveSets activeSets, HeapFile file) {
+    public CollectiveHeap(TeamEngine world, ContextCore defaultContext, ActiveSets activeSets, HeapFile file) {
         this.world = world;
         this.defaultContext = defaultContext;
         this.activeSets = activeSets;
@@ -64,7 +73,7 @@ public final class CollectiveHeap implements HeapCore {
 
     @Override
     public long allocate(ElementType type, long count, long alignment) {
-        Call call = Call.of(Verb.ALLOCATE, type, count, alignment, 0);
+        Request call = Request.of(Verb.ALLOCATE, type, count, alignment, 0);
         long bytes;
         long offset;
         try {
@@ -89,7 +98,7 @@ public final class CollectiveHeap implements HeapCore {
 
     @Override
     public long reallocate(long offset, ElementType type, long oldCount, long count, long alignment) {
-        Call call = Call.of(Verb.REALLOCATE, type, count, alignment, offset);
+        Request call = Request.of(Verb.REALLOCATE, type, count, alignment, offset);
         long oldBytes = bytes(type, oldCount);
         activeSets.quiet(offset, oldBytes);
         agree(call, null);
@@ -121,7 +130,7 @@ public final class CollectiveHeap implements HeapCore {
     public void free(long offset, ElementType type, long count) {
         long bytes = bytes(type, count);
         activeSets.quiet(offset, bytes);
-        agree(Call.of(Verb.FREE, type, count, Long.BYTES, offset), null);
+        agree(Request.of(Verb.FREE, type, count, Long.BYTES, offset), null);
         activeSets.release(offset, bytes);
         region.free(offset, bytes);
     }
@@ -152,26 +161,30 @@ public final class CollectiveHeap implements HeapCore {
     }
 
     /** Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. */
-    private void agree(Call call, @Nullable RuntimeException problem) {
+    private void agree(Request call, @Nullable RuntimeException problem) {
         defaultContext.quiet();
-        int failed = world.agree(call.count, call.details, problem != null);
-        if (failed == TeamCore.DIFFERENT) {
-            throw difference(call);
+        WordGather words =
+                world.gate.enter(call.signature(), call.count << call.type().shift()).words;
+        int failed;
+        try {
+            failed = words.agree(call.count, call.details, problem != null);
+            if (failed == WordGather.DIFFERENT) {
+                throw difference(words, call);
+            }
+        } finally {
+            world.gate.leave();
         }
-        if (failed != TeamCore.NOBODY && problem == null) {
+        if (failed != WordGather.NOBODY && problem == null) {
             throw new HeapFullException("PE " + failed + " ran out of shared memory when every PE " + call
                     + "; enlarge that host's shared-memory folder, or set shm.dir");
         }
     }
 
     /** Every PE has seen that the calls differ, so all take part in finding where. */
-    private ShmemException difference(Call call) {
-        long[] words = world.gather(call.count, call.details);
-        int pe = 1;
-        while (2 * pe + 2 < words.length && words[2 * pe] == words[0] && words[2 * pe + 1] == words[1]) {
-            pe++;
-        }
-        return new ShmemException("heap calls must be equal on every PE, but PE 0 " + new Call(words[0], words[1])
-                + " while PE " + pe + " " + new Call(words[2 * pe], words[2 * pe + 1]));
+    private static ShmemException difference(WordGather words, Request call) {
+        int pe = words.firstToDiffer(call.count, call.details);
+        return new ShmemException("heap calls must be equal on every PE, but PE 0 "
+                + new Request(words.first(0), words.second(0)) + " while PE " + pe + " "
+                + new Request(words.first(pe), words.second(pe)));
     }
 }

@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
  * that trees, rings and recursive doubling need. So each member's area grows with log N:
  *
  * <pre>
- * | published source, dest | a barrier flag a round | a barrier counter a round | two mailboxes a round |
+ * | published source, dest | two barrier flags a round | two barrier counters a round | two mailboxes a round |
  * </pre>
+ *
+ * Barriers use the two in turn, so a word stays as it is until all have seen it, and its stamp can be checked.
  */
 final class Group {
     /** Two cache lines, since some CPUs fetch them in pairs. */
@@ -49,6 +51,10 @@ final class Group {
     private final @Nullable Lane[] lanes;
     private long flagEpoch;
     private long counterEpoch;
+
+    /** What each member has added to the counters of even and of odd barriers. */
+    private final long[] added = new long[2];
+
     private long publishedSource;
     private long publishedDest;
 
@@ -133,9 +139,10 @@ final class Group {
         flagEpoch++;
         for (int round = 0; round < rounds; round++) {
             int partner = ahead(1 << round);
-            core.signal(areas[partner] + LINE * (1L + round), SignalOp.SET, flagEpoch, pes[partner]);
+            long flag = LINE * (1L + round) + (flagEpoch & 1) * Long.BYTES;
+            core.signal(areas[partner] + flag, SignalOp.SET, work.stamped(flagEpoch), pes[partner]);
             work.await(
-                    work.heap, areas[rank] + LINE * (1L + round), flagEpoch, heaps[ahead(size - (1 << round))] != null);
+                    work.heap, areas[rank] + flag, work.stamped(flagEpoch), heaps[ahead(size - (1 << round))] != null);
         }
     }
 
@@ -147,23 +154,25 @@ final class Group {
         if (size == 1) {
             return;
         }
-        counterEpoch++;
+        int turn = (int) (++counterEpoch & 1);
+        long each = added[turn] += work.stamped(1);
         boolean climbing = true;
-        long counter = LINE * (1L + rounds);
+        long counter = LINE * (1L + rounds) + (long) turn * Long.BYTES;
         int span = 1;
         for (; span * RADIX < size; span *= RADIX, counter += LINE) {
             int first = rank - rank % (span * RADIX);
             int children = Math.min(RADIX, Math.ceilDiv(size - first, span));
-            climbing = climbing && arrive(first, counter) == counterEpoch * children;
+            climbing = climbing && work.has(arrive(first, counter), each * children);
         }
-        long all = counterEpoch * Math.ceilDiv(size, span);
-        if (!climbing || arrive(0, counter) < all) {
+        long all = each * Math.ceilDiv(size, span);
+        if (!climbing || !work.has(arrive(0, counter), all)) {
             work.await(heap(0), areas[0] + counter, all, true);
         }
     }
 
     private long arrive(int owner, long counter) {
-        return AtomicOp.ADD.apply(heap(owner), areas[owner] + counter, Long.BYTES, 1, 0) + 1;
+        return AtomicOp.ADD.apply(heap(owner), areas[owner] + counter, Long.BYTES, work.stamped(1), 0)
+                + work.stamped(1);
     }
 
     /** Tells a local group, from its next sync on, where this PE's buffers are. Unchanged values dirty no cache line. */

@@ -10,8 +10,8 @@ import io.jshmem.spi.ElementType;
 final class Kernels {
     private Kernels() {}
 
-    static Object newArray(ElementType type, int bytes) {
-        int length = bytes >> type.shift();
+    static Object newArray(ElementType type, long bytes) {
+        int length = (int) (bytes >> type.shift());
         return switch (type) {
             case BYTE -> new byte[length];
             case SHORT -> new short[length];

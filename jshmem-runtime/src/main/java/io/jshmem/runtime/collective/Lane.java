@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * | credits: how many of my messages, and of my landed bytes, the peer has taken | slot | slot | ...
- * slot = | sequence | payload |
+ * slot = | stamp, sequence | payload |
  * </pre>
  *
  * A short payload shares a cache line with its sequence number, so a message costs one miss. Because a sender may run a
@@ -75,7 +75,7 @@ final class Lane {
     void send(Object local, long localOffset, long bytes) {
         long slot = nextSlot();
         long place = bytes <= payload ? slot + HEADER : land(requireNonNull(outgoing), bytes);
-        core.putSignal(place, local, localOffset, bytes, slot, SignalOp.SET, sent, peer);
+        core.putSignal(place, local, localOffset, bytes, slot, SignalOp.SET, work.stamped(sent), peer);
     }
 
     void sendWord(long value) {
@@ -86,7 +86,7 @@ final class Lane {
     /** Waits for the next message and returns its payload's offset in this PE's heap, good until {@link #release}. */
     long receive(long bytes) {
         long slot = slot(ours, taken);
-        work.await(work.heap, slot, taken + 1, mapped);
+        work.await(work.heap, slot, work.stamped(taken + 1), mapped);
         return bytes <= payload ? slot + HEADER : requireNonNull(incoming).place(bytes);
     }
 
@@ -132,20 +132,20 @@ final class Lane {
             send(work.heap, source, bytes);
         } else {
             long slot = nextSlot();
-            core.putSignal(dest, work.heap, source, bytes, slot, SignalOp.SET, sent, peer);
+            core.putSignal(dest, work.heap, source, bytes, slot, SignalOp.SET, work.stamped(sent), peer);
         }
     }
 
     private long nextSlot() {
         if (sent - credit >= SLOTS) {
-            credit = work.await(work.heap, ours, sent - SLOTS + 1, mapped);
+            credit = work.awaitCredit(ours, sent - SLOTS + 1, mapped);
         }
         return slot(theirs, sent++);
     }
 
     private long land(Landing landing, long bytes) {
         long place = landing.place(bytes);
-        work.await(work.heap, ours + LANDED_CREDIT, landing.used() - Landing.BYTES, mapped);
+        work.awaitCredit(ours + LANDED_CREDIT, landing.used() - Landing.BYTES, mapped);
         return place;
     }
 

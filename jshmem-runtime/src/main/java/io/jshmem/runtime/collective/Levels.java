@@ -25,8 +25,9 @@ final class Levels {
     private static final long FEWEST_DIRECT_BYTES = 16 << 10;
 
     final WordGather words;
+    final Staging staging;
+    final Workspace work;
 
-    private final Workspace work;
     private final ContextCore core;
     private final Placement placement;
     private final boolean twoLevel;
@@ -60,7 +61,8 @@ final class Levels {
         this.outer = twoLevel && placement.places[rank] == 0
                 ? Level.of(group(placement.leaders, areas, placement.groupOffset(), placement.hosts[rank], false))
                 : null;
-        this.words = new WordGather(this, work.heap, areas.applyAsLong(rank), placement.members.length);
+        this.words = new WordGather(this, areas.applyAsLong(rank) + Placement.WORD_BUFFER, placement);
+        this.staging = new Staging(this, work, placement);
         this.alltoall = new Alltoall(this, inner.group, placement);
         this.hostScan =
                 twoLevel && placement.isConsecutive() ? new HostScan(inner, outer, placement.hosts[rank] == 0) : null;

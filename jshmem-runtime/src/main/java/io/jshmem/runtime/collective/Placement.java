@@ -10,11 +10,17 @@ import java.util.Map;
  * member, which is their leader. The parts whose size is equal on all members come first:
  *
  * <pre>
- * | word buffer | the whole team |
- * | word buffer | leaders | this host's members |      if it has two levels
+ * | journal | second area's offset | word buffer | the whole team |
+ * | journal | second area's offset | word buffer | leaders | this host's members |      if it has two levels
  * </pre>
  */
 final class Placement {
+    /** Stands for the area of a member that this PE does not talk to. */
+    static final long UNKNOWN = -1;
+
+    static final long SECOND_AREA = Journal.BYTES;
+    static final long WORD_BUFFER = Math.ceilDiv(SECOND_AREA + Long.BYTES, Group.LINE) * Group.LINE;
+
     final int[] members;
     final int rank;
 
@@ -55,6 +61,21 @@ final class Placement {
         }
     }
 
+    /** Returns a world PE's rank, or -1. */
+    int rankOf(int worldPe) {
+        // Most teams are evenly spaced, so the first guess is right.
+        int guess = members.length == 1 ? 0 : (worldPe - members[0]) / (members[1] - members[0]);
+        if (guess >= 0 && guess < members.length && members[guess] == worldPe) {
+            return guess;
+        }
+        for (int pe = 0; pe < members.length; pe++) {
+            if (members[pe] == worldPe) {
+                return pe;
+            }
+        }
+        return -1;
+    }
+
     boolean isLocal() {
         return leaders.length == 1;
     }
@@ -87,7 +108,7 @@ final class Placement {
 
     /** Returns where the part of the whole team starts, or that of the leaders. */
     long groupOffset() {
-        return Math.ceilDiv(WordGather.bufferBytes(members.length), Group.LINE) * Group.LINE;
+        return WORD_BUFFER + Math.ceilDiv(WordGather.bufferBytes(members.length), Group.LINE) * Group.LINE;
     }
 
     long neighboursOffset() {

@@ -1,83 +1,92 @@
 package io.jshmem.runtime.collective;
 
 import io.jshmem.HeapFullException;
-import io.jshmem.ReduceOp;
+import io.jshmem.runtime.aggregate.Conveyor;
+import io.jshmem.runtime.aggregate.RemoteCalls;
+import io.jshmem.runtime.collective.Call.Kind;
 import io.jshmem.runtime.core.Fabric;
-import io.jshmem.runtime.core.Trace;
+import io.jshmem.runtime.message.Post;
+import io.jshmem.runtime.message.View;
+import io.jshmem.spi.AggregatorCore;
 import io.jshmem.spi.ContextCore;
-import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Marshal;
+import io.jshmem.spi.MessengerCore;
+import io.jshmem.spi.RpcCore;
+import io.jshmem.spi.SymmetricCore;
+import io.jshmem.spi.Task;
 import io.jshmem.spi.TeamCore;
+import io.jshmem.spi.ValueCore;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.IntToLongFunction;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One team on this PE. Each member places the team's area where it likes and tells the others, so teams need no
- * agreement on free space, and there is no limit on their number but memory.
+ * One team on this PE: its parts, and their lifetime. Each member places the team's area where it likes and tells the
+ * others, so teams need no agreement on free space, and there is no limit on their number but memory.
  */
 public final class TeamEngine implements TeamCore {
-    private static final long NO_AREA = -1;
+    private static final long STAGING_BYTES = 1 << 20;
 
-    private final Fabric fabric;
-    private final Placement placement;
-    private final int[] members;
-    private final Workspace work;
+    final Teams teams;
+    final Placement placement;
+    final Journal journal;
+    final Workspace work;
+    final Gate gate;
 
     /** The collectives' own context, which no program's quiet or session touches. */
-    private final ContextCore core;
+    final ContextCore core;
 
+    private final Fabric fabric;
+    private final int[] members;
     private final long area;
-    private final long[] edges;
-    private final AtomicBoolean busy = new AtomicBoolean();
-    private @Nullable Levels levels;
-    private ActiveSets.@Nullable Meeting meeting;
-    private LongConsumer watch = call -> {};
-    private @Nullable Object event;
-    private long calls;
-    private boolean released;
+    private final long[] areas;
+    private final Symmetric symmetric;
+    private final Values values;
+    private final Aggregators aggregators;
+
+    /** These two are made at their first use. */
+    private volatile @Nullable Errands errands;
+
+    private @Nullable Post post;
+    private volatile boolean closing;
 
     /** Takes this PE's area for a team of the given world PEs. The team works once it is {@linkplain #connect connected}. */
-    TeamEngine(Fabric fabric, int[] members) {
-        this.fabric = fabric;
+    TeamEngine(Teams teams, int[] members) {
+        this.teams = teams;
+        this.fabric = teams.fabric;
         this.members = members;
         this.placement = new Placement(fabric, members);
         this.area = fabric.system().allocate(placement.areaBytes(), Group.LINE);
-        this.work = new Workspace(fabric, () -> watch.accept(calls));
+        this.areas = new long[members.length];
+        Arrays.fill(areas, Placement.UNKNOWN);
         this.core = fabric.createContext(members);
-        this.edges = new long[members.length + 1];
+        this.journal = new Journal(fabric, placement, core, area);
+        this.work = new Workspace(fabric, journal);
+        this.gate = new Gate(fabric, this, journal, work, teams.observers);
+        this.symmetric = new Symmetric(this);
+        this.values = new Values(this);
+        this.aggregators = new Aggregators(teams, this);
+        teams.live.add(this);
     }
 
-    /** Makes a team at init, when the members have allocated alike and so put its area at one offset. */
-    public static TeamEngine predefined(Fabric fabric, int[] members) {
-        TeamEngine team = new TeamEngine(fabric, members);
-        team.connect(_ -> team.area);
-        return team;
+    /** Asks {@code areaOf} only about the members that this PE talks to. */
+    Levels meet(long name, IntToLongFunction areaOf) {
+        journal.open(name, this::areaOf);
+        return new Levels(work, core, placement, member -> areas[member] = areaOf.applyAsLong(member));
     }
 
-    /** Asks {@code areas} only about the members that this PE talks to. */
-    Levels connect(IntToLongFunction areas) {
-        levels = new Levels(work, core, placement, areas);
-        return levels;
-    }
-
-    void connectOnFirstUse(ActiveSets.Meeting meeting) {
-        this.meeting = meeting;
+    void connect(long name, IntToLongFunction areaOf) {
+        gate.open(meet(name, areaOf));
     }
 
     long area() {
         return area;
     }
 
-    /** Returns the number of collectives entered. */
-    public long calls() {
-        return calls;
-    }
-
-    /** Has long waits call {@code watch} with the number of the current collective, so that it can end a hopeless one. */
-    public void watchWith(LongConsumer watch) {
-        this.watch = watch;
+    /** Returns the area of a member that this PE talks to. */
+    long areaOf(int member) {
+        return areas[member];
     }
 
     @Override
@@ -97,266 +106,206 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public int teamPe(int worldPe) {
-        // Most teams are evenly spaced, so the first guess is right.
-        int guess = members.length == 1 ? 0 : (worldPe - members[0]) / (members[1] - members[0]);
-        if (guess >= 0 && guess < members.length && members[guess] == worldPe) {
-            return guess;
-        }
-        for (int pe = 0; pe < members.length; pe++) {
-            if (members[pe] == worldPe) {
-                return pe;
-            }
-        }
-        return -1;
+        return placement.rankOf(worldPe);
     }
 
     @Override
     public ContextCore createContext() {
-        return fabric.createContext(members);
+        ContextCore context = fabric.createContext(members);
+        for (Observer observer : teams.observers) {
+            context = observer.wrap(this, context);
+        }
+        return context;
     }
 
     @Override
     public void sync() {
-        Levels team = enter("sync", 0);
+        sync(Kind.BARRIER);
+    }
+
+    void sync(Kind kind) {
+        Levels levels = gate.enter(kind.plain(), 0, true);
         try {
-            team.sync();
+            levels.sync();
         } finally {
-            leave();
+            gate.leave();
         }
     }
 
     @Override
-    public void broadcast(long dest, long source, long bytes, int root, boolean writeRoot) {
-        if (bytes == 0) {
-            return;
-        }
-        Levels team = enter("broadcast", bytes);
-        try {
-            team.broadcast(root == placement.rank && !writeRoot ? source : dest, source, bytes, root);
-        } finally {
-            leave();
-        }
+    public Task<?> startBarrier(ContextCore quieted) {
+        return errands().start(Kind.BARRIER.plain(), 0, levels -> {
+            quieted.quiet();
+            levels.sync();
+        });
     }
 
     @Override
-    public long collect(long dest, long capacity, long source, long bytes) {
-        Levels team = enter("collect", bytes);
+    public SymmetricCore symmetric() {
+        return symmetric;
+    }
+
+    @Override
+    public ValueCore values() {
+        return values;
+    }
+
+    @Override
+    public AggregatorCore aggregateWords(int words, AggregatorCore.WordHandler handler) {
+        return aggregators.create(
+                words == 1 ? "longs" : "pairs of longs", false, setup -> Conveyor.ofWords(setup, words, handler));
+    }
+
+    @Override
+    public AggregatorCore aggregateBytes(String format, AggregatorCore.ByteHandler handler) {
+        return aggregators.create("items of " + format, false, setup -> Conveyor.ofBytes(setup, handler, false));
+    }
+
+    @Override
+    public <Q, R> RpcCore<Q, R> remoteCalls(
+            Marshal<Q> requests, Marshal<R> replies, Function<Q, R> function, RpcCore.Failures failures) {
+        RemoteCalls<Q, R> calls = new RemoteCalls<>(fabric, myPe(), requests, replies, function, failures);
+        aggregators.create("calls from " + requests.format() + " to " + replies.format(), true, calls::open);
+        return calls;
+    }
+
+    @Override
+    public MessengerCore createMessenger(long stagingBytes) {
+        Levels levels = gate.enter(Kind.CREATE_MESSENGER.plain(), stagingBytes);
         try {
-            team.words.gather(bytes, capacity);
-            long room = capacity;
-            for (int pe = 0; pe < members.length; pe++) {
-                edges[pe + 1] = edges[pe] + team.words.first(pe);
-                room = Math.min(room, team.words.second(pe));
+            TeamEngine own = Splits.twin(this, levels);
+            try {
+                return View.of(own.openPost(levels, stagingBytes), own);
+            } catch (HeapFullException e) {
+                own.release();
+                throw e;
             }
-            long total = edges[members.length];
-            if (total > room) {
-                throw new IllegalArgumentException("collect brings " + total + " bytes, but dest has room for " + room);
-            }
-            if (total > 0) {
-                team.allgather(dest, source, edges);
-            }
-            return total;
         } finally {
-            leave();
+            gate.leave();
         }
     }
 
     @Override
-    public void fcollect(long dest, long source, long bytes) {
-        if (bytes == 0) {
-            return;
-        }
-        Levels team = enter("fcollect", bytes);
+    public long[] gatherForSplit(long first, long second) {
+        Levels levels = gate.enter(Kind.SPLIT.plain(), 0);
         try {
-            for (int pe = 1; pe < edges.length; pe++) {
-                edges[pe] = pe * bytes;
-            }
-            team.allgather(dest, source, edges);
+            return levels.words.gatherAll(first, second);
         } finally {
-            leave();
-        }
-    }
-
-    @Override
-    public void alltoall(long dest, long destStride, long source, long sourceStride, int width, long count) {
-        if (count == 0) {
-            return;
-        }
-        Levels team = enter("alltoall", count * width * members.length);
-        try {
-            team.alltoall(dest, destStride * width, source, sourceStride * width, width, count);
-        } finally {
-            leave();
-        }
-    }
-
-    @Override
-    public void reduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
-        if (bytes == 0) {
-            return;
-        }
-        Levels team = enter("reduce", bytes);
-        try {
-            team.reduce(work.combiner(op, type), dest, source, bytes);
-        } finally {
-            leave();
-        }
-    }
-
-    @Override
-    public long reduce(ReduceOp op, ElementType type, long bits) {
-        Levels team = enter("reduce", Long.BYTES);
-        try {
-            return team.words.reduce(work.combiner(op, type), bits);
-        } finally {
-            leave();
-        }
-    }
-
-    @Override
-    public void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive) {
-        if (bytes == 0) {
-            return;
-        }
-        Levels team = enter("scan", bytes);
-        try {
-            team.scan(work.combiner(op, type), dest, source, bytes, inclusive);
-        } finally {
-            leave();
-        }
-    }
-
-    @Override
-    public int agree(long first, long second, boolean flag) {
-        Levels team = enter("heap call or split", 0);
-        try {
-            return team.words.agree(
-                    work.combiner(ReduceOp.MAX, ElementType.LONG), first, second, flag ? placement.rank : NOBODY);
-        } finally {
-            leave();
-        }
-    }
-
-    @Override
-    public long[] gather(long first, long second) {
-        Levels team = enter("heap call or split", 0);
-        try {
-            team.words.gather(first, second);
-            long[] words = new long[2 * members.length];
-            for (int pe = 0; pe < members.length; pe++) {
-                words[2 * pe] = team.words.first(pe);
-                words[2 * pe + 1] = team.words.second(pe);
-            }
-            return words;
-        } finally {
-            leave();
+            gate.leave();
         }
     }
 
     @Override
     public @Nullable TeamCore split(int[] chosen, int... arguments) {
-        int[] worldPes = new int[chosen.length];
-        for (int i = 0; i < chosen.length; i++) {
-            worldPes[i] = members[chosen[i]];
-        }
-        TeamEngine child = null;
-        String problem = "see that PE's message";
+        Levels levels = gate.enter(Kind.SPLIT.plain(), 0);
         try {
-            child = chosen.length == 0 ? null : new TeamEngine(fabric, worldPes);
-        } catch (HeapFullException e) {
-            problem = e.getMessage();
+            return Splits.split(this, levels, chosen, arguments);
+        } finally {
+            gate.leave();
         }
-        try {
-            long[] words = gather(child != null ? child.area : chosen.length == 0 ? 0 : NO_AREA, pack(arguments));
-            for (int pe = 0; pe < members.length; pe++) {
-                if (words[2 * pe + 1] != words[1]) {
-                    throw new IllegalArgumentException(
-                            "the arguments of a team split differ: PE 0 of the parent passed "
-                                    + unpack(words[1], arguments.length) + " and PE " + pe + " "
-                                    + unpack(words[2 * pe + 1], arguments.length));
-                }
-                if (words[2 * pe] == NO_AREA) {
-                    throw new HeapFullException("PE " + members[pe] + " has no memory for another team: " + problem);
-                }
-            }
-            if (child != null) {
-                child.connect(member -> words[2 * chosen[member]]);
-            }
-            return child;
-        } catch (RuntimeException e) {
-            if (child != null && fabric.job().isRunning()) {
-                child.release();
-            }
-            throw e;
-        }
-    }
-
-    /** Packs three arguments of 21 bits, which holds every number that matters in a job of up to a million PEs. */
-    private static long pack(int[] arguments) {
-        long packed = 0;
-        for (int i = 0; i < arguments.length; i++) {
-            packed |= (Math.clamp(arguments[i], -(1 << 20), (1 << 20) - 1) & 0x1F_FFFFL) << (21 * i);
-        }
-        return packed;
-    }
-
-    private static String unpack(long packed, int count) {
-        long[] arguments = new long[count];
-        Arrays.setAll(arguments, i -> packed << (43 - 21 * i) >> 43);
-        return Arrays.toString(arguments);
     }
 
     @Override
     public void destroy() {
-        Levels team = enter("destroy", 0);
+        aggregators.closeAll();
+        finishErrands();
+        Levels levels = gate.enter(Kind.DESTROY.plain(), 0);
         try {
+            if (post != null) {
+                work.await(post::settle);
+                post.quiet();
+                levels.sync();
+                post.empty();
+                post.release();
+            }
             // Credits may still be on their way to areas that are about to be reused.
-            quiet();
-            team.syncForLeaving();
+            core.quiet();
+            levels.syncForLeaving();
             release();
         } finally {
-            leave();
+            gate.leave();
         }
     }
 
+    @Override
+    public void close() {
+        aggregators.closeAll();
+        closing = true;
+        if (fabric.job().isRunning()) {
+            errands().add(new Call(Kind.DESTROY.plain(), 0), this::destroy);
+        }
+    }
+
+    Errands errands() {
+        Errands started = errands;
+        return started != null ? started : firstErrands();
+    }
+
+    private synchronized Errands firstErrands() {
+        Errands started = errands != null ? errands : new Errands(teams, this);
+        errands = started;
+        return started;
+    }
+
+    /** Returns the team's post, inside a collective in which every member asks for it. */
+    Post post(Levels levels) {
+        return post != null ? post : openPost(levels, STAGING_BYTES);
+    }
+
+    /** {@code levels} may be those of another team with the same members. */
+    private Post openPost(Levels levels, long stagingBytes) {
+        long[] postAreas = Splits.allocateOnAll(work, levels, members, Post.areaBytes(members.length, stagingBytes));
+        post = new Post(fabric, this, postAreas, stagingBytes);
+        return post;
+    }
+
+    boolean noteFinalize() {
+        return !closing && gate.noteFinalize();
+    }
+
+    /** Completes all that this PE writes for the team, ahead of a barrier of a larger team after which it is released. */
     void quiet() {
+        aggregators.closeAll();
+        finishErrands();
+        if (post != null) {
+            work.await(post::settle);
+            post.quiet();
+        }
         core.quiet();
     }
 
+    /**
+     * Ends a team that has been {@linkplain #quiet quiet} and then passed a larger team's barrier, and tells whether that is
+     * all. A post may have sent credits during the barrier, so its memory must last until after the next one.
+     */
+    boolean retire() {
+        gate.close();
+        if (post != null) {
+            post.release();
+        }
+        return post == null;
+    }
+
     void release() {
-        released = true;
+        gate.close();
+        journal.close();
+        teams.live.remove(this);
+        if (post != null) {
+            post.release();
+        }
         core.close();
+        Errands started = errands;
+        if (started != null) {
+            started.release();
+        }
         work.release();
         fabric.system().free(area, placement.areaBytes());
     }
 
-    private Levels enter(String operation, long bytes) {
-        fabric.job().check();
-        if (!busy.compareAndSet(false, true)) {
-            throw new IllegalStateException(
-                    "two threads of PE " + fabric.myPe() + " are in collectives of one team at once"
-                            + " (barrierAll and heap calls belong to the world team); give each thread a team of its own");
+    private void finishErrands() {
+        Errands started = errands;
+        if (started != null) {
+            started.finish();
         }
-        calls++;
-        event = fabric.trace().collective(operation, members.length, bytes);
-        Levels team = levels;
-        return team != null && !released ? team : enterFirst();
-    }
-
-    private Levels enterFirst() {
-        try {
-            if (released || meeting == null) {
-                throw new IllegalStateException("the active set was used after its pSync was freed");
-            }
-            return meeting.connect(this);
-        } catch (RuntimeException e) {
-            leave();
-            throw e;
-        }
-    }
-
-    private void leave() {
-        Trace.end(event);
-        busy.setRelease(false);
     }
 }

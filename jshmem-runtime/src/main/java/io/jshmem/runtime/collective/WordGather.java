@@ -1,11 +1,17 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.ReduceOp;
+import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
-import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
 
 /** Gives every member of a team two words from each member: the sizes, offsets and arguments that must be agreed. */
 final class WordGather {
+    /** What {@link #agree} returns in place of a member. */
+    static final int NOBODY = -1;
+
+    static final int DIFFERENT = -2;
+
     private static final long RECORD = 2 * Long.BYTES;
 
     /** This PE's own words: a record, or two words, their complements and a flag. */
@@ -13,13 +19,16 @@ final class WordGather {
 
     private final Levels levels;
     private final MemorySegment heap;
+    private final int rank;
     private final long own;
     private final long table;
     private final long[] edges;
 
-    WordGather(Levels levels, MemorySegment heap, long buffer, int size) {
+    WordGather(Levels levels, long buffer, Placement placement) {
+        int size = placement.members.length;
         this.levels = levels;
-        this.heap = heap;
+        this.rank = placement.rank;
+        this.heap = levels.work.heap;
         this.own = buffer;
         this.table = buffer + OWN;
         this.edges = new long[size + 1];
@@ -39,6 +48,24 @@ final class WordGather {
         levels.allgather(table, own, edges);
     }
 
+    /** Returns the two words of every member, in member order. */
+    long[] gatherAll(long first, long second) {
+        gather(first, second);
+        long[] words = new long[2 * (edges.length - 1)];
+        Memory.read(heap, table, words, 0, edges[edges.length - 1]);
+        return words;
+    }
+
+    /** Returns the first member whose words are not member 0's, once all know that there is one. */
+    int firstToDiffer(long first, long second) {
+        gather(first, second);
+        int member = 1;
+        while (member < edges.length - 2 && first(member) == first(0) && second(member) == second(0)) {
+            member++;
+        }
+        return member;
+    }
+
     long first(int member) {
         return Memory.load(heap, table + member * RECORD, Long.BYTES);
     }
@@ -47,20 +74,29 @@ final class WordGather {
         return Memory.load(heap, table + member * RECORD + Long.BYTES, Long.BYTES);
     }
 
-    /** Does {@link TeamCore#agree} with a combiner of maxima. All words are equal if the largest is also the smallest. */
-    int agree(Combiner maximum, long first, long second, int flag) {
+    /**
+     * Compares two words among the members, in messages of fixed size: all are equal if the largest is also the smallest.
+     * Returns {@link #DIFFERENT}, or else the last member that raised its flag, or {@link #NOBODY}. It is also a sync.
+     */
+    int agree(long first, long second, boolean flag) {
         Memory.store(heap, own, Long.BYTES, first);
         Memory.store(heap, own + 8, Long.BYTES, ~first);
         Memory.store(heap, own + 16, Long.BYTES, second);
         Memory.store(heap, own + 24, Long.BYTES, ~second);
-        Memory.store(heap, own + 32, Long.BYTES, flag);
-        levels.reduce(maximum, own, own, OWN);
+        Memory.store(heap, own + 32, Long.BYTES, flag ? rank : NOBODY);
+        levels.reduce(levels.work.combiner(ReduceOp.MAX, ElementType.LONG), own, own, OWN);
         boolean equal = ownWord(0) == ~ownWord(1) && ownWord(2) == ~ownWord(3);
-        return equal ? (int) ownWord(4) : TeamCore.DIFFERENT;
+        return equal ? (int) ownWord(4) : DIFFERENT;
     }
 
     private long ownWord(int index) {
         return Memory.load(heap, own + (long) index * Long.BYTES, Long.BYTES);
+    }
+
+    long scan(Combiner combiner, long bits, boolean inclusive) {
+        Memory.store(heap, own, Long.BYTES, bits);
+        levels.scan(combiner, own, own, Long.BYTES, inclusive);
+        return ownWord(0);
     }
 
     /** Reduces one word through the same buffer. */

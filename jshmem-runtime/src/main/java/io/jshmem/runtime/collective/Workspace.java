@@ -3,12 +3,14 @@ package io.jshmem.runtime.collective;
 import io.jshmem.HeapFullException;
 import io.jshmem.ReduceOp;
 import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.core.Progress;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the groups of one team share on this PE: scratch memory, accumulators and the wait loop. */
@@ -18,41 +20,135 @@ final class Workspace {
 
     static final long NO_MEMORY = -1;
 
-    /** Every kind of wait gets this far before its rounds stop counting. */
-    private static final int LONG_WAIT_ROUNDS = 64;
+    /** The low bits of a word that tells of an arrival count arrivals, and the rest is the call's stamp. */
+    static final int COUNT_BITS = 8;
+
+    private static final long COUNT_MASK = (1 << COUNT_BITS) - 1;
+
+    /** A wait reads the clock once in so many rounds. It compares journals after a while, and then ever less often. */
+    private static final int ROUNDS_A_LOOK = 32;
+
+    private static final long FIRST_COMPARISON_NS = 100_000_000;
+    private static final long LONGEST_INTERVAL_NS = 1_600_000_000;
 
     final Fabric fabric;
     final MemorySegment heap;
-    private final Waiter waiter;
-    private final Runnable watch;
+
+    /** The stamp of the collective under way. */
+    long stamp;
+
+    /** Whether its waits run the PE's handlers. */
+    boolean serving;
+
+    /** What a handler has thrown out of a collective, which leaves the team unusable. */
+    @Nullable
+    Throwable interrupted;
+
+    private final Progress waiter;
+    private final Journal journal;
     private final @Nullable Combiner[] combiners = new Combiner[ElementType.values().length];
     private final List<Runnable> frees = new ArrayList<>();
     private final Scratch scratch;
     private final Scratch carry;
+    private final Scratch stage;
+    private int idled;
+    private long compareAtNs;
+    private long intervalNs;
 
-    /** Creates a workspace whose long waits run {@code watch} now and then. */
-    Workspace(Fabric fabric, Runnable watch) {
+    Workspace(Fabric fabric, Journal journal) {
         this.fabric = fabric;
         this.heap = fabric.ownHeap();
         this.waiter = fabric.waiter();
-        this.watch = watch;
+        this.journal = journal;
         this.scratch = new Scratch(fabric);
         this.carry = new Scratch(fabric);
+        this.stage = new Scratch(fabric);
     }
 
-    /** Waits until a counter has reached a value, and returns what it holds. Its writer is {@code nearby} if it shares memory. */
-    long await(MemorySegment memory, long offset, long atLeast, boolean nearby) {
-        int round = 0;
-        long seen = Memory.load(memory, offset, Long.BYTES);
-        while (seen < atLeast) {
-            round = waiter.idle(round, nearby ? Waiter.Wait.NEARBY : Waiter.Wait.BLOCKED);
-            if (round > LONG_WAIT_ROUNDS) {
-                watch.run();
-            }
-            seen = Memory.load(memory, offset, Long.BYTES);
+    /** Returns the word that tells of an arrival with this number in the collective under way. */
+    long stamped(long count) {
+        return stamp << COUNT_BITS | (count & COUNT_MASK);
+    }
+
+    /** Tells whether a word has the expected count. If so, it ends the job unless the stamp is the expected one too. */
+    boolean has(long seen, long expected) {
+        if (seen != expected && ((seen ^ expected) & COUNT_MASK) == 0) {
+            throw journal.mismatch();
         }
-        waiter.done(round);
+        return seen == expected;
+    }
+
+    /** Waits until a word {@linkplain #has has} a value. Its writer is {@code nearby} if it shares memory. */
+    void await(MemorySegment memory, long offset, long expected, boolean nearby) {
+        int round = 0;
+        while (!has(Memory.load(memory, offset, Long.BYTES), expected)) {
+            round = idle(round, nearby);
+        }
+        done(round);
+    }
+
+    /** Waits until a counter of this PE has reached a value, and returns what it holds. */
+    long awaitCredit(long offset, long atLeast, boolean nearby) {
+        int round = 0;
+        long seen;
+        while ((seen = Memory.load(heap, offset, Long.BYTES)) < atLeast) {
+            round = idle(round, nearby);
+        }
+        done(round);
         return seen;
+    }
+
+    void await(BooleanSupplier condition) {
+        int round = 0;
+        while (!condition.getAsBoolean()) {
+            round = idle(round, false);
+        }
+        done(round);
+    }
+
+    /** Runs the handlers until they have nothing to do. */
+    void serveAll() {
+        try {
+            do {
+                waiter.poll();
+            } while (waiter.serve(false));
+        } catch (RuntimeException | Error e) {
+            interrupted = e;
+            throw e;
+        }
+    }
+
+    private int idle(int round, boolean nearby) {
+        if (++idled % ROUNDS_A_LOOK == 0) {
+            compareIfLate();
+        }
+        Waiter.Wait wait = nearby ? Waiter.Wait.NEARBY : Waiter.Wait.BLOCKED;
+        if (!serving) {
+            return waiter.idle(round, wait);
+        }
+        try {
+            return waiter.serveOrIdle(round, wait, false);
+        } catch (RuntimeException | Error e) {
+            interrupted = e;
+            throw e;
+        }
+    }
+
+    private void done(int round) {
+        idled = 0;
+        waiter.done(round);
+    }
+
+    private void compareIfLate() {
+        long nowNs = waiter.nanoTime();
+        if (idled == ROUNDS_A_LOOK) {
+            intervalNs = FIRST_COMPARISON_NS;
+            compareAtNs = nowNs + intervalNs;
+        } else if (nowNs - compareAtNs > 0) {
+            journal.compare();
+            intervalNs = Math.min(LONGEST_INTERVAL_NS, 2 * intervalNs);
+            compareAtNs = nowNs + intervalNs;
+        }
     }
 
     Combiner combiner(ReduceOp op, ElementType type) {
@@ -74,6 +170,18 @@ final class Workspace {
         return carry.atLeast(bytes);
     }
 
+    /** As {@link #scratch}, for the pieces of a Java array. */
+    long stage(long bytes) {
+        return stage.atLeast(bytes);
+    }
+
+    /** As {@link #keep}, but it throws {@link HeapFullException} where that ends the job. */
+    long keepExactly(long bytes) {
+        long offset = fabric.system().allocate(bytes, Group.LINE);
+        frees.add(() -> fabric.system().free(offset, bytes));
+        return offset;
+    }
+
     /** Returns the offset of zeroed memory that lasts as long as the team. */
     long keep(long bytes) {
         Scratch kept = new Scratch(fabric);
@@ -93,11 +201,8 @@ final class Workspace {
             return NO_MEMORY;
         }
         try {
-            long offset = fabric.system().allocate(bytes, Group.LINE);
-            frees.add(() -> {
-                fabric.system().free(offset, bytes);
-                fabric.optionalBytes().release(bytes);
-            });
+            long offset = keepExactly(bytes);
+            frees.add(() -> fabric.optionalBytes().release(bytes));
             return offset;
         } catch (HeapFullException e) {
             fabric.optionalBytes().release(bytes);
@@ -108,6 +213,7 @@ final class Workspace {
     void release() {
         scratch.release();
         carry.release();
+        stage.release();
         frees.forEach(Runnable::run);
         frees.clear();
     }

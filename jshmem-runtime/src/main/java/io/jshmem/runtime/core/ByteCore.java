@@ -172,6 +172,34 @@ public final class ByteCore implements ContextCore {
     }
 
     @Override
+    public void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap == null) {
+            network().scatter(op, offset, width, indices, values, members[pe]);
+        } else if (op == null) {
+            for (int i = 0; i < indices.length; i++) {
+                Memory.store(heap, offset + indices[i] * width, width, Memory.element(values, i));
+            }
+        } else {
+            for (int i = 0; i < indices.length; i++) {
+                op.apply(heap, offset + indices[i] * width, width, Memory.element(values, i), 0);
+            }
+        }
+    }
+
+    @Override
+    public void gather(long offset, int width, long[] indices, Object out, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap == null) {
+            network().gather(offset, width, indices, out, members[pe]);
+            return;
+        }
+        for (int i = 0; i < indices.length; i++) {
+            Memory.setElement(out, i, Memory.load(heap, offset + indices[i] * width, width));
+        }
+    }
+
+    @Override
     public void signal(long signalOffset, SignalOp op, long value, int pe) {
         MemorySegment heap = heapOf(pe);
         if (heap != null) {
@@ -247,6 +275,13 @@ public final class ByteCore implements ContextCore {
             network().quiet(members[pe]);
         }
         VarHandle.fullFence();
+    }
+
+    @Override
+    public boolean tryQuiet(int pe) {
+        boolean complete = heapOf(pe) != null || network().tryQuiet(members[pe]);
+        VarHandle.fullFence();
+        return complete;
     }
 
     @Override

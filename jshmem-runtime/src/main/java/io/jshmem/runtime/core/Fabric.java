@@ -22,7 +22,7 @@ public final class Fabric {
     private final @Nullable MemorySegment[] heaps;
     private final @Nullable Transport transport;
     private final Region system;
-    private final Waiter waiter;
+    private final Progress waiter;
     private final Trace trace;
     private final JobState job;
     private final Set<ByteCore> contexts = ConcurrentHashMap.newKeySet();
@@ -48,7 +48,7 @@ public final class Fabric {
         this.heaps = heaps;
         this.transport = transport;
         this.system = system;
-        this.waiter = waiter;
+        this.waiter = new Progress(waiter, job);
         this.job = job;
     }
 
@@ -77,7 +77,7 @@ public final class Fabric {
         return system;
     }
 
-    public Waiter waiter() {
+    public Progress waiter() {
         return waiter;
     }
 

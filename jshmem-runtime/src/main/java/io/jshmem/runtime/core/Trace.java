@@ -123,7 +123,7 @@ public final class Trace {
         }
     }
 
-    private boolean isOn() {
+    public boolean isOn() {
         return FlightRecorder.isInitialized() && wanted;
     }
 }

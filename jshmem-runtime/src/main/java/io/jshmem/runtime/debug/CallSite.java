@@ -10,7 +10,7 @@ final class CallSite {
     static final int BYTES = 256;
 
     private static final Pattern LIBRARY =
-            Pattern.compile("io\\.jshmem\\.([A-Z]|runtime\\.|spi\\.|layout\\.|exchange\\.|scatter\\.).*");
+            Pattern.compile("io\\.jshmem\\.([A-Z]|runtime\\.|spi\\.|layout\\.|exchange\\.|scatter\\.|aggregate\\.).*");
     private static final Pattern JDK = Pattern.compile("(java|jdk|sun)\\..*");
 
     private CallSite() {}

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.debug;
 
+import io.jshmem.runtime.collective.Call;
+import io.jshmem.runtime.collective.Observer;
 import io.jshmem.runtime.control.Threads;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.spi.ContextCore;
@@ -9,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The setting {@code check}: compares the members' collective calls, delays nonblocking ones, and watches for deadlock. */
 public final class Checker implements Observer, AutoCloseable {
@@ -35,11 +38,15 @@ public final class Checker implements Observer, AutoCloseable {
     }
 
     @Override
-    public void before(TeamCore team, Collective call) {
-        long[] words = team.gather(call.signature(), call.agreedBytes());
+    public void before(TeamCore team, Call call, @Nullable Conference conference) {
+        if (conference == null) {
+            return;
+        }
+        long[] words =
+                conference.gather(call.agreed().signature(), call.agreed().bytes());
         for (int pe = 1; pe < team.nPes(); pe++) {
             if (words[2 * pe] != words[0] || words[2 * pe + 1] != words[1]) {
-                throw fabric.job().fail(describe(team, call, pe));
+                throw fabric.job().fail(describe(team, conference, call, pe));
             }
         }
     }
@@ -51,11 +58,9 @@ public final class Checker implements Observer, AutoCloseable {
         return delaying;
     }
 
-    /** Completes what is delayed, and checks that finalize is the next collective of every PE. */
-    public void finish(TeamCore worldTeam) {
+    /** Completes what is delayed. */
+    public void finish() {
         contexts.forEach(DelayingContext::quiet);
-        before(worldTeam, Collective.of(Collective.Kind.FINALIZE, 0, 0));
-        close();
     }
 
     @Override
@@ -66,13 +71,13 @@ public final class Checker implements Observer, AutoCloseable {
     }
 
     /** Every member has seen the same difference, so all take part in passing round the two descriptions. */
-    private static String describe(TeamCore team, Collective call, int other) {
+    private static String describe(TeamCore team, Conference conference, Call call, int other) {
         ByteBuffer mine =
                 ByteBuffer.wrap(CallSite.encode(call + ", in " + CallSite.of(new Throwable().getStackTrace())));
         ByteBuffer first = ByteBuffer.allocate(CallSite.BYTES);
         ByteBuffer second = ByteBuffer.allocate(CallSite.BYTES);
         while (mine.hasRemaining()) {
-            long[] words = team.gather(mine.getLong(), mine.getLong());
+            long[] words = conference.gather(mine.getLong(), mine.getLong());
             first.putLong(words[0]).putLong(words[1]);
             second.putLong(words[2 * other]).putLong(words[2 * other + 1]);
         }

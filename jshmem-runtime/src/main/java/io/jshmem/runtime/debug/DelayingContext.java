@@ -76,6 +76,12 @@ final class DelayingContext extends ForwardingContext {
     }
 
     @Override
+    public boolean tryQuiet(int pe) {
+        release(pe, true);
+        return inner.tryQuiet(pe);
+    }
+
+    @Override
     public void close() {
         closed = true;
         onClose.accept(this);

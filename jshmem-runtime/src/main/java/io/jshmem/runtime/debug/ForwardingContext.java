@@ -3,10 +3,11 @@ package io.jshmem.runtime.debug;
 import io.jshmem.SignalOp;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
+import org.jspecify.annotations.Nullable;
 
 /** Passes every call on, and reports each one that moved data. */
 abstract class ForwardingContext implements ContextCore {
-    enum Call {
+    enum Move {
         PUT,
         GET,
         ATOMIC
@@ -18,43 +19,43 @@ abstract class ForwardingContext implements ContextCore {
         this.inner = inner;
     }
 
-    void after(Call call, long bytes, int pe) {}
+    void after(Move call, long bytes, int pe) {}
 
     @Override
     public long load(long offset, int width, int pe) {
         long result = inner.load(offset, width, pe);
-        after(Call.GET, width, pe);
+        after(Move.GET, width, pe);
         return result;
     }
 
     @Override
     public void store(long offset, int width, long bits, int pe) {
         inner.store(offset, width, bits, pe);
-        after(Call.PUT, width, pe);
+        after(Move.PUT, width, pe);
     }
 
     @Override
     public void put(long offset, Object local, long localOffset, long bytes, int pe) {
         inner.put(offset, local, localOffset, bytes, pe);
-        after(Call.PUT, bytes, pe);
+        after(Move.PUT, bytes, pe);
     }
 
     @Override
     public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
         inner.putNbi(offset, local, localOffset, bytes, pe);
-        after(Call.PUT, bytes, pe);
+        after(Move.PUT, bytes, pe);
     }
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe) {
         inner.get(offset, local, localOffset, bytes, pe);
-        after(Call.GET, bytes, pe);
+        after(Move.GET, bytes, pe);
     }
 
     @Override
     public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
         inner.getNbi(offset, local, localOffset, bytes, pe);
-        after(Call.GET, bytes, pe);
+        after(Move.GET, bytes, pe);
     }
 
     @Override
@@ -68,7 +69,7 @@ abstract class ForwardingContext implements ContextCore {
             long blocks,
             int pe) {
         inner.putStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
-        after(Call.PUT, block * blocks, pe);
+        after(Move.PUT, block * blocks, pe);
     }
 
     @Override
@@ -82,33 +83,33 @@ abstract class ForwardingContext implements ContextCore {
             long blocks,
             int pe) {
         inner.getStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
-        after(Call.GET, block * blocks, pe);
+        after(Move.GET, block * blocks, pe);
     }
 
     @Override
     public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
         long result = inner.atomic(op, offset, width, operand, expected, pe);
-        after(Call.ATOMIC, width, pe);
+        after(Move.ATOMIC, width, pe);
         return result;
     }
 
     @Override
     public void post(AtomicOp op, long offset, int width, long operand, int pe) {
         inner.post(op, offset, width, operand, pe);
-        after(Call.ATOMIC, width, pe);
+        after(Move.ATOMIC, width, pe);
     }
 
     @Override
     public void atomicNbi(
             AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
         inner.atomicNbi(op, offset, width, operand, expected, fetched, at, pe);
-        after(Call.ATOMIC, width, pe);
+        after(Move.ATOMIC, width, pe);
     }
 
     @Override
     public void signal(long signalOffset, SignalOp op, long value, int pe) {
         inner.signal(signalOffset, op, value, pe);
-        after(Call.ATOMIC, Long.BYTES, pe);
+        after(Move.ATOMIC, Long.BYTES, pe);
     }
 
     @Override
@@ -122,7 +123,7 @@ abstract class ForwardingContext implements ContextCore {
             long value,
             int pe) {
         inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe);
-        after(Call.PUT, bytes, pe);
+        after(Move.PUT, bytes, pe);
     }
 
     @Override
@@ -136,7 +137,7 @@ abstract class ForwardingContext implements ContextCore {
             long value,
             int pe) {
         inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
-        after(Call.PUT, bytes, pe);
+        after(Move.PUT, bytes, pe);
     }
 
     @Override
@@ -152,6 +153,23 @@ abstract class ForwardingContext implements ContextCore {
     @Override
     public void quiet(int pe) {
         inner.quiet(pe);
+    }
+
+    @Override
+    public boolean tryQuiet(int pe) {
+        return inner.tryQuiet(pe);
+    }
+
+    @Override
+    public void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe) {
+        inner.scatter(op, offset, width, indices, values, pe);
+        after(op == null ? Move.PUT : Move.ATOMIC, (long) indices.length * width, pe);
+    }
+
+    @Override
+    public void gather(long offset, int width, long[] indices, Object out, int pe) {
+        inner.gather(offset, width, indices, out, pe);
+        after(Move.GET, (long) indices.length * width, pe);
     }
 
     @Override

@@ -2,7 +2,9 @@ package io.jshmem.runtime.debug;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jshmem.runtime.debug.ForwardingContext.Call;
+import io.jshmem.runtime.collective.Call;
+import io.jshmem.runtime.collective.Observer;
+import io.jshmem.runtime.debug.ForwardingContext.Move;
 import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.TeamCore;
@@ -13,6 +15,7 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts one PE's calls, bytes and waiting time, for the table that PE 0 prints at finalize. */
 public final class Stats implements Observer {
@@ -20,8 +23,8 @@ public final class Stats implements Observer {
     private static final int PARTNERS_SHOWN = 16;
 
     private final int myPe;
-    private final AtomicLongArray calls = new AtomicLongArray(Call.values().length);
-    private final AtomicLongArray bytes = new AtomicLongArray(Call.values().length);
+    private final AtomicLongArray calls = new AtomicLongArray(Move.values().length);
+    private final AtomicLongArray bytes = new AtomicLongArray(Move.values().length);
     private final AtomicLong collectives = new AtomicLong();
     private final AtomicLong collectiveBytes = new AtomicLong();
     private final AtomicLong waitedNs = new AtomicLong();
@@ -35,16 +38,18 @@ public final class Stats implements Observer {
     }
 
     @Override
-    public void before(TeamCore team, Collective call) {
-        collectives.incrementAndGet();
-        collectiveBytes.addAndGet(call.bytes());
+    public void before(TeamCore team, Call call, @Nullable Conference conference) {
+        if (call.isCounted()) {
+            collectives.incrementAndGet();
+            collectiveBytes.addAndGet(call.movedBytes());
+        }
     }
 
     @Override
     public ContextCore wrap(TeamCore team, ContextCore context) {
         return new ForwardingContext(context) {
             @Override
-            void after(Call call, long moved, int pe) {
+            void after(Move call, long moved, int pe) {
                 calls.incrementAndGet(call.ordinal());
                 bytes.addAndGet(call.ordinal(), moved);
                 callsTo.incrementAndGet(team.worldPe(pe));
@@ -82,11 +87,11 @@ public final class Stats implements Observer {
                 Locale.ROOT,
                 ROW,
                 myPe,
-                calls.get(Call.PUT.ordinal()),
-                bytes.get(Call.PUT.ordinal()),
-                calls.get(Call.GET.ordinal()),
-                bytes.get(Call.GET.ordinal()),
-                calls.get(Call.ATOMIC.ordinal()),
+                calls.get(Move.PUT.ordinal()),
+                bytes.get(Move.PUT.ordinal()),
+                calls.get(Move.GET.ordinal()),
+                bytes.get(Move.GET.ordinal()),
+                calls.get(Move.ATOMIC.ordinal()),
                 collectives.get(),
                 collectiveBytes.get(),
                 String.format(Locale.ROOT, "%.3f", waitedNs.get() / 1e6),

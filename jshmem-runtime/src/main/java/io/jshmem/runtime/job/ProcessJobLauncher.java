@@ -9,6 +9,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +27,7 @@ public final class ProcessJobLauncher implements JobLauncher {
     public ProcessJobLauncher() {}
 
     @Override
-    public Report run(Request request) {
+    public Prepared prepare(Request request) {
         if (request.nPes() < 1 || request.nPes() > Hub.MAX_PES) {
             throw new IllegalArgumentException("a job has 1 to " + Hub.MAX_PES + " PEs, not " + request.nPes());
         }
@@ -37,17 +38,54 @@ public final class ProcessJobLauncher implements JobLauncher {
         Host host = new LocalHost(pes, command(request, environment), settings.shmDirectory(), PeGroup.noInput());
         Capture capture = new Capture(request.nPes());
         Output output = request.inheritOutput() ? new MergedOutput(System.out, System.err, false) : capture;
-        try {
-            Outcome outcome = new Job(List.of(host), settings.duration(Setting.CONTROL_TIMEOUT), output)
-                    .run(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), request.timeout());
-            if (outcome.status() == Outcome.INTERRUPTED
-                    && Thread.currentThread().isInterrupted()) {
-                throw new ShmemException("interrupted while waiting for the job, which has been ended");
+        Job job = new Job(
+                List.of(host),
+                settings.duration(Setting.CONTROL_TIMEOUT),
+                request.listener()
+                        .map(listener -> telling(listener, output, request))
+                        .orElse(output));
+        return new Prepared() {
+            @Override
+            public Report run() {
+                try {
+                    Outcome outcome =
+                            job.run(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), request.timeout());
+                    if (outcome.status() == Outcome.INTERRUPTED
+                            && Thread.currentThread().isInterrupted()) {
+                        throw new ShmemException("interrupted while waiting for the job, which has been ended");
+                    }
+                    return capture.report(outcome);
+                } catch (IOException e) {
+                    throw new ShmemException("cannot listen on loopback for the job's PEs: " + e, e);
+                }
             }
-            return capture.report(outcome);
-        } catch (IOException e) {
-            throw new ShmemException("cannot listen on loopback for the job's PEs: " + e, e);
-        }
+
+            @Override
+            public void cancel() {
+                job.cancel("the job was cancelled");
+            }
+
+            @Override
+            public Report soFar() {
+                return capture.report(Outcome.of(0));
+            }
+        };
+    }
+
+    /** Returns an output that also tells a listener of each line, one at a time. */
+    private static Output telling(LineListener listener, Output output, Request request) {
+        Charset charset = request.inheritOutput() ? System.out.charset() : StandardCharsets.UTF_8;
+        Object lock = new Object();
+        return (pe, stream, text) -> {
+            output.write(pe, stream, text);
+            synchronized (lock) {
+                try {
+                    new String(text, charset).lines().forEach(line -> listener.onLine(pe, line));
+                } catch (RuntimeException e) {
+                    throw new IOException("its listener threw " + e, e);
+                }
+            }
+        };
     }
 
     private static PeCommand command(Request request, Map<String, String> environment) {

@@ -14,6 +14,7 @@ final class Applier {
     private static final AtomicOp[] ATOMICS = AtomicOp.values();
     private static final SignalOp[] SIGNALS = SignalOp.values();
 
+    private final Buffers buffers;
     private final MemorySegment heap;
     private final long heapBytes;
     private final Replies replies;
@@ -26,8 +27,12 @@ final class Applier {
     private long signalValue;
     private boolean pinged;
 
-    Applier(MemorySegment heap, Replies replies) {
-        this.heap = heap;
+    /** Set while the data of a scatter or a gather arrives. */
+    private @Nullable Indexed indexed;
+
+    Applier(Buffers buffers, Replies replies) {
+        this.buffers = buffers;
+        this.heap = buffers.heap;
         this.heapBytes = heap.byteSize();
         this.replies = replies;
     }
@@ -42,6 +47,9 @@ final class Applier {
         switch (code) {
             case PUT, PUT_AND_PING, PUT_STRIDED, PUT_SIGNAL -> {
                 return beginPut(message);
+            }
+            case SCATTER, GATHER -> {
+                return beginIndexed(message);
             }
             case STORE -> Memory.store(heap, scalar(message, 1), message.width(), message.word(1));
             case POST -> atomic(message, 0);
@@ -59,6 +67,10 @@ final class Applier {
 
     /** Ends a put whose data is in place. */
     void endPut() {
+        if (indexed != null) {
+            endIndexed(indexed);
+            return;
+        }
         if (signalOp != null) {
             Memory.signal(heap, signalOffset, signalOp, signalValue);
             signalOp = null;
@@ -88,6 +100,28 @@ final class Applier {
         }
         put.start(heap, offset, bytes, bytes, 1);
         return put;
+    }
+
+    private Blocks beginIndexed(Message message) {
+        boolean gathers = message.code() == Message.Code.GATHER;
+        boolean plain = gathers || message.op() == Indexed.STORE;
+        require(plain || (message.op() >= 0 && message.op() < ATOMICS.length), "atomic operation", message.op());
+        long offset = scalar(message, plain ? 1 : Integer.BYTES);
+        require(message.word(1) > 0 && message.word(1) <= Indexed.MOST, "number of indices", message.word(1));
+        indexed = buffers.borrowIndexed();
+        indexed.begin(
+                gathers, plain ? null : ATOMICS[message.op()], offset, message.width(), (int) message.word(1), put);
+        return put;
+    }
+
+    private void endIndexed(Indexed whole) {
+        indexed = null;
+        int answerBytes = whole.apply(heap);
+        if (answerBytes > 0) {
+            replies.addGathered(whole, answerBytes);
+        } else {
+            buffers.giveBack(whole);
+        }
     }
 
     private long atomic(Message message, long expected) {

@@ -44,6 +44,7 @@ final class Buffers {
 
     private final @Nullable ByteBuffer[] windows;
     private final Deque<Buffer> spare = new ArrayDeque<>();
+    private final Deque<Indexed> spareIndexed = new ArrayDeque<>();
     private int lent;
 
     Buffers(MemorySegment heap) {
@@ -68,6 +69,17 @@ final class Buffers {
     void giveBack(Buffer buffer) {
         lent--;
         spare.addFirst(buffer);
+    }
+
+    Indexed borrowIndexed() {
+        Indexed indexed = spareIndexed.pollFirst();
+        return indexed != null ? indexed : new Indexed();
+    }
+
+    void giveBack(Indexed indexed) {
+        if (spareIndexed.size() < MOST) {
+            spareIndexed.addFirst(indexed);
+        }
     }
 
     /** Returns the start of a range of the heap as a stream takes it. The buffer is good until the next call. */

@@ -44,7 +44,7 @@ final class Link implements Inbox.Handler {
         this.inbox = new Inbox(stream, buffers, this);
         this.requests = new Requests(buffers.requests);
         this.replies = new Replies(buffers);
-        this.applier = new Applier(buffers.heap, replies);
+        this.applier = new Applier(buffers, replies);
     }
 
     /** Tells whether the peer has yet to confirm something. */

@@ -13,6 +13,8 @@ import java.nio.ByteBuffer;
  *  PUT_AND_PING                   offset    bytes                           data ...; answered by VALUE
  *  PUT_STRIDED                    offset    block     stride      blocks    data ...
  *  PUT_SIGNAL          op         offset    bytes     signal at   value     data ...
+ *  SCATTER             op  width  offset    count                           values, then 32-bit indices; op -1 stores
+ *  GATHER                  width  offset    count                           32-bit indices; answered by DATA
  *  STORE                   width  offset    bits
  *  POST                op  width  offset    operand
  *  ATOMIC              op  width  offset    operand   expected              answered by VALUE
@@ -33,6 +35,8 @@ final class Message {
         PUT_AND_PING(2, true),
         PUT_STRIDED(4, false),
         PUT_SIGNAL(4, false),
+        SCATTER(2, false),
+        GATHER(2, true),
         STORE(2, false),
         POST(2, false),
         ATOMIC(3, true),

@@ -10,11 +10,13 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.StridedCopy;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one context's operations into messages. Since a peer applies its stream in order, a fence is nothing. */
 final class NetworkContext implements ContextCore {
     private static final int INLINE = Outbox.INLINE_BYTES;
     private static final long NO_BODY = 0;
+    private static final int OPEN_GATHERS = 16;
 
     private final Sender sender;
     private final Stages stages;
@@ -111,6 +113,28 @@ final class NetworkContext implements ContextCore {
     }
 
     @Override
+    public void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe) {
+        int code = op == null ? Indexed.STORE : op.ordinal();
+        for (int from = 0, count; from < indices.length; from += count) {
+            count = Indexed.run(indices, from);
+            long base = Indexed.base(indices[from]);
+            sender.sendIndexed(pe, Code.SCATTER, code, offset, width, indices, base, values, from, count, Way.GATHERED);
+        }
+    }
+
+    /** Answers come in order, so waiting for one waits for those before. That also bounds what the peer holds. */
+    @Override
+    public void gather(long offset, int width, long[] indices, Object out, int pe) {
+        int sent = 0;
+        for (int from = 0, count; from < indices.length; from += count) {
+            count = Indexed.run(indices, from);
+            Way way = from + count == indices.length || ++sent % OPEN_GATHERS == 0 ? Way.AWAITED : Way.GATHERED;
+            sender.sendIndexed(
+                    pe, Code.GATHER, 0, offset, width, indices, Indexed.base(indices[from]), out, from, count, way);
+        }
+    }
+
+    @Override
     public void signal(long signalOffset, SignalOp op, long value, int pe) {
         putSignal(0, MemorySegment.NULL, 0, 0, signalOffset, op, value, pe);
     }
@@ -154,6 +178,11 @@ final class NetworkContext implements ContextCore {
     @Override
     public void quiet(int pe) {
         sender.quiet(pe, Ledger.NONE);
+    }
+
+    @Override
+    public boolean tryQuiet(int pe) {
+        return sender.tryQuiet(pe);
     }
 
     @Override

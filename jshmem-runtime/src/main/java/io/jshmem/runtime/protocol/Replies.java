@@ -1,8 +1,8 @@
 package io.jshmem.runtime.protocol;
 
 import io.jshmem.runtime.protocol.Message.Code;
-import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The answers owed to one peer. They queue here because a handler that waited for room to send could deadlock with the
@@ -16,14 +16,18 @@ final class Replies {
         long stride;
         long block;
         long blocks;
+
+        /** Holds the range in place of the heap, for a gather. */
+        @Nullable
+        Indexed gathered;
     }
 
-    private final MemorySegment heap;
+    private final Buffers buffers;
     private final Chain<Reply> queue;
     private final Blocks small = new Blocks();
 
     Replies(Buffers buffers) {
-        this.heap = buffers.heap;
+        this.buffers = buffers;
         this.queue = new Chain<>(buffers.replies);
     }
 
@@ -39,12 +43,17 @@ final class Replies {
         addData(value, 0, 0, 0);
     }
 
-    void addData(long offset, long stride, long block, long blocks) {
+    void addGathered(Indexed gathered, int bytes) {
+        addData(0, bytes, bytes, 1).gathered = gathered;
+    }
+
+    Reply addData(long offset, long stride, long block, long blocks) {
         Reply reply = queue.add();
         reply.valueOrOffset = offset;
         reply.stride = stride;
         reply.block = block;
         reply.blocks = blocks;
+        return reply;
     }
 
     /** Moves as many answers as there is room for. */
@@ -65,8 +74,18 @@ final class Replies {
                 int data = outbox.header(Code.DATA, 0, number, bytes, 0, 0);
                 outbox.commit(data + inline);
                 Blocks source = inline > 0 ? small : outbox.addBody();
-                source.start(heap, reply.valueOrOffset, reply.stride, reply.block, reply.blocks);
+                Indexed gathered = reply.gathered;
+                source.start(
+                        gathered != null ? gathered.data : buffers.heap,
+                        reply.valueOrOffset,
+                        reply.stride,
+                        reply.block,
+                        reply.blocks);
                 source.pack(outbox.memory(), data, inline);
+                if (gathered != null) {
+                    buffers.giveBack(gathered);
+                    reply.gathered = null;
+                }
             }
             queue.removeFirst();
         }

@@ -105,6 +105,57 @@ final class Sender {
         return request != null ? await(request) : ticket;
     }
 
+    /**
+     * Sends a message for {@code count} elements from {@code from} on, whose indices are {@code base} more than they are on
+     * the wire. {@code array} has the values of a scatter, or takes those of a gather, by the next quiet or {@code way}.
+     */
+    void sendIndexed(
+            int pe,
+            Code code,
+            int op,
+            long offset,
+            int width,
+            long[] indices,
+            long base,
+            Object array,
+            int from,
+            int count,
+            Way way) {
+        int valueBytes = code == Code.SCATTER ? count * width : 0;
+        Request request = null;
+        int round = 0;
+        while (true) {
+            engine.lock();
+            try {
+                Link link = engine.link(pe);
+                Outbox outbox = link.outbox;
+                if ((!code.isRequest || link.requests.hasRoom(false))
+                        && outbox.tryClaim(valueBytes + count * Integer.BYTES)) {
+                    int data = outbox.header(code, Message.detail(op, width), offset + base * width, count, 0, 0);
+                    Memory.write(outbox.memory(), data, array, (long) from * width, valueBytes);
+                    outbox.commit(Indexed.writeIndices(outbox.memory(), data + valueBytes, indices, from, count));
+                    if (code.isRequest) {
+                        long bytes = (long) count * width;
+                        request = open(link, Code.GET, bytes, 1, array, (long) from * width, bytes, way);
+                    }
+                    engine.onSent(link, way != Way.GATHERED || outbox.isBatchFull());
+                    ledger.note(link);
+                    break;
+                }
+            } catch (RuntimeException | Error e) {
+                engine.broken = e;
+                throw e;
+            } finally {
+                engine.locked = false;
+            }
+            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+        }
+        waiter.done(round);
+        if (request != null) {
+            await(request);
+        }
+    }
+
     /** Waits until the source of a body may be reused. */
     void awaitBody(int pe, long ticket) {
         Outbox outbox = engine.link(pe).outbox;
@@ -135,6 +186,19 @@ final class Sender {
             round = waiter.idle(round, Waiter.Wait.BOUNDED);
         }
         waiter.done(round);
+    }
+
+    /** Does one step of a quiet for a PE, and tells whether all that this context has sent there is confirmed. */
+    boolean tryQuiet(int pe) {
+        engine.lock();
+        try {
+            return ledger.settle(pe, Ledger.NONE, engine.stamp, engine);
+        } catch (RuntimeException | Error e) {
+            engine.broken = e;
+            throw e;
+        } finally {
+            engine.locked = false;
+        }
     }
 
     boolean isConfirmed() {

@@ -27,6 +27,7 @@ public enum Setting {
     UDP_LOSS(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to drop."),
     UDP_DISORDER(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to repeat or to deliver late."),
     UDP_SEED(Kind.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),
+    AGGREGATE_BUFFER(Kind.SIZE, "32k", "The most that an aggregator gathers for one PE, taken as 64 bytes to 1m."),
     RENDEZVOUS(Kind.ENDPOINT, "", "Under another launcher: the host and port where PE 0 listens, such as node1:7400."),
     PE(Kind.NUMBER, "", "Under another launcher: this PE's number. Unset: from Open MPI, PMI, Slurm or Kubernetes."),
     NPES(Kind.NUMBER, "", "Under another launcher: the number of PEs. Unset: from Open MPI, PMI or Slurm."),

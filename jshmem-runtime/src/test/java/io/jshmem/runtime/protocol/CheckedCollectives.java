@@ -17,26 +17,26 @@ record CheckedCollectives(SimulatedJob.Pe pe, TeamCore team, long dest, long sou
 
     void broadcast(int root) {
         fill(count);
-        team.broadcast(dest, source, bytes(), root, true);
+        team.symmetric().broadcast(LONG, dest, source, bytes(), root, true);
         expect("broadcast", dest, count, i -> value(root, i));
     }
 
     void reduce() {
         fill(count);
-        team.reduce(SUM, LONG, dest, source, bytes());
+        team.symmetric().reduce(SUM, LONG, dest, source, bytes());
         expect("reduce", dest, count, i -> sumOfFirst(team.nPes(), i));
     }
 
     void scan(boolean inclusive, boolean inPlace) {
         fill(count);
         long result = inPlace ? source : dest;
-        team.scan(SUM, LONG, result, source, bytes(), inclusive);
+        team.symmetric().scan(SUM, LONG, result, source, bytes(), inclusive);
         expect("scan", result, count, i -> sumOfFirst(team.myPe() + (inclusive ? 1 : 0), i));
     }
 
     void fcollect() {
         fill(count);
-        team.fcollect(dest, source, bytes());
+        team.symmetric().fcollect(LONG, dest, source, bytes());
         expect("fcollect", dest, count * team.nPes(), i -> value(i / count, i % count));
     }
 
@@ -44,7 +44,7 @@ record CheckedCollectives(SimulatedJob.Pe pe, TeamCore team, long dest, long sou
         int all = count * team.nPes();
         fill(all * sourceStride);
         pe.memory.asSlice(dest, (long) all * destStride * Long.BYTES).fill((byte) -1);
-        team.alltoall(dest, destStride, source, sourceStride, Long.BYTES, count);
+        team.symmetric().alltoall(LONG, dest, destStride, source, sourceStride, count);
         expect("alltoall", dest, all * destStride, at -> {
             long i = at / destStride;
             return at % destStride != 0

@@ -24,6 +24,7 @@ class DecoderTest {
 
     private final MemorySegment memory = Arena.ofAuto().allocate(GUARD + HEAP + GUARD, 64);
     private final MemorySegment heap = memory.asSlice(GUARD, HEAP);
+    private final Buffers buffers = new Buffers(heap);
     private final Buffer buffer = new Buffer();
     private final Message message = new Message(buffer.bytes);
 
@@ -54,7 +55,7 @@ class DecoderTest {
     void aPutWhoseSignalIsOutsideTheHeapIsRejectedBeforeItsData() {
         Message.write(buffer.bytes, 0, Code.PUT_SIGNAL, 0, 0, 8, HEAP, 1);
         message.read(0, Message.LONGEST_HEADER);
-        assertThatThrownBy(() -> new Applier(heap, new Replies(new Buffers(heap))).apply(message))
+        assertThatThrownBy(() -> new Applier(buffers, new Replies(buffers)).apply(message))
                 .hasMessage("bad offset: " + HEAP);
     }
 
@@ -62,7 +63,7 @@ class DecoderTest {
     void aPeerCannotOpenMoreRequestsThanTheQueueHolds() {
         Message.write(buffer.bytes, 0, Code.PING, 0, 0, 0, 0, 0);
         message.read(0, Code.PING.header);
-        Applier applier = new Applier(heap, new Replies(new Buffers(heap)));
+        Applier applier = new Applier(buffers, new Replies(buffers));
         for (int i = 0; i < Requests.CAPACITY; i++) {
             applier.apply(message);
         }
@@ -70,17 +71,20 @@ class DecoderTest {
     }
 
     private void apply(Random random) {
-        Applier applier = new Applier(heap, new Replies(new Buffers(heap)));
+        Applier applier = new Applier(buffers, new Replies(buffers));
         Blocks sink;
         if (message.code() == Code.VALUE || message.code() == Code.DATA) {
-            Requests requests = new Requests(new Buffers(heap).requests);
+            Requests requests = new Requests(new Chain.Pool<>(Requests.Request::new));
             requests.add(1).data.start(heap, 0, 24, random.nextInt(3) * 8L + 8, random.nextInt(3));
             sink = requests.onAnswer(message);
         } else {
             sink = applier.apply(message);
         }
         if (sink != null) {
-            sink.unpack(buffer.segment, Message.LONGEST_HEADER, HEAP);
+            boolean indexed = message.code() == Code.SCATTER || message.code() == Code.GATHER;
+            do {
+                sink.unpack(buffer.segment, Message.LONGEST_HEADER, HEAP);
+            } while (indexed && sink.left() > 0);
             assertThat(sink.left()).isZero();
             applier.endPut();
         }
@@ -91,6 +95,12 @@ class DecoderTest {
         byte[] noise = new byte[Message.LONGEST_HEADER + HEAP];
         random.nextBytes(noise);
         buffer.bytes.put(0, noise);
+        if (random.nextInt(4) == 0) {
+            // Indices, most of which lie inside the heap.
+            for (int at = 0; at < noise.length; at += Integer.BYTES) {
+                buffer.bytes.putInt(at, random.nextInt(HEAP / 7));
+            }
+        }
         if (random.nextInt(10) > 0) {
             int detail = Message.detail(
                     random.nextInt(-1, random.nextBoolean() ? 2 : 10),

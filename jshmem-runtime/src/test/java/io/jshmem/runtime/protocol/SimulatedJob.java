@@ -4,6 +4,7 @@ import io.jshmem.Shmem;
 import io.jshmem.runtime.collective.ActiveSets;
 import io.jshmem.runtime.collective.CollectiveHeap;
 import io.jshmem.runtime.collective.TeamEngine;
+import io.jshmem.runtime.collective.Teams;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.core.Trace;
@@ -63,10 +64,10 @@ final class SimulatedJob implements AutoCloseable {
             MemorySegment[] heaps = new MemorySegment[nodes.length];
             Arrays.setAll(heaps, pe -> nodes[pe] == nodes[me] ? pes.get(pe).memory : null);
             Fabric fabric = new Fabric(me, nodes, heaps, this, file.system(), this, new Trace(me), job);
-            world = TeamEngine.predefined(
-                    fabric, IntStream.range(0, nodes.length).toArray());
+            Teams teams = new Teams(fabric, List.of(), 32 << 10);
+            world = teams.predefined(IntStream.range(0, nodes.length).toArray());
             context = world.createContext();
-            activeSets = new ActiveSets(fabric);
+            activeSets = new ActiveSets(teams);
             heap = new CollectiveHeap(world, context, activeSets, file);
         }
 

@@ -1,0 +1,170 @@
+package io.jshmem.conformance;
+
+import io.jshmem.Pending;
+import io.jshmem.ReduceOp;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.Team;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** Collectives on Java arrays and on scalars. */
+final class JavaArrayCases {
+    /** More longs than one piece of the staging holds. */
+    private static final int LARGE = 40_001;
+
+    private JavaArrayCases() {}
+
+    static List<Case> all() {
+        return List.of(
+                Case.of("java.types", pe -> Teams.forSome(pe, team -> Kind.ALL.forEach(kind -> each(team, kind, 6)))),
+                Case.of("java.sizes", JavaArrayCases::sizes),
+                Case.of("java.operators", JavaArrayCases::operators),
+                Case.of("java.scalarScans", pe -> Teams.forSome(pe, JavaArrayCases::scalarScans)),
+                Case.of("java.differences", JavaArrayCases::differences),
+                Case.of("java.fcollectInPlace", JavaArrayCases::fcollectInPlace));
+    }
+
+    private static void sizes(Pe pe) {
+        // Members that have allocated differently keep their staging at different offsets.
+        Optional<Team> extra = pe.world.splitStrided(0, 1, 1);
+        try (Team team = pe.world.split(0, pe.me % 2)) {
+            each(team, Kind.LONG, 0);
+            each(team, Kind.BYTE, 1001);
+            each(team, Kind.LONG, LARGE);
+        }
+        extra.ifPresent(Team::destroy);
+    }
+
+    private static void operators(Pe pe) {
+        for (ReduceOp op : ReduceOp.values()) {
+            for (Kind<?, ?> kind : List.of(Kind.INT, Kind.FLOAT)) {
+                if (ReductionModel.isDefined(kind, op)) {
+                    reductions(pe.world, kind, op, 4);
+                } else {
+                    Expect.refused(
+                            IllegalArgumentException.class, () -> call(pe.world, "reduce", op, kind.arrayOf(1, 2)), op);
+                }
+            }
+        }
+    }
+
+    private static <J> void each(Team team, Kind<?, J> kind, int length) {
+        int me = team.myPe();
+        int n = team.nPes();
+        reductions(team, kind, ReduceOp.SUM, length);
+        for (String name : List.of("broadcast", "startBroadcast")) {
+            J array = kind.arrayOf(source(kind, length, me));
+            awaited(call(team, name, array, n / 2), array);
+            Expect.equal(source(kind, length, n / 2), elements(kind, array), name + " of " + kind);
+        }
+
+        // Member 1 gives nothing, and the others ever more.
+        long[] joined = IntStream.range(0, n)
+                .mapToObj(member -> source(kind, member == 1 ? 0 : length + member, member))
+                .flatMapToLong(LongStream::of)
+                .toArray();
+        Object all = call(team, "allGather", kind.arrayOf(source(kind, me == 1 ? 0 : length + me, me)));
+        Expect.equal(joined, elements(kind, all), "allGather of " + kind);
+
+        long[] mine = source(kind, length * n, me);
+        J sent = kind.arrayOf(mine);
+        long[] blocks = IntStream.range(0, n)
+                .mapToObj(
+                        member -> Arrays.copyOfRange(source(kind, length * n, member), me * length, (me + 1) * length))
+                .flatMapToLong(LongStream::of)
+                .toArray();
+        Expect.equal(blocks, elements(kind, call(team, "alltoall", sent)), "alltoall of " + kind);
+        Expect.equal(mine, elements(kind, sent), "the source of an alltoall");
+    }
+
+    private static <J> void reductions(Team team, Kind<?, J> kind, ReduceOp op, int length) {
+        for (String name : List.of("reduce", "startReduce", "inclusiveScan", "exclusiveScan")) {
+            int members = name.endsWith("educe") ? team.nPes() : team.myPe() + (name.startsWith("in") ? 1 : 0);
+            long[] expected = ReductionModel.identity(kind, op, length);
+            for (int member = 0; member < members; member++) {
+                ReductionModel.combine(kind, op, expected, ReductionModel.source(kind, op, length, member));
+            }
+            J array = kind.arrayOf(ReductionModel.source(kind, op, length, team.myPe()));
+            awaited(call(team, name, op, array), array);
+            Expect.equal(
+                    ReductionModel.comparable(kind, op, expected),
+                    ReductionModel.comparable(kind, op, elements(kind, array)),
+                    name + " " + op + " of " + kind);
+        }
+    }
+
+    private static void scalarScans(Team team) {
+        long me = team.myPe();
+        Expect.equal((me + 1) * (me + 2) / 2, team.inclusiveScan(ReduceOp.SUM, me + 1), "an inclusive sum");
+        Expect.equal(me * (me + 1) / 2, team.exclusiveScan(ReduceOp.SUM, me + 1), "an exclusive sum");
+        Expect.equal(me == 0 ? Long.MIN_VALUE : me - 1, team.exclusiveScan(ReduceOp.MAX, me), "an exclusive maximum");
+        Expect.equal(Math.pow(2, me + 1.0), team.inclusiveScan(ReduceOp.PROD, 2.0), "an inclusive product");
+        Expect.equal(Math.pow(2, (double) me), team.exclusiveScan(ReduceOp.PROD, 2.0), "an exclusive product");
+    }
+
+    /** Every member throws, and the team goes on. */
+    private static void differences(Pe pe) {
+        Team team = pe.world;
+        Class<IllegalArgumentException> refusal = IllegalArgumentException.class;
+        Expect.refused(refusal, () -> team.broadcast(new int[1], pe.n), pe.n);
+        if (pe.n > 1) {
+            boolean last = pe.me == pe.n - 1;
+            Expect.refused(refusal, () -> team.reduce(ReduceOp.SUM, new float[last ? 7 : 0]), "0 floats", "7 floats");
+            Expect.refused(refusal, () -> team.broadcast(new long[last ? 2 : 3], 0), "3 longs", "2 longs");
+            Expect.refused(refusal, () -> team.broadcast(new long[1], last ? 1 : 0), "root 0", "root 1");
+            Expect.refused(refusal, () -> call(team, "allGather", last ? new int[2] : new long[1]), "longs", "ints");
+            Expect.refused(refusal, () -> team.alltoall(new byte[pe.n + 1]), pe.n + 1, pe.n + " PEs");
+            Pending<int[]> started = team.startReduce(last ? ReduceOp.MIN : ReduceOp.MAX, new int[1]);
+            Expect.refused(refusal, started::await, "MAX", "MIN");
+        }
+        Expect.equal(pe.n, team.allGather(new byte[1]).length, "a collective after those that failed");
+    }
+
+    private static void fcollectInPlace(Pe pe) {
+        SymmetricLongArray memory = pe.longs(300L * pe.n);
+        Teams.forSome(pe, team -> {
+            for (int block : new int[] {1, 300}) {
+                SymmetricLongArray array = memory.slice(0, (long) block * team.nPes());
+                array.fill(-1);
+                array.slice((long) team.myPe() * block, block).fill(team.myPe());
+                team.fcollect(array);
+                Expect.equal(
+                        LongStream.range(0, array.length()).map(i -> i / block).toArray(), array.toArray(), "blocks");
+            }
+        });
+    }
+
+    private static long[] source(Kind<?, ?> kind, int length, int member) {
+        return ReductionModel.source(kind, ReduceOp.SUM, length, member);
+    }
+
+    @SuppressWarnings("unchecked") // The collectives return the type that they are given.
+    private static <J> long[] elements(Kind<?, J> kind, Object array) {
+        return kind.read(kind.asSegment().apply((J) array));
+    }
+
+    private static void awaited(Object result, Object array) {
+        if (result instanceof Pending<?> pending) {
+            Expect.that(array.equals(pending.await()), "the result is the array that was given");
+        }
+    }
+
+    /** Calls the overload for the arguments' own types, and returns its result, or the team if it has none. */
+    private static Object call(Team team, String name, Object... arguments) {
+        Class<?>[] types = Arrays.stream(arguments)
+                .map(argument -> argument instanceof Integer ? int.class : argument.getClass())
+                .toArray(Class<?>[]::new);
+        try {
+            Object result = Team.class.getMethod(name, types).invoke(team, arguments);
+            return result != null ? result : team;
+        } catch (ReflectiveOperationException e) {
+            throw e instanceof InvocationTargetException && e.getCause() instanceof RuntimeException thrown
+                    ? thrown
+                    : new IllegalStateException(e);
+        }
+    }
+}

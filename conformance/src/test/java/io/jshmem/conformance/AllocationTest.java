@@ -1,0 +1,96 @@
+package io.jshmem.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.management.ThreadMXBean;
+import io.jshmem.ReduceOp;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.aggregate.LongAggregator;
+import io.jshmem.exchange.Messenger;
+import io.jshmem.exchange.Payload;
+import io.jshmem.layout.Layout;
+import io.jshmem.layout.Layouts;
+import java.lang.management.ManagementFactory;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The calls of hot paths leave nothing for the collector, once what they reuse exists. */
+class AllocationTest {
+    private static final int CALLS = 200;
+    private static final int MOST_ROUNDS = 50;
+
+    @ParameterizedTest
+    @CsvSource({"3, shm", "2, net", "4, tcp"})
+    void smallCallsAllocateNothing(int nPes, String transport) {
+        Shmem.runThreads(nPes, Jobs.config("heap.size=1m transport=" + transport), shmem -> {
+            Pe pe = new Pe(shmem);
+            calls(pe)
+                    .forEach((name, call) -> assertThat(leastAllocated(pe, call))
+                            .as("bytes from %d calls of %s", CALLS, name)
+                            .isZero());
+        });
+    }
+
+    private static Map<String, Runnable> calls(Pe pe) {
+        SymmetricLongArray array = pe.longs(64);
+        long[] local = new long[64];
+        long[] indices = new long[64];
+        Layout column = Layout.vector(8, 1, 8, Layout.LONG);
+        Layout row = Layout.contiguous(8, Layout.LONG);
+        Layout pairs = Layout.vector(4, 2, 3, Layout.LONG);
+        Messenger messenger = Messenger.create(pe.shmem);
+        Payload sent = Payload.of(new long[200]);
+        Payload buffer = Payload.of(new long[200]);
+        LongAggregator aggregator = LongAggregator.create(pe.world, (_, _) -> {});
+        Map<String, Runnable> calls = new LinkedHashMap<>();
+        calls.put("put, get and atomics", () -> {
+            for (int other = 0; other < pe.n; other++) {
+                array.put(0, local, 0, 4, other);
+                array.atomicAdd(1, array.get(2, other), other);
+            }
+            pe.shmem.quiet();
+        });
+        calls.put("collectives", () -> pe.world.reduce(ReduceOp.SUM, 1L));
+        calls.put("indexed calls", () -> {
+            array.accumulate(ReduceOp.SUM, indices, local, pe.next);
+            array.getIndexed(indices, local, pe.next);
+        });
+        calls.put("layouts", () -> {
+            Layouts.put(array, column, local, row, pe.next);
+            Layouts.get(array, column, local, pairs, pe.next);
+        });
+        calls.put("messages", () -> {
+            if (pe.me == 0) {
+                messenger.send(sent, 1, pe.next);
+            }
+            messenger.receive(buffer, 1, pe.previous);
+            if (pe.me != 0) {
+                messenger.send(buffer, 1, pe.next);
+            }
+        });
+        calls.put("push", () -> {
+            for (int i = 0; i < 100; i++) {
+                aggregator.push(i, pe.next);
+            }
+        });
+        return calls;
+    }
+
+    /** Returns 0 as soon as one round has allocated nothing on this PE; the others go on until all have had one. */
+    private static long leastAllocated(Pe pe, Runnable call) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long least = Long.MAX_VALUE;
+        for (int round = 0; round < MOST_ROUNDS && pe.world.reduce(ReduceOp.MAX, least) > 0; round++) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < CALLS; i++) {
+                call.run();
+            }
+            least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
+            pe.barrier();
+        }
+        return least;
+    }
+}

@@ -1,0 +1,97 @@
+package io.jshmem;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How values of one type travel between PEs. {@link #read} must take exactly the bytes that {@link #write} gave.
+ *
+ * <pre>{@code
+ * Codec<Map<String, Long>> counts = Codec.mapOf(Codec.STRING, Codec.LONG);
+ * Codec<Job> jobs = Codec.ofRecord(Job.class);
+ * }</pre>
+ *
+ * <p>A value takes less than 2 GiB as bytes, and is not null. Bytes that do not decode, and a value that cannot be
+ * encoded, throw {@link IllegalArgumentException} from the call that sends or receives them. The codecs given here are
+ * safe for many threads, and the members of a collective find out if they use different ones.
+ *
+ * @param <T> the type of the values
+ */
+public interface Codec<T> {
+    /** Strings of any length and any characters. */
+    Codec<String> STRING = Codecs.strings();
+
+    /** Longs. */
+    Codec<Long> LONG = Codecs.of("long", (out, value) -> out.writeLong(value), DataInput::readLong);
+
+    /** Ints. */
+    Codec<Integer> INT = Codecs.of("int", (out, value) -> out.writeInt(value), DataInput::readInt);
+
+    /** Doubles, with all their bits. */
+    Codec<Double> DOUBLE = Codecs.of(
+            "double",
+            (out, value) -> out.writeLong(Double.doubleToRawLongBits(value)),
+            in -> Double.longBitsToDouble(in.readLong()));
+
+    /** Arrays of booleans. */
+    Codec<boolean[]> BOOLEAN_ARRAY = ArrayCodec.of(boolean[].class, 1);
+
+    /** Arrays of bytes. */
+    Codec<byte[]> BYTE_ARRAY = ArrayCodec.of(byte[].class, Byte.BYTES);
+
+    /** Arrays of chars. */
+    Codec<char[]> CHAR_ARRAY = ArrayCodec.of(char[].class, Character.BYTES);
+
+    /** Arrays of shorts. */
+    Codec<short[]> SHORT_ARRAY = ArrayCodec.of(short[].class, Short.BYTES);
+
+    /** Arrays of ints. */
+    Codec<int[]> INT_ARRAY = ArrayCodec.of(int[].class, Integer.BYTES);
+
+    /** Arrays of longs. */
+    Codec<long[]> LONG_ARRAY = ArrayCodec.of(long[].class, Long.BYTES);
+
+    /** Arrays of floats. */
+    Codec<float[]> FLOAT_ARRAY = ArrayCodec.of(float[].class, Float.BYTES);
+
+    /** Arrays of doubles. */
+    Codec<double[]> DOUBLE_ARRAY = ArrayCodec.of(double[].class, Double.BYTES);
+
+    /**
+     * Writes a value.
+     *
+     * @throws IOException if {@code out} does
+     */
+    void write(T value, DataOutput out) throws IOException;
+
+    /**
+     * Reads a value.
+     *
+     * @throws IOException if the bytes end early, or are no such value
+     */
+    T read(DataInput in) throws IOException;
+
+    /**
+     * Returns the codec of a record class. A component may be a primitive or its wrapper, a string, an enum, such a record,
+     * or an array, {@code List}, {@code Set} or {@code Map} of these, and may be null. Values are made by the canonical
+     * constructor. In a named module the record's package must be open to {@code io.jshmem}.
+     *
+     * @throws IllegalArgumentException if a component is of any other type
+     */
+    static <R extends Record> Codec<R> ofRecord(Class<R> type) {
+        return RecordCodec.of(type);
+    }
+
+    /** Returns the codec of lists, which come out as new {@code ArrayList}s. */
+    static <E> Codec<List<E>> listOf(Codec<E> elements) {
+        return Codecs.lists(elements);
+    }
+
+    /** Returns the codec of maps, which come out as new {@code LinkedHashMap}s in the sender's order. */
+    static <K, V> Codec<Map<K, V>> mapOf(Codec<K> keys, Codec<V> values) {
+        return Codecs.maps(keys, values);
+    }
+}

@@ -1,0 +1,69 @@
+package io.jshmem.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.Codec;
+import io.jshmem.Team;
+import io.jshmem.spi.Access;
+import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.Marshal;
+
+/**
+ * Carries values to a handler on other PEs, by the rules of {@linkplain io.jshmem.aggregate this package}.
+ *
+ * @param <T> the type of the items
+ */
+public final class Aggregator<T> implements AutoCloseable {
+    /**
+     * Takes the items that come to this PE.
+     *
+     * @param <T> the type of the items
+     */
+    @FunctionalInterface
+    public interface Handler<T> {
+        /** Handles one item. It may push more through {@code self}. */
+        void handle(Aggregator<T> self, T item);
+    }
+
+    private final Marshal<T> marshal;
+    private final AggregatorCore core;
+
+    private Aggregator(Team team, Codec<T> codec, Handler<T> handler) {
+        Marshal<T> items = Access.API.marshal(codec);
+        this.marshal = items;
+        this.core = Access.API
+                .team(team)
+                .aggregateBytes(
+                        items.format(), (bytes, length) -> handler.handle(this, items.decode(bytes, 0, length)));
+    }
+
+    /** Makes an aggregator on every member. Collective on the team. */
+    public static <T> Aggregator<T> create(Team team, Codec<T> codec, Handler<T> handler) {
+        return new Aggregator<>(team, codec, requireNonNull(handler));
+    }
+
+    /**
+     * Adds an item for {@code pe}. It is encoded on return, and takes at most 1 GiB. While too much has yet to leave, it waits, and runs handlers.
+     *
+     * @throws IllegalArgumentException if {@code pe} is not a member
+     */
+    public void push(T item, int pe) {
+        core.push(marshal.encode(item), pe);
+    }
+
+    /** Sends what has gathered and handles what has come, without waiting. */
+    public void progress() {
+        core.progress();
+    }
+
+    /** Returns when every member's items have been handled. Collective. The aggregator can then be used again. */
+    public void drain() {
+        core.drain();
+    }
+
+    /** Ends the aggregator on this PE, and waits for nobody. A second call does nothing. */
+    @Override
+    public void close() {
+        core.close();
+    }
+}

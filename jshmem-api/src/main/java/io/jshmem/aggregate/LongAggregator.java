@@ -1,0 +1,64 @@
+package io.jshmem.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.Team;
+import io.jshmem.spi.Access;
+import io.jshmem.spi.AggregatorCore;
+
+/**
+ * Carries longs to a handler on other PEs, by the rules of {@linkplain io.jshmem.aggregate this package}.
+ *
+ * <pre>{@code
+ * try (var counts = LongAggregator.create(team, (self, bin) -> bins[(int) bin]++)) {
+ *     for (long key : keys) counts.push(key / n, (int) (key % n));
+ *     counts.drain();
+ * }
+ * }</pre>
+ */
+public final class LongAggregator implements AutoCloseable {
+    /**
+     * Takes the items that come to this PE.
+     */
+    @FunctionalInterface
+    public interface Handler {
+        /** Handles one item. It may push more through {@code self}. */
+        void handle(LongAggregator self, long item);
+    }
+
+    private final AggregatorCore core;
+
+    private LongAggregator(Team team, Handler handler) {
+        this.core = Access.API.team(team).aggregateWords(1, (item, _) -> handler.handle(this, item));
+    }
+
+    /** Makes an aggregator on every member. Collective on the team. */
+    public static LongAggregator create(Team team, Handler handler) {
+        return new LongAggregator(team, requireNonNull(handler));
+    }
+
+    /**
+     * Adds an item for {@code pe}. It allocates nothing. While too much has yet to leave, it waits, and runs handlers.
+     *
+     * @throws IllegalArgumentException if {@code pe} is not a member
+     */
+    public void push(long item, int pe) {
+        core.push(item, 0, pe);
+    }
+
+    /** Sends what has gathered and handles what has come, without waiting. */
+    public void progress() {
+        core.progress();
+    }
+
+    /** Returns when every member's items have been handled. Collective. The aggregator can then be used again. */
+    public void drain() {
+        core.drain();
+    }
+
+    /** Ends the aggregator on this PE, and waits for nobody. A second call does nothing. */
+    @Override
+    public void close() {
+        core.close();
+    }
+}

@@ -1,0 +1,58 @@
+package io.jshmem.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.Team;
+import io.jshmem.spi.Access;
+import io.jshmem.spi.AggregatorCore;
+
+/**
+ * Carries pairs of longs, such as an index and a value, to a handler on other PEs, by the rules of
+ * {@linkplain io.jshmem.aggregate this package}.
+ */
+public final class LongPairAggregator implements AutoCloseable {
+    /**
+     * Takes the items that come to this PE.
+     */
+    @FunctionalInterface
+    public interface Handler {
+        /** Handles one item. It may push more through {@code self}. */
+        void handle(LongPairAggregator self, long first, long second);
+    }
+
+    private final AggregatorCore core;
+
+    private LongPairAggregator(Team team, Handler handler) {
+        this.core = Access.API.team(team).aggregateWords(2, (first, second) -> handler.handle(this, first, second));
+    }
+
+    /** Makes an aggregator on every member. Collective on the team. */
+    public static LongPairAggregator create(Team team, Handler handler) {
+        return new LongPairAggregator(team, requireNonNull(handler));
+    }
+
+    /**
+     * Adds an item for {@code pe}. It allocates nothing. While too much has yet to leave, it waits, and runs handlers.
+     *
+     * @throws IllegalArgumentException if {@code pe} is not a member
+     */
+    public void push(long first, long second, int pe) {
+        core.push(first, second, pe);
+    }
+
+    /** Sends what has gathered and handles what has come, without waiting. */
+    public void progress() {
+        core.progress();
+    }
+
+    /** Returns when every member's items have been handled. Collective. The aggregator can then be used again. */
+    public void drain() {
+        core.drain();
+    }
+
+    /** Ends the aggregator on this PE, and waits for nobody. A second call does nothing. */
+    @Override
+    public void close() {
+        core.close();
+    }
+}

@@ -1,0 +1,90 @@
+package io.jshmem.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.Codec;
+import io.jshmem.Pending;
+import io.jshmem.Team;
+import io.jshmem.spi.Access;
+import io.jshmem.spi.RpcCore;
+import io.jshmem.spi.Task;
+import java.time.Duration;
+import java.util.function.Function;
+
+/**
+ * Calls a function on other PEs. The function is a handler, under the rules of {@linkplain io.jshmem.aggregate this
+ * package}: a PE answers only while it is in one of the calls named there.
+ *
+ * <pre>{@code
+ * try (var lookup = Rpc.create(team, Codec.STRING, Codec.LONG, key -> table.getOrDefault(key, 0L))) {
+ *     long count = lookup.call("whale", owner).await();
+ *     lookup.drain();
+ * }
+ * }</pre>
+ *
+ * @param <Q> the type of the requests
+ * @param <R> the type of the replies
+ */
+public final class Rpc<Q, R> implements AutoCloseable {
+    private record Reply<R>(Task<R> task) implements Pending<R> {
+        @Override
+        public boolean test() {
+            return task.test();
+        }
+
+        @Override
+        public R await() {
+            return task.await();
+        }
+
+        @Override
+        public R await(Duration limit) {
+            return task.await(limit);
+        }
+    }
+
+    private final RpcCore<Q, R> core;
+
+    private Rpc(RpcCore<Q, R> core) {
+        this.core = core;
+    }
+
+    /** Offers a function on every member. Collective on the team. The function must not return null. */
+    public static <Q, R> Rpc<Q, R> create(
+            Team team, Codec<Q> requestCodec, Codec<R> replyCodec, Function<? super Q, ? extends R> function) {
+        requireNonNull(function);
+        return new Rpc<>(Access.API
+                .team(team)
+                .<Q, R>remoteCalls(
+                        Access.API.marshal(requestCodec),
+                        Access.API.marshal(replyCodec),
+                        function::apply,
+                        RemoteCallException::new));
+    }
+
+    /**
+     * Adds a call of the function on {@code pe}. Calls gather until this PE tests or awaits one, or runs handlers otherwise.
+     * If the function throws, the result throws {@link RemoteCallException}. A request or reply takes less than 1 GiB.
+     *
+     * @throws IllegalArgumentException if {@code pe} is not a member
+     */
+    public Pending<R> call(Q request, int pe) {
+        return new Reply<>(core.call(request, pe));
+    }
+
+    /** Sends the calls that have gathered, and answers those that have come, without waiting. */
+    public void progress() {
+        core.progress();
+    }
+
+    /** Returns when every member's calls have been answered. Collective. Calls may then go on. */
+    public void drain() {
+        core.drain();
+    }
+
+    /** Stops calling and answering on this PE, and waits for nobody. A second call does nothing. */
+    @Override
+    public void close() {
+        core.close();
+    }
+}

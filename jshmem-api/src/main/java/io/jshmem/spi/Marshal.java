@@ -1,0 +1,14 @@
+package io.jshmem.spi;
+
+/** Turns values into bytes and back. Both ways throw unchecked exceptions that name the type. */
+public interface Marshal<T> {
+    /** The most bytes of a value: the length of the longest Java array. */
+    int MOST_BYTES = Integer.MAX_VALUE - 8;
+
+    byte[] encode(T value);
+
+    T decode(byte[] bytes, int from, int length);
+
+    /** Returns a text that is equal on PEs whose bytes have the same form, as far as that can be known. */
+    String format();
+}

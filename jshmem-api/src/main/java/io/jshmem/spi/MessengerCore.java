@@ -1,0 +1,45 @@
+package io.jshmem.spi;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A messenger, or its view for a team. The caller has checked PE numbers, tags and buffers. */
+public interface MessengerCore {
+    /** Returns a view. Collective on the team. */
+    MessengerCore on(TeamCore team);
+
+    /** Lets receivers read a range of the symmetric heap where it lies, while {@code live} says that it is allocated. */
+    void expose(long offset, long bytes, BooleanSupplier live);
+
+    void send(Content content, MemorySegment data, int tag, int pe);
+
+    Task<?> startSend(Letter letter);
+
+    /**
+     * Receives into the first {@code capacity} bytes of a buffer, or with {@link Letter#NO_BUFFER} into a new array.
+     *
+     * @param last an earlier result, which is returned if it describes this one too
+     */
+    Letter receive(Content content, MemorySegment buffer, long capacity, int tag, int pe, @Nullable Letter last);
+
+    Task<Letter> startReceive(Letter wish);
+
+    /** Returns the envelope of the message that a receive would get now, without its data. */
+    @Nullable
+    Letter probe(int tag, int pe);
+
+    /** Starts an exchange with unknown senders, whose messages go to {@code room} while they fit. */
+    Task<List<Letter>> startExchange(List<Letter> outgoing, MemorySegment room);
+
+    Task<List<Letter>> startExchange(List<Letter> outgoing, List<Letter> wishes);
+
+    void progress();
+
+    /** Ends the messenger with all other PEs, and throws if a message was never received. */
+    void destroy();
+
+    /** Ends the messenger on this PE, and waits for no other. */
+    void close();
+}

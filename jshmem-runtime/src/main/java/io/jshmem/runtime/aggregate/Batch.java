@@ -1,0 +1,39 @@
+package io.jshmem.runtime.aggregate;
+
+import io.jshmem.runtime.message.Post;
+import io.jshmem.runtime.message.Send;
+import java.lang.foreign.MemorySegment;
+import java.util.function.Consumer;
+
+/** Items that travel together, in words. An item of bytes begins with their number, and a relayed one with its PE. */
+final class Batch extends Send {
+    final long[] words;
+    final MemorySegment memory;
+    private final Consumer<Batch> whenSent;
+
+    /** The words that hold items, and those of them that are handled. */
+    int length;
+
+    int cursor;
+
+    /** How many drains its sender had finished. */
+    int epoch;
+
+    boolean relayed;
+
+    Batch(Post post, int capacity, Consumer<Batch> whenSent) {
+        super(post);
+        this.words = new long[capacity];
+        this.memory = MemorySegment.ofArray(words);
+        this.whenSent = whenSent;
+    }
+
+    long bytes() {
+        return (long) words.length * Long.BYTES;
+    }
+
+    @Override
+    protected void onSent() {
+        whenSent.accept(this);
+    }
+}

@@ -1,0 +1,343 @@
+package io.jshmem.runtime.aggregate;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.core.Progress;
+import io.jshmem.runtime.message.Post;
+import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One aggregator on this PE. Any thread may push. The thread that made it writes items of words to a {@link Log} with no
+ * lock. Any other deals that out before it adds an item, so the order holds among all threads.
+ */
+public final class Conveyor implements AggregatorCore, Progress.Server {
+    /** The team's side of an aggregator. */
+    public interface Owner {
+        /** Returns when all members' {@linkplain #count counts} show that every item is handled. */
+        void drain(Conveyor conveyor, int number);
+
+        void forget(Conveyor conveyor);
+    }
+
+    /** What a team gives its aggregator with this number. */
+    public record Setup(Fabric fabric, Post post, Routing routing, Owner owner, int number, int batchBytes) {}
+
+    /** The places of the two {@linkplain #count counts}. */
+    public static final int HANDLED = 0;
+
+    public static final int PUSHED = 1;
+
+    /** A thread that pushes serves the PE after about so many items of words. */
+    private static final int ITEMS_A_SERVICE = 2048;
+
+    private static final int LONGEST_KEPT_ITEM = 64 << 10;
+
+    private final Setup setup;
+    private final Post post;
+    private final Progress waiter;
+    private final Belts belts;
+    private final int nPes;
+
+    /** The words of an item, or 0 for items of bytes. */
+    private final int itemWords;
+
+    private final @Nullable WordHandler wordHandler;
+    private final @Nullable ByteHandler byteHandler;
+
+    /** Whether what handlers push leaves at once, because somebody waits for it. */
+    private final boolean prompt;
+
+    private final Log log;
+
+    /** The thread that may write to the log; null once closed. */
+    private @Nullable Thread logger;
+
+    private final long[] single = new long[2];
+    private final AtomicLong handled = new AtomicLong();
+    private long pushed;
+    private long servedAt;
+    private byte[] item = {};
+
+    private volatile boolean closed;
+
+    private Conveyor(
+            Setup setup,
+            int itemWords,
+            @Nullable WordHandler wordHandler,
+            @Nullable ByteHandler byteHandler,
+            boolean prompt) {
+        this.setup = setup;
+        this.post = setup.post;
+        this.waiter = setup.fabric.waiter();
+        this.nPes = setup.routing.next.length;
+        this.belts = new Belts(post, setup.routing, -setup.number, setup.batchBytes);
+        this.itemWords = itemWords;
+        this.wordHandler = wordHandler;
+        this.byteHandler = byteHandler;
+        this.prompt = prompt;
+        this.log = new Log(belts, nPes, itemWords);
+        this.logger = Thread.currentThread();
+    }
+
+    public static Conveyor ofWords(Setup setup, int words, WordHandler handler) {
+        return new Conveyor(setup, words, handler, null, false).listen();
+    }
+
+    /** Makes an aggregator of bytes. What the handler of a {@code prompt} one pushes does not wait for company. */
+    public static Conveyor ofBytes(Setup setup, ByteHandler handler, boolean prompt) {
+        return new Conveyor(setup, 0, null, handler, prompt).listen();
+    }
+
+    private Conveyor listen() {
+        post.lock();
+        try {
+            post.collect(-setup.number, belts);
+        } finally {
+            post.unlock();
+        }
+        waiter.addServer(this);
+        return this;
+    }
+
+    @Override
+    public void push(long first, long second, int pe) {
+        if (Thread.currentThread() != logger || !log.tryAdd(first, second, pe)) {
+            pushLocked(first, second, pe);
+        }
+    }
+
+    private void pushLocked(long first, long second, int pe) {
+        lockFor(pe);
+        boolean due;
+        try {
+            boolean own = Thread.currentThread() == logger;
+            pushed += log.deal(pe, own);
+            if (!own || !log.tryAdd(first, second, pe)) {
+                single[0] = first;
+                single[1] = second;
+                belts.addAll(pe, single, 0, itemWords, itemWords);
+                pushed++;
+            }
+            due = pushed >= servedAt + ITEMS_A_SERVICE;
+            servedAt = due ? pushed : servedAt;
+        } finally {
+            post.unlock();
+        }
+        afterPush(due);
+    }
+
+    @Override
+    public void push(byte[] bytes, int pe) {
+        if (bytes.length > MOST_ITEM_BYTES) {
+            throw new IllegalArgumentException(
+                    "an item of " + bytes.length + " bytes exceeds the limit of 1 GiB; push it in parts");
+        }
+        int words = 1 + Math.ceilDiv(bytes.length, Long.BYTES);
+        lockFor(pe);
+        boolean due;
+        try {
+            Batch batch = belts.claim(pe, words);
+            due = batch.length <= 1;
+            batch.words[batch.length] = bytes.length;
+            MemorySegment.copy(bytes, 0, batch.memory, JAVA_BYTE, (batch.length + 1L) * Long.BYTES, bytes.length);
+            batch.length += words;
+            pushed++;
+        } finally {
+            post.unlock();
+        }
+        afterPush(due && !(prompt && belts.shelved() == 0));
+    }
+
+    @Override
+    public void progress() {
+        checkOpen();
+        flush();
+        waiter.poll();
+        waiter.serve(false);
+    }
+
+    @Override
+    public void drain() {
+        checkOpen();
+        checkOutsideHandler("drain");
+        setup.owner.drain(this, setup.number);
+        post.lock();
+        try {
+            belts.nextEpoch();
+        } finally {
+            post.unlock();
+        }
+    }
+
+    /** Gives the items handled here, and then those pushed here: what the first have pushed is among the second. */
+    public void count(long[] counts) {
+        counts[HANDLED] = handled.get();
+        post.lock();
+        try {
+            flushLocked();
+            counts[PUSHED] = pushed;
+        } finally {
+            post.unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        boolean lost;
+        post.lock();
+        try {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            logger = null;
+            lost = belts.discard() || !log.isEmpty();
+            post.collect(-setup.number, null);
+        } finally {
+            post.unlock();
+        }
+        waiter.removeServer(this);
+        setup.owner.forget(this);
+        if (lost && setup.fabric.job().isRunning()) {
+            System.err.println("jshmem: PE " + setup.fabric.myPe()
+                    + " closed an aggregator or Rpc with items that were not handled; call drain() before close()");
+        }
+    }
+
+    /** Hands the batches that are here to the handler. Unless the caller is {@code pushing}, all that has gathered leaves. */
+    @Override
+    public boolean advance(boolean pushing) {
+        if (closed || (!belts.stirred && !log.written)) {
+            return false;
+        }
+        boolean worked = false;
+        Batch batch = null;
+        for (int left = Math.max(1, belts.shelved()); ; left--) {
+            post.lock();
+            try {
+                if (batch != null) {
+                    belts.finish(batch);
+                }
+                batch = left > 0 && !closed ? belts.first() : null;
+                if (batch == null) {
+                    boolean due = !pushing || (prompt && worked);
+                    return (due && !closed && flushLocked()) || worked;
+                }
+                if (batch.relayed) {
+                    relay(batch);
+                }
+            } finally {
+                post.unlock();
+            }
+            worked = true;
+            if (!batch.relayed) {
+                handle(batch);
+            }
+        }
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void checkOutsideHandler(String call) {
+        if (waiter.isInHandler()) {
+            throw new IllegalStateException("a handler must not call " + call
+                    + ", which would wait for handlers that cannot run; it may push and call without waiting");
+        }
+    }
+
+    /** Sends all that has gathered. */
+    void flush() {
+        post.lock();
+        try {
+            flushLocked();
+        } finally {
+            post.unlock();
+        }
+    }
+
+    private boolean flushLocked() {
+        pushed += log.dealAll(Thread.currentThread() == logger);
+        return belts.flush();
+    }
+
+    private void relay(Batch batch) {
+        long[] words = batch.words;
+        for (int at = 0; at < batch.length; ) {
+            int pe = (int) words[at++];
+            int length = itemWords > 0 ? itemWords : 1 + (int) Math.ceilDiv(words[at], Long.BYTES);
+            Batch onward = belts.claim(pe, length);
+            System.arraycopy(words, at, onward.words, onward.length, length);
+            onward.length += length;
+            at += length;
+        }
+    }
+
+    /** An item whose handler throws counts as handled, and the rest of its batch stays first in line. */
+    private void handle(Batch batch) {
+        long[] words = batch.words;
+        int at = batch.cursor;
+        int end = batch.length;
+        int items = 0;
+        try {
+            if (wordHandler != null) {
+                for (int step = itemWords; at < end; items++) {
+                    at += step;
+                    wordHandler.handle(words[at - step], words[at - 1]);
+                }
+            }
+            while (at < end) {
+                int length = (int) words[at];
+                byte[] bytes = length <= item.length ? item : new byte[length];
+                item = length <= LONGEST_KEPT_ITEM ? bytes : item;
+                MemorySegment.copy(batch.memory, JAVA_BYTE, (at + 1L) * Long.BYTES, bytes, 0, length);
+                at += 1 + Math.ceilDiv(length, Long.BYTES);
+                requireNonNull(byteHandler).handle(bytes, length);
+                items++;
+            }
+        } catch (RuntimeException | Error e) {
+            items++;
+            throw e;
+        } finally {
+            batch.cursor = at;
+            handled.setRelease(handled.getPlain() + items);
+        }
+    }
+
+    /** Now and then a push serves the PE, and it waits while too much has yet to leave. A handler's push does neither. */
+    private void afterPush(boolean due) {
+        if ((!due && !belts.isBackedUp()) || waiter.isInHandler()) {
+            return;
+        }
+        waiter.poll();
+        waiter.serve(true);
+        int round = 0;
+        while (belts.isBackedUp()) {
+            round = waiter.serveOrIdle(round, Waiter.Wait.BLOCKED, true);
+        }
+        waiter.done(round);
+    }
+
+    private void lockFor(int pe) {
+        checkOpen();
+        if (pe < 0 || pe >= nPes) {
+            throw new IllegalArgumentException("PE " + pe + " is outside the team's 0.." + (nPes - 1));
+        }
+        post.lock();
+    }
+
+    private void checkOpen() {
+        setup.fabric.job().check();
+        if (closed) {
+            throw new IllegalStateException(
+                    "the aggregator or Rpc was used after it was closed or its team was destroyed");
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.jshmem.runtime.collective;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.ShmemException;
+import io.jshmem.spi.Marshal;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The step with which a collective on the Java heap begins, after which all members go on or all throw. */
+final class Agreement {
+    private Agreement() {}
+
+    /** Throws unless all members make this call, on Java arrays. */
+    static void require(Levels levels, long signature, long bytes) {
+        require(levels, signature, bytes, null, () -> new Call(signature, bytes).toString());
+    }
+
+    /** Throws unless all members make this call with values of one format, and none has a problem. */
+    static void require(Levels levels, long signature, Marshal<?> marshal, @Nullable RuntimeException problem) {
+        String format = marshal.format();
+        require(levels, signature, format.hashCode(), problem, () -> new Call(signature, 0) + " with " + format);
+    }
+
+    /** Throws unless all members give the same two words and none has a problem. {@code call} says what the words mean. */
+    static void require(
+            Levels levels, long first, long second, @Nullable RuntimeException problem, Supplier<String> call) {
+        int outcome = levels.words.agree(first, second, problem != null);
+        if (outcome == WordGather.DIFFERENT) {
+            int other = levels.words.firstToDiffer(first, second);
+            String text = call.get();
+            throw new IllegalArgumentException("the members of a team must make the same call, but member 0 calls "
+                    + share(levels, text, 0) + " and member " + other + " calls " + share(levels, text, other));
+        }
+        if (outcome != WordGather.NOBODY) {
+            String text = share(levels, String.valueOf(problem), outcome);
+            throw problem != null
+                    ? problem
+                    : new ShmemException("member " + outcome + " of the team failed in " + call.get() + ": " + text);
+        }
+    }
+
+    private static String share(Levels levels, String text, int root) {
+        return new String(levels.staging.share(text.getBytes(UTF_8), root), UTF_8);
+    }
+}

@@ -1,0 +1,166 @@
+package io.jshmem.runtime.collective;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.core.Trace;
+import io.jshmem.spi.TeamCore;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The way into a team's collectives: one thread at a time, and each call is noted, observed and traced. */
+final class Gate {
+    private final Fabric fabric;
+    private final TeamCore team;
+    private final Journal journal;
+    private final Workspace work;
+    private final Observer[] observers;
+    private final AtomicBoolean busy = new AtomicBoolean();
+    private volatile @Nullable Levels levels;
+    private @Nullable Supplier<Levels> meeting;
+    private final Object meetingLock = new Object();
+    private @Nullable Object event;
+    private volatile boolean released;
+
+    Gate(Fabric fabric, TeamCore team, Journal journal, Workspace work, List<Observer> observers) {
+        this.fabric = fabric;
+        this.team = team;
+        this.journal = journal;
+        this.work = work;
+        this.observers = observers.toArray(Observer[]::new);
+    }
+
+    void open(Levels connected) {
+        levels = connected;
+    }
+
+    /** Leaves it to the first collective to find the other members. */
+    void openOnFirstUse(Supplier<Levels> meeting) {
+        this.meeting = meeting;
+    }
+
+    void close() {
+        released = true;
+    }
+
+    /** Enters a collective, which {@link #leave} must end. */
+    Levels enter(long signature, long bytes) {
+        return enter(signature, bytes, false);
+    }
+
+    /** In a collective that is {@code serving}, the PE's handlers run. */
+    Levels enter(long signature, long bytes, boolean serving) {
+        take();
+        work.serving = serving;
+        Levels connected = levels;
+        if (connected == null || observers.length > 0 || fabric.trace().isOn()) {
+            return enterSlowly(signature, bytes);
+        }
+        work.stamp = journal.note(signature, bytes);
+        return connected;
+    }
+
+    void leave() {
+        if (event != null) {
+            Trace.end(event);
+            event = null;
+        }
+        busy.setRelease(false);
+    }
+
+    /** Notes a collective that waits for nobody here, and returns its stamp. */
+    long note(long signature, long bytes) {
+        take();
+        try {
+            observe(signature, bytes, null);
+            return journal.note(signature, bytes);
+        } finally {
+            leave();
+        }
+    }
+
+    /** Passes a collective that has no data. Only for the observers does it wait for the other members. */
+    void passEmpty(long signature) {
+        if (observers.length > 0) {
+            enter(signature, 0);
+            leave();
+        } else {
+            note(signature, 0);
+        }
+    }
+
+    /**
+     * Notes that this PE finalizes, unless a thread is in a collective, so that members which wait for it find out. Tells
+     * whether only their journals can show that they made the same last call.
+     */
+    boolean noteFinalize() {
+        if (work.interrupted != null) {
+            take();
+        }
+        if (released || !busy.compareAndSet(false, true)) {
+            return false;
+        }
+        boolean unconfirmed = journal.isUnconfirmed();
+        journal.note(Kind.FINALIZE.plain(), 0);
+        leave();
+        return unconfirmed;
+    }
+
+    /** Returns the groups, after waiting for the other members if this is an active set's first collective. */
+    Levels connect() {
+        synchronized (meetingLock) {
+            if (levels == null) {
+                levels = requireNonNull(meeting).get();
+            }
+            return requireNonNull(levels);
+        }
+    }
+
+    private void take() {
+        fabric.job().check();
+        if (released || work.interrupted != null || !busy.compareAndSet(false, true)) {
+            throw refusal();
+        }
+    }
+
+    private RuntimeException refusal() {
+        if (work.interrupted != null) {
+            return fabric.job()
+                    .fail("a handler threw while PE " + fabric.myPe() + " was in a collective, which cannot be taken up"
+                            + " again: " + work.interrupted);
+        }
+        return new IllegalStateException(
+                released
+                        ? "the team was used after it was destroyed, or the active set after its pSync was freed"
+                        : fabric.waiter().isInHandler()
+                                ? "a handler must not call a collective; note what is to be done, and do it after drain"
+                                : "two threads of PE " + fabric.myPe() + " are in collectives of one team at once"
+                                        + " (barrierAll and heap calls belong to the world team); give each thread a"
+                                        + " team of its own");
+    }
+
+    private Levels enterSlowly(long signature, long bytes) {
+        try {
+            event = fabric.trace().collective(new Call(signature, bytes).traceName(), team.nPes(), bytes);
+            long stamp = journal.note(signature, bytes);
+            Levels connected = connect();
+            // The observers confer under one stamp whatever the call, so that they can name what differs.
+            work.stamp = 0;
+            observe(signature, bytes, connected.words::gatherAll);
+            work.stamp = stamp;
+            return connected;
+        } catch (RuntimeException | Error e) {
+            leave();
+            throw e;
+        }
+    }
+
+    private void observe(long signature, long bytes, Observer.@Nullable Conference conference) {
+        for (Observer observer : observers) {
+            observer.before(team, new Call(signature, bytes), conference);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.JobAbortedException;
+import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.core.Fabric;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.Memory;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collectives that this PE has entered on one team. They are summed up in a stamp, which the words of every collective
+ * carry, so members that differ never take each other's data. The latest are also kept where other members can read them,
+ * to say how they differ, and to find out when both only wait.
+ *
+ * <pre>
+ * | team's name | calls so far | runs so far | run | run | ...        run = | first call | signature | bytes |
+ * </pre>
+ */
+final class Journal {
+    private static final int RUNS = 32;
+    private static final int CALLS = 1;
+    private static final int RUN_COUNT = 2;
+    private static final int HEADER = 3;
+    private static final int RUN_WORDS = 3;
+    private static final int WORDS = HEADER + RUNS * RUN_WORDS;
+    static final int BYTES = WORDS * Long.BYTES;
+
+    /** A PE that closes a team may be on its way out with an exception, which should be what ends the job. */
+    private static final long CLOSER_GRACE_NS = 2_000_000_000L;
+
+    private final Fabric fabric;
+    private final MemorySegment heap;
+    private final Placement placement;
+    private final ContextCore core;
+    private final long offset;
+    private long name = 1;
+    private volatile IntToLongFunction areas = _ -> Placement.UNKNOWN;
+    private long stamp;
+    private long calls;
+    private long runs;
+    private long lastSignature = -1;
+    private long lastBytes;
+    private long lastDigest;
+
+    /** Keeps a journal at the start of a team's area. */
+    Journal(Fabric fabric, Placement placement, ContextCore core, long area) {
+        this.fabric = fabric;
+        this.heap = fabric.ownHeap();
+        this.placement = placement;
+        this.core = core;
+        this.offset = area;
+    }
+
+    /** Names the team with a number that is equal on its members, and that tells it from teams whose memory it reuses. */
+    void open(long name, IntToLongFunction areas) {
+        this.name = name | 1;
+        this.areas = areas;
+        write(0, this.name);
+    }
+
+    long name() {
+        return name;
+    }
+
+    /** Keeps members that are slow to see the team's end from reading on. */
+    void close() {
+        write(0, 0);
+    }
+
+    /** Notes a call, and returns the stamp for its words. */
+    long note(long signature, long bytes) {
+        if (signature != lastSignature || bytes != lastBytes) {
+            beginRun(signature, bytes);
+        }
+        write(CALLS, ++calls);
+        stamp = Long.rotateLeft((stamp + lastDigest) * 0x9E3779B97F4A7C15L, 29);
+        return stamp;
+    }
+
+    /** Tells whether the last call may have ended here with no word from any other member. */
+    boolean isUnconfirmed() {
+        Kind kind = new Call(lastSignature, lastBytes).kind();
+        return calls > 0
+                && ((lastSignature & Call.STARTED) != 0
+                        || (lastBytes == 0 && kind != Kind.BARRIER)
+                        || kind == Kind.BROADCAST
+                        || kind == Kind.INCLUSIVE_SCAN
+                        || kind == Kind.EXCLUSIVE_SCAN);
+    }
+
+    /** Reads the journals of this PE's partners, and ends the job if one has made other calls. */
+    void compare() {
+        long[] mine = read(placement.rank);
+        for (int member = 0; member < placement.members.length; member++) {
+            if (member == placement.rank || areas.applyAsLong(member) == Placement.UNKNOWN) {
+                continue;
+            }
+            String difference = difference(mine, read(member), member);
+            // A journal that was read while it changed may say anything, but not twice the same.
+            if (difference != null && difference.equals(difference(read(placement.rank), read(member), member))) {
+                throw end(difference);
+            }
+        }
+    }
+
+    /** Ends the job for a word that came with another stamp. */
+    JobAbortedException mismatch() {
+        compare();
+        return end("the members of a team of " + placement.members.length
+                + " have made different collective calls, as PE " + fabric.myPe() + " found in "
+                + new Call(lastSignature, lastBytes) + "; --check names the calls");
+    }
+
+    private void beginRun(long signature, long bytes) {
+        lastSignature = signature;
+        lastBytes = bytes;
+        long digest = (Call.agreed(signature) + 1) * 0xC2B2AE3D27D4EB4FL;
+        lastDigest = (digest ^ digest >>> 31) + Call.agreedBytes(signature, bytes) * 0xD6E8FEB86659FD93L;
+        int run = HEADER + (int) (runs % RUNS) * RUN_WORDS;
+        write(run, calls + 1);
+        write(run + 1, signature);
+        write(run + 2, bytes);
+        write(RUN_COUNT, ++runs);
+    }
+
+    private void write(int word, long value) {
+        Memory.release(heap, offset + (long) word * Long.BYTES, value);
+    }
+
+    private long[] read(int member) {
+        long[] words = new long[WORDS];
+        core.get(member == placement.rank ? offset : areas.applyAsLong(member), words, 0, BYTES, member);
+        return words;
+    }
+
+    /** Describes the first call that both journals hold and differ in. Calls differ first where a run begins. */
+    private @Nullable String difference(long[] mine, long[] theirs, int member) {
+        if (theirs[0] != name) {
+            return null;
+        }
+        long[] starts = new long[2 * RUNS];
+        Arrays.setAll(starts, i -> (i < RUNS ? mine : theirs)[HEADER + i % RUNS * RUN_WORDS]);
+        Arrays.sort(starts);
+        for (long number : starts) {
+            Call own = call(mine, number);
+            Call other = call(theirs, number);
+            if (own != null && other != null && !own.agreed().equals(other.agreed())) {
+                return placement.rank < member
+                        ? describe(placement.rank, own, member, other)
+                        : describe(member, other, placement.rank, own);
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable Call call(long[] journal, long number) {
+        for (long run = journal[RUN_COUNT] - 1; run >= Math.max(0, journal[RUN_COUNT] - RUNS + 1); run--) {
+            int at = HEADER + (int) (run % RUNS) * RUN_WORDS;
+            if (journal[at] <= number && number <= journal[CALLS]) {
+                return new Call(journal[at + 1], journal[at + 2]);
+            }
+        }
+        return null;
+    }
+
+    private String describe(int first, Call firstCall, int second, Call secondCall) {
+        int one = placement.members[first];
+        int other = placement.members[second];
+        if (firstCall.kind() == Kind.FINALIZE || secondCall.kind() == Kind.FINALIZE) {
+            boolean firstLeft = firstCall.kind() == Kind.FINALIZE;
+            return "PE " + (firstLeft ? one : other) + " finalized while PE " + (firstLeft ? other : one)
+                    + " waits for it in a collective of a team of " + placement.members.length + ": "
+                    + (firstLeft ? secondCall : firstCall) + "; every member must make the same collective calls";
+        }
+        return "the members of a team of " + placement.members.length + " make different collective calls.\n  PE " + one
+                + ": " + firstCall + "\n  PE " + other + ": " + secondCall;
+    }
+
+    private JobAbortedException end(String difference) {
+        if (difference.contains(new Call(Kind.DESTROY.plain(), 0).toString())) {
+            Waiter waiter = fabric.waiter();
+            int round = 0;
+            for (long start = System.nanoTime(); System.nanoTime() - start < CLOSER_GRACE_NS; ) {
+                round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            }
+            waiter.done(round);
+        }
+        return fabric.job().fail(difference);
+    }
+}

@@ -1,0 +1,173 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.ReduceOp;
+import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.SymmetricCore;
+import io.jshmem.spi.Task;
+
+/** A team's collectives on the symmetric heap. One that has no data is only noted. */
+final class Symmetric implements SymmetricCore {
+    private final TeamEngine team;
+    private final Gate gate;
+    private final Workspace work;
+    private final int size;
+    private final int rank;
+    private final long[] edges;
+
+    Symmetric(TeamEngine team) {
+        this.team = team;
+        this.gate = team.gate;
+        this.work = team.work;
+        this.size = team.nPes();
+        this.rank = team.myPe();
+        this.edges = new long[size + 1];
+    }
+
+    @Override
+    public void broadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot) {
+        long signature = Kind.BROADCAST.with(null, type, root);
+        if (isEmpty(signature, bytes)) {
+            return;
+        }
+        Levels levels = gate.enter(signature, bytes);
+        try {
+            levels.broadcast(root == rank && !writeRoot ? source : dest, source, bytes, root);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public Task<?> startBroadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot) {
+        return team.errands().start(Kind.BROADCAST.with(null, type, root), bytes, levels -> {
+            if (bytes > 0) {
+                levels.broadcast(root == rank && !writeRoot ? source : dest, source, bytes, root);
+            }
+        });
+    }
+
+    @Override
+    public long collect(ElementType type, long dest, long capacity, long source, long bytes) {
+        Levels levels = gate.enter(Kind.COLLECT.with(null, type, 0) | Call.SELF_CHECKED, bytes);
+        try {
+            levels.words.gather(bytes, capacity);
+            long room = capacity;
+            for (int pe = 0; pe < size; pe++) {
+                edges[pe + 1] = edges[pe] + levels.words.first(pe);
+                room = Math.min(room, levels.words.second(pe));
+            }
+            long total = edges[size];
+            if (total > room) {
+                throw new IllegalArgumentException("collect brings " + total + " bytes, but dest has room for " + room);
+            }
+            if (total > 0) {
+                levels.allgather(dest, source, edges);
+            }
+            return total;
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public void fcollect(ElementType type, long dest, long source, long bytes) {
+        long signature = Kind.FCOLLECT.with(null, type, 0);
+        if (isEmpty(signature, bytes)) {
+            return;
+        }
+        Levels levels = gate.enter(signature, bytes);
+        try {
+            for (int pe = 1; pe <= size; pe++) {
+                edges[pe] = pe * bytes;
+            }
+            levels.allgather(dest, source, edges);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public void alltoall(ElementType type, long dest, long destStride, long source, long sourceStride, long count) {
+        int width = 1 << type.shift();
+        int strides = destStride == 1 && sourceStride == 1 ? 0 : (int) (destStride << 16 | (sourceStride & 0xFFFF));
+        long signature = Kind.ALLTOALL.with(null, type, strides);
+        if (isEmpty(signature, count)) {
+            return;
+        }
+        Levels levels = gate.enter(signature, count * width * size);
+        try {
+            levels.alltoall(dest, destStride * width, source, sourceStride * width, width, count);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public void reduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
+        long signature = Kind.REDUCE.with(op, type, 0);
+        if (isEmpty(signature, bytes)) {
+            return;
+        }
+        Levels levels = gate.enter(signature, bytes);
+        try {
+            levels.reduce(work.combiner(op, type), dest, source, bytes);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public Task<?> startReduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
+        return team.errands().start(Kind.REDUCE.with(op, type, 0), bytes, levels -> {
+            if (bytes > 0) {
+                levels.reduce(levels.work.combiner(op, type), dest, source, bytes);
+            }
+        });
+    }
+
+    @Override
+    public long reduce(ReduceOp op, ElementType type, long bits) {
+        Levels levels = gate.enter(Kind.REDUCE.with(op, type, 0), Long.BYTES);
+        try {
+            return levels.words.reduce(work.combiner(op, type), bits);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive) {
+        long signature = scanOf(op, type, inclusive);
+        if (isEmpty(signature, bytes)) {
+            return;
+        }
+        Levels levels = gate.enter(signature, bytes);
+        try {
+            levels.scan(work.combiner(op, type), dest, source, bytes, inclusive);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public long scan(ReduceOp op, ElementType type, long bits, boolean inclusive) {
+        Levels levels = gate.enter(scanOf(op, type, inclusive), Long.BYTES);
+        try {
+            return levels.words.scan(work.combiner(op, type), bits, inclusive);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    private static long scanOf(ReduceOp op, ElementType type, boolean inclusive) {
+        return (inclusive ? Kind.INCLUSIVE_SCAN : Kind.EXCLUSIVE_SCAN).with(op, type, 0);
+    }
+
+    private boolean isEmpty(long signature, long size) {
+        if (size == 0) {
+            gate.passEmpty(signature);
+        }
+        return size == 0;
+    }
+}

@@ -1,0 +1,70 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.core.Fabric;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** What the teams of one PE share, and their end at finalize. */
+public final class Teams {
+    final Fabric fabric;
+    final List<Observer> observers;
+    final int aggregateBytes;
+    final Set<TeamEngine> live = ConcurrentHashMap.newKeySet();
+
+    /** Has a thread for each team with collectives in the background, and none before the first. */
+    final ExecutorService workers;
+
+    /** {@code aggregateBytes} is the largest batch of an aggregator. */
+    public Teams(Fabric fabric, List<Observer> observers, int aggregateBytes) {
+        this.fabric = fabric;
+        this.observers = observers;
+        this.aggregateBytes = aggregateBytes;
+        this.workers = Executors.newCachedThreadPool(Thread.ofPlatform()
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .name("jshmem-collectives-" + fabric.myPe())
+                .factory());
+    }
+
+    /** Makes a team at init, when the members have allocated alike and so put its area at one offset. */
+    public TeamEngine predefined(int[] members) {
+        TeamEngine team = new TeamEngine(this, members);
+        team.connect(team.area(), _ -> team.area());
+        return team;
+    }
+
+    /** Waits until every PE finalizes, and ends the job if one of them waits for this PE, or made other calls, in any team. */
+    public void finish(TeamEngine world) {
+        List<TeamEngine> unconfirmed = new ArrayList<>();
+        for (TeamEngine team : live) {
+            if (team != world && team.noteFinalize()) {
+                unconfirmed.add(team);
+            }
+        }
+        world.sync(Kind.FINALIZE);
+        unconfirmed.forEach(team -> team.journal.compare());
+        stop();
+    }
+
+    /** Ends the collectives in the background, which nobody can ask about any more. */
+    public void stop() {
+        fabric.waiter().stop();
+        workers.shutdown();
+        boolean interrupted = Thread.interrupted();
+        try {
+            // A worker that is slower than this finds the heap closed, and throws.
+            boolean _ = workers.awaitTermination(1, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,342 @@
+package io.jshmem.runtime.collective;
+
+import static io.jshmem.runtime.collective.Call.JAVA;
+import static io.jshmem.runtime.collective.Call.SELF_CHECKED;
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.ReduceOp;
+import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.message.Post;
+import io.jshmem.spi.Content;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Letter;
+import io.jshmem.spi.Marshal;
+import io.jshmem.spi.Task;
+import io.jshmem.spi.ValueCore;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collectives on the Java heap. What all members get goes through the team's algorithms, by {@link Staging}. What one
+ * member has for one other is a message.
+ */
+final class Values implements ValueCore {
+    private static final long CHANNEL = 0;
+    private static final int VALUE = 0;
+
+    /** The tag of the empty message that stands for a value which its sender failed to make. */
+    private static final int NO_VALUE = 1;
+
+    /** Values as bytes, or why there are none. */
+    private record Encoded(List<byte[]> parts, @Nullable RuntimeException problem) {}
+
+    private static final Encoded NOTHING = new Encoded(List.of(), null);
+
+    private final TeamEngine team;
+    private final int size;
+    private final int rank;
+
+    Values(TeamEngine team) {
+        this.team = team;
+        this.size = team.nPes();
+        this.rank = team.myPe();
+    }
+
+    @Override
+    public void reduce(ReduceOp op, ElementType type, Object array) {
+        long bytes = bytes(type, array);
+        Levels levels = enterAgreed(Kind.REDUCE.with(op, type, 0), bytes);
+        try {
+            levels.staging.reduce(op, type, array, bytes);
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    @Override
+    public void scan(ReduceOp op, ElementType type, Object array, boolean inclusive) {
+        long bytes = bytes(type, array);
+        Levels levels = enterAgreed((inclusive ? Kind.INCLUSIVE_SCAN : Kind.EXCLUSIVE_SCAN).with(op, type, 0), bytes);
+        try {
+            levels.staging.scan(op, type, array, bytes, inclusive);
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    @Override
+    public void broadcast(ElementType type, Object array, int root) {
+        long bytes = bytes(type, array);
+        Levels levels = enterAgreed(Kind.BROADCAST.with(null, type, root), bytes);
+        try {
+            levels.staging.broadcast(array, bytes, root);
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    @Override
+    public Object allGather(ElementType type, Object array) {
+        long signature = marked(Kind.ALL_GATHER.with(null, type, 0));
+        long bytes = bytes(type, array);
+        return within(signature, bytes, levels -> {
+            Agreement.require(levels, signature, 0, null, () -> new Call(signature, bytes).toString());
+            long[] edges = edges(levels, bytes, type);
+            Object all = Kernels.newArray(type, edges[size]);
+            levels.staging.allgather(all, array, edges);
+            return all;
+        });
+    }
+
+    @Override
+    public Object alltoall(ElementType type, Object array) {
+        long bytes = bytes(type, array);
+        Levels levels = enterAgreed(Kind.ALLTOALL.with(null, type, 0), bytes);
+        try {
+            if (Array.getLength(array) % size != 0) {
+                throw new IllegalArgumentException("the array has " + Array.getLength(array) + " " + type
+                        + "s, but needs one block of the same length for each of " + size + " PEs");
+            }
+            Object result = Kernels.newArray(type, bytes);
+            levels.staging.alltoall(result, array, 1 << type.shift(), bytes / size);
+            return result;
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    @Override
+    public Task<?> startReduce(ReduceOp op, ElementType type, Object array) {
+        long signature = marked(Kind.REDUCE.with(op, type, 0));
+        long bytes = bytes(type, array);
+        return team.errands().start(signature, bytes, levels -> {
+            Agreement.require(levels, signature, bytes);
+            levels.staging.reduce(op, type, array, bytes);
+        });
+    }
+
+    @Override
+    public Task<?> startBroadcast(ElementType type, Object array, int root) {
+        long signature = marked(Kind.BROADCAST.with(null, type, root));
+        long bytes = bytes(type, array);
+        return team.errands().start(signature, bytes, levels -> {
+            Agreement.require(levels, signature, bytes);
+            levels.staging.broadcast(array, bytes, root);
+        });
+    }
+
+    @Override
+    public <T> T broadcast(@Nullable T value, Marshal<T> marshal, int root) {
+        Encoded mine = rank == root ? encode(value, marshal) : NOTHING;
+        byte[] bytes = onValues(
+                Kind.BROADCAST,
+                root,
+                marshal,
+                mine,
+                levels -> levels.staging.share(rank == root ? mine.parts.getFirst() : new byte[0], root));
+        return decode(bytes, marshal);
+    }
+
+    @Override
+    public <T> List<T> allGather(T value, Marshal<T> marshal) {
+        Encoded mine = encode(value, marshal);
+        long[] edges = new long[size + 1];
+        byte[] all = onValues(Kind.ALL_GATHER, 0, marshal, mine, levels -> {
+            byte[] own = mine.parts.getFirst();
+            System.arraycopy(edges(levels, own.length, ElementType.BYTE), 0, edges, 0, edges.length);
+            byte[] joined = new byte[(int) edges[size]];
+            levels.staging.allgather(joined, own, edges);
+            return joined;
+        });
+        List<T> values = new ArrayList<>(size);
+        for (int member = 0; member < size; member++) {
+            values.add(marshal.decode(all, (int) edges[member], (int) (edges[member + 1] - edges[member])));
+        }
+        return values;
+    }
+
+    @Override
+    public <T> List<T> gather(T value, Marshal<T> marshal, int root) {
+        Encoded mine = encode(value, marshal);
+        return decodeAll(
+                onValues(
+                        Kind.GATHER,
+                        root,
+                        marshal,
+                        mine,
+                        levels -> swap(levels, mine, root, 0, rank == root ? size : 0)),
+                marshal);
+    }
+
+    @Override
+    public <T> T scatter(@Nullable List<T> values, Marshal<T> marshal, int root) {
+        Encoded mine = rank == root ? encodeEach(values, marshal) : NOTHING;
+        return decode(
+                onValues(Kind.SCATTER, root, marshal, mine, levels -> swap(levels, mine, 0, root, 1))
+                        .getFirst(),
+                marshal);
+    }
+
+    @Override
+    public <T> List<T> alltoall(List<T> values, Marshal<T> marshal) {
+        Encoded mine = encodeEach(values, marshal);
+        return decodeAll(onValues(Kind.ALLTOALL, 0, marshal, mine, levels -> swap(levels, mine, 0, 0, size)), marshal);
+    }
+
+    @Override
+    public <T> T reduce(T value, Marshal<T> marshal, BinaryOperator<T> operator) {
+        Encoded mine = encode(value, marshal);
+        return decode(
+                onValues(Kind.REDUCE, 0, marshal, mine, levels -> {
+                    Encoded total = fold(team.post(levels), mine, marshal, operator);
+                    Agreement.require(levels, marked(Kind.REDUCE.plain()), marshal, total.problem);
+                    return levels.staging.share(rank == 0 ? total.parts.getFirst() : new byte[0], 0);
+                }),
+                marshal);
+    }
+
+    /** Each member takes in the run of ranks that follows its own, and so doubles that, until it hands its run down. */
+    private <T> Encoded fold(Post post, Encoded mine, Marshal<T> marshal, BinaryOperator<T> operator) {
+        List<Letter> later = new ArrayList<>();
+        int distance = 1;
+        for (; distance < size && (rank & distance) == 0; distance *= 2) {
+            if (rank + distance < size) {
+                later.add(post.receive(CHANNEL, rank + distance, Letter.ANY));
+            }
+        }
+        Encoded run = mine;
+        if (later.stream().anyMatch(letter -> letter.tag() == NO_VALUE)) {
+            run = NOTHING;
+        } else if (!later.isEmpty()) {
+            try {
+                T total = decode(mine.parts.getFirst(), marshal);
+                for (Letter letter : later) {
+                    total = operator.apply(total, decode(arrayOf(letter), marshal));
+                }
+                run = encode(total, marshal);
+            } catch (RuntimeException e) {
+                run = new Encoded(List.of(), e);
+            }
+        }
+        if (rank != 0) {
+            boolean made = !run.parts.isEmpty();
+            MemorySegment data = MemorySegment.ofArray(made ? run.parts.getFirst() : new byte[0]);
+            post.send(CHANNEL, rank - distance, made ? VALUE : NO_VALUE, Content.BYTES, data);
+        }
+        return run;
+    }
+
+    /** Sends part i to member {@code firstTo + i}, and returns what comes from {@code senders} members on from another. */
+    private List<byte[]> swap(Levels levels, Encoded mine, int firstTo, int firstFrom, int senders) {
+        Post post = team.post(levels);
+        List<Task<?>> sends = new ArrayList<>();
+        for (int i = 0; i < mine.parts.size(); i++) {
+            int index = (rank + i) % mine.parts.size();
+            MemorySegment data = MemorySegment.ofArray(mine.parts.get(index));
+            sends.add(post.startSend(
+                    CHANNEL,
+                    firstTo + index,
+                    new Letter(firstTo + index, VALUE, Content.BYTES, data, data.byteSize())));
+        }
+        List<byte[]> parts = new ArrayList<>();
+        for (int i = 0; i < senders; i++) {
+            parts.add(arrayOf(post.receive(CHANNEL, firstFrom + i, VALUE)));
+        }
+        sends.forEach(send -> team.work.await(send::test));
+        return parts;
+    }
+
+    private <R> R onValues(Kind kind, int root, Marshal<?> marshal, Encoded mine, Function<Levels, R> collective) {
+        long signature = marked(kind.with(null, null, root));
+        return within(
+                signature, mine.parts.stream().mapToLong(part -> part.length).sum(), levels -> {
+                    Agreement.require(levels, signature, marshal, mine.problem);
+                    return collective.apply(levels);
+                });
+    }
+
+    private <R> R within(long signature, long bytes, Function<Levels, R> collective) {
+        Levels levels = team.gate.enter(signature, bytes);
+        try {
+            return collective.apply(levels);
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    private Levels enterAgreed(long signature, long bytes) {
+        Levels levels = team.gate.enter(marked(signature), bytes);
+        try {
+            Agreement.require(levels, marked(signature), bytes);
+            return levels;
+        } catch (RuntimeException | Error e) {
+            team.gate.leave();
+            throw e;
+        }
+    }
+
+    /** Returns where each member's bytes begin when all are joined. */
+    private long[] edges(Levels levels, long bytes, ElementType type) {
+        levels.words.gather(bytes, 0);
+        long[] edges = new long[size + 1];
+        for (int member = 0; member < size; member++) {
+            edges[member + 1] = edges[member] + levels.words.first(member);
+        }
+        if (edges[size] >> type.shift() > Marshal.MOST_BYTES) {
+            throw new IllegalArgumentException("allGather brings " + (edges[size] >> type.shift()) + " " + type
+                    + "s, but a Java array holds at most " + Marshal.MOST_BYTES + "; gather them in parts");
+        }
+        return edges;
+    }
+
+    private <T> Encoded encodeEach(@Nullable List<T> values, Marshal<T> marshal) {
+        try {
+            if (values == null || values.size() != size) {
+                throw new IllegalArgumentException(
+                        (values == null ? "the list is null" : "the list has " + values.size() + " values")
+                                + ", but needs one for each of " + size + " PEs");
+            }
+            return new Encoded(values.stream().map(marshal::encode).toList(), null);
+        } catch (RuntimeException e) {
+            return new Encoded(List.of(), e);
+        }
+    }
+
+    private static <T> Encoded encode(@Nullable T value, Marshal<T> marshal) {
+        try {
+            return new Encoded(
+                    List.of(marshal.encode(
+                            requireNonNull(value, () -> "null cannot be sent with " + marshal.format()))),
+                    null);
+        } catch (RuntimeException e) {
+            return new Encoded(List.of(), e);
+        }
+    }
+
+    private static <T> T decode(byte[] bytes, Marshal<T> marshal) {
+        return marshal.decode(bytes, 0, bytes.length);
+    }
+
+    private static <T> List<T> decodeAll(List<byte[]> parts, Marshal<T> marshal) {
+        List<T> values = new ArrayList<>(parts.size());
+        parts.forEach(part -> values.add(decode(part, marshal)));
+        return values;
+    }
+
+    private static byte[] arrayOf(Letter letter) {
+        return (byte[]) letter.data().heapBase().orElseThrow();
+    }
+
+    private static long marked(long signature) {
+        return signature | JAVA | SELF_CHECKED;
+    }
+
+    private static long bytes(ElementType type, Object array) {
+        return (long) Array.getLength(array) << type.shift();
+    }
+}

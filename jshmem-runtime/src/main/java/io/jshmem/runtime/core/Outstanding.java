@@ -1,0 +1,81 @@
+package io.jshmem.runtime.core;
+
+import io.jshmem.ShmemTimeoutException;
+import io.jshmem.spi.Task;
+import io.jshmem.spi.Waiter.Wait;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** The waiting that all operations in flight share. A subclass's {@code toString} says what is waited for. */
+public abstract class Outstanding<T> implements Task<T> {
+    private final Fabric fabric;
+
+    protected Outstanding(Fabric fabric) {
+        this.fabric = fabric;
+    }
+
+    /** Does what can be done without waiting, and tells whether the operation is over. */
+    protected abstract boolean advance();
+
+    /** Returns the result of an operation that is over, or throws its failure. */
+    protected abstract T result();
+
+    /** As {@link #advance}, for a thread that will wait however long it takes, and so may do the work itself. */
+    protected boolean help() {
+        return advance();
+    }
+
+    /** Runs before a thread starts to wait, and may refuse that. */
+    protected void beforeWaiting() {}
+
+    @Override
+    public final boolean test() {
+        if (!advance()) {
+            fabric.waiter().poll();
+            return false;
+        }
+        result();
+        return true;
+    }
+
+    @Override
+    public final T await() {
+        finish(true);
+        return result();
+    }
+
+    @Override
+    public final T await(Duration limit) {
+        Progress waiter = fabric.waiter();
+        long start = System.nanoTime();
+        long limitNs = TimeUnit.NANOSECONDS.convert(limit);
+        int round = 0;
+        boolean over = advance();
+        if (!over) {
+            beforeWaiting();
+        }
+        for (; !over && System.nanoTime() - start < limitNs; over = advance()) {
+            round = waiter.serveOrIdle(round, Wait.BOUNDED, false);
+        }
+        waiter.done(round);
+        if (!over) {
+            waiter.poll();
+            throw new ShmemTimeoutException("PE " + fabric.myPe() + " waited " + limit + " for " + this);
+        }
+        return result();
+    }
+
+    /** Waits until the operation is over. A wait that is {@code serving} runs the PE's handlers. */
+    public final void finish(boolean serving) {
+        if (help()) {
+            return;
+        }
+        beforeWaiting();
+        Progress waiter = fabric.waiter();
+        int round = 0;
+        do {
+            round = serving ? waiter.serveOrIdle(round, Wait.BLOCKED, false) : waiter.idle(round, Wait.BLOCKED);
+        } while (!help());
+        waiter.done(round);
+    }
+}

@@ -1,0 +1,121 @@
+package io.jshmem.runtime.message;
+
+import io.jshmem.spi.Content;
+import io.jshmem.spi.Letter;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A message on its way in: in the buffer of whoever takes it, or else in an array of its own. It is reused once taken. */
+final class Arrival {
+    static final int QUEUES = 4;
+
+    int pe;
+    int tag;
+    Content content = Content.RAW;
+    long bytes;
+    long filled;
+
+    private final Mailboxes mailboxes;
+    private final List<Queues.Entry<Arrival>> entries = List.of(
+            new Queues.Entry<>(this), new Queues.Entry<>(this), new Queues.Entry<>(this), new Queues.Entry<>(this));
+    private @Nullable MemorySegment data;
+    private @Nullable Receive receive;
+    private @Nullable Collector collector;
+
+    /** The buffer of the receive, until the data has moved there. */
+    private @Nullable MemorySegment wanted;
+
+    private boolean whole;
+
+    Arrival(Mailboxes mailboxes) {
+        this.mailboxes = mailboxes;
+    }
+
+    Arrival start(int pe, int tag, Content content, long bytes) {
+        this.pe = pe;
+        this.tag = tag;
+        this.content = content;
+        this.bytes = bytes;
+        this.filled = 0;
+        this.whole = false;
+        return this;
+    }
+
+    Queues.Entry<Arrival> entry(int index) {
+        return entries.get(index);
+    }
+
+    /** Hands the message, or the part of it that has come, to a receive. */
+    void match(Receive taker) {
+        receive = taker;
+        wanted = taker.capacity != Letter.NO_BUFFER && fits(taker) ? taker.buffer : null;
+        deliver();
+    }
+
+    void handTo(Collector taker) {
+        collector = taker;
+        if (data == null && !whole) {
+            data = taker.place(pe, bytes);
+        }
+        deliver();
+    }
+
+    /** Tells whether the calling thread may touch the message's memory, which may be confined to another. */
+    boolean isAccessible() {
+        Thread thread = Thread.currentThread();
+        return (wanted == null || wanted.isAccessibleBy(thread)) && (data == null || data.isAccessibleBy(thread));
+    }
+
+    /** Returns the memory for the next fragment, which goes at {@link #filled}. No fragment may be under way. */
+    MemorySegment memory() {
+        if (wanted != null) {
+            if (data != null) {
+                MemorySegment.copy(data, 0, wanted, 0, filled);
+            }
+            data = wanted;
+            wanted = null;
+        } else if (data == null) {
+            data = bytes == 0 && content.isRaw() ? Post.NOTHING : content.allocate(bytes);
+        }
+        return data;
+    }
+
+    /** Counts a fragment, and tells whether it was the last. */
+    boolean advance(long length) {
+        filled += length;
+        boolean last = filled == bytes;
+        whole = last;
+        deliver();
+        return last;
+    }
+
+    private boolean fits(Receive taker) {
+        return bytes <= taker.capacity && taker.content.accepts(content, bytes);
+    }
+
+    private void deliver() {
+        if (!whole || (receive == null && collector == null)) {
+            return;
+        }
+        if (collector != null) {
+            collector.take(pe, tag, content, memory(), bytes);
+        } else if (receive != null && receive.capacity == Letter.NO_BUFFER) {
+            receive.complete(pe, tag, content, memory(), bytes);
+        } else if (receive != null && fits(receive)) {
+            receive.complete(pe, tag, receive.content, memory(), bytes);
+        } else if (receive != null) {
+            receive.fail(this + " does not fit the buffer of " + receive.content.describe(receive.capacity)
+                    + " that was given for it");
+        }
+        data = null;
+        receive = null;
+        collector = null;
+        mailboxes.recycle(this);
+    }
+
+    @Override
+    public String toString() {
+        return "the message of " + content.describe(bytes) + " with tag " + tag + " from world PE " + pe;
+    }
+}

@@ -1,0 +1,183 @@
+package io.jshmem.runtime.message;
+
+import static io.jshmem.spi.Letter.ANY;
+
+import io.jshmem.ReduceOp;
+import io.jshmem.spi.Content;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Letter;
+import io.jshmem.spi.MessengerCore;
+import io.jshmem.spi.Task;
+import io.jshmem.spi.TeamCore;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A messenger as one team sees it: that team's PE numbers and channels, on a post of all PEs in the world's order. */
+public final class View implements MessengerCore {
+    /** A view's channels share their upper bits. The first carries tagged messages; exchanges take the rest in turn. */
+    private static final int CHANNEL_BITS = 24;
+
+    final TeamCore team;
+    private final Post post;
+    private final long firstChannel;
+    private final IntUnaryOperator viewPes = this::viewPe;
+    private int nextChannels;
+
+    private View(Post post, TeamCore team, long id) {
+        this.post = post;
+        this.team = team;
+        this.firstChannel = id << CHANNEL_BITS;
+    }
+
+    /** Returns the messenger of a team that exists for it alone, and that owns the post. */
+    public static MessengerCore of(Post post, TeamCore team) {
+        return new View(post, team, 0);
+    }
+
+    @Override
+    public MessengerCore on(TeamCore members) {
+        return new View(post, members, members.symmetric().reduce(ReduceOp.MAX, ElementType.LONG, post.newViewId()));
+    }
+
+    @Override
+    public void expose(long offset, long bytes, BooleanSupplier live) {
+        post.expose(offset, bytes, live);
+    }
+
+    @Override
+    public void send(Content content, MemorySegment data, int tag, int pe) {
+        post.send(firstChannel, team.worldPe(pe), tag, content, data);
+    }
+
+    @Override
+    public Task<?> startSend(Letter letter) {
+        return post.startSend(firstChannel, team.worldPe(letter.pe()), letter);
+    }
+
+    @Override
+    public Letter receive(
+            Content content, MemorySegment buffer, long capacity, int tag, int pe, @Nullable Letter last) {
+        return post.receive(firstChannel, worldPe(pe), tag, content, buffer, capacity, viewPes, last);
+    }
+
+    @Override
+    public Task<Letter> startReceive(Letter wish) {
+        Receive receive = receiveOf(wish);
+        post.lockLive();
+        try {
+            post.mailboxes.post(firstChannel, receive);
+        } finally {
+            post.unlock();
+        }
+        return receive;
+    }
+
+    @Override
+    public @Nullable Letter probe(int tag, int pe) {
+        progress();
+        post.lockLive();
+        try {
+            Arrival first = post.mailboxes.unclaimed(firstChannel, worldPe(pe), tag);
+            return first == null
+                    ? null
+                    : new Letter(viewPe(first.pe), first.tag, first.content, Post.NOTHING, first.bytes);
+        } finally {
+            post.unlock();
+        }
+    }
+
+    @Override
+    public Task<List<Letter>> startExchange(List<Letter> outgoing, MemorySegment room) {
+        post.lockLive();
+        try {
+            return start(new DiscoveringExchange(post, this, takeChannels(), room), outgoing, Exchange.UNANNOUNCED);
+        } finally {
+            post.unlock();
+        }
+    }
+
+    @Override
+    public Task<List<Letter>> startExchange(List<Letter> outgoing, List<Letter> wishes) {
+        List<Receive> receives = new ArrayList<>(wishes.size());
+        wishes.forEach(wish -> receives.add(receiveOf(wish)));
+        post.lockLive();
+        try {
+            return start(new KnownExchange(post, takeChannels(), receives), outgoing, Exchange.ANNOUNCED);
+        } finally {
+            post.unlock();
+        }
+    }
+
+    @Override
+    public void progress() {
+        post.checkLive();
+        post.fabric.waiter().poll();
+    }
+
+    @Override
+    public void destroy() {
+        if (firstChannel != 0) {
+            throw new IllegalStateException("a view cannot be destroyed; destroy the messenger that create returned");
+        }
+        post.checkLive();
+        team.destroy();
+        String lost = post.leftovers();
+        if (lost != null) {
+            throw new IllegalStateException(lost);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (firstChannel != 0 || post.hasEnded() || !post.fabric.job().isRunning()) {
+            return;
+        }
+        post.advance();
+        post.end("closed");
+        String lost = post.leftovers();
+        if (lost != null) {
+            System.err.println("jshmem: " + lost + ", and has closed its messenger");
+        }
+        team.close();
+    }
+
+    int viewPe(int worldPe) {
+        return team.teamPe(worldPe);
+    }
+
+    private int worldPe(int pe) {
+        return pe == ANY ? ANY : team.worldPe(pe);
+    }
+
+    private Receive receiveOf(Letter wish) {
+        return new Receive(post)
+                .wish(worldPe(wish.pe()), wish.tag(), wish.content(), wish.data(), wish.bytes(), viewPes);
+    }
+
+    private Exchange start(Exchange exchange, List<Letter> outgoing, int channel) {
+        for (Letter letter : outgoing) {
+            Send send = new Send(post)
+                    .of(
+                            exchange.channels + channel,
+                            team.worldPe(letter.pe()),
+                            letter.tag(),
+                            letter.content(),
+                            letter.data(),
+                            letter.bytes());
+            send.synchronous = channel == Exchange.UNANNOUNCED;
+            exchange.sends.add(send);
+            post.start(send);
+        }
+        post.track(exchange);
+        return exchange;
+    }
+
+    private long takeChannels() {
+        nextChannels = (nextChannels + Exchange.CHANNELS) & ((1 << CHANNEL_BITS) - 1);
+        return firstChannel + nextChannels;
+    }
+}
