@@ -7,6 +7,7 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.Optional;
@@ -148,10 +149,9 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
     /** Copies to {@code pe} from this PE's copy of a symmetric array. On return the source may be reused; the data has arrived after the next quiet. */
     public final void put(long index, A local, long localOffset, long count, int pe) {
         if (isOneWord(local, count)) {
-            core.store(
+            core.putWord(
                     at(index, Long.BYTES),
-                    Long.BYTES,
-                    Memory.load(heap, local.at(localOffset, Long.BYTES), Long.BYTES),
+                    heap.get(ValueLayout.JAVA_LONG_UNALIGNED, local.at(localOffset, Long.BYTES)),
                     pe);
         } else {
             core.put(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);

@@ -49,7 +49,7 @@ public enum Broken {
     private Handler context(ContextCore real, List<Callable<Object>> deferred) {
         int[] puts = {0};
         return (method, args, call) -> {
-            if (this == DROPS_MOST_PUTS && method.matches("put|store") && puts[0]++ % 3 != 0) {
+            if (this == DROPS_MOST_PUTS && method.matches("put|putWord|store") && puts[0]++ % 3 != 0) {
                 return null;
             }
             if (this == COMPARE_SWAP_ALWAYS_WRITES && method.equals("atomic") && args[0] == AtomicOp.COMPARE_SWAP) {

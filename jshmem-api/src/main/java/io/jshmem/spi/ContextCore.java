@@ -15,6 +15,11 @@ public interface ContextCore {
 
     void store(long offset, int width, long bits, int pe);
 
+    /** As {@link #store} of a long, but with no more order than a put has, which lets the JIT lift checks out of a loop. */
+    default void putWord(long offset, long bits, int pe) {
+        store(offset, Long.BYTES, bits, pe);
+    }
+
     void put(long offset, Object local, long localOffset, long bytes, int pe);
 
     void putNbi(long offset, Object local, long localOffset, long bytes, int pe);

@@ -28,6 +28,8 @@ final class Alltoall {
             pairwise(dest, source, block);
         } else if (block * Math.max(1, group.size / 2) <= group.eager) {
             bruck(dest, destStride, source, sourceStride, width, count);
+        } else if (group.local) {
+            write(dest, destStride, source, sourceStride, width, count);
         } else {
             read(dest, destStride, source, sourceStride, width, count);
         }
@@ -71,21 +73,32 @@ final class Alltoall {
         }
     }
 
-    /** Each member reads its block from every other, starting with its neighbour so that no source is read by all at once. */
-    void read(long dest, long destStride, long source, long sourceStride, int width, long count) {
-        boolean local = placement.isLocal();
-        if (local) {
-            group.publish(source, dest);
-            group.sync();
-        } else {
-            levels.words.gather(source, 0);
+    /** Each member writes its blocks, which its own cache is likely to hold, into the others' memory. */
+    private void write(long dest, long destStride, long source, long sourceStride, int width, long count) {
+        group.publish(source, dest);
+        group.sync();
+        for (int distance = 1; distance <= group.size; distance++) {
+            int member = group.ahead(distance);
+            long from = source + member * count * sourceStride;
+            long to = group.dest(member) + group.rank * count * destStride;
+            if (destStride == width && sourceStride == width) {
+                MemorySegment.copy(work.heap, from, group.heap(member), to, count * width);
+            } else {
+                StridedCopy.write(group.heap(member), to, destStride, work.heap, from, sourceStride, width, count);
+            }
         }
+        group.sync();
+    }
+
+    /** Each member gets its block from every other, starting with its neighbour so that no source is read by all at once. */
+    void read(long dest, long destStride, long source, long sourceStride, int width, long count) {
+        levels.words.gather(source, 0);
         MemorySegment heap = work.heap;
         int size = placement.members.length;
         int rank = placement.rank;
         for (int distance = 1; distance <= size; distance++) {
             int member = (rank + distance) % size;
-            long from = (local ? group.source(member) : levels.words.first(member)) + rank * count * sourceStride;
+            long from = levels.words.first(member) + rank * count * sourceStride;
             long to = dest + member * count * destStride;
             if (destStride == width && sourceStride == width) {
                 group.core.getNbi(from, heap, to, count * width, member);

@@ -59,7 +59,7 @@ final class Journal {
     void open(long name, IntToLongFunction areas) {
         this.name = name | 1;
         this.areas = areas;
-        write(0, this.name);
+        set(0, this.name);
     }
 
     long name() {
@@ -68,7 +68,7 @@ final class Journal {
 
     /** Keeps members that are slow to see the team's end from reading on. */
     void close() {
-        write(0, 0);
+        set(0, 0);
     }
 
     /** Notes a call, and returns the stamp for its words. */
@@ -76,7 +76,7 @@ final class Journal {
         if (signature != lastSignature || bytes != lastBytes) {
             beginRun(signature, bytes);
         }
-        write(CALLS, ++calls);
+        set(CALLS, ++calls);
         stamp = Long.rotateLeft((stamp + lastDigest) * 0x9E3779B97F4A7C15L, 29);
         return stamp;
     }
@@ -121,13 +121,13 @@ final class Journal {
         long digest = (Call.agreed(signature) + 1) * 0xC2B2AE3D27D4EB4FL;
         lastDigest = (digest ^ digest >>> 31) + Call.agreedBytes(signature, bytes) * 0xD6E8FEB86659FD93L;
         int run = HEADER + (int) (runs % RUNS) * RUN_WORDS;
-        write(run, calls + 1);
-        write(run + 1, signature);
-        write(run + 2, bytes);
-        write(RUN_COUNT, ++runs);
+        set(run, calls + 1);
+        set(run + 1, signature);
+        set(run + 2, bytes);
+        set(RUN_COUNT, ++runs);
     }
 
-    private void write(int word, long value) {
+    private void set(int word, long value) {
         Memory.release(heap, offset + (long) word * Long.BYTES, value);
     }
 

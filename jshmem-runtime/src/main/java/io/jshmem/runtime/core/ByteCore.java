@@ -6,6 +6,7 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,16 @@ public final class ByteCore implements ContextCore {
             Memory.store(heap, offset, width, bits);
         } else {
             network().store(offset, width, bits, members[pe]);
+        }
+    }
+
+    @Override
+    public void putWord(long offset, long bits, int pe) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
+            heap.set(ValueLayout.JAVA_LONG_UNALIGNED, offset, bits);
+        } else {
+            network().store(offset, Long.BYTES, bits, members[pe]);
         }
     }
 

@@ -104,6 +104,7 @@ public final class PeGroup implements AutoCloseable {
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.putAll(command.environment());
         line.addAll(JvmShare.options(cpus, JvmOptions.withImplied(command.jvmOptions(), environment)));
+        line.addAll(Inlining.OPTIONS);
         line.addAll(command.jvmOptions());
         if (command.debugPort() > 0) {
             line.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:"

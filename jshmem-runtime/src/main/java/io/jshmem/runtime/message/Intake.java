@@ -69,14 +69,27 @@ final class Intake {
         return worked;
     }
 
+    /** Tells whether a pass would find something. It needs no lock, and is then a hint that the next call corrects. */
+    boolean hasNews() {
+        int count = wire.usesBells ? consumedByBell.length : senders.length;
+        for (int i = 0; i < count; i++) {
+            if (wire.usesBells ? wire.load(wire.bell(wire.myPe, i)) != consumedByBell[i] : hasSlot(i, senders[i])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean hasSlot(int pe, Sender sender) {
+        return wire.word(wire.slot(wire.myPe, pe, sender.consumed + 1), Wire.SEQUENCE) == sender.consumed + 1;
+    }
+
     /** Consumes a ring's worth at most, so that one sender cannot keep the others waiting. */
     private boolean drain(int pe, Sender sender, @Nullable Delivery<?> awaited) {
         int count = 0;
-        while (count < wire.slots) {
-            long slot = wire.slot(wire.myPe, pe, sender.consumed + 1);
-            if (wire.word(slot, Wire.SEQUENCE) != sender.consumed + 1 || !consume(pe, sender, slot)) {
-                break;
-            }
+        while (count < wire.slots
+                && hasSlot(pe, sender)
+                && consume(pe, sender, wire.slot(wire.myPe, pe, sender.consumed + 1))) {
             count++;
             // After a long copy, this PE's own fragments may be what the sender waits for.
             if ((awaited != null && awaited.isOver())

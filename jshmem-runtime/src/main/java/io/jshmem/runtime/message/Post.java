@@ -154,7 +154,8 @@ public final class Post implements Progress.Chore {
 
     /** Moves what can be moved, unless a thread is at it. It stops early once {@code awaited} is over. */
     void advance(@Nullable Delivery<?> awaited) {
-        if (lock.isHeldByCurrentThread() || !lock.tryLock()) {
+        boolean idle = released || (dispatch.isIdle() && exchanges.isEmpty() && !intake.hasNews());
+        if (idle || lock.isHeldByCurrentThread() || !lock.tryLock()) {
             return;
         }
         try {

@@ -61,6 +61,9 @@ final class Wire {
     /** Only for gets, so that their completion can be tested apart from all else. */
     final ContextCore pulls;
 
+    private final long credits;
+    private final long rings;
+    private final long staging;
     private final long[] areas;
     private final boolean[] mapped;
     private final List<Exposed> exposed = new ArrayList<>();
@@ -74,6 +77,9 @@ final class Wire {
         this.heap = fabric.ownHeap();
         this.context = team.createContext();
         this.pulls = team.createContext();
+        this.credits = credits(nPes);
+        this.rings = rings(nPes);
+        this.staging = staging(nPes);
         this.areas = areas;
         this.mapped = new boolean[nPes];
         for (int pe = 0; pe < nPes; pe++) {
@@ -114,15 +120,15 @@ final class Wire {
     }
 
     long credit(int owner, int receiver) {
-        return areas[owner] + credits(nPes) + (long) receiver * LINE;
+        return areas[owner] + credits + (long) receiver * LINE;
     }
 
     long slot(int owner, int sender, long sequence) {
-        return areas[owner] + rings(nPes) + ((long) sender * slots + (sequence & (slots - 1))) * SLOT_BYTES;
+        return areas[owner] + rings + ((long) sender * slots + (sequence & (slots - 1))) * SLOT_BYTES;
     }
 
     long page(int owner, int index) {
-        return areas[owner] + staging(nPes) + (long) index * PAGE_BYTES;
+        return areas[owner] + staging + (long) index * PAGE_BYTES;
     }
 
     long load(long offset) {

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.protocol;
 
 import static io.jshmem.runtime.protocol.Message.require;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
 import io.jshmem.spi.AtomicOp;
@@ -24,6 +25,11 @@ final class Indexed {
 
     /** A scatter's values and then its indices; a gather's indices lie at {@link Outbox#INLINE_BYTES}. */
     final MemorySegment data = Arena.ofAuto().allocate(MOST * (long) (Long.BYTES + Integer.BYTES), Long.BYTES);
+
+    private final int[] indices = new int[MOST];
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping loads.
+    private int touched;
 
     private @Nullable AtomicOp op;
     private boolean gathers;
@@ -72,28 +78,42 @@ final class Indexed {
 
     /** Applies the message once its data is here. Returns the bytes of the answer at the start of {@link #data}, or 0. */
     int apply(MemorySegment heap) {
-        long indices = gathers ? Outbox.INLINE_BYTES : (long) count * width;
-        long elements = (heap.byteSize() - offset) / width;
+        MemorySegment.copy(
+                data, JAVA_INT_UNALIGNED, gathers ? Outbox.INLINE_BYTES : (long) count * width, indices, 0, count);
         int lowest = 0;
         int highest = 0;
         for (int i = 0; i < count; i++) {
-            int index = data.get(JAVA_INT_UNALIGNED, indices + (long) i * Integer.BYTES);
-            lowest = Math.min(lowest, index);
-            highest = Math.max(highest, index);
+            lowest = Math.min(lowest, indices[i]);
+            highest = Math.max(highest, indices[i]);
         }
-        require(lowest >= 0 && highest < elements, "index", lowest < 0 ? lowest : highest);
-        AtomicOp atomic = op;
-        for (int i = 0; i < count; i++) {
-            int index = data.get(JAVA_INT_UNALIGNED, indices + (long) i * Integer.BYTES);
-            long place = offset + (long) index * width;
-            if (gathers) {
-                Memory.store(data, (long) i * width, width, Memory.load(heap, place, width));
-            } else if (atomic == null) {
-                Memory.store(heap, place, width, Memory.load(data, (long) i * width, width));
-            } else {
-                atomic.apply(heap, place, width, Memory.load(data, (long) i * width, width), 0);
+        require(lowest >= 0 && highest < (heap.byteSize() - offset) / width, "index", lowest < 0 ? lowest : highest);
+        if (gathers) {
+            for (int i = 0; i < count; i++) {
+                Memory.store(
+                        data, (long) i * width, width, Memory.load(heap, offset + (long) indices[i] * width, width));
             }
+            return count * width;
         }
-        return gathers ? count * width : 0;
+        if (op == null) {
+            for (int i = 0; i < count; i++) {
+                Memory.store(
+                        heap, offset + (long) indices[i] * width, width, Memory.load(data, (long) i * width, width));
+            }
+        } else {
+            combine(op, heap, offset, width);
+        }
+        return 0;
+    }
+
+    /** Atomics wait for their cache misses one at a time, so plain loads, which overlap, fetch the lines first. */
+    private void combine(AtomicOp atomic, MemorySegment heap, long start, int step) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += heap.get(JAVA_BYTE, start + (long) indices[i] * step);
+        }
+        touched = sum;
+        for (int i = 0; i < count; i++) {
+            atomic.apply(heap, start + (long) indices[i] * step, step, Memory.load(data, (long) i * step, step), 0);
+        }
     }
 }

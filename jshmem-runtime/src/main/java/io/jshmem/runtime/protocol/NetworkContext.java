@@ -118,7 +118,9 @@ final class NetworkContext implements ContextCore {
         for (int from = 0, count; from < indices.length; from += count) {
             count = Indexed.run(indices, from);
             long base = Indexed.base(indices[from]);
-            sender.sendIndexed(pe, Code.SCATTER, code, offset, width, indices, base, values, from, count, Way.GATHERED);
+            // The peer applies one full message while the next is written.
+            Way way = count == Indexed.MOST ? Way.URGENT : Way.GATHERED;
+            sender.sendIndexed(pe, Code.SCATTER, code, offset, width, indices, base, values, from, count, way);
         }
     }
 

@@ -1,0 +1,43 @@
+package io.jshmem.runtime.job;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Keeps HotSpot from inlining the library's larger steps into each other. Otherwise it compiles the whole network anew under
+ * each caller, and again after each deoptimization, which takes a fresh job three times the compiler time. A call costs
+ * nothing beside these steps' system calls, copies and cache misses. One-sided calls on shared memory are inlined as ever.
+ */
+final class Inlining {
+    static final List<String> OPTIONS = Stream.of(
+                    Stream.of("quiet"),
+                    never("io.aeron.*", "do*", "*oll*", "tryClaim"),
+                    never("io.aeron.driver.*", "on*", "send*", "track*", "process*", "insertPacket"),
+                    never("sun.nio.ch.*", "read", "write", "receive", "send", "lockAndDoSelect"),
+                    never(
+                            "io.jshmem.runtime.*",
+                            "poll",
+                            "flush",
+                            "read*",
+                            "write*",
+                            "receive*",
+                            "on*",
+                            "round",
+                            "tick"),
+                    never("io.jshmem.runtime.*", "findRun", "idle", "await*", "sync*"),
+                    never("io.jshmem.runtime.protocol.Sender", "*"),
+                    never("io.jshmem.runtime.protocol.Blocks", "copy"),
+                    never("io.jshmem.runtime.collective.Combiner", "load", "fold*", "store", "combine"),
+                    never("io.jshmem.runtime.collective.Gate", "enter"),
+                    never("io.jshmem.runtime.collective.Kernels", "fold"),
+                    never("io.jshmem.spi.Memory", "*Any"))
+            .flatMap(commands -> commands)
+            .map("-XX:CompileCommand="::concat)
+            .toList();
+
+    private Inlining() {}
+
+    private static Stream<String> never(String classes, String... methods) {
+        return Stream.of(methods).map(method -> "dontinline," + classes + "::" + method);
+    }
+}
