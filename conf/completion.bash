@@ -7,7 +7,7 @@ _jshmemrun() {
   done
   case ${COMP_WORDS[COMP_CWORD - 1]}:$word in
     --transport:*) choices='auto shm net tcp udp' ;;
-    --map-by:*) choices='slot node' ;;
+    --map-by:*) choices='slot node seq' ;;
     --bind-to:*) choices='none core socket' ;;
     *:-*) choices=$("${COMP_WORDS[0]/#\~/$HOME}" "${command[@]}" --help 2>/dev/null |
       grep -oE '(^ +|, )--?[A-Za-z][A-Za-z0-9_-]*' | tr -d ' ,' | sort -u) ;;

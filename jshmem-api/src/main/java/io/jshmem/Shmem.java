@@ -63,6 +63,9 @@ public final class Shmem implements AutoCloseable {
     private final SymmetricHeap heap;
     private final AtomicInteger inits = new AtomicInteger(1);
 
+    /** Handlers still run while finalize waits for the other PEs, and need the PE whole. */
+    private volatile boolean finalizing;
+
     Shmem(PeCore core) {
         this.core = core;
         this.waiter = core.waiter();
@@ -338,6 +341,16 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
+     * Runs a listener, on a new thread, each time this PE gets SIGUSR1 before finalize. That is how batch systems ask for a
+     * checkpoint, and {@code jshmemrun} passes it to every PE. Signals within a second count as one. PEs hear it at different
+     * points of their work, so let the listener set a flag, and agree on that with a reduction.
+     */
+    public void onUserSignal(Runnable listener) {
+        checkOpen();
+        core.onUserSignal(requireNonNull(listener));
+    }
+
+    /**
      * Ends the job on every PE, wherever they are, and never returns. A launched job flushes its output and exits with
      * {@code status}.
      *
@@ -359,8 +372,13 @@ public final class Shmem implements AutoCloseable {
         if (before > 1) {
             barrierAll();
         } else if (before == 1) {
-            heap.close();
-            core.finish();
+            finalizing = true;
+            try {
+                core.finish();
+            } finally {
+                finalizing = false;
+                heap.close();
+            }
         }
     }
 
@@ -390,7 +408,7 @@ public final class Shmem implements AutoCloseable {
     }
 
     void checkOpen() {
-        if (!isOpen()) {
+        if (!isOpen() && !finalizing) {
             throw new IllegalStateException("PE " + myPe + " was used after finalize");
         }
     }

@@ -220,10 +220,11 @@ public final class Team extends ValueCollectives implements AutoCloseable {
 
     /**
      * Joins the members' sources, all of one length, in team order at the start of every {@code dest}. A source lies apart
-     * from {@code dest}, or is the member's own block of it.
+     * from {@code dest}, or is the member's own block of a {@code dest} that has exactly one for each member.
      */
     public <A extends SymmetricArray<A, ?>> void fcollect(A dest, A source) {
-        if (source.offsetIn(shmem) != dest.offsetIn(shmem) + myPe() * source.byteSize()) {
+        if (dest.length != nPes() * source.length
+                || source.offsetIn(shmem) != dest.offsetIn(shmem) + myPe() * source.byteSize()) {
             checkApart(dest, source);
         }
         if (dest.length / core.nPes() < source.length) {

@@ -2,14 +2,23 @@ package io.jshmem.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.jshmem.Codec;
+import io.jshmem.Pending;
+import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.aggregate.Aggregator;
 import io.jshmem.aggregate.LongAggregator;
+import io.jshmem.aggregate.Rpc;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What aggregators need beyond the suite's usual jobs: loss, the smallest buffers, and failures. */
 class AggregateTest {
@@ -28,8 +37,9 @@ class AggregateTest {
         });
     }
 
-    @Test
-    void aPushWaitsForAPeThatComputes() {
+    @ParameterizedTest
+    @CsvSource({"false, 400000", "true, 10000"})
+    void aPushWaitsForAPeThatComputes(boolean eager, long mostItems) {
         AtomicLong pushed = new AtomicLong();
         AtomicBoolean enough = new AtomicBoolean();
         Shmem.runThreads(2, shmem -> {
@@ -37,13 +47,74 @@ class AggregateTest {
                 while (shmem.myPe() == 0 && !enough.get()) {
                     items.push(0, 1);
                     pushed.incrementAndGet();
+                    if (eager) {
+                        items.progress();
+                    }
                 }
                 for (long seen = 0; shmem.myPe() == 1 && (seen == 0 || seen != pushed.get()); Thread.sleep(100)) {
                     seen = pushed.get();
-                    assertThat(seen * Long.BYTES).as("the bytes in buffers").isLessThan(3 << 20);
+                    assertThat(seen).as("the items in buffers").isLessThan(mostItems);
                 }
                 enough.set(true);
                 items.drain();
+            }
+        });
+    }
+
+    @Test
+    void manySmallBatchesWaitForAPeThatRunsNoHandlers() {
+        List<Long> handled = Shmem.callThreads(2, shmem -> {
+            AtomicLong count = new AtomicLong();
+            try (var items = Aggregator.create(shmem.world(), Codec.INT, (_, _) -> count.incrementAndGet())) {
+                for (int i = 0; i < 5000 && shmem.myPe() == 0; i++) {
+                    items.push(i, 1);
+                    items.progress();
+                }
+                shmem.world().reduce(ReduceOp.SUM, 1L);
+                items.drain();
+            }
+            return count.get();
+        });
+        assertThat(handled).containsExactly(0L, 5000L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"allocate", "free", "active set", "finalize"})
+    void aPeAnswersFromItsHeapWhileItWaitsIn(String call) {
+        Shmem.runThreads(2, shmem -> {
+            SymmetricLongArray table = shmem.heap().allocateLongs(1);
+            SymmetricLongArray other = shmem.heap().allocateLongs(1);
+            table.fill(42);
+            var lookup = Rpc.create(shmem.world(), Codec.INT, Codec.LONG, index -> table.getLocal(index));
+            if (shmem.myPe() == 0) {
+                assertThat(lookup.call(0, 1).await()).isEqualTo(42);
+            }
+            switch (call) {
+                case "allocate" -> shmem.heap().allocateInts(1);
+                case "free" -> shmem.heap().free(other);
+                case "active set" -> shmem.activeSet(0, 0, 2, other).barrier();
+                default -> shmem.close();
+            }
+        });
+    }
+
+    @Test
+    void aHandlerThatThrowsInAnAwaitLeavesTheCollectiveWhole() {
+        Shmem.runThreads(2, shmem -> {
+            var items = LongAggregator.create(shmem.world(), (_, item) -> Math.floorDiv(1, item));
+            for (int round = 0; round < 20; round++) {
+                if (shmem.myPe() == 0) {
+                    items.push(0, 0);
+                } else {
+                    Thread.sleep(10);
+                }
+                Pending<long[]> sum = shmem.world().startReduce(ReduceOp.SUM, new long[] {round});
+                Throwable thrown = catchThrowable(() -> {
+                    sum.await();
+                    items.progress();
+                });
+                assertThat(thrown instanceof ArithmeticException).isEqualTo(shmem.myPe() == 0);
+                assertThat(sum.await()).containsExactly(2L * round);
             }
         });
     }

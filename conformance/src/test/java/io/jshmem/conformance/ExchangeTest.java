@@ -8,9 +8,12 @@ import io.jshmem.ShmemConfig;
 import io.jshmem.exchange.Message;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -58,6 +61,38 @@ class ExchangeTest {
                     MessageCases.bytes(other, 32 << 20),
                     got.getFirst().payload().bytes(),
                     "32 MiB");
+        });
+    }
+
+    /** In the exchange's barrier PE 3 hears of PE 0 only through PE 1. */
+    @Test
+    void aPeThatClosesDuringAnExchangeCostsTheOthersNoMessage() {
+        Shmem.runThreads(4, SMALL, shmem -> {
+            try (Messenger messenger = Messenger.create(shmem)) {
+                if (shmem.myPe() == 0) {
+                    Thread.sleep(200);
+                    messenger.exchange(List.of(new Message(3, Payload.of(new int[] {7}))));
+                } else if (shmem.myPe() == 1) {
+                    messenger.startExchange(List.of());
+                } else {
+                    assertThat(messenger.exchange(List.of())).hasSize(shmem.myPe() == 3 ? 1 : 0);
+                }
+            }
+        });
+    }
+
+    @Test
+    void aThreadMaySendToAConfinedBufferOfItsOwnPe() {
+        Shmem.runThreads(1, SMALL, shmem -> {
+            try (Arena arena = Arena.ofConfined();
+                    Messenger messenger = Messenger.create(shmem)) {
+                MemorySegment buffer = arena.allocate(1);
+                var receive = messenger.startReceive(Payload.of(buffer), 0, 0);
+                CompletableFuture.runAsync(() -> messenger.send(Payload.of(new byte[] {7}), 0, 0))
+                        .join();
+                receive.await();
+                assertThat(buffer.toArray(ValueLayout.JAVA_BYTE)).containsExactly(7);
+            }
         });
     }
 

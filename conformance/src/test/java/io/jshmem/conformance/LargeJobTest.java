@@ -44,7 +44,7 @@ class LargeJobTest {
     @Test
     void addressSpaceFollowsTheHeaps() {
         Shmem.runThreads(8, ShmemConfig.defaults().withHeapSize(1 << 20), shmem -> {
-            List<Long> sizes = Pattern.compile("(?m)^(\\w+)-(\\w+) .*jshmem-.*-heap-")
+            List<Long> sizes = Pattern.compile("(?m)^(\\w+)-(\\w+) .*jshmem-.*-heap")
                     .matcher(Files.readString(Path.of("/proc/self/maps")))
                     .results()
                     .map(range -> Long.parseLong(range.group(2), 16) - Long.parseLong(range.group(1), 16))

@@ -39,7 +39,9 @@ public final class Aggregator<T> implements AutoCloseable {
 
     /** Makes an aggregator on every member. Collective on the team. */
     public static <T> Aggregator<T> create(Team team, Codec<T> codec, Handler<T> handler) {
-        return new Aggregator<>(team, codec, requireNonNull(handler));
+        Aggregator<T> aggregator = new Aggregator<>(team, codec, requireNonNull(handler));
+        aggregator.core.start();
+        return aggregator;
     }
 
     /**

@@ -34,7 +34,9 @@ public final class LongAggregator implements AutoCloseable {
 
     /** Makes an aggregator on every member. Collective on the team. */
     public static LongAggregator create(Team team, Handler handler) {
-        return new LongAggregator(team, requireNonNull(handler));
+        LongAggregator aggregator = new LongAggregator(team, requireNonNull(handler));
+        aggregator.core.start();
+        return aggregator;
     }
 
     /**

@@ -28,7 +28,9 @@ public final class LongPairAggregator implements AutoCloseable {
 
     /** Makes an aggregator on every member. Collective on the team. */
     public static LongPairAggregator create(Team team, Handler handler) {
-        return new LongPairAggregator(team, requireNonNull(handler));
+        LongPairAggregator aggregator = new LongPairAggregator(team, requireNonNull(handler));
+        aggregator.core.start();
+        return aggregator;
     }
 
     /**

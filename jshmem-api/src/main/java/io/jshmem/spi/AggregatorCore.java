@@ -15,6 +15,9 @@ public interface AggregatorCore {
     /** The most bytes of an item. */
     int MOST_ITEM_BYTES = 1 << 30;
 
+    /** Lets the handler run, once all that it needs exists. */
+    void start();
+
     void push(long first, long second, int pe);
 
     void push(byte[] bytes, int pe);

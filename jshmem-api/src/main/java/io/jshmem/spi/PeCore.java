@@ -35,6 +35,8 @@ public interface PeCore {
 
     void profile(int level);
 
+    void onUserSignal(Runnable listener);
+
     /** Ends the JVM in a launched job. Elsewhere it ends the job and returns. */
     void globalExit(int status);
 

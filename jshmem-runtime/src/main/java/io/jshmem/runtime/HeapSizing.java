@@ -104,7 +104,7 @@ final class HeapSizing {
         long spare = limits.addressSpace() - limits.addressSpaceUsed() - JVM_GROWTH;
         long longest = Math.min(limits.fileSize(), Math.min(MOST_ADDRESS_SPACE, spare / 4 * 3) / mappings);
         roomy = Math.min(roomy, longest - HeapCore.MAX_ALIGNMENT);
-        lowerDefault(roomy / 4 * 3);
+        lowerDefault(Math.min(roomy / 4 * 3, roomy - LEAST_SYSTEM));
         long least = Math.ceilDiv(capacity, PAGE) * PAGE + LEAST_SYSTEM + HeapCore.MAX_ALIGNMENT;
         if (least > limits.fileSize()) {
             throw new ShmemException("ulimit -f allows files of " + limits.fileSize() + " bytes on " + pe.host()

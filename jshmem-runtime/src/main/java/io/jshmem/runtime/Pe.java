@@ -9,6 +9,7 @@ import io.jshmem.runtime.collective.TeamEngine;
 import io.jshmem.runtime.collective.Teams;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.host.UserSignal;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.HeapCore;
 import io.jshmem.spi.PeCore;
@@ -34,6 +35,7 @@ final class Pe implements PeCore {
     private final ActiveSets activeSets;
     private final HeapCore heap;
     private final String transport;
+    private final UserSignal userSignal = new UserSignal();
 
     Pe(
             Fabric fabric,
@@ -130,6 +132,11 @@ final class Pe implements PeCore {
     }
 
     @Override
+    public void onUserSignal(Runnable listener) {
+        userSignal.add(listener);
+    }
+
+    @Override
     public void globalExit(int status) {
         bootstrap.globalExit(status);
     }
@@ -181,6 +188,7 @@ final class Pe implements PeCore {
 
     private void release() {
         fabric.job().finalized();
+        userSignal.close();
         teams.stop();
         instruments.stop();
         fabric.disableAll();

@@ -4,6 +4,7 @@ import io.jshmem.runtime.boot.Bootstrap;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.host.FileClaim;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,13 @@ final class Resources implements Bootstrap.Listener {
     final JobState job = new JobState();
 
     private final AtomicBoolean released = new AtomicBoolean();
+    private volatile @Nullable FileClaim claim;
     private volatile @Nullable HeapFile heap;
     private volatile @Nullable Transport transport;
+
+    void hold(FileClaim claim) {
+        this.claim = claim;
+    }
 
     void hold(HeapFile heap) {
         this.heap = heap;
@@ -42,6 +48,7 @@ final class Resources implements Bootstrap.Listener {
         }
         job.finalized();
         try (bootstrap;
+                FileClaim _ = claim;
                 HeapFile _ = heap;
                 Transport _ = transport) {
             // Closed in reverse order.
@@ -49,20 +56,16 @@ final class Resources implements Bootstrap.Listener {
     }
 
     void keepFilesAtExit() {
-        Transport network = transport;
-        if (network != null) {
-            network.keepFilesAtExit();
+        FileClaim files = claim;
+        if (files != null) {
+            files.keepAtExit();
         }
     }
 
     private void deleteFiles() {
-        HeapFile file = heap;
-        if (file != null) {
-            file.unlink();
-        }
-        Transport network = transport;
-        if (network != null) {
-            network.deleteFiles();
+        FileClaim files = claim;
+        if (files != null) {
+            files.deleteFiles();
         }
     }
 }

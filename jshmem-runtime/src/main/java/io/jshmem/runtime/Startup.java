@@ -10,6 +10,7 @@ import io.jshmem.runtime.core.Trace;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.host.Cores;
+import io.jshmem.runtime.host.FileClaim;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.network.NetworkTransport;
 import io.jshmem.runtime.settings.Setting;
@@ -30,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Init, in four exchanges: hosts and sizes; heap files; who shares memory, with network addresses; ready. */
 final class Startup {
-    /** The heap's own file, and one that is being mapped. */
-    private static final int HEAP_DESCRIPTORS = 2;
+    /** The heap's own file, one that is being mapped, and the claim on the PE's files. */
+    private static final int HEAP_DESCRIPTORS = 3;
 
     private final Settings settings;
     private final Bootstrap bootstrap;
@@ -79,8 +80,10 @@ final class Startup {
         if (!Files.isDirectory(settings.shmDirectory())) {
             throw new ShmemException(settings.describe(Setting.SHM_DIR) + " is not a folder");
         }
-        int[] groups = groups();
+        int[] groups = settings.groups(nPes);
         requireDescriptors(groups[nPes - 1] > 0 || !bootstrap.address().isLoopbackAddress());
+        FileClaim claim = FileClaim.open(settings.shmDirectory(), bootstrap.jobId(), "pe" + myPe);
+        resources.hold(claim);
         List<HostFacts> facts = meet();
         Map<String, List<HostFacts>> hosts = new LinkedHashMap<>();
         Map<String, List<HostFacts>> neighbourhoods = new LinkedHashMap<>();
@@ -91,14 +94,14 @@ final class Startup {
                     .add(facts.get(pe));
         }
         long networkBytes = neighbourhoods.size() == 1 ? 0 : NetworkTransport.fileBytes(settings, nPes);
-        String name = "jshmem-" + bootstrap.jobId() + "-heap-" + myPe;
+        String name = claim.file("heap").getFileName().toString();
         HeapFile file = new HeapFile(
                 settings.shmDirectory().resolve(name),
                 HeapSizing.choose(settings, hosts.values(), neighbourhoods.values(), networkBytes));
         resources.hold(file);
         @Nullable MemorySegment[] heaps = mapNeighbours(file, name, groups);
 
-        Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps) : null;
+        Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps, claim) : null;
         byte[] address = transport == null ? new byte[0] : transport.address();
         int node = 0;
         while (heaps[node] == null) {
@@ -109,6 +112,9 @@ final class Startup {
                 .put(address)
                 .array());
         file.unlink();
+        if (!Files.exists(claim.file(NetworkTransport.FOLDER))) {
+            claim.close();
+        }
         int[] nodes = new int[nPes];
         List<byte[]> addresses = new ArrayList<>();
         for (int pe = 0; pe < nPes; pe++) {
@@ -191,33 +197,14 @@ final class Startup {
         return heaps;
     }
 
-    /** Returns a number for each PE that is equal where the settings allow shared memory. */
-    private int[] groups() {
-        int[] groups = new int[nPes];
-        if (settings.isNetworkOnly()) {
-            Arrays.setAll(groups, pe -> pe);
-        } else if (settings.isSet(Setting.SHM_GROUPS)) {
-            long start = 0;
-            for (String size : settings.text(Setting.SHM_GROUPS).split(",")) {
-                Arrays.fill(groups, (int) Math.min(start, nPes), nPes, (int) start);
-                start += Long.parseLong(size);
-            }
-            if (start != nPes) {
-                throw new ShmemException(settings.describe(Setting.SHM_GROUPS) + " adds up to " + start
-                        + " PEs, but the job has " + nPes);
-            }
-        }
-        return groups;
-    }
-
-    private Transport openTransport(HeapFile file, @Nullable MemorySegment[] heaps) {
+    private Transport openTransport(HeapFile file, @Nullable MemorySegment[] heaps, FileClaim claim) {
         if (settings.is(Setting.TRANSPORT, "shm")) {
             int stranger = Arrays.asList(heaps).indexOf(null);
             throw new ShmemException(
                     settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
                             + " shares no memory with PE " + stranger + " on " + hostNames[stranger] + "; use auto");
         }
-        Transport transport = new NetworkTransport(settings, bootstrap, file.segment(), resources.job);
+        Transport transport = new NetworkTransport(settings, bootstrap, claim, file.segment(), resources.job);
         resources.hold(transport);
         return transport;
     }

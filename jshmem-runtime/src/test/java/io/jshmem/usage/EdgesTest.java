@@ -72,6 +72,14 @@ class EdgesTest {
     }
 
     @Test
+    void aScalarScanMayBeTheFirstOnRanksThatAlternateBetweenHosts() {
+        Shmem.runThreads(4, SMALL.with("shm.groups", "2,2"), shmem -> {
+            var team = shmem.world().split(0, shmem.myPe() % 2);
+            assertThat(team.inclusiveScan(ReduceOp.SUM, 1L)).isEqualTo(team.myPe() + 1);
+        });
+    }
+
+    @Test
     void aThreadPeCannotInitAgain() {
         Shmem.runThreads(2, SMALL, shmem -> {
             shmem.close();

@@ -66,7 +66,7 @@ final class Arguments {
                 return name;
             }
         }
-        String mend = typed.matches("-(D|X|ea).*")
+        String mend = typed.matches("-(D|X|ea|-add-|-enable-).*")
                 ? "for an option of the PEs' JVM, write -J" + typed
                 : "see jshmemrun --help";
         throw new ShmemException("the option " + typed + " is not supported; " + mend);

@@ -1,6 +1,7 @@
 package io.jshmem.launcher;
 
 import io.jshmem.ShmemException;
+import io.jshmem.launcher.remote.Landmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,15 @@ import java.util.stream.Stream;
  * @param script the {@code jshmemrun} script, which other hosts run at the same path
  */
 record Installation(Path script, Path lib, Path conf) {
+    Landmarks landmarks() {
+        return Landmarks.here(lib, conf);
+    }
+
+    /** Returns the script as the user named it, perhaps through links. */
+    Path typedScript() {
+        return Path.of(System.getProperty("jshmemrun.typed", script.toString()));
+    }
+
     static Installation find() {
         return new Installation(path("jshmemrun.script"), path("jshmemrun.lib"), path("jshmemrun.conf"));
     }

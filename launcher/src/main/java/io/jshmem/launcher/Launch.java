@@ -4,29 +4,26 @@ import io.jshmem.ShmemException;
 import io.jshmem.bench.BenchMain;
 import io.jshmem.bench.twin.Site;
 import io.jshmem.launcher.placement.HostList;
-import io.jshmem.launcher.placement.Hostfile;
 import io.jshmem.launcher.placement.Placement;
-import io.jshmem.launcher.placement.SlurmAllocation;
 import io.jshmem.launcher.remote.AgentCommand;
 import io.jshmem.launcher.remote.Cluster;
+import io.jshmem.launcher.remote.RemoteShell;
 import io.jshmem.runtime.control.Hub;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.job.Binding;
 import io.jshmem.runtime.job.Job;
 import io.jshmem.runtime.job.JvmOptions;
 import io.jshmem.runtime.job.MergedOutput;
-import io.jshmem.runtime.job.Outcome;
-import io.jshmem.runtime.job.Output;
 import io.jshmem.runtime.job.PeCommand;
 import io.jshmem.runtime.job.PeGroup;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,8 +36,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Turns options into a job and runs it. All that can be checked is checked before a process starts. */
@@ -49,7 +44,6 @@ final class Launch {
     private static final String WEEK_IN_SECONDS = "604800";
     private static final int DESCRIPTORS_TO_READ = 8;
     private static final int MAX_PORT = 65_535;
-    private static final int SHUTDOWN_LIMIT_SECONDS = 5;
 
     private final Options options;
     private final Installation installation;
@@ -68,7 +62,7 @@ final class Launch {
         }
         export();
         readFlags();
-        this.settings = JvmOptions.settingsOf(jvmOptions(List.of(), Map.of()), environment, flags, "the command line");
+        this.settings = jvmOptions(List.of()).settings(environment, options.directory, flags, "the command line");
     }
 
     Settings settings() {
@@ -91,9 +85,7 @@ final class Launch {
         }
         // An agent starts in another folder, and so may the PEs.
         exported.computeIfPresent(
-                Setting.CONFIG.variable(),
-                (_, file) ->
-                        file.isBlank() ? file : Path.of(file).toAbsolutePath().toString());
+                Setting.CONFIG.variable(), (_, file) -> file.isBlank() ? file : new File(file).getAbsolutePath());
         environment.putAll(exported);
     }
 
@@ -108,6 +100,7 @@ final class Launch {
         flag(Setting.HEAP_SIZE, options.heap);
         flag(Setting.TRANSPORT, options.transport);
         flag(Setting.IFACE, options.iface);
+        flag(Setting.CONTROL_IFACE, options.controlIface);
         flag(Setting.UDP_PORTS, options.udpPorts);
         flag(Setting.CHECK, options.check ? "true" : null);
         flag(Setting.STATS, options.stats ? "true" : null);
@@ -124,7 +117,7 @@ final class Launch {
         }
     }
 
-    private List<String> jvmOptions(List<String> programsOwn, Map<String, String> overrides) {
+    private JvmOptions jvmOptions(List<String> programsOwn) {
         List<String> defaults = new ArrayList<>();
         if (environment.getOrDefault(Setting.CONFIG.variable(), "").isBlank()
                 && Files.exists(installation.settingsFile())) {
@@ -135,13 +128,13 @@ final class Launch {
         }
         defaults.addAll(installation.jvmOptions());
         defaults.addAll(programsOwn);
-        return JvmOptions.combine(defaults, options.jvmOptions, overrides, environment);
+        return new JvmOptions(defaults, options.jvmOptions);
     }
 
     /** Returns the exit status. */
     int run() {
-        Optional<SlurmAllocation> allocation = SlurmAllocation.find(environment);
-        List<String> placement = new Placement(options.nPes, options.perHost, options.mapBy).place(slots(allocation));
+        Hosts hosts = new Hosts(options, environment);
+        List<String> placement = new Placement(options.nPes, options.perHost, options.mapBy).place(hosts.list);
         Optional<Duration> timeout = timeout();
         Binding binding = binding();
         int debugPort = port("--debug-port", options.debugPort, placement.size());
@@ -164,14 +157,14 @@ final class Launch {
         if (answered.isPresent()) {
             return answered.getAsInt();
         }
-        Program program = Program.of(options, installation);
-        AgentCommand agent = new AgentCommand(installation.script(), options.launchAgent, allocation, environment);
+        Program program =
+                Program.of(options, installation, jvmOptions(List.of()).effective(environment, options.directory));
         List<String> ownOptions = new ArrayList<>(program.jvmOptions());
         if (bench) {
-            ownOptions.addAll(forNativeLauncher(placement, agent));
+            ownOptions.addAll(forNativeLauncher(placement, hosts.shell()));
         }
         PeCommand command = new PeCommand(
-                jvmOptions(ownOptions, flags),
+                jvmOptions(ownOptions).with(flags),
                 program.classPath(),
                 program.compiled(),
                 program.mainClass(),
@@ -179,20 +172,29 @@ final class Launch {
                 exported,
                 options.directory.toAbsolutePath().toString(),
                 binding,
+                0,
                 debugPort,
                 Boolean.getBoolean(TERMINAL) || placement.size() == 1);
-        Cluster cluster = new Cluster(placement, command, settings, agent, installation.version());
-        if (cluster.isLocal() && !Files.isDirectory(Path.of(command.directory()))) {
-            throw new ShmemException("--wdir: there is no folder " + options.directory);
-        }
-        return runJob(cluster, new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
+        AgentCommand agent =
+                new AgentCommand(hosts.starter(), installation.script(), installation.typedScript(), environment);
+        Cluster cluster = new Cluster(
+                new Cluster.Plan(placement, hosts.list),
+                command,
+                settings,
+                agent,
+                installation.version(),
+                installation.landmarks());
+        MergedOutput output = new MergedOutput(
+                new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), options.tagOutput);
+        Job job = new Job(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
+        return new JobControl(job, output).run(new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
     }
 
     /** Returns the JVM options that let {@code bench --native} start its job as this one is started. */
-    private List<String> forNativeLauncher(List<String> placement, AgentCommand agent) {
+    private List<String> forNativeLauncher(List<String> placement, RemoteShell shell) {
         return List.of(
                 "-D" + Site.LOGINS + "=" + String.join(" ", new LinkedHashSet<>(placement)),
-                "-D" + Site.AGENT + "=" + (options.launchAgent == null ? "" : agent.remoteShell()),
+                "-D" + Site.AGENT + "=" + (options.launchAgent == null ? "" : shell.text()),
                 "-D" + Site.IFACE + "=" + (settings.isSet(Setting.IFACE) ? settings.text(Setting.IFACE) : ""));
     }
 
@@ -209,20 +211,6 @@ final class Launch {
         } catch (IOException e) {
             throw new ShmemException(String.valueOf(e.getMessage()), e);
         }
-    }
-
-    private HostList slots(Optional<SlurmAllocation> allocation) {
-        if (options.hostfile != null && !options.hosts.isEmpty()) {
-            throw new ShmemException("give the hosts with --hostfile or with -H, not with both");
-        } else if (options.hostfile != null) {
-            return Hostfile.read(options.hostfile);
-        } else if (!options.hosts.isEmpty()) {
-            return Hostfile.parseList(String.join(",", options.hosts));
-        }
-        return allocation
-                .map(SlurmAllocation::slots)
-                .orElseGet(() ->
-                        Hostfile.parseList("localhost:" + Runtime.getRuntime().availableProcessors()));
     }
 
     private Optional<Duration> timeout() {
@@ -249,32 +237,5 @@ final class Launch {
             throw new ShmemException(option + " takes a port from 1 to " + highest + ", not " + first);
         }
         return first == null ? 0 : first;
-    }
-
-    private int runJob(Cluster cluster, InetSocketAddress listenAddress, Optional<Duration> timeout) {
-        MergedOutput output = new MergedOutput(
-                new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), options.tagOutput);
-        Job job = new Job(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
-        CompletableFuture<Boolean> over = new CompletableFuture<>();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (!over.isDone()) {
-                job.cancel("the launcher was interrupted");
-                over.completeOnTimeout(true, SHUTDOWN_LIMIT_SECONDS, TimeUnit.SECONDS)
-                        .join();
-            }
-        }));
-        try {
-            Outcome outcome = job.run(listenAddress, timeout);
-            if (outcome.failure().isPresent()) {
-                output.finishLine(Output.Stream.ERR);
-                Main.report(outcome.failure().get());
-            }
-            return outcome.status();
-        } catch (IOException e) {
-            Main.report("cannot listen on " + listenAddress + ": " + e.getMessage());
-            return Outcome.FAILED;
-        } finally {
-            over.complete(true);
-        }
     }
 }

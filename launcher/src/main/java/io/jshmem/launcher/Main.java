@@ -3,14 +3,13 @@ package io.jshmem.launcher;
 import io.jshmem.ShmemException;
 import io.jshmem.bench.compare.CompareCommand;
 import io.jshmem.launcher.remote.Agent;
+import io.jshmem.runtime.job.Outcome;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 import picocli.CommandLine;
 
 /** The entry point that the {@code jshmemrun} script runs. */
 public final class Main {
-    /** The exit status for a wrong command line, or a wrong file that it names. */
-    static final int USAGE = 2;
-
     private Main() {}
 
     public static void main(String[] args) {
@@ -20,10 +19,10 @@ public final class Main {
 
     private static int run(List<String> args) {
         Installation installation = Installation.find();
-        if (args.equals(List.of(Agent.ARGUMENT))) {
-            return Agent.serve(installation.version());
-        }
         try {
+            if (!args.isEmpty() && args.getFirst().equals(Agent.ARGUMENT)) {
+                return Agent.serve(installation.version(), installation.landmarks(), args.subList(1, args.size()));
+            }
             Options options = Arguments.parse(args);
             if (options.help) {
                 new CommandLine(new Options()).usage(System.out);
@@ -43,7 +42,10 @@ public final class Main {
             };
         } catch (ShmemException e) {
             report(String.valueOf(e.getMessage()));
-            return USAGE;
+            return Outcome.USAGE;
+        } catch (InvalidPathException e) {
+            report("this locale cannot spell the name " + e.getInput() + "; set LC_ALL=C.UTF-8, or use ASCII");
+            return Outcome.USAGE;
         }
     }
 

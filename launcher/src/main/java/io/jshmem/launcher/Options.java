@@ -120,7 +120,7 @@ final class Options {
     @Option(
             names = "--map-by",
             paramLabel = "POLICY",
-            description = "slot (fill each host; default), node (take turns), ppr:N:node.")
+            description = "slot (fill each host; default), node (take turns), seq (the list's order), ppr:N:node.")
     String mapBy = "slot";
 
     @Option(names = "--bind-to", paramLabel = "UNIT", description = "none (default), core or socket.")
@@ -133,9 +133,19 @@ final class Options {
     @Nullable
     String launchAgent;
 
-    @Option(names = "--iface", paramLabel = "NAME", description = "Interface, address or subnet to use between hosts.")
+    @Option(
+            names = "--iface",
+            paramLabel = "NAME",
+            description = "Interface, address or subnet for data between hosts; or a list, with commas.")
     @Nullable
     String iface;
+
+    @Option(
+            names = "--control-iface",
+            paramLabel = "NAME",
+            description = "The same for the hosts' calls to the launcher.")
+    @Nullable
+    String controlIface;
 
     @Option(
             names = "--udp-ports",

@@ -20,7 +20,8 @@ import javax.lang.model.SourceVersion;
 record Program(List<String> classPath, byte[] compiled, String mainClass, List<String> args, List<String> jvmOptions) {
     private static final byte[] NOTHING = new byte[0];
 
-    static Program of(Options options, Installation installation) {
+    /** {@code jvmOptions} are those that the PEs will see, of which a source program's compiler needs some. */
+    static Program of(Options options, Installation installation, List<String> jvmOptions) {
         if (options.command().equals("bench")) {
             List<String> classPath = join(installation.core(), installation.benchmarks(), List.of());
             return new Program(classPath, NOTHING, "io.jshmem.bench.BenchMain", options.rest(), List.of());
@@ -45,7 +46,7 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
             if (!Files.isRegularFile(Path.of(first))) {
                 throw new ShmemException("there is no source file " + first);
             }
-            SourceCompiler compiler = new SourceCompiler(Path.of(first), around(own, installation));
+            SourceCompiler compiler = new SourceCompiler(Path.of(first), around(own, installation), jvmOptions);
             byte[] jar = compiler.compile();
             own.addFirst(PeCommand.PROGRAM_JAR);
             return new Program(around(own, installation), jar, compiler.mainClass(), options.rest(), List.of());

@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -38,12 +40,27 @@ import javax.tools.ToolProvider;
 final class SourceCompiler {
     private static final List<String> OPTIONS = List.of("-g", "-proc:none", "-Xlint:-options", "-Xprefer:source");
 
+    /** The options that mean the same to the JVM and to the compiler. */
+    private static final String SHARED = "(--add-modules|--add-exports|--module-path|--upgrade-module-path|-p)";
+
+    private final List<String> options = new ArrayList<>(OPTIONS);
     private final Path source;
     private final List<String> classPath;
     private final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
     private String mainClass = "";
 
-    SourceCompiler(Path source, List<String> classPath) {
+    SourceCompiler(Path source, List<String> classPath, List<String> jvmOptions) {
+        for (int i = 0; i < jvmOptions.size(); i++) {
+            String option = jvmOptions.get(i);
+            if (option.equals("--enable-preview")) {
+                options.addAll(List.of(
+                        option, "--source", Integer.toString(Runtime.version().feature())));
+            } else if (option.matches(SHARED + "=.*")) {
+                options.add(option);
+            } else if (option.matches(SHARED) && i + 1 < jvmOptions.size()) {
+                options.addAll(jvmOptions.subList(i, i + 2));
+            }
+        }
         this.source = source;
         this.classPath = classPath;
     }
@@ -58,25 +75,34 @@ final class SourceCompiler {
         try (StandardJavaFileManager files = javac.getStandardFileManager(diagnostics, null, StandardCharsets.UTF_8)) {
             Iterable<? extends JavaFileObject> units = List.of(new AnyName(source));
             JavacTask parser =
-                    (JavacTask) javac.getTask(null, files, new DiagnosticCollector<>(), OPTIONS, null, units);
+                    (JavacTask) javac.getTask(null, files, new DiagnosticCollector<>(), options, null, units);
             CompilationUnitTree unit = parser.parse().iterator().next();
             String packageName =
                     unit.getPackageName() == null ? "" : unit.getPackageName().toString();
             files.setLocationFromPaths(StandardLocation.CLASS_PATH, expandedClassPath());
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(packageName)));
-            if (!javac.getTask(null, new InMemory(files), diagnostics, OPTIONS, null, units)
+            if (!javac.getTask(null, new InMemory(files), diagnostics, options, null, units)
                     .call()) {
                 List<String> errors = diagnostics.getDiagnostics().stream()
                         .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
                         .map(Object::toString)
                         .toList();
-                throw new ShmemException(source + " does not compile:\n" + String.join("\n", errors));
+                throw new ShmemException(
+                        source + " does not compile:\n" + String.join("\n", errors) + hint(errors.toString()));
             }
             mainClass = (packageName.isEmpty() ? "" : packageName + ".") + mainClassIn(unit);
             return jar();
         } catch (IOException e) {
             throw new ShmemException("cannot read " + source + " as UTF-8: " + e, e);
+        } catch (IllegalArgumentException e) {
+            throw new ShmemException("the compiler refuses one of the JVM's options: " + e.getMessage(), e);
         }
+    }
+
+    private static String hint(String errors) {
+        Matcher module = Pattern.compile("module (jdk\\.incubator\\.\\w+)").matcher(errors);
+        return (errors.contains("--enable-preview") ? "\nGive jshmemrun the option -J--enable-preview" : "")
+                + (module.find() ? "\nGive jshmemrun the option -J--add-modules=" + module.group(1) : "");
     }
 
     /** Returns the class to run, once compiled. */

@@ -2,7 +2,6 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.runtime.job.JvmOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,9 +17,6 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("system")
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class ClusterWorkbench extends Workbench {
-    static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
-
     TestCluster cluster;
     Path shared;
 
@@ -53,14 +49,6 @@ abstract class ClusterWorkbench extends Workbench {
     @Override
     Run start(List<String> command) throws IOException {
         return super.start(cluster.on("alpha", folder, command));
-    }
-
-    /** Returns the command of one PE for another launcher to start. */
-    static List<String> plainJava(String... args) {
-        String classPath = ROOT.resolve("launcher/target/lib/*") + ":" + TEST_CLASSES;
-        return concat(
-                List.of(JAVA, JvmOptions.OPENS, "-XX:+UseSerialGC", "-cp", classPath, Scenarios.class.getName()),
-                List.of(args));
     }
 
     static void assertRingOfTwoPlusOne(Run run) {

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Jobs under the limits that batch systems set, and with a share of the host. */
 class LimitsIT extends Workbench {
     @ParameterizedTest
-    @ValueSource(strings = {"-v 16000000", "-f 200000"})
+    @ValueSource(strings = {"-v 16000000", "-f 200000", "-f 102400"})
     void theDefaultHeapShrinksToFit(String limit) throws Exception {
         assertThat(under(limit, scenarioCommand("-np 4", "ring")).exits(0).lines())
                 .hasSize(4);

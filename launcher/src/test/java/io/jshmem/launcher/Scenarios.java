@@ -2,6 +2,7 @@ package io.jshmem.launcher;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
 import io.jshmem.Cmp;
+import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32;
 
 /** The programs that the launcher's tests run as PEs. The first argument picks one. */
@@ -38,6 +40,8 @@ final class Scenarios {
             case "long-signal" -> Shmem.run(Scenarios::longSignal);
             case "route" -> Shmem.run(Scenarios::route);
             case "idle" -> idle();
+            case "checkpoint" -> Shmem.run(Scenarios::checkpoint);
+            case "threads" -> Shmem.runThreads(2, Scenarios::hold);
             case "throw-and-linger" -> {
                 Shmem shmem = Shmem.init();
                 new Thread(Scenarios::sleep).start();
@@ -111,6 +115,22 @@ final class Scenarios {
                 "PE " + shmem.myPe() + " is process " + ProcessHandle.current().pid());
         System.in.readAllBytes();
         shmem.barrierAll();
+    }
+
+    /** All PEs but the last listen for SIGUSR1, and the job goes on until they have heard it, and then a little. */
+    private static void checkpoint(Shmem shmem) throws InterruptedException {
+        AtomicInteger heard = new AtomicInteger();
+        if (shmem.myPe() < shmem.nPes() - 1) {
+            shmem.onUserSignal(heard::incrementAndGet);
+        }
+        shmem.barrierAll();
+        IO.println(
+                "PE " + shmem.myPe() + " is process " + ProcessHandle.current().pid());
+        while (shmem.world().reduce(ReduceOp.SUM, Math.min(1, heard.get())) < shmem.nPes() - 1) {
+            Thread.sleep(20);
+        }
+        Thread.sleep(300);
+        IO.println("PE " + shmem.myPe() + " heard " + heard);
     }
 
     /** Puts to the next PE until the job is ended. */

@@ -31,26 +31,17 @@ final class TestCluster implements AutoCloseable {
         shell(SWITCH, "ip link add name wires type bridge && ip link set wires up");
         for (String host : HOSTS) {
             boot(host);
-            List<String> plug = List.of(
-                    "ip",
-                    "link",
-                    "add",
-                    "name",
-                    "eth0",
-                    "netns",
-                    firstProcess(host),
-                    "type",
-                    "veth",
-                    "peer",
-                    "name",
-                    "to-" + host,
-                    "netns",
-                    firstProcess(SWITCH));
-            // Made from inside the switch's network, so that the machine's own never has the link.
-            run(Workbench.concat(List.of("nsenter", "--net", "--target", firstProcess(SWITCH)), plug));
+            wire(host, "eth0", SWITCH, "to-" + host);
             shell(SWITCH, "ip link set to-" + host + " master wires up");
             shell(host, "ip address add 10.77.0." + (HOSTS.indexOf(host) + 1) + "/24 dev eth0 && ip link set eth0 up");
         }
+    }
+
+    /** Joins two hosts by a cable, made from inside the switch's network so that the machine's own never has it. */
+    void wire(String host, String card, String otherHost, String otherCard) throws Exception {
+        run(List.of(
+                "nsenter --net --target %s ip link add name %s netns %s type veth peer name %s netns %s".formatted(firstProcess(SWITCH), card, firstProcess(host), otherCard, firstProcess(otherHost))
+                        .split(" ")));
     }
 
     private void boot(String name) throws Exception {

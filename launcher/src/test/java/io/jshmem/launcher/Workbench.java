@@ -2,6 +2,7 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.runtime.job.JvmOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class Workbench {
     static final Path ROOT = Path.of(System.getProperty("project.root"));
     static final String SCRIPT = ROOT.resolve("jshmemrun").toString();
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
     static final String TEST_CLASSES =
             ROOT.resolve("launcher/target/test-classes").toString();
 
@@ -50,7 +53,7 @@ abstract class Workbench {
 
     Run start(List<String> command) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-        builder.environment().keySet().removeIf(name -> name.matches("(SLURM|SHMEM|JSHMEM)_.*"));
+        builder.environment().keySet().removeIf(name -> name.matches("(SLURM|PBS|LSB|PE|SHMEM|JSHMEM)_.*"));
         builder.environment().putAll(environment);
         runs.add(Run.start(builder, folder));
         return runs.getLast();
@@ -74,6 +77,14 @@ abstract class Workbench {
         return concat(concat(launcher, List.of("-cp", TEST_CLASSES, Scenarios.class.getName())), List.of(args));
     }
 
+    /** Returns the command of one PE for another launcher to start. */
+    static List<String> plainJava(String... args) {
+        String classPath = ROOT.resolve("launcher/target/lib/*") + ":" + TEST_CLASSES;
+        return concat(
+                List.of(JAVA, JvmOptions.OPENS, "-XX:+UseSerialGC", "-cp", classPath, Scenarios.class.getName()),
+                List.of(args));
+    }
+
     static List<String> concat(List<String> first, List<String> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
@@ -82,6 +93,12 @@ abstract class Workbench {
         Path file = Files.writeString(folder.resolve(name), "#!/bin/sh\n" + body + "\n");
         assertThat(file.toFile().setExecutable(true)).isTrue();
         return file;
+    }
+
+    /** Puts a stand-in for a command first on the PATH. */
+    void standIn(String command, String body) throws IOException {
+        script(command, body);
+        environment.put("PATH", folder + ":" + ROOT + ":" + System.getenv("PATH"));
     }
 
     void signal(String name, long pid) throws IOException, InterruptedException {
@@ -97,12 +114,16 @@ abstract class Workbench {
 
     /** An orphan stays a zombie where the first process reaps nobody, as in many containers. */
     private static boolean runs(ProcessHandle process) {
+        return process.isAlive() && state(process.pid()) != 'Z';
+    }
+
+    /** Returns the kernel's letter for a process's state. */
+    static char state(long pid) {
         try {
-            return process.isAlive()
-                    && !Files.readString(Path.of("/proc/" + process.pid() + "/stat"))
-                            .contains(") Z ");
+            String stat = Files.readString(Path.of("/proc/" + pid + "/stat"));
+            return stat.charAt(stat.lastIndexOf(')') + 2);
         } catch (IOException gone) {
-            return false;
+            return 'Z';
         }
     }
 }

@@ -72,6 +72,10 @@ public record Site(List<String> logins, List<List<Integer>> pes, String agent, N
     }
 
     static Network network(String iface, String otherHost) {
+        if (iface.contains(",")) {
+            // Open MPI takes a list too. UCX takes only names, and passes over those that a host lacks.
+            return new Network(iface, iface.contains("/") ? "" : iface);
+        }
         if (!iface.isEmpty() && !iface.contains("/")) {
             return new Network(iface, iface);
         }

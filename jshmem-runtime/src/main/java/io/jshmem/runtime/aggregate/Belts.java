@@ -22,6 +22,7 @@ final class Belts implements Collector {
     /** Arrivals wait for the handler up to this size, so that a PE in another kind of wait holds up nobody. */
     private static final long MOST_SHELVED_BYTES = 32 << 20;
 
+    private static final int BATCH_OVERHEAD = 192;
     private static final int MOST_SPARE = 128;
     private static final int EPOCH_MASK = (1 << 30) - 1;
 
@@ -124,7 +125,7 @@ final class Belts implements Collector {
 
     void finish(Batch batch) {
         shelf.remove(batch);
-        shelvedBytes -= batch.bytes();
+        shelvedBytes -= batch.bytes() + BATCH_OVERHEAD;
         recycle(batch);
     }
 
@@ -154,7 +155,10 @@ final class Belts implements Collector {
 
     @Override
     public MemorySegment place(int pe, long bytes) {
-        Batch batch = take((int) (bytes / Long.BYTES));
+        int words = (int) (bytes / Long.BYTES);
+        // A long line of nearly empty batches would fill the shelf with nothing.
+        Batch batch =
+                shelvedBytes > FILLING_BYTES && words < batchWords / 2 ? new Batch(post, words, whenSent) : take(words);
         arriving[pe] = batch;
         return batch.memory;
     }
@@ -209,7 +213,7 @@ final class Belts implements Collector {
     }
 
     private void shelve(Batch batch) {
-        shelvedBytes += batch.bytes();
+        shelvedBytes += batch.bytes() + BATCH_OVERHEAD;
         (batch.epoch == ((epoch + 1) & EPOCH_MASK) ? ahead : shelf).add(batch);
         stirred = true;
     }

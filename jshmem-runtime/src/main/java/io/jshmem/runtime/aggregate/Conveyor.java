@@ -101,8 +101,12 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         } finally {
             post.unlock();
         }
-        waiter.addServer(this);
         return this;
+    }
+
+    @Override
+    public void start() {
+        waiter.addServer(this);
     }
 
     @Override
@@ -157,7 +161,12 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
     @Override
     public void progress() {
         checkOpen();
-        flush();
+        post.lock();
+        try {
+            sendOff();
+        } finally {
+            post.unlock();
+        }
         waiter.poll();
         waiter.serve(false);
     }
@@ -180,7 +189,7 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         counts[HANDLED] = handled.get();
         post.lock();
         try {
-            flushLocked();
+            flush();
             counts[PUSHED] = pushed;
         } finally {
             post.unlock();
@@ -227,7 +236,7 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
                 batch = left > 0 && !closed ? belts.first() : null;
                 if (batch == null) {
                     boolean due = !pushing || (prompt && worked);
-                    return (due && !closed && flushLocked()) || worked;
+                    return (due && !closed && sendOff()) || worked;
                 }
                 if (batch.relayed) {
                     relay(batch);
@@ -253,17 +262,12 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         }
     }
 
-    /** Sends all that has gathered. */
-    void flush() {
-        post.lock();
-        try {
-            flushLocked();
-        } finally {
-            post.unlock();
-        }
+    /** Sends what has gathered. While too much has yet to leave, the log stays, so that it fills and its pusher waits. */
+    private boolean sendOff() {
+        return (itemWords == 0 || !belts.isBackedUp()) && flush();
     }
 
-    private boolean flushLocked() {
+    private boolean flush() {
         pushed += log.dealAll(Thread.currentThread() == logger);
         return belts.flush();
     }
@@ -326,11 +330,16 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
     }
 
     private void lockFor(int pe) {
-        checkOpen();
         if (pe < 0 || pe >= nPes) {
             throw new IllegalArgumentException("PE " + pe + " is outside the team's 0.." + (nPes - 1));
         }
         post.lock();
+        try {
+            checkOpen();
+        } catch (RuntimeException e) {
+            post.unlock();
+            throw e;
+        }
     }
 
     private void checkOpen() {

@@ -5,7 +5,6 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.TeamCore;
-import io.jshmem.spi.Waiter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -84,21 +83,16 @@ public final class ActiveSets {
                             | 1;
             Memory.release(fabric.ownHeap(), key.syncOffset, tag << TAG_SHIFT | team.area() / Group.LINE);
             ContextCore core = team.createContext();
-            Levels levels = team.meet(tag, pe -> awaitArea(core, pe, tag));
+            Levels levels = team.meet(tag, pe -> awaitArea(team.work, core, pe, tag));
             core.close();
             levels.sync();
             Memory.release(fabric.ownHeap(), key.syncOffset, 0);
             return levels;
         }
 
-        private long awaitArea(ContextCore core, int pe, long tag) {
-            int round = 0;
-            long word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
-            while (word >>> TAG_SHIFT != tag) {
-                round = fabric.waiter().idle(round, Waiter.Wait.BLOCKED);
-                word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
-            }
-            fabric.waiter().done(round);
+        private long awaitArea(Workspace work, ContextCore core, int pe, long tag) {
+            work.await(() -> core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe) >>> TAG_SHIFT == tag);
+            long word = core.load(key.syncOffset, Long.BYTES, pe);
             return (word & ((1L << TAG_SHIFT) - 1)) * Group.LINE;
         }
     }

@@ -112,11 +112,12 @@ public final class CollectiveHeap implements HeapCore {
                 MemorySegment.copy(segment, offset, segment, moved, oldBytes);
             }
         } catch (HeapFullException e) {
-            agree(call, e);
+            agree(call, e, false);
             throw e;
         }
         try {
-            agree(call, null);
+            // What a handler wrote now would stay in the old block.
+            agree(call, null, false);
         } catch (RuntimeException e) {
             region.shrink(moved, bytes, inPlace ? oldBytes : 0);
             throw e;
@@ -160,11 +161,15 @@ public final class CollectiveHeap implements HeapCore {
         return count << type.shift();
     }
 
-    /** Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. */
     private void agree(Request call, @Nullable RuntimeException problem) {
+        agree(call, problem, true);
+    }
+
+    /** Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. */
+    private void agree(Request call, @Nullable RuntimeException problem, boolean serving) {
         defaultContext.quiet();
         WordGather words =
-                world.gate.enter(call.signature(), call.count << call.type().shift()).words;
+                world.gate.enter(call.signature(), call.count << call.type().shift(), serving).words;
         int failed;
         try {
             failed = words.agree(call.count, call.details, problem != null);

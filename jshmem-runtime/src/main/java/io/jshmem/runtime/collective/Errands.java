@@ -46,12 +46,7 @@ final class Errands {
 
         @Override
         protected Boolean result() {
-            if (failure instanceof Error error) {
-                throw error;
-            }
-            if (failure != null) {
-                throw (RuntimeException) failure;
-            }
+            rethrow(failure);
             return true;
         }
 
@@ -76,15 +71,13 @@ final class Errands {
         this.fabric = teams.fabric;
         this.team = team;
         this.work = new Workspace(fabric, team.journal);
+        work.finishing = true;
     }
 
     /** Starts a collective on the second area. */
     Task<?> start(long signature, long bytes, Consumer<Levels> collective) {
         long stamp = team.gate.note(signature | Call.STARTED, bytes);
         return add(new Call(signature | Call.STARTED, bytes), () -> {
-            if (work.interrupted != null) {
-                throw fabric.job().fail("a handler threw inside a nonblocking collective: " + work.interrupted);
-            }
             work.stamp = stamp;
             collective.accept(levels != null ? levels : connect());
         });
@@ -141,8 +134,20 @@ final class Errands {
                 }
                 next.over = true;
             }
+            Throwable ofHandler = work.interrupted;
+            work.interrupted = null;
+            rethrow(ofHandler);
         } finally {
             running.unlock();
+        }
+    }
+
+    private static void rethrow(@Nullable Throwable failure) {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure != null) {
+            throw (RuntimeException) failure;
         }
     }
 

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.collective;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.spi.ContextCore;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -148,16 +150,21 @@ final class Levels {
     }
 
     void scan(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+        prepareScan();
         if (hostScan != null) {
             hostScan.run(combiner, dest, source, bytes, inclusive);
-            return;
+        } else {
+            requireNonNull(flatScan).run(combiner, dest, source, bytes, inclusive);
         }
-        if (flatScan == null) {
+    }
+
+    /** The first call may use {@link #words}. */
+    void prepareScan() {
+        if (hostScan == null && flatScan == null) {
             // Ranks that go back and forth between hosts cross the network at every step of any scan.
             words.gather(work.keep(Group.areaBytes(placement.members.length, false)), 0);
             flatScan = new Scan(whole(words::first, 0));
         }
-        flatScan.run(combiner, dest, source, bytes, inclusive);
     }
 
     /** Strides are in bytes. */

@@ -165,7 +165,9 @@ public final class TeamEngine implements TeamCore {
     public <Q, R> RpcCore<Q, R> remoteCalls(
             Marshal<Q> requests, Marshal<R> replies, Function<Q, R> function, RpcCore.Failures failures) {
         RemoteCalls<Q, R> calls = new RemoteCalls<>(fabric, myPe(), requests, replies, function, failures);
-        aggregators.create("calls from " + requests.format() + " to " + replies.format(), true, calls::open);
+        aggregators
+                .create("calls from " + requests.format() + " to " + replies.format(), true, calls::open)
+                .start();
         return calls;
     }
 

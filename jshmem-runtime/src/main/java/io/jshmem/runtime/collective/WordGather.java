@@ -94,6 +94,7 @@ final class WordGather {
     }
 
     long scan(Combiner combiner, long bits, boolean inclusive) {
+        levels.prepareScan();
         Memory.store(heap, own, Long.BYTES, bits);
         levels.scan(combiner, own, own, Long.BYTES, inclusive);
         return ownWord(0);

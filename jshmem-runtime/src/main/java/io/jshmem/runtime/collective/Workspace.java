@@ -40,7 +40,10 @@ final class Workspace {
     /** Whether its waits run the PE's handlers. */
     boolean serving;
 
-    /** What a handler has thrown out of a collective, which leaves the team unusable. */
+    /** Whether a collective goes on to its end after a handler has thrown. Otherwise that leaves the team unusable. */
+    boolean finishing;
+
+    /** What a handler has thrown in a collective. */
     @Nullable
     Throwable interrupted;
 
@@ -130,7 +133,11 @@ final class Workspace {
             return waiter.serveOrIdle(round, wait, false);
         } catch (RuntimeException | Error e) {
             interrupted = e;
-            throw e;
+            if (!finishing) {
+                throw e;
+            }
+            serving = false;
+            return waiter.idle(round, wait);
         }
     }
 

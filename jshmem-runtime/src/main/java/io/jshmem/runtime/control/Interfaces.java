@@ -17,6 +17,14 @@ import java.util.List;
 public final class Interfaces {
     private Interfaces() {}
 
+    /** An address of an interface that is up. */
+    private record Own(String card, InetAddress address, boolean loopback) {
+        @Override
+        public String toString() {
+            return card + " " + address.getHostAddress();
+        }
+    }
+
     /**
      * Returns the addresses that the setting {@code iface} picks, or without it all that other hosts might reach. IPv4
      * comes first, and there is at least one.
@@ -24,9 +32,48 @@ public final class Interfaces {
      * @throws ShmemException if the setting picks none
      */
     public static List<InetAddress> addresses(Settings settings) {
-        String wanted = settings.text(Setting.IFACE);
+        return required(settings, Setting.IFACE, own());
+    }
+
+    /** As {@link #addresses}, for the launcher, whose host need not be on the data network. */
+    public static List<InetAddress> forControl(Settings settings) {
+        List<Own> own = own();
+        if (settings.isSet(Setting.CONTROL_IFACE)) {
+            return required(settings, Setting.CONTROL_IFACE, own);
+        }
+        List<InetAddress> shared = pick(settings.text(Setting.IFACE), own);
+        return shared.isEmpty() ? pick("", own) : shared;
+    }
+
+    private static List<InetAddress> required(Settings settings, Setting setting, List<Own> own) {
+        List<InetAddress> picked = pick(settings.text(setting), own);
+        if (picked.isEmpty()) {
+            throw new ShmemException(settings.describe(setting) + " matches no interface here; there are " + own);
+        }
+        return picked;
+    }
+
+    /** The first entry of the list that matches anything decides. */
+    private static List<InetAddress> pick(String list, List<Own> own) {
         List<InetAddress> picked = new ArrayList<>();
-        List<String> all = new ArrayList<>();
+        String[] entries = list.split(",");
+        for (int i = 0; i < entries.length && picked.isEmpty(); i++) {
+            String wanted = entries[i].strip();
+            for (Own one : own) {
+                if (list.isEmpty() ? !one.loopback : one.card.equals(wanted) || isIn(one.address, wanted)) {
+                    picked.add(one.address);
+                }
+            }
+        }
+        picked.sort(Comparator.comparing(address -> !(address instanceof Inet4Address)));
+        if (picked.isEmpty()) {
+            return list.isEmpty() ? List.of(InetAddress.getLoopbackAddress()) : picked;
+        }
+        return picked.getFirst().isLoopbackAddress() ? List.of(picked.getFirst()) : picked;
+    }
+
+    private static List<Own> own() {
+        List<Own> own = new ArrayList<>();
         try {
             for (NetworkInterface card :
                     Collections.list(NetworkInterface.getNetworkInterfaces()).reversed()) {
@@ -35,26 +82,14 @@ public final class Interfaces {
                         // An interface's scope means nothing to another host.
                         InetAddress plain =
                                 InetAddress.ofLiteral(address.getHostAddress().replaceFirst("%.*", ""));
-                        all.add(card.getName() + " " + plain.getHostAddress());
-                        if (wanted.isEmpty()
-                                ? !card.isLoopback()
-                                : card.getName().equals(wanted) || isIn(plain, wanted)) {
-                            picked.add(plain);
-                        }
+                        own.add(new Own(card.getName(), plain, card.isLoopback()));
                     }
                 }
             }
         } catch (SocketException e) {
             throw new ShmemException("cannot list this host's network interfaces: " + e, e);
         }
-        if (picked.isEmpty() && !wanted.isEmpty()) {
-            throw new ShmemException(settings.describe(Setting.IFACE) + " matches no interface here; there are " + all);
-        }
-        picked.sort(Comparator.comparing(address -> !(address instanceof Inet4Address)));
-        if (picked.isEmpty() || picked.getFirst().isLoopbackAddress()) {
-            return List.of(picked.isEmpty() ? InetAddress.getLoopbackAddress() : picked.getFirst());
-        }
-        return picked;
+        return own;
     }
 
     private static boolean isIn(InetAddress address, String subnet) {

@@ -318,6 +318,14 @@ public final class ByteCore implements ContextCore {
         }
     }
 
+    /** As {@link #quiet()}, also while another thread closes the context. */
+    void complete() {
+        if (network != null) {
+            network.quiet();
+        }
+        VarHandle.fullFence();
+    }
+
     void disable() {
         closed = true;
         memoryOnly = false;

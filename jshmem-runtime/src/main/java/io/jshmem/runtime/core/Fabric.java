@@ -128,7 +128,7 @@ public final class Fabric {
 
     /** Completes all that this PE has begun, as finalize must. */
     public void quietAll() {
-        contexts.forEach(ByteCore::quiet);
+        contexts.forEach(ByteCore::complete);
         if (transport != null) {
             transport.settle();
         }

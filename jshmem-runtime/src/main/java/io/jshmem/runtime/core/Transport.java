@@ -38,12 +38,6 @@ public interface Transport extends AutoCloseable {
 
     Traffic traffic();
 
-    /** Deletes the transport's files. Any thread may call it, when the job has ended. */
-    void deleteFiles();
-
-    /** Leaves the files to {@link #close}, where otherwise the JVM's exit deletes them too. */
-    void keepFilesAtExit();
-
     @Override
     void close();
 }

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.jshmem.HeapFullException;
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.host.FileClaim;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.spi.HeapCore;
 import java.io.IOException;
@@ -17,7 +18,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 
@@ -54,7 +54,7 @@ public final class HeapFile implements AutoCloseable {
         long capacity = sizes.user();
         this.path = path;
         this.length = capacity + sizes.system();
-        Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.createFile(path, FileClaim.forUserAlone());
         this.file = new RandomAccessFile(path.toFile(), "rw");
         try {
             file.setLength(length + HeapCore.MAX_ALIGNMENT);

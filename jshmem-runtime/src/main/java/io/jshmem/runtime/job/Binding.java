@@ -14,12 +14,17 @@ public enum Binding {
     CORE,
     SOCKET;
 
-    /** Returns the CPU list of each core or socket that this process may use; nothing for {@link #NONE}. */
-    List<String> cpuSets() throws IOException {
-        return this == NONE ? List.of() : cpuSets(Path.of("/proc/self/status"), Path.of("/sys/devices/system/cpu"));
+    /**
+     * Returns the CPU list of each core or socket that this process may use; nothing for {@link #NONE}. Neighbours are joined
+     * until each list has {@code fewest} CPUs.
+     */
+    List<String> cpuSets(int fewest) throws IOException {
+        return this == NONE
+                ? List.of()
+                : cpuSets(fewest, Path.of("/proc/self/status"), Path.of("/sys/devices/system/cpu"));
     }
 
-    List<String> cpuSets(Path processStatus, Path cpuFolder) throws IOException {
+    List<String> cpuSets(int fewest, Path processStatus, Path cpuFolder) throws IOException {
         String key = "Cpus_allowed_list:";
         String allowed = Files.readAllLines(processStatus).stream()
                 .filter(line -> line.startsWith(key))
@@ -35,6 +40,15 @@ public enum Binding {
                 units.computeIfAbsent(unit, _ -> new ArrayList<>()).add(Integer.toString(cpu));
             }
         }
-        return units.values().stream().map(cpus -> String.join(",", cpus)).toList();
+        List<String> sets = new ArrayList<>();
+        List<String> joined = new ArrayList<>();
+        for (List<String> unit : units.values()) {
+            joined.addAll(unit);
+            if (joined.size() >= fewest) {
+                sets.add(String.join(",", joined));
+                joined.clear();
+            }
+        }
+        return sets.isEmpty() ? List.of(String.join(",", joined)) : sets;
     }
 }

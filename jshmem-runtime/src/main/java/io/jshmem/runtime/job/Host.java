@@ -29,7 +29,7 @@ public interface Host {
         void onReady();
 
         /** The host's PEs will not be heard of again. This fails the job, unless it has ended already. */
-        void onLost(Host host, String message);
+        void onLost(Host host, int status, String message);
     }
 
     /** Returns the name that the user knows the host by. */

@@ -30,8 +30,9 @@ public final class Job {
     private static final Duration GIVE_UP_DELAY = Duration.ofSeconds(3);
     private static final Duration EXIT_REPORT_LIMIT = Duration.ofSeconds(20);
     private static final int NOBODY = -1;
-    private static final Map<Integer, String> SIGNALS =
-            Map.of(1, "SIGHUP", 2, "SIGINT", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
+    private static final Map<Integer, String> SIGNALS = Map.of(
+            1, "SIGHUP", 2, "SIGINT", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 10, "SIGUSR1", 11, "SIGSEGV", 15,
+            "SIGTERM");
 
     private final List<Host> hosts;
     private final Duration controlLimit;
@@ -46,6 +47,7 @@ public final class Job {
     private final BitSet exited = new BitSet();
     private final BitSet unfinalized = new BitSet();
     private InetAddress hubAddress = InetAddress.getLoopbackAddress();
+    private Runnable afterStart = () -> {};
     private int port;
     private int readyHosts;
     private int culprit = NOBODY;
@@ -101,6 +103,16 @@ public final class Job {
         loop.execute(() -> end(Outcome.failed(Outcome.INTERRUPTED, reason), Duration.ZERO));
     }
 
+    /** Sends every PE a signal that does not end it, from any thread. */
+    public void signal(Signal signal) {
+        loop.execute(() -> hosts.forEach(host -> host.signal(signal)));
+    }
+
+    /** Runs a task once the PEs have been started, on the job's thread. Call it before {@link #run}. */
+    public void whenStarted(Runnable task) {
+        afterStart = task;
+    }
+
     /** Events go on meanwhile, because they carry other hosts' last output. */
     private void closeHosts() {
         closing = true;
@@ -154,6 +166,7 @@ public final class Job {
                 cannotStart(host, e);
             }
         }
+        afterStart.run();
     }
 
     private void cannotStart(Host host, IOException cause) {
@@ -273,10 +286,10 @@ public final class Job {
         }
 
         @Override
-        public void onLost(Host host, String message) {
+        public void onLost(Host host, int status, String message) {
             loop.execute(() -> {
                 host.pes().forEach(running::clear);
-                fail(Outcome.FAILED, message);
+                fail(status, message);
             });
         }
 

@@ -9,6 +9,10 @@ import java.util.Optional;
  */
 public record Outcome(int status, Optional<String> failure) {
     public static final int FAILED = 1;
+
+    /** The command line, a file that it names or a setting is wrong, and no PE was started. */
+    public static final int USAGE = 2;
+
     public static final int TIMED_OUT = 124;
     public static final int INTERRUPTED = 130;
 

@@ -1,7 +1,12 @@
 package io.jshmem.runtime.job;
 
+import io.jshmem.runtime.settings.Setting;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * How every PE's JVM is started, on whatever host.
@@ -10,12 +15,13 @@ import java.util.Map;
  * @param programJar a compiled source program, which each host stores for the length of the job; or nothing
  * @param environment what is added to the environment of the process that starts the PEs
  * @param directory the PEs' working directory
+ * @param cpusEach the CPUs that a scheduler has given each PE, or 0
  * @param debugPort PE 0's debugger port, or 0 for none
  * @param interactive whether someone watches PE 0, so that its prompts and progress bars must not wait for a line end
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 public record PeCommand(
-        List<String> jvmOptions,
+        JvmOptions jvm,
         List<String> classPath,
         byte[] programJar,
         String mainClass,
@@ -23,7 +29,58 @@ public record PeCommand(
         Map<String, String> environment,
         String directory,
         Binding binding,
+        int cpusEach,
         int debugPort,
         boolean interactive) {
     public static final String PROGRAM_JAR = "<program>";
+
+    /** Returns this command for a host that has options and CPUs of its own. */
+    public PeCommand with(JvmOptions hostsOptions, int hostsCpusEach) {
+        return new PeCommand(
+                hostsOptions,
+                classPath,
+                programJar,
+                mainClass,
+                args,
+                environment,
+                directory,
+                binding,
+                hostsCpusEach,
+                debugPort,
+                interactive);
+    }
+
+    /** Returns this command for a host that has other names for the files that the launcher has named. */
+    public PeCommand withPaths(UnaryOperator<String> rename) {
+        String config = "-D" + Setting.CONFIG.property() + "=";
+        List<String> defaults = new ArrayList<>(jvm.defaults());
+        defaults.replaceAll(option ->
+                option.startsWith(config) ? config + rename.apply(option.substring(config.length())) : option);
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.computeIfPresent(Setting.CONFIG.variable(), (_, file) -> rename.apply(file));
+        return new PeCommand(
+                new JvmOptions(defaults, jvm.chosen()),
+                classPath.stream().map(rename).toList(),
+                programJar,
+                mainClass,
+                args,
+                variables,
+                rename.apply(directory),
+                binding,
+                cpusEach,
+                debugPort,
+                interactive);
+    }
+
+    /** Returns the whole environment of a PE that this process starts. */
+    public Map<String, String> environmentHere() {
+        Map<String, String> all = new HashMap<>(System.getenv());
+        all.putAll(environment);
+        return all;
+    }
+
+    /** Returns every option that such a PE's JVM sees. */
+    public List<String> optionsHere() {
+        return jvm.effective(environmentHere(), Path.of(directory));
+    }
 }

@@ -3,20 +3,19 @@ package io.jshmem.runtime.job;
 import io.jshmem.runtime.boot.Ticket;
 import io.jshmem.runtime.control.Secret;
 import io.jshmem.runtime.control.Threads;
+import io.jshmem.runtime.host.FileClaim;
 import io.jshmem.runtime.host.ProcessLimits;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The processes of one job's PEs on this host. */
 public final class PeGroup implements AutoCloseable {
@@ -25,7 +24,10 @@ public final class PeGroup implements AutoCloseable {
     /** Two pipes and a control connection; and what starting a process, listening and loading classes take in passing. */
     private static final int DESCRIPTORS_A_PE = 3;
 
-    private static final int SPARE_DESCRIPTORS = 10;
+    private static final int SPARE_DESCRIPTORS = 11;
+
+    private static final String JAR = "program.jar";
+    private static final String OPTIONS = "options";
 
     /** Hears from the processes, on their own threads. */
     public interface Observer {
@@ -38,18 +40,18 @@ public final class PeGroup implements AutoCloseable {
     private final Secret secret;
     private final Observer observer;
     private final Reaper reaper;
-    private final Path programJar;
+    private final Path folder;
     private final List<Process> processes = new CopyOnWriteArrayList<>();
     private final List<Thread> watchers = new CopyOnWriteArrayList<>();
+    private volatile @Nullable FileClaim claim;
 
     /** Makes an empty group, which will delete the job's files in {@code shmDirectory}. */
     public PeGroup(PeCommand command, Secret secret, Path shmDirectory, Observer observer) throws IOException {
         this.command = command;
         this.secret = secret;
         this.observer = observer;
-        Path prefix = Path.of(command.directory()).resolve(shmDirectory).resolve("jshmem-" + secret.jobId() + "-");
-        this.programJar = Path.of(prefix + "program-" + ProcessHandle.current().pid() + ".jar");
-        this.reaper = new Reaper(prefix);
+        this.folder = Path.of(command.directory()).resolve(shmDirectory);
+        this.reaper = new Reaper(folder.resolve("jshmem-" + secret.jobId() + "-"));
     }
 
     /** Starts a PE for each ticket. PE 0 reads {@code input}; the others read nothing. */
@@ -57,21 +59,26 @@ public final class PeGroup implements AutoCloseable {
         if (!Files.isDirectory(Path.of(command.directory()))) {
             throw new IOException("there is no working directory " + command.directory() + "; choose one with --wdir");
         }
-        if (!Files.isWritable(programJar.resolveSibling(""))) {
-            throw new IOException(
-                    "cannot write to " + programJar.getParent() + "; set shm.dir to a folder for heap files");
-        }
-        if (command.programJar().length > 0) {
-            Files.createFile(
-                    programJar, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-            Files.write(programJar, command.programJar());
+        if (!Files.isWritable(folder)) {
+            throw new IOException("cannot write to " + folder + "; set shm.dir to a folder for heap files");
         }
         ProcessLimits.requireDescriptors(descriptors(tickets.size()), "starting " + tickets.size() + " PEs");
-        List<String> cpuSets = command.binding().cpuSets();
-        int share = Math.max(1, Runtime.getRuntime().availableProcessors() / tickets.size());
+        FileClaim files = FileClaim.open(folder, secret.jobId(), "launcher");
+        claim = files;
+        if (command.programJar().length > 0) {
+            Files.write(Files.createFile(files.file(JAR), FileClaim.forUserAlone()), command.programJar());
+        }
+        // On the command line they would hide the program's arguments from ps and from ProcessHandle.
+        Files.write(Files.createFile(files.file(OPTIONS), FileClaim.forUserAlone()), Inlining.OPTIONS);
+        List<String> cpuSets = command.binding().cpuSets(command.cpusEach());
+        int share = Math.clamp(
+                Runtime.getRuntime().availableProcessors() / tickets.size(),
+                1,
+                command.cpusEach() > 0 ? command.cpusEach() : Integer.MAX_VALUE);
         for (Ticket ticket : tickets) {
             String cpus = cpuSets.isEmpty() ? "" : cpuSets.get(processes.size() % cpuSets.size());
-            List<String> line = commandLine(ticket, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length));
+            List<String> line =
+                    commandLine(ticket, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length), files);
             if (!cpus.isEmpty()) {
                 line.addAll(0, List.of("taskset", "-c", cpus));
             }
@@ -98,14 +105,12 @@ public final class PeGroup implements AutoCloseable {
         return ProcessBuilder.Redirect.from(new File("/dev/null"));
     }
 
-    private List<String> commandLine(Ticket ticket, int cpus) {
+    private List<String> commandLine(Ticket ticket, int cpus, FileClaim files) {
         List<String> line = new ArrayList<>();
         line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.putAll(command.environment());
-        line.addAll(JvmShare.options(cpus, JvmOptions.withImplied(command.jvmOptions(), environment)));
-        line.addAll(Inlining.OPTIONS);
-        line.addAll(command.jvmOptions());
+        line.addAll(JvmShare.options(cpus, command.optionsHere().stream()));
+        line.add("@" + files.file(OPTIONS));
+        line.addAll(command.jvm().commandLine(command.environmentHere(), Path.of(command.directory())));
         if (command.debugPort() > 0) {
             line.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:"
                     + (command.debugPort() + ticket.pe()));
@@ -113,7 +118,8 @@ public final class PeGroup implements AutoCloseable {
         line.add(ticket.jvmOption());
         line.add("-cp");
         List<String> classPath = new ArrayList<>(command.classPath());
-        classPath.replaceAll(entry -> entry.equals(PeCommand.PROGRAM_JAR) ? programJar.toString() : entry);
+        classPath.replaceAll(
+                entry -> entry.equals(PeCommand.PROGRAM_JAR) ? files.file(JAR).toString() : entry);
         line.add(String.join(File.pathSeparator, classPath));
         line.add(command.mainClass());
         line.addAll(command.args());
@@ -162,7 +168,7 @@ public final class PeGroup implements AutoCloseable {
     public void signal(Signal signal) {
         // Process.destroy would also close the pipes, and lose the PE's last words.
         switch (signal) {
-            case QUIT -> reaper.quitAll();
+            case QUIT, USR1, STOP, CONT -> reaper.signalAll(signal);
             case TERM -> processes.forEach(process -> process.toHandle().destroy());
             case KILL -> processes.forEach(process -> process.toHandle().destroyForcibly());
         }
@@ -178,6 +184,10 @@ public final class PeGroup implements AutoCloseable {
             while (exited && !Threads.join(watchers.get(i), EXIT_LIMIT)) {
                 // Whoever reads the output, such as a pager, sets the pace.
             }
+        }
+        FileClaim files = claim;
+        if (files != null) {
+            files.close();
         }
         reaper.close();
     }

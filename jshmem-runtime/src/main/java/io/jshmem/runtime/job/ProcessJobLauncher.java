@@ -1,6 +1,7 @@
 package io.jshmem.runtime.job;
 
 import io.jshmem.ShmemException;
+import io.jshmem.exchange.Request;
 import io.jshmem.runtime.control.Hub;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Runs the jobs of {@link io.jshmem.ShmemJob} on this host. */
 public final class ProcessJobLauncher implements JobLauncher {
@@ -33,9 +35,10 @@ public final class ProcessJobLauncher implements JobLauncher {
         }
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.putAll(request.environment());
-        Settings settings = JvmOptions.settingsOf(request.jvmOptions(), environment, request.settings(), "ShmemConfig");
+        Settings settings = new JvmOptions(List.of(), request.jvmOptions())
+                .settings(environment, request.directory(), request.settings(), "ShmemConfig");
         List<Integer> pes = IntStream.range(0, request.nPes()).boxed().toList();
-        Host host = new LocalHost(pes, command(request, environment), settings.shmDirectory(), PeGroup.noInput());
+        Host host = new LocalHost(pes, command(request), settings.shmDirectory(), PeGroup.noInput());
         Capture capture = new Capture(request.nPes());
         Output output = request.inheritOutput() ? new MergedOutput(System.out, System.err, false) : capture;
         Job job = new Job(
@@ -88,7 +91,7 @@ public final class ProcessJobLauncher implements JobLauncher {
         };
     }
 
-    private static PeCommand command(Request request, Map<String, String> environment) {
+    private static PeCommand command(Request request) {
         List<String> defaults = new ArrayList<>(DEFAULT_OPTIONS);
         if (!request.inheritOutput()) {
             defaults.addAll(UTF8_OPTIONS);
@@ -102,7 +105,7 @@ public final class ProcessJobLauncher implements JobLauncher {
             mainClass = jar.mainClass();
         }
         return new PeCommand(
-                JvmOptions.combine(defaults, request.jvmOptions(), request.settings(), environment),
+                new JvmOptions(defaults, request.jvmOptions()).with(request.settings()),
                 classPath.stream()
                         .map(entry -> entry.toAbsolutePath().toString())
                         .toList(),
@@ -112,6 +115,7 @@ public final class ProcessJobLauncher implements JobLauncher {
                 request.environment(),
                 request.directory().toAbsolutePath().toString(),
                 Binding.NONE,
+                0,
                 0,
                 false);
     }

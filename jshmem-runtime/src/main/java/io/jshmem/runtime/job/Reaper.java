@@ -15,13 +15,13 @@ import java.util.List;
  */
 final class Reaper implements AutoCloseable {
     private static final String SCRIPT = """
-            trap '' HUP INT QUIT TERM
+            trap '' HUP INT QUIT TERM USR1 TSTP
             pids=' '
             while read -r verb pid; do
               case $verb in
                 watch) pids="$pids$pid " ;;
                 forget) pids="${pids%% $pid *} ${pids#* $pid }" ;;
-                quit) kill -QUIT $pids ;;
+                signal) kill -s "$pid" $pids ;;
               esac
             done
             if [ "$pids" != ' ' ]; then
@@ -58,9 +58,9 @@ final class Reaper implements AutoCloseable {
         tell("forget " + pe.pid());
     }
 
-    /** Sends SIGQUIT, for which Java has no call, to every watched process. */
-    void quitAll() {
-        tell("quit");
+    /** Sends a signal for which Java has no call to every watched process. */
+    void signalAll(Signal signal) {
+        tell("signal " + signal);
     }
 
     private synchronized void tell(String line) {

@@ -6,5 +6,9 @@ public enum Signal {
     QUIT,
     /** Lets a JVM run its shutdown hooks. */
     TERM,
-    KILL
+    KILL,
+    /** Is for the program, and is ignored unless that listens. */
+    USR1,
+    STOP,
+    CONT
 }

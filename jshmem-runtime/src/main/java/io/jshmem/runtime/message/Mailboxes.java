@@ -37,6 +37,7 @@ final class Mailboxes {
             arrival.match(receive);
         } else {
             receive.number = ++posts;
+            receive.channel = channel;
             posted.add(receive.entry, channel, receive.pe, receive.tag);
         }
     }
@@ -109,11 +110,13 @@ final class Mailboxes {
         return early.first(channel, pe, tag);
     }
 
-    /** Fails every receive that still waits. */
-    void abandon(String ending) {
+    /** Fails the receives that still wait. Other PEs count on those of exchanges, so these go only with {@code all}. */
+    void abandon(String ending, boolean all) {
         for (Receive receive : posted.all()) {
-            withdraw(receive);
-            receive.fail("the messenger was " + ending + " before " + receive + " came");
+            if (all || receive.channel % Exchange.CHANNELS == 0) {
+                withdraw(receive);
+                receive.fail("the messenger was " + ending + " before " + receive + " came");
+            }
         }
     }
 

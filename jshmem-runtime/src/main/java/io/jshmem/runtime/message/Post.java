@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Post implements Progress.Chore {
     static final MemorySegment NOTHING = MemorySegment.ofArray(new byte[0]);
 
+    /** A message from this PE to itself, for a buffer that only another thread may touch. */
+    private record Parcel(Arrival arrival, MemorySegment data) {}
+
     final Fabric fabric;
     final Mailboxes mailboxes = new Mailboxes();
     private final Wire wire;
@@ -29,6 +32,7 @@ public final class Post implements Progress.Chore {
     private final Dispatch dispatch;
     private final Intake intake;
     private final List<Exchange> exchanges = new ArrayList<>();
+    private final List<Parcel> parcels = new ArrayList<>();
     private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<Send> spareSends = new ArrayDeque<>();
     private final ArrayDeque<Receive> spareReceives = new ArrayDeque<>();
@@ -154,7 +158,7 @@ public final class Post implements Progress.Chore {
 
     /** Moves what can be moved, unless a thread is at it. It stops early once {@code awaited} is over. */
     void advance(@Nullable Delivery<?> awaited) {
-        boolean idle = released || (dispatch.isIdle() && exchanges.isEmpty() && !intake.hasNews());
+        boolean idle = released || (dispatch.isIdle() && exchanges.isEmpty() && parcels.isEmpty() && !intake.hasNews());
         if (idle || lock.isHeldByCurrentThread() || !lock.tryLock()) {
             return;
         }
@@ -176,12 +180,12 @@ public final class Post implements Progress.Chore {
         }
     }
 
-    /** Refuses further calls, and fails the receives that wait. Messages still move. */
+    /** Refuses further calls, and fails the tagged receives that wait. Messages still move, and exchanges go on. */
     public void end(String how) {
         lock();
         try {
             ending = ending == null ? how : ending;
-            mailboxes.abandon(how);
+            mailboxes.abandon(how, released);
         } finally {
             unlock();
         }
@@ -249,8 +253,13 @@ public final class Post implements Progress.Chore {
     }
 
     void lockLive() {
-        checkLive();
         lock();
+        try {
+            checkLive();
+        } catch (RuntimeException e) {
+            unlock();
+            throw e;
+        }
     }
 
     /** Returns a number above 0 that no other call on any member returns. */
@@ -285,6 +294,7 @@ public final class Post implements Progress.Chore {
         }
         boolean worked = intake.advance(awaited);
         worked |= dispatch.advance();
+        worked |= !parcels.isEmpty() && parcels.removeIf(parcel -> fill(parcel.arrival, parcel.data));
         worked |= !exchanges.isEmpty() && exchanges.removeIf(Exchange::step);
         if (worked) {
             fabric.waiter().onMoved();
@@ -295,9 +305,20 @@ public final class Post implements Progress.Chore {
     private void deliverHere(Send send) {
         Arrival arrival = mailboxes.newArrival().start(send.pe, send.tag, send.content, send.bytes);
         mailboxes.arrive(send.channel, arrival);
-        MemorySegment.copy(send.data, 0, arrival.memory(), 0, send.bytes);
-        arrival.advance(send.bytes);
+        if (!fill(arrival, send.data)) {
+            parcels.add(
+                    new Parcel(arrival, send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes))));
+        }
         send.sent();
+    }
+
+    private static boolean fill(Arrival arrival, MemorySegment data) {
+        if (!arrival.isAccessible()) {
+            return false;
+        }
+        MemorySegment.copy(data, 0, arrival.memory(), 0, arrival.bytes);
+        arrival.advance(arrival.bytes);
+        return true;
     }
 
     private <T> void recycle(ArrayDeque<T> spare, T used) {

@@ -13,6 +13,8 @@ final class Receive extends Delivery<Letter> {
     /** Above 0 while it waits for a message to match; older receives have lower numbers. */
     long number;
 
+    long channel;
+
     int pe;
     int tag;
     Content content = Content.RAW;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.boot.Bootstrap;
 import io.jshmem.runtime.control.Interfaces;
+import io.jshmem.runtime.host.FileClaim;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.runtime.stream.Address;
@@ -19,6 +20,7 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.nio.channels.Selector;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -27,10 +29,9 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
-import org.agrona.IoUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the carriers that the settings ask for, and owns their sockets and files. {@code auto} makes do with one. */
+/** Opens the carriers that the settings ask for, and owns their sockets. {@code auto} makes do with one. */
 final class Carriers implements AutoCloseable {
     private static final int ETHERNET_MTU = 1500;
 
@@ -40,17 +41,18 @@ final class Carriers implements AutoCloseable {
     final Address address;
     private final int myPe;
     private final boolean wantedTcp;
-    private final Path directory;
-    private final Thread cleaner = Thread.ofPlatform().name("jshmem-cleaner").unstarted(this::deleteFiles);
     private @Nullable UdpCarrier udp;
     private @Nullable TcpCarrier tcp;
 
-    Carriers(Settings settings, Bootstrap bootstrap, Consumer<Throwable> onFailure) throws IOException {
+    Carriers(Settings settings, Bootstrap bootstrap, FileClaim claim, Consumer<Throwable> onFailure)
+            throws IOException {
         this.myPe = bootstrap.myPe();
-        this.directory = settings.shmDirectory().resolve("jshmem-" + bootstrap.jobId() + "-udp-" + myPe);
+        Path directory = claim.file(NetworkTransport.FOLDER);
         this.wantedTcp = wantsTcp(settings);
         boolean auto = settings.is(Setting.TRANSPORT, "auto");
-        boolean wantsUdp = wantsUdp(settings) && (!auto || AgronaAccess.isGranted());
+        boolean wantsUdp = wantsUdp(settings)
+                && (!auto || AgronaAccess.isGranted())
+                && suitsAeron(settings, settings.shmDirectory());
         if (wantsUdp) {
             AgronaAccess.require("the UDP transport");
         }
@@ -63,7 +65,7 @@ final class Carriers implements AutoCloseable {
         this.selector = Selector.open();
         try {
             if (wantsUdp) {
-                Runtime.getRuntime().addShutdownHook(cleaner);
+                claim.deleteAtExit();
                 Files.createDirectory(
                         directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
                 UdpCarrier.Site site = new UdpCarrier.Site(
@@ -89,6 +91,17 @@ final class Carriers implements AutoCloseable {
 
     static boolean wantsUdp(Settings settings) {
         return !settings.is(Setting.TRANSPORT, "tcp");
+    }
+
+    /** Aeron passes its files' names in ASCII. {@code auto} does without it for any other, and the rest refuse. */
+    static boolean suitsAeron(Settings settings, Path shmDirectory) throws IOException {
+        Path folder = shmDirectory.toRealPath();
+        boolean ascii = StandardCharsets.US_ASCII.newEncoder().canEncode(folder.toString());
+        if (!ascii && !settings.is(Setting.TRANSPORT, "auto")) {
+            throw new ShmemException("UDP needs a shm.dir whose name is all ASCII, not " + folder
+                    + "; choose another, or use --transport auto or tcp");
+        }
+        return ascii;
     }
 
     static boolean wantsTcp(Settings settings) {
@@ -133,31 +146,12 @@ final class Carriers implements AutoCloseable {
         return addresses.stream().filter(one -> port.applyAsInt(one) == 0).findFirst();
     }
 
-    /** Any thread may call it, when the job has ended. */
-    void deleteFiles() {
-        // Agrona's helper needs the JVM flag that TCP alone does without.
-        if (Files.exists(directory)) {
-            IoUtil.delete(directory.toFile(), true);
-        }
-    }
-
-    void keepFilesAtExit() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(cleaner);
-        } catch (IllegalStateException exiting) {
-            // The hook is running or has run, and deletes what is deleted already.
-        }
-    }
-
     @Override
     public void close() throws IOException {
         try (Carrier _ = tcp;
                 Carrier _ = udp) {
             // First, since a socket stays open until every selector has let go of it.
             selector.close();
-        } finally {
-            deleteFiles();
-            keepFilesAtExit();
         }
     }
 }

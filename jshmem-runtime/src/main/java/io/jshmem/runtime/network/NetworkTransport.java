@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.boot.Bootstrap;
+import io.jshmem.runtime.control.Interfaces;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.core.Transport;
+import io.jshmem.runtime.host.FileClaim;
 import io.jshmem.runtime.protocol.Engine;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.runtime.stream.Address;
 import io.jshmem.runtime.stream.Carrier;
+import io.jshmem.runtime.stream.Ports;
 import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.runtime.udp.UdpCarrier;
 import io.jshmem.spi.ContextCore;
@@ -19,6 +22,8 @@ import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.BindException;
+import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -26,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts and stops one PE's end of the network. */
 public final class NetworkTransport implements Transport {
+    /** The name, within the PE's claim, of the folder for UDP's buffers. */
+    public static final String FOLDER = "udp";
+
     private static final long RECENT_NS = 200_000;
     private static final int SELECTOR_DESCRIPTORS = 2;
     private static final int CARRIER_DESCRIPTORS = 6;
@@ -41,13 +49,13 @@ public final class NetworkTransport implements Transport {
     private @Nullable Waiter waiter;
 
     /** Binds this PE's sockets. */
-    public NetworkTransport(Settings settings, Bootstrap bootstrap, MemorySegment heap, JobState job) {
+    public NetworkTransport(Settings settings, Bootstrap bootstrap, FileClaim claim, MemorySegment heap, JobState job) {
         this.settings = settings;
         this.job = job;
         this.heap = heap;
         this.myPe = bootstrap.myPe();
         try {
-            this.carriers = new Carriers(settings, bootstrap, this::onFailure);
+            this.carriers = new Carriers(settings, bootstrap, claim, this::onFailure);
         } catch (ShmemException e) {
             throw e;
         } catch (BindException e) {
@@ -57,6 +65,21 @@ public final class NetworkTransport implements Transport {
                     "cannot start the network on " + bootstrap.hostName() + ", with files in " + settings.shmDirectory()
                             + ": " + explain(e),
                     e);
+        }
+    }
+
+    /**
+     * Checks the network's settings as a PE of this host would.
+     *
+     * @throws ShmemException naming the one that is wrong
+     */
+    public static void check(Settings settings, Path folder, int nPes, int pesHere) throws IOException {
+        InetAddress ip = settings.isSet(Setting.IFACE)
+                ? Interfaces.addresses(settings).getFirst()
+                : InetAddress.getLoopbackAddress();
+        Ports.check(settings, pesHere);
+        if (Carriers.wantsUdp(settings) && Carriers.suitsAeron(settings, folder)) {
+            UdpCarrier.check(settings, ip, nPes, Carriers.wantsTcp(settings));
         }
     }
 
@@ -178,16 +201,6 @@ public final class NetworkTransport implements Transport {
     @Override
     public Traffic traffic() {
         return requireNonNull(engine).traffic();
-    }
-
-    @Override
-    public void deleteFiles() {
-        carriers.deleteFiles();
-    }
-
-    @Override
-    public void keepFilesAtExit() {
-        carriers.keepFilesAtExit();
     }
 
     @Override

@@ -7,13 +7,14 @@ import java.util.regex.Pattern;
 
 /** The forms that a setting's value can take. */
 enum Kind {
-    TEXT("any text", "(?s).*"),
+    TEXT("text with no NUL in it", "[^\\x00]*"),
+    PATH("a file's name with no NUL in it", "[^\\x00]*"),
     FLAG("true or false", "true|false|yes|no|on|off|1|0"),
     NUMBER("a whole number", "\\d{1,18}"),
     SECONDS("a number of seconds above 0", "(?=.*[1-9])(\\d{1,9}(\\.\\d*)?|\\.\\d+)"),
     FRACTION("a number from 0 to below 1, such as 0.05", "0|0?\\.\\d+"),
     SIZE("a size such as 4096, 512k, 64m or 1.5g", "(\\d+(\\.\\d*)?|\\.\\d+)(e[+-]?\\d{1,3})?([kmgt].*)?"),
-    COUNTS("a list of counts such as 2,1,2", "[1-9]\\d{0,5}(,[1-9]\\d{0,5})*"),
+    COUNTS("a list of counts such as 2,1,2", "[1-9]\\d{0,5}+(?:,[1-9]\\d{0,5}+)*+"),
     PORTS("a range of ports such as 40000-40063", "\\d{1,5}-\\d{1,5}"),
     ENDPOINT("a host and a port such as node1:7400", "([\\w.-]+|\\[[\\w:.%]+]):\\d{1,5}"),
     TRANSPORT("auto, shm, net, tcp or udp", "auto|shm|net|tcp|udp");
@@ -31,7 +32,12 @@ enum Kind {
     }
 
     boolean accepts(String value) {
-        return value.toLowerCase(Locale.ROOT).matches(pattern);
+        return value.length() <= longest() && value.toLowerCase(Locale.ROOT).matches(pattern);
+    }
+
+    /** Returns the most characters of a value. */
+    int longest() {
+        return this == COUNTS ? 1 << 17 : 4096;
     }
 
     /**

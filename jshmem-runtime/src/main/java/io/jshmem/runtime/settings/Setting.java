@@ -4,15 +4,18 @@ import java.util.Locale;
 
 /** Every setting with its default and its help. An empty default means "not set". */
 public enum Setting {
-    CONFIG(Kind.TEXT, "", "A properties file of settings. The launcher passes conf/jshmem.properties."),
+    CONFIG(Kind.PATH, "", "A properties file of settings. The launcher passes conf/jshmem.properties."),
     HEAP_SIZE(Kind.SIZE, "", "Symmetric heap a PE. Unset: 1g, or less when the shared-memory directory is small."),
-    SHM_DIR(Kind.TEXT, "", "Folder for heap files. Unset: /dev/shm, or the temporary folder where there is none."),
+    SHM_DIR(Kind.PATH, "", "Folder for heap files. Unset: /dev/shm, or the temporary folder where there is none."),
     SHM_GROUPS(Kind.COUNTS, "", "Sizes of groups of consecutive PEs, such as 2,1,2. Only a group shares memory."),
     TRANSPORT(
             Kind.TRANSPORT,
             "auto",
             "auto: shared memory within a host, net between hosts. shm, net (UDP and TCP), tcp or udp: only that."),
-    IFACE(Kind.TEXT, "", "Interface name, address or subnet (10.1.0.0/16). Unset: the one that reaches the launcher."),
+    IFACE(
+            Kind.TEXT,
+            "",
+            "The data network: interface names, addresses or subnets, with commas. Unset: the one that reaches the launcher."),
     UDP_PORTS(
             Kind.PORTS, "", "Range of UDP and TCP ports to listen on, such as 40000-40063: one for each PE of a host."),
     UDP_MTU(Kind.SIZE, "", "Largest datagram, 512 to 65504. Unset: what fits the interface's MTU."),
@@ -32,7 +35,11 @@ public enum Setting {
     PE(Kind.NUMBER, "", "Under another launcher: this PE's number. Unset: from Open MPI, PMI, Slurm or Kubernetes."),
     NPES(Kind.NUMBER, "", "Under another launcher: the number of PEs. Unset: from Open MPI, PMI or Slurm."),
     SECRET(Kind.TEXT, "", "Under another launcher: the job's secret, 16 characters or more. Use the variable."),
-    SECRET_FILE(Kind.TEXT, "", "Under another launcher: a file that holds the job's secret."),
+    SECRET_FILE(Kind.PATH, "", "Under another launcher: a file that holds the job's secret."),
+    CONTROL_IFACE(
+            Kind.TEXT,
+            "",
+            "The launcher's network, written as iface is. Unset: that one if the launcher has it, else any."),
     CONTROL_TIMEOUT(Kind.SECONDS, "60", "Seconds that a host may take to join the job, or stay silent in it."),
     CHECK(
             Kind.FLAG,

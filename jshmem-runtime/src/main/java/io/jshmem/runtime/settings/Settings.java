@@ -1,11 +1,17 @@
 package io.jshmem.runtime.settings;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jshmem.ShmemException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringReader;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,7 +29,8 @@ public record Settings(Map<Setting, Value> values) {
     /** Set in a PE that jshmem launched. Its launcher has given the warnings already, once for the whole job. */
     public static final String TICKET_PROPERTY = "jshmemrun.ticket";
 
-    private static final long MAX_FILE_BYTES = 1 << 20;
+    private static final int MAX_FILE_BYTES = 1 << 20;
+    private static final int MOST_SHOWN = 200;
 
     /** A value, and where it came from in words that fit a message. */
     public record Value(String text, String source) {}
@@ -58,7 +65,7 @@ public record Settings(Map<Setting, Value> values) {
         Map<Setting, Value> values = new EnumMap<>(Setting.class);
         Value file = given.get(Setting.CONFIG);
         if (file != null && !file.text().isBlank()) {
-            readFile(Path.of(file.text()), values);
+            readFile(Path.of(checked(Setting.CONFIG, file).text()), values);
         }
         values.putAll(given);
         for (Setting setting : Setting.values()) {
@@ -72,18 +79,41 @@ public record Settings(Map<Setting, Value> values) {
         if (text.isEmpty()) {
             return new Value(setting.defaultValue(), "default");
         }
-        if (!setting.kind().accepts(text)) {
-            throw new ShmemException(setting.key() + " is '" + text + "' (from " + value.source() + "), but must be "
-                    + setting.kind().expected());
+        Kind kind = setting.kind();
+        String start = setting.key() + " is '" + (setting == Setting.SECRET ? "(hidden)" : printable(text)) + "' (from "
+                + value.source() + "), ";
+        if (!kind.accepts(text)) {
+            throw new ShmemException(start + "but must be " + kind.expected()
+                    + (text.length() > kind.longest() ? ", of at most " + kind.longest() + " characters" : ""));
         }
-        return new Value(text, value.source());
+        try {
+            return new Value(kind == Kind.PATH ? Path.of(text).toString() : text, value.source());
+        } catch (InvalidPathException e) {
+            throw new ShmemException(start + "which this locale cannot spell; set LC_ALL=C.UTF-8, or use ASCII", e);
+        }
+    }
+
+    /** Returns a text that fits one line of a message. */
+    private static String printable(String text) {
+        StringBuilder shown = new StringBuilder();
+        for (int i = 0; i < Math.min(text.length(), MOST_SHOWN); i++) {
+            shown.append(Character.isISOControl(text.charAt(i)) ? '?' : text.charAt(i));
+        }
+        return text.length() > MOST_SHOWN ? shown + "..." : shown.toString();
+    }
+
+    /** An empty variable does not hide another name of the same setting. */
+    private static void addVariable(Map<Setting, Value> into, Setting setting, Value value) {
+        if (!value.text().isBlank() || !into.containsKey(setting)) {
+            into.put(setting, value);
+        }
     }
 
     private static void readEnvironment(Map<String, String> environment, Map<Setting, Value> into, boolean warn) {
         for (String name : List.of("SMA_SYMMETRIC_SIZE", "SHMEM_SYMMETRIC_SIZE")) {
             String text = environment.get(name);
             if (text != null) {
-                into.put(Setting.HEAP_SIZE, new Value(text, name));
+                addVariable(into, Setting.HEAP_SIZE, new Value(text, name));
             }
         }
         for (Map.Entry<String, String> entry : environment.entrySet()) {
@@ -92,7 +122,7 @@ public record Settings(Map<Setting, Value> values) {
                 continue;
             }
             try {
-                into.put(named(name, "the environment"), new Value(entry.getValue(), name));
+                addVariable(into, named(name, "the environment"), new Value(entry.getValue(), name));
             } catch (ShmemException unknown) {
                 // Only a warning: users' own scripts may have variables such as JSHMEM_HOME.
                 if (warn) {
@@ -104,11 +134,13 @@ public record Settings(Map<Setting, Value> values) {
 
     private static void readFile(Path file, Map<Setting, Value> into) {
         Properties properties = new Properties();
-        try {
-            if (Files.size(file) > MAX_FILE_BYTES) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
+            if (bytes.length > MAX_FILE_BYTES) {
                 throw new ShmemException("the settings file " + file + " is larger than 1 MiB");
             }
-            properties.load(new StringReader(Files.readString(file).replace("\uFEFF", "")));
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            properties.load(new StringReader(text.replace("\uFEFF", "")));
         } catch (IOException | IllegalArgumentException e) {
             throw new ShmemException("cannot read the settings file " + file + " as UTF-8 properties: " + e, e);
         }
@@ -126,8 +158,8 @@ public record Settings(Map<Setting, Value> values) {
                 return setting;
             }
         }
-        Setting nearest = NearestName.to(key);
-        throw new ShmemException("unknown setting '" + name + "' in " + source + "; did you mean "
+        Setting nearest = NearestName.to(printable(key));
+        throw new ShmemException("unknown setting '" + printable(name) + "' in " + source + "; did you mean "
                 + (name.startsWith("JSHMEM_") ? nearest.variable() : nearest.key()) + "?");
     }
 
@@ -172,6 +204,30 @@ public record Settings(Map<Setting, Value> values) {
         return !is(Setting.TRANSPORT, "auto") && !is(Setting.TRANSPORT, "shm");
     }
 
+    /**
+     * Returns a number for each PE that is equal where the settings allow shared memory.
+     *
+     * @throws ShmemException if {@code shm.groups} is for a job of another size
+     */
+    public int[] groups(int nPes) {
+        int[] groups = new int[nPes];
+        if (isNetworkOnly()) {
+            Arrays.setAll(groups, pe -> pe);
+        } else if (isSet(Setting.SHM_GROUPS)) {
+            long start = 0;
+            for (String size : text(Setting.SHM_GROUPS).split(",")) {
+                long end = start + Long.parseLong(size);
+                Arrays.fill(groups, (int) Math.min(start, nPes), (int) Math.min(end, nPes), (int) start);
+                start = end;
+            }
+            if (start != nPes) {
+                throw new ShmemException(
+                        describe(Setting.SHM_GROUPS) + " adds up to " + start + " PEs, but the job has " + nPes);
+            }
+        }
+        return groups;
+    }
+
     /** Returns the folder for heap files and Aeron's buffers. */
     public Path shmDirectory() {
         if (isSet(Setting.SHM_DIR)) {
@@ -183,7 +239,8 @@ public record Settings(Map<Setting, Value> values) {
 
     /** Describes a setting for a message: {@code heap.size=1g (SHMEM_SYMMETRIC_SIZE)}. */
     public String describe(Setting setting) {
-        return setting.key() + "=" + shown(setting) + " (" + value(setting).source() + ")";
+        return setting.key() + "=" + printable(shown(setting)) + " ("
+                + value(setting).source() + ")";
     }
 
     /** Returns a value as it may be printed. */

@@ -16,15 +16,32 @@ public final class Ports {
 
     private Ports() {}
 
-    /** Returns what the binder does for the first free port. PEs start at different places of the range, so that few collide. */
-    public static <T> T bind(Settings settings, String protocol, InetAddress ip, int myPe, Binder<T> binder)
-            throws IOException {
-        String[] range = (settings.isSet(Setting.UDP_PORTS) ? settings.text(Setting.UDP_PORTS) : "0-0").split("-");
-        int first = Integer.parseInt(range[0]);
-        int ports = Integer.parseInt(range[1]) - first + 1;
+    /** Throws unless the range is one, and has a port for each of a host's PEs. */
+    public static void check(Settings settings, int pes) {
+        int[] range = range(settings);
+        if (range[0] > 0 && range[1] < pes) {
+            throw new ShmemException(settings.describe(Setting.UDP_PORTS)
+                    + " is too narrow: a host needs one port for each of its PEs, and this one has " + pes);
+        }
+    }
+
+    /** Returns the first port, and their number. */
+    private static int[] range(Settings settings) {
+        String[] ends = (settings.isSet(Setting.UDP_PORTS) ? settings.text(Setting.UDP_PORTS) : "0-0").split("-");
+        int first = Integer.parseInt(ends[0]);
+        int ports = Integer.parseInt(ends[1]) - first + 1;
         if (ports < 1 || first + ports > 65536) {
             throw new ShmemException(settings.describe(Setting.UDP_PORTS) + " must be a rising range within 1-65535");
         }
+        return new int[] {first, ports};
+    }
+
+    /** Returns what the binder does for the first free port. PEs start at different places of the range, so that few collide. */
+    public static <T> T bind(Settings settings, String protocol, InetAddress ip, int myPe, Binder<T> binder)
+            throws IOException {
+        int[] range = range(settings);
+        int first = range[0];
+        int ports = range[1];
         String problem = "";
         for (int tried = 0; tried < ports; tried++) {
             try {

@@ -119,6 +119,11 @@ public final class UdpCarrier implements Carrier {
                         * Sizes.term(settings, nPes - 1, besideTcp);
     }
 
+    /** Throws if a setting of a size is wrong on this host, whatever the link's MTU. */
+    public static void check(Settings settings, InetAddress ip, int nPes, boolean besideTcp) throws IOException {
+        Sizes _ = Sizes.probe(settings, ip, Sizes.MIN_MTU, Sizes.term(settings, nPes - 1, besideTcp));
+    }
+
     public int port() {
         return port;
     }

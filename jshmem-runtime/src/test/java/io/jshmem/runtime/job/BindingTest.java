@@ -19,7 +19,9 @@ class BindingTest {
         }
         Path status = Files.writeString(system.resolve("status"), "Name:\tjava\nCpus_allowed_list:\t0-2,4,6\n");
 
-        assertThat(Binding.CORE.cpuSets(status, system)).containsExactly("0,4", "1", "2,6");
-        assertThat(Binding.SOCKET.cpuSets(status, system)).containsExactly("0,1,4", "2,6");
+        assertThat(Binding.CORE.cpuSets(0, status, system)).containsExactly("0,4", "1", "2,6");
+        assertThat(Binding.CORE.cpuSets(3, status, system)).containsExactly("0,4,1");
+        assertThat(Binding.CORE.cpuSets(9, status, system)).containsExactly("0,4,1,2,6");
+        assertThat(Binding.SOCKET.cpuSets(0, status, system)).containsExactly("0,1,4", "2,6");
     }
 }

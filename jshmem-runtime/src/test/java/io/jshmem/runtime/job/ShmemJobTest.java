@@ -8,11 +8,15 @@ import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemException;
 import io.jshmem.ShmemJob;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -72,6 +76,22 @@ class ShmemJobTest {
         ShmemJob.Result result = job(2, "nest").run();
 
         assertThat(result.output()).as(result.toString()).isEqualTo("[0, 1, inner, null, null, null]\n");
+    }
+
+    /** As under a build tool that keeps the program off the JVM's own class path. */
+    @Test
+    void aProgramMayComeFromAUrlClassLoader(@TempDir Path parent) throws Exception {
+        Path classes = Files.createDirectory(parent.resolve("with a blank"));
+        Path source = Files.writeString(classes.resolve("Apart.java"), "void main() { IO.println(7); }");
+        assertThat(ToolProvider.findFirst("javac")
+                        .orElseThrow()
+                        .run(System.out, System.err, "-proc:none", source.toString()))
+                .isZero();
+
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
+            assertThat(ShmemJob.of(1, loader.loadClass("Apart")).run().output()).isEqualTo("7\n");
+        }
     }
 
     @Test

@@ -5,10 +5,12 @@ import io.jshmem.runtime.boot.ThreadBootstrap;
 import io.jshmem.runtime.core.Backoff;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.core.Trace;
+import io.jshmem.runtime.host.FileClaim;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.runtime.stream.Address;
 import io.jshmem.spi.ContextCore;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.stream.Collectors;
@@ -19,16 +21,25 @@ final class End implements AutoCloseable, Bootstrap.Listener {
     final MemorySegment heap;
     final JobState job = new JobState();
     final NetworkTransport transport;
+    private final FileClaim claim;
 
     /** Takes settings written as {@code name=value}, with spaces between. */
     End(ThreadBootstrap meeting, int pe, long heapBytes, String settings) {
         this.heap = Arena.ofAuto().allocate(heapBytes, 64);
-        this.transport = new NetworkTransport(
-                Settings.load(Stream.of(settings.split(" "))
-                        .collect(Collectors.toMap(one -> one.split("=")[0], one -> one.split("=")[1]))),
-                meeting.join(pe, this),
-                heap,
-                job);
+        Settings loaded = Settings.load(Stream.of(settings.split(" "))
+                .collect(Collectors.toMap(one -> one.split("=")[0], one -> one.split("=")[1])));
+        Bootstrap bootstrap = meeting.join(pe, this);
+        try {
+            this.claim = FileClaim.open(loaded.shmDirectory(), bootstrap.jobId(), "end" + System.nanoTime());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        try {
+            this.transport = new NetworkTransport(loaded, bootstrap, claim, heap, job);
+        } catch (RuntimeException e) {
+            claim.close();
+            throw e;
+        }
     }
 
     End(ThreadBootstrap meeting, int pe, String settings) {
@@ -61,5 +72,6 @@ final class End implements AutoCloseable, Bootstrap.Listener {
     @Override
     public void close() {
         transport.close();
+        claim.close();
     }
 }

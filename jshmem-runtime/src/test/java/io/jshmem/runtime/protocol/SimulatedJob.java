@@ -138,12 +138,6 @@ final class SimulatedJob implements AutoCloseable {
         public void handOver() {}
 
         @Override
-        public void deleteFiles() {}
-
-        @Override
-        public void keepFilesAtExit() {}
-
-        @Override
         public void close() {
             file.close();
         }

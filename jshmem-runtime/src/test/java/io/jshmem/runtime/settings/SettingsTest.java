@@ -37,6 +37,8 @@ class SettingsTest {
         "3G,3221225472",
         "20kk,20480",
         "4096,4096",
+        "1e6,1000000",
+        "2.5E-1k,256",
         "1t,1099511627776"
     })
     void readsAHeapSizeByTheSpecificationsRule(String text, long bytes) {
@@ -45,11 +47,18 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"abc", "-1", "1,5G", "NaN", "1d", "1e9", "."})
+    @ValueSource(strings = {"abc", "-1", "1,5G", "NaN", "1d", "1e", "."})
     void refusesABadHeapSizeNamingTheVariable(String text) {
         assertThatThrownBy(() -> fromEnvironment(Map.of("SHMEM_SYMMETRIC_SIZE", text)))
                 .isInstanceOf(ShmemException.class)
                 .hasMessageContainingAll("SHMEM_SYMMETRIC_SIZE", "'" + text + "'");
+    }
+
+    @Test
+    void anEmptyVariableDoesNotHideAnotherName() {
+        Map<String, String> environment =
+                Map.of("JSHMEM_HEAP_SIZE", "", "SHMEM_SYMMETRIC_SIZE", " ", "SMA_SYMMETRIC_SIZE", "3");
+        assertThat(fromEnvironment(environment).bytes(Setting.HEAP_SIZE)).isEqualTo(3);
     }
 
     @Test

@@ -1,6 +1,8 @@
 package io.jshmem.launcher.placement;
 
 import io.jshmem.runtime.control.Hub;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,14 +20,50 @@ public final class HostList {
      * @param slots the PEs that it takes before other hosts have their turn
      * @param maxSlots the most PEs that it may get
      */
-    record Entry(String login, int slots, int maxSlots) {}
+    record Entry(String login, int slots, int maxSlots) {
+        String key() {
+            return keyOf(login);
+        }
+    }
+
+    /**
+     * How to reach one host.
+     *
+     * @param sshPort its sshd's port, or 0
+     * @param iface its interface, address or name on the data network, or empty
+     */
+    public record Access(int sshPort, String iface) {
+        static final Access USUAL = new Access(0, "");
+    }
 
     private final Map<String, Entry> entries = new LinkedHashMap<>();
+    private final List<Entry> mentions = new ArrayList<>();
+    private final Map<String, Access> accesses = new HashMap<>();
 
     HostList() {}
 
     void add(Entry entry) {
-        entries.merge(withoutUser(entry.login()).toLowerCase(Locale.ROOT), entry, HostList::sum);
+        mentions.add(entry);
+        entries.merge(entry.key(), entry, HostList::sum);
+    }
+
+    void add(String name, int slots) {
+        add(new Entry(name, slots, UNLIMITED));
+    }
+
+    /** Notes how to reach a host, and tells whether that agrees with what is known. */
+    boolean reach(String login, Access access) {
+        Access known = access(login);
+        Access both = new Access(
+                access.sshPort == 0 ? known.sshPort : access.sshPort,
+                access.iface.isEmpty() ? known.iface : access.iface);
+        accesses.put(keyOf(login), both);
+        return (known.sshPort == 0 || known.sshPort == both.sshPort)
+                && (known.iface.isEmpty() || known.iface.equals(both.iface));
+    }
+
+    public Access access(String login) {
+        return accesses.getOrDefault(keyOf(login), Access.USUAL);
     }
 
     private static Entry sum(Entry first, Entry again) {
@@ -37,6 +75,15 @@ public final class HostList {
 
     List<Entry> entries() {
         return List.copyOf(entries.values());
+    }
+
+    /** Returns each naming of a host, in order. */
+    List<Entry> mentions() {
+        return mentions;
+    }
+
+    private static String keyOf(String login) {
+        return withoutUser(login).toLowerCase(Locale.ROOT);
     }
 
     public static String withoutUser(String login) {

@@ -13,6 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,10 +31,22 @@ public final class Hostfile {
     private static final Pattern HOST = Pattern.compile("(?:(?<user>\\w[\\w.@-]*)@)?(?:(?<bare>" + IPV6
             + ")|(?:(?<name>" + NAME + ")|\\[(?<bracketed>" + IPV6 + ")])(?::(?<slots>[^:]*))?)");
 
+    private static final int MAX_PORT = 65_535;
+
+    private final HostList hosts = new HostList();
+
+    /** The keys of other launchers that mean nothing here. */
+    private final Set<String> ignored = new TreeSet<>();
+
     private Hostfile() {}
 
     /** Reads a hostfile, or throws with its name and the line at fault. */
     public static HostList read(Path file) {
+        return read(file, UnaryOperator.identity());
+    }
+
+    /** Reads a file whose lines a function turns into a hostfile's. */
+    static HostList read(Path file, UnaryOperator<String> translation) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(MAX_BYTES + 1);
@@ -43,32 +58,43 @@ public final class Hostfile {
         if (bytes.length > MAX_BYTES) {
             throw new ShmemException("the hostfile " + file + " is larger than the limit of 1 MiB");
         }
-        HostList hosts = new HostList();
+        Hostfile reader = new Hostfile();
         List<String> lines =
                 new String(bytes, UTF_8).replace("\uFEFF", "").lines().toList();
         for (int index = 0; index < lines.size(); index++) {
             String line =
                     lines.get(index).split("#", 2)[0].replaceAll("\\h+", " ").strip();
             if (!line.isEmpty()) {
-                hosts.add(parse(line, file + ":" + (index + 1)));
+                reader.parse(translation.apply(line), file + ":" + (index + 1));
             }
         }
-        if (hosts.entries().isEmpty()) {
+        if (reader.hosts.entries().isEmpty()) {
             throw new ShmemException("the hostfile " + file + " names no host");
         }
-        return hosts;
+        return reader.finish(file.toString());
     }
 
     /** Reads a list such as {@code a:2,b:2}. */
     public static HostList parseList(String list) {
-        HostList hosts = new HostList();
-        for (String item : list.split(",", -1)) {
-            hosts.add(parse(item.strip(), "-H " + list));
+        return parse(List.of(list.split(",", -1)), "-H " + list);
+    }
+
+    static HostList parse(List<String> items, String where) {
+        Hostfile reader = new Hostfile();
+        items.forEach(item -> reader.parse(item.strip(), where));
+        return reader.finish(where);
+    }
+
+    private HostList finish(String where) {
+        if (!ignored.isEmpty()) {
+            System.err.println("jshmemrun: warning: " + where + ": ignoring "
+                    + String.join(", ", ignored.stream().limit(10).toList())
+                    + "; the keys that count here are slots, max_slots, user, port and ifhn");
         }
         return hosts;
     }
 
-    private static HostList.Entry parse(String line, String where) {
+    private void parse(String line, String where) {
         if (line.contains("\0") || line.contains("\uFFFD")) {
             throw new ShmemException(where + ": this is not UTF-8 text; save the file as UTF-8");
         }
@@ -97,22 +123,39 @@ public final class Hostfile {
             throw new ShmemException(where + ": slots=" + slots + " is more than max_slots=" + maxSlots);
         }
         String user = fields.containsKey("user") ? fields.get("user") + "@" : "";
-        return new HostList.Entry(user + fields.get("name"), slots, maxSlots);
+        String login = user + fields.get("name");
+        String port = fields.getOrDefault("port", "");
+        if (fields.containsKey("port") && !(port.matches("[1-9]\\d{0,4}") && Integer.parseInt(port) <= MAX_PORT)) {
+            throw new ShmemException(where + ": port must be a number from 1 to " + MAX_PORT + ", not '" + port + "'");
+        }
+        if (!hosts.reach(
+                login,
+                new HostList.Access(port.isEmpty() ? 0 : Integer.parseInt(port), fields.getOrDefault("ifhn", "")))) {
+            throw new ShmemException(
+                    where + ": an earlier line gives this host another port or ifhn; a name stands for one host");
+        }
+        hosts.add(new HostList.Entry(login, slots, maxSlots));
     }
 
-    private static void readField(String word, Map<String, String> fields, String where) {
+    private void readField(String word, Map<String, String> fields, String where) {
         String[] parts = word.split("=", 2);
-        String key = switch (parts.length < 2
-                ? ""
-                : parts[0].toLowerCase(Locale.ROOT).replace('-', '_')) {
+        String typed = parts.length < 2 ? "" : parts[0].toLowerCase(Locale.ROOT).replace('-', '_');
+        String key = switch (typed) {
             case "slots", "slot", "count", "cpu" -> "slots";
-            case "max_slots", "slots_max" -> "max_slots";
+            case "max_slots", "slots_max", "max_count", "count_max", "max_cpu", "cpu_max" -> "max_slots";
             case "user", "username" -> parts[1].matches(NAME) ? "user" : "";
-            default -> "";
+            case "port" -> "port";
+            case "ifhn" -> parts[1].isEmpty() ? "" : "ifhn";
+            default -> typed.matches("\\w+") ? "other" : "";
         };
+        if (key.equals("other")) {
+            ignored.add(typed + "=");
+            return;
+        }
         if (key.isEmpty()) {
-            throw new ShmemException(where + ": cannot use '" + word
-                    + "'; a line has one host, then slots=N, max_slots=N or user=NAME, and a comment starts with #");
+            throw new ShmemException(
+                    where + ": cannot use '" + word
+                            + "'; a line has one host, then keys such as slots=N, max_slots=N or user=NAME, and a comment starts with #");
         }
         if (fields.put(key, parts[1]) != null) {
             throw new ShmemException(where + ": " + key + " is given twice");

@@ -2,9 +2,14 @@ package io.jshmem.launcher.placement;
 
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.control.Hub;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +21,7 @@ public final class Placement {
     private final @Nullable Integer nPes;
     private final @Nullable Integer perHost;
     private final boolean byNode;
+    private final boolean inSequence;
 
     /** Takes the values of {@code -np}, {@code -N} and {@code --map-by}. */
     public Placement(@Nullable Integer nPes, @Nullable Integer perHost, String mapBy) {
@@ -26,13 +32,17 @@ public final class Placement {
                 throw new ShmemException("-N " + perHost + " contradicts --map-by " + mapBy);
             }
             this.perHost = Integer.valueOf(perNode.group(1));
-        } else if (policy.equals("slot") || policy.equals("node")) {
+        } else if (policy.equals("slot") || policy.equals("node") || policy.equals("seq")) {
             this.perHost = perHost;
         } else {
-            throw new ShmemException("--map-by " + mapBy + " is not supported; choose slot, node or ppr:N:node");
+            throw new ShmemException("--map-by " + mapBy + " is not supported; choose slot, node, seq or ppr:N:node");
         }
         this.nPes = nPes;
         this.byNode = policy.equals("node");
+        this.inSequence = policy.equals("seq");
+        if (inSequence && perHost != null) {
+            throw new ShmemException("-N " + perHost + " contradicts --map-by seq, which follows the list of hosts");
+        }
         checkCount("-np", this.nPes);
         checkCount("-N", this.perHost);
     }
@@ -63,6 +73,9 @@ public final class Placement {
                             + " allows " + room + " on these hosts");
         }
         List<String> placed = new ArrayList<>();
+        if (inSequence) {
+            follow(list, placed, wanted);
+        }
         while (placed.size() < wanted) {
             dealRound(open, placed, wanted);
             open.removeIf(share -> share.room == 0);
@@ -78,6 +91,24 @@ public final class Placement {
         return perHost == null
                 ? new Share(host.login(), host.slots(), host.maxSlots())
                 : new Share(host.login(), perHost, perHost);
+    }
+
+    /** Goes down the list again and again, and gives each naming of a host its slots. */
+    private void follow(HostList list, List<String> placed, long wanted) {
+        Map<String, Share> shares = new HashMap<>();
+        list.entries().forEach(host -> shares.put(host.key(), shareOf(host)));
+        Deque<HostList.Entry> line = new ArrayDeque<>(list.mentions());
+        while (placed.size() < wanted) {
+            HostList.Entry mention = line.remove();
+            Share share = Objects.requireNonNull(shares.get(mention.key()));
+            for (int count = 0; count < mention.slots() && share.room > 0 && placed.size() < wanted; count++) {
+                placed.add(share.login);
+                share.room--;
+            }
+            if (mention.slots() > 0 && share.room > 0) {
+                line.add(mention);
+            }
+        }
     }
 
     /** Fills every host's slots once: a host at a time, or, by node, a PE at a time. */

@@ -1,146 +1,133 @@
 package io.jshmem.launcher.placement;
 
-import io.jshmem.ShmemException;
-import io.jshmem.runtime.control.Hub;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The Slurm allocation that the launcher runs in, as its variables describe it. */
 public final class SlurmAllocation {
-    private static final int MAX_NAME_CHARS = 255;
-    private static final Pattern PART = Pattern.compile("([\\w.-]+)|\\[([\\d,-]+)]|,");
-    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
-    private static final Pattern REPEAT = Pattern.compile("(\\d{1,5})(?:\\(x(\\d{1,5})\\))?");
+    /**
+     * What the allocation has on one node. A count is 0 where Slurm does not say.
+     *
+     * @param hetGroup the part of a heterogeneous job that the node is in, or -1
+     */
+    public record Node(int hetGroup, int cpus, int cpusEach) {
+        public static final Node UNKNOWN = new Node(-1, 0, 0);
+    }
+
+    private static final String HET_GROUP = "_HET_GROUP_";
 
     private final Map<String, String> environment;
-    private final String nodesVariable;
 
-    private SlurmAllocation(Map<String, String> environment, String nodesVariable) {
+    /** What follows the variables' names: nothing, or the number of each part of a heterogeneous job. */
+    private final List<String> suffixes = new ArrayList<>();
+
+    private SlurmAllocation(Map<String, String> environment) {
         this.environment = environment;
-        this.nodesVariable = nodesVariable;
+        while (nodeList(HET_GROUP + suffixes.size()).isPresent()) {
+            suffixes.add(HET_GROUP + suffixes.size());
+        }
+        if (suffixes.isEmpty() && nodeList("").isPresent()) {
+            suffixes.add("");
+        }
     }
 
     public static Optional<SlurmAllocation> find(Map<String, String> environment) {
-        return firstSet(environment, "SLURM_JOB_NODELIST", "SLURM_NODELIST")
-                .map(name -> new SlurmAllocation(environment, name));
-    }
-
-    private static Optional<String> firstSet(Map<String, String> environment, String first, String second) {
-        return List.of(first, second).stream().filter(environment::containsKey).findFirst();
+        return Optional.of(new SlurmAllocation(environment)).filter(allocation -> !allocation.suffixes.isEmpty());
     }
 
     /** Returns the nodes, each with a slot for each of its tasks. */
     public HostList slots() {
-        List<String> nodes = nodes();
-        String variable = firstSet(environment, "SLURM_TASKS_PER_NODE", "SLURM_JOB_CPUS_PER_NODE")
-                .orElse("");
-        List<Integer> tasks =
-                variable.isEmpty() ? Collections.nCopies(nodes.size(), 1) : counts(variable, nodes.size());
-        HostList hosts = new HostList();
-        for (int index = 0; index < nodes.size(); index++) {
-            hosts.add(new HostList.Entry(nodes.get(index), tasks.get(index), HostList.UNLIMITED));
+        Optional<SlurmList> size = list("SLURM_HET_SIZE");
+        if (size.isPresent() && size.get().number() != suffixes.size()) {
+            throw size.get()
+                    .unreadable("the nodes of " + suffixes.size() + " groups are known; give the hosts with -H");
         }
+        HostList hosts = new HostList();
+        suffixes.forEach(suffix -> tasks(suffix).forEach(hosts::add));
         return hosts;
     }
 
-    /** Returns the CPUs that the allocation has on each node, if Slurm says. */
-    public Map<String, Integer> cpus() {
-        Map<String, Integer> cpus = new HashMap<>();
-        if (environment.containsKey("SLURM_JOB_CPUS_PER_NODE")) {
-            List<String> nodes = nodes();
-            List<Integer> counts = counts("SLURM_JOB_CPUS_PER_NODE", nodes.size());
-            for (int index = 0; index < nodes.size(); index++) {
-                cpus.put(nodes.get(index), counts.get(index));
-            }
-        }
-        return cpus;
-    }
-
-    /** Expands a list such as {@code rack[1-2]n[08-10,15],login}. */
-    private List<String> nodes() {
-        String list = environment.get(nodesVariable) + ",";
-        List<String> nodes = new ArrayList<>();
-        List<String> names = List.of("");
-        Matcher part = PART.matcher(list);
-        for (int at = 0; at < list.length(); at = part.end()) {
-            if (!part.region(at, list.length()).lookingAt()) {
-                throw unreadable(nodesVariable, "unexpected '" + list.charAt(at) + "'");
-            }
-            if (part.group(1) != null || part.group(2) != null) {
-                names = product(names, part.group(1) != null ? List.of(part.group(1)) : numbers(part.group(2)));
-            } else if (names.getFirst().isEmpty() || names.getFirst().startsWith("-")) {
-                throw unreadable(nodesVariable, "a name is missing");
-            } else {
-                nodes.addAll(names);
-                checkSize(nodes.size());
-                names = List.of("");
+    /** Returns the nodes by name. */
+    public Map<String, Node> nodes() {
+        Map<String, Node> nodes = new HashMap<>();
+        for (int group = 0; group < suffixes.size(); group++) {
+            String suffix = suffixes.get(group);
+            Map<String, Integer> cpus = cpus(suffix);
+            for (String name : nodeList(suffix).orElseThrow().names()) {
+                nodes.putIfAbsent(
+                        name, new Node(suffix.isEmpty() ? -1 : group, cpus.getOrDefault(name, 0), cpusEach(suffix)));
             }
         }
         return nodes;
     }
 
-    private List<String> product(List<String> starts, List<String> ends) {
-        checkSize((long) starts.size() * ends.size());
-        if (starts.getLast().length() + ends.getLast().length() > MAX_NAME_CHARS) {
-            throw unreadable(nodesVariable, "a name is longer than " + MAX_NAME_CHARS + " characters");
-        }
-        return starts.stream()
-                .flatMap(start -> ends.stream().map(start::concat))
-                .toList();
+    /** Tells whether GPUs were asked for by the job or by the task, which a step of one task on one node cannot inherit. */
+    public boolean hasGpusByTask() {
+        return environment.entrySet().stream()
+                .anyMatch(entry ->
+                        entry.getKey().matches("SLURM_(GPUS|GPUS_PER_TASK|NTASKS_PER_GPU)(" + HET_GROUP + "\\d+)?")
+                                || (entry.getKey().startsWith("SLURM_TRES_PER_TASK")
+                                        && entry.getValue().contains("gpu")));
     }
 
-    private List<String> numbers(String ranges) {
-        List<String> numbers = new ArrayList<>();
-        for (String text : ranges.split(",", -1)) {
-            Matcher range = RANGE.matcher(text);
-            if (!range.matches()) {
-                throw unreadable(nodesVariable, "'" + text + "' is not a range");
-            }
-            int first = Integer.parseInt(range.group(1));
-            int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
-            if (last < first) {
-                throw unreadable(nodesVariable, "the range " + text + " runs backwards");
-            }
-            checkSize(numbers.size() + (last - first + 1L));
-            for (int number = first; number <= last; number++) {
-                String digits = Integer.toString(number);
-                numbers.add("0".repeat(Math.max(0, range.group(1).length() - digits.length())) + digits);
-            }
-        }
-        return numbers;
+    /** Counts each node's GPUs in what {@code scontrol --details show job} prints. */
+    public static Map<String, Integer> gpusIn(String details) {
+        Map<String, Integer> gpus = new HashMap<>();
+        Pattern kind = Pattern.compile("[=,]gpu[^(,]*\\(IDX:([\\d,-]+)\\)");
+        Pattern.compile("(?m)^\\s+Nodes=(\\S+) CPU_IDs=(.*)")
+                .matcher(details)
+                .results()
+                .forEach(line -> {
+                    SlurmList nodes = new SlurmList("scontrol's Nodes", line.group(1));
+                    int count = kind.matcher(line.group(2))
+                            .results()
+                            .mapToInt(indices -> nodes.numbers(indices.group(1)).size())
+                            .sum();
+                    nodes.names().forEach(name -> gpus.putIfAbsent(name, count));
+                });
+        return gpus;
     }
 
-    /** Expands a list such as {@code 2(x3),1}. */
-    private List<Integer> counts(String variable, int nodes) {
-        List<Integer> counts = new ArrayList<>();
-        for (String text : environment.getOrDefault(variable, "").split(",", -1)) {
-            Matcher repeat = REPEAT.matcher(text);
-            if (!repeat.matches()) {
-                throw unreadable(variable, "'" + text + "' is not a count such as 2 or 2(x3)");
-            }
-            int times = repeat.group(2) == null ? 1 : Integer.parseInt(repeat.group(2));
-            counts.addAll(Collections.nCopies(times, Integer.valueOf(repeat.group(1))));
-            checkSize(counts.size());
+    /** In a step, the count of tasks is the step's. Unless that has all the job's nodes, the job's CPUs decide. */
+    private Map<String, Integer> tasks(String suffix) {
+        SlurmList nodes = nodeList(suffix).orElseThrow();
+        boolean inPart = list("SLURM_STEP_NODELIST")
+                .filter(step -> !step.names().equals(nodes.names()))
+                .isPresent();
+        Optional<SlurmList> tasks = list("SLURM_TASKS_PER_NODE" + suffix);
+        if (tasks.isPresent() && !(inPart && suffix.isEmpty())) {
+            return tasks.get().countsOf(nodes);
         }
-        if (counts.size() != nodes) {
-            throw unreadable(variable, "it counts " + counts.size() + " nodes, but " + nodesVariable + " has " + nodes);
-        }
+        Map<String, Integer> cpus = cpus(suffix);
+        int each = inPart ? Math.max(1, cpusEach(suffix)) : 1;
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        nodes.names().forEach(name -> counts.put(name, Math.max(1, cpus.getOrDefault(name, 1) / each)));
         return counts;
     }
 
-    private void checkSize(long nodes) {
-        if (nodes > Hub.MAX_PES) {
-            throw unreadable(nodesVariable, "the limit is " + Hub.MAX_PES + " nodes");
-        }
+    private Map<String, Integer> cpus(String suffix) {
+        return list("SLURM_JOB_CPUS_PER_NODE" + suffix)
+                .map(counts -> counts.countsOf(nodeList(suffix).orElseThrow()))
+                .orElse(Map.of());
     }
 
-    private ShmemException unreadable(String variable, String why) {
-        return new ShmemException("cannot read " + variable + "='" + environment.get(variable) + "': " + why);
+    private int cpusEach(String suffix) {
+        return list("SLURM_CPUS_PER_TASK" + suffix)
+                .filter(count -> !count.value().isBlank())
+                .map(SlurmList::number)
+                .orElse(0);
+    }
+
+    private Optional<SlurmList> nodeList(String suffix) {
+        return list("SLURM_JOB_NODELIST" + suffix).or(() -> list("SLURM_NODELIST" + suffix));
+    }
+
+    private Optional<SlurmList> list(String variable) {
+        return Optional.ofNullable(environment.get(variable)).map(value -> new SlurmList(variable, value));
     }
 }

@@ -8,13 +8,19 @@ import io.jshmem.runtime.control.Frame;
 import io.jshmem.runtime.control.Relay;
 import io.jshmem.runtime.control.Secret;
 import io.jshmem.runtime.control.Threads;
-import io.jshmem.runtime.job.JvmOptions;
+import io.jshmem.runtime.host.Signals;
+import io.jshmem.runtime.job.Outcome;
 import io.jshmem.runtime.job.Output;
+import io.jshmem.runtime.job.PeCommand;
 import io.jshmem.runtime.job.PeGroup;
+import io.jshmem.runtime.job.Preflight;
 import io.jshmem.runtime.job.Signal;
+import io.jshmem.runtime.settings.Settings;
+import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -22,20 +28,22 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.function.UnaryOperator;
 
 /** The process that runs one other host's PEs for the launcher, and ends them when it loses the launcher. */
 public final class Agent implements PeGroup.Observer {
-    /** The only argument of the {@code jshmemrun} that is an agent. */
+    /** The first argument of the {@code jshmemrun} that is an agent. */
     public static final String ARGUMENT = "--agent";
 
     /** Starts the line that says why an agent gave up, among whatever else a login prints. */
@@ -53,39 +61,58 @@ public final class Agent implements PeGroup.Observer {
     private final Relay.Near relay = new Relay.Near(this::send);
     private boolean finishing;
 
+    /** While the job is stopped, so is the launcher. TCP's own probes then tell whether its host is there. */
+    private volatile boolean stopped;
+
     private Agent(Orders orders, ControlClient launcher) {
         this.orders = orders;
         this.launcher = launcher;
         this.silence = new Silence(orders.limit());
     }
 
-    /** Serves one job, and returns the exit status. */
-    public static int serve(String version) {
+    /** Serves one job, and returns the exit status. The orders are in the file that {@code args} name, or else the input. */
+    public static int serve(String version, Landmarks own, List<String> args) {
         try {
-            Orders orders = Orders.read(version, new DataInputStream(System.in));
-            Path shmDirectory = checkHost(orders);
-            new Agent(orders, call(orders)).run(shmDirectory);
+            Orders orders = args.isEmpty()
+                    ? Orders.read(version, new DataInputStream(System.in))
+                    : read(version, Path.of(args.getFirst()));
+            UnaryOperator<String> rename = path -> orders.landmarks().rename(path, own);
+            PeCommand command = orders.command().withPaths(rename);
+            Path shmDirectory = checkHost(
+                    orders, command, orders.needed().stream().map(rename).toList());
+            new Agent(orders, call(orders)).run(command, shmDirectory);
             return 0;
         } catch (EOFException e) {
             System.err.println(COMPLAINT + "the agent got no orders; the launch agent must pass on its standard input");
-        } catch (IOException | ShmemException e) {
+        } catch (IOException e) {
             System.err.println(COMPLAINT + e.getMessage());
+        } catch (ShmemException wrongSetting) {
+            System.err.println(COMPLAINT + wrongSetting.getMessage());
+            return Outcome.USAGE;
         }
-        return 1;
+        return Outcome.FAILED;
+    }
+
+    private static Orders read(String version, Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
+            return Orders.read(version, new DataInputStream(new BufferedInputStream(in)));
+        } catch (NoSuchFileException e) {
+            throw new IOException("it has no " + file + "; share the home folder, or use --launch-agent ssh", e);
+        }
     }
 
     /** Checks that the job can run here, and returns the shared-memory directory. */
-    private static Path checkHost(Orders orders) throws IOException {
-        for (String path : orders.needed()) {
+    private static Path checkHost(Orders orders, PeCommand command, List<String> needed) throws IOException {
+        for (String path : needed) {
             if (!Files.exists(Path.of(path))) {
                 throw new IOException(
                         "it has no " + path + "; the class path must exist at the same place on every host");
             }
         }
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.putAll(orders.command().environment());
-        return JvmOptions.settingsOf(orders.command().jvmOptions(), environment, Map.of(), "")
-                .shmDirectory();
+        Path directory = Path.of(command.directory());
+        Settings settings = command.jvm().settings(command.environmentHere(), directory, Map.of(), "");
+        Preflight.checkHost(settings, directory, orders.nPes(), orders.pes().size());
+        return settings.shmDirectory();
     }
 
     /** Tries each address briefly first, so that one behind a silent firewall does not hold up the others. */
@@ -114,13 +141,12 @@ public final class Agent implements PeGroup.Observer {
         }
         throw new IOException("it cannot reach the launcher's TCP port " + orders.port() + " at "
                 + String.join(", ", failures.values())
-                + "; choose a network with --iface, or an open port with --control-port");
+                + "; choose a network with --control-iface, or an open port with --control-port");
     }
 
     /** Returns when the launcher hangs up or falls silent. The JVM's exit then has the reaper end what is left. */
-    private void run(Path shmDirectory) throws IOException {
-        PeGroup group =
-                new PeGroup(ClassCache.addTo(orders.command()), new Secret(orders.secret()), shmDirectory, this);
+    private void run(PeCommand command, Path shmDirectory) throws IOException {
+        PeGroup group = new PeGroup(ClassCache.addTo(command), new Secret(orders.secret()), shmDirectory, this);
         Threads.start("jshmem-watchdog", this::watchLauncher);
         try (launcher) {
             while (true) {
@@ -143,7 +169,7 @@ public final class Agent implements PeGroup.Observer {
 
     private void watchLauncher() {
         try (launcher) {
-            while (!silence.tick()) {
+            while (stopped || !silence.tick()) {
                 Thread.sleep(Silence.TICK);
             }
         } catch (InterruptedException e) {
@@ -164,6 +190,8 @@ public final class Agent implements PeGroup.Observer {
             group.start(tickets, ProcessBuilder.Redirect.PIPE);
             ControlServer _ =
                     new ControlServer(listener, new Secret(orders.secret()), orders.limit(), Runnable::run, relay);
+            // Not earlier, since the PEs must inherit from the script that they ignore it.
+            Signals.listen("USR1", () -> group.signal(Signal.USR1));
         } catch (IOException e) {
             send(Frame.abort(PeGroup.explain(e)));
         }
@@ -172,6 +200,7 @@ public final class Agent implements PeGroup.Observer {
     /** A KILL is the job's last order. Finishing takes another thread, because the last output needs credit. */
     private void signal(PeGroup group, Signal signal) {
         group.signal(signal);
+        stopped = signal == Signal.STOP || (stopped && signal != Signal.CONT);
         if (signal == Signal.KILL && !finishing) {
             finishing = true;
             Threads.start("jshmem-finish", () -> {

@@ -1,5 +1,6 @@
 package io.jshmem.launcher.remote;
 
+import io.jshmem.runtime.job.JvmOptions;
 import io.jshmem.runtime.job.PeCommand;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,22 +20,12 @@ final class ClassCache {
         String archive = System.getProperty("jshmemrun.cache");
         if (archive == null
                 || !Files.exists(Path.of(archive))
-                || command.jvmOptions().stream().anyMatch(OWN_CHOICE.asPredicate())) {
+                || command.optionsHere().stream().anyMatch(OWN_CHOICE.asPredicate())) {
             return command;
         }
-        List<String> options = new ArrayList<>(
+        List<String> defaults = new ArrayList<>(
                 List.of("-XX:SharedArchiveFile=" + Path.of(archive).toAbsolutePath(), "-Xlog:cds*=off,aot*=off"));
-        options.addAll(command.jvmOptions());
-        return new PeCommand(
-                options,
-                command.classPath(),
-                command.programJar(),
-                command.mainClass(),
-                command.args(),
-                command.environment(),
-                command.directory(),
-                command.binding(),
-                command.debugPort(),
-                command.interactive());
+        defaults.addAll(command.jvm().defaults());
+        return command.with(new JvmOptions(defaults, command.jvm().chosen()), command.cpusEach());
     }
 }

@@ -1,15 +1,21 @@
 package io.jshmem.launcher.remote;
 
 import io.jshmem.ShmemException;
+import io.jshmem.launcher.placement.HostList;
 import io.jshmem.runtime.boot.HostName;
 import io.jshmem.runtime.control.Interfaces;
 import io.jshmem.runtime.job.Host;
+import io.jshmem.runtime.job.JvmOptions;
 import io.jshmem.runtime.job.LocalHost;
 import io.jshmem.runtime.job.PeCommand;
+import io.jshmem.runtime.job.Preflight;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,47 +24,83 @@ import java.util.Map;
 
 /** A job's hosts, and the addresses at which they can call the launcher. */
 public final class Cluster {
+    /**
+     * Where the PEs go.
+     *
+     * @param logins each PE's host, as {@code name} or {@code user@name}
+     */
+    public record Plan(List<String> logins, HostList hosts) {}
+
     private static final String HERE = "";
 
     private final List<Host> hosts = new ArrayList<>();
-    private final boolean local;
     private final InetAddress listenAddress;
 
-    /** Takes each PE's host, as {@code name} or {@code user@name}. */
-    public Cluster(List<String> placement, PeCommand command, Settings settings, AgentCommand agent, String version) {
+    /** Throws if a setting is wrong for the job, or for the PEs of this host. */
+    public Cluster(
+            Plan plan, PeCommand command, Settings settings, AgentCommand agent, String version, Landmarks landmarks) {
+        int nPes = plan.logins.size();
         Map<String, String> meanings = new HashMap<>();
         Map<String, List<Integer>> shares = new LinkedHashMap<>();
-        for (int pe = 0; pe < placement.size(); pe++) {
-            String login = meanings.computeIfAbsent(placement.get(pe), name -> isHere(name, agent) ? HERE : name);
+        for (int pe = 0; pe < nPes; pe++) {
+            String login = meanings.computeIfAbsent(
+                    plan.logins.get(pe),
+                    name -> plan.hosts.access(name).sshPort() == 0 && isHere(name, agent.starter()) ? HERE : name);
             shares.computeIfAbsent(login, _ -> new ArrayList<>()).add(pe);
         }
         if (shares.size() > 1 && settings.is(Setting.TRANSPORT, "shm")) {
             throw new ShmemException(
                     settings.describe(Setting.TRANSPORT) + " cannot join " + shares.size() + " hosts; use auto");
         }
-        local = shares.size() == 1 && shares.containsKey(HERE);
+        Preflight.checkJob(settings, nPes);
+        boolean local = shares.size() == 1 && shares.containsKey(HERE);
+        if (local && !Files.isDirectory(Path.of(command.directory()))) {
+            throw new ShmemException("--wdir: there is no folder " + command.directory());
+        }
         List<InetAddress> addresses =
-                local ? List.of(InetAddress.getLoopbackAddress()) : Interfaces.addresses(settings);
+                local ? List.of(InetAddress.getLoopbackAddress()) : Interfaces.forControl(settings);
         listenAddress = addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
         RemoteHost.Common common =
-                new RemoteHost.Common(agent, version, addresses, command, settings.duration(Setting.CONTROL_TIMEOUT));
-        shares.forEach((login, pes) -> hosts.add(
-                login.equals(HERE)
-                        ? new LocalHost(
-                                pes,
-                                ClassCache.addTo(command),
-                                settings.shmDirectory(),
-                                ProcessBuilder.Redirect.INHERIT)
-                        : new RemoteHost(login, pes, common)));
+                new RemoteHost.Common(agent, version, addresses, landmarks, settings.duration(Setting.CONTROL_TIMEOUT));
+        shares.forEach((login, pes) -> {
+            String named = plan.logins.get(pes.getFirst());
+            String iface = plan.hosts.access(named).iface();
+            JvmOptions jvm =
+                    iface.isEmpty() ? command.jvm() : command.jvm().with(Map.of(Setting.IFACE.key(), resolved(iface)));
+            PeCommand own = command.with(jvm, agent.starter().cpusEach(named));
+            hosts.add(
+                    login.equals(HERE)
+                            ? here(pes, nPes, own, iface.isEmpty() ? settings : settingsOf(own))
+                            : new RemoteHost(login, pes, own, common));
+        });
+    }
+
+    private static Host here(List<Integer> pes, int nPes, PeCommand command, Settings settings) {
+        Preflight.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
+        return new LocalHost(pes, ClassCache.addTo(command), settings.shmDirectory(), ProcessBuilder.Redirect.INHERIT);
+    }
+
+    private static Settings settingsOf(PeCommand command) {
+        return command.jvm().settings(command.environmentHere(), Path.of(command.directory()), Map.of(), "");
+    }
+
+    /** A hostfile's {@code ifhn} may be a host name, which the setting does not take. */
+    private static String resolved(String iface) {
+        try {
+            return iface.matches(".*[/:].*|[\\d.]+")
+                    ? iface
+                    : iface + "," + InetAddress.getByName(iface).getHostAddress();
+        } catch (UnknownHostException anInterfacesName) {
+            return iface;
+        }
     }
 
     /** Asks no name service. An alias that is not known here costs only an agent. */
-    private static boolean isHere(String login, AgentCommand agent) {
+    private static boolean isHere(String login, Starter starter) {
         if (login.equalsIgnoreCase("localhost")) {
             return true;
         }
-        if (agent.usesSlurm()) {
-            // Slurm must start, confine and account for the PEs, on the batch script's own node too.
+        if (starter.startsHere()) {
             return false;
         }
         String own = HostName.local();
@@ -70,11 +112,6 @@ public final class Cluster {
 
     public List<Host> hosts() {
         return hosts;
-    }
-
-    /** Returns whether every PE runs on the launcher's host. */
-    public boolean isLocal() {
-        return local;
     }
 
     public InetAddress listenAddress() {

@@ -3,6 +3,7 @@ package io.jshmem.launcher.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.runtime.job.Binding;
+import io.jshmem.runtime.job.JvmOptions;
 import io.jshmem.runtime.job.PeCommand;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * All that an agent is told on its standard input. The version comes first, and stays first in every release.
+ * All that an agent is told, on its standard input or in a file. The version comes first, and stays first in every release.
  *
  * @param addresses the launcher's, to try in this order
  * @param needed the files and folders that must exist on the host
@@ -30,6 +31,7 @@ record Orders(
         int nPes,
         List<Integer> pes,
         List<String> needed,
+        Landmarks landmarks,
         PeCommand command) {
 
     void write(String version, DataOutputStream out) throws IOException {
@@ -43,7 +45,12 @@ record Orders(
         out.writeInt(nPes);
         writeTexts(pes.stream().map(String::valueOf).toList(), out);
         writeTexts(needed, out);
-        writeTexts(command.jvmOptions(), out);
+        for (String folder :
+                List.of(landmarks.directory(), landmarks.typedDirectory(), landmarks.lib(), landmarks.conf())) {
+            out.writeUTF(folder);
+        }
+        writeTexts(command.jvm().defaults(), out);
+        writeTexts(command.jvm().chosen(), out);
         writeTexts(command.classPath(), out);
         writeBytes(command.programJar(), out);
         out.writeUTF(command.mainClass());
@@ -55,6 +62,7 @@ record Orders(
                 out);
         out.writeUTF(command.directory());
         out.writeUTF(command.binding().name());
+        out.writeInt(command.cpusEach());
         out.writeInt(command.debugPort());
         out.writeBoolean(command.interactive());
         out.flush();
@@ -76,8 +84,9 @@ record Orders(
                 in.readInt(),
                 readTexts(in).stream().map(Integer::valueOf).toList(),
                 readTexts(in),
+                new Landmarks(in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF()),
                 new PeCommand(
-                        readTexts(in),
+                        new JvmOptions(readTexts(in), readTexts(in)),
                         readTexts(in),
                         readBytes(in),
                         in.readUTF(),
@@ -85,6 +94,7 @@ record Orders(
                         pairs(readTexts(in)),
                         in.readUTF(),
                         Binding.valueOf(in.readUTF()),
+                        in.readInt(),
                         in.readInt(),
                         in.readBoolean()));
     }

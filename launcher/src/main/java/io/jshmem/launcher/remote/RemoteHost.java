@@ -2,15 +2,18 @@ package io.jshmem.launcher.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jshmem.Context;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.runtime.control.Frame;
 import io.jshmem.runtime.control.Peer;
 import io.jshmem.runtime.control.Relay;
 import io.jshmem.runtime.control.Threads;
 import io.jshmem.runtime.job.Host;
+import io.jshmem.runtime.job.Outcome;
 import io.jshmem.runtime.job.Output;
 import io.jshmem.runtime.job.PeCommand;
 import io.jshmem.runtime.job.Signal;
+import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -39,10 +42,12 @@ final class RemoteHost implements Host, Peer.Handler {
     private static final Duration STARTER_EXIT_LIMIT = Duration.ofSeconds(2);
 
     /** What is the same for every other host of a job. */
-    record Common(AgentCommand agent, String version, List<InetAddress> addresses, PeCommand command, Duration limit) {}
+    record Common(
+            AgentCommand agent, String version, List<InetAddress> addresses, Landmarks landmarks, Duration limit) {}
 
     private final String login;
     private final List<Integer> pes;
+    private final PeCommand command;
     private final Common common;
     private final Silence silence;
     private final Semaphore inputCredit = new Semaphore(1);
@@ -52,12 +57,14 @@ final class RemoteHost implements Host, Peer.Handler {
     private final ExecutorService outputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
 
+    private Optional<Path> ordersFile = Optional.empty();
     private @Nullable Context context;
     private @Nullable Process starter;
     private @Nullable Peer agent;
     private Relay.@Nullable Far relay;
 
-    RemoteHost(String login, List<Integer> pes, Common common) {
+    RemoteHost(String login, List<Integer> pes, PeCommand command, Common common) {
+        this.command = command;
         this.login = login;
         this.pes = pes;
         this.common = common;
@@ -90,7 +97,7 @@ final class RemoteHost implements Host, Peer.Handler {
     @Override
     public void open(Context job, int index) throws IOException {
         context = job;
-        List<String> needed = common.command().classPath().stream()
+        List<String> needed = command.classPath().stream()
                 .map(entry -> entry.replaceFirst("/\\*$", ""))
                 .filter(entry -> Files.exists(Path.of(entry)))
                 .toList();
@@ -104,12 +111,23 @@ final class RemoteHost implements Host, Peer.Handler {
                 job.nPes(),
                 pes,
                 needed,
-                common.command());
-        Process process = common.agent().on(login).redirectErrorStream(true).start();
+                common.landmarks(),
+                command);
+        if (!common.agent().starter().passesInput()) {
+            ordersFile = Optional.of(common.agent().newOrdersFile());
+            try (DataOutputStream file =
+                    new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(ordersFile.get())))) {
+                orders.write(common.version(), file);
+            }
+        }
+        Process process =
+                common.agent().on(login, ordersFile).redirectErrorStream(true).start();
         starter = process;
         Threads.start("jshmem-orders", () -> {
             try (DataOutputStream input = new DataOutputStream(process.getOutputStream())) {
-                orders.write(common.version(), input);
+                if (ordersFile.isEmpty()) {
+                    orders.write(common.version(), input);
+                }
             } catch (IOException starterHasExited) {
                 // Its last words say why.
             }
@@ -133,7 +151,11 @@ final class RemoteHost implements Host, Peer.Handler {
         int status = process.onExit().join().exitValue();
         job().schedule(Duration.ZERO, () -> {
             if (agent == null) {
-                lose("cannot start PEs on " + name() + ": " + explain(status, List.copyOf(lastLines)));
+                boolean wrongSetting = status == Outcome.USAGE
+                        && lastLines.stream().anyMatch(line -> line.startsWith(Agent.COMPLAINT));
+                lose(
+                        wrongSetting ? Outcome.USAGE : Outcome.FAILED,
+                        "cannot start PEs on " + name() + ": " + explain(status, List.copyOf(lastLines)));
             }
         });
     }
@@ -146,12 +168,15 @@ final class RemoteHost implements Host, Peer.Handler {
         }
         String words = String.join("; ", lastLines);
         String mend = "";
-        if (words.contains(common.agent().script().toString())) {
+        if (words.contains(common.agent().script().toString())
+                || words.contains(common.agent().typedScript().toString())) {
             mend = ". jshmem must be installed at the same path on every host";
+        } else if (common.agent().starter() instanceof SchedulerShell) {
+            mend = ". If this job may not start tasks that way, use --launch-agent ssh";
         } else if (words.contains("Permission denied") || words.contains("Host key verification failed")) {
             mend = ". `ssh " + login + " true` must work without a question";
         }
-        return common.agent().program() + " exited with status " + status + (words.isEmpty() ? "" : ": ")
+        return common.agent().starter().program() + " exited with status " + status + (words.isEmpty() ? "" : ": ")
                 + words.replaceFirst("\\.$", "") + mend;
     }
 
@@ -165,16 +190,21 @@ final class RemoteHost implements Host, Peer.Handler {
             job().schedule(Silence.TICK, this::tick);
         } else if (agent == null) {
             lose("cannot start PEs on " + name() + ": its agent did not call within " + waited + ". Either "
-                    + common.agent().program() + " hangs, or the host cannot reach TCP port " + job().port() + " at "
-                    + String.join(", ", addresses()) + "; choose a network with --iface");
+                    + common.agent().starter().program() + " hangs, or the host cannot reach TCP port " + job().port()
+                    + " at "
+                    + String.join(", ", addresses()) + "; choose a network with --control-iface");
         } else {
             lose("lost " + name() + ": it has been silent for " + waited + ", so the link is cut or the host is down");
         }
     }
 
     private void lose(String message) {
+        lose(Outcome.FAILED, message);
+    }
+
+    private void lose(int status, String message) {
         if (finish(false)) {
-            job().onLost(this, message);
+            job().onLost(this, status, message);
         }
     }
 
@@ -269,6 +299,9 @@ final class RemoteHost implements Host, Peer.Handler {
     public void close() {
         boolean cleanly = over.join();
         outputWriter.close();
+        ordersFile.ifPresent(file -> {
+            boolean _ = file.toFile().delete();
+        });
         if (starter != null) {
             if (cleanly) {
                 awaitExit(starter);

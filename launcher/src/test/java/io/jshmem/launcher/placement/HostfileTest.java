@@ -11,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HostfileTest {
@@ -35,6 +36,7 @@ class HostfileTest {
                 "a : 2\nb: 1\n",
                 "a slots=2 max_slots=4\nb max-slots=1\n",
                 "\uFEFF# rack 1\r\n\r\n  a\tSLOTS = 2 # fast\r\nb#slow\r\n",
+                "a:2 ifhn=10.0.0.1 binding=user:0,1\nb port=2222 sockets=2\n",
                 "a\u00a0slots=2\rb\r"
             })
     void everyFormGivesTheCleanFilesPlacement(String text) throws IOException {
@@ -50,9 +52,25 @@ class HostfileTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "b slots=two", "b slots=-1", "b slots=", "b:", "b:99999999999", "b 2", "b:2 slots=2",
-                        "b slots=3 max_slots=2",
-                "b,c", "b;slots=2", "My cluster hosts", "-b", "b user=-x", "b binding=user:0", "n[1-4]", "slots=2"
+                "b slots=two",
+                "b slots=-1",
+                "b slots=",
+                "b:",
+                "b:99999999999",
+                "b 2",
+                "b:2 slots=2",
+                "b slots=3 max_slots=2",
+                "b,c",
+                "b;slots=2",
+                "My cluster hosts",
+                "-b",
+                "b user=-x",
+                "b port=x",
+                "b port=0",
+                "b ifhn=",
+                "b =2",
+                "n[1-4]",
+                "slots=2"
             })
     void aBadLineIsRefusedWithFileAndLine(String line) {
         assertThatThrownBy(() -> place("a\r\n" + line)).hasMessageStartingWith(folder.resolve("hosts") + ":2: ");
@@ -69,8 +87,29 @@ class HostfileTest {
     }
 
     @Test
+    void aHostHasOnePortAndOneAddress() throws IOException {
+        Path file = Files.writeString(folder.resolve("hosts"), "a port=2222\nme@A ifhn=10.0.0.1\nb");
+
+        assertThat(Hostfile.read(file).access("me@a")).isEqualTo(new HostList.Access(2222, "10.0.0.1"));
+        assertThat(Hostfile.read(file).access("b")).isEqualTo(HostList.Access.USUAL);
+        assertThatThrownBy(() -> place("a port=1\na port=2")).hasMessageContaining("another port");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a,b,a,b             | slot | 4 | a a b b
+            a,b,a,b             | seq  | 4 | a b a b
+            a:2,b,c:0,A         | seq  | 6 | a a b a a a
+            a max_slots=1,b     | seq  | 4 | a b b b
+            """)
+    void seqFollowsTheList(String list, String policy, int nPes, String expected) {
+        assertThat(new Placement(nPes, null, policy).place(Hostfile.parseList(list)))
+                .containsExactly(expected.split(" "));
+    }
+
+    @Test
     void theSampleIsRead() {
         assertThat(place(Path.of(System.getProperty("project.root"), "conf", "hostfile.sample")))
-                .hasSize(12);
+                .hasSize(14);
     }
 }

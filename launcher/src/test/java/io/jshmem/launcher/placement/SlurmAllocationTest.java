@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -44,5 +47,39 @@ class SlurmAllocationTest {
             """)
     void aListThatCannotBeReadIsAnError(String nodes, String tasks, String message) {
         assertThatThrownBy(() -> place(nodes, tasks)).hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a b b | JOB_NODELIST=a TASKS_PER_NODE=1 JOB_NODELIST_HET_GROUP_0=a TASKS_PER_NODE_HET_GROUP_0=1 JOB_NODELIST_HET_GROUP_1=b TASKS_PER_NODE_HET_GROUP_1=2
+            a a b b | JOB_NODELIST=a,b JOB_CPUS_PER_NODE=4(x2) CPUS_PER_TASK=2 STEP_NODELIST=a TASKS_PER_NODE=1
+            a b     | JOB_NODELIST=a,b JOB_CPUS_PER_NODE=4(x2) STEP_NODELIST=a,b TASKS_PER_NODE=1(x2)
+            """)
+    void readsEveryGroupAndDoesNotMixAStepWithItsJob(String expected, String variables) {
+        assertThat(new Placement(null, null, "slot").place(allocation(variables).slots()))
+                .containsExactly(expected.split(" "));
+    }
+
+    @Test
+    void aGroupThatIsMissingIsAnError() {
+        assertThatThrownBy(() -> allocation("HET_SIZE=2 JOB_NODELIST=a").slots())
+                .hasMessageContaining("SLURM_HET_SIZE");
+    }
+
+    @Test
+    void countsGpusOfEveryType() {
+        String details = """
+                   NumNodes=3 NumCPUs=6
+                     Nodes=n[1-2] CPU_IDs=0-1 Mem=0 GRES=gpu:a100:3(IDX:0-1,3),gpu:t4:1(IDX:4),mps:0
+                     Nodes=n3 CPU_IDs=0-1 Mem=0 GRES=
+                """;
+
+        assertThat(SlurmAllocation.gpusIn(details)).isEqualTo(Map.of("n1", 4, "n2", 4, "n3", 0));
+    }
+
+    private static SlurmAllocation allocation(String variables) {
+        return SlurmAllocation.find(Stream.of(variables.split(" "))
+                        .collect(Collectors.toMap(pair -> "SLURM_" + pair.split("=")[0], pair -> pair.split("=")[1])))
+                .orElseThrow();
     }
 }

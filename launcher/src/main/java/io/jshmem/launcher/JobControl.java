@@ -1,0 +1,89 @@
+package io.jshmem.launcher;
+
+import io.jshmem.runtime.control.Threads;
+import io.jshmem.runtime.host.Signals;
+import io.jshmem.runtime.job.Job;
+import io.jshmem.runtime.job.MergedOutput;
+import io.jshmem.runtime.job.Outcome;
+import io.jshmem.runtime.job.Output;
+import io.jshmem.runtime.job.Signal;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a job in the foreground, and passes on to all its hosts the signals that the launcher gets. */
+final class JobControl {
+    private static final int SHUTDOWN_LIMIT_SECONDS = 5;
+
+    /** Time for the order to stop to leave this process, before that stops too. */
+    private static final long STOP_DELAY_MS = 250;
+
+    private final Job job;
+    private final MergedOutput output;
+    private boolean stopping;
+
+    JobControl(Job job, MergedOutput output) {
+        this.job = job;
+        this.output = output;
+    }
+
+    /** Returns the exit status. */
+    int run(InetSocketAddress listenAddress, Optional<Duration> timeout) {
+        CompletableFuture<Boolean> over = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            if (!over.isDone()) {
+                job.cancel("the launcher was interrupted");
+                over.completeOnTimeout(true, SHUTDOWN_LIMIT_SECONDS, TimeUnit.SECONDS)
+                        .join();
+            }
+        }));
+        // Not earlier, since the PEs must inherit from the script that they ignore SIGUSR1.
+        job.whenStarted(() -> Threads.start("jshmem-signals", this::listen));
+        try {
+            Outcome outcome = job.run(listenAddress, timeout);
+            if (outcome.failure().isPresent()) {
+                output.finishLine(Output.Stream.ERR);
+                Main.report(outcome.failure().get());
+            }
+            return outcome.status();
+        } catch (IOException e) {
+            Main.report("cannot listen on " + listenAddress + ": " + e.getMessage());
+            return Outcome.FAILED;
+        } finally {
+            over.complete(true);
+        }
+    }
+
+    private void listen() {
+        Signals.listen("USR1", () -> job.signal(Signal.USR1));
+        Signals.listen("CONT", () -> setStopping(false));
+        Signals.listen("TSTP", () -> {
+            setStopping(true);
+            CompletableFuture.delayedExecutor(STOP_DELAY_MS, TimeUnit.MILLISECONDS)
+                    .execute(this::stopSelf);
+        });
+    }
+
+    private synchronized void setStopping(boolean stop) {
+        stopping = stop;
+        job.signal(stop ? Signal.STOP : Signal.CONT);
+    }
+
+    private synchronized void stopSelf() {
+        try {
+            if (stopping) {
+                new ProcessBuilder(
+                                "/bin/sh",
+                                "-c",
+                                "kill -s STOP " + ProcessHandle.current().pid())
+                        .start();
+            }
+        } catch (IOException e) {
+            Main.report("cannot stop, so the job goes on: " + e.getMessage());
+            setStopping(false);
+        }
+    }
+}

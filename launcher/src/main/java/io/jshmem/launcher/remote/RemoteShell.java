@@ -1,0 +1,47 @@
+package io.jshmem.launcher.remote;
+
+import io.jshmem.launcher.placement.HostList;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Starts commands with ssh, or with the user's {@code --launch-agent}. */
+public final class RemoteShell implements Starter {
+    private final String text;
+    private final HostList hosts;
+
+    /** A {@code launchAgent} that starts with a dash is options for ssh. */
+    public RemoteShell(@Nullable String launchAgent, HostList hosts) {
+        String given = launchAgent == null ? "" : launchAgent.strip();
+        this.text = given.isEmpty() || given.startsWith("-") ? "ssh " + given : given;
+        this.hosts = hosts;
+    }
+
+    /** Returns the shell text that runs a command on another host. */
+    public String text() {
+        return text;
+    }
+
+    @Override
+    public String program() {
+        return text.split("\\s")[0];
+    }
+
+    @Override
+    public ProcessBuilder on(String login, List<String> words) {
+        // The launch agent is the user's own shell text. Of equal ssh options the first wins, so ours come last.
+        List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", "exec " + text + " \"$@\"", "jshmemrun"));
+        if (Path.of(program()).endsWith("ssh")) {
+            // All hosts are called at once, and their input is the orders, so nobody could answer a question.
+            command.addAll(List.of("-T", "-x", "-o", "BatchMode=yes"));
+        }
+        int port = hosts.access(login).sshPort();
+        if (port > 0) {
+            command.addAll(List.of("-p", Integer.toString(port)));
+        }
+        command.add(login);
+        command.addAll(Starter.quoted(words));
+        return new ProcessBuilder(command);
+    }
+}

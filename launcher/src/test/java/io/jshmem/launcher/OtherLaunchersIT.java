@@ -1,0 +1,47 @@
+package io.jshmem.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** JVMs that jshmemrun did not start, so that nobody cleans up after them. */
+class OtherLaunchersIT extends Workbench {
+    @Test
+    void theNextJobRemovesAKilledJobsFilesAndNoLiveOnes() throws Exception {
+        environment.put("JSHMEM_TRANSPORT", "net");
+        Run live = start(plainJava("threads")).printed(2);
+        List<String> ofLive = List.of(shm.toFile().list());
+        Run killed = start(plainJava("threads")).printed(2);
+        killed.process().destroyForcibly().waitFor();
+        assertThat(shm.toFile().list()).hasSize(2 * ofLive.size());
+
+        start(plainJava("ring")).exits(0);
+
+        assertThat(shm.toFile().list()).isNotEmpty().containsExactlyInAnyOrderElementsOf(ofLive);
+        live.exits(0);
+        assertThat(shm).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"throw", "throw-and-linger"})
+    void aThrowInARendezvousJobEndsTheOtherPe(String how) throws Exception {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            environment.put("JSHMEM_RENDEZVOUS", "127.0.0.1:" + free.getLocalPort());
+        }
+        environment.putAll(
+                Map.of("JSHMEM_SECRET", "a secret for this test only", "JSHMEM_NPES", "2", "JSHMEM_PE", "1"));
+        Run thrower = start(plainJava(how));
+        environment.put("JSHMEM_PE", "0");
+
+        Run waiter = start(plainJava("throw")).exits(1);
+
+        assertThat(waiter.err()).contains("PE 1", "out of luck");
+        Run.await(() -> thrower.err().contains("out of luck"));
+    }
+}

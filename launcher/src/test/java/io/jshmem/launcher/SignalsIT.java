@@ -1,0 +1,65 @@
+package io.jshmem.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The signals that do not end a job, with PEs on the launcher's host and behind an agent. */
+class SignalsIT extends Workbench {
+    private static final String HOSTS = "--iface lo --launch-agent ./login -H far:2,localhost:2";
+
+    @BeforeEach
+    void writeLaunchAgent() throws IOException {
+        script("login", "shift; exec setsid -w /bin/sh -c \"$*\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void sigusr1ReachesEachListenerOnceAndHarmsNobody(boolean toEveryProcess) throws Exception {
+        Run run = scenario(HOSTS, "checkpoint").printed(4);
+        String others = toEveryProcess
+                ? run.process()
+                        .descendants()
+                        .map(process -> " " + process.pid())
+                        .collect(Collectors.joining())
+                : "";
+
+        start("/bin/sh", "-c", "kill -USR1 " + run.process().pid() + others).exits(0);
+
+        assertThat(run.exits(0).lines()).contains("PE 0 heard 1", "PE 1 heard 1", "PE 2 heard 1", "PE 3 heard 0");
+    }
+
+    @Test
+    void aStoppedJobOutlastsItsTimeOutsAndGoesOn() throws Exception {
+        environment.putAll(Map.of("JSHMEM_CONTROL_TIMEOUT", "2", "JSHMEM_UDP_TIMEOUT", "2"));
+        Run run = scenario(HOSTS, "hold").printed(4);
+        List<Long> pids = List.of(run.process().pid(), run.pidOf(0), run.pidOf(1), run.pidOf(2), run.pidOf(3));
+
+        signal("TSTP", run.process().pid());
+        Run.await(() -> pids.stream().allMatch(pid -> state(pid) == 'T'));
+        Thread.sleep(3500);
+        signal("CONT", run.process().pid());
+
+        assertThat(run.exits(0).err()).isEmpty();
+    }
+
+    /** The launcher reads the terminal for a PE 0 on another host, which would stop a job in the background. */
+    @Tag("system")
+    @Test
+    void aJobInTheBackgroundOfATerminalRuns() throws Exception {
+        script("job", "set -m; " + String.join(" ", scenarioCommand(HOSTS, "ring")) + " & wait $!");
+
+        Run run = start("script", "--quiet", "--return", "--command", "bash job", "/dev/null");
+
+        assertThat(run.process().waitFor()).as(run.out()).isZero();
+        assertThat(run.lines()).filteredOn(line -> line.contains(" got ")).hasSize(4);
+    }
+}
