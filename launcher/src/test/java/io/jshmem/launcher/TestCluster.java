@@ -39,9 +39,9 @@ final class TestCluster implements AutoCloseable {
 
     /** Joins two hosts by a cable, made from inside the switch's network so that the machine's own never has it. */
     void wire(String host, String card, String otherHost, String otherCard) throws Exception {
-        run(List.of(
-                "nsenter --net --target %s ip link add name %s netns %s type veth peer name %s netns %s".formatted(firstProcess(SWITCH), card, firstProcess(host), otherCard, firstProcess(otherHost))
-                        .split(" ")));
+        run(List.of("nsenter --net --target %s ip link add name %s netns %s type veth peer name %s netns %s"
+                .formatted(firstProcess(SWITCH), card, firstProcess(host), otherCard, firstProcess(otherHost))
+                .split(" ")));
     }
 
     private void boot(String name) throws Exception {
