@@ -7,8 +7,10 @@ module io.jshmem.runtime {
     requires io.netty.codec;
     requires io.netty.common;
     requires io.netty.transport;
+    requires java.logging;
     requires java.management;
     requires jdk.jfr;
+    requires jdk.management;
     requires jdk.net;
     requires jdk.unsupported;
     requires org.agrona;

@@ -1,5 +1,7 @@
 package io.jshmem;
 
+import java.util.List;
+
 import org.jspecify.annotations.Nullable;
 
 /** One allocation's lifetime, shared by all views of it. */
@@ -13,6 +15,9 @@ final class Block {
     private @Nullable String death;
 
     private long turn;
+
+    /** The locks that live in this block. */
+    List<SymmetricLock> locks = List.of();
 
     Block(Shmem shmem, long offset, long bytes, long alignment) {
         this.shmem = shmem;

@@ -60,23 +60,12 @@ final class Lifecycle {
             Shmem shmem = current();
             if (shmem == null) {
                 shmem = init(ShmemConfig.defaults());
-                finishAtExit(shmem);
+                shmem.core.finishAtExit(shmem::finish);
             }
             return shmem;
         } finally {
             LOCK.unlock();
         }
-    }
-
-    private static void finishAtExit(Shmem shmem) {
-        Runnable finish = () -> {
-            // An ended job has deleted its files, and the thread that heard of it may be waiting for this hook.
-            if (shmem.core.isRunning()) {
-                shmem.finish();
-            }
-        };
-        Runtime.getRuntime().addShutdownHook(new Thread(finish, "jshmem-finalize"));
-        shmem.core.expectFinishAtExit();
     }
 
     static void bindThread(Shmem shmem) {

@@ -1,5 +1,7 @@
 package io.jshmem;
 
+import io.jshmem.spi.ReadWatch;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.ContextCore;
@@ -53,6 +55,7 @@ public final class Shmem implements AutoCloseable {
     final PeCore core;
     final Waiter waiter;
     final MemorySegment segment;
+    final @Nullable ReadWatch watch;
     private final int myPe;
     private final int nPes;
     private final TeamCore worldCore;
@@ -69,6 +72,7 @@ public final class Shmem implements AutoCloseable {
     Shmem(PeCore core) {
         this.core = core;
         this.waiter = core.waiter();
+        this.watch = core.readWatch();
         this.worldCore = core.world();
         this.defaultCore = core.defaultContext();
         this.myPe = worldCore.myPe();
@@ -365,6 +369,9 @@ public final class Shmem implements AutoCloseable {
     /**
      * Finalizes. The last close completes all operations, waits for every PE's last close, and frees the heap, the teams
      * and the contexts; an earlier one is a {@link #barrierAll}. One too many does nothing.
+     *
+     * <p>A close that an exception causes, as it leaves a {@code try} block, waits for 1.5 seconds. Then it aborts the job, so
+     * that the exception shows.
      */
     @Override
     public void close() {
@@ -372,13 +379,17 @@ public final class Shmem implements AutoCloseable {
         if (before > 1) {
             barrierAll();
         } else if (before == 1) {
-            finalizing = true;
-            try {
-                core.finish();
-            } finally {
-                finalizing = false;
-                heap.close();
-            }
+            finalizeNow();
+        }
+    }
+
+    private void finalizeNow() {
+        finalizing = true;
+        try {
+            core.finish(heap::abandonLocks);
+        } finally {
+            finalizing = false;
+            heap.close();
         }
     }
 

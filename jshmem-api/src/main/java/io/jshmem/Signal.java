@@ -1,5 +1,7 @@
 package io.jshmem;
 
+import io.jshmem.spi.Memory;
+
 import java.time.Duration;
 
 /**
@@ -15,7 +17,7 @@ public final class Signal {
 
     /** Returns this PE's value. */
     public long fetch() {
-        return word.getLocal(0);
+        return Memory.load(word.heap, word.at(0, Long.BYTES), Long.BYTES);
     }
 
     /** Waits until this PE's value meets the comparison, and returns the value that did. */

@@ -1,5 +1,8 @@
 package io.jshmem;
 
+import org.jspecify.annotations.Nullable;
+import io.jshmem.spi.ReadWatch;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.AtomicOp;
@@ -36,6 +39,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
     final Context context;
     final ContextCore core;
     final MemorySegment heap;
+    final @Nullable ReadWatch watch;
 
     SymmetricArray(ElementType type, Block block, long offset, long length, Context context) {
         this.type = type;
@@ -46,6 +50,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         this.context = context;
         this.core = context.core;
         this.heap = block.shmem.segment;
+        this.watch = block.shmem.watch;
     }
 
     abstract A view(Block block, long offset, long length, Context context);
@@ -97,11 +102,17 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         Memory.read(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
         // Keeps the JIT from lifting the copy out of a spin loop.
         VarHandle.acquireFence();
+        if (watch != null) {
+            watch.onRead(heap, range(index, count), bytes(count));
+        }
     }
 
     /** Copies elements from a Java array into this PE's copy. */
     public final void setLocal(long index, J local, int localOffset, int count) {
         Memory.write(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
+        if (watch != null) {
+            watch.onRead(local, start(local, localOffset, count), bytes(count));
+        }
         VarHandle.releaseFence();
     }
 
@@ -485,6 +496,24 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         return offset + Objects.checkIndex(index, length) * width;
     }
 
+    /** Returns the bits of an element of this PE's copy. */
+    final long read(long index, int width) {
+        long at = at(index, width);
+        long bits = Memory.load(heap, at, width);
+        if (watch != null) {
+            watch.onRead(heap, at, width);
+        }
+        return bits;
+    }
+
+    /** Returns the heap offset of an array that a collective is about to read whole. */
+    final long asSource() {
+        if (watch != null) {
+            watch.onRead(heap, offset, byteSize());
+        }
+        return offset;
+    }
+
     /** Returns this array's heap offset, if it is live and belongs to the given PE. */
     final long offsetIn(Shmem shmem) {
         block.checkLive();
@@ -542,7 +571,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
 
     /** Tells whether a transfer can take the scalar path, which has half the checks. */
     private boolean isOneWord(SymmetricArray<A, J> local, long count) {
-        return count == 1 && shift == 3 && local.heap == heap;
+        return count == 1 && shift == 3 && local.heap == heap && watch == null;
     }
 
     private long bytes(long count) {

@@ -26,7 +26,7 @@ public final class SymmetricByteArray extends SymmetricArray<SymmetricByteArray,
 
     /** Reads an element of this PE's copy. */
     public byte getLocal(long index) {
-        return (byte) Memory.load(heap, at(index, Byte.BYTES), Byte.BYTES);
+        return (byte) read(index, Byte.BYTES);
     }
 
     /** Writes an element of this PE's copy. */

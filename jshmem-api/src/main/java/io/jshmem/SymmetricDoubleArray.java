@@ -27,7 +27,7 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
 
     /** Reads an element of this PE's copy. */
     public double getLocal(long index) {
-        return Double.longBitsToDouble(Memory.load(heap, at(index, Double.BYTES), Double.BYTES));
+        return Double.longBitsToDouble(read(index, Double.BYTES));
     }
 
     /** Writes an element of this PE's copy. */

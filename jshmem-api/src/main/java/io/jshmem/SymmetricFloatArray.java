@@ -27,7 +27,7 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
 
     /** Reads an element of this PE's copy. */
     public float getLocal(long index) {
-        return Float.intBitsToFloat((int) Memory.load(heap, at(index, Float.BYTES), Float.BYTES));
+        return Float.intBitsToFloat((int) read(index, Float.BYTES));
     }
 
     /** Writes an element of this PE's copy. */

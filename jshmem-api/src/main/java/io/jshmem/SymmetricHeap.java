@@ -101,9 +101,7 @@ public final class SymmetricHeap {
 
     /** Allocates a lock that nobody holds. */
     public SymmetricLock allocateLock() {
-        // Locks take turns at the PE that keeps their queue, so that many locks load none alone.
-        SymmetricLongArray words = allocateLongs(SymmetricLock.WORDS);
-        return new SymmetricLock(words, Math.floorMod(liveLocks++, shmem.nPes()));
+        return allocateLocks(1).getFirst();
     }
 
     /**
@@ -116,9 +114,11 @@ public final class SymmetricHeap {
         List<SymmetricLock> locks = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
             SymmetricLongArray own = words.slice((long) i * SymmetricLock.WORDS, SymmetricLock.WORDS);
+            // Locks take turns at the PE that keeps their queue, so that many locks load none alone.
             locks.add(new SymmetricLock(own, Math.floorMod(liveLocks++, shmem.nPes())));
         }
-        return List.copyOf(locks);
+        words.block.locks = List.copyOf(locks);
+        return words.block.locks;
     }
 
     /**
@@ -179,6 +179,11 @@ public final class SymmetricHeap {
     public long available() {
         shmem.checkOpen();
         return core.available();
+    }
+
+    /** Makes sure that no PE waits for ever for a lock that this one holds as it finalizes. */
+    void abandonLocks() {
+        live.forEach(block -> block.locks.forEach(SymmetricLock::abandon));
     }
 
     void close() {

@@ -34,7 +34,7 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
 
     /** Reads an element of this PE's copy. */
     public int getLocal(long index) {
-        return (int) Memory.load(heap, at(index, Integer.BYTES), Integer.BYTES);
+        return (int) read(index, Integer.BYTES);
     }
 
     /** Writes an element of this PE's copy. */
@@ -208,6 +208,6 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
 
     /** Tells whether an element of this PE's copy meets the comparison now. */
     public boolean test(long index, Cmp cmp, int value) {
-        return polled(cmp.holds(getLocal(index), value));
+        return testAt(at(index, Integer.BYTES), Integer.BYTES, cmp, value);
     }
 }

@@ -14,14 +14,22 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>{@link #lockInterruptibly} and the timed {@link #tryLock(long, TimeUnit)} do not join the queue, since they may
  * have to leave it: they take the lock when nobody holds or awaits it.
+ *
+ * <p>A PE that finalizes while it holds a lock ends the job if another PE waits for that lock, then or later.
  */
 public final class SymmetricLock implements Lock {
     // An MCS queue: each PE waits on a word of its own. TAIL and NEXT hold a PE number plus one.
+    // A PE that finalizes with the lock negates TAIL.
     // NEXT and GRANTED share a cache line, since a PE that hands over and queues again writes both.
     private static final int TAIL = 0;
     private static final int NEXT = 8;
     private static final int GRANTED = 9;
     static final int WORDS = 16;
+
+    /** Failed tries of an abandoned lock count as a wait for it when there are so many, over so long a time. */
+    private static final int PATIENT_TRIES = 3;
+
+    private static final long PATIENT_NS = 2_000_000_000L;
 
     final SymmetricLongArray words;
     private final Signal granted;
@@ -38,6 +46,9 @@ public final class SymmetricLock implements Lock {
 
     /** Grants received so far. Counting them saves clearing the word, which would cost a cache miss. */
     private long grants;
+
+    private long vainTries;
+    private long firstVainTryNs;
 
     SymmetricLock(SymmetricLongArray words, int home) {
         Shmem shmem = words.block.shmem;
@@ -61,26 +72,23 @@ public final class SymmetricLock implements Lock {
             awaitOwnPlace();
         }
         long previous = words.atomicSwap(TAIL, me, home);
+        if (previous < 0) {
+            throw abandoned(-previous, me);
+        }
         if (previous != 0) {
             next.set(me, (int) previous - 1);
-            granted.waitUntil(Cmp.EQ, ++grants);
+            awaitGrant(previous);
         }
     }
 
     /** Takes the lock if it is free ({@code shmem_test_lock}), and tells whether it did. */
     @Override
     public boolean tryLock() {
-        words.block.checkLive();
-        if (owner.compareAndSet(null, Thread.currentThread())) {
-            if (words.atomicCompareSwap(TAIL, 0, me, home) == 0) {
-                return true;
-            }
-            owner.set(null);
+        long tail = attempt();
+        if (tail < 0) {
+            countVainTry(-tail);
         }
-        waiter.poll();
-        // A loop of these calls must not keep the holder, or the threads that serve it, off the cores.
-        Thread.yield();
-        return false;
+        return tail == 0;
     }
 
     @Override
@@ -90,11 +98,15 @@ public final class SymmetricLock implements Lock {
         int round = 0;
         try {
             while (!Thread.interrupted()) {
-                if (tryLock()) {
+                if (System.nanoTime() - start >= unit.toNanos(time)) {
+                    return tryLock();
+                }
+                long tail = attempt();
+                if (tail == 0) {
                     return true;
                 }
-                if (System.nanoTime() - start >= unit.toNanos(time)) {
-                    return false;
+                if (tail < 0 && unit.toNanos(time) == Long.MAX_VALUE) {
+                    throw abandoned(-tail, me);
                 }
                 round = waiter.idle(round, Waiter.Wait.BOUNDED);
             }
@@ -147,12 +159,62 @@ public final class SymmetricLock implements Lock {
         throw new UnsupportedOperationException("a symmetric lock has no conditions; wait on a Signal instead");
     }
 
+    /** Runs at finalize. */
+    void abandon() {
+        long tail = owner.get() == null ? me : words.atomicCompareSwap(TAIL, me, -me, home);
+        if (tail != me && tail > 0) {
+            throw abandoned(me, tail);
+        }
+    }
+
+    /** Takes the lock and returns 0, or returns the end of its queue. */
+    private long attempt() {
+        words.block.checkLive();
+        long tail = me;
+        if (owner.compareAndSet(null, Thread.currentThread())) {
+            tail = words.atomicCompareSwap(TAIL, 0, me, home);
+            if (tail == 0) {
+                return 0;
+            }
+            owner.set(null);
+        }
+        waiter.poll();
+        // A loop of these calls must not keep the holder, or the threads that serve it, off the cores.
+        Thread.yield();
+        return tail;
+    }
+
+    private void awaitGrant(long previous) {
+        grants++;
+        int round = 0;
+        while (granted.fetch() != grants) {
+            round = waiter.idle(round, Waiter.Wait.BLOCKED);
+            if (waiter.asksWhy()) {
+                waiter.waitsFor("the lock, behind PE " + (previous - 1), Waiter.Part.PROGRAM);
+            }
+        }
+        waiter.done(round);
+    }
+
+    private void countVainTry(long holder) {
+        if (vainTries++ == 0) {
+            firstVainTryNs = System.nanoTime();
+        } else if (vainTries > PATIENT_TRIES && System.nanoTime() - firstVainTryNs > PATIENT_NS) {
+            throw abandoned(holder, me);
+        }
+    }
+
+    private RuntimeException abandoned(long holder, long wanter) {
+        return words.block.shmem.core.fail("PE " + (holder - 1) + " finalized while it held a lock that PE "
+                + (wanter - 1) + " waits for; unlock it first, in a finally block");
+    }
+
     private void awaitOwnPlace() {
         turnstile.lock();
         try {
             int round = 0;
             while (!owner.compareAndSet(null, Thread.currentThread())) {
-                round = waiter.idle(round, Waiter.Wait.BOUNDED);
+                round = waiter.idle(round, Waiter.Wait.BLOCKED);
             }
             waiter.done(round);
         } finally {

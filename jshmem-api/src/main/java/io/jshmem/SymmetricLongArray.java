@@ -34,7 +34,7 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
 
     /** Reads an element of this PE's copy. */
     public long getLocal(long index) {
-        return Memory.load(heap, at(index, Long.BYTES), Long.BYTES);
+        return read(index, Long.BYTES);
     }
 
     /** Writes an element of this PE's copy. */
@@ -213,6 +213,6 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
 
     /** Tells whether an element of this PE's copy meets the comparison now. */
     public boolean test(long index, Cmp cmp, long value) {
-        return polled(cmp.holds(getLocal(index), value));
+        return testAt(at(index, Long.BYTES), Long.BYTES, cmp, value);
     }
 }

@@ -33,7 +33,7 @@ public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray
 
     /** Reads an element of this PE's copy. */
     public short getLocal(long index) {
-        return (short) Memory.load(heap, at(index, Short.BYTES), Short.BYTES);
+        return (short) read(index, Short.BYTES);
     }
 
     /** Writes an element of this PE's copy. */
@@ -68,6 +68,6 @@ public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray
 
     /** Tells whether an element of this PE's copy meets the comparison now. */
     public boolean test(long index, Cmp cmp, short value) {
-        return polled(cmp.holds(getLocal(index), value));
+        return testAt(at(index, Short.BYTES), Short.BYTES, cmp, value);
     }
 }

@@ -188,7 +188,7 @@ public final class Team extends ValueCollectives implements AutoCloseable {
         worldPe(root);
         checkTwins(dest, source);
         symmetric.broadcast(
-                dest.type, dest.offset, source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET);
+                dest.type, dest.offset, root == core.myPe() ? source.asSource() : source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET);
     }
 
     /** Starts a {@link #broadcast(SymmetricArray, SymmetricArray, int)}, whose result is {@code dest}. */
@@ -197,7 +197,7 @@ public final class Team extends ValueCollectives implements AutoCloseable {
         checkTwins(dest, source);
         return new Started<>(
                 symmetric.startBroadcast(
-                        dest.type, dest.offset, source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET),
+                        dest.type, dest.offset, root == core.myPe() ? source.asSource() : source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET),
                 dest);
     }
 
@@ -214,7 +214,7 @@ public final class Team extends ValueCollectives implements AutoCloseable {
      */
     public <A extends SymmetricArray<A, ?>> long collect(A dest, A source) {
         checkApart(dest, source);
-        return symmetric.collect(dest.type, dest.offset, dest.byteSize(), source.offset, source.byteSize())
+        return symmetric.collect(dest.type, dest.offset, dest.byteSize(), source.asSource(), source.byteSize())
                 >> dest.shift;
     }
 
@@ -231,7 +231,7 @@ public final class Team extends ValueCollectives implements AutoCloseable {
             throw new IllegalArgumentException("dest has " + dest.length + " elements, too few for " + core.nPes()
                     + " PEs with " + source.length + " each");
         }
-        symmetric.fcollect(dest.type, dest.offset, source.offset, source.byteSize());
+        symmetric.fcollect(dest.type, dest.offset, source.asSource(), source.byteSize());
     }
 
     /** An fcollect in place: the array has a block for each member, and each gets all the others' own blocks. */
@@ -251,19 +251,24 @@ public final class Team extends ValueCollectives implements AutoCloseable {
             throw new IllegalArgumentException("dest has " + dest.length + " elements and source " + source.length
                     + "; both need one block of the same length for each of " + core.nPes() + " PEs");
         }
-        symmetric.alltoall(dest.type, dest.offset, 1, source.offset, 1, source.length / core.nPes());
+        symmetric.alltoall(dest.type, dest.offset, 1, source.asSource(), 1, source.length / core.nPes());
     }
 
-    /** As {@link #alltoall(SymmetricArray, SymmetricArray)}, for blocks of {@code count} elements that lie a stride apart, within and between blocks. */
+    /** As {@link #alltoall(SymmetricArray, SymmetricArray)}, for blocks of {@code count} elements that lie a stride apart, within and between blocks. The two may interleave in one array if they share no element. */
     public <A extends SymmetricArray<A, ?>> void alltoalls(
             A dest, A source, long destStride, long sourceStride, long count) {
-        checkApart(dest, source);
+        live();
         if (count > source.length) {
             throw new IndexOutOfBoundsException(
                     "count " + count + " exceeds the " + source.length + " elements of source");
         }
         dest.range(0, SymmetricArray.span(destStride, 1, count < 0 ? count : count * core.nPes()));
         source.range(0, SymmetricArray.span(sourceStride, 1, count * core.nPes()));
+        long gap = (dest.offsetIn(shmem) - source.offsetIn(shmem)) >> dest.shift;
+        if (TeamShapes.meet(gap, destStride, sourceStride, count * core.nPes())) {
+            throw new IllegalArgumentException("dest (" + dest + ") and source (" + source + ") overlap in an element, at strides "
+                    + destStride + " and " + sourceStride);
+        }
         symmetric.alltoall(dest.type, dest.offset, destStride, source.offset, sourceStride, count);
     }
 
@@ -273,13 +278,13 @@ public final class Team extends ValueCollectives implements AutoCloseable {
      */
     public <A extends SymmetricArray<A, ?>> void reduce(ReduceOp op, A dest, A source) {
         checkReduction(op, dest, source);
-        symmetric.reduce(op, dest.type, dest.offset, source.offset, source.byteSize());
+        symmetric.reduce(op, dest.type, dest.offset, source.asSource(), source.byteSize());
     }
 
     /** Starts a {@link #reduce(ReduceOp, SymmetricArray, SymmetricArray)}, whose result is {@code dest}. */
     public <A extends SymmetricArray<A, ?>> Pending<A> startReduce(ReduceOp op, A dest, A source) {
         checkReduction(op, dest, source);
-        return new Started<>(symmetric.startReduce(op, dest.type, dest.offset, source.offset, source.byteSize()), dest);
+        return new Started<>(symmetric.startReduce(op, dest.type, dest.offset, source.asSource(), source.byteSize()), dest);
     }
 
     /** Starts a reduction in place, whose result is {@code array}. */
@@ -301,13 +306,13 @@ public final class Team extends ValueCollectives implements AutoCloseable {
     /** As {@link #reduce(ReduceOp, SymmetricArray, SymmetricArray)}, but member i gets the result of members 0 to i. */
     public <A extends SymmetricArray<A, ?>> void inclusiveScan(ReduceOp op, A dest, A source) {
         checkReduction(op, dest, source);
-        symmetric.scan(op, dest.type, dest.offset, source.offset, source.byteSize(), true);
+        symmetric.scan(op, dest.type, dest.offset, source.asSource(), source.byteSize(), true);
     }
 
     /** As {@link #inclusiveScan(ReduceOp, SymmetricArray, SymmetricArray)}, without member i's own part. Member 0 gets the operator's identity: 0 for a sum. */
     public <A extends SymmetricArray<A, ?>> void exclusiveScan(ReduceOp op, A dest, A source) {
         checkReduction(op, dest, source);
-        symmetric.scan(op, dest.type, dest.offset, source.offset, source.byteSize(), false);
+        symmetric.scan(op, dest.type, dest.offset, source.asSource(), source.byteSize(), false);
     }
 
     /** Combines one value from each member up to this one. */

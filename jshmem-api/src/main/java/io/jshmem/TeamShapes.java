@@ -48,4 +48,20 @@ final class TeamShapes {
         }
         return false;
     }
+
+    /** Tells whether {@code gap + i * stride} equals {@code j * otherStride} for some i and j below {@code count}. */
+    static boolean meet(long gap, long stride, long otherStride, long count) {
+        long first = Math.max(0, Math.ceilDiv(-gap, stride));
+        // The remainders repeat after otherStride steps.
+        for (long i = first; i < count && i - first < otherStride; i++) {
+            long at = gap + i * stride;
+            if (at / otherStride >= count) {
+                return false;
+            }
+            if (at % otherStride == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
 }

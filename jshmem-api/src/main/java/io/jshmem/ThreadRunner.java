@@ -1,5 +1,7 @@
 package io.jshmem;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.RuntimeProvider.ThreadJob;
@@ -22,6 +24,10 @@ final class ThreadRunner {
     private final Thread[] threads;
     private final AtomicReferenceArray<@Nullable Shmem> pes;
     private final AtomicReference<@Nullable ShmemException> failure = new AtomicReference<>();
+
+    /** The first exception that had to pass a close which failed. It is older than the failure that the close caused. */
+    private final AtomicReference<@Nullable ShmemException> hidden = new AtomicReference<>();
+
     private final AtomicInteger running;
     private final CountDownLatch decided = new CountDownLatch(1);
 
@@ -56,7 +62,8 @@ final class ThreadRunner {
             Thread.currentThread().interrupt();
         }
         if (first != null && !(first instanceof GlobalExitException exit && exit.status() == 0)) {
-            throw first;
+            ShmemException older = hidden.get();
+            throw older != null && first.getCause() instanceof JobAbortedException ? older : first;
         }
     }
 
@@ -105,6 +112,10 @@ final class ThreadRunner {
             program.run(shmem);
             shmem.finish();
         } catch (Throwable thrown) {
+            if (!(thrown instanceof JobAbortedException || thrown instanceof InterruptedException)
+                    && Stream.of(thrown.getSuppressed()).anyMatch(JobAbortedException.class::isInstance)) {
+                hidden.compareAndSet(null, new PeFailedException(pe, thrown));
+            }
             // Recorded before the abort, so that no other PE's JobAbortedException can come first.
             fail(thrown instanceof GlobalExitException exit ? exit : new PeFailedException(pe, thrown));
             if (shmem != null) {

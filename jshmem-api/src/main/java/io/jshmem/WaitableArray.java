@@ -242,18 +242,37 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
                         "the element is still " + seen + ", not " + cmp + " " + value + ", after " + limit);
             }
             round = waiter.idle(round, Waits.kind(limit));
+            if (waiter.asksWhy()) {
+                explain(offset, cmp, value, seen);
+            }
             seen = Memory.load(heap, offset, width);
         }
-        waiter.done(round);
+        met(round, offset, width);
         return seen;
     }
 
-    /** Drives the network after a failed test, so that a loop of tests is a wait. */
-    final boolean polled(boolean met) {
-        if (!met) {
+    /** Drives the network after a failure, so that a loop of tests is a wait. */
+    final boolean testAt(long offset, int width, Cmp cmp, long value) {
+        boolean met = cmp.holds(Memory.load(heap, offset, width), value);
+        if (met) {
+            met(0, offset, width);
+        } else {
             block.shmem.waiter.poll();
         }
         return met;
+    }
+
+    private void explain(long at, Cmp cmp, long value, long seen) {
+        String element = length == 1 ? "a value" : "element " + ((at - offset) >> shift);
+        block.shmem.waiter.waitsFor(element + " " + cmp + " " + value + "; it is " + seen, Waiter.Part.PROGRAM);
+    }
+
+    /** Ends a wait or a test that has succeeded. */
+    private void met(int round, long offset, long bytes) {
+        block.shmem.waiter.done(round);
+        if (watch != null) {
+            watch.onFlag(offset, bytes);
+        }
     }
 
     private boolean all(
@@ -269,7 +288,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
                 }
             }
         }
-        block.shmem.waiter.done(round);
+        met(round, offset, byteSize());
         return true;
     }
 
@@ -284,7 +303,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
                 if (included(exclude, i)) {
                     empty = false;
                     if (meets(i, cmp, value, values)) {
-                        block.shmem.waiter.done(round);
+                        met(round, offset, byteSize());
                         return i;
                     }
                 }
@@ -326,7 +345,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
                 }
             }
             if (count > 0) {
-                block.shmem.waiter.done(round);
+                met(round, offset, byteSize());
                 return count;
             }
             round = empty ? 0 : idle(round, start, limit, cmp);
@@ -352,6 +371,9 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
         }
         if (Waits.expired(waiter, round, start, limit)) {
             throw new ShmemTimeoutException("the wait for " + cmp + " on " + this + " was not met after " + limit);
+        }
+        if (waiter.asksWhy()) {
+            waiter.waitsFor(cmp + " on " + this, Waiter.Part.PROGRAM);
         }
         return waiter.idle(round, Waits.kind(limit));
     }

@@ -1,5 +1,7 @@
 package io.jshmem;
 
+import java.util.SplittableRandom;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -83,5 +85,21 @@ class TeamShapesTest {
 
     private static List<Integer> list(int[] members) {
         return IntStream.of(members).boxed().toList();
+    }
+
+    @Test
+    void twoStridedRunsMeetExactlyWhenTheyShareAnElement() {
+        SplittableRandom random = new SplittableRandom(15);
+        for (int trial = 0; trial < 5000; trial++) {
+            int gap = random.nextInt(-30, 31);
+            int stride = random.nextInt(1, 8);
+            int otherStride = random.nextInt(1, 8);
+            int count = random.nextInt(12);
+            boolean shared = IntStream.range(0, count * count)
+                    .anyMatch(pair -> gap + pair / count * stride == pair % count * otherStride);
+            assertThat(TeamShapes.meet(gap, stride, otherStride, count))
+                    .as("gap %d, strides %d and %d, count %d", gap, stride, otherStride, count)
+                    .isEqualTo(shared);
+        }
     }
 }

@@ -46,6 +46,7 @@ final class CollectiveCases {
             cases.add(Case.of("collective." + op.name().toLowerCase(Locale.ROOT), pe -> folds(pe, op), routinesOf(op)));
         }
         cases.addAll(List.of(
+                Case.of("collective.interleaved", CollectiveCases::interleaved),
                 Case.of("collective.scalars", CollectiveCases::scalars),
                 Case.of("collective.specialValues", CollectiveCases::specialValues),
                 Case.of("collective.sameBits", CollectiveCases::sameBits),
@@ -55,6 +56,23 @@ final class CollectiveCases {
                 Case.of("collective.backToBack", CollectiveCases::backToBack),
                 Case.of("collective.randomSeries", CollectiveCases::randomSeries)));
         return cases;
+    }
+
+    /** The source is the even elements of one array, and the destination the odd ones. */
+    private static void interleaved(Pe pe) {
+        for (int count : new int[] {1, 3, 2000}) {
+            int length = 2 * count * pe.n;
+            SymmetricLongArray both = pe.longs(length + 2L);
+            long[] expected = new long[length + 2];
+            for (int i = 0; i < length / 2; i++) {
+                expected[2 * i] = (long) pe.me * length + i;
+                both.setLocal(2L * i, expected[2 * i]);
+                expected[2 * i + 1] = (long) (i / count) * length + (long) pe.me * count + i % count;
+            }
+            pe.world.alltoalls(both.slice(1, length), both, 2, 2, count);
+            Expect.equal(expected, both.toArray(), "the array");
+            Expect.refused(IllegalArgumentException.class, () -> pe.world.alltoalls(both, both, 2, 1, count), "overlap");
+        }
     }
 
     private static String[] routinesOf(ReduceOp op) {

@@ -40,14 +40,18 @@ public interface PeCore {
     /** Ends the JVM in a launched job. Elsewhere it ends the job and returns. */
     void globalExit(int status);
 
-    /** Says that a shutdown hook will finalize, so that the JVM's exit must leave this PE's files alone until then. */
-    void expectFinishAtExit();
+    /** Runs {@code finish} when the JVM exits with status 0. Any other exit fails the job. */
+    void finishAtExit(Runnable finish);
 
-    /** Tells whether the job has neither failed nor been ended. */
-    boolean isRunning();
+    /** Returns what must hear of the program's reads, or null if nothing does. */
+    @Nullable
+    ReadWatch readWatch();
 
-    /** Finalizes with the other PEs and releases everything, also when it throws. */
-    void finish();
+    /** Aborts the job, and returns the exception for the calling thread. */
+    RuntimeException fail(String reason);
+
+    /** Runs {@code first}, finalizes with the other PEs, and releases everything, also when it throws. */
+    void finish(Runnable first);
 
     /** Aborts the job, unless it has ended already, and releases everything. */
     void abandon(String reason);

@@ -20,6 +20,14 @@ public interface Waiter {
         BOUNDED
     }
 
+    /** What a wait is part of, which decides whether a deadlock ends the job. */
+    enum Part {
+        PROGRAM,
+        COLLECTIVE,
+        HEAP_CALL_OR_SPLIT,
+        FINALIZE
+    }
+
     /** Drives the network, then spins, yields or parks. Returns the next round, above 0. Throws if the job has ended. */
     int idle(int round, Wait wait);
 
@@ -28,6 +36,14 @@ public interface Waiter {
 
     /** Drives the network once, for a test that failed. Throws if the job has ended. */
     void poll();
+
+    /** Tells whether the calling thread has waited for so long that it should call {@link #waitsFor}. */
+    default boolean asksWhy() {
+        return false;
+    }
+
+    /** Says what the calling thread waits for, in words that follow "for". */
+    default void waitsFor(String what, Part part) {}
 
     /** Reads the clock by which a wait decides that it has lasted long. */
     default long nanoTime() {

@@ -1,9 +1,15 @@
 package io.jshmem.runtime;
 
+
+
+import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.boot.Bootstrap;
+import java.util.function.BooleanSupplier;
+import io.jshmem.runtime.debug.StallWatch;
+
 import io.jshmem.runtime.collective.Observer;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.debug.Checker;
-import io.jshmem.runtime.debug.DeadlockWatch;
 import io.jshmem.runtime.debug.Stats;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
@@ -12,39 +18,53 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the wrappers that {@code check} and {@code stats} ask for around a PE's parts. With both off it adds nothing. */
-final class Instruments {
-    /** How the transport waits: timed, but never taken for a deadlock. */
+/** Puts the stall watch, and the wrappers that {@code check} and {@code stats} ask for, around a PE's parts. */
+final class Instruments implements AutoCloseable {
+    /** How the transport waits: timed, but never taken for a stall. */
     final Waiter networkWaiter;
 
-    final Waiter waiter;
+    final StallWatch waiter;
     private final @Nullable Stats stats;
-    private final @Nullable DeadlockWatch watch;
+    private final boolean checking;
     private @Nullable Checker checker;
 
-    Instruments(Settings settings, int myPe, int nPes, Waiter plain) {
-        this.stats = settings.flag(Setting.STATS) ? new Stats(myPe, nPes) : null;
+    Instruments(Settings settings, Bootstrap bootstrap, JobState job, Waiter plain) {
+        this.stats = settings.flag(Setting.STATS) ? new Stats(bootstrap.myPe(), bootstrap.nPes()) : null;
         this.networkWaiter = stats == null ? plain : stats.timing(plain);
-        this.watch = settings.flag(Setting.CHECK) ? new DeadlockWatch(networkWaiter) : null;
-        this.waiter = watch == null ? networkWaiter : watch;
+        this.checking = settings.flag(Setting.CHECK);
+        this.waiter = new StallWatch(networkWaiter, bootstrap, job, checking, settings.number(Setting.STALL_SECONDS));
     }
 
-    /** Starts the checker, and returns what watches the PE's calls. */
-    List<Observer> start(Fabric fabric) {
+    /** Starts to watch, and returns what observes the PE's calls. {@code listening} tells whether the PE hears signals. */
+    List<Observer> start(Fabric fabric, BooleanSupplier listening) {
         List<Observer> observers = new ArrayList<>();
-        if (watch != null) {
-            checker = new Checker(fabric, watch);
-            observers.add(checker);
+        Checker started = checking ? new Checker(fabric) : null;
+        checker = started;
+        if (started != null) {
+            observers.add(started);
         }
         if (stats != null) {
             observers.add(stats);
         }
+        waiter.start(() -> fabric.isSending() || (started != null && started.isHolding()), listening);
         return observers;
+    }
+
+    @Nullable
+    Checker checker() {
+        return checker;
     }
 
     void beforeFinalize() {
         if (checker != null) {
             checker.finish();
+        }
+    }
+
+    /** Runs when every PE has completed its operations. */
+    void afterFinalize() {
+        if (checker != null) {
+            checker.beforeReuse();
         }
     }
 
@@ -60,7 +80,9 @@ final class Instruments {
     }
 
     /** Call it when all PEs finalize or the job has ended, so that the checker's thread waits for nobody. */
-    void stop() {
+    @Override
+    public void close() {
+        waiter.close();
         if (checker != null) {
             checker.close();
         }

@@ -1,5 +1,8 @@
 package io.jshmem.runtime;
 
+import io.jshmem.spi.ReadWatch;
+import io.jshmem.runtime.host.ExitHook;
+
 import io.jshmem.GlobalExitException;
 import io.jshmem.Shmem;
 import io.jshmem.runtime.boot.Bootstrap;
@@ -63,12 +66,12 @@ final class Pe implements PeCore {
             }
         }
         this.transport = nodes == 1 ? "shm" : nodes == everyone.length ? "udp" : "mixed";
-        this.teams = new Teams(fabric, instruments.start(fabric), aggregateBytes);
+        this.teams = new Teams(fabric, instruments.start(fabric, userSignal::hasListeners), aggregateBytes);
         this.world = teams.predefined(everyone);
         this.shared = teams.predefined(Arrays.copyOf(neighbours, neighbourCount));
         this.defaultContext = world.createContext();
         this.activeSets = new ActiveSets(teams);
-        this.heap = new CollectiveHeap(world, defaultContext, activeSets, file);
+        this.heap = new CollectiveHeap(world, defaultContext, activeSets, file, instruments.checker());
     }
 
     @Override
@@ -142,24 +145,42 @@ final class Pe implements PeCore {
     }
 
     @Override
-    public void expectFinishAtExit() {
+    public void finishAtExit(Runnable finish) {
+        ExitHook.install(
+                () -> {
+                    // An ended job has deleted its files, and the thread that heard of it may be waiting for this hook.
+                    if (fabric.job().isRunning()) {
+                        finish.run();
+                    }
+                },
+                reason -> {
+                    fabric.job().fail(reason);
+                    resources.onAbort(reason);
+                });
         resources.keepFilesAtExit();
     }
 
     @Override
-    public boolean isRunning() {
-        return fabric.job().isRunning();
+    public @Nullable ReadWatch readWatch() {
+        return instruments.checker();
+    }
+
+    @Override
+    public RuntimeException fail(String reason) {
+        return fabric.job().fail(reason);
     }
 
     /** The last barrier is the bootstrap's: a PE serves the network until it knows that nobody needs it any more. */
     @Override
-    public void finish() {
+    public void finish(Runnable first) {
         try {
             fabric.job().check();
+            first.run();
             instruments.beforeFinalize();
             fabric.quietAll();
             teams.finish(world);
-            instruments.stop();
+            instruments.afterFinalize();
+            instruments.close();
             fabric.quietAll();
             instruments.report(fabric.myPe(), bootstrap.exchange(instruments.summary(fabric)));
         } catch (RuntimeException e) {
@@ -190,7 +211,7 @@ final class Pe implements PeCore {
         fabric.job().finalized();
         userSignal.close();
         teams.stop();
-        instruments.stop();
+        instruments.close();
         fabric.disableAll();
         resources.release(bootstrap);
     }

@@ -16,6 +16,7 @@ final class Resources implements Bootstrap.Listener {
     private volatile @Nullable FileClaim claim;
     private volatile @Nullable HeapFile heap;
     private volatile @Nullable Transport transport;
+    private volatile @Nullable Instruments instruments;
 
     void hold(FileClaim claim) {
         this.claim = claim;
@@ -27,6 +28,10 @@ final class Resources implements Bootstrap.Listener {
 
     void hold(Transport transport) {
         this.transport = transport;
+    }
+
+    void hold(Instruments instruments) {
+        this.instruments = instruments;
     }
 
     @Override
@@ -50,7 +55,8 @@ final class Resources implements Bootstrap.Listener {
         try (bootstrap;
                 FileClaim _ = claim;
                 HeapFile _ = heap;
-                Transport _ = transport) {
+                Transport _ = transport;
+ Instruments _ = instruments) {
             // Closed in reverse order.
         }
     }

@@ -132,7 +132,8 @@ final class Startup {
                 .toList());
         Trace trace = new Trace(myPe);
         Instruments instruments =
-                new Instruments(settings, myPe, nPes, new Backoff(resources.job, transport, trace, pesACore));
+                new Instruments(settings, bootstrap, resources.job, new Backoff(resources.job, transport, trace, pesACore));
+        resources.hold(instruments);
         Fabric fabric =
                 new Fabric(myPe, nodes, heaps, transport, file.system(), instruments.waiter, trace, resources.job);
         if (transport != null) {

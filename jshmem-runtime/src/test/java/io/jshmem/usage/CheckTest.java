@@ -1,5 +1,19 @@
 package io.jshmem.usage;
 
+import io.jshmem.Signal;
+import java.util.concurrent.ScheduledExecutorService;
+
+import java.util.function.Consumer;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
+import java.io.UncheckedIOException;
+import java.util.List;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -152,15 +166,63 @@ class CheckTest {
             data.getNbi(0, fetched, 0, 1, 0);
             data.atomicFetchAddNbi(1, 10, fetched, 1, 0);
             data.putNbi(2, source, 0, 1, 0);
-            source[0] = 8;
             long[] early = data.toArray();
             long[] fetchedEarly = fetched.clone();
             shmem.quiet();
             assertThat(early).containsExactly(1, 2, 3);
             assertThat(fetchedEarly).containsExactly(0, 0);
             assertThat(fetched).containsExactly(1, 2);
-            assertThat(data.toArray()).containsExactly(1, 12, 8);
+            assertThat(data.toArray()).containsExactly(1, 12, 9);
         });
+    }
+
+    @Test
+    @Tag("system")
+    void anOlderTimerAndVirtualThreadsAndChildrenAreNoDeadlock() throws Exception {
+        try (ScheduledExecutorService early = Executors.newSingleThreadScheduledExecutor()) {
+            early.submit(() -> {}).get();
+            List<Consumer<Runnable>> helpers = List.of(
+                    set -> { var _ = early.schedule(set, 3, TimeUnit.SECONDS); },
+                    set -> CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS).execute(set),
+                    set -> Thread.ofVirtual().start(() -> {
+                        LockSupport.parkNanos(3_000_000_000L);
+                        set.run();
+                    }),
+                    set -> { var _ = sleeper().onExit().thenRun(set); });
+            // One at a time, since a helper of one job would hide a false alarm in another.
+            for (Consumer<Runnable> helper : helpers) {
+                assertThat(Shmem.callThreads(1, CHECK, shmem -> {
+                            Signal go = shmem.heap().allocateSignal();
+                            helper.accept(() -> go.set(7, 0));
+                            return go.waitUntil(Cmp.NE, 0);
+                        }))
+                        .containsExactly(7L);
+            }
+        }
+    }
+
+    private static Process sleeper() {
+        try {
+            return new ProcessBuilder("sleep", "3").start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Test
+    void threadsThatAreOverOrBlockedHideNoDeadlock() {
+        try (ExecutorService pool = Executors.newCachedThreadPool()) {
+            finding(CHECK, shmem -> {
+                        Signal never = shmem.heap().allocateSignal();
+                        assertThat(IntStream.range(0, 100_000).parallel().max()).hasValue(99_999);
+                        pool.submit(() -> 1).get();
+                        Thread.ofVirtual().start(() -> {}).join();
+                        FutureTask<Long> waiting = new FutureTask<>(() -> never.waitUntil(Cmp.EQ, 1));
+                        Thread.ofVirtual().start(waiting);
+                        waiting.get();
+                    })
+                    .hasMessageContainingAll("deadlock", "PEs 0-2 wait in Signal.waitUntil", "a value EQ 1; it is 0");
+        }
     }
 
     @Test

@@ -45,8 +45,8 @@ final class JobControl {
         try {
             Outcome outcome = job.run(listenAddress, timeout);
             if (outcome.failure().isPresent()) {
-                output.finishLine(Output.Stream.ERR);
-                Main.report(outcome.failure().get());
+                byte[] line = (Main.reported(outcome.failure().get()) + "\n").getBytes(System.err.charset());
+                output.write(Output.LAUNCHER, Output.Stream.ERR, line);
             }
             return outcome.status();
         } catch (IOException e) {

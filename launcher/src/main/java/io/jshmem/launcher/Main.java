@@ -50,6 +50,10 @@ public final class Main {
     }
 
     static void report(String message) {
-        System.err.println("jshmemrun: " + message);
+        System.err.println(reported(message));
+    }
+
+    static String reported(String message) {
+        return "jshmemrun: " + message;
     }
 }

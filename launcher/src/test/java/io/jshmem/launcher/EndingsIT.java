@@ -74,14 +74,32 @@ class EndingsIT extends Workbench {
     }
 
     @Test
-    void aTimeOutPrintsEachPesStack() throws Exception {
-        Run run = scenario("-np 2 --timeout 5", "idle").exits(124);
+    void aTimeOutPrintsEachStackAndNamesAStoppedPe() throws Exception {
+        Run run = scenario("-np 3 --timeout 6", "idle").printed(3);
+        signal("STOP", run.pidOf(2));
 
-        assertThat(run.err())
-                .contains("PE 0, thread \"main\":", "PE 1, thread \"main\":", "Scenarios.idle")
+        assertThat(run.exits(124).err())
+                .containsPattern("PEs? 0(-1)?, thread \"main\":")
+                .contains("Scenarios.idle", "PE 2 gave no stack")
                 .doesNotContain("Reference Handler")
-                .endsWith("jshmemrun: the job timed out after 5 s\n");
-        assertThat(run.lines()).hasSize(2);
+                .endsWith("jshmemrun: the job timed out after 6 s\n");
+        assertThat(run.lines()).hasSize(3);
+        assertThat(shm).isEmptyDirectory();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "2>&1"})
+    void aTimeOutFiresWhenNobodyReadsTheOutput(String redirection) throws Exception {
+        // The shell holds both ends of the pipe, and reads nothing.
+        String script = "mkfifo \"$0\"; exec 3<>\"$0\"; rm \"$0\"; \"$@\" >&3 " + redirection;
+        Run run = start(concat(
+                List.of("/bin/sh", "-c", script, shm.resolve("pipe").toString()),
+                scenarioCommand("-np 2 --timeout 3", "chatter")));
+
+        String err = run.exits(124).err();
+        if (redirection.isEmpty()) {
+            assertThat(err).contains("Scenarios.").endsWith("the job timed out after 3 s\n");
+        }
         assertThat(shm).isEmptyDirectory();
     }
 

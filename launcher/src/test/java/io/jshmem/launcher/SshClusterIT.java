@@ -171,7 +171,7 @@ class SshClusterIT extends SshWorkbench {
     @Test
     void aTimeOutPrintsARemotePesStack() throws Exception {
         assertThat(scenario(ssh + " -H beta --timeout 8", "idle").exits(124).err())
-                .contains("PE 0, thread \"main\":", "Scenarios.idle");
+                .contains(", thread \"main\":", "Scenarios.idle").doesNotContain("gave no stack");
     }
 
     @Test

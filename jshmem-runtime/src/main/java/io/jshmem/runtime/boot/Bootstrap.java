@@ -1,5 +1,9 @@
 package io.jshmem.runtime.boot;
 
+import io.jshmem.runtime.control.Stalls;
+import java.util.function.Consumer;
+import io.jshmem.runtime.control.StallReport;
+
 import java.net.InetAddress;
 import java.util.List;
 
@@ -41,6 +45,9 @@ public interface Bootstrap extends AutoCloseable {
      * @throws io.jshmem.ShmemException if the job ends first
      */
     List<byte[]> exchange(byte[] value);
+
+    /** Reports a stall, and returns at once. The answer comes, on any thread, when every PE has reported one. */
+    void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer);
 
     /** Tells the other PEs, and the launcher if there is one, that this PE failed. Returns at once and never throws. */
     void abort(String reason);

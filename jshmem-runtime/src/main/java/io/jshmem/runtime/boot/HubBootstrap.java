@@ -1,5 +1,9 @@
 package io.jshmem.runtime.boot;
 
+import io.jshmem.runtime.control.Stalls;
+import java.util.function.Consumer;
+import io.jshmem.runtime.control.StallReport;
+
 import io.jshmem.runtime.control.Secret;
 import java.net.InetAddress;
 import java.util.List;
@@ -51,6 +55,11 @@ final class HubBootstrap implements Bootstrap {
     @Override
     public List<byte[]> exchange(byte[] value) {
         return session.exchange(value);
+    }
+
+    @Override
+    public void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer) {
+session.reportStall(report, onAnswer);
     }
 
     @Override

@@ -1,5 +1,9 @@
 package io.jshmem.runtime.boot;
 
+import io.jshmem.runtime.control.Stalls;
+import java.util.function.Consumer;
+import io.jshmem.runtime.control.StallReport;
+
 import io.jshmem.JobAbortedException;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.control.ControlClient;
@@ -29,6 +33,7 @@ final class HubSession {
     private final Thread reader;
     private final CompletableFuture<String> ended = new CompletableFuture<>();
     private volatile CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
+    private volatile Consumer<Stalls.Answer> onStallAnswer = _ -> {};
     private volatile boolean leaving;
     private volatile boolean failed;
 
@@ -79,6 +84,11 @@ final class HubSession {
         return mine.join();
     }
 
+    void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer) {
+        onStallAnswer = onAnswer;
+        send(report.toFrame());
+    }
+
     void abort(String reason) {
         failed = true;
         send(Frame.abort(reason));
@@ -126,6 +136,7 @@ final class HubSession {
                 Frame frame = client.receive();
                 switch (frame.type()) {
                     case VALUES -> unpack(frame, values);
+                    case STALL -> onStallAnswer.accept(Stalls.Answer.of(frame));
                     case ABORT -> end(frame.text(), null);
                     case GLOBAL_EXIT ->
                         end("PE " + frame.number() + " called globalExit(" + frame.status() + ")", frame);

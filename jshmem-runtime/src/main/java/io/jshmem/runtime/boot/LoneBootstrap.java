@@ -1,5 +1,9 @@
 package io.jshmem.runtime.boot;
 
+import io.jshmem.runtime.control.Stalls;
+import java.util.function.Consumer;
+import io.jshmem.runtime.control.StallReport;
+
 import io.jshmem.runtime.control.Secret;
 import java.net.InetAddress;
 import java.util.List;
@@ -8,6 +12,7 @@ import java.util.List;
 final class LoneBootstrap implements Bootstrap {
     private final Listener listener;
     private final Secret secret = Secret.random();
+    private final Stalls stalls = new Stalls(1);
 
     LoneBootstrap(Listener listener) {
         this.listener = listener;
@@ -46,6 +51,11 @@ final class LoneBootstrap implements Bootstrap {
     @Override
     public List<byte[]> exchange(byte[] value) {
         return List.of(value.clone());
+    }
+
+    @Override
+    public void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer) {
+stalls.onReport(0, report).ifPresent(onAnswer);
     }
 
     @Override

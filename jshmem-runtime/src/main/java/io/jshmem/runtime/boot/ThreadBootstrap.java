@@ -1,5 +1,10 @@
 package io.jshmem.runtime.boot;
 
+import io.jshmem.runtime.control.Stalls;
+import java.util.HashMap;
+import java.util.Map;
+import io.jshmem.runtime.control.StallReport;
+
 import io.jshmem.JobAbortedException;
 import java.net.InetAddress;
 import java.security.SecureRandom;
@@ -20,6 +25,8 @@ public final class ThreadBootstrap {
     private final Condition changed = lock.newCondition();
     private final List<Bootstrap.Listener> listeners = new ArrayList<>();
     private final byte[][] values;
+    private final Stalls stalls;
+    private final Map<Integer, Consumer<Stalls.Answer>> stalled = new HashMap<>();
     private List<byte[]> result = List.of();
     private byte @Nullable [] secret;
     private int arrived;
@@ -29,6 +36,7 @@ public final class ThreadBootstrap {
     public ThreadBootstrap(int nPes) {
         this.nPes = nPes;
         this.values = new byte[nPes][];
+        this.stalls = new Stalls(nPes);
     }
 
     /** Returns one PE's connection. */
@@ -138,8 +146,17 @@ public final class ThreadBootstrap {
             }
         }
 
-        @Override
-        public void abort(String reason) {
+    @Override
+    public void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer) {
+lock.lock();
+try {
+    stalled.put(pe, onAnswer);
+    stalls.onReport(pe, report).ifPresent(answer -> stalled.values().forEach(each -> each.accept(answer)));
+} finally { lock.unlock(); }
+    }
+
+    @Override
+    public void abort(String reason) {
             ThreadBootstrap.this.abort("PE " + pe + " failed: " + reason);
         }
 

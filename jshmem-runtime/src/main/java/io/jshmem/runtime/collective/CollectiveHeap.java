@@ -62,8 +62,10 @@ public final class CollectiveHeap implements HeapCore {
     private final ActiveSets activeSets;
     private final Region region;
     private final MemorySegment segment;
+    private final @Nullable HeapObserver observer;
 
-    public CollectiveHeap(TeamEngine world, ContextCore defaultContext, ActiveSets activeSets, HeapFile file) {
+    public CollectiveHeap(TeamEngine world, ContextCore defaultContext, ActiveSets activeSets, HeapFile file, @Nullable HeapObserver observer) {
+        this.observer = observer;
         this.world = world;
         this.defaultContext = defaultContext;
         this.activeSets = activeSets;
@@ -74,6 +76,10 @@ public final class CollectiveHeap implements HeapCore {
     @Override
     public long allocate(ElementType type, long count, long alignment) {
         Request call = Request.of(Verb.ALLOCATE, type, count, alignment, 0);
+        if (observer != null) {
+            agree(call, null);
+            observer.beforeReuse();
+        }
         long bytes;
         long offset;
         try {
@@ -82,7 +88,7 @@ public final class CollectiveHeap implements HeapCore {
                         "the alignment is " + alignment + ", but must be a power of two from 8 to " + MAX_ALIGNMENT);
             }
             bytes = bytes(type, count);
-            offset = region.allocate(bytes, alignment);
+            offset = taken(region.allocate(bytes, alignment), bytes);
         } catch (HeapFullException | IllegalArgumentException e) {
             agree(call, e);
             throw e;
@@ -103,12 +109,15 @@ public final class CollectiveHeap implements HeapCore {
         activeSets.quiet(offset, oldBytes);
         agree(call, null);
         long bytes = bytes(type, count);
+        if (observer != null) {
+            observer.beforeReuse();
+        }
         boolean inPlace;
         long moved = offset;
         try {
             inPlace = bytes <= oldBytes || region.extend(offset, oldBytes, bytes);
+            moved = taken(inPlace ? offset : region.allocate(bytes, alignment), bytes);
             if (!inPlace) {
-                moved = region.allocate(bytes, alignment);
                 MemorySegment.copy(segment, offset, segment, moved, oldBytes);
             }
         } catch (HeapFullException e) {
@@ -124,6 +133,8 @@ public final class CollectiveHeap implements HeapCore {
         }
         activeSets.release(offset, oldBytes);
         region.shrink(offset, oldBytes, inPlace ? bytes : 0);
+        long kept = inPlace ? Math.min(bytes, oldBytes) : 0;
+        given(call, offset + kept, oldBytes - kept);
         return moved;
     }
 
@@ -131,9 +142,11 @@ public final class CollectiveHeap implements HeapCore {
     public void free(long offset, ElementType type, long count) {
         long bytes = bytes(type, count);
         activeSets.quiet(offset, bytes);
-        agree(Request.of(Verb.FREE, type, count, Long.BYTES, offset), null);
+        Request call = Request.of(Verb.FREE, type, count, Long.BYTES, offset);
+        agree(call, null);
         activeSets.release(offset, bytes);
         region.free(offset, bytes);
+        given(call, offset, bytes);
     }
 
     @Override
@@ -144,6 +157,20 @@ public final class CollectiveHeap implements HeapCore {
     @Override
     public long available() {
         return region.available();
+    }
+
+    private long taken(long offset, long bytes) {
+        if (observer != null) {
+            observer.onAllocate(offset, bytes);
+        }
+        return offset;
+    }
+
+    private void given(Request call, long offset, long bytes) {
+        if (observer != null && bytes > 0) {
+            observer.onFree(offset, bytes);
+            agree(call, null, false);
+        }
     }
 
     private static boolean isValid(long alignment) {

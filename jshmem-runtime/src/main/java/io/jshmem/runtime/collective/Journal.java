@@ -29,7 +29,7 @@ final class Journal {
     private static final int WORDS = HEADER + RUNS * RUN_WORDS;
     static final int BYTES = WORDS * Long.BYTES;
 
-    /** A PE that closes a team may be on its way out with an exception, which should be what ends the job. */
+    /** A PE that finalizes or closes a team may be on its way out with an exception, which should be what ends the job. */
     private static final long CLOSER_GRACE_NS = 2_000_000_000L;
 
     private final Fabric fabric;
@@ -107,6 +107,20 @@ final class Journal {
         }
     }
 
+    /** Says that the calling thread waits in the last call. */
+    void explainTo(Waiter waiter) {
+        Call call = new Call(lastSignature, lastBytes);
+        waiter.waitsFor(
+                call.kind() == Kind.FINALIZE
+                        ? "the other PEs"
+                        : "the rest of a team of " + placement.members.length + " (" + call + ")",
+                switch (call.kind()) {
+                    case ALLOCATE, REALLOCATE, FREE, SPLIT -> Waiter.Part.HEAP_CALL_OR_SPLIT;
+                    case FINALIZE -> Waiter.Part.FINALIZE;
+                    default -> Waiter.Part.COLLECTIVE;
+                });
+    }
+
     /** Ends the job for a word that came with another stamp. */
     JobAbortedException mismatch() {
         compare();
@@ -181,7 +195,8 @@ final class Journal {
     }
 
     private JobAbortedException end(String difference) {
-        if (difference.contains(new Call(Kind.DESTROY.plain(), 0).toString())) {
+        boolean otherFinalized = difference.contains(" finalized ") && lastSignature != Kind.FINALIZE.plain();
+        if (otherFinalized || difference.contains(new Call(Kind.DESTROY.plain(), 0).toString())) {
             Waiter waiter = fabric.waiter();
             int round = 0;
             for (long start = System.nanoTime(); System.nanoTime() - start < CLOSER_GRACE_NS; ) {

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.collective;
 
+import java.util.Optional;
+
 import io.jshmem.HeapFullException;
 import io.jshmem.ReduceOp;
 import io.jshmem.runtime.core.Fabric;
@@ -125,6 +127,9 @@ final class Workspace {
         if (++idled % ROUNDS_A_LOOK == 0) {
             compareIfLate();
         }
+        if (waiter.asksWhy()) {
+            journal.explainTo(waiter);
+        }
         Waiter.Wait wait = nearby ? Waiter.Wait.NEARBY : Waiter.Wait.BLOCKED;
         if (!serving) {
             return waiter.idle(round, wait);
@@ -153,8 +158,19 @@ final class Workspace {
             compareAtNs = nowNs + intervalNs;
         } else if (nowNs - compareAtNs > 0) {
             journal.compare();
+            if (2 * intervalNs == LONGEST_INTERVAL_NS) {
+                endIfUnwinding();
+            }
             intervalNs = Math.min(LONGEST_INTERVAL_NS, 2 * intervalNs);
             compareAtNs = nowNs + intervalNs;
+        }
+    }
+
+    /** A PE whose close waits for the others would hide its exception for as long as they wait for it in turn. */
+    private void endIfUnwinding() {
+        Optional<StackTraceElement> place = Unwinding.find();
+        if (place.isPresent()) {
+            throw fabric.job().fail("an exception is leaving the try block at " + place.get() + " on PE " + fabric.myPe());
         }
     }
 

@@ -36,6 +36,8 @@ public final class Frame {
         ABORT,
         /** The job ends: the calling PE, and the status. */
         GLOBAL_EXIT,
+        /** From a PE, a {@link StallReport}; to the PEs, a {@link Stalls.Answer}. */
+        STALL,
         /** A PE has finalized. */
         LEAVE,
         /** To an agent: start the PEs, which offer their peers this address; if it is empty, the one that the agent calls from. */

@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a job's PEs meet: it completes their exchanges and spreads the news of the job's end. One thread uses it.
+ * Where a job's PEs meet: it completes their exchanges, judges their stalls and spreads the news of the job's end. One thread uses it.
  *
  * <p>Exchanges need no round numbers, even across a finalize and a new init, because no PE can give its next value
  * before every PE has given this one.
@@ -40,11 +40,13 @@ public final class Hub implements Peer.Handler {
     private final Owner owner;
     private final Map<Integer, Peer> members = new HashMap<>();
     private final Map<Integer, byte[]> values = new HashMap<>();
+    private final Stalls stalls;
     private @Nullable Frame ending;
 
     public Hub(int nPes, Owner owner) {
         this.nPes = nPes;
         this.owner = owner;
+        this.stalls = new Stalls(nPes);
     }
 
     @Override
@@ -75,6 +77,7 @@ public final class Hub implements Peer.Handler {
             case VALUE -> onValue(peer, frame);
             case ABORT -> owner.onAbort(peer, frame.text());
             case GLOBAL_EXIT -> owner.onGlobalExit(pe, frame.status());
+            case STALL -> stalls.onReport(pe, StallReport.of(frame)).ifPresent(answer -> tellAll(List.of(answer.toFrame())));
             case LEAVE -> {
                 members.remove(pe);
                 owner.onDisconnect(peer, true);
@@ -105,13 +108,14 @@ public final class Hub implements Peer.Handler {
                 frames.add(pack(first, Math.min(VALUES_PER_FRAME, nPes - first)));
             }
             values.clear();
-            members.values().stream()
-                    .map(Peer::withNeighbours)
-                    .distinct()
-                    .forEach(crowd -> frames.forEach(crowd::send));
+            tellAll(frames);
         } else if (values.size() == 1) {
             owner.onExchangeBegun();
         }
+    }
+
+    private void tellAll(List<Frame> frames) {
+        members.values().stream().map(Peer::withNeighbours).distinct().forEach(crowd -> frames.forEach(crowd::send));
     }
 
     private Frame pack(int first, int count) {

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.core;
 
+import io.jshmem.spi.Waiter;
+
 import io.jshmem.ShmemTimeoutException;
 import io.jshmem.spi.Task;
 import io.jshmem.spi.Waiter.Wait;
@@ -56,6 +58,7 @@ public abstract class Outstanding<T> implements Task<T> {
         }
         for (; !over && System.nanoTime() - start < limitNs; over = advance()) {
             round = waiter.serveOrIdle(round, Wait.BOUNDED, false);
+            explain(waiter);
         }
         waiter.done(round);
         if (!over) {
@@ -75,7 +78,14 @@ public abstract class Outstanding<T> implements Task<T> {
         int round = 0;
         do {
             round = serving ? waiter.serveOrIdle(round, Wait.BLOCKED, false) : waiter.idle(round, Wait.BLOCKED);
+            explain(waiter);
         } while (!help());
         waiter.done(round);
+    }
+
+    private void explain(Waiter waiter) {
+        if (waiter.asksWhy()) {
+            waiter.waitsFor(toString(), Waiter.Part.PROGRAM);
+        }
     }
 }

@@ -59,6 +59,11 @@ public final class Progress implements Waiter {
         servers = Arrays.stream(servers).filter(other -> !other.equals(server)).toArray(Server[]::new);
     }
 
+    /** Tells whether this PE can send or receive messages. */
+    public boolean hasMovers() {
+        return movers.length > 0;
+    }
+
     /** Notes that messages have moved, so that a wait for more of them stays alert. */
     public void onMoved() {
         moved = true;
@@ -128,6 +133,16 @@ public final class Progress implements Waiter {
     public void poll() {
         waiter.poll();
         advance(movers);
+    }
+
+    @Override
+    public boolean asksWhy() {
+        return waiter.asksWhy();
+    }
+
+    @Override
+    public void waitsFor(String what, Part part) {
+        waiter.waitsFor(what, part);
     }
 
     @Override

@@ -1,37 +1,63 @@
 package io.jshmem.runtime.debug;
 
+import java.util.Iterator;
+
+import java.util.List;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.regex.Pattern;
 
 /** Says where a program called the library, in text of a fixed size that PEs can pass to each other. */
-final class CallSite {
+public final class CallSite {
     static final int BYTES = 256;
 
-    private static final Pattern LIBRARY =
-            Pattern.compile("io\\.jshmem\\.([A-Z]|runtime\\.|spi\\.|layout\\.|exchange\\.|scatter\\.|aggregate\\.).*");
-    private static final Pattern JDK = Pattern.compile("(java|jdk|sun)\\..*");
+    private static final List<String> LIBRARY_PACKAGES =
+            List.of("runtime.", "spi.", "layout.", "exchange.", "scatter.", "aggregate.");
+    private static final String ROOT = "io.jshmem.";
+    private static final StackWalker WALKER = StackWalker.getInstance();
 
     private CallSite() {}
 
     /** Returns text such as {@code Shmem.barrierAll at Ring.main(Ring.java:12)}. */
-    static String of(StackTraceElement[] stack) {
-        String entry = "the library";
+    static String here() {
+        return WALKER.walk(CallSite::describe);
+    }
+
+    public static boolean isLibrary(String className) {
+        if (!className.startsWith(ROOT)) {
+            return false;
+        }
+        return className.indexOf('.', ROOT.length()) < 0
+                || LIBRARY_PACKAGES.stream().anyMatch(name -> className.startsWith(name, ROOT.length()));
+    }
+
+    public static boolean isJdk(String className) {
+        return className.startsWith("java.") || className.startsWith("jdk.") || className.startsWith("sun.");
+    }
+
+    private static String describe(Stream<StackWalker.StackFrame> stack) {
+        StackWalker.StackFrame entry = null;
         boolean finalizing = false;
-        for (StackTraceElement frame : stack) {
+        for (Iterator<StackWalker.StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
+            StackWalker.StackFrame frame = frames.next();
             String type = frame.getClassName();
-            if (LIBRARY.matcher(type).matches()) {
-                finalizing |= frame.getMethodName().equals("finish");
-                entry = finalizing
-                        ? "finalize"
-                        : type.substring(type.lastIndexOf('.') + 1) + "." + frame.getMethodName();
-            } else if (!JDK.matcher(type).matches()) {
-                return entry + " at " + type.substring(type.lastIndexOf('.') + 1) + "." + frame.getMethodName() + "("
-                        + frame.getFileName() + ":" + frame.getLineNumber() + ")";
+            if (isLibrary(type)) {
+                entry = frame;
+                finalizing |= type.equals("io.jshmem.Shmem") && frame.getMethodName().equals("finalizeNow");
+            } else if (entry != null && !isJdk(type)) {
+                return (finalizing ? "finalize" : name(entry)) + " at " + name(frame) + "(" + frame.getFileName() + ":"
+                        + frame.getLineNumber() + ")";
             }
         }
-        return entry;
+        return finalizing ? "finalize" : "the background";
+    }
+
+    private static String name(StackWalker.StackFrame frame) {
+        String type = frame.getClassName();
+        return type.substring(type.lastIndexOf('.') + 1) + "." + frame.getMethodName();
     }
 
     static byte[] encode(String text) {

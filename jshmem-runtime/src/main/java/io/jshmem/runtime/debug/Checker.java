@@ -1,5 +1,8 @@
 package io.jshmem.runtime.debug;
 
+import io.jshmem.spi.ReadWatch;
+import io.jshmem.runtime.collective.HeapObserver;
+
 import io.jshmem.runtime.collective.Call;
 import io.jshmem.runtime.collective.Observer;
 import io.jshmem.runtime.control.Threads;
@@ -13,24 +16,35 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The setting {@code check}: compares the members' collective calls, delays nonblocking ones, and watches for deadlock. */
-public final class Checker implements Observer, AutoCloseable {
+/**
+ * The setting {@code check}: compares the members' collective calls, delays nonblocking ones, and finds missing quiets and
+ * the use of freed memory.
+ */
+public final class Checker implements Observer, HeapObserver, ReadWatch, AutoCloseable {
     private static final long TICK_NS = 250_000_000;
 
+    /** A bit that no signature uses. It says that a member has shown writes to other PEs. */
+    private static final long SHOWS_WRITES = 1L << 31;
+
+    final OwnWrites own;
+    final OthersWrites others;
+    final OpenCalls open;
+
     private final Fabric fabric;
-    private final DeadlockWatch watch;
-    private final long board;
-    private final ContextCore world;
-    private final Set<DelayingContext> contexts = ConcurrentHashMap.newKeySet();
+    private final FreedMemory freed;
+    private final Set<CheckedContext> contexts = ConcurrentHashMap.newKeySet();
     private final Thread thread;
+    private volatile boolean usesBackground;
     private volatile boolean closed;
 
     /** Starts to check. All PEs must have allocated alike so far, so that their boards are at one offset. */
-    public Checker(Fabric fabric, DeadlockWatch watch) {
+    public Checker(Fabric fabric) {
+        WriteBoard board = new WriteBoard(fabric);
         this.fabric = fabric;
-        this.watch = watch;
-        this.board = fabric.system().allocate(DeadlockWatch.BOARD_BYTES, Long.BYTES);
-        this.world = fabric.createContext(IntStream.range(0, fabric.nPes()).toArray());
+        this.own = new OwnWrites(board, fabric.myPe());
+        this.others = new OthersWrites(fabric, board);
+        this.open = new OpenCalls(fabric);
+        this.freed = new FreedMemory(fabric);
         this.thread = Thread.ofPlatform()
                 .daemon()
                 .name("jshmem-check-" + fabric.myPe())
@@ -40,27 +54,91 @@ public final class Checker implements Observer, AutoCloseable {
     @Override
     public void before(TeamCore team, Call call, @Nullable Conference conference) {
         if (conference == null) {
+            usesBackground = true;
+            own.publish(_ -> true);
             return;
         }
-        long[] words =
-                conference.gather(call.agreed().signature(), call.agreed().bytes());
-        for (int pe = 1; pe < team.nPes(); pe++) {
-            if (words[2 * pe] != words[0] || words[2 * pe + 1] != words[1]) {
+        boolean showing = own.publish(pe -> team.teamPe(pe) < 0);
+        long[] words = conference.gather(
+                call.agreed().signature() | (showing ? SHOWS_WRITES : 0), call.agreed().bytes());
+        for (int pe = 0; pe < team.nPes(); pe++) {
+            if (((words[2 * pe] ^ words[0]) & ~SHOWS_WRITES) != 0 || words[2 * pe + 1] != words[1]) {
                 throw fabric.job().fail(describe(team, conference, call, pe));
             }
+            showing |= (words[2 * pe] & SHOWS_WRITES) != 0;
+        }
+        if (showing) {
+            // Every member has made its earlier reads, and none has gone on to later writes.
+            others.onSync(pe -> team.teamPe(pe) >= 0);
+            own.publish(_ -> true);
+            conference.gather(0, 0);
         }
     }
 
     @Override
     public ContextCore wrap(TeamCore team, ContextCore context) {
-        DelayingContext delaying = new DelayingContext(context, team.nPes(), thread, contexts::remove);
-        contexts.add(delaying);
-        return delaying;
+        CheckedContext checked = new CheckedContext(this, team, new DelayingContext(context, team.nPes(), thread));
+        contexts.add(checked);
+        return checked;
+    }
+
+    @Override
+    public void onRead(Object memory, long offset, long bytes) {
+        open.onRead(memory, offset, bytes);
+        if (memory.equals(fabric.ownHeap()) && bytes > 0) {
+            others.onRead(offset, bytes);
+        }
+    }
+
+    @Override
+    public void onFlag(long offset, long bytes) {
+        others.onFlag(offset, bytes);
+    }
+
+    @Override
+    public void onAllocate(long offset, long bytes) {
+        freed.onAllocate(offset, bytes);
+    }
+
+    @Override
+    public void onFree(long offset, long bytes) {
+        open.onFree(offset, bytes);
+        others.forget(offset, bytes);
+        freed.onFree(offset, bytes);
+    }
+
+    @Override
+    public void beforeReuse() {
+        freed.compare();
+    }
+
+    /** Tells whether writes are being delayed. */
+    public boolean isHolding() {
+        return contexts.stream().anyMatch(context -> context.delaying().holdsWrites());
     }
 
     /** Completes what is delayed. */
     public void finish() {
-        contexts.forEach(DelayingContext::quiet);
+        open.undelivered()
+                .ifPresent(site -> System.err.println("jshmem: missing quiet: PE " + fabric.myPe()
+                        + " finalizes, and no quiet has delivered the result of " + site));
+        contexts.forEach(CheckedContext::quiet);
+    }
+
+    void onOwnRead(long offset, long bytes) {
+        onRead(fabric.ownHeap(), offset, bytes);
+    }
+
+    /** Messages and collectives in the background could tell of the quiet unseen, so with those it is made known now. */
+    void afterQuiet(CheckedContext context, int onlyPe) {
+        own.afterQuiet(context, onlyPe);
+        if (usesBackground || fabric.waiter().hasMovers()) {
+            own.publish(_ -> true);
+        }
+    }
+
+    void forget(CheckedContext context) {
+        contexts.remove(context);
     }
 
     @Override
@@ -73,7 +151,7 @@ public final class Checker implements Observer, AutoCloseable {
     /** Every member has seen the same difference, so all take part in passing round the two descriptions. */
     private static String describe(TeamCore team, Conference conference, Call call, int other) {
         ByteBuffer mine =
-                ByteBuffer.wrap(CallSite.encode(call + ", in " + CallSite.of(new Throwable().getStackTrace())));
+                ByteBuffer.wrap(CallSite.encode(call + ", in " + CallSite.here()));
         ByteBuffer first = ByteBuffer.allocate(CallSite.BYTES);
         ByteBuffer second = ByteBuffer.allocate(CallSite.BYTES);
         while (mine.hasRemaining()) {
@@ -90,11 +168,7 @@ public final class Checker implements Observer, AutoCloseable {
         try {
             LockSupport.parkNanos(TICK_NS);
             while (!closed && fabric.job().isRunning()) {
-                boolean holding = fabric.isSending();
-                for (DelayingContext context : contexts) {
-                    holding |= context.releaseOverdue();
-                }
-                watch.tick(fabric, world, board, holding);
+                contexts.forEach(context -> context.delaying().releaseOverdue());
                 LockSupport.parkNanos(TICK_NS);
             }
         } catch (RuntimeException e) {

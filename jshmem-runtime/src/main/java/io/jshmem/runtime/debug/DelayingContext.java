@@ -23,7 +23,6 @@ final class DelayingContext extends ForwardingContext {
 
     private final int nPes;
     private final Thread releaser;
-    private final Consumer<DelayingContext> onClose;
     private final ReentrantLock lock = new ReentrantLock();
     private final List<Held> writes = new ArrayList<>();
     private final List<Held> results = new ArrayList<>();
@@ -31,11 +30,10 @@ final class DelayingContext extends ForwardingContext {
     private volatile boolean closed;
 
     /** Creates a context whose overdue writes {@code releaser} sends. */
-    DelayingContext(ContextCore inner, int nPes, Thread releaser, Consumer<DelayingContext> onClose) {
+    DelayingContext(ContextCore inner, int nPes, Thread releaser) {
         super(inner);
         this.nPes = nPes;
         this.releaser = releaser;
-        this.onClose = onClose;
     }
 
     @Override
@@ -84,20 +82,26 @@ final class DelayingContext extends ForwardingContext {
     @Override
     public void close() {
         closed = true;
-        onClose.accept(this);
         release(ALL, true);
         inner.close();
     }
 
-    /** Sends the writes if they are overdue, and tells whether any were held. */
-    boolean releaseOverdue() {
+    boolean holdsWrites() {
         lock.lock();
         try {
-            boolean held = !writes.isEmpty();
-            if (held && System.nanoTime() - heldSinceNs > LONGEST_HOLD_NS) {
+            return !writes.isEmpty();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Sends the writes if they are overdue. */
+    void releaseOverdue() {
+        lock.lock();
+        try {
+            if (!writes.isEmpty() && System.nanoTime() - heldSinceNs > LONGEST_HOLD_NS) {
                 run(writes, ALL);
             }
-            return held;
         } finally {
             lock.unlock();
         }

@@ -1,5 +1,9 @@
 package io.jshmem.runtime.job;
 
+import java.util.BitSet;
+import java.util.stream.Stream;
+import java.util.Set;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
@@ -9,23 +13,17 @@ import java.util.regex.Pattern;
 
 /**
  * Tidies what JVMs print as a job ends, and passes all else on untouched. It hides the traces of PEs that only heard of
- * another's failure, and cuts a thread dump down to the program's own threads, on standard error.
+ * another's failure, and keeps thread dumps for one report.
  */
 final class EndingFilter implements Output {
     private static final int NOBODY = -1;
     private static final Pattern ECHO =
             Pattern.compile("Exception in thread \".*\" io\\.jshmem\\.(JobAborted|GlobalExit)Exception");
 
-    private enum Section {
-        PROGRAM,
-        ECHOED_TRACE,
-        JVM_THREAD,
-        PROGRAM_THREAD
-    }
-
     private final Output output;
-    private final Map<Integer, Section> outSections = new ConcurrentHashMap<>();
-    private final Map<Integer, Section> errSections = new ConcurrentHashMap<>();
+    private final Stacks stacks = new Stacks();
+    private final Set<Integer> inDump = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> inEcho = ConcurrentHashMap.newKeySet();
     private volatile boolean ending;
     private volatile boolean dumping;
     private volatile int culprit = NOBODY;
@@ -46,6 +44,19 @@ final class EndingFilter implements Output {
         dumping = true;
     }
 
+    /** Returns how many PEs have begun their dump. */
+    int dumps() {
+        return stacks.pes();
+    }
+
+    /** Reports the dumps that were {@code asked} for, on standard error. */
+    void reportDumps(BitSet asked) throws IOException {
+        String report = stacks.report(asked);
+        if (!report.isEmpty()) {
+            output.write(LAUNCHER, Stream.ERR, report.getBytes(ISO_8859_1));
+        }
+    }
+
     @Override
     public void write(int pe, Stream stream, byte[] text) throws IOException {
         if (stream == Stream.OUT ? !dumping : !ending || pe == culprit) {
@@ -63,37 +74,21 @@ final class EndingFilter implements Output {
     }
 
     private void filterEcho(int pe, String line) throws IOException {
-        boolean continues = errSections.get(pe) == Section.ECHOED_TRACE
-                && (line.startsWith("\t") || line.startsWith("Caused by: "));
+        boolean continues = inEcho.contains(pe) && (line.startsWith("\t") || line.startsWith("  ") || line.startsWith("Caused by: "));
         if (continues || ECHO.matcher(line).lookingAt()) {
-            errSections.put(pe, Section.ECHOED_TRACE);
+            inEcho.add(pe);
         } else {
-            errSections.put(pe, Section.PROGRAM);
+            inEcho.remove(pe);
             output.write(pe, Stream.ERR, line.getBytes(ISO_8859_1));
         }
     }
 
     private void filterDump(int pe, String line) throws IOException {
-        Section section = outSections.getOrDefault(pe, Section.PROGRAM);
-        String shown = line;
-        if (section == Section.PROGRAM && line.startsWith("Full thread dump ")) {
-            section = Section.JVM_THREAD;
-        } else if (section == Section.PROGRAM) {
-            if (!line.matches("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\s*")) {
-                output.write(pe, Stream.OUT, line.getBytes(ISO_8859_1));
-            }
-        } else if (line.matches("(?s)\".*\" #\\d+ \\[\\d+] prio=.*") && !line.startsWith("\"DestroyJavaVM\"")) {
-            section = Section.PROGRAM_THREAD;
-            shown = "PE " + pe + ", thread " + line.substring(0, line.lastIndexOf("\" #") + 1) + ":\n";
-        } else if (line.startsWith("Found one Java-level deadlock")) {
-            section = Section.PROGRAM_THREAD;
-            shown = "PE " + pe + ": " + line;
-        } else if (line.isBlank()) {
-            section = Section.JVM_THREAD;
-        }
-        outSections.put(pe, section);
-        if (section == Section.PROGRAM_THREAD) {
-            output.write(pe, Stream.ERR, shown.getBytes(ISO_8859_1));
+        if (inDump.contains(pe) || line.startsWith("Full thread dump ")) {
+            inDump.add(pe);
+            stacks.add(pe, line.stripTrailing());
+        } else if (!line.matches("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\s*")) {
+            output.write(pe, Stream.OUT, line.getBytes(ISO_8859_1));
         }
     }
 }

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Job {
     private static final Duration TERM_DELAY = Duration.ofSeconds(1);
     private static final Duration KILL_DELAY = Duration.ofMillis(400);
-    private static final Duration DUMP_DELAY = Duration.ofMillis(1500);
+    private static final Duration DUMP_PAUSE = Duration.ofMillis(500);
+    private static final int DUMP_LOOKS = 6;
     private static final Duration GIVE_UP_DELAY = Duration.ofSeconds(3);
     private static final Duration EXIT_REPORT_LIMIT = Duration.ofSeconds(20);
     private static final int NOBODY = -1;
@@ -46,6 +47,7 @@ public final class Job {
     private final BitSet running = new BitSet();
     private final BitSet exited = new BitSet();
     private final BitSet unfinalized = new BitSet();
+    private final BitSet askedForStacks = new BitSet();
     private InetAddress hubAddress = InetAddress.getLoopbackAddress();
     private Runnable afterStart = () -> {};
     private int port;
@@ -91,6 +93,11 @@ public final class Job {
                     server.close();
                 }
             }
+        }
+        try {
+            output.reportDumps(askedForStacks);
+        } catch (IOException nobodyReads) {
+            // The outcome says that the job timed out.
         }
         if (outcome == null) {
             return outputFailure == null ? Outcome.of(0) : Outcome.failed(Outcome.FAILED, outputFailure);
@@ -173,15 +180,25 @@ public final class Job {
         fail(Outcome.FAILED, "cannot start PEs on " + host.name() + ": " + PeGroup.explain(cause));
     }
 
+    /** A job whose PEs have ended well is not over until its output has been taken. */
     private void timeOut(Duration limit) {
-        if (outcome == null && !closing) {
+        if (outcome == null || outcome.status() == 0) {
             String seconds =
                     BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
             outcome = Outcome.failed(Outcome.TIMED_OUT, "the job timed out after " + seconds + " s");
-            output.expectDumps();
-            hosts.forEach(host -> host.signal(Signal.QUIT));
-            loop.schedule(DUMP_DELAY, this::force);
+            if (!closing) {
+                askedForStacks.or(running);
+                output.expectDumps();
+                hosts.forEach(host -> host.signal(Signal.QUIT));
+                awaitDumps(DUMP_LOOKS);
+            }
         }
+    }
+
+    /** The last dump to begin has the time of one more look to end. */
+    private void awaitDumps(int looksLeft) {
+        boolean last = looksLeft == 0 || output.dumps() >= askedForStacks.cardinality();
+        loop.schedule(DUMP_PAUSE, last ? this::force : () -> awaitDumps(looksLeft - 1));
     }
 
     private void fail(int status, String message) {

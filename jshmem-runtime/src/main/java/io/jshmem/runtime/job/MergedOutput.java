@@ -1,5 +1,9 @@
 package io.jshmem.runtime.job;
 
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.ByteArrayOutputStream;
@@ -8,17 +12,20 @@ import java.io.OutputStream;
 
 /** Writes all PEs' output to two streams, so that no line holds the text of two PEs. */
 public final class MergedOutput implements Output {
-    private static final int NOBODY = -1;
+    private static final int NOBODY = -2;
 
     private final OutputStream out;
     private final OutputStream err;
     private final boolean tagged;
     private final int[] unfinishedLineOwner = {NOBODY, NOBODY};
 
-    /** With {@code tagged}, each line starts with its PE's number. */
-    public MergedOutput(OutputStream out, OutputStream err, boolean tagged) {
-        this.out = out;
-        this.err = err;
+    /**
+     * With {@code tagged}, each line starts with its PE's number. Soon after the job's {@code timeout}, a stream
+     * that nobody reads is given up.
+     */
+    public MergedOutput(OutputStream out, OutputStream err, boolean tagged, Optional<Duration> timeout) {
+        this.out = timeout.isPresent() ? new ImpatientStream(out, timeout.get()) : out;
+        this.err = timeout.isPresent() ? new ImpatientStream(err, timeout.get()) : err;
         this.tagged = tagged;
     }
 
@@ -30,13 +37,13 @@ public final class MergedOutput implements Output {
         if (!continues) {
             finishLine(stream);
         }
-        target.write(tagged ? tag(pe, text, continues) : text);
+        target.write(tagged && pe != LAUNCHER ? tag(pe, text, continues) : text);
         target.flush();
         unfinishedLineOwner[stream.ordinal()] = text[text.length - 1] == '\n' ? NOBODY : pe;
     }
 
     /** Ends the stream's last line, if a PE left it unfinished. */
-    public synchronized void finishLine(Stream stream) throws IOException {
+    private void finishLine(Stream stream) throws IOException {
         if (unfinishedLineOwner[stream.ordinal()] != NOBODY) {
             (stream == Stream.OUT ? out : err).write('\n');
             unfinishedLineOwner[stream.ordinal()] = NOBODY;

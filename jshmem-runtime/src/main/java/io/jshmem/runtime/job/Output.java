@@ -4,6 +4,9 @@ import java.io.IOException;
 
 /** Takes what PEs print. It is called from many threads, and may block to slow a PE down. */
 public interface Output {
+    /** Stands for a PE where the text is about the whole job. */
+    int LAUNCHER = -1;
+
     /** A PE's standard output or standard error. */
     enum Stream {
         OUT,

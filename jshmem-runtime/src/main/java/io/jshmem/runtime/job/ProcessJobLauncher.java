@@ -1,5 +1,7 @@
 package io.jshmem.runtime.job;
 
+import java.util.Optional;
+
 import io.jshmem.ShmemException;
 import io.jshmem.exchange.Request;
 import io.jshmem.runtime.control.Hub;
@@ -40,7 +42,7 @@ public final class ProcessJobLauncher implements JobLauncher {
         List<Integer> pes = IntStream.range(0, request.nPes()).boxed().toList();
         Host host = new LocalHost(pes, command(request), settings.shmDirectory(), PeGroup.noInput());
         Capture capture = new Capture(request.nPes());
-        Output output = request.inheritOutput() ? new MergedOutput(System.out, System.err, false) : capture;
+        Output output = request.inheritOutput() ? new MergedOutput(System.out, System.err, false, request.timeout()) : capture;
         Job job = new Job(
                 List.of(host),
                 settings.duration(Setting.CONTROL_TIMEOUT),
@@ -81,6 +83,9 @@ public final class ProcessJobLauncher implements JobLauncher {
         Object lock = new Object();
         return (pe, stream, text) -> {
             output.write(pe, stream, text);
+            if (pe == Output.LAUNCHER) {
+                return;
+            }
             synchronized (lock) {
                 try {
                     new String(text, charset).lines().forEach(line -> listener.onLine(pe, line));
@@ -126,7 +131,7 @@ public final class ProcessJobLauncher implements JobLauncher {
 
         private final ByteArrayOutputStream out = new ByteArrayOutputStream();
         private final ByteArrayOutputStream err = new ByteArrayOutputStream();
-        private final MergedOutput merged = new MergedOutput(out, err, false);
+        private final MergedOutput merged = new MergedOutput(out, err, false, Optional.empty());
         private final List<ByteArrayOutputStream> outByPe;
 
         Capture(int nPes) {

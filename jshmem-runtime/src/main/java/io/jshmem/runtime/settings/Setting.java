@@ -41,10 +41,11 @@ public enum Setting {
             "",
             "The launcher's network, written as iface is. Unset: that one if the launcher has it, else any."),
     CONTROL_TIMEOUT(Kind.SECONDS, "60", "Seconds that a host may take to join the job, or stay silent in it."),
+    STALL_SECONDS(Kind.NUMBER, "10", "Seconds that every PE may wait before a note says where. 0: no note."),
     CHECK(
             Kind.FLAG,
             "false",
-            "Report mismatched collectives and deadlocks; delay nonblocking calls until their quiet."),
+            "Report deadlocks, missing quiets and fences, and writes to freed memory."),
     STATS(Kind.FLAG, "false", "Print each PE's calls, bytes and waiting time at finalize.");
 
     private final Kind kind;

@@ -1,5 +1,8 @@
 package io.jshmem.runtime.job;
 
+import java.util.BitSet;
+import java.util.Optional;
+
 import static io.jshmem.runtime.job.Output.Stream.ERR;
 import static io.jshmem.runtime.job.Output.Stream.OUT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -53,7 +56,7 @@ class OutputTest {
 
     @Test
     void noLineHoldsTwoPesTextAndEachHasOneTag() throws IOException {
-        Output merged = new MergedOutput(out, err, true);
+        Output merged = new MergedOutput(out, err, true, Optional.empty());
         merged.write(0, OUT, bytes("a\nb"));
         merged.write(0, OUT, bytes("c"));
         merged.write(1, OUT, bytes("d\n\n"));
@@ -62,14 +65,53 @@ class OutputTest {
     }
 
     @Test
+    void equalStacksAreGivenOnceAndASilentPeIsNamed() throws IOException {
+        EndingFilter filter = new EndingFilter(new MergedOutput(out, err, true, Optional.empty()));
+        filter.expectDumps();
+        BitSet asked = new BitSet();
+        asked.set(0, 64);
+        for (int pe = 0; pe < 63; pe++) {
+            filter.write(pe, OUT, bytes("Full thread dump OpenJDK\n\n\"main\" #3 [" + pe + "] prio=5 cpu=" + pe + "\n"));
+        }
+        String waits = """
+                \tat java.lang.Thread.yield(Thread.java:%d)
+                \t- parking to wait for  <0x00%<d> (a Thing)
+                \tat io.jshmem.runtime.core.Backoff.idle(Backoff.java:%<d)
+                \tat io.jshmem.Shmem.barrierAll(Shmem.java:1)
+                \tat App.step(App.java:2)
+                \t- locked <0x00%<d> (a App)
+                \tat io.jshmem.Shmem.run(Shmem.java:3)
+
+                "Finalizer" #4 [9] daemon prio=8
+                \tat java.lang.Object.wait0(Native Method)
+                """;
+        for (int pe = 0; pe < 63; pe++) {
+            filter.write(pe, OUT, bytes(pe == 7 ? "\tat App.sum(App.java:9)\n" : waits.formatted(pe)));
+        }
+        filter.reportDumps(asked);
+
+        assertThat(out.size()).isZero();
+        assertThat(err.toString(ISO_8859_1)).isEqualTo("""
+                PEs 0-6, 8-62, thread "main":
+                \tat io.jshmem.Shmem.barrierAll(Shmem.java:1)
+                \tat App.step(App.java:2)
+                \t- locked (a App)
+                \tat io.jshmem.Shmem.run(Shmem.java:3)
+                PE 7, thread "main":
+                \tat App.sum(App.java:9)
+                PE 63 gave no stack: stopped by a signal or a debugger, or out of reach
+                """);
+    }
+
+    @Test
     void onlyTheTraceOfAnEchoedFailureIsHidden() throws IOException {
-        EndingFilter filter = new EndingFilter(new MergedOutput(out, err, false));
+        EndingFilter filter = new EndingFilter(new MergedOutput(out, err, false, Optional.empty()));
         filter.blame(1);
         filter.expectEchoes();
         String own = "Exception in thread \"main\" java.lang.Error: mine\n\tat B.b\n";
 
         filter.write(
-                0, ERR, bytes("before\nException in thread \"main\" io.jshmem.JobAbortedException: x\n\tat A.a\n"));
+                0, ERR, bytes("before\nException in thread \"main\" io.jshmem.JobAbortedException: x\n  PE 1: y\n\tat A.a\n"));
         filter.write(0, ERR, bytes("\tat A.main\nafter\n" + own));
 
         assertThat(err.toString(ISO_8859_1)).isEqualTo("before\nafter\n" + own);

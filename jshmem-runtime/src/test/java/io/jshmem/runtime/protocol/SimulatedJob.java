@@ -68,7 +68,7 @@ final class SimulatedJob implements AutoCloseable {
             world = teams.predefined(IntStream.range(0, nodes.length).toArray());
             context = world.createContext();
             activeSets = new ActiveSets(teams);
-            heap = new CollectiveHeap(world, context, activeSets, file);
+            heap = new CollectiveHeap(world, context, activeSets, file, null);
         }
 
         /** Runs this PE's part, then serves the others until all have run theirs and the network is still. */

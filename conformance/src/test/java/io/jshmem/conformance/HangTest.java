@@ -1,0 +1,155 @@
+package io.jshmem.conformance;
+
+import io.jshmem.Cmp;
+import org.junit.jupiter.api.Test;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.SymmetricLock;
+import java.time.Duration;
+import org.junit.jupiter.api.Timeout;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.jshmem.ShmemJob;
+import io.jshmem.Shmem;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jshmem.Signal;
+
+/** Programs that would hang in another library, as processes and with no setting. */
+@Timeout(60)
+class HangTest {
+    /** Runs the scenario that its argument names. */
+    static final class Program {
+        public static void main(String[] args) throws Exception {
+            switch (args[0]) {
+                case "throw" -> leaveTry(true);
+                case "finishEarly" -> leaveTry(false);
+                case "exit3" -> exit(3);
+                case "exit0" -> exit(0);
+                default -> Shmem.run(shmem -> run(args[0], shmem));
+            }
+        }
+
+        /** PE 1 is slow, or waits for ever. */
+        private static void leaveTry(boolean throwing) throws InterruptedException {
+            try (Shmem shmem = Shmem.init()) {
+                if (shmem.myPe() == 0 && throwing) {
+                    throw new IllegalStateException("no input file");
+                }
+                if (shmem.myPe() == 1) {
+                    Thread.sleep(throwing ? 100_000 : 3000);
+                }
+            }
+        }
+
+        private static void exit(int status) throws InterruptedException {
+            if (Shmem.startPes().myPe() == 0) {
+                System.exit(status);
+            }
+            Thread.sleep(status == 0 ? 500 : 100_000);
+        }
+
+        private static void run(String scenario, Shmem shmem) throws InterruptedException {
+            Signal go = shmem.heap().allocateSignal();
+            SymmetricLongArray pSync = shmem.heap().allocateLongs(1);
+            SymmetricLock lock = shmem.heap().allocateLock();
+            boolean first = shmem.myPe() == 0;
+            if (first) {
+                lock.lock();
+            }
+            shmem.barrierAll();
+            switch (scenario + (first ? "/0" : "/1")) {
+                case "allocate/0" -> shmem.heap().allocateLongs(8);
+                case "split/0" -> shmem.world().split(0, 0);
+                case "allocate/1", "split/1", "worker/0", "computing/0", "helper/0", "helper/1" -> {
+                    if (scenario.equals("helper")) {
+                        Thread.ofVirtual().start(() -> {
+                            compute();
+                            go.set(1, shmem.myPe());
+                        });
+                    }
+                    go.waitUntil(Cmp.EQ, 1);
+                }
+                case "activeSet/1" -> shmem.activeSet(0, 0, 2, pSync).barrier();
+                case "tryLock/1" -> shmem.waitUntil(lock::tryLock);
+                case "worker/1" -> {
+                    Thread.ofVirtual().start(() -> {
+                        throw new IllegalStateException("worker died");
+                    });
+                    CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS).execute(() -> go.set(1, 0));
+                    go.waitUntil(Cmp.EQ, 1);
+                }
+                case "computing/1" -> {
+                    compute();
+                    go.set(1, 0);
+                }
+                default -> {}
+            }
+            if (scenario.equals("worker") && first) {
+                go.set(1, 1);
+            }
+        }
+
+        private static void compute() {
+            for (long start = System.nanoTime(); System.nanoTime() - start < 3_500_000_000L; ) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    private static ShmemJob.Result run(String scenario, String settings) {
+        return Jobs.processes(2, Program.class, settings)
+                .args(scenario)
+                .timeout(Duration.ofSeconds(30))
+                .run();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            throw     | shm | 1 | java.lang.IllegalStateException: no input file
+            exit3     | shm | 3 | it called System.exit(3)
+            allocate  | shm | 1 | only some PEs make a heap call or a split
+            """)
+    void theJobEndsAndSaysWhy(String scenario, String transport, int status, String message) {
+        ShmemJob.Result result = run(scenario, "transport=" + transport);
+
+        assertThat(result.status()).as("%s", result).isEqualTo(status);
+        assertThat(result.errorOutput() + result.failure()).contains(message);
+    }
+
+    @Tag("system")
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            throw     | net | 1 | java.lang.IllegalStateException: no input file
+            exit3     | net | 3 | it called System.exit(3)
+            split     | net | 1 | PE 1 waits in Signal.waitUntil at
+            activeSet | net | 1 | a PE finalized while a team waits
+            tryLock   | shm | 1 | PE 0 finalized while it held a lock that PE 1 waits for
+            """)
+    void moreJobsEndAndSayWhy(String scenario, String transport, int status, String message) {
+        theJobEndsAndSaysWhy(scenario, transport, status, message);
+    }
+
+    @Tag("system")
+    @ParameterizedTest
+    @CsvSource({"finishEarly, 1", "exit0, 1", "computing, 1", "helper, 1", "worker, 0"})
+    void aSlowJobEndsWellWithNoNote(String scenario, int seconds) {
+        ShmemJob.Result result = run(scenario, "stall.seconds=" + seconds);
+
+        assertThat(result.status()).as("%s", result).isZero();
+        assertThat(result.errorOutput()).doesNotContain("jshmem:");
+    }
+
+    @Test
+    void aStallIsNotedOnceAndTheJobGoesOn() {
+        ShmemJob.Result result = run("worker", "stall.seconds=1");
+
+        assertThat(result.status()).as("%s", result).isZero();
+        assertThat(result.errorOutput())
+                .containsOnlyOnce("every PE has waited for 1 s")
+                .contains("PE 0 waits in Signal.waitUntil at", "for a value EQ 1; it is 0")
+                .containsPattern("PE 1 had a thread, #\\d+, that died of java.lang.IllegalStateException: worker died");
+    }
+}

@@ -1,0 +1,45 @@
+package io.jshmem.runtime.control;
+
+import java.nio.ByteBuffer;
+import java.util.Set;
+import java.util.EnumSet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * What a PE tells {@link Stalls} when none of its waits has ended for a while.
+ *
+ * @param stall a number that changes whenever a wait of the PE ends
+ * @param text after a census: a line for each place where the PE waits, and for each of its threads that has died
+ */
+public record StallReport(long stall, Set<Fact> facts, String text) {
+    /** What may hold for a stalled PE. */
+    public enum Fact {
+        /** The setting {@code check} is on. */
+        CHECKING,
+        /** The stall has lasted for {@code stall.seconds}. */
+        OVERDUE,
+        IN_COLLECTIVE,
+        IN_HEAP_CALL_OR_SPLIT,
+        IN_FINALIZE,
+        /** The census found no thread at work. */
+        IDLE,
+        /** The census found no thread that could ever act again by itself. */
+        STUCK
+    }
+
+    public static StallReport of(Frame frame) {
+        ByteBuffer data = ByteBuffer.wrap(frame.data());
+        Set<Fact> facts = EnumSet.allOf(Fact.class);
+        facts.removeIf(fact -> (frame.number() >> fact.ordinal() & 1) == 0);
+        return new StallReport(data.getLong(), facts, UTF_8.decode(data).toString());
+    }
+
+    public Frame toFrame() {
+        byte[] bytes = text.getBytes(UTF_8);
+        return new Frame(
+                Frame.Type.STALL,
+                facts.stream().mapToInt(fact -> 1 << fact.ordinal()).sum(),
+                ByteBuffer.allocate(Long.BYTES + bytes.length).putLong(stall).put(bytes).array());
+    }
+}

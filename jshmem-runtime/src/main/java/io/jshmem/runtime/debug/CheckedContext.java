@@ -1,0 +1,192 @@
+package io.jshmem.runtime.debug;
+
+import org.jspecify.annotations.Nullable;
+import io.jshmem.spi.TeamCore;
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.SignalOp;
+
+/** Tells the checker what a context reads, writes and completes. */
+final class CheckedContext extends ForwardingContext {
+    private final Checker checker;
+    private final TeamCore team;
+    private final DelayingContext delaying;
+    private volatile boolean closed;
+
+    CheckedContext(Checker checker, TeamCore team, DelayingContext delaying) {
+        super(delaying);
+        this.checker = checker;
+        this.team = team;
+        this.delaying = delaying;
+    }
+
+    DelayingContext delaying() {
+        return delaying;
+    }
+
+    @Override
+    public long load(long offset, int width, int pe) {
+read(offset, width, pe);
+return inner.load(offset, width, pe);
+}
+
+    @Override
+    public void store(long offset, int width, long bits, int pe) {
+write(offset, width, pe, true);
+inner.store(offset, width, bits, pe);
+}
+
+    @Override
+    public void put(long offset, Object local, long localOffset, long bytes, int pe) {
+checker.onRead(local, localOffset, bytes);
+write(offset, bytes, pe, true);
+inner.put(offset, local, localOffset, bytes, pe);
+}
+
+    @Override
+    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+checker.onRead(local, localOffset, bytes);
+write(offset, bytes, pe, true);
+inner.putNbi(offset, local, localOffset, bytes, pe);
+start(offset, local, localOffset, bytes, pe, false);
+}
+
+    @Override
+    public void get(long offset, Object local, long localOffset, long bytes, int pe) {
+read(offset, bytes, pe);
+inner.get(offset, local, localOffset, bytes, pe);
+}
+
+    @Override
+    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+read(offset, bytes, pe);
+inner.getNbi(offset, local, localOffset, bytes, pe);
+start(offset, local, localOffset, bytes, pe, true);
+}
+
+    /** Of several blocks or elements only the first is followed, since others may use the gaps. */
+    @Override
+    public void putStrided(long offset, long stride, Object local, long localOffset, long localStride, long block, long blocks, int pe) {
+write(offset, blocks == 0 ? 0 : block, pe, true);
+inner.putStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
+}
+
+    @Override
+    public void getStrided(long offset, long stride, Object local, long localOffset, long localStride, long block, long blocks, int pe) {
+read(offset, blocks == 0 ? 0 : block, pe);
+inner.getStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
+}
+
+    @Override
+    public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
+checker.others.onRemoteRead();
+write(offset, op == AtomicOp.FETCH ? 0 : width, pe, false);
+return inner.atomic(op, offset, width, operand, expected, pe);
+}
+
+    @Override
+    public void post(AtomicOp op, long offset, int width, long operand, int pe) {
+write(offset, width, pe, true);
+inner.post(op, offset, width, operand, pe);
+}
+
+    @Override
+    public void atomicNbi(AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
+checker.others.onRemoteRead();
+write(offset, op == AtomicOp.FETCH ? 0 : width, pe, true);
+inner.atomicNbi(op, offset, width, operand, expected, fetched, at, pe);
+start(offset, fetched, (long) at * width, width, pe, true);
+}
+
+    @Override
+    public void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe) {
+if (indices.length > 0) {
+write(offset + indices[0] * width, width, pe, true);
+}
+inner.scatter(op, offset, width, indices, values, pe);
+}
+
+    @Override
+    public void gather(long offset, int width, long[] indices, Object out, int pe) {
+if (indices.length > 0) {
+read(offset + indices[0] * width, width, pe);
+}
+inner.gather(offset, width, indices, out, pe);
+}
+
+    @Override
+    public void signal(long signalOffset, SignalOp op, long value, int pe) {
+write(signalOffset, Long.BYTES, pe, false);
+inner.signal(signalOffset, op, value, pe);
+}
+
+    @Override
+    public void putSignal(long offset, Object local, long localOffset, long bytes, long signalOffset, SignalOp op, long value, int pe) {
+checker.onRead(local, localOffset, bytes);
+write(signalOffset, Long.BYTES, pe, false);
+inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe);
+}
+
+    @Override
+    public void putSignalNbi(long offset, Object local, long localOffset, long bytes, long signalOffset, SignalOp op, long value, int pe) {
+checker.onRead(local, localOffset, bytes);
+write(signalOffset, Long.BYTES, pe, false);
+inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
+start(offset, local, localOffset, bytes, pe, false);
+}
+
+    @Override
+    public void fence() {
+        inner.fence();
+        checker.own.afterFence(this);
+    }
+
+    @Override
+    public void quiet() {
+        checker.open.beforeQuiet(this, OwnWrites.EVERY_PE);
+        inner.quiet();
+        checker.afterQuiet(this, OwnWrites.EVERY_PE);
+    }
+
+    @Override
+    public void quiet(int pe) {
+        if (reaches(pe)) {
+            checker.open.beforeQuiet(this, team.worldPe(pe));
+        }
+        inner.quiet(pe);
+        checker.afterQuiet(this, team.worldPe(pe));
+    }
+
+    @Override
+    public void close() {
+        try {
+            quiet();
+        } finally {
+            closed = true;
+            checker.forget(this);
+            inner.close();
+        }
+    }
+
+    /** A call that is going to be refused must leave no trace. */
+    private boolean reaches(int pe) {
+        return !closed && pe >= 0 && pe < team.nPes();
+    }
+
+    private void write(long offset, long bytes, int pe, boolean needsQuiet) {
+        if (reaches(pe)) {
+            checker.own.beforeWrite(this, team.worldPe(pe), offset, bytes, needsQuiet);
+        }
+    }
+
+    private void read(long offset, long bytes, int pe) {
+        if (pe == team.myPe()) {
+            checker.onOwnRead(offset, bytes);
+        } else {
+            checker.others.onRemoteRead();
+        }
+    }
+
+    private void start(long offset, Object local, long localOffset, long bytes, int pe, boolean fills) {
+        checker.open.add(this, team.worldPe(pe), offset, new OpenCalls.Buffer(local, localOffset, bytes), fills);
+    }
+}

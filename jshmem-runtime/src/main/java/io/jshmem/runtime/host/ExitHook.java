@@ -1,0 +1,67 @@
+package io.jshmem.runtime.host;
+
+import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+
+/**
+ * Tells a JVM that ends well from one that fails. A shutdown hook is not given the exit status, but {@link Runtime#exit}
+ * logs it first.
+ */
+public final class ExitHook extends Handler {
+    private static final Pattern STATUS = Pattern.compile("Runtime\\.exit\\((-?\\d+)\\)");
+
+    /** Held here, since a logger that nobody refers to loses its level. */
+    private final Logger exits = Logger.getLogger("java.lang.Runtime");
+
+    private volatile @Nullable String status;
+
+    private ExitHook() {}
+
+    /** At the JVM's exit, runs {@code finish} after main's end or a status of 0, and else gives {@code fail} the reason. */
+    public static void install(Runnable finish, Consumer<String> fail) {
+        ExitHook hook = new ExitHook();
+        if (!hook.exits.isLoggable(Level.FINE)) {
+            hook.exits.setLevel(Level.FINE);
+            hook.exits.setUseParentHandlers(false);
+        }
+        hook.exits.addHandler(hook);
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> hook.failure().ifPresentOrElse(fail, finish), "jshmem-finalize"));
+    }
+
+    private Optional<String> failure() {
+        String seen = status;
+        if (seen != null) {
+            return seen.equals("0") ? Optional.empty() : Optional.of("it called System.exit(" + seen + ")");
+        }
+        return Thread.getAllStackTraces().entrySet().stream()
+                .filter(thread -> Stream.of(thread.getValue())
+                        .anyMatch(frame -> frame.getClassName().startsWith("java.lang.Terminator")))
+                .map(thread -> "it got " + thread.getKey().getName().replace(" handler", ""))
+                .findAny();
+    }
+
+    @Override
+    public void publish(LogRecord record) {
+        Throwable call = record.getThrown();
+        Matcher text = STATUS.matcher(call == null ? "" : String.valueOf(call.getMessage()));
+        if (status == null && text.matches()) {
+            status = text.group(1);
+        }
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public void close() {}
+}
