@@ -84,7 +84,7 @@ final class Options {
     @Nullable
     String timeout;
 
-    @Option(names = "--check", description = "Report mismatched collectives, deadlocks and missing quiets.")
+    @Option(names = "--check", description = "Report deadlocks, missing quiets and fences, and writes to freed memory.")
     boolean check;
 
     @Option(names = "--stats", description = "Print each PE's calls, bytes and waiting time.")

@@ -82,9 +82,7 @@ public final class ActiveSets {
                     ((((long) key.first << 40 | (long) key.last << 20 | key.size) * 0x9E3779B97F4A7C15L) >>> TAG_SHIFT)
                             | 1;
             Memory.release(fabric.ownHeap(), key.syncOffset, tag << TAG_SHIFT | team.area() / Group.LINE);
-            ContextCore core = team.createContext();
-            Levels levels = team.meet(tag, pe -> awaitArea(team.work, core, pe, tag));
-            core.close();
+            Levels levels = team.meet(tag, pe -> awaitArea(team.work, team.core, pe, tag));
             levels.sync();
             Memory.release(fabric.ownHeap(), key.syncOffset, 0);
             return levels;

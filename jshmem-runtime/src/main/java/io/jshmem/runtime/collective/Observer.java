@@ -15,5 +15,9 @@ public interface Observer {
     /** Runs before each collective. Only one that waits for the other members has a conference. */
     void before(TeamCore team, Call call, @Nullable Conference conference);
 
-    ContextCore wrap(TeamCore team, ContextCore context);
+    /** Runs in the background, between the quiet of a nonblocking barrier and its sync. */
+    default void beforeBackgroundSync() {}
+
+    /** Runs for each new context. One that is not {@code ofProgram} carries the library's messages. */
+    ContextCore wrap(TeamCore team, ContextCore context, boolean ofProgram);
 }

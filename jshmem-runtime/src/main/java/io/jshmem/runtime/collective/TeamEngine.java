@@ -111,9 +111,13 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public ContextCore createContext() {
+        return createContext(true);
+    }
+
+    private ContextCore createContext(boolean ofProgram) {
         ContextCore context = fabric.createContext(members);
         for (Observer observer : teams.observers) {
-            context = observer.wrap(this, context);
+            context = observer.wrap(this, context, ofProgram);
         }
         return context;
     }
@@ -136,6 +140,7 @@ public final class TeamEngine implements TeamCore {
     public Task<?> startBarrier(ContextCore quieted) {
         return errands().start(Kind.BARRIER.plain(), 0, levels -> {
             quieted.quiet();
+            teams.observers.forEach(Observer::beforeBackgroundSync);
             levels.sync();
         });
     }
@@ -257,7 +262,7 @@ public final class TeamEngine implements TeamCore {
     /** {@code levels} may be those of another team with the same members. */
     private Post openPost(Levels levels, long stagingBytes) {
         long[] postAreas = Splits.allocateOnAll(work, levels, members, Post.areaBytes(members.length, stagingBytes));
-        post = new Post(fabric, this, postAreas, stagingBytes);
+        post = new Post(fabric, this, () -> createContext(false), postAreas, stagingBytes);
         return post;
     }
 

@@ -97,7 +97,7 @@ public final class Fabric {
 
     /** Tells whether some write of this PE may still be on its way. */
     public boolean isSending() {
-        return transport != null && !transport.isSettled();
+        return transport != null && transport.isSending();
     }
 
     /** Returns a permit for each byte of the system region that this PE may still take merely to be faster. */

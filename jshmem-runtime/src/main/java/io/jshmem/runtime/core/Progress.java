@@ -59,11 +59,6 @@ public final class Progress implements Waiter {
         servers = Arrays.stream(servers).filter(other -> !other.equals(server)).toArray(Server[]::new);
     }
 
-    /** Tells whether this PE can send or receive messages. */
-    public boolean hasMovers() {
-        return movers.length > 0;
-    }
-
     /** Notes that messages have moved, so that a wait for more of them stays alert. */
     public void onMoved() {
         moved = true;

@@ -30,10 +30,10 @@ public interface Transport extends AutoCloseable {
     /** Returns what carries the traffic to a PE, and connects to it if that is the way to know. */
     Shmem.Route route(int pe);
 
-    /** Tells whether all that was sent has arrived, and every fault that this PE has run into is found and told to the user. */
-    boolean isSettled();
+    /** Tells whether an operation of this PE may still be on its way. */
+    boolean isSending();
 
-    /** Waits until {@link #isSettled}. */
+    /** Waits until all that was sent has arrived, and every fault that this PE has run into is found and told to the user. */
     void settle();
 
     Traffic traffic();

@@ -144,7 +144,7 @@ start(offset, local, localOffset, bytes, pe, false);
     public void quiet() {
         checker.open.beforeQuiet(this, OwnWrites.EVERY_PE);
         inner.quiet();
-        checker.afterQuiet(this, OwnWrites.EVERY_PE);
+        checker.own.afterQuiet(this, OwnWrites.EVERY_PE);
     }
 
     @Override
@@ -153,7 +153,7 @@ start(offset, local, localOffset, bytes, pe, false);
             checker.open.beforeQuiet(this, team.worldPe(pe));
         }
         inner.quiet(pe);
-        checker.afterQuiet(this, team.worldPe(pe));
+        checker.own.afterQuiet(this, team.worldPe(pe));
     }
 
     @Override

@@ -34,7 +34,6 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
     private final FreedMemory freed;
     private final Set<CheckedContext> contexts = ConcurrentHashMap.newKeySet();
     private final Thread thread;
-    private volatile boolean usesBackground;
     private volatile boolean closed;
 
     /** Starts to check. All PEs must have allocated alike so far, so that their boards are at one offset. */
@@ -54,8 +53,7 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
     @Override
     public void before(TeamCore team, Call call, @Nullable Conference conference) {
         if (conference == null) {
-            usesBackground = true;
-            own.publish(_ -> true);
+            beforeBackgroundSync();
             return;
         }
         boolean showing = own.publish(pe -> team.teamPe(pe) < 0);
@@ -76,7 +74,13 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
     }
 
     @Override
-    public ContextCore wrap(TeamCore team, ContextCore context) {
+    public void beforeBackgroundSync() {
+        own.publishComplete();
+    }
+
+    @Override
+    public ContextCore wrap(TeamCore team, ContextCore context, boolean ofProgram) {
+if (!ofProgram) { return new MessageContext(context); }
         CheckedContext checked = new CheckedContext(this, team, new DelayingContext(context, team.nPes(), thread));
         contexts.add(checked);
         return checked;
@@ -129,14 +133,6 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
         onRead(fabric.ownHeap(), offset, bytes);
     }
 
-    /** Messages and collectives in the background could tell of the quiet unseen, so with those it is made known now. */
-    void afterQuiet(CheckedContext context, int onlyPe) {
-        own.afterQuiet(context, onlyPe);
-        if (usesBackground || fabric.waiter().hasMovers()) {
-            own.publish(_ -> true);
-        }
-    }
-
     void forget(CheckedContext context) {
         contexts.remove(context);
     }
@@ -175,6 +171,25 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
             fabric.job()
                     .fail("a nonblocking operation of PE " + fabric.myPe()
                             + " failed; was its buffer closed before its quiet? " + e);
+        }
+    }
+
+    /** A message may tell of a quiet. */
+    private final class MessageContext extends ForwardingContext {
+        MessageContext(ContextCore inner) {
+            super(inner);
+        }
+
+        @Override
+        public void signal(long signalOffset, SignalOp op, long value, int pe) {
+            own.publishComplete();
+            inner.signal(signalOffset, op, value, pe);
+        }
+
+        @Override
+        public void putSignalNbi(long offset, Object local, long localOffset, long bytes, long signalOffset, SignalOp op, long value, int pe) {
+            own.publishComplete();
+            inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
         }
     }
 }

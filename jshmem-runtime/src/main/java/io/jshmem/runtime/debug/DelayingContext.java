@@ -74,12 +74,6 @@ final class DelayingContext extends ForwardingContext {
     }
 
     @Override
-    public boolean tryQuiet(int pe) {
-        release(pe, true);
-        return inner.tryQuiet(pe);
-    }
-
-    @Override
     public void close() {
         closed = true;
         release(ALL, true);

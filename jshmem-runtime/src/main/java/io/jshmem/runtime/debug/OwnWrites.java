@@ -97,6 +97,13 @@ final class OwnWrites {
         return !targets.isEmpty();
     }
 
+    /** Erases all complete writes, and if there were any waits until all PEs see that. */
+    synchronized void publishComplete() {
+        if (eraseComplete(_ -> true, EVERY_PE)) {
+            settle();
+        }
+    }
+
     /** Tells whether it erased anything on another PE than {@code next}, which sees the erasure in order anyway. */
     private boolean eraseComplete(IntPredicate chosen, int next) {
         boolean elsewhere = false;

@@ -46,7 +46,7 @@ public final class Stats implements Observer {
     }
 
     @Override
-    public ContextCore wrap(TeamCore team, ContextCore context) {
+    public ContextCore wrap(TeamCore team, ContextCore context, boolean ofProgram) {
         return new ForwardingContext(context) {
             @Override
             void after(Move call, long moved, int pe) {

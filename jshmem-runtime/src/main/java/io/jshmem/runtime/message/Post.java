@@ -1,5 +1,8 @@
 package io.jshmem.runtime.message;
 
+import java.util.function.Supplier;
+import io.jshmem.spi.ContextCore;
+
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Progress;
 import io.jshmem.spi.Content;
@@ -47,9 +50,9 @@ public final class Post implements Progress.Chore {
     private @Nullable Receive blocked;
 
     /** Opens the post, given each member's zeroed area of {@link #areaBytes}. */
-    public Post(Fabric fabric, TeamCore team, long[] areas, long stagingBytes) {
+    public Post(Fabric fabric, TeamCore team, Supplier<ContextCore> contexts, long[] areas, long stagingBytes) {
         this.fabric = fabric;
-        this.wire = new Wire(fabric, team, areas, stagingBytes);
+        this.wire = new Wire(fabric, team, contexts, areas, stagingBytes);
         this.dispatch = new Dispatch(wire);
         this.intake = new Intake(wire, mailboxes, types);
         mailboxes.collect(RecordTypes.CHANNEL, types);

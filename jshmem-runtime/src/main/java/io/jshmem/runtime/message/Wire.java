@@ -1,5 +1,7 @@
 package io.jshmem.runtime.message;
 
+import java.util.function.Supplier;
+
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
@@ -68,15 +70,15 @@ final class Wire {
     private final boolean[] mapped;
     private final List<Exposed> exposed = new ArrayList<>();
 
-    Wire(Fabric fabric, TeamCore team, long[] areas, long stagingBytes) {
+    Wire(Fabric fabric, TeamCore team, Supplier<ContextCore> contexts, long[] areas, long stagingBytes) {
         this.myPe = team.myPe();
         this.nPes = team.nPes();
         this.slots = slots(nPes);
         this.pages = (int) (stagingBytes / PAGE_BYTES);
         this.usesBells = nPes > MOST_PES_WITHOUT_BELL;
         this.heap = fabric.ownHeap();
-        this.context = team.createContext();
-        this.pulls = team.createContext();
+        this.context = contexts.get();
+        this.pulls = contexts.get();
         this.credits = credits(nPes);
         this.rings = rings(nPes);
         this.staging = staging(nPes);

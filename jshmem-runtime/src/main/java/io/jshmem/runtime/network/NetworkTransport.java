@@ -180,13 +180,13 @@ public final class NetworkTransport implements Transport {
     }
 
     @Override
-    public boolean isSettled() {
-        return requireNonNull(engine).isSettled();
+    public boolean isSending() {
+        return requireNonNull(engine).isSending();
     }
 
     @Override
     public void settle() {
-        await(this::isSettled);
+        await(requireNonNull(engine)::isSettled);
     }
 
     private void await(BooleanSupplier condition) {

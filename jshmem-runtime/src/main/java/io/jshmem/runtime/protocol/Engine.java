@@ -216,6 +216,11 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
         return Boolean.TRUE.equals(guarded(() -> watch.isEmpty() && !notices.hasUnsent()));
     }
 
+    /** Tells whether an operation of this PE may still be on its way. */
+    public boolean isSending() {
+        return Boolean.TRUE.equals(guarded(watch::hasUnconfirmed));
+    }
+
     public Traffic traffic() {
         return requireNonNull(guarded(carrier::traffic));
     }

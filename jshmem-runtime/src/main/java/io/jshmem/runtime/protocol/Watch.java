@@ -29,6 +29,10 @@ final class Watch {
         return links.isEmpty();
     }
 
+    boolean hasUnconfirmed() {
+        return links.stream().anyMatch(Link::isUnconfirmed);
+    }
+
     /** Watches a link until it is confirmed and its route is known. */
     void add(Link link) {
         if (!link.watched) {

@@ -148,8 +148,8 @@ final class SimulatedJob implements AutoCloseable {
         }
 
         @Override
-        public boolean isSettled() {
-            return engine.isSettled();
+        public boolean isSending() {
+            return engine.isSending();
         }
 
         @Override
