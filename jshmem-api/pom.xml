@@ -26,6 +26,9 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <excludePackageNames>io.jshmem.spi:io.jshmem.spi.*</excludePackageNames>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -18,5 +18,5 @@ module io.jshmem.runtime {
     provides io.jshmem.spi.JobLauncher with
             io.jshmem.runtime.job.ProcessJobLauncher;
     provides io.jshmem.spi.RuntimeProvider with
-            io.jshmem.runtime.Provider;
+            io.jshmem.runtime.pe.Provider;
 }

@@ -14,7 +14,9 @@ final class AgronaWindow {
             throw new IllegalArgumentException(
                     "an Agrona buffer holds under 2 GiB, not " + bytes + " bytes; take a slice");
         }
-        AgronaAccess.require("asBuffer()");
+        if (!AgronaAccess.isGranted()) {
+            throw new ShmemException(AgronaAccess.refusal("asBuffer()"));
+        }
         return new UnsafeBuffer(core.window(offset, (int) bytes));
     }
 }

@@ -8,6 +8,7 @@ import static io.jshmem.spi.ElementType.LONG;
 import static io.jshmem.spi.ElementType.SHORT;
 
 import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operator;
 import io.jshmem.spi.TeamCore;
 import java.lang.reflect.Array;
 
@@ -277,8 +278,7 @@ abstract sealed class ArrayCollectives permits ValueCollectives {
         return root;
     }
 
-    private static ReduceOp checked(ReduceOp op, ElementType type, Object array) {
-        Operators.check(op, type, Array.getLength(array));
-        return op;
+    private static Operator checked(ReduceOp op, ElementType type, Object array) {
+        return Operators.check(op, type, Array.getLength(array));
     }
 }

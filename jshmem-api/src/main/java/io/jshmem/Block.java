@@ -1,7 +1,6 @@
 package io.jshmem;
 
 import java.util.List;
-
 import org.jspecify.annotations.Nullable;
 
 /** One allocation's lifetime, shared by all views of it. */

@@ -2,12 +2,19 @@ package io.jshmem;
 
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operator;
+import java.util.Objects;
+import java.util.stream.Stream;
 
-/** Which operator suits which element type. */
+/** Which operator suits which element type, and what the runtime calls it. */
 final class Operators {
+    private static final Operator[] BY_ORDINAL =
+            Stream.of(ReduceOp.values()).map(op -> Operator.valueOf(op.name())).toArray(Operator[]::new);
+
     private Operators() {}
 
-    static void check(ReduceOp op, ElementType type, long length) {
+    /** Returns the operator, if it suits an array of this type and length. */
+    static Operator check(ReduceOp op, ElementType type, long length) {
         boolean defined = switch (op) {
             case SUM, PROD, MIN, MAX -> true;
             case AND, OR, XOR, UNSIGNED_MIN, UNSIGNED_MAX -> !type.isFloating();
@@ -19,6 +26,11 @@ final class Operators {
         if (op == ReduceOp.COMPLEX_PROD && length % 2 != 0) {
             throw new IllegalArgumentException(op + " needs (real, imaginary) pairs, but the length is " + length);
         }
+        return BY_ORDINAL[op.ordinal()];
+    }
+
+    static AtomicOp atomic(SignalOp op) {
+        return Objects.requireNonNull(op) == SignalOp.SET ? AtomicOp.SWAP : AtomicOp.ADD;
     }
 
     /** Returns the atomic that applies an operator to one element. */

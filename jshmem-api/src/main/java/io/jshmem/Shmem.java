@@ -1,11 +1,11 @@
 package io.jshmem;
 
-import io.jshmem.spi.ReadWatch;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.PeCore;
+import io.jshmem.spi.PeerRoute;
+import io.jshmem.spi.ReadWatch;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
@@ -240,7 +240,8 @@ public final class Shmem implements AutoCloseable {
      */
     public Route route(int pe) {
         checkOpen();
-        return core.route(world.worldPe(pe));
+        PeerRoute route = core.route(world.worldPe(pe));
+        return new Route(route.small(), route.bulk());
     }
 
     /** Returns the name of the host that {@code pe} runs on. */

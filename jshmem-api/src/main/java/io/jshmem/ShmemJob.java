@@ -186,7 +186,7 @@ public final class ShmemJob {
         JobLauncher launcher = ServiceLoader.load(JobLauncher.class, JobLauncher.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(() -> new ShmemException("io.jshmem:jshmem-runtime is not on the class or module path"));
-        return launcher.prepare(new JobLauncher.Request(
+        return launcher.prepare(new JobLauncher.JobSpec(
                 nPes,
                 mainClass,
                 jar,

@@ -1,7 +1,7 @@
 package io.jshmem;
 
+import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Memory;
-
 import java.time.Duration;
 
 /**
@@ -37,12 +37,12 @@ public final class Signal {
 
     /** Sets the value on {@code pe}. */
     public void set(long value, int pe) {
-        word.core.signal(word.at(0, Long.BYTES), SignalOp.SET, value, pe);
+        word.core.signal(word.at(0, Long.BYTES), AtomicOp.SWAP, value, pe);
     }
 
     /** Adds to the value on {@code pe}, atomically. */
     public void add(long value, int pe) {
-        word.core.signal(word.at(0, Long.BYTES), SignalOp.ADD, value, pe);
+        word.core.signal(word.at(0, Long.BYTES), AtomicOp.ADD, value, pe);
     }
 
     /** Returns a view whose {@link #set} and {@link #add} use {@code context}. */

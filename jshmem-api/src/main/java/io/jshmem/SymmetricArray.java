@@ -1,20 +1,22 @@
 package io.jshmem;
 
-import org.jspecify.annotations.Nullable;
-import io.jshmem.spi.ReadWatch;
-
-import static java.util.Objects.requireNonNull;
+import static io.jshmem.Operands.apart;
+import static io.jshmem.Operands.countOf;
+import static io.jshmem.Operands.span;
+import static io.jshmem.Operands.writable;
 
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.ReadWatch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.Optional;
 import org.agrona.concurrent.AtomicBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array of which every PE has a copy, and the bulk transfers that all element types share.
@@ -29,7 +31,6 @@ import org.agrona.concurrent.AtomicBuffer;
 public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         permits SymmetricByteArray, SymmetricFloatArray, SymmetricDoubleArray, WaitableArray {
     private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
-    private static final long FILL_STEP = 16 << 10;
 
     final ElementType type;
     final Block block;
@@ -171,7 +172,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
 
     /** Copies to {@code pe} from a whole segment. On return the source may be reused; the data has arrived after the next quiet. */
     public final void put(long index, MemorySegment local, int pe) {
-        core.put(range(index, countOf(local)), local, 0, local.byteSize(), pe);
+        core.put(range(index, countOf(local, type)), local, 0, local.byteSize(), pe);
     }
 
     /** Starts a copy to {@code pe} from a Java array, which must not change until the next quiet. */
@@ -186,7 +187,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
 
     /** Starts a copy to {@code pe} from a whole segment, which must not change until the next quiet. */
     public final void putNbi(long index, MemorySegment local, int pe) {
-        core.putNbi(range(index, countOf(local)), local, 0, local.byteSize(), pe);
+        core.putNbi(range(index, countOf(local, type)), local, 0, local.byteSize(), pe);
     }
 
     /** Copies from {@code pe} into a Java array, which is filled on return. */
@@ -209,7 +210,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
 
     /** Copies from {@code pe} into a whole segment, which is filled on return. */
     public final void get(long index, MemorySegment local, int pe) {
-        core.get(range(index, countOf(local)), writable(local), 0, local.byteSize(), pe);
+        core.get(range(index, countOf(local, type)), writable(local), 0, local.byteSize(), pe);
     }
 
     /** Starts a copy from {@code pe} into a Java array, which is filled after the next quiet. */
@@ -224,7 +225,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
 
     /** Starts a copy from {@code pe} into a whole segment, which is filled after the next quiet. */
     public final void getNbi(long index, MemorySegment local, int pe) {
-        core.getNbi(range(index, countOf(local)), writable(local), 0, local.byteSize(), pe);
+        core.getNbi(range(index, countOf(local, type)), writable(local), 0, local.byteSize(), pe);
     }
 
     /**
@@ -252,8 +253,8 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
                 local,
                 start(local, localOffset, count),
                 bytes(count),
-                apart(signal, target, bytes(count)),
-                requireNonNull(op),
+                apart(signal, block.shmem, target, bytes(count)),
+                Operators.atomic(op),
                 value,
                 pe);
     }
@@ -267,22 +268,22 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
                 heap,
                 start(local, localOffset, count),
                 bytes(count),
-                apart(signal, target, bytes(count)),
-                requireNonNull(op),
+                apart(signal, block.shmem, target, bytes(count)),
+                Operators.atomic(op),
                 value,
                 pe);
     }
 
     /** Puts from a whole segment, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
     public final void putSignal(long index, MemorySegment local, Signal signal, SignalOp op, long value, int pe) {
-        long target = range(index, countOf(local));
+        long target = range(index, countOf(local, type));
         core.putSignal(
                 target,
                 local,
                 0,
                 local.byteSize(),
-                apart(signal, target, local.byteSize()),
-                requireNonNull(op),
+                apart(signal, block.shmem, target, local.byteSize()),
+                Operators.atomic(op),
                 value,
                 pe);
     }
@@ -296,8 +297,8 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
                 local,
                 start(local, localOffset, count),
                 bytes(count),
-                apart(signal, target, bytes(count)),
-                requireNonNull(op),
+                apart(signal, block.shmem, target, bytes(count)),
+                Operators.atomic(op),
                 value,
                 pe);
     }
@@ -311,22 +312,22 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
                 heap,
                 start(local, localOffset, count),
                 bytes(count),
-                apart(signal, target, bytes(count)),
-                requireNonNull(op),
+                apart(signal, block.shmem, target, bytes(count)),
+                Operators.atomic(op),
                 value,
                 pe);
     }
 
     /** Starts a put with a signal from a whole segment, which must not change until the next quiet. */
     public final void putSignalNbi(long index, MemorySegment local, Signal signal, SignalOp op, long value, int pe) {
-        long target = range(index, countOf(local));
+        long target = range(index, countOf(local, type));
         core.putSignalNbi(
                 target,
                 local,
                 0,
                 local.byteSize(),
-                apart(signal, target, local.byteSize()),
-                requireNonNull(op),
+                apart(signal, block.shmem, target, local.byteSize()),
+                Operators.atomic(op),
                 value,
                 pe);
     }
@@ -540,32 +541,13 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         core.scatter(Operators.atomic(op, type), indexed(indices, values), 1 << shift, indices, values, pe);
     }
 
-    /** Sets every element of this PE's copy, by doubling the part that is set. */
     final void fillBits(long bits) {
-        long start = range(0, length);
-        if (length > 0) {
-            Memory.store(heap, start, 1 << shift, bits);
-        }
-        for (long done = bytes(1), step; done < byteSize(); done += step) {
-            step = Math.min(Math.min(done, FILL_STEP), byteSize() - done);
-            MemorySegment.copy(heap, start, heap, start + done, step);
-        }
-        VarHandle.releaseFence();
+        Memory.fill(heap, range(0, length), byteSize(), 1 << shift, bits);
     }
 
     /** Checks the arguments of an indexed call, and returns this array's heap offset. */
     private long indexed(long[] indices, J values) {
-        if (indices.length != lengthOf(values)) {
-            throw new IllegalArgumentException(
-                    indices.length + " indices were given for " + lengthOf(values) + " values; they must be as many");
-        }
-        long outside = 0;
-        for (long index : indices) {
-            outside |= index | (length - 1 - index);
-        }
-        for (int i = 0; outside < 0 && i < indices.length; i++) {
-            Objects.checkIndex(indices[i], length);
-        }
+        Operands.checkIndices(indices, lengthOf(values), length);
         return range(0, length);
     }
 
@@ -593,46 +575,5 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
 
     private long start(MemorySegment local, long localOffset, long count) {
         return bytes(Objects.checkFromIndexSize(localOffset, count, local.byteSize() >> shift));
-    }
-
-    private long countOf(MemorySegment local) {
-        long count = local.byteSize() >> shift;
-        if (bytes(count) != local.byteSize()) {
-            throw new IllegalArgumentException(
-                    "a segment of " + local.byteSize() + " bytes is not a whole number of " + type + "s");
-        }
-        return count;
-    }
-
-    private static MemorySegment writable(MemorySegment local) {
-        if (local.isReadOnly()) {
-            throw new IllegalArgumentException("a get cannot fill a read-only segment");
-        }
-        return local;
-    }
-
-    private long apart(Signal signal, long target, long bytes) {
-        long at = signal.word.offsetIn(block.shmem);
-        if (bytes > 0 && at < target + bytes && target < at + Long.BYTES) {
-            throw new IllegalArgumentException(
-                    "the signal at heap offset " + at + " lies inside the " + bytes + " bytes put at " + target);
-        }
-        return at;
-    }
-
-    /** Returns the elements from the start of the first block to the end of the last. */
-    static long span(long stride, long blockLength, long blocks) {
-        if (blockLength < 0 || blocks < 0 || stride < Math.max(1, blockLength)) {
-            throw new IllegalArgumentException("stride " + stride + ", block length " + blockLength + " and count "
-                    + blocks + ": none may be negative, and a stride is at least 1 and at least a block");
-        }
-        if (blocks == 0 || blockLength == 0) {
-            return 0;
-        }
-        long span = (blocks - 1) * stride + blockLength;
-        if (Math.multiplyHigh(blocks - 1, stride) != 0 || span < blockLength) {
-            throw new IndexOutOfBoundsException(blocks + " blocks at stride " + stride + " reach past any array");
-        }
-        return span;
     }
 }

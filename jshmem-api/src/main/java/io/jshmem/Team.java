@@ -3,6 +3,7 @@ package io.jshmem;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operator;
 import io.jshmem.spi.SymmetricCore;
 import io.jshmem.spi.TeamCore;
 import java.util.Optional;
@@ -188,7 +189,12 @@ public final class Team extends ValueCollectives implements AutoCloseable {
         worldPe(root);
         checkTwins(dest, source);
         symmetric.broadcast(
-                dest.type, dest.offset, root == core.myPe() ? source.asSource() : source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET);
+                dest.type,
+                dest.offset,
+                root == core.myPe() ? source.asSource() : source.offset,
+                source.byteSize(),
+                root,
+                origin != Origin.ACTIVE_SET);
     }
 
     /** Starts a {@link #broadcast(SymmetricArray, SymmetricArray, int)}, whose result is {@code dest}. */
@@ -197,7 +203,12 @@ public final class Team extends ValueCollectives implements AutoCloseable {
         checkTwins(dest, source);
         return new Started<>(
                 symmetric.startBroadcast(
-                        dest.type, dest.offset, root == core.myPe() ? source.asSource() : source.offset, source.byteSize(), root, origin != Origin.ACTIVE_SET),
+                        dest.type,
+                        dest.offset,
+                        root == core.myPe() ? source.asSource() : source.offset,
+                        source.byteSize(),
+                        root,
+                        origin != Origin.ACTIVE_SET),
                 dest);
     }
 
@@ -262,12 +273,12 @@ public final class Team extends ValueCollectives implements AutoCloseable {
             throw new IndexOutOfBoundsException(
                     "count " + count + " exceeds the " + source.length + " elements of source");
         }
-        dest.range(0, SymmetricArray.span(destStride, 1, count < 0 ? count : count * core.nPes()));
-        source.range(0, SymmetricArray.span(sourceStride, 1, count * core.nPes()));
+        dest.range(0, Operands.span(destStride, 1, count < 0 ? count : count * core.nPes()));
+        source.range(0, Operands.span(sourceStride, 1, count * core.nPes()));
         long gap = (dest.offsetIn(shmem) - source.offsetIn(shmem)) >> dest.shift;
         if (TeamShapes.meet(gap, destStride, sourceStride, count * core.nPes())) {
-            throw new IllegalArgumentException("dest (" + dest + ") and source (" + source + ") overlap in an element, at strides "
-                    + destStride + " and " + sourceStride);
+            throw new IllegalArgumentException("dest (" + dest + ") and source (" + source
+                    + ") overlap in an element, at strides " + destStride + " and " + sourceStride);
         }
         symmetric.alltoall(dest.type, dest.offset, destStride, source.offset, sourceStride, count);
     }
@@ -277,14 +288,16 @@ public final class Team extends ValueCollectives implements AutoCloseable {
      * array. Every member gets the same floating-point bits, on every run with the same placement.
      */
     public <A extends SymmetricArray<A, ?>> void reduce(ReduceOp op, A dest, A source) {
-        checkReduction(op, dest, source);
-        symmetric.reduce(op, dest.type, dest.offset, source.asSource(), source.byteSize());
+        symmetric.reduce(
+                checkReduction(op, dest, source), dest.type, dest.offset, source.asSource(), source.byteSize());
     }
 
     /** Starts a {@link #reduce(ReduceOp, SymmetricArray, SymmetricArray)}, whose result is {@code dest}. */
     public <A extends SymmetricArray<A, ?>> Pending<A> startReduce(ReduceOp op, A dest, A source) {
-        checkReduction(op, dest, source);
-        return new Started<>(symmetric.startReduce(op, dest.type, dest.offset, source.asSource(), source.byteSize()), dest);
+        return new Started<>(
+                symmetric.startReduce(
+                        checkReduction(op, dest, source), dest.type, dest.offset, source.asSource(), source.byteSize()),
+                dest);
     }
 
     /** Starts a reduction in place, whose result is {@code array}. */
@@ -294,30 +307,30 @@ public final class Team extends ValueCollectives implements AutoCloseable {
 
     /** Combines one value from each member, and returns the result to all. */
     public long reduce(ReduceOp op, long value) {
-        return forScalar(op, ElementType.LONG).reduce(op, ElementType.LONG, value);
+        return symmetric.reduce(checkScalar(op, ElementType.LONG), ElementType.LONG, value);
     }
 
     /** Combines one value from each member, and returns the result to all. */
     public double reduce(ReduceOp op, double value) {
-        return Double.longBitsToDouble(
-                forScalar(op, ElementType.DOUBLE).reduce(op, ElementType.DOUBLE, Double.doubleToRawLongBits(value)));
+        return Double.longBitsToDouble(symmetric.reduce(
+                checkScalar(op, ElementType.DOUBLE), ElementType.DOUBLE, Double.doubleToRawLongBits(value)));
     }
 
     /** As {@link #reduce(ReduceOp, SymmetricArray, SymmetricArray)}, but member i gets the result of members 0 to i. */
     public <A extends SymmetricArray<A, ?>> void inclusiveScan(ReduceOp op, A dest, A source) {
-        checkReduction(op, dest, source);
-        symmetric.scan(op, dest.type, dest.offset, source.asSource(), source.byteSize(), true);
+        symmetric.scan(
+                checkReduction(op, dest, source), dest.type, dest.offset, source.asSource(), source.byteSize(), true);
     }
 
     /** As {@link #inclusiveScan(ReduceOp, SymmetricArray, SymmetricArray)}, without member i's own part. Member 0 gets the operator's identity: 0 for a sum. */
     public <A extends SymmetricArray<A, ?>> void exclusiveScan(ReduceOp op, A dest, A source) {
-        checkReduction(op, dest, source);
-        symmetric.scan(op, dest.type, dest.offset, source.asSource(), source.byteSize(), false);
+        symmetric.scan(
+                checkReduction(op, dest, source), dest.type, dest.offset, source.asSource(), source.byteSize(), false);
     }
 
     /** Combines one value from each member up to this one. */
     public long inclusiveScan(ReduceOp op, long value) {
-        return forScalar(op, ElementType.LONG).scan(op, ElementType.LONG, value, true);
+        return symmetric.scan(checkScalar(op, ElementType.LONG), ElementType.LONG, value, true);
     }
 
     /** Combines one value from each member up to this one. */
@@ -327,7 +340,7 @@ public final class Team extends ValueCollectives implements AutoCloseable {
 
     /** Combines one value from each member before this one. Member 0 gets the operator's identity: 0 for a sum. */
     public long exclusiveScan(ReduceOp op, long value) {
-        return forScalar(op, ElementType.LONG).scan(op, ElementType.LONG, value, false);
+        return symmetric.scan(checkScalar(op, ElementType.LONG), ElementType.LONG, value, false);
     }
 
     /** Combines one value from each member before this one. Member 0 gets the operator's identity: 0 for a sum. */
@@ -361,24 +374,24 @@ public final class Team extends ValueCollectives implements AutoCloseable {
         return core;
     }
 
-    private SymmetricCore forScalar(ReduceOp op, ElementType type) {
-        Operators.check(op, type, 1);
+    private Operator checkScalar(ReduceOp op, ElementType type) {
+        Operator operator = Operators.check(op, type, 1);
         live();
-        return symmetric;
+        return operator;
     }
 
     private double scan(ReduceOp op, double value, boolean inclusive) {
-        return Double.longBitsToDouble(forScalar(op, ElementType.DOUBLE)
-                .scan(op, ElementType.DOUBLE, Double.doubleToRawLongBits(value), inclusive));
+        return Double.longBitsToDouble(symmetric.scan(
+                checkScalar(op, ElementType.DOUBLE), ElementType.DOUBLE, Double.doubleToRawLongBits(value), inclusive));
     }
 
     private Team child(int[] members, TeamConfig config, int argument) {
         return new Team(shmem, requireNonNull(core.split(members, argument)), Origin.SPLIT, config);
     }
 
-    private void checkReduction(ReduceOp op, SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
+    private Operator checkReduction(ReduceOp op, SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
         checkTwins(dest, source);
-        Operators.check(op, source.type, source.length);
+        return Operators.check(op, source.type, source.length);
     }
 
     /** Checks two arrays that are equally long, and either the same or apart. */

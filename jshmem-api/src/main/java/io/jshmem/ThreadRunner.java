@@ -1,7 +1,5 @@
 package io.jshmem;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.RuntimeProvider.ThreadJob;
@@ -10,6 +8,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one job whose PEs are threads, and brings its first failure to the caller. */

@@ -21,8 +21,8 @@ final class AggregateCases {
 
     static List<Case> all() {
         return List.of(
-                Case.of("aggregate.order", pe -> Teams.forSome(pe, AggregateCases::order)),
-                Case.of("aggregate.cascade", pe -> Teams.forSome(pe, team -> cascade(team, 1))),
+                Case.of("aggregate.order", pe -> CaseTeams.forSome(pe, AggregateCases::order)),
+                Case.of("aggregate.cascade", pe -> CaseTeams.forSome(pe, team -> cascade(team, 1))),
                 Case.of("aggregate.phases", AggregateCases::phases),
                 Case.of("aggregate.threads", AggregateCases::threads),
                 Case.of("aggregate.waits", AggregateCases::waits),
@@ -115,7 +115,7 @@ final class AggregateCases {
     }
 
     /** A PE that leaves a drain first, and pushes at once, must not reach into another's drain. */
-    private static void phases(Pe pe) {
+    private static void phases(CasePe pe) {
         List<Long> seen = new ArrayList<>();
         try (var items = LongAggregator.create(pe.world, (_, phase) -> seen.add(phase))) {
             for (long phase = 0; phase < pe.rounds(200); phase++) {
@@ -128,7 +128,7 @@ final class AggregateCases {
         }
     }
 
-    private static void threads(Pe pe) throws Exception {
+    private static void threads(CasePe pe) throws Exception {
         int count = 20_000;
         long[] next = new long[3];
         AtomicInteger running = new AtomicInteger();
@@ -148,15 +148,15 @@ final class AggregateCases {
             pe.shmem.waitUntil(() -> !other.isAlive());
             // What one thread has pushed stays ahead of what another pushes later.
             items.push(2, 0, pe.next);
-            Pe.inThreads(1, _ -> items.push(2, 1, pe.next));
+            CasePe.inThreads(1, _ -> items.push(2, 1, pe.next));
             items.push(2, 2, pe.next);
-            Pe.inThreads(1, _ -> items.drain());
+            CasePe.inThreads(1, _ -> items.drain());
             Expect.equal(new long[] {count, count, 3}, next, "the items of each thread");
         }
     }
 
     /** A reduction takes items in but runs no handler, and a barrier runs them. */
-    private static void waits(Pe pe) {
+    private static void waits(CasePe pe) {
         int count = 500_000;
         long[] got = {0};
         SymmetricLongArray reached = pe.longs(1);
@@ -181,7 +181,7 @@ final class AggregateCases {
         }
     }
 
-    private static void misuse(Pe pe) {
+    private static void misuse(CasePe pe) {
         List<Long> seen = new ArrayList<>();
         LongAggregator items = LongAggregator.create(pe.world, (self, item) -> {
             seen.add(item);

@@ -155,16 +155,16 @@ final class AtomicCases {
         return Case.of(
                 "atomic." + routine,
                 pe -> {
-                    check(pe, Kind.INT, routine, OLD, OPERAND, model, onInts);
-                    check(pe, Kind.LONG, routine, OLD, OPERAND, model, onLongs);
+                    check(pe, ArrayKind.INT, routine, OLD, OPERAND, model, onInts);
+                    check(pe, ArrayKind.LONG, routine, OLD, OPERAND, model, onLongs);
                 },
                 "shmem_atomic_" + routine);
     }
 
     /** Applies the operation to every second element on the next PE; those between must not change. */
     private static <A extends SymmetricArray<A, J>, J> void check(
-            Pe pe,
-            Kind<A, J> kind,
+            CasePe pe,
+            ArrayKind<A, J> kind,
             String routine,
             long[] olds,
             long operand,
@@ -190,7 +190,7 @@ final class AtomicCases {
     }
 
     /** NaN payloads and the sign of zero survive. */
-    private static void floatingBits(Pe pe) {
+    private static void floatingBits(CasePe pe) {
         long[] floats = {0x7FC0_1234, 0x8000_0000, 1, 0xFF80_0000};
         long[] doubles = {0x7FF8_0000_0000_1234L, Long.MIN_VALUE, 1, 0xFFF0_0000_0000_0000L};
         float f = Float.intBitsToFloat(0xFFC0_0042);
@@ -199,40 +199,54 @@ final class AtomicCases {
         long dBits = Double.doubleToRawLongBits(d);
         LongBinaryOperator keep = (old, v) -> old;
         LongBinaryOperator set = (old, v) -> v;
-        check(pe, Kind.FLOAT, "fetch", floats, 0, keep, (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p));
-        check(pe, Kind.DOUBLE, "fetch", doubles, 0, keep, (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p));
-        check(pe, Kind.FLOAT, "fetch_nbi", floats, 0, keep, (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p));
-        check(pe, Kind.DOUBLE, "fetch_nbi", doubles, 0, keep, (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p));
-        check(pe, Kind.FLOAT, "set", floats, fBits, set, (a, i, v, out, p) -> a.atomicSet(i, f, p));
-        check(pe, Kind.DOUBLE, "set", doubles, dBits, set, (a, i, v, out, p) -> a.atomicSet(i, d, p));
-        check(pe, Kind.FLOAT, "swap", floats, fBits, set, (a, i, v, out, p) -> out[i] = a.atomicSwap(i, f, p));
-        check(pe, Kind.DOUBLE, "swap", doubles, dBits, set, (a, i, v, out, p) -> out[i] = a.atomicSwap(i, d, p));
-        check(pe, Kind.FLOAT, "swap_nbi", floats, fBits, set, (a, i, v, out, p) -> a.atomicSwapNbi(i, f, out, i, p));
-        check(pe, Kind.DOUBLE, "swap_nbi", doubles, dBits, set, (a, i, v, out, p) -> a.atomicSwapNbi(i, d, out, i, p));
+        check(pe, ArrayKind.FLOAT, "fetch", floats, 0, keep, (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p));
+        check(pe, ArrayKind.DOUBLE, "fetch", doubles, 0, keep, (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p));
+        check(pe, ArrayKind.FLOAT, "fetch_nbi", floats, 0, keep, (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p));
+        check(pe, ArrayKind.DOUBLE, "fetch_nbi", doubles, 0, keep, (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p));
+        check(pe, ArrayKind.FLOAT, "set", floats, fBits, set, (a, i, v, out, p) -> a.atomicSet(i, f, p));
+        check(pe, ArrayKind.DOUBLE, "set", doubles, dBits, set, (a, i, v, out, p) -> a.atomicSet(i, d, p));
+        check(pe, ArrayKind.FLOAT, "swap", floats, fBits, set, (a, i, v, out, p) -> out[i] = a.atomicSwap(i, f, p));
+        check(pe, ArrayKind.DOUBLE, "swap", doubles, dBits, set, (a, i, v, out, p) -> out[i] = a.atomicSwap(i, d, p));
+        check(
+                pe,
+                ArrayKind.FLOAT,
+                "swap_nbi",
+                floats,
+                fBits,
+                set,
+                (a, i, v, out, p) -> a.atomicSwapNbi(i, f, out, i, p));
+        check(
+                pe,
+                ArrayKind.DOUBLE,
+                "swap_nbi",
+                doubles,
+                dBits,
+                set,
+                (a, i, v, out, p) -> a.atomicSwapNbi(i, d, out, i, p));
     }
 
-    private static void floatingAdd(Pe pe) {
-        checkAdd(pe, Kind.FLOAT, "add", (a, i, v, out, p) -> a.atomicAdd(i, 0.25f, p));
-        checkAdd(pe, Kind.DOUBLE, "add", (a, i, v, out, p) -> a.atomicAdd(i, 0.25, p));
-        checkAdd(pe, Kind.FLOAT, "fetch_add", (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, 0.25f, p));
-        checkAdd(pe, Kind.DOUBLE, "fetch_add", (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, 0.25, p));
-        checkAdd(pe, Kind.FLOAT, "fetch_add_nbi", (a, i, v, out, p) -> a.atomicFetchAddNbi(i, 0.25f, out, i, p));
-        checkAdd(pe, Kind.DOUBLE, "fetch_add_nbi", (a, i, v, out, p) -> a.atomicFetchAddNbi(i, 0.25, out, i, p));
+    private static void floatingAdd(CasePe pe) {
+        checkAdd(pe, ArrayKind.FLOAT, "add", (a, i, v, out, p) -> a.atomicAdd(i, 0.25f, p));
+        checkAdd(pe, ArrayKind.DOUBLE, "add", (a, i, v, out, p) -> a.atomicAdd(i, 0.25, p));
+        checkAdd(pe, ArrayKind.FLOAT, "fetch_add", (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, 0.25f, p));
+        checkAdd(pe, ArrayKind.DOUBLE, "fetch_add", (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, 0.25, p));
+        checkAdd(pe, ArrayKind.FLOAT, "fetch_add_nbi", (a, i, v, out, p) -> a.atomicFetchAddNbi(i, 0.25f, out, i, p));
+        checkAdd(pe, ArrayKind.DOUBLE, "fetch_add_nbi", (a, i, v, out, p) -> a.atomicFetchAddNbi(i, 0.25, out, i, p));
     }
 
     private static <A extends SymmetricArray<A, J>, J> void checkAdd(
-            Pe pe, Kind<A, J> kind, String routine, Call<A, J> call) {
+            CasePe pe, ArrayKind<A, J> kind, String routine, Call<A, J> call) {
         long[] olds = {kind.bitsOf(-0.0), kind.bitsOf(-1.5), kind.bitsOf(Double.NaN), kind.bitsOf(1e30)};
         check(pe, kind, routine, olds, 0, (old, v) -> kind.bitsOf(kind.valueOf(old) + 0.25), call);
     }
 
     /** The owner's own atomics, those of PEs that map its heap and those from the network exclude each other. */
-    private static void contendedAdds(Pe pe) {
+    private static void contendedAdds(CasePe pe) {
         int adds = 20_000;
         SymmetricLongArray longs = pe.longs(1);
-        SymmetricIntArray ints = pe.allocate(Kind.INT, 2);
-        SymmetricFloatArray floats = pe.allocate(Kind.FLOAT, 1);
-        SymmetricDoubleArray doubles = pe.allocate(Kind.DOUBLE, 1);
+        SymmetricIntArray ints = pe.allocate(ArrayKind.INT, 2);
+        SymmetricFloatArray floats = pe.allocate(ArrayKind.FLOAT, 1);
+        SymmetricDoubleArray doubles = pe.allocate(ArrayKind.DOUBLE, 1);
         for (int i = 0; i < adds; i++) {
             longs.atomicAdd(0, 1L << 32, 0);
             ints.atomicInc(0, 0);
@@ -249,7 +263,7 @@ final class AtomicCases {
         Expect.equal(total, (long) doubles.atomicFetch(0, 0), "doubles");
     }
 
-    private static void tickets(Pe pe) {
+    private static void tickets(CasePe pe) {
         int each = pe.rounds(5000);
         SymmetricLongArray counter = pe.longs(1);
         SymmetricLongArray taken = pe.longs((long) each * pe.n);
@@ -260,9 +274,9 @@ final class AtomicCases {
         Expect.that(pe.me != 0 || taken.testAll(Cmp.EQ, 1), "each ticket was taken once");
     }
 
-    private static void compareSwapLoop(Pe pe) {
+    private static void compareSwapLoop(CasePe pe) {
         int each = pe.rounds(1000);
-        SymmetricIntArray counter = pe.allocate(Kind.INT, 1);
+        SymmetricIntArray counter = pe.allocate(ArrayKind.INT, 1);
         int guess = 0;
         for (int done = 0; done < each; ) {
             int seen = counter.atomicCompareSwap(0, guess, guess + 1, 0);

@@ -13,7 +13,7 @@ record Case(String name, List<String> routines, Body body) {
     /** The code of a case. It throws if a check fails. */
     @FunctionalInterface
     interface Body {
-        void run(Pe pe) throws Exception;
+        void run(CasePe pe) throws Exception;
     }
 
     static Case of(String name, Body body, String... routines) {

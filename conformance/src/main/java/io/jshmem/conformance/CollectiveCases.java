@@ -59,7 +59,7 @@ final class CollectiveCases {
     }
 
     /** The source is the even elements of one array, and the destination the odd ones. */
-    private static void interleaved(Pe pe) {
+    private static void interleaved(CasePe pe) {
         for (int count : new int[] {1, 3, 2000}) {
             int length = 2 * count * pe.n;
             SymmetricLongArray both = pe.longs(length + 2L);
@@ -71,7 +71,8 @@ final class CollectiveCases {
             }
             pe.world.alltoalls(both.slice(1, length), both, 2, 2, count);
             Expect.equal(expected, both.toArray(), "the array");
-            Expect.refused(IllegalArgumentException.class, () -> pe.world.alltoalls(both, both, 2, 1, count), "overlap");
+            Expect.refused(
+                    IllegalArgumentException.class, () -> pe.world.alltoalls(both, both, 2, 1, count), "overlap");
         }
     }
 
@@ -87,7 +88,7 @@ final class CollectiveCases {
         return Case.of(
                 "collective." + name,
                 pe -> {
-                    for (Kind<?, ?> kind : Kind.ALL) {
+                    for (ArrayKind<?, ?> kind : ArrayKind.ALL) {
                         Collectives<?, ?> on = Collectives.of(pe, kind, 2048L * pe.n);
                         IntStream.of(SMALL_COUNTS).forEach(count -> call.accept(on, count));
                     }
@@ -95,7 +96,7 @@ final class CollectiveCases {
                 routines);
     }
 
-    private static void barrier(Pe pe, Team team, SymmetricLongArray cells, Runnable barrier, int rounds) {
+    private static void barrier(CasePe pe, Team team, SymmetricLongArray cells, Runnable barrier, int rounds) {
         int to = team.translatePe((team.myPe() + 1) % team.nPes(), pe.world);
         long base = team.reduce(ReduceOp.MAX, Math.max(cells.getLocal(0), cells.getLocal(1)));
         for (int round = 1; round <= rounds; round++) {
@@ -105,19 +106,19 @@ final class CollectiveCases {
         }
     }
 
-    private static void teamBarriers(Pe pe) {
+    private static void teamBarriers(CasePe pe) {
         SymmetricLongArray cells = pe.longs(2);
-        Teams.forEach(pe, (name, team) -> barrier(pe, team, cells, team::barrier, pe.rounds(100)));
+        CaseTeams.forEach(pe, (name, team) -> barrier(pe, team, cells, team::barrier, pe.rounds(100)));
     }
 
-    private static void syncs(Pe pe) {
+    private static void syncs(CasePe pe) {
         SymmetricLongArray arrived = pe.longs(1);
         sync(pe, pe.world, arrived, pe.shmem::syncAll);
-        Teams.forEach(pe, (name, team) -> sync(pe, team, arrived, team::sync));
+        CaseTeams.forEach(pe, (name, team) -> sync(pe, team, arrived, team::sync));
     }
 
     /** Each member in turn is late, and nobody leaves before it has come. */
-    private static void sync(Pe pe, Team team, SymmetricLongArray arrived, Runnable sync) {
+    private static void sync(CasePe pe, Team team, SymmetricLongArray arrived, Runnable sync) {
         long base = team.reduce(ReduceOp.MAX, arrived.getLocal(0));
         for (int late = 0; late < team.nPes(); late++) {
             if (team.myPe() == late) {
@@ -129,8 +130,8 @@ final class CollectiveCases {
         }
     }
 
-    private static void folds(Pe pe, ReduceOp op) {
-        for (Kind<?, ?> kind : Kind.ALL) {
+    private static void folds(CasePe pe, ReduceOp op) {
+        for (ArrayKind<?, ?> kind : ArrayKind.ALL) {
             if (ReductionModel.isDefined(kind, op)) {
                 Collectives<?, ?> on = Collectives.of(pe, kind, 5000);
                 for (Fold fold : Fold.values()) {
@@ -142,18 +143,22 @@ final class CollectiveCases {
         }
     }
 
-    private static void scalars(Pe pe) {
+    private static void scalars(CasePe pe) {
         for (ReduceOp op : ReduceOp.values()) {
             if (op != ReduceOp.COMPLEX_PROD) {
-                scalar(pe, Kind.LONG, op, bits -> pe.world.reduce(op, bits));
+                scalar(pe, ArrayKind.LONG, op, bits -> pe.world.reduce(op, bits));
             }
-            if (op != ReduceOp.COMPLEX_PROD && ReductionModel.isDefined(Kind.DOUBLE, op)) {
-                scalar(pe, Kind.DOUBLE, op, bits -> Kind.DOUBLE.bitsOf(pe.world.reduce(op, Kind.DOUBLE.valueOf(bits))));
+            if (op != ReduceOp.COMPLEX_PROD && ReductionModel.isDefined(ArrayKind.DOUBLE, op)) {
+                scalar(
+                        pe,
+                        ArrayKind.DOUBLE,
+                        op,
+                        bits -> ArrayKind.DOUBLE.bitsOf(pe.world.reduce(op, ArrayKind.DOUBLE.valueOf(bits))));
             }
         }
     }
 
-    private static void scalar(Pe pe, Kind<?, ?> kind, ReduceOp op, LongUnaryOperator reduce) {
+    private static void scalar(CasePe pe, ArrayKind<?, ?> kind, ReduceOp op, LongUnaryOperator reduce) {
         long[] expected = ReductionModel.identity(kind, op, 1);
         for (int member = 0; member < pe.n; member++) {
             ReductionModel.combine(kind, op, expected, ReductionModel.source(kind, op, 1, member));
@@ -162,7 +167,7 @@ final class CollectiveCases {
                 expected[0], reduce.applyAsLong(ReductionModel.source(kind, op, 1, pe.me)[0]), op + " of one " + kind);
     }
 
-    private static void specialValues(Pe pe) {
+    private static void specialValues(CasePe pe) {
         boolean last = pe.me == pe.n - 1;
         Expect.equal(
                 (Object) Double.NaN, pe.world.reduce(ReduceOp.MIN, last ? Double.NaN : 1), "the least, with a NaN");
@@ -173,9 +178,9 @@ final class CollectiveCases {
     }
 
     /** Sums that round differently in each order give one result on all PEs, whichever PE is late. */
-    private static void sameBits(Pe pe) {
-        SymmetricFloatArray source = pe.allocate(Kind.FLOAT, 20_000);
-        SymmetricFloatArray dest = pe.allocate(Kind.FLOAT, 20_000);
+    private static void sameBits(CasePe pe) {
+        SymmetricFloatArray source = pe.allocate(ArrayKind.FLOAT, 20_000);
+        SymmetricFloatArray dest = pe.allocate(ArrayKind.FLOAT, 20_000);
         SplittableRandom random = Bytes.random(pe.me);
         for (long i = 0; i < source.length(); i++) {
             source.setLocal(i, (float) Math.scalb(random.nextDouble(-1, 1), random.nextInt(12)));
@@ -194,9 +199,9 @@ final class CollectiveCases {
     }
 
     /** A limit may apply to one member's bytes or to all members' together. */
-    private static void crossovers(Pe pe) {
-        Collectives<?, ?> longs = Collectives.of(pe, Kind.LONG, 66_000L * pe.n);
-        Collectives<?, ?> bytes = Collectives.of(pe, Kind.BYTE, 66_000L * pe.n);
+    private static void crossovers(CasePe pe) {
+        Collectives<?, ?> longs = Collectives.of(pe, ArrayKind.LONG, 66_000L * pe.n);
+        Collectives<?, ?> bytes = Collectives.of(pe, ArrayKind.BYTE, 66_000L * pe.n);
         int salt = 0;
         for (int limit : new int[] {48, 512, 2048, 4096, 65_536}) {
             for (int size : new int[] {limit / pe.n, limit}) {
@@ -206,8 +211,8 @@ final class CollectiveCases {
         }
     }
 
-    private static void large(Pe pe) {
-        Collectives<?, ?> on = Collectives.of(pe, Kind.DOUBLE, MEBIBYTE * 5L / 2);
+    private static void large(CasePe pe) {
+        Collectives<?, ?> on = Collectives.of(pe, ArrayKind.DOUBLE, MEBIBYTE * 5L / 2);
         int count = on.count(MEBIBYTE);
         on.broadcast(count, 0, true, 1);
         on.broadcast(2 * count + 3, pe.n - 1, false, 2);
@@ -220,9 +225,9 @@ final class CollectiveCases {
         on.alltoall(count / pe.n + 1, 1, 1, 9);
     }
 
-    private static void onTeams(Pe pe) {
-        Collectives<?, ?> ints = Collectives.of(pe, Kind.INT, 70_000L * pe.n);
-        Teams.forEach(pe, (name, team) -> {
+    private static void onTeams(CasePe pe) {
+        Collectives<?, ?> ints = Collectives.of(pe, ArrayKind.INT, 70_000L * pe.n);
+        CaseTeams.forEach(pe, (name, team) -> {
             Collectives<?, ?> on = ints.on(name, team);
             for (int root = 0; root < team.nPes(); root++) {
                 on.broadcast(root % 2 == 0 ? 5 : 1000, root, false, root);
@@ -234,7 +239,7 @@ final class CollectiveCases {
     }
 
     /** One collective again and again on the same arrays, with nothing between and one PE now and then slow. */
-    private static void backToBack(Pe pe) {
+    private static void backToBack(CasePe pe) {
         SymmetricLongArray source = pe.longs(1);
         SymmetricLongArray dest = pe.longs(1);
         for (int round = 0; round < pe.rounds(10_000); round++) {
@@ -250,7 +255,7 @@ final class CollectiveCases {
             pe.world.broadcast(dest, source, 0);
             Expect.equal(round, dest.getLocal(0), "a broadcast");
         }
-        Collectives<?, ?> on = Collectives.of(pe, Kind.LONG, 4096L * pe.n);
+        Collectives<?, ?> on = Collectives.of(pe, ArrayKind.LONG, 4096L * pe.n);
         List<IntConsumer> others = List.of(
                 round -> on.collect(2, round),
                 round -> on.fcollect(2, round),
@@ -266,16 +271,16 @@ final class CollectiveCases {
         }
     }
 
-    private static void dawdle(Pe pe, int round) {
+    private static void dawdle(CasePe pe, int round) {
         if (pe.me == pe.n - 1 && round % 200 == 3) {
             LockSupport.parkNanos(500_000);
         }
     }
 
     /** Any collective may follow any other, of any size, on the same team or on one that overlaps it. */
-    private static void randomSeries(Pe pe) {
-        Team reversed = Teams.reversed(pe.world);
-        Collectives<?, ?> world = Collectives.of(pe, Kind.SHORT, 8192L * pe.n);
+    private static void randomSeries(CasePe pe) {
+        Team reversed = CaseTeams.reversed(pe.world);
+        Collectives<?, ?> world = Collectives.of(pe, ArrayKind.SHORT, 8192L * pe.n);
         List<Collectives<?, ?>> teams =
                 List.of(world, world, world.on("reversed", reversed), world.on("shared", pe.shmem.shared()));
         SplittableRandom random = Bytes.random(11);

@@ -21,13 +21,13 @@ final class Collectives<A extends SymmetricArray<A, J>, J> {
     private static final int GUARD = 3;
     private static final byte FILLER = 0x5A;
 
-    private final Kind<A, J> kind;
+    private final ArrayKind<A, J> kind;
     private final A sources;
     private final A dests;
     private final Team team;
     private final String teamName;
 
-    private Collectives(Kind<A, J> kind, A sources, A dests, Team team, String teamName) {
+    private Collectives(ArrayKind<A, J> kind, A sources, A dests, Team team, String teamName) {
         this.kind = kind;
         this.sources = sources;
         this.dests = dests;
@@ -36,7 +36,7 @@ final class Collectives<A extends SymmetricArray<A, J>, J> {
     }
 
     /** Allocates for calls on the world team whose arrays hold up to {@code bytes}. */
-    static <A extends SymmetricArray<A, J>, J> Collectives<A, J> of(Pe pe, Kind<A, J> kind, long bytes) {
+    static <A extends SymmetricArray<A, J>, J> Collectives<A, J> of(CasePe pe, ArrayKind<A, J> kind, long bytes) {
         long length = bytes / kind.width() + 2 * GUARD + 1;
         return new Collectives<>(kind, pe.allocate(kind, length), pe.allocate(kind, length), pe.world, "world");
     }

@@ -36,7 +36,7 @@ final class ContextCases {
     }
 
     /** Closing completes a context's operations, whatever its options. */
-    private static void options(Pe pe) {
+    private static void options(CasePe pe) {
         SymmetricLongArray cells = pe.longs(2);
         cells.setLocal(1, pe.me);
         for (int set = 0; set < 1 << ContextOption.values().length; set++) {
@@ -57,10 +57,10 @@ final class ContextCases {
     }
 
     /** Every kind of operation reads its PE argument in the context's team. */
-    private static void teamNumbers(Pe pe) {
+    private static void teamNumbers(CasePe pe) {
         SymmetricLongArray array = pe.longs(10);
         Expect.equal(pe.world, pe.shmem.defaultContext().team(), "the default context's team");
-        Teams.forEach(pe, (name, team) -> {
+        CaseTeams.forEach(pe, (name, team) -> {
             int to = (team.myPe() + 1) % team.nPes();
             long target = 100L + team.translatePe(to, pe.world);
             long[] value = {target};
@@ -97,7 +97,7 @@ final class ContextCases {
         });
     }
 
-    private static void many(Pe pe) {
+    private static void many(CasePe pe) {
         int count = 300;
         SymmetricLongArray counters = pe.longs(count);
         List<Context> contexts =
@@ -117,7 +117,7 @@ final class ContextCases {
         Expect.equal(LongStream.range(2, count + 2L).toArray(), counters.toArray(), "the counters");
     }
 
-    private static void sessions(Pe pe) {
+    private static void sessions(CasePe pe) {
         SymmetricLongArray sum = pe.longs(1);
         Signal done = pe.signal();
         try (Context created = pe.shmem.createContext()) {
@@ -141,7 +141,7 @@ final class ContextCases {
         }
     }
 
-    private static void destroyedWithTeam(Pe pe) {
+    private static void destroyedWithTeam(CasePe pe) {
         SymmetricLongArray cell = pe.longs(1);
         Team team = pe.world.split(0, 0);
         SymmetricLongArray view = cell.on(team.createContext());
@@ -152,7 +152,7 @@ final class ContextCases {
         Expect.refused(IllegalStateException.class, () -> view.put(0, 1, pe.next));
     }
 
-    private static void misuse(Pe pe) {
+    private static void misuse(CasePe pe) {
         SymmetricLongArray array = pe.longs(4);
         Expect.refused(IllegalStateException.class, pe.shmem.defaultContext()::close, "default");
         Context context = pe.shmem.createContext();

@@ -47,7 +47,7 @@ final class ExchangeCases {
                 .toList();
     }
 
-    private static List<Message> expected(Pe pe, Pattern pattern, int size) {
+    private static List<Message> expected(CasePe pe, Pattern pattern, int size) {
         return IntStream.range(0, pe.n)
                 .boxed()
                 .flatMap(sender -> outgoing(pattern, sender, pe.n, size).stream()
@@ -56,7 +56,7 @@ final class ExchangeCases {
                 .toList();
     }
 
-    private static Request<List<Message>> start(Pe pe, Messenger messenger, Pattern pattern, int size, int form) {
+    private static Request<List<Message>> start(CasePe pe, Messenger messenger, Pattern pattern, int size, int form) {
         List<Message> outgoing = outgoing(pattern, pe.me, pe.n, size);
         List<Message> buffers = expected(pe, pattern, size).stream()
                 .map(message -> new Message(message.pe(), message.tag(), Payload.of(new byte[size])))
@@ -81,7 +81,7 @@ final class ExchangeCases {
         }
     }
 
-    private static void eachForm(Pe pe, Messenger messenger, Pattern pattern) {
+    private static void eachForm(CasePe pe, Messenger messenger, Pattern pattern) {
         for (int size : new int[] {32, MessageCases.STAGING + 1000}) {
             for (int form = 0; form < FORMS; form++) {
                 check(
@@ -91,7 +91,7 @@ final class ExchangeCases {
         }
     }
 
-    private static void randomWithReply(Pe pe, Messenger messenger) {
+    private static void randomWithReply(CasePe pe, Messenger messenger) {
         List<Message> questions = outgoing(RANDOM, pe.me, pe.n, 3000);
         List<Message> asked = messenger.exchange(questions);
         check(expected(pe, RANDOM, 3000), asked);
@@ -101,7 +101,7 @@ final class ExchangeCases {
     }
 
     /** PEs wait for the same exchanges in different orders, with a tagged message among them. */
-    private static void inFlight(Pe pe, Messenger messenger) {
+    private static void inFlight(CasePe pe, Messenger messenger) {
         int count = 6;
         List<Request<List<Message>>> requests = new ArrayList<>();
         for (int i = 0; i < count; i++) {
@@ -119,7 +119,7 @@ final class ExchangeCases {
     }
 
     /** In each round one PE sends; a PE that is a round ahead must not be counted in this one. */
-    private static void backToBack(Pe pe, Messenger messenger) {
+    private static void backToBack(CasePe pe, Messenger messenger) {
         for (int round = 0; round < pe.rounds(200); round++) {
             int to = round * 7 / 3 % pe.n;
             Payload payload = Payload.of(bytes(round, 8));

@@ -20,20 +20,20 @@ final class HeapCases {
         return List.of(
                 Case.of(
                         "heap.zeroed",
-                        pe -> Kind.ALL.forEach(kind -> zeroed(pe, kind)),
+                        pe -> ArrayKind.ALL.forEach(kind -> zeroed(pe, kind)),
                         "shmem_malloc",
                         "shmem_calloc",
                         "shmem_free"),
                 Case.of("heap.usableAtOnce", HeapCases::usableAtOnce),
                 Case.of("heap.aligned", HeapCases::aligned, "shmem_align", "shmem_malloc_with_hints"),
-                Case.of("heap.reallocate", pe -> Kind.ALL.forEach(kind -> reallocate(pe, kind)), "shmem_realloc"),
+                Case.of("heap.reallocate", pe -> ArrayKind.ALL.forEach(kind -> reallocate(pe, kind)), "shmem_realloc"),
                 Case.of("heap.churn", HeapCases::churn),
                 Case.of("heap.full", HeapCases::full),
                 Case.of("heap.asymmetry", HeapCases::asymmetry),
                 Case.of("heap.misuse", HeapCases::misuse));
     }
 
-    private static <A extends SymmetricArray<A, J>, J> void zeroed(Pe pe, Kind<A, J> kind) {
+    private static <A extends SymmetricArray<A, J>, J> void zeroed(CasePe pe, ArrayKind<A, J> kind) {
         for (int length : new int[] {0, 1, 40_001, 40_001}) {
             long before = pe.heap.available();
             A array = kind.allocate(pe.heap, length);
@@ -45,7 +45,7 @@ final class HeapCases {
     }
 
     /** A put right after the allocation is not wiped by the target's zeroing, nor does one before a free leak through. */
-    private static void usableAtOnce(Pe pe) {
+    private static void usableAtOnce(CasePe pe) {
         int length = 30_000;
         for (int round = 1; round <= pe.rounds(200); round++) {
             SymmetricLongArray array = pe.heap.allocateLongs(length);
@@ -58,8 +58,8 @@ final class HeapCases {
         }
     }
 
-    private static void aligned(Pe pe) {
-        pe.allocate(Kind.BYTE, 3);
+    private static void aligned(CasePe pe) {
+        pe.allocate(ArrayKind.BYTE, 3);
         for (long alignment : new long[] {8, 128, 1 << 21}) {
             List<SymmetricArray<?, ?>> arrays = List.of(
                     pe.heap.allocateBytes(3, alignment),
@@ -76,7 +76,7 @@ final class HeapCases {
         }
     }
 
-    private static <A extends SymmetricArray<A, J>, J> void reallocate(Pe pe, Kind<A, J> kind) {
+    private static <A extends SymmetricArray<A, J>, J> void reallocate(CasePe pe, ArrayKind<A, J> kind) {
         A array = kind.allocate(pe.heap, 100);
         for (int length : new int[] {1000, 33, 34, 5000, 0, 7}) {
             if (length == 5000) {
@@ -97,7 +97,7 @@ final class HeapCases {
     }
 
     /** Blocks that live through random allocation, reallocation and free keep their bytes, at equal offsets on all PEs. */
-    private static void churn(Pe pe) {
+    private static void churn(CasePe pe) {
         SplittableRandom random = Bytes.random(7);
         SymmetricByteArray[] live = new SymmetricByteArray[12];
         for (int step = 0; step < 3 * pe.rounds(500); step++) {
@@ -126,7 +126,7 @@ final class HeapCases {
         Stream.of(live).filter(Objects::nonNull).forEach(pe.heap::free);
     }
 
-    private static void full(Pe pe) {
+    private static void full(CasePe pe) {
         SymmetricLongArray kept = pe.longs(10);
         byte[] model = Bytes.fill(kept, pe.me);
         long tooMany = pe.heap.capacity() + 1;
@@ -139,7 +139,7 @@ final class HeapCases {
         Expect.holds(model, kept, "the block that could not grow");
     }
 
-    private static void asymmetry(Pe pe) {
+    private static void asymmetry(CasePe pe) {
         if (pe.n == 1) {
             return;
         }
@@ -152,13 +152,16 @@ final class HeapCases {
         Expect.refused(ShmemException.class, () -> pe.heap.allocateBytes(odd ? Long.MAX_VALUE : 5678), 5678);
         Expect.refused(ShmemException.class, () -> pe.heap.allocateBytes(8, odd ? 128 : 256), 128, 256);
         Expect.refused(
-                ShmemException.class, () -> (odd ? Kind.INT : Kind.DOUBLE).allocate(pe.heap, 8), "int", "double");
+                ShmemException.class,
+                () -> (odd ? ArrayKind.INT : ArrayKind.DOUBLE).allocate(pe.heap, 8),
+                "int",
+                "double");
         Expect.refused(ShmemException.class, () -> pe.heap.reallocate(first, odd ? 1234 : 5678), 1234, 5678);
         Expect.refused(ShmemException.class, () -> pe.heap.free(odd ? first : second));
         Expect.refused(ShmemException.class, odd ? () -> pe.heap.free(first) : () -> pe.heap.allocateLongs(11));
     }
 
-    private static void misuse(Pe pe) {
+    private static void misuse(CasePe pe) {
         SymmetricLongArray array = pe.heap.allocateLongs(4);
         Expect.refused(IllegalArgumentException.class, () -> pe.heap.allocateInts(-3), -3);
         Expect.refused(IllegalArgumentException.class, () -> pe.heap.reallocate(array, -3), -3);

@@ -27,12 +27,12 @@ final class IndexedCases {
         return List.of(
                 Case.of(
                         "indexed.transfers",
-                        pe -> onReversed(pe, context -> Kind.ALL.forEach(kind -> transfers(pe, context, kind)))),
+                        pe -> onReversed(pe, context -> ArrayKind.ALL.forEach(kind -> transfers(pe, context, kind)))),
                 Case.of(
                         "indexed.accumulate",
                         pe -> onReversed(
                                 pe,
-                                context -> List.of(Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE)
+                                context -> List.of(ArrayKind.INT, ArrayKind.LONG, ArrayKind.FLOAT, ArrayKind.DOUBLE)
                                         .forEach(kind -> accumulate(pe, context, kind)))),
                 Case.of("indexed.extremes", pe -> onReversed(pe, context -> extremes(pe, context))),
                 Case.of("indexed.refusals", IndexedCases::refusals),
@@ -40,8 +40,8 @@ final class IndexedCases {
                 Case.of("indexed.locks", IndexedCases::locks));
     }
 
-    private static void onReversed(Pe pe, Consumer<Context> action) {
-        try (Team team = Teams.reversed(pe.world)) {
+    private static void onReversed(CasePe pe, Consumer<Context> action) {
+        try (Team team = CaseTeams.reversed(pe.world)) {
             action.accept(team.createContext());
         }
     }
@@ -50,7 +50,8 @@ final class IndexedCases {
         return Bytes.random(count, member).longs(count, 0, LENGTH).toArray();
     }
 
-    private static <A extends SymmetricArray<A, J>, J> void transfers(Pe pe, Context context, Kind<A, J> kind) {
+    private static <A extends SymmetricArray<A, J>, J> void transfers(
+            CasePe pe, Context context, ArrayKind<A, J> kind) {
         A whole = pe.allocate(kind, LENGTH + 2).on(context);
         A array = whole.slice(1, LENGTH);
         int me = context.team().myPe();
@@ -84,7 +85,8 @@ final class IndexedCases {
     }
 
     /** All PEs at once combine into one, each operator in a slice of its own. */
-    private static <A extends SymmetricArray<A, J>, J> void accumulate(Pe pe, Context context, Kind<A, J> kind) {
+    private static <A extends SymmetricArray<A, J>, J> void accumulate(
+            CasePe pe, Context context, ArrayKind<A, J> kind) {
         List<ReduceOp> ops = Arrays.stream(ReduceOp.values())
                 .filter(op -> op != ReduceOp.COMPLEX_PROD && ReductionModel.isDefined(kind, op))
                 .toList();
@@ -124,7 +126,7 @@ final class IndexedCases {
         return op == ReduceOp.PROD ? LENGTH : MANY;
     }
 
-    private static long[] combined(Kind<?, ?> kind, ReduceOp op, int members) {
+    private static long[] combined(ArrayKind<?, ?> kind, ReduceOp op, int members) {
         long[] expected = ReductionModel.identity(kind, op, LENGTH);
         for (int member = 0; member < members; member++) {
             long[] indices = indices(count(op), member);
@@ -138,11 +140,11 @@ final class IndexedCases {
         return expected;
     }
 
-    private static void extremes(Pe pe, Context context) {
-        SymmetricIntArray ints = pe.allocate(Kind.INT, 3).on(context);
-        SymmetricLongArray longs = pe.allocate(Kind.LONG, 3).on(context);
-        SymmetricFloatArray floats = pe.allocate(Kind.FLOAT, 3).on(context);
-        SymmetricDoubleArray doubles = pe.allocate(Kind.DOUBLE, 3).on(context);
+    private static void extremes(CasePe pe, Context context) {
+        SymmetricIntArray ints = pe.allocate(ArrayKind.INT, 3).on(context);
+        SymmetricLongArray longs = pe.allocate(ArrayKind.LONG, 3).on(context);
+        SymmetricFloatArray floats = pe.allocate(ArrayKind.FLOAT, 3).on(context);
+        SymmetricDoubleArray doubles = pe.allocate(ArrayKind.DOUBLE, 3).on(context);
         int value = pe.me + 1;
         ints.atomicMin(0, -value, 0);
         ints.atomicMax(1, value, 0);
@@ -187,9 +189,9 @@ final class IndexedCases {
                 "fetching doubles");
     }
 
-    private static void refusals(Pe pe) {
+    private static void refusals(CasePe pe) {
         SymmetricLongArray array = pe.longs(4);
-        SymmetricDoubleArray doubles = pe.allocate(Kind.DOUBLE, 2);
+        SymmetricDoubleArray doubles = pe.allocate(ArrayKind.DOUBLE, 2);
         long[] ones = {1, 1};
         for (long outside : new long[] {-1, 4, Long.MIN_VALUE, Long.MAX_VALUE}) {
             long[] indices = {0, outside};
@@ -210,19 +212,19 @@ final class IndexedCases {
         Expect.equal(new long[4], array.toArray(), "an array after refused calls");
     }
 
-    private static void fill(Pe pe) {
+    private static void fill(CasePe pe) {
         for (int length : new int[] {0, 1, 40_001}) {
-            filled(pe, Kind.BYTE, length, -3, array -> array.fill((byte) -3));
-            filled(pe, Kind.SHORT, length, -300, array -> array.fill((short) -300));
-            filled(pe, Kind.INT, length, -70_000, array -> array.fill(-70_000));
-            filled(pe, Kind.LONG, length, 1L << 40, array -> array.fill(1L << 40));
-            filled(pe, Kind.FLOAT, length, Kind.FLOAT.bitsOf(-1.5), array -> array.fill(-1.5f));
-            filled(pe, Kind.DOUBLE, length, Kind.DOUBLE.bitsOf(0.1), array -> array.fill(0.1));
+            filled(pe, ArrayKind.BYTE, length, -3, array -> array.fill((byte) -3));
+            filled(pe, ArrayKind.SHORT, length, -300, array -> array.fill((short) -300));
+            filled(pe, ArrayKind.INT, length, -70_000, array -> array.fill(-70_000));
+            filled(pe, ArrayKind.LONG, length, 1L << 40, array -> array.fill(1L << 40));
+            filled(pe, ArrayKind.FLOAT, length, ArrayKind.FLOAT.bitsOf(-1.5), array -> array.fill(-1.5f));
+            filled(pe, ArrayKind.DOUBLE, length, ArrayKind.DOUBLE.bitsOf(0.1), array -> array.fill(0.1));
         }
     }
 
     private static <A extends SymmetricArray<A, J>, J> void filled(
-            Pe pe, Kind<A, J> kind, int length, long bits, Consumer<A> fill) {
+            CasePe pe, ArrayKind<A, J> kind, int length, long bits, Consumer<A> fill) {
         A array = pe.allocate(kind, length + 2L);
         fill.accept(array.slice(1, length));
         long[] expected = new long[length + 2];
@@ -230,7 +232,7 @@ final class IndexedCases {
         Expect.equal(expected, kind.read(array.localSegment()), "fill of " + kind);
     }
 
-    private static void locks(Pe pe) {
+    private static void locks(CasePe pe) {
         int rounds = pe.rounds(100);
         List<SymmetricLock> locks = pe.heap.allocateLocks(4);
         SymmetricLongArray counters = pe.longs(4);

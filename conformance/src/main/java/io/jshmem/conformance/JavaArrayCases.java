@@ -20,28 +20,30 @@ final class JavaArrayCases {
 
     static List<Case> all() {
         return List.of(
-                Case.of("java.types", pe -> Teams.forSome(pe, team -> Kind.ALL.forEach(kind -> each(team, kind, 6)))),
+                Case.of(
+                        "java.types",
+                        pe -> CaseTeams.forSome(pe, team -> ArrayKind.ALL.forEach(kind -> each(team, kind, 6)))),
                 Case.of("java.sizes", JavaArrayCases::sizes),
                 Case.of("java.operators", JavaArrayCases::operators),
-                Case.of("java.scalarScans", pe -> Teams.forSome(pe, JavaArrayCases::scalarScans)),
+                Case.of("java.scalarScans", pe -> CaseTeams.forSome(pe, JavaArrayCases::scalarScans)),
                 Case.of("java.differences", JavaArrayCases::differences),
                 Case.of("java.fcollectInPlace", JavaArrayCases::fcollectInPlace));
     }
 
-    private static void sizes(Pe pe) {
+    private static void sizes(CasePe pe) {
         // Members that have allocated differently keep their staging at different offsets.
         Optional<Team> extra = pe.world.splitStrided(0, 1, 1);
         try (Team team = pe.world.split(0, pe.me % 2)) {
-            each(team, Kind.LONG, 0);
-            each(team, Kind.BYTE, 1001);
-            each(team, Kind.LONG, LARGE);
+            each(team, ArrayKind.LONG, 0);
+            each(team, ArrayKind.BYTE, 1001);
+            each(team, ArrayKind.LONG, LARGE);
         }
         extra.ifPresent(Team::destroy);
     }
 
-    private static void operators(Pe pe) {
+    private static void operators(CasePe pe) {
         for (ReduceOp op : ReduceOp.values()) {
-            for (Kind<?, ?> kind : List.of(Kind.INT, Kind.FLOAT)) {
+            for (ArrayKind<?, ?> kind : List.of(ArrayKind.INT, ArrayKind.FLOAT)) {
                 if (ReductionModel.isDefined(kind, op)) {
                     reductions(pe.world, kind, op, 4);
                 } else {
@@ -52,7 +54,7 @@ final class JavaArrayCases {
         }
     }
 
-    private static <J> void each(Team team, Kind<?, J> kind, int length) {
+    private static <J> void each(Team team, ArrayKind<?, J> kind, int length) {
         int me = team.myPe();
         int n = team.nPes();
         reductions(team, kind, ReduceOp.SUM, length);
@@ -81,7 +83,7 @@ final class JavaArrayCases {
         Expect.equal(mine, elements(kind, sent), "the source of an alltoall");
     }
 
-    private static <J> void reductions(Team team, Kind<?, J> kind, ReduceOp op, int length) {
+    private static <J> void reductions(Team team, ArrayKind<?, J> kind, ReduceOp op, int length) {
         for (String name : List.of("reduce", "startReduce", "inclusiveScan", "exclusiveScan")) {
             int members = name.endsWith("educe") ? team.nPes() : team.myPe() + (name.startsWith("in") ? 1 : 0);
             long[] expected = ReductionModel.identity(kind, op, length);
@@ -107,7 +109,7 @@ final class JavaArrayCases {
     }
 
     /** Every member throws, and the team goes on. */
-    private static void differences(Pe pe) {
+    private static void differences(CasePe pe) {
         Team team = pe.world;
         Class<IllegalArgumentException> refusal = IllegalArgumentException.class;
         Expect.refused(refusal, () -> team.broadcast(new int[1], pe.n), pe.n);
@@ -124,9 +126,9 @@ final class JavaArrayCases {
         Expect.equal(pe.n, team.allGather(new byte[1]).length, "a collective after those that failed");
     }
 
-    private static void fcollectInPlace(Pe pe) {
+    private static void fcollectInPlace(CasePe pe) {
         SymmetricLongArray memory = pe.longs(300L * pe.n);
-        Teams.forSome(pe, team -> {
+        CaseTeams.forSome(pe, team -> {
             for (int block : new int[] {1, 300}) {
                 SymmetricLongArray array = memory.slice(0, (long) block * team.nPes());
                 array.fill(-1);
@@ -138,12 +140,12 @@ final class JavaArrayCases {
         });
     }
 
-    private static long[] source(Kind<?, ?> kind, int length, int member) {
+    private static long[] source(ArrayKind<?, ?> kind, int length, int member) {
         return ReductionModel.source(kind, ReduceOp.SUM, length, member);
     }
 
     @SuppressWarnings("unchecked") // The collectives return the type that they are given.
-    private static <J> long[] elements(Kind<?, J> kind, Object array) {
+    private static <J> long[] elements(ArrayKind<?, J> kind, Object array) {
         return kind.read(kind.asSegment().apply((J) array));
     }
 

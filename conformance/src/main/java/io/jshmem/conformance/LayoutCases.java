@@ -52,7 +52,7 @@ final class LayoutCases {
                         i -> i < half ? count + i : i == half ? 0 : i - half + 6));
     }
 
-    private static void pairs(Pe pe) {
+    private static void pairs(CasePe pe) {
         SymmetricLongArray array = pe.longs(4 * LONG_COUNT);
         List<Shape> shapes = shapes(SHORT_COUNT);
         for (Shape remote : shapes) {
@@ -63,7 +63,7 @@ final class LayoutCases {
         putAndGet(pe, array, shapes(LONG_COUNT).get(4), shapes(LONG_COUNT).get(3));
     }
 
-    private static void putAndGet(Pe pe, SymmetricLongArray array, Shape remote, Shape local) {
+    private static void putAndGet(CasePe pe, SymmetricLongArray array, Shape remote, Shape local) {
         String what = remote.name + " with " + local.name;
         int length = (int) array.length();
         array.setLocal(0, new long[length], 0, length);
@@ -92,7 +92,7 @@ final class LayoutCases {
     }
 
     /** Symmetric and segment operands, on the context of a reversed team. */
-    private static void operands(Pe pe) {
+    private static void operands(CasePe pe) {
         SymmetricLongArray array = pe.longs(4);
         SymmetricLongArray source = pe.longs(2);
         source.setLocal(0, new long[] {pe.me + 10, pe.me + 20}, 0, 2);
@@ -110,7 +110,7 @@ final class LayoutCases {
         reversed.destroy();
     }
 
-    private static void refusals(Pe pe) {
+    private static void refusals(CasePe pe) {
         SymmetricLongArray array = pe.longs(4);
         long[] local = new long[4];
         Arrays.fill(local, 7);

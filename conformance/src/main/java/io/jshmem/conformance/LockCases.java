@@ -19,10 +19,10 @@ final class LockCases {
                 Case.of("lock.misuse", LockCases::misuse));
     }
 
-    private static void counter(Pe pe, int threads, int each) throws Exception {
+    private static void counter(CasePe pe, int threads, int each) throws Exception {
         SymmetricLongArray count = pe.longs(1);
         SymmetricLock lock = pe.heap.allocateLock();
-        Pe.inThreads(threads, thread -> {
+        CasePe.inThreads(threads, thread -> {
             for (int i = 0; i < each; i++) {
                 lock.lock();
                 incrementAndUnlock(pe, count, lock);
@@ -32,7 +32,7 @@ final class LockCases {
         Expect.equal((long) threads * each * pe.n, count.get(0, pe.n - 1), "the count");
     }
 
-    private static void incrementAndUnlock(Pe pe, SymmetricLongArray count, SymmetricLock lock) {
+    private static void incrementAndUnlock(CasePe pe, SymmetricLongArray count, SymmetricLock lock) {
         try {
             count.put(0, count.get(0, pe.n - 1) + 1, pe.n - 1);
         } finally {
@@ -40,7 +40,7 @@ final class LockCases {
         }
     }
 
-    private static void tryLock(Pe pe) throws InterruptedException {
+    private static void tryLock(CasePe pe) throws InterruptedException {
         SymmetricLock lock = pe.heap.allocateLock();
         SymmetricLock other = pe.heap.allocateLock();
         for (int holder = 0; holder < pe.n; holder++) {
@@ -62,7 +62,7 @@ final class LockCases {
         pe.heap.free(lock);
     }
 
-    private static void everyWayIn(Pe pe) throws InterruptedException {
+    private static void everyWayIn(CasePe pe) throws InterruptedException {
         int each = pe.rounds(400);
         SymmetricLongArray count = pe.longs(1);
         SymmetricLock lock = pe.heap.allocateLock();
@@ -83,7 +83,7 @@ final class LockCases {
      * A holder that unlocks and at once locks again gets in line behind a PE that waits. No call tells when the other has
      * arrived, so the holder gives it longer each time, and fails only if it overtakes it every time.
      */
-    private static void notOvertaken(Pe pe) throws InterruptedException {
+    private static void notOvertaken(CasePe pe) throws InterruptedException {
         SymmetricLongArray served = pe.longs(1);
         SymmetricLock lock = pe.heap.allocateLock();
         if (pe.me == 0) {
@@ -105,14 +105,14 @@ final class LockCases {
         pe.heap.free(lock);
     }
 
-    private static void misuse(Pe pe) throws Exception {
+    private static void misuse(CasePe pe) throws Exception {
         SymmetricLock lock = pe.heap.allocateLock();
         Expect.refused(IllegalMonitorStateException.class, lock::unlock, "PE " + pe.me);
         Expect.refused(UnsupportedOperationException.class, lock::newCondition);
         lock.lock();
         try {
             Expect.refused(IllegalStateException.class, lock::lock, "not reentrant");
-            Pe.inThreads(1, thread -> {
+            CasePe.inThreads(1, thread -> {
                 Expect.that(!lock.tryLock(), "another thread of the holder's PE is refused");
                 Expect.refused(IllegalMonitorStateException.class, lock::unlock);
             });

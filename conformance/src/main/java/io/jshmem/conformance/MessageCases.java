@@ -21,7 +21,7 @@ final class MessageCases {
 
     @FunctionalInterface
     interface Body {
-        void run(Pe pe, Messenger messenger) throws Exception;
+        void run(CasePe pe, Messenger messenger) throws Exception;
     }
 
     private record Position(double x, float y) {}
@@ -60,7 +60,7 @@ final class MessageCases {
     }
 
     /** Every PE sends before it receives, at sizes around those where the protocol changes. */
-    private static void sizes(Pe pe, Messenger messenger) {
+    private static void sizes(CasePe pe, Messenger messenger) {
         long available = pe.heap.available();
         for (int size : new int[] {0, 1, 208, 209, 832, 833, 4097, STAGING / 2 + 1, 5 * STAGING + 3}) {
             messenger.send(Payload.of(bytes(pe.me, size)), 1, pe.next);
@@ -76,7 +76,7 @@ final class MessageCases {
         Expect.equal(available, pe.heap.available(), "free heap after large messages");
     }
 
-    private static void types(Pe pe, Messenger messenger) {
+    private static void types(CasePe pe, Messenger messenger) {
         List<Particle> particles = List.of(
                 new Particle(1L << 40, new Position(0.5, -2), 3, (short) -4, (byte) 5, 'x', true),
                 new Particle(-1, new Position(Double.NaN, 0), 0, (short) 0, (byte) 0, '0', false));
@@ -103,7 +103,7 @@ final class MessageCases {
     }
 
     /** More messages than a ring holds, from all PEs to one, which takes the last tag first. */
-    private static void order(Pe pe, Messenger messenger) {
+    private static void order(CasePe pe, Messenger messenger) {
         int count = 150;
         for (int i = 0; i < count; i++) {
             messenger.send(Payload.of(new int[] {i}), i % 3, 0);
@@ -123,7 +123,7 @@ final class MessageCases {
     }
 
     /** A send from an exposed array must not end before the receiver has read it. */
-    private static void exposed(Pe pe, Messenger messenger) {
+    private static void exposed(CasePe pe, Messenger messenger) {
         SymmetricLongArray array = pe.longs(5000);
         messenger.expose(array);
         for (int round = 0; round < 3; round++) {
@@ -139,7 +139,7 @@ final class MessageCases {
     }
 
     /** Sends to PEs that are outside the library hold all of PE 0's staging space, yet PE 1 gets its message. */
-    private static void absentReceivers(Pe pe, Messenger messenger) {
+    private static void absentReceivers(CasePe pe, Messenger messenger) {
         byte[] data = bytes(0, 2 * STAGING);
         SymmetricLongArray heard = pe.longs(1);
         List<Request<Payload>> sends = new ArrayList<>();
@@ -156,7 +156,7 @@ final class MessageCases {
             }
         }
         while (pe.me >= 2 && heard.getLocal(0) == 0) {
-            Pe.compute();
+            CasePe.compute();
         }
         pe.barrier();
         sends.forEach(Request::await);
@@ -165,7 +165,7 @@ final class MessageCases {
         }
     }
 
-    private static void teams(Pe pe, Messenger messenger) {
+    private static void teams(CasePe pe, Messenger messenger) {
         Team reversed = pe.world.splitStrided(pe.n - 1, -1, pe.n).orElseThrow();
         Messenger view = messenger.on(reversed);
         messenger.send(Payload.of(new int[] {1}), 0, pe.next);
@@ -178,8 +178,8 @@ final class MessageCases {
         reversed.destroy();
     }
 
-    private static void threads(Pe pe, Messenger messenger) throws Exception {
-        Pe.inThreads(3, thread -> {
+    private static void threads(CasePe pe, Messenger messenger) throws Exception {
+        CasePe.inThreads(3, thread -> {
             for (int round = 0; round < pe.rounds(50); round++) {
                 messenger.send(Payload.of(bytes(thread, 40 * round)), thread, pe.next);
                 Message message = messenger.receive(thread, pe.previous);
@@ -188,7 +188,7 @@ final class MessageCases {
         });
     }
 
-    private static void refusals(Pe pe, Messenger messenger) {
+    private static void refusals(CasePe pe, Messenger messenger) {
         Payload two = Payload.of(new long[] {1, 2});
         Expect.refused(IllegalArgumentException.class, () -> messenger.send(two, -1, 0), "tag");
         Expect.refused(IllegalArgumentException.class, () -> messenger.send(two, 0, pe.n), pe.n);
@@ -214,7 +214,7 @@ final class MessageCases {
         Expect.equal(new long[] {1, 2}, late.await().payload().longs(), "a receive that outlived a time limit");
     }
 
-    private static void destroy(Pe pe) {
+    private static void destroy(CasePe pe) {
         Messenger messenger = Messenger.create(pe.shmem, STAGING);
         Request<Payload> unread = messenger.startSend(Payload.of(new byte[3 * STAGING]), 7, pe.next);
         Request<Message> unmet = messenger.startReceive(8, pe.previous);

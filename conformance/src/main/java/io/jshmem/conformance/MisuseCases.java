@@ -22,7 +22,7 @@ final class MisuseCases {
         return List.of(
                 Case.of("misuse.pe", MisuseCases::badPe),
                 Case.of("misuse.index", MisuseCases::badIndex),
-                Case.of("misuse.range", pe -> Kind.ALL.forEach(kind -> badRange(pe, kind))),
+                Case.of("misuse.range", pe -> ArrayKind.ALL.forEach(kind -> badRange(pe, kind))),
                 Case.of("misuse.segments", MisuseCases::segments),
                 Case.of("misuse.afterFree", MisuseCases::afterFree),
                 Case.of("misuse.waits", MisuseCases::waits),
@@ -50,12 +50,12 @@ final class MisuseCases {
                 () -> array.atomicFetchIncNbi(index, local, 0, pe));
     }
 
-    private static void expectUntouched(Pe pe, SymmetricArray<?, ?> array) {
+    private static void expectUntouched(CasePe pe, SymmetricArray<?, ?> array) {
         pe.barrier();
         Expect.holds(new byte[(int) array.byteSize()], array, "the array after refused calls");
     }
 
-    private static void badPe(Pe pe) {
+    private static void badPe(CasePe pe) {
         SymmetricLongArray array = pe.longs(4);
         for (int bad : new int[] {-1, pe.n, Integer.MIN_VALUE, Integer.MAX_VALUE}) {
             List<Runnable> calls = new ArrayList<>(remoteCalls(array, 0, bad));
@@ -70,7 +70,7 @@ final class MisuseCases {
         expectUntouched(pe, array);
     }
 
-    private static void badIndex(Pe pe) {
+    private static void badIndex(CasePe pe) {
         SymmetricLongArray whole = pe.longs(12);
         SymmetricLongArray array = whole.slice(4, 4);
         for (long bad : new long[] {-1, 4, 1L << 32, 1L << 61, Long.MIN_VALUE, Long.MAX_VALUE}) {
@@ -84,7 +84,7 @@ final class MisuseCases {
         expectUntouched(pe, whole);
     }
 
-    private static <A extends SymmetricArray<A, J>, J> void badRange(Pe pe, Kind<A, J> kind) {
+    private static <A extends SymmetricArray<A, J>, J> void badRange(CasePe pe, ArrayKind<A, J> kind) {
         A array = pe.allocate(kind, 8);
         J local = kind.arrayOf(1, 1, 1, 1);
         int to = pe.next;
@@ -111,7 +111,7 @@ final class MisuseCases {
         expectUntouched(pe, array);
     }
 
-    private static void segments(Pe pe) throws Exception {
+    private static void segments(CasePe pe) throws Exception {
         SymmetricLongArray array = pe.longs(4);
         Signal signal = array.signal(3);
         MemorySegment ragged = MemorySegment.ofArray(new byte[12]);
@@ -125,7 +125,7 @@ final class MisuseCases {
         MemorySegment segment;
         try (Arena arena = Arena.ofConfined()) {
             segment = arena.allocate(16).fill((byte) 1);
-            Pe.inThreads(1, thread -> {
+            CasePe.inThreads(1, thread -> {
                 Expect.refused(WrongThreadException.class, () -> array.put(0, segment, pe.next));
                 Expect.refused(WrongThreadException.class, () -> array.get(0, segment, pe.next));
             });
@@ -144,7 +144,7 @@ final class MisuseCases {
         expectUntouched(pe, array);
     }
 
-    private static void afterFree(Pe pe) {
+    private static void afterFree(CasePe pe) {
         SymmetricLongArray live = pe.longs(4);
         SymmetricLongArray array = pe.heap.allocateLongs(8);
         SymmetricLongArray slice = array.slice(0, 4);
@@ -166,18 +166,18 @@ final class MisuseCases {
         expectUntouched(pe, successor);
     }
 
-    private static void waits(Pe pe) {
-        SymmetricIntArray array = pe.allocate(Kind.INT, 4);
+    private static void waits(CasePe pe) {
+        SymmetricIntArray array = pe.allocate(ArrayKind.INT, 4);
         Expect.refused(IllegalArgumentException.class, () -> array.waitUntilAll(Cmp.EQ, 1L << 32), 1L << 32);
         Expect.refused(IllegalArgumentException.class, () -> array.waitUntilAny(Cmp.EQ, new int[3]), 3, 4);
         Expect.refused(IllegalArgumentException.class, () -> array.testAll(Cmp.EQ, 0, new boolean[5]), 5, 4);
         Expect.refused(IllegalArgumentException.class, () -> array.testSome(new long[3], Cmp.EQ, 0, null), 3, 4);
     }
 
-    private static void collectives(Pe pe) {
+    private static void collectives(CasePe pe) {
         Team world = pe.world;
         SymmetricLongArray longs = pe.longs(8L * pe.n + 8);
-        SymmetricDoubleArray doubles = pe.allocate(Kind.DOUBLE, 3);
+        SymmetricDoubleArray doubles = pe.allocate(ArrayKind.DOUBLE, 3);
         SymmetricLongArray four = longs.slice(0, 4);
         SymmetricLongArray shifted = longs.slice(1, 4);
         SymmetricLongArray rest = longs.slice(8, 8L * pe.n);

@@ -23,10 +23,10 @@ final class NonblockingCases {
                 Case.of("nonblocking.close", NonblockingCases::close));
     }
 
-    private static void anyOrder(Pe pe) {
+    private static void anyOrder(CasePe pe) {
         int length = 700;
         SymmetricLongArray memory = pe.longs(6L * length);
-        Teams.forSome(pe, team -> {
+        CaseTeams.forSome(pe, team -> {
             int n = team.nPes();
             List<SymmetricLongArray> parts = LongStream.range(0, 6)
                     .mapToObj(i -> memory.slice(i * length, length))
@@ -61,13 +61,13 @@ final class NonblockingCases {
     }
 
     /** The last member stays outside the library until the first has the result. */
-    private static void whileComputing(Pe pe) {
+    private static void whileComputing(CasePe pe) {
         SymmetricLongArray done = pe.longs(1);
-        try (Team team = Teams.reversed(pe.world)) {
+        try (Team team = CaseTeams.reversed(pe.world)) {
             long[] values = LongStream.range(0, 70_000).toArray();
             Pending<long[]> sum = team.startReduce(ReduceOp.SUM, values);
             while (pe.me > 0 && pe.me == pe.n - 1 && done.getLocal(0) == 0) {
-                Pe.compute();
+                CasePe.compute();
             }
             Expect.equal(69_999L * pe.n, sum.await()[69_999], "the sum");
             if (pe.me == 0) {
@@ -77,9 +77,9 @@ final class NonblockingCases {
     }
 
     /** Each member starts only once the one before has, and has seen that nothing can be complete yet. */
-    private static void waitsForNobody(Pe pe) {
+    private static void waitsForNobody(CasePe pe) {
         SymmetricLongArray turn = pe.longs(1);
-        Teams.forSome(pe, team -> {
+        CaseTeams.forSome(pe, team -> {
             boolean last = team.myPe() == team.nPes() - 1;
             pe.shmem.waitUntil(() -> team.myPe() == 0 || turn.getLocal(0) == 1);
             turn.setLocal(0, 0);
@@ -94,7 +94,7 @@ final class NonblockingCases {
         });
     }
 
-    private static void barrierCompletesPuts(Pe pe) {
+    private static void barrierCompletesPuts(CasePe pe) {
         SymmetricLongArray cells = pe.longs(5000);
         long[] values = LongStream.range(pe.me, pe.me + 5000L).toArray();
         cells.putNbi(0, values, 0, values.length, pe.next);
@@ -103,9 +103,9 @@ final class NonblockingCases {
     }
 
     /** One member closes before the others may, and closing mixes with destroying. */
-    private static void close(Pe pe) {
+    private static void close(CasePe pe) {
         SymmetricLongArray closed = pe.longs(1);
-        Team team = Teams.reversed(pe.world);
+        Team team = CaseTeams.reversed(pe.world);
         pe.shmem.waitUntil(() -> pe.me == 0 || closed.getLocal(0) == 1);
         if (pe.me == 1) {
             team.destroy();

@@ -16,7 +16,7 @@ final class Operand<A extends SymmetricArray<A, J>, J> {
     private final @Nullable J array;
     private final @Nullable A symmetric;
 
-    private Operand(Kind<A, J> kind, String form, MemorySegment memory, @Nullable J array, @Nullable A symmetric) {
+    private Operand(ArrayKind<A, J> kind, String form, MemorySegment memory, @Nullable J array, @Nullable A symmetric) {
         this.name = kind + " " + form;
         this.width = kind.width();
         this.memory = memory;
@@ -26,7 +26,7 @@ final class Operand<A extends SymmetricArray<A, J>, J> {
 
     /** Returns every form, with {@code length} elements each. Collective. */
     static <A extends SymmetricArray<A, J>, J> List<Operand<A, J>> forms(
-            Pe pe, Kind<A, J> kind, int length, Arena confined) {
+            CasePe pe, ArrayKind<A, J> kind, int length, Arena confined) {
         int bytes = length * kind.width();
         J array = kind.newArray().apply(length);
         A symmetric = pe.allocate(kind, length + 1L).slice(1, length);

@@ -34,7 +34,7 @@ final class OrderingCases {
     }
 
     /** Whatever kind of write comes before a fence has arrived when whatever kind of flag after it is seen. */
-    private static void fence(Pe pe) {
+    private static void fence(CasePe pe) {
         int length = 2500;
         SymmetricLongArray data = pe.longs(length);
         SymmetricLongArray flag = pe.longs(1);
@@ -58,7 +58,7 @@ final class OrderingCases {
         }
     }
 
-    private static void lastWriteWins(Pe pe) {
+    private static void lastWriteWins(CasePe pe) {
         int writes = 3000;
         SymmetricLongArray cell = pe.longs(1);
         for (long value = 1; value <= writes; value++) {
@@ -76,7 +76,7 @@ final class OrderingCases {
     }
 
     /** After completion a third PE, told by another route, reads the data from the target. */
-    private static void thirdParty(Pe pe, Runnable complete) {
+    private static void thirdParty(CasePe pe, Runnable complete) {
         int length = 4000;
         SymmetricLongArray data = pe.longs(length);
         Signal told = pe.signal();
@@ -95,7 +95,7 @@ final class OrderingCases {
         }
     }
 
-    private static void peQuietFillsGets(Pe pe) {
+    private static void peQuietFillsGets(CasePe pe) {
         SymmetricLongArray cell = pe.longs(1);
         cell.setLocal(0, pe.me + 1L);
         pe.barrier();
@@ -110,7 +110,7 @@ final class OrderingCases {
     }
 
     /** These calls complete the default context, as the specification says of each. */
-    private static void impliedQuiets(Pe pe) {
+    private static void impliedQuiets(CasePe pe) {
         SymmetricLongArray cell = pe.longs(1);
         SymmetricLongArray spare = pe.heap.allocateLongs(1);
         SymmetricLongArray grown = pe.heap.allocateLongs(1);
@@ -133,7 +133,7 @@ final class OrderingCases {
         pe.heap.free(lock);
     }
 
-    private static void passiveTarget(Pe pe) throws InterruptedException {
+    private static void passiveTarget(CasePe pe) throws InterruptedException {
         int increments = 5 * pe.rounds(1000);
         SymmetricLongArray counter = pe.longs(1);
         if (pe.me == pe.n - 1) {
@@ -147,7 +147,7 @@ final class OrderingCases {
     }
 
     /** Nothing is called after each write, so the ring stops unless the write leaves by itself. */
-    private static void passiveSender(Pe pe) throws InterruptedException {
+    private static void passiveSender(CasePe pe) throws InterruptedException {
         SymmetricLongArray cells = pe.longs(4);
         try (Context batching = pe.shmem.createContext()) {
             batching.startSession(SessionOption.BATCH);
@@ -172,7 +172,7 @@ final class OrderingCases {
     }
 
     /** The loops spin for long enough to be compiled. A load hoisted out of one would never see the write. */
-    private static void spinLoops(Pe pe) throws InterruptedException {
+    private static void spinLoops(CasePe pe) throws InterruptedException {
         SymmetricLongArray flags = pe.longs(2);
         if (pe.n == 1 || pe.me > 1) {
             return;

@@ -40,7 +40,7 @@ final class ProgressCases {
     }
 
     /** PE 0 sends more than the rings and the staging hold, to a PE that waits for something else. */
-    private static void inOtherWaits(Pe pe, Messenger messenger) {
+    private static void inOtherWaits(CasePe pe, Messenger messenger) {
         Signal signal = pe.signal();
         List<Runnable> waits = List.of(pe::barrier, () -> pe.world.reduce(ReduceOp.SUM, 1L), () -> {
             if (pe.me == 0) {
@@ -65,13 +65,13 @@ final class ProgressCases {
     }
 
     /** Another thread's wait must leave alone the buffers that it may not touch. */
-    private static void confined(Pe pe, Messenger messenger) throws Exception {
+    private static void confined(CasePe pe, Messenger messenger) throws Exception {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment out = arena.allocate(3L * STAGING).fill((byte) (pe.me + 1));
             MemorySegment in = arena.allocate(3L * STAGING);
             Request<Message> receive = messenger.startReceive(Payload.of(in), 0, pe.previous);
             Request<Payload> send = messenger.startSend(Payload.of(out), 0, pe.next);
-            Pe.inThreads(1, _ -> {
+            CasePe.inThreads(1, _ -> {
                 pe.barrier();
                 messenger.progress();
             });
@@ -82,7 +82,7 @@ final class ProgressCases {
         }
     }
 
-    private static void probe(Pe pe, Messenger messenger) {
+    private static void probe(CasePe pe, Messenger messenger) {
         Expect.equal(Optional.empty(), messenger.probe(Messenger.ANY, Messenger.ANY), "a probe before any send");
         pe.barrier();
         Request<Payload> first = messenger.startSend(Payload.of(new int[3 * STAGING]), 4, pe.next);
@@ -100,7 +100,7 @@ final class ProgressCases {
         first.await();
     }
 
-    private static void cancel(Pe pe, Messenger messenger) {
+    private static void cancel(CasePe pe, Messenger messenger) {
         Request<Message> withdrawn = messenger.startReceive(0, pe.previous);
         Request<Message> kept = messenger.startReceive(0, pe.previous);
         Expect.that(withdrawn.cancel(), "a receive that waits can be cancelled");
@@ -125,7 +125,7 @@ final class ProgressCases {
         }
     }
 
-    private static void records(Pe pe, Messenger messenger) {
+    private static void records(CasePe pe, Messenger messenger) {
         List<Point> points =
                 IntStream.range(0, 2 * pe.n).mapToObj(i -> new Point(i, -i)).toList();
         Payload all = Payload.ofRecords(Point.class, points).byRecord();
@@ -150,7 +150,7 @@ final class ProgressCases {
     }
 
     /** PE 0 closes with a send in flight, which the last PE receives only afterwards. */
-    private static void close(Pe pe) {
+    private static void close(CasePe pe) {
         Messenger messenger = Messenger.create(pe.shmem, STAGING);
         try (messenger) {
             if (pe.me == 0 && pe.n > 1) {

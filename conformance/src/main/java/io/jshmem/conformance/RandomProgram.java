@@ -24,7 +24,7 @@ final class RandomProgram {
     private static final int LENGTH = REGIONS * REGION_LENGTH;
     private static final int STEPS = 12;
 
-    private final Pe pe;
+    private final CasePe pe;
     private final SplittableRandom random;
     private final String name;
     private final SymmetricLongArray memory;
@@ -32,7 +32,7 @@ final class RandomProgram {
     private final long[][] model;
     private final long[] counts;
 
-    private RandomProgram(Pe pe, long seed) {
+    private RandomProgram(CasePe pe, long seed) {
         this.pe = pe;
         this.random = new SplittableRandom(seed);
         this.name = "seed " + seed;
@@ -46,7 +46,7 @@ final class RandomProgram {
         return List.of(Case.of("random.program", pe -> run(pe, 1, 10 * pe.rounds(25))));
     }
 
-    static void run(Pe pe, long seed, int epochs) {
+    static void run(CasePe pe, long seed, int epochs) {
         RandomProgram program = new RandomProgram(pe, seed);
         try (Context second = pe.shmem.createContext()) {
             for (int epoch = 0; epoch < epochs; epoch++) {

@@ -11,7 +11,7 @@ final class ReductionModel {
 
     private ReductionModel() {}
 
-    static boolean isDefined(Kind<?, ?> kind, ReduceOp op) {
+    static boolean isDefined(ArrayKind<?, ?> kind, ReduceOp op) {
         return switch (op) {
             case SUM, PROD, MIN, MAX -> true;
             case COMPLEX_PROD -> kind.isFloating();
@@ -20,7 +20,7 @@ final class ReductionModel {
     }
 
     /** Returns one member's source. Floating values are such that every order of combining them is exact. */
-    static long[] source(Kind<?, ?> kind, ReduceOp op, int length, long... keys) {
+    static long[] source(ArrayKind<?, ?> kind, ReduceOp op, int length, long... keys) {
         SplittableRandom random = Bytes.random(keys);
         long[] elements = new long[length];
         for (int i = 0; i < length; i++) {
@@ -29,7 +29,7 @@ final class ReductionModel {
         return elements;
     }
 
-    static long[] identity(Kind<?, ?> kind, ReduceOp op, int length) {
+    static long[] identity(ArrayKind<?, ?> kind, ReduceOp op, int length) {
         long largest = -1L >>> (Long.SIZE + 1 - Byte.SIZE * kind.width());
         long[] elements = new long[length];
         Arrays.setAll(elements, i -> switch (op) {
@@ -43,7 +43,7 @@ final class ReductionModel {
         return elements;
     }
 
-    static void combine(Kind<?, ?> kind, ReduceOp op, long[] into, long[] other) {
+    static void combine(ArrayKind<?, ?> kind, ReduceOp op, long[] into, long[] other) {
         if (op == ReduceOp.COMPLEX_PROD) {
             for (int i = 0; i < into.length; i += 2) {
                 double a = kind.valueOf(into[i]);
@@ -63,7 +63,7 @@ final class ReductionModel {
     }
 
     /** The sign of a zero in a complex product depends on the order of combining, which is free. */
-    static long[] comparable(Kind<?, ?> kind, ReduceOp op, long[] elements) {
+    static long[] comparable(ArrayKind<?, ?> kind, ReduceOp op, long[] elements) {
         return op == ReduceOp.COMPLEX_PROD
                 ? LongStream.of(elements)
                         .map(bits -> kind.bitsOf(kind.valueOf(bits) + 0.0))

@@ -17,12 +17,12 @@ final class RpcCases {
 
     static List<Case> all() {
         return List.of(
-                Case.of("rpc.calls", pe -> Teams.forSome(pe, team -> calls(pe, team))),
+                Case.of("rpc.calls", pe -> CaseTeams.forSome(pe, team -> calls(pe, team))),
                 Case.of("rpc.inBarrier", RpcCases::inBarrier),
                 Case.of("rpc.failures", RpcCases::failures));
     }
 
-    private static void calls(Pe pe, Team team) {
+    private static void calls(CasePe pe, Team team) {
         int n = team.nPes();
         try (var echo = Rpc.create(team, Codec.INT, Codec.STRING, length -> team.myPe() + "!".repeat(length))) {
             List<Pending<String>> replies = new ArrayList<>();
@@ -44,7 +44,7 @@ final class RpcCases {
     }
 
     /** PE 0 calls PEs that are already in a barrier, and one that is not yet in the library. */
-    private static void inBarrier(Pe pe) {
+    private static void inBarrier(CasePe pe) {
         long[] counter = {0};
         SymmetricLongArray asked = pe.longs(1);
         try (var add = Rpc.create(pe.world, Codec.LONG, Codec.LONG, step -> counter[0] += step)) {
@@ -54,7 +54,7 @@ final class RpcCases {
                 asked.put(0, 1, 1);
             }
             while (pe.me == 1 && asked.getLocal(0) == 0) {
-                Pe.compute();
+                CasePe.compute();
             }
             for (int i = 0; pe.me == 0 && i < 3 * pe.n; i++) {
                 Expect.equal(2L * (i / pe.n + 1), add.call(2L, i % pe.n).await().longValue(), "the counter");
@@ -64,7 +64,7 @@ final class RpcCases {
         }
     }
 
-    private static void failures(Pe pe) {
+    private static void failures(CasePe pe) {
         List<Rpc<String, Integer>> self = new ArrayList<>();
         Rpc<String, Integer> parse = Rpc.create(
                 pe.world,

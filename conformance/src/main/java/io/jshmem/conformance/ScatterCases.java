@@ -23,7 +23,7 @@ final class ScatterCases {
     }
 
     /** On the odd and the even PEs at once, each in reversed order. */
-    private static void equalParts(Pe pe, Messenger messenger) {
+    private static void equalParts(CasePe pe, Messenger messenger) {
         Team half = pe.world.split(pe.me % 2, -pe.me);
         ScatterGather team = ScatterGather.on(messenger, half);
         int me = half.myPe();
@@ -42,7 +42,7 @@ final class ScatterCases {
     }
 
     /** PE i has i elements, from the end of the array backwards, with gaps. A scatter and a gather are in flight at once. */
-    private static void unevenParts(Pe pe, Messenger messenger) {
+    private static void unevenParts(CasePe pe, Messenger messenger) {
         ScatterGather team = ScatterGather.on(messenger, pe.world);
         long[] counts = LongStream.range(0, pe.n).toArray();
         long[] displacements =
@@ -63,7 +63,7 @@ final class ScatterCases {
         Expect.equal(expected, gathered, "uneven parts and their gaps");
     }
 
-    private static void refusals(Pe pe, Messenger messenger) {
+    private static void refusals(CasePe pe, Messenger messenger) {
         ScatterGather team = ScatterGather.on(messenger, pe.world);
         Payload one = Payload.of(new long[1]);
         Payload whole = Payload.of(new long[pe.n]);

@@ -38,14 +38,14 @@ final class SetupCases {
                 Case.of("setup.pcontrol", SetupCases::pcontrol, "shmem_pcontrol"));
     }
 
-    private static void numbers(Pe pe) {
+    private static void numbers(CasePe pe) {
         SymmetricLongArray seen = pe.longs(pe.n);
         seen.atomicAdd(pe.me, pe.n, 0);
         pe.barrier();
         Expect.that(pe.me != 0 || seen.testAll(Cmp.EQ, pe.n), "each number is taken once, and all agree on the count");
     }
 
-    private static void info(Pe pe) {
+    private static void info(CasePe pe) {
         Expect.equal(new Shmem.Version(1, 6), Shmem.version(), "the version");
         Expect.that(Shmem.name().startsWith("jshmem "), "the name is jshmem's");
         Expect.equal(ThreadLevel.MULTIPLE, pe.shmem.threadLevel(), "the thread level");
@@ -57,7 +57,7 @@ final class SetupCases {
         }
     }
 
-    private static void countedInit(Pe pe) {
+    private static void countedInit(CasePe pe) {
         SymmetricLongArray cell = pe.longs(1);
         Shmem again = Shmem.init();
         Shmem third = Shmem.initThread(ThreadLevel.SINGLE);
@@ -71,7 +71,7 @@ final class SetupCases {
         Expect.that(Shmem.isInitialized(), "the outer init is still open");
     }
 
-    private static void accessible(Pe pe) {
+    private static void accessible(CasePe pe) {
         SymmetricLongArray array = pe.heap.allocateLongs(1);
         for (int other = -1; other <= pe.n; other++) {
             boolean valid = other >= 0 && other < pe.n;
@@ -83,9 +83,9 @@ final class SetupCases {
     }
 
     /** Exactly the members of the shared team have segments, and stores through them arrive. */
-    private static void segments(Pe pe) {
+    private static void segments(CasePe pe) {
         SymmetricLongArray array = pe.longs(pe.n + 1L).slice(1, pe.n);
-        Team reversed = Teams.reversed(pe.world);
+        Team reversed = CaseTeams.reversed(pe.world);
         long[] expected = new long[pe.n];
         for (int other = 0; other < pe.n; other++) {
             boolean shares = pe.world.translatePe(other, pe.shmem.shared()) >= 0;
@@ -104,7 +104,7 @@ final class SetupCases {
         reversed.destroy();
     }
 
-    private static void pcontrol(Pe pe) {
+    private static void pcontrol(CasePe pe) {
         for (int level : new int[] {0, -1, 2, 99, 1}) {
             pe.shmem.pcontrol(level);
             Expect.equal(pe.n, pe.world.reduce(ReduceOp.SUM, 1), "a sum at level " + level);

@@ -32,7 +32,7 @@ final class SignalCases {
                 Case.of("signal.ring", SignalCases::ring));
     }
 
-    private static void setAndAdd(Pe pe) {
+    private static void setAndAdd(CasePe pe) {
         SymmetricLongArray words = pe.longs(3);
         Signal sum = pe.heap.allocateSignal();
         Signal flag = words.signal(1);
@@ -52,7 +52,7 @@ final class SignalCases {
         pe.heap.free(sum);
     }
 
-    private static void emptyPut(Pe pe) {
+    private static void emptyPut(CasePe pe) {
         SymmetricLongArray data = pe.longs(1);
         SymmetricLongArray signals = pe.longs(2);
         signals.setLocal(0, new long[] {100, 100}, 0, 2);
@@ -66,7 +66,7 @@ final class SignalCases {
     }
 
     /** A message goes round and round with no quiet, and is whole each time that its signal is seen. */
-    private static void ring(Pe pe) {
+    private static void ring(CasePe pe) {
         int length = 300;
         SymmetricLongArray data = pe.longs(length);
         Signal signal = pe.signal();

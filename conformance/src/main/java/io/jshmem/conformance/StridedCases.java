@@ -35,19 +35,19 @@ final class StridedCases {
                 Case.of("strided.oneBlockWithAnyStride", StridedCases::oneBlock));
     }
 
-    private static void forEachKind(Pe pe, Routine routine, List<Piece> pieces) {
-        Kind.ALL.forEach(kind -> Transfers.check(pe, kind, routine, pieces));
+    private static void forEachKind(CasePe pe, Routine routine, List<Piece> pieces) {
+        ArrayKind.ALL.forEach(kind -> Transfers.check(pe, kind, routine, pieces));
     }
 
     /** More elements than one datagram holds, blocks that it holds no whole number of, and blocks larger than it. */
-    private static void large(Pe pe) {
+    private static void large(CasePe pe) {
         List<Piece> pieces =
                 List.of(new Piece(2, 1, 1, 18_001), new Piece(777, 778, 775, 25), new Piece(17_003, 17_002, 17_001, 2));
-        Transfers.check(pe, Kind.INT, Routine.PUT_BLOCKS, pieces);
-        Transfers.check(pe, Kind.INT, Routine.GET_BLOCKS, pieces);
+        Transfers.check(pe, ArrayKind.INT, Routine.PUT_BLOCKS, pieces);
+        Transfers.check(pe, ArrayKind.INT, Routine.GET_BLOCKS, pieces);
     }
 
-    private static void oneBlock(Pe pe) {
+    private static void oneBlock(CasePe pe) {
         SymmetricLongArray array = pe.longs(4);
         array.putBlockStrided(1, Long.MAX_VALUE, new long[] {5, 6}, 0, Integer.MAX_VALUE, 2, 1, pe.next);
         pe.barrier();

@@ -89,7 +89,7 @@ final class Suite {
 
     private static void runOne(Shmem shmem, Case current) throws Exception {
         long available = shmem.heap().available();
-        Pe pe = new Pe(shmem);
+        CasePe pe = new CasePe(shmem);
         current.body().run(pe);
         pe.release();
         Expect.equal(available, shmem.heap().available(), "free heap after the case");

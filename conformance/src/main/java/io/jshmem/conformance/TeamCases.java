@@ -34,8 +34,8 @@ final class TeamCases {
     }
 
     /** Checks the team's own account of its members, and that a collective finds the same ones. */
-    private static void verify(Pe pe, Team team, List<Integer> members) {
-        Expect.equal(members, Teams.members(pe, team), "the members");
+    private static void verify(CasePe pe, Team team, List<Integer> members) {
+        Expect.equal(members, CaseTeams.members(pe, team), "the members");
         Expect.equal(members.indexOf(pe.me), team.myPe(), "this PE's number");
         for (int other = -1; other <= pe.n; other++) {
             Expect.equal(members.indexOf(other), pe.world.translatePe(other, team), "a translated number");
@@ -46,12 +46,12 @@ final class TeamCases {
         Expect.equal(squares, team.reduce(ReduceOp.SUM, (pe.me + 1L) * (pe.me + 1)), "a sum over the team");
     }
 
-    private static void verifyAndDestroy(Pe pe, Team team, IntStream members) {
+    private static void verifyAndDestroy(CasePe pe, Team team, IntStream members) {
         verify(pe, team, members.boxed().toList());
         team.destroy();
     }
 
-    private static void strided(Pe pe) {
+    private static void strided(CasePe pe) {
         for (int start : new int[] {-1, 0, 1, pe.n / 2, pe.n - 1, pe.n}) {
             for (int stride = -2; stride <= 2; stride++) {
                 for (int size : new int[] {0, 1, 3, pe.n}) {
@@ -61,7 +61,7 @@ final class TeamCases {
         }
     }
 
-    private static void strided(Pe pe, int start, int stride, int size) {
+    private static void strided(CasePe pe, int start, int stride, int size) {
         List<Integer> members =
                 IntStream.range(0, size).mapToObj(i -> start + i * stride).toList();
         if (size == 0
@@ -83,7 +83,7 @@ final class TeamCases {
         team.ifPresent(present -> verifyAndDestroy(pe, present, members.stream().mapToInt(member -> member)));
     }
 
-    private static void grid(Pe pe) {
+    private static void grid(CasePe pe) {
         for (int xrange : new int[] {1, 2, 3, pe.n, pe.n + 4, Integer.MAX_VALUE}) {
             Team.Grid grid = pe.world.split2d(xrange);
             verifyAndDestroy(pe, grid.xAxis(), IntStream.range(0, pe.n).filter(p -> p / xrange == pe.me / xrange));
@@ -91,7 +91,7 @@ final class TeamCases {
         }
     }
 
-    private static void colors(Pe pe) {
+    private static void colors(CasePe pe) {
         verifyAndDestroy(pe, pe.world.split(-5, 0), IntStream.range(0, pe.n));
         verifyAndDestroy(pe, pe.world.split(pe.me, 3), IntStream.of(pe.me));
         verifyAndDestroy(
@@ -101,10 +101,10 @@ final class TeamCases {
     }
 
     /** A child is numbered relative to its parent, and outlives it. */
-    private static void nested(Pe pe) {
-        Teams.forEach(pe, (name, parent) -> {
-            List<Integer> members = Teams.members(pe, parent).reversed();
-            Team child = Teams.reversed(parent);
+    private static void nested(CasePe pe) {
+        CaseTeams.forEach(pe, (name, parent) -> {
+            List<Integer> members = CaseTeams.members(pe, parent).reversed();
+            Team child = CaseTeams.reversed(parent);
             Team grandchild = child.split(child.myPe() % 2, 0);
             int parity = child.myPe() % 2;
             Expect.equal(parent.nPes() - 1, child.translatePe(0, parent), "the child's first PE in " + name);
@@ -118,7 +118,7 @@ final class TeamCases {
         });
     }
 
-    private static void config(Pe pe) {
+    private static void config(CasePe pe) {
         Team team = pe.world.splitStrided(0, 1, pe.n, new TeamConfig(3)).orElseThrow();
         Team.Grid grid = team.split2d(2, new TeamConfig(1), new TeamConfig(2));
         List<Team> teams = List.of(pe.world, grid.xAxis(), grid.yAxis(), team);
@@ -129,7 +129,7 @@ final class TeamCases {
     }
 
     /** Each team is likely to get what the last one gave back, with its flags in whatever state they were left. */
-    private static void churn(Pe pe) {
+    private static void churn(CasePe pe) {
         for (int round = 0; round < pe.rounds(10_000); round++) {
             int size = pe.n - round % 2 * (pe.n / 3);
             Optional<Team> team = pe.world.splitStrided(round % 4 == 1 ? pe.n - size : 0, 1, size);
@@ -140,9 +140,9 @@ final class TeamCases {
         }
     }
 
-    private static void manyAlive(Pe pe) {
+    private static void manyAlive(CasePe pe) {
         List<Team> teams =
-                Stream.generate(() -> Teams.reversed(pe.world)).limit(256).toList();
+                Stream.generate(() -> CaseTeams.reversed(pe.world)).limit(256).toList();
         for (int i = 0; i < teams.size(); i++) {
             Expect.equal((long) i * pe.n, teams.get(i).reduce(ReduceOp.SUM, i), "a sum on one of many teams");
         }
@@ -150,9 +150,9 @@ final class TeamCases {
     }
 
     /** PEs that hold different numbers of teams still agree on a new one, and on where the next array lies. */
-    private static void unevenHistories(Pe pe) {
+    private static void unevenHistories(CasePe pe) {
         Team alone = pe.world.split(pe.me, 0);
-        List<Team> own = Stream.generate(() -> Teams.reversed(alone))
+        List<Team> own = Stream.generate(() -> CaseTeams.reversed(alone))
                 .limit(40L * (pe.me % 3))
                 .toList();
         SymmetricLongArray cell = pe.longs(1);
@@ -165,7 +165,7 @@ final class TeamCases {
     }
 
     /** As in C, a set is named anew for each call, and a pSync serves another set once all have left the last. */
-    private static void activeSets(Pe pe) {
+    private static void activeSets(CasePe pe) {
         SymmetricLongArray pSync = pe.longs(1);
         for (int round = 0; round < 3 * pe.n; round++) {
             int start = round % pe.n;
@@ -183,7 +183,7 @@ final class TeamCases {
         }
     }
 
-    private static void misuse(Pe pe) {
+    private static void misuse(CasePe pe) {
         SymmetricLongArray array = pe.longs(1);
         Expect.refused(IllegalStateException.class, pe.world::destroy);
         Expect.refused(IllegalStateException.class, pe.shmem.shared()::destroy);
@@ -197,7 +197,7 @@ final class TeamCases {
             Expect.refused(
                     IllegalArgumentException.class, () -> pe.shmem.activeSet(pe.next, 0, 1, array), "PE " + pe.me);
         }
-        Team team = Teams.reversed(pe.world);
+        Team team = CaseTeams.reversed(pe.world);
         team.destroy();
         List<Runnable> uses = List.of(
                 team::myPe,

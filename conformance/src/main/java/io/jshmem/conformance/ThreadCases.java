@@ -34,12 +34,13 @@ final class ThreadCases {
                 Case.of("thread.blockedSibling", ThreadCases::blockedSibling));
     }
 
-    private static void transfers(Pe pe, Thread.Builder builder, int threads, boolean ownContexts) throws Exception {
+    private static void transfers(CasePe pe, Thread.Builder builder, int threads, boolean ownContexts)
+            throws Exception {
         int length = 600;
         int rounds = pe.rounds(1600 / threads);
         SymmetricLongArray data = pe.longs((long) length * threads * pe.n);
         SymmetricLongArray counter = pe.longs(1);
-        Pe.inThreads(builder, threads, thread -> {
+        CasePe.inThreads(builder, threads, thread -> {
             Context context = ownContexts ? pe.shmem.createContext(ContextOption.PRIVATE) : pe.shmem.defaultContext();
             SymmetricLongArray mine = data.on(context).slice((long) length * (pe.me * threads + thread), length);
             SplittableRandom random = Bytes.random(pe.me, thread);
@@ -64,23 +65,23 @@ final class ThreadCases {
     }
 
     /** Each of very many blocked threads gets the answer to its own call. */
-    private static void manyAwaitAnswers(Pe pe) throws Exception {
+    private static void manyAwaitAnswers(CasePe pe) throws Exception {
         int threads = 700;
         SymmetricLongArray cells = pe.longs(threads);
         cells.setLocal(0, LongStream.range(0, threads).toArray(), 0, threads);
         pe.barrier();
-        Pe.inThreads(Thread.ofVirtual(), threads, thread -> {
+        CasePe.inThreads(Thread.ofVirtual(), threads, thread -> {
             Expect.equal(thread, cells.atomicFetchAdd(thread, 1000, pe.next), "the old value");
             Expect.equal(thread + 1000L, cells.get(thread, pe.next), "the new value");
         });
     }
 
     /** More virtual threads wait than there are carriers, each for one that started later. */
-    private static void virtualWaits(Pe pe) throws Exception {
+    private static void virtualWaits(CasePe pe) throws Exception {
         int threads = 2 * Runtime.getRuntime().availableProcessors() + 8;
         int most = (int) pe.world.reduce(ReduceOp.MAX, threads);
         SymmetricLongArray flags = pe.longs(most + 1L);
-        Pe.inThreads(Thread.ofVirtual(), most, thread -> {
+        CasePe.inThreads(Thread.ofVirtual(), most, thread -> {
             if (thread < most - 1) {
                 flags.waitUntil(thread + 1L, Cmp.EQ, 1);
             }
@@ -90,14 +91,14 @@ final class ThreadCases {
         Expect.that(flags.slice(0, most).testAll(Cmp.EQ, 1), "every thread had its turn");
     }
 
-    private static void collectives(Pe pe) throws Exception {
-        List<Team> split = List.of(Teams.reversed(pe.world), pe.world.split(0, 0), pe.world.split(pe.me % 2, 0));
+    private static void collectives(CasePe pe) throws Exception {
+        List<Team> split = List.of(CaseTeams.reversed(pe.world), pe.world.split(0, 0), pe.world.split(pe.me % 2, 0));
         List<Collectives<?, ?>> each = new ArrayList<>();
         for (Team team : Stream.concat(split.stream(), Stream.of(pe.world, pe.shmem.shared()))
                 .toList()) {
-            each.add(Collectives.of(pe, Kind.LONG, 8192L * pe.n).on("concurrent", team));
+            each.add(Collectives.of(pe, ArrayKind.LONG, 8192L * pe.n).on("concurrent", team));
         }
-        Pe.inThreads(each.size(), thread -> {
+        CasePe.inThreads(each.size(), thread -> {
             for (int round = 0; round < 2 * pe.rounds(10); round++) {
                 each.get(thread).each(round % 2 == 0 ? 2 : 1000, round + thread);
             }
@@ -105,11 +106,11 @@ final class ThreadCases {
         split.forEach(Team::destroy);
     }
 
-    private static void splits(Pe pe) throws Exception {
-        List<Team> parents = List.of(Teams.reversed(pe.world), pe.world.split(0, 0), pe.world.split(0, pe.me % 2));
-        Pe.inThreads(parents.size(), thread -> {
+    private static void splits(CasePe pe) throws Exception {
+        List<Team> parents = List.of(CaseTeams.reversed(pe.world), pe.world.split(0, 0), pe.world.split(0, pe.me % 2));
+        CasePe.inThreads(parents.size(), thread -> {
             for (int round = 0; round < pe.rounds(100); round++) {
-                Team child = Teams.reversed(parents.get(thread));
+                Team child = CaseTeams.reversed(parents.get(thread));
                 Expect.equal((thread + 1L) * pe.n, child.reduce(ReduceOp.SUM, thread + 1L), "a sum on a new team");
                 child.destroy();
             }
@@ -118,10 +119,10 @@ final class ThreadCases {
     }
 
     /** A thread in a barrier does not hold up its sibling, whose work the other PEs need before they come. */
-    private static void blockedSibling(Pe pe) throws Exception {
+    private static void blockedSibling(CasePe pe) throws Exception {
         SymmetricLongArray go = pe.longs(1);
         if (pe.me == 0) {
-            Pe.inThreads(2, thread -> {
+            CasePe.inThreads(2, thread -> {
                 if (thread == 0) {
                     pe.barrier();
                 } else {

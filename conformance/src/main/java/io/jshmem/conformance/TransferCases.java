@@ -16,8 +16,8 @@ final class TransferCases {
 
     static List<Case> all() {
         return List.of(
-                Case.of("rma.scalar", pe -> Kind.ALL.forEach(kind -> scalars(pe, kind)), "shmem_p", "shmem_g"),
-                Case.of("rma.local", pe -> Kind.ALL.forEach(kind -> localCopies(pe, kind))),
+                Case.of("rma.scalar", pe -> ArrayKind.ALL.forEach(kind -> scalars(pe, kind)), "shmem_p", "shmem_g"),
+                Case.of("rma.local", pe -> ArrayKind.ALL.forEach(kind -> localCopies(pe, kind))),
                 Case.of("rma.put", pe -> contiguous(pe, Routine.PUT), "shmem_put"),
                 Case.of("rma.putNbi", pe -> contiguous(pe, Routine.PUT_NBI), "shmem_put_nbi"),
                 Case.of("rma.get", pe -> contiguous(pe, Routine.GET), "shmem_get"),
@@ -27,10 +27,10 @@ final class TransferCases {
                 Case.of("rma.manyInFlight", TransferCases::manyInFlight));
     }
 
-    static void contiguous(Pe pe, Routine routine) {
-        for (Kind<?, ?> kind : Kind.ALL) {
+    static void contiguous(CasePe pe, Routine routine) {
+        for (ArrayKind<?, ?> kind : ArrayKind.ALL) {
             // The last is longer than any datagram; two types are enough for that.
-            int longest = kind.equals(Kind.BYTE) || kind.equals(Kind.DOUBLE) ? 70_001 : 1500;
+            int longest = kind.equals(ArrayKind.BYTE) || kind.equals(ArrayKind.DOUBLE) ? 70_001 : 1500;
             List<Piece> pieces = IntStream.of(0, 1, 2, 3, 8, 33, longest / kind.width())
                     .mapToObj(Piece::contiguous)
                     .toList();
@@ -39,7 +39,7 @@ final class TransferCases {
     }
 
     /** Every PE writes one element on every PE, itself included, and reads one of each. */
-    private static <A extends SymmetricArray<A, J>, J> void scalars(Pe pe, Kind<A, J> kind) {
+    private static <A extends SymmetricArray<A, J>, J> void scalars(CasePe pe, ArrayKind<A, J> kind) {
         A array = pe.allocate(kind, 2L * pe.n + 1);
         Bytes.fill(array, pe.me);
         long[] model = kind.read(array.localSegment());
@@ -56,11 +56,11 @@ final class TransferCases {
         }
     }
 
-    private static long element(Kind<?, ?> kind, int from, int to) {
+    private static long element(ArrayKind<?, ?> kind, int from, int to) {
         return kind.narrow(Bytes.random(from, to).nextLong());
     }
 
-    private static <A extends SymmetricArray<A, J>, J> void localCopies(Pe pe, Kind<A, J> kind) {
+    private static <A extends SymmetricArray<A, J>, J> void localCopies(CasePe pe, ArrayKind<A, J> kind) {
         A array = pe.allocate(kind, 8);
         Expect.equal(8, array.length(), "length");
         Expect.equal(8L * kind.width(), array.byteSize(), "byteSize");
@@ -74,17 +74,17 @@ final class TransferCases {
     }
 
     /** Short copies have a path for each size, and a message may end anywhere in a datagram. */
-    private static void everySmallSize(Pe pe) {
+    private static void everySmallSize(CasePe pe) {
         List<Piece> pieces = IntStream.concat(IntStream.rangeClosed(0, 136), IntStream.of(255, 256, 257))
                 .mapToObj(Piece::contiguous)
                 .toList();
-        Transfers.check(pe, Kind.BYTE, Routine.PUT, pieces);
-        Transfers.check(pe, Kind.BYTE, Routine.GET_NBI, pieces);
+        Transfers.check(pe, ArrayKind.BYTE, Routine.PUT, pieces);
+        Transfers.check(pe, ArrayKind.BYTE, Routine.GET_NBI, pieces);
     }
 
-    private static void large(Pe pe) {
+    private static void large(CasePe pe) {
         int length = (3 << 20) + 5;
-        SymmetricByteArray array = pe.allocate(Kind.BYTE, length + 2L);
+        SymmetricByteArray array = pe.allocate(ArrayKind.BYTE, length + 2L);
         byte[] sent = Bytes.pattern(length, pe.me);
         array.put(1, sent, 0, length, pe.next);
         pe.barrier();
@@ -96,7 +96,7 @@ final class TransferCases {
     }
 
     /** More nonblocking gets and atomics before one quiet than any table of pending ones is likely to hold. */
-    private static void manyInFlight(Pe pe) {
+    private static void manyInFlight(CasePe pe) {
         int count = 20_000;
         SymmetricLongArray data = pe.longs(count);
         SymmetricLongArray counter = pe.longs(1);

@@ -55,7 +55,8 @@ final class Transfers {
 
     private Transfers() {}
 
-    static <A extends SymmetricArray<A, J>, J> void check(Pe pe, Kind<A, J> kind, Routine routine, List<Piece> pieces) {
+    static <A extends SymmetricArray<A, J>, J> void check(
+            CasePe pe, ArrayKind<A, J> kind, Routine routine, List<Piece> pieces) {
         int length = 3 + pieces.stream().mapToInt(Piece::room).sum();
         A remote = pe.allocate(kind, length + 5L).slice(5, length);
         Signal signal = pe.signal();

@@ -41,8 +41,8 @@ final class ValueCases {
 
     static List<Case> all() {
         return List.of(
-                Case.of("value.collectives", pe -> Teams.forSome(pe, ValueCases::collectives)),
-                Case.of("value.reduce", pe -> Teams.forSome(pe, ValueCases::reduce)),
+                Case.of("value.collectives", pe -> CaseTeams.forSome(pe, ValueCases::collectives)),
+                Case.of("value.reduce", pe -> CaseTeams.forSome(pe, ValueCases::reduce)),
                 Case.of("value.large", ValueCases::large),
                 Case.of("value.failures", ValueCases::failures));
     }
@@ -88,9 +88,9 @@ final class ValueCases {
     }
 
     /** Values that are larger than all staging. */
-    private static void large(Pe pe) {
+    private static void large(CasePe pe) {
         int bytes = 1_100_003;
-        try (Team team = Teams.reversed(pe.world)) {
+        try (Team team = CaseTeams.reversed(pe.world)) {
             int me = team.myPe();
             byte[] mine = Bytes.pattern(me % 2 == 0 ? bytes : 0, me);
             List<byte[]> all = team.allGather(mine, Codec.BYTE_ARRAY);
@@ -105,7 +105,7 @@ final class ValueCases {
     }
 
     /** Every member throws, and the team goes on. */
-    private static void failures(Pe pe) {
+    private static void failures(CasePe pe) {
         Team team = pe.world;
         boolean last = pe.me == pe.n - 1;
         Class<? extends RuntimeException> thrown = last ? IllegalArgumentException.class : ShmemException.class;

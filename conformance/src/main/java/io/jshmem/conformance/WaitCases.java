@@ -31,9 +31,9 @@ final class WaitCases {
                 Case.of(
                         "wait.sets",
                         pe -> {
-                            sets(pe, Kind.SHORT);
-                            sets(pe, Kind.INT);
-                            sets(pe, Kind.LONG);
+                            sets(pe, ArrayKind.SHORT);
+                            sets(pe, ArrayKind.INT);
+                            sets(pe, ArrayKind.LONG);
                         },
                         Stream.of("wait_until", "test")
                                 .flatMap(
@@ -41,9 +41,9 @@ final class WaitCases {
                                 .flatMap(name -> Stream.of(name, name + "_vector"))
                                 .toArray(String[]::new)),
                 Case.of("wait.blocksUntilWritten", pe -> {
-                    blocks(pe, Kind.SHORT);
-                    blocks(pe, Kind.INT);
-                    blocks(pe, Kind.LONG);
+                    blocks(pe, ArrayKind.SHORT);
+                    blocks(pe, ArrayKind.INT);
+                    blocks(pe, ArrayKind.LONG);
                 }),
                 Case.of("wait.emptySets", WaitCases::emptySets),
                 Case.of("wait.fairness", WaitCases::fairness),
@@ -63,9 +63,9 @@ final class WaitCases {
         };
     }
 
-    private static void scalars(Pe pe) {
-        SymmetricShortArray shorts = pe.allocate(Kind.SHORT, 3);
-        SymmetricIntArray ints = pe.allocate(Kind.INT, 3);
+    private static void scalars(CasePe pe) {
+        SymmetricShortArray shorts = pe.allocate(ArrayKind.SHORT, 3);
+        SymmetricIntArray ints = pe.allocate(ArrayKind.INT, 3);
         SymmetricLongArray longs = pe.longs(3);
         for (long element : ELEMENTS) {
             shorts.setLocal(1, (short) element);
@@ -88,7 +88,7 @@ final class WaitCases {
         }
     }
 
-    private static <A extends WaitableArray<A, J>, J> void sets(Pe pe, Kind<A, J> kind) {
+    private static <A extends WaitableArray<A, J>, J> void sets(CasePe pe, ArrayKind<A, J> kind) {
         int length = ELEMENTS.length;
         A array = pe.allocate(kind, length + 2L).slice(1, length);
         kind.write(array.localSegment(), ELEMENTS);
@@ -156,7 +156,8 @@ final class WaitCases {
     }
 
     /** In each step the even PEs are late with their writes, so that the waits of the odd ones really block. */
-    private static <A extends WaitableArray<A, J>, J> void blocks(Pe pe, Kind<A, J> kind) throws InterruptedException {
+    private static <A extends WaitableArray<A, J>, J> void blocks(CasePe pe, ArrayKind<A, J> kind)
+            throws InterruptedException {
         A array = pe.allocate(kind, 2);
         List<LongConsumer> waits = List.of(
                 v -> array.waitUntilAll(Cmp.EQ, v),
@@ -177,7 +178,7 @@ final class WaitCases {
         }
     }
 
-    private static void emptySets(Pe pe) {
+    private static void emptySets(CasePe pe) {
         SymmetricLongArray two = pe.longs(2);
         for (SymmetricLongArray array : List.of(two, two.slice(2, 0))) {
             boolean[] everything = new boolean[(int) array.length()];
@@ -193,8 +194,8 @@ final class WaitCases {
         }
     }
 
-    private static void fairness(Pe pe) {
-        SymmetricIntArray array = pe.allocate(Kind.INT, 20);
+    private static void fairness(CasePe pe) {
+        SymmetricIntArray array = pe.allocate(ArrayKind.INT, 20);
         array.setLocal(7, 1);
         array.setLocal(8, 1);
         Set<Long> waited = new HashSet<>();
@@ -207,10 +208,10 @@ final class WaitCases {
         Expect.equal(Set.of(2L, 3L), tested, "what tests of fresh slices reported");
     }
 
-    private static void timeLimits(Pe pe) {
+    private static void timeLimits(CasePe pe) {
         SymmetricLongArray longs = pe.longs(2);
-        SymmetricIntArray ints = pe.allocate(Kind.INT, 1);
-        SymmetricShortArray shorts = pe.allocate(Kind.SHORT, 1);
+        SymmetricIntArray ints = pe.allocate(ArrayKind.INT, 1);
+        SymmetricShortArray shorts = pe.allocate(ArrayKind.SHORT, 1);
         long[] ones = {1, 1};
         List<Runnable> waits = List.of(
                 () -> longs.waitUntil(0, Cmp.EQ, 1, BRIEF),

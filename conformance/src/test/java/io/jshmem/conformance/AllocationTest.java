@@ -26,7 +26,7 @@ class AllocationTest {
     @CsvSource({"3, shm", "2, net", "4, tcp"})
     void smallCallsAllocateNothing(int nPes, String transport) {
         Shmem.runThreads(nPes, Jobs.config("heap.size=1m transport=" + transport), shmem -> {
-            Pe pe = new Pe(shmem);
+            CasePe pe = new CasePe(shmem);
             calls(pe)
                     .forEach((name, call) -> assertThat(leastAllocated(pe, call))
                             .as("bytes from %d calls of %s", CALLS, name)
@@ -34,7 +34,7 @@ class AllocationTest {
         });
     }
 
-    private static Map<String, Runnable> calls(Pe pe) {
+    private static Map<String, Runnable> calls(CasePe pe) {
         SymmetricLongArray array = pe.longs(64);
         long[] local = new long[64];
         long[] indices = new long[64];
@@ -80,7 +80,7 @@ class AllocationTest {
     }
 
     /** Returns 0 as soon as one round has allocated nothing on this PE; the others go on until all have had one. */
-    private static long leastAllocated(Pe pe, Runnable call) {
+    private static long leastAllocated(CasePe pe, Runnable call) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
         for (int round = 0; round < MOST_ROUNDS && pe.world.reduce(ReduceOp.MAX, least) > 0; round++) {

@@ -22,7 +22,7 @@ class BufferTest {
     @ValueSource(strings = {"transport=shm", "transport=udp"})
     void aBufferIsTheSameMemoryAsItsSlice(String settings) {
         Shmem.runThreads(2, Jobs.config(settings), shmem -> {
-            Pe pe = new Pe(shmem);
+            CasePe pe = new CasePe(shmem);
             SymmetricLongArray array = pe.longs(4);
             AtomicBuffer buffer = array.slice(1, 2).asBuffer();
             buffer.verifyAlignment();

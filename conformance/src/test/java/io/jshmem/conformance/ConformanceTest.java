@@ -29,8 +29,8 @@ class ConformanceTest {
             """)
     void passesWithProcesses(int nPes, String transport, String settings) {
         ShmemJob job = Jobs.processes(nPes, ConformanceMain.class, settings).timeout(Duration.ofSeconds(280));
-        if (nPes > 2) {
-            // Each JVM would spend most of the run in its optimizing compiler. Smaller jobs and threads cover that one.
+        if (nPes > 2 && !(nPes == 3 && settings.matches("transport=(shm|tcp)"))) {
+            // Each JVM would spend most of the run in its optimizing compiler, so only some jobs have that one.
             job.jvmOptions("-XX:TieredStopAtLevel=1");
         }
         assertThat(Jobs.succeed(job))

@@ -23,7 +23,10 @@ class CoverageTest {
     private static final Path ROOT = Path.of(System.getProperty("project.root"));
 
     private static List<String> routines() throws IOException {
-        return Files.readAllLines(ROOT.resolve("conformance/routines.txt"));
+        return Files.readAllLines(ROOT.resolve("conformance/routines.tsv")).stream()
+                .skip(1)
+                .map(line -> line.split("\t")[0])
+                .toList();
     }
 
     @Test

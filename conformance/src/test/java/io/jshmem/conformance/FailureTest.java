@@ -158,7 +158,7 @@ class FailureTest {
                 shmem.syncAll();
                 return;
             }
-            Pe.inThreads(2, thread -> {
+            CasePe.inThreads(2, thread -> {
                 try {
                     shmem.syncAll();
                 } catch (IllegalStateException second) {

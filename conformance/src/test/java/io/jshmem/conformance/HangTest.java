@@ -1,21 +1,21 @@
 package io.jshmem.conformance;
 
-import io.jshmem.Cmp;
-import org.junit.jupiter.api.Test;
-import io.jshmem.SymmetricLongArray;
-import io.jshmem.SymmetricLock;
-import java.time.Duration;
-import org.junit.jupiter.api.Timeout;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.jshmem.ShmemJob;
-import io.jshmem.Shmem;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.Cmp;
+import io.jshmem.Shmem;
+import io.jshmem.ShmemJob;
 import io.jshmem.Signal;
+import io.jshmem.SymmetricLock;
+import io.jshmem.SymmetricLongArray;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Programs that would hang in another library, as processes and with no setting. */
 @Timeout(60)

@@ -55,7 +55,7 @@ class InterruptTest {
     @ValueSource(strings = {"transport=shm", "transport=udp", "transport=tcp", "transport=net"})
     void transfersOutlastAStormOfInterrupts(String settings) {
         Shmem.runThreads(2, Jobs.config(settings), shmem -> {
-            Pe pe = new Pe(shmem);
+            CasePe pe = new CasePe(shmem);
             SymmetricLongArray data = pe.longs(20_000);
             FutureTask<Long> work = new FutureTask<>(() -> {
                 for (int i = 0; i < 300; i++) {

@@ -65,7 +65,7 @@ final class Jobs {
 
     /** A small job that moves data between all PEs and checks it. */
     static void ring(Shmem shmem) {
-        Pe pe = new Pe(shmem);
+        CasePe pe = new CasePe(shmem);
         SymmetricLongArray cell = pe.longs(1);
         Expect.equal(0, cell.getLocal(0), "a new cell");
         pe.barrier();

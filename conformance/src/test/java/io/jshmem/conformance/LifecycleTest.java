@@ -48,7 +48,7 @@ class LifecycleTest {
     @ValueSource(strings = {"transport=shm", "transport=net"})
     void everythingThrowsAfterFinalize(String settings) {
         Shmem.runThreads(2, Jobs.config(settings), shmem -> {
-            Pe pe = new Pe(shmem);
+            CasePe pe = new CasePe(shmem);
             SymmetricLongArray array = pe.longs(4);
             SymmetricLock lock = pe.heap.allocateLock();
             Context context = shmem.createContext();
@@ -119,7 +119,7 @@ class LifecycleTest {
     @ValueSource(strings = {"transport=shm", "transport=net"})
     void twoThreadJobsRunAtOnce(String settings) throws Exception {
         CyclicBarrier allRunning = new CyclicBarrier(2 + 3);
-        Pe.inThreads(
+        CasePe.inThreads(
                 2,
                 job -> Shmem.runThreads(2 + job, Jobs.config(settings), shmem -> {
                     allRunning.await();
@@ -179,7 +179,7 @@ class LifecycleTest {
         public static void main(String[] args) throws Exception {
             Set<Thread> before = Thread.getAllStackTraces().keySet();
             for (int life = 0; life < 2; life++) {
-                Pe.inThreads(Thread.ofPlatform(), 1, thread -> Shmem.run(Jobs::ring));
+                CasePe.inThreads(Thread.ofPlatform(), 1, thread -> Shmem.run(Jobs::ring));
             }
             List<String> found = leftovers(before, Path.of(args[0]));
             IO.println(found.isEmpty() ? "clean" : found);

@@ -50,7 +50,7 @@ class NetworkTest {
     @Test
     void aPauseOf15SecondsIsSurvivedWithoutAWord() throws Exception {
         List<String> transports = List.of("udp", "tcp", "net");
-        Pe.inThreads(transports.size(), job -> {
+        CasePe.inThreads(transports.size(), job -> {
             ShmemJob.Result result = Jobs.processes(2, Pause.class, "transport=" + transports.get(job))
                     .args("15")
                     .run();
@@ -165,12 +165,12 @@ class NetworkTest {
 
         public static void main(String[] args) {
             Shmem.run(shmem -> {
-                Pe pe = new Pe(shmem);
-                SymmetricByteArray offered = pe.allocate(Kind.BYTE, BLOCK);
-                SymmetricByteArray inbox = pe.allocate(Kind.BYTE, (long) BLOCK * THREADS * pe.n);
+                CasePe pe = new CasePe(shmem);
+                SymmetricByteArray offered = pe.allocate(ArrayKind.BYTE, BLOCK);
+                SymmetricByteArray inbox = pe.allocate(ArrayKind.BYTE, (long) BLOCK * THREADS * pe.n);
                 Bytes.fill(offered, pe.me);
                 pe.barrier();
-                Pe.inThreads(THREADS, thread -> flood(pe, thread, offered, inbox));
+                CasePe.inThreads(THREADS, thread -> flood(pe, thread, offered, inbox));
                 pe.barrier();
                 for (long slot = 0; slot < (long) THREADS * pe.n; slot++) {
                     Expect.holds(Bytes.pattern(BLOCK, slot, 2), inbox.slice(slot * BLOCK, BLOCK), "what was put");
@@ -179,7 +179,7 @@ class NetworkTest {
             });
         }
 
-        private static void flood(Pe pe, int thread, SymmetricByteArray offered, SymmetricByteArray inbox) {
+        private static void flood(CasePe pe, int thread, SymmetricByteArray offered, SymmetricByteArray inbox) {
             Context context = thread % 2 == 0 ? pe.shmem.defaultContext() : pe.shmem.createContext();
             long slot = (long) pe.me * THREADS + thread;
             for (int round = 0; round <= 2; round++) {
@@ -201,7 +201,7 @@ class NetworkTest {
     static final class FetchAdds {
         public static void main(String[] args) {
             Shmem.run(shmem -> {
-                Pe pe = new Pe(shmem);
+                CasePe pe = new CasePe(shmem);
                 SymmetricLongArray counter = pe.longs(1);
                 long[] fetched = new long[1_000_000];
                 for (int i = 0; i < fetched.length; i++) {
@@ -247,7 +247,7 @@ class NetworkTest {
                 if (shmem.myPe() == 0) {
                     long pid = pids.get(0, 1);
                     signal("-STOP", pid);
-                    Pe.inThreads(2, thread -> {
+                    CasePe.inThreads(2, thread -> {
                         if (thread == 0) {
                             Expect.equal(pid, pids.atomicFetch(0, 1), "the answer");
                         } else {

@@ -1,30 +1,29 @@
 package io.jshmem.conformance;
 
-import io.jshmem.Cmp;
-import java.util.Optional;
-import io.jshmem.Context;
-import io.jshmem.SymmetricLongArray;
-import java.util.Arrays;
-import io.jshmem.SymmetricLock;
-import java.util.SplittableRandom;
-import io.jshmem.exchange.Messenger;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.lang.foreign.ValueLayout;
-import org.junit.jupiter.api.Timeout;
-import java.lang.foreign.MemorySegment;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.jshmem.Team;
-import io.jshmem.Shmem;
-import io.jshmem.aggregate.LongAggregator;
+import static io.jshmem.ReduceOp.MAX;
+import static io.jshmem.ReduceOp.SUM;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jshmem.Cmp;
+import io.jshmem.Context;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricLock;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.Team;
+import io.jshmem.aggregate.LongAggregator;
+import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
-
-import static io.jshmem.ReduceOp.MAX;
-import static org.assertj.core.api.Assertions.assertThatCode;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import static io.jshmem.ReduceOp.SUM;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random correct programs raise no alarm. With one mistake on one PE, each ends with the message for that mistake. */
 @Timeout(40)
@@ -32,7 +31,8 @@ class SeededMistakeTest {
     private static final int STEPS = 30;
 
     /** A PE's view of one step. {@code wrong} holds on the one PE that makes the mistake. */
-    private record Turn(Shmem shmem, SymmetricLongArray data, SymmetricLongArray flag, int number, int length, boolean wrong) {
+    private record Turn(
+            Shmem shmem, SymmetricLongArray data, SymmetricLongArray flag, int number, int length, boolean wrong) {
         Team world() {
             return shmem.world();
         }
@@ -62,7 +62,9 @@ class SeededMistakeTest {
         TYPE(false, "1 longs", "1 doubles") {
             @Override
             void run(Turn turn) {
-                double sum = turn.wrong ? turn.world().reduce(SUM, 1.0) : turn.world().reduce(SUM, 1L);
+                double sum = turn.wrong
+                        ? turn.world().reduce(SUM, 1.0)
+                        : turn.world().reduce(SUM, 1L);
                 Expect.equal(turn.shmem.nPes(), (long) sum, "the sum");
             }
         },
@@ -274,7 +276,9 @@ class SeededMistakeTest {
     void correctProgramsRaiseNoAlarm(String settings) {
         for (long seed = 0; seed < 5; seed++) {
             long chosen = seed;
-            assertThatCode(() -> run(chosen, settings, Optional.empty())).as("seed %d", seed).doesNotThrowAnyException();
+            assertThatCode(() -> run(chosen, settings, Optional.empty()))
+                    .as("seed %d", seed)
+                    .doesNotThrowAnyException();
         }
     }
 

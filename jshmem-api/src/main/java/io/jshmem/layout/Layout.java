@@ -1,5 +1,7 @@
 package io.jshmem.layout;
 
+import io.jshmem.spi.shape.Packer;
+import io.jshmem.spi.shape.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

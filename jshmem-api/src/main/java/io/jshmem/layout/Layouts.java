@@ -3,6 +3,7 @@ package io.jshmem.layout;
 import io.jshmem.SymmetricArray;
 import io.jshmem.spi.Access;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.shape.LayoutTransfer;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 
@@ -158,16 +159,5 @@ public final class Layouts {
 
     private static long sizeOf(Object array) {
         return (long) Array.getLength(array) << Memory.shiftOf(array);
-    }
-
-    static MemorySegment segmentOf(Object array) {
-        return switch (array) {
-            case double[] doubles -> MemorySegment.ofArray(doubles);
-            case long[] longs -> MemorySegment.ofArray(longs);
-            case int[] ints -> MemorySegment.ofArray(ints);
-            case float[] floats -> MemorySegment.ofArray(floats);
-            case short[] shorts -> MemorySegment.ofArray(shorts);
-            default -> MemorySegment.ofArray((byte[]) array);
-        };
     }
 }

@@ -1,6 +1,5 @@
 package io.jshmem.spi;
 
-import io.jshmem.ShmemException;
 import org.agrona.DirectBuffer;
 
 /** Checks for the JVM flag without which Agrona's buffers fail with an obscure error. */
@@ -12,12 +11,10 @@ public final class AgronaAccess {
         return Object.class.getModule().isExported("jdk.internal.misc", DirectBuffer.class.getModule());
     }
 
-    /** Throws, naming the flag and {@code purpose}, unless {@link #isGranted}. */
-    public static void require(String purpose) {
+    /** Returns the message for something that cannot work unless {@link #isGranted}. */
+    public static String refusal(String purpose) {
         Module agrona = DirectBuffer.class.getModule();
-        if (!isGranted()) {
-            throw new ShmemException(purpose + " needs the JVM flag --add-opens java.base/jdk.internal.misc="
-                    + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED") + "; jshmemrun passes it for you");
-        }
+        return purpose + " needs the JVM flag --add-opens java.base/jdk.internal.misc="
+                + (agrona.isNamed() ? agrona.getName() : "ALL-UNNAMED") + "; jshmemrun passes it for you";
     }
 }

@@ -1,6 +1,5 @@
 package io.jshmem.spi;
 
-import io.jshmem.SignalOp;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,7 +66,7 @@ public interface ContextCore {
     void gather(long offset, int width, long[] indices, Object out, int pe);
 
     /** Updates a signal behind all earlier writes to that PE, and sends it without delay. */
-    void signal(long signalOffset, SignalOp op, long value, int pe);
+    void signal(long signalOffset, AtomicOp op, long value, int pe);
 
     void putSignal(
             long offset,
@@ -75,7 +74,7 @@ public interface ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe);
 
@@ -85,7 +84,7 @@ public interface ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe);
 

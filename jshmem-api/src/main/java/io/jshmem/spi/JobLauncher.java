@@ -9,7 +9,7 @@ import java.util.Optional;
 /** The runtime's side of {@link io.jshmem.ShmemJob}. Not for programs. */
 public interface JobLauncher {
     /** Checks a request, and returns the job, which has yet to run. */
-    Prepared prepare(Request request);
+    Prepared prepare(JobSpec request);
 
     /** A job that runs once. */
     interface Prepared {
@@ -29,7 +29,7 @@ public interface JobLauncher {
     }
 
     /** A job to run. With a jar, the main class is its manifest's. */
-    record Request(
+    record JobSpec(
             int nPes,
             String mainClass,
             Optional<Path> jar,

@@ -7,7 +7,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-import io.jshmem.SignalOp;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -18,6 +17,8 @@ public final class Memory {
     static final VarHandle INTS = ValueLayout.JAVA_INT.varHandle();
     private static final VarHandle SHORTS = ValueLayout.JAVA_SHORT.varHandle();
     private static final VarHandle BYTES = JAVA_BYTE.varHandle();
+
+    private static final long FILL_STEP = 16 << 10;
 
     private Memory() {}
 
@@ -46,13 +47,25 @@ public final class Memory {
         LONGS.setRelease(heap, offset, value);
     }
 
-    /** Updates a signal behind all earlier stores. */
-    public static void signal(MemorySegment heap, long offset, SignalOp op, long value) {
-        if (op == SignalOp.SET) {
+    /** Updates a signal behind all earlier stores. The operation is a swap or an add. */
+    public static void signal(MemorySegment heap, long offset, AtomicOp op, long value) {
+        if (op == AtomicOp.SWAP) {
             release(heap, offset, value);
         } else {
             AtomicOp.ADD.apply(heap, offset, Long.BYTES, value, 0);
         }
+    }
+
+    /** Sets every element of a range, by doubling the part that is set. */
+    public static void fill(MemorySegment heap, long offset, long bytes, int width, long bits) {
+        if (bytes > 0) {
+            store(heap, offset, width, bits);
+        }
+        for (long done = width, step; done < bytes; done += step) {
+            step = Math.min(Math.min(done, FILL_STEP), bytes - done);
+            MemorySegment.copy(heap, offset, heap, offset + done, step);
+        }
+        VarHandle.releaseFence();
     }
 
     /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. */
@@ -153,6 +166,19 @@ public final class Memory {
         } else {
             ((byte[]) array)[index] = (byte) bits;
         }
+    }
+
+    /** Returns a segment as it is, and a primitive array as a segment. */
+    public static MemorySegment segmentOf(Object memory) {
+        return switch (memory) {
+            case MemorySegment segment -> segment;
+            case double[] doubles -> MemorySegment.ofArray(doubles);
+            case long[] longs -> MemorySegment.ofArray(longs);
+            case int[] ints -> MemorySegment.ofArray(ints);
+            case float[] floats -> MemorySegment.ofArray(floats);
+            case short[] shorts -> MemorySegment.ofArray(shorts);
+            default -> MemorySegment.ofArray((byte[]) memory);
+        };
     }
 
     /** Returns log2 of the size of a primitive array's elements. */

@@ -1,6 +1,5 @@
 package io.jshmem.spi;
 
-import io.jshmem.Shmem;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ public interface PeCore {
 
     String transport();
 
-    Shmem.Route route(int pe);
+    PeerRoute route(int pe);
 
     String hostName(int pe);
 

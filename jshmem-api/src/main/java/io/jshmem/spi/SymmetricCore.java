@@ -1,7 +1,5 @@
 package io.jshmem.spi;
 
-import io.jshmem.ReduceOp;
-
 /** A team's collectives on heap offsets. The caller has checked ranges and overlaps. Sizes are in bytes. */
 public interface SymmetricCore {
     void broadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot);
@@ -17,15 +15,15 @@ public interface SymmetricCore {
     /** Exchanges {@code count} elements with each PE. Strides are in elements. */
     void alltoall(ElementType type, long dest, long destStride, long source, long sourceStride, long count);
 
-    void reduce(ReduceOp op, ElementType type, long dest, long source, long bytes);
+    void reduce(Operator op, ElementType type, long dest, long source, long bytes);
 
-    Task<?> startReduce(ReduceOp op, ElementType type, long dest, long source, long bytes);
+    Task<?> startReduce(Operator op, ElementType type, long dest, long source, long bytes);
 
     /** Reduces one long or double, given and returned as bits. */
-    long reduce(ReduceOp op, ElementType type, long bits);
+    long reduce(Operator op, ElementType type, long bits);
 
-    void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive);
+    void scan(Operator op, ElementType type, long dest, long source, long bytes, boolean inclusive);
 
     /** Scans one long or double, given and returned as bits. */
-    long scan(ReduceOp op, ElementType type, long bits, boolean inclusive);
+    long scan(Operator op, ElementType type, long bits, boolean inclusive);
 }

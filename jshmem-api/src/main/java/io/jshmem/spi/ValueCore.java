@@ -1,6 +1,5 @@
 package io.jshmem.spi;
 
-import io.jshmem.ReduceOp;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * formats, and then fails on all of them or on none.
  */
 public interface ValueCore {
-    void reduce(ReduceOp op, ElementType type, Object array);
+    void reduce(Operator op, ElementType type, Object array);
 
-    void scan(ReduceOp op, ElementType type, Object array, boolean inclusive);
+    void scan(Operator op, ElementType type, Object array, boolean inclusive);
 
     void broadcast(ElementType type, Object array, int root);
 
@@ -22,7 +21,7 @@ public interface ValueCore {
     /** Returns a new array. */
     Object alltoall(ElementType type, Object array);
 
-    Task<?> startReduce(ReduceOp op, ElementType type, Object array);
+    Task<?> startReduce(Operator op, ElementType type, Object array);
 
     Task<?> startBroadcast(ElementType type, Object array, int root);
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 
+import io.jshmem.spi.shape.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Random;

@@ -33,7 +33,7 @@ public final class BenchMain {
 
     static OptionalInt precheck(String[] args, List<String> hostOfPe, PrintWriter out, PrintWriter err) {
         try {
-            Request request = new Request(Catalog.categories(), args);
+            BenchRequest request = new BenchRequest(Catalog.categories(), args);
             if (answered(request, out)) {
                 return OptionalInt.of(0);
             }
@@ -58,9 +58,9 @@ public final class BenchMain {
     }
 
     private static int run(String[] args, PrintWriter out, PrintWriter err) {
-        Request request;
+        BenchRequest request;
         try {
-            request = new Request(Catalog.categories(), args);
+            request = new BenchRequest(Catalog.categories(), args);
         } catch (IllegalArgumentException e) {
             return refuse(e, err);
         }
@@ -78,7 +78,7 @@ public final class BenchMain {
         }
     }
 
-    private static boolean answered(Request request, PrintWriter out) {
+    private static boolean answered(BenchRequest request, PrintWriter out) {
         if (request.options.help) {
             request.command.usage(out);
         } else if (request.options.list) {

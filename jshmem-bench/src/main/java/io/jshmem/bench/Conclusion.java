@@ -23,7 +23,7 @@ final class Conclusion {
         void to(Path file) throws IOException;
     }
 
-    private final Request request;
+    private final BenchRequest request;
     private final Results ours;
     private final List<String> hostOfPe;
     private final Limits limits;
@@ -31,7 +31,8 @@ final class Conclusion {
     private final PrintWriter out;
     private final List<String> failures = new ArrayList<>();
 
-    Conclusion(Request request, Results ours, List<String> hostOfPe, Limits limits, SampleLog log, PrintWriter out) {
+    Conclusion(
+            BenchRequest request, Results ours, List<String> hostOfPe, Limits limits, SampleLog log, PrintWriter out) {
         this.request = request;
         this.ours = ours;
         this.hostOfPe = hostOfPe;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One PE's run of a request. PE 0 prints and writes; the others only measure. */
 final class Session implements Harness.Listener {
-    private final Request request;
+    private final BenchRequest request;
     private final PrintWriter out;
     private final boolean terminal;
     private final List<ResultRow> passes = new ArrayList<>();
@@ -31,7 +31,7 @@ final class Session implements Harness.Listener {
     private @Nullable LinkMap links;
     private @Nullable Conclusion conclusion;
 
-    Session(Request request, PrintWriter out, boolean terminal) {
+    Session(BenchRequest request, PrintWriter out, boolean terminal) {
         this.request = request;
         this.out = out;
         this.terminal = terminal;
@@ -57,7 +57,7 @@ final class Session implements Harness.Listener {
         Tables.printHeader(shmem, environment, out);
         List<ResultRow> rows = new ArrayList<>();
         try (Harness harness = new Harness(shmem, request.shapes, request.pace, this);
-                Progress progress = new Progress(
+                ProgressLine progress = new ProgressLine(
                         out, terminal, request.passes * request.benchmarks().size())) {
             for (int pass = 1; pass <= request.passes; pass++) {
                 for (Map.Entry<Category, List<Benchmark>> chosen : request.chosen.entrySet()) {

@@ -36,7 +36,7 @@ class BrokenBackEndTest {
         Shmem.runThreads(2, Findings.SMALL_HEAP, shmem -> {
             try (Harness harness =
                     new Harness(fault.wrap(shmem), Findings.sizes(64, 64), Findings.COLD, new Harness.Listener() {})) {
-                new Request(Catalog.categories(), "--bench", benchmark)
+                new BenchRequest(Catalog.categories(), "--bench", benchmark)
                         .benchmarks()
                         .forEach(one -> harness.run("test", one));
             }

@@ -27,7 +27,7 @@ class CommandLineTest {
     }
 
     private static List<String> chosen(String line) {
-        return new Request(Catalog.categories(), line.split(" "))
+        return new BenchRequest(Catalog.categories(), line.split(" "))
                 .chosen.values().stream()
                         .flatMap(List::stream)
                         .map(benchmark -> benchmark.routine() + ":" + benchmark.method())
@@ -59,7 +59,7 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({"512, 512", "64k, 65536", "1M, 1048576", "1.5KiB, 1536", "2gb, 2147483648", "8B, 8"})
     void sizesTakeSuffixes(String text, long bytes) {
-        assertThat(new Request(Catalog.categories(), "--all", "--max", text).shapes.max())
+        assertThat(new BenchRequest(Catalog.categories(), "--all", "--max", text).shapes.max())
                 .isEqualTo(bytes);
     }
 

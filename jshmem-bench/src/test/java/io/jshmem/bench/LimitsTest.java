@@ -24,7 +24,7 @@ class LimitsTest {
 
     private List<String> missed(String text) throws IOException {
         Path file = Files.writeString(folder.resolve("limits"), text);
-        return new Request(Catalog.categories(), "--bench", "put", "--limits", file.toString())
+        return new BenchRequest(Catalog.categories(), "--bench", "put", "--limits", file.toString())
                 .readLimits()
                 .missed(ROWS);
     }

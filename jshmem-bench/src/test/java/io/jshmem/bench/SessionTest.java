@@ -28,8 +28,8 @@ class SessionTest {
     /** Runs a command line on two PEs and returns all that they print. */
     private static String run(boolean terminal, String... args) throws IOException {
         StringWriter text = new StringWriter();
-        List<Session> sessions = Stream.generate(() ->
-                        new Session(new Request(Catalog.categories(), args), new PrintWriter(text, true), terminal))
+        List<Session> sessions = Stream.generate(() -> new Session(
+                        new BenchRequest(Catalog.categories(), args), new PrintWriter(text, true), terminal))
                 .limit(2)
                 .toList();
         Shmem.runThreads(

@@ -6,7 +6,6 @@ import static io.jshmem.bench.result.Methods.LATENCY;
 import static io.jshmem.bench.result.Methods.MESSAGE_RATE;
 import static io.jshmem.bench.result.Methods.RANDOM_PE;
 import static io.jshmem.bench.result.Methods.TWO_WAY_BANDWIDTH;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.ShmemConfig;
@@ -17,7 +16,6 @@ import io.jshmem.bench.harness.Shapes;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Skipped;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -31,13 +29,10 @@ import org.junit.jupiter.api.Test;
 class SuiteTest {
     /** Each routine of OpenSHMEM 1.6, with its category. */
     private static Map<String, String> routines() throws IOException {
-        try (InputStream in = SuiteTest.class.getResourceAsStream("routines.tsv")) {
-            return new String(in.readAllBytes(), UTF_8)
-                    .lines()
-                    .skip(1)
-                    .map(line -> line.split("\t"))
-                    .collect(Collectors.toMap(fields -> fields[0], fields -> fields[1]));
-        }
+        return Files.readAllLines(Path.of(System.getProperty("project.root"), "conformance/routines.tsv")).stream()
+                .skip(1)
+                .map(line -> line.split("\t"))
+                .collect(Collectors.toMap(fields -> fields[0], fields -> fields[1]));
     }
 
     private static Findings run(int nPes, ShmemConfig config, Shapes shapes, Predicate<Benchmark> wanted)

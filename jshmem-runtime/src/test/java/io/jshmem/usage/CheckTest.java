@@ -1,19 +1,5 @@
 package io.jshmem.usage;
 
-import io.jshmem.Signal;
-import java.util.concurrent.ScheduledExecutorService;
-
-import java.util.function.Consumer;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
-import java.io.IOException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Tag;
-import java.io.UncheckedIOException;
-import java.util.List;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,12 +9,24 @@ import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemException;
 import io.jshmem.ShmemProgram;
+import io.jshmem.Signal;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.assertj.core.api.AbstractThrowableAssert;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -182,13 +180,18 @@ class CheckTest {
         try (ScheduledExecutorService early = Executors.newSingleThreadScheduledExecutor()) {
             early.submit(() -> {}).get();
             List<Consumer<Runnable>> helpers = List.of(
-                    set -> { var _ = early.schedule(set, 3, TimeUnit.SECONDS); },
-                    set -> CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS).execute(set),
+                    set -> {
+                        var _ = early.schedule(set, 3, TimeUnit.SECONDS);
+                    },
+                    set -> CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS)
+                            .execute(set),
                     set -> Thread.ofVirtual().start(() -> {
                         LockSupport.parkNanos(3_000_000_000L);
                         set.run();
                     }),
-                    set -> { var _ = sleeper().onExit().thenRun(set); });
+                    set -> {
+                        var _ = sleeper().onExit().thenRun(set);
+                    });
             // One at a time, since a helper of one job would hide a false alarm in another.
             for (Consumer<Runnable> helper : helpers) {
                 assertThat(Shmem.callThreads(1, CHECK, shmem -> {

@@ -6,7 +6,7 @@ import io.jshmem.runtime.job.Job;
 import io.jshmem.runtime.job.MergedOutput;
 import io.jshmem.runtime.job.Outcome;
 import io.jshmem.runtime.job.Output;
-import io.jshmem.runtime.job.Signal;
+import io.jshmem.runtime.job.ProcessSignal;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -58,7 +58,7 @@ final class JobControl {
     }
 
     private void listen() {
-        Signals.listen("USR1", () -> job.signal(Signal.USR1));
+        Signals.listen("USR1", () -> job.signal(ProcessSignal.USR1));
         Signals.listen("CONT", () -> setStopping(false));
         Signals.listen("TSTP", () -> {
             setStopping(true);
@@ -69,7 +69,7 @@ final class JobControl {
 
     private synchronized void setStopping(boolean stop) {
         stopping = stop;
-        job.signal(stop ? Signal.STOP : Signal.CONT);
+        job.signal(stop ? ProcessSignal.STOP : ProcessSignal.CONT);
     }
 
     private synchronized void stopSelf() {

@@ -185,7 +185,10 @@ final class Launch {
                 installation.version(),
                 installation.landmarks());
         MergedOutput output = new MergedOutput(
-                new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err), options.tagOutput, timeout);
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                options.tagOutput,
+                timeout);
         Job job = new Job(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
         return new JobControl(job, output).run(new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
     }

@@ -2,6 +2,7 @@ package io.jshmem.launcher;
 
 import io.jshmem.ShmemException;
 import io.jshmem.bench.compare.CompareCommand;
+import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.launcher.remote.Agent;
 import io.jshmem.runtime.job.Outcome;
 import java.nio.file.InvalidPathException;
@@ -33,7 +34,7 @@ public final class Main {
                 return 0;
             }
             if (options.command().equals("compare")) {
-                return CompareCommand.run(options.rest().toArray(String[]::new));
+                return CompareCommand.run(options.rest().toArray(String[]::new), HtmlReport::write);
             }
             Launch launch = new Launch(options, installation, System.getenv());
             return switch (options.command()) {

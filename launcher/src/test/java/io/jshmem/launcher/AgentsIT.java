@@ -28,7 +28,7 @@ class AgentsIT extends Workbench {
         environment.putAll(Map.of("SHMEM_OWN", "a $b", "CHOSEN", "c;'d", "UNCHOSEN", "e", "LC_ALL", "C.UTF-8"));
         String hard = "two  words 'and' \"quotes\" $HOME; `id` \\ *";
 
-        Run run = scenario(
+        LauncherRun run = scenario(
                 REMOTE + "far -x CHOSEN",
                 "echo",
                 hard,
@@ -59,7 +59,7 @@ class AgentsIT extends Workbench {
         CRC32 sum = new CRC32();
         sum.update(bytes);
 
-        Run run = scenario(REMOTE + "far,localhost", "checksum");
+        LauncherRun run = scenario(REMOTE + "far,localhost", "checksum");
         try (OutputStream input = run.process().getOutputStream()) {
             input.write(bytes);
         }
@@ -80,7 +80,7 @@ class AgentsIT extends Workbench {
 
     @Test
     void aLostAgentEndsTheJobOnEveryHost() throws Exception {
-        Run run = scenario(REMOTE + "far,near", "idle").printed(2);
+        LauncherRun run = scenario(REMOTE + "far,near", "idle").printed(2);
         List<ProcessHandle> family = run.process().descendants().toList();
 
         ProcessHandle.of(run.pidOf(1))
@@ -94,7 +94,7 @@ class AgentsIT extends Workbench {
 
     @Test
     void agentsCleanUpAfterAKilledLauncher() throws Exception {
-        Run run = scenario(REMOTE + "far", "idle").printed(1);
+        LauncherRun run = scenario(REMOTE + "far", "idle").printed(1);
         List<ProcessHandle> family = run.process().descendants().toList();
 
         run.process().destroyForcibly();

@@ -47,11 +47,11 @@ abstract class ClusterWorkbench extends Workbench {
     }
 
     @Override
-    Run start(List<String> command) throws IOException {
+    LauncherRun start(List<String> command) throws IOException {
         return super.start(cluster.on("alpha", folder, command));
     }
 
-    static void assertRingOfTwoPlusOne(Run run) {
+    static void assertRingOfTwoPlusOne(LauncherRun run) {
         assertThat(run.lines())
                 .containsExactlyInAnyOrder(
                         "PE 0 on alpha got 2, shares with 2",

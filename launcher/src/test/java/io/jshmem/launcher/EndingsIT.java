@@ -15,7 +15,7 @@ class EndingsIT extends Workbench {
     @ParameterizedTest
     @ValueSource(ints = {0, 7})
     void aGlobalExitEndsAllPesWithItsStatus(int status) throws Exception {
-        Run run = scenario("-np 2", "global-exit", "" + status).exits(status);
+        LauncherRun run = scenario("-np 2", "global-exit", "" + status).exits(status);
 
         assertThat(run.out()).isEqualTo("last words");
         assertThat(run.err()).isEmpty();
@@ -25,7 +25,7 @@ class EndingsIT extends Workbench {
     @ParameterizedTest
     @ValueSource(strings = {"throw", "throw-and-linger"})
     void aThrowShowsOneTraceAndNamesThePe(String how) throws Exception {
-        Run run = scenario("-np 3", how).exits(1);
+        LauncherRun run = scenario("-np 3", how).exits(1);
 
         assertThat(run.err()).containsOnlyOnce("Exception in thread").contains("Scenarios.leave");
         assertThat(run.err().lines().toList().getLast())
@@ -48,7 +48,7 @@ class EndingsIT extends Workbench {
     @ParameterizedTest
     @CsvSource({"auto, hold", "auto, idle", "tcp, stream", "net, stream"})
     void aKilledPeEndsTheOthersWhateverTheyDo(String transport, String scenario) throws Exception {
-        Run run = scenario("-np 2 --transport " + transport, scenario).printed(2);
+        LauncherRun run = scenario("-np 2 --transport " + transport, scenario).printed(2);
         List<ProcessHandle> family = run.process().descendants().toList();
 
         signal("KILL", run.pidOf(1));
@@ -63,7 +63,7 @@ class EndingsIT extends Workbench {
     @CsvSource({"INT, hold, 130", "TERM, idle, 143", "KILL, hold, 137", "KILL, idle, 137"})
     void nothingOutlivesTheLauncher(String signal, String scenario, int status) throws Exception {
         // A build that runs in a shell's background would pass on an ignored SIGINT.
-        Run run = start(concat(List.of("env", "--default-signal=INT"), scenarioCommand("-np 2", scenario)))
+        LauncherRun run = start(concat(List.of("env", "--default-signal=INT"), scenarioCommand("-np 2", scenario)))
                 .printed(2);
         List<ProcessHandle> family = run.process().descendants().toList();
 
@@ -75,7 +75,7 @@ class EndingsIT extends Workbench {
 
     @Test
     void aTimeOutPrintsEachStackAndNamesAStoppedPe() throws Exception {
-        Run run = scenario("-np 3 --timeout 6", "idle").printed(3);
+        LauncherRun run = scenario("-np 3 --timeout 6", "idle").printed(3);
         signal("STOP", run.pidOf(2));
 
         assertThat(run.exits(124).err())
@@ -92,7 +92,7 @@ class EndingsIT extends Workbench {
     void aTimeOutFiresWhenNobodyReadsTheOutput(String redirection) throws Exception {
         // The shell holds both ends of the pipe, and reads nothing.
         String script = "mkfifo \"$0\"; exec 3<>\"$0\"; rm \"$0\"; \"$@\" >&3 " + redirection;
-        Run run = start(concat(
+        LauncherRun run = start(concat(
                 List.of("/bin/sh", "-c", script, shm.resolve("pipe").toString()),
                 scenarioCommand("-np 2 --timeout 3", "chatter")));
 
@@ -105,7 +105,7 @@ class EndingsIT extends Workbench {
 
     @Test
     void aClosedOutputEndsTheJob() throws Exception {
-        Run run =
+        LauncherRun run =
                 start(concat(List.of("/bin/sh", "-c", "\"$@\" | head -1", "sh"), scenarioCommand("-np 2", "chatter")));
 
         assertThat(run.exits(0).err()).startsWith("jshmemrun: cannot pass on the job's output");
@@ -114,7 +114,7 @@ class EndingsIT extends Workbench {
     @Test
     @Tag("system")
     void aPausedPeIsWaitedFor() throws Exception {
-        Run run = scenario("-np 2", "hold").printed(2);
+        LauncherRun run = scenario("-np 2", "hold").printed(2);
 
         signal("STOP", run.pidOf(1));
         run.process().getOutputStream().close();

@@ -89,7 +89,7 @@ class InstallationIT extends Workbench {
         assertRunsTheBenchmarks(script);
         assertThat(start(script.toString(), "--version").exits(0).err()).isEmpty();
         Files.writeString(folder.resolve("my clone/jshmem-api/src/main/java/Broken.java"), "class {");
-        Run broken = start(script.toString(), "--version").exits(1);
+        LauncherRun broken = start(script.toString(), "--version").exits(1);
 
         assertThat(broken.err()).contains("the build failed", "Broken.java");
         assertThat(broken.out()).isEmpty();
@@ -102,7 +102,7 @@ class InstallationIT extends Workbench {
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         start("cp", "-R", Path.of(TEST_CLASSES, "consumer").toString(), "app").exits(0);
 
-        Run build = start(
+        LauncherRun build = start(
                 "mvn",
                 "--batch-mode",
                 "--file",

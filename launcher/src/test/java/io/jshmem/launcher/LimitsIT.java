@@ -49,7 +49,7 @@ class LimitsIT extends Workbench {
     }
 
     private void assertMendWorks(String limit, long low, List<String> command) throws Exception {
-        Run refused = under(limit + " " + low, command);
+        LauncherRun refused = under(limit + " " + low, command);
         assertThat(refused.process().waitFor()).isIn(1, 2);
         Matcher mend = Pattern.compile("ulimit " + limit + " .*raise (?:it|the limit) to (\\d+)")
                 .matcher(refused.err());
@@ -59,7 +59,7 @@ class LimitsIT extends Workbench {
         under(limit + " " + mend.group(1), command).exits(0);
     }
 
-    private Run under(String limit, List<String> command) throws IOException {
+    private LauncherRun under(String limit, List<String> command) throws IOException {
         return start(concat(List.of("bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash"), command));
     }
 }

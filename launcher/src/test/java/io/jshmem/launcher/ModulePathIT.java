@@ -50,7 +50,7 @@ class ModulePathIT extends Workbench {
                         .exits(1)
                         .err())
                 .contains(flag);
-        Run run = start(java, flag.replace(' ', '='), "-p", path, "-m", "app/app.Main", "parent")
+        LauncherRun run = start(java, flag.replace(' ', '='), "-p", path, "-m", "app/app.Main", "parent")
                 .exits(0);
         assertThat(run.lines()).containsExactlyInAnyOrder("udp 3", "udp 3", "udp 3", "shm 2", "shm 2");
         assertThat(run.err()).isEmpty();

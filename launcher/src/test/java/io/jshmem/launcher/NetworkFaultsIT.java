@@ -22,7 +22,7 @@ class NetworkFaultsIT extends SshWorkbench {
 
     @Test
     void aHealthyNetworkCarriesBothAndNothingIsSaid() throws Exception {
-        Run run = job("-H alpha,beta,gamma", "route").exits(0);
+        LauncherRun run = job("-H alpha,beta,gamma", "route").exits(0);
 
         assertThat(run.lines()).hasSize(3).containsOnly("right by udp and tcp");
         assertThat(run.err()).isEmpty();
@@ -36,7 +36,7 @@ class NetworkFaultsIT extends SshWorkbench {
             filter(host, closed + " dport " + PORTS + " " + how);
         }
 
-        Run run = job("-H alpha,beta,gamma", "route").exits(0);
+        LauncherRun run = job("-H alpha,beta,gamma", "route").exits(0);
 
         assertThat(run.lines()).hasSize(3).containsOnly("right by " + left + " and " + left);
         assertThat(run.err())
@@ -50,7 +50,7 @@ class NetworkFaultsIT extends SshWorkbench {
             filter(host, "udp dport != " + PORTS + " drop");
         }
 
-        Run run = job("-H alpha,beta", "route").exits(0);
+        LauncherRun run = job("-H alpha,beta", "route").exits(0);
 
         assertThat(run.lines()).hasSize(2).containsOnly("right by tcp and tcp");
         assertThat(run.err()).startsWith("jshmem: UDP does not get through").hasLineCount(1);
@@ -73,7 +73,7 @@ class NetworkFaultsIT extends SshWorkbench {
     void tcpIsUsedWhereOnlyOneHostLetsItIn() throws Exception {
         filter("beta", "tcp dport " + PORTS + " drop");
 
-        Run run = job("-H alpha,beta", "route").exits(0);
+        LauncherRun run = job("-H alpha,beta", "route").exits(0);
 
         assertThat(run.lines()).hasSize(2).containsOnly("right by udp and tcp");
         assertThat(run.err()).isEmpty();
@@ -84,7 +84,7 @@ class NetworkFaultsIT extends SshWorkbench {
     void aPathThatDropsJumboFramesIsFoundAndWorkedAround(String transport, int notices) throws Exception {
         useJumboFramesOnTheHostsOnly();
 
-        Run run = job("-H alpha,beta --transport " + transport, "route").exits(0);
+        LauncherRun run = job("-H alpha,beta --transport " + transport, "route").exits(0);
 
         assertThat(run.lines()).hasSize(2).containsOnly("right by udp and udp");
         assertThat(run.err().lines()).hasSize(notices).allMatch(line -> line.contains("has a smaller MTU"));
@@ -104,7 +104,8 @@ class NetworkFaultsIT extends SshWorkbench {
     @ValueSource(strings = {"tcp", "auto"})
     void aLinkThatIsCutInTheMiddleOfATransferEndsTheJobNamingBothEnds(String transport) throws Exception {
         environment.put("JSHMEM_UDP_TIMEOUT", "3");
-        Run run = job("-H alpha,beta --transport " + transport, "stream").printed(2);
+        LauncherRun run =
+                job("-H alpha,beta --transport " + transport, "stream").printed(2);
 
         // The launcher's own connections stay.
         for (String host : TestCluster.HOSTS) {
@@ -132,7 +133,7 @@ class NetworkFaultsIT extends SshWorkbench {
 
     @Test
     void theNativeLibraryRunsAcrossHostsWithNoFlagOfItsOwn() throws Exception {
-        Run run = jshmemrun(
+        LauncherRun run = jshmemrun(
                 ssh, "-H", "alpha,beta", "bench", "--bench", "put:latency,set_lock:handover", "--quick", "--native");
 
         assertThat(run.exits(0).out())
@@ -148,13 +149,13 @@ class NetworkFaultsIT extends SshWorkbench {
     }
 
     private List<String> linkFindings() throws Exception {
-        Run run = jshmemrun(ssh, "-H", "alpha,beta,gamma", "bench", "--test_links", "--quick")
+        LauncherRun run = jshmemrun(ssh, "-H", "alpha,beta,gamma", "bench", "--test_links", "--quick")
                 .exits(0);
         assertThat(run.out()).contains("Between 3 hosts");
         return run.lines().stream().filter(line -> line.startsWith("slow ")).toList();
     }
 
-    private Run job(String options, String name) throws Exception {
+    private LauncherRun job(String options, String name) throws Exception {
         return scenario(ssh + " --udp-ports " + PORTS + " " + options, name);
     }
 

@@ -15,9 +15,9 @@ class OtherLaunchersIT extends Workbench {
     @Test
     void theNextJobRemovesAKilledJobsFilesAndNoLiveOnes() throws Exception {
         environment.put("JSHMEM_TRANSPORT", "net");
-        Run live = start(plainJava("threads")).printed(2);
+        LauncherRun live = start(plainJava("threads")).printed(2);
         List<String> ofLive = List.of(shm.toFile().list());
-        Run killed = start(plainJava("threads")).printed(2);
+        LauncherRun killed = start(plainJava("threads")).printed(2);
         killed.process().destroyForcibly().waitFor();
         assertThat(shm.toFile().list()).hasSize(2 * ofLive.size());
 
@@ -36,12 +36,12 @@ class OtherLaunchersIT extends Workbench {
         }
         environment.putAll(
                 Map.of("JSHMEM_SECRET", "a secret for this test only", "JSHMEM_NPES", "2", "JSHMEM_PE", "1"));
-        Run thrower = start(plainJava(how));
+        LauncherRun thrower = start(plainJava(how));
         environment.put("JSHMEM_PE", "0");
 
-        Run waiter = start(plainJava("throw")).exits(1);
+        LauncherRun waiter = start(plainJava("throw")).exits(1);
 
         assertThat(waiter.err()).contains("PE 1", "out of luck");
-        Run.await(() -> thrower.err().contains("out of luck"));
+        LauncherRun.await(() -> thrower.err().contains("out of luck"));
     }
 }

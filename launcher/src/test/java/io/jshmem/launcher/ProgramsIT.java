@@ -30,7 +30,7 @@ class ProgramsIT extends Workbench {
                 """);
         Path link = Files.createSymbolicLink(folder.resolve("run"), Path.of(SCRIPT));
 
-        Run run = start(link.toString(), "-np", "2", "--tag-output", "my src/demo/other-name.java", "PE ")
+        LauncherRun run = start(link.toString(), "-np", "2", "--tag-output", "my src/demo/other-name.java", "PE ")
                 .exits(0);
 
         assertThat(run.lines()).containsExactlyInAnyOrder("[PE 0] hello PE 0", "[PE 1] hello PE 1");
@@ -55,7 +55,7 @@ class ProgramsIT extends Workbench {
                 .putValue("Class-Path", Path.of(TEST_CLASSES).toUri().toString());
         new JarOutputStream(Files.newOutputStream(folder.resolve("app.jar")), manifest).close();
 
-        Run run = jshmemrun(
+        LauncherRun run = jshmemrun(
                         "-np",
                         "1",
                         "-x",
@@ -84,7 +84,7 @@ class ProgramsIT extends Workbench {
 
     @Test
     void twoJobsAtOnceEachInitTwiceWithoutCollision() throws Exception {
-        for (Run run : List.of(scenario("-np 2", "twice"), scenario("-np 2", "twice"))) {
+        for (LauncherRun run : List.of(scenario("-np 2", "twice"), scenario("-np 2", "twice"))) {
             assertThat(run.exits(0).lines())
                     .hasSize(4)
                     .allMatch(line -> line.matches("PE (0 .* got 1|1 .* got 0), shares with 2"));
@@ -113,7 +113,7 @@ class ProgramsIT extends Workbench {
 
     @Test
     void standardInputGoesToPe0() throws Exception {
-        Run run = scenario("-np 2", "checksum");
+        LauncherRun run = scenario("-np 2", "checksum");
         try (OutputStream input = run.process().getOutputStream()) {
             input.write("123456789".getBytes(UTF_8));
         }
@@ -126,7 +126,8 @@ class ProgramsIT extends Workbench {
         Files.writeString(folder.resolve("hosts"), "me@a.invalid slots=2\r\nb.invalid");
         Path agent = script("agent", "touch contacted");
 
-        Run run = jshmemrun("-hostfile", "hosts", "--launch-agent", agent.toString(), "--dry-run", "Missing.java")
+        LauncherRun run = jshmemrun(
+                        "-hostfile", "hosts", "--launch-agent", agent.toString(), "--dry-run", "Missing.java")
                 .exits(0);
 
         assertThat(run.lines()).containsExactly("PE 0 a.invalid", "PE 1 a.invalid", "PE 2 b.invalid");
@@ -154,7 +155,7 @@ class ProgramsIT extends Workbench {
 
     @Test
     void eachPeWaitsForADebuggerOnItsOwnLoopbackPort() throws Exception {
-        Run run = scenario("-np 2 --debug-port 28731", "ring").printed(2);
+        LauncherRun run = scenario("-np 2 --debug-port 28731", "ring").printed(2);
 
         assertThat(run.out()).contains("address: 28731", "address: 28732");
         assertThat(run.process().descendants().flatMap(process -> process.info().commandLine().stream()))

@@ -46,7 +46,8 @@ class SchedulersIT extends Workbench {
         environment.put("PROGRAM", "--iface lo -cp " + TEST_CLASSES + " " + Scenarios.class.getName() + " ring");
         environment.putAll(Map.of("PBS_O_WORKDIR", folder.toString(), "HOME", home.toString()));
 
-        Run run = start("sh", ROOT.resolve("conf/job." + sample).toString()).exits(0);
+        LauncherRun run =
+                start("sh", ROOT.resolve("conf/job." + sample).toString()).exits(0);
 
         assertThat(run.lines())
                 .map(line -> line.replaceFirst(" on .*,", ""))
@@ -74,7 +75,7 @@ class SchedulersIT extends Workbench {
         standIn("ssh", "echo \"$*\" >>calls; while [ \"$1\" != env ]; do shift; done; " + THROUGH_A_SHELL);
         Files.writeString(folder.resolve("hosts"), "far port=2222 ifhn=127.0.0.1 binding=x\nnear binding=y cores=2\n");
 
-        Run run = scenario("-f hosts --iface none0,lo", "echo", "property:jshmem.iface")
+        LauncherRun run = scenario("-f hosts --iface none0,lo", "echo", "property:jshmem.iface")
                 .exits(0);
 
         assertThat(run.lines()).containsExactlyInAnyOrder("127.0.0.1", "none0,lo");

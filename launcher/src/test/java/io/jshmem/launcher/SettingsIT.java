@@ -46,7 +46,8 @@ class SettingsIT extends Workbench {
         Files.writeString(folder.resolve("long"), "shm.groups=" + "1,".repeat(39_999) + "1");
         Files.writeString(folder.resolve("options"), "\"-Djshmem.heap.size=much\"");
 
-        Run run = scenario(options.replace("FAR", FAR), "echo", "started").exits(2);
+        LauncherRun run =
+                scenario(options.replace("FAR", FAR), "echo", "started").exits(2);
 
         assertThat(run.err()).contains(cause).hasLineCount(1).hasSizeLessThan(1000);
         assertThat(run.out()).isEmpty();
@@ -64,7 +65,7 @@ class SettingsIT extends Workbench {
         String shell =
                 "export JSHMEM_SHM_DIR=$PWD/$(printf 'gr\\303\\266sse'); mkdir $JSHMEM_SHM_DIR; \"$@\"; s=$?; rmdir $JSHMEM_SHM_DIR && exit $s";
 
-        Run run = start(concat(
+        LauncherRun run = start(concat(
                         List.of("sh", "-c", shell, "sh"), scenarioCommand("-np 2 --transport " + transport, "route")))
                 .exits(status);
 
@@ -138,7 +139,7 @@ class SettingsIT extends Workbench {
                 .exits(0);
         environment.put("JSHMEM_CONFIG", "mine.properties");
 
-        Run run = jshmemrun((FAR + " --wdir / -cp lib/* " + Scenarios.class.getName() + " ring").split(" "));
+        LauncherRun run = jshmemrun((FAR + " --wdir / -cp lib/* " + Scenarios.class.getName() + " ring").split(" "));
 
         assertThat(run.exits(0).lines()).hasSize(2).allMatch(line -> line.endsWith("shares with 1"));
     }

@@ -24,7 +24,7 @@ class SignalsIT extends Workbench {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void sigusr1ReachesEachListenerOnceAndHarmsNobody(boolean toEveryProcess) throws Exception {
-        Run run = scenario(HOSTS, "checkpoint").printed(4);
+        LauncherRun run = scenario(HOSTS, "checkpoint").printed(4);
         String others = toEveryProcess
                 ? run.process()
                         .descendants()
@@ -40,11 +40,11 @@ class SignalsIT extends Workbench {
     @Test
     void aStoppedJobOutlastsItsTimeOutsAndGoesOn() throws Exception {
         environment.putAll(Map.of("JSHMEM_CONTROL_TIMEOUT", "2", "JSHMEM_UDP_TIMEOUT", "2"));
-        Run run = scenario(HOSTS, "hold").printed(4);
+        LauncherRun run = scenario(HOSTS, "hold").printed(4);
         List<Long> pids = List.of(run.process().pid(), run.pidOf(0), run.pidOf(1), run.pidOf(2), run.pidOf(3));
 
         signal("TSTP", run.process().pid());
-        Run.await(() -> pids.stream().allMatch(pid -> state(pid) == 'T'));
+        LauncherRun.await(() -> pids.stream().allMatch(pid -> state(pid) == 'T'));
         Thread.sleep(3500);
         signal("CONT", run.process().pid());
 
@@ -57,7 +57,7 @@ class SignalsIT extends Workbench {
     void aJobInTheBackgroundOfATerminalRuns() throws Exception {
         script("job", "set -m; " + String.join(" ", scenarioCommand(HOSTS, "ring")) + " & wait $!");
 
-        Run run = start("script", "--quiet", "--return", "--command", "bash job", "/dev/null");
+        LauncherRun run = start("script", "--quiet", "--return", "--command", "bash job", "/dev/null");
 
         assertThat(run.process().waitFor()).as(run.out()).isZero();
         assertThat(run.lines()).filteredOn(line -> line.contains(" got ")).hasSize(4);

@@ -24,7 +24,7 @@ class SlurmIT extends ClusterWorkbench {
         for (String host : List.of("alpha", "beta")) {
             cluster.shell(host, prefix + "sh " + TestCluster.SCRIPTS.resolve("slurm.sh") + " \"$1\"");
         }
-        Run.await(() -> cluster.shell("alpha", prefix + "sinfo --noheader --format='%t %D' || true")
+        LauncherRun.await(() -> cluster.shell("alpha", prefix + "sinfo --noheader --format='%t %D' || true")
                 .equals("idle 2\n"));
     }
 
@@ -62,13 +62,13 @@ class SlurmIT extends ClusterWorkbench {
     void cpusPerTaskDecideTheBindingAndTheShare() throws Exception {
         String options = "-J-XX:+UseParallelGC --bind-to ";
 
-        Run two = start(concat(
+        LauncherRun two = start(concat(
                 List.of("salloc", "--quiet", "-n1", "-c2"),
                 scenarioCommand(options + "core", "echo", "flag:ParallelGCThreads")));
         assertThat(two.exits(0).lines())
                 .containsExactly(
                         Integer.toString(Math.min(2, Runtime.getRuntime().availableProcessors())));
-        Run one = start(concat(
+        LauncherRun one = start(concat(
                 List.of("salloc", "--quiet", "-n1", "-c1"),
                 scenarioCommand(options + "none", "echo", "flag:ParallelGCThreads")));
         assertThat(one.exits(0).lines()).containsExactly("1");
@@ -80,7 +80,7 @@ class SlurmIT extends ClusterWorkbench {
     void aCallForACheckpointReachesThePes(String target) throws Exception {
         environment.put("PATH", ROOT + ":" + System.getenv("PATH"));
         Path out = folder.resolve("job.out");
-        Run batch = start(
+        LauncherRun batch = start(
                 "sbatch",
                 "--wait",
                 "--parsable",
@@ -90,7 +90,7 @@ class SlurmIT extends ClusterWorkbench {
                 TEST_CLASSES,
                 Scenarios.class.getName(),
                 "checkpoint");
-        Run.await(() -> Files.exists(out) && Files.readAllLines(out).size() >= 4);
+        LauncherRun.await(() -> Files.exists(out) && Files.readAllLines(out).size() >= 4);
 
         start("sh", "-c", "scancel --signal=USR1 " + target + " $(squeue --noheader --states=running --format=%i)")
                 .exits(0);

@@ -38,7 +38,8 @@ class SshClusterIT extends SshWorkbench {
                 .getLocation()
                 .toURI());
 
-        Run run = jshmemrun(ssh, "--hostfile", "hosts", "-cp", suite.toString(), ConformanceMain.class.getName());
+        LauncherRun run =
+                jshmemrun(ssh, "--hostfile", "hosts", "-cp", suite.toString(), ConformanceMain.class.getName());
 
         assertThat(run.exits(0).out()).contains("passed");
     }
@@ -46,7 +47,8 @@ class SshClusterIT extends SshWorkbench {
     @Test
     @Timeout(400)
     void theBenchmarksRunAcrossHostsAndSaySo() throws Exception {
-        Run run = jshmemrun(ssh, "--hostfile", "hosts", "-N", "1", "bench", "--all", "--quick", "--json", "all.json");
+        LauncherRun run =
+                jshmemrun(ssh, "--hostfile", "hosts", "-N", "1", "bench", "--all", "--quick", "--json", "all.json");
 
         assertThat(run.exits(0).out()).contains("TCP for bulk data", "shmem_barrier_all");
         Results results = ResultJson.read(folder.resolve("all.json"));
@@ -99,20 +101,20 @@ class SshClusterIT extends SshWorkbench {
         }
     }
 
-    private static void assertFailsOn(String host, String cause, Run run) throws Exception {
+    private static void assertFailsOn(String host, String cause, LauncherRun run) throws Exception {
         assertThat(run.exits(1).err())
                 .startsWith("jshmemrun: cannot start PEs on " + host + ": ")
                 .contains(cause)
                 .hasLineCount(1);
     }
 
-    private String agentOf(Run run, int pe, String host) throws Exception {
+    private String agentOf(LauncherRun run, int pe, String host) throws Exception {
         return cluster.shell(host, "ps -o ppid= -p " + run.pidOf(pe)).strip();
     }
 
     @Test
     void aKilledAgentEndsTheJob() throws Exception {
-        Run run = scenario(ssh + " -H alpha,beta,gamma", "hold").printed(3);
+        LauncherRun run = scenario(ssh + " -H alpha,beta,gamma", "hold").printed(3);
 
         cluster.shell("beta", "kill -KILL " + agentOf(run, 1, "beta"));
 
@@ -124,7 +126,7 @@ class SshClusterIT extends SshWorkbench {
 
     @Test
     void aKilledLauncherLeavesNothingOnAnyHost() throws Exception {
-        Run run = scenario(ssh + " -H alpha,beta,gamma", "hold").printed(3);
+        LauncherRun run = scenario(ssh + " -H alpha,beta,gamma", "hold").printed(3);
 
         cluster.shell("alpha", "kill -KILL " + agentOf(run, 0, "alpha"));
 
@@ -134,7 +136,7 @@ class SshClusterIT extends SshWorkbench {
     @Test
     void aCutLinkEndsTheJobOnBothSidesOfIt() throws Exception {
         environment.put("JSHMEM_CONTROL_TIMEOUT", "10");
-        Run run = scenario(ssh + " -H alpha,beta,gamma", "hold").printed(3);
+        LauncherRun run = scenario(ssh + " -H alpha,beta,gamma", "hold").printed(3);
 
         cluster.shell("gamma", """
                 nft -f - <<'RULES'
@@ -157,7 +159,7 @@ class SshClusterIT extends SshWorkbench {
 
     @Test
     void aPausedAgentAndAPausedPeAreWaitedFor() throws Exception {
-        Run run = scenario(ssh + " -H alpha,beta", "hold").printed(2);
+        LauncherRun run = scenario(ssh + " -H alpha,beta", "hold").printed(2);
         String paused = run.pidOf(1) + " " + agentOf(run, 1, "beta");
 
         cluster.shell("beta", "kill -STOP " + paused);
@@ -171,7 +173,8 @@ class SshClusterIT extends SshWorkbench {
     @Test
     void aTimeOutPrintsARemotePesStack() throws Exception {
         assertThat(scenario(ssh + " -H beta --timeout 8", "idle").exits(124).err())
-                .contains(", thread \"main\":", "Scenarios.idle").doesNotContain("gave no stack");
+                .contains(", thread \"main\":", "Scenarios.idle")
+                .doesNotContain("gave no stack");
     }
 
     @Test

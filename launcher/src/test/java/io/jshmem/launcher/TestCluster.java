@@ -20,7 +20,7 @@ final class TestCluster implements AutoCloseable {
     static final String SWITCH = "switch";
 
     private final Path shared;
-    private final Map<String, Run> holders = new LinkedHashMap<>();
+    private final Map<String, LauncherRun> holders = new LinkedHashMap<>();
 
     TestCluster(Path shared) throws Exception {
         this.shared = shared;
@@ -48,7 +48,7 @@ final class TestCluster implements AutoCloseable {
         List<String> command =
                 new ArrayList<>(List.of("unshare --net --uts --mount --pid --mount-proc --kill-child bash".split(" ")));
         command.addAll(List.of(SCRIPTS.resolve("host.sh").toString(), name, shared.toString()));
-        holders.put(name, Run.start(new ProcessBuilder(command), shared).printed(1));
+        holders.put(name, LauncherRun.start(new ProcessBuilder(command), shared).printed(1));
     }
 
     private String firstProcess(String host) {
@@ -77,23 +77,24 @@ final class TestCluster implements AutoCloseable {
     }
 
     private String run(List<String> command) throws IOException, InterruptedException {
-        return Run.start(new ProcessBuilder(command), shared).exits(0).out();
+        return LauncherRun.start(new ProcessBuilder(command), shared).exits(0).out();
     }
 
     /** Waits until no host has a JVM, a reaper or a shared-memory file. */
     void awaitClean() throws Exception {
         for (String host : HOSTS) {
-            Run.await(() -> shell(host, "ls -A /dev/shm; ps -e -o args= | grep -E 'bin/[j]ava|jshmem-[r]eaper' || true")
-                    .isEmpty());
+            LauncherRun.await(
+                    () -> shell(host, "ls -A /dev/shm; ps -e -o args= | grep -E 'bin/[j]ava|jshmem-[r]eaper' || true")
+                            .isEmpty());
         }
     }
 
     @Override
     public void close() throws IOException {
-        for (Run holder : holders.values()) {
+        for (LauncherRun holder : holders.values()) {
             holder.process().getOutputStream().close();
         }
-        for (Run holder : holders.values()) {
+        for (LauncherRun holder : holders.values()) {
             assertThat(holder.process().onExit().join().exitValue()).isZero();
         }
     }

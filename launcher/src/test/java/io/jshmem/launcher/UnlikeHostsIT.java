@@ -18,10 +18,11 @@ class UnlikeHostsIT extends SshWorkbench {
         cluster.wire("beta", "ib0", "gamma", "ibp1");
         cluster.shell("beta", "ip address add 10.88.0.2/24 dev ib0 && ip link set ib0 up");
         cluster.shell("gamma", "ip address add 10.88.0.3/24 dev ibp1 && ip link set ibp1 up");
-        Run.await(() -> (cluster.shell("beta", "ip link show ib0") + cluster.shell("gamma", "ip link show ibp1"))
-                        .split("state UP")
-                        .length
-                == 3);
+        LauncherRun.await(
+                () -> (cluster.shell("beta", "ip link show ib0") + cluster.shell("gamma", "ip link show ibp1"))
+                                .split("state UP")
+                                .length
+                        == 3);
         Files.writeString(folder.resolve("hosts"), "beta ifhn=10.88.0.2\ngamma ifhn=10.88.0.3\n");
 
         for (String options :

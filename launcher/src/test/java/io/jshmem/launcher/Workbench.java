@@ -26,7 +26,7 @@ abstract class Workbench {
             ROOT.resolve("launcher/target/test-classes").toString();
 
     final Map<String, String> environment = new HashMap<>();
-    private final List<Run> runs = new ArrayList<>();
+    private final List<LauncherRun> runs = new ArrayList<>();
 
     @TempDir
     Path folder;
@@ -38,7 +38,7 @@ abstract class Workbench {
     /** The first run makes the class cache, and says so where tests expect silence. */
     @BeforeAll
     static void runOnce(@TempDir Path scratch) throws IOException, InterruptedException {
-        Run.start(new ProcessBuilder(SCRIPT, "--version"), scratch).exits(0);
+        LauncherRun.start(new ProcessBuilder(SCRIPT, "--version"), scratch).exits(0);
     }
 
     @BeforeEach
@@ -48,27 +48,27 @@ abstract class Workbench {
 
     @AfterEach
     void endWhatStillRuns() {
-        runs.forEach(Run::kill);
+        runs.forEach(LauncherRun::kill);
     }
 
-    Run start(List<String> command) throws IOException {
+    LauncherRun start(List<String> command) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().keySet().removeIf(name -> name.matches("(SLURM|PBS|LSB|PE|SHMEM|JSHMEM)_.*"));
         builder.environment().putAll(environment);
-        runs.add(Run.start(builder, folder));
+        runs.add(LauncherRun.start(builder, folder));
         return runs.getLast();
     }
 
-    Run start(String... command) throws IOException {
+    LauncherRun start(String... command) throws IOException {
         return start(List.of(command));
     }
 
-    Run jshmemrun(String... args) throws IOException {
+    LauncherRun jshmemrun(String... args) throws IOException {
         return start(concat(List.of(SCRIPT), List.of(args)));
     }
 
     /** Starts one of the {@link Scenarios}; {@code options} are the launcher's, parted by spaces. */
-    Run scenario(String options, String... args) throws IOException {
+    LauncherRun scenario(String options, String... args) throws IOException {
         return start(scenarioCommand(options, args));
     }
 
@@ -108,7 +108,7 @@ abstract class Workbench {
     /** Waits until the processes and the job's files are gone. */
     void awaitNoTrace(List<ProcessHandle> processes) throws Exception {
         assertThat(processes).isNotEmpty();
-        Run.await(() ->
+        LauncherRun.await(() ->
                 processes.stream().noneMatch(Workbench::runs) && shm.toFile().list().length == 0);
     }
 

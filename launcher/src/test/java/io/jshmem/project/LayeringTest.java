@@ -3,13 +3,19 @@ package io.jshmem.project;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Dependencies point one way, and what is built on the public API uses nothing else. */
 class LayeringTest {
@@ -42,7 +48,7 @@ class LayeringTest {
                 .whereLayer("api")
                 .mayOnlyAccessLayers("spi")
                 .whereLayer("spi")
-                .mayOnlyAccessLayers("api")
+                .mayNotAccessAnyLayer()
                 .whereLayer("extensions")
                 .mayOnlyAccessLayers("api", "spi")
                 .whereLayer("runtime")
@@ -54,6 +60,40 @@ class LayeringTest {
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("api", "spi", "runtime", "bench")
                 .check(PRODUCT);
+    }
+
+    /** The packages of a module stand lowest first, and each may use only those before it. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            io.jshmem          | spi spi.shape . exchange aggregate layout scatter
+            io.jshmem.runtime  | settings host heap control boot stream core tcp udp protocol network message aggregate collective debug pe job
+            io.jshmem.bench    | result harness compare report routines patterns kernels links twin .
+            io.jshmem.launcher | placement remote .
+            """)
+    void eachPackageUsesOnlyThoseBeforeIt(String module, String names) {
+        List<String> order = Stream.of(names.split(" "))
+                .map(name -> name.equals(".") ? module : module + "." + name)
+                .toList();
+        for (int i = 0; i + 1 < order.size(); i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(order.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(order.subList(i + 1, order.size()).toArray(String[]::new))
+                    .check(PRODUCT);
+        }
+        assertThat(PRODUCT.stream().map(JavaClass::getPackageName).distinct())
+                .filteredOn(name -> name.startsWith(module)
+                        && !name.substring(module.length()).matches("\\.(runtime|bench|launcher|conformance).*"))
+                .containsExactlyInAnyOrderElementsOf(order);
+    }
+
+    @Test
+    void noTwoFilesHaveOneName() {
+        assertThat(PRODUCT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+                .filteredOn(name -> !name.equals("package-info"))
+                .doesNotHaveDuplicates();
     }
 
     @Test

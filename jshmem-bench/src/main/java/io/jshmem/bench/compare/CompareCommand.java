@@ -1,6 +1,5 @@
 package io.jshmem.bench.compare;
 
-import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.bench.result.ResultFileException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -63,24 +62,27 @@ public final class CompareCommand implements Callable<Integer> {
             description = "Shows this help.")
     boolean help;
 
+    private final Writer report;
     private final PrintWriter out;
     private final PrintWriter err;
 
-    private CompareCommand(PrintWriter out, PrintWriter err) {
+    private CompareCommand(Writer report, PrintWriter out, PrintWriter err) {
+        this.report = report;
         this.out = out;
         this.err = err;
     }
 
-    /** Runs the command on the words that follow {@code compare}, and returns its exit status. */
-    public static int run(String[] args) {
+    /** Runs the command on the words that follow {@code compare}, and returns its exit status. {@code report} writes the HTML. */
+    public static int run(String[] args, Writer report) {
         return run(
                 args,
+                report,
                 new PrintWriter(System.out, false, System.out.charset()),
                 new PrintWriter(System.err, true, System.err.charset()));
     }
 
-    static int run(String[] args, PrintWriter out, PrintWriter err) {
-        return new CommandLine(new CompareCommand(out, err))
+    static int run(String[] args, Writer report, PrintWriter out, PrintWriter err) {
+        return new CommandLine(new CompareCommand(report, out, err))
                 .setExpandAtFiles(false)
                 .setOut(out)
                 .setErr(err)
@@ -108,7 +110,7 @@ public final class CompareCommand implements Callable<Integer> {
         try {
             write(comparison, json, ComparisonFiles::writeJson);
             write(comparison, csv, ComparisonFiles::writeCsv);
-            write(comparison, html, HtmlReport::write);
+            write(comparison, html, report);
         } catch (ResultFileException e) {
             return refuse(String.valueOf(e.getMessage()));
         }
@@ -123,7 +125,8 @@ public final class CompareCommand implements Callable<Integer> {
         return columns.sources(warnings::add);
     }
 
-    private interface Writer {
+    /** Writes a comparison in one format. */
+    public interface Writer {
         void write(Comparison comparison, Path file) throws IOException;
     }
 
@@ -160,7 +163,7 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private int gate(Comparison comparison, double least) {
-        List<String> failures = Gate.failures(comparison, least);
+        List<String> failures = RatioGate.failures(comparison, least);
         failures.forEach(failure -> err.println(ComparisonText.printable(failure)));
         return failures.isEmpty() ? 0 : GATE_FAILED;
     }

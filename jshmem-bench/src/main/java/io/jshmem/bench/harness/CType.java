@@ -4,37 +4,37 @@ import java.util.Locale;
 
 /** The element types of {@code --type}: OpenSHMEM's C names, and the Java elements that stand for each. */
 public enum CType {
-    FLOAT(Storage.FLOAT, Kind.SIGNED),
-    DOUBLE(Storage.DOUBLE, Kind.SIGNED),
-    LONGDOUBLE(Storage.LONG, Kind.WIDE),
-    CHAR(Storage.BYTE, Kind.SIGNED),
-    SCHAR(Storage.BYTE, Kind.SIGNED),
-    SHORT(Storage.SHORT, Kind.SIGNED),
-    INT(Storage.INT, Kind.SIGNED),
-    LONG(Storage.LONG, Kind.SIGNED),
-    LONGLONG(Storage.LONG, Kind.SIGNED),
-    UCHAR(Storage.BYTE, Kind.UNSIGNED),
-    USHORT(Storage.SHORT, Kind.UNSIGNED),
-    UINT(Storage.INT, Kind.UNSIGNED),
-    ULONG(Storage.LONG, Kind.UNSIGNED),
-    ULONGLONG(Storage.LONG, Kind.UNSIGNED),
-    INT8(Storage.BYTE, Kind.SIGNED),
-    INT16(Storage.SHORT, Kind.SIGNED),
-    INT32(Storage.INT, Kind.SIGNED),
-    INT64(Storage.LONG, Kind.SIGNED),
-    UINT8(Storage.BYTE, Kind.UNSIGNED),
-    UINT16(Storage.SHORT, Kind.UNSIGNED),
-    UINT32(Storage.INT, Kind.UNSIGNED),
-    UINT64(Storage.LONG, Kind.UNSIGNED),
-    SIZE(Storage.LONG, Kind.UNSIGNED),
-    PTRDIFF(Storage.LONG, Kind.SIGNED),
-    COMPLEXF(Storage.FLOAT, Kind.COMPLEX),
-    COMPLEXD(Storage.DOUBLE, Kind.COMPLEX),
-    BITS_8(Storage.BYTE, Kind.SIZED),
-    BITS_16(Storage.SHORT, Kind.SIZED),
-    BITS_32(Storage.INT, Kind.SIZED),
-    BITS_64(Storage.LONG, Kind.SIZED),
-    BITS_128(Storage.LONG, Kind.WIDE);
+    FLOAT(Storage.FLOAT, Family.SIGNED),
+    DOUBLE(Storage.DOUBLE, Family.SIGNED),
+    LONGDOUBLE(Storage.LONG, Family.WIDE),
+    CHAR(Storage.BYTE, Family.SIGNED),
+    SCHAR(Storage.BYTE, Family.SIGNED),
+    SHORT(Storage.SHORT, Family.SIGNED),
+    INT(Storage.INT, Family.SIGNED),
+    LONG(Storage.LONG, Family.SIGNED),
+    LONGLONG(Storage.LONG, Family.SIGNED),
+    UCHAR(Storage.BYTE, Family.UNSIGNED),
+    USHORT(Storage.SHORT, Family.UNSIGNED),
+    UINT(Storage.INT, Family.UNSIGNED),
+    ULONG(Storage.LONG, Family.UNSIGNED),
+    ULONGLONG(Storage.LONG, Family.UNSIGNED),
+    INT8(Storage.BYTE, Family.SIGNED),
+    INT16(Storage.SHORT, Family.SIGNED),
+    INT32(Storage.INT, Family.SIGNED),
+    INT64(Storage.LONG, Family.SIGNED),
+    UINT8(Storage.BYTE, Family.UNSIGNED),
+    UINT16(Storage.SHORT, Family.UNSIGNED),
+    UINT32(Storage.INT, Family.UNSIGNED),
+    UINT64(Storage.LONG, Family.UNSIGNED),
+    SIZE(Storage.LONG, Family.UNSIGNED),
+    PTRDIFF(Storage.LONG, Family.SIGNED),
+    COMPLEXF(Storage.FLOAT, Family.COMPLEX),
+    COMPLEXD(Storage.DOUBLE, Family.COMPLEX),
+    BITS_8(Storage.BYTE, Family.SIZED),
+    BITS_16(Storage.SHORT, Family.SIZED),
+    BITS_32(Storage.INT, Family.SIZED),
+    BITS_64(Storage.LONG, Family.SIZED),
+    BITS_128(Storage.LONG, Family.WIDE);
 
     /** The six kinds of symmetric array. */
     public enum Storage {
@@ -57,7 +57,7 @@ public enum CType {
         }
     }
 
-    private enum Kind {
+    private enum Family {
         SIGNED,
         UNSIGNED,
         COMPLEX,
@@ -67,9 +67,9 @@ public enum CType {
     }
 
     private final Storage storage;
-    private final Kind kind;
+    private final Family kind;
 
-    CType(Storage storage, Kind kind) {
+    CType(Storage storage, Family kind) {
         this.storage = storage;
         this.kind = kind;
     }
@@ -86,7 +86,7 @@ public enum CType {
 
     /** Returns the Java elements in one C element: 2 for complex and 16-byte types, else 1. */
     public int lanes() {
-        return kind == Kind.COMPLEX || kind == Kind.WIDE ? 2 : 1;
+        return kind == Family.COMPLEX || kind == Family.WIDE ? 2 : 1;
     }
 
     /** Returns the bytes of one C element. */
@@ -96,12 +96,12 @@ public enum CType {
 
     /** Tells whether transfers take this type. */
     public boolean isMovable() {
-        return kind != Kind.COMPLEX;
+        return kind != Family.COMPLEX;
     }
 
     /** Tells whether this is an integer or a real floating type with arithmetic. */
     public boolean isNumber() {
-        return kind == Kind.SIGNED || kind == Kind.UNSIGNED;
+        return kind == Family.SIGNED || kind == Family.UNSIGNED;
     }
 
     public boolean isInteger() {
@@ -109,10 +109,10 @@ public enum CType {
     }
 
     public boolean isUnsigned() {
-        return kind == Kind.UNSIGNED;
+        return kind == Family.UNSIGNED;
     }
 
     public boolean isComplex() {
-        return kind == Kind.COMPLEX;
+        return kind == Family.COMPLEX;
     }
 }

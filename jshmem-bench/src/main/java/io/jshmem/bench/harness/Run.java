@@ -3,7 +3,6 @@ package io.jshmem.bench.harness;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricArray;
-import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
@@ -126,10 +125,6 @@ public final class Run {
 
     public SymmetricDoubleArray doubles(long length) {
         return own(shmem.heap().allocateDoubles(length));
-    }
-
-    public SymmetricByteArray byteArray(long length) {
-        return own(shmem.heap().allocateBytes(length));
     }
 
     /** Frees {@code array} when the row is done. */

@@ -8,6 +8,7 @@ import io.jshmem.bench.harness.Harness;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Skip;
 import io.jshmem.bench.harness.Trial;
+import io.jshmem.bench.harness.WarmUp;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.routines.Work;
 import io.jshmem.exchange.Message;

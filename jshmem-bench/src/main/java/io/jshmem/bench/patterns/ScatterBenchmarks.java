@@ -5,6 +5,7 @@ import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.WarmUp;
 import io.jshmem.bench.patterns.VectorSum.Strategy;
 import java.util.List;
 import java.util.Locale;

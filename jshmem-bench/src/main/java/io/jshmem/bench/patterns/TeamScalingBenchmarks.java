@@ -4,6 +4,7 @@ import io.jshmem.Team;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.WarmUp;
 import io.jshmem.bench.result.ResultRow;
 import java.util.ArrayList;
 import java.util.Arrays;

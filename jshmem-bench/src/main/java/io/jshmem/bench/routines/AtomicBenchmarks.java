@@ -157,7 +157,7 @@ public final class AtomicBenchmarks implements Category {
     /** Returns a trial by the {@code callers}, whose aims repeat after {@code period} calls. */
     private static Trial trial(Run run, Atomic atomic, IntPredicate callers, int period, IntFunction<Aim> aimOf) {
         SymmetricArray<?, ?> cells =
-                Buffers.of(run, run.bytes(), run.bytes() * period).dest();
+                TrialBuffers.of(run, run.bytes(), run.bytes() * period).dest();
         for (int cell = 0; cell < period; cell++) {
             Elements.set(cells, cell, Atomic.START);
         }

@@ -27,7 +27,7 @@ final class Collective<A extends SymmetricArray<A, ?>> {
 
     private Runnable fill = () -> {};
 
-    private Collective(Run run, Optional<Team> team, Buffers<A> buffers) {
+    private Collective(Run run, Optional<Team> team, TrialBuffers<A> buffers) {
         this.run = run;
         this.team = team.orElse(run.shmem().world());
         this.member = team.isPresent();
@@ -42,7 +42,7 @@ final class Collective<A extends SymmetricArray<A, ?>> {
     }
 
     static Collective<?> of(Run run, Optional<Team> team, long sourceParts, long destParts) {
-        return new Collective<>(run, team, Buffers.of(run, run.bytes() * sourceParts, run.bytes() * destParts));
+        return new Collective<>(run, team, TrialBuffers.of(run, run.bytes() * sourceParts, run.bytes() * destParts));
     }
 
     /** Makes one of these trials give the slowest PE's time of single calls, each on a source that was just written. */
@@ -86,7 +86,7 @@ final class Collective<A extends SymmetricArray<A, ?>> {
             MemorySegment memory = dest.localSegment();
             for (long element = 0; element < count * size; element++) {
                 long from = (run.myPe() * count + element % count) * stride * width;
-                Payload.check(run, memory, element * stride * width, seed((int) (element / count)), from, width);
+                TestPattern.check(run, memory, element * stride * width, seed((int) (element / count)), from, width);
             }
         };
         return moving(check, i -> {
@@ -118,7 +118,7 @@ final class Collective<A extends SymmetricArray<A, ?>> {
     }
 
     private Trial moving(Runnable check, Operation call) {
-        fill = () -> Payload.fill(source, seed(run.myPe()));
+        fill = () -> TestPattern.fill(source, seed(run.myPe()));
         return checked(check, call);
     }
 
@@ -143,12 +143,12 @@ final class Collective<A extends SymmetricArray<A, ?>> {
     }
 
     private int seed(int pe) {
-        return Payload.seed(run, pe, turn);
+        return TestPattern.seed(run, pe, turn);
     }
 
     private void checkParts(int parts, long from) {
         for (int pe = 0; pe < parts; pe++) {
-            Payload.check(run, dest.localSegment(), pe * run.bytes(), seed(pe), from, run.bytes());
+            TestPattern.check(run, dest.localSegment(), pe * run.bytes(), seed(pe), from, run.bytes());
         }
     }
 

@@ -69,8 +69,8 @@ public final class MemoryBenchmarks implements Category {
                 call.call(0);
                 SymmetricByteArray block = made.take();
                 run.expect(0, block.localSegment().address() % alignment, "the address modulo the alignment");
-                Payload.checkUntouched(run, block.localSegment(), 0, run.bytes());
-                Payload.fill(block, round);
+                TestPattern.checkUntouched(run, block.localSegment(), 0, run.bytes());
+                TestPattern.fill(block, round);
                 run.shmem().heap().free(block);
             });
         });
@@ -82,15 +82,15 @@ public final class MemoryBenchmarks implements Category {
         long half = Math.max(1, run.bytes() / 2);
         SymmetricByteArray[] block = {heap.allocateBytes(half)};
         run.onClose(() -> heap.free(block[0]));
-        Payload.fill(block[0], run.myPe());
+        TestPattern.fill(block[0], run.myPe());
         return Trial.of(() -> block[0] = heap.reallocate(block[0], run.bytes()))
                 .batch(1)
                 .after(() -> block[0] = heap.reallocate(block[0], half))
-                .verify(calls -> Payload.check(run, block[0].localSegment(), 0, run.myPe(), 0, half))
+                .verify(calls -> TestPattern.check(run, block[0].localSegment(), 0, run.myPe(), 0, half))
                 .audit(2, (round, calls) -> {
                     block[0] = heap.reallocate(block[0], run.bytes());
-                    Payload.checkUntouched(run, block[0].localSegment(), half, run.bytes() - half);
-                    Payload.fill(block[0], round);
+                    TestPattern.checkUntouched(run, block[0].localSegment(), half, run.bytes() - half);
+                    TestPattern.fill(block[0], round);
                     block[0] = heap.reallocate(block[0], half);
                 });
     }

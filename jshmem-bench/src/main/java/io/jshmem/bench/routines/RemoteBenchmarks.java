@@ -155,7 +155,7 @@ public final class RemoteBenchmarks implements Category {
 
     private static Trial puts(Run run, Callers callers, int elements) {
         SymmetricArray<?, ?> dest =
-                Buffers.of(run, run.bytes(), run.bytes() * elements).dest();
+                TrialBuffers.of(run, run.bytes(), run.bytes() * elements).dest();
         long expected = callers.include(run, run.partner()) ? Scalars.VALUE : 0;
         Runnable check = () -> {
             for (int element = 0; element < elements; element++) {
@@ -174,7 +174,8 @@ public final class RemoteBenchmarks implements Category {
     }
 
     private static Trial gets(Run run) {
-        SymmetricArray<?, ?> source = Buffers.of(run, run.bytes(), run.bytes()).source();
+        SymmetricArray<?, ?> source =
+                TrialBuffers.of(run, run.bytes(), run.bytes()).source();
         Elements.set(source, 0, run.answersLead() ? Scalars.VALUE : 0);
         Operation get = Scalars.get(source, run.partner());
         return Queries.answering(run, get, Scalars.VALUE).audit(Transfer.auditRounds(run), (round, calls) -> {

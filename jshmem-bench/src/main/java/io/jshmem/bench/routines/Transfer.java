@@ -37,7 +37,7 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
     private final long stride;
     private boolean reads;
 
-    private Transfer(Run run, Buffers<A> buffers, boolean advancing, long block, long stride) {
+    private Transfer(Run run, TrialBuffers<A> buffers, boolean advancing, long block, long stride) {
         this.run = run;
         this.source = buffers.source();
         this.dest = buffers.dest();
@@ -55,13 +55,13 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
 
     /** Every call uses the same place. */
     static Transfer<?> inPlace(Run run) {
-        return new Transfer<>(run, Buffers.of(run, run.bytes(), run.bytes()), false, 0, 0);
+        return new Transfer<>(run, TrialBuffers.of(run, run.bytes(), run.bytes()), false, 0, 0);
     }
 
     /** Each call of a {@link #window} uses the place after the last one's. */
     static Transfer<?> advancing(Run run) {
         long bytes = run.bytes() * window(run);
-        return new Transfer<>(run, Buffers.of(run, bytes, bytes), true, 0, 0);
+        return new Transfer<>(run, TrialBuffers.of(run, bytes, bytes), true, 0, 0);
     }
 
     /** Elements lie a stride apart on both sides. */
@@ -78,7 +78,7 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
     private static Transfer<?> blocks(Run run, long elements) {
         long bytes = run.bytes() * run.stride();
         long block = elements * run.type().lanes();
-        return new Transfer<>(run, Buffers.of(run, bytes, bytes), false, block, block * run.stride());
+        return new Transfer<>(run, TrialBuffers.of(run, bytes, bytes), false, block, block * run.stride());
     }
 
     Operation put() {
@@ -183,7 +183,7 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
         return callers.time(run, call)
                 .verify(calls -> check(callers, 0))
                 .audit(step == 0 ? auditRounds(run) : 2, (round, calls) -> {
-                    Payload.fill(source, Payload.seed(run, run.myPe(), round));
+                    TestPattern.fill(source, TestPattern.seed(run, run.myPe(), round));
                     run.shmem().barrierAll();
                     calls.accept(step == 0 ? 1 : window(run));
                     if (!reads) {
@@ -207,8 +207,8 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
         MemorySegment memory = dest.localSegment();
         int width = run.type().storage().width();
         for (long at = 0; at < memory.byteSize(); at += stride * width) {
-            Payload.check(run, memory, at, Payload.seed(run, pe, round), at, block * width);
-            Payload.checkUntouched(run, memory, at + block * width, (stride - block) * width);
+            TestPattern.check(run, memory, at, TestPattern.seed(run, pe, round), at, block * width);
+            TestPattern.checkUntouched(run, memory, at + block * width, (stride - block) * width);
         }
     }
 }

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 /** Builds the C twin for the rows that we measured, runs it, and reads its result file. */
 public final class Twin {
     private static final List<String> SOURCES =
-            List.of("main.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
+            List.of("main.c", "rows.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
     private static final String HEADER = "twin.h";
     private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final int MOST_FAILURES = 10;

@@ -46,11 +46,15 @@ struct trial {
 
 /* The row now running, which the loops read. */
 extern const struct row *row;
+extern const struct trial *running;
 /* The lead makes the calls of the first pair. A PE with no partner has -1. */
 extern int this_pe, n_pes, lead, partner;
 
 /* The PE that stands where the one after this one stood in the Java job. */
 extern int successor;
+
+/* For each PE, whether it makes the calls of a pair. */
+extern const int *sending;
 extern enum then then;
 extern char *source, *dest;
 extern volatile long sink;
@@ -86,6 +90,8 @@ bool allocate(size_t source_bytes, size_t dest_bytes);
 /* Elements of the row's type in this PE's memory, as small whole numbers. */
 void set_element(void *array, size_t index, long value);
 void check_element(const void *array, size_t index, long expected);
+
+void fail(const char *what);
 
 /* These end the job if the data is wrong. */
 void check_payload(size_t at, int pe, size_t from, size_t bytes);

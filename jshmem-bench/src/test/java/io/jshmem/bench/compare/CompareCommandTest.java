@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -27,7 +28,7 @@ class CompareCommandTest {
 
     private int compare(String... args) {
         StringWriter text = new StringWriter();
-        int status = CompareCommand.run(args, new PrintWriter(text), new PrintWriter(text));
+        int status = CompareCommand.run(args, HtmlReport::write, new PrintWriter(text), new PrintWriter(text));
         output = text.toString();
         return status;
     }

@@ -1,11 +1,10 @@
 package io.jshmem.runtime.boot;
 
-import io.jshmem.runtime.control.Stalls;
-import java.util.function.Consumer;
 import io.jshmem.runtime.control.StallReport;
-
+import io.jshmem.runtime.control.Stalls;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * One PE's connection to its job, from one init to the matching finalize. A later init opens a new one.

@@ -1,12 +1,11 @@
 package io.jshmem.runtime.boot;
 
-import io.jshmem.runtime.control.Stalls;
-import java.util.function.Consumer;
-import io.jshmem.runtime.control.StallReport;
-
 import io.jshmem.runtime.control.Secret;
+import io.jshmem.runtime.control.StallReport;
+import io.jshmem.runtime.control.Stalls;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** A PE whose job meets at a hub, be it the launcher's or PE 0's. */
 final class HubBootstrap implements Bootstrap {
@@ -59,7 +58,7 @@ final class HubBootstrap implements Bootstrap {
 
     @Override
     public void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer) {
-session.reportStall(report, onAnswer);
+        session.reportStall(report, onAnswer);
     }
 
     @Override

@@ -1,14 +1,12 @@
 package io.jshmem.runtime.boot;
 
-import io.jshmem.runtime.control.Stalls;
-import java.util.function.Consumer;
-import io.jshmem.runtime.control.StallReport;
-
 import io.jshmem.JobAbortedException;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.control.ControlClient;
 import io.jshmem.runtime.control.Frame;
 import io.jshmem.runtime.control.Hub;
+import io.jshmem.runtime.control.StallReport;
+import io.jshmem.runtime.control.Stalls;
 import io.jshmem.runtime.control.Threads;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -18,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A PE's conversation with its job's {@link Hub}, read by one daemon thread. */

@@ -1,12 +1,11 @@
 package io.jshmem.runtime.boot;
 
-import io.jshmem.runtime.control.Stalls;
-import java.util.function.Consumer;
-import io.jshmem.runtime.control.StallReport;
-
 import io.jshmem.runtime.control.Secret;
+import io.jshmem.runtime.control.StallReport;
+import io.jshmem.runtime.control.Stalls;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The job of a program started with plain {@code java}: one PE, and nobody to talk to. */
 final class LoneBootstrap implements Bootstrap {
@@ -55,7 +54,7 @@ final class LoneBootstrap implements Bootstrap {
 
     @Override
     public void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer) {
-stalls.onReport(0, report).ifPresent(onAnswer);
+        stalls.onReport(0, report).ifPresent(onAnswer);
     }
 
     @Override

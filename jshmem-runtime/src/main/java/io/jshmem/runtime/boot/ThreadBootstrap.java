@@ -1,15 +1,14 @@
 package io.jshmem.runtime.boot;
 
-import io.jshmem.runtime.control.Stalls;
-import java.util.HashMap;
-import java.util.Map;
-import io.jshmem.runtime.control.StallReport;
-
 import io.jshmem.JobAbortedException;
+import io.jshmem.runtime.control.StallReport;
+import io.jshmem.runtime.control.Stalls;
 import java.net.InetAddress;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -146,17 +145,19 @@ public final class ThreadBootstrap {
             }
         }
 
-    @Override
-    public void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer) {
-lock.lock();
-try {
-    stalled.put(pe, onAnswer);
-    stalls.onReport(pe, report).ifPresent(answer -> stalled.values().forEach(each -> each.accept(answer)));
-} finally { lock.unlock(); }
-    }
+        @Override
+        public void reportStall(StallReport report, Consumer<Stalls.Answer> onAnswer) {
+            lock.lock();
+            try {
+                stalled.put(pe, onAnswer);
+                stalls.onReport(pe, report).ifPresent(answer -> stalled.values().forEach(each -> each.accept(answer)));
+            } finally {
+                lock.unlock();
+            }
+        }
 
-    @Override
-    public void abort(String reason) {
+        @Override
+        public void abort(String reason) {
             ThreadBootstrap.this.abort("PE " + pe + " failed: " + reason);
         }
 

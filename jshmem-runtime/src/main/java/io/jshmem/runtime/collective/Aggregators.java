@@ -1,10 +1,10 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.runtime.aggregate.Conveyor;
 import io.jshmem.runtime.aggregate.Routing;
-import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,10 +24,10 @@ final class Aggregators implements Conveyor.Owner {
 
     /** Makes an aggregator on every member. {@code what} says what it carries, and must be equal on all. */
     Conveyor create(String what, boolean direct, Function<Conveyor.Setup, Conveyor> factory) {
-        long signature = Kind.CREATE_AGGREGATOR.plain();
+        long signature = Routine.CREATE_AGGREGATOR.plain();
         Levels levels = team.gate.enter(signature, 0);
         try {
-            Placement placement = team.placement;
+            TeamPlacement placement = team.placement;
             Routing routing =
                     new Routing(placement.rank, placement.hosts, placement.places, placement.neighbours, direct);
             // It listens before any member can push.
@@ -52,14 +52,14 @@ final class Aggregators implements Conveyor.Owner {
      */
     @Override
     public void drain(Conveyor conveyor, int number) {
-        Levels levels = team.gate.enter(Kind.DRAIN.with(null, null, number), 0, true);
+        Levels levels = team.gate.enter(Routine.DRAIN.with(null, null, number), 0, true);
         try {
             long[] counts = new long[2];
             long handledBefore = -1;
             while (true) {
                 team.work.serveAll();
                 conveyor.count(counts);
-                levels.staging.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
+                levels.staging.reduce(Operator.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
                 if (counts[Conveyor.PUSHED] == handledBefore) {
                     return;
                 }

@@ -22,7 +22,7 @@ final class Allgather {
 
     /** Gathers block i from rank i's source. */
     void run(long dest, long source, long[] edges) {
-        if (group.local && edges[group.size] > (long) group.eager * 2) {
+        if (Choices.isDirectAllgather(group, edges[group.size])) {
             group.publish(source, dest);
             group.sync();
             read(dest, edges);

@@ -5,15 +5,12 @@ import java.lang.foreign.MemorySegment;
 
 /** All-to-all within a whole team. Strides are in bytes here. */
 final class Alltoall {
-    /** Up to this size every two ranks are a power of two apart, one way round or the other, and so have a lane. */
-    private static final int FULLY_LANED = 5;
-
     private final Group group;
     private final Workspace work;
     private final Levels levels;
-    private final Placement placement;
+    private final TeamPlacement placement;
 
-    Alltoall(Levels levels, Group group, Placement placement) {
+    Alltoall(Levels levels, Group group, TeamPlacement placement) {
         this.levels = levels;
         this.group = group;
         this.work = group.work;
@@ -24,9 +21,9 @@ final class Alltoall {
     void run(long dest, long destStride, long source, long sourceStride, int width, long count) {
         long block = count * width;
         boolean contiguous = destStride == width && sourceStride == width;
-        if (contiguous && group.size <= FULLY_LANED && (block <= group.eager || !group.local)) {
+        if (contiguous && Choices.isPairwiseAlltoall(group, block)) {
             pairwise(dest, source, block);
-        } else if (block * Math.max(1, group.size / 2) <= group.eager) {
+        } else if (Choices.isBruckAlltoall(group, block)) {
             bruck(dest, destStride, source, sourceStride, width, count);
         } else if (group.local) {
             write(dest, destStride, source, sourceStride, width, count);

@@ -4,9 +4,6 @@ import java.lang.foreign.MemorySegment;
 
 /** Broadcast within one group. */
 final class Broadcast {
-    /** From here on a tree's root, which sends everything log N times, is slower than scatter and allgather. */
-    private static final long SCATTER_FROM = 128 << 10;
-
     private final Group group;
     private final Allgather allgather;
     private final long[] pieces;
@@ -20,12 +17,12 @@ final class Broadcast {
     /** Copies the root's source to every dest. A root that wants no copy of its own passes its source as dest. */
     void run(long dest, long source, long bytes, int root) {
         boolean isRoot = group.rank == root;
-        if (group.local && bytes > group.eager) {
+        if (Choices.isDirect(group, bytes)) {
             direct(dest, source, bytes, root);
             return;
         }
         long buffer = isRoot ? source : dest;
-        if (group.size > 2 && bytes >= SCATTER_FROM) {
+        if (Choices.scattersBroadcast(group, bytes)) {
             for (int i = 0; i <= group.size; i++) {
                 pieces[i] = Math.min(bytes, Math.ceilDiv(bytes, group.size) * i);
             }

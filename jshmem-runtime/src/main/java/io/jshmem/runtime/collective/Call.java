@@ -1,7 +1,7 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Call(long signature, long bytes) {
     /** The collectives that a team tells apart. */
-    enum Kind {
+    enum Routine {
         BARRIER("barrier or sync"),
         BROADCAST("broadcast"),
         COLLECT("collect"),
@@ -36,11 +36,11 @@ public record Call(long signature, long bytes) {
 
         private final String text;
 
-        Kind(String text) {
+        Routine(String text) {
             this.text = text;
         }
 
-        long with(@Nullable ReduceOp op, @Nullable ElementType type, int detail) {
+        long with(@Nullable Operator op, @Nullable ElementType type, int detail) {
             long operator = op == null ? 0 : op.ordinal() + 1;
             long element = type == null ? 0 : type.ordinal() + 1;
             return (long) detail << 32 | operator << 16 | element << 8 | ordinal();
@@ -59,7 +59,7 @@ public record Call(long signature, long bytes) {
     /** A flag of a signature: the call compares its operands itself, and members may differ in all but its kind. */
     static final long SELF_CHECKED = 1 << 26;
 
-    private static final Kind[] KINDS = Kind.values();
+    private static final Routine[] KINDS = Routine.values();
 
     /** Returns the part of a signature that must be equal on all members. */
     static long agreed(long signature) {
@@ -73,10 +73,12 @@ public record Call(long signature, long bytes) {
 
     private static long loosened(long signature) {
         int kind = (byte) signature;
-        if (kind == Kind.REALLOCATE.ordinal() || kind == Kind.FREE.ordinal() || kind == Kind.ALLOCATE.ordinal()) {
-            return Kind.ALLOCATE.plain();
+        if (kind == Routine.REALLOCATE.ordinal()
+                || kind == Routine.FREE.ordinal()
+                || kind == Routine.ALLOCATE.ordinal()) {
+            return Routine.ALLOCATE.plain();
         }
-        return kind == Kind.COLLECT.ordinal() ? signature : signature & (JAVA | STARTED | 0xFF);
+        return kind == Routine.COLLECT.ordinal() ? signature : signature & (JAVA | STARTED | 0xFF);
     }
 
     /** Returns this call without what members may differ in. */
@@ -84,7 +86,7 @@ public record Call(long signature, long bytes) {
         return new Call(agreed(signature), agreedBytes(signature, bytes));
     }
 
-    Kind kind() {
+    Routine kind() {
         return KINDS[(int) (signature & 0xFF) % KINDS.length];
     }
 
@@ -101,12 +103,12 @@ public record Call(long signature, long bytes) {
 
     /** Tells whether the program asked for this call, as a collective of its own. */
     public boolean isCounted() {
-        return kind() != Kind.FINALIZE;
+        return kind() != Routine.FINALIZE;
     }
 
     /** Returns the bytes of the program's data that the call moves. A heap call moves none, whatever its size. */
     public long movedBytes() {
-        return agreed(signature) == Kind.ALLOCATE.plain() || kind() == Kind.CREATE_MESSENGER ? 0 : bytes;
+        return agreed(signature) == Routine.ALLOCATE.plain() || kind() == Routine.CREATE_MESSENGER ? 0 : bytes;
     }
 
     @Override
@@ -116,7 +118,7 @@ public record Call(long signature, long bytes) {
         int detail = (int) (signature >> 32);
         StringBuilder text = new StringBuilder((signature & STARTED) != 0 ? "nonblocking " : "").append(kind().text);
         if (op >= 0) {
-            text.append(' ').append(ReduceOp.values()[op]);
+            text.append(' ').append(Operator.values()[op]);
         }
         if (type >= 0) {
             ElementType element = ElementType.values()[type];

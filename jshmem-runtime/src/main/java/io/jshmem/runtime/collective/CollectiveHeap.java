@@ -2,7 +2,7 @@ package io.jshmem.runtime.collective;
 
 import io.jshmem.HeapFullException;
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.heap.Region;
 import io.jshmem.spi.ContextCore;
@@ -23,18 +23,18 @@ public final class CollectiveHeap implements HeapCore {
     }
 
     /** A call as two words: the count, and {@code | offset / 64 : 48 | log alignment : 8 | type : 4 | verb : 4 |}. */
-    private record Request(long count, long details) {
-        static Request of(Verb verb, ElementType type, long count, long alignment, long offset) {
+    private record HeapCall(long count, long details) {
+        static HeapCall of(Verb verb, ElementType type, long count, long alignment, long offset) {
             long logAlignment = isValid(alignment) ? Long.numberOfTrailingZeros(alignment) : 0;
-            return new Request(
+            return new HeapCall(
                     count, (offset / 64) << 16 | logAlignment << 8 | (long) type.ordinal() << 4 | verb.ordinal());
         }
 
         long signature() {
-            Kind kind = switch (Verb.values()[(int) (details & 15)]) {
-                case ALLOCATE -> Kind.ALLOCATE;
-                case REALLOCATE -> Kind.REALLOCATE;
-                case FREE -> Kind.FREE;
+            Routine kind = switch (Verb.values()[(int) (details & 15)]) {
+                case ALLOCATE -> Routine.ALLOCATE;
+                case REALLOCATE -> Routine.REALLOCATE;
+                case FREE -> Routine.FREE;
             };
             return kind.with(null, type(), 0) | Call.SELF_CHECKED;
         }
@@ -64,7 +64,12 @@ public final class CollectiveHeap implements HeapCore {
     private final MemorySegment segment;
     private final @Nullable HeapObserver observer;
 
-    public CollectiveHeap(TeamEngine world, ContextCore defaultContext, ActiveSets activeSets, HeapFile file, @Nullable HeapObserver observer) {
+    public CollectiveHeap(
+            TeamEngine world,
+            ContextCore defaultContext,
+            ActiveSets activeSets,
+            HeapFile file,
+            @Nullable HeapObserver observer) {
         this.observer = observer;
         this.world = world;
         this.defaultContext = defaultContext;
@@ -75,7 +80,7 @@ public final class CollectiveHeap implements HeapCore {
 
     @Override
     public long allocate(ElementType type, long count, long alignment) {
-        Request call = Request.of(Verb.ALLOCATE, type, count, alignment, 0);
+        HeapCall call = HeapCall.of(Verb.ALLOCATE, type, count, alignment, 0);
         if (observer != null) {
             agree(call, null);
             observer.beforeReuse();
@@ -104,7 +109,7 @@ public final class CollectiveHeap implements HeapCore {
 
     @Override
     public long reallocate(long offset, ElementType type, long oldCount, long count, long alignment) {
-        Request call = Request.of(Verb.REALLOCATE, type, count, alignment, offset);
+        HeapCall call = HeapCall.of(Verb.REALLOCATE, type, count, alignment, offset);
         long oldBytes = bytes(type, oldCount);
         activeSets.quiet(offset, oldBytes);
         agree(call, null);
@@ -142,7 +147,7 @@ public final class CollectiveHeap implements HeapCore {
     public void free(long offset, ElementType type, long count) {
         long bytes = bytes(type, count);
         activeSets.quiet(offset, bytes);
-        Request call = Request.of(Verb.FREE, type, count, Long.BYTES, offset);
+        HeapCall call = HeapCall.of(Verb.FREE, type, count, Long.BYTES, offset);
         agree(call, null);
         activeSets.release(offset, bytes);
         region.free(offset, bytes);
@@ -166,7 +171,7 @@ public final class CollectiveHeap implements HeapCore {
         return offset;
     }
 
-    private void given(Request call, long offset, long bytes) {
+    private void given(HeapCall call, long offset, long bytes) {
         if (observer != null && bytes > 0) {
             observer.onFree(offset, bytes);
             agree(call, null, false);
@@ -188,12 +193,12 @@ public final class CollectiveHeap implements HeapCore {
         return count << type.shift();
     }
 
-    private void agree(Request call, @Nullable RuntimeException problem) {
+    private void agree(HeapCall call, @Nullable RuntimeException problem) {
         agree(call, problem, true);
     }
 
     /** Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. */
-    private void agree(Request call, @Nullable RuntimeException problem, boolean serving) {
+    private void agree(HeapCall call, @Nullable RuntimeException problem, boolean serving) {
         defaultContext.quiet();
         WordGather words =
                 world.gate.enter(call.signature(), call.count << call.type().shift(), serving).words;
@@ -213,10 +218,10 @@ public final class CollectiveHeap implements HeapCore {
     }
 
     /** Every PE has seen that the calls differ, so all take part in finding where. */
-    private static ShmemException difference(WordGather words, Request call) {
+    private static ShmemException difference(WordGather words, HeapCall call) {
         int pe = words.firstToDiffer(call.count, call.details);
         return new ShmemException("heap calls must be equal on every PE, but PE 0 "
-                + new Request(words.first(0), words.second(0)) + " while PE " + pe + " "
-                + new Request(words.first(pe), words.second(pe)));
+                + new HeapCall(words.first(0), words.second(0)) + " while PE " + pe + " "
+                + new HeapCall(words.first(pe), words.second(pe)));
     }
 }

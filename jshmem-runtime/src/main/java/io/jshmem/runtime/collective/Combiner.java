@@ -1,8 +1,8 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.Operator;
 import java.lang.foreign.MemorySegment;
 
 /** An accumulator for one chunk of a reduction. Chunks are small enough that both arrays stay in the first-level cache. */
@@ -12,7 +12,7 @@ final class Combiner {
     private final ElementType type;
     private final Object sum;
     private final Object operand;
-    private ReduceOp op = ReduceOp.SUM;
+    private Operator op = Operator.SUM;
 
     Combiner(ElementType type) {
         this.type = type;
@@ -20,7 +20,7 @@ final class Combiner {
         this.operand = Kernels.newArray(type, CHUNK);
     }
 
-    Combiner using(ReduceOp op) {
+    Combiner using(Operator op) {
         this.op = op;
         return this;
     }

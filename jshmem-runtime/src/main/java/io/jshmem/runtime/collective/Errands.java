@@ -161,13 +161,13 @@ final class Errands {
             throw fabric.job()
                     .fail("PE " + fabric.myPe() + " has no memory for nonblocking collectives: " + e.getMessage());
         }
-        Memory.release(work.heap, team.area() + Placement.SECOND_AREA, area);
+        Memory.release(work.heap, team.area() + TeamPlacement.SECOND_AREA, area);
         levels = new Levels(work, team.core, team.placement, member -> secondArea(team.core, member));
         return levels;
     }
 
     private long secondArea(ContextCore core, int member) {
-        long word = team.areaOf(member) + Placement.SECOND_AREA;
+        long word = team.areaOf(member) + TeamPlacement.SECOND_AREA;
         work.await(() -> core.atomic(AtomicOp.FETCH, word, Long.BYTES, 0, 0, member) != 0);
         return core.load(word, Long.BYTES, member);
     }

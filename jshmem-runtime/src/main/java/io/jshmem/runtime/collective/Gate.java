@@ -2,7 +2,7 @@ package io.jshmem.runtime.collective;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Trace;
 import io.jshmem.spi.TeamCore;
@@ -104,7 +104,7 @@ final class Gate {
             return false;
         }
         boolean unconfirmed = journal.isUnconfirmed();
-        journal.note(Kind.FINALIZE.plain(), 0);
+        journal.note(Routine.FINALIZE.plain(), 0);
         leave();
         return unconfirmed;
     }

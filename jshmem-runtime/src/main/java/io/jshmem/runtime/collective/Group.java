@@ -2,7 +2,7 @@ package io.jshmem.runtime.collective;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.SignalOp;
+import io.jshmem.runtime.core.Doubling;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
@@ -24,11 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class Group {
     /** Two cache lines, since some CPUs fetch them in pairs. */
     static final int LINE = 128;
-
-    /** Up to these sizes a copy through a mailbox beats a handshake. */
-    private static final int MEMORY_EAGER = 512;
-
-    private static final int NETWORK_EAGER = 4096;
 
     /** PEs that share a barrier counter. Few enough to bound contention; enough that a small host needs one step. */
     private static final int RADIX = 8;
@@ -81,8 +76,8 @@ final class Group {
         this.size = pes.length;
         this.rank = rank;
         this.local = local;
-        this.eager = eager(local);
-        this.rounds = rounds(size);
+        this.eager = Choices.eager(local);
+        this.rounds = Doubling.rounds(size);
         this.lanes = new Lane[2 * rounds];
         for (int distance = 0; distance < size; distance++) {
             if (local || Integer.bitCount(distance) <= 1 || Integer.bitCount(size - distance) == 1) {
@@ -96,15 +91,7 @@ final class Group {
     }
 
     static long areaBytes(int size, boolean local) {
-        return LINE + 2L * rounds(size) * (LINE + Lane.mailboxBytes(eager(local)));
-    }
-
-    private static int eager(boolean local) {
-        return local ? MEMORY_EAGER : NETWORK_EAGER;
-    }
-
-    private static int rounds(int size) {
-        return Integer.SIZE - Integer.numberOfLeadingZeros(size - 1);
+        return LINE + 2L * Doubling.rounds(size) * (LINE + Lane.mailboxBytes(Choices.eager(local)));
     }
 
     /** Returns the rank that is {@code distance}, from 0 to the size, after this one. */
@@ -140,7 +127,7 @@ final class Group {
         for (int round = 0; round < rounds; round++) {
             int partner = ahead(1 << round);
             long flag = LINE * (1L + round) + (flagEpoch & 1) * Long.BYTES;
-            core.signal(areas[partner] + flag, SignalOp.SET, work.stamped(flagEpoch), pes[partner]);
+            core.signal(areas[partner] + flag, AtomicOp.SWAP, work.stamped(flagEpoch), pes[partner]);
             work.await(
                     work.heap, areas[rank] + flag, work.stamped(flagEpoch), heaps[ahead(size - (1 << round))] != null);
         }

@@ -38,7 +38,7 @@ final class HostAlltoall {
     private int width;
     private long count;
 
-    HostAlltoall(Levels levels, Group inner, Placement placement) {
+    HostAlltoall(Levels levels, Group inner, TeamPlacement placement) {
         this.levels = levels;
         this.inner = inner;
         this.work = inner.work;

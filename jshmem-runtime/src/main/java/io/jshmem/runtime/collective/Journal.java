@@ -1,7 +1,7 @@
 package io.jshmem.runtime.collective;
 
 import io.jshmem.JobAbortedException;
-import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
@@ -34,11 +34,11 @@ final class Journal {
 
     private final Fabric fabric;
     private final MemorySegment heap;
-    private final Placement placement;
+    private final TeamPlacement placement;
     private final ContextCore core;
     private final long offset;
     private long name = 1;
-    private volatile IntToLongFunction areas = _ -> Placement.UNKNOWN;
+    private volatile IntToLongFunction areas = _ -> TeamPlacement.UNKNOWN;
     private long stamp;
     private long calls;
     private long runs;
@@ -47,7 +47,7 @@ final class Journal {
     private long lastDigest;
 
     /** Keeps a journal at the start of a team's area. */
-    Journal(Fabric fabric, Placement placement, ContextCore core, long area) {
+    Journal(Fabric fabric, TeamPlacement placement, ContextCore core, long area) {
         this.fabric = fabric;
         this.heap = fabric.ownHeap();
         this.placement = placement;
@@ -83,20 +83,20 @@ final class Journal {
 
     /** Tells whether the last call may have ended here with no word from any other member. */
     boolean isUnconfirmed() {
-        Kind kind = new Call(lastSignature, lastBytes).kind();
+        Routine kind = new Call(lastSignature, lastBytes).kind();
         return calls > 0
                 && ((lastSignature & Call.STARTED) != 0
-                        || (lastBytes == 0 && kind != Kind.BARRIER)
-                        || kind == Kind.BROADCAST
-                        || kind == Kind.INCLUSIVE_SCAN
-                        || kind == Kind.EXCLUSIVE_SCAN);
+                        || (lastBytes == 0 && kind != Routine.BARRIER)
+                        || kind == Routine.BROADCAST
+                        || kind == Routine.INCLUSIVE_SCAN
+                        || kind == Routine.EXCLUSIVE_SCAN);
     }
 
     /** Reads the journals of this PE's partners, and ends the job if one has made other calls. */
     void compare() {
         long[] mine = read(placement.rank);
         for (int member = 0; member < placement.members.length; member++) {
-            if (member == placement.rank || areas.applyAsLong(member) == Placement.UNKNOWN) {
+            if (member == placement.rank || areas.applyAsLong(member) == TeamPlacement.UNKNOWN) {
                 continue;
             }
             String difference = difference(mine, read(member), member);
@@ -111,7 +111,7 @@ final class Journal {
     void explainTo(Waiter waiter) {
         Call call = new Call(lastSignature, lastBytes);
         waiter.waitsFor(
-                call.kind() == Kind.FINALIZE
+                call.kind() == Routine.FINALIZE
                         ? "the other PEs"
                         : "the rest of a team of " + placement.members.length + " (" + call + ")",
                 switch (call.kind()) {
@@ -184,8 +184,8 @@ final class Journal {
     private String describe(int first, Call firstCall, int second, Call secondCall) {
         int one = placement.members[first];
         int other = placement.members[second];
-        if (firstCall.kind() == Kind.FINALIZE || secondCall.kind() == Kind.FINALIZE) {
-            boolean firstLeft = firstCall.kind() == Kind.FINALIZE;
+        if (firstCall.kind() == Routine.FINALIZE || secondCall.kind() == Routine.FINALIZE) {
+            boolean firstLeft = firstCall.kind() == Routine.FINALIZE;
             return "PE " + (firstLeft ? one : other) + " finalized while PE " + (firstLeft ? other : one)
                     + " waits for it in a collective of a team of " + placement.members.length + ": "
                     + (firstLeft ? secondCall : firstCall) + "; every member must make the same collective calls";
@@ -195,8 +195,8 @@ final class Journal {
     }
 
     private JobAbortedException end(String difference) {
-        boolean otherFinalized = difference.contains(" finalized ") && lastSignature != Kind.FINALIZE.plain();
-        if (otherFinalized || difference.contains(new Call(Kind.DESTROY.plain(), 0).toString())) {
+        boolean otherFinalized = difference.contains(" finalized ") && lastSignature != Routine.FINALIZE.plain();
+        if (otherFinalized || difference.contains(new Call(Routine.DESTROY.plain(), 0).toString())) {
             Waiter waiter = fabric.waiter();
             int round = 0;
             for (long start = System.nanoTime(); System.nanoTime() - start < CLOSER_GRACE_NS; ) {

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operator;
 
 /**
  * The element-wise loops of reductions, {@code a[i] = a[i] op b[i]}. They work on Java arrays because C2 vectorises those,
@@ -22,7 +22,7 @@ final class Kernels {
         };
     }
 
-    static void fold(ReduceOp op, ElementType type, Object a, Object b, int count) {
+    static void fold(Operator op, ElementType type, Object a, Object b, int count) {
         switch (type) {
             case BYTE -> fold(op, (byte[]) a, (byte[]) b, count);
             case SHORT -> fold(op, (short[]) a, (short[]) b, count);
@@ -47,7 +47,7 @@ final class Kernels {
     }
 
     /** Returns the bits of the element at {@code index} of an array that {@code op} leaves others unchanged with. */
-    static long identity(ReduceOp op, ElementType type, long index) {
+    static long identity(Operator op, ElementType type, long index) {
         if (type.isFloating()) {
             double value = switch (op) {
                 case PROD -> 1;
@@ -68,7 +68,7 @@ final class Kernels {
         };
     }
 
-    private static void fold(ReduceOp op, byte[] a, byte[] b, int count) {
+    private static void fold(Operator op, byte[] a, byte[] b, int count) {
         switch (op) {
             case SUM -> {
                 for (int i = 0; i < count; i++) a[i] += b[i];
@@ -103,7 +103,7 @@ final class Kernels {
         }
     }
 
-    private static void fold(ReduceOp op, short[] a, short[] b, int count) {
+    private static void fold(Operator op, short[] a, short[] b, int count) {
         switch (op) {
             case SUM -> {
                 for (int i = 0; i < count; i++) a[i] += b[i];
@@ -138,7 +138,7 @@ final class Kernels {
         }
     }
 
-    private static void fold(ReduceOp op, int[] a, int[] b, int count) {
+    private static void fold(Operator op, int[] a, int[] b, int count) {
         switch (op) {
             case SUM -> {
                 for (int i = 0; i < count; i++) a[i] += b[i];
@@ -173,7 +173,7 @@ final class Kernels {
         }
     }
 
-    private static void fold(ReduceOp op, long[] a, long[] b, int count) {
+    private static void fold(Operator op, long[] a, long[] b, int count) {
         switch (op) {
             case SUM -> {
                 for (int i = 0; i < count; i++) a[i] += b[i];
@@ -208,7 +208,7 @@ final class Kernels {
         }
     }
 
-    private static void fold(ReduceOp op, float[] a, float[] b, int count) {
+    private static void fold(Operator op, float[] a, float[] b, int count) {
         switch (op) {
             case SUM -> {
                 for (int i = 0; i < count; i++) a[i] += b[i];
@@ -233,7 +233,7 @@ final class Kernels {
         }
     }
 
-    private static void fold(ReduceOp op, double[] a, double[] b, int count) {
+    private static void fold(Operator op, double[] a, double[] b, int count) {
         switch (op) {
             case SUM -> {
                 for (int i = 0; i < count; i++) a[i] += b[i];

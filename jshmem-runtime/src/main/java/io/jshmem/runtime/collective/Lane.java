@@ -2,7 +2,7 @@ package io.jshmem.runtime.collective;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.SignalOp;
+import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +75,7 @@ final class Lane {
     void send(Object local, long localOffset, long bytes) {
         long slot = nextSlot();
         long place = bytes <= payload ? slot + HEADER : land(requireNonNull(outgoing), bytes);
-        core.putSignal(place, local, localOffset, bytes, slot, SignalOp.SET, work.stamped(sent), peer);
+        core.putSignal(place, local, localOffset, bytes, slot, AtomicOp.SWAP, work.stamped(sent), peer);
     }
 
     void sendWord(long value) {
@@ -132,7 +132,7 @@ final class Lane {
             send(work.heap, source, bytes);
         } else {
             long slot = nextSlot();
-            core.putSignal(dest, work.heap, source, bytes, slot, SignalOp.SET, work.stamped(sent), peer);
+            core.putSignal(dest, work.heap, source, bytes, slot, AtomicOp.SWAP, work.stamped(sent), peer);
         }
     }
 

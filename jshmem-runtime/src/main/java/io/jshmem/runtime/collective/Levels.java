@@ -21,17 +21,12 @@ final class Levels {
         }
     }
 
-    /** Among so few members, blocks of this size are not worth the two copies of a relay. */
-    private static final int MOST_DIRECT_MEMBERS = 16;
-
-    private static final long FEWEST_DIRECT_BYTES = 16 << 10;
-
     final WordGather words;
     final Staging staging;
     final Workspace work;
 
     private final ContextCore core;
-    private final Placement placement;
+    private final TeamPlacement placement;
     private final boolean twoLevel;
     private final Alltoall alltoall;
 
@@ -50,7 +45,7 @@ final class Levels {
     private @Nullable HostAlltoall relay;
 
     /** Creates the groups. {@code areas} gives a member's zeroed area. */
-    Levels(Workspace work, ContextCore core, Placement placement, IntToLongFunction areas) {
+    Levels(Workspace work, ContextCore core, TeamPlacement placement, IntToLongFunction areas) {
         this.work = work;
         this.core = core;
         this.placement = placement;
@@ -63,7 +58,7 @@ final class Levels {
         this.outer = twoLevel && placement.places[rank] == 0
                 ? Level.of(group(placement.leaders, areas, placement.groupOffset(), placement.hosts[rank], false))
                 : null;
-        this.words = new WordGather(this, areas.applyAsLong(rank) + Placement.WORD_BUFFER, placement);
+        this.words = new WordGather(this, areas.applyAsLong(rank) + TeamPlacement.WORD_BUFFER, placement);
         this.staging = new Staging(this, work, placement);
         this.alltoall = new Alltoall(this, inner.group, placement);
         this.hostScan =
@@ -171,7 +166,7 @@ final class Levels {
     void alltoall(long dest, long destStride, long source, long sourceStride, int width, long count) {
         if (!twoLevel) {
             alltoall.run(dest, destStride, source, sourceStride, width, count);
-        } else if (placement.members.length <= MOST_DIRECT_MEMBERS && count * width >= FEWEST_DIRECT_BYTES) {
+        } else if (!Choices.relaysAlltoall(placement.members.length, count * width)) {
             alltoall.read(dest, destStride, source, sourceStride, width, count);
         } else {
             if (relay == null) {

@@ -5,12 +5,6 @@ package io.jshmem.runtime.collective;
  * two operands, so all members end with the same bits.
  */
 final class Reduction {
-    /** From here on, halving the data at each step saves more than its second round of steps costs. */
-    private static final long HALVING_FROM = 64 << 10;
-
-    /** Between two it saves no bytes on the network, only half of the arithmetic. */
-    private static final long HALVING_OF_TWO_FROM = 256 << 10;
-
     /** Slices start on cache lines, which also keeps complex pairs together. */
     private static final long SLICE_STEP = 64;
 
@@ -34,7 +28,7 @@ final class Reduction {
     void run(Combiner combiner, long dest, long source, long bytes) {
         if (group.size == 1) {
             work.copy(dest, source, bytes);
-        } else if (group.local && bytes > group.eager) {
+        } else if (Choices.isDirect(group, bytes)) {
             direct(combiner, dest, source, bytes);
         } else {
             for (long done = 0; done < bytes; done += Workspace.SEGMENT) {
@@ -74,7 +68,7 @@ final class Reduction {
             swapAndCombine(combiner, rank + workers, 0, 0, dest, source, bytes, false);
             current = dest;
         }
-        if (bytes >= (workers == 2 ? HALVING_OF_TWO_FROM : HALVING_FROM)) {
+        if (Choices.halvesReduction(workers, bytes)) {
             halve(combiner, dest, current, bytes);
         } else {
             for (int distance = 1; distance < workers; distance *= 2) {

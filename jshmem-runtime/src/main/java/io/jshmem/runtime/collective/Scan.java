@@ -2,8 +2,7 @@ package io.jshmem.runtime.collective;
 
 /** Prefix reductions within one group. */
 final class Scan {
-    /** The piece that moves down the pipeline. Data of at least a piece a member fills the pipeline, and uses it. */
-    private static final long PIECE = 64 << 10;
+    private static final long PIECE = Choices.SCAN_PIECE;
 
     private final Group group;
     private final Workspace work;
@@ -16,10 +15,10 @@ final class Scan {
     void run(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
         if (group.size == 1) {
             work.copy(dest, source, bytes);
-        } else if (group.local && bytes > group.eager) {
+        } else if (Choices.isDirect(group, bytes)) {
             direct(combiner, dest, source, bytes, inclusive);
         } else {
-            boolean pipelined = group.size == 2 || bytes >= PIECE * group.size;
+            boolean pipelined = Choices.pipelinesScan(group, bytes);
             for (long done = 0; done < bytes; done += PIECE) {
                 long piece = Math.min(PIECE, bytes - done);
                 if (pipelined) {

@@ -1,8 +1,8 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.Operator;
 import java.lang.foreign.MemorySegment;
 
 /** Runs the collectives on primitive Java arrays of any size, a piece at a time, through memory that peers can reach. */
@@ -16,7 +16,7 @@ final class Staging {
     private final int size;
     private final int rank;
 
-    Staging(Levels levels, Workspace work, Placement placement) {
+    Staging(Levels levels, Workspace work, TeamPlacement placement) {
         this.levels = levels;
         this.work = work;
         this.heap = work.heap;
@@ -24,7 +24,7 @@ final class Staging {
         this.rank = placement.rank;
     }
 
-    void reduce(ReduceOp op, ElementType type, Object array, long bytes) {
+    void reduce(Operator op, ElementType type, Object array, long bytes) {
         for (long done = 0; done < bytes && size > 1; done += PIECE) {
             long piece = Math.min(PIECE, bytes - done);
             long stage = copyIn(array, done, piece);
@@ -33,7 +33,7 @@ final class Staging {
         }
     }
 
-    void scan(ReduceOp op, ElementType type, Object array, long bytes, boolean inclusive) {
+    void scan(Operator op, ElementType type, Object array, long bytes, boolean inclusive) {
         for (long done = 0; done < bytes; done += PIECE) {
             long piece = Math.min(PIECE, bytes - done);
             long stage = copyIn(array, done, piece);
@@ -89,7 +89,7 @@ final class Staging {
     /** Returns the root's bytes on every member. */
     byte[] share(byte[] bytes, int root) {
         long length =
-                levels.words.reduce(work.combiner(ReduceOp.MAX, ElementType.LONG), rank == root ? bytes.length : 0);
+                levels.words.reduce(work.combiner(Operator.MAX, ElementType.LONG), rank == root ? bytes.length : 0);
         byte[] shared = rank == root ? bytes : new byte[(int) length];
         broadcast(shared, length, root);
         return shared;

@@ -1,8 +1,8 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.ReduceOp;
-import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operator;
 import io.jshmem.spi.SymmetricCore;
 import io.jshmem.spi.Task;
 
@@ -26,7 +26,7 @@ final class Symmetric implements SymmetricCore {
 
     @Override
     public void broadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot) {
-        long signature = Kind.BROADCAST.with(null, type, root);
+        long signature = Routine.BROADCAST.with(null, type, root);
         if (isEmpty(signature, bytes)) {
             return;
         }
@@ -40,7 +40,7 @@ final class Symmetric implements SymmetricCore {
 
     @Override
     public Task<?> startBroadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot) {
-        return team.errands().start(Kind.BROADCAST.with(null, type, root), bytes, levels -> {
+        return team.errands().start(Routine.BROADCAST.with(null, type, root), bytes, levels -> {
             if (bytes > 0) {
                 levels.broadcast(root == rank && !writeRoot ? source : dest, source, bytes, root);
             }
@@ -49,7 +49,7 @@ final class Symmetric implements SymmetricCore {
 
     @Override
     public long collect(ElementType type, long dest, long capacity, long source, long bytes) {
-        Levels levels = gate.enter(Kind.COLLECT.with(null, type, 0) | Call.SELF_CHECKED, bytes);
+        Levels levels = gate.enter(Routine.COLLECT.with(null, type, 0) | Call.SELF_CHECKED, bytes);
         try {
             levels.words.gather(bytes, capacity);
             long room = capacity;
@@ -72,7 +72,7 @@ final class Symmetric implements SymmetricCore {
 
     @Override
     public void fcollect(ElementType type, long dest, long source, long bytes) {
-        long signature = Kind.FCOLLECT.with(null, type, 0);
+        long signature = Routine.FCOLLECT.with(null, type, 0);
         if (isEmpty(signature, bytes)) {
             return;
         }
@@ -91,7 +91,7 @@ final class Symmetric implements SymmetricCore {
     public void alltoall(ElementType type, long dest, long destStride, long source, long sourceStride, long count) {
         int width = 1 << type.shift();
         int strides = destStride == 1 && sourceStride == 1 ? 0 : (int) (destStride << 16 | (sourceStride & 0xFFFF));
-        long signature = Kind.ALLTOALL.with(null, type, strides);
+        long signature = Routine.ALLTOALL.with(null, type, strides);
         if (isEmpty(signature, count)) {
             return;
         }
@@ -104,8 +104,8 @@ final class Symmetric implements SymmetricCore {
     }
 
     @Override
-    public void reduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
-        long signature = Kind.REDUCE.with(op, type, 0);
+    public void reduce(Operator op, ElementType type, long dest, long source, long bytes) {
+        long signature = Routine.REDUCE.with(op, type, 0);
         if (isEmpty(signature, bytes)) {
             return;
         }
@@ -118,8 +118,8 @@ final class Symmetric implements SymmetricCore {
     }
 
     @Override
-    public Task<?> startReduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
-        return team.errands().start(Kind.REDUCE.with(op, type, 0), bytes, levels -> {
+    public Task<?> startReduce(Operator op, ElementType type, long dest, long source, long bytes) {
+        return team.errands().start(Routine.REDUCE.with(op, type, 0), bytes, levels -> {
             if (bytes > 0) {
                 levels.reduce(levels.work.combiner(op, type), dest, source, bytes);
             }
@@ -127,8 +127,8 @@ final class Symmetric implements SymmetricCore {
     }
 
     @Override
-    public long reduce(ReduceOp op, ElementType type, long bits) {
-        Levels levels = gate.enter(Kind.REDUCE.with(op, type, 0), Long.BYTES);
+    public long reduce(Operator op, ElementType type, long bits) {
+        Levels levels = gate.enter(Routine.REDUCE.with(op, type, 0), Long.BYTES);
         try {
             return levels.words.reduce(work.combiner(op, type), bits);
         } finally {
@@ -137,7 +137,7 @@ final class Symmetric implements SymmetricCore {
     }
 
     @Override
-    public void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive) {
+    public void scan(Operator op, ElementType type, long dest, long source, long bytes, boolean inclusive) {
         long signature = scanOf(op, type, inclusive);
         if (isEmpty(signature, bytes)) {
             return;
@@ -151,7 +151,7 @@ final class Symmetric implements SymmetricCore {
     }
 
     @Override
-    public long scan(ReduceOp op, ElementType type, long bits, boolean inclusive) {
+    public long scan(Operator op, ElementType type, long bits, boolean inclusive) {
         Levels levels = gate.enter(scanOf(op, type, inclusive), Long.BYTES);
         try {
             return levels.words.scan(work.combiner(op, type), bits, inclusive);
@@ -160,8 +160,8 @@ final class Symmetric implements SymmetricCore {
         }
     }
 
-    private static long scanOf(ReduceOp op, ElementType type, boolean inclusive) {
-        return (inclusive ? Kind.INCLUSIVE_SCAN : Kind.EXCLUSIVE_SCAN).with(op, type, 0);
+    private static long scanOf(Operator op, ElementType type, boolean inclusive) {
+        return (inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0);
     }
 
     private boolean isEmpty(long signature, long size) {

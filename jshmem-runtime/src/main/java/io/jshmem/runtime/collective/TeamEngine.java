@@ -3,7 +3,7 @@ package io.jshmem.runtime.collective;
 import io.jshmem.HeapFullException;
 import io.jshmem.runtime.aggregate.Conveyor;
 import io.jshmem.runtime.aggregate.RemoteCalls;
-import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.message.Post;
 import io.jshmem.runtime.message.View;
@@ -29,7 +29,7 @@ public final class TeamEngine implements TeamCore {
     private static final long STAGING_BYTES = 1 << 20;
 
     final Teams teams;
-    final Placement placement;
+    final TeamPlacement placement;
     final Journal journal;
     final Workspace work;
     final Gate gate;
@@ -56,10 +56,10 @@ public final class TeamEngine implements TeamCore {
         this.teams = teams;
         this.fabric = teams.fabric;
         this.members = members;
-        this.placement = new Placement(fabric, members);
+        this.placement = new TeamPlacement(fabric, members);
         this.area = fabric.system().allocate(placement.areaBytes(), Group.LINE);
         this.areas = new long[members.length];
-        Arrays.fill(areas, Placement.UNKNOWN);
+        Arrays.fill(areas, TeamPlacement.UNKNOWN);
         this.core = fabric.createContext(members);
         this.journal = new Journal(fabric, placement, core, area);
         this.work = new Workspace(fabric, journal);
@@ -124,10 +124,10 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public void sync() {
-        sync(Kind.BARRIER);
+        sync(Routine.BARRIER);
     }
 
-    void sync(Kind kind) {
+    void sync(Routine kind) {
         Levels levels = gate.enter(kind.plain(), 0, true);
         try {
             levels.sync();
@@ -138,7 +138,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public Task<?> startBarrier(ContextCore quieted) {
-        return errands().start(Kind.BARRIER.plain(), 0, levels -> {
+        return errands().start(Routine.BARRIER.plain(), 0, levels -> {
             quieted.quiet();
             teams.observers.forEach(Observer::beforeBackgroundSync);
             levels.sync();
@@ -178,7 +178,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public MessengerCore createMessenger(long stagingBytes) {
-        Levels levels = gate.enter(Kind.CREATE_MESSENGER.plain(), stagingBytes);
+        Levels levels = gate.enter(Routine.CREATE_MESSENGER.plain(), stagingBytes);
         try {
             TeamEngine own = Splits.twin(this, levels);
             try {
@@ -194,7 +194,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public long[] gatherForSplit(long first, long second) {
-        Levels levels = gate.enter(Kind.SPLIT.plain(), 0);
+        Levels levels = gate.enter(Routine.SPLIT.plain(), 0);
         try {
             return levels.words.gatherAll(first, second);
         } finally {
@@ -204,7 +204,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public @Nullable TeamCore split(int[] chosen, int... arguments) {
-        Levels levels = gate.enter(Kind.SPLIT.plain(), 0);
+        Levels levels = gate.enter(Routine.SPLIT.plain(), 0);
         try {
             return Splits.split(this, levels, chosen, arguments);
         } finally {
@@ -216,7 +216,7 @@ public final class TeamEngine implements TeamCore {
     public void destroy() {
         aggregators.closeAll();
         finishErrands();
-        Levels levels = gate.enter(Kind.DESTROY.plain(), 0);
+        Levels levels = gate.enter(Routine.DESTROY.plain(), 0);
         try {
             if (post != null) {
                 work.await(post::settle);
@@ -239,7 +239,7 @@ public final class TeamEngine implements TeamCore {
         aggregators.closeAll();
         closing = true;
         if (fabric.job().isRunning()) {
-            errands().add(new Call(Kind.DESTROY.plain(), 0), this::destroy);
+            errands().add(new Call(Routine.DESTROY.plain(), 0), this::destroy);
         }
     }
 

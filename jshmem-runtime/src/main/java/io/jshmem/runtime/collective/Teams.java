@@ -1,6 +1,6 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.runtime.core.Fabric;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +47,7 @@ public final class Teams {
                 unconfirmed.add(team);
             }
         }
-        world.sync(Kind.FINALIZE);
+        world.sync(Routine.FINALIZE);
         unconfirmed.forEach(team -> team.journal.compare());
         stop();
     }

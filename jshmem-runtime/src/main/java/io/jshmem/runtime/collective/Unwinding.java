@@ -1,22 +1,21 @@
 package io.jshmem.runtime.collective;
 
-import java.io.InputStream;
 import io.jshmem.Shmem;
-import java.util.HashMap;
-import java.util.Optional;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-
+import java.io.InputStream;
+import java.lang.StackWalker.StackFrame;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Instruction;
-import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.attribute.CodeAttribute;
 import java.lang.classfile.instruction.BranchInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.LoadInstruction;
-import java.lang.StackWalker.StackFrame;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Tells whether {@code Shmem.close} was called on an exception's way out of a {@code try}. Java does not tell a resource
@@ -30,8 +29,7 @@ final class Unwinding {
     /** Returns the place of that {@code try}, if the calling thread is in such a call. */
     static Optional<StackTraceElement> find() {
         List<StackFrame> stack = StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-                .walk(frames -> frames.dropWhile(
-                                frame -> frame.getDeclaringClass() != Shmem.class || !isClose(frame))
+                .walk(frames -> frames.dropWhile(frame -> frame.getDeclaringClass() != Shmem.class || !isClose(frame))
                         .toList());
         // The resource may be an object of the program's that closes the PE in turn.
         for (int i = 1; i < stack.size() && isClose(stack.get(i - 1)); i++) {
@@ -70,7 +68,8 @@ final class Unwinding {
             }
         }
         // An agent may have changed the class, so that the file has something else at this index.
-        if (!(instructions.get(call) instanceof InvokeInstruction invoke && invoke.name().stringValue().startsWith("close"))) {
+        if (!(instructions.get(call) instanceof InvokeInstruction invoke
+                && invoke.name().stringValue().startsWith("close"))) {
             return false;
         }
         at = call + invoke.sizeInBytes();

@@ -4,13 +4,13 @@ import static io.jshmem.runtime.collective.Call.JAVA;
 import static io.jshmem.runtime.collective.Call.SELF_CHECKED;
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.ReduceOp;
-import io.jshmem.runtime.collective.Call.Kind;
+import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.runtime.message.Post;
 import io.jshmem.spi.Content;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Letter;
 import io.jshmem.spi.Marshal;
+import io.jshmem.spi.Operator;
 import io.jshmem.spi.Task;
 import io.jshmem.spi.ValueCore;
 import java.lang.foreign.MemorySegment;
@@ -48,9 +48,9 @@ final class Values implements ValueCore {
     }
 
     @Override
-    public void reduce(ReduceOp op, ElementType type, Object array) {
+    public void reduce(Operator op, ElementType type, Object array) {
         long bytes = bytes(type, array);
-        Levels levels = enterAgreed(Kind.REDUCE.with(op, type, 0), bytes);
+        Levels levels = enterAgreed(Routine.REDUCE.with(op, type, 0), bytes);
         try {
             levels.staging.reduce(op, type, array, bytes);
         } finally {
@@ -59,9 +59,10 @@ final class Values implements ValueCore {
     }
 
     @Override
-    public void scan(ReduceOp op, ElementType type, Object array, boolean inclusive) {
+    public void scan(Operator op, ElementType type, Object array, boolean inclusive) {
         long bytes = bytes(type, array);
-        Levels levels = enterAgreed((inclusive ? Kind.INCLUSIVE_SCAN : Kind.EXCLUSIVE_SCAN).with(op, type, 0), bytes);
+        Levels levels =
+                enterAgreed((inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0), bytes);
         try {
             levels.staging.scan(op, type, array, bytes, inclusive);
         } finally {
@@ -72,7 +73,7 @@ final class Values implements ValueCore {
     @Override
     public void broadcast(ElementType type, Object array, int root) {
         long bytes = bytes(type, array);
-        Levels levels = enterAgreed(Kind.BROADCAST.with(null, type, root), bytes);
+        Levels levels = enterAgreed(Routine.BROADCAST.with(null, type, root), bytes);
         try {
             levels.staging.broadcast(array, bytes, root);
         } finally {
@@ -82,7 +83,7 @@ final class Values implements ValueCore {
 
     @Override
     public Object allGather(ElementType type, Object array) {
-        long signature = marked(Kind.ALL_GATHER.with(null, type, 0));
+        long signature = marked(Routine.ALL_GATHER.with(null, type, 0));
         long bytes = bytes(type, array);
         return within(signature, bytes, levels -> {
             Agreement.require(levels, signature, 0, null, () -> new Call(signature, bytes).toString());
@@ -96,7 +97,7 @@ final class Values implements ValueCore {
     @Override
     public Object alltoall(ElementType type, Object array) {
         long bytes = bytes(type, array);
-        Levels levels = enterAgreed(Kind.ALLTOALL.with(null, type, 0), bytes);
+        Levels levels = enterAgreed(Routine.ALLTOALL.with(null, type, 0), bytes);
         try {
             if (Array.getLength(array) % size != 0) {
                 throw new IllegalArgumentException("the array has " + Array.getLength(array) + " " + type
@@ -111,8 +112,8 @@ final class Values implements ValueCore {
     }
 
     @Override
-    public Task<?> startReduce(ReduceOp op, ElementType type, Object array) {
-        long signature = marked(Kind.REDUCE.with(op, type, 0));
+    public Task<?> startReduce(Operator op, ElementType type, Object array) {
+        long signature = marked(Routine.REDUCE.with(op, type, 0));
         long bytes = bytes(type, array);
         return team.errands().start(signature, bytes, levels -> {
             Agreement.require(levels, signature, bytes);
@@ -122,7 +123,7 @@ final class Values implements ValueCore {
 
     @Override
     public Task<?> startBroadcast(ElementType type, Object array, int root) {
-        long signature = marked(Kind.BROADCAST.with(null, type, root));
+        long signature = marked(Routine.BROADCAST.with(null, type, root));
         long bytes = bytes(type, array);
         return team.errands().start(signature, bytes, levels -> {
             Agreement.require(levels, signature, bytes);
@@ -134,7 +135,7 @@ final class Values implements ValueCore {
     public <T> T broadcast(@Nullable T value, Marshal<T> marshal, int root) {
         Encoded mine = rank == root ? encode(value, marshal) : NOTHING;
         byte[] bytes = onValues(
-                Kind.BROADCAST,
+                Routine.BROADCAST,
                 root,
                 marshal,
                 mine,
@@ -146,7 +147,7 @@ final class Values implements ValueCore {
     public <T> List<T> allGather(T value, Marshal<T> marshal) {
         Encoded mine = encode(value, marshal);
         long[] edges = new long[size + 1];
-        byte[] all = onValues(Kind.ALL_GATHER, 0, marshal, mine, levels -> {
+        byte[] all = onValues(Routine.ALL_GATHER, 0, marshal, mine, levels -> {
             byte[] own = mine.parts.getFirst();
             System.arraycopy(edges(levels, own.length, ElementType.BYTE), 0, edges, 0, edges.length);
             byte[] joined = new byte[(int) edges[size]];
@@ -165,7 +166,7 @@ final class Values implements ValueCore {
         Encoded mine = encode(value, marshal);
         return decodeAll(
                 onValues(
-                        Kind.GATHER,
+                        Routine.GATHER,
                         root,
                         marshal,
                         mine,
@@ -177,7 +178,7 @@ final class Values implements ValueCore {
     public <T> T scatter(@Nullable List<T> values, Marshal<T> marshal, int root) {
         Encoded mine = rank == root ? encodeEach(values, marshal) : NOTHING;
         return decode(
-                onValues(Kind.SCATTER, root, marshal, mine, levels -> swap(levels, mine, 0, root, 1))
+                onValues(Routine.SCATTER, root, marshal, mine, levels -> swap(levels, mine, 0, root, 1))
                         .getFirst(),
                 marshal);
     }
@@ -185,16 +186,17 @@ final class Values implements ValueCore {
     @Override
     public <T> List<T> alltoall(List<T> values, Marshal<T> marshal) {
         Encoded mine = encodeEach(values, marshal);
-        return decodeAll(onValues(Kind.ALLTOALL, 0, marshal, mine, levels -> swap(levels, mine, 0, 0, size)), marshal);
+        return decodeAll(
+                onValues(Routine.ALLTOALL, 0, marshal, mine, levels -> swap(levels, mine, 0, 0, size)), marshal);
     }
 
     @Override
     public <T> T reduce(T value, Marshal<T> marshal, BinaryOperator<T> operator) {
         Encoded mine = encode(value, marshal);
         return decode(
-                onValues(Kind.REDUCE, 0, marshal, mine, levels -> {
+                onValues(Routine.REDUCE, 0, marshal, mine, levels -> {
                     Encoded total = fold(team.post(levels), mine, marshal, operator);
-                    Agreement.require(levels, marked(Kind.REDUCE.plain()), marshal, total.problem);
+                    Agreement.require(levels, marked(Routine.REDUCE.plain()), marshal, total.problem);
                     return levels.staging.share(rank == 0 ? total.parts.getFirst() : new byte[0], 0);
                 }),
                 marshal);
@@ -251,7 +253,7 @@ final class Values implements ValueCore {
         return parts;
     }
 
-    private <R> R onValues(Kind kind, int root, Marshal<?> marshal, Encoded mine, Function<Levels, R> collective) {
+    private <R> R onValues(Routine kind, int root, Marshal<?> marshal, Encoded mine, Function<Levels, R> collective) {
         long signature = marked(kind.with(null, null, root));
         return within(
                 signature, mine.parts.stream().mapToLong(part -> part.length).sum(), levels -> {

@@ -1,8 +1,8 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.Operator;
 import java.lang.foreign.MemorySegment;
 
 /** Gives every member of a team two words from each member: the sizes, offsets and arguments that must be agreed. */
@@ -24,7 +24,7 @@ final class WordGather {
     private final long table;
     private final long[] edges;
 
-    WordGather(Levels levels, long buffer, Placement placement) {
+    WordGather(Levels levels, long buffer, TeamPlacement placement) {
         int size = placement.members.length;
         this.levels = levels;
         this.rank = placement.rank;
@@ -84,7 +84,7 @@ final class WordGather {
         Memory.store(heap, own + 16, Long.BYTES, second);
         Memory.store(heap, own + 24, Long.BYTES, ~second);
         Memory.store(heap, own + 32, Long.BYTES, flag ? rank : NOBODY);
-        levels.reduce(levels.work.combiner(ReduceOp.MAX, ElementType.LONG), own, own, OWN);
+        levels.reduce(levels.work.combiner(Operator.MAX, ElementType.LONG), own, own, OWN);
         boolean equal = ownWord(0) == ~ownWord(1) && ownWord(2) == ~ownWord(3);
         return equal ? (int) ownWord(4) : DIFFERENT;
     }

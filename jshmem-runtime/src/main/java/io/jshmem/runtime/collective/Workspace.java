@@ -1,17 +1,16 @@
 package io.jshmem.runtime.collective;
 
-import java.util.Optional;
-
 import io.jshmem.HeapFullException;
-import io.jshmem.ReduceOp;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Progress;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.Operator;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -170,11 +169,12 @@ final class Workspace {
     private void endIfUnwinding() {
         Optional<StackTraceElement> place = Unwinding.find();
         if (place.isPresent()) {
-            throw fabric.job().fail("an exception is leaving the try block at " + place.get() + " on PE " + fabric.myPe());
+            throw fabric.job()
+                    .fail("an exception is leaving the try block at " + place.get() + " on PE " + fabric.myPe());
         }
     }
 
-    Combiner combiner(ReduceOp op, ElementType type) {
+    Combiner combiner(Operator op, ElementType type) {
         Combiner combiner = combiners[type.ordinal()];
         if (combiner == null) {
             combiner = new Combiner(type);

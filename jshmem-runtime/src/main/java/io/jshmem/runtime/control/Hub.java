@@ -77,7 +77,8 @@ public final class Hub implements Peer.Handler {
             case VALUE -> onValue(peer, frame);
             case ABORT -> owner.onAbort(peer, frame.text());
             case GLOBAL_EXIT -> owner.onGlobalExit(pe, frame.status());
-            case STALL -> stalls.onReport(pe, StallReport.of(frame)).ifPresent(answer -> tellAll(List.of(answer.toFrame())));
+            case STALL ->
+                stalls.onReport(pe, StallReport.of(frame)).ifPresent(answer -> tellAll(List.of(answer.toFrame())));
             case LEAVE -> {
                 members.remove(pe);
                 owner.onDisconnect(peer, true);

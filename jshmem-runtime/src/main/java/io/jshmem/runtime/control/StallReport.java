@@ -1,10 +1,10 @@
 package io.jshmem.runtime.control;
 
-import java.nio.ByteBuffer;
-import java.util.Set;
-import java.util.EnumSet;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
  * What a PE tells {@link Stalls} when none of its waits has ended for a while.
@@ -40,6 +40,9 @@ public record StallReport(long stall, Set<Fact> facts, String text) {
         return new Frame(
                 Frame.Type.STALL,
                 facts.stream().mapToInt(fact -> 1 << fact.ordinal()).sum(),
-                ByteBuffer.allocate(Long.BYTES + bytes.length).putLong(stall).put(bytes).array());
+                ByteBuffer.allocate(Long.BYTES + bytes.length)
+                        .putLong(stall)
+                        .put(bytes)
+                        .array());
     }
 }

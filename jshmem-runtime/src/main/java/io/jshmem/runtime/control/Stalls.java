@@ -1,19 +1,18 @@
 package io.jshmem.runtime.control;
 
-import java.util.TreeMap;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.BitSet;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Arrays;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.runtime.control.StallReport.Fact;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Judges a job in which every PE waits. It works in rounds: each stalled PE reports once, and all are answered when the last

@@ -1,6 +1,5 @@
 package io.jshmem.runtime.core;
 
-import io.jshmem.SignalOp;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
@@ -11,7 +10,10 @@ import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One context. Every operation has the same one branch: the PE's heap is mapped here, or the transport reaches it. */
+/**
+ * One context. Every operation has the same one branch: the PE's heap is mapped here, or the transport reaches it. In
+ * memory, a nonblocking operation is the blocking one.
+ */
 public final class ByteCore implements ContextCore {
     private final Fabric fabric;
     private final Trace trace;
@@ -64,22 +66,21 @@ public final class ByteCore implements ContextCore {
 
     @Override
     public void put(long offset, Object local, long localOffset, long bytes, int pe) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("put", members[pe], bytes);
-        if (heap != null) {
-            Memory.write(heap, offset, local, localOffset, bytes);
-        } else {
-            network().put(offset, local, localOffset, bytes, members[pe]);
-        }
-        Trace.end(event);
+        put(offset, local, localOffset, bytes, pe, true);
     }
 
     @Override
     public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+        put(offset, local, localOffset, bytes, pe, false);
+    }
+
+    private void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
         MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("putNbi", members[pe], bytes);
+        Object event = trace.transfer(blocking ? "put" : "putNbi", members[pe], bytes);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
+        } else if (blocking) {
+            network().put(offset, local, localOffset, bytes, members[pe]);
         } else {
             network().putNbi(offset, local, localOffset, bytes, members[pe]);
         }
@@ -88,24 +89,22 @@ public final class ByteCore implements ContextCore {
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("get", members[pe], bytes);
-        if (heap != null) {
-            Memory.read(heap, offset, local, localOffset, bytes);
-            VarHandle.acquireFence();
-        } else {
-            network().get(offset, local, localOffset, bytes, members[pe]);
-        }
-        Trace.end(event);
+        get(offset, local, localOffset, bytes, pe, true);
     }
 
     @Override
     public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+        get(offset, local, localOffset, bytes, pe, false);
+    }
+
+    private void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
         MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("getNbi", members[pe], bytes);
+        Object event = trace.transfer(blocking ? "get" : "getNbi", members[pe], bytes);
         if (heap != null) {
             Memory.read(heap, offset, local, localOffset, bytes);
             VarHandle.acquireFence();
+        } else if (blocking) {
+            network().get(offset, local, localOffset, bytes, members[pe]);
         } else {
             network().getNbi(offset, local, localOffset, bytes, members[pe]);
         }
@@ -211,7 +210,7 @@ public final class ByteCore implements ContextCore {
     }
 
     @Override
-    public void signal(long signalOffset, SignalOp op, long value, int pe) {
+    public void signal(long signalOffset, AtomicOp op, long value, int pe) {
         MemorySegment heap = heapOf(pe);
         if (heap != null) {
             Memory.signal(heap, signalOffset, op, value);
@@ -227,18 +226,10 @@ public final class ByteCore implements ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("putSignal", members[pe], bytes);
-        if (heap != null) {
-            Memory.write(heap, offset, local, localOffset, bytes);
-            Memory.signal(heap, signalOffset, op, value);
-        } else {
-            network().putSignal(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
-        }
-        Trace.end(event);
+        putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, true);
     }
 
     @Override
@@ -248,14 +239,29 @@ public final class ByteCore implements ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe) {
+        putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, false);
+    }
+
+    private void putSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe,
+            boolean blocking) {
         MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("putSignalNbi", members[pe], bytes);
+        Object event = trace.transfer(blocking ? "putSignal" : "putSignalNbi", members[pe], bytes);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
             Memory.signal(heap, signalOffset, op, value);
+        } else if (blocking) {
+            network().putSignal(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
         } else {
             network().putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
         }

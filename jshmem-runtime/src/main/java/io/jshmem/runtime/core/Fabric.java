@@ -1,9 +1,9 @@
 package io.jshmem.runtime.core;
 
-import io.jshmem.Shmem;
 import io.jshmem.runtime.heap.Region;
 import io.jshmem.runtime.stream.Routes;
 import io.jshmem.runtime.stream.Traffic;
+import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -89,7 +89,7 @@ public final class Fabric {
         return transport == null ? Traffic.NONE : transport.traffic();
     }
 
-    public Shmem.Route route(int pe) {
+    public PeerRoute route(int pe) {
         return heaps[pe] != null
                 ? Routes.MEMORY
                 : Objects.requireNonNull(transport).route(pe);

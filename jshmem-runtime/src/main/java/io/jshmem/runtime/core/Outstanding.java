@@ -1,9 +1,8 @@
 package io.jshmem.runtime.core;
 
-import io.jshmem.spi.Waiter;
-
 import io.jshmem.ShmemTimeoutException;
 import io.jshmem.spi.Task;
+import io.jshmem.spi.Waiter;
 import io.jshmem.spi.Waiter.Wait;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;

@@ -1,8 +1,8 @@
 package io.jshmem.runtime.core;
 
-import io.jshmem.Shmem;
 import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.util.List;
@@ -28,7 +28,7 @@ public interface Transport extends AutoCloseable {
     boolean park(long durationNs);
 
     /** Returns what carries the traffic to a PE, and connects to it if that is the way to know. */
-    Shmem.Route route(int pe);
+    PeerRoute route(int pe);
 
     /** Tells whether an operation of this PE may still be on its way. */
     boolean isSending();

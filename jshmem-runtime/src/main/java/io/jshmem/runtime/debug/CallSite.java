@@ -1,14 +1,11 @@
 package io.jshmem.runtime.debug;
 
-import java.util.Iterator;
-
-import java.util.List;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import java.util.regex.Pattern;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Says where a program called the library, in text of a fixed size that PEs can pass to each other. */
 public final class CallSite {
@@ -46,7 +43,8 @@ public final class CallSite {
             String type = frame.getClassName();
             if (isLibrary(type)) {
                 entry = frame;
-                finalizing |= type.equals("io.jshmem.Shmem") && frame.getMethodName().equals("finalizeNow");
+                finalizing |=
+                        type.equals("io.jshmem.Shmem") && frame.getMethodName().equals("finalizeNow");
             } else if (entry != null && !isJdk(type)) {
                 return (finalizing ? "finalize" : name(entry)) + " at " + name(frame) + "(" + frame.getFileName() + ":"
                         + frame.getLineNumber() + ")";

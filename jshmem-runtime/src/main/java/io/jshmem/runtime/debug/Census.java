@@ -1,19 +1,17 @@
 package io.jshmem.runtime.debug;
 
-import java.util.Scanner;
-
-import java.nio.file.Files;
-import java.util.regex.Matcher;
-import java.util.stream.Stream;
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.util.regex.Pattern;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.io.IOException;
-
-import com.sun.management.HotSpotDiagnosticMXBean;
+import java.util.Scanner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Looks at the JVM's threads, to tell whether any of the program's could still end a stall. */
 final class Census {
@@ -109,8 +107,11 @@ final class Census {
         if (!head.lookingAt() || head.group(2) == null || dumped.contains("sun.nio.ch.Poller.subPollerLoop")) {
             return Activity.STUCK;
         }
-        List<String> frames =
-                DUMPED_FRAME.matcher(dumped).results().map(frame -> frame.group(1)).toList();
+        List<String> frames = DUMPED_FRAME
+                .matcher(dumped)
+                .results()
+                .map(frame -> frame.group(1))
+                .toList();
         Sample sample = new Sample(Thread.State.valueOf(head.group(3)), frames, false);
         if (!counts(Long.parseLong(head.group(1)), sample)) {
             return Activity.STUCK;
@@ -122,11 +123,16 @@ final class Census {
         return !lenient
                 || id > first.threadId()
                 || isTimer(sample)
-                || sample.runs("ForkJoinTask.doExec", "FutureTask.run", "CompletableFuture$AsyncRun.run", "CompletableFuture$AsyncSupply.run");
+                || sample.runs(
+                        "ForkJoinTask.doExec",
+                        "FutureTask.run",
+                        "CompletableFuture$AsyncRun.run",
+                        "CompletableFuture$AsyncSupply.run");
     }
 
     private static boolean isTimer(Sample sample) {
-        return sample.runs("DelayedWorkQueue.take", "DelayedWorkQueue.poll", "DelayScheduler.loop", "TimerThread.mainLoop");
+        return sample.runs(
+                "DelayedWorkQueue.take", "DelayedWorkQueue.poll", "DelayScheduler.loop", "TimerThread.mainLoop");
     }
 
     private static boolean isCarrier(Thread thread) {
@@ -164,9 +170,7 @@ final class Census {
                 Stream.of(stack)
                         .map(frame -> frame.getClassName() + "." + frame.getMethodName())
                         .toList(),
-                stack.length > 0
-                        && stack[0].isNativeMethod()
-                        && CallSite.isJdk(stack[0].getClassName()));
+                stack.length > 0 && stack[0].isNativeMethod() && CallSite.isJdk(stack[0].getClassName()));
     }
 
     private static Activity higher(Activity one, Activity other) {

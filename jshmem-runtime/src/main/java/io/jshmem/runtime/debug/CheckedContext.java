@@ -1,9 +1,8 @@
 package io.jshmem.runtime.debug;
 
-import org.jspecify.annotations.Nullable;
-import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.AtomicOp;
-import io.jshmem.SignalOp;
+import io.jshmem.spi.TeamCore;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the checker what a context reads, writes and completes. */
 final class CheckedContext extends ForwardingContext {
@@ -25,114 +24,147 @@ final class CheckedContext extends ForwardingContext {
 
     @Override
     public long load(long offset, int width, int pe) {
-read(offset, width, pe);
-return inner.load(offset, width, pe);
-}
+        read(offset, width, pe);
+        return inner.load(offset, width, pe);
+    }
 
     @Override
     public void store(long offset, int width, long bits, int pe) {
-write(offset, width, pe, true);
-inner.store(offset, width, bits, pe);
-}
+        write(offset, width, pe, true);
+        inner.store(offset, width, bits, pe);
+    }
 
     @Override
     public void put(long offset, Object local, long localOffset, long bytes, int pe) {
-checker.onRead(local, localOffset, bytes);
-write(offset, bytes, pe, true);
-inner.put(offset, local, localOffset, bytes, pe);
-}
+        checker.onRead(local, localOffset, bytes);
+        write(offset, bytes, pe, true);
+        inner.put(offset, local, localOffset, bytes, pe);
+    }
 
     @Override
     public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-checker.onRead(local, localOffset, bytes);
-write(offset, bytes, pe, true);
-inner.putNbi(offset, local, localOffset, bytes, pe);
-start(offset, local, localOffset, bytes, pe, false);
-}
+        checker.onRead(local, localOffset, bytes);
+        write(offset, bytes, pe, true);
+        inner.putNbi(offset, local, localOffset, bytes, pe);
+        start(offset, local, localOffset, bytes, pe, false);
+    }
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe) {
-read(offset, bytes, pe);
-inner.get(offset, local, localOffset, bytes, pe);
-}
+        read(offset, bytes, pe);
+        inner.get(offset, local, localOffset, bytes, pe);
+    }
 
     @Override
     public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-read(offset, bytes, pe);
-inner.getNbi(offset, local, localOffset, bytes, pe);
-start(offset, local, localOffset, bytes, pe, true);
-}
+        read(offset, bytes, pe);
+        inner.getNbi(offset, local, localOffset, bytes, pe);
+        start(offset, local, localOffset, bytes, pe, true);
+    }
 
     /** Of several blocks or elements only the first is followed, since others may use the gaps. */
     @Override
-    public void putStrided(long offset, long stride, Object local, long localOffset, long localStride, long block, long blocks, int pe) {
-write(offset, blocks == 0 ? 0 : block, pe, true);
-inner.putStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
-}
+    public void putStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe) {
+        write(offset, blocks == 0 ? 0 : block, pe, true);
+        inner.putStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
+    }
 
     @Override
-    public void getStrided(long offset, long stride, Object local, long localOffset, long localStride, long block, long blocks, int pe) {
-read(offset, blocks == 0 ? 0 : block, pe);
-inner.getStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
-}
+    public void getStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe) {
+        read(offset, blocks == 0 ? 0 : block, pe);
+        inner.getStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
+    }
 
     @Override
     public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
-checker.others.onRemoteRead();
-write(offset, op == AtomicOp.FETCH ? 0 : width, pe, false);
-return inner.atomic(op, offset, width, operand, expected, pe);
-}
+        checker.others.onRemoteRead();
+        write(offset, op == AtomicOp.FETCH ? 0 : width, pe, false);
+        return inner.atomic(op, offset, width, operand, expected, pe);
+    }
 
     @Override
     public void post(AtomicOp op, long offset, int width, long operand, int pe) {
-write(offset, width, pe, true);
-inner.post(op, offset, width, operand, pe);
-}
+        write(offset, width, pe, true);
+        inner.post(op, offset, width, operand, pe);
+    }
 
     @Override
-    public void atomicNbi(AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
-checker.others.onRemoteRead();
-write(offset, op == AtomicOp.FETCH ? 0 : width, pe, true);
-inner.atomicNbi(op, offset, width, operand, expected, fetched, at, pe);
-start(offset, fetched, (long) at * width, width, pe, true);
-}
+    public void atomicNbi(
+            AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
+        checker.others.onRemoteRead();
+        write(offset, op == AtomicOp.FETCH ? 0 : width, pe, true);
+        inner.atomicNbi(op, offset, width, operand, expected, fetched, at, pe);
+        start(offset, fetched, (long) at * width, width, pe, true);
+    }
 
     @Override
     public void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe) {
-if (indices.length > 0) {
-write(offset + indices[0] * width, width, pe, true);
-}
-inner.scatter(op, offset, width, indices, values, pe);
-}
+        if (indices.length > 0) {
+            write(offset + indices[0] * width, width, pe, true);
+        }
+        inner.scatter(op, offset, width, indices, values, pe);
+    }
 
     @Override
     public void gather(long offset, int width, long[] indices, Object out, int pe) {
-if (indices.length > 0) {
-read(offset + indices[0] * width, width, pe);
-}
-inner.gather(offset, width, indices, out, pe);
-}
+        if (indices.length > 0) {
+            read(offset + indices[0] * width, width, pe);
+        }
+        inner.gather(offset, width, indices, out, pe);
+    }
 
     @Override
-    public void signal(long signalOffset, SignalOp op, long value, int pe) {
-write(signalOffset, Long.BYTES, pe, false);
-inner.signal(signalOffset, op, value, pe);
-}
+    public void signal(long signalOffset, AtomicOp op, long value, int pe) {
+        write(signalOffset, Long.BYTES, pe, false);
+        inner.signal(signalOffset, op, value, pe);
+    }
 
     @Override
-    public void putSignal(long offset, Object local, long localOffset, long bytes, long signalOffset, SignalOp op, long value, int pe) {
-checker.onRead(local, localOffset, bytes);
-write(signalOffset, Long.BYTES, pe, false);
-inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe);
-}
+    public void putSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe) {
+        checker.onRead(local, localOffset, bytes);
+        write(signalOffset, Long.BYTES, pe, false);
+        inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe);
+    }
 
     @Override
-    public void putSignalNbi(long offset, Object local, long localOffset, long bytes, long signalOffset, SignalOp op, long value, int pe) {
-checker.onRead(local, localOffset, bytes);
-write(signalOffset, Long.BYTES, pe, false);
-inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
-start(offset, local, localOffset, bytes, pe, false);
-}
+    public void putSignalNbi(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe) {
+        checker.onRead(local, localOffset, bytes);
+        write(signalOffset, Long.BYTES, pe, false);
+        inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
+        start(offset, local, localOffset, bytes, pe, false);
+    }
 
     @Override
     public void fence() {

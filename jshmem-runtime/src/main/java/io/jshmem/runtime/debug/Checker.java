@@ -1,19 +1,18 @@
 package io.jshmem.runtime.debug;
 
-import io.jshmem.spi.ReadWatch;
-import io.jshmem.runtime.collective.HeapObserver;
-
 import io.jshmem.runtime.collective.Call;
+import io.jshmem.runtime.collective.HeapObserver;
 import io.jshmem.runtime.collective.Observer;
 import io.jshmem.runtime.control.Threads;
 import io.jshmem.runtime.core.Fabric;
+import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.ReadWatch;
 import io.jshmem.spi.TeamCore;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,7 +57,8 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
         }
         boolean showing = own.publish(pe -> team.teamPe(pe) < 0);
         long[] words = conference.gather(
-                call.agreed().signature() | (showing ? SHOWS_WRITES : 0), call.agreed().bytes());
+                call.agreed().signature() | (showing ? SHOWS_WRITES : 0),
+                call.agreed().bytes());
         for (int pe = 0; pe < team.nPes(); pe++) {
             if (((words[2 * pe] ^ words[0]) & ~SHOWS_WRITES) != 0 || words[2 * pe + 1] != words[1]) {
                 throw fabric.job().fail(describe(team, conference, call, pe));
@@ -80,7 +80,9 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
 
     @Override
     public ContextCore wrap(TeamCore team, ContextCore context, boolean ofProgram) {
-if (!ofProgram) { return new MessageContext(context); }
+        if (!ofProgram) {
+            return new MessageContext(context);
+        }
         CheckedContext checked = new CheckedContext(this, team, new DelayingContext(context, team.nPes(), thread));
         contexts.add(checked);
         return checked;
@@ -146,8 +148,7 @@ if (!ofProgram) { return new MessageContext(context); }
 
     /** Every member has seen the same difference, so all take part in passing round the two descriptions. */
     private static String describe(TeamCore team, Conference conference, Call call, int other) {
-        ByteBuffer mine =
-                ByteBuffer.wrap(CallSite.encode(call + ", in " + CallSite.here()));
+        ByteBuffer mine = ByteBuffer.wrap(CallSite.encode(call + ", in " + CallSite.here()));
         ByteBuffer first = ByteBuffer.allocate(CallSite.BYTES);
         ByteBuffer second = ByteBuffer.allocate(CallSite.BYTES);
         while (mine.hasRemaining()) {
@@ -174,20 +175,22 @@ if (!ofProgram) { return new MessageContext(context); }
         }
     }
 
-    /** A message may tell of a quiet. */
+    /** A message may tell of a quiet. Each leaves by this one call. */
     private final class MessageContext extends ForwardingContext {
         MessageContext(ContextCore inner) {
             super(inner);
         }
 
         @Override
-        public void signal(long signalOffset, SignalOp op, long value, int pe) {
-            own.publishComplete();
-            inner.signal(signalOffset, op, value, pe);
-        }
-
-        @Override
-        public void putSignalNbi(long offset, Object local, long localOffset, long bytes, long signalOffset, SignalOp op, long value, int pe) {
+        public void putSignalNbi(
+                long offset,
+                Object local,
+                long localOffset,
+                long bytes,
+                long signalOffset,
+                AtomicOp op,
+                long value,
+                int pe) {
             own.publishComplete();
             inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
         }

@@ -1,8 +1,8 @@
 package io.jshmem.runtime.debug;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the first threads of a PE that die of an exception. It stands in front of the JVM's default handler from init

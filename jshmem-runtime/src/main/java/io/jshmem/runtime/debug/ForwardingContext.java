@@ -1,6 +1,5 @@
 package io.jshmem.runtime.debug;
 
-import io.jshmem.SignalOp;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +106,7 @@ abstract class ForwardingContext implements ContextCore {
     }
 
     @Override
-    public void signal(long signalOffset, SignalOp op, long value, int pe) {
+    public void signal(long signalOffset, AtomicOp op, long value, int pe) {
         inner.signal(signalOffset, op, value, pe);
         after(Move.ATOMIC, Long.BYTES, pe);
     }
@@ -119,7 +118,7 @@ abstract class ForwardingContext implements ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe) {
         inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe);
@@ -133,7 +132,7 @@ abstract class ForwardingContext implements ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe) {
         inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);

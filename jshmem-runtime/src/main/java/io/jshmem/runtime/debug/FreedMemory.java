@@ -8,7 +8,8 @@ import java.util.List;
 /** Fills freed blocks with a pattern, and finds the writes to them that come through a segment or another context. */
 final class FreedMemory {
     private static final byte PATTERN = (byte) 0xDB;
-    private static final MemorySegment EXPECTED = MemorySegment.ofArray(new byte[4096]).fill(PATTERN);
+    private static final MemorySegment EXPECTED =
+            MemorySegment.ofArray(new byte[4096]).fill(PATTERN);
 
     /** Every block is compared once. Of the latest ones, the start is compared again until it is allocated. */
     private static final int KEPT_BLOCKS = 16;
@@ -42,9 +43,10 @@ final class FreedMemory {
                 long changed = MemorySegment.mismatch(fabric.ownHeap(), from, from + bytes, EXPECTED, 0, bytes);
                 if (changed >= 0) {
                     throw fabric.job()
-                            .fail("use after free: a PE wrote to byte " + (done + changed) + " of a block that PE "
-                                    + fabric.myPe() + " had freed in " + block.site
-                                    + "\n  Look for a segment or a buffer that outlived it, or a context that was not quiet.");
+                            .fail(
+                                    "use after free: a PE wrote to byte " + (done + changed) + " of a block that PE "
+                                            + fabric.myPe() + " had freed in " + block.site
+                                            + "\n  Look for a segment or a buffer that outlived it, or a context that was not quiet.");
                 }
             }
         }

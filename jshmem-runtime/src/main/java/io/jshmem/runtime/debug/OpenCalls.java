@@ -1,19 +1,19 @@
 package io.jshmem.runtime.debug;
 
-import java.util.OptionalLong;
-
-import java.util.TreeMap;
 import io.jshmem.runtime.core.Fabric;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
-import java.lang.foreign.ValueLayout;
-import java.util.NavigableMap;
-import java.util.List;
-import java.util.IdentityHashMap;
+import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** This PE's nonblocking calls between their start and their quiet, while the program must leave their buffers alone. */
 final class OpenCalls {
@@ -24,22 +24,15 @@ final class OpenCalls {
     record Buffer(Object memory, long offset, long bytes) {
         /** Returns nothing if the calling thread cannot read the buffer. */
         OptionalLong digest() {
-            MemorySegment whole = switch (memory) {
-                case MemorySegment segment -> segment;
-                case long[] array -> MemorySegment.ofArray(array);
-                case double[] array -> MemorySegment.ofArray(array);
-                case int[] array -> MemorySegment.ofArray(array);
-                case float[] array -> MemorySegment.ofArray(array);
-                case short[] array -> MemorySegment.ofArray(array);
-                default -> MemorySegment.ofArray((byte[]) memory);
-            };
+            MemorySegment whole = Memory.segmentOf(memory);
             if (!whole.isAccessibleBy(Thread.currentThread()) || !whole.scope().isAlive()) {
                 return OptionalLong.empty();
             }
             long digest = 0;
             for (long at = offset, end = offset + bytes; at < end; ) {
                 boolean word = end - at >= Long.BYTES;
-                long bits = word ? whole.get(ValueLayout.JAVA_LONG_UNALIGNED, at) : whole.get(ValueLayout.JAVA_BYTE, at);
+                long bits =
+                        word ? whole.get(ValueLayout.JAVA_LONG_UNALIGNED, at) : whole.get(ValueLayout.JAVA_BYTE, at);
                 digest = Long.rotateLeft((digest + bits) * 0x9E3779B97F4A7C15L, 29);
                 at += word ? Long.BYTES : 1;
             }
@@ -69,7 +62,8 @@ final class OpenCalls {
         }
         // A put to the PE itself may write to its own source.
         boolean steady = !fills && !(pe == fabric.myPe() && isInHeap(buffer, remote, buffer.bytes));
-        Call call = new Call(pe, remote, buffer, fills, steady ? buffer.digest() : OptionalLong.empty(), CallSite.here());
+        Call call =
+                new Call(pe, remote, buffer, fills, steady ? buffer.digest() : OptionalLong.empty(), CallSite.here());
         count++;
         byContext.computeIfAbsent(context, _ -> new ArrayList<>()).add(call);
         if (fills) {
@@ -146,6 +140,8 @@ final class OpenCalls {
 
     @SuppressWarnings("ReferenceEquality") // The API passes the heap itself.
     private boolean isInHeap(Buffer buffer, long offset, long bytes) {
-        return buffer.memory == fabric.ownHeap() && buffer.offset < offset + bytes && offset < buffer.offset + buffer.bytes;
+        return buffer.memory == fabric.ownHeap()
+                && buffer.offset < offset + bytes
+                && offset < buffer.offset + buffer.bytes;
     }
 }

@@ -1,12 +1,11 @@
 package io.jshmem.runtime.debug;
 
-import java.util.function.IntPredicate;
 import io.jshmem.runtime.core.Fabric;
-import java.util.HashMap;
-import java.util.Collection;
-import java.util.Map;
-
 import io.jshmem.runtime.debug.WriteBoard.Notice;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.IntPredicate;
 
 /**
  * The unordered writes of other PEs to this one. A write becomes a trap when this PE passes a flag or a sync that the writer
@@ -67,7 +66,9 @@ final class OthersWrites {
     /** Runs while the chosen writers are all inside one collective with this PE. */
     synchronized void onSync(IntPredicate writers) {
         for (Write write : current()) {
-            if (write.state == State.UNSEEN && write.notice.site() != WriteBoard.NO_SITE && writers.test(write.writer)) {
+            if (write.state == State.UNSEEN
+                    && write.notice.site() != WriteBoard.NO_SITE
+                    && writers.test(write.writer)) {
                 write.state = State.BEHIND_SYNC;
             }
         }
@@ -139,7 +140,8 @@ final class OthersWrites {
         String writer = "PE " + write.writer;
         return (write.state == State.BEHIND_FLAG
                         ? "missing fence: " + writer + " set a flag after a write, with no fence or quiet between them."
-                        : "missing quiet: " + writer + " entered a sync or a collective after a write, which only a quiet"
+                        : "missing quiet: " + writer
+                                + " entered a sync or a collective after a write, which only a quiet"
                                 + " or a barrier completes.")
                 + "\n  " + writer + " wrote in " + board.site(write.writer, write.notice.site())
                 + "\n  " + reader + " read that in " + CallSite.here()

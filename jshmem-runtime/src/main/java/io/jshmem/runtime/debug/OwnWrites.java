@@ -1,12 +1,11 @@
 package io.jshmem.runtime.debug;
 
-import java.util.function.IntPredicate;
+import io.jshmem.runtime.debug.WriteBoard.Notice;
 import java.util.BitSet;
-import java.util.Objects;
 import java.util.HashMap;
 import java.util.Map;
-
-import io.jshmem.runtime.debug.WriteBoard.Notice;
+import java.util.Objects;
+import java.util.function.IntPredicate;
 
 /**
  * Shows each PE this one's writes to it until they are ordered. A notice is erased as late as possible: when this PE could

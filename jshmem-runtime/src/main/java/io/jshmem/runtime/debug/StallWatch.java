@@ -1,24 +1,23 @@
 package io.jshmem.runtime.debug;
 
+import io.jshmem.runtime.boot.Bootstrap;
+import io.jshmem.runtime.control.StallReport;
+import io.jshmem.runtime.control.StallReport.Fact;
+import io.jshmem.runtime.control.Stalls;
+import io.jshmem.runtime.core.JobState;
+import io.jshmem.spi.Waiter;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
-import io.jshmem.runtime.control.Stalls;
 import java.util.stream.Collectors;
-import io.jshmem.runtime.control.StallReport;
-import java.util.Set;
-import io.jshmem.runtime.boot.Bootstrap;
-import io.jshmem.spi.Waiter;
-import io.jshmem.runtime.core.JobState;
-import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import java.util.EnumSet;
-import java.util.Map;
-
-import io.jshmem.runtime.control.StallReport.Fact;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notices that no wait of this PE ends any more, and takes part in the rounds of {@link Stalls}. It has no thread: the
@@ -208,8 +207,11 @@ public final class StallWatch implements Waiter, AutoCloseable {
         if (activity == Census.Activity.STUCK && !listening.getAsBoolean()) {
             facts.add(Fact.STUCK);
         }
-        Stream<String> waits =
-                places.values().stream().map(Place::toString).distinct().sorted().limit(PLACES_SHOWN);
+        Stream<String> waits = places.values().stream()
+                .map(Place::toString)
+                .distinct()
+                .sorted()
+                .limit(PLACES_SHOWN);
         Stream<String> deaths = Objects.requireNonNull(dead).lines().stream();
         return new StallReport(sinceNs, facts, Stream.concat(waits, deaths).collect(Collectors.joining("\n")));
     }
@@ -220,7 +222,7 @@ public final class StallWatch implements Waiter, AutoCloseable {
         } else if (bootstrap.myPe() == 0 && answer.step() == Stalls.Step.NOTE) {
             System.err.println("jshmem: every PE has waited for " + noteSeconds
                     + " s, and nothing moves. The job goes on; stall.seconds=0 turns this note off." + answer.text());
-        } 
+        }
         if (answer.step() == Stalls.Step.CENSUS) {
             // The threads say anew what they see.
             places.clear();

@@ -1,14 +1,14 @@
 package io.jshmem.runtime.debug;
 
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.spi.AtomicOp;
-import java.util.HashMap;
-import java.lang.foreign.MemorySegment;
-import io.jshmem.spi.Memory;
-import java.util.Map;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where PEs show each other the writes that no fence or quiet has ordered yet. It lies at one offset on every PE. The call

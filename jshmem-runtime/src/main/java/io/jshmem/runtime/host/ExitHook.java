@@ -1,16 +1,15 @@
 package io.jshmem.runtime.host;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import java.util.stream.Stream;
-
+import java.util.function.Consumer;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells a JVM that ends well from one that fails. A shutdown hook is not given the exit status, but {@link Runtime#exit}

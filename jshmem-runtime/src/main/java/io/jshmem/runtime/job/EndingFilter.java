@@ -1,15 +1,13 @@
 package io.jshmem.runtime.job;
 
-import java.util.BitSet;
-import java.util.stream.Stream;
-import java.util.Set;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.util.Map;
+import java.util.BitSet;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Tidies what JVMs print as a job ends, and passes all else on untouched. It hides the traces of PEs that only heard of
@@ -74,7 +72,8 @@ final class EndingFilter implements Output {
     }
 
     private void filterEcho(int pe, String line) throws IOException {
-        boolean continues = inEcho.contains(pe) && (line.startsWith("\t") || line.startsWith("  ") || line.startsWith("Caused by: "));
+        boolean continues = inEcho.contains(pe)
+                && (line.startsWith("\t") || line.startsWith("  ") || line.startsWith("Caused by: "));
         if (continues || ECHO.matcher(line).lookingAt()) {
             inEcho.add(pe);
         } else {

@@ -46,7 +46,7 @@ public interface Host {
     /** Starts the PEs. {@code hub} is an address of the job that other hosts can reach. */
     void start(InetSocketAddress hub) throws IOException;
 
-    void signal(Signal signal);
+    void signal(ProcessSignal signal);
 
     /** Returns when the host's output has been delivered and nothing of the job is left on it. */
     void close();

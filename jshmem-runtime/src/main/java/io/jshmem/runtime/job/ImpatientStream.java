@@ -1,15 +1,14 @@
 package io.jshmem.runtime.job;
 
-import java.util.concurrent.ThreadPoolExecutor;
-
-import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.io.OutputStream;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Executor;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** Waits for a slow reader until a deadline and a moment longer. From then on it drops what is written. */
 final class ImpatientStream extends OutputStream {

@@ -111,7 +111,7 @@ public final class Job {
     }
 
     /** Sends every PE a signal that does not end it, from any thread. */
-    public void signal(Signal signal) {
+    public void signal(ProcessSignal signal) {
         loop.execute(() -> hosts.forEach(host -> host.signal(signal)));
     }
 
@@ -123,7 +123,7 @@ public final class Job {
     /** Events go on meanwhile, because they carry other hosts' last output. */
     private void closeHosts() {
         closing = true;
-        hosts.forEach(host -> host.signal(Signal.KILL));
+        hosts.forEach(host -> host.signal(ProcessSignal.KILL));
         Thread closer = Threads.start("jshmem-closer", () -> {
             try {
                 hosts.forEach(Host::close);
@@ -189,7 +189,7 @@ public final class Job {
             if (!closing) {
                 askedForStacks.or(running);
                 output.expectDumps();
-                hosts.forEach(host -> host.signal(Signal.QUIT));
+                hosts.forEach(host -> host.signal(ProcessSignal.QUIT));
                 awaitDumps(DUMP_LOOKS);
             }
         }
@@ -217,8 +217,8 @@ public final class Job {
     private void force() {
         forced = true;
         output.expectEchoes();
-        hosts.forEach(host -> host.signal(Signal.TERM));
-        loop.schedule(KILL_DELAY, () -> hosts.forEach(host -> host.signal(Signal.KILL)));
+        hosts.forEach(host -> host.signal(ProcessSignal.TERM));
+        loop.schedule(KILL_DELAY, () -> hosts.forEach(host -> host.signal(ProcessSignal.KILL)));
         loop.schedule(GIVE_UP_DELAY, running::clear);
     }
 

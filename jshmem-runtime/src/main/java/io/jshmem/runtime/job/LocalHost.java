@@ -1,5 +1,6 @@
 package io.jshmem.runtime.job;
 
+import io.jshmem.Context;
 import io.jshmem.runtime.boot.HostName;
 import io.jshmem.runtime.boot.Ticket;
 import io.jshmem.runtime.control.Peer;
@@ -62,7 +63,7 @@ public final class LocalHost implements Host {
     }
 
     @Override
-    public void signal(Signal signal) {
+    public void signal(ProcessSignal signal) {
         if (group != null) {
             group.signal(signal);
         }

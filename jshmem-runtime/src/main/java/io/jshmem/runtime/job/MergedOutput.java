@@ -1,14 +1,13 @@
 package io.jshmem.runtime.job;
 
-import java.time.Duration;
-import java.util.Optional;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Writes all PEs' output to two streams, so that no line holds the text of two PEs. */
 public final class MergedOutput implements Output {

@@ -165,7 +165,7 @@ public final class PeGroup implements AutoCloseable {
         return processes.getFirst().getOutputStream();
     }
 
-    public void signal(Signal signal) {
+    public void signal(ProcessSignal signal) {
         // Process.destroy would also close the pipes, and lose the PE's last words.
         switch (signal) {
             case QUIT, USR1, STOP, CONT -> reaper.signalAll(signal);
@@ -177,7 +177,7 @@ public final class PeGroup implements AutoCloseable {
     /** Kills what still runs, waits until all output has been taken, and deletes the job's files. */
     @Override
     public void close() {
-        signal(Signal.KILL);
+        signal(ProcessSignal.KILL);
         for (int i = 0; i < watchers.size(); i++) {
             // A process that not even SIGKILL ends is stuck in the kernel, and is left to it.
             boolean exited = awaitExit(processes.get(i));

@@ -1,9 +1,6 @@
 package io.jshmem.runtime.job;
 
-import java.util.Optional;
-
 import io.jshmem.ShmemException;
-import io.jshmem.exchange.Request;
 import io.jshmem.runtime.control.Hub;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
@@ -19,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -31,7 +29,7 @@ public final class ProcessJobLauncher implements JobLauncher {
     public ProcessJobLauncher() {}
 
     @Override
-    public Prepared prepare(Request request) {
+    public Prepared prepare(JobSpec request) {
         if (request.nPes() < 1 || request.nPes() > Hub.MAX_PES) {
             throw new IllegalArgumentException("a job has 1 to " + Hub.MAX_PES + " PEs, not " + request.nPes());
         }
@@ -42,7 +40,8 @@ public final class ProcessJobLauncher implements JobLauncher {
         List<Integer> pes = IntStream.range(0, request.nPes()).boxed().toList();
         Host host = new LocalHost(pes, command(request), settings.shmDirectory(), PeGroup.noInput());
         Capture capture = new Capture(request.nPes());
-        Output output = request.inheritOutput() ? new MergedOutput(System.out, System.err, false, request.timeout()) : capture;
+        Output output =
+                request.inheritOutput() ? new MergedOutput(System.out, System.err, false, request.timeout()) : capture;
         Job job = new Job(
                 List.of(host),
                 settings.duration(Setting.CONTROL_TIMEOUT),
@@ -78,7 +77,7 @@ public final class ProcessJobLauncher implements JobLauncher {
     }
 
     /** Returns an output that also tells a listener of each line, one at a time. */
-    private static Output telling(LineListener listener, Output output, Request request) {
+    private static Output telling(LineListener listener, Output output, JobSpec request) {
         Charset charset = request.inheritOutput() ? System.out.charset() : StandardCharsets.UTF_8;
         Object lock = new Object();
         return (pe, stream, text) -> {
@@ -96,7 +95,7 @@ public final class ProcessJobLauncher implements JobLauncher {
         };
     }
 
-    private static PeCommand command(Request request) {
+    private static PeCommand command(JobSpec request) {
         List<String> defaults = new ArrayList<>(DEFAULT_OPTIONS);
         if (!request.inheritOutput()) {
             defaults.addAll(UTF8_OPTIONS);

@@ -59,7 +59,7 @@ final class Reaper implements AutoCloseable {
     }
 
     /** Sends a signal for which Java has no call to every watched process. */
-    void signalAll(Signal signal) {
+    void signalAll(ProcessSignal signal) {
         tell("signal " + signal);
     }
 

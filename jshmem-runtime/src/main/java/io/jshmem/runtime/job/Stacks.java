@@ -1,16 +1,16 @@
 package io.jshmem.runtime.job;
 
-import java.util.BitSet;
-import java.util.TreeMap;
-import java.util.List;
-import io.jshmem.runtime.debug.CallSite;
-import java.util.HashMap;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import io.jshmem.runtime.control.PeList;
+import io.jshmem.runtime.debug.CallSite;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Takes the stacks of the program's own threads from the JVMs' thread dumps, and gives equal ones once. */
@@ -69,10 +69,13 @@ final class Stacks {
             Matcher frame = FRAME.matcher(stack.get(i));
             if (frame.matches() && CallSite.isLibrary(frame.group(1))) {
                 entry = i;
-            } else if (frame.matches() && !CallSite.isJdk(frame.group(1)) && !frame.group(1).matches("(io\\.aeron|org\\.agrona)\\..*")) {
+            } else if (frame.matches()
+                    && !CallSite.isJdk(frame.group(1))
+                    && !frame.group(1).matches("(io\\.aeron|org\\.agrona)\\..*")) {
                 break;
             }
         }
-        return Stream.concat(Stream.of(stack.getFirst()), stack.stream().skip(entry)).toList();
+        return Stream.concat(Stream.of(stack.getFirst()), stack.stream().skip(entry))
+                .toList();
     }
 }

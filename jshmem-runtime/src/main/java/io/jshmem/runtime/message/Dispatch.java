@@ -1,6 +1,6 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.SignalOp;
+import io.jshmem.spi.AtomicOp;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -112,7 +112,7 @@ final class Dispatch {
     private long ring(Receiver receiver, long announced) {
         if (receiver.written > announced && (wire.usesBells || !wire.isMapped(receiver.pe))) {
             long bell = wire.bell(receiver.pe, wire.myPe / Wire.SENDERS_A_BELL);
-            wire.context.signal(bell, SignalOp.ADD, receiver.written - announced, receiver.pe);
+            wire.context.signal(bell, AtomicOp.ADD, receiver.written - announced, receiver.pe);
         }
         return receiver.written;
     }
@@ -209,6 +209,6 @@ final class Dispatch {
         long at = wire.slot(receiver.pe, wire.myPe, ++receiver.written);
         long bytes = Wire.HEADER_BYTES - Long.BYTES + (location < 0 ? (length + 7) & -8 : 0);
         wire.context.putSignalNbi(
-                at + Long.BYTES, slot, Long.BYTES, bytes, at, SignalOp.SET, receiver.written, receiver.pe);
+                at + Long.BYTES, slot, Long.BYTES, bytes, at, AtomicOp.SWAP, receiver.written, receiver.pe);
     }
 }

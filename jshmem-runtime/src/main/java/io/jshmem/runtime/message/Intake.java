@@ -1,6 +1,6 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.SignalOp;
+import io.jshmem.spi.AtomicOp;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -119,7 +119,7 @@ final class Intake {
         consumedByBell[pe / Wire.SENDERS_A_BELL]++;
         if (location != Wire.INLINE || sender.consumed - sender.credited >= wire.slots / 2) {
             sender.credited = sender.consumed;
-            wire.context.signal(wire.credit(pe, wire.myPe), SignalOp.SET, sender.consumed, pe);
+            wire.context.signal(wire.credit(pe, wire.myPe), AtomicOp.SWAP, sender.consumed, pe);
         }
         if (arrival.advance(length)) {
             sender.current = null;

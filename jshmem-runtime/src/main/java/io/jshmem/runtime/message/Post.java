@@ -1,11 +1,9 @@
 package io.jshmem.runtime.message;
 
-import java.util.function.Supplier;
-import io.jshmem.spi.ContextCore;
-
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Progress;
 import io.jshmem.spi.Content;
+import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Letter;
 import io.jshmem.spi.Task;
 import io.jshmem.spi.TeamCore;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

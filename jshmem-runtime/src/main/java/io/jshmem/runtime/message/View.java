@@ -2,11 +2,11 @@ package io.jshmem.runtime.message;
 
 import static io.jshmem.spi.Letter.ANY;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.spi.Content;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Letter;
 import io.jshmem.spi.MessengerCore;
+import io.jshmem.spi.Operator;
 import io.jshmem.spi.Task;
 import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
@@ -40,7 +40,7 @@ public final class View implements MessengerCore {
 
     @Override
     public MessengerCore on(TeamCore members) {
-        return new View(post, members, members.symmetric().reduce(ReduceOp.MAX, ElementType.LONG, post.newViewId()));
+        return new View(post, members, members.symmetric().reduce(Operator.MAX, ElementType.LONG, post.newViewId()));
     }
 
     @Override

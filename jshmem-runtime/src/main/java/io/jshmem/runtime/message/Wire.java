@@ -1,7 +1,5 @@
 package io.jshmem.runtime.message;
 
-import java.util.function.Supplier;
-
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
@@ -10,6 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 
 /**
  * A post's memory. Each member has one area, where it likes:

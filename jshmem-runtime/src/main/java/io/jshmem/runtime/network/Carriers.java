@@ -53,8 +53,8 @@ final class Carriers implements AutoCloseable {
         boolean wantsUdp = wantsUdp(settings)
                 && (!auto || AgronaAccess.isGranted())
                 && suitsAeron(settings, settings.shmDirectory());
-        if (wantsUdp) {
-            AgronaAccess.require("the UDP transport");
+        if (wantsUdp && !AgronaAccess.isGranted()) {
+            throw new ShmemException(AgronaAccess.refusal("the UDP transport"));
         }
         InetAddress ip =
                 settings.isSet(Setting.IFACE) ? Interfaces.addresses(settings).getFirst() : bootstrap.address();

@@ -2,7 +2,6 @@ package io.jshmem.runtime.network;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.boot.Bootstrap;
 import io.jshmem.runtime.control.Interfaces;
@@ -18,6 +17,7 @@ import io.jshmem.runtime.stream.Ports;
 import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.runtime.udp.UdpCarrier;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -173,7 +173,7 @@ public final class NetworkTransport implements Transport {
     }
 
     @Override
-    public Shmem.Route route(int pe) {
+    public PeerRoute route(int pe) {
         Engine started = requireNonNull(engine);
         await(() -> started.route(pe) != null);
         return requireNonNull(started.route(pe));

@@ -1,8 +1,7 @@
 package io.jshmem.runtime.protocol;
 
-import static io.jshmem.runtime.protocol.Message.require;
+import static io.jshmem.runtime.protocol.WireMessage.require;
 
-import io.jshmem.SignalOp;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** Checks one peer's operations, each from its header alone, and applies them to this PE's heap. It never waits. */
 final class Applier {
     private static final AtomicOp[] ATOMICS = AtomicOp.values();
-    private static final SignalOp[] SIGNALS = SignalOp.values();
 
     private final Buffers buffers;
     private final MemorySegment heap;
@@ -21,7 +19,7 @@ final class Applier {
     private final Blocks put = new Blocks();
 
     /** The signal that follows the data of the put under way, if it has one. */
-    private @Nullable SignalOp signalOp;
+    private @Nullable AtomicOp signalOp;
 
     private long signalOffset;
     private long signalValue;
@@ -39,8 +37,8 @@ final class Applier {
 
     /** Applies a message and queues its answer, if it has one. For a put it returns where the data goes. */
     @Nullable
-    Blocks apply(Message message) {
-        Message.Code code = message.code();
+    Blocks apply(WireMessage message) {
+        WireMessage.Code code = message.code();
         require(!code.isRequest || replies.hasRoom(), "number of open requests", Requests.CAPACITY + 1);
         // Keeps a stream's writes in order on CPUs that would not, which is all that a fence asks for.
         VarHandle.releaseFence();
@@ -80,21 +78,24 @@ final class Applier {
         }
     }
 
-    private Blocks beginPut(Message message) {
+    private Blocks beginPut(WireMessage message) {
         long offset = message.word(0);
         long bytes = message.word(1);
         pinged = message.code().isRequest;
-        if (message.code() == Message.Code.PUT_STRIDED) {
+        if (message.code() == WireMessage.Code.PUT_STRIDED) {
             checkBlocks(offset, message.word(2), bytes, message.word(3));
             put.start(heap, offset, message.word(2), bytes, message.word(3));
             return put;
         }
         require(bytes >= 0, "size", bytes);
         checkRange(offset, bytes);
-        if (message.code() == Message.Code.PUT_SIGNAL) {
+        if (message.code() == WireMessage.Code.PUT_SIGNAL) {
             checkAligned(message.word(2), Long.BYTES);
-            require(message.op() >= 0 && message.op() < SIGNALS.length, "signal operation", message.op());
-            signalOp = SIGNALS[message.op()];
+            require(
+                    message.op() == AtomicOp.SWAP.ordinal() || message.op() == AtomicOp.ADD.ordinal(),
+                    "signal operation",
+                    message.op());
+            signalOp = ATOMICS[message.op()];
             signalOffset = message.word(2);
             signalValue = message.word(3);
         }
@@ -102,8 +103,8 @@ final class Applier {
         return put;
     }
 
-    private Blocks beginIndexed(Message message) {
-        boolean gathers = message.code() == Message.Code.GATHER;
+    private Blocks beginIndexed(WireMessage message) {
+        boolean gathers = message.code() == WireMessage.Code.GATHER;
         boolean plain = gathers || message.op() == Indexed.STORE;
         require(plain || (message.op() >= 0 && message.op() < ATOMICS.length), "atomic operation", message.op());
         long offset = scalar(message, plain ? 1 : Integer.BYTES);
@@ -124,14 +125,14 @@ final class Applier {
         }
     }
 
-    private long atomic(Message message, long expected) {
+    private long atomic(WireMessage message, long expected) {
         require(message.op() >= 0 && message.op() < ATOMICS.length, "atomic operation", message.op());
         return ATOMICS[message.op()].apply(
                 heap, scalar(message, Integer.BYTES), message.width(), message.word(1), expected);
     }
 
     /** Returns the checked offset of a scalar. */
-    private long scalar(Message message, int narrowest) {
+    private long scalar(WireMessage message, int narrowest) {
         int width = message.width();
         require(width >= narrowest && width <= Long.BYTES && Integer.bitCount(width) == 1, "width", width);
         checkAligned(message.word(0), width);

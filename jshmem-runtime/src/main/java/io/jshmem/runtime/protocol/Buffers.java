@@ -38,7 +38,7 @@ final class Buffers {
 
     final ByteBuffer nothing = ByteBuffer.allocateDirect(0);
 
-    final Chain.Pool<Requests.Request> requests = new Chain.Pool<>(Requests.Request::new);
+    final Chain.Pool<Requests.Awaited> requests = new Chain.Pool<>(Requests.Awaited::new);
     final Chain.Pool<Replies.Reply> replies = new Chain.Pool<>(Replies.Reply::new);
     final Chain.Pool<Outbox.Body> bodies = new Chain.Pool<>(Outbox.Body::new);
 

@@ -2,13 +2,13 @@ package io.jshmem.runtime.protocol;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.Shmem;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.stream.Address;
 import io.jshmem.runtime.stream.Carrier;
 import io.jshmem.runtime.stream.Notice;
 import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
@@ -207,7 +207,7 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
     }
 
     /** Returns what carries the traffic to a PE, or null until that is known. The first call starts to find out. */
-    public Shmem.@Nullable Route route(int pe) {
+    public @Nullable PeerRoute route(int pe) {
         return guarded(() -> link(pe).stream.route());
     }
 
@@ -313,7 +313,7 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
     /** Asks a peer to confirm all that was sent so far, if there is room to ask. */
     void ping(Link link, int op) {
         if (link.requests.hasRoom(true) && link.outbox.tryClaim(0)) {
-            link.outbox.commit(link.outbox.header(Message.Code.PING, op, 0, 0, 0, 0));
+            link.outbox.commit(link.outbox.header(WireMessage.Code.PING, op, 0, 0, 0, 0));
             link.requests.add(stamp);
             enlist(link);
         }

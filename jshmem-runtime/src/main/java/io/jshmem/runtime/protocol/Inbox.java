@@ -11,7 +11,7 @@ final class Inbox {
     interface Handler {
         /** Acts on a header, and returns where its data goes, or null if it has none. */
         @Nullable
-        Blocks onMessage(Message message);
+        Blocks onMessage(WireMessage message);
 
         /** The last message's data is all in place. */
         void onData();
@@ -26,10 +26,10 @@ final class Inbox {
     private final PeerStream stream;
     private final Buffers buffers;
     private final Handler handler;
-    private final Message message;
+    private final WireMessage message;
 
     /** The start of a header or of an element, whose rest has not arrived. */
-    private final byte[] kept = new byte[Message.LONGEST_HEADER];
+    private final byte[] kept = new byte[WireMessage.LONGEST_HEADER];
 
     private int keptBytes;
     private @Nullable Blocks sink;
@@ -39,7 +39,7 @@ final class Inbox {
         this.stream = stream;
         this.buffers = buffers;
         this.handler = handler;
-        this.message = new Message(buffers.arrivals.bytes);
+        this.message = new WireMessage(buffers.arrivals.bytes);
     }
 
     /** Tells whether a message's data is arriving. */

@@ -1,6 +1,6 @@
 package io.jshmem.runtime.protocol;
 
-import static io.jshmem.runtime.protocol.Message.require;
+import static io.jshmem.runtime.protocol.WireMessage.require;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 

@@ -93,18 +93,18 @@ final class Link implements Inbox.Handler {
     }
 
     @Override
-    public @Nullable Blocks onMessage(Message message) {
-        Message.Code code = message.code();
-        inAnswer = code == Message.Code.VALUE || code == Message.Code.DATA;
+    public @Nullable Blocks onMessage(WireMessage message) {
+        WireMessage.Code code = message.code();
+        inAnswer = code == WireMessage.Code.VALUE || code == WireMessage.Code.DATA;
         if (inAnswer) {
             silence.onActivity();
             return requests.onAnswer(message);
         }
-        if (code == Message.Code.NOTICE) {
+        if (code == WireMessage.Code.NOTICE) {
             notices.onMessage(message, pe);
             return null;
         }
-        if (code == Message.Code.PING && message.op() == Message.LATE) {
+        if (code == WireMessage.Code.PING && message.op() == WireMessage.LATE) {
             // The answer that it misses may be the last datagram from here.
             stream.nudge();
         }

@@ -1,10 +1,9 @@
 package io.jshmem.runtime.protocol;
 
-import static io.jshmem.runtime.protocol.Message.detail;
+import static io.jshmem.runtime.protocol.WireMessage.detail;
 
-import io.jshmem.SignalOp;
-import io.jshmem.runtime.protocol.Message.Code;
 import io.jshmem.runtime.protocol.Sender.Way;
+import io.jshmem.runtime.protocol.WireMessage.Code;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.StridedCopy;
@@ -137,7 +136,7 @@ final class NetworkContext implements ContextCore {
     }
 
     @Override
-    public void signal(long signalOffset, SignalOp op, long value, int pe) {
+    public void signal(long signalOffset, AtomicOp op, long value, int pe) {
         putSignal(0, MemorySegment.NULL, 0, 0, signalOffset, op, value, pe);
     }
 
@@ -148,7 +147,7 @@ final class NetworkContext implements ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe) {
         // Somebody is waiting for a signal, so it does not wait for company.
@@ -163,7 +162,7 @@ final class NetworkContext implements ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe) {
         startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, Way.GATHERED);
@@ -231,7 +230,7 @@ final class NetworkContext implements ContextCore {
             long localOffset,
             long bytes,
             long signalOffset,
-            SignalOp op,
+            AtomicOp op,
             long value,
             int pe,
             Way way) {

@@ -1,6 +1,6 @@
 package io.jshmem.runtime.protocol;
 
-import static io.jshmem.runtime.protocol.Message.require;
+import static io.jshmem.runtime.protocol.WireMessage.require;
 
 import io.jshmem.runtime.stream.Address;
 import io.jshmem.runtime.stream.Notice;
@@ -40,7 +40,7 @@ final class Notices {
         }
     }
 
-    void onMessage(Message message, int from) {
+    void onMessage(WireMessage message, int from) {
         require(message.op() >= 0 && message.op() < KINDS.length, "notice", message.op());
         require(message.word(0) >= 0 && message.word(0) < addresses.size(), "PE", message.word(0));
         add(KINDS[message.op()], from, (int) message.word(0));
@@ -56,7 +56,7 @@ final class Notices {
             return false;
         }
         Notice notice = unsent.keySet().iterator().next();
-        outbox.commit(outbox.header(Message.Code.NOTICE, notice.ordinal(), unsent.remove(notice), 0, 0, 0));
+        outbox.commit(outbox.header(WireMessage.Code.NOTICE, notice.ordinal(), unsent.remove(notice), 0, 0, 0));
         return true;
     }
 }

@@ -3,7 +3,7 @@ package io.jshmem.runtime.protocol;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.runtime.protocol.Buffers.Buffer;
-import io.jshmem.runtime.protocol.Message.Code;
+import io.jshmem.runtime.protocol.WireMessage.Code;
 import io.jshmem.runtime.stream.PeerStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -77,7 +77,7 @@ final class Outbox {
 
     /** Tries to make room for a header and this much data. Nothing is sent before {@link #commit}. */
     boolean tryClaim(int dataBytes) {
-        int needed = Message.LONGEST_HEADER + dataBytes;
+        int needed = WireMessage.LONGEST_HEADER + dataBytes;
         if (buffer == null) {
             if (buffers.isExhausted(false)) {
                 return false;
@@ -96,7 +96,7 @@ final class Outbox {
 
     /** Writes the header of the claimed message. Its data goes in {@link #memory}, at the offset returned. */
     int header(Code code, int detail, long a, long b, long c, long d) {
-        Message.write(requireNonNull(buffer).bytes.clear(), tail, code, detail, a, b, c, d);
+        WireMessage.write(requireNonNull(buffer).bytes.clear(), tail, code, detail, a, b, c, d);
         return tail + code.header;
     }
 

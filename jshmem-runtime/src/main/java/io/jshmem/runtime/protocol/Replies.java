@@ -1,6 +1,6 @@
 package io.jshmem.runtime.protocol;
 
-import io.jshmem.runtime.protocol.Message.Code;
+import io.jshmem.runtime.protocol.WireMessage.Code;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.jshmem.runtime.protocol;
 
-import static io.jshmem.runtime.protocol.Message.require;
+import static io.jshmem.runtime.protocol.WireMessage.require;
 
 import io.jshmem.spi.Memory;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ final class Requests {
     private static final int MOST_TO_ALL_PEERS = 4096;
 
     /** Where one answer goes. */
-    static final class Request extends Chain.Item<Request> {
+    static final class Awaited extends Chain.Item<Awaited> {
         final Blocks data = new Blocks();
         private @Nullable Object fetched;
         private int at;
@@ -58,15 +58,15 @@ final class Requests {
         ANSWERED
     }
 
-    private final Chain.Pool<Request> pool;
-    private final Chain<Request> open;
+    private final Chain.Pool<Awaited> pool;
+    private final Chain<Awaited> open;
 
     /** The stamp of the latest request, and of the latest one answered. Messages up to that stamp have been applied. */
     long requestedStamp;
 
     long acknowledgedStamp;
 
-    Requests(Chain.Pool<Request> pool) {
+    Requests(Chain.Pool<Awaited> pool) {
         this.pool = pool;
         this.open = new Chain<>(pool);
     }
@@ -81,8 +81,8 @@ final class Requests {
                 : open.isEmpty() || (open.size() < CAPACITY - KEPT_FOR_PINGS && pool.used() < MOST_TO_ALL_PEERS);
     }
 
-    Request add(long stamp) {
-        Request request = open.add();
+    Awaited add(long stamp) {
+        Awaited request = open.add();
         request.stamp = stamp;
         requestedStamp = stamp;
         return request;
@@ -90,10 +90,10 @@ final class Requests {
 
     /** Takes an answer's header. For data it returns where that goes, and {@link #complete} must follow. */
     @Nullable
-    Blocks onAnswer(Message message) {
+    Blocks onAnswer(WireMessage message) {
         require(!isEmpty() && message.word(0) == open.firstNumber(), "request number", message.word(0));
-        Request request = open.first();
-        if (message.code() == Message.Code.DATA) {
+        Awaited request = open.first();
+        if (message.code() == WireMessage.Code.DATA) {
             require(message.word(1) > 0 && message.word(1) == request.data.left(), "size of data", message.word(1));
             return request.data;
         }
@@ -108,7 +108,7 @@ final class Requests {
     }
 
     void complete() {
-        Request request = open.first();
+        Awaited request = open.first();
         open.removeFirst();
         acknowledgedStamp = request.stamp;
         if (request.state == State.AWAITED) {

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.protocol;
 
-import io.jshmem.runtime.protocol.Message.Code;
-import io.jshmem.runtime.protocol.Requests.Request;
+import io.jshmem.runtime.protocol.Requests.Awaited;
+import io.jshmem.runtime.protocol.WireMessage.Code;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
 import io.jshmem.spi.Waiter;
@@ -56,7 +56,7 @@ final class Sender {
             Way way) {
         long blocks = code == Code.PUT_STRIDED ? d : code == Code.PUT || code == Code.PUT_SIGNAL ? 1 : 0;
         int inline = way == Way.WITH_BODY ? 0 : (int) (b * blocks);
-        Request request = null;
+        Awaited request = null;
         long ticket = 0;
         int round = 0;
         while (true) {
@@ -122,7 +122,7 @@ final class Sender {
             int count,
             Way way) {
         int valueBytes = code == Code.SCATTER ? count * width : 0;
-        Request request = null;
+        Awaited request = null;
         int round = 0;
         while (true) {
             engine.lock();
@@ -131,7 +131,7 @@ final class Sender {
                 Outbox outbox = link.outbox;
                 if ((!code.isRequest || link.requests.hasRoom(false))
                         && outbox.tryClaim(valueBytes + count * Integer.BYTES)) {
-                    int data = outbox.header(code, Message.detail(op, width), offset + base * width, count, 0, 0);
+                    int data = outbox.header(code, WireMessage.detail(op, width), offset + base * width, count, 0, 0);
                     Memory.write(outbox.memory(), data, array, (long) from * width, valueBytes);
                     outbox.commit(Indexed.writeIndices(outbox.memory(), data + valueBytes, indices, from, count));
                     if (code.isRequest) {
@@ -215,9 +215,9 @@ final class Sender {
     }
 
     /** Notes where a request's answer goes. Returns the request if it is awaited. */
-    private @Nullable Request open(
+    private @Nullable Awaited open(
             Link link, Code code, long block, long blocks, Object local, long at, long stride, Way way) {
-        Request request = link.requests.add(engine.stamp + 1);
+        Awaited request = link.requests.add(engine.stamp + 1);
         if (code == Code.GET) {
             request.data.start(local, at, stride, block, blocks);
         } else if (way != Way.AWAITED) {
@@ -230,7 +230,7 @@ final class Sender {
         return request;
     }
 
-    private long await(Request request) {
+    private long await(Awaited request) {
         int round = 0;
         while (!request.isAnswered()) {
             round = waiter.idle(round, Waiter.Wait.BOUNDED);

@@ -71,7 +71,7 @@ final class Watch {
             }
         } else if (link.silence.isProbeDue(elapsedNs)) {
             link.stream.nudge();
-            engine.ping(link, Message.LATE);
+            engine.ping(link, WireMessage.LATE);
             Health health = link.stream.health();
             long limitNs = health == Health.BROKEN ? Math.min(BROKEN_NS, timeoutNs) : timeoutNs;
             if (link.silence.silentNs() > limitNs) {

@@ -4,55 +4,63 @@ import java.util.Locale;
 
 /** Every setting with its default and its help. An empty default means "not set". */
 public enum Setting {
-    CONFIG(Kind.PATH, "", "A properties file of settings. The launcher passes conf/jshmem.properties."),
-    HEAP_SIZE(Kind.SIZE, "", "Symmetric heap a PE. Unset: 1g, or less when the shared-memory directory is small."),
-    SHM_DIR(Kind.PATH, "", "Folder for heap files. Unset: /dev/shm, or the temporary folder where there is none."),
-    SHM_GROUPS(Kind.COUNTS, "", "Sizes of groups of consecutive PEs, such as 2,1,2. Only a group shares memory."),
+    CONFIG(ValueKind.PATH, "", "A properties file of settings. The launcher passes conf/jshmem.properties."),
+    HEAP_SIZE(ValueKind.SIZE, "", "Symmetric heap a PE. Unset: 1g, or less when the shared-memory directory is small."),
+    SHM_DIR(ValueKind.PATH, "", "Folder for heap files. Unset: /dev/shm, or the temporary folder where there is none."),
+    SHM_GROUPS(ValueKind.COUNTS, "", "Sizes of groups of consecutive PEs, such as 2,1,2. Only a group shares memory."),
     TRANSPORT(
-            Kind.TRANSPORT,
+            ValueKind.TRANSPORT,
             "auto",
             "auto: shared memory within a host, net between hosts. shm, net (UDP and TCP), tcp or udp: only that."),
     IFACE(
-            Kind.TEXT,
+            ValueKind.TEXT,
             "",
             "The data network: interface names, addresses or subnets, with commas. Unset: the one that reaches the launcher."),
     UDP_PORTS(
-            Kind.PORTS, "", "Range of UDP and TCP ports to listen on, such as 40000-40063: one for each PE of a host."),
-    UDP_MTU(Kind.SIZE, "", "Largest datagram, 512 to 65504. Unset: what fits the interface's MTU."),
-    UDP_SOCKET_BUFFER(Kind.SIZE, "4m", "Socket buffer to ask for. The kernel may give less (net.core.rmem_max)."),
+            ValueKind.PORTS,
+            "",
+            "Range of UDP and TCP ports to listen on, such as 40000-40063: one for each PE of a host."),
+    UDP_MTU(ValueKind.SIZE, "", "Largest datagram, 512 to 65504. Unset: what fits the interface's MTU."),
+    UDP_SOCKET_BUFFER(ValueKind.SIZE, "4m", "Socket buffer to ask for. The kernel may give less (net.core.rmem_max)."),
     UDP_WINDOW(
-            Kind.SIZE, "", "The most UDP bytes in flight to one peer. Unset: half of the socket buffer or of a term."),
+            ValueKind.SIZE,
+            "",
+            "The most UDP bytes in flight to one peer. Unset: half of the socket buffer or of a term."),
     UDP_TERM(
-            Kind.SIZE,
+            ValueKind.SIZE,
             "",
             "Aeron term length, a power of two from 64k. A peer costs six. Unset: 128k beside TCP, else up to 1m."),
-    UDP_TIMEOUT(Kind.SECONDS, "60", "Seconds that a peer may stay unreachable, by UDP or TCP, before the job ends."),
-    UDP_LOSS(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to drop."),
-    UDP_DISORDER(Kind.FRACTION, "0", "For tests: the share of arriving datagrams to repeat or to deliver late."),
-    UDP_SEED(Kind.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),
-    AGGREGATE_BUFFER(Kind.SIZE, "32k", "The most that an aggregator gathers for one PE, taken as 64 bytes to 1m."),
-    RENDEZVOUS(Kind.ENDPOINT, "", "Under another launcher: the host and port where PE 0 listens, such as node1:7400."),
-    PE(Kind.NUMBER, "", "Under another launcher: this PE's number. Unset: from Open MPI, PMI, Slurm or Kubernetes."),
-    NPES(Kind.NUMBER, "", "Under another launcher: the number of PEs. Unset: from Open MPI, PMI or Slurm."),
-    SECRET(Kind.TEXT, "", "Under another launcher: the job's secret, 16 characters or more. Use the variable."),
-    SECRET_FILE(Kind.PATH, "", "Under another launcher: a file that holds the job's secret."),
+    UDP_TIMEOUT(
+            ValueKind.SECONDS, "60", "Seconds that a peer may stay unreachable, by UDP or TCP, before the job ends."),
+    UDP_LOSS(ValueKind.FRACTION, "0", "For tests: the share of arriving datagrams to drop."),
+    UDP_DISORDER(ValueKind.FRACTION, "0", "For tests: the share of arriving datagrams to repeat or to deliver late."),
+    UDP_SEED(ValueKind.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),
+    AGGREGATE_BUFFER(ValueKind.SIZE, "32k", "The most that an aggregator gathers for one PE, taken as 64 bytes to 1m."),
+    RENDEZVOUS(
+            ValueKind.ENDPOINT,
+            "",
+            "Under another launcher: the host and port where PE 0 listens, such as node1:7400."),
+    PE(
+            ValueKind.NUMBER,
+            "",
+            "Under another launcher: this PE's number. Unset: from Open MPI, PMI, Slurm or Kubernetes."),
+    NPES(ValueKind.NUMBER, "", "Under another launcher: the number of PEs. Unset: from Open MPI, PMI or Slurm."),
+    SECRET(ValueKind.TEXT, "", "Under another launcher: the job's secret, 16 characters or more. Use the variable."),
+    SECRET_FILE(ValueKind.PATH, "", "Under another launcher: a file that holds the job's secret."),
     CONTROL_IFACE(
-            Kind.TEXT,
+            ValueKind.TEXT,
             "",
             "The launcher's network, written as iface is. Unset: that one if the launcher has it, else any."),
-    CONTROL_TIMEOUT(Kind.SECONDS, "60", "Seconds that a host may take to join the job, or stay silent in it."),
-    STALL_SECONDS(Kind.NUMBER, "10", "Seconds that every PE may wait before a note says where. 0: no note."),
-    CHECK(
-            Kind.FLAG,
-            "false",
-            "Report deadlocks, missing quiets and fences, and writes to freed memory."),
-    STATS(Kind.FLAG, "false", "Print each PE's calls, bytes and waiting time at finalize.");
+    CONTROL_TIMEOUT(ValueKind.SECONDS, "60", "Seconds that a host may take to join the job, or stay silent in it."),
+    STALL_SECONDS(ValueKind.NUMBER, "10", "Seconds that every PE may wait before a note says where. 0: no note."),
+    CHECK(ValueKind.FLAG, "false", "Report deadlocks, missing quiets and fences, and writes to freed memory."),
+    STATS(ValueKind.FLAG, "false", "Print each PE's calls, bytes and waiting time at finalize.");
 
-    private final Kind kind;
+    private final ValueKind kind;
     private final String defaultValue;
     private final String help;
 
-    Setting(Kind kind, String defaultValue, String help) {
+    Setting(ValueKind kind, String defaultValue, String help) {
         this.kind = kind;
         this.defaultValue = defaultValue;
         this.help = help;
@@ -81,7 +89,7 @@ public enum Setting {
         return help;
     }
 
-    Kind kind() {
+    ValueKind kind() {
         return kind;
     }
 }

@@ -79,7 +79,7 @@ public record Settings(Map<Setting, Value> values) {
         if (text.isEmpty()) {
             return new Value(setting.defaultValue(), "default");
         }
-        Kind kind = setting.kind();
+        ValueKind kind = setting.kind();
         String start = setting.key() + " is '" + (setting == Setting.SECRET ? "(hidden)" : printable(text)) + "' (from "
                 + value.source() + "), ";
         if (!kind.accepts(text)) {
@@ -87,7 +87,7 @@ public record Settings(Map<Setting, Value> values) {
                     + (text.length() > kind.longest() ? ", of at most " + kind.longest() + " characters" : ""));
         }
         try {
-            return new Value(kind == Kind.PATH ? Path.of(text).toString() : text, value.source());
+            return new Value(kind == ValueKind.PATH ? Path.of(text).toString() : text, value.source());
         } catch (InvalidPathException e) {
             throw new ShmemException(start + "which this locale cannot spell; set LC_ALL=C.UTF-8, or use ASCII", e);
         }
@@ -192,7 +192,7 @@ public record Settings(Map<Setting, Value> values) {
     }
 
     public long bytes(Setting setting) {
-        return Kind.bytes(text(setting));
+        return ValueKind.bytes(text(setting));
     }
 
     public Duration duration(Setting setting) {

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.stream;
 
-import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
+import io.jshmem.spi.PeerRoute;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -223,7 +223,7 @@ final class BraidedStream implements PeerStream {
     }
 
     @Override
-    public Shmem.@Nullable Route route() {
+    public @Nullable PeerRoute route() {
         if (!settled && !isAsPlanned()) {
             return null;
         }

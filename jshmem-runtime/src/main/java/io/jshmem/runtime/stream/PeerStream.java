@@ -1,6 +1,6 @@
 package io.jshmem.runtime.stream;
 
-import io.jshmem.Shmem;
+import io.jshmem.spi.PeerRoute;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,5 +35,6 @@ public interface PeerStream {
     }
 
     /** Returns what carries the bytes, or null until that is known. Finding out needs answers from the peer. */
-    Shmem.@Nullable Route route();
+    @Nullable
+    PeerRoute route();
 }

@@ -1,13 +1,13 @@
 package io.jshmem.runtime.stream;
 
-import io.jshmem.Shmem;
+import io.jshmem.spi.PeerRoute;
 
 /** The routes that there are. */
 public final class Routes {
-    public static final Shmem.Route MEMORY = new Shmem.Route("shm", "shm");
-    public static final Shmem.Route UDP = new Shmem.Route("udp", "udp");
-    public static final Shmem.Route TCP = new Shmem.Route("tcp", "tcp");
-    public static final Shmem.Route BOTH = new Shmem.Route("udp", "tcp");
+    public static final PeerRoute MEMORY = new PeerRoute("shm", "shm");
+    public static final PeerRoute UDP = new PeerRoute("udp", "udp");
+    public static final PeerRoute TCP = new PeerRoute("tcp", "tcp");
+    public static final PeerRoute BOTH = new PeerRoute("udp", "tcp");
 
     private Routes() {}
 }

@@ -1,10 +1,10 @@
 package io.jshmem.runtime.tcp;
 
-import io.jshmem.Shmem;
 import io.jshmem.runtime.stream.Carrier;
 import io.jshmem.runtime.stream.Health;
 import io.jshmem.runtime.stream.PeerStream;
 import io.jshmem.runtime.stream.Routes;
+import io.jshmem.spi.PeerRoute;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -195,7 +195,7 @@ final class TcpStream implements PeerStream, Connection.Owner {
     }
 
     @Override
-    public Shmem.Route route() {
+    public PeerRoute route() {
         return Routes.TCP;
     }
 }

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
  * | length | version, type | kind | from | stream id | size |  padding, in a question ...
  * </pre>
  */
-record Probe(Kind kind, int from, int size) {
+record Probe(Purpose kind, int from, int size) {
     /** The ordinal goes on the wire. */
-    enum Kind {
+    enum Purpose {
         ASK,
         /** Asks for a stream even beyond the peer's budget. */
         DEMAND,
@@ -27,10 +27,10 @@ record Probe(Kind kind, int from, int size) {
         REFUSE
     }
 
-    private static final Kind[] KINDS = Kind.values();
+    private static final Purpose[] KINDS = Purpose.values();
 
     boolean isQuestion() {
-        return kind == Kind.ASK || kind == Kind.DEMAND;
+        return kind == Purpose.ASK || kind == Purpose.DEMAND;
     }
 
     ByteBuffer encode(int streamId) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.aeron.ExclusivePublication;
 import io.aeron.Image;
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.core.Doubling;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.runtime.stream.Address;
 import io.jshmem.runtime.stream.Carrier;
@@ -112,7 +113,7 @@ public final class UdpCarrier implements Carrier {
 
     /** Returns what a PE takes in the shared-memory folder once it has talked to the partners of collectives. */
     public static long fileBytes(Settings settings, int nPes, boolean besideTcp) {
-        long peers = Math.min(nPes - 1, 2 * (Integer.SIZE - Integer.numberOfLeadingZeros(nPes - 1)));
+        long peers = Math.min(nPes - 1, 2 * Doubling.rounds(nPes));
         return CONTROL_FILES
                 + (besideTcp ? Math.min(peers, BUDGET) : peers)
                         * Sizes.TERMS_A_PEER
@@ -328,16 +329,16 @@ public final class UdpCarrier implements Carrier {
         UdpStream stream = peer(probe.from());
         if (!probe.isQuestion()) {
             stream.onAnswer(probe);
-        } else if (admit(stream, probe.kind() == Probe.Kind.DEMAND)) {
+        } else if (admit(stream, probe.kind() == Probe.Purpose.DEMAND)) {
             stream.granted = true;
-            send(Probe.Kind.GRANT, probe.size(), stream.pe);
+            send(Probe.Purpose.GRANT, probe.size(), stream.pe);
         } else {
-            send(Probe.Kind.REFUSE, probe.size(), stream.pe);
+            send(Probe.Purpose.REFUSE, probe.size(), stream.pe);
         }
     }
 
     /** Sends a probe to the address that the job gave for a PE, never to where a datagram claims to come from. */
-    void send(Probe.Kind kind, int size, int pe) {
+    void send(Probe.Purpose kind, int size, int pe) {
         Address peer = addresses.get(pe);
         try {
             sockets.dataChannel()

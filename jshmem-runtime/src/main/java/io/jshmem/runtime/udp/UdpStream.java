@@ -3,12 +3,12 @@ package io.jshmem.runtime.udp;
 import io.aeron.ExclusivePublication;
 import io.aeron.Publication;
 import io.aeron.logbuffer.BufferClaim;
-import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.stream.Carrier;
 import io.jshmem.runtime.stream.Health;
 import io.jshmem.runtime.stream.PeerStream;
 import io.jshmem.runtime.stream.Routes;
+import io.jshmem.spi.PeerRoute;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,7 @@ final class UdpStream implements PeerStream {
         }
         askedNs = asked ? askedNs : nowNs;
         asked = true;
-        search.ask(nowNs, size -> carrier.send(insisted ? Probe.Kind.DEMAND : Probe.Kind.ASK, size, pe));
+        search.ask(nowNs, size -> carrier.send(insisted ? Probe.Purpose.DEMAND : Probe.Purpose.ASK, size, pe));
         health = !answered && nowNs - askedNs >= Carrier.PATIENCE_NS / 2 ? Health.BLOCKED : Health.CONNECTING;
     }
 
@@ -90,7 +90,7 @@ final class UdpStream implements PeerStream {
             return;
         }
         answered = true;
-        if (answer.kind() == Probe.Kind.GRANT) {
+        if (answer.kind() == Probe.Purpose.GRANT) {
             mtu = search.onAnswer(answer.size());
             if (mtu != 0) {
                 health = Health.CONNECTING;
@@ -198,7 +198,7 @@ final class UdpStream implements PeerStream {
     }
 
     @Override
-    public Shmem.Route route() {
+    public PeerRoute route() {
         return Routes.UDP;
     }
 }

@@ -1,13 +1,13 @@
 package io.jshmem.runtime.control;
 
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import java.util.Set;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.runtime.control.StallReport.Fact;
 import io.jshmem.runtime.control.Stalls.Step;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class StallsTest {
     private final Stalls stalls = new Stalls(3);
@@ -43,7 +43,8 @@ class StallsTest {
 
     @Test
     void onePeThatCanActPreventsTheEnd() {
-        assertThat(rounds(9, Set.of(Fact.CHECKING, Fact.STUCK), Set.of(Fact.CHECKING))).doesNotContain(Step.END);
+        assertThat(rounds(9, Set.of(Fact.CHECKING, Fact.STUCK), Set.of(Fact.CHECKING)))
+                .doesNotContain(Step.END);
     }
 
     @Test
@@ -55,6 +56,7 @@ class StallsTest {
 
     @Test
     void aWorkingThreadPreventsTheNote() {
-        assertThat(rounds(9, Set.of(Fact.OVERDUE, Fact.IDLE), Set.of(Fact.OVERDUE))).doesNotContain(Step.NOTE);
+        assertThat(rounds(9, Set.of(Fact.OVERDUE, Fact.IDLE), Set.of(Fact.OVERDUE)))
+                .doesNotContain(Step.NOTE);
     }
 }

@@ -1,8 +1,5 @@
 package io.jshmem.runtime.job;
 
-import java.util.BitSet;
-import java.util.Optional;
-
 import static io.jshmem.runtime.job.Output.Stream.ERR;
 import static io.jshmem.runtime.job.Output.Stream.OUT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -14,8 +11,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -71,22 +70,23 @@ class OutputTest {
         BitSet asked = new BitSet();
         asked.set(0, 64);
         for (int pe = 0; pe < 63; pe++) {
-            filter.write(pe, OUT, bytes("Full thread dump OpenJDK\n\n\"main\" #3 [" + pe + "] prio=5 cpu=" + pe + "\n"));
+            filter.write(
+                    pe, OUT, bytes("Full thread dump OpenJDK\n\n\"main\" #3 [" + pe + "] prio=5 cpu=" + pe + "\n"));
         }
-        String waits = """
-                \tat java.lang.Thread.yield(Thread.java:%d)
-                \t- parking to wait for  <0x00%<d> (a Thing)
-                \tat io.jshmem.runtime.core.Backoff.idle(Backoff.java:%<d)
-                \tat io.jshmem.Shmem.barrierAll(Shmem.java:1)
-                \tat App.step(App.java:2)
-                \t- locked <0x00%<d> (a App)
-                \tat io.jshmem.Shmem.run(Shmem.java:3)
-
-                "Finalizer" #4 [9] daemon prio=8
-                \tat java.lang.Object.wait0(Native Method)
-                """;
         for (int pe = 0; pe < 63; pe++) {
-            filter.write(pe, OUT, bytes(pe == 7 ? "\tat App.sum(App.java:9)\n" : waits.formatted(pe)));
+            String waits = """
+                    \tat java.lang.Thread.yield(Thread.java:%d)
+                    \t- parking to wait for  <0x00%<d> (a Thing)
+                    \tat io.jshmem.runtime.core.Backoff.idle(Backoff.java:%<d)
+                    \tat io.jshmem.Shmem.barrierAll(Shmem.java:1)
+                    \tat App.step(App.java:2)
+                    \t- locked <0x00%<d> (a App)
+                    \tat io.jshmem.Shmem.run(Shmem.java:3)
+
+                    "Finalizer" #4 [9] daemon prio=8
+                    \tat java.lang.Object.wait0(Native Method)
+                    """.formatted(pe);
+            filter.write(pe, OUT, bytes(pe == 7 ? "\tat App.sum(App.java:9)\n" : waits));
         }
         filter.reportDumps(asked);
 
@@ -111,7 +111,9 @@ class OutputTest {
         String own = "Exception in thread \"main\" java.lang.Error: mine\n\tat B.b\n";
 
         filter.write(
-                0, ERR, bytes("before\nException in thread \"main\" io.jshmem.JobAbortedException: x\n  PE 1: y\n\tat A.a\n"));
+                0,
+                ERR,
+                bytes("before\nException in thread \"main\" io.jshmem.JobAbortedException: x\n  PE 1: y\n\tat A.a\n"));
         filter.write(0, ERR, bytes("\tat A.main\nafter\n" + own));
 
         assertThat(err.toString(ISO_8859_1)).isEqualTo("before\nafter\n" + own);

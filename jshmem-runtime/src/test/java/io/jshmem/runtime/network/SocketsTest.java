@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
-import io.jshmem.SignalOp;
 import io.jshmem.runtime.boot.ThreadBootstrap;
 import io.jshmem.runtime.protocol.Model;
 import io.jshmem.runtime.stream.Routes;
 import io.jshmem.runtime.stream.Traffic;
+import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.PeerRoute;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -88,7 +89,7 @@ class SocketsTest {
             while (waiter.getState() != Thread.State.TIMED_WAITING) {
                 Thread.yield();
             }
-            context.signal(0, SignalOp.SET, 7, 0);
+            context.signal(0, AtomicOp.SWAP, 7, 0);
             assertThat(wait.get()).isEqualTo(7);
         }
     }
@@ -111,8 +112,10 @@ class SocketsTest {
     @Test
     void pastItsBudgetOfPeersAPeUsesTcpAlone() {
         Shmem.runThreads(19, ShmemConfig.defaults().withTransport("net").with("heap.size", "1m"), shmem -> {
-            List<Shmem.Route> routes =
-                    IntStream.range(0, shmem.nPes()).mapToObj(shmem::route).toList();
+            List<PeerRoute> routes = IntStream.range(0, shmem.nPes())
+                    .mapToObj(shmem::route)
+                    .map(route -> new PeerRoute(route.small(), route.bulk()))
+                    .toList();
             assertThat(routes).containsOnlyOnce(Routes.MEMORY).isSubsetOf(Routes.MEMORY, Routes.BOTH, Routes.TCP);
             assertThat(routes).filteredOn(Routes.BOTH::equals).hasSizeLessThanOrEqualTo(16);
             assertThat(shmem.world().reduce(ReduceOp.SUM, routes.contains(Routes.BOTH) ? 1 : 0))

@@ -1,14 +1,14 @@
 package io.jshmem.runtime.protocol;
 
-import static io.jshmem.ReduceOp.SUM;
 import static io.jshmem.spi.ElementType.LONG;
+import static io.jshmem.spi.Operator.SUM;
 
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.TeamCore;
 import java.util.function.LongUnaryOperator;
 
 /** Collectives of {@code count} longs on a simulated PE, which check every element of their results. */
-record CheckedCollectives(SimulatedJob.Pe pe, TeamCore team, long dest, long source, int count) {
+record CheckedCollectives(SimulatedJob.SimulatedPe pe, TeamCore team, long dest, long source, int count) {
     private static final long RANK = 1_000_003;
 
     private static long value(long rank, long index) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.runtime.protocol.Buffers.Buffer;
-import io.jshmem.runtime.protocol.Message.Code;
+import io.jshmem.runtime.protocol.WireMessage.Code;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumSet;
@@ -26,7 +26,7 @@ class DecoderTest {
     private final MemorySegment heap = memory.asSlice(GUARD, HEAP);
     private final Buffers buffers = new Buffers(heap);
     private final Buffer buffer = new Buffer();
-    private final Message message = new Message(buffer.bytes);
+    private final WireMessage message = new WireMessage(buffer.bytes);
 
     @Property(seed = "2", tries = 20)
     void arbitraryBytesAreRejectedWholeOrAppliedInsideTheHeap(@ForAll long seed) {
@@ -37,7 +37,7 @@ class DecoderTest {
             fill(random);
             before.copyFrom(memory);
             try {
-                message.read(0, Message.LONGEST_HEADER);
+                message.read(0, WireMessage.LONGEST_HEADER);
                 apply(random);
                 applied.add(message.code());
                 before.asSlice(GUARD, HEAP).copyFrom(heap);
@@ -53,15 +53,15 @@ class DecoderTest {
 
     @Test
     void aPutWhoseSignalIsOutsideTheHeapIsRejectedBeforeItsData() {
-        Message.write(buffer.bytes, 0, Code.PUT_SIGNAL, 0, 0, 8, HEAP, 1);
-        message.read(0, Message.LONGEST_HEADER);
+        WireMessage.write(buffer.bytes, 0, Code.PUT_SIGNAL, 0, 0, 8, HEAP, 1);
+        message.read(0, WireMessage.LONGEST_HEADER);
         assertThatThrownBy(() -> new Applier(buffers, new Replies(buffers)).apply(message))
                 .hasMessage("bad offset: " + HEAP);
     }
 
     @Test
     void aPeerCannotOpenMoreRequestsThanTheQueueHolds() {
-        Message.write(buffer.bytes, 0, Code.PING, 0, 0, 0, 0, 0);
+        WireMessage.write(buffer.bytes, 0, Code.PING, 0, 0, 0, 0, 0);
         message.read(0, Code.PING.header);
         Applier applier = new Applier(buffers, new Replies(buffers));
         for (int i = 0; i < Requests.CAPACITY; i++) {
@@ -74,7 +74,7 @@ class DecoderTest {
         Applier applier = new Applier(buffers, new Replies(buffers));
         Blocks sink;
         if (message.code() == Code.VALUE || message.code() == Code.DATA) {
-            Requests requests = new Requests(new Chain.Pool<>(Requests.Request::new));
+            Requests requests = new Requests(new Chain.Pool<>(Requests.Awaited::new));
             requests.add(1).data.start(heap, 0, 24, random.nextInt(3) * 8L + 8, random.nextInt(3));
             sink = requests.onAnswer(message);
         } else {
@@ -83,7 +83,7 @@ class DecoderTest {
         if (sink != null) {
             boolean indexed = message.code() == Code.SCATTER || message.code() == Code.GATHER;
             do {
-                sink.unpack(buffer.segment, Message.LONGEST_HEADER, HEAP);
+                sink.unpack(buffer.segment, WireMessage.LONGEST_HEADER, HEAP);
             } while (indexed && sink.left() > 0);
             assertThat(sink.left()).isZero();
             applier.endPut();
@@ -92,7 +92,7 @@ class DecoderTest {
 
     /** Writes random bytes, mostly shaped like a message. */
     private void fill(Random random) {
-        byte[] noise = new byte[Message.LONGEST_HEADER + HEAP];
+        byte[] noise = new byte[WireMessage.LONGEST_HEADER + HEAP];
         random.nextBytes(noise);
         buffer.bytes.put(0, noise);
         if (random.nextInt(4) == 0) {
@@ -102,11 +102,11 @@ class DecoderTest {
             }
         }
         if (random.nextInt(10) > 0) {
-            int detail = Message.detail(
+            int detail = WireMessage.detail(
                     random.nextInt(-1, random.nextBoolean() ? 2 : 10),
                     random.nextBoolean() ? 8 : random.nextInt(-1, 17));
             Code code = Code.values()[random.nextInt(Code.values().length)];
-            Message.write(buffer.bytes, 0, code, detail, word(random), word(random), word(random), word(random));
+            WireMessage.write(buffer.bytes, 0, code, detail, word(random), word(random), word(random), word(random));
         }
     }
 

@@ -4,10 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jshmem.Shmem;
 import io.jshmem.runtime.protocol.Simulation.Member;
 import io.jshmem.runtime.stream.Health;
 import io.jshmem.runtime.stream.Routes;
+import io.jshmem.spi.PeerRoute;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,7 +51,7 @@ class FallbackTest {
         job.stepNs = 100_000;
         job.runUntil(() -> job.pes.stream().allMatch(member -> member.engine.isSettled()));
 
-        assertThat(job.pe(1).engine.route(2)).isEqualTo(new Shmem.Route(left, left));
+        assertThat(job.pe(1).engine.route(2)).isEqualTo(new PeerRoute(left, left));
         assertThat(job.pe(0).notices).singleElement().asString().contains(notice);
         assertThat(job.pe(1).notices).isEmpty();
         assertThat(job.pe(2).notices).isEmpty();

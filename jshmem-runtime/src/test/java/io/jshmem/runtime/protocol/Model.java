@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.SignalOp;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import java.lang.foreign.Arena;
@@ -75,7 +74,7 @@ public final class Model {
                     quiet();
                 } else {
                     long at = word(Long.BYTES);
-                    context.signal(base + at, SignalOp.ADD, 3, target);
+                    context.signal(base + at, AtomicOp.ADD, 3, target);
                     expected.set(JAVA_LONG, at, expected.get(JAVA_LONG, at) + 3);
                 }
             }
@@ -111,10 +110,10 @@ public final class Model {
         long value = random.nextLong();
         if (withSignal && blocking) {
             context.putSignal(
-                    base + at, local.memory, local.offset, bytes, base + signalAt, SignalOp.SET, value, target);
+                    base + at, local.memory, local.offset, bytes, base + signalAt, AtomicOp.SWAP, value, target);
         } else if (withSignal) {
             context.putSignalNbi(
-                    base + at, local.memory, local.offset, bytes, base + signalAt, SignalOp.SET, value, target);
+                    base + at, local.memory, local.offset, bytes, base + signalAt, AtomicOp.SWAP, value, target);
         } else if (blocking) {
             context.put(base + at, local.memory, local.offset, bytes, target);
         } else {

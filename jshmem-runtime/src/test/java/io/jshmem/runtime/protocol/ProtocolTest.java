@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jshmem.SignalOp;
 import io.jshmem.runtime.protocol.Simulation.Member;
 import io.jshmem.runtime.stream.Health;
 import io.jshmem.spi.AtomicOp;
@@ -72,7 +71,7 @@ class ProtocolTest {
             int first = 1 + random.nextInt(random.nextBoolean() ? size : 100);
             int second = 1 + random.nextInt(random.nextBoolean() ? size : 100);
             job.pe(0).context.put(8 + size - first, source, 0, first, 1);
-            job.pe(0).context.putSignal(8 + 2 * size - second, source, 0, second, 0, SignalOp.ADD, 1, 1);
+            job.pe(0).context.putSignal(8 + 2 * size - second, source, 0, second, 0, AtomicOp.ADD, 1, 1);
         }
         job.runUntil(() -> target.get(JAVA_LONG, 0) == 100);
     }

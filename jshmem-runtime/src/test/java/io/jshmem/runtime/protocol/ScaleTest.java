@@ -161,11 +161,12 @@ class ScaleTest {
         return job;
     }
 
-    private static CheckedCollectives on(SimulatedJob.Pe pe, TeamCore team, int count) {
+    private static CheckedCollectives on(SimulatedJob.SimulatedPe pe, TeamCore team, int count) {
         return new CheckedCollectives(pe, team, DEST, SOURCE, count);
     }
 
-    private static Cost count(SimulatedJob job, String what, Consumer<SimulatedJob.Pe> program) throws Exception {
+    private static Cost count(SimulatedJob job, String what, Consumer<SimulatedJob.SimulatedPe> program)
+            throws Exception {
         Cost cost = job.run(program);
         IO.println(job.pes.size() + " PEs, " + what + ": " + cost);
         return cost;

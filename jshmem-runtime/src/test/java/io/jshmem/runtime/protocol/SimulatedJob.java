@@ -1,6 +1,5 @@
 package io.jshmem.runtime.protocol;
 
-import io.jshmem.Shmem;
 import io.jshmem.runtime.collective.ActiveSets;
 import io.jshmem.runtime.collective.CollectiveHeap;
 import io.jshmem.runtime.collective.TeamEngine;
@@ -16,6 +15,7 @@ import io.jshmem.runtime.stream.Routes;
 import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.HeapCore;
+import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -41,7 +41,7 @@ final class SimulatedJob implements AutoCloseable {
     record Cost(long messages, long bytes, long mostMessages, long mostBytes) {}
 
     /** One PE. It stands in for the part of the transport that has threads and sockets. */
-    final class Pe implements Transport, Waiter, Engine.Crew {
+    final class SimulatedPe implements Transport, Waiter, Engine.Crew {
         final int me;
         final HeapFile file;
         final MemorySegment memory;
@@ -52,7 +52,7 @@ final class SimulatedJob implements AutoCloseable {
         HeapCore heap;
         private final Semaphore turn = new Semaphore(0);
 
-        Pe(int me, Path folder, List<Address> addresses, long heapBytes) throws IOException {
+        SimulatedPe(int me, Path folder, List<Address> addresses, long heapBytes) throws IOException {
             this.me = me;
             this.file = new HeapFile(folder.resolve("heap-" + me), new HeapFile.Regions(heapBytes, 64 << 20));
             this.memory = file.segment();
@@ -72,7 +72,7 @@ final class SimulatedJob implements AutoCloseable {
         }
 
         /** Runs this PE's part, then serves the others until all have run theirs and the network is still. */
-        private void play(Consumer<Pe> program) {
+        private void play(Consumer<SimulatedPe> program) {
             turn.acquireUninterruptibly();
             try {
                 program.accept(this);
@@ -153,7 +153,7 @@ final class SimulatedJob implements AutoCloseable {
         }
 
         @Override
-        public Shmem.Route route(int pe) {
+        public PeerRoute route(int pe) {
             return Routes.TCP;
         }
 
@@ -179,7 +179,7 @@ final class SimulatedJob implements AutoCloseable {
     }
 
     final MemoryNetwork network;
-    final List<Pe> pes = new ArrayList<>();
+    final List<SimulatedPe> pes = new ArrayList<>();
     private final JobState job = new JobState();
     private int finished;
     private int stillTurns;
@@ -193,13 +193,13 @@ final class SimulatedJob implements AutoCloseable {
                 .mapToObj(pe -> new Address(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "host" + hosts[pe]))
                 .toList();
         for (int pe = 0; pe < hosts.length; pe++) {
-            pes.add(new Pe(pe, folder, addresses, heapBytes));
+            pes.add(new SimulatedPe(pe, folder, addresses, heapBytes));
         }
         pes.forEach(pe -> pe.join(hosts));
     }
 
     /** Has every PE run the program. */
-    Cost run(Consumer<Pe> program) throws InterruptedException {
+    Cost run(Consumer<SimulatedPe> program) throws InterruptedException {
         long[] writes = pes.stream().mapToLong(pe -> -network.writes(pe.me)).toArray();
         long[] bytes = pes.stream().mapToLong(pe -> -network.sentBytes(pe.me)).toArray();
         finished = 0;
@@ -243,6 +243,6 @@ final class SimulatedJob implements AutoCloseable {
 
     @Override
     public void close() {
-        pes.forEach(Pe::close);
+        pes.forEach(SimulatedPe::close);
     }
 }

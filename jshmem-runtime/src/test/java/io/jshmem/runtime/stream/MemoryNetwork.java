@@ -1,6 +1,6 @@
 package io.jshmem.runtime.stream;
 
-import io.jshmem.Shmem;
+import io.jshmem.spi.PeerRoute;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
@@ -16,14 +16,14 @@ public final class MemoryNetwork {
 
     private final SplittableRandom random;
     private final int capacity;
-    private final Shmem.Route route;
+    private final PeerRoute route;
     private final List<End> ends;
     private Health health = Health.OPEN;
     private boolean cutting = true;
     private Runnable onWrite = () -> {};
 
     /** Creates a network whose streams hold {@code capacity} bytes each, and say that they take {@code route}. */
-    public MemoryNetwork(int nPes, long seed, int capacity, Shmem.Route route) {
+    public MemoryNetwork(int nPes, long seed, int capacity, PeerRoute route) {
         this.random = new SplittableRandom(seed);
         this.capacity = capacity;
         this.route = route;
@@ -189,7 +189,7 @@ public final class MemoryNetwork {
         }
 
         @Override
-        public Shmem.Route route() {
+        public PeerRoute route() {
             return route;
         }
     }

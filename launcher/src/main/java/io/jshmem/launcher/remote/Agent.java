@@ -14,7 +14,7 @@ import io.jshmem.runtime.job.Output;
 import io.jshmem.runtime.job.PeCommand;
 import io.jshmem.runtime.job.PeGroup;
 import io.jshmem.runtime.job.Preflight;
-import io.jshmem.runtime.job.Signal;
+import io.jshmem.runtime.job.ProcessSignal;
 import io.jshmem.runtime.settings.Settings;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -54,7 +54,7 @@ public final class Agent implements PeGroup.Observer {
 
     private final Orders orders;
     private final ControlClient launcher;
-    private final Silence silence;
+    private final AgentSilence silence;
     private final Semaphore outputCredit = new Semaphore(OUTPUT_FRAMES_IN_FLIGHT);
     private final Executor inputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
@@ -67,7 +67,7 @@ public final class Agent implements PeGroup.Observer {
     private Agent(Orders orders, ControlClient launcher) {
         this.orders = orders;
         this.launcher = launcher;
-        this.silence = new Silence(orders.limit());
+        this.silence = new AgentSilence(orders.limit());
     }
 
     /** Serves one job, and returns the exit status. The orders are in the file that {@code args} name, or else the input. */
@@ -156,21 +156,21 @@ public final class Agent implements PeGroup.Observer {
                     case HEARTBEAT -> send(frame);
                     case START -> start(group, frame.text());
                     case RELAYED -> relay.deliver(frame);
-                    case SIGNAL -> signal(group, Signal.values()[frame.number()]);
+                    case SIGNAL -> signal(group, ProcessSignal.values()[frame.number()]);
                     case INPUT -> inputWriter.execute(() -> writeInput(group.input(), frame.data()));
                     case CREDIT -> outputCredit.release();
                     default -> throw new IOException("unexpected " + frame.type());
                 }
             }
         } catch (IOException launcherIsGone) {
-            group.signal(Signal.KILL);
+            group.signal(ProcessSignal.KILL);
         }
     }
 
     private void watchLauncher() {
         try (launcher) {
             while (stopped || !silence.tick()) {
-                Thread.sleep(Silence.TICK);
+                Thread.sleep(AgentSilence.TICK);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -191,17 +191,17 @@ public final class Agent implements PeGroup.Observer {
             ControlServer _ =
                     new ControlServer(listener, new Secret(orders.secret()), orders.limit(), Runnable::run, relay);
             // Not earlier, since the PEs must inherit from the script that they ignore it.
-            Signals.listen("USR1", () -> group.signal(Signal.USR1));
+            Signals.listen("USR1", () -> group.signal(ProcessSignal.USR1));
         } catch (IOException e) {
             send(Frame.abort(PeGroup.explain(e)));
         }
     }
 
     /** A KILL is the job's last order. Finishing takes another thread, because the last output needs credit. */
-    private void signal(PeGroup group, Signal signal) {
+    private void signal(PeGroup group, ProcessSignal signal) {
         group.signal(signal);
-        stopped = signal == Signal.STOP || (stopped && signal != Signal.CONT);
-        if (signal == Signal.KILL && !finishing) {
+        stopped = signal == ProcessSignal.STOP || (stopped && signal != ProcessSignal.CONT);
+        if (signal == ProcessSignal.KILL && !finishing) {
             finishing = true;
             Threads.start("jshmem-finish", () -> {
                 group.close();

@@ -12,7 +12,7 @@ import io.jshmem.runtime.job.Host;
 import io.jshmem.runtime.job.Outcome;
 import io.jshmem.runtime.job.Output;
 import io.jshmem.runtime.job.PeCommand;
-import io.jshmem.runtime.job.Signal;
+import io.jshmem.runtime.job.ProcessSignal;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.DataOutputStream;
@@ -49,7 +49,7 @@ final class RemoteHost implements Host, Peer.Handler {
     private final List<Integer> pes;
     private final PeCommand command;
     private final Common common;
-    private final Silence silence;
+    private final AgentSilence silence;
     private final Semaphore inputCredit = new Semaphore(1);
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
@@ -68,7 +68,7 @@ final class RemoteHost implements Host, Peer.Handler {
         this.login = login;
         this.pes = pes;
         this.common = common;
-        this.silence = new Silence(common.limit());
+        this.silence = new AgentSilence(common.limit());
     }
 
     @Override
@@ -187,7 +187,7 @@ final class RemoteHost implements Host, Peer.Handler {
         String waited = common.limit().toSeconds() + " s (control.timeout)";
         if (!silence.tick()) {
             send(Frame.of(Frame.Type.HEARTBEAT, 0));
-            job().schedule(Silence.TICK, this::tick);
+            job().schedule(AgentSilence.TICK, this::tick);
         } else if (agent == null) {
             lose("cannot start PEs on " + name() + ": its agent did not call within " + waited + ". Either "
                     + common.agent().starter().program() + " hangs, or the host cannot reach TCP port " + job().port()
@@ -282,9 +282,9 @@ final class RemoteHost implements Host, Peer.Handler {
     }
 
     @Override
-    public void signal(Signal signal) {
+    public void signal(ProcessSignal signal) {
         send(Frame.of(Frame.Type.SIGNAL, signal.ordinal()));
-        if (agent == null && signal == Signal.KILL) {
+        if (agent == null && signal == ProcessSignal.KILL) {
             finish(false);
         }
     }

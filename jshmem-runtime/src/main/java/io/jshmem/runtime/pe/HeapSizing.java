@@ -1,0 +1,138 @@
+package io.jshmem.runtime.pe;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import io.jshmem.spi.HeapCore;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Chooses the sizes of the heap's regions. Every PE works from the same facts, so all choose alike or all refuse. */
+final class HeapSizing {
+    private static final long DEFAULT_BYTES = 1L << 30;
+    private static final long PAGE = 4096;
+
+    /** Kept free in the folder for each PE's world and shared teams. */
+    private static final long RESERVE = 256 << 10;
+
+    /** The space for teams is four heaps, within these bounds, and under a limit may shrink to the least. */
+    private static final long USUAL_SYSTEM = 256 << 20;
+
+    private static final long MOST_SYSTEM = 4L << 30;
+    private static final long LEAST_SYSTEM = 16 << 20;
+
+    /** Address space that a JVM still takes after init, for threads and their allocators: as a rule, and at least. */
+    private static final long JVM_GROWTH = 512 << 20;
+
+    private static final long LEAST_JVM_GROWTH = 128 << 20;
+
+    /** An eighth of what a process has on x86-64, so that several jobs of threads fit one JVM. */
+    private static final long MOST_ADDRESS_SPACE = 16L << 40;
+
+    private final Settings settings;
+    private final boolean given;
+    private long capacity;
+
+    /** The most that both regions together should take. */
+    private long roomy = Long.MAX_VALUE;
+
+    private HeapSizing(Settings settings) {
+        this.settings = settings;
+        this.given = settings.isSet(Setting.HEAP_SIZE);
+        this.capacity = given ? settings.bytes(Setting.HEAP_SIZE) : DEFAULT_BYTES;
+    }
+
+    /**
+     * Returns sizes that fit everywhere.
+     *
+     * @param hosts the facts of each host's PEs
+     * @param neighbourhoods the same for each set of PEs that map each other's heaps
+     * @param networkBytes what a PE's network takes in the folder
+     */
+    static HeapFile.Regions choose(
+            Settings settings,
+            Collection<List<HostFacts>> hosts,
+            Collection<List<HostFacts>> neighbourhoods,
+            long networkBytes) {
+        HeapSizing sizing = new HeapSizing(settings);
+        for (List<HostFacts> pes : hosts) {
+            sizing.fitFolder(pes, networkBytes);
+        }
+        Map<String, Long> mappings = new HashMap<>();
+        for (List<HostFacts> pes : neighbourhoods) {
+            for (HostFacts pe : pes) {
+                String process = pe.process() + "@" + pe.host();
+                mappings.put(process, mappings.getOrDefault(process, 0L) + pes.size());
+            }
+        }
+        for (List<HostFacts> pes : hosts) {
+            for (HostFacts pe : pes) {
+                sizing.fitLimits(pe, mappings.getOrDefault(pe.process() + "@" + pe.host(), 1L));
+            }
+        }
+        long user = Math.ceilDiv(sizing.capacity, PAGE) * PAGE;
+        long system = Math.min(Math.clamp(4 * user, USUAL_SYSTEM, MOST_SYSTEM), sizing.roomy - user);
+        return new HeapFile.Regions(user, Math.max(LEAST_SYSTEM, system & -PAGE));
+    }
+
+    private void fitFolder(List<HostFacts> pes, long network) {
+        long free = Long.MAX_VALUE;
+        for (HostFacts pe : pes) {
+            free = Math.min(free, pe.freeBytes());
+        }
+        long room = free / pes.size() - RESERVE - network;
+        // Half stays free for teams, further peers and other programs.
+        lowerDefault(room / 2);
+        if (capacity > room) {
+            BigInteger needed = BigInteger.valueOf(capacity)
+                    .add(BigInteger.valueOf(RESERVE + network))
+                    .multiply(BigInteger.valueOf(pes.size()));
+            throw new ShmemException((network == 0 ? "the heaps of " : "the heaps and network buffers of ") + pes.size()
+                    + " PEs on " + pes.getFirst().host() + " need " + needed + " bytes in " + settings.shmDirectory()
+                    + ", which has " + free + " free; " + lowerHeap() + (network == 0 ? "" : "lower udp.term, ")
+                    + "enlarge the folder (docker: --shm-size), or set shm.dir to another");
+        }
+    }
+
+    private void fitLimits(HostFacts pe, long mappings) {
+        ProcessLimits limits = pe.limits();
+        long spare = limits.addressSpace() - limits.addressSpaceUsed() - JVM_GROWTH;
+        long longest = Math.min(limits.fileSize(), Math.min(MOST_ADDRESS_SPACE, spare / 4 * 3) / mappings);
+        roomy = Math.min(roomy, longest - HeapCore.MAX_ALIGNMENT);
+        lowerDefault(Math.min(roomy / 4 * 3, roomy - LEAST_SYSTEM));
+        long least = Math.ceilDiv(capacity, PAGE) * PAGE + LEAST_SYSTEM + HeapCore.MAX_ALIGNMENT;
+        if (least > limits.fileSize()) {
+            throw new ShmemException("ulimit -f allows files of " + limits.fileSize() + " bytes on " + pe.host()
+                    + ", but a heap's file has " + least + "; " + lowerHeap() + "raise the limit to "
+                    + Math.ceilDiv(least, 1024) + " (in bash; twice that in shells that count 512 bytes)");
+        }
+        if (least > (spare + (JVM_GROWTH - LEAST_JVM_GROWTH)) / mappings) {
+            throw new ShmemException(
+                    "ulimit -v is " + (limits.addressSpace() >> 10) + " on " + pe.host() + ", where a JVM takes "
+                            + (limits.addressSpaceUsed() >> 10) + " KiB itself and must map " + mappings + " x "
+                            + (least >> 10) + " KiB of heaps; " + lowerHeap() + "lower -Xmx, or raise the limit to "
+                            + neededAddressSpaceKiB(limits, least * mappings));
+        }
+    }
+
+    /** Under a higher limit a JVM's own default heap is larger too, by up to half of the rise. */
+    private static long neededAddressSpaceKiB(ProcessLimits limits, long mapped) {
+        long lacking = limits.addressSpaceUsed() + 2 * JVM_GROWTH + mapped - limits.addressSpace();
+        return (limits.addressSpace() + 2 * lacking) >> 10;
+    }
+
+    private void lowerDefault(long most) {
+        if (!given) {
+            capacity = Math.min(capacity, Math.max(PAGE, most & -PAGE));
+        }
+    }
+
+    private String lowerHeap() {
+        return given ? "lower " + settings.describe(Setting.HEAP_SIZE) + " with --heap or SHMEM_SYMMETRIC_SIZE, " : "";
+    }
+}

@@ -1,0 +1,87 @@
+package io.jshmem.runtime.pe;
+
+import io.jshmem.runtime.boot.Bootstrap;
+import io.jshmem.runtime.collective.Observer;
+import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.debug.Checker;
+import io.jshmem.runtime.debug.StallWatch;
+import io.jshmem.runtime.debug.Stats;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import io.jshmem.spi.Waiter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the stall watch, and the wrappers that {@code check} and {@code stats} ask for, around a PE's parts. */
+final class Instruments implements AutoCloseable {
+    /** How the transport waits: timed, but never taken for a stall. */
+    final Waiter networkWaiter;
+
+    final StallWatch waiter;
+    private final @Nullable Stats stats;
+    private final boolean checking;
+    private @Nullable Checker checker;
+
+    Instruments(Settings settings, Bootstrap bootstrap, JobState job, Waiter plain) {
+        this.stats = settings.flag(Setting.STATS) ? new Stats(bootstrap.myPe(), bootstrap.nPes()) : null;
+        this.networkWaiter = stats == null ? plain : stats.timing(plain);
+        this.checking = settings.flag(Setting.CHECK);
+        this.waiter = new StallWatch(networkWaiter, bootstrap, job, checking, settings.number(Setting.STALL_SECONDS));
+    }
+
+    /** Starts to watch, and returns what observes the PE's calls. {@code listening} tells whether the PE hears signals. */
+    List<Observer> start(Fabric fabric, BooleanSupplier listening) {
+        List<Observer> observers = new ArrayList<>();
+        Checker started = checking ? new Checker(fabric) : null;
+        checker = started;
+        if (started != null) {
+            observers.add(started);
+        }
+        if (stats != null) {
+            observers.add(stats);
+        }
+        waiter.start(() -> fabric.isSending() || (started != null && started.isHolding()), listening);
+        return observers;
+    }
+
+    @Nullable
+    Checker checker() {
+        return checker;
+    }
+
+    void beforeFinalize() {
+        if (checker != null) {
+            checker.finish();
+        }
+    }
+
+    /** Runs when every PE has completed its operations. */
+    void afterFinalize() {
+        if (checker != null) {
+            checker.beforeReuse();
+        }
+    }
+
+    /** Returns this PE's part of the last exchange. */
+    byte[] summary(Fabric fabric) {
+        return stats == null ? new byte[0] : stats.summary(fabric.traffic());
+    }
+
+    void report(int myPe, List<byte[]> summaries) {
+        if (stats != null && myPe == 0) {
+            System.err.println(Stats.report(summaries));
+        }
+    }
+
+    /** Call it when all PEs finalize or the job has ended, so that the checker's thread waits for nobody. */
+    @Override
+    public void close() {
+        waiter.close();
+        if (checker != null) {
+            checker.close();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package io.jshmem.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.jshmem.runtime.job.Outcome;
+import japicmp.cmp.JApiCmpArchive;
+import japicmp.cmp.JarArchiveComparator;
+import japicmp.cmp.JarArchiveComparatorOptions;
+import japicmp.model.AccessModifier;
+import japicmp.model.JApiClass;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What was written for a release, or stored by it, still works. Each folder of {@code released} holds one's files. */
+class ReleasesIT extends Workbench {
+    private static final Path API = ROOT.resolve("launcher/target/lib/jshmem-api.jar");
+
+    static List<Path> releases() throws IOException {
+        try (Stream<Path> folders = Files.list(ROOT.resolve("launcher/src/test/resources/released"))) {
+            return folders.sorted().toList();
+        }
+    }
+
+    /** Returns the public types that code for the first jar can no longer use as it did. */
+    private static List<String> broken(Path older, Path newer) {
+        JarArchiveComparatorOptions options = new JarArchiveComparatorOptions();
+        options.setAccessModifier(AccessModifier.PROTECTED);
+        options.getClassPathEntries()
+                .addAll(List.of(System.getProperty("java.class.path").split(":")).stream()
+                        .filter(entry -> entry.contains("agrona") || entry.contains("jspecify"))
+                        .toList());
+        return new JarArchiveComparator(options)
+                .compare(new JApiCmpArchive(older.toFile(), "1"), new JApiCmpArchive(newer.toFile(), "2")).stream()
+                        .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
+                        .map(JApiClass::getFullyQualifiedName)
+                        .filter(name -> !name.startsWith("io.jshmem.spi."))
+                        .toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void itsClassesAndMethodsRemain(Path release) {
+        assertThat(broken(release.resolve("api.jar"), API)).isEmpty();
+    }
+
+    @Test
+    void aMissingClassOrMethodWouldShow() throws IOException {
+        assertThat(broken(API, releases().getFirst().resolve("api.jar")))
+                .contains("io.jshmem.Codec", "io.jshmem.Shmem");
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void itsOptionsRemain(Path release) throws Exception {
+        for (String line : Files.readAllLines(release.resolve("options.txt"))) {
+            String[] parts = line.split(": ");
+            String help = start(
+                            (parts[0] + " --help").replace("jshmemrun", SCRIPT).split(" "))
+                    .exits(0)
+                    .out();
+
+            assertThat(help.split("[\\s,=]+")).as(parts[0]).contains(parts[1].split(" "));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void itsSettingsFileRunsAJob(Path release) throws Exception {
+        environment.put("JSHMEM_CONFIG", release.resolve("jshmem.properties").toString());
+
+        LauncherRun run = jshmemrun(
+                        "-np", "2", ROOT.resolve("examples/Ring.java").toString())
+                .exits(0);
+
+        assertThat(run.lines()).containsExactlyInAnyOrder("PE 0 got 1", "PE 1 got 0");
+        assertThat(run.err()).doesNotContainIgnoringCase("setting");
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void itsResultFileOpensWhole(Path release) throws Exception {
+        Path results = release.resolve("results.json");
+        Path table = folder.resolve("rows.csv");
+
+        jshmemrun("compare", "--csv", table.toString(), results.toString()).exits(0);
+
+        long rows = Files.readAllLines(results).stream()
+                .filter(line -> line.contains("\"routine\""))
+                .count();
+        assertThat(Files.readAllLines(table)).hasSize((int) rows + 1);
+    }
+
+    /** Other tests see these statuses from real jobs. */
+    @Test
+    void theExitStatusesKeepTheirNumbers() {
+        assertThat(List.of(Outcome.FAILED, Outcome.USAGE, Outcome.TIMED_OUT, Outcome.INTERRUPTED))
+                .containsExactly(1, 2, 124, 130);
+    }
+}
