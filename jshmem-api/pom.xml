@@ -27,7 +27,17 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
-          <excludePackageNames>io.jshmem.spi:io.jshmem.spi.*</excludePackageNames>
+          <!-- spi is no part of the manual, so Javadoc reads it from the jar. -->
+          <additionalDependencies>
+            <dependency>
+              <groupId>${project.groupId}</groupId>
+              <artifactId>${project.artifactId}</artifactId>
+              <version>${project.version}</version>
+            </dependency>
+          </additionalDependencies>
+          <sourceFileExcludes combine.children="append">
+            <sourceFileExclude>io/jshmem/spi/**</sourceFileExclude>
+          </sourceFileExcludes>
         </configuration>
       </plugin>
     </plugins>
