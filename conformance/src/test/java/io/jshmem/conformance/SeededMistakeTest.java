@@ -104,6 +104,7 @@ class SeededMistakeTest {
         },
         LOCK(false, "finalized while it held a lock") {
             @Override
+            @SuppressWarnings("LockNotBeforeTry") // The mistake is to keep the lock.
             void run(Turn turn) {
                 SymmetricLock lock = turn.shmem.heap().allocateLock();
                 if (turn.wrong) {

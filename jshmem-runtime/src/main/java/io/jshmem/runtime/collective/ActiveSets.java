@@ -72,6 +72,7 @@ public final class ActiveSets {
     /** Each member shows its area's offset in its pSync, tagged so that another set's word is not taken for it. */
     private final class Meeting {
         private final Key key;
+        private long word;
 
         private Meeting(Key key) {
             this.key = key;
@@ -89,8 +90,10 @@ public final class ActiveSets {
         }
 
         private long awaitArea(Workspace work, ContextCore core, int pe, long tag) {
-            work.await(() -> core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe) >>> TAG_SHIFT == tag);
-            long word = core.load(key.syncOffset, Long.BYTES, pe);
+            work.await(() -> {
+                word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
+                return word >>> TAG_SHIFT == tag;
+            });
             return (word & ((1L << TAG_SHIFT) - 1)) * Group.LINE;
         }
     }
