@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import io.jshmem.spi.Pauses;
 import io.jshmem.spi.Waiter;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -180,7 +181,7 @@ public final class SymmetricLock implements Lock {
         }
         waiter.poll();
         // A loop of these calls must not keep the holder, or the threads that serve it, off the cores.
-        Thread.yield();
+        Pauses.giveWay();
         return tail;
     }
 

@@ -4,6 +4,7 @@ import io.jshmem.Cmp;
 import io.jshmem.Context;
 import io.jshmem.ContextOption;
 import io.jshmem.ReduceOp;
+import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ final class ThreadCases {
                 Case.of("thread.virtual", pe -> transfers(pe, Thread.ofVirtual(), 4 * THREADS, false)),
                 Case.of("thread.manyAwaitAnswers", ThreadCases::manyAwaitAnswers),
                 Case.of("thread.virtualWaitsGiveWay", ThreadCases::virtualWaits),
+                Case.of("thread.virtualLoopsGiveWay", ThreadCases::virtualLoops),
                 Case.of("thread.collectivesOnDifferentTeams", ThreadCases::collectives),
                 Case.of("thread.splitsOfDifferentTeams", ThreadCases::splits),
                 Case.of("thread.blockedSibling", ThreadCases::blockedSibling));
@@ -89,6 +91,28 @@ final class ThreadCases {
         });
         pe.barrier();
         Expect.that(flags.slice(0, most).testAll(Cmp.EQ, 1), "every thread had its turn");
+    }
+
+    /** A virtual thread that sleeps with the lock gets a carrier again, while others keep trying for the lock. */
+    private static void virtualLoops(CasePe pe) throws Exception {
+        int threads =
+                (int) pe.world.reduce(ReduceOp.MAX, 2 * Runtime.getRuntime().availableProcessors());
+        SymmetricLock lock = pe.shmem.heap().allocateLock();
+        SymmetricLongArray turns = pe.longs(1);
+        CasePe.inThreads(Thread.ofVirtual(), threads, _ -> {
+            for (int turn = 0; turn < 3; turn++) {
+                while (!lock.tryLock()) {
+                    Thread.onSpinWait();
+                }
+                long before = turns.get(0, 0);
+                Thread.sleep(1);
+                turns.put(0, before + 1, 0);
+                lock.unlock();
+            }
+        });
+        pe.barrier();
+        Expect.equal(3L * threads * pe.n, turns.get(0, 0), "the turns");
+        pe.heap.free(lock);
     }
 
     private static void collectives(CasePe pe) throws Exception {

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.core;
 
+import io.jshmem.spi.Pauses;
 import io.jshmem.spi.Waiter;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +83,7 @@ public final class Backoff implements Waiter {
         }
         int parks = round - memorySpins - memoryYields;
         if (parks >= 0) {
-            park(parkNs(parks), null);
+            Pauses.park(parkNs(parks));
             return parks < PARK_STEPS ? round + 1 : round;
         }
         giveWay();
@@ -95,9 +95,10 @@ public final class Backoff implements Waiter {
         int parks = round - networkSpins - networkYields;
         if (parks >= 0) {
             // From here on the background thread drives the network.
-            return park(parkNs(parks), network) ? 1 : parks < PARK_STEPS ? round + 1 : round;
+            return network.park(parkNs(parks)) ? 1 : parks < PARK_STEPS ? round + 1 : round;
         }
-        if (network.progress()) {
+        // Steady traffic must not keep a virtual thread spinning on a carrier that another needs.
+        if (network.progress() && !Thread.currentThread().isVirtual()) {
             return 1;
         }
         if (round >= networkSpins || crowding > 0) {
@@ -117,11 +118,11 @@ public final class Backoff implements Waiter {
      */
     private void giveWay() {
         if (oversubscribed) {
-            Thread.yield();
+            Pauses.giveWay();
             return;
         }
         long start = System.nanoTime();
-        Thread.yield();
+        Pauses.giveWay();
         long tookNs = System.nanoTime() - start;
         crowding = tookNs > TIME_SLICE_NS
                 ? 0
@@ -129,7 +130,7 @@ public final class Backoff implements Waiter {
         if (crowding == MOST_CROWDING && start - lastMoveNs > MOVE_INTERVAL_NS) {
             // The scheduler leaves two busy threads on one core for a long time, but puts a waking one on an idle core.
             lastMoveNs = start;
-            park(1, null);
+            Pauses.park(1);
         }
     }
 
@@ -146,20 +147,5 @@ public final class Backoff implements Waiter {
         if (transport != null) {
             transport.progress();
         }
-    }
-
-    /** Parks even if the interrupt flag is set, and keeps the flag. Tells whether a network that was given had news. */
-    private static boolean park(long durationNs, @Nullable Transport network) {
-        boolean interrupted = Thread.interrupted();
-        boolean news = false;
-        if (network != null) {
-            news = network.park(durationNs);
-        } else {
-            LockSupport.parkNanos(durationNs);
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
-        return news;
     }
 }

@@ -17,6 +17,7 @@ import io.jshmem.runtime.stream.Ports;
 import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.runtime.udp.UdpCarrier;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.Pauses;
 import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
@@ -25,7 +26,6 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -159,7 +159,7 @@ public final class NetworkTransport implements Transport {
         try {
             if (!wasBusy()) {
                 handOver();
-                LockSupport.parkNanos(durationNs);
+                Pauses.park(durationNs);
             }
         } finally {
             sleepers.remove();

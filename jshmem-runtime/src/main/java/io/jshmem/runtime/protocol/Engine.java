@@ -8,6 +8,7 @@ import io.jshmem.runtime.stream.Carrier;
 import io.jshmem.runtime.stream.Notice;
 import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.Pauses;
 import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
@@ -61,6 +62,7 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
     /** A longer gap between ticks means that this PE was stopped, which is not the peer's silence. */
     private static final long LONGEST_TICK_NS = 200_000_000;
 
+    private static final int LOCK_SPINS = 64;
     private static final VarHandle LOCKED = lockHandle();
 
     private final int myPe;
@@ -238,7 +240,7 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
     @Override
     public void close() {
         while (!LOCKED.compareAndSet(this, false, true)) {
-            Thread.yield();
+            Pauses.giveWay();
         }
         closed = true;
         locked = false;
@@ -277,10 +279,13 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
         for (int spins = 0; !tryLock(); spins++) {
             job.check();
             wanted = true;
-            if (spins < 64) {
+            if (spins < LOCK_SPINS) {
                 Thread.onSpinWait();
-            } else {
+            } else if (spins < 2 * LOCK_SPINS || !Thread.currentThread().isVirtual()) {
                 Thread.yield();
+            } else {
+                // The holder may need this very carrier, which is free only when all that want the lock sleep at once.
+                Pauses.park(spins * 1000L);
             }
         }
     }
