@@ -22,6 +22,9 @@ final class Replies {
         Indexed gathered;
     }
 
+    /** Up to an aggregator's batch is copied, since the JDK allocates for each write that joins a header to the heap. */
+    private static final int COPIED_BYTES = 32 << 10;
+
     private final Buffers buffers;
     private final Chain<Reply> queue;
     private final Blocks small = new Blocks();
@@ -63,7 +66,7 @@ final class Replies {
         while (!queue.isEmpty()) {
             Reply reply = queue.first();
             long bytes = reply.block * reply.blocks;
-            int inline = bytes <= Outbox.INLINE_BYTES ? (int) bytes : 0;
+            int inline = bytes <= COPIED_BYTES ? (int) bytes : 0;
             if (!outbox.tryClaim(inline)) {
                 return;
             }
