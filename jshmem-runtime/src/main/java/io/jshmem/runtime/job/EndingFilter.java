@@ -83,8 +83,12 @@ final class EndingFilter implements Output {
     }
 
     private void filterDump(int pe, String line) throws IOException {
-        if (inDump.contains(pe) || line.startsWith("Full thread dump ")) {
-            inDump.add(pe);
+        // A write of the program that had blocked may land right before the dump, in the same line.
+        int start = line.indexOf("Full thread dump ");
+        if (start >= 0 && inDump.add(pe) && start > 0) {
+            output.write(pe, Stream.OUT, line.substring(0, start).getBytes(ISO_8859_1));
+        }
+        if (inDump.contains(pe)) {
             stacks.add(pe, line.stripTrailing());
         } else if (!line.matches("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\s*")) {
             output.write(pe, Stream.OUT, line.getBytes(ISO_8859_1));
