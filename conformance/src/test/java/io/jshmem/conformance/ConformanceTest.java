@@ -20,11 +20,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ConformanceTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            1 | shm   | transport=shm
-            2 | shm   | transport=shm
-            3 | shm   | transport=shm
-            5 | shm   | transport=shm
-            2 | udp   | transport=net
             5 | mixed | shm.groups=2,1,2
             """)
     void passesWithProcesses(int nPes, String transport, String settings) {
@@ -41,6 +36,11 @@ class ConformanceTest {
     @Tag("system")
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            1 | shm   | transport=shm
+            2 | shm   | transport=shm
+            3 | shm   | transport=shm
+            5 | shm   | transport=shm
+            2 | udp   | transport=net
             5 | udp   | transport=udp
             3 | udp   | transport=tcp
             3 | udp   | transport=net udp.loss=0.05 udp.mtu=1408
@@ -51,7 +51,7 @@ class ConformanceTest {
             3 | shm   | check=true
             2 | udp   | check=true stats=true transport=net
             """)
-    void passesUnderFaultsAndChecks(int nPes, String transport, String settings) {
+    void passesInOtherLayoutsAndUnderFaults(int nPes, String transport, String settings) {
         passesWithProcesses(nPes, transport, settings);
     }
 

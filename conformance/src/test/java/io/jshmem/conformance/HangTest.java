@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Programs that would hang in another library, as processes and with no setting. */
 @Timeout(60)
+@Tag("system")
 class HangTest {
     /** Runs the scenario that its argument names. */
     static final class Program {
@@ -119,7 +120,6 @@ class HangTest {
         assertThat(result.errorOutput() + result.failure()).contains(message);
     }
 
-    @Tag("system")
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             throw     | net | 1 | java.lang.IllegalStateException: no input file
@@ -132,7 +132,6 @@ class HangTest {
         theJobEndsAndSaysWhy(scenario, transport, status, message);
     }
 
-    @Tag("system")
     @ParameterizedTest
     @CsvSource({"finishEarly, 1", "exit0, 1", "computing, 1", "helper, 1", "worker, 0"})
     void aSlowJobEndsWellWithNoNote(String scenario, int seconds) {

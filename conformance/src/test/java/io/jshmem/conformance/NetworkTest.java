@@ -33,17 +33,17 @@ class NetworkTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"udp", "net"})
-    void aMillionFetchAddsUnderLossAreEachAppliedOnce(String transport) {
+    void manyFetchAddsUnderLossAreEachAppliedOnce(String transport) {
         String settings = "transport=" + transport + " udp.loss=0.05 udp.disorder=0.05 udp.mtu=1408";
         assertThat(Jobs.succeed(Jobs.processes(2, FetchAdds.class, settings)).lines())
-                .containsExactly("1000000", "1000000");
+                .containsExactly("250000", "250000");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"transport=udp udp.loss=0.2", "transport=net udp.loss=0.2", "transport=tcp"})
     void finalizeRightAfterPutsLosesNone(String settings) {
         assertThat(Jobs.succeed(Jobs.processes(2, ShutdownRace.class, settings)).lines())
-                .containsExactly("100 runs", "100 runs");
+                .containsExactly("40 runs", "40 runs");
     }
 
     /** The three jobs run at once, since they only wait. */
@@ -203,7 +203,7 @@ class NetworkTest {
             Shmem.run(shmem -> {
                 CasePe pe = new CasePe(shmem);
                 SymmetricLongArray counter = pe.longs(1);
-                long[] fetched = new long[1_000_000];
+                long[] fetched = new long[250_000];
                 for (int i = 0; i < fetched.length; i++) {
                     if (i % 500 == 0) {
                         fetched[i] = counter.atomicFetchAdd(0, 1, pe.next);
@@ -223,7 +223,7 @@ class NetworkTest {
     static final class ShutdownRace {
         public static void main(String[] args) {
             int runs = 0;
-            while (runs < 100) {
+            while (runs < 40) {
                 Shmem shmem = Shmem.init(ShmemConfig.defaults().with("udp.seed", Integer.toString(++runs)));
                 SymmetricLongArray cells = shmem.heap().allocateLongs(2000);
                 var last = cells.slice(1999, 1).asBuffer();

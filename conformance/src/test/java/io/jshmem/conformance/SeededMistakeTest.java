@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random correct programs raise no alarm. With one mistake on one PE, each ends with the message for that mistake. */
 @Timeout(40)
+@Tag("system")
 class SeededMistakeTest {
     private static final int STEPS = 30;
 
@@ -289,7 +290,6 @@ class SeededMistakeTest {
         expectMessage(mistake, mistake.ordinal(), "transport=shm");
     }
 
-    @Tag("system")
     @ParameterizedTest
     @EnumSource
     void aMistakeIsNamedOverTheNetwork(Step mistake) {

@@ -32,6 +32,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each finding of {@code check}, with a faulty program. */
+@Tag("system")
 class CheckTest {
     private static final ShmemConfig CHECK = ShmemConfig.defaults().withCheck(true);
 
@@ -175,7 +176,6 @@ class CheckTest {
     }
 
     @Test
-    @Tag("system")
     void anOlderTimerAndVirtualThreadsAndChildrenAreNoDeadlock() throws Exception {
         try (ScheduledExecutorService early = Executors.newSingleThreadScheduledExecutor()) {
             early.submit(() -> {}).get();

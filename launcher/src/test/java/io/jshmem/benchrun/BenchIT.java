@@ -62,6 +62,7 @@ class BenchIT {
             tcp | TCP for everything
             net | UDP for small operations, TCP for bulk data
             """)
+    @Tag("system")
     void theHeaderAndTheFileSayWhatCarriedTheTraffic(String transport, String carriers) throws Exception {
         String text = run(0, "-np 2 --transport " + transport + " bench --bench my_pe --quick --json out.json");
 

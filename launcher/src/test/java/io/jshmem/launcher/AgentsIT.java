@@ -10,11 +10,13 @@ import java.util.Map;
 import java.util.Random;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Agents on this host, behind a script that treats its command as a login shell would. */
+@Tag("system")
 class AgentsIT extends Workbench {
     private static final String REMOTE = "--iface lo --launch-agent ./login -H ";
 

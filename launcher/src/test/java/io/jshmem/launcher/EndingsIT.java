@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that end early, on one host. */
+@Tag("system")
 class EndingsIT extends Workbench {
     @ParameterizedTest
     @ValueSource(ints = {0, 7})
@@ -108,11 +109,12 @@ class EndingsIT extends Workbench {
         LauncherRun run =
                 start(concat(List.of("/bin/sh", "-c", "\"$@\" | head -1", "sh"), scenarioCommand("-np 2", "chatter")));
 
-        assertThat(run.exits(0).err()).startsWith("jshmemrun: cannot pass on the job's output");
+        // A JVM that is ended while it boots prints a line of its own first.
+        assertThat(run.exits(0).err().lines().toList().getLast())
+                .startsWith("jshmemrun: cannot pass on the job's output");
     }
 
     @Test
-    @Tag("system")
     void aPausedPeIsWaitedFor() throws Exception {
         LauncherRun run = scenario("-np 2", "hold").printed(2);
 

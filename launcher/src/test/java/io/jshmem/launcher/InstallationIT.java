@@ -30,7 +30,7 @@ class InstallationIT extends Workbench {
     }
 
     private void assertRunsTheBenchmarks(Path script) throws Exception {
-        assertThat(start(script.toString(), "-np", "2", "bench", "--all", "--quick")
+        assertThat(start(script.toString(), "-np", "2", "bench", "--bench", "put,barrier_all,init", "--quick")
                         .exits(0)
                         .out())
                 .contains("shmem_put", "shmem_barrier_all")

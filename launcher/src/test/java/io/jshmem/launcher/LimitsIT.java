@@ -6,12 +6,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs under the limits that batch systems set, and with a share of the host. */
+@Tag("system")
 class LimitsIT extends Workbench {
     @ParameterizedTest
     @ValueSource(strings = {"-v 16000000", "-f 200000", "-f 102400"})

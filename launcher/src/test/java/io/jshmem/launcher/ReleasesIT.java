@@ -6,8 +6,10 @@ import io.jshmem.runtime.job.Outcome;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
+import japicmp.config.Options;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
+import japicmp.output.OutputFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,12 +37,20 @@ class ReleasesIT extends Workbench {
                 .addAll(List.of(System.getProperty("java.class.path").split(":")).stream()
                         .filter(entry -> entry.contains("agrona") || entry.contains("jspecify"))
                         .toList());
-        return new JarArchiveComparator(options)
-                .compare(new JApiCmpArchive(older.toFile(), "1"), new JApiCmpArchive(newer.toFile(), "2")).stream()
-                        .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
-                        .map(JApiClass::getFullyQualifiedName)
-                        .filter(name -> !name.startsWith("io.jshmem.spi."))
-                        .toList();
+        List<JApiClass> types = new JarArchiveComparator(options)
+                .compare(new JApiCmpArchive(older.toFile(), "1"), new JApiCmpArchive(newer.toFile(), "2"));
+        Options shown = Options.newDefault();
+        shown.setAccessModifier(AccessModifier.PROTECTED);
+        new OutputFilter(shown).filter(types);
+        List<String> visible =
+                types.stream().map(JApiClass::getFullyQualifiedName).toList();
+        return types.stream()
+                .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
+                .map(JApiClass::getFullyQualifiedName)
+                // No program can name what is nested in a type that is not public.
+                .filter(name -> visible.contains(name.replaceAll("\\$.*", "")))
+                .filter(name -> !name.startsWith("io.jshmem.spi."))
+                .toList();
     }
 
     @ParameterizedTest

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The sample batch scripts, with each scheduler's variables and a stand-in for its remote command. */
+@Tag("system")
 class SchedulersIT extends Workbench {
     private static final String THROUGH_A_SHELL = "exec sh -c \"$*\"";
     private static final String WITH_NO_INPUT = "cd /; exec env -i PATH=/usr/bin:/bin \"$@\" </dev/null";

@@ -9,11 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Settings and JVM options, wherever they stand. */
+@Tag("system")
 class SettingsIT extends Workbench {
     private static final String FAR = "--control-iface lo --launch-agent ./login -H far:2";
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The signals that do not end a job, with PEs on the launcher's host and behind an agent. */
+@Tag("system")
 class SignalsIT extends Workbench {
     private static final String HOSTS = "--iface lo --launch-agent ./login -H far:2,localhost:2";
 
@@ -52,7 +53,6 @@ class SignalsIT extends Workbench {
     }
 
     /** The launcher reads the terminal for a PE 0 on another host, which would stop a job in the background. */
-    @Tag("system")
     @Test
     void aJobInTheBackgroundOfATerminalRuns() throws Exception {
         script("job", "set -m; " + String.join(" ", scenarioCommand(HOSTS, "ring")) + " & wait $!");

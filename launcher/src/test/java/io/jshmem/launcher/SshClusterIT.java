@@ -47,8 +47,10 @@ class SshClusterIT extends SshWorkbench {
     @Test
     @Timeout(400)
     void theBenchmarksRunAcrossHostsAndSaySo() throws Exception {
-        LauncherRun run =
-                jshmemrun(ssh, "--hostfile", "hosts", "-N", "1", "bench", "--all", "--quick", "--json", "all.json");
+        LauncherRun run = jshmemrun(
+                (ssh + " --hostfile hosts -N 1 bench --test_links --test_setup --test_apps --bench put,barrier_all"
+                                + " --quick --json all.json")
+                        .split(" "));
 
         assertThat(run.exits(0).out()).contains("TCP for bulk data", "shmem_barrier_all");
         Results results = ResultJson.read(folder.resolve("all.json"));

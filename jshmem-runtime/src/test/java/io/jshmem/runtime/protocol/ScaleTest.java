@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,9 +33,16 @@ class ScaleTest {
     @TempDir
     Path folder;
 
+    @Tag("system")
+    @ParameterizedTest
+    @CsvSource({"128, 8", "16, 64"})
+    void soTheyDoWithAThousandPes(int hosts, int each) throws Exception {
+        collectivesCostWhatTheirHostsDo(hosts, each);
+    }
+
     /** Prints the counts that docs/architecture.md gives. */
     @ParameterizedTest
-    @CsvSource({"8, 8", "32, 8", "128, 8", "16, 64"})
+    @CsvSource({"8, 8", "32, 8"})
     void collectivesCostWhatTheirHostsDo(int hosts, int each) throws Exception {
         int nPes = hosts * each;
         long rounds = Integer.numberOfTrailingZeros(hosts);
@@ -94,6 +102,7 @@ class ScaleTest {
     }
 
     @Test
+    @Tag("system")
     void aPeThatTalksToAThousandPeersKeepsToItsBuffers() throws Exception {
         int words = 4096;
         long[] values = new long[words];
