@@ -96,7 +96,7 @@ final class ThreadCases {
     /** A virtual thread that sleeps with the lock gets a carrier again, while others keep trying for the lock. */
     private static void virtualLoops(CasePe pe) throws Exception {
         int threads =
-                (int) pe.world.reduce(ReduceOp.MAX, 2 * Runtime.getRuntime().availableProcessors());
+                (int) pe.world.reduce(ReduceOp.MAX, 2L * Runtime.getRuntime().availableProcessors());
         SymmetricLock lock = pe.shmem.heap().allocateLock();
         SymmetricLongArray turns = pe.longs(1);
         CasePe.inThreads(Thread.ofVirtual(), threads, _ -> {
