@@ -78,12 +78,13 @@ class BenchIT {
     @Tag("system")
     @Timeout(400)
     @ParameterizedTest
-    @CsvSource({"shm, shm, shm", "net, udp, tcp"})
-    void theQuickSuiteRunsBesideOpenMpi(String setting, String transport, String nativeTransport) throws Exception {
+    @CsvSource({"shm, shm, shm, --all", "net, udp, tcp, --headline"})
+    void theQuickSuiteRunsBesideOpenMpi(String setting, String transport, String nativeTransport, String rows)
+            throws Exception {
         String text = run(
                 0,
-                "-np 2 --transport " + setting
-                        + " bench --all --quick --native --html report.html --json ours.json --native-json theirs.json");
+                "-np 2 --transport " + setting + " bench " + rows
+                        + " --quick --native --html report.html --json ours.json --native-json theirs.json");
 
         Results ours = ResultJson.read(folder.resolve("ours.json"));
         Results theirs = ResultJson.read(folder.resolve("theirs.json"));

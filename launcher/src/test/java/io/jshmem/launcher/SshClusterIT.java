@@ -38,8 +38,14 @@ class SshClusterIT extends SshWorkbench {
                 .getLocation()
                 .toURI());
 
-        LauncherRun run =
-                jshmemrun(ssh, "--hostfile", "hosts", "-cp", suite.toString(), ConformanceMain.class.getName());
+        LauncherRun run = jshmemrun(
+                ssh,
+                "--hostfile",
+                "hosts",
+                "-J-XX:TieredStopAtLevel=1",
+                "-cp",
+                suite.toString(),
+                ConformanceMain.class.getName());
 
         assertThat(run.exits(0).out()).contains("passed");
     }
