@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One owner's files in the shared-memory folder. Their names share a prefix, and the owner holds a lock on one of them. The
@@ -35,22 +37,28 @@ public final class FileClaim implements AutoCloseable {
     private final UserPrincipal user;
     private final Thread cleaner = Thread.ofPlatform().name("jshmem-cleaner").unstarted(this::deleteFiles);
 
-    private FileClaim(Path folder, String prefix) throws IOException {
+    private FileClaim(Path folder, String prefix, FileChannel lock, UserPrincipal user) {
         this.folder = folder;
         this.prefix = prefix;
-        this.lock = FileChannel.open(file(LOCK), Set.of(CREATE_NEW, WRITE), forUserAlone());
-        this.user = Files.getOwner(Files.exists(file(LOCK)) ? file(LOCK) : folder);
+        this.lock = lock;
+        this.user = user;
     }
 
     /** Makes a claim whose files start with {@code jshmem-<jobId>-}, and deletes those of this user's dead ones. */
     public static FileClaim open(Path folder, String jobId, String owner) throws IOException {
         for (int attempt = 0; ; attempt++) {
-            FileClaim claim = new FileClaim(folder, "jshmem-" + jobId + PROCESS + owner + "." + attempt + "-");
-            if (claim.take()) {
+            String prefix = "jshmem-" + jobId + PROCESS + owner + "." + attempt + "-";
+            Path file = folder.resolve(prefix + LOCK);
+            FileChannel lock = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), forUserAlone());
+            UserPrincipal user = take(lock) ? ownerOf(file) : null;
+            if (user != null) {
+                FileClaim claim = new FileClaim(folder, prefix, lock, user);
                 claim.sweep();
                 return claim;
             }
-            claim.close();
+            // Another process found the file before it was locked, and took it for dead.
+            deleteTree(file);
+            lock.close();
         }
     }
 
@@ -92,13 +100,21 @@ public final class FileClaim implements AutoCloseable {
         }
     }
 
-    /** Another process may find the file before it is locked, and take it for dead. */
-    private boolean take() {
+    private static boolean take(FileChannel lock) {
         try {
-            return lock.tryLock() != null && Files.exists(file(LOCK));
+            return lock.tryLock() != null;
         } catch (IOException noLocksHere) {
             // Then no sweep gets one either.
             return true;
+        }
+    }
+
+    /** Returns null if the file is gone. */
+    private static @Nullable UserPrincipal ownerOf(Path path) throws IOException {
+        try {
+            return Files.getOwner(path, NOFOLLOW_LINKS);
+        } catch (NoSuchFileException gone) {
+            return null;
         }
     }
 
@@ -149,8 +165,8 @@ public final class FileClaim implements AutoCloseable {
 
     private boolean isOurs(Path path) {
         try {
-            return Files.getOwner(path, NOFOLLOW_LINKS).equals(user);
-        } catch (IOException gone) {
+            return user.equals(ownerOf(path));
+        } catch (IOException hidden) {
             return false;
         }
     }
