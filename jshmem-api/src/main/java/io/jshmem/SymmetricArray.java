@@ -9,14 +9,12 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
-import io.jshmem.spi.ReadWatch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.Optional;
 import org.agrona.concurrent.AtomicBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An array of which every PE has a copy, and the bulk transfers that all element types share.
@@ -28,30 +26,15 @@ import org.jspecify.annotations.Nullable;
  * @param <A> the symmetric array's own type
  * @param <J> the Java array of the same elements
  */
-public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
+public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> extends HeapRange
         permits SymmetricByteArray, SymmetricFloatArray, SymmetricDoubleArray, WaitableArray {
-    private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
-
-    final ElementType type;
-    final Block block;
-    final long offset;
-    final long length;
-    final int shift;
     final Context context;
     final ContextCore core;
-    final MemorySegment heap;
-    final @Nullable ReadWatch watch;
 
     SymmetricArray(ElementType type, Block block, long offset, long length, Context context) {
-        this.type = type;
-        this.block = block;
-        this.offset = offset;
-        this.length = length;
-        this.shift = type.shift();
+        super(type, block, offset, length);
         this.context = context;
         this.core = context.core;
-        this.heap = block.shmem.segment;
-        this.watch = block.shmem.watch;
     }
 
     abstract A view(Block block, long offset, long length, Context context);
@@ -491,47 +474,6 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         return "symmetric " + type + "[" + length + "] at heap offset " + offset;
     }
 
-    /** Returns an element's heap offset. The width is an argument so that it is a constant in compiled code. */
-    final long at(long index, int width) {
-        block.checkLive();
-        return offset + Objects.checkIndex(index, length) * width;
-    }
-
-    /** Returns the bits of an element of this PE's copy. */
-    final long read(long index, int width) {
-        long at = at(index, width);
-        long bits = Memory.load(heap, at, width);
-        if (watch != null) {
-            watch.onRead(heap, at, width);
-        }
-        return bits;
-    }
-
-    /** Returns the heap offset of an array that a collective is about to read whole. */
-    final long asSource() {
-        if (watch != null) {
-            watch.onRead(heap, offset, byteSize());
-        }
-        return offset;
-    }
-
-    /** Returns this array's heap offset, if it is live and belongs to the given PE. */
-    final long offsetIn(Shmem shmem) {
-        block.checkLive();
-        if (block.shmem != shmem) {
-            throw new IllegalArgumentException(
-                    this + " belongs to another PE or job; each PE uses the objects that it made");
-        }
-        return offset;
-    }
-
-    final int javaLength() {
-        if (length > MAX_JAVA_LENGTH) {
-            throw new IllegalArgumentException(this + " is too long for a Java array; take a slice");
-        }
-        return (int) length;
-    }
-
     final void atomicNbi(AtomicOp op, long index, long operand, long expected, J fetched, int at, int pe) {
         Objects.checkIndex(at, lengthOf(fetched));
         core.atomicNbi(op, at(index, 1 << shift), 1 << shift, operand, expected, fetched, at, pe);
@@ -541,39 +483,13 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J>
         core.scatter(Operators.atomic(op, type), indexed(indices, values), 1 << shift, indices, values, pe);
     }
 
-    final void fillBits(long bits) {
-        Memory.fill(heap, range(0, length), byteSize(), 1 << shift, bits);
-    }
-
     /** Checks the arguments of an indexed call, and returns this array's heap offset. */
     private long indexed(long[] indices, J values) {
         Operands.checkIndices(indices, lengthOf(values), length);
         return range(0, length);
     }
 
-    /** Tells whether a transfer can take the scalar path, which has half the checks. */
-    private boolean isOneWord(SymmetricArray<A, J> local, long count) {
-        return count == 1 && shift == 3 && local.heap == heap && watch == null;
-    }
-
-    private long bytes(long count) {
-        return count << shift;
-    }
-
-    final long range(long index, long count) {
-        block.checkLive();
-        return offset + bytes(Objects.checkFromIndexSize(index, count, length));
-    }
-
     private long start(J local, int localOffset, long count) {
         return bytes(Objects.checkFromIndexSize(localOffset, count, lengthOf(local)));
-    }
-
-    private long start(SymmetricArray<A, J> local, long localOffset, long count) {
-        return local.offsetIn(block.shmem) + bytes(Objects.checkFromIndexSize(localOffset, count, local.length));
-    }
-
-    private long start(MemorySegment local, long localOffset, long count) {
-        return bytes(Objects.checkFromIndexSize(localOffset, count, local.byteSize() >> shift));
     }
 }
