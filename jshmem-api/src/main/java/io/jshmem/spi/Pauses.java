@@ -8,7 +8,21 @@ public final class Pauses {
     private static final int YIELDS_A_PARK = 16;
     private static final long PARK_NS = 50_000;
 
+    private static final int HOLDER_SPINS = 64;
+
     private Pauses() {}
+
+    /** Pauses after so many vain tries at a lock that is only ever held for a moment. */
+    public static void awaitHolder(int tries) {
+        if (tries < HOLDER_SPINS) {
+            Thread.onSpinWait();
+        } else if (tries < 2 * HOLDER_SPINS || !Thread.currentThread().isVirtual()) {
+            Thread.yield();
+        } else {
+            // The holder may need this very carrier, which is free only when all that want the lock sleep at once.
+            park(tries * 1000L);
+        }
+    }
 
     /**
      * Yields. A virtual thread parks now and then instead: its carrier takes from one queue for as long as that has work,

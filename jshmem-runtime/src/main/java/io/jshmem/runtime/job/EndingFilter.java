@@ -85,8 +85,11 @@ final class EndingFilter implements Output {
     private void filterDump(int pe, String line) throws IOException {
         // A write of the program that had blocked may land right before the dump, in the same line.
         int start = line.indexOf("Full thread dump ");
-        if (start >= 0 && inDump.add(pe) && start > 0) {
-            output.write(pe, Stream.OUT, line.substring(0, start).getBytes(ISO_8859_1));
+        if (start >= 0 && !inDump.contains(pe)) {
+            inDump.add(pe);
+            if (start > 0) {
+                output.write(pe, Stream.OUT, line.substring(0, start).getBytes(ISO_8859_1));
+            }
         }
         if (inDump.contains(pe)) {
             stacks.add(pe, line.stripTrailing());

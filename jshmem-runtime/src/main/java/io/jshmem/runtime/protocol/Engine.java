@@ -62,7 +62,6 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
     /** A longer gap between ticks means that this PE was stopped, which is not the peer's silence. */
     private static final long LONGEST_TICK_NS = 200_000_000;
 
-    private static final int LOCK_SPINS = 64;
     private static final VarHandle LOCKED = lockHandle();
 
     private final int myPe;
@@ -239,8 +238,8 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
     /** Waits for the lock's holder, and lets nobody in again. */
     @Override
     public void close() {
-        while (!LOCKED.compareAndSet(this, false, true)) {
-            Pauses.giveWay();
+        for (int tries = 0; !LOCKED.compareAndSet(this, false, true); tries++) {
+            Pauses.awaitHolder(tries);
         }
         closed = true;
         locked = false;
@@ -276,17 +275,10 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
 
     /** Takes the lock, which nobody holds while waiting. Throws if the job has ended. */
     void lock() {
-        for (int spins = 0; !tryLock(); spins++) {
+        for (int tries = 0; !tryLock(); tries++) {
             job.check();
             wanted = true;
-            if (spins < LOCK_SPINS) {
-                Thread.onSpinWait();
-            } else if (spins < 2 * LOCK_SPINS || !Thread.currentThread().isVirtual()) {
-                Thread.yield();
-            } else {
-                // The holder may need this very carrier, which is free only when all that want the lock sleep at once.
-                Pauses.park(spins * 1000L);
-            }
+            Pauses.awaitHolder(tries);
         }
     }
 

@@ -22,8 +22,8 @@ final class Replies {
         Indexed gathered;
     }
 
-    /** Up to an aggregator's batch is copied, since the JDK allocates for each write that joins a header to the heap. */
-    private static final int COPIED_BYTES = 32 << 10;
+    /** Data up to this size is copied in behind its header, since the JDK allocates for each write that joins two buffers. */
+    private static final int COPIED_BYTES = Buffers.BYTES / 2;
 
     private final Buffers buffers;
     private final Chain<Reply> queue;
