@@ -32,6 +32,9 @@ final class Workspace {
     private static final long FIRST_COMPARISON_NS = 100_000_000;
     private static final long LONGEST_INTERVAL_NS = 1_600_000_000;
 
+    /** Over the network a comparison sets both ends spinning again, so a wait makes its first after 0.7 s. */
+    private static final long SHORTEST_NETWORK_INTERVAL_NS = 400_000_000;
+
     final Fabric fabric;
     final MemorySegment heap;
 
@@ -156,7 +159,9 @@ final class Workspace {
             intervalNs = FIRST_COMPARISON_NS;
             compareAtNs = nowNs + intervalNs;
         } else if (nowNs - compareAtNs > 0) {
-            journal.compare();
+            if (!fabric.hasNetwork() || intervalNs >= SHORTEST_NETWORK_INTERVAL_NS) {
+                journal.compare();
+            }
             if (2 * intervalNs == LONGEST_INTERVAL_NS) {
                 endIfUnwinding();
             }

@@ -21,9 +21,14 @@ public final class Backoff implements Waiter {
     /** Parks grow from 50 microseconds to 4 ms, each lasting about a thirtieth of the wait so far. */
     private static final long FIRST_PARK_NS = 50_000;
 
-    private static final double PARK_GROWTH = 1.033;
+    private static final double PARK_SHARE = 1.0 / 30;
     private static final long LAST_PARK_NS = 4_000_000;
     private static final int PARK_STEPS = 135;
+
+    /** For each so many PEs of a core, parks grow faster and further. Otherwise waking up alone fills that core. */
+    private static final int PES_A_STRETCH = 4;
+
+    private static final int MOST_STRETCH = 6;
 
     private static final long SWITCH_NS = 2_000;
     private static final long TIME_SLICE_NS = 300_000;
@@ -37,6 +42,7 @@ public final class Backoff implements Waiter {
     private final int memoryYields;
     private final int networkYields;
     private final long firstParkNs;
+    private final int stretch;
     private final int memorySpins;
     private final int networkSpins;
 
@@ -57,6 +63,7 @@ public final class Backoff implements Waiter {
         this.memoryYields = Math.max(FEWEST_YIELDS, MEMORY_YIELDS / pesACore / pesACore);
         this.networkYields = Math.max(FEWEST_YIELDS, NETWORK_YIELDS / pesACore / pesACore);
         this.firstParkNs = FIRST_PARK_NS * Math.ceilDiv(pesACore, 2);
+        this.stretch = Math.min(MOST_STRETCH, Math.ceilDiv(pesACore, PES_A_STRETCH));
         this.memorySpins = oversubscribed ? 0 : MEMORY_SPINS;
         this.networkSpins = oversubscribed ? 0 : NETWORK_SPINS;
     }
@@ -108,7 +115,7 @@ public final class Backoff implements Waiter {
     }
 
     private long parkNs(int parks) {
-        return Math.min(LAST_PARK_NS, (long) (firstParkNs * Math.pow(PARK_GROWTH, parks)));
+        return Math.min(stretch * LAST_PARK_NS, (long) (firstParkNs * Math.pow(1 + stretch * PARK_SHARE, parks)));
     }
 
     /**
@@ -117,7 +124,8 @@ public final class Backoff implements Waiter {
      * given a time slice at every wait.
      */
     private void giveWay() {
-        if (oversubscribed) {
+        // A virtual thread's pause tells nothing about the core.
+        if (oversubscribed || Thread.currentThread().isVirtual()) {
             Pauses.giveWay();
             return;
         }

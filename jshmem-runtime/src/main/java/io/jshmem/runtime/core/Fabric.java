@@ -85,6 +85,10 @@ public final class Fabric {
         return trace;
     }
 
+    public boolean hasNetwork() {
+        return transport != null;
+    }
+
     public Traffic traffic() {
         return transport == null ? Traffic.NONE : transport.traffic();
     }

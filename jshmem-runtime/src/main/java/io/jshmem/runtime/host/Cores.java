@@ -9,20 +9,23 @@ import java.util.Map;
 /**
  * The processors that a process may use.
  *
+ * @param kernel the same for all processes that share processors, as containers do whose host names differ
  * @param physical a bit for each core that its affinity allows, however many hardware threads that has
  * @param quota how many cores' time its tightest cgroup grants; infinite without one
  * @param quotaGroup that cgroup, whose processes share the quota
  */
-public record Cores(BigInteger physical, double quota, String quotaGroup) {
+public record Cores(String kernel, BigInteger physical, double quota, String quotaGroup) {
     /** CPUs from here on are counted as those this far below, which keeps the mask short. */
     private static final int MOST_CPUS = 2048;
 
-    public static Cores ofThisProcess() {
-        return read(Path.of("/proc/self"), Path.of("/sys"));
+    public static Cores ofThisProcess(String host) {
+        return read(host, Path.of("/proc"), Path.of("/sys"));
     }
 
-    static Cores read(Path process, Path sys) {
-        Cores cores = new Cores(physical(process, sys), Double.POSITIVE_INFINITY, "");
+    static Cores read(String host, Path proc, Path sys) {
+        Path process = proc.resolve("self");
+        String bootId = Proc.word(Proc.lines(proc.resolve("sys/kernel/random/boot_id")), "");
+        Cores cores = new Cores(bootId.isEmpty() ? host : bootId, physical(process, sys), Double.POSITIVE_INFINITY, "");
         for (String line : Proc.lines(process.resolve("cgroup"))) {
             String[] parts = line.split(":", 3);
             boolean unified = parts[1].isEmpty();
@@ -32,9 +35,7 @@ public record Cores(BigInteger physical, double quota, String quotaGroup) {
                     double quota = quota(Path.of(sys + "/fs/cgroup/" + parts[1] + group), unified);
                     cores = quota <= cores.quota && quota < Double.POSITIVE_INFINITY
                             ? new Cores(
-                                    cores.physical,
-                                    quota,
-                                    Integer.toHexString(group.toString().hashCode()))
+                                    cores.kernel, cores.physical, quota, Integer.toHexString((host + group).hashCode()))
                             : cores;
                 }
             }
@@ -72,8 +73,9 @@ public record Cores(BigInteger physical, double quota, String quotaGroup) {
                 : Double.POSITIVE_INFINITY;
     }
 
-    /** Returns how many PEs of one host take turns on its busiest core, given each one's cores. Above 1 none should spin. */
-    public static int pesACore(List<Cores> pes) {
+    /** Returns how many of a job's PEs take turns on the busiest core of this one's machine. Above 1 none should spin. */
+    public int pesACore(List<Cores> job) {
+        List<Cores> pes = job.stream().filter(pe -> pe.kernel.equals(kernel)).toList();
         BigInteger union = BigInteger.ZERO;
         Map<BigInteger, Integer> byMask = new HashMap<>();
         Map<String, Integer> byGroup = new HashMap<>();

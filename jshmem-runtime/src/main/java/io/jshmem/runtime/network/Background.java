@@ -28,7 +28,10 @@ final class Background implements AutoCloseable {
     /** How often the PEs of one core wake for their timers, all together. */
     private static final int NAPS_A_MILLISECOND = 4;
 
-    private static final long SLEEP_MS = 100;
+    /** A sleep lasts a hundred naps, but no longer than this, since each wake may repeat a lost status message. */
+    private static final long LONGEST_SLEEP_MS = 400;
+
+    private static final long NAPS_A_SLEEP = 100;
 
     /** A socket can stay ready with bytes whose turn has not come. After this many wakes for nothing, it is left a while. */
     private static final int FRUITLESS_WAKES = 8;
@@ -111,7 +114,7 @@ final class Background implements AutoCloseable {
             case GO_ON -> fruitless = 0;
             case GATHER -> LockSupport.parkNanos(GATHER_NS);
             case NAP -> sleep(napMs);
-            case SLEEP -> sleep(SLEEP_MS);
+            case SLEEP -> sleep(Math.min(LONGEST_SLEEP_MS, NAPS_A_SLEEP * napMs));
         }
     }
 

@@ -31,7 +31,7 @@ record HostFacts(String host, String jobSettings, long freeBytes, long process, 
                 settings.shmDirectory().toFile().getUsableSpace(),
                 ProcessHandle.current().pid(),
                 ProcessLimits.ofThisProcess(),
-                Cores.ofThisProcess());
+                Cores.ofThisProcess(host));
     }
 
     byte[] encode() throws IOException {
@@ -44,6 +44,7 @@ record HostFacts(String host, String jobSettings, long freeBytes, long process, 
         out.writeLong(limits.addressSpace());
         out.writeLong(limits.addressSpaceUsed());
         out.writeLong(limits.fileSize());
+        out.writeUTF(cores.kernel());
         out.writeUTF(cores.physical().toString(16));
         out.writeDouble(cores.quota());
         out.writeUTF(cores.quotaGroup());
@@ -58,6 +59,6 @@ record HostFacts(String host, String jobSettings, long freeBytes, long process, 
                 in.readLong(),
                 in.readLong(),
                 new ProcessLimits(in.readLong(), in.readLong(), in.readLong()),
-                new Cores(new BigInteger(in.readUTF(), 16), in.readDouble(), in.readUTF()));
+                new Cores(in.readUTF(), new BigInteger(in.readUTF(), 16), in.readDouble(), in.readUTF()));
     }
 }

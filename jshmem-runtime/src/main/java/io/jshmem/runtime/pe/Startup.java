@@ -9,7 +9,6 @@ import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Trace;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
-import io.jshmem.runtime.host.Cores;
 import io.jshmem.runtime.host.FileClaim;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.network.NetworkTransport;
@@ -26,7 +25,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Init, in four exchanges: hosts and sizes; heap files; who shares memory, with network addresses; ready. */
@@ -127,9 +125,9 @@ final class Startup {
             }
         }
 
-        int pesACore = Cores.pesACore(Objects.requireNonNull(hosts.get(hostNames[myPe])).stream()
-                .map(HostFacts::cores)
-                .toList());
+        int pesACore = facts.get(myPe)
+                .cores()
+                .pesACore(facts.stream().map(HostFacts::cores).toList());
         Trace trace = new Trace(myPe);
         Instruments instruments = new Instruments(
                 settings, bootstrap, resources.job, new Backoff(resources.job, transport, trace, pesACore));

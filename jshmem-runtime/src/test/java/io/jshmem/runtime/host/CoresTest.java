@@ -28,15 +28,14 @@ class CoresTest {
     @Test
     void hardwareThreadsAreNoCores() throws IOException {
         Cores all = cores("ff", "0::/");
-        assertThat(Cores.pesACore(nCopies(4, all))).isEqualTo(1);
-        assertThat(Cores.pesACore(nCopies(5, all))).isEqualTo(2);
+        assertThat(pesACore(nCopies(4, all))).isEqualTo(1);
+        assertThat(pesACore(nCopies(5, all))).isEqualTo(2);
     }
 
     @Test
     void boundPesAreTooManyOnlyWhereTheyShareACore() throws IOException {
-        assertThat(Cores.pesACore(List.of(cores("1", "0::/"), cores("2", "0::/"))))
-                .isEqualTo(1);
-        assertThat(Cores.pesACore(List.of(cores("1", "0::/"), cores("10", "0::/"), cores("e", "0::/"))))
+        assertThat(pesACore(List.of(cores("1", "0::/"), cores("2", "0::/")))).isEqualTo(1);
+        assertThat(pesACore(List.of(cores("1", "0::/"), cores("10", "0::/"), cores("e", "0::/"))))
                 .isEqualTo(2);
     }
 
@@ -47,8 +46,8 @@ class CoresTest {
         write("sys/fs/cgroup/job/b/cpu.max", "400000 100000");
         List<Cores> two = List.of(cores("1", "0::/job/a"), cores("2", "0::/job/b"));
 
-        assertThat(Cores.pesACore(two)).isEqualTo(1);
-        assertThat(Cores.pesACore(List.of(two.getFirst(), two.getLast(), cores("4", "0::/job/b"))))
+        assertThat(pesACore(two)).isEqualTo(1);
+        assertThat(pesACore(List.of(two.getFirst(), two.getLast(), cores("4", "0::/job/b"))))
                 .isEqualTo(2);
     }
 
@@ -56,7 +55,7 @@ class CoresTest {
     void pesWithAQuotaEachDoNotShareIt() throws IOException {
         write("sys/fs/cgroup/a/cpu.max", "100000 100000");
         write("sys/fs/cgroup/b/cpu.max", "100000 100000");
-        assertThat(Cores.pesACore(List.of(cores("ff", "0::/a"), cores("ff", "0::/b"))))
+        assertThat(pesACore(List.of(cores("ff", "0::/a"), cores("ff", "0::/b"))))
                 .isEqualTo(1);
     }
 
@@ -64,20 +63,47 @@ class CoresTest {
     void aContainerSeesItsVersion1QuotaAtTheRoot() throws IOException {
         write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "100000");
         write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000");
-        assertThat(Cores.pesACore(nCopies(2, cores("ff", "5:memory:/docker/x\n3:cpu,cpuacct:/docker/x"))))
+        assertThat(pesACore(nCopies(2, cores("ff", "5:memory:/docker/x\n3:cpu,cpuacct:/docker/x"))))
                 .isEqualTo(2);
 
         write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1");
-        assertThat(Cores.pesACore(nCopies(2, cores("ff", "3:cpu,cpuacct:/docker/x"))))
+        assertThat(pesACore(nCopies(2, cores("ff", "3:cpu,cpuacct:/docker/x")))).isEqualTo(1);
+    }
+
+    @Test
+    void hostsOnOneKernelShareItsCoresButNotTheirQuotas() throws IOException {
+        write("sys/fs/cgroup/cpu.max", "100000 100000");
+        write("sys/kernel/random/boot_id", "first");
+        assertThat(pesACore(List.of(cores("a", "1", "0::/"), cores("b", "1", "0::/"))))
+                .isEqualTo(2);
+        assertThat(pesACore(List.of(cores("a", "1", "0::/"), cores("b", "2", "0::/"))))
+                .isEqualTo(1);
+
+        Cores first = cores("a", "1", "0::/");
+        write("sys/kernel/random/boot_id", "second");
+        assertThat(pesACore(List.of(first, cores("b", "1", "0::/")))).isEqualTo(1);
+    }
+
+    @Test
+    void withoutABootIdEachHostIsAMachine() throws IOException {
+        assertThat(pesACore(List.of(cores("a", "1", "0::/"), cores("b", "1", "0::/"))))
                 .isEqualTo(1);
     }
 
+    private static int pesACore(List<Cores> job) {
+        return job.getFirst().pesACore(job);
+    }
+
     private Cores cores(String mask, String groups) throws IOException {
+        return cores("host", mask, groups);
+    }
+
+    private Cores cores(String host, String mask, String groups) throws IOException {
         write(
                 "self/status",
                 "Cpus_allowed:\t00000000," + "0".repeat(8 - mask.length()) + mask + "\nCpus_allowed_list:\t0");
         write("self/cgroup", groups);
-        return Cores.read(root.resolve("self"), root.resolve("sys"));
+        return Cores.read(host, root, root.resolve("sys"));
     }
 
     private void write(String name, String text) throws IOException {
