@@ -241,10 +241,10 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
                 throw new ShmemTimeoutException(
                         "the element is still " + seen + ", not " + cmp + " " + value + ", after " + limit);
             }
-            round = waiter.idle(round, Waits.kind(limit));
             if (waiter.asksWhy()) {
                 explain(offset, cmp, value, seen);
             }
+            round = waiter.idle(round, Waits.kind(limit));
             seen = Memory.load(heap, offset, width);
         }
         met(round, offset, width);

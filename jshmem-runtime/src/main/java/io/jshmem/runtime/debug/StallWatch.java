@@ -60,6 +60,10 @@ public final class StallWatch implements Waiter, AutoCloseable {
     private final AtomicBoolean unbroken = new AtomicBoolean();
 
     private volatile boolean stalled;
+
+    /** Whether a round has ended during this stall. Until then some PE may be working, and no stack is worth a walk. */
+    private volatile boolean answered;
+
     private volatile @Nullable DeadThreads dead;
     private volatile BooleanSupplier moving = () -> true;
     private volatile BooleanSupplier listening = () -> true;
@@ -118,7 +122,7 @@ public final class StallWatch implements Waiter, AutoCloseable {
 
     /** {@link Census} knows a waiting thread by this method on its stack. */
     private int idleLong(int round, Wait wait) {
-        if (stalled) {
+        if (stalled && answered) {
             places.computeIfAbsent(Thread.currentThread(), _ -> new Place(CallSite.here(), null, Part.PROGRAM));
         }
         if (++rounds % ROUNDS_A_LOOK == 0 && looking.tryLock()) {
@@ -168,6 +172,7 @@ public final class StallWatch implements Waiter, AutoCloseable {
             unbroken.setRelease(true);
         } else if (ageNs > STALL_NS && !stalled) {
             places.clear();
+            answered = false;
             stalled = true;
         } else if (stalled
                 && step != null
@@ -227,6 +232,7 @@ public final class StallWatch implements Waiter, AutoCloseable {
             // The threads say anew what they see.
             places.clear();
         }
+        answered = true;
         askedNs = System.nanoTime();
         asked = answer.step();
     }
