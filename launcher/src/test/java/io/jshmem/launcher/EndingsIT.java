@@ -6,11 +6,13 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Jobs that end early, on one host. */
+/** Jobs that end early, on one host. The tests that mostly sleep run beside the others. */
 @Tag("system")
 class EndingsIT extends Workbench {
     @ParameterizedTest
@@ -75,6 +77,7 @@ class EndingsIT extends Workbench {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aTimeOutPrintsEachStackAndNamesAStoppedPe() throws Exception {
         LauncherRun run = scenario("-np 3 --timeout 6", "idle").printed(3);
         signal("STOP", run.pidOf(2));
@@ -115,6 +118,7 @@ class EndingsIT extends Workbench {
     }
 
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aPausedPeIsWaitedFor() throws Exception {
         LauncherRun run = scenario("-np 2", "hold").printed(2);
 
