@@ -9,7 +9,6 @@ import io.jshmem.Signal;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
@@ -133,18 +132,13 @@ class HangTest {
         theJobEndsAndSaysWhy(scenario, transport, status, message);
     }
 
-    /** The jobs run at once, since each takes a fixed time. */
-    @Test
-    void aSlowJobEndsWellWithNoNote() throws Exception {
-        List<String> scenarios = List.of("finishEarly", "exit0", "computing", "helper", "worker");
-        CasePe.inThreads(scenarios.size(), job -> {
-            String scenario = scenarios.get(job);
-            // All PEs of the last one do wait, so it shows that the setting turns the note off.
-            ShmemJob.Result result = run(scenario, "stall.seconds=" + (scenario.equals("worker") ? 0 : 1));
+    @ParameterizedTest
+    @CsvSource({"finishEarly, 1", "exit0, 1", "computing, 1", "helper, 1", "worker, 0"})
+    void aSlowJobEndsWellWithNoNote(String scenario, int seconds) {
+        ShmemJob.Result result = run(scenario, "stall.seconds=" + seconds);
 
-            assertThat(result.status()).as("%s: %s", scenario, result).isZero();
-            assertThat(result.errorOutput()).as(scenario).doesNotContain("jshmem:");
-        });
+        assertThat(result.status()).as("%s", result).isZero();
+        assertThat(result.errorOutput()).doesNotContain("jshmem:");
     }
 
     @Test

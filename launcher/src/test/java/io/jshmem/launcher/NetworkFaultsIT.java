@@ -94,10 +94,6 @@ class NetworkFaultsIT extends SshWorkbench {
     void tcpAloneNamesSuchAPath() throws Exception {
         useJumboFramesOnTheHostsOnly();
         environment.put("JSHMEM_UDP_TIMEOUT", "4");
-        // Otherwise a PE's stack trace blocks its agent's connection, and the launcher waits for that to time out too.
-        for (String host : TestCluster.HOSTS) {
-            filter(host, "tcp dport != " + PORTS + " tcp sport != " + PORTS + " tcp option maxseg size set 1400");
-        }
 
         assertThat(job("-H alpha,beta --transport tcp", "route").exits(1).err())
                 .contains("the path has a smaller MTU than the interfaces")
