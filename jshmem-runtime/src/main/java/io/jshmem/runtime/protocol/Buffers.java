@@ -23,18 +23,30 @@ final class Buffers {
     /** The most that one system call moves, and about the most that a link does in a round. More would keep the rest waiting. */
     static final int LONGEST_SPAN = 512 << 10;
 
+    /** When long transfers hold all buffers, each other link still has this much, for a few headers. */
+    static final int SMALL_BYTES = 256;
+
     private static final int WINDOW_SHIFT = 30;
 
     /** Two views of one piece of memory. */
     static final class Buffer {
-        final ByteBuffer bytes = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
-        final MemorySegment segment = MemorySegment.ofBuffer(bytes);
+        final ByteBuffer bytes;
+        final MemorySegment segment;
+
+        Buffer(int size) {
+            bytes = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder());
+            segment = MemorySegment.ofBuffer(bytes);
+        }
+
+        int size() {
+            return bytes.capacity();
+        }
     }
 
     final MemorySegment heap;
 
     /** Where every link's arrivals are read. */
-    final Buffer arrivals = new Buffer();
+    final Buffer arrivals = new Buffer(BYTES);
 
     final ByteBuffer nothing = ByteBuffer.allocateDirect(0);
 
@@ -44,8 +56,10 @@ final class Buffers {
 
     private final @Nullable ByteBuffer[] windows;
     private final Deque<Buffer> spare = new ArrayDeque<>();
+    private final Deque<Buffer> spareSmall = new ArrayDeque<>();
     private final Deque<Indexed> spareIndexed = new ArrayDeque<>();
     private int lent;
+    private long madeBytes = BYTES;
 
     Buffers(MemorySegment heap) {
         this.heap = heap;
@@ -57,18 +71,33 @@ final class Buffers {
     }
 
     long bytes() {
-        return (1L + lent + spare.size()) * BYTES;
+        return madeBytes;
     }
 
     Buffer borrow() {
         lent++;
-        Buffer buffer = spare.pollFirst();
-        return buffer != null ? buffer : new Buffer();
+        return take(spare, BYTES);
+    }
+
+    Buffer borrowSmall() {
+        return take(spareSmall, SMALL_BYTES);
+    }
+
+    private Buffer take(Deque<Buffer> from, int size) {
+        if (!from.isEmpty()) {
+            return from.removeFirst();
+        }
+        madeBytes += size;
+        return new Buffer(size);
     }
 
     void giveBack(Buffer buffer) {
-        lent--;
-        spare.addFirst(buffer);
+        if (buffer.size() == SMALL_BYTES) {
+            spareSmall.addFirst(buffer);
+        } else {
+            lent--;
+            spare.addFirst(buffer);
+        }
     }
 
     Indexed borrowIndexed() {

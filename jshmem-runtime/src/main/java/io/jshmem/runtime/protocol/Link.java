@@ -60,6 +60,11 @@ final class Link implements Inbox.Handler {
         return !outbox.isEmpty() || owesReplies();
     }
 
+    /** Tries to make room for an operation. It stands back for an answer that has none, or a flood would starve that. */
+    boolean tryClaim(boolean request, int dataBytes) {
+        return (!request || requests.hasRoom(false)) && !replies.isStuck() && outbox.tryClaim(dataBytes);
+    }
+
     /** Sends what the stream will take, and tells whether that was anything. */
     boolean flush() {
         if (owesReplies()) {

@@ -78,18 +78,34 @@ final class Outbox {
     /** Tries to make room for a header and this much data. Nothing is sent before {@link #commit}. */
     boolean tryClaim(int dataBytes) {
         int needed = WireMessage.LONGEST_HEADER + dataBytes;
-        if (buffer == null) {
-            if (buffers.isExhausted(false)) {
-                return false;
-            }
-            buffer = buffers.borrow();
-        } else if (tail + needed > Buffers.BYTES) {
-            if (gathered() + needed > Buffers.BYTES) {
-                return false;
-            }
-            MemorySegment.copy(buffer.segment, head, buffer.segment, 0, gathered());
+        return (buffer != null && tail + needed <= buffer.size()) || tryMakeRoom(needed);
+    }
+
+    /** Returns the most data that a claim could be for if the outbox were empty. */
+    int mostData() {
+        return capacity() - WireMessage.LONGEST_HEADER;
+    }
+
+    private int capacity() {
+        return !buffers.isExhausted(false) ? Buffers.BYTES : buffer != null ? buffer.size() : Buffers.SMALL_BYTES;
+    }
+
+    private boolean tryMakeRoom(int needed) {
+        int capacity = capacity();
+        if (gathered() + needed > capacity) {
+            return false;
+        }
+        Buffer old = buffer;
+        if (old == null || old.size() < capacity) {
+            buffer = capacity == Buffers.BYTES ? buffers.borrow() : buffers.borrowSmall();
+        }
+        if (old != null) {
+            MemorySegment.copy(old.segment, head, memory(), 0, gathered());
             tail -= head;
             head = 0;
+            if (old.size() < capacity) {
+                buffers.giveBack(old);
+            }
         }
         return true;
     }

@@ -28,6 +28,7 @@ final class Replies {
     private final Buffers buffers;
     private final Chain<Reply> queue;
     private final Blocks small = new Blocks();
+    private boolean stuck;
 
     Replies(Buffers buffers) {
         this.buffers = buffers;
@@ -40,6 +41,11 @@ final class Replies {
 
     boolean isEmpty() {
         return queue.isEmpty();
+    }
+
+    /** Tells whether the last {@link #moveTo} had room for no answer at all. */
+    boolean isStuck() {
+        return stuck;
     }
 
     void addValue(long value) {
@@ -63,10 +69,11 @@ final class Replies {
     void moveTo(Outbox outbox) {
         // The peer takes an answer to mean that its earlier writes are visible to all.
         VarHandle.fullFence();
+        stuck = !queue.isEmpty();
         while (!queue.isEmpty()) {
             Reply reply = queue.first();
             long bytes = reply.block * reply.blocks;
-            int inline = bytes <= COPIED_BYTES ? (int) bytes : 0;
+            int inline = bytes <= Math.min(COPIED_BYTES, outbox.mostData()) ? (int) bytes : 0;
             if (!outbox.tryClaim(inline)) {
                 return;
             }
@@ -85,11 +92,13 @@ final class Replies {
                         reply.block,
                         reply.blocks);
                 source.pack(outbox.memory(), data, inline);
-                if (gathered != null) {
+                // A body is read later, and then left to the collector.
+                if (gathered != null && inline > 0) {
                     buffers.giveBack(gathered);
-                    reply.gathered = null;
                 }
+                reply.gathered = null;
             }
+            stuck = false;
             queue.removeFirst();
         }
     }

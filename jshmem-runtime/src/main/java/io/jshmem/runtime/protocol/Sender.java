@@ -66,7 +66,7 @@ final class Sender {
             try {
                 Link link = engine.link(pe);
                 Outbox outbox = link.outbox;
-                if ((!code.isRequest || link.requests.hasRoom(false)) && outbox.tryClaim(inline)) {
+                if (link.tryClaim(code.isRequest, inline)) {
                     engine.enlist(link);
                     boolean alone = outbox.gathered() == 0;
                     // A quiet is likely to follow, and its ping would need a packet of its own.
@@ -129,8 +129,7 @@ final class Sender {
             try {
                 Link link = engine.link(pe);
                 Outbox outbox = link.outbox;
-                if ((!code.isRequest || link.requests.hasRoom(false))
-                        && outbox.tryClaim(valueBytes + count * Integer.BYTES)) {
+                if (link.tryClaim(code.isRequest, valueBytes + count * Integer.BYTES)) {
                     int data = outbox.header(code, WireMessage.detail(op, width), offset + base * width, count, 0, 0);
                     Memory.write(outbox.memory(), data, array, (long) from * width, valueBytes);
                     outbox.commit(Indexed.writeIndices(outbox.memory(), data + valueBytes, indices, from, count));

@@ -224,7 +224,11 @@ final class BraidedStream implements PeerStream {
 
     @Override
     public @Nullable PeerRoute route() {
-        if (!settled && !isAsPlanned()) {
+        if (!settled && isAsPlanned()) {
+            // Nobody watches a stream whose route is known, so it must stay known.
+            countSignOfLife();
+        }
+        if (!settled) {
             return null;
         }
         return udp.isOpen() && tcp.isOpen() ? Routes.BOTH : udp.isOpen() ? Routes.UDP : Routes.TCP;

@@ -39,7 +39,12 @@ class TrustTest {
     @ValueSource(strings = {"transport=udp", "transport=tcp"})
     void aHelloForAnotherPeChangesNothing(String settings) throws IOException {
         try (End target = new End(meeting, 0, settings);
-                End impostor = new End(meeting, 1, settings + " udp.timeout=0.5")) {
+                End impostor = new End(meeting, 1, settings + " udp.timeout=2");
+                End twin = new End(meeting, 1, settings);
+                End third = new End(meeting, 2, settings)) {
+            // UDP sends a hello only once PE 2 has granted a stream, so another asks for that in the impostor's name.
+            third.start(target, impostor, third);
+            twin.start(target, impostor, third).store(0, 8, 1, 2);
             // The target takes itself for PE 0. The impostor knows the secret, but signs its hello for PE 2.
             target.start(target, impostor, target);
             assertNoAnswer(impostor.start(target, impostor, target), 2, target);
@@ -102,6 +107,11 @@ class TrustTest {
             strangers.get(2).setSoTimeout(60_000);
             assertThat(strangers.get(2).getInputStream().read())
                     .as("all that a wrong hello gets")
+                    .isEqualTo(-1);
+            // This is sooner than a stranger's time runs out.
+            strangers.getFirst().setSoTimeout(3000);
+            assertThat(strangers.getFirst().getInputStream().read())
+                    .as("what the oldest of too many silent ones gets")
                     .isEqualTo(-1);
         } finally {
             for (Socket stranger : strangers) {

@@ -25,7 +25,7 @@ class DecoderTest {
     private final MemorySegment memory = Arena.ofAuto().allocate(GUARD + HEAP + GUARD, 64);
     private final MemorySegment heap = memory.asSlice(GUARD, HEAP);
     private final Buffers buffers = new Buffers(heap);
-    private final Buffer buffer = new Buffer();
+    private final Buffer buffer = new Buffer(Buffers.BYTES);
     private final WireMessage message = new WireMessage(buffer.bytes);
 
     @Property(seed = "2", tries = 20)

@@ -141,6 +141,20 @@ class FallbackTest {
                 .hasMessageContainingAll("for 5.0 s", "connection has ended");
     }
 
+    @Test
+    void aRouteThatWasKnownStaysKnownWhenTheConnectionBreaks() {
+        Member member = job.pe(0);
+        job.tcp.set(Health.CONNECTING);
+        member.context.load(0, Long.BYTES, 1);
+        job.runFor(Duration.ofMillis(5));
+        job.tcp.set(Health.OPEN);
+        job.runUntil(member.engine::isSettled);
+
+        job.tcp.set(Health.BROKEN);
+
+        assertThat(member.engine.route(1)).isEqualTo(Routes.UDP);
+    }
+
     private void exchange(int one, int other) {
         Model there = new Model(job.pe(one).context, job.pe(one).heap, 3, one, other, 1);
         Model back = new Model(job.pe(other).context, job.pe(other).heap, 3, other, one, 1);

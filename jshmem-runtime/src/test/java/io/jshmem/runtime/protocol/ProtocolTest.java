@@ -126,15 +126,57 @@ class ProtocolTest {
     @Test
     void morePeersThanBuffersAllGetTheirPuts() {
         int nPes = Buffers.MOST + 20;
-        Simulation job = new Simulation(nPes, 64, 11, 10, false);
+        Simulation job = new Simulation(nPes, Buffers.SMALL_BYTES, 11, 10, false);
         for (int pe = 1; pe < nPes; pe++) {
-            job.pe(0).context.store(0, Long.BYTES, pe, pe);
+            long[] values = new long[Buffers.SMALL_BYTES / Long.BYTES];
+            values[0] = pe;
+            job.pe(0).context.put(0, values, 0, Buffers.SMALL_BYTES, pe);
         }
         assertThat(job.pe(0).idleRounds).as("rounds spent waiting for a buffer").isPositive();
         job.pe(0).context.quiet();
         for (int pe = 1; pe < nPes; pe++) {
             assertThat(job.pe(pe).heap.get(JAVA_LONG, 0)).isEqualTo(pe);
         }
+    }
+
+    @Test
+    void longTransfersThatHoldAllBuffersKeepNoOtherPeerWaiting() {
+        int last = Buffers.MOST + 1;
+        int bytes = 256 << 10;
+        Simulation job = new Simulation(last + 1, bytes, 21, 1000, false);
+        Simulation.Member busy = job.pe(0);
+        Simulation.Member other = job.pe(last);
+        busy.heap.fill((byte) 5);
+        for (int pe = 1; pe < last; pe++) {
+            job.pe(pe).stopped = true;
+            busy.context.putNbi(0, busy.heap, 0, bytes, pe);
+            busy.context.store(0, Long.BYTES, pe, pe);
+        }
+
+        assertThat(busy.context.load(0, Long.BYTES, last)).isZero();
+        other.context.get(0, other.heap, 0, 20_000, 0);
+        assertThat(other.heap.mismatch(busy.heap)).isEqualTo(20_000);
+
+        job.pes.forEach(member -> member.stopped = false);
+        busy.context.quiet();
+        for (int pe = 1; pe < last; pe++) {
+            assertThat(job.pe(pe).heap.get(JAVA_LONG, 0)).isEqualTo(pe);
+            assertThat(job.pe(pe).heap.asSlice(8).mismatch(busy.heap.asSlice(8)))
+                    .isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void aFloodOfStoresDoesNotStarveTheAnswersToItsTarget() {
+        Simulation job = new Simulation(2, 1 << 16, 22, 1000, false);
+        job.pe(0).heap.fill((byte) 5);
+        for (int i = 0; i < 50_000; i++) {
+            job.pe(0).context.store(40_000, Long.BYTES, i, 1);
+            if (i == 5000) {
+                job.pe(1).context.getNbi(0, job.pe(1).heap, 0, 20_000, 0);
+            }
+        }
+        assertThat(job.pe(1).heap.mismatch(job.pe(0).heap)).isEqualTo(20_000);
     }
 
     @Test
