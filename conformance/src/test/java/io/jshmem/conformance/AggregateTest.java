@@ -13,6 +13,9 @@ import io.jshmem.aggregate.Aggregator;
 import io.jshmem.aggregate.LongAggregator;
 import io.jshmem.aggregate.Rpc;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
@@ -59,6 +62,60 @@ class AggregateTest {
                 items.drain();
             }
         });
+    }
+
+    @Test
+    void aPushToTheOwnPeWaitsForAHandlerOnAnotherThread() {
+        Shmem.runThreads(1, shmem -> {
+            AtomicLong pushed = new AtomicLong();
+            AtomicLong pushedMeanwhile = new AtomicLong();
+            Semaphore entered = new Semaphore(0);
+            try (var items = LongAggregator.create(shmem.world(), (_, item) -> {
+                if (item == 1) {
+                    entered.release();
+                    pushedMeanwhile.set(awaitRest(pushed));
+                }
+            })) {
+                Thread pusher = Thread.ofPlatform().start(() -> {
+                    entered.acquireUninterruptibly();
+                    while (pushed.incrementAndGet() < 1_000_000) {
+                        items.push(0, 0);
+                    }
+                });
+                items.push(1, 0);
+                items.progress();
+                pusher.join();
+                items.drain();
+            }
+            assertThat(pushedMeanwhile).hasValueLessThan(400_000);
+        });
+    }
+
+    @Test
+    void itemsLargerThanABatchWaitForPesThatCompute() {
+        AtomicLong pushed = new AtomicLong();
+        Shmem.runThreads(4, shmem -> {
+            try (var items = Aggregator.create(shmem.world(), Codec.STRING, (_, _) -> {})) {
+                for (int pe = 1; shmem.myPe() == 0 && pe < 4; pe++) {
+                    pushed.incrementAndGet();
+                    items.push("x".repeat(8 << 20), pe);
+                }
+                assertThat(shmem.myPe() == 1 ? awaitRest(pushed) : 1).isOne();
+                items.drain();
+            }
+        });
+    }
+
+    /** Returns a count once it is above 0 and has stopped growing. */
+    private static long awaitRest(AtomicLong count) {
+        long seen = 0;
+        while (seen == 0 || seen != count.get()) {
+            seen = count.get();
+            new CompletableFuture<>()
+                    .completeOnTimeout(seen, 400, TimeUnit.MILLISECONDS)
+                    .join();
+        }
+        return seen;
     }
 
     @Test

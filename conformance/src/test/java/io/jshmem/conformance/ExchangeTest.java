@@ -82,6 +82,27 @@ class ExchangeTest {
     }
 
     @Test
+    void aSendThatIsStillQueuedWhenItsArrayIsExposedArrives() {
+        Shmem.runThreads(2, SMALL, shmem -> {
+            var array = shmem.heap().allocateLongs(4096);
+            array.fill(7);
+            try (Messenger messenger = Messenger.create(shmem)) {
+                if (shmem.myPe() == 0) {
+                    messenger.startSend(Payload.of(new byte[4 << 20]), 0, 1);
+                    messenger.startSend(Payload.of(array), 1, 1);
+                } else {
+                    Thread.sleep(200);
+                    long[] got = new long[4096];
+                    messenger.receive(Payload.of(new byte[4 << 20]), 0, 0);
+                    messenger.receive(Payload.of(got), 1, 0);
+                    assertThat(got).containsOnly(7);
+                }
+                messenger.expose(array);
+            }
+        });
+    }
+
+    @Test
     void aThreadMaySendToAConfinedBufferOfItsOwnPe() {
         Shmem.runThreads(1, SMALL, shmem -> {
             try (Arena arena = Arena.ofConfined();

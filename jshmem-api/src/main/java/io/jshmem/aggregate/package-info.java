@@ -9,15 +9,17 @@
  *   <li>Items gather for each destination. Each is handled there exactly once, and those from one PE to another in the
  *       order pushed. A PE may push to itself, and any thread may push.
  *   <li>A PE's handlers, of all its aggregators, run one at a time, on a thread that is inside {@code push}, {@code call},
- *       {@code progress}, {@code drain}, a {@link io.jshmem.Pending#await}, a remote call's {@code test}, a barrier or a
- *       sync, a heap call, or finalize. So a handler needs no lock for data that only that thread uses otherwise.
+ *       {@code progress}, {@code drain}, a {@link io.jshmem.Pending#await}, a remote call's {@code test}, a messenger's
+ *       exchange, scatter or gather, a barrier or a sync, a heap call, or finalize.
+ *       So a handler needs no lock for data that only that thread uses otherwise.
  *   <li>A handler may push and call, and is never entered again from within itself. It must not wait for an answer, drain,
  *       or call a collective.
  *   <li>What an aggregator's handler throws comes out of the call that ran it. If that is a blocking collective, the job
  *       cannot go on.
  *   <li>{@code drain} returns on every member when every item has been handled, those that handlers pushed included. No item
  *       pushed after it is handled within it.
- *   <li>{@code close} waits for nobody. Items that have not been handled are dropped, with a warning, so drain first.
+ *   <li>{@code close} waits for nobody. Items that have not been handled are dropped, with a warning for those that
+ *       are on this PE, so drain first.
  * </ul>
  */
 package io.jshmem.aggregate;

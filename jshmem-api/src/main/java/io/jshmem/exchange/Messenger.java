@@ -100,8 +100,7 @@ public final class Messenger implements AutoCloseable {
      * staging space. Collective on the world team.
      */
     public void expose(SymmetricArray<?, ?> array) {
-        core.expose(Access.API.offsetIn(array, shmem), array.byteSize(), () -> array.isAccessible(0));
-        shmem.syncAll();
+        core.expose(Access.API.offsetIn(array, shmem), array.byteSize(), () -> array.isAccessible(0), shmem::syncAll);
     }
 
     /** Sends a message. On return the payload's memory may be reused. */

@@ -10,8 +10,11 @@ public interface MessengerCore {
     /** Returns a view. Collective on the team. */
     MessengerCore on(TeamCore team);
 
-    /** Lets receivers read a range of the symmetric heap where it lies, while {@code live} says that it is allocated. */
-    void expose(long offset, long bytes, BooleanSupplier live);
+    /**
+     * Lets receivers read a range of the symmetric heap where it lies, while {@code live} says that it is allocated. It runs
+     * the {@code meeting} of all PEs.
+     */
+    void expose(long offset, long bytes, BooleanSupplier live, Runnable meeting);
 
     void send(Content content, MemorySegment data, int tag, int pe);
 

@@ -21,6 +21,9 @@ final class Batch extends Send {
 
     boolean relayed;
 
+    /** Whether it is for the PE that filled it. It then counts as unsent until it is handled. */
+    boolean own;
+
     Batch(Post post, int capacity, Consumer<Batch> whenSent) {
         super(post);
         this.words = new long[capacity];

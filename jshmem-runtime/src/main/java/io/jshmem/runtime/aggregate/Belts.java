@@ -96,6 +96,12 @@ final class Belts implements Collector {
         }
     }
 
+    /** Sends the batch that is filling for a member. */
+    void sendTowards(int pe) {
+        int next = routing.next[pe];
+        send(next == pe ? pe : routing.next.length + next);
+    }
+
     /** Sends every batch that has begun to fill, and tells whether there was any. */
     boolean flush() {
         boolean any = begunCount > 0;
@@ -126,7 +132,11 @@ final class Belts implements Collector {
     void finish(Batch batch) {
         shelf.remove(batch);
         shelvedBytes -= batch.bytes() + BATCH_OVERHEAD;
-        recycle(batch);
+        if (batch.own) {
+            onSent(batch);
+        } else {
+            recycle(batch);
+        }
     }
 
     void nextEpoch() {
@@ -142,7 +152,9 @@ final class Belts implements Collector {
         Arrays.fill(filling, null);
         Arrays.fill(isBegun, false);
         begunCount = 0;
-        shelf.clear();
+        while (!shelf.isEmpty()) {
+            finish(shelf.getFirst());
+        }
         ahead.clear();
         spare.clear();
         return any;
@@ -160,6 +172,7 @@ final class Belts implements Collector {
         Batch batch =
                 shelvedBytes > FILLING_BYTES && words < batchWords / 2 ? new Batch(post, words, whenSent) : take(words);
         arriving[pe] = batch;
+        shelvedBytes += batch.bytes() + BATCH_OVERHEAD;
         return batch.memory;
     }
 
@@ -193,11 +206,13 @@ final class Belts implements Collector {
         filling[index] = null;
         batch.relayed = index >= routing.next.length;
         batch.epoch = epoch;
+        unsentBytes.addAndGet(batch.bytes());
         if (index == routing.rank) {
+            batch.own = true;
+            shelvedBytes += batch.bytes() + BATCH_OVERHEAD;
             shelve(batch);
             return;
         }
-        unsentBytes.addAndGet(batch.bytes());
         post.start(batch.of(
                 channel,
                 index % routing.next.length,
@@ -213,7 +228,6 @@ final class Belts implements Collector {
     }
 
     private void shelve(Batch batch) {
-        shelvedBytes += batch.bytes() + BATCH_OVERHEAD;
         (batch.epoch == ((epoch + 1) & EPOCH_MASK) ? ahead : shelf).add(batch);
         stirred = true;
     }
@@ -226,6 +240,7 @@ final class Belts implements Collector {
         }
         batch.length = 0;
         batch.cursor = 0;
+        batch.own = false;
         return batch;
     }
 

@@ -152,6 +152,9 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
             MemorySegment.copy(bytes, 0, batch.memory, JAVA_BYTE, (batch.length + 1L) * Long.BYTES, bytes.length);
             batch.length += words;
             pushed++;
+            if (batch.length > belts.batchWords) {
+                belts.sendTowards(pe);
+            }
         } finally {
             post.unlock();
         }

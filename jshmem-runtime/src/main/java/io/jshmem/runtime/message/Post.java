@@ -11,6 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
@@ -274,13 +275,17 @@ public final class Post implements Progress.Chore {
         }
     }
 
-    void expose(long offset, long bytes, BooleanSupplier live) {
+    /** Accepts reads of a range at once, and offers it only when the {@code meeting} has shown that all accept it. */
+    void expose(long offset, long bytes, BooleanSupplier live, Runnable meeting) {
+        AtomicBoolean agreed = new AtomicBoolean();
         lockLive();
         try {
-            wire.expose(offset, bytes, live);
+            wire.expose(offset, bytes, live, agreed);
         } finally {
             unlock();
         }
+        meeting.run();
+        agreed.set(true);
     }
 
     /** Steps an exchange until it is over. The caller holds the lock. */

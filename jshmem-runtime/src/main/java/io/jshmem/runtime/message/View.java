@@ -44,8 +44,8 @@ public final class View implements MessengerCore {
     }
 
     @Override
-    public void expose(long offset, long bytes, BooleanSupplier live) {
-        post.expose(offset, bytes, live);
+    public void expose(long offset, long bytes, BooleanSupplier live, Runnable meeting) {
+        post.expose(offset, bytes, live, meeting);
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -49,7 +50,7 @@ final class Wire {
     /** Among so few PEs it is quicker to look at every ring than to fetch the bell's cache line first. */
     private static final int MOST_PES_WITHOUT_BELL = 4;
 
-    private record Exposed(long offset, long bytes, BooleanSupplier live) {}
+    private record Exposed(long offset, long bytes, BooleanSupplier live, AtomicBoolean agreed) {}
 
     final int myPe;
     final int nPes;
@@ -140,27 +141,30 @@ final class Wire {
         return load(slot + (long) index * Long.BYTES);
     }
 
-    void expose(long offset, long bytes, BooleanSupplier live) {
+    void expose(long offset, long bytes, BooleanSupplier live, AtomicBoolean agreed) {
         exposed.removeIf(range -> !range.live.getAsBoolean());
-        exposed.add(new Exposed(offset, bytes, live));
+        exposed.add(new Exposed(offset, bytes, live, agreed));
     }
 
     /** Returns the location of memory that receivers can read where it lies, or else {@link #INLINE}. */
     long locate(MemorySegment data, long bytes) {
         long location = data.address() - heap.address();
-        return data.isNative() && isExposed(location, bytes) ? location : INLINE;
+        return data.isNative() && isExposed(location, bytes, true) ? location : INLINE;
     }
 
     /** Tells whether a sender may offer this range of its heap. */
     boolean isOffered(int pe, long location, long bytes) {
-        return (location >= page(pe, 0) && location <= page(pe, pages) - bytes) || isExposed(location, bytes);
+        return (location >= page(pe, 0) && location <= page(pe, pages) - bytes) || isExposed(location, bytes, false);
     }
 
-    private boolean isExposed(long location, long bytes) {
+    private boolean isExposed(long location, long bytes, boolean byAll) {
         for (int index = 0; index < exposed.size(); index++) {
             Exposed range = exposed.get(index);
             long offset = location - range.offset;
-            if (offset >= 0 && offset <= range.bytes - bytes && range.live.getAsBoolean()) {
+            if (offset >= 0
+                    && offset <= range.bytes - bytes
+                    && range.live.getAsBoolean()
+                    && (!byAll || range.agreed.get())) {
                 return true;
             }
         }
