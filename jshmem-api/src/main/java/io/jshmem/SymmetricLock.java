@@ -96,6 +96,7 @@ public final class SymmetricLock implements Lock {
     public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
         checkNotHeld();
         long start = System.nanoTime();
+        boolean endless = unit.toNanos(time) == Long.MAX_VALUE;
         int round = 0;
         try {
             while (!Thread.interrupted()) {
@@ -106,10 +107,10 @@ public final class SymmetricLock implements Lock {
                 if (tail == 0) {
                     return true;
                 }
-                if (tail < 0 && unit.toNanos(time) == Long.MAX_VALUE) {
+                if (tail < 0 && endless) {
                     throw abandoned(-tail, me);
                 }
-                round = waiter.idle(round, Waiter.Wait.BOUNDED);
+                round = waiter.idle(round, endless ? Waiter.Wait.BLOCKED : Waiter.Wait.BOUNDED);
             }
             throw new InterruptedException("interrupted while waiting for a symmetric lock");
         } finally {

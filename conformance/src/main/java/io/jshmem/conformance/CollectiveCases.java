@@ -1,6 +1,7 @@
 package io.jshmem.conformance;
 
 import io.jshmem.ReduceOp;
+import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
@@ -175,6 +176,11 @@ final class CollectiveCases {
                 (Object) Double.NaN, pe.world.reduce(ReduceOp.MAX, last ? Double.NaN : 1), "the greatest, with a NaN");
         Expect.equal((Object) (-0.0), pe.world.reduce(ReduceOp.MIN, last ? -0.0 : 0.0), "the least zero");
         Expect.equal((Object) (-0.0), pe.world.reduce(ReduceOp.SUM, -0.0), "a sum of negative zeros");
+        SymmetricDoubleArray nans = pe.allocate(ArrayKind.DOUBLE, 1);
+        nans.setLocal(0, Double.longBitsToDouble(0x7ff8_0000_0000_0001L + pe.me));
+        pe.world.reduce(ReduceOp.SUM, nans, nans);
+        long bits = Double.doubleToRawLongBits(nans.getLocal(0));
+        Expect.equal(bits, pe.world.reduce(ReduceOp.MAX, bits), "the bits of a sum of different NaNs");
     }
 
     /** Sums that round differently in each order give one result on all PEs, whichever PE is late. */

@@ -29,6 +29,7 @@ import org.assertj.core.api.AbstractThrowableAssert;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each finding of {@code check}, with a faulty program. */
@@ -96,8 +97,8 @@ class CheckTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"shm", "udp"})
-    void everyPeBlockedForGood(String transport) {
+    @CsvSource({"shm, lock", "udp, lock", "shm, lockInterruptibly"})
+    void everyPeBlockedForGood(String transport, String call) {
         finding(CHECK.withTransport(transport), shmem -> {
                     SymmetricLongArray flag = shmem.heap().allocateLongs(1);
                     SymmetricLock lock = shmem.heap().allocateLock();
@@ -107,14 +108,16 @@ class CheckTest {
                     shmem.barrierAll();
                     if (shmem.myPe() == 0) {
                         flag.waitUntil(0, Cmp.NE, 0);
-                    } else if (shmem.myPe() == 1) {
+                    } else if (shmem.myPe() == 1 && call.equals("lock")) {
                         lock.lock();
+                    } else if (shmem.myPe() == 1) {
+                        lock.lockInterruptibly();
                     }
                 })
                 .hasMessageContainingAll(
                         "deadlock",
                         "PE 0 waits in SymmetricLongArray.waitUntil at",
-                        "PE 1 waits in SymmetricLock.lock at",
+                        "PE 1 waits in SymmetricLock." + call + " at",
                         "PE 2 waits in finalize");
     }
 
@@ -149,10 +152,49 @@ class CheckTest {
                     flag.put(0, 7 + new ProcessBuilder("sleep", "3").start().waitFor(), 0);
                     return null;
                 });
-                assertThat(flag.waitUntil(0, Cmp.NE, 0)).isEqualTo(7);
+                pool.execute(() -> {
+                    for (long end = System.nanoTime() + 3_000_000_000L; System.nanoTime() - end < 0; ) {
+                        LockSupport.parkNanos(100_000_000);
+                    }
+                    flag.put(0, 8, 0);
+                });
+                assertThat(flag.waitUntil(0, Cmp.EQ, 8)).isEqualTo(8);
                 task.get();
             });
         }
+    }
+
+    @Test
+    void threadsThatHandWorkToEachOtherAreNoDeadlock() {
+        Shmem.runThreads(1, CHECK, shmem -> {
+            SymmetricLongArray flag = shmem.heap().allocateLongs(1);
+            Thread.ofPlatform().start(() -> {
+                try (ExecutorService pool = Executors.newSingleThreadExecutor()) {
+                    for (long end = System.nanoTime() + 4_000_000_000L; System.nanoTime() - end < 0; ) {
+                        CompletableFuture.runAsync(() -> {}, pool).join();
+                    }
+                }
+                flag.put(0, 7, 0);
+            });
+            assertThat(flag.waitUntil(0, Cmp.NE, 0)).isEqualTo(7);
+        });
+    }
+
+    @Test
+    void aTeamThatIsDestroyedInTheBackgroundIsNoSyncOfTheProgram() {
+        Shmem.runThreads(2, CHECK, shmem -> {
+            SymmetricLongArray flag = shmem.heap().allocateLongs(1);
+            var team = shmem.world().split(0, 0);
+            Thread.sleep(200L * shmem.myPe());
+            team.close();
+            if (shmem.myPe() == 0) {
+                flag.put(0, 1, 1);
+            } else {
+                Thread.sleep(200);
+                assertThat(flag.getLocal(0)).isOne();
+            }
+            Thread.sleep(400L * (1 - shmem.myPe()));
+        });
     }
 
     @Test

@@ -106,6 +106,10 @@ public record Call(long signature, long bytes) {
         return kind() != Routine.FINALIZE;
     }
 
+    public boolean isDestroy() {
+        return kind() == Routine.DESTROY;
+    }
+
     /** Returns the bytes of the program's data that the call moves. A heap call moves none, whatever its size. */
     public long movedBytes() {
         return agreed(signature) == Routine.ALLOCATE.plain() || kind() == Routine.CREATE_MESSENGER ? 0 : bytes;

@@ -70,6 +70,9 @@ final class Splits {
         Arrays.setAll(areas, levels.words::first);
         for (int member = 0; member < members.length; member++) {
             if (areas[member] == NO_AREA) {
+                if (area != NO_AREA) {
+                    owner.freeLastKept();
+                }
                 throw new HeapFullException("PE " + members[member] + " has no memory for messages: " + problem);
             }
         }

@@ -210,6 +210,10 @@ final class Workspace {
         return offset;
     }
 
+    void freeLastKept() {
+        frees.removeLast().run();
+    }
+
     /** Returns the offset of zeroed memory that lasts as long as the team. */
     long keep(long bytes) {
         Scratch kept = new Scratch(fabric);

@@ -6,6 +6,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
@@ -41,6 +42,12 @@ final class Census {
     private final Thread first;
     private final boolean lenient;
 
+    /** The threads of the last census that wait outside the library or carry such threads, and their CPU time then. */
+    private final List<Thread> blocked = new ArrayList<>();
+
+    private long blockedCpuNs;
+    private boolean virtualThreadInLibrary;
+
     /** With {@code lenient}, threads older than {@code first} count only as timers or while they run a pool's task. */
     Census(Thread first, boolean lenient) {
         this.first = first;
@@ -49,13 +56,27 @@ final class Census {
 
     /** Returns the highest activity of the first thread, and if asked of all others. */
     Activity take(boolean wholeJvm) {
+        blocked.clear();
         Sample own = sample(first, first.getStackTrace());
         Activity highest = judge(own);
         if (highest == Activity.WAKEFUL && !own.runs("StallWatch.idleLong")) {
             // The PE itself is busy with something of its own, and a helper of it waits.
             return Activity.WORKING;
         }
-        return wholeJvm ? higher(highest, others()) : highest;
+        note(first, own);
+        highest = wholeJvm ? higher(highest, others()) : highest;
+        // Threads that hand work to each other may all look blocked for a moment.
+        long before = blockedCpuNs;
+        blockedCpuNs = blocked.stream()
+                .mapToLong(thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.threadId()))
+                .sum();
+        return highest == Activity.STUCK && blockedCpuNs != before ? Activity.WORKING : highest;
+    }
+
+    private void note(Thread thread, Sample sample) {
+        if (!sample.runs("StallWatch.idleLong") && !thread.isVirtual()) {
+            blocked.add(thread);
+        }
     }
 
     private Activity others() {
@@ -72,11 +93,16 @@ final class Census {
             if (sample.runs("ProcessHandleImpl.waitForProcessExit0")) {
                 highest = higher(highest, Activity.WAKEFUL);
             } else if (thread.getName().equals("VirtualThread-unblocker")) {
+                virtualThreadInLibrary = false;
                 highest = higher(highest, virtualThreads());
+                if (!virtualThreadInLibrary) {
+                    stacks.keySet().stream().filter(Census::isCarrier).forEach(blocked::add);
+                }
             } else if (isProgramThread(thread)
                     && (carriersTimer.isEmpty() || !thread.getName().equals(carriersTimer))
                     && counts(thread.threadId(), sample)) {
                 highest = higher(highest, judge(sample));
+                note(thread, sample);
             }
         }
         return highest;
@@ -113,6 +139,7 @@ final class Census {
                 .map(frame -> frame.group(1))
                 .toList();
         Sample sample = new Sample(Thread.State.valueOf(head.group(3)), frames, false);
+        virtualThreadInLibrary |= sample.runs("StallWatch.idleLong");
         if (!counts(Long.parseLong(head.group(1)), sample)) {
             return Activity.STUCK;
         }
@@ -126,6 +153,7 @@ final class Census {
                 || sample.runs(
                         "ForkJoinTask.doExec",
                         "FutureTask.run",
+                        "ThreadPoolExecutor.runWorker",
                         "CompletableFuture$AsyncRun.run",
                         "CompletableFuture$AsyncSupply.run");
     }

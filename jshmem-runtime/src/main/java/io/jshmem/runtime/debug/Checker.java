@@ -65,7 +65,8 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
             }
             showing |= (words[2 * pe] & SHOWS_WRITES) != 0;
         }
-        if (showing) {
+        // A close destroys in the background, so the program knows of no sync.
+        if (showing && !call.isDestroy()) {
             // Every member has made its earlier reads, and none has gone on to later writes.
             others.onSync(pe -> team.teamPe(pe) >= 0);
             own.publish(_ -> true);

@@ -45,6 +45,9 @@ final class OwnWrites {
     /** Whether some PE may not yet see the last change. */
     private boolean unsettled;
 
+    /** The PE, if any, on which a complete write was erased with no wait. */
+    private int erasedOn = EVERY_PE;
+
     private long writes;
 
     OwnWrites(WriteBoard board, int myPe) {
@@ -103,15 +106,16 @@ final class OwnWrites {
         }
     }
 
-    /** Tells whether it erased anything on another PE than {@code next}, which sees the erasure in order anyway. */
+    /** Tells whether an erasure may be on its way to another PE than {@code next}, which sees the erasure in order anyway. */
     private boolean eraseComplete(IntPredicate chosen, int next) {
-        boolean elsewhere = false;
+        boolean elsewhere = erasedOn != EVERY_PE && erasedOn != next;
         for (int pe = withComplete.nextSetBit(0); pe >= 0; pe = withComplete.nextSetBit(pe + 1)) {
             if (chosen.test(pe)) {
                 Target target = Objects.requireNonNull(targets.get(pe));
                 erase(pe, target, target.complete);
                 withComplete.clear(pe);
                 elsewhere |= pe != next;
+                erasedOn = pe;
             }
         }
         return elsewhere;
@@ -130,6 +134,7 @@ final class OwnWrites {
         if (unsettled) {
             board.quiet();
             unsettled = false;
+            erasedOn = EVERY_PE;
         }
     }
 }

@@ -52,6 +52,7 @@ public final class StallWatch implements Waiter, AutoCloseable {
     private final JobState job;
     private final boolean checking;
     private final long noteSeconds;
+    private @Nullable Census census;
     private final Thread first = Thread.currentThread();
     private final Map<Thread, Place> places = new ConcurrentHashMap<>();
     private final ReentrantLock looking = new ReentrantLock();
@@ -205,7 +206,8 @@ public final class StallWatch implements Waiter, AutoCloseable {
         }
         // PEs that are threads of one JVM need to look at its other threads only once.
         boolean wholeJvm = bootstrap.pesInThisJvm() == 1 || bootstrap.myPe() == 0;
-        Census.Activity activity = new Census(first, checking).take(wholeJvm);
+        census = census == null ? new Census(first, checking) : census;
+        Census.Activity activity = census.take(wholeJvm);
         if (activity != Census.Activity.WORKING) {
             facts.add(Fact.IDLE);
         }
