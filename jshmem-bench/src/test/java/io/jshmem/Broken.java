@@ -22,6 +22,7 @@ public enum Broken {
     SYNC_DOES_NOT_WAIT,
     ALLOCATION_NOT_ZEROED,
     QUIET_DOES_NOTHING,
+    GETS_ONLY_ZEROS,
     /** Repeats its first result, as one that kept a copy of the source would. */
     BROADCASTS_ONLY_ONCE;
 
@@ -54,6 +55,9 @@ public enum Broken {
             }
             if (this == COMPARE_SWAP_ALWAYS_WRITES && method.equals("atomic") && args[0] == AtomicOp.COMPARE_SWAP) {
                 return real.atomic(AtomicOp.SWAP, (long) args[1], (int) args[2], (long) args[3], 0, (int) args[5]);
+            }
+            if (this == GETS_ONLY_ZEROS && method.equals("load")) {
+                return 0L;
             }
             if (method.equals("getNbi")) {
                 deferred.add(call);

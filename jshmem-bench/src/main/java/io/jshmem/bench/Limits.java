@@ -56,7 +56,8 @@ final class Limits {
         }
 
         double figure(ResultRow row) {
-            Unit known = UNITS.getOrDefault(unit.toLowerCase(Locale.ROOT), new Unit(_ -> Double.NaN, 1));
+            Unit known = UNITS.getOrDefault(
+                    unit.replaceFirst("^([MG])b/s$", "$1bit/s").toLowerCase(Locale.ROOT), new Unit(_ -> Double.NaN, 1));
             return known.figure.applyAsDouble(row) / known.factor;
         }
     }

@@ -25,6 +25,7 @@ class BrokenBackEndTest {
         "ALLOCATION_NOT_ZEROED, calloc",
         "QUIET_DOES_NOTHING, quiet:after_put",
         "QUIET_DOES_NOTHING, get_nbi:latency",
+        "GETS_ONLY_ZEROS, g:written_line",
         "BROADCASTS_ONLY_ONCE, broadcast:latency"
     })
     void aFaultFailsItsRow(Broken fault, String benchmark) {

@@ -35,6 +35,8 @@ class LimitsTest {
             put:bw 1m >= 1100 MB/s              | 1
             SHMEM_PUT:BW 1 MiB at least 1,100 mb/s | 1
             put 1m>=8Gbit/s                     | 0
+            put:bw 1m >= 8 Gb/s                 | 0
+            put:bw 1m >= 8 GB/s                 | 1
             put:latency <= 20.5 us              | 0
             put at most 0.01 ms                 | 2
             put:latency >= 60000 calls/s        | 1

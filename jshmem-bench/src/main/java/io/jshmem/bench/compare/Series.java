@@ -3,7 +3,9 @@ package io.jshmem.bench.compare;
 import io.jshmem.bench.result.ResultRow;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -51,30 +53,33 @@ final class Series {
             return first;
         }
         double ns = (timed[timed.length / 2] + timed[(timed.length - 1) / 2]) / 2;
-        ResultRow middle = first.meanNs() == ns
-                ? first
-                : (laterDetailed == null ? List.<ResultRow>of() : laterDetailed)
-                        .stream()
-                                .filter(run -> run.meanNs() == ns)
-                                .findFirst()
-                                .orElseGet(() -> ResultRow.of(
-                                                first.category(),
-                                                first.routine(),
-                                                first.type(),
-                                                first.method(),
-                                                first.bytes(),
-                                                ns)
-                                        .withStride(first.stride()));
-        List<ResultRow> withIntervals = Stream.concat(
-                        Stream.of(first), Stream.ofNullable(laterDetailed).flatMap(List::stream))
-                .filter(run -> run.interval() != null)
-                .toList();
+        ResultRow nearest = detailed()
+                .min(Comparator.comparingDouble(run -> Math.abs(run.meanNs() - ns)))
+                .orElseThrow();
+        ResultRow middle = nearest.meanNs() == ns ? nearest : retimed(nearest, ns);
+        List<ResultRow> withIntervals =
+                detailed().filter(run -> run.interval() != null).toList();
         if (!withIntervals.isEmpty()) {
             middle = middle.withInterval(
                     withIntervals.stream().mapToDouble(ResultRow::lowNs).reduce(timed[0], Math::min),
                     withIntervals.stream().mapToDouble(ResultRow::highNs).reduce(timed[timed.length - 1], Math::max));
         }
         return middle.withNote("median of " + timed.length + " runs");
+    }
+
+    private Stream<ResultRow> detailed() {
+        return Stream.concat(Stream.of(first), Stream.ofNullable(laterDetailed).flatMap(List::stream));
+    }
+
+    /** Returns a row with another time and no samples. It keeps the run's figures, with rates scaled to that time. */
+    private static ResultRow retimed(ResultRow run, double ns) {
+        ResultRow row = ResultRow.of(run.category(), run.routine(), run.type(), run.method(), run.bytes(), ns)
+                .withStride(run.stride());
+        for (Map.Entry<String, Double> figure : run.figures().entrySet()) {
+            double scale = figure.getKey().endsWith("_per_s") ? run.meanNs() / ns : 1;
+            row = row.withFigure(figure.getKey(), figure.getValue() * scale);
+        }
+        return row;
     }
 
     private void addMean(double ns) {

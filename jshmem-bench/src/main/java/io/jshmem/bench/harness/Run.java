@@ -170,15 +170,19 @@ public final class Run {
         trial.verify.accept(found.calls());
         harness.audit(trial);
         Team world = shmem.world();
-        boolean counts = trial.combine == Combine.FIRST ? leads() : trial.calling;
-        if (trial.combine != Combine.FIRST || lead() != 0) {
-            poolSamples(counts);
-        }
         double own = trial.calling ? found.meanNs() : 0;
         double leadsNs = ofLead(own);
         long callers = world.reduce(ReduceOp.SUM, trial.calling ? 1L : 0L);
         double averageNs = world.reduce(ReduceOp.SUM, own) / (double) callers;
         double slowestNs = world.reduce(ReduceOp.MAX, own);
+        if (trial.combine != Combine.FIRST || lead() != 0) {
+            poolSamples(
+                    switch (trial.combine) {
+                        case FIRST -> leads();
+                        case SLOWEST -> trial.calling && own >= slowestNs;
+                        case MEAN, SUMMED_RATE -> trial.calling;
+                    });
+        }
         double meanNs = switch (trial.combine) {
             case FIRST -> leadsNs;
             case MEAN -> averageNs;

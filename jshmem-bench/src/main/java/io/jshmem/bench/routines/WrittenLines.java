@@ -62,8 +62,13 @@ final class WrittenLines {
                                 run.shmem().barrierAll();
                             })
                             .verify(calls -> {
-                                for (long line = 0; run.answersLead() && line < LINES; line++) {
-                                    run.expect(effect.applyAsLong(next(line)), lines.getLocal(line * GAP), "a line");
+                                for (long line = 0; line < LINES; line++) {
+                                    long expected = effect.applyAsLong(next(line));
+                                    if (run.answersLead()) {
+                                        run.expect(expected, lines.getLocal(line * GAP), "a line");
+                                    } else if (run.leads()) {
+                                        run.expect(expected, lines.get(line * GAP, run.partner()), "a get of a line");
+                                    }
                                 }
                             });
                 })

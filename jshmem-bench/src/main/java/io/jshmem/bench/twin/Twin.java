@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -156,22 +157,26 @@ public final class Twin {
         Path marker = Path.of(file + ".row");
         List<ResultRow> rows = new ArrayList<>();
         Set<Skipped> failed = new LinkedHashSet<>();
-        int failures = 0;
+        // A hang costs a minute, so each counts. Other failures count once for a routine.
+        Set<String> failures = new HashSet<>();
+        Duration patience = patience(plan);
         for (int first = 0; ; ) {
             Files.deleteIfExists(file);
             Files.deleteIfExists(marker);
             List<String> whole = new ArrayList<>(command);
             whole.addAll(List.of(file.toString(), Integer.toString(first)));
-            OptionalInt status = tool.run(whole, environment, file, PATIENCE.plusNanos(4 * pace.samplingNs()));
+            OptionalInt status = tool.run(whole, environment, file, patience);
             String fate = status.isEmpty()
-                    ? "made no progress for " + PATIENCE.toSeconds() + " s"
+                    ? "made no progress for " + patience.toSeconds() + " s"
                     : "ended with status " + status.getAsInt();
             // The file decides, not the status: some libraries crash in finalize, after all is measured.
             String text = Files.exists(file) ? Files.readString(file) : "";
             boolean complete = text.endsWith(END);
-            if (!complete && (marker.toFile().length() == 0 || failures == MOST_FAILURES)) {
+            if (!complete && marker.toFile().length() == 0) {
                 throw new IOException("the C twin " + fate
-                        + (failures == 0 ? " before its first row" : ", after " + failures + " other failures")
+                        + (failures.isEmpty()
+                                ? " before its first row"
+                                : ", after " + failures.size() + " other failures")
                         + ". " + options.launcher() + " said:" + System.lineSeparator() + tool.output());
             }
             Results part = ResultJson.parse("the C twin's results", complete ? text : text + END);
@@ -183,7 +188,7 @@ public final class Twin {
             ResultRow row = plan.get(first);
             String reason = "the native job " + fate + " at " + row.bytes() + " bytes"
                     + tool.output().lines().findFirst().map(line -> ": " + line).orElse("");
-            failures++;
+            failures.add(status.isEmpty() ? "hang at " + first : row.routine());
             out.println("Leaving out " + row.routine() + ": " + reason);
             while (first < plan.size()
                     && plan.get(first).routine().equals(row.routine())
@@ -191,7 +196,23 @@ public final class Twin {
                 failed.add(new Skipped(
                         row.category(), row.routine(), plan.get(first++).method(), reason));
             }
+            if (failures.size() > MOST_FAILURES) {
+                String rest = "the native library had failed " + failures.size() + " times before";
+                out.println("Leaving out the rest: " + rest);
+                plan.subList(first, plan.size())
+                        .forEach(left -> failed.add(new Skipped(left.category(), left.routine(), left.method(), rest)));
+                return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed));
+            }
         }
+    }
+
+    /** Returns how long a row may take. With {@code --ntimes} that is ten times what our longest took. */
+    private Duration patience(List<ResultRow> plan) {
+        double longestNs = plan.stream()
+                .mapToDouble(row -> row.meanNs() * row.batch() * pace.samples())
+                .max()
+                .orElse(0);
+        return PATIENCE.plusNanos(4 * pace.samplingNs() + (long) (10 * longestNs));
     }
 
     private static Path extract(String name, Path folder) throws IOException {

@@ -150,6 +150,9 @@ static void measure(const struct trial *trial, FILE *file) {
             slowest = seen[pe] > slowest ? seen[pe] : slowest;
         }
     }
+    for (int pe = 0; trial->combine == SLOWEST && pe < n_pes; pe++) {
+        if (seen[pe] < slowest) seen[pe] = -1;
+    }
     long count = pooled ? pool(call_ns, samples) : samples;
     if (this_pe == 0) {
         double mean_ns = callers == 0 ? 0 : trial->combine == SUMMED_RATE ? 1 / rate : trial->combine == MEAN ? sum / callers : slowest;

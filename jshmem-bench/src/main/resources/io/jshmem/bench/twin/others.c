@@ -87,9 +87,10 @@ static void write_lines(void) {
 
 static void verify_lines(long calls) {
     (void) calls;
-    for (long line = 0; partner == lead && line < LINES; line++) {
+    for (long line = 0; (partner == lead || this_pe == lead) && line < LINES; line++) {
         long written = routine_is("shmem_g") ? NEXT(line) : NEXT(line) + 1;
-        expect(routine_is("shmem_p") ? 42 : written, WORD[line * GAP], "a line");
+        long found = this_pe == lead ? shmem_long_g((long *) dest + line * GAP, partner) : WORD[line * GAP];
+        expect(routine_is("shmem_p") ? 42 : written, found, "a line");
     }
 }
 
@@ -170,7 +171,8 @@ static bool prepare_context(struct trial *trial) {
     if (!allocate(sizeof(long), sizeof(long))) return false;
     if (!tried && method_is("private_ctx")) {
         /* Open MPI does not drive a private context while its PE waits, and over TCP the next barrier then hangs. */
-        bool far = partner >= 0 && shmem_ptr(dest, partner) == NULL;
+        bool far = false;
+        for (int pe = 0; pe < n_pes; pe++) far |= shmem_ptr(dest, pe) == NULL;
         made = shmem_ctx_create(far ? SHMEM_CTX_SERIALIZED : SHMEM_CTX_PRIVATE, &private_context) == 0;
         tried = true;
     }

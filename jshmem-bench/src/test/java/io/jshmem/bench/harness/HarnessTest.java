@@ -71,16 +71,15 @@ class HarnessTest {
                         "m",
                         run -> Trial.of(() -> {
                                     long start = System.nanoTime();
-                                    while (System.nanoTime() - start < 1_000_000L * (1 + run.myPe())) {
+                                    while (System.nanoTime() - start < 2_000_000L * run.myPe()) {
                                         Thread.onSpinWait();
                                     }
                                 })
                                 .combine(Combine.SLOWEST)));
 
         assertThat(found.rows().getFirst().meanNs()).isGreaterThanOrEqualTo(2e6);
-        assertThat(found.rows().getFirst().spread().p50Ns()).isGreaterThanOrEqualTo(1e6);
-        assertThat(found.rows().getFirst().spread().maxNs())
-                .as("the other PE's samples")
+        assertThat(found.rows().getFirst().percentiles().getFirst().ns())
+                .as("the fastest of the slowest PE's samples")
                 .isGreaterThanOrEqualTo(2e6);
     }
 

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
@@ -47,6 +48,10 @@ class TwinTest {
     }
 
     private Results run(String compiler, String launcher) throws IOException {
+        return run(OURS, compiler, launcher);
+    }
+
+    private Results run(Results ours, String compiler, String launcher) throws IOException {
         TwinOptions options = CommandLine.populateCommand(
                 new TwinOptions(),
                 "--oshcc",
@@ -56,7 +61,7 @@ class TwinTest {
                 "--oshcc-flags=-O3  -g");
         List<String> hosts = List.of("here", "here");
         return new Twin(options, Findings.COLD, 1, Site.of(hosts), Pairing.of("", hosts), new PrintWriter(out, true))
-                .run(OURS)
+                .run(ours)
                 .getFirst()
                 .results();
     }
@@ -92,6 +97,23 @@ class TwinTest {
                 List.of(Files.readString(folder.resolve("cc.arguments")).strip().split(" "));
         assertThat(arguments).endsWith("-O3", "-g");
         assertThat(Path.of(arguments.get(3)).getParent()).as("the build folder").doesNotExist();
+    }
+
+    @Test
+    void routinesThatFailInEveryTypeLeaveTheRowsAfterThem() throws IOException {
+        List<ResultRow> rows = Stream.of("shmem_put", "shmem_get", "shmem_g")
+                .flatMap(routine -> Stream.of("int", "uint", "long", "ulong", "float", "double")
+                        .map(type -> ResultRow.of("remote", routine, type, LATENCY, 8, 1)
+                                .withSamples(64, 5)))
+                .toList();
+
+        Results theirs = run(new Results("jshmem", 2, "shm", Map.of(), rows, List.of()), COMPILER, """
+                printf '{"format": 1, "implementation": "x", "pes": 2, "results": [' > "$4"
+                [ $5 -lt 12 ] && printf $5 > "$4.row" && exit 139
+                printf '{"routine": "shmem_g", "method": "latency", "bytes": 8, "mean_ns": 40}\\n]}\\n' >> "$4"
+                """);
+
+        assertThat(theirs.rows()).map(ResultRow::routine).containsExactly("shmem_g");
     }
 
     @Test
