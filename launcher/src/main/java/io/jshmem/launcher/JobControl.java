@@ -44,16 +44,22 @@ final class JobControl {
         job.whenStarted(() -> Threads.start("jshmem-signals", this::listen));
         try {
             Outcome outcome = job.run(listenAddress, timeout);
-            if (outcome.failure().isPresent()) {
-                byte[] line = (Main.reported(outcome.failure().get()) + "\n").getBytes(System.err.charset());
-                output.write(Output.LAUNCHER, Output.Stream.ERR, line);
-            }
+            outcome.failure().ifPresent(this::report);
             return outcome.status();
         } catch (IOException e) {
             Main.report("cannot listen on " + listenAddress + ": " + e.getMessage());
             return Outcome.FAILED;
         } finally {
             over.complete(true);
+        }
+    }
+
+    private void report(String failure) {
+        try {
+            byte[] line = (Main.reported(failure) + "\n").getBytes(System.err.charset());
+            output.write(Output.LAUNCHER, Output.Stream.ERR, line);
+        } catch (IOException nobodyReads) {
+            // The exit status still tells.
         }
     }
 

@@ -91,6 +91,19 @@ class EndingsIT extends Workbench {
         assertThat(shm).isEmptyDirectory();
     }
 
+    @Test
+    @Execution(ExecutionMode.CONCURRENT)
+    void whatAPePrintsAfterItsStackIsKept() throws Exception {
+        assertThat(scenario("-np 1 --timeout 4", "save-at-exit").exits(124).lines())
+                .containsExactly("saved");
+    }
+
+    @Test
+    void theStatusHoldsWhenTheLastLineCannotBeWritten() throws Exception {
+        start(concat(List.of("/bin/sh", "-c", "\"$@\" 2>/dev/full", "sh"), scenarioCommand("-np 1", "exit", "5")))
+                .exits(5);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"", "2>&1"})
     void aTimeOutFiresWhenNobodyReadsTheOutput(String redirection) throws Exception {

@@ -94,6 +94,8 @@ class NetworkFaultsIT extends SshWorkbench {
     void tcpAloneNamesSuchAPath() throws Exception {
         useJumboFramesOnTheHostsOnly();
         environment.put("JSHMEM_UDP_TIMEOUT", "4");
+        // The failure's stack trace silences an agent too, and the job's end must not wait this long for it.
+        environment.put("JSHMEM_CONTROL_TIMEOUT", "3600");
 
         assertThat(job("-H alpha,beta --transport tcp", "route").exits(1).err())
                 .contains("the path has a smaller MTU than the interfaces")

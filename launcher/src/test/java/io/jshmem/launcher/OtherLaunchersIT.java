@@ -7,6 +7,7 @@ import java.net.ServerSocket;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -31,17 +32,34 @@ class OtherLaunchersIT extends Workbench {
     @ParameterizedTest
     @ValueSource(strings = {"throw", "throw-and-linger"})
     void aThrowInARendezvousJobEndsTheOtherPe(String how) throws Exception {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            environment.put("JSHMEM_RENDEZVOUS", "127.0.0.1:" + free.getLocalPort());
-        }
-        environment.putAll(
-                Map.of("JSHMEM_SECRET", "a secret for this test only", "JSHMEM_NPES", "2", "JSHMEM_PE", "1"));
-        LauncherRun thrower = start(plainJava(how));
+        LauncherRun thrower = startPe1(how);
         environment.put("JSHMEM_PE", "0");
 
         LauncherRun waiter = start(plainJava("throw")).exits(1);
 
         assertThat(waiter.err()).contains("PE 1", "out of luck");
         LauncherRun.await(() -> thrower.err().contains("out of luck"));
+    }
+
+    /** The limit is below the 30 s for which a PE waits for the hub's farewell. */
+    @Test
+    @Timeout(25)
+    void aGlobalExitEndsAPeThatFinalizesAtItsExit() throws Exception {
+        LauncherRun finished = startPe1("old-global-exit");
+        environment.put("JSHMEM_PE", "0");
+
+        start(plainJava("old-global-exit")).exits(7);
+
+        finished.process().waitFor();
+        assertThat(shm).isEmptyDirectory();
+    }
+
+    private LauncherRun startPe1(String scenario) throws Exception {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            environment.put("JSHMEM_RENDEZVOUS", "127.0.0.1:" + free.getLocalPort());
+        }
+        environment.putAll(
+                Map.of("JSHMEM_SECRET", "a secret for this test only", "JSHMEM_NPES", "2", "JSHMEM_PE", "1"));
+        return start(plainJava(scenario));
     }
 }

@@ -47,6 +47,17 @@ final class Scenarios {
                 new Thread(Scenarios::sleep).start();
                 leave(shmem, args);
             }
+            case "save-at-exit" -> {
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> IO.println("saved")));
+                sleep();
+            }
+            case "old-global-exit" -> {
+                Shmem shmem = Shmem.startPes();
+                if (shmem.myPe() == 0) {
+                    Thread.sleep(500);
+                    shmem.globalExit(7);
+                }
+            }
             case "skip-init" -> {
                 if (launchedPe() != 1) {
                     Shmem.run(Shmem::barrierAll);

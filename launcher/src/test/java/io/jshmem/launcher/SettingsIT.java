@@ -128,6 +128,16 @@ class SettingsIT extends Workbench {
     }
 
     @Test
+    void aRelativeSettingsFileInAJvmOptionIsReadFromThePesFolder() throws Exception {
+        Path inner = Files.createDirectory(folder.resolve("inner"));
+        Files.writeString(inner.resolve("mine.properties"), "shm.groups=1,1");
+
+        LauncherRun run = scenario(FAR + " --wdir inner -J-Djshmem.config=mine.properties", "ring");
+
+        assertThat(run.exits(0).lines()).hasSize(2).allMatch(line -> line.endsWith("shares with 1"));
+    }
+
+    @Test
     void aRelativeSettingsFileAndAWildcardHoldOnAnotherHostAndInAnotherFolder() throws Exception {
         Files.writeString(folder.resolve("mine.properties"), "shm.groups=1,1");
         Files.createDirectory(folder.resolve("lib"));

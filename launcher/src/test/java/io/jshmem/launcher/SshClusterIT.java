@@ -146,14 +146,7 @@ class SshClusterIT extends SshWorkbench {
         environment.put("JSHMEM_CONTROL_TIMEOUT", "10");
         LauncherRun run = scenario(ssh + " -H alpha,beta,gamma", "hold").printed(3);
 
-        cluster.shell("gamma", """
-                nft -f - <<'RULES'
-                table inet cut {
-                  chain arriving { type filter hook input priority 0; iifname "eth0" drop; }
-                  chain leaving { type filter hook output priority 0; oifname "eth0" drop; }
-                }
-                RULES
-                """);
+        cutOff("gamma");
         try {
             assertThat(run.process().waitFor()).isEqualTo(1);
             assertThat(run.err())
@@ -163,6 +156,40 @@ class SshClusterIT extends SshWorkbench {
         } finally {
             cluster.shell("gamma", "nft delete table inet cut");
         }
+    }
+
+    @Test
+    void aStoppedJobLeavesAHostThatHasLostTheLauncher() throws Exception {
+        environment.put("JSHMEM_CONTROL_TIMEOUT", "4");
+        LauncherRun run = scenario(ssh + " -H alpha,beta", "hold").printed(2);
+        String status = "/proc/" + run.pidOf(1) + "/status";
+        cluster.shell("alpha", "kill -TSTP " + agentOf(run, 0, "alpha"));
+        cluster.shell("beta", "until grep -q stopped " + status + "; do sleep 0.1; done");
+
+        cutOff("beta");
+        try {
+            cluster.shell("beta", "while grep -qs stopped " + status + "; do sleep 0.1; done");
+        } finally {
+            cluster.shell("beta", "nft delete table inet cut");
+        }
+        // nsenter has stopped with the launcher, and wakes it in turn.
+        LauncherRun.start(
+                        new ProcessBuilder(
+                                "kill", "-CONT", Long.toString(run.process().pid())),
+                        folder)
+                .exits(0);
+        assertThat(run.exits(1).err()).contains("lost beta");
+    }
+
+    private void cutOff(String host) throws Exception {
+        cluster.shell(host, """
+                nft -f - <<'RULES'
+                table inet cut {
+                  chain arriving { type filter hook input priority 0; iifname "eth0" drop; }
+                  chain leaving { type filter hook output priority 0; oifname "eth0" drop; }
+                }
+                RULES
+                """);
     }
 
     @Test

@@ -34,7 +34,9 @@ final class HubSession {
     private volatile CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
     private volatile Consumer<Stalls.Answer> onStallAnswer = _ -> {};
     private volatile boolean leaving;
-    private volatile boolean failed;
+
+    /** Set once the job is known to end early. The reader may then be stuck in a {@code System.exit}. */
+    private volatile boolean cutShort;
 
     /** With {@code ownsJvm}, a global exit ends this JVM. */
     HubSession(ControlClient client, int nPes, String hubName, boolean ownsJvm, Bootstrap.Listener listener) {
@@ -89,7 +91,7 @@ final class HubSession {
     }
 
     void abort(String reason) {
-        failed = true;
+        cutShort = true;
         send(Frame.abort(reason));
     }
 
@@ -113,7 +115,7 @@ final class HubSession {
         leaving = true;
         send(Frame.of(Frame.Type.LEAVE, 0));
         if (!reader.equals(Thread.currentThread())) {
-            Threads.join(reader, failed || ended.isDone() ? FAILED_FAREWELL_LIMIT : FAREWELL_LIMIT);
+            Threads.join(reader, cutShort || ended.isDone() ? FAILED_FAREWELL_LIMIT : FAREWELL_LIMIT);
             client.close();
             Threads.join(reader, FAILED_FAREWELL_LIMIT);
         }
@@ -168,6 +170,7 @@ final class HubSession {
             if (globalExit == null) {
                 listener.onAbort(reason);
             } else {
+                cutShort = true;
                 listener.onGlobalExit(globalExit.number(), globalExit.status());
                 exitIfOwned(globalExit.status());
             }

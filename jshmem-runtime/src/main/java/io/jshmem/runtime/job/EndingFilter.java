@@ -21,6 +21,7 @@ final class EndingFilter implements Output {
     private final Output output;
     private final Stacks stacks = new Stacks();
     private final Set<Integer> inDump = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> inHeapSummary = ConcurrentHashMap.newKeySet();
     private final Set<Integer> inEcho = ConcurrentHashMap.newKeySet();
     private volatile boolean ending;
     private volatile boolean dumping;
@@ -93,6 +94,12 @@ final class EndingFilter implements Output {
         }
         if (inDump.contains(pe)) {
             stacks.add(pe, line.stripTrailing());
+            // A dump ends with a summary of the heap and a blank line.
+            if (line.strip().equals("Heap")) {
+                inHeapSummary.add(pe);
+            } else if (line.isBlank() && inHeapSummary.remove(pe)) {
+                inDump.remove(pe);
+            }
         } else if (!line.matches("\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d:\\d\\d\\s*")) {
             output.write(pe, Stream.OUT, line.getBytes(ISO_8859_1));
         }

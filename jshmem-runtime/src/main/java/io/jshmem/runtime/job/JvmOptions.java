@@ -76,7 +76,7 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
                 properties.setProperty(parts[0], parts.length > 1 ? parts[1] : "");
             }
         }
-        return Settings.load(environment, properties, overrides, origin);
+        return Settings.load(environment, properties, overrides, origin, directory);
     }
 
     /** Puts a file's words, each behind a prefix, in the place of the option that names it. */

@@ -88,7 +88,7 @@ public final class ProcessJobLauncher implements JobLauncher {
             synchronized (lock) {
                 try {
                     new String(text, charset).lines().forEach(line -> listener.onLine(pe, line));
-                } catch (RuntimeException e) {
+                } catch (RuntimeException | Error e) {
                     throw new IOException("its listener threw " + e, e);
                 }
             }

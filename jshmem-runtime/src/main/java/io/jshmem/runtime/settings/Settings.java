@@ -41,16 +41,20 @@ public record Settings(Map<Setting, Value> values) {
 
     /** Reads this process's sources, with {@code overrides} by key on top. */
     public static Settings load(Map<String, String> overrides) {
-        return load(System.getenv(), System.getProperties(), overrides, "ShmemConfig");
+        return load(System.getenv(), System.getProperties(), overrides, "ShmemConfig", Path.of(""));
     }
 
     /**
-     * Reads the given sources.
+     * Reads the given sources, as a process in {@code directory} would.
      *
      * @throws ShmemException naming the source of a bad value, or the nearest name to an unknown one
      */
     public static Settings load(
-            Map<String, String> environment, Properties properties, Map<String, String> overrides, String origin) {
+            Map<String, String> environment,
+            Properties properties,
+            Map<String, String> overrides,
+            String origin,
+            Path directory) {
         Map<Setting, Value> given = new EnumMap<>(Setting.class);
         readEnvironment(environment, given, !properties.containsKey(TICKET_PROPERTY));
         for (String name : properties.stringPropertyNames()) {
@@ -65,16 +69,16 @@ public record Settings(Map<Setting, Value> values) {
         Map<Setting, Value> values = new EnumMap<>(Setting.class);
         Value file = given.get(Setting.CONFIG);
         if (file != null && !file.text().isBlank()) {
-            readFile(Path.of(checked(Setting.CONFIG, file).text()), values);
+            readFile(Path.of(checked(Setting.CONFIG, file, directory).text()), values);
         }
         values.putAll(given);
         for (Setting setting : Setting.values()) {
-            values.put(setting, checked(setting, values.getOrDefault(setting, new Value("", ""))));
+            values.put(setting, checked(setting, values.getOrDefault(setting, new Value("", "")), directory));
         }
         return new Settings(values);
     }
 
-    private static Value checked(Setting setting, Value value) {
+    private static Value checked(Setting setting, Value value, Path directory) {
         String text = value.text().strip();
         if (text.isEmpty()) {
             return new Value(setting.defaultValue(), "default");
@@ -87,7 +91,7 @@ public record Settings(Map<Setting, Value> values) {
                     + (text.length() > kind.longest() ? ", of at most " + kind.longest() + " characters" : ""));
         }
         try {
-            return new Value(kind == ValueKind.PATH ? Path.of(text).toString() : text, value.source());
+            return new Value(kind == ValueKind.PATH ? directory.resolve(text).toString() : text, value.source());
         } catch (InvalidPathException e) {
             throw new ShmemException(start + "which this locale cannot spell; set LC_ALL=C.UTF-8, or use ASCII", e);
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.runtime.settings.Settings;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.Collectors;
@@ -15,7 +16,7 @@ class RankTest {
     private static Rank find(String variables) {
         Map<String, String> environment = Stream.of(variables.split(" "))
                 .collect(Collectors.toMap(pair -> pair.split("=")[0], pair -> pair.split("=")[1]));
-        return Rank.find(Settings.load(environment, new Properties(), Map.of(), ""), environment);
+        return Rank.find(Settings.load(environment, new Properties(), Map.of(), "", Path.of("")), environment);
     }
 
     @ParameterizedTest

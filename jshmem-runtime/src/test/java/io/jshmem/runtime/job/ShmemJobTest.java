@@ -122,6 +122,17 @@ class ShmemJobTest {
     }
 
     @Test
+    void aFailedAssertionInTheListenerFailsTheJob() {
+        ShmemJob.Result result = job(1).onOutput((line, _) -> {
+                    throw new AssertionError("unwelcome");
+                })
+                .run();
+
+        assertThat(result.status()).isOne();
+        assertThat(result.failure().orElseThrow()).contains("unwelcome");
+    }
+
+    @Test
     void mistakesAreRefusedBeforeAnythingStarts() {
         assertThatThrownBy(() -> job(0).run()).isInstanceOf(IllegalArgumentException.class);
         assertThatThrownBy(() ->

@@ -21,7 +21,7 @@ class SettingsTest {
     Path folder;
 
     private static Settings fromEnvironment(Map<String, String> environment) {
-        return Settings.load(environment, new Properties(), Map.of(), "code");
+        return Settings.load(environment, new Properties(), Map.of(), "code", Path.of(""));
     }
 
     private Settings fromFile(String text) throws IOException {
@@ -69,7 +69,7 @@ class SettingsTest {
         Map<String, String> environment =
                 Map.of("JSHMEM_UDP_TIMEOUT", "2", "JSHMEM_UDP_MTU", "2", "JSHMEM_HEAP_SIZE", "2");
 
-        Settings settings = Settings.load(environment, properties, Map.of("heap.size", "4"), "code");
+        Settings settings = Settings.load(environment, properties, Map.of("heap.size", "4"), "code", Path.of(""));
 
         assertThat(List.of(Setting.UDP_SEED, Setting.UDP_TIMEOUT, Setting.UDP_MTU, Setting.HEAP_SIZE))
                 .map(settings::describe)

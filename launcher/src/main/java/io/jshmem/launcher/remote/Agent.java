@@ -147,6 +147,7 @@ public final class Agent implements PeGroup.Observer {
     /** Returns when the launcher hangs up or falls silent. The JVM's exit then has the reaper end what is left. */
     private void run(PeCommand command, Path shmDirectory) throws IOException {
         PeGroup group = new PeGroup(ClassCache.addTo(command), new Secret(orders.secret()), shmDirectory, this);
+        launcher.keepAlive(orders.limit());
         Threads.start("jshmem-watchdog", this::watchLauncher);
         try (launcher) {
             while (true) {

@@ -7,11 +7,16 @@ import java.util.concurrent.atomic.AtomicLong;
 final class AgentSilence {
     static final Duration TICK = Duration.ofMillis(500);
 
-    private final long mostTicks;
     private final AtomicLong ticks = new AtomicLong();
+    private long mostTicks = Long.MAX_VALUE;
 
     AgentSilence(Duration limit) {
-        mostTicks = Math.max(2, limit.dividedBy(TICK));
+        lowerTo(limit);
+    }
+
+    /** Lowers the limit. Only the thread that ticks may call this. */
+    void lowerTo(Duration limit) {
+        mostTicks = Math.min(mostTicks, Math.max(2, limit.dividedBy(TICK)));
     }
 
     void heard() {

@@ -41,6 +41,9 @@ final class RemoteHost implements Host, Peer.Handler {
     private static final int INPUT_CHUNK_BYTES = 64 << 10;
     private static final Duration STARTER_EXIT_LIMIT = Duration.ofSeconds(2);
 
+    /** How long a job that is being forced to end waits for a silent agent, which ends its PEs by itself. */
+    private static final Duration FORCED_SILENCE_LIMIT = Duration.ofSeconds(5);
+
     /** What is the same for every other host of a job. */
     record Common(
             AgentCommand agent, String version, List<InetAddress> addresses, Landmarks landmarks, Duration limit) {}
@@ -194,7 +197,8 @@ final class RemoteHost implements Host, Peer.Handler {
                     + " at "
                     + String.join(", ", addresses()) + "; choose a network with --control-iface");
         } else {
-            lose("lost " + name() + ": it has been silent for " + waited + ", so the link is cut or the host is down");
+            lose("lost " + name() + ": it has been silent for " + waited
+                    + ", so the link is cut, the host is down, or the path has a smaller MTU than the interfaces");
         }
     }
 
@@ -284,6 +288,9 @@ final class RemoteHost implements Host, Peer.Handler {
     @Override
     public void signal(ProcessSignal signal) {
         send(Frame.of(Frame.Type.SIGNAL, signal.ordinal()));
+        if (signal == ProcessSignal.TERM) {
+            silence.lowerTo(FORCED_SILENCE_LIMIT);
+        }
         if (agent == null && signal == ProcessSignal.KILL) {
             finish(false);
         }
