@@ -63,9 +63,14 @@ public final class Memory {
         }
         for (long done = width, step; done < bytes; done += step) {
             step = Math.min(Math.min(done, FILL_STEP), bytes - done);
-            MemorySegment.copy(heap, offset, heap, offset + done, step);
+            copy(heap, offset, heap, offset + done, step);
         }
         VarHandle.releaseFence();
+    }
+
+    /** The JDK has its copy inlined into every caller, with several loops. Calling this one compiles them only once. */
+    public static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
+        MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
     }
 
     /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. */
@@ -86,7 +91,7 @@ public final class Memory {
 
     private static void writeAny(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
         if (local instanceof MemorySegment segment) {
-            MemorySegment.copy(segment, localOffset, heap, offset, bytes);
+            copy(segment, localOffset, heap, offset, bytes);
         } else if (local instanceof long[] array) {
             MemorySegment.copy(array, (int) (localOffset >> 3), heap, JAVA_LONG_UNALIGNED, offset, (int) (bytes >> 3));
         } else if (local instanceof double[] array) {
@@ -120,7 +125,7 @@ public final class Memory {
 
     private static void readAny(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
         if (local instanceof MemorySegment segment) {
-            MemorySegment.copy(heap, offset, segment, localOffset, bytes);
+            copy(heap, offset, segment, localOffset, bytes);
         } else if (local instanceof long[] array) {
             MemorySegment.copy(heap, JAVA_LONG_UNALIGNED, offset, array, (int) (localOffset >> 3), (int) (bytes >> 3));
         } else if (local instanceof double[] array) {

@@ -116,7 +116,7 @@ public final class StridedCopy {
             }
         } else {
             for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
-                MemorySegment.copy(from, fromOffset, to, toOffset, block);
+                Memory.copy(from, fromOffset, to, toOffset, block);
             }
         }
     }

@@ -3,6 +3,7 @@ package io.jshmem.spi.shape;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 
 /** Moves blocks between local memory and its packed form. */
@@ -21,7 +22,7 @@ public record Packer(MemorySegment spread, MemorySegment packed, boolean packing
             } else if (length == Integer.BYTES) {
                 dest.set(JAVA_INT_UNALIGNED, to, source.get(JAVA_INT_UNALIGNED, from));
             } else {
-                MemorySegment.copy(source, from, dest, to, length);
+                Memory.copy(source, from, dest, to, length);
             }
         }
     }

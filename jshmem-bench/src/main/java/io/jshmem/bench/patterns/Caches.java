@@ -1,5 +1,8 @@
 package io.jshmem.bench.patterns;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.lang.ref.WeakReference;
 import io.jshmem.bench.harness.Run;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,13 +15,15 @@ final class Caches {
     private static final long MOST_BYTES = 1 << 30;
     private static final int LINE = 64;
 
-    private Caches() {}
+    /** Making it takes several flushes' time, so rows share it until the collector wants the room. */
+    private WeakReference<byte @Nullable []> last = new WeakReference<>(null);
 
     /** Returns what makes the lead touch twice its largest cache, since caches do not always evict the oldest. Collective. */
-    static Runnable flusher(Run run) {
+    Runnable flusher(Run run) {
         long bytes = (long) run.ofLead((double) Math.min(MOST_BYTES, 2 * largest(LEVELS)));
         ExchangeTrial.requireMemory(run, bytes, 2);
-        byte[] other = new byte[run.leads() ? (int) bytes : 0];
+        byte[] other = Objects.requireNonNullElseGet(last.get(), () -> new byte[run.leads() ? (int) bytes : 0]);
+        last = new WeakReference<>(other);
         return () -> {
             for (int line = 0; line < other.length; line += LINE) {
                 other[line]++;

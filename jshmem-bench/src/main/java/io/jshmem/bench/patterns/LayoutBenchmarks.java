@@ -65,6 +65,8 @@ public final class LayoutBenchmarks implements Category {
         Operation call(Part part, SymmetricDoubleArray array, double[] values, int pe);
     }
 
+    private final Caches caches = new Caches();
+
     @Override
     public String name() {
         return "layouts";
@@ -211,7 +213,7 @@ public final class LayoutBenchmarks implements Category {
         });
     }
 
-    private static Benchmark benchmark(Part part, String method, boolean flushed, Way way) {
+    private Benchmark benchmark(Part part, String method, boolean flushed, Way way) {
         return of(part, flushed ? method + "_flushed" : method, run -> {
                     double[] values = part.values();
                     double[] expected = part.spread(run.answersLead() ? values : new double[values.length]);
@@ -227,7 +229,7 @@ public final class LayoutBenchmarks implements Category {
                                 run.shmem().syncAll();
                                 verify(run, expected, array.toArray());
                             });
-                    return flushed ? trial.batch(1).before(Caches.flusher(run)) : trial;
+                    return flushed ? trial.batch(1).before(caches.flusher(run)) : trial;
                 })
                 .needsPartner();
     }

@@ -1,6 +1,6 @@
 package io.jshmem.runtime.collective;
 
-import java.lang.foreign.MemorySegment;
+import io.jshmem.spi.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,7 @@ final class Allgather {
         for (int distance = 0; distance < group.size; distance++) {
             int member = group.ahead(distance);
             int block = group.pe(member);
-            MemorySegment.copy(
+            Memory.copy(
                     group.heap(member),
                     group.source(member),
                     group.work.heap,

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
 import java.lang.foreign.MemorySegment;
 
@@ -79,7 +80,7 @@ final class Alltoall {
             long from = source + member * count * sourceStride;
             long to = group.dest(member) + group.rank * count * destStride;
             if (destStride == width && sourceStride == width) {
-                MemorySegment.copy(work.heap, from, group.heap(member), to, count * width);
+                Memory.copy(work.heap, from, group.heap(member), to, count * width);
             } else {
                 StridedCopy.write(group.heap(member), to, destStride, work.heap, from, sourceStride, width, count);
             }

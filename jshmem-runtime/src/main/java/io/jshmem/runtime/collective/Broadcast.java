@@ -1,6 +1,6 @@
 package io.jshmem.runtime.collective;
 
-import java.lang.foreign.MemorySegment;
+import io.jshmem.spi.Memory;
 
 /** Broadcast within one group. */
 final class Broadcast {
@@ -45,7 +45,7 @@ final class Broadcast {
         if (group.rank == root) {
             group.work.copy(dest, source, bytes);
         } else {
-            MemorySegment.copy(group.heap(root), group.source(root), group.work.heap, dest, bytes);
+            Memory.copy(group.heap(root), group.source(root), group.work.heap, dest, bytes);
         }
         group.sync();
     }

@@ -8,6 +8,7 @@ import io.jshmem.runtime.heap.Region;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.HeapCore;
+import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
@@ -123,7 +124,7 @@ public final class CollectiveHeap implements HeapCore {
             inPlace = bytes <= oldBytes || region.extend(offset, oldBytes, bytes);
             moved = taken(inPlace ? offset : region.allocate(bytes, alignment), bytes);
             if (!inPlace) {
-                MemorySegment.copy(segment, offset, segment, moved, oldBytes);
+                Memory.copy(segment, offset, segment, moved, oldBytes);
             }
         } catch (HeapFullException e) {
             agree(call, e, false);

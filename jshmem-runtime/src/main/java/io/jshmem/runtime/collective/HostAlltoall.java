@@ -1,5 +1,6 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
 import java.lang.foreign.MemorySegment;
 
@@ -155,7 +156,7 @@ final class HostAlltoall {
             long toStride,
             long elements) {
         if (fromStride == width && toStride == width) {
-            MemorySegment.copy(source, from, dest, to, elements * width);
+            Memory.copy(source, from, dest, to, elements * width);
         } else {
             StridedCopy.read(source, from, fromStride, dest, to, toStride, width, elements);
         }

@@ -32,7 +32,22 @@ final class Inlining {
                     never("io.jshmem.runtime.collective.Combiner", "load", "fold*", "store", "combine"),
                     never("io.jshmem.runtime.collective.Gate", "enter"),
                     never("io.jshmem.runtime.collective.Kernels", "fold"),
-                    never("io.jshmem.spi.Memory", "*Any"))
+                    never("io.jshmem.runtime.collective.CollectiveHeap", "agree", "*llocate", "free"),
+                    never("io.jshmem.runtime.collective.TeamEngine", "split", "connect", "destroy", "release"),
+                    never(
+                            "io.jshmem.runtime.message.*",
+                            "start*",
+                            "move",
+                            "pump",
+                            "consume",
+                            "admit",
+                            "arrive",
+                            "post",
+                            "step",
+                            "finish"),
+                    never("io.jshmem.spi.shape.*", "run", "walk", "move"),
+                    never("io.jshmem.spi.StridedCopy", "*"),
+                    never("io.jshmem.spi.Memory", "copy", "*Any"))
             .flatMap(commands -> commands)
             .map("-XX:CompileCommand="::concat)
             .toList();

@@ -2,6 +2,7 @@ package io.jshmem.runtime.message;
 
 import io.jshmem.spi.Content;
 import io.jshmem.spi.Letter;
+import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +72,7 @@ final class Arrival {
     MemorySegment memory() {
         if (wanted != null) {
             if (data != null) {
-                MemorySegment.copy(data, 0, wanted, 0, filled);
+                Memory.copy(data, 0, wanted, 0, filled);
             }
             data = wanted;
             wanted = null;

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.message;
 
 import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -159,12 +160,12 @@ final class Dispatch {
         if (pages > 0) {
             length = Math.min(length, (long) pages * Wire.PAGE_BYTES);
             location = wire.page(wire.myPe, firstPage);
-            MemorySegment.copy(send.data, send.sentBytes, wire.heap, location, length);
+            Memory.copy(send.data, send.sentBytes, wire.heap, location, length);
             usedPages.set(firstPage, firstPage + pages);
             receiver.pages += pages;
         } else if (location == Wire.INLINE) {
             length = Math.min(length, Wire.INLINE_BYTES);
-            MemorySegment.copy(send.data, send.sentBytes, slotBytes, Wire.HEADER_BYTES, length);
+            Memory.copy(send.data, send.sentBytes, slotBytes, Wire.HEADER_BYTES, length);
         }
         send.sentBytes += length;
         boolean last = send.sentBytes == send.bytes;

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.message;
 
 import io.jshmem.spi.AtomicOp;
-import java.lang.foreign.MemorySegment;
+import io.jshmem.spi.Memory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +113,7 @@ final class Intake {
                 return false;
             }
         } else if (length > 0) {
-            MemorySegment.copy(wire.heap, slot + Wire.HEADER_BYTES, arrival.memory(), arrival.filled, length);
+            Memory.copy(wire.heap, slot + Wire.HEADER_BYTES, arrival.memory(), arrival.filled, length);
         }
         sender.consumed++;
         consumedByBell[pe / Wire.SENDERS_A_BELL]++;

@@ -5,6 +5,7 @@ import io.jshmem.runtime.core.Progress;
 import io.jshmem.spi.Content;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Letter;
+import io.jshmem.spi.Memory;
 import io.jshmem.spi.Task;
 import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
@@ -323,7 +324,7 @@ public final class Post implements Progress.Chore {
         if (!arrival.isAccessible()) {
             return false;
         }
-        MemorySegment.copy(data, 0, arrival.memory(), 0, arrival.bytes);
+        Memory.copy(data, 0, arrival.memory(), 0, arrival.bytes);
         arrival.advance(arrival.bytes);
         return true;
     }

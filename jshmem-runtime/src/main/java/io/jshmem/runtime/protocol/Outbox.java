@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jshmem.runtime.protocol.Buffers.Buffer;
 import io.jshmem.runtime.protocol.WireMessage.Code;
 import io.jshmem.runtime.stream.PeerStream;
+import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +101,7 @@ final class Outbox {
             buffer = capacity == Buffers.BYTES ? buffers.borrow() : buffers.borrowSmall();
         }
         if (old != null) {
-            MemorySegment.copy(old.segment, head, memory(), 0, gathered());
+            Memory.copy(old.segment, head, memory(), 0, gathered());
             tail -= head;
             head = 0;
             if (old.size() < capacity) {
@@ -181,7 +182,7 @@ final class Outbox {
             Buffer staged = buffers.borrow();
             stage = staged;
             if (before > 0) {
-                MemorySegment.copy(memory(), head, staged.segment, 0, before);
+                Memory.copy(memory(), head, staged.segment, 0, before);
                 drain(before);
             }
             staged.bytes.clear().limit(before + data.pack(staged.segment, before, Buffers.BYTES - before));
