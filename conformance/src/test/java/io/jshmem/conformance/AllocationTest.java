@@ -11,6 +11,7 @@ import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
 import io.jshmem.layout.Layout;
 import io.jshmem.layout.Layouts;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -41,6 +42,8 @@ class AllocationTest {
         Layout column = Layout.vector(8, 1, 8, Layout.LONG);
         Layout row = Layout.contiguous(8, Layout.LONG);
         Layout pairs = Layout.vector(4, 2, 3, Layout.LONG);
+        MemorySegment spread = MemorySegment.ofArray(local);
+        MemorySegment packed = MemorySegment.ofArray(new long[8]);
         Messenger messenger = Messenger.create(pe.shmem);
         Payload sent = Payload.of(new long[200]);
         Payload buffer = Payload.of(new long[200]);
@@ -61,6 +64,8 @@ class AllocationTest {
         calls.put("layouts", () -> {
             Layouts.put(array, column, local, row, pe.next);
             Layouts.get(array, column, local, pairs, pe.next);
+            column.pack(spread, 0, 0, packed);
+            column.unpack(spread, 0, 0, packed);
         });
         calls.put("messages", () -> {
             if (pe.me == 0) {

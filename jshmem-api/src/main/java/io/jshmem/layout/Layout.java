@@ -1,6 +1,6 @@
 package io.jshmem.layout;
 
-import io.jshmem.spi.shape.Packer;
+import io.jshmem.spi.shape.LayoutTransfer;
 import io.jshmem.spi.shape.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -188,7 +188,7 @@ public final class Layout {
         }
         long bytes = Math.min(size - position, packed.byteSize());
         if (bytes > 0) {
-            shape.walk(origin, -position, position, position + bytes, new Packer(spread, packed, packing));
+            LayoutTransfer.copy(shape, spread, origin, position, position + bytes, packed, packing);
         }
         return bytes;
     }

@@ -10,8 +10,9 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One put or get between two layouts of equal size whose bounds have been checked. Offsets are in bytes: in the heap on
- * the far side, and in a primitive array or a segment on the near one. Instances are reused, so a call allocates nothing.
+ * One put or get between two layouts of equal size, or one packing, whose bounds have been checked. Offsets are in bytes:
+ * in the heap on the far side, and in a primitive array or a segment on the near one. Instances are reused, so a call
+ * allocates nothing.
  */
 public final class LayoutTransfer {
     private static final int BOUNCE_BYTES = 16 << 10;
@@ -35,7 +36,7 @@ public final class LayoutTransfer {
     private Object local = MemorySegment.NULL;
     private MemorySegment bounce = MemorySegment.NULL;
 
-    /** Where the near side of {@link #move} lies: {@link #local}, or else {@link #bounce}. */
+    /** Where the near side of {@link #move} lies: {@link #local}, or else the packed bytes. */
     private Object near = MemorySegment.NULL;
 
     /** The bits that are 0 in the offset and length of whole elements of a Java array. */
@@ -59,24 +60,44 @@ public final class LayoutTransfer {
             long nearOrigin,
             boolean putting,
             int pe) {
-        int place = (int) (Thread.currentThread().threadId() % PLACES) * PLACE_STEP;
-        LayoutTransfer transfer = SPARE.getAndSet(place, null);
+        LayoutTransfer transfer = take(local, local, putting);
+        transfer.core = core;
+        transfer.farOrigin = farOrigin;
+        transfer.nearOrigin = nearOrigin;
+        transfer.pe = pe;
+        transfer.run(far, near);
+        transfer.giveBack();
+    }
+
+    /** Copies a shape's bytes {@code from} up to {@code to} out of {@code spread} to the start of {@code packed}, or back. */
+    public static void copy(
+            Shape shape, MemorySegment spread, long origin, long from, long to, MemorySegment packed, boolean packing) {
+        LayoutTransfer transfer = take(spread, packed, packing);
+        shape.walk(origin, -from, from, to, transfer.packer);
+        transfer.giveBack();
+    }
+
+    private static LayoutTransfer take(Object local, Object near, boolean putting) {
+        LayoutTransfer transfer = SPARE.getAndSet(place(), null);
         if (transfer == null) {
             transfer = new LayoutTransfer();
         }
-        transfer.core = core;
         transfer.local = local;
-        transfer.near = local;
+        transfer.near = near;
         transfer.elementMask = local instanceof MemorySegment ? 0 : (1 << Memory.shiftOf(local)) - 1;
-        transfer.farOrigin = farOrigin;
-        transfer.nearOrigin = nearOrigin;
         transfer.putting = putting;
-        transfer.pe = pe;
-        transfer.run(far, near);
-        transfer.core = null;
-        transfer.local = MemorySegment.NULL;
-        transfer.near = MemorySegment.NULL;
-        SPARE.setRelease(place, transfer);
+        return transfer;
+    }
+
+    private void giveBack() {
+        core = null;
+        local = MemorySegment.NULL;
+        near = MemorySegment.NULL;
+        SPARE.setRelease(place(), this);
+    }
+
+    private static int place() {
+        return (int) (Thread.currentThread().threadId() % PLACES) * PLACE_STEP;
     }
 
     private void run(Shape far, Shape here) {
@@ -130,9 +151,9 @@ public final class LayoutTransfer {
     private void pack(long offset, long stride, long position, long step, long length, long count) {
         Object spread = viewOf(local, offset | stride | length);
         if (putting) {
-            StridedCopy.write(bounce, position, step, spread, offset, stride, length, count);
+            StridedCopy.write((MemorySegment) near, position, step, spread, offset, stride, length, count);
         } else {
-            StridedCopy.read(bounce, position, step, spread, offset, stride, length, count);
+            StridedCopy.read((MemorySegment) near, position, step, spread, offset, stride, length, count);
         }
     }
 

@@ -1,12 +1,12 @@
 package io.jshmem.bench.patterns;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.lang.ref.WeakReference;
 import io.jshmem.bench.harness.Run;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Empties the processor's caches. Java has no instruction that flushes a line, so other data pushes the lines out. */
 final class Caches {

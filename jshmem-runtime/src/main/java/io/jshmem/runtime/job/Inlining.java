@@ -46,7 +46,6 @@ final class Inlining {
                             "step",
                             "finish"),
                     never("io.jshmem.spi.shape.*", "run", "walk", "move"),
-                    never("io.jshmem.spi.StridedCopy", "*"),
                     never("io.jshmem.spi.Memory", "copy", "*Any"))
             .flatMap(commands -> commands)
             .map("-XX:CompileCommand="::concat)
