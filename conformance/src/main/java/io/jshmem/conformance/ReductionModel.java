@@ -9,6 +9,11 @@ import java.util.stream.LongStream;
 final class ReductionModel {
     private static final double[] FACTORS = {0.5, 1, 2, -1, -2};
 
+    /** A float holds the product of so many factors exactly. Later members give factors of magnitude 1. */
+    private static final int REAL_FACTORS = 100;
+
+    private static final int COMPLEX_FACTORS = 15;
+
     private ReductionModel() {}
 
     static boolean isDefined(ArrayKind<?, ?> kind, ReduceOp op) {
@@ -19,12 +24,23 @@ final class ReductionModel {
         };
     }
 
+    static long[] source(ArrayKind<?, ?> kind, ReduceOp op, int length, int member) {
+        return source(kind, op, length, member, 0);
+    }
+
     /** Returns one member's source. Floating values are such that every order of combining them is exact. */
-    static long[] source(ArrayKind<?, ?> kind, ReduceOp op, int length, long... keys) {
-        SplittableRandom random = Bytes.random(keys);
+    static long[] source(ArrayKind<?, ?> kind, ReduceOp op, int length, int member, int salt) {
+        SplittableRandom random = Bytes.random(member, salt);
         long[] elements = new long[length];
         for (int i = 0; i < length; i++) {
-            elements[i] = kind.isFloating() ? kind.bitsOf(floating(op, random)) : kind.narrow(integer(op, random));
+            elements[i] =
+                    kind.isFloating() ? kind.bitsOf(floating(op, member, random)) : kind.narrow(integer(op, random));
+        }
+        if (op == ReduceOp.COMPLEX_PROD && member >= COMPLEX_FACTORS) {
+            // Leaves 1, -1, i or -i.
+            for (int i = 0; i + 1 < length; i += 2) {
+                elements[i + random.nextInt(2)] = 0;
+            }
         }
         return elements;
     }
@@ -100,11 +116,15 @@ final class ReductionModel {
         return random.nextLong() | (op == ReduceOp.PROD ? 1 : 0);
     }
 
-    private static double floating(ReduceOp op, SplittableRandom random) {
+    private static double floating(ReduceOp op, int member, SplittableRandom random) {
         return switch (op) {
-            case PROD -> FACTORS[random.nextInt(FACTORS.length)];
-            case COMPLEX_PROD -> random.nextInt(-1, 3);
+            case PROD -> member < REAL_FACTORS ? FACTORS[random.nextInt(FACTORS.length)] : sign(random);
+            case COMPLEX_PROD -> member < COMPLEX_FACTORS ? random.nextInt(-1, 3) : sign(random);
             default -> random.nextInt(-1000, 1000) + 0.5;
         };
+    }
+
+    private static int sign(SplittableRandom random) {
+        return random.nextBoolean() ? 1 : -1;
     }
 }
