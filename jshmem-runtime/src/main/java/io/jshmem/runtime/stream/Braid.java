@@ -24,6 +24,14 @@ public final class Braid implements Carrier {
 
     private static final long BUSY_GAP_NS = 20_000;
 
+    /**
+     * The more datagrams have come in a row, the less likely TCP is next. So each widens the gap between looks at TCP, by a
+     * small share of its own time. What then comes by TCP is late once, by 100 microseconds at most.
+     */
+    private static final long GAP_A_DATAGRAM_NS = 100;
+
+    private static final int LONGEST_STREAK = 1000;
+
     private static final long SHORT_PATIENCE_NS = 50_000_000;
     private static final long LONG_PATIENCE_NS = 10 * PATIENCE_NS;
 
@@ -45,6 +53,7 @@ public final class Braid implements Carrier {
     private boolean narrowSeen;
     private boolean lastByTcp;
     private boolean delivered;
+    private int streak;
     private long polledBothNs;
 
     public Braid(Carrier udp, Carrier tcp, int myPe) {
@@ -113,10 +122,18 @@ public final class Braid implements Carrier {
     @Override
     public boolean poll(long nowNs, boolean spinning) {
         this.nowNs = nowNs;
+        boolean deliveredBefore = delivered;
         delivered = false;
         boolean tcpFirst = lastByTcp;
         boolean worked = (tcpFirst ? tcp : udp).poll(nowNs, spinning);
-        if (spinning && nowNs - polledBothNs < (delivered ? BUSY_GAP_NS : IDLE_GAP_NS)) {
+        long gapNs = tcpFirst ? 0 : streak * GAP_A_DATAGRAM_NS;
+        if (spinning) {
+            gapNs += delivered ? BUSY_GAP_NS : IDLE_GAP_NS;
+        } else if (!delivered && !deliveredBefore) {
+            // No datagram woke this thread, so a TCP socket may have.
+            gapNs = 0;
+        }
+        if (gapNs > 0 && nowNs - polledBothNs < gapNs) {
             return worked;
         }
         polledBothNs = nowNs;
@@ -126,6 +143,7 @@ public final class Braid implements Carrier {
     void onDelivered(boolean byTcp) {
         delivered = true;
         lastByTcp = byTcp;
+        streak = byTcp ? 0 : Math.min(LONGEST_STREAK, streak + 1);
     }
 
     @Override

@@ -28,7 +28,8 @@ public interface Carrier extends AutoCloseable {
     /**
      * Looks for arrivals and runs timers. Tells whether it did work of its own, so that there may be more.
      *
-     * @param spinning whether the caller will poll again at once if it finds nothing, so that this need not look everywhere
+     * @param spinning whether the caller will poll again at once if it finds nothing, so that this need not look
+     *     everywhere. Otherwise it may leave out only what would wake a sleeping thread, and not for long
      */
     boolean poll(long nowNs, boolean spinning);
 
