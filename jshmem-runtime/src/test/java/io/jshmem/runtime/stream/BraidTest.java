@@ -1,0 +1,108 @@
+package io.jshmem.runtime.stream;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** When a braid looks at TCP. PE 0 sends datagrams to PE 2, and PE 1 sends it bulk data. */
+class BraidTest implements Carrier.Listener {
+    private static final int BULK = 4096;
+    private static final long STEP_NS = 10_000;
+
+    private final MemoryNetwork udp = new MemoryNetwork(3, 1, 1 << 20, Routes.UDP);
+    private final MemoryNetwork tcp = new MemoryNetwork(3, 1, 1 << 20, Routes.TCP);
+    private final List<Braid> braids = IntStream.range(0, 3)
+            .mapToObj(pe -> new Braid(udp.carrier(pe), tcp.carrier(pe), pe))
+            .toList();
+    private long nowNs;
+
+    @BeforeEach
+    void start() throws IOException {
+        udp.stopCutting();
+        tcp.stopCutting();
+        List<Address> addresses = IntStream.range(0, 3)
+                .mapToObj(pe -> new Address(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "host" + pe))
+                .toList();
+        for (Braid braid : braids) {
+            braid.start(addresses, this);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void datagramsMakeLooksAtTcpRareButNeverStopThem(boolean spinning) {
+        sendDatagrams(10_000, spinning);
+        long longestNs = 0;
+        for (int i = 0; i < 3; i++) {
+            sendDatagrams(2000, spinning);
+            send(1, BULK);
+            long sentNs = nowNs;
+            while (tcp.isReady(2) && nowNs - sentNs < 1_000_000) {
+                sendDatagrams(1, spinning);
+            }
+            longestNs = Math.max(longestNs, nowNs - sentNs);
+        }
+        assertThat(longestNs).isBetween(4 * STEP_NS, 120_000L);
+    }
+
+    @Test
+    void aThreadThatTcpHasWokenLooksThereAtOnce() {
+        for (int datagrams = 2000; datagrams < 2020; datagrams++) {
+            sendDatagrams(datagrams, false);
+            // This poll finds nothing, so the thread sleeps.
+            poll(false);
+            send(1, BULK);
+            assertThat(tcp.isReady(2)).isTrue();
+            poll(false);
+            assertThat(tcp.isReady(2)).as("after " + datagrams + " datagrams").isFalse();
+        }
+    }
+
+    @Test
+    void steadyBulkDataIsNotHeldUpByDatagrams() {
+        for (int i = 0; i < 2000; i++) {
+            send(1, BULK);
+            sendDatagrams(1, false);
+            assertThat(tcp.isReady(2)).as("in step " + i).isFalse();
+        }
+    }
+
+    private void sendDatagrams(int count, boolean spinning) {
+        for (int i = 0; i < count; i++) {
+            send(0, Long.BYTES);
+            poll(spinning);
+        }
+    }
+
+    private void send(int from, int bytes) {
+        ByteBuffer body = ByteBuffer.allocate(bytes);
+        braids.get(from).stream(2).write(ByteBuffer.allocate(0), body, 0);
+        assertThat(body.remaining()).isZero();
+    }
+
+    private void poll(boolean spinning) {
+        nowNs += STEP_NS;
+        braids.get(2).poll(nowNs, spinning);
+    }
+
+    @Override
+    public void onReadable(int pe) {
+        braids.get(2).stream(pe).read(ByteBuffer.allocate(BULK));
+    }
+
+    @Override
+    public void onNotice(Notice notice, int pe) {
+        throw new AssertionError(notice);
+    }
+
+    @Override
+    public void onChores() {}
+}
