@@ -18,12 +18,12 @@ public final class Backoff implements Waiter {
 
     private static final int NETWORK_YIELDS = 1024;
     private static final int FEWEST_YIELDS = 8;
-    /** Parks grow from 50 microseconds to 4 ms, each lasting about a thirtieth of the wait so far. */
+    /** Parks grow from 50 microseconds to 4 ms, each lasting about 1/24 of the wait so far. */
     private static final long FIRST_PARK_NS = 50_000;
 
-    private static final double PARK_SHARE = 1.0 / 30;
+    private static final double PARK_SHARE = 1.0 / 24;
     private static final long LAST_PARK_NS = 4_000_000;
-    private static final int PARK_STEPS = 135;
+    private static final int PARK_STEPS = 108;
 
     /** For each so many PEs of a core, parks grow faster and further. Otherwise waking up alone fills that core. */
     private static final int PES_A_STRETCH = 4;
