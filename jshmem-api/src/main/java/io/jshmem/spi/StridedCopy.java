@@ -106,7 +106,9 @@ public final class StridedCopy {
             long toStride,
             long block,
             long blocks) {
-        if (block == Long.BYTES) {
+        if (fromStride == block && toStride == block) {
+            Memory.copy(from, fromOffset, to, toOffset, block * blocks);
+        } else if (block == Long.BYTES) {
             for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
                 to.set(JAVA_LONG_UNALIGNED, toOffset, from.get(JAVA_LONG_UNALIGNED, fromOffset));
             }

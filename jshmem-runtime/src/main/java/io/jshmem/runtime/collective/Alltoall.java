@@ -1,6 +1,5 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
 import java.lang.foreign.MemorySegment;
 
@@ -79,11 +78,7 @@ final class Alltoall {
             int member = group.ahead(distance);
             long from = source + member * count * sourceStride;
             long to = group.dest(member) + group.rank * count * destStride;
-            if (destStride == width && sourceStride == width) {
-                Memory.copy(work.heap, from, group.heap(member), to, count * width);
-            } else {
-                StridedCopy.write(group.heap(member), to, destStride, work.heap, from, sourceStride, width, count);
-            }
+            StridedCopy.write(group.heap(member), to, destStride, work.heap, from, sourceStride, width, count);
         }
         group.sync();
     }

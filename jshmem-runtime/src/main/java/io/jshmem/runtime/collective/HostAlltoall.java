@@ -1,8 +1,6 @@
 package io.jshmem.runtime.collective;
 
-import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
-import java.lang.foreign.MemorySegment;
 
 /**
  * All-to-all of a team with two levels. What one host has for another is packed by one of its members, fetched in one
@@ -113,10 +111,10 @@ final class HostAlltoall {
                 int receiver = (int) (pair % receivers);
                 if (packing) {
                     long from = sources[sender] + (others[receiver] * count + done) * sourceStride;
-                    copy(inner.heap(sender), from, sourceStride, work.heap, at, width, elements);
+                    StridedCopy.read(inner.heap(sender), from, sourceStride, work.heap, at, width, width, elements);
                 } else {
                     long to = dests[receiver] + (others[sender] * count + done) * destStride;
-                    copy(work.heap, at, width, inner.heap(receiver), to, destStride, elements);
+                    StridedCopy.read(work.heap, at, width, inner.heap(receiver), to, destStride, width, elements);
                 }
             }
         }
@@ -143,22 +141,7 @@ final class HostAlltoall {
             int member = inner.ahead(distance);
             long from = sources[member] + (inner.pe(inner.rank) * count + done) * sourceStride;
             long to = dest + (inner.pe(member) * count + done) * destStride;
-            copy(inner.heap(member), from, sourceStride, work.heap, to, destStride, elements);
-        }
-    }
-
-    private void copy(
-            MemorySegment source,
-            long from,
-            long fromStride,
-            MemorySegment dest,
-            long to,
-            long toStride,
-            long elements) {
-        if (fromStride == width && toStride == width) {
-            Memory.copy(source, from, dest, to, elements * width);
-        } else {
-            StridedCopy.read(source, from, fromStride, dest, to, toStride, width, elements);
+            StridedCopy.read(inner.heap(member), from, sourceStride, work.heap, to, destStride, width, elements);
         }
     }
 
