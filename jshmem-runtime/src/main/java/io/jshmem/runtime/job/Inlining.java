@@ -21,7 +21,6 @@ final class Inlining {
                     never("io.jshmem.runtime.core.*", "poll", "on*"),
                     never("io.jshmem.runtime.collective.*", "read", "write", "receive*", "on*"),
                     never("io.jshmem.runtime.aggregate.*", "flush", "onSent"),
-                    never("io.jshmem.runtime.message.*", "write", "receive*", "onSent"),
                     never("io.jshmem.runtime.*", "findRun", "idleLong", "await*", "sync*"),
                     never("io.jshmem.runtime.core.Progress", "advance", "restart"),
                     never("io.jshmem.runtime.collective.Workspace", "idle"),
@@ -33,6 +32,9 @@ final class Inlining {
                     never("io.jshmem.runtime.collective.TeamEngine", "split", "connect", "destroy", "release"),
                     never(
                             "io.jshmem.runtime.message.*",
+                            "write",
+                            "receive*",
+                            "onSent",
                             "start*",
                             "move",
                             "pump",

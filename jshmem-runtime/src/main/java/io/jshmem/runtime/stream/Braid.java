@@ -126,7 +126,7 @@ public final class Braid implements Carrier {
         delivered = false;
         boolean tcpFirst = lastByTcp;
         boolean worked = (tcpFirst ? tcp : udp).poll(nowNs, spinning);
-        long gapNs = tcpFirst ? 0 : streak * GAP_A_DATAGRAM_NS;
+        long gapNs = streak * GAP_A_DATAGRAM_NS;
         if (spinning) {
             gapNs += delivered ? BUSY_GAP_NS : IDLE_GAP_NS;
         } else if (!delivered && !deliveredBefore) {

@@ -19,7 +19,6 @@ import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -190,7 +189,7 @@ final class SimulatedJob implements AutoCloseable {
     SimulatedJob(int[] hosts, long heapBytes, long seed, Path folder) throws IOException {
         this.network = new MemoryNetwork(hosts.length, seed, STREAM_BYTES, Routes.TCP);
         List<Address> addresses = IntStream.range(0, hosts.length)
-                .mapToObj(pe -> new Address(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "host" + hosts[pe]))
+                .mapToObj(pe -> MemoryNetwork.address(pe, hosts[pe]))
                 .toList();
         for (int pe = 0; pe < hosts.length; pe++) {
             pes.add(new SimulatedPe(pe, folder, addresses, heapBytes));

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -117,7 +116,7 @@ final class Simulation {
         this.udp = new MemoryNetwork(nPes, random.nextLong(), capacity, Routes.UDP);
         this.tcp = new MemoryNetwork(nPes, random.nextLong(), capacity, Routes.TCP);
         List<Address> addresses = IntStream.range(0, nPes)
-                .mapToObj(pe -> new Address(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "host" + pe))
+                .mapToObj(pe -> MemoryNetwork.address(pe, pe))
                 .toList();
         this.pes = IntStream.range(0, nPes)
                 .mapToObj(pe -> new Member(

@@ -3,7 +3,6 @@ package io.jshmem.runtime.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -29,7 +28,7 @@ class BraidTest implements Carrier.Listener {
         udp.stopCutting();
         tcp.stopCutting();
         List<Address> addresses = IntStream.range(0, 3)
-                .mapToObj(pe -> new Address(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "host" + pe))
+                .mapToObj(pe -> MemoryNetwork.address(pe, pe))
                 .toList();
         for (Braid braid : braids) {
             braid.start(addresses, this);

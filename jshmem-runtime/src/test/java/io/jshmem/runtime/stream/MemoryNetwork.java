@@ -1,6 +1,7 @@
 package io.jshmem.runtime.stream;
 
 import io.jshmem.spi.PeerRoute;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
@@ -28,6 +29,11 @@ public final class MemoryNetwork {
         this.capacity = capacity;
         this.route = route;
         this.ends = IntStream.range(0, nPes).mapToObj(End::new).toList();
+    }
+
+    /** Returns a PE's address on a link with an MTU of 1500. */
+    public static Address address(int pe, int host) {
+        return new Address(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "host" + host);
     }
 
     public Carrier carrier(int pe) {
