@@ -66,6 +66,12 @@ final class BraidedStream implements PeerStream {
     private int headerToWrite;
     private int leftToWrite;
 
+    /**
+     * Whether the peer has been silent since the last run on TCP. A small run then follows on TCP: it cannot overtake
+     * anyway, and it shows TCP a loss at the end of the bulk data, which a timer would find far later.
+     */
+    private boolean behindBulk;
+
     private Strand reading;
     private int runsRead;
     private int leftToRead;
@@ -112,8 +118,9 @@ final class BraidedStream implements PeerStream {
     private boolean beginRun(int bytes, long more) {
         boolean small = bytes + more <= datagramBytes - HEADER;
         Health ofTcp = tcp.stream.health();
-        if (ofTcp == Health.OPEN && !(small && udp.isOpen())) {
+        if (ofTcp == Health.OPEN && (!small || behindBulk || !udp.isOpen())) {
             writing = tcp;
+            behindBulk = true;
             runLength = (int) Math.min(LONGEST_RUN, bytes + more);
         } else if (udp.isOpen() && (small || ofTcp != Health.BROKEN)) {
             writing = udp;
@@ -162,6 +169,7 @@ final class BraidedStream implements PeerStream {
             return false;
         }
         braid.onDelivered(strand == tcp);
+        behindBulk = false;
         reading = strand;
         runsRead++;
         leftToRead = strand.header.clear().getInt(Integer.BYTES);

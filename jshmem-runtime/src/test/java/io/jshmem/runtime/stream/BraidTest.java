@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** When a braid looks at TCP. PE 0 sends datagrams to PE 2, and PE 1 sends it bulk data. */
+/** When a braid uses TCP. PE 0 sends datagrams to PE 2, and PE 1 sends it bulk data. */
 class BraidTest implements Carrier.Listener {
     private static final int BULK = 4096;
     private static final long STEP_NS = 10_000;
@@ -72,6 +72,22 @@ class BraidTest implements Carrier.Listener {
             sendDatagrams(1, false);
             assertThat(tcp.isReady(2)).as("in step " + i).isFalse();
         }
+    }
+
+    @Test
+    void smallRunsFollowBulkDataOnTcpUntilThePeerIsHeard() {
+        send(1, BULK);
+        poll(false);
+        send(1, Long.BYTES);
+        assertThat(tcp.isReady(2)).isTrue();
+        assertThat(udp.isReady(2)).isFalse();
+        poll(false);
+
+        braids.get(2).stream(1).write(ByteBuffer.allocate(0), ByteBuffer.allocate(Long.BYTES), 0);
+        braids.get(1).stream(2).read(ByteBuffer.allocate(Long.BYTES));
+        send(1, Long.BYTES);
+        assertThat(tcp.isReady(2)).isFalse();
+        assertThat(udp.isReady(2)).isTrue();
     }
 
     private void sendDatagrams(int count, boolean spinning) {
