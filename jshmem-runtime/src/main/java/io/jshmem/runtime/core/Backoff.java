@@ -23,7 +23,8 @@ public final class Backoff implements Waiter {
 
     private static final double PARK_SHARE = 1.0 / 24;
     private static final long LAST_PARK_NS = 4_000_000;
-    private static final int PARK_STEPS = 108;
+    private static final int PARK_STEPS =
+            (int) Math.ceil(Math.log((double) LAST_PARK_NS / FIRST_PARK_NS) / Math.log1p(PARK_SHARE));
 
     /** For each so many PEs of a core, parks grow faster and further. Otherwise waking up alone fills that core. */
     private static final int PES_A_STRETCH = 4;
