@@ -42,12 +42,20 @@ final class Broadcast {
             group.publish(source, dest);
         }
         group.sync();
-        if (group.rank == root) {
-            group.work.copy(dest, source, bytes);
-        } else {
-            Memory.copy(group.heap(root), group.source(root), group.work.heap, dest, bytes);
+        if (group.rank != root || dest != source) {
+            long first = Choices.staggersBroadcast(bytes) ? startOfTurn(bytes, root) : 0;
+            long from = group.source(root);
+            Memory.copy(group.heap(root), from + first, group.work.heap, dest + first, bytes - first);
+            if (first > 0) {
+                Memory.copy(group.heap(root), from, group.work.heap, dest, first);
+            }
         }
         group.sync();
+    }
+
+    /** Each member starts at a slice of its own, because cores that read the same lines in step hold each other up. */
+    private long startOfTurn(long bytes, int root) {
+        return Reduction.edge(bytes, (group.ahead(group.size - root) + 1) % group.size, group.size);
     }
 
     /** A binomial tree. To {@code scatter}, each child gets only the pieces of its subtree. */

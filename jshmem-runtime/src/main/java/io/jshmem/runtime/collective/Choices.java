@@ -7,6 +7,9 @@ final class Choices {
 
     private static final int NETWORK_EAGER = 4096;
 
+    /** Below this a second copy call costs as much as reading apart saves. */
+    private static final long STAGGER_FROM = 32 << 10;
+
     /** From here on a tree's root, which sends everything log N times, is slower than scatter and allgather. */
     private static final long SCATTER_FROM = 128 << 10;
 
@@ -37,6 +40,11 @@ final class Choices {
     /** A broadcast, a reduction or a scan works on the members' memory directly; otherwise by messages. */
     static boolean isDirect(Group group, long bytes) {
         return group.local && bytes > MEMORY_EAGER;
+    }
+
+    /** In a direct broadcast the members start at different places and wrap around; otherwise all read from the start. */
+    static boolean staggersBroadcast(long bytes) {
+        return bytes >= STAGGER_FROM;
     }
 
     /** A broadcast by messages scatters and then gathers; otherwise it follows a binomial tree. */
