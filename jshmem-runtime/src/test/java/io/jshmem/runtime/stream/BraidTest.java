@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a braid uses TCP. PE 0 sends datagrams to PE 2, and PE 1 sends it bulk data. */
-class BraidTest implements Carrier.Listener {
+class BraidTest {
     private static final int BULK = 4096;
     private static final long STEP_NS = 10_000;
 
@@ -31,7 +31,7 @@ class BraidTest implements Carrier.Listener {
                 .mapToObj(pe -> MemoryNetwork.address(pe, pe))
                 .toList();
         for (Braid braid : braids) {
-            braid.start(addresses, this);
+            braid.start(addresses, new Reader(braid));
         }
     }
 
@@ -84,7 +84,7 @@ class BraidTest implements Carrier.Listener {
         poll(false);
 
         braids.get(2).stream(1).write(ByteBuffer.allocate(0), ByteBuffer.allocate(Long.BYTES), 0);
-        braids.get(1).stream(2).read(ByteBuffer.allocate(Long.BYTES));
+        braids.get(1).poll(nowNs, false);
         send(1, Long.BYTES);
         assertThat(tcp.isReady(2)).isFalse();
         assertThat(udp.isReady(2)).isTrue();
@@ -108,16 +108,18 @@ class BraidTest implements Carrier.Listener {
         braids.get(2).poll(nowNs, spinning);
     }
 
-    @Override
-    public void onReadable(int pe) {
-        braids.get(2).stream(pe).read(ByteBuffer.allocate(BULK));
-    }
+    private record Reader(Braid braid) implements Carrier.Listener {
+        @Override
+        public void onReadable(int pe) {
+            braid.stream(pe).read(ByteBuffer.allocate(BULK));
+        }
 
-    @Override
-    public void onNotice(Notice notice, int pe) {
-        throw new AssertionError(notice);
-    }
+        @Override
+        public void onNotice(Notice notice, int pe) {
+            throw new AssertionError(notice);
+        }
 
-    @Override
-    public void onChores() {}
+        @Override
+        public void onChores() {}
+    }
 }
