@@ -94,6 +94,17 @@ class ProtocolTest {
         assertThat(caller.heap.mismatch(other)).isEqualTo(-1);
     }
 
+    @ParameterizedTest
+    @CsvSource({"128, 1", "256, 2", "1024, 9"})
+    void aLongPutIsWrittenInPieces(int kibibytes, int writes) {
+        int size = kibibytes << 10;
+        Simulation job = new Simulation(2, size, 8, 2 * ROOMY, false);
+        job.tcp.stopCutting();
+        job.pe(0).context.putNbi(0, job.pe(0).heap.fill((byte) 1), 0, size, 1);
+        job.runUntil(() -> job.pe(1).heap.get(JAVA_BYTE, size - 1) == 1);
+        assertThat(job.tcp.writes(0)).isEqualTo(writes);
+    }
+
     @Test
     void aSmallPutLeavesWithNoFurtherCallAndItsArrivalWakesWaiters() {
         Simulation job = new Simulation(2, 64, 9, ROOMY, true);
