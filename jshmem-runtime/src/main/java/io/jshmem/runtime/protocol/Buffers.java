@@ -26,6 +26,14 @@ final class Buffers {
     /** When long transfers hold all buffers, each other link still has this much, for a few headers. */
     static final int SMALL_BYTES = 256;
 
+    /**
+     * A long write is cut into pieces that fill two of the kernel's largest packets, at an MTU of 1500 or 9000. Under BBR,
+     * whole spans move at a third of their speed there. With loopback's MTU they are the faster.
+     */
+    private static final int PIECE = 122 << 10;
+
+    private static final int LARGEST_MTU_FOR_PIECES = 16 << 10;
+
     private static final int WINDOW_SHIFT = 30;
 
     /** Two views of one piece of memory. */
@@ -58,11 +66,13 @@ final class Buffers {
     private final Deque<Buffer> spare = new ArrayDeque<>();
     private final Deque<Buffer> spareSmall = new ArrayDeque<>();
     private final Deque<Indexed> spareIndexed = new ArrayDeque<>();
+    private final int piece;
     private int lent;
     private long madeBytes = BYTES;
 
-    Buffers(MemorySegment heap) {
+    Buffers(MemorySegment heap, int mtu) {
         this.heap = heap;
+        this.piece = mtu <= LARGEST_MTU_FOR_PIECES ? PIECE : LONGEST_SPAN;
         this.windows = new ByteBuffer[(int) (heap.byteSize() >> WINDOW_SHIFT) + 1];
     }
 
@@ -109,6 +119,11 @@ final class Buffers {
         if (spareIndexed.size() < MOST) {
             spareIndexed.addFirst(indexed);
         }
+    }
+
+    /** Returns a {@link #span} for one write. A short rest goes with the last piece, which saves a system call. */
+    ByteBuffer spanToWrite(long offset, long bytes) {
+        return span(offset, bytes <= piece + piece / 8 ? bytes : piece);
     }
 
     /** Returns the start of a range of the heap as a stream takes it. The buffer is good until the next call. */

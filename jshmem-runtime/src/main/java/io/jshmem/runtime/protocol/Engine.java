@@ -114,7 +114,7 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
         this.carrier = carrier;
         this.job = job;
         this.crew = crew;
-        this.buffers = new Buffers(heap);
+        this.buffers = new Buffers(heap, addresses.get(myPe).mtu());
         this.notices = new Notices(myPe, addresses, crew::tellUser);
         this.watch = new Watch(this, addresses, timeout);
         this.byPe = new Link[addresses.size()];

@@ -15,15 +15,6 @@ import org.jspecify.annotations.Nullable;
  * stays where it is, and is read when its turn comes, so nothing behind it has to wait to be written here.
  */
 final class Outbox {
-    /**
-     * A long body is written in pieces that fill two of the kernel's largest packets, at an MTU of 1500 or 9000. Under BBR,
-     * writes of 512 KiB move at a third of their speed.
-     */
-    private static final int PIECE = 122 << 10;
-
-    /** A short rest goes with the last piece, which saves a system call. */
-    private static final int LONGEST_WRITE = PIECE + PIECE / 8;
-
     /** The most data that is copied in behind its header. */
     static final int INLINE_BYTES = 16 << 10;
 
@@ -183,7 +174,7 @@ final class Outbox {
         int before = (int) (body.place - drained);
         int taken = 0;
         if (data.isRangeOf(buffers.heap)) {
-            ByteBuffer span = buffers.span(data.position(), data.left() <= LONGEST_WRITE ? data.left() : PIECE);
+            ByteBuffer span = buffers.spanToWrite(data.position(), data.left());
             taken = write(front(before), span, data.left() - span.remaining());
             drain(Math.min(before, taken));
             data.advance(Math.max(0, taken - before));

@@ -24,7 +24,7 @@ class DecoderTest {
 
     private final MemorySegment memory = Arena.ofAuto().allocate(GUARD + HEAP + GUARD, 64);
     private final MemorySegment heap = memory.asSlice(GUARD, HEAP);
-    private final Buffers buffers = new Buffers(heap);
+    private final Buffers buffers = new Buffers(heap, 1500);
     private final Buffer buffer = new Buffer(Buffers.BYTES);
     private final WireMessage message = new WireMessage(buffer.bytes);
 

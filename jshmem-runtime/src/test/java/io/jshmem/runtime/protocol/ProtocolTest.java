@@ -105,6 +105,13 @@ class ProtocolTest {
         assertThat(job.tcp.writes(0)).isEqualTo(writes);
     }
 
+    @ParameterizedTest
+    @CsvSource({"1500, 122", "9000, 122", "65536, 512"})
+    void thePiecesFollowTheMtu(int mtu, int kibibytes) {
+        Buffers buffers = new Buffers(Arena.ofAuto().allocate(ROOMY), mtu);
+        assertThat(buffers.spanToWrite(0, ROOMY).remaining()).isEqualTo(kibibytes << 10);
+    }
+
     @Test
     void aSmallPutLeavesWithNoFurtherCallAndItsArrivalWakesWaiters() {
         Simulation job = new Simulation(2, 64, 9, ROOMY, true);
