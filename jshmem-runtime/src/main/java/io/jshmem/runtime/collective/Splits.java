@@ -61,7 +61,7 @@ final class Splits {
         long area = NO_AREA;
         String problem = ELSEWHERE;
         try {
-            area = owner.keepExactly(bytes);
+            area = owner.allocate(bytes);
         } catch (HeapFullException e) {
             problem = e.getMessage();
         }
@@ -71,11 +71,12 @@ final class Splits {
         for (int member = 0; member < members.length; member++) {
             if (areas[member] == NO_AREA) {
                 if (area != NO_AREA) {
-                    owner.freeLastKept();
+                    owner.free(area, bytes);
                 }
                 throw new HeapFullException("PE " + members[member] + " has no memory for messages: " + problem);
             }
         }
+        owner.adopt(area, bytes);
         return areas;
     }
 

@@ -205,13 +205,23 @@ final class Workspace {
 
     /** As {@link #keep}, but it throws {@link HeapFullException} where that ends the job. */
     long keepExactly(long bytes) {
-        long offset = fabric.system().allocate(bytes, Group.LINE);
-        frees.add(() -> fabric.system().free(offset, bytes));
+        long offset = allocate(bytes);
+        adopt(offset, bytes);
         return offset;
     }
 
-    void freeLastKept() {
-        frees.removeLast().run();
+    /** Returns the offset of zeroed memory, which the caller passes to {@link #free} or {@link #adopt}. */
+    long allocate(long bytes) {
+        return fabric.system().allocate(bytes, Group.LINE);
+    }
+
+    void free(long offset, long bytes) {
+        fabric.system().free(offset, bytes);
+    }
+
+    /** Frees this memory when the team ends. */
+    void adopt(long offset, long bytes) {
+        frees.add(() -> free(offset, bytes));
     }
 
     /** Returns the offset of zeroed memory that lasts as long as the team. */

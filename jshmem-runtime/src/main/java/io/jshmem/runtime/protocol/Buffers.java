@@ -111,8 +111,12 @@ final class Buffers {
     }
 
     Indexed borrowIndexed() {
-        Indexed indexed = spareIndexed.pollFirst();
-        return indexed != null ? indexed : new Indexed();
+        if (!spareIndexed.isEmpty()) {
+            return spareIndexed.removeFirst();
+        }
+        Indexed indexed = new Indexed();
+        madeBytes += indexed.data.byteSize();
+        return indexed;
     }
 
     void giveBack(Indexed indexed) {

@@ -309,7 +309,7 @@ public final class Engine implements Carrier.Listener, AutoCloseable {
 
     /** Asks a peer to confirm all that was sent so far, if there is room to ask. */
     void ping(Link link, int op) {
-        if (link.requests.hasRoom(true) && link.outbox.tryClaim(0)) {
+        if (link.tryClaimForPing()) {
             link.outbox.commit(link.outbox.header(WireMessage.Code.PING, op, 0, 0, 0, 0));
             link.requests.add(stamp);
             enlist(link);

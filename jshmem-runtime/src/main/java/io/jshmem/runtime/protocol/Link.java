@@ -34,6 +34,11 @@ final class Link implements Inbox.Handler {
     private final Applier applier;
     private boolean inAnswer;
 
+    /** Whether an operation has found no room since operations last had their turn, and whether they have it now. */
+    private boolean operationWaits;
+
+    private boolean operationsTurn;
+
     Link(int pe, int index, PeerStream stream, Buffers buffers, Notices notices, Silence silence) {
         this.silence = silence;
         this.pe = pe;
@@ -60,15 +65,29 @@ final class Link implements Inbox.Handler {
         return !outbox.isEmpty() || owesReplies();
     }
 
-    /** Tries to make room for an operation. It stands back for an answer that has none, or a flood would starve that. */
+    /** Tries to make room for an operation. At a full outbox they take turns with answers, so a flood starves neither. */
     boolean tryClaim(boolean request, int dataBytes) {
-        return (!request || requests.hasRoom(false)) && !replies.isStuck() && outbox.tryClaim(dataBytes);
+        return (!request || requests.hasRoom(false)) && noteClaim(!replies.isStuck() && outbox.tryClaim(dataBytes));
+    }
+
+    boolean tryClaimForPing() {
+        return requests.hasRoom(true) && noteClaim(outbox.tryClaim(0));
+    }
+
+    private boolean noteClaim(boolean granted) {
+        operationWaits = !granted;
+        if (granted) {
+            operationsTurn = false;
+        }
+        return granted;
     }
 
     /** Sends what the stream will take, and tells whether that was anything. */
     boolean flush() {
-        if (owesReplies()) {
+        if (owesReplies() && (!operationsTurn || outbox.isEmpty())) {
             replies.moveTo(outbox);
+            operationsTurn = operationWaits && !replies.isStuck();
+            operationWaits &= !operationsTurn;
         }
         boolean wasRefused = outbox.isRefused();
         boolean bulk = outbox.bodiesRead != outbox.bodiesAdded;

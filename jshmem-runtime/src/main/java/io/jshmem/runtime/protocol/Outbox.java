@@ -26,6 +26,10 @@ final class Outbox {
 
         /** How many bytes went through the buffer before it. */
         long place;
+
+        /** What holds its data, if that is a gather's answer. */
+        @Nullable
+        Indexed holder;
     }
 
     private final PeerStream stream;
@@ -126,10 +130,11 @@ final class Outbox {
         tail = end;
     }
 
-    /** Returns the body of the message just committed, for the caller to start. */
+    /** Returns the body of the message just committed, for the caller to start. Once read, it gives {@code holder} back. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes it.
-    Blocks addBody() {
+    Blocks addBody(@Nullable Indexed holder) {
         Body body = bodies.add();
+        body.holder = holder;
         body.place = drained + gathered();
         bodiesAdded++;
         return body.data;
@@ -188,6 +193,10 @@ final class Outbox {
             staged.bytes.clear().limit(before + data.pack(staged.segment, before, Buffers.BYTES - before));
         }
         if (data.left() == 0) {
+            if (body.holder != null) {
+                buffers.giveBack(body.holder);
+                body.holder = null;
+            }
             bodies.removeFirst();
             bodiesRead = bodies.firstNumber();
         }

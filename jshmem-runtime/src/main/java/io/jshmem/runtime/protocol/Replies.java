@@ -83,8 +83,8 @@ final class Replies {
             } else {
                 int data = outbox.header(Code.DATA, 0, number, bytes, 0, 0);
                 outbox.commit(data + inline);
-                Blocks source = inline > 0 ? small : outbox.addBody();
                 Indexed gathered = reply.gathered;
+                Blocks source = inline > 0 ? small : outbox.addBody(gathered);
                 source.start(
                         gathered != null ? gathered.data : buffers.heap,
                         reply.valueOrOffset,
@@ -92,7 +92,6 @@ final class Replies {
                         reply.block,
                         reply.blocks);
                 source.pack(outbox.memory(), data, inline);
-                // A body is read later, and then left to the collector.
                 if (gathered != null && inline > 0) {
                     buffers.giveBack(gathered);
                 }

@@ -79,7 +79,7 @@ final class Sender {
                     }
                     outbox.commit(data + inline);
                     if (way == Way.WITH_BODY) {
-                        outbox.addBody().start(local, at, b, b, 1);
+                        outbox.addBody(null).start(local, at, b, b, 1);
                         ticket = outbox.bodiesAdded;
                         if (ping) {
                             link.requests.add(engine.stamp + 1);

@@ -157,6 +157,9 @@ final class BraidedStream implements PeerStream {
             reading.stream.read(bytes.limit(start + Math.min(leftToRead, bytes.remaining())));
             leftToRead -= bytes.position() - start;
             bytes.limit(limit);
+            if (reading == tcp && bytes.position() > start) {
+                braid.onDelivered(true);
+            }
             // Another look at TCP would be a system call, and is left to the next poll.
         } while (leftToRead == 0 && bytes.hasRemaining() && findRun(udp));
         if (!settled) {

@@ -174,6 +174,15 @@ class ProtocolTest {
         assertThat(busy.context.load(0, Long.BYTES, last)).isZero();
         other.context.get(0, other.heap, 0, 20_000, 0);
         assertThat(other.heap.mismatch(busy.heap)).isEqualTo(20_000);
+        long[] indices = LongStream.range(0, 64).toArray();
+        long[] gathered = new long[indices.length];
+        other.context.gather(0, Long.BYTES, indices, gathered, 0);
+        long bufferBytes = busy.engine.bufferBytes();
+        other.context.gather(0, Long.BYTES, indices, gathered, 0);
+        assertThat(gathered).containsOnly(busy.heap.get(JAVA_LONG, 0));
+        assertThat(busy.engine.bufferBytes())
+                .as("a second gather takes no new memory")
+                .isEqualTo(bufferBytes);
 
         job.pes.forEach(member -> member.stopped = false);
         busy.context.quiet();
@@ -195,6 +204,28 @@ class ProtocolTest {
             }
         }
         assertThat(job.pe(1).heap.mismatch(job.pe(0).heap)).isEqualTo(20_000);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1024, 1000", "1024, 16384", "1024, 65536", "8, 1000", "8, 50"})
+    void aFloodOfGetsDoesNotStarveThePutsAndQuietsOfItsTarget(int getBytes, int capacity) {
+        Simulation job = new Simulation(2, 1 << 16, 23, capacity, false);
+        job.tcp.stopCutting();
+        Member putter = job.pe(0);
+        Member getter = job.pe(1);
+        Link link = getter.engine.link(0);
+        job.afterStep = () -> {
+            assertThat(putter.idleRounds).as("rounds spent waiting").isLessThan(100_000);
+            while (link.requests.hasRoom(false) && link.outbox.gathered() < 20_000) {
+                getter.context.getNbi(0, getter.heap, 8192, getBytes, 0);
+            }
+        };
+        job.runFor(Duration.ofMillis(20));
+        for (byte value = 1; value <= 3; value++) {
+            putter.context.put(0, putter.heap.fill(value), 0, 4096, 1);
+            putter.context.quiet();
+            assertThat(getter.heap.get(JAVA_BYTE, 4095)).isEqualTo(value);
+        }
     }
 
     @Test

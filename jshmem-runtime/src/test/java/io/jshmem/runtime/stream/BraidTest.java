@@ -75,6 +75,15 @@ class BraidTest {
     }
 
     @Test
+    void oneLongRunIsNotHeldUpByDatagrams() {
+        for (int left = 2000; left > 0; left--) {
+            braids.get(1).stream(2).write(ByteBuffer.allocate(0), ByteBuffer.allocate(BULK), (left - 1L) * BULK);
+            sendDatagrams(1, false);
+            assertThat(tcp.isReady(2)).as(left + " steps from its end").isFalse();
+        }
+    }
+
+    @Test
     void smallRunsFollowBulkDataOnTcpUntilThePeerIsHeard() {
         send(1, BULK);
         poll(false);
