@@ -92,6 +92,32 @@ class AggregateTest {
     }
 
     @Test
+    void itemsThatTheHandlerPutsOffHoldUpNoPush() {
+        Shmem.runThreads(1, shmem -> {
+            AtomicBoolean ready = new AtomicBoolean();
+            AtomicLong handled = new AtomicLong();
+            try (var items = LongAggregator.create(shmem.world(), (self, item) -> {
+                if (item < 0) {
+                    ready.set(true);
+                } else if (ready.get()) {
+                    handled.incrementAndGet();
+                } else {
+                    self.push(item, 0);
+                }
+            })) {
+                for (long item = 200_000; item >= -1; item--) {
+                    items.push(item, 0);
+                }
+                while (!ready.get()) {
+                    items.progress();
+                }
+                items.drain();
+            }
+            assertThat(handled).hasValue(200_001);
+        });
+    }
+
+    @Test
     void itemsLargerThanABatchWaitForPesThatCompute() {
         AtomicLong pushed = new AtomicLong();
         Shmem.runThreads(4, shmem -> {

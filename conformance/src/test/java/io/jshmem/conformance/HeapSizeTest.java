@@ -11,6 +11,7 @@ import io.jshmem.ShmemException;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricHeap;
 import io.jshmem.Team;
+import io.jshmem.aggregate.LongAggregator;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -168,7 +169,11 @@ class HeapSizeTest {
             assertThat(shmem.world().reduce(ReduceOp.MIN, teams.size()))
                     .isEqualTo(teams.size())
                     .isGreaterThan(256);
+            Runnable aggregate =
+                    () -> LongAggregator.create(shmem.world(), (_, _) -> {}).close();
+            Expect.refused(HeapFullException.class, aggregate, "no memory for messages");
             teams.forEach(Team::destroy);
+            aggregate.run();
             assertThat(shmem.world().split(0, 0).reduce(ReduceOp.SUM, 1)).isEqualTo(3);
         }
     }

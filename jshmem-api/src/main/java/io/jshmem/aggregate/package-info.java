@@ -13,7 +13,7 @@
  *       exchange, scatter or gather, a barrier or a sync, a heap call, or finalize.
  *       So a handler needs no lock for data that only that thread uses otherwise.
  *   <li>A handler may push and call, and is never entered again from within itself. It must not wait for an answer, drain,
- *       or call a collective.
+ *       or call a collective. A push may wait for handlers, so push while holding no lock that a handler takes.
  *   <li>What an aggregator's handler throws comes out of the call that ran it. If that is a blocking collective, the job
  *       cannot go on.
  *   <li>{@code drain} returns on every member when every item has been handled, those that handlers pushed included. No item

@@ -52,6 +52,11 @@ final class Belts implements Collector {
     private int epoch;
     private final AtomicLong unsentBytes = new AtomicLong();
 
+    /** The bytes of all batches so far for this PE itself, and of those that have been handled. */
+    private final AtomicLong ownBytes = new AtomicLong();
+
+    private final AtomicLong ownBytesHandled = new AtomicLong();
+
     /** A hint, read without the lock, that there is something to handle or to send off. */
     volatile boolean stirred;
 
@@ -119,6 +124,16 @@ final class Belts implements Collector {
         return unsentBytes.get() > mostUnsentBytes;
     }
 
+    /** Returns a mark for {@link #isOwnBackedUp}. What handlers push later does not count for it, so a wait for it ends. */
+    long ownMark() {
+        return ownBytes.get();
+    }
+
+    /** Tells whether too much of what this PE had pushed to itself at a mark is unhandled. Any thread may ask. */
+    boolean isOwnBackedUp(long mark) {
+        return mark - ownBytesHandled.get() > mostUnsentBytes;
+    }
+
     int shelved() {
         return shelf.size();
     }
@@ -133,10 +148,9 @@ final class Belts implements Collector {
         shelf.remove(batch);
         shelvedBytes -= batch.bytes() + BATCH_OVERHEAD;
         if (batch.own) {
-            onSent(batch);
-        } else {
-            recycle(batch);
+            ownBytesHandled.addAndGet(batch.bytes());
         }
+        recycle(batch);
     }
 
     void nextEpoch() {
@@ -206,13 +220,14 @@ final class Belts implements Collector {
         filling[index] = null;
         batch.relayed = index >= routing.next.length;
         batch.epoch = epoch;
-        unsentBytes.addAndGet(batch.bytes());
         if (index == routing.rank) {
             batch.own = true;
+            ownBytes.addAndGet(batch.bytes());
             shelvedBytes += batch.bytes() + BATCH_OVERHEAD;
             shelve(batch);
             return;
         }
+        unsentBytes.addAndGet(batch.bytes());
         post.start(batch.of(
                 channel,
                 index % routing.next.length,

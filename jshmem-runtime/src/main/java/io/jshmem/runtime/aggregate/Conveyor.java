@@ -166,7 +166,10 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         checkOpen();
         post.lock();
         try {
-            sendOff();
+            // The handler may be far behind on another thread. Whoever runs it sends off next.
+            if (!belts.isOwnBackedUp(belts.ownMark())) {
+                sendOff();
+            }
         } finally {
             post.unlock();
         }
@@ -318,15 +321,16 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         }
     }
 
-    /** Now and then a push serves the PE, and it waits while too much has yet to leave. A handler's push does neither. */
+    /** Now and then a push serves the PE, and it waits while too much has yet to leave or be handled. A handler's push does neither. */
     private void afterPush(boolean due) {
         if ((!due && !belts.isBackedUp()) || waiter.isInHandler()) {
             return;
         }
+        long mark = belts.ownMark();
         waiter.poll();
         waiter.serve(true);
         int round = 0;
-        while (belts.isBackedUp()) {
+        while (belts.isBackedUp() || belts.isOwnBackedUp(mark)) {
             round = waiter.serveOrIdle(round, Waiter.Wait.BLOCKED, true);
         }
         waiter.done(round);
