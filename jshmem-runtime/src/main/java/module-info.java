@@ -10,7 +10,6 @@ module io.jshmem.runtime {
     requires java.logging;
     requires java.management;
     requires jdk.jfr;
-    requires jdk.management;
     requires jdk.net;
     requires jdk.unsupported;
     requires org.agrona;

@@ -164,19 +164,36 @@ class CheckTest {
         }
     }
 
-    @Test
-    void threadsThatHandWorkToEachOtherAreNoDeadlock() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void threadsThatHandWorkToEachOtherAreNoDeadlock(boolean virtual) {
+        Thread.Builder threads = virtual ? Thread.ofVirtual() : Thread.ofPlatform();
         Shmem.runThreads(1, CHECK, shmem -> {
             SymmetricLongArray flag = shmem.heap().allocateLongs(1);
-            Thread.ofPlatform().start(() -> {
-                try (ExecutorService pool = Executors.newSingleThreadExecutor()) {
+            threads.start(() -> {
+                try (ExecutorService pool = Executors.newSingleThreadExecutor(threads.factory())) {
                     for (long end = System.nanoTime() + 4_000_000_000L; System.nanoTime() - end < 0; ) {
                         CompletableFuture.runAsync(() -> {}, pool).join();
                     }
                 }
                 flag.put(0, 7, 0);
             });
-            assertThat(flag.waitUntil(0, Cmp.NE, 0)).isEqualTo(7);
+            FutureTask<Long> waiting = new FutureTask<>(() -> flag.waitUntil(0, Cmp.NE, 0));
+            threads.start(waiting);
+            assertThat(waiting.get()).isEqualTo(7);
+        });
+    }
+
+    @Test
+    void aDestroyTellsOfAnEarlierQuiet() {
+        Shmem.runThreads(2, CHECK, shmem -> {
+            SymmetricLongArray data = shmem.heap().allocateLongs(1);
+            var team = shmem.world().split(0, 0);
+            data.put(0, 1, 1 - shmem.myPe());
+            shmem.syncAll();
+            shmem.quiet();
+            team.destroy();
+            assertThat(data.getLocal(0)).isOne();
         });
     }
 

@@ -1,16 +1,12 @@
 package io.jshmem.runtime.debug;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Scanner;
-import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -36,9 +32,10 @@ final class Census {
     private static final Pattern BYSTANDER = Pattern.compile(
             "(jshmem-(?!collectives|signal|finalize)|JFR |VirtualThread-|RMI |JMX |junit-|surefire-).*");
 
-    private static final Pattern DUMPED_THREAD = Pattern.compile("#(\\d+) \".*\" (virtual )?([A-Z_]+) .*");
-    private static final Pattern DUMPED_FRAME = Pattern.compile("\\s+at (?:[^(\\n]*/)?([^(\\n]*)\\(");
+    /** Virtual threads have no CPU time to compare. Of those that hand work to each other, one is runnable at any moment. */
+    private static final int LOOKS_AT_VIRTUAL_THREADS = 64;
 
+    private final Optional<VirtualThreads> virtualThreads = VirtualThreads.find();
     private final Thread first;
     private final boolean lenient;
 
@@ -46,7 +43,6 @@ final class Census {
     private final List<Thread> blocked = new ArrayList<>();
 
     private long blockedCpuNs;
-    private boolean virtualThreadInLibrary;
 
     /** With {@code lenient}, threads older than {@code first} count only as timers or while they run a pool's task. */
     Census(Thread first, boolean lenient) {
@@ -86,21 +82,22 @@ final class Census {
                 .map(carrier -> carrier.getName().replaceFirst("worker-\\d+$", "delayScheduler"))
                 .findAny()
                 .orElse("");
-        Activity highest = Activity.STUCK;
+        Activity highest = virtualThreads.map(this::judgeEach).orElse(Activity.STUCK);
         for (Map.Entry<Thread, StackTraceElement[]> entry : stacks.entrySet()) {
             Thread thread = entry.getKey();
             Sample sample = sample(thread, entry.getValue());
             if (sample.runs("ProcessHandleImpl.waitForProcessExit0")) {
                 highest = higher(highest, Activity.WAKEFUL);
-            } else if (thread.getName().equals("VirtualThread-unblocker")) {
-                virtualThreadInLibrary = false;
-                highest = higher(highest, virtualThreads());
-                if (!virtualThreadInLibrary) {
-                    stacks.keySet().stream().filter(Census::isCarrier).forEach(blocked::add);
+            } else if (isCarrier(thread)
+                    || sample.runs("sun.nio.ch.Poller.pollerLoop")
+                    || (!carriersTimer.isEmpty() && thread.getName().equals(carriersTimer))) {
+                if (virtualThreads.isEmpty()) {
+                    // Unseen virtual threads are judged by the threads that run and wake them.
+                    boolean carrying = sample.runs("VirtualThread.runContinuation");
+                    highest = higher(highest, carrying ? Activity.WORKING : judge(sample));
+                    note(thread, sample);
                 }
-            } else if (isProgramThread(thread)
-                    && (carriersTimer.isEmpty() || !thread.getName().equals(carriersTimer))
-                    && counts(thread.threadId(), sample)) {
+            } else if (isProgramThread(thread) && counts(thread, sample)) {
                 highest = higher(highest, judge(sample));
                 note(thread, sample);
             }
@@ -108,47 +105,31 @@ final class Census {
         return highest;
     }
 
-    /** Only a dump to a file shows virtual threads. */
-    private Activity virtualThreads() {
-        try {
-            Path folder = Files.createTempDirectory("jshmem-threads");
-            Path dump = folder.resolve("dump").toAbsolutePath();
-            try {
-                ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                        .dumpThreads(dump.toString(), HotSpotDiagnosticMXBean.ThreadDumpFormat.TEXT_PLAIN);
-                try (Scanner threads = new Scanner(dump, StandardCharsets.UTF_8).useDelimiter("\\n(?=#\\d)")) {
-                    return threads.tokens().map(this::judgeIfVirtual).reduce(Activity.STUCK, Census::higher);
-                }
-            } finally {
-                Files.deleteIfExists(dump);
-                Files.delete(folder);
+    private Activity judgeEach(VirtualThreads all) {
+        Activity highest = Activity.STUCK;
+        Set<Thread> mayRun = new HashSet<>();
+        for (Thread thread : all.list().toList()) {
+            Sample sample = sample(thread, thread.getStackTrace());
+            boolean counts = !sample.runs("sun.nio.ch.Poller.subPollerLoop") && counts(thread, sample);
+            highest = counts ? higher(highest, judge(sample)) : highest;
+            if (highest == Activity.WORKING) {
+                return highest;
             }
-        } catch (IOException unknown) {
-            return Activity.WAKEFUL;
+            if (!counts || sample.runs("StallWatch.idleLong")) {
+                mayRun.add(thread);
+            }
         }
+        for (int look = 0; look < LOOKS_AT_VIRTUAL_THREADS; look++) {
+            if (all.list().anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE && !mayRun.contains(thread))) {
+                return Activity.WORKING;
+            }
+        }
+        return highest;
     }
 
-    private Activity judgeIfVirtual(String dumped) {
-        Matcher head = DUMPED_THREAD.matcher(dumped);
-        if (!head.lookingAt() || head.group(2) == null || dumped.contains("sun.nio.ch.Poller.subPollerLoop")) {
-            return Activity.STUCK;
-        }
-        List<String> frames = DUMPED_FRAME
-                .matcher(dumped)
-                .results()
-                .map(frame -> frame.group(1))
-                .toList();
-        Sample sample = new Sample(Thread.State.valueOf(head.group(3)), frames, false);
-        virtualThreadInLibrary |= sample.runs("StallWatch.idleLong");
-        if (!counts(Long.parseLong(head.group(1)), sample)) {
-            return Activity.STUCK;
-        }
-        return frames.isEmpty() ? Activity.WORKING : judge(sample);
-    }
-
-    private boolean counts(long id, Sample sample) {
+    private boolean counts(Thread thread, Sample sample) {
         return !lenient
-                || id > first.threadId()
+                || thread.threadId() > first.threadId()
                 || isTimer(sample)
                 || sample.runs(
                         "ForkJoinTask.doExec",
@@ -172,7 +153,6 @@ final class Census {
         return group != null
                 && group.getParent() != null
                 && !group.getName().equals("InnocuousThreadGroup")
-                && !isCarrier(thread)
                 && !BYSTANDER.matcher(thread.getName()).matches();
     }
 

@@ -26,6 +26,9 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
     /** Agrona, and so the network transport, needs this. */
     public static final String OPENS = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
 
+    /** Lets the search for stalls and deadlocks list virtual threads. */
+    private static final String EXPORTS = "--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED";
+
     private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
     private static final String OPTIONS_FILE = "-XX:VMOptionsFile=";
     private static final String FLAGS_FILE = "-XX:Flags=";
@@ -51,6 +54,7 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
             options.removeIf(COLLECTOR.asMatchPredicate());
         }
         options.add(OPENS);
+        options.add(EXPORTS);
         options.addAll(chosen);
         return options;
     }
