@@ -185,6 +185,32 @@ class CheckTest {
     }
 
     @Test
+    void oneShortLivedVirtualThreadAfterAnotherIsNoDeadlock() {
+        Shmem.runThreads(1, CHECK, shmem -> {
+            Signal done = shmem.heap().allocateSignal();
+            CompletableFuture<Long> result = new CompletableFuture<>();
+            // Their stacks take a census longer than each sleeper lives.
+            for (int i = 0; i < 1000; i++) {
+                Thread.ofVirtual().start(result::join);
+            }
+            Thread.ofVirtual().start(() -> {
+                for (long end = System.nanoTime() + 5_000_000_000L; System.nanoTime() - end < 0; ) {
+                    CompletableFuture.runAsync(() -> LockSupport.parkNanos(5_000_000), Thread::startVirtualThread)
+                            .join();
+                }
+                done.set(7, 0);
+            });
+            FutureTask<Long> waiting = new FutureTask<>(() -> done.waitUntil(Cmp.NE, 0));
+            Thread.ofVirtual().start(waiting);
+            try {
+                assertThat(waiting.get()).isEqualTo(7);
+            } finally {
+                result.complete(0L);
+            }
+        });
+    }
+
+    @Test
     void aDestroyTellsOfAnEarlierQuiet() {
         Shmem.runThreads(2, CHECK, shmem -> {
             SymmetricLongArray data = shmem.heap().allocateLongs(1);

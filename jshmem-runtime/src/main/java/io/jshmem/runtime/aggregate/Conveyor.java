@@ -166,8 +166,10 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         checkOpen();
         post.lock();
         try {
-            // The handler may be far behind on another thread. Whoever runs it sends off next.
-            if (!belts.isOwnBackedUp(belts.ownMark())) {
+            if (belts.isOwnBackedUp(belts.ownMark())) {
+                // The handler may be far behind on another thread, so the log stays until that has caught up.
+                belts.flush();
+            } else {
                 sendOff();
             }
         } finally {

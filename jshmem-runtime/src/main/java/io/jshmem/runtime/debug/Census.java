@@ -2,6 +2,7 @@ package io.jshmem.runtime.debug;
 
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +33,7 @@ final class Census {
     private static final Pattern BYSTANDER = Pattern.compile(
             "(jshmem-(?!collectives|signal|finalize)|JFR |VirtualThread-|RMI |JMX |junit-|surefire-).*");
 
-    /** Virtual threads have no CPU time to compare. Of those that hand work to each other, one is runnable at any moment. */
+    /** Virtual threads have no CPU time of their own. Those that hand work on show a new state or a new thread instead. */
     private static final int LOOKS_AT_VIRTUAL_THREADS = 64;
 
     private final Optional<VirtualThreads> virtualThreads = VirtualThreads.find();
@@ -43,6 +44,9 @@ final class Census {
     private final List<Thread> blocked = new ArrayList<>();
 
     private long blockedCpuNs;
+
+    /** Such a thread polls, so the carriers' CPU time tells nothing. */
+    private boolean virtualThreadInLibrary;
 
     /** With {@code lenient}, threads older than {@code first} count only as timers or while they run a pool's task. */
     Census(Thread first, boolean lenient) {
@@ -95,6 +99,8 @@ final class Census {
                     // Unseen virtual threads are judged by the threads that run and wake them.
                     boolean carrying = sample.runs("VirtualThread.runContinuation");
                     highest = higher(highest, carrying ? Activity.WORKING : judge(sample));
+                }
+                if (!virtualThreadInLibrary) {
                     note(thread, sample);
                 }
             } else if (isProgramThread(thread) && counts(thread, sample)) {
@@ -108,19 +114,27 @@ final class Census {
     private Activity judgeEach(VirtualThreads all) {
         Activity highest = Activity.STUCK;
         Set<Thread> mayRun = new HashSet<>();
+        Map<Thread, Thread.State> states = new HashMap<>();
+        virtualThreadInLibrary = false;
         for (Thread thread : all.list().toList()) {
             Sample sample = sample(thread, thread.getStackTrace());
+            boolean inLibrary = sample.runs("StallWatch.idleLong");
             boolean counts = !sample.runs("sun.nio.ch.Poller.subPollerLoop") && counts(thread, sample);
-            highest = counts ? higher(highest, judge(sample)) : highest;
+            if (counts) {
+                // One without frames has just begun or ended.
+                highest = higher(highest, sample.frames.isEmpty() ? Activity.WORKING : judge(sample));
+            }
             if (highest == Activity.WORKING) {
                 return highest;
             }
-            if (!counts || sample.runs("StallWatch.idleLong")) {
+            if (inLibrary || !counts) {
                 mayRun.add(thread);
             }
+            virtualThreadInLibrary |= inLibrary;
+            states.put(thread, sample.state);
         }
         for (int look = 0; look < LOOKS_AT_VIRTUAL_THREADS; look++) {
-            if (all.list().anyMatch(thread -> thread.getState() == Thread.State.RUNNABLE && !mayRun.contains(thread))) {
+            if (all.list().anyMatch(thread -> thread.getState() != states.get(thread) && !mayRun.contains(thread))) {
                 return Activity.WORKING;
             }
         }
