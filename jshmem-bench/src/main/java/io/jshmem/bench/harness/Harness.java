@@ -92,7 +92,8 @@ public final class Harness implements AutoCloseable {
             boolean calls =
                     partner != Pairing.NONE && (round % 4 == 3 || pairing.isSender(shmem.myPe()) == (round % 4 < 2));
             for (int turn = 0; calls && turn < NETWORK_TURNS; turn++) {
-                long words = Math.max(1, longest >> (turn % 50 == 0 ? 0 : 4 + 3 * (turn % 3)));
+                // 64 KiB goes straight from the heap, 8 KiB is copied, and 1 KiB fits a datagram.
+                long words = Math.max(1, longest >> (turn % 50 == 0 ? 0 : 3 + 3 * (turn % 3)));
                 far.put(0, far.get(0, partner) + far.atomicFetchAdd(0, 1, partner), partner);
                 far.get(0, near, 0, words, partner);
                 far.put(0, near, 0, words, partner);
