@@ -100,6 +100,11 @@ public final class Harness implements AutoCloseable {
                 shmem.quiet();
             }
             shmem.barrierAll();
+            for (int turn = 0; turn < NETWORK_TURNS / shmem.nPes(); turn++) {
+                long words = Math.max(1, longest >> (3 + 6 * (turn % 3)));
+                shmem.world().broadcast(far.slice(0, words), near.slice(0, words), round % shmem.nPes());
+            }
+            shmem.barrierAll();
             boolean compiled = jit.isBusy() || jit.spentNs() - compilingBefore > 1_000_000;
             jit.giveWay();
             calm = shmem.world().reduce(ReduceOp.MAX, compiled ? 1 : 0) == 1 ? 0 : calm + 1;
