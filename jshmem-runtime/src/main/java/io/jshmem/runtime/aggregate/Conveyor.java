@@ -323,7 +323,7 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         }
     }
 
-    /** Now and then a push serves the PE, and it waits while too much has yet to leave or be handled. A handler's push does neither. */
+    /** Now and then a push serves the PE, and it waits while too much is backed up. A handler's push does neither. */
     private void afterPush(boolean due) {
         if ((!due && !belts.isBackedUp()) || waiter.isInHandler()) {
             return;

@@ -66,9 +66,8 @@ public final class Checker implements Observer, HeapObserver, ReadWatch, AutoClo
             showing |= (words[2 * pe] & SHOWS_WRITES) != 0;
         }
         if (showing) {
-            // Every member has made its earlier reads, and none has gone on to later writes. A close, though, destroys
-            // in
-            // the background.
+            // Every member has made its earlier reads, and none has gone on to later writes.
+            // A close destroys in the background, so the program knows of no sync there.
             others.onSync(pe -> team.teamPe(pe) >= 0 && !call.isDestroy());
             own.publish(_ -> true);
             conference.gather(0, 0);
