@@ -165,8 +165,8 @@ class CheckTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void threadsThatHandWorkToEachOtherAreNoDeadlock(boolean virtual) {
+    @CsvSource({"false, false", "false, true", "true, true"})
+    void threadsThatHandWorkToEachOtherAreNoDeadlock(boolean virtual, boolean helperWaits) {
         Thread.Builder threads = virtual ? Thread.ofVirtual() : Thread.ofPlatform();
         Shmem.runThreads(1, CHECK, shmem -> {
             SymmetricLongArray flag = shmem.heap().allocateLongs(1);
@@ -179,7 +179,11 @@ class CheckTest {
                 flag.put(0, 7, 0);
             });
             FutureTask<Long> waiting = new FutureTask<>(() -> flag.waitUntil(0, Cmp.NE, 0));
-            threads.start(waiting);
+            if (helperWaits) {
+                threads.start(waiting);
+            } else {
+                waiting.run();
+            }
             assertThat(waiting.get()).isEqualTo(7);
         });
     }

@@ -81,11 +81,10 @@ final class Census {
 
     private Activity others() {
         Map<Thread, StackTraceElement[]> stacks = Thread.getAllStackTraces();
-        String carriersTimer = stacks.keySet().stream()
+        Optional<String> carriersTimer = stacks.keySet().stream()
                 .filter(Census::isCarrier)
                 .map(carrier -> carrier.getName().replaceFirst("worker-\\d+$", "delayScheduler"))
-                .findAny()
-                .orElse("");
+                .findAny();
         Activity highest = virtualThreads.map(this::judgeEach).orElse(Activity.STUCK);
         for (Map.Entry<Thread, StackTraceElement[]> entry : stacks.entrySet()) {
             Thread thread = entry.getKey();
@@ -94,12 +93,8 @@ final class Census {
                 highest = higher(highest, Activity.WAKEFUL);
             } else if (isCarrier(thread)
                     || sample.runs("sun.nio.ch.Poller.pollerLoop")
-                    || (!carriersTimer.isEmpty() && thread.getName().equals(carriersTimer))) {
-                if (virtualThreads.isEmpty()) {
-                    // Unseen virtual threads are judged by the threads that run and wake them.
-                    boolean carrying = sample.runs("VirtualThread.runContinuation");
-                    highest = higher(highest, carrying ? Activity.WORKING : judge(sample));
-                }
+                    || carriersTimer.filter(thread.getName()::equals).isPresent()) {
+                highest = higher(highest, judgeUnseenBy(sample));
                 if (!virtualThreadInLibrary) {
                     note(thread, sample);
                 }
@@ -109,6 +104,14 @@ final class Census {
             }
         }
         return highest;
+    }
+
+    /** Virtual threads that cannot be listed are judged by the threads that run and wake them. */
+    private Activity judgeUnseenBy(Sample servant) {
+        if (virtualThreads.isPresent()) {
+            return Activity.STUCK;
+        }
+        return servant.runs("VirtualThread.runContinuation") ? Activity.WORKING : judge(servant);
     }
 
     private Activity judgeEach(VirtualThreads all) {

@@ -158,6 +158,7 @@ final class BraidedStream implements PeerStream {
             leftToRead -= bytes.position() - start;
             bytes.limit(limit);
             if (reading == tcp && bytes.position() > start) {
+                // A long run keeps TCP in favour, though datagrams of other peers arrive meanwhile.
                 braid.onDelivered(true);
             }
             // Another look at TCP would be a system call, and is left to the next poll.
