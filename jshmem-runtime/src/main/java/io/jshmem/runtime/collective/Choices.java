@@ -7,8 +7,8 @@ final class Choices {
 
     private static final int NETWORK_EAGER = 4096;
 
-    /** Below this a second copy call costs as much as reading apart saves. */
-    private static final long STAGGER_FROM = 32 << 10;
+    /** Below this a second copy call can cost more than reading apart saves. */
+    private static final long STAGGER_FROM = 256 << 10;
 
     /** From here on a tree's root, which sends everything log N times, is slower than scatter and allgather. */
     private static final long SCATTER_FROM = 128 << 10;
