@@ -19,6 +19,9 @@ abstract sealed class HeapRange permits SymmetricArray {
     final MemorySegment heap;
     final @Nullable ReadWatch watch;
 
+    /** The heap if its elements are words and no read is watched. One comparison replaces three in a call of 3 ns. */
+    private final @Nullable MemorySegment wordHeap;
+
     HeapRange(ElementType type, Block block, long offset, long length) {
         this.type = type;
         this.block = block;
@@ -27,6 +30,7 @@ abstract sealed class HeapRange permits SymmetricArray {
         this.shift = type.shift();
         this.heap = block.shmem.segment;
         this.watch = block.shmem.watch;
+        this.wordHeap = shift == 3 && watch == null ? heap : null;
     }
 
     /** Returns an element's heap offset. The width is an argument so that it is a constant in compiled code. */
@@ -76,7 +80,7 @@ abstract sealed class HeapRange permits SymmetricArray {
 
     /** Tells whether a transfer can take the scalar path, which has half the checks. */
     final boolean isOneWord(HeapRange local, long count) {
-        return count == 1 && shift == 3 && local.heap == heap && watch == null;
+        return count == 1 && local.heap == wordHeap;
     }
 
     final long bytes(long count) {
