@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.sun.management.ThreadMXBean;
 import io.jshmem.Codec;
 import io.jshmem.Pending;
 import io.jshmem.ReduceOp;
@@ -12,12 +13,15 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.aggregate.Aggregator;
 import io.jshmem.aggregate.LongAggregator;
 import io.jshmem.aggregate.Rpc;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -89,6 +93,40 @@ class AggregateTest {
             }
             assertThat(pushedMeanwhile).hasValueLessThan(400_000);
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void itemsThatAHandlerSendsOffOneByOneTakeNoWholeBatchEach(int target) {
+        int count = 20_000;
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        AtomicLong allocated = new AtomicLong();
+        Semaphore pushed = new Semaphore(0);
+        List<Integer> handled = new ArrayList<>();
+        Shmem.runThreads(2, shmem -> {
+            try (Aggregator<Integer> items = Aggregator.create(shmem.world(), Codec.INT, (self, item) -> {
+                if (item >= 0) {
+                    handled.add(item);
+                    return;
+                }
+                long before = threads.getCurrentThreadAllocatedBytes();
+                for (int i = 0; i < count; i++) {
+                    self.push(i, target);
+                    self.progress();
+                }
+                allocated.set(threads.getCurrentThreadAllocatedBytes() - before);
+                pushed.release();
+            })) {
+                if (shmem.myPe() == 0) {
+                    items.push(-1, 0);
+                } else {
+                    pushed.acquire();
+                }
+                items.drain();
+            }
+        });
+        assertThat(handled).isEqualTo(IntStream.range(0, count).boxed().toList());
+        assertThat(allocated).hasValueLessThan(count * 2048L);
     }
 
     @Test

@@ -7,6 +7,8 @@ import java.util.function.Consumer;
 
 /** Items that travel together, in words. An item of bytes begins with their number, and a relayed one with its PE. */
 final class Batch extends Send {
+    private static final int OVERHEAD_BYTES = 192;
+
     final long[] words;
     final MemorySegment memory;
     private final Consumer<Batch> whenSent;
@@ -31,8 +33,13 @@ final class Batch extends Send {
         this.whenSent = whenSent;
     }
 
+    /** Returns the Java heap that a batch of this many words takes. */
+    static long bytesOf(int capacity) {
+        return (long) capacity * Long.BYTES + OVERHEAD_BYTES;
+    }
+
     long bytes() {
-        return (long) words.length * Long.BYTES;
+        return bytesOf(words.length);
     }
 
     @Override

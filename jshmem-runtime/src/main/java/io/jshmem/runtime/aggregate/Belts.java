@@ -22,7 +22,6 @@ final class Belts implements Collector {
     /** Arrivals wait for the handler up to this size, so that a PE in another kind of wait holds up nobody. */
     private static final long MOST_SHELVED_BYTES = 32 << 20;
 
-    private static final int BATCH_OVERHEAD = 192;
     private static final int MOST_SPARE = 128;
     private static final int EPOCH_MASK = (1 << 30) - 1;
 
@@ -66,7 +65,7 @@ final class Belts implements Collector {
         this.channel = channel;
         int share = Math.max(FEWEST_BATCH_BYTES, FILLING_BYTES / routing.batches());
         this.batchWords = Math.min(largestBatchBytes, share) / Long.BYTES;
-        this.mostUnsentBytes = Math.min(FILLING_BYTES, 8L * batchWords * Long.BYTES * routing.batches());
+        this.mostUnsentBytes = Math.min(FILLING_BYTES, 8 * Batch.bytesOf(batchWords) * routing.batches());
         this.filling = new Batch[2 * routing.next.length];
         this.begun = new int[filling.length];
         this.isBegun = new boolean[filling.length];
@@ -146,7 +145,7 @@ final class Belts implements Collector {
 
     void finish(Batch batch) {
         shelf.remove(batch);
-        shelvedBytes -= batch.bytes() + BATCH_OVERHEAD;
+        shelvedBytes -= batch.bytes();
         if (batch.own) {
             ownBytesHandled.addAndGet(batch.bytes());
         }
@@ -182,11 +181,9 @@ final class Belts implements Collector {
     @Override
     public MemorySegment place(int pe, long bytes) {
         int words = (int) (bytes / Long.BYTES);
-        // A long line of nearly empty batches would fill the shelf with nothing.
-        Batch batch =
-                shelvedBytes > FILLING_BYTES && words < batchWords / 2 ? new Batch(post, words, whenSent) : take(words);
+        Batch batch = shelvedBytes > FILLING_BYTES && isSparse(words) ? new Batch(post, words, whenSent) : take(words);
         arriving[pe] = batch;
-        shelvedBytes += batch.bytes() + BATCH_OVERHEAD;
+        shelvedBytes += batch.bytes();
         return batch.memory;
     }
 
@@ -218,12 +215,16 @@ final class Belts implements Collector {
             return;
         }
         filling[index] = null;
+        boolean own = index == routing.rank;
+        if (isSparse(batch.length) && (own ? isOwnBackedUp(ownMark()) : isBackedUp())) {
+            batch = trim(batch);
+        }
         batch.relayed = index >= routing.next.length;
         batch.epoch = epoch;
-        if (index == routing.rank) {
+        if (own) {
             batch.own = true;
             ownBytes.addAndGet(batch.bytes());
-            shelvedBytes += batch.bytes() + BATCH_OVERHEAD;
+            shelvedBytes += batch.bytes();
             shelve(batch);
             return;
         }
@@ -235,6 +236,19 @@ final class Belts implements Collector {
                 Content.RAW,
                 batch.memory,
                 (long) batch.length * Long.BYTES));
+    }
+
+    /** A long line of such batches would fill the memory with nothing, so there each takes only what it holds. */
+    private boolean isSparse(int words) {
+        return words < batchWords / 2;
+    }
+
+    private Batch trim(Batch roomy) {
+        Batch tight = new Batch(post, roomy.length, whenSent);
+        System.arraycopy(roomy.words, 0, tight.words, 0, roomy.length);
+        tight.length = roomy.length;
+        recycle(roomy);
+        return tight;
     }
 
     private void onSent(Batch batch) {
