@@ -100,7 +100,7 @@ public final class Harness implements AutoCloseable {
                 shmem.quiet();
             }
             shmem.barrierAll();
-            for (int turn = 0; turn < NETWORK_TURNS / shmem.nPes(); turn++) {
+            for (int turn = 0; turn < Math.max(3, NETWORK_TURNS / shmem.nPes()); turn++) {
                 long words = Math.max(1, longest >> (3 + 6 * (turn % 3)));
                 shmem.world().broadcast(far.slice(0, words), near.slice(0, words), round % shmem.nPes());
             }
