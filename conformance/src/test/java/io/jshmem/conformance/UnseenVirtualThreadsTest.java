@@ -11,29 +11,40 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** {@code check} in a JVM with no flag, which cannot list its virtual threads. */
+/** {@code check} in a JVM that cannot list its virtual threads, or would take too long. */
 @Timeout(120)
 @Tag("system")
 class UnseenVirtualThreadsTest {
-    @Test
-    void oneThatIsOverHidesNoDeadlockAndOneThatCanActMakesNone(@TempDir Path folder) throws Exception {
-        assertThat(Jobs.succeed(Jobs.plainJava(Program.class), folder)).endsWith("ok\n");
+    private static final String EXPORT = "--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED";
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", EXPORT + " -Djdk.trackAllThreads=no", EXPORT + " -Dexecutors=30000"})
+    void oneThatIsOverHidesNoDeadlockAndOneThatCanActMakesNone(String options, @TempDir Path folder) throws Exception {
+        ProcessBuilder java = Jobs.plainJava(Program.class);
+        java.environment().put("JDK_JAVA_OPTIONS", options);
+        assertThat(Jobs.succeed(java, folder)).endsWith("ok\n");
     }
 
     static final class Program {
         private static final Duration LONGER_THAN_A_REPORT_TAKES = Duration.ofMillis(3500);
 
         public static void main(String[] args) throws Exception {
+            List<ExecutorService> executors = Stream.generate(Executors::newVirtualThreadPerTaskExecutor)
+                    .limit(Integer.getInteger("executors", 0))
+                    .toList();
             assertThatThrownBy(() -> awaitVirtualThread(() -> 0L)).hasMessageContaining("deadlock");
             awaitVirtualThread(() -> {
                 Thread.sleep(LONGER_THAN_A_REPORT_TAKES);
@@ -41,6 +52,7 @@ class UnseenVirtualThreadsTest {
             });
             awaitVirtualThread(Program::handOverWork);
             awaitVirtualThread(Program::readLateInput);
+            executors.forEach(ExecutorService::close);
             IO.println("ok");
         }
 

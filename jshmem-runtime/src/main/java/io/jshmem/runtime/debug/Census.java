@@ -85,7 +85,9 @@ final class Census {
                 .filter(Census::isCarrier)
                 .map(carrier -> carrier.getName().replaceFirst("worker-\\d+$", "delayScheduler"))
                 .findAny();
-        Activity highest = virtualThreads.map(this::judgeEach).orElse(Activity.STUCK);
+        virtualThreadInLibrary = false;
+        Optional<VirtualThreads> listed = virtualThreads.filter(VirtualThreads::areQuickToList);
+        Activity highest = listed.map(this::judgeEach).orElse(Activity.STUCK);
         for (Map.Entry<Thread, StackTraceElement[]> entry : stacks.entrySet()) {
             Thread thread = entry.getKey();
             Sample sample = sample(thread, entry.getValue());
@@ -94,7 +96,7 @@ final class Census {
             } else if (isCarrier(thread)
                     || sample.runs("sun.nio.ch.Poller.pollerLoop")
                     || carriersTimer.filter(thread.getName()::equals).isPresent()) {
-                highest = higher(highest, judgeUnseenBy(sample));
+                highest = listed.isPresent() ? highest : higher(highest, judgeUnseenBy(sample));
                 if (!virtualThreadInLibrary) {
                     note(thread, sample);
                 }
@@ -107,10 +109,7 @@ final class Census {
     }
 
     /** Virtual threads that cannot be listed are judged by the threads that run and wake them. */
-    private Activity judgeUnseenBy(Sample servant) {
-        if (virtualThreads.isPresent()) {
-            return Activity.STUCK;
-        }
+    private static Activity judgeUnseenBy(Sample servant) {
         return servant.runs("VirtualThread.runContinuation") ? Activity.WORKING : judge(servant);
     }
 
@@ -118,7 +117,6 @@ final class Census {
         Activity highest = Activity.STUCK;
         Set<Thread> mayRun = new HashSet<>();
         Map<Thread, Thread.State> states = new HashMap<>();
-        virtualThreadInLibrary = false;
         for (Thread thread : all.list().toList()) {
             Sample sample = sample(thread, thread.getStackTrace());
             boolean inLibrary = sample.runs("StallWatch.idleLong");

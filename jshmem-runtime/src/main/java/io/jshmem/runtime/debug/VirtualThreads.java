@@ -9,15 +9,16 @@ import java.util.stream.Stream;
  * one of them mounts or unmounts meanwhile (JDK-8364343).
  */
 final class VirtualThreads {
+    /** The JDK looks through all executors for the children of each, so a listing's time grows with their square. */
+    private static final int MOST_EXECUTORS = 500;
+
     private final Object root;
     private final Method threads;
     private final Method children;
 
-    private VirtualThreads() throws ReflectiveOperationException {
+    private VirtualThreads(Object root) throws ReflectiveOperationException {
         Class<?> container = Class.forName("jdk.internal.vm.ThreadContainer");
-        root = Class.forName("jdk.internal.vm.ThreadContainers")
-                .getMethod("root")
-                .invoke(null);
+        this.root = root;
         threads = container.getMethod("threads");
         children = container.getMethod("children");
     }
@@ -25,12 +26,18 @@ final class VirtualThreads {
     /** Returns nothing if the JVM does not export its containers, or does not track every thread in them. */
     static Optional<VirtualThreads> find() {
         try {
-            return "false".equalsIgnoreCase(System.getProperty("jdk.trackAllThreads"))
-                    ? Optional.empty()
-                    : Optional.of(new VirtualThreads());
+            Class<?> containers = Class.forName("jdk.internal.vm.ThreadContainers");
+            return (boolean) containers.getMethod("trackAllThreads").invoke(null)
+                    ? Optional.of(
+                            new VirtualThreads(containers.getMethod("root").invoke(null)))
+                    : Optional.empty();
         } catch (ReflectiveOperationException notExported) {
             return Optional.empty();
         }
+    }
+
+    boolean areQuickToList() {
+        return ask(children, root).skip(MOST_EXECUTORS).findAny().isEmpty();
     }
 
     Stream<Thread> list() {
@@ -38,10 +45,14 @@ final class VirtualThreads {
     }
 
     private Stream<Thread> below(Object container) {
+        return Stream.concat(
+                ask(threads, container).map(Thread.class::cast),
+                ask(children, container).flatMap(this::below));
+    }
+
+    private static Stream<?> ask(Method method, Object container) {
         try {
-            return Stream.concat(
-                    ((Stream<?>) threads.invoke(container)).map(Thread.class::cast),
-                    ((Stream<?>) children.invoke(container)).flatMap(this::below));
+            return (Stream<?>) method.invoke(container);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("cannot list the JVM's virtual threads", e);
         }
