@@ -79,8 +79,8 @@ class HarnessTest {
 
         assertThat(found.rows().getFirst().meanNs()).isGreaterThanOrEqualTo(2e6);
         assertThat(found.rows().getFirst().percentiles().getFirst().ns())
-                .as("the fastest of the slowest PE's samples")
-                .isGreaterThanOrEqualTo(2e6);
+                .as("the fastest of the slowest PE's samples, which the histogram rounds down by up to 0.1%")
+                .isGreaterThanOrEqualTo(2e6 * 0.999);
     }
 
     @Test
