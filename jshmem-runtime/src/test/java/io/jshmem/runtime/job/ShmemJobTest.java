@@ -123,7 +123,8 @@ class ShmemJobTest {
 
     @Test
     void aFailedAssertionInTheListenerFailsTheJob() {
-        ShmemJob.Result result = job(1).onOutput((line, _) -> {
+        ShmemJob.Result result = job(1, "describe", "anything")
+                .onOutput((line, _) -> {
                     throw new AssertionError("unwelcome");
                 })
                 .run();
