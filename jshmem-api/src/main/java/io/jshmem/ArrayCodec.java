@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** The codec of a primitive array: its length, and its elements with the lowest byte first. */
-record ArrayCodec<A>(Class<A> type, int width) implements Codecs.Known<A> {
+record ArrayCodec<A>(Class<A> type, int width) implements BuiltinCodec<A> {
     private static final int CHUNK_BYTES = 16 << 10;
 
     static <A> Codec<A> of(Class<A> type, int width) {
@@ -18,7 +18,7 @@ record ArrayCodec<A>(Class<A> type, int width) implements Codecs.Known<A> {
     }
 
     @Override
-    public void write(A array, DataOutput out) throws IOException {
+    public void write(A array, DataOutput out, int depth) throws IOException {
         int length = Array.getLength(requireNonNull(array, () -> "null is no " + this));
         Codecs.writeLength(length, out);
         if (array instanceof byte[] bytes) {
@@ -47,17 +47,37 @@ record ArrayCodec<A>(Class<A> type, int width) implements Codecs.Known<A> {
     }
 
     @Override
-    public A read(DataInput in) throws IOException {
+    public A read(DataInput in, int depth) throws IOException {
         int length = Codecs.readLength(in, width);
-        A array = type.cast(Array.newInstance(type.componentType(), length));
-        if (array instanceof byte[] bytes) {
-            in.readFully(bytes);
-            return array;
+        // Only the library's own stream has vouched for the length. On any other the array grows with what is really
+        // there.
+        int filled = in instanceof CodecMarshal.Input ? length : Math.min(length, CHUNK_BYTES);
+        A array = newArray(filled);
+        fill(array, 0, filled, in);
+        while (filled < length) {
+            int grown = (int) Math.min(length, 2L * filled);
+            A longer = newArray(grown);
+            System.arraycopy(array, 0, longer, 0, filled);
+            fill(longer, filled, grown, in);
+            array = longer;
+            filled = grown;
         }
-        byte[] raw = chunkFor(length);
+        return array;
+    }
+
+    private A newArray(int length) {
+        return type.cast(Array.newInstance(type.componentType(), length));
+    }
+
+    private void fill(A array, int from, int to, DataInput in) throws IOException {
+        if (array instanceof byte[] bytes) {
+            in.readFully(bytes, from, to - from);
+            return;
+        }
+        byte[] raw = chunkFor(to);
         ByteBuffer chunk = ByteBuffer.wrap(raw).order(ByteOrder.LITTLE_ENDIAN);
-        for (int done = 0, count; done < length; done += count) {
-            count = Math.min(length - done, CHUNK_BYTES / width);
+        for (int done = from, count; done < to; done += count) {
+            count = Math.min(to - done, CHUNK_BYTES / width);
             in.readFully(raw, 0, count * width);
             switch (array) {
                 case char[] chars -> chunk.asCharBuffer().get(chars, done, count);
@@ -73,7 +93,6 @@ record ArrayCodec<A>(Class<A> type, int width) implements Codecs.Known<A> {
                 }
             }
         }
-        return array;
     }
 
     @Override

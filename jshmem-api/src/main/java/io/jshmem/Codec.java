@@ -14,9 +14,10 @@ import java.util.Map;
  * Codec<Job> jobs = Codec.ofRecord(Job.class);
  * }</pre>
  *
- * <p>A value takes less than 2 GiB as bytes, and is not null. Bytes that do not decode, and a value that cannot be
- * encoded, throw {@link IllegalArgumentException} from the call that sends or receives them. The codecs given here are
- * safe for many threads, and the members of a collective find out if they use different ones.
+ * <p>A value takes less than 2 GiB as bytes, holds at most 1,000 records inside each other, and is not null. Bytes that do
+ * not decode, and a value that cannot be encoded, throw {@link IllegalArgumentException} from the call that sends or
+ * receives them. The codecs given here are safe for many threads. The members of a collective find out if they use
+ * different codecs, and tell a program's own codecs apart by their class.
  *
  * @param <T> the type of the values
  */
@@ -75,9 +76,13 @@ public interface Codec<T> {
     T read(DataInput in) throws IOException;
 
     /**
-     * Returns the codec of a record class. A component may be a primitive or its wrapper, a string, an enum, such a record,
-     * or an array, {@code List}, {@code Set} or {@code Map} of these, and may be null. Values are made by the canonical
-     * constructor. In a named module the record's package must be open to {@code io.jshmem}.
+     * Returns the codec of a record class. A component may be a primitive or its wrapper, a string, an enum, such a record
+     * (also a generic one), a sealed interface of records and enums, or an array, {@code List}, {@code Set} or {@code Map}
+     * of these, and may be null. In a named module the record's package must be open to {@code io.jshmem}.
+     *
+     * <p>A record arrives equal to what was sent, or is refused. Its fields are sent, whatever its accessors return, and
+     * the copy is made by the canonical constructor, which must keep the values that it is given. A sorted set or map
+     * must have the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}.
      *
      * @throws IllegalArgumentException if a component is of any other type
      */
@@ -87,11 +92,14 @@ public interface Codec<T> {
 
     /** Returns the codec of lists, which come out as new {@code ArrayList}s. */
     static <E> Codec<List<E>> listOf(Codec<E> elements) {
-        return Codecs.lists(elements);
+        return CollectionCodec.ofLists(Codecs.asBuiltin(elements));
     }
 
-    /** Returns the codec of maps, which come out as new {@code LinkedHashMap}s in the sender's order. */
+    /**
+     * Returns the codec of maps, which come out as new {@code LinkedHashMap}s in the sender's order. A sorted map must have
+     * the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}, with which it comes out as a {@code TreeMap}.
+     */
     static <K, V> Codec<Map<K, V>> mapOf(Codec<K> keys, Codec<V> values) {
-        return Codecs.maps(keys, values);
+        return CollectionCodec.ofMaps(Codecs.asBuiltin(keys), Codecs.asBuiltin(values));
     }
 }

@@ -86,11 +86,8 @@ record CodecMarshal<T>(Codec<T> codec, String format) implements Marshal<T> {
         Sink sink = new Sink();
         try {
             codec.write(Objects.requireNonNull(value, "a value must not be null"), new DataOutputStream(sink));
-        } catch (IOException | RuntimeException e) {
-            throw new IllegalArgumentException("a value cannot be encoded as " + name() + ": " + e, e);
-        } catch (StackOverflowError e) {
-            throw new IllegalArgumentException(
-                    "a value cannot be encoded as " + name() + ": it holds itself, or is nested too deeply");
+        } catch (IOException | RuntimeException | StackOverflowError e) {
+            throw new IllegalArgumentException("a value cannot be encoded as " + format + ": " + e, e);
         }
         return sink.length == sink.bytes.length ? sink.bytes : Arrays.copyOf(sink.bytes, sink.length);
     }
@@ -108,13 +105,7 @@ record CodecMarshal<T>(Codec<T> codec, String format) implements Marshal<T> {
             String cause = e instanceof EOFException
                     ? "they end too early"
                     : e instanceof IOException ? e.getMessage() : e.toString();
-            throw new IllegalArgumentException(length + " bytes do not decode as " + name() + ": " + cause, e);
+            throw new IllegalArgumentException(length + " bytes do not decode as " + format + ": " + cause, e);
         }
-    }
-
-    private String name() {
-        return codec instanceof Codecs.Known<?>
-                ? format
-                : "the type of " + codec.getClass().getName();
     }
 }

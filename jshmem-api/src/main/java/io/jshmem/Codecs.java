@@ -5,19 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.io.EOFException;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.lang.reflect.Proxy;
 
-/** The codecs of scalars, strings and collections. */
+/** The codecs of scalars and strings, and what all codecs share. */
 final class Codecs {
-    /** A codec of the library's own. Its {@code toString} is equal exactly where the bytes mean the same. */
-    interface Known<T> extends Codec<T> {}
-
     interface Writer<T> {
         void write(DataOutput out, T value) throws IOException;
     }
@@ -26,14 +19,14 @@ final class Codecs {
         T read(DataInput in) throws IOException;
     }
 
-    private record Simple<T>(String name, Writer<T> writer, Reader<T> reader) implements Known<T> {
+    private record Simple<T>(String name, Writer<T> writer, Reader<T> reader) implements BuiltinCodec<T> {
         @Override
-        public void write(T value, DataOutput out) throws IOException {
+        public void write(T value, DataOutput out, int depth) throws IOException {
             writer.write(out, requireNonNull(value, () -> "null is no " + name));
         }
 
         @Override
-        public T read(DataInput in) throws IOException {
+        public T read(DataInput in, int depth) throws IOException {
             return reader.read(in);
         }
 
@@ -43,15 +36,44 @@ final class Codecs {
         }
     }
 
+    /** A program's codec as a part of a builtin one. It may write nothing, so a filler goes before each value. */
+    private record Foreign<T>(Codec<T> codec) implements BuiltinCodec<T> {
+        @Override
+        public void write(T value, DataOutput out, int depth) throws IOException {
+            writeFiller(out);
+            codec.write(value, out);
+        }
+
+        @Override
+        public T read(DataInput in, int depth) throws IOException {
+            readFiller(in);
+            return codec.read(in);
+        }
+
+        @Override
+        public String toString() {
+            return format(codec);
+        }
+    }
+
     private Codecs() {}
 
-    static <T> Codec<T> of(String name, Writer<T> writer, Reader<T> reader) {
+    static <T> BuiltinCodec<T> of(String name, Writer<T> writer, Reader<T> reader) {
         return new Simple<>(name, writer, reader);
     }
 
-    /** Returns what is known of the form of a codec's bytes. */
+    static <T> BuiltinCodec<T> asBuiltin(Codec<T> codec) {
+        return requireNonNull(codec) instanceof BuiltinCodec<T> builtin ? builtin : new Foreign<>(codec);
+    }
+
+    /** Names the form of a codec's bytes. A program's codec is known by its class, whose name a proxy makes up. */
     static String format(Codec<?> codec) {
-        return requireNonNull(codec) instanceof Known<?> ? codec.toString() : "a type with the program's own codec";
+        Class<?> type = codec.getClass();
+        return codec instanceof BuiltinCodec<?>
+                ? codec.toString()
+                : type.isHidden() || Proxy.isProxyClass(type)
+                        ? "the type of a generated codec"
+                        : "the type of " + type.getName();
     }
 
     /** A string is a byte a character if all fit, and else its UTF-16, which keeps even a lone surrogate. */
@@ -75,45 +97,17 @@ final class Codecs {
                         : new String(Codec.CHAR_ARRAY.read(in)));
     }
 
-    static <E> Codec<List<E>> lists(Codec<E> elements) {
-        return collections("List<" + format(elements) + ">", elements, ArrayList::new);
+    /** Writes the byte that stands for a value which may have no bytes of its own. */
+    static void writeFiller(DataOutput out) throws IOException {
+        out.writeByte(0);
     }
 
-    static <E, C extends Collection<E>> Codec<C> collections(String name, Codec<E> elements, Supplier<C> factory) {
-        return of(
-                name,
-                (out, collection) -> {
-                    writeLength(collection.size(), out);
-                    for (E element : collection) {
-                        elements.write(element, out);
-                    }
-                },
-                in -> {
-                    C collection = factory.get();
-                    for (int left = readLength(in, 0); left > 0; left--) {
-                        collection.add(elements.read(in));
-                    }
-                    return collection;
-                });
-    }
-
-    static <K, V> Codec<Map<K, V>> maps(Codec<K> keys, Codec<V> values) {
-        return of(
-                "Map<" + format(keys) + ", " + format(values) + ">",
-                (out, map) -> {
-                    writeLength(map.size(), out);
-                    for (Map.Entry<K, V> entry : map.entrySet()) {
-                        keys.write(entry.getKey(), out);
-                        values.write(entry.getValue(), out);
-                    }
-                },
-                in -> {
-                    Map<K, V> map = new LinkedHashMap<>();
-                    for (int left = readLength(in, 0); left > 0; left--) {
-                        map.put(keys.read(in), values.read(in));
-                    }
-                    return map;
-                });
+    static void readFiller(DataInput in) throws IOException {
+        try {
+            in.readByte();
+        } catch (EOFException e) {
+            throw new IllegalArgumentException("the bytes hold fewer values than their length says", e);
+        }
     }
 
     /** Writes a length in groups of seven bits, lowest first. */

@@ -5,16 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
 import java.io.DataInputStream;
+import java.io.DataOutput;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -52,6 +59,58 @@ class CodecTest {
     private record Dated(int id, List<Thread> threads) {}
 
     private record Generic<T>(T value) {}
+
+    private record Pair<A, B>(A first, B second) {}
+
+    private sealed interface Shape<T> {
+        record Dot<T>(T at) implements Shape<T> {}
+
+        record Group<T>(List<Shape<T>> members) implements Shape<T> {}
+
+        enum Special implements Shape<Long> {
+            NOTHING
+        }
+    }
+
+    private record Drawing(Pair<String, long[]> title, Shape<Long> shape, Generic<String>[] notes) {}
+
+    private record Endless<T>(Endless<List<T>> next) {}
+
+    private record Login(String token) {
+        @Override
+        public String token() {
+            return "***";
+        }
+    }
+
+    private record Doubled(int value) {
+        Doubled {
+            value *= 2;
+        }
+    }
+
+    private record Defended(List<int[]> rows, Set<String> names, Map<String, int[]> columns) {
+        Defended {
+            rows = rows.stream().map(int[]::clone).toList();
+            names = Set.copyOf(names);
+            columns = Map.of("a", columns.get("a").clone());
+        }
+    }
+
+    private record Index(Map<String, Integer> byName, Set<String> names) {}
+
+    private record Chain(List<Chain> next) {}
+
+    /** Its values take no bytes. */
+    private static final class Units implements Codec<String> {
+        @Override
+        public void write(String value, DataOutput out) {}
+
+        @Override
+        public String read(DataInput in) {
+            return "";
+        }
+    }
 
     private record Positive(int value) {
         Positive {
@@ -198,5 +257,91 @@ class CodecTest {
         children.add(new Tree("loop", null, null, null, children, null, null, null));
         assertThatThrownBy(() -> copy(children.getFirst(), Codec.ofRecord(Tree.class)))
                 .hasMessageContaining("holds itself");
+    }
+
+    @Test
+    void aDamagedLengthOnAnyStreamTakesNoMemory() {
+        byte[] huge = {-1, -1, -1, -1, 7};
+        for (Codec<?> codec : List.of(Codec.listOf(Codec.ofRecord(Empty.class)), Codec.listOf(new Units()))) {
+            assertThatThrownBy(() -> codec.read(new DataInputStream(new ByteArrayInputStream(huge))))
+                    .isInstanceOf(IllegalArgumentException.class);
+            assertThatThrownBy(() -> new CodecMarshal<>(codec).decode(huge, 0, huge.length))
+                    .isInstanceOf(IllegalArgumentException.class);
+        }
+        assertThatThrownBy(() -> Codec.LONG_ARRAY.read(new DataInputStream(new ByteArrayInputStream(huge))))
+                .isInstanceOf(EOFException.class);
+    }
+
+    @Test
+    void aLongArrayComesWholeFromAnyStream() throws IOException {
+        long[] values = new Random(1).longs(100_000).toArray();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        Codec.LONG_ARRAY.write(values, new DataOutputStream(bytes));
+
+        assertThat(Codec.LONG_ARRAY.read(new DataInputStream(new ByteArrayInputStream(bytes.toByteArray()))))
+                .isEqualTo(values);
+    }
+
+    @Test
+    @SuppressWarnings("unchecked") // Java has no other way to make an array of a generic type.
+    void genericAndSealedTypesTravel() {
+        Drawing drawing = new Drawing(
+                new Pair<>("plan", new long[] {3}),
+                new Shape.Group<>(List.of(new Shape.Dot<>(7L), Shape.Special.NOTHING)),
+                (Generic<String>[]) new Generic<?>[] {new Generic<>("note")});
+
+        assertThat(copy(drawing, Codec.ofRecord(Drawing.class)))
+                .usingRecursiveComparison()
+                .isEqualTo(drawing);
+        assertThatThrownBy(() -> Codec.ofRecord(Endless.class)).hasMessageContaining("nested more than 32 deep");
+    }
+
+    @Test
+    void aRecordArrivesEqualOrIsRefused() {
+        Defended defended = new Defended(List.of(new int[] {1}), Set.of("x", "y"), Map.of("a", new int[] {2}));
+
+        assertThat(copy(new Login("secret"), Codec.ofRecord(Login.class))).isEqualTo(new Login("secret"));
+        assertThat(copy(defended, Codec.ofRecord(Defended.class)))
+                .usingRecursiveComparison()
+                .isEqualTo(defended);
+        assertThatThrownBy(() -> copy(new Doubled(1), Codec.ofRecord(Doubled.class)))
+                .hasMessageContaining("changes the component value");
+    }
+
+    @Test
+    void aCollectionThatWouldFindOtherKeysIsRefused() {
+        Codec<Index> codec = Codec.ofRecord(Index.class);
+        Map<String, Integer> byIdentity = new IdentityHashMap<>(Map.of("a", 1));
+        byIdentity.put(String.valueOf(new char[] {'a'}), 2);
+        Set<String> backwards = new TreeSet<>(Set.of("a", "b")).descendingSet();
+
+        assertThatThrownBy(() -> copy(new Index(new TreeMap<>(Comparator.comparing(String::length)), null), codec))
+                .hasMessageContaining("LinkedHashMap");
+        assertThatThrownBy(() -> copy(new Index(null, new TreeSet<>(Comparator.comparing(String::length))), codec))
+                .hasMessageContaining("LinkedHashSet");
+        assertThatThrownBy(() -> copy(new Index(byIdentity, null), codec)).hasMessageContaining("would be lost");
+        assertThat(copy(new Index(null, backwards), codec).names()).containsExactly("b", "a");
+
+        Index caseless = new Index(new TreeMap<>(String.CASE_INSENSITIVE_ORDER), null);
+        caseless.byName().put("Alpha", 1);
+        assertThat(copy(caseless, codec).byName().get("alpha")).isOne();
+    }
+
+    @Test
+    void recordsNestUpToTheLimit() {
+        Chain deepest = Stream.iterate(new Chain(List.of()), next -> new Chain(List.of(next)))
+                .skip(RecordCodec.MAX_DEPTH - 1)
+                .findFirst()
+                .orElseThrow();
+        Chain copy = copy(deepest, Codec.ofRecord(Chain.class));
+
+        assertThat(Stream.iterate(
+                                copy,
+                                link -> !link.next().isEmpty(),
+                                link -> link.next().getFirst())
+                        .count())
+                .isEqualTo(RecordCodec.MAX_DEPTH - 1);
+        assertThatThrownBy(() -> copy(new Chain(List.of(deepest)), Codec.ofRecord(Chain.class)))
+                .hasMessageContaining("more than 1000 records");
     }
 }
