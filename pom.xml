@@ -197,7 +197,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <excludedGroups>${tests.excluded}</excludedGroups>
-            <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-exports java.base/jdk.internal.vm=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+            <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>120 s</junit.jupiter.execution.timeout.default>
@@ -213,7 +213,7 @@
           <configuration>
             <useModulePath>false</useModulePath>
             <excludedGroups>${tests.excluded}</excludedGroups>
-            <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED --add-exports java.base/jdk.internal.vm=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+            <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>120 s</junit.jupiter.execution.timeout.default>

@@ -69,6 +69,11 @@ public final class Shmem implements AutoCloseable {
     /** Handlers still run while finalize waits for the other PEs, and need the PE whole. */
     private volatile boolean finalizing;
 
+    private final Throwable initSite = new Throwable("init");
+
+    /** Whether a close has let an exception of the program pass, instead of throwing the job's abort. */
+    volatile boolean unwound;
+
     Shmem(PeCore core) {
         this.core = core;
         this.waiter = core.waiter();
@@ -108,7 +113,7 @@ public final class Shmem implements AutoCloseable {
             shmem.abandon(checked);
             throw new ShmemException("PE " + shmem.myPe + " failed: " + checked, checked);
         }
-        shmem.close();
+        shmem.release();
     }
 
     /**
@@ -334,7 +339,7 @@ public final class Shmem implements AutoCloseable {
         checkOpen();
         int round = 0;
         while (!condition.getAsBoolean()) {
-            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            round = waiter.idle(round, Waiter.Wait.ANY_PE);
         }
         waiter.done(round);
     }
@@ -372,10 +377,18 @@ public final class Shmem implements AutoCloseable {
      * and the contexts; an earlier one is a {@link #barrierAll}. One too many does nothing.
      *
      * <p>A close that an exception causes, as it leaves a {@code try} block, waits for 1.5 seconds. Then it aborts the job, so
-     * that the exception shows.
+     * that the exception shows. That holds for try-with-resources and for {@code finally}.
+     *
+     * @throws JobAbortedException if items, remote calls or messages of the job were never handled, received or discarded
      */
     @Override
     public void close() {
+        if (core.close(initSite, this::release)) {
+            unwound = true;
+        }
+    }
+
+    private void release() {
         int before = inits.getAndUpdate(count -> Math.max(0, count - 1));
         if (before > 1) {
             barrierAll();
@@ -397,7 +410,7 @@ public final class Shmem implements AutoCloseable {
     /** Finalizes, however many inits are open. */
     void finish() {
         inits.updateAndGet(count -> Math.min(1, count));
-        close();
+        release();
     }
 
     /** Aborts the job for {@code cause}, which a failure to clean up must not replace. */

@@ -136,7 +136,7 @@ public final class SymmetricHeap {
         return array.view(block, block.offset, length, array.context);
     }
 
-    /** Frees an array, given whole. Operations on it that use another context than the default must be complete. */
+    /** Frees an array, given whole. It first waits for this PE's transfers, collectives and messages that still use it. */
     public void free(SymmetricArray<?, ?> array) {
         Block block = whole(array);
         core.free(block.offset, array.type, array.length);

@@ -110,7 +110,7 @@ public final class SymmetricLock implements Lock {
                 if (tail < 0 && endless) {
                     throw abandoned(-tail, me);
                 }
-                round = waiter.idle(round, endless ? Waiter.Wait.BLOCKED : Waiter.Wait.BOUNDED);
+                round = waiter.idle(round, Waiter.Wait.ANY_PE);
             }
             throw new InterruptedException("interrupted while waiting for a symmetric lock");
         } finally {
@@ -190,9 +190,9 @@ public final class SymmetricLock implements Lock {
         grants++;
         int round = 0;
         while (granted.fetch() != grants) {
-            round = waiter.idle(round, Waiter.Wait.BLOCKED);
+            round = waiter.idle(round, Waiter.Wait.ANY_PE);
             if (waiter.asksWhy()) {
-                waiter.waitsFor("the lock, behind PE " + (previous - 1), Waiter.Part.PROGRAM);
+                waiter.waitsFor("the lock, behind PE " + (previous - 1), Waiter.Awaited.OTHER);
             }
         }
         waiter.done(round);
@@ -216,7 +216,7 @@ public final class SymmetricLock implements Lock {
         try {
             int round = 0;
             while (!owner.compareAndSet(null, Thread.currentThread())) {
-                round = waiter.idle(round, Waiter.Wait.BLOCKED);
+                round = waiter.idle(round, Waiter.Wait.ANY_PE);
             }
             waiter.done(round);
         } finally {

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A {@code start} method counts as a collective in that order, but waits for nobody. The collective goes on in a
  * background thread, whatever the member does meanwhile. Any number may be in flight, be awaited in any order, and have
- * blocking collectives between them. Only one thread of a PE may be in a collective of a team at a time.
+ * blocking collectives between them. A later collective whose arrays conflict with theirs first waits for them. Only one thread of a PE may be in a collective of a team at a time.
  */
 public final class Team extends ValueCollectives implements AutoCloseable {
     enum Origin {

@@ -8,7 +8,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one job whose PEs are threads, and brings its first failure to the caller. */
@@ -24,7 +23,7 @@ final class ThreadRunner {
     private final AtomicReferenceArray<@Nullable Shmem> pes;
     private final AtomicReference<@Nullable ShmemException> failure = new AtomicReference<>();
 
-    /** The first exception that had to pass a close which failed. It is older than the failure that the close caused. */
+    /** The first exception that passed a close which aborted the job. It is older than the failures that the abort caused. */
     private final AtomicReference<@Nullable ShmemException> hidden = new AtomicReference<>();
 
     private final AtomicInteger running;
@@ -111,8 +110,9 @@ final class ThreadRunner {
             program.run(shmem);
             shmem.finish();
         } catch (Throwable thrown) {
-            if (!(thrown instanceof JobAbortedException || thrown instanceof InterruptedException)
-                    && Stream.of(thrown.getSuppressed()).anyMatch(JobAbortedException.class::isInstance)) {
+            if (shmem != null
+                    && shmem.unwound
+                    && !(thrown instanceof JobAbortedException || thrown instanceof InterruptedException)) {
                 hidden.compareAndSet(null, new PeFailedException(pe, thrown));
             }
             // Recorded before the abort, so that no other PE's JobAbortedException can come first.

@@ -244,7 +244,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
             if (waiter.asksWhy()) {
                 explain(offset, cmp, value, seen);
             }
-            round = waiter.idle(round, Waits.kind(limit));
+            round = waiter.idle(round, Waiter.Wait.ANY_PE);
             seen = Memory.load(heap, offset, width);
         }
         met(round, offset, width);
@@ -264,7 +264,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
 
     private void explain(long at, Cmp cmp, long value, long seen) {
         String element = length == 1 ? "a value" : "element " + ((at - offset) >> shift);
-        block.shmem.waiter.waitsFor(element + " " + cmp + " " + value + "; it is " + seen, Waiter.Part.PROGRAM);
+        block.shmem.waiter.waitsFor(element + " " + cmp + " " + value + "; it is " + seen, Waiter.Awaited.OTHER);
     }
 
     /** Ends a wait or a test that has succeeded. */
@@ -373,9 +373,9 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
             throw new ShmemTimeoutException("the wait for " + cmp + " on " + this + " was not met after " + limit);
         }
         if (waiter.asksWhy()) {
-            waiter.waitsFor(cmp + " on " + this, Waiter.Part.PROGRAM);
+            waiter.waitsFor(cmp + " on " + this, Waiter.Awaited.OTHER);
         }
-        return waiter.idle(round, Waits.kind(limit));
+        return waiter.idle(round, Waiter.Wait.ANY_PE);
     }
 
     private static boolean included(boolean @Nullable [] exclude, long index) {

@@ -22,8 +22,4 @@ final class Waits {
         waiter.poll();
         return true;
     }
-
-    static Waiter.Wait kind(@Nullable Duration limit) {
-        return limit == null ? Waiter.Wait.BLOCKED : Waiter.Wait.BOUNDED;
-    }
 }

@@ -1,7 +1,6 @@
 package io.jshmem.conformance;
 
 import io.jshmem.Codec;
-import io.jshmem.ShmemException;
 import io.jshmem.Team;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -104,15 +103,27 @@ final class ValueCases {
         }
     }
 
+    private static final class Negated implements Codec<Integer> {
+        @Override
+        public void write(Integer value, DataOutput out) throws IOException {
+            out.writeInt(-value);
+        }
+
+        @Override
+        public Integer read(DataInput in) throws IOException {
+            return -in.readInt();
+        }
+    }
+
     /** Every member throws, and the team goes on. */
     private static void failures(CasePe pe) {
         Team team = pe.world;
         boolean last = pe.me == pe.n - 1;
-        Class<? extends RuntimeException> thrown = last ? IllegalArgumentException.class : ShmemException.class;
+        Class<IllegalArgumentException> thrown = IllegalArgumentException.class;
         List<String> holed = new ArrayList<>(Arrays.asList("a", last ? null : "b"));
         Expect.refused(thrown, () -> team.allGather(holed, Codec.listOf(Codec.STRING)), "List<String>", "null");
         Expect.refused(thrown, () -> team.scatter(List.of(), Codec.LONG, pe.n - 1), "0 values", pe.n + " PEs");
-        Expect.refused(RuntimeException.class, () -> team.broadcast(null, Codec.STRING, 0), "null", "String");
+        Expect.refused(thrown, () -> team.broadcast(null, Codec.STRING, 0), "null", "String");
         Expect.refused(
                 IllegalArgumentException.class,
                 () -> team.broadcast(1, new Careless(5), 0),
@@ -128,6 +139,8 @@ final class ValueCases {
             Runnable mixed =
                     last ? () -> team.broadcast(1.0, Codec.DOUBLE, 0) : () -> team.broadcast(1L, Codec.LONG, 0);
             Expect.refused(IllegalArgumentException.class, mixed, "with long", "with double");
+            Runnable own = () -> team.allGather(1, last ? new Careless(4) : new Negated());
+            Expect.refused(thrown, own, "Careless", "Negated");
             Expect.refused(
                     RuntimeException.class,
                     () -> team.reduce(pe.me, Codec.INT, (a, b) -> {

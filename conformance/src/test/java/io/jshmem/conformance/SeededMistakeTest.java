@@ -297,7 +297,10 @@ class SeededMistakeTest {
     }
 
     private static void expectMessage(Step mistake, long seed, String settings) {
-        assertThatThrownBy(() -> run(seed, settings + " check=" + mistake.needsCheck, Optional.of(mistake)))
+        assertThatThrownBy(() -> run(
+                        seed,
+                        settings + (mistake.needsCheck ? " check=true stall.seconds=1" : ""),
+                        Optional.of(mistake)))
                 .hasMessageContainingAll(mistake.words.split("\\|"));
     }
 }

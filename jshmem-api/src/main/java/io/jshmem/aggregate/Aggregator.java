@@ -63,9 +63,17 @@ public final class Aggregator<T> implements AutoCloseable {
         core.drain();
     }
 
-    /** Ends the aggregator on this PE, and waits for nobody. A second call does nothing. */
+    /**
+     * Ends the aggregator on this PE, and waits for nobody. A second call does nothing.
+     * Items that are lost by this fail the job at finalize.
+     */
     @Override
     public void close() {
         core.close();
+    }
+
+    /** As {@link #close}, for a program that means to abandon the items that are still under way. Every member must call it. */
+    public void discard() {
+        core.discard();
     }
 }

@@ -82,9 +82,17 @@ public final class Rpc<Q, R> implements AutoCloseable {
         core.drain();
     }
 
-    /** Stops calling and answering on this PE, and waits for nobody. A second call does nothing. */
+    /**
+     * Stops calling and answering on this PE, and waits for nobody. A second call does nothing.
+     * Calls that are lost by this fail the job at finalize.
+     */
     @Override
     public void close() {
         core.close();
+    }
+
+    /** As {@link #close}, for a program that means to abandon the calls that are still under way. Every member must call it. */
+    public void discard() {
+        core.discard();
     }
 }

@@ -12,14 +12,15 @@
  *       {@code progress}, {@code drain}, a {@link io.jshmem.Pending#await}, a remote call's {@code test}, a messenger's
  *       exchange, scatter or gather, a barrier or a sync, a heap call, or finalize.
  *       So a handler needs no lock for data that only that thread uses otherwise.
+ *   <li>Any other blocking collective runs handlers once every PE waits, in a collective or for handlers, and nothing moves.
  *   <li>A handler may push and call, and is never entered again from within itself. It must not wait for an answer, drain,
  *       or call a collective. A push may wait for handlers, so push while holding no lock that a handler takes.
  *   <li>What an aggregator's handler throws comes out of the call that ran it. If that is a blocking collective, the job
  *       cannot go on.
  *   <li>{@code drain} returns on every member when every item has been handled, those that handlers pushed included. No item
  *       pushed after it is handled within it.
- *   <li>{@code close} waits for nobody. Items that have not been handled are dropped, with a warning for those that
- *       are on this PE, so drain first.
+ *   <li>{@code close} waits for nobody. If any item or call was never handled, the job fails at finalize, so drain first. To
+ *       abandon them on purpose, call {@code discard} on every member.
  * </ul>
  */
 package io.jshmem.aggregate;

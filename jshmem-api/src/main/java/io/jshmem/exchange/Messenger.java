@@ -26,11 +26,11 @@ import java.util.Optional;
  *
  * <p>Messages from one PE to another are matched in the order sent. A message may be larger than the staging space and
  * than the symmetric heap; its limit is that of a Java array, 2<sup>31</sup> - 9 elements. One that comes before its
- * receive waits on the Java heap.
+ * receive waits on the Java heap. Past 32 MiB of those, senders are held back until their receive is posted.
  *
  * <p>Messages move while a PE is in any wait of the library, such as a barrier, and in any method of the messenger or of
- * its requests. So a send may wait for a receiver that computes, but not for one that waits. Two PEs that send to each
- * other at once do not deadlock.
+ * its requests. A receiver takes more early messages when nothing else can move, so neither two PEs that send to each
+ * other at once nor a send before a barrier deadlock.
  *
  * <p>Exchanges are collective: every member starts the same ones, in the same form and order. Any number may be in
  * flight, and they never match tagged messages. A messenger is safe for many threads; a buffer that is confined to a
@@ -255,12 +255,21 @@ public final class Messenger implements AutoCloseable {
 
     /**
      * As {@link #destroy}, but waits for nobody: sends go on in the background, and the memory is freed once every PE has
-     * closed or destroyed the messenger. A message that has come and was never received gets a warning. On a view, and a
+     * closed or destroyed the messenger. A message that is never received fails the job at finalize. On a view, and a
      * second time, it does nothing.
      */
     @Override
     public void close() {
         core.close();
+    }
+
+    /**
+     * As {@link #close}, for a program that means to abandon the messages that it has not received. Every PE must call it.
+     *
+     * @throws IllegalStateException on a view
+     */
+    public void discard() {
+        core.discard();
     }
 
     private List<Letter> lettersOf(List<Message> outgoing) {

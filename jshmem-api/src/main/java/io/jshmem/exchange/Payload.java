@@ -7,6 +7,7 @@ import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.SymmetricShortArray;
+import io.jshmem.spi.Access;
 import io.jshmem.spi.Content;
 import io.jshmem.spi.Letter;
 import java.lang.foreign.MemorySegment;
@@ -42,11 +43,15 @@ public final class Payload {
     /** The bytes that a length or an index counts in. */
     private final int unit;
 
+    /** The symmetric array that the segment is part of, if any. */
+    private final @Nullable SymmetricArray<?, ?> owner;
+
     Payload(Content content, MemorySegment segment) {
-        this(content, segment, content.unit());
+        this(content, segment, content.unit(), null);
     }
 
-    private Payload(Content content, MemorySegment segment, int unit) {
+    private Payload(Content content, MemorySegment segment, int unit, @Nullable SymmetricArray<?, ?> owner) {
+        this.owner = owner;
         this.content = content;
         this.segment = segment;
         this.unit = unit;
@@ -97,7 +102,7 @@ public final class Payload {
             case SymmetricFloatArray _ -> Content.FLOATS;
             case SymmetricDoubleArray _ -> Content.DOUBLES;
         };
-        return new Payload(content, array.localSegment());
+        return new Payload(content, array.localSegment(), content.unit(), array);
     }
 
     /**
@@ -134,7 +139,7 @@ public final class Payload {
         if (!content.isRecords() || byteSize() % content.width() != 0) {
             throw new IllegalStateException("the payload holds " + this + ", not whole records");
         }
-        return new Payload(content, segment, content.width());
+        return new Payload(content, segment, content.width(), owner);
     }
 
     /** Returns the number of elements. */
@@ -150,11 +155,15 @@ public final class Payload {
     /** Returns a view of {@code length} elements from {@code from}. */
     public Payload slice(long from, long length) {
         Objects.checkFromIndexSize(from, length, length());
-        return new Payload(content, segment.asSlice(from * unit, length * unit), unit);
+        return new Payload(content, segment.asSlice(from * unit, length * unit), unit, owner);
     }
 
     /** Returns the memory, in the machine's byte order. */
     public MemorySegment segment() {
+        if (owner != null) {
+            // It throws if the array has been freed.
+            Access.API.offset(owner);
+        }
         return segment;
     }
 
@@ -194,7 +203,7 @@ public final class Payload {
         if (!packer.content.accepts(content, 0) || byteSize() % packer.content.width() != 0) {
             throw new IllegalStateException("the payload holds " + this + ", not whole records of " + type.getName());
         }
-        return packer.decode(type, segment.toArray(ValueLayout.JAVA_BYTE));
+        return packer.decode(type, segment().toArray(ValueLayout.JAVA_BYTE));
     }
 
     @Override
@@ -206,7 +215,7 @@ public final class Payload {
     Payload filledWith(long bytes) {
         return bytes == byteSize()
                 ? this
-                : new Payload(content, segment.asSlice(0, bytes), bytes % unit == 0 ? unit : 1);
+                : new Payload(content, segment.asSlice(0, bytes), bytes % unit == 0 ? unit : 1, owner);
     }
 
     private <T> T array(Content wanted, Class<T> type) {
@@ -218,6 +227,6 @@ public final class Payload {
             return type.cast(base);
         }
         return type.cast(
-                wanted.allocate(byteSize()).copyFrom(segment).heapBase().orElseThrow());
+                wanted.allocate(byteSize()).copyFrom(segment()).heapBase().orElseThrow());
     }
 }

@@ -27,4 +27,6 @@ public interface AggregatorCore {
     void drain();
 
     void close();
+
+    void discard();
 }

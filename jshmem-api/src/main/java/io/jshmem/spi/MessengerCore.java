@@ -45,4 +45,6 @@ public interface MessengerCore {
 
     /** Ends the messenger on this PE, and waits for no other. */
     void close();
+
+    void discard();
 }

@@ -49,6 +49,12 @@ public interface PeCore {
     /** Aborts the job, and returns the exception for the calling thread. */
     RuntimeException fail(String reason);
 
+    /**
+     * Runs the work of a close that the program has called, given the stack of its init. Tells whether the job was aborted
+     * while an exception passes that close, in which case it throws nothing.
+     */
+    boolean close(Throwable initSite, Runnable closing);
+
     /** Runs {@code first}, finalizes with the other PEs, and releases everything, also when it throws. */
     void finish(Runnable first);
 

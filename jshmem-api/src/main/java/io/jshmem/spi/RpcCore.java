@@ -14,4 +14,6 @@ public interface RpcCore<Q, R> {
     void drain();
 
     void close();
+
+    void discard();
 }

@@ -10,22 +10,20 @@ package io.jshmem.spi;
  * }</pre>
  */
 public interface Waiter {
-    /** What can end a wait, which decides whether it can be part of a deadlock. */
+    /** Who can end a wait. */
     enum Wait {
-        /** Only a write to this PE's heap. */
-        BLOCKED,
-        /** Only a write by a PE that shares memory with this one, so the wait leaves the network alone. */
-        NEARBY,
-        /** Also a deadline, or something that the runtime cannot see. */
-        BOUNDED
+        ANY_PE,
+        /** Only a PE that shares memory with this one, so the wait leaves the network alone. */
+        NEARBY
     }
 
-    /** What a wait is part of, which decides whether a deadlock ends the job. */
-    enum Part {
-        PROGRAM,
+    /** What a thread waits for, as far as that decides whether collectives must run handlers. */
+    enum Awaited {
+        /** The other members of a collective. */
         COLLECTIVE,
-        HEAP_CALL_OR_SPLIT,
-        FINALIZE
+        /** Another PE's handlers, to answer a remote call or to make room for items. */
+        HANDLERS,
+        OTHER
     }
 
     /** Drives the network, then spins, yields or parks. Returns the next round, above 0. Throws if the job has ended. */
@@ -43,7 +41,17 @@ public interface Waiter {
     }
 
     /** Says what the calling thread waits for, in words that follow "for". */
-    default void waitsFor(String what, Part part) {}
+    default void waitsFor(String what, Awaited kind) {}
+
+    /** Returns how often the job has been found at a standstill, in which every PE waits and nothing moves. */
+    default long standstills() {
+        return 0;
+    }
+
+    /** Tells whether the job is at a standstill that only handlers can end, so that collectives must run them. */
+    default boolean needsHandlers() {
+        return false;
+    }
 
     /** Reads the clock by which a wait decides that it has lasted long. */
     default long nanoTime() {

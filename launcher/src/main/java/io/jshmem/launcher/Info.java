@@ -1,6 +1,7 @@
 package io.jshmem.launcher;
 
 import io.jshmem.runtime.boot.HostName;
+import io.jshmem.runtime.host.MemoryLimit;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.util.List;
 
 /** The {@code info} command: what a job on this host would run with, and what would hold it back. */
 final class Info {
-    private static final long USUAL_HEAP_BYTES = 1L << 30;
 
     private Info() {}
 
@@ -41,7 +41,9 @@ final class Info {
 
     static List<String> warnings(Settings settings, int cores, long freeBytes, Path kernelLimits) {
         List<String> warnings = new ArrayList<>();
-        long heapBytes = settings.isSet(Setting.HEAP_SIZE) ? settings.bytes(Setting.HEAP_SIZE) : USUAL_HEAP_BYTES;
+        long heapBytes = settings.isSet(Setting.HEAP_SIZE)
+                ? settings.bytes(Setting.HEAP_SIZE)
+                : MemoryLimit.ofThisProcess(HostName.local()).defaultHeapBytes(cores);
         if (freeBytes / cores < heapBytes) {
             warnings.add(settings.shmDirectory() + " has " + mebibytes(freeBytes) + " free, too little for a heap of "
                     + mebibytes(heapBytes) + " on each of " + cores

@@ -154,15 +154,6 @@ class ProgramsIT extends Workbench {
     }
 
     @Test
-    void eachPeWaitsForADebuggerOnItsOwnLoopbackPort() throws Exception {
-        LauncherRun run = scenario("-np 2 --debug-port 28731", "ring").printed(2);
-
-        assertThat(run.out()).contains("address: 28731", "address: 28732");
-        assertThat(run.process().descendants().flatMap(process -> process.info().commandLine().stream()))
-                .anyMatch(line -> line.contains("address=127.0.0.1:28732"));
-    }
-
-    @Test
     @Tag("system")
     void thirtyTwoPesStartExchangeAndFinish() throws Exception {
         assertThat(scenario("-np 32 --heap 4m", "ring").exits(0).lines())

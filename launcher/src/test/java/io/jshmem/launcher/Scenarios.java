@@ -9,15 +9,17 @@ import io.jshmem.SignalOp;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.runtime.boot.HostName;
 import io.jshmem.runtime.boot.Ticket;
-import io.jshmem.runtime.control.Secret;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32;
 
@@ -40,6 +42,17 @@ final class Scenarios {
             case "long-signal" -> Shmem.run(Scenarios::longSignal);
             case "route" -> Shmem.run(Scenarios::route);
             case "idle" -> idle();
+            case "long-loop" -> Shmem.run(Scenarios::longLoop);
+            case "secret" ->
+                Shmem.run(_ -> IO.println("secret " + Ticket.readSecret().text()));
+            case "fill-heap" ->
+                Shmem.run(shmem -> {
+                    List<long[]> kept = new ArrayList<>();
+                    while (shmem.myPe() == 1) {
+                        kept.add(new long[1 << 20]);
+                    }
+                    IO.println(kept.size());
+                });
             case "checkpoint" -> Shmem.run(Scenarios::checkpoint);
             case "threads" -> Shmem.runThreads(2, Scenarios::hold);
             case "throw-and-linger" -> {
@@ -184,9 +197,36 @@ final class Scenarios {
         IO.println((Arrays.equals(sent, got) ? "right" : "wrong") + " by " + route.small() + " and " + route.bulk());
     }
 
+    /** PE 1 computes in one counted loop for seconds, while another of its threads collects and PE 0 reads from it. */
+    private static void longLoop(Shmem shmem) throws InterruptedException {
+        SymmetricLongArray done = shmem.heap().allocateLongs(1);
+        for (int i = 0; i < 6000 && shmem.myPe() == 1; i++) {
+            done.setLocal(0, (long) roots(30, 300));
+        }
+        shmem.barrierAll();
+        if (shmem.myPe() == 1) {
+            CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(System::gc);
+            done.put(0, (long) roots(20_000, 30_000), 0);
+        }
+        while (shmem.myPe() == 0 && done.test(0, Cmp.EQ, 0)) {
+            done.get(0, 1);
+            Thread.sleep(10);
+        }
+    }
+
+    private static double roots(int outer, int inner) {
+        double root = 1;
+        for (int i = 0; i < outer; i++) {
+            for (int j = 0; j < inner; j++) {
+                root = Math.sqrt(root + j);
+            }
+        }
+        return root;
+    }
+
     /** Never calls init, makes a file as the runtime would, and does not end by itself or when asked to. */
     private static void idle() throws IOException {
-        String jobId = new Secret(System.getenv(Ticket.SECRET_VARIABLE)).jobId();
+        String jobId = Ticket.readSecret().jobId();
         Files.createDirectories(Path.of(System.getenv("JSHMEM_SHM_DIR"), "jshmem-" + jobId + "-litter", "inside"));
         Runtime.getRuntime().addShutdownHook(new Thread(Scenarios::sleep));
         IO.println(

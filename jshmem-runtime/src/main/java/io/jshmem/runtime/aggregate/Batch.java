@@ -7,6 +7,15 @@ import java.util.function.Consumer;
 
 /** Items that travel together, in words. An item of bytes begins with their number, and a relayed one with its PE. */
 final class Batch extends Send {
+    /** What a batch holds. Each kind fills batches of its own. */
+    enum Kind {
+        DIRECT,
+        /** Items that the receiver passes on. */
+        RELAYED,
+        /** Answers to remote calls. They cause no further items, so they are handled even while other items wait. */
+        REPLIES
+    }
+
     private static final int OVERHEAD_BYTES = 192;
 
     final long[] words;
@@ -21,7 +30,7 @@ final class Batch extends Send {
     /** How many drains its sender had finished. */
     int epoch;
 
-    boolean relayed;
+    Kind kind = Kind.DIRECT;
 
     /** Whether it is for the PE that filled it. It then counts as unsent until it is handled. */
     boolean own;

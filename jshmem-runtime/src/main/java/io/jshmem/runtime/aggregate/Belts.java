@@ -2,12 +2,15 @@ package io.jshmem.runtime.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jshmem.runtime.core.Progress;
+import io.jshmem.runtime.message.BufferLimit;
 import io.jshmem.runtime.message.Collector;
 import io.jshmem.runtime.message.Post;
 import io.jshmem.spi.Content;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,20 +22,20 @@ final class Belts implements Collector {
 
     private static final int FEWEST_BATCH_BYTES = 2 << 10;
 
-    /** Arrivals wait for the handler up to this size, so that a PE in another kind of wait holds up nobody. */
-    private static final long MOST_SHELVED_BYTES = 32 << 20;
+    private static final Batch.Kind[] KINDS = Batch.Kind.values();
 
     private static final int MOST_SPARE = 128;
-    private static final int EPOCH_MASK = (1 << 30) - 1;
+    private static final int EPOCH_MASK = (1 << 29) - 1;
 
     private final Post post;
+    private final Progress waiter;
     private final Routing routing;
     private final long channel;
     final int batchWords;
     private final long mostUnsentBytes;
     private final Consumer<Batch> whenSent = this::onSent;
 
-    /** By next hop: first those with that member's own items, then those with items that it passes on. */
+    /** By kind, and then by next hop. */
     private final @Nullable Batch[] filling;
 
     /** The indices of {@link #filling} that may hold a batch. */
@@ -42,12 +45,20 @@ final class Belts implements Collector {
     private int begunCount;
     private final @Nullable Batch[] arriving;
     private final ArrayDeque<Batch> shelf = new ArrayDeque<>();
+    private final ArrayDeque<Batch> replies = new ArrayDeque<>();
 
     /** What members have pushed after a drain that this PE is still in. */
     private final ArrayDeque<Batch> ahead = new ArrayDeque<>();
 
     private final ArrayDeque<Batch> spare = new ArrayDeque<>();
+    /** Arrivals wait for the handler up to this limit, so that a PE in another kind of wait holds up nobody. */
+    private final BufferLimit incoming;
+
+    /** A handler's push cannot wait. Instead no further handler runs while more than this limit has yet to leave. */
+    private final BufferLimit outgoing;
+
     private long shelvedBytes;
+    private long ownReplyBytes;
     private int epoch;
     private final AtomicLong unsentBytes = new AtomicLong();
 
@@ -59,14 +70,20 @@ final class Belts implements Collector {
     /** A hint, read without the lock, that there is something to handle or to send off. */
     volatile boolean stirred;
 
-    Belts(Post post, Routing routing, long channel, int largestBatchBytes) {
+    /** Whether the handler is to take no further item but replies. It is read without the lock, between two items. */
+    boolean paused;
+
+    Belts(Post post, Progress waiter, Routing routing, long channel, int largestBatchBytes) {
+        this.incoming = new BufferLimit(waiter);
+        this.outgoing = new BufferLimit(waiter);
         this.post = post;
+        this.waiter = waiter;
         this.routing = routing;
         this.channel = channel;
         int share = Math.max(FEWEST_BATCH_BYTES, FILLING_BYTES / routing.batches());
         this.batchWords = Math.min(largestBatchBytes, share) / Long.BYTES;
         this.mostUnsentBytes = Math.min(FILLING_BYTES, 8 * Batch.bytesOf(batchWords) * routing.batches());
-        this.filling = new Batch[2 * routing.next.length];
+        this.filling = new Batch[KINDS.length * routing.next.length];
         this.begun = new int[filling.length];
         this.isBegun = new boolean[filling.length];
         this.arriving = new Batch[routing.next.length];
@@ -74,18 +91,18 @@ final class Belts implements Collector {
 
     /** Returns a batch on the way to a member, with room for this many words behind its length. */
     Batch claim(int pe, int words) {
-        int next = routing.next[pe];
-        if (next == pe) {
-            Batch batch = filling[pe];
-            return batch != null && batch.length + words <= batch.words.length ? batch : renew(pe, words);
+        int index = indexFor(pe);
+        if (index == pe) {
+            return claimAt(pe, words);
         }
-        int index = routing.next.length + next;
-        Batch batch = filling[index];
-        if (batch == null || batch.length + 1 + words > batch.words.length) {
-            batch = renew(index, 1 + words);
-        }
+        Batch batch = claimAt(index, 1 + words);
         batch.words[batch.length++] = pe;
         return batch;
+    }
+
+    /** As {@link #claim}, for a reply. */
+    Batch claimReply(int pe, int words) {
+        return claimAt(indexOf(Batch.Kind.REPLIES, pe), words);
     }
 
     /** Adds a run of items for one member, each of so many words. */
@@ -100,10 +117,9 @@ final class Belts implements Collector {
         }
     }
 
-    /** Sends the batch that is filling for a member. */
-    void sendTowards(int pe) {
-        int next = routing.next[pe];
-        send(next == pe ? pe : routing.next.length + next);
+    /** Sends the batch that is filling with items or replies for a member. */
+    void sendTowards(int pe, boolean reply) {
+        send(reply ? indexOf(Batch.Kind.REPLIES, pe) : indexFor(pe));
     }
 
     /** Sends every batch that has begun to fill, and tells whether there was any. */
@@ -114,7 +130,7 @@ final class Belts implements Collector {
             isBegun[index] = false;
             send(index);
         }
-        stirred = !shelf.isEmpty();
+        stirred = shelved() > 0;
         return any;
     }
 
@@ -134,48 +150,50 @@ final class Belts implements Collector {
     }
 
     int shelved() {
-        return shelf.size();
+        return shelf.size() + replies.size();
     }
 
     /** Returns the batch that is to be handled next; it stays on the shelf until {@link #finish}. */
     @Nullable
     Batch first() {
-        return shelf.peekFirst();
+        if (paused && outgoing.admits(0, backlog(), 0)) {
+            outgoing.onResumed(0);
+            paused = false;
+        }
+        return !replies.isEmpty() || paused ? replies.peekFirst() : shelf.peekFirst();
     }
 
     void finish(Batch batch) {
-        shelf.remove(batch);
+        queueOf(batch).remove(batch);
         shelvedBytes -= batch.bytes();
         if (batch.own) {
             ownBytesHandled.addAndGet(batch.bytes());
+            ownReplyBytes -= batch.kind == Batch.Kind.REPLIES ? batch.bytes() : 0;
         }
         recycle(batch);
     }
 
     void nextEpoch() {
         epoch = (epoch + 1) & EPOCH_MASK;
-        shelf.addAll(ahead);
+        ahead.forEach(batch -> queueOf(batch).add(batch));
         ahead.clear();
         stirred = true;
     }
 
-    /** Drops all that has not left or not been handled, and tells whether there was any. */
-    boolean discard() {
-        boolean any = begunCount > 0 || !shelf.isEmpty() || !ahead.isEmpty();
+    /** Drops all that has not left or not been handled. */
+    void clear() {
         Arrays.fill(filling, null);
         Arrays.fill(isBegun, false);
         begunCount = 0;
-        while (!shelf.isEmpty()) {
-            finish(shelf.getFirst());
-        }
+        List.copyOf(shelf).forEach(this::finish);
+        List.copyOf(replies).forEach(this::finish);
         ahead.clear();
         spare.clear();
-        return any;
     }
 
     @Override
-    public boolean hasRoom() {
-        return shelvedBytes < MOST_SHELVED_BYTES;
+    public boolean hasRoom(int pe) {
+        return incoming.admits(pe, shelvedBytes, 0);
     }
 
     @Override
@@ -183,6 +201,7 @@ final class Belts implements Collector {
         int words = (int) (bytes / Long.BYTES);
         Batch batch = shelvedBytes > FILLING_BYTES && isSparse(words) ? new Batch(post, words, whenSent) : take(words);
         arriving[pe] = batch;
+        incoming.onResumed(pe);
         shelvedBytes += batch.bytes();
         return batch.memory;
     }
@@ -192,9 +211,31 @@ final class Belts implements Collector {
         Batch batch = requireNonNull(arriving[pe]);
         arriving[pe] = null;
         batch.length = (int) (bytes / Long.BYTES);
-        batch.relayed = (tag & 1) != 0;
-        batch.epoch = tag >> 1;
+        batch.kind = KINDS[tag & 3];
+        batch.epoch = tag >> 2;
         shelve(batch);
+    }
+
+    private int indexFor(int pe) {
+        return routing.next[pe] == pe ? pe : indexOf(Batch.Kind.RELAYED, routing.next[pe]);
+    }
+
+    private int indexOf(Batch.Kind kind, int next) {
+        return kind.ordinal() * routing.next.length + next;
+    }
+
+    private Batch claimAt(int index, int words) {
+        Batch batch = filling[index];
+        return batch != null && batch.length + words <= batch.words.length ? batch : renew(index, words);
+    }
+
+    /** Returns what handlers have made, and nobody has taken yet. */
+    private long backlog() {
+        return unsentBytes.get() + ownReplyBytes;
+    }
+
+    private ArrayDeque<Batch> queueOf(Batch batch) {
+        return batch.kind == Batch.Kind.REPLIES ? replies : shelf;
     }
 
     private Batch renew(int index, int words) {
@@ -215,27 +256,30 @@ final class Belts implements Collector {
             return;
         }
         filling[index] = null;
-        boolean own = index == routing.rank;
+        int next = index % routing.next.length;
+        boolean own = next == routing.rank;
         if (isSparse(batch.length) && (own ? isOwnBackedUp(ownMark()) : isBackedUp())) {
             batch = trim(batch);
         }
-        batch.relayed = index >= routing.next.length;
+        batch.kind = KINDS[index / routing.next.length];
         batch.epoch = epoch;
         if (own) {
             batch.own = true;
             ownBytes.addAndGet(batch.bytes());
             shelvedBytes += batch.bytes();
+            ownReplyBytes += batch.kind == Batch.Kind.REPLIES ? batch.bytes() : 0;
             shelve(batch);
-            return;
+        } else {
+            unsentBytes.addAndGet(batch.bytes());
+            post.start(batch.of(
+                    channel,
+                    next,
+                    epoch << 2 | batch.kind.ordinal(),
+                    Content.RAW,
+                    batch.memory,
+                    (long) batch.length * Long.BYTES));
         }
-        unsentBytes.addAndGet(batch.bytes());
-        post.start(batch.of(
-                channel,
-                index % routing.next.length,
-                epoch << 1 | (batch.relayed ? 1 : 0),
-                Content.RAW,
-                batch.memory,
-                (long) batch.length * Long.BYTES));
+        paused |= backlog() > outgoing.bytes() && waiter.isInHandler();
     }
 
     /** A long line of such batches would fill the memory with nothing, so there each takes only what it holds. */
@@ -257,7 +301,7 @@ final class Belts implements Collector {
     }
 
     private void shelve(Batch batch) {
-        (batch.epoch == ((epoch + 1) & EPOCH_MASK) ? ahead : shelf).add(batch);
+        (batch.epoch == ((epoch + 1) & EPOCH_MASK) ? ahead : queueOf(batch)).add(batch);
         stirred = true;
     }
 

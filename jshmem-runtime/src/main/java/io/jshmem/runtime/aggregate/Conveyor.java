@@ -1,8 +1,8 @@
 package io.jshmem.runtime.aggregate;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.util.Objects.requireNonNull;
 
+import io.jshmem.runtime.core.DeliveryCounts;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Progress;
 import io.jshmem.runtime.message.Post;
@@ -62,6 +62,13 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
     private final AtomicLong handled = new AtomicLong();
     private long pushed;
     private long servedAt;
+
+    /** The part of those two counts that is replies, which nobody misses. */
+    private long repliesPushed;
+
+    private final AtomicLong repliesHandled = new AtomicLong();
+    private final DeliveryCounts.Account account;
+    private boolean discarded;
     private byte[] item = {};
 
     private volatile boolean closed;
@@ -76,11 +83,12 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         this.post = setup.post;
         this.waiter = setup.fabric.waiter();
         this.nPes = setup.routing.next.length;
-        this.belts = new Belts(post, setup.routing, -setup.number, setup.batchBytes);
+        this.belts = new Belts(post, waiter, setup.routing, -setup.number, setup.batchBytes);
         this.itemWords = itemWords;
         this.wordHandler = wordHandler;
         this.byteHandler = byteHandler;
         this.prompt = prompt;
+        this.account = setup.fabric.deliveries().open(prompt ? DeliveryCounts.Kind.CALLS : DeliveryCounts.Kind.ITEMS);
         this.log = new Log(belts, nPes, itemWords);
         this.logger = Thread.currentThread();
     }
@@ -138,6 +146,11 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
 
     @Override
     public void push(byte[] bytes, int pe) {
+        push(bytes, pe, false);
+    }
+
+    /** Adds an item of bytes, or the {@code reply} to one. */
+    void push(byte[] bytes, int pe, boolean reply) {
         if (bytes.length > MOST_ITEM_BYTES) {
             throw new IllegalArgumentException(
                     "an item of " + bytes.length + " bytes exceeds the limit of 1 GiB; push it in parts");
@@ -146,14 +159,15 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         lockFor(pe);
         boolean due;
         try {
-            Batch batch = belts.claim(pe, words);
+            Batch batch = reply ? belts.claimReply(pe, words) : belts.claim(pe, words);
+            repliesPushed += reply ? 1 : 0;
             due = batch.length <= 1;
             batch.words[batch.length] = bytes.length;
             MemorySegment.copy(bytes, 0, batch.memory, JAVA_BYTE, (batch.length + 1L) * Long.BYTES, bytes.length);
             batch.length += words;
             pushed++;
             if (batch.length > belts.batchWords) {
-                belts.sendTowards(pe);
+                belts.sendTowards(pe, reply);
             }
         } finally {
             post.unlock();
@@ -206,7 +220,6 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
 
     @Override
     public void close() {
-        boolean lost;
         post.lock();
         try {
             if (closed) {
@@ -214,16 +227,40 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
             }
             closed = true;
             logger = null;
-            lost = belts.discard() || !log.isEmpty();
+            pushed += log.size();
+            belts.clear();
+            reportCounts();
             post.collect(-setup.number, null);
         } finally {
             post.unlock();
         }
         waiter.removeServer(this);
         setup.owner.forget(this);
-        if (lost && setup.fabric.job().isRunning()) {
-            System.err.println("jshmem: PE " + setup.fabric.myPe()
-                    + " closed an aggregator or Rpc with items that were not handled; call drain() before close()");
+    }
+
+    @Override
+    public void discard() {
+        account.discard();
+        discarded = true;
+        close();
+    }
+
+    /** Tells whether items wait because too much of what the handler has pushed has yet to leave. */
+    public boolean isPaused() {
+        post.lock();
+        try {
+            return belts.first() == null && belts.shelved() > 0;
+        } finally {
+            post.unlock();
+        }
+    }
+
+    private void reportCounts() {
+        post.lock();
+        try {
+            account.set(pushed - repliesPushed, handled.get() - repliesHandled.get());
+        } finally {
+            post.unlock();
         }
     }
 
@@ -238,7 +275,7 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         for (int left = Math.max(1, belts.shelved()); ; left--) {
             post.lock();
             try {
-                if (batch != null) {
+                if (batch != null && batch.cursor == batch.length && !closed) {
                     belts.finish(batch);
                 }
                 batch = left > 0 && !closed ? belts.first() : null;
@@ -246,14 +283,14 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
                     boolean due = !pushing || (prompt && worked);
                     return (due && !closed && sendOff()) || worked;
                 }
-                if (batch.relayed) {
+                if (batch.kind == Batch.Kind.RELAYED) {
                     relay(batch);
                 }
             } finally {
                 post.unlock();
             }
             worked = true;
-            if (!batch.relayed) {
+            if (batch.kind != Batch.Kind.RELAYED) {
                 handle(batch);
             }
         }
@@ -290,28 +327,30 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
             onward.length += length;
             at += length;
         }
+        batch.cursor = batch.length;
     }
 
-    /** An item whose handler throws counts as handled, and the rest of its batch stays first in line. */
+    /** An item whose handler throws counts as handled. After it, or at a pause, the rest of the batch stays first in line. */
     private void handle(Batch batch) {
         long[] words = batch.words;
         int at = batch.cursor;
         int end = batch.length;
         int items = 0;
+        boolean replies = batch.kind == Batch.Kind.REPLIES;
         try {
             if (wordHandler != null) {
-                for (int step = itemWords; at < end; items++) {
+                for (int step = itemWords; at < end && !belts.paused && !discarded; items++) {
                     at += step;
                     wordHandler.handle(words[at - step], words[at - 1]);
                 }
             }
-            while (at < end) {
+            while (byteHandler != null && at < end && (replies || !belts.paused) && !discarded) {
                 int length = (int) words[at];
                 byte[] bytes = length <= item.length ? item : new byte[length];
                 item = length <= LONGEST_KEPT_ITEM ? bytes : item;
                 MemorySegment.copy(batch.memory, JAVA_BYTE, (at + 1L) * Long.BYTES, bytes, 0, length);
                 at += 1 + Math.ceilDiv(length, Long.BYTES);
-                requireNonNull(byteHandler).handle(bytes, length);
+                byteHandler.handle(bytes, length);
                 items++;
             }
         } catch (RuntimeException | Error e) {
@@ -319,7 +358,13 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
             throw e;
         } finally {
             batch.cursor = at;
-            handled.setRelease(handled.getPlain() + items);
+            if (replies) {
+                repliesHandled.setRelease(repliesHandled.getPlain() + items);
+            }
+            handled.set(handled.getPlain() + items);
+            if (closed) {
+                reportCounts();
+            }
         }
     }
 
@@ -333,7 +378,12 @@ public final class Conveyor implements AggregatorCore, Progress.Server {
         waiter.serve(true);
         int round = 0;
         while (belts.isBackedUp() || belts.isOwnBackedUp(mark)) {
-            round = waiter.serveOrIdle(round, Waiter.Wait.BLOCKED, true);
+            round = waiter.serveOrIdle(round, Waiter.Wait.ANY_PE, true);
+            if (waiter.asksWhy()) {
+                waiter.waitsFor(
+                        "the handlers of earlier items, which run only in the calls that serve them",
+                        Waiter.Awaited.HANDLERS);
+            }
         }
         waiter.done(round);
     }

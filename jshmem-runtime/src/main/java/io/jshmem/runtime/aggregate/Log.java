@@ -77,12 +77,12 @@ final class Log {
         return items;
     }
 
-    boolean isEmpty() {
-        for (int pe = 0; pe < ends.length; pe++) {
-            if ((int) ENDS.getAcquire(ends, pe) != starts[pe]) {
-                return false;
-            }
+    /** Returns the number of items that have not been dealt out. */
+    int size() {
+        int items = 0;
+        for (int pe = 0; pe < ends.length && laneWords > 0; pe++) {
+            items += ((int) ENDS.getAcquire(ends, pe) - starts[pe]) / itemWords;
         }
-        return true;
+        return items;
     }
 }

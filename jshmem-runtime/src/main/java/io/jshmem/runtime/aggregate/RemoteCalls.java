@@ -10,6 +10,7 @@ import io.jshmem.runtime.core.Outstanding;
 import io.jshmem.spi.Marshal;
 import io.jshmem.spi.RpcCore;
 import io.jshmem.spi.Task;
+import io.jshmem.spi.Waiter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.ByteBuffer;
@@ -56,6 +57,11 @@ public final class RemoteCalls<Q, R> implements RpcCore<Q, R> {
         @Override
         protected void beforeWaiting() {
             conveyor().checkOutsideHandler("await on a remote call");
+        }
+
+        @Override
+        protected Waiter.Awaited awaited() {
+            return Waiter.Awaited.HANDLERS;
         }
 
         @Override
@@ -128,6 +134,11 @@ public final class RemoteCalls<Q, R> implements RpcCore<Q, R> {
         conveyor().close();
     }
 
+    @Override
+    public void discard() {
+        conveyor().discard();
+    }
+
     private Conveyor conveyor() {
         return requireNonNull(conveyor);
     }
@@ -137,7 +148,10 @@ public final class RemoteCalls<Q, R> implements RpcCore<Q, R> {
         long number = header.getLong();
         int caller = header.getInt();
         if (caller >= 0) {
-            conveyor().push(answer(number, bytes, length), caller);
+            byte[] answer = answer(number, bytes, length);
+            if (!conveyor().isClosed()) {
+                conveyor().push(answer, caller, true);
+            }
             return;
         }
         Reply reply = requireNonNull(open.remove(number));

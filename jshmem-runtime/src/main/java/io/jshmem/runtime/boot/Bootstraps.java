@@ -29,7 +29,7 @@ public final class Bootstraps {
     }
 
     private static Bootstrap joinLauncher(Ticket ticket, Duration limit, Bootstrap.Listener listener) {
-        Secret secret = new Secret(System.getenv().getOrDefault(Ticket.SECRET_VARIABLE, ""));
+        Secret secret = Ticket.readSecret();
         ControlClient client = HubSession.connect(() -> {
             try {
                 return ControlClient.connect(ticket.hub(), secret, Frame.Type.PE_HELLO, ticket.pe(), limit);

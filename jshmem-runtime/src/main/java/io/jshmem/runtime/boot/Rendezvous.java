@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.control.ControlClient;
-import io.jshmem.runtime.control.Frame;
 import io.jshmem.runtime.control.Secret;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
@@ -35,8 +34,8 @@ final class Rendezvous {
     Rendezvous(Rank rank, Settings settings) {
         if (!settings.isSet(Setting.RENDEZVOUS)) {
             throw new ShmemException("another launcher started this JVM (" + rank.source()
-                    + "), so the PEs need a place to meet: set JSHMEM_RENDEZVOUS to PE 0's host:port and JSHMEM_SECRET"
-                    + " to a random text. To run alone, set JSHMEM_PE=0 and JSHMEM_NPES=1");
+                    + "), so the PEs need a place to meet: set JSHMEM_RENDEZVOUS to PE 0's host:port and JSHMEM_SECRET_FILE"
+                    + " to a file with a random text. To run alone, set JSHMEM_PE=0 and JSHMEM_NPES=1");
         }
         String endpoint = settings.text(Setting.RENDEZVOUS);
         this.rank = rank;
@@ -124,7 +123,7 @@ final class Rendezvous {
         while (true) {
             InetSocketAddress address = ownServer.orElseGet(() -> new InetSocketAddress(host, port));
             try {
-                ControlClient client = ControlClient.connect(address, secret, Frame.Type.PE_HELLO, rank.pe(), limit);
+                ControlClient client = ControlClient.connectForwarded(address, secret, rank.pe(), limit);
                 client.keepAlive(limit);
                 return client;
             } catch (IOException e) {

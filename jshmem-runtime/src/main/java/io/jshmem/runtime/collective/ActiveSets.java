@@ -2,7 +2,6 @@ package io.jshmem.runtime.collective;
 
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.spi.AtomicOp;
-import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.TeamCore;
 import java.util.ArrayList;
@@ -23,14 +22,19 @@ public final class ActiveSets {
 
     private static final int TAG_SHIFT = 40;
 
+    /** A member that is late is asked once in so many looks whether it has finalized. */
+    private static final int LOOKS_PER_QUESTION = 64;
+
     private final Fabric fabric;
     private final Teams all;
+    private final Journal worldJournal;
     private final Map<Key, TeamEngine> teams = new ConcurrentHashMap<>();
 
     /** Ended sets whose memory the next free releases. */
     private final List<TeamEngine> retired = new ArrayList<>();
 
-    public ActiveSets(Teams all) {
+    public ActiveSets(Teams all, TeamEngine world) {
+        this.worldJournal = world.journal;
         this.all = all;
         this.fabric = all.fabric;
     }
@@ -73,6 +77,7 @@ public final class ActiveSets {
     private final class Meeting {
         private final Key key;
         private long word;
+        private int looks;
 
         private Meeting(Key key) {
             this.key = key;
@@ -83,15 +88,19 @@ public final class ActiveSets {
                     ((((long) key.first << 40 | (long) key.last << 20 | key.size) * 0x9E3779B97F4A7C15L) >>> TAG_SHIFT)
                             | 1;
             Memory.release(fabric.ownHeap(), key.syncOffset, tag << TAG_SHIFT | team.area() / Group.LINE);
-            Levels levels = team.meet(tag, pe -> awaitArea(team.work, team.core, pe, tag));
+            Levels levels = team.meet(tag, pe -> awaitArea(team, pe, tag));
             levels.sync();
             Memory.release(fabric.ownHeap(), key.syncOffset, 0);
             return levels;
         }
 
-        private long awaitArea(Workspace work, ContextCore core, int pe, long tag) {
-            work.await(() -> {
-                word = core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
+        private long awaitArea(TeamEngine team, int pe, long tag) {
+            team.work.await(() -> {
+                boolean finalized = ++looks % LOOKS_PER_QUESTION == 0 && worldJournal.hasFinalized(team.worldPe(pe));
+                word = team.core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
+                if (finalized && word >>> TAG_SHIFT != tag) {
+                    throw team.journal.deserted(pe);
+                }
                 return word >>> TAG_SHIFT == tag;
             });
             return (word & ((1L << TAG_SHIFT) - 1)) * Group.LINE;

@@ -35,7 +35,7 @@ final class Aggregators implements Conveyor.Owner {
                     new Conveyor.Setup(teams.fabric, team.post(levels), routing, this, ++made, teams.aggregateBytes));
             open.add(conveyor);
             try {
-                Agreement.require(levels, signature, what.hashCode(), null, () -> "create for " + what);
+                Agreement.require(levels, signature, Agreement.fingerprint(what), null, () -> "create for " + what);
             } catch (RuntimeException e) {
                 conveyor.close();
                 throw e;
@@ -52,12 +52,14 @@ final class Aggregators implements Conveyor.Owner {
      */
     @Override
     public void drain(Conveyor conveyor, int number) {
-        Levels levels = team.gate.enter(Routine.DRAIN.with(null, null, number), 0, true);
+        Levels levels = team.gate.enter(Routine.DRAIN.with(null, null, number), 0, Workspace.Handlers.ALWAYS);
         try {
             long[] counts = new long[2];
             long handledBefore = -1;
             while (true) {
                 team.work.serveAll();
+                // A wave would end at once, and so hide a standstill of members whose handlers all wait for room.
+                team.work.await(() -> open.stream().noneMatch(Conveyor::isPaused));
                 conveyor.count(counts);
                 levels.staging.reduce(Operator.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
                 if (counts[Conveyor.PUSHED] == handledBefore) {

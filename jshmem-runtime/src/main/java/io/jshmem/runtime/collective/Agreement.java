@@ -19,7 +19,7 @@ final class Agreement {
     /** Throws unless all members make this call with values of one format, and none has a problem. */
     static void require(Levels levels, long signature, Marshal<?> marshal, @Nullable RuntimeException problem) {
         String format = marshal.format();
-        require(levels, signature, format.hashCode(), problem, () -> new Call(signature, 0) + " with " + format);
+        require(levels, signature, fingerprint(format), problem, () -> new Call(signature, 0) + " with " + format);
     }
 
     /** Throws unless all members give the same two words and none has a problem. {@code call} says what the words mean. */
@@ -33,11 +33,21 @@ final class Agreement {
                     + share(levels, text, 0) + " and member " + other + " calls " + share(levels, text, other));
         }
         if (outcome != WordGather.NOBODY) {
-            String text = share(levels, String.valueOf(problem), outcome);
+            String text = "member " + outcome + " of the team failed in " + call.get() + ": "
+                    + share(levels, String.valueOf(problem), outcome);
+            boolean badArgument = levels.staging
+                            .share(new byte[] {(byte) (problem instanceof IllegalArgumentException ? 1 : 0)}, outcome)[
+                            0]
+                    != 0;
             throw problem != null
                     ? problem
-                    : new ShmemException("member " + outcome + " of the team failed in " + call.get() + ": " + text);
+                    : badArgument ? new IllegalArgumentException(text) : new ShmemException(text);
         }
+    }
+
+    /** Unlike {@code hashCode}, it tells apart names as close as "Aa" and "BB". */
+    static long fingerprint(String text) {
+        return text.chars().asLongStream().reduce(0, (hash, letter) -> (hash + letter) * 0x9E3779B97F4A7C15L);
     }
 
     private static String share(Levels levels, String text, int root) {

@@ -3,6 +3,7 @@ package io.jshmem.runtime.collective;
 import io.jshmem.HeapFullException;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.collective.Call.Routine;
+import io.jshmem.runtime.collective.Workspace.Handlers;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.heap.Region;
 import io.jshmem.spi.ContextCore;
@@ -40,6 +41,10 @@ public final class CollectiveHeap implements HeapCore {
             return kind.with(null, type(), 0) | Call.SELF_CHECKED;
         }
 
+        long offset() {
+            return (details >>> 16) * 64;
+        }
+
         ElementType type() {
             return ElementType.values()[(int) (details >> 4 & 15)];
         }
@@ -49,7 +54,7 @@ public final class CollectiveHeap implements HeapCore {
             int verb = (int) (details & 15);
             ElementType type = type();
             String size = count + " " + type + "s (" + (count << type.shift()) + " bytes)";
-            long offset = (details >>> 16) * 64;
+            long offset = offset();
             return switch (Verb.values()[verb]) {
                 case ALLOCATE -> "allocates " + size + " aligned to " + (1L << (details >> 8 & 255));
                 case REALLOCATE -> "reallocates the block at offset " + offset + " to " + size;
@@ -113,7 +118,7 @@ public final class CollectiveHeap implements HeapCore {
         HeapCall call = HeapCall.of(Verb.REALLOCATE, type, count, alignment, offset);
         long oldBytes = bytes(type, oldCount);
         activeSets.quiet(offset, oldBytes);
-        agree(call, null);
+        agree(call, null, Handlers.ALWAYS, oldBytes);
         long bytes = bytes(type, count);
         if (observer != null) {
             observer.beforeReuse();
@@ -127,12 +132,12 @@ public final class CollectiveHeap implements HeapCore {
                 Memory.copy(segment, offset, segment, moved, oldBytes);
             }
         } catch (HeapFullException e) {
-            agree(call, e, false);
+            agree(call, e, Handlers.NEVER, 0);
             throw e;
         }
         try {
             // What a handler wrote now would stay in the old block.
-            agree(call, null, false);
+            agree(call, null, Handlers.NEVER, 0);
         } catch (RuntimeException e) {
             region.shrink(moved, bytes, inPlace ? oldBytes : 0);
             throw e;
@@ -149,7 +154,7 @@ public final class CollectiveHeap implements HeapCore {
         long bytes = bytes(type, count);
         activeSets.quiet(offset, bytes);
         HeapCall call = HeapCall.of(Verb.FREE, type, count, Long.BYTES, offset);
-        agree(call, null);
+        agree(call, null, Handlers.ALWAYS, bytes);
         activeSets.release(offset, bytes);
         region.free(offset, bytes);
         given(call, offset, bytes);
@@ -175,7 +180,7 @@ public final class CollectiveHeap implements HeapCore {
     private void given(HeapCall call, long offset, long bytes) {
         if (observer != null && bytes > 0) {
             observer.onFree(offset, bytes);
-            agree(call, null, false);
+            agree(call, null, Handlers.NEVER, 0);
         }
     }
 
@@ -195,16 +200,22 @@ public final class CollectiveHeap implements HeapCore {
     }
 
     private void agree(HeapCall call, @Nullable RuntimeException problem) {
-        agree(call, problem, true);
+        agree(call, problem, Handlers.ALWAYS, 0);
     }
 
-    /** Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. */
-    private void agree(HeapCall call, @Nullable RuntimeException problem, boolean serving) {
+    /**
+     * Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. It first waits
+     * for this PE's operations on the {@code leavingBytes} that the call frees or moves.
+     */
+    private void agree(HeapCall call, @Nullable RuntimeException problem, Handlers handlers, long leavingBytes) {
         defaultContext.quiet();
         WordGather words =
-                world.gate.enter(call.signature(), call.count << call.type().shift(), serving).words;
+                world.gate.enter(call.signature(), call.count << call.type().shift(), handlers).words;
         int failed;
         try {
+            if (leavingBytes > 0) {
+                world.teams.awaitUnused(world.work, call.offset(), leavingBytes);
+            }
             failed = words.agree(call.count, call.details, problem != null);
             if (failed == WordGather.DIFFERENT) {
                 throw difference(words, call);

@@ -7,6 +7,7 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.Task;
+import io.jshmem.spi.Waiter;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -45,6 +46,11 @@ final class Errands {
         }
 
         @Override
+        protected Waiter.Awaited awaited() {
+            return Waiter.Awaited.COLLECTIVE;
+        }
+
+        @Override
         protected Boolean result() {
             rethrow(failure);
             return true;
@@ -74,12 +80,18 @@ final class Errands {
         work.finishing = true;
     }
 
-    /** Starts a collective on the second area. */
-    Task<?> start(long signature, long bytes, Consumer<Levels> collective) {
+    /** Starts a collective on the second area. It runs when earlier ones, of any team, are done with its operands. */
+    Task<?> start(long signature, long bytes, OperandTracker.Operands operands, Consumer<Levels> collective) {
         long stamp = team.gate.note(signature | Call.STARTED, bytes);
+        teams.operands.add(operands);
         return add(new Call(signature | Call.STARTED, bytes), () -> {
-            work.stamp = stamp;
-            collective.accept(levels != null ? levels : connect());
+            try {
+                work.stamp = stamp;
+                work.await(() -> !teams.operands.conflictsWithEarlier(operands));
+                collective.accept(levels != null ? levels : connect());
+            } finally {
+                teams.operands.remove(operands);
+            }
         });
     }
 
@@ -98,6 +110,11 @@ final class Errands {
         if (errand != null && !running.isHeldByCurrentThread()) {
             errand.finish(false);
         }
+    }
+
+    boolean isIdle() {
+        Errand errand = last;
+        return errand == null || errand.over;
     }
 
     /** Runs once nobody writes to the team's areas any more. */
@@ -125,7 +142,7 @@ final class Errands {
             return;
         }
         try {
-            work.serving = awaited != null;
+            work.handlers = awaited != null ? Workspace.Handlers.ALWAYS : Workspace.Handlers.NEVER;
             for (Errand next; (awaited == null || !awaited.over) && (next = queue.poll()) != null; ) {
                 try {
                     next.work.run();

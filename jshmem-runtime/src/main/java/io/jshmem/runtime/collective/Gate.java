@@ -3,6 +3,7 @@ package io.jshmem.runtime.collective;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.runtime.collective.Call.Routine;
+import io.jshmem.runtime.collective.Workspace.Handlers;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Trace;
 import io.jshmem.spi.TeamCore;
@@ -48,13 +49,12 @@ final class Gate {
 
     /** Enters a collective, which {@link #leave} must end. */
     Levels enter(long signature, long bytes) {
-        return enter(signature, bytes, false);
+        return enter(signature, bytes, Handlers.AT_STANDSTILL);
     }
 
-    /** In a collective that is {@code serving}, the PE's handlers run. */
-    Levels enter(long signature, long bytes, boolean serving) {
+    Levels enter(long signature, long bytes, Handlers handlers) {
         take();
-        work.serving = serving;
+        work.handlers = handlers;
         Levels connected = levels;
         if (connected == null || observers.length > 0 || fabric.trace().isOn()) {
             return enterSlowly(signature, bytes);
@@ -119,6 +119,10 @@ final class Gate {
         }
     }
 
+    boolean isConnected() {
+        return levels != null;
+    }
+
     private void take() {
         fabric.job().check();
         if (released || work.interrupted != null || !busy.compareAndSet(false, true)) {
@@ -149,7 +153,12 @@ final class Gate {
             Levels connected = connect();
             // The observers confer under one stamp whatever the call, so that they can name what differs.
             work.stamp = 0;
-            observe(signature, bytes, connected.words::gatherAll);
+            observe(signature, bytes, (first, second) -> {
+                long[] words = connected.words.gatherAll(first, second);
+                // All members are here now. Handlers that ran in the further waits would hide a missing drain.
+                work.handlers = new Call(signature, bytes).kind() == Routine.DRAIN ? work.handlers : Handlers.NEVER;
+                return words;
+            });
             work.stamp = stamp;
             return connected;
         } catch (RuntimeException | Error e) {

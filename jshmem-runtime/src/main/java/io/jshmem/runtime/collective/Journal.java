@@ -32,6 +32,9 @@ final class Journal {
     /** A PE that finalizes or closes a team may be on its way out with an exception, which should be what ends the job. */
     private static final long CLOSER_GRACE_NS = 2_000_000_000L;
 
+    /** The first calls in which this member and another differ. */
+    private record Difference(int own, Call ownCall, int other, Call otherCall) {}
+
     private final Fabric fabric;
     private final MemorySegment heap;
     private final TeamPlacement placement;
@@ -99,7 +102,7 @@ final class Journal {
             if (member == placement.rank || areas.applyAsLong(member) == TeamPlacement.UNKNOWN) {
                 continue;
             }
-            String difference = difference(mine, read(member), member);
+            Difference difference = difference(mine, read(member), member);
             // A journal that was read while it changed may say anything, but not twice the same.
             if (difference != null && difference.equals(difference(read(placement.rank), read(member), member))) {
                 throw end(difference);
@@ -114,19 +117,29 @@ final class Journal {
                 call.kind() == Routine.FINALIZE
                         ? "the other PEs"
                         : "the rest of a team of " + placement.members.length + " (" + call + ")",
-                switch (call.kind()) {
-                    case ALLOCATE, REALLOCATE, FREE, SPLIT -> Waiter.Part.HEAP_CALL_OR_SPLIT;
-                    case FINALIZE -> Waiter.Part.FINALIZE;
-                    default -> Waiter.Part.COLLECTIVE;
-                });
+                Waiter.Awaited.COLLECTIVE);
+    }
+
+    /** Tells whether a PE has entered finalize. This must be the world's journal, which all PEs keep at one offset. */
+    boolean hasFinalized(int pe) {
+        long[] theirs = read(pe, offset);
+        Call last = call(theirs, theirs[CALLS]);
+        return last != null && last.kind() == Routine.FINALIZE;
+    }
+
+    /** Ends the job because a member has finalized without joining the call under way. */
+    JobAbortedException deserted(int member) {
+        return end(new Difference(
+                placement.rank, new Call(lastSignature, lastBytes), member, new Call(Routine.FINALIZE.plain(), 0)));
     }
 
     /** Ends the job for a word that came with another stamp. */
     JobAbortedException mismatch() {
         compare();
-        return end("the members of a team of " + placement.members.length
-                + " have made different collective calls, as PE " + fabric.myPe() + " found in "
-                + new Call(lastSignature, lastBytes) + "; --check names the calls");
+        return fabric.job()
+                .fail("the members of a team of " + placement.members.length
+                        + " have made different collective calls, as PE " + fabric.myPe() + " found in "
+                        + new Call(lastSignature, lastBytes) + "; --check names the calls");
     }
 
     private void beginRun(long signature, long bytes) {
@@ -146,13 +159,17 @@ final class Journal {
     }
 
     private long[] read(int member) {
+        return read(member, member == placement.rank ? offset : areas.applyAsLong(member));
+    }
+
+    private long[] read(int member, long area) {
         long[] words = new long[WORDS];
-        core.get(member == placement.rank ? offset : areas.applyAsLong(member), words, 0, BYTES, member);
+        core.get(area, words, 0, BYTES, member);
         return words;
     }
 
-    /** Describes the first call that both journals hold and differ in. Calls differ first where a run begins. */
-    private @Nullable String difference(long[] mine, long[] theirs, int member) {
+    /** Returns the first call that both journals hold and differ in. Calls differ first where a run begins. */
+    private @Nullable Difference difference(long[] mine, long[] theirs, int member) {
         if (theirs[0] != name) {
             return null;
         }
@@ -163,9 +180,7 @@ final class Journal {
             Call own = call(mine, number);
             Call other = call(theirs, number);
             if (own != null && other != null && !own.agreed().equals(other.agreed())) {
-                return placement.rank < member
-                        ? describe(placement.rank, own, member, other)
-                        : describe(member, other, placement.rank, own);
+                return new Difference(placement.rank, own, member, other);
             }
         }
         return null;
@@ -194,16 +209,20 @@ final class Journal {
                 + ": " + firstCall + "\n  PE " + other + ": " + secondCall;
     }
 
-    private JobAbortedException end(String difference) {
-        boolean otherFinalized = difference.contains(" finalized ") && lastSignature != Routine.FINALIZE.plain();
-        if (otherFinalized || difference.contains(new Call(Routine.DESTROY.plain(), 0).toString())) {
+    private JobAbortedException end(Difference difference) {
+        Routine theirs = difference.otherCall.kind();
+        if (theirs == Routine.FINALIZE || theirs == Routine.DESTROY || difference.ownCall.kind() == Routine.DESTROY) {
             Waiter waiter = fabric.waiter();
             int round = 0;
             for (long start = System.nanoTime(); System.nanoTime() - start < CLOSER_GRACE_NS; ) {
-                round = waiter.idle(round, Waiter.Wait.BOUNDED);
+                round = waiter.idle(round, Waiter.Wait.ANY_PE);
             }
             waiter.done(round);
         }
-        return fabric.job().fail(difference);
+        return fabric.job()
+                .fail(
+                        difference.own < difference.other
+                                ? describe(difference.own, difference.ownCall, difference.other, difference.otherCall)
+                                : describe(difference.other, difference.otherCall, difference.own, difference.ownCall));
     }
 }

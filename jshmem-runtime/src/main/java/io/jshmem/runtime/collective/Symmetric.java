@@ -1,6 +1,7 @@
 package io.jshmem.runtime.collective;
 
 import io.jshmem.runtime.collective.Call.Routine;
+import io.jshmem.runtime.collective.OperandTracker.Operands;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Operator;
 import io.jshmem.spi.SymmetricCore;
@@ -30,9 +31,11 @@ final class Symmetric implements SymmetricCore {
         if (isEmpty(signature, bytes)) {
             return;
         }
+        long target = root == rank && !writeRoot ? source : dest;
         Levels levels = gate.enter(signature, bytes);
         try {
-            levels.broadcast(root == rank && !writeRoot ? source : dest, source, bytes, root);
+            awaitOperands(target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
+            levels.broadcast(target, source, bytes, root);
         } finally {
             gate.leave();
         }
@@ -40,9 +43,12 @@ final class Symmetric implements SymmetricCore {
 
     @Override
     public Task<?> startBroadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot) {
-        return team.errands().start(Routine.BROADCAST.with(null, type, root), bytes, levels -> {
+        long target = root == rank && !writeRoot ? source : dest;
+        Operands operands = new Operands(
+                work.heap, target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
+        return team.errands().start(Routine.BROADCAST.with(null, type, root), bytes, operands, levels -> {
             if (bytes > 0) {
-                levels.broadcast(root == rank && !writeRoot ? source : dest, source, bytes, root);
+                levels.broadcast(target, source, bytes, root);
             }
         });
     }
@@ -51,6 +57,7 @@ final class Symmetric implements SymmetricCore {
     public long collect(ElementType type, long dest, long capacity, long source, long bytes) {
         Levels levels = gate.enter(Routine.COLLECT.with(null, type, 0) | Call.SELF_CHECKED, bytes);
         try {
+            awaitOperands(dest, capacity, source, bytes);
             levels.words.gather(bytes, capacity);
             long room = capacity;
             for (int pe = 0; pe < size; pe++) {
@@ -78,6 +85,7 @@ final class Symmetric implements SymmetricCore {
         }
         Levels levels = gate.enter(signature, bytes);
         try {
+            awaitOperands(dest, size * bytes, source, bytes);
             for (int pe = 1; pe <= size; pe++) {
                 edges[pe] = pe * bytes;
             }
@@ -97,6 +105,8 @@ final class Symmetric implements SymmetricCore {
         }
         Levels levels = gate.enter(signature, count * width * size);
         try {
+            long last = count * size - 1;
+            awaitOperands(dest, (last * destStride + 1) * width, source, (last * sourceStride + 1) * width);
             levels.alltoall(dest, destStride * width, source, sourceStride * width, width, count);
         } finally {
             gate.leave();
@@ -111,6 +121,7 @@ final class Symmetric implements SymmetricCore {
         }
         Levels levels = gate.enter(signature, bytes);
         try {
+            awaitOperands(dest, bytes, source, bytes);
             levels.reduce(work.combiner(op, type), dest, source, bytes);
         } finally {
             gate.leave();
@@ -119,7 +130,8 @@ final class Symmetric implements SymmetricCore {
 
     @Override
     public Task<?> startReduce(Operator op, ElementType type, long dest, long source, long bytes) {
-        return team.errands().start(Routine.REDUCE.with(op, type, 0), bytes, levels -> {
+        Operands operands = new Operands(work.heap, dest, bytes, source, bytes);
+        return team.errands().start(Routine.REDUCE.with(op, type, 0), bytes, operands, levels -> {
             if (bytes > 0) {
                 levels.reduce(levels.work.combiner(op, type), dest, source, bytes);
             }
@@ -144,6 +156,7 @@ final class Symmetric implements SymmetricCore {
         }
         Levels levels = gate.enter(signature, bytes);
         try {
+            awaitOperands(dest, bytes, source, bytes);
             levels.scan(work.combiner(op, type), dest, source, bytes, inclusive);
         } finally {
             gate.leave();
@@ -158,6 +171,10 @@ final class Symmetric implements SymmetricCore {
         } finally {
             gate.leave();
         }
+    }
+
+    private void awaitOperands(long dest, long destBytes, long source, long sourceBytes) {
+        team.teams.operands.await(work, work.heap, dest, destBytes, source, sourceBytes);
     }
 
     private static long scanOf(Operator op, ElementType type, boolean inclusive) {

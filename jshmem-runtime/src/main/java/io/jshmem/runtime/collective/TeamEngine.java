@@ -128,7 +128,7 @@ public final class TeamEngine implements TeamCore {
     }
 
     void sync(Routine kind) {
-        Levels levels = gate.enter(kind.plain(), 0, true);
+        Levels levels = gate.enter(kind.plain(), 0, Workspace.Handlers.ALWAYS);
         try {
             levels.sync();
         } finally {
@@ -138,7 +138,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public Task<?> startBarrier(ContextCore quieted) {
-        return errands().start(Routine.BARRIER.plain(), 0, levels -> {
+        return errands().start(Routine.BARRIER.plain(), 0, OperandTracker.Operands.none(), levels -> {
             quieted.quiet();
             teams.observers.forEach(Observer::beforeBackgroundSync);
             levels.sync();
@@ -182,7 +182,7 @@ public final class TeamEngine implements TeamCore {
         try {
             TeamEngine own = Splits.twin(this, levels);
             try {
-                return View.of(own.openPost(levels, stagingBytes), own);
+                return View.of(own.openPost(levels, stagingBytes, true), own);
             } catch (HeapFullException e) {
                 own.release();
                 throw e;
@@ -219,6 +219,7 @@ public final class TeamEngine implements TeamCore {
         Levels levels = gate.enter(Routine.DESTROY.plain(), 0);
         try {
             if (post != null) {
+                post.dropExcess();
                 work.await(post::settle);
                 post.quiet();
                 levels.sync();
@@ -256,14 +257,27 @@ public final class TeamEngine implements TeamCore {
 
     /** Returns the team's post, inside a collective in which every member asks for it. */
     Post post(Levels levels) {
-        return post != null ? post : openPost(levels, STAGING_BYTES);
+        return post != null ? post : openPost(levels, STAGING_BYTES, false);
     }
 
     /** {@code levels} may be those of another team with the same members. */
-    private Post openPost(Levels levels, long stagingBytes) {
+    private Post openPost(Levels levels, long stagingBytes, boolean ofMessenger) {
         long[] postAreas = Splits.allocateOnAll(work, levels, members, Post.areaBytes(members.length, stagingBytes));
         post = new Post(fabric, this, () -> createContext(false), postAreas, stagingBytes);
+        if (ofMessenger) {
+            teams.messengers.add(post);
+        }
         return post;
+    }
+
+    /** Tells whether this is an active set that a collective in the background has yet to set up. */
+    boolean isConnecting() {
+        Errands started = errands;
+        return started != null && !started.isIdle() && !gate.isConnected();
+    }
+
+    void closeAggregators() {
+        aggregators.closeAll();
     }
 
     boolean noteFinalize() {
@@ -298,6 +312,7 @@ public final class TeamEngine implements TeamCore {
         journal.close();
         teams.live.remove(this);
         if (post != null) {
+            teams.messengers.remove(post);
             post.release();
         }
         core.close();

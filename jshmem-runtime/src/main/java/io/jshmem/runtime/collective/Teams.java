@@ -2,6 +2,7 @@ package io.jshmem.runtime.collective;
 
 import io.jshmem.runtime.collective.Call.Routine;
 import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.message.Post;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +17,9 @@ public final class Teams {
     final List<Observer> observers;
     final int aggregateBytes;
     final Set<TeamEngine> live = ConcurrentHashMap.newKeySet();
+
+    final OperandTracker operands = new OperandTracker();
+    final Set<Post> messengers = ConcurrentHashMap.newKeySet();
 
     /** Has a thread for each team with collectives in the background, and none before the first. */
     final ExecutorService workers;
@@ -41,15 +45,33 @@ public final class Teams {
 
     /** Waits until every PE finalizes, and ends the job if one of them waits for this PE, or made other calls, in any team. */
     public void finish(TeamEngine world) {
+        messengers.forEach(Post::dropExcess);
         List<TeamEngine> unconfirmed = new ArrayList<>();
         for (TeamEngine team : live) {
+            // The other members take a PE that finalizes before it has shown up for one that never will.
+            world.work.await(() -> !team.isConnecting());
             if (team != world && team.noteFinalize()) {
                 unconfirmed.add(team);
             }
         }
         world.sync(Routine.FINALIZE);
         unconfirmed.forEach(team -> team.journal.compare());
+        live.forEach(TeamEngine::closeAggregators);
+        // A handler that runs on another thread has yet to count its items.
+        world.work.await(() -> !fabric.waiter().isHandlingElsewhere());
         stop();
+        messengers.forEach(Post::reportCounts);
+    }
+
+    /** Waits, inside a collective, until nothing that this PE has started needs a block of its heap. */
+    void awaitUnused(Workspace work, long offset, long bytes) {
+        operands.await(work, work.heap, offset, bytes, 0, 0);
+        for (Post post : messengers) {
+            work.await(() -> post.letGo(work.heap.asSlice(offset, bytes)));
+        }
+        if (fabric.hasNetwork()) {
+            fabric.quietContexts();
+        }
     }
 
     /** Ends the collectives in the background, which nobody can ask about any more. */

@@ -2,9 +2,9 @@ package io.jshmem.runtime.collective;
 
 import static io.jshmem.runtime.collective.Call.JAVA;
 import static io.jshmem.runtime.collective.Call.SELF_CHECKED;
-import static java.util.Objects.requireNonNull;
 
 import io.jshmem.runtime.collective.Call.Routine;
+import io.jshmem.runtime.collective.OperandTracker.Operands;
 import io.jshmem.runtime.message.Post;
 import io.jshmem.spi.Content;
 import io.jshmem.spi.ElementType;
@@ -50,7 +50,7 @@ final class Values implements ValueCore {
     @Override
     public void reduce(Operator op, ElementType type, Object array) {
         long bytes = bytes(type, array);
-        Levels levels = enterAgreed(Routine.REDUCE.with(op, type, 0), bytes);
+        Levels levels = enterAgreed(Routine.REDUCE.with(op, type, 0), array, bytes, true);
         try {
             levels.staging.reduce(op, type, array, bytes);
         } finally {
@@ -61,8 +61,8 @@ final class Values implements ValueCore {
     @Override
     public void scan(Operator op, ElementType type, Object array, boolean inclusive) {
         long bytes = bytes(type, array);
-        Levels levels =
-                enterAgreed((inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0), bytes);
+        Levels levels = enterAgreed(
+                (inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0), array, bytes, true);
         try {
             levels.staging.scan(op, type, array, bytes, inclusive);
         } finally {
@@ -73,7 +73,7 @@ final class Values implements ValueCore {
     @Override
     public void broadcast(ElementType type, Object array, int root) {
         long bytes = bytes(type, array);
-        Levels levels = enterAgreed(Routine.BROADCAST.with(null, type, root), bytes);
+        Levels levels = enterAgreed(Routine.BROADCAST.with(null, type, root), array, bytes, rank != root);
         try {
             levels.staging.broadcast(array, bytes, root);
         } finally {
@@ -86,6 +86,7 @@ final class Values implements ValueCore {
         long signature = marked(Routine.ALL_GATHER.with(null, type, 0));
         long bytes = bytes(type, array);
         return within(signature, bytes, levels -> {
+            team.teams.operands.await(team.work, array, 0, 0, 0, bytes);
             Agreement.require(levels, signature, 0, null, () -> new Call(signature, bytes).toString());
             long[] edges = edges(levels, bytes, type);
             Object all = Kernels.newArray(type, edges[size]);
@@ -97,7 +98,7 @@ final class Values implements ValueCore {
     @Override
     public Object alltoall(ElementType type, Object array) {
         long bytes = bytes(type, array);
-        Levels levels = enterAgreed(Routine.ALLTOALL.with(null, type, 0), bytes);
+        Levels levels = enterAgreed(Routine.ALLTOALL.with(null, type, 0), array, bytes, false);
         try {
             if (Array.getLength(array) % size != 0) {
                 throw new IllegalArgumentException("the array has " + Array.getLength(array) + " " + type
@@ -115,7 +116,7 @@ final class Values implements ValueCore {
     public Task<?> startReduce(Operator op, ElementType type, Object array) {
         long signature = marked(Routine.REDUCE.with(op, type, 0));
         long bytes = bytes(type, array);
-        return team.errands().start(signature, bytes, levels -> {
+        return team.errands().start(signature, bytes, new Operands(array, 0, bytes, 0, bytes), levels -> {
             Agreement.require(levels, signature, bytes);
             levels.staging.reduce(op, type, array, bytes);
         });
@@ -125,10 +126,11 @@ final class Values implements ValueCore {
     public Task<?> startBroadcast(ElementType type, Object array, int root) {
         long signature = marked(Routine.BROADCAST.with(null, type, root));
         long bytes = bytes(type, array);
-        return team.errands().start(signature, bytes, levels -> {
-            Agreement.require(levels, signature, bytes);
-            levels.staging.broadcast(array, bytes, root);
-        });
+        return team.errands()
+                .start(signature, bytes, new Operands(array, 0, rank == root ? 0 : bytes, 0, bytes), levels -> {
+                    Agreement.require(levels, signature, bytes);
+                    levels.staging.broadcast(array, bytes, root);
+                });
     }
 
     @Override
@@ -271,9 +273,10 @@ final class Values implements ValueCore {
         }
     }
 
-    private Levels enterAgreed(long signature, long bytes) {
+    private Levels enterAgreed(long signature, Object array, long bytes, boolean written) {
         Levels levels = team.gate.enter(marked(signature), bytes);
         try {
+            team.teams.operands.await(team.work, array, 0, written ? bytes : 0, 0, bytes);
             Agreement.require(levels, marked(signature), bytes);
             return levels;
         } catch (RuntimeException | Error e) {
@@ -311,10 +314,10 @@ final class Values implements ValueCore {
 
     private static <T> Encoded encode(@Nullable T value, Marshal<T> marshal) {
         try {
-            return new Encoded(
-                    List.of(marshal.encode(
-                            requireNonNull(value, () -> "null cannot be sent with " + marshal.format()))),
-                    null);
+            if (value == null) {
+                throw new IllegalArgumentException("null cannot be sent as " + marshal.format());
+            }
+            return new Encoded(List.of(marshal.encode(value)), null);
         } catch (RuntimeException e) {
             return new Encoded(List.of(), e);
         }

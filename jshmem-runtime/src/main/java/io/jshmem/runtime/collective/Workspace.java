@@ -10,7 +10,6 @@ import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,14 +34,21 @@ final class Workspace {
     /** Over the network a comparison sets both ends spinning again, so a wait makes its first after 0.7 s. */
     private static final long SHORTEST_NETWORK_INTERVAL_NS = 400_000_000;
 
+    /** When the waits of a collective run the PE's handlers. */
+    enum Handlers {
+        ALWAYS,
+        /** From when the job stands still for lack of them, to the end of the collective. */
+        AT_STANDSTILL,
+        NEVER
+    }
+
     final Fabric fabric;
     final MemorySegment heap;
 
     /** The stamp of the collective under way. */
     long stamp;
 
-    /** Whether its waits run the PE's handlers. */
-    boolean serving;
+    Handlers handlers = Handlers.NEVER;
 
     /** Whether a collective goes on to its end after a handler has thrown. Otherwise that leaves the team unusable. */
     boolean finishing;
@@ -132,8 +138,11 @@ final class Workspace {
         if (waiter.asksWhy()) {
             journal.explainTo(waiter);
         }
-        Waiter.Wait wait = nearby ? Waiter.Wait.NEARBY : Waiter.Wait.BLOCKED;
-        if (!serving) {
+        Waiter.Wait wait = nearby ? Waiter.Wait.NEARBY : Waiter.Wait.ANY_PE;
+        if (handlers == Handlers.AT_STANDSTILL && waiter.needsHandlers()) {
+            handlers = Handlers.ALWAYS;
+        }
+        if (handlers != Handlers.ALWAYS) {
             return waiter.idle(round, wait);
         }
         try {
@@ -143,7 +152,7 @@ final class Workspace {
             if (!finishing) {
                 throw e;
             }
-            serving = false;
+            handlers = Handlers.NEVER;
             return waiter.idle(round, wait);
         }
     }
@@ -163,19 +172,10 @@ final class Workspace {
                 journal.compare();
             }
             if (2 * intervalNs == LONGEST_INTERVAL_NS) {
-                endIfUnwinding();
+                fabric.job().abortIfUnwinding(fabric.myPe());
             }
             intervalNs = Math.min(LONGEST_INTERVAL_NS, 2 * intervalNs);
             compareAtNs = nowNs + intervalNs;
-        }
-    }
-
-    /** A PE whose close waits for the others would hide its exception for as long as they wait for it in turn. */
-    private void endIfUnwinding() {
-        Optional<StackTraceElement> place = Unwinding.find();
-        if (place.isPresent()) {
-            throw fabric.job()
-                    .fail("an exception is leaving the try block at " + place.get() + " on PE " + fabric.myPe());
         }
     }
 

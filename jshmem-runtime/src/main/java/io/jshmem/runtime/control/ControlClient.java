@@ -11,7 +11,7 @@ import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.Socket;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
+import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Arrays;
 
@@ -20,25 +20,58 @@ import java.util.Arrays;
  * one thread receives. An interrupt closes a socket that a virtual thread is blocked on, so use platform threads.
  */
 public final class ControlClient implements AutoCloseable {
-    static final int PROTOCOL_VERSION = 0x6a73_0003;
+    static final int PROTOCOL_VERSION = 0x6a73_0004;
 
     private final Socket socket;
     private final InetAddress localAddress;
     private final DataInputStream in;
 
-    private ControlClient(Socket socket) throws IOException {
+    private final FrameSigner sending;
+    private final FrameSigner receiving;
+
+    /** Reads the server's greeting, and joins. */
+    private ControlClient(Socket socket, Secret secret, Frame.Type hello, int number, byte[] called)
+            throws IOException {
         this.socket = socket;
         this.localAddress = socket.getLocalAddress();
         this.in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        Frame greeting = read(in);
+        if (greeting.type() != Frame.Type.GREETING || greeting.number() != PROTOCOL_VERSION) {
+            throw new ProtocolException("another program or another version of jshmem listens there");
+        }
+        byte[] data = new byte[FrameSigner.NONCE_BYTES + called.length];
+        new SecureRandom().nextBytes(data);
+        System.arraycopy(called, 0, data, FrameSigner.NONCE_BYTES, called.length);
+        this.sending = FrameSigner.ofClient(secret, greeting.data(), data);
+        this.receiving = FrameSigner.ofServer(secret, greeting.data(), data);
+        send(new Frame(hello, number, data));
+        try {
+            receive();
+        } catch (EOFException | ProtocolException refused) {
+            throw new ProtocolException("the job that listens there has another secret");
+        }
     }
 
     /**
-     * Connects and joins as {@code hello} number {@code number}.
+     * Connects and joins as {@code hello} number {@code number}. The server must see the very address that was called, so no
+     * program at another one can stand between the two.
      *
      * @throws ProtocolException if something answers that is not this job's server
      */
     public static ControlClient connect(
             InetSocketAddress server, Secret secret, Frame.Type hello, int number, Duration limit) throws IOException {
+        return connect(server, secret, hello, number, limit, FrameSigner.endpoint(server));
+    }
+
+    /** As {@link #connect}, for a PE whose server's address may be forwarded, as that of a container's service is. */
+    public static ControlClient connectForwarded(InetSocketAddress server, Secret secret, int pe, Duration limit)
+            throws IOException {
+        return connect(server, secret, Frame.Type.PE_HELLO, pe, limit, new byte[0]);
+    }
+
+    private static ControlClient connect(
+            InetSocketAddress server, Secret secret, Frame.Type hello, int number, Duration limit, byte[] called)
+            throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         try {
             int limitMs = Math.clamp(limit.toMillis(), 1, Integer.MAX_VALUE);
@@ -48,30 +81,13 @@ public final class ControlClient implements AutoCloseable {
             }
             socket.setTcpNoDelay(true);
             socket.setSoTimeout(limitMs);
-            ControlClient client = new ControlClient(socket);
-            client.join(secret, hello, number);
+            ControlClient client = new ControlClient(socket, secret, hello, number, called);
             socket.setSoTimeout(0);
             return client;
         } catch (IOException e) {
             socket.close();
             throw e;
         }
-    }
-
-    private void join(Secret secret, Frame.Type hello, int number) throws IOException {
-        Frame greeting = receive();
-        if (greeting.type() != Frame.Type.GREETING || greeting.number() != PROTOCOL_VERSION) {
-            throw new ProtocolException("another program or another version of jshmem listens there");
-        }
-        send(new Frame(hello, number, secret.proof(hello, number, greeting.data())));
-        try {
-            if (MessageDigest.isEqual(receive().data(), secret.proof(Frame.Type.WELCOME, number, greeting.data()))) {
-                return;
-            }
-        } catch (EOFException refused) {
-            // Reported below, like a wrong answer.
-        }
-        throw new ProtocolException("the job that listens there has another secret");
     }
 
     /** Has the kernel end the connection when the other host stops answering. A paused process still answers. */
@@ -92,7 +108,8 @@ public final class ControlClient implements AutoCloseable {
         return localAddress;
     }
 
-    public synchronized void send(Frame frame) throws IOException {
+    public synchronized void send(Frame unsigned) throws IOException {
+        Frame frame = sending.sign(unsigned);
         byte[] prefix = frame.prefix();
         byte[] bytes = Arrays.copyOf(prefix, prefix.length + frame.data().length);
         System.arraycopy(frame.data(), 0, bytes, prefix.length, frame.data().length);
@@ -100,8 +117,13 @@ public final class ControlClient implements AutoCloseable {
     }
 
     public Frame receive() throws IOException {
+        return receiving.check(read(in));
+    }
+
+    private static Frame read(DataInputStream in) throws IOException {
         int length = in.readInt();
-        if (length < Frame.HEADER_BYTES || length > Frame.HEADER_BYTES + Frame.MAX_DATA_BYTES) {
+        if (length < Frame.HEADER_BYTES
+                || length > Frame.HEADER_BYTES + Frame.MAX_DATA_BYTES + FrameSigner.SIGNATURE_BYTES) {
             throw new ProtocolException("what listens there does not speak jshmem's protocol");
         }
         byte[] body = new byte[length];

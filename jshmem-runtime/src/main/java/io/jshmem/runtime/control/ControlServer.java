@@ -50,7 +50,7 @@ public final class ControlServer implements AutoCloseable {
                 .childHandler(new ChannelInitializer<Channel>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        byte[] challenge = new byte[16];
+                        byte[] challenge = new byte[FrameSigner.NONCE_BYTES];
                         random.nextBytes(challenge);
                         new ServedConnection(channel, secret, challenge, executor, handler).install(limit);
                     }

@@ -20,13 +20,13 @@ public final class Frame {
 
     /** What a frame means, with the use of its number and data. */
     public enum Type {
-        /** Server's first word: the protocol version and a challenge. */
+        /** Server's first word, and the only frame without a signature: the protocol version and a nonce. */
         GREETING,
-        /** A PE joins: its number, and proof of the secret. */
+        /** A PE joins: its number; a nonce, and the address that it has called unless that may be forwarded. */
         PE_HELLO,
-        /** An agent joins: its host's index, and proof of the secret. */
+        /** An agent joins: its host's index, and the same data. */
         AGENT_HELLO,
-        /** The server's own proof of the secret. */
+        /** The server accepts a hello. Its signature is the server's own proof of the secret. */
         WELCOME,
         /** A PE's part of an exchange: the job's size as it sees it, and its value. */
         VALUE,

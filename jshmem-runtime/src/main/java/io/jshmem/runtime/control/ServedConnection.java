@@ -6,15 +6,19 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.security.MessageDigest;
+import java.net.ProtocolException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One accepted connection: a stranger, who may send one small frame, until that frame proves the secret. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which the handler hears of.
@@ -29,7 +33,9 @@ final class ServedConnection extends SimpleChannelInboundHandler<ByteBuf> implem
     private final Peer.Handler handler;
     private final InetAddress serverAddress;
     private final InetAddress address;
-    private boolean joined;
+    /** Null while the caller is a stranger. */
+    private @Nullable FrameSigner receiving;
+
     private boolean agent;
     private int number;
 
@@ -51,7 +57,7 @@ final class ServedConnection extends SimpleChannelInboundHandler<ByteBuf> implem
         }
         channel.pipeline().addLast(DECODER, decoder(MAX_HELLO_BYTES)).addLast(this);
         channel.eventLoop().schedule(this::dropIfStranger, limit.toMillis(), TimeUnit.MILLISECONDS);
-        send(new Frame(Frame.Type.GREETING, ControlClient.PROTOCOL_VERSION, challenge));
+        channel.writeAndFlush(bytesOf(new Frame(Frame.Type.GREETING, ControlClient.PROTOCOL_VERSION, challenge)));
     }
 
     private static LengthFieldBasedFrameDecoder decoder(int maxDataBytes) {
@@ -59,36 +65,55 @@ final class ServedConnection extends SimpleChannelInboundHandler<ByteBuf> implem
     }
 
     private void dropIfStranger() {
-        if (!joined) {
+        if (receiving == null) {
             channel.close();
         }
     }
 
     @Override
-    protected void channelRead0(ChannelHandlerContext context, ByteBuf body) {
-        Frame frame = Frame.decode(body.nioBuffer());
-        if (joined) {
+    protected void channelRead0(ChannelHandlerContext context, ByteBuf body) throws ProtocolException {
+        Frame signed = Frame.decode(body.nioBuffer());
+        if (receiving == null) {
+            join(signed);
+        } else if (channel.isActive()) {
+            Frame frame = receiving.check(signed);
             executor.execute(() -> handler.onFrame(this, frame));
-        } else if (channel.isActive() && provesSecret(frame)) {
-            joined = true;
-            agent = frame.type() == Frame.Type.AGENT_HELLO;
-            number = frame.number();
-            channel.pipeline().replace(DECODER, DECODER, decoder(Frame.MAX_DATA_BYTES));
-            send(new Frame(Frame.Type.WELCOME, number, secret.proof(Frame.Type.WELCOME, number, challenge)));
-            executor.execute(() -> handler.onJoin(this));
-        } else {
-            channel.close();
         }
     }
 
-    private boolean provesSecret(Frame frame) {
-        return (frame.type() == Frame.Type.PE_HELLO || frame.type() == Frame.Type.AGENT_HELLO)
-                && MessageDigest.isEqual(frame.data(), secret.proof(frame.type(), frame.number(), challenge));
+    private void join(Frame signed) throws ProtocolException {
+        byte[] data = FrameSigner.unsignedData(signed);
+        FrameSigner client = FrameSigner.ofClient(secret, challenge, data);
+        Frame hello = client.check(signed);
+        byte[] called = Arrays.copyOfRange(data, FrameSigner.NONCE_BYTES, data.length);
+        if (!channel.isActive()
+                || (called.length > 0
+                        && !Arrays.equals(called, FrameSigner.endpoint((InetSocketAddress) channel.localAddress())))) {
+            throw new ProtocolException("the hello was meant for another address");
+        }
+        receiving = client;
+        agent = hello.type() == Frame.Type.AGENT_HELLO;
+        number = hello.number();
+        channel.pipeline().replace(DECODER, DECODER, decoder(Frame.MAX_DATA_BYTES + FrameSigner.SIGNATURE_BYTES));
+        FrameSigner sending = FrameSigner.ofServer(secret, challenge, data);
+        // Frames are signed on the channel's thread, in the order in which they leave.
+        channel.pipeline().addLast(new ChannelOutboundHandlerAdapter() {
+            @Override
+            public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+                context.write(message instanceof Frame frame ? bytesOf(sending.sign(frame)) : message, promise);
+            }
+        });
+        send(Frame.of(Frame.Type.WELCOME, number));
+        executor.execute(() -> handler.onJoin(this));
+    }
+
+    private static ByteBuf bytesOf(Frame frame) {
+        return Unpooled.wrappedBuffer(frame.prefix(), frame.data());
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        if (joined) {
+        if (receiving != null) {
             executor.execute(() -> handler.onClose(this));
         }
     }
@@ -121,7 +146,7 @@ final class ServedConnection extends SimpleChannelInboundHandler<ByteBuf> implem
     @Override
     public void send(Frame frame) {
         if (channel.isActive()) {
-            channel.writeAndFlush(Unpooled.wrappedBuffer(frame.prefix(), frame.data()));
+            channel.writeAndFlush(frame);
         }
     }
 

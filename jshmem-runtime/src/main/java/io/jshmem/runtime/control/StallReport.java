@@ -10,7 +10,7 @@ import java.util.Set;
  * What a PE tells {@link Stalls} when none of its waits has ended for a while.
  *
  * @param stall a number that changes whenever a wait of the PE ends
- * @param text after a census: a line for each place where the PE waits, and for each of its threads that has died
+ * @param text once the stall is overdue: a line for each place where the PE waits, and for each of its threads that has died
  */
 public record StallReport(long stall, Set<Fact> facts, String text) {
     /** What may hold for a stalled PE. */
@@ -19,13 +19,10 @@ public record StallReport(long stall, Set<Fact> facts, String text) {
         CHECKING,
         /** The stall has lasted for {@code stall.seconds}. */
         OVERDUE,
-        IN_COLLECTIVE,
-        IN_HEAP_CALL_OR_SPLIT,
-        IN_FINALIZE,
-        /** The census found no thread at work. */
-        IDLE,
-        /** The census found no thread that could ever act again by itself. */
-        STUCK
+        /** A thread waits for another PE's handlers. */
+        AWAITS_HANDLERS,
+        /** Every waiting thread waits for handlers or in a collective, so none can be waiting for an event outside the job. */
+        AWAITS_ONLY_PES
     }
 
     public static StallReport of(Frame frame) {

@@ -12,23 +12,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Judges a job in which every PE waits. It works in rounds: each stalled PE reports once, and all are answered when the last
- * has. So a job in which one PE computes causes no further traffic. One thread at a time uses it.
+ * has. So a job in which one PE computes causes no further traffic. Two rounds with the same stalls show a standstill. That
+ * proves no deadlock, since a thread or an event outside the library may yet end it. One thread at a time uses this class.
  */
 public final class Stalls {
     private static final int LINES_SHOWN = 32;
 
-    /** A thread may write to a PE whose census is over, and end before its own PE's census. A second one shows that. */
-    private static final int CENSUSES_TO_BE_SURE = 2;
-
     /** What the PEs are to do next. */
     public enum Step {
         REPORT,
-        /** Report with a census of the threads. */
-        CENSUS,
+        /** Let collectives run handlers, and report again. */
+        RUN_HANDLERS,
+        /** Buffer more of what senders are waiting to deliver, and report again. */
+        BUFFER_MORE,
         /** PE 0 prints the text, and all report again. */
         NOTE,
         /** PE 0 ends the job with the text. */
@@ -49,7 +48,7 @@ public final class Stalls {
     private final int nPes;
     private final Map<Integer, StallReport> reports = new TreeMap<>();
     private long[] stalls = {};
-    private int stuckCensuses;
+    private boolean ranHandlers;
     private boolean noted;
 
     public Stalls(int nPes) {
@@ -71,32 +70,19 @@ public final class Stalls {
         long[] before = stalls;
         stalls = reports.values().stream().mapToLong(StallReport::stall).toArray();
         if (!Arrays.equals(before, stalls)) {
-            stuckCensuses = 0;
+            ranHandlers = false;
             noted = false;
             return new Answer(Step.REPORT, "");
         }
-        String mistake = mistake();
-        stuckCensuses = all(Fact.STUCK) ? stuckCensuses + 1 : 0;
-        if (mistake != null && stuckCensuses >= CENSUSES_TO_BE_SURE) {
-            return new Answer(Step.END, "deadlock: " + mistake + describe());
+        if (!ranHandlers && any(Fact.AWAITS_HANDLERS) && all(Fact.AWAITS_ONLY_PES)) {
+            ranHandlers = true;
+            return new Answer(Step.RUN_HANDLERS, "");
         }
-        boolean noteDue = !noted && all(Fact.OVERDUE);
-        if (noteDue && all(Fact.IDLE)) {
+        if (!noted && all(Fact.OVERDUE)) {
             noted = true;
-            return new Answer(Step.NOTE, describe());
+            return new Answer(any(Fact.CHECKING) ? Step.END : Step.NOTE, describe());
         }
-        return new Answer(mistake != null || noteDue ? Step.CENSUS : Step.REPORT, "");
-    }
-
-    /** Returns why a deadlock would end the job, or null if it would only be noted. */
-    private @Nullable String mistake() {
-        if (any(Fact.IN_HEAP_CALL_OR_SPLIT) && !all(Fact.IN_HEAP_CALL_OR_SPLIT)) {
-            return "only some PEs make a heap call or a split, and the others are blocked for good.";
-        }
-        if (any(Fact.IN_FINALIZE) && any(Fact.IN_COLLECTIVE)) {
-            return "a PE finalized while a team waits, and every PE is blocked for good.";
-        }
-        return any(Fact.CHECKING) || any(Fact.IN_HEAP_CALL_OR_SPLIT) ? "every PE is blocked for good." : null;
+        return new Answer(Step.BUFFER_MORE, "");
     }
 
     private boolean any(Fact fact) {

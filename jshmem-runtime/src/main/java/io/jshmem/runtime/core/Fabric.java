@@ -17,6 +17,7 @@ public final class Fabric {
     private static final int OPTIONAL_BYTES = 2 << 20;
 
     private final Semaphore optionalBytes = new Semaphore(OPTIONAL_BYTES);
+    private final DeliveryCounts deliveries = new DeliveryCounts();
     private final int myPe;
     private final int[] nodes;
     private final @Nullable MemorySegment[] heaps;
@@ -81,6 +82,10 @@ public final class Fabric {
         return waiter;
     }
 
+    public DeliveryCounts deliveries() {
+        return deliveries;
+    }
+
     public Trace trace() {
         return trace;
     }
@@ -130,9 +135,13 @@ public final class Fabric {
         return context;
     }
 
+    public void quietContexts() {
+        contexts.forEach(ByteCore::complete);
+    }
+
     /** Completes all that this PE has begun, as finalize must. */
     public void quietAll() {
-        contexts.forEach(ByteCore::complete);
+        quietContexts();
         if (transport != null) {
             transport.settle();
         }

@@ -2,6 +2,7 @@ package io.jshmem.runtime.core;
 
 import io.jshmem.GlobalExitException;
 import io.jshmem.JobAbortedException;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class JobState {
     private final AtomicReference<@Nullable Supplier<RuntimeException>> ending = new AtomicReference<>();
     private volatile Consumer<String> announcer = reason -> {};
+
+    private volatile @Nullable Unwinding unwinding;
 
     /** Sets how a failure found here reaches the other PEs. */
     public void announceWith(Consumer<String> announcer) {
@@ -35,6 +38,39 @@ public final class JobState {
             announcer.accept(reason);
         }
         return new JobAbortedException(reason);
+    }
+
+    /**
+     * Runs the work of a {@code Shmem.close}. If an exception is passing that call, the job's abort is not thrown, because a
+     * {@code finally} block would put it in the place of that exception. Tells whether it has been held back.
+     */
+    public boolean close(Throwable initSite, Runnable closing) {
+        Unwinding call = new Unwinding(initSite);
+        unwinding = call;
+        try {
+            closing.run();
+            return false;
+        } catch (JobAbortedException e) {
+            if (call.find().isEmpty()) {
+                throw e;
+            }
+            return true;
+        } finally {
+            unwinding = null;
+        }
+    }
+
+    /** Returns the {@code try} block that an exception is leaving, if that has made the calling thread close the PE. */
+    public Optional<StackTraceElement> unwindingAt() {
+        return Optional.ofNullable(unwinding).flatMap(Unwinding::find);
+    }
+
+    /** A PE whose close waits for the others would hide its exception for as long as they wait for it in turn. */
+    public void abortIfUnwinding(int myPe) {
+        Optional<StackTraceElement> place = unwindingAt();
+        if (place.isPresent()) {
+            throw fail("an exception is leaving the try block at " + place.get() + " on PE " + myPe);
+        }
     }
 
     /** Notes that the job was aborted, and tells whether that is news. */

@@ -29,6 +29,10 @@ public abstract class Outstanding<T> implements Task<T> {
     /** Runs before a thread starts to wait, and may refuse that. */
     protected void beforeWaiting() {}
 
+    protected Waiter.Awaited awaited() {
+        return Waiter.Awaited.OTHER;
+    }
+
     @Override
     public final boolean test() {
         if (!advance()) {
@@ -56,7 +60,7 @@ public abstract class Outstanding<T> implements Task<T> {
             beforeWaiting();
         }
         for (; !over && System.nanoTime() - start < limitNs; over = advance()) {
-            round = waiter.serveOrIdle(round, Wait.BOUNDED, false);
+            round = waiter.serveOrIdle(round, Wait.ANY_PE, false);
             explain(waiter);
         }
         waiter.done(round);
@@ -76,7 +80,7 @@ public abstract class Outstanding<T> implements Task<T> {
         Progress waiter = fabric.waiter();
         int round = 0;
         do {
-            round = serving ? waiter.serveOrIdle(round, Wait.BLOCKED, false) : waiter.idle(round, Wait.BLOCKED);
+            round = serving ? waiter.serveOrIdle(round, Wait.ANY_PE, false) : waiter.idle(round, Wait.ANY_PE);
             explain(waiter);
         } while (!help());
         waiter.done(round);
@@ -84,7 +88,7 @@ public abstract class Outstanding<T> implements Task<T> {
 
     private void explain(Waiter waiter) {
         if (waiter.asksWhy()) {
-            waiter.waitsFor(toString(), Waiter.Part.PROGRAM);
+            waiter.waitsFor(toString(), awaited());
         }
     }
 }

@@ -32,11 +32,13 @@ public final class Progress implements Waiter {
     private volatile Chore[] movers = {};
     private volatile Server[] servers = {};
     private volatile boolean stopped;
+    private volatile Thread lastServing = Thread.currentThread();
 
     /** Hints, so threads may race on them. */
     private int spins;
 
     private boolean moved;
+    private long moves;
 
     Progress(Waiter waiter, JobState job) {
         this.waiter = waiter;
@@ -49,6 +51,7 @@ public final class Progress implements Waiter {
 
     public synchronized void addServer(Server server) {
         servers = with(servers, server);
+        lastServing = Thread.currentThread();
     }
 
     public synchronized void removeMover(Chore mover) {
@@ -62,6 +65,12 @@ public final class Progress implements Waiter {
     /** Notes that messages have moved, so that a wait for more of them stays alert. */
     public void onMoved() {
         moved = true;
+        moves++;
+    }
+
+    /** Returns a number that changes when messages move. */
+    public long moves() {
+        return moves;
     }
 
     /** Makes every further wait throw, which ends the work that finalize finds in the background. */
@@ -104,6 +113,9 @@ public final class Progress implements Waiter {
             return false;
         }
         try {
+            if (lastServing != Thread.currentThread()) {
+                lastServing = Thread.currentThread();
+            }
             boolean worked = false;
             for (Server server : all) {
                 worked |= server.advance(pushing);
@@ -112,6 +124,11 @@ public final class Progress implements Waiter {
         } finally {
             handling.unlock();
         }
+    }
+
+    /** Tells whether another thread is running a handler. */
+    public boolean isHandlingElsewhere() {
+        return handling.isLocked() && !isInHandler();
     }
 
     /** Tells whether the calling thread is running a handler. */
@@ -136,8 +153,19 @@ public final class Progress implements Waiter {
     }
 
     @Override
-    public void waitsFor(String what, Part part) {
-        waiter.waitsFor(what, part);
+    public void waitsFor(String what, Awaited kind) {
+        waiter.waitsFor(what, kind);
+    }
+
+    @Override
+    public long standstills() {
+        return waiter.standstills();
+    }
+
+    /** Only the thread that ran handlers last is asked, since they may share its data without a lock. */
+    @Override
+    public boolean needsHandlers() {
+        return waiter.needsHandlers() && (Thread.currentThread() == lastServing || !lastServing.isAlive());
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
@@ -24,14 +25,15 @@ import org.jspecify.annotations.Nullable;
  * threads that wait do its work, so a PE that computes reports nothing.
  */
 public final class StallWatch implements Waiter, AutoCloseable {
-    /** The first rounds of a wait pass straight through. Later ones read the clock now and then. */
+    /** The first rounds of a wait pass straight through. Later ones read the clock now and then, and those of a long wait always. */
     private static final int QUICK_ROUNDS = 8;
 
     private static final int ROUNDS_A_LOOK = 32;
-    private static final long STALL_NS = 400_000_000;
+    private static final long LONG_WAIT_NS = 1_000_000;
+    private static final long STALL_NS = 100_000_000;
 
     /** Reports are a tenth of the stall's age apart, within these bounds. */
-    private static final long SHORTEST_PAUSE_NS = 250_000_000;
+    private static final long SHORTEST_PAUSE_NS = 50_000_000;
 
     private static final long LONGEST_PAUSE_NS = 4_000_000_000L;
 
@@ -40,7 +42,7 @@ public final class StallWatch implements Waiter, AutoCloseable {
 
     private static final int PLACES_SHOWN = 4;
 
-    private record Place(String site, @Nullable String reason, Part part) {
+    private record Place(String site, @Nullable String reason, Awaited kind) {
         @Override
         public String toString() {
             return "waits in " + site + (reason == null ? "" : " for " + reason);
@@ -52,34 +54,35 @@ public final class StallWatch implements Waiter, AutoCloseable {
     private final JobState job;
     private final boolean checking;
     private final long noteSeconds;
-    private @Nullable Census census;
-    private final Thread first = Thread.currentThread();
     private final Map<Thread, Place> places = new ConcurrentHashMap<>();
     private final ReentrantLock looking = new ReentrantLock();
+    private final AtomicLong standstills = new AtomicLong();
 
     /** Whether no wait has ended since {@link #sinceNs}. */
     private final AtomicBoolean unbroken = new AtomicBoolean();
 
     private volatile boolean stalled;
 
-    /** Whether a round has ended during this stall. Until then some PE may be working, and no stack is worth a walk. */
+    /** Whether a round has ended during this stall. Until then some PE may be working, and no thread need explain itself. */
     private volatile boolean answered;
 
+    /** Whether the stall has lasted for {@code stall.seconds}. Until then no stack is worth a walk. */
+    private volatile boolean overdue;
+
+    private volatile boolean needsHandlers;
     private volatile @Nullable DeadThreads dead;
     private volatile BooleanSupplier moving = () -> true;
-    private volatile BooleanSupplier listening = () -> true;
-
-    /** What the last answer asked for; null while one is awaited. */
-    private volatile Stalls.@Nullable Step asked = Stalls.Step.REPORT;
-
-    private volatile long askedNs = System.nanoTime();
+    private volatile boolean awaitingAnswer;
+    private volatile long lastStepNs = System.nanoTime();
     private long sinceNs;
     private long lastLookNs;
 
-    /** A hint, so threads may race on it. */
+    /** Hints, so threads may race on them. */
     private int rounds;
 
-    /** Creates the watch, on the thread that calls init. With {@code noteSeconds} 0 it never causes a note. */
+    private boolean longWait;
+
+    /** With {@code noteSeconds} 0 the watch never causes a note, and never aborts the job. */
     public StallWatch(Waiter waiter, Bootstrap bootstrap, JobState job, boolean checking, long noteSeconds) {
         this.waiter = waiter;
         this.bootstrap = bootstrap;
@@ -88,16 +91,10 @@ public final class StallWatch implements Waiter, AutoCloseable {
         this.noteSeconds = noteSeconds;
     }
 
-    /**
-     * Starts to report.
-     *
-     * @param moving tells whether writes of this PE are still to leave or to arrive
-     * @param listening tells whether a signal from outside would run code of the program
-     */
-    public void start(BooleanSupplier moving, BooleanSupplier listening) {
+    /** Starts to report, on the thread that calls init. {@code moving} tells whether writes of this PE are still to leave or to arrive. */
+    public void start(BooleanSupplier moving) {
         this.dead = new DeadThreads(bootstrap.pesInThisJvm() == 1);
         this.moving = moving;
-        this.listening = listening;
     }
 
     @Override
@@ -110,23 +107,16 @@ public final class StallWatch implements Waiter, AutoCloseable {
 
     @Override
     public int idle(int round, Wait wait) {
-        if (round < QUICK_ROUNDS && !stalled) {
-            return waiter.idle(round, wait);
-        }
-        return wait == Wait.BOUNDED ? idleLong(round, wait) : idleBlocked(round, wait);
+        return round < QUICK_ROUNDS && !stalled ? waiter.idle(round, wait) : idleLong(round, wait);
     }
 
-    /** {@link Census} knows a thread that only another can wake by this method on its stack. */
-    private int idleBlocked(int round, Wait wait) {
-        return idleLong(round, wait);
-    }
-
-    /** {@link Census} knows a waiting thread by this method on its stack. */
     private int idleLong(int round, Wait wait) {
         if (stalled && answered) {
-            places.computeIfAbsent(Thread.currentThread(), _ -> new Place(CallSite.here(), null, Part.PROGRAM));
+            places.computeIfAbsent(
+                    Thread.currentThread(),
+                    _ -> new Place(overdue ? CallSite.here() : "the library", null, Awaited.OTHER));
         }
-        if (++rounds % ROUNDS_A_LOOK == 0 && looking.tryLock()) {
+        if ((longWait || ++rounds % ROUNDS_A_LOOK == 0) && looking.tryLock()) {
             try {
                 look();
             } finally {
@@ -140,6 +130,7 @@ public final class StallWatch implements Waiter, AutoCloseable {
     public void done(int round) {
         if (unbroken.get()) {
             unbroken.setRelease(false);
+            longWait = false;
             if (stalled) {
                 stalled = false;
             }
@@ -159,61 +150,68 @@ public final class StallWatch implements Waiter, AutoCloseable {
     }
 
     @Override
-    public void waitsFor(String what, Part part) {
-        places.computeIfPresent(Thread.currentThread(), (_, place) -> new Place(place.site, what, part));
+    public void waitsFor(String what, Awaited kind) {
+        places.computeIfPresent(Thread.currentThread(), (_, place) -> new Place(place.site, what, kind));
+    }
+
+    @Override
+    public long standstills() {
+        return standstills.get();
+    }
+
+    @Override
+    public boolean needsHandlers() {
+        return stalled && needsHandlers;
     }
 
     private void look() {
         long nowNs = System.nanoTime();
         long ageNs = nowNs - sinceNs;
-        Stalls.Step step = asked;
         if (!unbroken.get() || nowNs - lastLookNs > GAP_NS || (ageNs > STALL_NS && moving.getAsBoolean())) {
             sinceNs = nowNs;
             stalled = false;
             unbroken.setRelease(true);
-        } else if (ageNs > STALL_NS && !stalled) {
+        } else if (ageNs <= STALL_NS) {
+            longWait = ageNs > LONG_WAIT_NS;
+        } else if (!stalled) {
             places.clear();
             answered = false;
+            overdue = false;
+            needsHandlers = false;
             stalled = true;
-        } else if (stalled
-                && step != null
-                && nowNs - askedNs > Math.clamp(ageNs / 10, SHORTEST_PAUSE_NS, LONGEST_PAUSE_NS)) {
-            asked = null;
-            bootstrap.reportStall(report(ageNs, step == Stalls.Step.CENSUS), this::onAnswer);
+        } else if (!overdue && noteSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(ageNs) >= noteSeconds) {
+            // The threads have the time of one pause to say anew what they see, and where.
+            overdue = true;
+            places.clear();
+            lastStepNs = nowNs;
+        } else if (!awaitingAnswer
+                && nowNs - lastStepNs > Math.clamp(ageNs / 10, SHORTEST_PAUSE_NS, LONGEST_PAUSE_NS)) {
+            awaitingAnswer = true;
+            bootstrap.reportStall(report(), this::onAnswer);
             nowNs = System.nanoTime();
         }
         lastLookNs = nowNs;
     }
 
-    private StallReport report(long ageNs, boolean withCensus) {
+    private StallReport report() {
         Set<Fact> facts = EnumSet.noneOf(Fact.class);
+        Set<Awaited> kinds = EnumSet.noneOf(Awaited.class);
+        for (Place place : places.values()) {
+            kinds.add(place.kind);
+        }
         if (checking) {
             facts.add(Fact.CHECKING);
         }
-        if (noteSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(ageNs) >= noteSeconds) {
-            facts.add(Fact.OVERDUE);
+        if (kinds.contains(Awaited.HANDLERS)) {
+            facts.add(Fact.AWAITS_HANDLERS);
         }
-        for (Place place : places.values()) {
-            switch (place.part) {
-                case COLLECTIVE -> facts.add(Fact.IN_COLLECTIVE);
-                case HEAP_CALL_OR_SPLIT -> facts.add(Fact.IN_HEAP_CALL_OR_SPLIT);
-                case FINALIZE -> facts.add(Fact.IN_FINALIZE);
-                case PROGRAM -> {}
-            }
+        if (!kinds.isEmpty() && !kinds.contains(Awaited.OTHER)) {
+            facts.add(Fact.AWAITS_ONLY_PES);
         }
-        if (!withCensus) {
+        if (!overdue) {
             return new StallReport(sinceNs, facts, "");
         }
-        // PEs that are threads of one JVM need to look at its other threads only once.
-        boolean wholeJvm = bootstrap.pesInThisJvm() == 1 || bootstrap.myPe() == 0;
-        census = census == null ? new Census(first, checking) : census;
-        Census.Activity activity = census.take(wholeJvm);
-        if (activity != Census.Activity.WORKING) {
-            facts.add(Fact.IDLE);
-        }
-        if (activity == Census.Activity.STUCK && !listening.getAsBoolean()) {
-            facts.add(Fact.STUCK);
-        }
+        facts.add(Fact.OVERDUE);
         Stream<String> waits = places.values().stream()
                 .map(Place::toString)
                 .distinct()
@@ -224,18 +222,20 @@ public final class StallWatch implements Waiter, AutoCloseable {
     }
 
     private void onAnswer(Stalls.Answer answer) {
-        if (bootstrap.myPe() == 0 && answer.step() == Stalls.Step.END) {
-            job.fail(answer.text());
-        } else if (bootstrap.myPe() == 0 && answer.step() == Stalls.Step.NOTE) {
-            System.err.println("jshmem: every PE has waited for " + noteSeconds
-                    + " s, and nothing moves. The job goes on; stall.seconds=0 turns this note off." + answer.text());
-        }
-        if (answer.step() == Stalls.Step.CENSUS) {
-            // The threads say anew what they see.
-            places.clear();
+        String standstill = "every PE has waited for " + noteSeconds + " s, and nothing moves. ";
+        if (answer.step() == Stalls.Step.RUN_HANDLERS) {
+            needsHandlers = true;
+        } else if (answer.step() == Stalls.Step.BUFFER_MORE) {
+            standstills.incrementAndGet();
+        } else if (answer.step() == Stalls.Step.END && bootstrap.myPe() == 0) {
+            job.fail("deadlock: " + standstill
+                    + "If the program waits for something outside jshmem, raise stall.seconds." + answer.text());
+        } else if (answer.step() == Stalls.Step.NOTE && bootstrap.myPe() == 0) {
+            System.err.println(
+                    "jshmem: " + standstill + "The job goes on; stall.seconds=0 turns this note off." + answer.text());
         }
         answered = true;
-        askedNs = System.nanoTime();
-        asked = answer.step();
+        lastStepNs = System.nanoTime();
+        awaitingAnswer = false;
     }
 }

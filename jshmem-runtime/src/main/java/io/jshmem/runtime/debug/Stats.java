@@ -9,6 +9,7 @@ import io.jshmem.runtime.stream.Traffic;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
+import java.nio.ByteBuffer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -113,7 +114,7 @@ public final class Stats implements Observer {
     }
 
     /** Returns the report, given every PE's summary. */
-    public static String report(List<byte[]> summaries) {
+    public static String report(List<ByteBuffer> summaries) {
         StringBuilder table = new StringBuilder("jshmem statistics\n")
                 .append(String.format(
                         ROW,
@@ -130,8 +131,8 @@ public final class Stats implements Observer {
         StringBuilder partners = new StringBuilder("\nWho talked to whom in puts, gets and atomics (calls, bytes):");
         StringBuilder carried =
                 new StringBuilder("\nBytes sent over the network; the rest went through shared memory:");
-        for (byte[] summary : summaries) {
-            String[] lines = new String(summary, UTF_8).split("\n", 3);
+        for (ByteBuffer summary : summaries) {
+            String[] lines = UTF_8.decode(summary).toString().split("\n", 3);
             table.append('\n').append(lines[0]);
             partners.append('\n').append(lines[1]);
             carried.append('\n').append(lines[2]);

@@ -26,18 +26,10 @@ public record Cores(String kernel, BigInteger physical, double quota, String quo
         Path process = proc.resolve("self");
         String bootId = Proc.word(Proc.lines(proc.resolve("sys/kernel/random/boot_id")), "");
         Cores cores = new Cores(bootId.isEmpty() ? host : bootId, physical(process, sys), Double.POSITIVE_INFINITY, "");
-        for (String line : Proc.lines(process.resolve("cgroup"))) {
-            String[] parts = line.split(":", 3);
-            boolean unified = parts[1].isEmpty();
-            if (unified || List.of(parts[1].split(",")).contains("cpu")) {
-                // A container sees its own group as the root, so levels may be missing.
-                for (Path group = Path.of(parts[2]); group != null; group = group.getParent()) {
-                    double quota = quota(Path.of(sys + "/fs/cgroup/" + parts[1] + group), unified);
-                    cores = quota <= cores.quota && quota < Double.POSITIVE_INFINITY
-                            ? new Cores(
-                                    cores.kernel, cores.physical, quota, Integer.toHexString((host + group).hashCode()))
-                            : cores;
-                }
+        for (Cgroup group : Cgroup.around("cpu", host, proc, sys)) {
+            double quota = quota(group);
+            if (quota <= cores.quota && quota < Double.POSITIVE_INFINITY) {
+                cores = new Cores(cores.kernel, cores.physical, quota, group.id());
             }
         }
         return cores;
@@ -62,11 +54,10 @@ public record Cores(String kernel, BigInteger physical, double quota, String quo
         return cores;
     }
 
-    private static double quota(Path group, boolean unified) {
-        String limit = unified
-                ? String.join("", Proc.lines(group.resolve("cpu.max")))
-                : Proc.word(Proc.lines(group.resolve("cpu.cfs_quota_us")), "") + " "
-                        + Proc.word(Proc.lines(group.resolve("cpu.cfs_period_us")), "");
+    private static double quota(Cgroup group) {
+        String limit = group.unified()
+                ? group.read("cpu.max")
+                : group.read("cpu.cfs_quota_us") + " " + group.read("cpu.cfs_period_us");
         String[] times = limit.split(" ");
         return times.length == 2 && !times[0].isEmpty() && Character.isDigit(times[0].charAt(0))
                 ? Double.parseDouble(times[0]) / Double.parseDouble(times[1])

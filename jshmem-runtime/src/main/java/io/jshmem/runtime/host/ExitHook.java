@@ -4,6 +4,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Handler;
 import java.util.logging.Level;
+import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
@@ -18,8 +19,29 @@ import org.jspecify.annotations.Nullable;
 public final class ExitHook extends Handler {
     private static final Pattern STATUS = Pattern.compile("Runtime\\.exit\\((-?\\d+)\\)");
 
+    private static final String LOGGER = "java.lang.Runtime";
+
+    /** Keeps its level and its handlers when the program resets or configures the logging. */
+    private static final class LastingLogger extends Logger {
+        LastingLogger() {
+            super(LOGGER, null);
+        }
+
+        @Override
+        public void setLevel(@Nullable Level level) {
+            super.setLevel(Level.FINE);
+        }
+
+        @Override
+        public void removeHandler(Handler handler) {
+            if (!(handler instanceof ExitHook)) {
+                super.removeHandler(handler);
+            }
+        }
+    }
+
     /** Held here, since a logger that nobody refers to loses its level. */
-    private final Logger exits = Logger.getLogger("java.lang.Runtime");
+    private final Logger exits = findLogger();
 
     private volatile @Nullable String status;
 
@@ -35,6 +57,11 @@ public final class ExitHook extends Handler {
         hook.exits.addHandler(hook);
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> hook.failure().ifPresentOrElse(fail, finish), "jshmem-finalize"));
+    }
+
+    private static Logger findLogger() {
+        Logger lasting = new LastingLogger();
+        return LogManager.getLogManager().addLogger(lasting) ? lasting : Logger.getLogger(LOGGER);
     }
 
     private Optional<String> failure() {

@@ -18,10 +18,6 @@ public final class UserSignal implements AutoCloseable {
         listeners.add(listener);
     }
 
-    public boolean hasListeners() {
-        return !listeners.isEmpty();
-    }
-
     /** The JVM's handler stays, so that a later signal is still harmless. */
     @Override
     public void close() {

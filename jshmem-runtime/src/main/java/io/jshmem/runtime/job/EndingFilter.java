@@ -18,7 +18,12 @@ final class EndingFilter implements Output {
     private static final Pattern ECHO =
             Pattern.compile("Exception in thread \".*\" io\\.jshmem\\.(JobAborted|GlobalExit)Exception");
 
+    /** The kinds that a larger Java heap does not help are left out. */
+    private static final Pattern OUT_OF_MEMORY =
+            Pattern.compile("java\\.lang\\.OutOfMemoryError(?!: (unable|Requested|Metaspace|Compressed))");
+
     private final Output output;
+    private final Set<Integer> outOfMemory = ConcurrentHashMap.newKeySet();
     private final Stacks stacks = new Stacks();
     private final Set<Integer> inDump = ConcurrentHashMap.newKeySet();
     private final Set<Integer> inHeapSummary = ConcurrentHashMap.newKeySet();
@@ -33,6 +38,11 @@ final class EndingFilter implements Output {
 
     void blame(int pe) {
         culprit = pe;
+    }
+
+    /** Tells whether the failure, or the error output of the PE that is to blame for it, shows a full Java heap. */
+    boolean ranOutOfMemory(String failure) {
+        return outOfMemory.contains(culprit) || OUT_OF_MEMORY.matcher(failure).find();
     }
 
     void expectEchoes() {
@@ -58,6 +68,10 @@ final class EndingFilter implements Output {
 
     @Override
     public void write(int pe, Stream stream, byte[] text) throws IOException {
+        if (stream == Stream.ERR
+                && OUT_OF_MEMORY.matcher(new String(text, ISO_8859_1)).find()) {
+            outOfMemory.add(pe);
+        }
         if (stream == Stream.OUT ? !dumping : !ending || pe == culprit) {
             output.write(pe, stream, text);
             return;

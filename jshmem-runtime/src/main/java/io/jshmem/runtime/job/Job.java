@@ -1,5 +1,7 @@
 package io.jshmem.runtime.job;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.runtime.control.ControlServer;
 import io.jshmem.runtime.control.Frame;
 import io.jshmem.runtime.control.Hub;
@@ -31,6 +33,7 @@ public final class Job {
     private static final Duration GIVE_UP_DELAY = Duration.ofSeconds(3);
     private static final Duration EXIT_REPORT_LIMIT = Duration.ofSeconds(20);
     private static final int NOBODY = -1;
+    private static final int KILLED = 128 + 9;
     private static final Map<Integer, String> SIGNALS = Map.of(
             1, "SIGHUP", 2, "SIGINT", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 10, "SIGUSR1", 11, "SIGSEGV", 15,
             "SIGTERM");
@@ -102,7 +105,17 @@ public final class Job {
         if (outcome == null) {
             return outputFailure == null ? Outcome.of(0) : Outcome.failed(Outcome.FAILED, outputFailure);
         }
-        return outcome;
+        return new Outcome(outcome.status(), outcome.failure().map(this::withAdvice));
+    }
+
+    private String withAdvice(String failure) {
+        if (culprit != NOBODY && requireNonNull(outcome).status() == KILLED) {
+            return failure
+                    + ". If the kernel did that for lack of memory, lower -J-Xmx or --heap, or run fewer PEs on that host";
+        }
+        return culprit != NOBODY && output.ranOutOfMemory(failure)
+                ? failure + ". The Java heap of a PE is full; raise it with -J-Xmx, as in -J-Xmx8g"
+                : failure;
     }
 
     /** Ends the job early, from any thread. */

@@ -26,10 +26,15 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
     /** Agrona, and so the network transport, needs this. */
     public static final String OPENS = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
 
-    /** Lets the search for stalls and deadlocks list virtual threads. */
-    private static final String EXPORTS = "--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED";
+    /**
+     * The serial and parallel collectors leave counted loops without safepoints. A collection would then stop the progress
+     * thread for as long as such a loop runs.
+     */
+    private static final List<String> LOOP_SAFEPOINTS =
+            List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
 
     private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+    private static final Pattern LOOP_OPTION = Pattern.compile("UseCountedLoopSafepoints|LoopStripMiningIter=");
     private static final String OPTIONS_FILE = "-XX:VMOptionsFile=";
     private static final String FLAGS_FILE = "-XX:Flags=";
     private static final int MOST_FILE_BYTES = 16 << 20;
@@ -54,7 +59,10 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
             options.removeIf(COLLECTOR.asMatchPredicate());
         }
         options.add(OPENS);
-        options.add(EXPORTS);
+        if (effective(environment, directory).stream().noneMatch(LOOP_OPTION.asPredicate())) {
+            options.addAll(LOOP_SAFEPOINTS);
+        }
+
         options.addAll(chosen);
         return options;
     }

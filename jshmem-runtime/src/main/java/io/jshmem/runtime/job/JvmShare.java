@@ -5,16 +5,21 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Sizes a JVM's compiler and collector threads as HotSpot would on a machine with only its share of the host's CPUs.
+ * Sizes a JVM's Java heap for its share of the host's memory, and its compiler and collector threads as HotSpot would on
+ * a machine with only its share of the host's CPUs.
  * {@code ActiveProcessorCount} would do that too, but would also change what programs see, and their thread pools.
  */
 final class JvmShare {
     private JvmShare() {}
 
-    /** Returns the options for a JVM that has {@code cpus} to itself, but for what {@code chosen} decides already. */
-    static List<String> options(int cpus, Stream<String> chosen) {
+    /** Returns the options for a JVM that has these CPUs and this Java heap to itself, but for what {@code chosen} decides already. */
+    static List<String> options(int cpus, long javaHeapBytes, Stream<String> chosen) {
         String taken = String.join(" ", chosen.toList());
         List<String> options = new ArrayList<>();
+        if (!taken.contains("MaxRAM") && !taken.contains("ErgoHeapSizeLimit")) {
+            // It only lowers the JVM's own choice, so -Xmx and -Xms win wherever they are given.
+            options.add("-XX:ErgoHeapSizeLimit=" + javaHeapBytes);
+        }
         if (taken.contains("ActiveProcessorCount")) {
             return options;
         }

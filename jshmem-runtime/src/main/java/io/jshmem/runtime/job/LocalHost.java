@@ -4,9 +4,9 @@ import io.jshmem.Context;
 import io.jshmem.runtime.boot.HostName;
 import io.jshmem.runtime.boot.Ticket;
 import io.jshmem.runtime.control.Peer;
+import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -17,16 +17,16 @@ public final class LocalHost implements Host {
     private final String name = HostName.local();
     private final List<Integer> pes;
     private final PeCommand command;
-    private final Path shmDirectory;
+    private final Settings settings;
     private final ProcessBuilder.Redirect input;
     private @Nullable PeGroup group;
     private int nPes;
 
     /** Describes the host; {@code input} is for PE 0, if that runs here. */
-    public LocalHost(List<Integer> pes, PeCommand command, Path shmDirectory, ProcessBuilder.Redirect input) {
+    public LocalHost(List<Integer> pes, PeCommand command, Settings settings, ProcessBuilder.Redirect input) {
         this.pes = pes;
         this.command = command;
-        this.shmDirectory = shmDirectory;
+        this.settings = settings;
         this.input = input;
     }
 
@@ -48,7 +48,7 @@ public final class LocalHost implements Host {
     @Override
     public void open(Context context, int index) throws IOException {
         nPes = context.nPes();
-        group = new PeGroup(command, context.secret(), shmDirectory, context);
+        group = new PeGroup(command, context.secret(), settings, context);
         context.onReady();
     }
 

@@ -1,10 +1,15 @@
 package io.jshmem.runtime.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jshmem.runtime.boot.Ticket;
 import io.jshmem.runtime.control.Secret;
 import io.jshmem.runtime.control.Threads;
 import io.jshmem.runtime.host.FileClaim;
+import io.jshmem.runtime.host.MemoryLimit;
 import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,6 +33,7 @@ public final class PeGroup implements AutoCloseable {
 
     private static final String JAR = "program.jar";
     private static final String OPTIONS = "options";
+    private static final String SECRET = "secret";
 
     /** Hears from the processes, on their own threads. */
     public interface Observer {
@@ -40,17 +46,20 @@ public final class PeGroup implements AutoCloseable {
     private final Secret secret;
     private final Observer observer;
     private final Reaper reaper;
+    private final Settings settings;
     private final Path folder;
+    private final List<DebugProxy> debuggers = new CopyOnWriteArrayList<>();
     private final List<Process> processes = new CopyOnWriteArrayList<>();
     private final List<Thread> watchers = new CopyOnWriteArrayList<>();
     private volatile @Nullable FileClaim claim;
 
-    /** Makes an empty group, which will delete the job's files in {@code shmDirectory}. */
-    public PeGroup(PeCommand command, Secret secret, Path shmDirectory, Observer observer) throws IOException {
+    /** Makes an empty group, which will delete the job's files in the shared-memory directory. */
+    public PeGroup(PeCommand command, Secret secret, Settings settings, Observer observer) throws IOException {
         this.command = command;
         this.secret = secret;
         this.observer = observer;
-        this.folder = Path.of(command.directory()).resolve(shmDirectory);
+        this.settings = settings;
+        this.folder = Path.of(command.directory()).resolve(settings.shmDirectory());
         this.reaper = new Reaper(folder.resolve("jshmem-" + secret.jobId() + "-"));
     }
 
@@ -70,6 +79,8 @@ public final class PeGroup implements AutoCloseable {
         }
         // On the command line they would hide the program's arguments from ps and from ProcessHandle.
         Files.write(Files.createFile(files.file(OPTIONS), FileClaim.forUserAlone()), Inlining.OPTIONS);
+        Files.writeString(Files.createFile(files.file(SECRET), FileClaim.forUserAlone()), secret.text());
+        long javaHeapBytes = javaHeapBytes(tickets);
         List<String> cpuSets = command.binding().cpuSets(command.cpusEach());
         int share = Math.clamp(
                 Runtime.getRuntime().availableProcessors() / tickets.size(),
@@ -77,8 +88,8 @@ public final class PeGroup implements AutoCloseable {
                 command.cpusEach() > 0 ? command.cpusEach() : Integer.MAX_VALUE);
         for (Ticket ticket : tickets) {
             String cpus = cpuSets.isEmpty() ? "" : cpuSets.get(processes.size() % cpuSets.size());
-            List<String> line =
-                    commandLine(ticket, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length), files);
+            List<String> line = commandLine(
+                    ticket, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length), javaHeapBytes, files);
             if (!cpus.isEmpty()) {
                 line.addAll(0, List.of("taskset", "-c", cpus));
             }
@@ -86,7 +97,8 @@ public final class PeGroup implements AutoCloseable {
                     .directory(new File(command.directory()))
                     .redirectInput(ticket.pe() == 0 ? input : noInput());
             builder.environment().putAll(command.environment());
-            builder.environment().put(Ticket.SECRET_VARIABLE, secret.text());
+            // That secret is for jobs under other launchers, and must not reach this job's recordings.
+            builder.environment().remove(Setting.SECRET.variable());
             watch(ticket.pe(), builder.start());
         }
     }
@@ -105,17 +117,30 @@ public final class PeGroup implements AutoCloseable {
         return ProcessBuilder.Redirect.from(new File("/dev/null"));
     }
 
-    private List<String> commandLine(Ticket ticket, int cpus, FileClaim files) {
+    private long javaHeapBytes(List<Ticket> tickets) {
+        MemoryLimit memory = MemoryLimit.ofThisProcess(tickets.getFirst().hostName());
+        return memory.javaHeapBytes(
+                tickets.size(),
+                settings.isSet(Setting.HEAP_SIZE)
+                        ? settings.bytes(Setting.HEAP_SIZE)
+                        : memory.defaultHeapBytes(tickets.size()));
+    }
+
+    private List<String> commandLine(Ticket ticket, int cpus, long javaHeapBytes, FileClaim files) throws IOException {
         List<String> line = new ArrayList<>();
         line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        line.addAll(JvmShare.options(cpus, command.optionsHere().stream()));
+        line.addAll(JvmShare.options(cpus, javaHeapBytes, command.optionsHere().stream()));
         line.add("@" + files.file(OPTIONS));
         line.addAll(command.jvm().commandLine(command.environmentHere(), Path.of(command.directory())));
         if (command.debugPort() > 0) {
-            line.add("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=127.0.0.1:"
-                    + (command.debugPort() + ticket.pe()));
+            DebugProxy debugger = new DebugProxy(
+                    command.debugPort() + ticket.pe(),
+                    (stream, text) -> observer.onOutput(ticket.pe(), stream, (text + "\n").getBytes(UTF_8)));
+            debuggers.add(debugger);
+            line.add(debugger.jvmOption());
         }
         line.add(ticket.jvmOption());
+        line.add("-D" + Ticket.SECRET_FILE_PROPERTY + "=" + files.file(SECRET));
         line.add("-cp");
         List<String> classPath = new ArrayList<>(command.classPath());
         classPath.replaceAll(
@@ -185,6 +210,7 @@ public final class PeGroup implements AutoCloseable {
                 // Whoever reads the output, such as a pager, sets the pace.
             }
         }
+        debuggers.forEach(DebugProxy::close);
         FileClaim files = claim;
         if (files != null) {
             files.close();

@@ -38,7 +38,7 @@ public final class ProcessJobLauncher implements JobLauncher {
         Settings settings = new JvmOptions(List.of(), request.jvmOptions())
                 .settings(environment, request.directory(), request.settings(), "ShmemConfig");
         List<Integer> pes = IntStream.range(0, request.nPes()).boxed().toList();
-        Host host = new LocalHost(pes, command(request), settings.shmDirectory(), PeGroup.noInput());
+        Host host = new LocalHost(pes, command(request), settings, PeGroup.noInput());
         Capture capture = new Capture(request.nPes());
         Output output =
                 request.inheritOutput() ? new MergedOutput(System.out, System.err, false, request.timeout()) : capture;

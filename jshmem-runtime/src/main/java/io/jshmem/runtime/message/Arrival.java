@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Arrival {
     static final int QUEUES = 4;
 
+    long channel;
     int pe;
     int tag;
     Content content = Content.RAW;
@@ -28,6 +29,7 @@ final class Arrival {
     private @Nullable MemorySegment wanted;
 
     private boolean whole;
+    private boolean dropped;
 
     Arrival(Mailboxes mailboxes) {
         this.mailboxes = mailboxes;
@@ -40,6 +42,7 @@ final class Arrival {
         this.bytes = bytes;
         this.filled = 0;
         this.whole = false;
+        this.dropped = false;
         return this;
     }
 
@@ -60,6 +63,20 @@ final class Arrival {
             data = taker.place(pe, bytes);
         }
         deliver();
+    }
+
+    /** Lets the message pass without being stored. */
+    void drop() {
+        dropped = true;
+    }
+
+    boolean isDropped() {
+        return dropped;
+    }
+
+    /** Tells whether the rest of the message is to go to a block of memory. */
+    boolean writesTo(MemorySegment block) {
+        return (wanted != null && Post.overlap(wanted, block)) || (data != null && Post.overlap(data, block));
     }
 
     /** Tells whether the calling thread may touch the message's memory, which may be confined to another. */
@@ -98,6 +115,9 @@ final class Arrival {
     private void deliver() {
         if (!whole || (receive == null && collector == null)) {
             return;
+        }
+        if (Mailboxes.isOfProgram(channel)) {
+            mailboxes.received++;
         }
         if (collector != null) {
             collector.take(pe, tag, content, memory(), bytes);

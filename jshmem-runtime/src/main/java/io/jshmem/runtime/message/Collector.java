@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes every message of one channel, with no receive for each. The post's lock is held in each call. */
 public interface Collector {
     /** Tells whether another message may come in. While not, it holds up all that its sender has sent after it. */
-    default boolean hasRoom() {
+    default boolean hasRoom(int pe) {
         return true;
     }
 

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sending half of a post: cuts messages into fragments as slots and staging pages come free. */
@@ -88,6 +89,13 @@ final class Dispatch {
 
     boolean isIdle() {
         return busy.isEmpty();
+    }
+
+    boolean readsFrom(MemorySegment block) {
+        return busy.stream()
+                .flatMap(receiver -> Stream.concat(
+                        receiver.queue.stream(), receiver.loans.stream().map(loan -> loan.send)))
+                .anyMatch(send -> send != null && !send.isOver() && Post.overlap(send.data, block));
     }
 
     private static boolean isDone(Receiver receiver) {

@@ -1,7 +1,9 @@
 package io.jshmem.runtime.message;
 
 import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.Letter;
 import io.jshmem.spi.Memory;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,9 @@ final class Intake {
         long credited;
         long seenAtNs;
         boolean held;
+
+        /** Whether the message in the next slot has found no room. */
+        boolean refused;
 
         /** Whether the get for the next slot is under way. */
         boolean pulling;
@@ -80,6 +85,28 @@ final class Intake {
         return false;
     }
 
+    /** Describes a message that matches and is being held back, by the post's number of its sender. */
+    @Nullable
+    Letter probe(long channel, int wantedPe, int wantedTag) {
+        int end = wantedPe == Letter.ANY ? senders.length : wantedPe + 1;
+        for (int pe = Math.max(0, wantedPe); pe < end; pe++) {
+            long slot = wire.slot(wire.myPe, pe, senders[pe].consumed + 1);
+            if (senders[pe].refused && wire.word(slot, Wire.CHANNEL) == channel) {
+                long tagAndContent = wire.word(slot, Wire.TAG_AND_CONTENT);
+                int tag = (int) (tagAndContent >> Integer.SIZE);
+                if (wantedTag == Letter.ANY || wantedTag == tag) {
+                    return new Letter(
+                            pe, tag, types.of((int) tagAndContent), Post.NOTHING, wire.word(slot, Wire.MESSAGE_BYTES));
+                }
+            }
+        }
+        return null;
+    }
+
+    boolean writesTo(MemorySegment block) {
+        return Arrays.stream(senders).anyMatch(sender -> sender.current != null && sender.current.writesTo(block));
+    }
+
     private boolean hasSlot(int pe, Sender sender) {
         return wire.word(wire.slot(wire.myPe, pe, sender.consumed + 1), Wire.SEQUENCE) == sender.consumed + 1;
     }
@@ -108,11 +135,11 @@ final class Intake {
         }
         long length = wire.word(slot, Wire.FRAGMENT_BYTES);
         long location = wire.word(slot, Wire.LOCATION);
-        if (location >= 0) {
+        if (location >= 0 && !arrival.isDropped()) {
             if (!pull(pe, sender, arrival, location, length)) {
                 return false;
             }
-        } else if (length > 0) {
+        } else if (length > 0 && !arrival.isDropped()) {
             Memory.copy(wire.heap, slot + Wire.HEADER_BYTES, arrival.memory(), arrival.filled, length);
         }
         sender.consumed++;
@@ -133,8 +160,8 @@ final class Intake {
         long channel = wire.word(slot, Wire.CHANNEL);
         long tagAndContent = wire.word(slot, Wire.TAG_AND_CONTENT);
         int tag = (int) (tagAndContent >> Integer.SIZE);
-        if (!mailboxes.hasRoom(channel)
-                || hold(sender, bytes < FEWEST_GRACE_BYTES || mailboxes.expects(channel, pe, tag), bytes)) {
+        sender.refused = !mailboxes.hasRoom(channel, pe, tag, bytes);
+        if (sender.refused || hold(sender, bytes < FEWEST_GRACE_BYTES || mailboxes.expects(channel, pe, tag), bytes)) {
             return null;
         }
         Arrival arrival = mailboxes.newArrival().start(pe, tag, types.of((int) tagAndContent), bytes);

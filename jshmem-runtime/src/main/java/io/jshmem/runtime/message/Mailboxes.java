@@ -2,6 +2,8 @@ package io.jshmem.runtime.message;
 
 import static io.jshmem.spi.Letter.ANY;
 
+import io.jshmem.runtime.core.Progress;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +24,39 @@ final class Mailboxes {
     }
 
     private static final int MOST_SPARE_ARRIVALS = 256;
+
+    /** What an early arrival takes beside its data. */
+    private static final int OVERHEAD_BYTES = 320;
+
     private static final Collector DISCARD = (_, _, _, _, _) -> {};
 
     private final Queues<Receive> posted = new Queues<>();
     private final Queues<Arrival> early = new Queues<>();
     private final Queues<Subscription> collectors = new Queues<>();
     private final ArrayDeque<Arrival> spare = new ArrayDeque<>();
+    private final BufferLimit limit;
+
+    /** What the early arrivals take of the Java heap: for each sender, and in all. */
+    private final long[] earlyBytesFrom;
+
+    private long earlyBytes;
     private long posts;
+    private boolean droppingExcess;
+
+    /** The program's messages that a receive or an exchange has got, and those that were dropped. */
+    long received;
+
+    long dropped;
+
+    Mailboxes(Progress waiter, int nPes) {
+        this.limit = new BufferLimit(waiter);
+        this.earlyBytesFrom = new long[nPes];
+    }
+
+    /** Tells the channels of the program's messages from those of the library's own. */
+    static boolean isOfProgram(long channel) {
+        return channel >= 0 && channel % Exchange.CHANNELS != Exchange.BARRIER;
+    }
 
     void post(long channel, Receive receive) {
         Arrival arrival = early.first(channel, receive.pe, receive.tag);
@@ -64,6 +92,8 @@ final class Mailboxes {
     }
 
     void arrive(long channel, Arrival arrival) {
+        arrival.channel = channel;
+        limit.onResumed(arrival.pe);
         Collector collector = collector(channel);
         Receive receive = collector == null ? oldestReceive(channel, arrival.pe, arrival.tag) : null;
         if (collector != null) {
@@ -71,7 +101,12 @@ final class Mailboxes {
         } else if (receive != null) {
             withdraw(receive);
             arrival.match(receive);
+        } else if (droppingExcess && isOfProgram(channel) && earlyBytes + arrival.bytes > limit.bytes()) {
+            dropped++;
+            arrival.drop();
         } else {
+            earlyBytes += arrival.bytes + OVERHEAD_BYTES;
+            earlyBytesFrom[arrival.pe] += arrival.bytes + OVERHEAD_BYTES;
             for (int i = 0; i < Arrival.QUEUES; i++) {
                 early.add(arrival.entry(i), channel, i % 2 == 0 ? arrival.pe : ANY, i < 2 ? arrival.tag : ANY);
             }
@@ -83,9 +118,26 @@ final class Mailboxes {
         return collector(channel) != null || oldestReceive(channel, pe, tag) != null;
     }
 
-    boolean hasRoom(long channel) {
+    /**
+     * Tells whether a message may come in. If not, it holds up all that its sender has sent after it. Each sender has a
+     * share of the limit to itself, so one that floods does not hold up the others.
+     */
+    boolean hasRoom(long channel, int pe, int tag, long bytes) {
         Collector collector = collector(channel);
-        return collector == null || collector.hasRoom();
+        if (collector != null) {
+            return collector.hasRoom(pe);
+        }
+        long cost = bytes + OVERHEAD_BYTES;
+        return earlyBytes + cost <= limit.bytes()
+                || earlyBytesFrom[pe] + cost <= limit.bytes() / earlyBytesFrom.length
+                || droppingExcess
+                || oldestReceive(channel, pe, tag) != null
+                || limit.admits(pe, earlyBytes, cost);
+    }
+
+    /** From now on no receive is to be expected, so a message past the limit is dropped instead of held back. */
+    void dropExcess() {
+        droppingExcess = true;
     }
 
     /** Gives a channel's messages to a collector, starting with those that have come. */
@@ -120,6 +172,16 @@ final class Mailboxes {
         }
     }
 
+    /** Fails the receives that wait with a buffer in a block which is being freed. */
+    void abandonInto(MemorySegment block) {
+        for (Receive receive : posted.all()) {
+            if (Post.overlap(receive.buffer, block)) {
+                withdraw(receive);
+                receive.fail("the array that was to receive " + receive + " was freed before that came");
+            }
+        }
+    }
+
     /** Returns the arrivals that nobody took. */
     List<Arrival> leftovers() {
         return early.all().stream().distinct().toList();
@@ -131,6 +193,8 @@ final class Mailboxes {
     }
 
     private void claim(Arrival arrival) {
+        earlyBytes -= arrival.bytes + OVERHEAD_BYTES;
+        earlyBytesFrom[arrival.pe] -= arrival.bytes + OVERHEAD_BYTES;
         for (int i = 0; i < Arrival.QUEUES; i++) {
             early.remove(arrival.entry(i));
         }

@@ -1,11 +1,13 @@
 package io.jshmem.runtime.message;
 
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.runtime.core.DeliveryCounts;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.core.Progress;
 import io.jshmem.spi.Content;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Letter;
-import io.jshmem.spi.Memory;
 import io.jshmem.spi.Task;
 import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
@@ -26,21 +28,22 @@ import org.jspecify.annotations.Nullable;
 public final class Post implements Progress.Chore {
     static final MemorySegment NOTHING = MemorySegment.ofArray(new byte[0]);
 
-    /** A message from this PE to itself, for a buffer that only another thread may touch. */
-    private record Parcel(Arrival arrival, MemorySegment data) {}
-
     final Fabric fabric;
-    final Mailboxes mailboxes = new Mailboxes();
+    final Mailboxes mailboxes;
     private final Wire wire;
     private final RecordTypes types = new RecordTypes();
     private final Dispatch dispatch;
     private final Intake intake;
     private final List<Exchange> exchanges = new ArrayList<>();
-    private final List<Parcel> parcels = new ArrayList<>();
+    private final Loopback loopback;
     private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<Send> spareSends = new ArrayDeque<>();
     private final ArrayDeque<Receive> spareReceives = new ArrayDeque<>();
     private long views;
+    private DeliveryCounts.@Nullable Account account;
+
+    /** The program's messages that were started here, and not cancelled. */
+    long sent;
 
     /** How the post ended for the program, such as "destroyed"; null while it is in use. */
     private volatile @Nullable String ending;
@@ -54,6 +57,8 @@ public final class Post implements Progress.Chore {
     public Post(Fabric fabric, TeamCore team, Supplier<ContextCore> contexts, long[] areas, long stagingBytes) {
         this.fabric = fabric;
         this.wire = new Wire(fabric, team, contexts, areas, stagingBytes);
+        this.mailboxes = new Mailboxes(fabric.waiter(), team.nPes());
+        this.loopback = new Loopback(mailboxes);
         this.dispatch = new Dispatch(wire);
         this.intake = new Intake(wire, mailboxes, types);
         mailboxes.collect(RecordTypes.CHANNEL, types);
@@ -74,8 +79,11 @@ public final class Post implements Progress.Chore {
 
     /** Starts a send. The caller holds the lock. */
     public void start(Send send) {
+        if (Mailboxes.isOfProgram(send.channel)) {
+            sent++;
+        }
         if (send.pe == wire.myPe) {
-            deliverHere(send);
+            loopback.add(send);
             return;
         }
         MemorySegment introduction = send.content.isRecords() ? types.introduction(send.content, send.pe) : null;
@@ -162,7 +170,7 @@ public final class Post implements Progress.Chore {
 
     /** Moves what can be moved, unless a thread is at it. It stops early once {@code awaited} is over. */
     void advance(@Nullable Delivery<?> awaited) {
-        boolean idle = released || (dispatch.isIdle() && exchanges.isEmpty() && parcels.isEmpty() && !intake.hasNews());
+        boolean idle = released || (dispatch.isIdle() && exchanges.isEmpty() && loopback.isIdle() && !intake.hasNews());
         if (idle || lock.isHeldByCurrentThread() || !lock.tryLock()) {
             return;
         }
@@ -178,7 +186,7 @@ public final class Post implements Progress.Chore {
         lock();
         try {
             move(null);
-            return dispatch.isIdle() && exchanges.isEmpty();
+            return dispatch.isIdle() && !loopback.hasSends() && exchanges.isEmpty();
         } finally {
             unlock();
         }
@@ -190,6 +198,7 @@ public final class Post implements Progress.Chore {
         try {
             ending = ending == null ? how : ending;
             mailboxes.abandon(how, released);
+            mailboxes.dropExcess();
         } finally {
             unlock();
         }
@@ -223,6 +232,7 @@ public final class Post implements Progress.Chore {
             }
             released = true;
             end("destroyed");
+            reportCounts();
         } finally {
             unlock();
         }
@@ -230,19 +240,79 @@ public final class Post implements Progress.Chore {
         wire.context.close();
     }
 
-    /** Describes the messages that have come and that nobody took, or returns null if there are none. */
+    /** Describes the messages that nobody took, or returns null if there are none. They then count as dealt with. */
     @Nullable
-    String leftovers() {
+    String takeLeftovers() {
         lock();
         try {
-            List<Arrival> lost = mailboxes.leftovers();
-            return lost.isEmpty()
+            List<Arrival> kept = mailboxes.leftovers();
+            long lost = kept.size() + mailboxes.dropped;
+            mailboxes.received += lost;
+            reportCounts();
+            return lost == 0
                     ? null
-                    : "PE " + fabric.myPe() + " never received " + lost.getFirst()
-                            + (lost.size() > 1 ? ", nor " + (lost.size() - 1) + " more" : "");
+                    : "PE " + fabric.myPe() + " never received "
+                            + (kept.isEmpty() ? "a large message" : kept.getFirst())
+                            + (lost > 1 ? ", nor " + (lost - 1) + " more" : "");
         } finally {
             unlock();
         }
+    }
+
+    /** Counts the program's messages from now on, as a messenger's post does. */
+    void openAccount() {
+        account = fabric.deliveries().open(DeliveryCounts.Kind.MESSAGES);
+    }
+
+    public void reportCounts() {
+        lock();
+        try {
+            if (account != null) {
+                account.set(sent, mailboxes.received);
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    void discardCounts() {
+        requireNonNull(account).discard();
+    }
+
+    /** See {@link Mailboxes#dropExcess}. */
+    public void dropExcess() {
+        lock();
+        try {
+            mailboxes.dropExcess();
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Gives up the receives into a block of the heap that have not begun, and tells whether no message needs the block. */
+    public boolean letGo(MemorySegment block) {
+        lock();
+        try {
+            mailboxes.abandonInto(block);
+            return released || !(dispatch.readsFrom(block) || loopback.readsFrom(block) || intake.writesTo(block));
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Describes the message that a receive would get, by the post's number of its sender. The caller holds the lock. */
+    @Nullable
+    Letter probe(long channel, int pe, int tag) {
+        Arrival first = mailboxes.unclaimed(channel, pe, tag);
+        if (first != null) {
+            return new Letter(first.pe, first.tag, first.content, NOTHING, first.bytes);
+        }
+        Letter held = intake.probe(channel, pe, tag);
+        return held != null ? held : loopback.probe(channel, pe, tag);
+    }
+
+    static boolean overlap(MemorySegment one, MemorySegment other) {
+        return one.asOverlappingSlice(other).isPresent();
     }
 
     boolean hasEnded() {
@@ -302,31 +372,12 @@ public final class Post implements Progress.Chore {
         }
         boolean worked = intake.advance(awaited);
         worked |= dispatch.advance();
-        worked |= !parcels.isEmpty() && parcels.removeIf(parcel -> fill(parcel.arrival, parcel.data));
+        worked |= loopback.advance();
         worked |= !exchanges.isEmpty() && exchanges.removeIf(Exchange::step);
         if (worked) {
             fabric.waiter().onMoved();
         }
         return worked;
-    }
-
-    private void deliverHere(Send send) {
-        Arrival arrival = mailboxes.newArrival().start(send.pe, send.tag, send.content, send.bytes);
-        mailboxes.arrive(send.channel, arrival);
-        if (!fill(arrival, send.data)) {
-            parcels.add(
-                    new Parcel(arrival, send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes))));
-        }
-        send.sent();
-    }
-
-    private static boolean fill(Arrival arrival, MemorySegment data) {
-        if (!arrival.isAccessible()) {
-            return false;
-        }
-        Memory.copy(data, 0, arrival.memory(), 0, arrival.bytes);
-        arrival.advance(arrival.bytes);
-        return true;
     }
 
     private <T> void recycle(ArrayDeque<T> spare, T used) {

@@ -51,7 +51,9 @@ public class Send extends Delivery<Boolean> {
     /** The send stays in its queue, and is dropped when its turn comes. */
     @Override
     final boolean withdraw() {
-        return sentBytes == 0 && !synchronous;
+        boolean unsent = sentBytes == 0 && !synchronous;
+        post.sent -= unsent ? 1 : 0;
+        return unsent;
     }
 
     @Override

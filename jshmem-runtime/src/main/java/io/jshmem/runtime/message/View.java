@@ -35,6 +35,7 @@ public final class View implements MessengerCore {
 
     /** Returns the messenger of a team that exists for it alone, and that owns the post. */
     public static MessengerCore of(Post post, TeamCore team) {
+        post.openAccount();
         return new View(post, team, 0);
     }
 
@@ -81,10 +82,10 @@ public final class View implements MessengerCore {
         progress();
         post.lockLive();
         try {
-            Arrival first = post.mailboxes.unclaimed(firstChannel, worldPe(pe), tag);
+            Letter first = post.probe(firstChannel, worldPe(pe), tag);
             return first == null
                     ? null
-                    : new Letter(viewPe(first.pe), first.tag, first.content, Post.NOTHING, first.bytes);
+                    : new Letter(viewPe(first.pe()), first.tag(), first.content(), first.data(), first.bytes());
         } finally {
             post.unlock();
         }
@@ -125,7 +126,7 @@ public final class View implements MessengerCore {
         }
         post.checkLive();
         team.destroy();
-        String lost = post.leftovers();
+        String lost = post.takeLeftovers();
         if (lost != null) {
             throw new IllegalStateException(lost);
         }
@@ -138,11 +139,16 @@ public final class View implements MessengerCore {
         }
         post.advance();
         post.end("closed");
-        String lost = post.leftovers();
-        if (lost != null) {
-            System.err.println("jshmem: " + lost + ", and has closed its messenger");
-        }
         team.close();
+    }
+
+    @Override
+    public void discard() {
+        if (firstChannel != 0) {
+            throw new IllegalStateException("a view cannot be discarded; discard the messenger that create returned");
+        }
+        post.discardCounts();
+        close();
     }
 
     int viewPe(int worldPe) {

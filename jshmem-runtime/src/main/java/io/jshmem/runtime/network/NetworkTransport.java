@@ -193,7 +193,7 @@ public final class NetworkTransport implements Transport {
         Waiter started = requireNonNull(waiter);
         int round = 0;
         while (!condition.getAsBoolean()) {
-            round = started.idle(round, Waiter.Wait.BOUNDED);
+            round = started.idle(round, Waiter.Wait.ANY_PE);
         }
         started.done(round);
     }

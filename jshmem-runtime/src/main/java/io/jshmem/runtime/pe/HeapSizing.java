@@ -6,7 +6,10 @@ import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.spi.HeapCore;
+import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -14,7 +17,7 @@ import java.util.Map;
 
 /** Chooses the sizes of the heap's regions. Every PE works from the same facts, so all choose alike or all refuse. */
 final class HeapSizing {
-    private static final long DEFAULT_BYTES = 1L << 30;
+
     private static final long PAGE = 4096;
 
     /** Kept free in the folder for each PE's world and shared teams. */
@@ -44,7 +47,7 @@ final class HeapSizing {
     private HeapSizing(Settings settings) {
         this.settings = settings;
         this.given = settings.isSet(Setting.HEAP_SIZE);
-        this.capacity = given ? settings.bytes(Setting.HEAP_SIZE) : DEFAULT_BYTES;
+        this.capacity = given ? settings.bytes(Setting.HEAP_SIZE) : Long.MAX_VALUE;
     }
 
     /**
@@ -62,6 +65,7 @@ final class HeapSizing {
         HeapSizing sizing = new HeapSizing(settings);
         for (List<HostFacts> pes : hosts) {
             sizing.fitFolder(pes, networkBytes);
+            sizing.fitMemory(pes, networkBytes);
         }
         Map<String, Long> mappings = new HashMap<>();
         for (List<HostFacts> pes : neighbourhoods) {
@@ -96,6 +100,31 @@ final class HeapSizing {
                     + " PEs on " + pes.getFirst().host() + " need " + needed + " bytes in " + settings.shmDirectory()
                     + ", which has " + free + " free; " + lowerHeap() + (network == 0 ? "" : "lower udp.term, ")
                     + "enlarge the folder (docker: --shm-size), or set shm.dir to another");
+        }
+    }
+
+    private void fitMemory(List<HostFacts> pes, long network) {
+        Map<String, Integer> sharers = new HashMap<>();
+        for (HostFacts pe : pes) {
+            sharers.put(pe.memory().group(), sharers.getOrDefault(pe.memory().group(), 0) + 1);
+        }
+        for (HostFacts pe : pes) {
+            int count = sharers.getOrDefault(pe.memory().group(), 1);
+            lowerDefault(pe.memory().defaultHeapBytes(count));
+            if (capacity + network > pe.memory().bytes() / count && isInMemory(settings.shmDirectory())) {
+                throw new ShmemException("the heaps of " + count + " PEs on " + pe.host() + " need "
+                        + (capacity + network) * count + " bytes of memory, but the host or its cgroup has "
+                        + pe.memory().bytes() + "; " + lowerHeap() + "run fewer PEs there, or ask for more memory");
+            }
+        }
+    }
+
+    /** The pages of a file on a disk can be written out, so such a heap may be larger than the memory. */
+    private static boolean isInMemory(Path folder) {
+        try {
+            return Files.getFileStore(folder).type().equals("tmpfs");
+        } catch (IOException unknown) {
+            return false;
         }
     }
 

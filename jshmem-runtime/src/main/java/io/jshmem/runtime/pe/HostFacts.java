@@ -1,6 +1,7 @@
 package io.jshmem.runtime.pe;
 
 import io.jshmem.runtime.host.Cores;
+import io.jshmem.runtime.host.MemoryLimit;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
@@ -19,7 +20,14 @@ import java.util.Locale;
  * @param freeBytes the free space in its shared-memory folder
  * @param process its process id, which PEs that are threads share
  */
-record HostFacts(String host, String jobSettings, long freeBytes, long process, ProcessLimits limits, Cores cores) {
+record HostFacts(
+        String host,
+        String jobSettings,
+        long freeBytes,
+        long process,
+        ProcessLimits limits,
+        Cores cores,
+        MemoryLimit memory) {
     static HostFacts ofThisPe(String host, Settings settings) {
         String jobSettings = "heap.size=" + (settings.isSet(Setting.HEAP_SIZE) ? settings.bytes(Setting.HEAP_SIZE) : "")
                 + " transport=" + settings.text(Setting.TRANSPORT).toLowerCase(Locale.ROOT)
@@ -31,7 +39,8 @@ record HostFacts(String host, String jobSettings, long freeBytes, long process, 
                 settings.shmDirectory().toFile().getUsableSpace(),
                 ProcessHandle.current().pid(),
                 ProcessLimits.ofThisProcess(),
-                Cores.ofThisProcess(host));
+                Cores.ofThisProcess(host),
+                MemoryLimit.ofThisProcess(host));
     }
 
     byte[] encode() throws IOException {
@@ -48,6 +57,8 @@ record HostFacts(String host, String jobSettings, long freeBytes, long process, 
         out.writeUTF(cores.physical().toString(16));
         out.writeDouble(cores.quota());
         out.writeUTF(cores.quotaGroup());
+        out.writeUTF(memory.group());
+        out.writeLong(memory.bytes());
         return bytes.toByteArray();
     }
 
@@ -59,6 +70,7 @@ record HostFacts(String host, String jobSettings, long freeBytes, long process, 
                 in.readLong(),
                 in.readLong(),
                 new ProcessLimits(in.readLong(), in.readLong(), in.readLong()),
-                new Cores(in.readUTF(), new BigInteger(in.readUTF(), 16), in.readDouble(), in.readUTF()));
+                new Cores(in.readUTF(), new BigInteger(in.readUTF(), 16), in.readDouble(), in.readUTF()),
+                new MemoryLimit(in.readUTF(), in.readLong()));
     }
 }

@@ -10,9 +10,9 @@ import io.jshmem.runtime.debug.Stats;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.spi.Waiter;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the stall watch, and the wrappers that {@code check} and {@code stats} ask for, around a PE's parts. */
@@ -32,8 +32,8 @@ final class Instruments implements AutoCloseable {
         this.waiter = new StallWatch(networkWaiter, bootstrap, job, checking, settings.number(Setting.STALL_SECONDS));
     }
 
-    /** Starts to watch, and returns what observes the PE's calls. {@code listening} tells whether the PE hears signals. */
-    List<Observer> start(Fabric fabric, BooleanSupplier listening) {
+    /** Starts to watch, and returns what observes the PE's calls.  */
+    List<Observer> start(Fabric fabric) {
         List<Observer> observers = new ArrayList<>();
         Checker started = checking ? new Checker(fabric) : null;
         checker = started;
@@ -43,7 +43,7 @@ final class Instruments implements AutoCloseable {
         if (stats != null) {
             observers.add(stats);
         }
-        waiter.start(() -> fabric.isSending() || (started != null && started.isHolding()), listening);
+        waiter.start(() -> fabric.isSending() || (started != null && started.isHolding()));
         return observers;
     }
 
@@ -70,7 +70,7 @@ final class Instruments implements AutoCloseable {
         return stats == null ? new byte[0] : stats.summary(fabric.traffic());
     }
 
-    void report(int myPe, List<byte[]> summaries) {
+    void report(int myPe, List<ByteBuffer> summaries) {
         if (stats != null && myPe == 0) {
             System.err.println(Stats.report(summaries));
         }

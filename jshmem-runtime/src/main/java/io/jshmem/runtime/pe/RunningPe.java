@@ -6,6 +6,7 @@ import io.jshmem.runtime.collective.ActiveSets;
 import io.jshmem.runtime.collective.CollectiveHeap;
 import io.jshmem.runtime.collective.TeamEngine;
 import io.jshmem.runtime.collective.Teams;
+import io.jshmem.runtime.core.DeliveryCounts;
 import io.jshmem.runtime.core.Fabric;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.host.ExitHook;
@@ -20,6 +21,8 @@ import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One PE between init and finalize. */
@@ -65,11 +68,11 @@ final class RunningPe implements PeCore {
             }
         }
         this.transport = nodes == 1 ? "shm" : nodes == everyone.length ? "udp" : "mixed";
-        this.teams = new Teams(fabric, instruments.start(fabric, userSignal::hasListeners), aggregateBytes);
+        this.teams = new Teams(fabric, instruments.start(fabric), aggregateBytes);
         this.world = teams.predefined(everyone);
         this.shared = teams.predefined(Arrays.copyOf(neighbours, neighbourCount));
         this.defaultContext = world.createContext();
-        this.activeSets = new ActiveSets(teams);
+        this.activeSets = new ActiveSets(teams, world);
         this.heap = new CollectiveHeap(world, defaultContext, activeSets, file, instruments.checker());
     }
 
@@ -169,6 +172,11 @@ final class RunningPe implements PeCore {
         return fabric.job().fail(reason);
     }
 
+    @Override
+    public boolean close(Throwable initSite, Runnable closing) {
+        return fabric.job().close(initSite, closing);
+    }
+
     /** The last barrier is the bootstrap's: a PE serves the network until it knows that nobody needs it any more. */
     @Override
     public void finish(Runnable first) {
@@ -181,12 +189,31 @@ final class RunningPe implements PeCore {
             instruments.afterFinalize();
             instruments.close();
             fabric.quietAll();
-            instruments.report(fabric.myPe(), bootstrap.exchange(instruments.summary(fabric)));
+            byte[] summary = instruments.summary(fabric);
+            List<ByteBuffer> replies = bootstrap.exchange(fabric.deliveries().prependTo(summary)).stream()
+                    .map(ByteBuffer::wrap)
+                    .toList();
+            Optional<String> loss = DeliveryCounts.findLoss(replies);
+            instruments.report(fabric.myPe(), replies);
+            loss.ifPresent(this::abortFor);
         } catch (RuntimeException e) {
             explain(e);
         } finally {
             release();
         }
+    }
+
+    /** Aborts the job for a loss that all PEs know of, unless an exception that explains it is passing some PE's close. */
+    private void abortFor(String loss) {
+        byte[] unwinding = new byte[fabric.job().unwindingAt().isPresent() ? 1 : 0];
+        if (bootstrap.exchange(unwinding).stream().anyMatch(flag -> flag.length > 0)) {
+            return;
+        }
+        if (fabric.myPe() == 0) {
+            throw fabric.job().fail(loss);
+        }
+        // PE 0 stays away from this exchange, so its abort ends it.
+        bootstrap.exchange(unwinding);
     }
 
     /** Throws the job's own ending in place of its echo, and nothing after a global exit, which is no failure. */

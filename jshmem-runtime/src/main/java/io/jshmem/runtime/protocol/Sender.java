@@ -99,7 +99,7 @@ final class Sender {
             } finally {
                 engine.locked = false;
             }
-            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            round = waiter.idle(round, Waiter.Wait.ANY_PE);
         }
         waiter.done(round);
         return request != null ? await(request) : ticket;
@@ -147,7 +147,7 @@ final class Sender {
             } finally {
                 engine.locked = false;
             }
-            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            round = waiter.idle(round, Waiter.Wait.ANY_PE);
         }
         waiter.done(round);
         if (request != null) {
@@ -160,7 +160,7 @@ final class Sender {
         Outbox outbox = engine.link(pe).outbox;
         int round = 0;
         while (outbox.bodiesRead < ticket) {
-            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            round = waiter.idle(round, Waiter.Wait.ANY_PE);
         }
         waiter.done(round);
     }
@@ -182,7 +182,7 @@ final class Sender {
             } finally {
                 engine.locked = false;
             }
-            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            round = waiter.idle(round, Waiter.Wait.ANY_PE);
         }
         waiter.done(round);
     }
@@ -232,7 +232,7 @@ final class Sender {
     private long await(Awaited request) {
         int round = 0;
         while (!request.isAnswered()) {
-            round = waiter.idle(round, Waiter.Wait.BOUNDED);
+            round = waiter.idle(round, Waiter.Wait.ANY_PE);
         }
         waiter.done(round);
         return request.take();

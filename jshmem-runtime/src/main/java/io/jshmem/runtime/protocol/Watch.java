@@ -90,7 +90,9 @@ final class Watch {
                         + " them the path's MTU, or use --transport udp, which finds it";
             case BROKEN -> "Their connection has ended; check that PE, and any firewall that resets connections";
             default ->
-                "Check the link, the firewall (udp.ports) and --iface; raise udp.timeout if that PE was only stopped";
+                "Check the link, the firewall (udp.ports) and --iface; raise udp.timeout if that PE was only stopped."
+                        + " A PE in a long counted loop stops answering too, unless its JVM has -XX:+UseCountedLoopSafepoints"
+                        + " -XX:LoopStripMiningIter=1000, which jshmemrun passes";
         };
     }
 }

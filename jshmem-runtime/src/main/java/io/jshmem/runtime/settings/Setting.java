@@ -5,7 +5,10 @@ import java.util.Locale;
 /** Every setting with its default and its help. An empty default means "not set". */
 public enum Setting {
     CONFIG(ValueKind.PATH, "", "A properties file of settings. The launcher passes conf/jshmem.properties."),
-    HEAP_SIZE(ValueKind.SIZE, "", "Symmetric heap a PE. Unset: 1g, or less when the shared-memory directory is small."),
+    HEAP_SIZE(
+            ValueKind.SIZE,
+            "",
+            "Symmetric heap a PE. Unset: 1g, or less when the memory or the shared-memory directory is small."),
     SHM_DIR(ValueKind.PATH, "", "Folder for heap files. Unset: /dev/shm, or the temporary folder where there is none."),
     SHM_GROUPS(ValueKind.COUNTS, "", "Sizes of groups of consecutive PEs, such as 2,1,2. Only a group shares memory."),
     TRANSPORT(
@@ -45,14 +48,17 @@ public enum Setting {
             "",
             "Under another launcher: this PE's number. Unset: from Open MPI, PMI, Slurm or Kubernetes."),
     NPES(ValueKind.NUMBER, "", "Under another launcher: the number of PEs. Unset: from Open MPI, PMI or Slurm."),
-    SECRET(ValueKind.TEXT, "", "Under another launcher: the job's secret, 16 characters or more. Use the variable."),
+    SECRET(ValueKind.TEXT, "", "Under another launcher: the job's secret, 16 characters or more. Prefer secret.file."),
     SECRET_FILE(ValueKind.PATH, "", "Under another launcher: a file that holds the job's secret."),
     CONTROL_IFACE(
             ValueKind.TEXT,
             "",
             "The launcher's network, written as iface is. Unset: that one if the launcher has it, else any."),
     CONTROL_TIMEOUT(ValueKind.SECONDS, "60", "Seconds that a host may take to join the job, or stay silent in it."),
-    STALL_SECONDS(ValueKind.NUMBER, "10", "Seconds that every PE may wait before a note says where. 0: no note."),
+    STALL_SECONDS(
+            ValueKind.NUMBER,
+            "10",
+            "Seconds that every PE may wait before a note says where, or check aborts the job. 0: never."),
     CHECK(ValueKind.FLAG, "false", "Report deadlocks, missing quiets and fences, and writes to freed memory."),
     STATS(ValueKind.FLAG, "false", "Print each PE's calls, bytes and waiting time at finalize.");
 

@@ -1,10 +1,9 @@
 package io.jshmem.runtime.stream;
 
+import io.jshmem.runtime.control.Secret;
 import java.nio.ByteBuffer;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
  * What a PE derives from the job's secret. A stream counts only if it starts with a hello that proves the secret. Later
@@ -19,18 +18,12 @@ public final class Credentials {
     public static final int HELLO_BYTES = 36;
     public static final int NOBODY = -1;
 
-    private static final String ALGORITHM = "HmacSHA256";
     private static final int WIRE_VERSION = 2;
 
     private final Mac mac;
 
     public Credentials(byte[] secret) {
-        try {
-            mac = Mac.getInstance(ALGORITHM);
-            mac.init(new SecretKeySpec(secret, ALGORITHM));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
-        }
+        mac = Secret.hmac(secret);
     }
 
     /** Returns the number that marks datagrams for the PE with this nonce. Others are dropped unread. */

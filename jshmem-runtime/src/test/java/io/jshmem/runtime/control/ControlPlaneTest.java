@@ -8,13 +8,16 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -78,6 +81,50 @@ class ControlPlaneTest implements Hub.Owner {
             assertThat(stranger.getInputStream().readAllBytes()).hasSize(GREETING_BYTES);
         }
         assertJobGoesOn(member);
+    }
+
+    /** Passes one connection on to the server through the socket {@code toServer}, and returns where it listens. */
+    private InetSocketAddress relay(CompletableFuture<Socket> toServer) throws IOException {
+        ServerSocket listener = new ServerSocket(0, 0, address.getAddress());
+        Socket server = new Socket(address.getAddress(), address.getPort());
+        opened.addAll(List.of(listener, server));
+        toServer.complete(server);
+        Thread.startVirtualThread(() -> {
+            try (Socket client = listener.accept()) {
+                Thread.startVirtualThread(
+                        new FutureTask<>(() -> client.getInputStream().transferTo(server.getOutputStream())));
+                server.getInputStream().transferTo(client.getOutputStream());
+            } catch (IOException closed) {
+                // The test has ended.
+            }
+        });
+        return (InetSocketAddress) listener.getLocalSocketAddress();
+    }
+
+    @Test
+    void dropsAHelloThatWasMeantForAnotherAddress() throws IOException {
+        serve(LIMIT);
+        InetSocketAddress relay = relay(new CompletableFuture<>());
+
+        assertThatThrownBy(() -> ControlClient.connect(relay, secret, Frame.Type.PE_HELLO, 0, LIMIT))
+                .isInstanceOf(ProtocolException.class);
+        assertJobGoesOn(join(secret));
+    }
+
+    @Test
+    void whoeverForwardsAConnectionCannotSpeakOnIt() throws IOException {
+        serve(LIMIT);
+        CompletableFuture<Socket> toServer = new CompletableFuture<>();
+        ControlClient member = ControlClient.connectForwarded(relay(toServer), secret, 0, LIMIT);
+        opened.add(member);
+        assertJobGoesOn(member);
+
+        Frame forged = Frame.abort("a reason that is longer than a signature");
+        toServer.join().getOutputStream().write(forged.prefix());
+        toServer.join().getOutputStream().write(forged.data());
+
+        assertThatThrownBy(member::receive).isInstanceOf(IOException.class);
+        assertThat(events).doesNotContain("abort");
     }
 
     @Test

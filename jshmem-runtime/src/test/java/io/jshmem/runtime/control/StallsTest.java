@@ -30,33 +30,34 @@ class StallsTest {
     }
 
     @Test
-    void aDeadlockTakesTwoCensusesOfOneStall() {
-        Set<Fact> stuck = Set.of(Fact.CHECKING, Fact.IDLE, Fact.STUCK);
+    void underTheCheckAnOverdueStandstillEndsTheJob() {
+        Set<Fact> overdue = Set.of(Fact.CHECKING, Fact.OVERDUE);
 
-        assertThat(rounds(2, stuck, stuck)).containsExactly(Step.REPORT, Step.CENSUS);
-        assertThat(round(1, stuck, stuck).step()).isEqualTo(Step.REPORT);
-        assertThat(round(1, stuck, stuck).step()).isEqualTo(Step.CENSUS);
-        assertThat(round(1, stuck, stuck))
-                .isEqualTo(new Stalls.Answer(
-                        Step.END, "deadlock: every PE is blocked for good.\n  PEs 0-1 wait here\n  PE 2 waits there"));
+        assertThat(round(0, overdue, overdue).step()).isEqualTo(Step.REPORT);
+        assertThat(round(1, overdue, overdue).step()).isEqualTo(Step.REPORT);
+        assertThat(round(1, overdue, overdue))
+                .isEqualTo(new Stalls.Answer(Step.END, "\n  PEs 0-1 wait here\n  PE 2 waits there"));
     }
 
     @Test
-    void onePeThatCanActPreventsTheEnd() {
-        assertThat(rounds(9, Set.of(Fact.CHECKING, Fact.STUCK), Set.of(Fact.CHECKING)))
+    void onePeThatIsNotOverduePreventsTheEnd() {
+        assertThat(rounds(3, Set.of(Fact.CHECKING, Fact.OVERDUE), Set.of(Fact.CHECKING)))
+                .containsExactly(Step.REPORT, Step.BUFFER_MORE, Step.BUFFER_MORE);
+    }
+
+    @Test
+    void withoutTheCheckAStandstillIsNotedOnce() {
+        assertThat(rounds(9, Set.of(Fact.OVERDUE), Set.of(Fact.OVERDUE)))
+                .containsOnlyOnce(Step.NOTE)
                 .doesNotContain(Step.END);
     }
 
     @Test
-    void withoutTheCheckADeadlockIsNotedOnce() {
-        Set<Fact> stuck = Set.of(Fact.OVERDUE, Fact.IDLE, Fact.STUCK);
+    void collectivesRunHandlersOnlyIfNoPeMayWaitForTheOutside() {
+        Set<Fact> calling = Set.of(Fact.AWAITS_HANDLERS, Fact.AWAITS_ONLY_PES);
 
-        assertThat(rounds(9, stuck, stuck)).containsOnlyOnce(Step.NOTE).doesNotContain(Step.END);
-    }
-
-    @Test
-    void aWorkingThreadPreventsTheNote() {
-        assertThat(rounds(9, Set.of(Fact.OVERDUE, Fact.IDLE), Set.of(Fact.OVERDUE)))
-                .doesNotContain(Step.NOTE);
+        assertThat(rounds(3, calling, Set.of())).doesNotContain(Step.RUN_HANDLERS);
+        assertThat(rounds(2, calling, Set.of(Fact.AWAITS_ONLY_PES)))
+                .containsExactly(Step.RUN_HANDLERS, Step.BUFFER_MORE);
     }
 }

@@ -51,7 +51,7 @@ class BackoffTest {
         Backoff backoff = new Backoff(new JobState(), network, new Trace(0), pesACore);
         int round = 0;
         for (int i = 0; i < ROUNDS; i++) {
-            round = backoff.idle(round, Wait.BLOCKED);
+            round = backoff.idle(round, Wait.ANY_PE);
         }
     }
 }

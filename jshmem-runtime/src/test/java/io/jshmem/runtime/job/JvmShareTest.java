@@ -11,8 +11,9 @@ class JvmShareTest {
     @ParameterizedTest
     @CsvSource({"1, 2, 1, 1", "4, 3, 4, 1", "16, 12, 13, 3"})
     void threadsFollowTheShare(int cpus, int compilers, int parallel, int concurrent) {
-        assertThat(JvmShare.options(cpus, Stream.of("-Xmx1g")))
+        assertThat(JvmShare.options(cpus, 1 << 30, Stream.of("-Xmx1g")))
                 .containsExactly(
+                        "-XX:ErgoHeapSizeLimit=1073741824",
                         "-XX:CICompilerCount=" + compilers,
                         "-XX:ParallelGCThreads=" + parallel,
                         "-XX:ConcGCThreads=" + concurrent);
@@ -20,10 +21,11 @@ class JvmShareTest {
 
     @Test
     void whatTheUserSizesIsLeftAlone() {
-        assertThat(JvmShare.options(1, Stream.of("-Xss1m -XX:ConcGCThreads=4")))
+        assertThat(JvmShare.options(1, 1 << 30, Stream.of("-XX:MaxRAMPercentage=50 -XX:ConcGCThreads=4")))
                 .containsExactly("-XX:CICompilerCount=2");
-        assertThat(JvmShare.options(1, Stream.of("-XX:CICompilerCount=6", "-XX:ParallelGCThreads=3")))
+        assertThat(JvmShare.options(1, 1 << 30, Stream.of("-XX:CICompilerCount=6", "-XX:ParallelGCThreads=3")))
+                .containsExactly("-XX:ErgoHeapSizeLimit=1073741824");
+        assertThat(JvmShare.options(1, 1 << 30, Stream.of("-XX:ActiveProcessorCount=8", "-XX:MaxRAM=4g")))
                 .isEmpty();
-        assertThat(JvmShare.options(1, Stream.of("-XX:ActiveProcessorCount=8"))).isEmpty();
     }
 }

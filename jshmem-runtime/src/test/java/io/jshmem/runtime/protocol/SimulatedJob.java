@@ -66,7 +66,7 @@ final class SimulatedJob implements AutoCloseable {
             Teams teams = new Teams(fabric, List.of(), 32 << 10);
             world = teams.predefined(IntStream.range(0, nodes.length).toArray());
             context = world.createContext();
-            activeSets = new ActiveSets(teams);
+            activeSets = new ActiveSets(teams, world);
             heap = new CollectiveHeap(world, context, activeSets, file, null);
         }
 
@@ -77,7 +77,7 @@ final class SimulatedJob implements AutoCloseable {
                 program.accept(this);
                 finished++;
                 while (finished < pes.size() || stillTurns < pes.size()) {
-                    idle(0, Wait.BLOCKED);
+                    idle(0, Wait.ANY_PE);
                 }
             } catch (RuntimeException | AssertionError e) {
                 failure = failure == null ? new AssertionError("PE " + me + ": " + e, e) : failure;

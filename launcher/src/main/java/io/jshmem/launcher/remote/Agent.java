@@ -78,9 +78,9 @@ public final class Agent implements PeGroup.Observer {
                     : read(version, Path.of(args.getFirst()));
             UnaryOperator<String> rename = path -> orders.landmarks().rename(path, own);
             PeCommand command = orders.command().withPaths(rename);
-            Path shmDirectory = checkHost(
+            Settings settings = checkHost(
                     orders, command, orders.needed().stream().map(rename).toList());
-            new Agent(orders, call(orders)).run(command, shmDirectory);
+            new Agent(orders, call(orders)).run(command, settings);
             return 0;
         } catch (EOFException e) {
             System.err.println(COMPLAINT + "the agent got no orders; the launch agent must pass on its standard input");
@@ -101,8 +101,8 @@ public final class Agent implements PeGroup.Observer {
         }
     }
 
-    /** Checks that the job can run here, and returns the shared-memory directory. */
-    private static Path checkHost(Orders orders, PeCommand command, List<String> needed) throws IOException {
+    /** Checks that the job can run here, and returns its settings on this host. */
+    private static Settings checkHost(Orders orders, PeCommand command, List<String> needed) throws IOException {
         for (String path : needed) {
             if (!Files.exists(Path.of(path))) {
                 throw new IOException(
@@ -112,7 +112,7 @@ public final class Agent implements PeGroup.Observer {
         Path directory = Path.of(command.directory());
         Settings settings = command.jvm().settings(command.environmentHere(), directory, Map.of(), "");
         Preflight.checkHost(settings, directory, orders.nPes(), orders.pes().size());
-        return settings.shmDirectory();
+        return settings;
     }
 
     /** Tries each address briefly first, so that one behind a silent firewall does not hold up the others. */
@@ -145,8 +145,8 @@ public final class Agent implements PeGroup.Observer {
     }
 
     /** Returns when the launcher hangs up or falls silent. The JVM's exit then has the reaper end what is left. */
-    private void run(PeCommand command, Path shmDirectory) throws IOException {
-        PeGroup group = new PeGroup(ClassCache.addTo(command), new Secret(orders.secret()), shmDirectory, this);
+    private void run(PeCommand command, Settings settings) throws IOException {
+        PeGroup group = new PeGroup(ClassCache.addTo(command), new Secret(orders.secret()), settings, this);
         launcher.keepAlive(orders.limit());
         Threads.start("jshmem-watchdog", this::watchLauncher);
         try (launcher) {

@@ -77,7 +77,7 @@ public final class Cluster {
 
     private static Host here(List<Integer> pes, int nPes, PeCommand command, Settings settings) {
         Preflight.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
-        return new LocalHost(pes, ClassCache.addTo(command), settings.shmDirectory(), ProcessBuilder.Redirect.INHERIT);
+        return new LocalHost(pes, ClassCache.addTo(command), settings, ProcessBuilder.Redirect.INHERIT);
     }
 
     private static Settings settingsOf(PeCommand command) {

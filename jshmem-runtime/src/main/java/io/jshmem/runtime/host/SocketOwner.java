@@ -1,0 +1,55 @@
+package io.jshmem.runtime.host;
+
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells which user is at the other end of a TCP connection on loopback, from the kernel's tables of sockets. */
+public final class SocketOwner {
+    private static final List<Path> TABLES = List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"));
+    private static final int LOCAL = 1;
+    private static final int REMOTE = 2;
+    private static final int USER = 7;
+    private static final int INODE = 9;
+
+    private SocketOwner() {}
+
+    public static boolean isKnowable() {
+        return Files.isReadable(TABLES.getFirst());
+    }
+
+    /** Tells whether a process of the same user holds the other end of an accepted IPv4 connection. */
+    public static boolean isThisUser(Socket accepted) {
+        String near = entry(accepted.getLocalAddress(), accepted.getLocalPort());
+        String far = entry(accepted.getInetAddress(), accepted.getPort());
+        List<String[]> sockets = TABLES.stream()
+                .flatMap(table -> Proc.lines(table).stream().skip(1))
+                .map(line -> line.strip().split(" +"))
+                .toList();
+        Optional<String> caller = userOf(sockets, far, near);
+        return caller.isPresent() && caller.equals(userOf(sockets, near, far));
+    }
+
+    /** A socket that its process has closed has no inode, and shows the user 0. An IPv6 socket has the address as its last word. */
+    private static Optional<String> userOf(List<String[]> sockets, String local, String remote) {
+        return sockets.stream()
+                .filter(fields ->
+                        fields[LOCAL].endsWith(local) && fields[REMOTE].endsWith(remote) && !fields[INODE].equals("0"))
+                .map(fields -> fields[USER])
+                .findFirst();
+    }
+
+    private static String entry(InetAddress address, int port) {
+        return "%08X:%04X"
+                .formatted(
+                        ByteBuffer.wrap(address.getAddress())
+                                .order(ByteOrder.nativeOrder())
+                                .getInt(),
+                        port);
+    }
+}

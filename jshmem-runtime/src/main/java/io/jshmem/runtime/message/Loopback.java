@@ -1,0 +1,85 @@
+package io.jshmem.runtime.message;
+
+import io.jshmem.spi.Letter;
+import io.jshmem.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The messages from a PE to itself. The post's lock guards it. */
+final class Loopback {
+    /** A message for a buffer that only another thread may touch. */
+    private record Parcel(Arrival arrival, MemorySegment data) {}
+
+    private final Mailboxes mailboxes;
+    private final ArrayDeque<Send> waiting = new ArrayDeque<>();
+    private final List<Parcel> parcels = new ArrayList<>();
+
+    Loopback(Mailboxes mailboxes) {
+        this.mailboxes = mailboxes;
+    }
+
+    void add(Send send) {
+        waiting.add(send);
+        advance();
+    }
+
+    /** Delivers what has room, and tells whether that was anything. */
+    boolean advance() {
+        boolean worked = !parcels.isEmpty() && parcels.removeIf(parcel -> fill(parcel.arrival, parcel.data));
+        for (Send send; (send = waiting.peekFirst()) != null && (send.isOver() || deliver(send)); worked = true) {
+            waiting.removeFirst();
+        }
+        return worked;
+    }
+
+    boolean isIdle() {
+        return waiting.isEmpty() && parcels.isEmpty();
+    }
+
+    boolean hasSends() {
+        return !waiting.isEmpty();
+    }
+
+    /** Describes the message that is being held back, if it matches. */
+    @Nullable
+    Letter probe(long channel, int pe, int tag) {
+        Send send = waiting.peekFirst();
+        return send != null
+                        && send.channel == channel
+                        && (pe == Letter.ANY || pe == send.pe)
+                        && (tag == Letter.ANY || tag == send.tag)
+                ? new Letter(send.pe, send.tag, send.content, Post.NOTHING, send.bytes)
+                : null;
+    }
+
+    boolean readsFrom(MemorySegment block) {
+        return waiting.stream().anyMatch(send -> Post.overlap(send.data, block));
+    }
+
+    private boolean deliver(Send send) {
+        if (!send.data.isAccessibleBy(Thread.currentThread())
+                || !mailboxes.hasRoom(send.channel, send.pe, send.tag, send.bytes)) {
+            return false;
+        }
+        Arrival arrival = mailboxes.newArrival().start(send.pe, send.tag, send.content, send.bytes);
+        mailboxes.arrive(send.channel, arrival);
+        if (!arrival.isDropped() && !fill(arrival, send.data)) {
+            parcels.add(
+                    new Parcel(arrival, send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes))));
+        }
+        send.sent();
+        return true;
+    }
+
+    private static boolean fill(Arrival arrival, MemorySegment data) {
+        if (!arrival.isAccessible()) {
+            return false;
+        }
+        Memory.copy(data, 0, arrival.memory(), 0, arrival.bytes);
+        arrival.advance(arrival.bytes);
+        return true;
+    }
+}
