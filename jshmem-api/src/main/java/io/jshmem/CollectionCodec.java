@@ -16,12 +16,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.SortedSet;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The codec of lists, sets, maps and arrays of objects: the number of elements, and then each of them. */
 final class CollectionCodec<C, E> implements BuiltinCodec<C> {
@@ -43,9 +45,7 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
     private record Keyed<C>(BuiltinCodec<C> byEquals, BuiltinCodec<C> ignoringCase) implements BuiltinCodec<C> {
         @Override
         public void write(C value, DataOutput out, int depth) throws IOException {
-            Comparator<?> order = value instanceof SortedSet<?> set
-                    ? set.comparator()
-                    : value instanceof SortedMap<?, ?> map ? map.comparator() : null;
+            Comparator<?> order = orderOf(value instanceof Map<?, ?> map ? map.keySet() : value);
             boolean ignoresCase = String.CASE_INSENSITIVE_ORDER.equals(order);
             if (order != null
                     && !ignoresCase
@@ -147,6 +147,15 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
     @SuppressWarnings("unchecked") // Only a collection of strings can have had this order.
     private static <K> Comparator<K> ignoringCase() {
         return (Comparator<K>) String.CASE_INSENSITIVE_ORDER;
+    }
+
+    /** An unmodifiable view of a sorted set is no {@code SortedSet}, but its spliterator has the comparator. */
+    private static @Nullable Comparator<?> orderOf(@Nullable Object keys) {
+        if (keys instanceof SortedSet<?> sorted) {
+            return sorted.comparator();
+        }
+        Spliterator<?> elements = keys instanceof Set<?> set ? set.spliterator() : Spliterators.emptySpliterator();
+        return elements.hasCharacteristics(Spliterator.SORTED) ? elements.getComparator() : null;
     }
 
     private static void checkDistinct(int distinct, int sent) {

@@ -377,7 +377,8 @@ public final class Shmem implements AutoCloseable {
      * and the contexts; an earlier one is a {@link #barrierAll}. One too many does nothing.
      *
      * <p>A close that an exception causes, as it leaves a {@code try} block, waits for 1.5 seconds. Then it aborts the job, so
-     * that the exception shows. That holds for try-with-resources and for {@code finally}.
+     * that the exception shows. If the program may yet catch the exception, it waits for as long as another PE computes.
+     * That holds for try-with-resources and for {@code finally}.
      *
      * @throws JobAbortedException if items, remote calls or messages of the job were never handled, received or discarded
      */

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * <p>{@link #lockInterruptibly} and the timed {@link #tryLock(long, TimeUnit)} do not join the queue, since they may
  * have to leave it: they take the lock when nobody holds or awaits it.
  *
- * <p>A PE that finalizes while it holds a lock ends the job if another PE waits for that lock, then or later.
+ * <p>A PE that finalizes while it holds a lock ends the job if another PE waits for that lock, then or later. Calling
+ * {@link #tryLock()} for 2 seconds without a pause counts as waiting.
  */
 public final class SymmetricLock implements Lock {
     // An MCS queue: each PE waits on a word of its own. TAIL and NEXT hold a PE number plus one.
@@ -27,10 +28,13 @@ public final class SymmetricLock implements Lock {
     private static final int GRANTED = 9;
     static final int WORDS = 16;
 
-    /** Failed tries of an abandoned lock count as a wait for it when there are so many, over so long a time. */
-    private static final int PATIENT_TRIES = 3;
-
+    /** Failed tries of an abandoned lock count as a wait for it when they go on for so long, with no longer pause than this. */
     private static final long PATIENT_NS = 2_000_000_000L;
+
+    private static final long LONGEST_PAUSE_NS = 50_000_000;
+
+    /** A PE that pauses between its tries may give up by itself, so it only gets a note. */
+    private static final int PAUSED_TRIES_TO_NOTE = 50;
 
     final SymmetricLongArray words;
     private final Signal granted;
@@ -48,8 +52,9 @@ public final class SymmetricLock implements Lock {
     /** Grants received so far. Counting them saves clearing the word, which would cost a cache miss. */
     private long grants;
 
-    private long vainTries;
-    private long firstVainTryNs;
+    private long firstVainTryNs = System.nanoTime() - 2 * LONGEST_PAUSE_NS;
+    private long lastVainTryNs = firstVainTryNs;
+    private int pausedVainTries;
 
     SymmetricLock(SymmetricLongArray words, int home) {
         Shmem shmem = words.block.shmem;
@@ -199,11 +204,17 @@ public final class SymmetricLock implements Lock {
     }
 
     private void countVainTry(long holder) {
-        if (vainTries++ == 0) {
-            firstVainTryNs = System.nanoTime();
-        } else if (vainTries > PATIENT_TRIES && System.nanoTime() - firstVainTryNs > PATIENT_NS) {
+        long nowNs = System.nanoTime();
+        if (nowNs - lastVainTryNs > LONGEST_PAUSE_NS) {
+            firstVainTryNs = nowNs;
+            if (++pausedVainTries == PAUSED_TRIES_TO_NOTE) {
+                System.err.println("jshmem: PE " + (me - 1) + " keeps trying a lock that PE " + (holder - 1)
+                        + " held when it finalized; it will never be free");
+            }
+        } else if (nowNs - firstVainTryNs > PATIENT_NS) {
             throw abandoned(holder, me);
         }
+        lastVainTryNs = nowNs;
     }
 
     private RuntimeException abandoned(long holder, long wanter) {

@@ -109,6 +109,10 @@ final class ThreadRunner {
             Lifecycle.bindThread(shmem);
             program.run(shmem);
             shmem.finish();
+            if (shmem.unwound) {
+                throw new JobAbortedException(
+                        "the job was aborted while an exception left the block that closes PE " + pe);
+            }
         } catch (Throwable thrown) {
             if (shmem != null
                     && shmem.unwound

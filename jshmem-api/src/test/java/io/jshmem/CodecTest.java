@@ -13,6 +13,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -325,6 +326,10 @@ class CodecTest {
         Index caseless = new Index(new TreeMap<>(String.CASE_INSENSITIVE_ORDER), null);
         caseless.byName().put("Alpha", 1);
         assertThat(copy(caseless, codec).byName().get("alpha")).isOne();
+        assertThat(copy(new Index(Collections.unmodifiableMap(caseless.byName()), null), codec)
+                        .byName()
+                        .get("alpha"))
+                .isOne();
     }
 
     @Test

@@ -28,14 +28,16 @@ class AllocationTest {
     void smallCallsAllocateNothing(int nPes, String transport) {
         Shmem.runThreads(nPes, Jobs.config("heap.size=1m transport=" + transport), shmem -> {
             CasePe pe = new CasePe(shmem);
-            calls(pe)
+            LongAggregator aggregator = LongAggregator.create(pe.world, (_, _) -> {});
+            calls(pe, aggregator)
                     .forEach((name, call) -> assertThat(leastAllocated(pe, call))
                             .as("bytes from %d calls of %s", CALLS, name)
                             .isZero());
+            aggregator.drain();
         });
     }
 
-    private static Map<String, Runnable> calls(CasePe pe) {
+    private static Map<String, Runnable> calls(CasePe pe, LongAggregator aggregator) {
         SymmetricLongArray array = pe.longs(64);
         long[] local = new long[64];
         long[] indices = new long[64];
@@ -47,7 +49,6 @@ class AllocationTest {
         Messenger messenger = Messenger.create(pe.shmem);
         Payload sent = Payload.of(new long[200]);
         Payload buffer = Payload.of(new long[200]);
-        LongAggregator aggregator = LongAggregator.create(pe.world, (_, _) -> {});
         Map<String, Runnable> calls = new LinkedHashMap<>();
         calls.put("put, get and atomics", () -> {
             for (int other = 0; other < pe.n; other++) {

@@ -9,6 +9,7 @@ import io.jshmem.ShmemJob;
 import io.jshmem.Signal;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.AsynchronousServerSocketChannel;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.logging.LogManager;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -37,6 +39,7 @@ class HangTest {
                 case "finishEarly" -> leaveTry(false);
                 case "finally", "helper" -> leaveFinally(args[0].equals("helper"));
                 case "inCatch" -> runInCatch();
+                case "caught" -> catchWhileOthersCompute();
                 case "reset" -> {
                     Shmem.startPes();
                     LogManager.getLogManager().reset();
@@ -82,6 +85,17 @@ class HangTest {
             shmem.close();
         }
 
+        private static void catchWhileOthersCompute() {
+            try (Shmem shmem = Shmem.init()) {
+                if (shmem.myPe() == 0) {
+                    throw new EOFException("no more input");
+                }
+                compute();
+            } catch (EOFException expected) {
+                IO.println(expected.getMessage());
+            }
+        }
+
         /** The exception is older than the PE, so its close must wait for the slow one. */
         private static void runInCatch() throws InterruptedException {
             try {
@@ -122,6 +136,11 @@ class HangTest {
                     shmem.heap().allocateLongs(1);
                 }
                 case "activeSet/1" -> shmem.activeSet(0, 0, 2, pSync).barrier();
+                case "tryNowAndThen/1" -> {
+                    for (int i = 0; i < 30 && !lock.tryLock(); i++) {
+                        LockSupport.parkNanos(100_000_000);
+                    }
+                }
                 case "tryLock/1" -> shmem.waitUntil(lock::tryLock);
                 case "worker/1" -> {
                     Thread.ofVirtual().start(() -> {
@@ -205,7 +224,16 @@ class HangTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"finishEarly, 1", "exit0, 1", "computing, 1", "inCatch, 1", "outside, 10", "worker, 0"})
+    @CsvSource({
+        "finishEarly, 1",
+        "exit0, 1",
+        "computing, 1",
+        "inCatch, 1",
+        "caught, 1",
+        "tryNowAndThen, 1",
+        "outside, 10",
+        "worker, 0"
+    })
     void aSlowJobEndsWellWithNoNote(String scenario, int seconds) {
         ShmemJob.Result result = run(scenario, "stall.seconds=" + seconds);
 

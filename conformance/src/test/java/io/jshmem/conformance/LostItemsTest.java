@@ -12,6 +12,7 @@ import io.jshmem.aggregate.LongAggregator;
 import io.jshmem.aggregate.Rpc;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
@@ -122,6 +123,36 @@ class LostItemsTest {
 
         assertThat(thrown).isInstanceOf(NumberFormatException.class);
         assertThat(thrown.getSuppressed()).noneMatch(other -> other.toString().contains("drain"));
+    }
+
+    @Test
+    void anExceptionThatTheProgramCatchesHidesNoLoss() {
+        assertThatThrownBy(() -> run("transport=shm", shmem -> {
+                    try (shmem;
+                            var items = LongAggregator.create(shmem.world(), (_, _) -> {})) {
+                        items.push(1, 0);
+                        throw new IOException("no input");
+                    } catch (IOException caught) {
+                        assertThat(caught).hasNoSuppressedExceptions();
+                    }
+                }))
+                .hasMessageContaining("an exception left the block");
+    }
+
+    static final class Undrained {
+        public static void main(String[] args) {
+            try (var items = LongAggregator.create(Shmem.startPes().world(), (_, _) -> {})) {
+                items.push(1, 0);
+            }
+        }
+    }
+
+    @Test
+    void aLossThatTheFinalizeAtExitFindsSetsTheStatus() throws Exception {
+        Process process = Jobs.plainJava(Undrained.class).start();
+
+        assertThat(process.getInputStream().readAllBytes()).asString().contains("1 of the 1 items");
+        assertThat(process.waitFor()).isOne();
     }
 
     /** The second thread may be in the middle of a batch when the first has seen its item handled, and closes. */

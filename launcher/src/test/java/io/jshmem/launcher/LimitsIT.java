@@ -34,9 +34,9 @@ class LimitsIT extends Workbench {
     }
 
     @Test
-    void aJvmHasThreadsForItsShareButTheHeapOfTheWholeHost() throws Exception {
+    void aJvmHasThreadsForItsShare() throws Exception {
         int many = Math.min(8, Runtime.getRuntime().availableProcessors());
-        String[] flags = {"echo", "flag:ParallelGCThreads", "flag:MaxHeapSize"};
+        String[] flags = {"echo", "flag:ParallelGCThreads"};
         List<String> whole = scenario("-np 1 -J-XX:+UseParallelGC -J-XX:ActiveProcessorCount=16", flags)
                 .exits(0)
                 .lines();
@@ -47,7 +47,7 @@ class LimitsIT extends Workbench {
 
         assertThat(whole.getFirst()).isEqualTo("13");
         String share = Integer.toString(Math.min(8, Runtime.getRuntime().availableProcessors() / many));
-        assertThat(shared).containsOnly(share, whole.getLast());
+        assertThat(shared).containsOnly(share);
     }
 
     private void assertMendWorks(String limit, long low, List<String> command) throws Exception {

@@ -8,6 +8,7 @@ import io.jshmem.runtime.host.MemoryLimit;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -66,6 +67,23 @@ class SafeDefaultsIT extends Workbench {
         assertThat(Files.readString(folder.resolve("pe.jfr"), ISO_8859_1))
                 .contains(shm.toString())
                 .doesNotContain(secret, "for-jobs-under-other-launchers");
+    }
+
+    @Test
+    void aSecretInTheEnvironmentIsRefusedWhileFlightRecorderRuns() throws Exception {
+        environment.putAll(Map.of(
+                "JSHMEM_SECRET",
+                "for-jobs-under-other-launchers",
+                "JSHMEM_RENDEZVOUS",
+                "127.0.0.1:28751",
+                "JSHMEM_PE",
+                "0",
+                "JSHMEM_NPES",
+                "2",
+                "JDK_JAVA_OPTIONS",
+                "-XX:StartFlightRecording"));
+
+        assertThat(start(plainJava("ring")).exits(1).err()).contains("JSHMEM_SECRET_FILE");
     }
 
     @Test

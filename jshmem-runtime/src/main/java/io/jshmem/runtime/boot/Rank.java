@@ -31,7 +31,7 @@ record Rank(int pe, int nPes, String source, boolean launched) {
             if (!settings.isSet(Setting.NPES)) {
                 throw new ShmemException(settings.describe(Setting.PE) + " needs the setting npes too");
             }
-            boolean launched = !settings.value(Setting.PE).source().equals("ShmemConfig");
+            boolean launched = !settings.isFromCode(Setting.PE);
             String source = settings.describe(Setting.PE) + " and " + settings.describe(Setting.NPES);
             return checked(settings.text(Setting.PE), settings.text(Setting.NPES), source, launched);
         }

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import jdk.jfr.FlightRecorder;
 
 /** Brings together PEs that another launcher started, at an address where PE 0 listens. */
 final class Rendezvous {
@@ -51,6 +52,10 @@ final class Rendezvous {
 
     private static Secret readSecret(Settings settings) {
         String text = settings.text(Setting.SECRET);
+        if (!text.isEmpty() && FlightRecorder.isInitialized() && !settings.isFromCode(Setting.SECRET)) {
+            throw new ShmemException("Flight Recorder copies " + settings.describe(Setting.SECRET) + " into its files;"
+                    + " unset it, and put a new secret in the file that JSHMEM_SECRET_FILE names");
+        }
         if (text.isEmpty() && settings.isSet(Setting.SECRET_FILE)) {
             try (InputStream file = Files.newInputStream(Path.of(settings.text(Setting.SECRET_FILE)))) {
                 text = new String(file.readNBytes(MAX_SECRET_BYTES), UTF_8).strip();

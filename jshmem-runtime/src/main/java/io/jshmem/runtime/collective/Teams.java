@@ -45,7 +45,10 @@ public final class Teams {
 
     /** Waits until every PE finalizes, and ends the job if one of them waits for this PE, or made other calls, in any team. */
     public void finish(TeamEngine world) {
-        messengers.forEach(Post::dropExcess);
+        if (!fabric.waiter().hasServers()) {
+            // Otherwise a handler may yet receive.
+            messengers.forEach(Post::dropExcess);
+        }
         List<TeamEngine> unconfirmed = new ArrayList<>();
         for (TeamEngine team : live) {
             // The other members take a PE that finalizes before it has shown up for one that never will.
@@ -56,6 +59,7 @@ public final class Teams {
         }
         world.sync(Routine.FINALIZE);
         unconfirmed.forEach(team -> team.journal.compare());
+        messengers.forEach(Post::empty);
         live.forEach(TeamEngine::closeAggregators);
         // A handler that runs on another thread has yet to count its items.
         world.work.await(() -> !fabric.waiter().isHandlingElsewhere());

@@ -67,6 +67,7 @@ final class Workspace {
     private int idled;
     private long compareAtNs;
     private long intervalNs;
+    private long standstills;
 
     Workspace(Fabric fabric, Journal journal) {
         this.fabric = fabric;
@@ -165,14 +166,16 @@ final class Workspace {
     private void compareIfLate() {
         long nowNs = waiter.nanoTime();
         if (idled == ROUNDS_A_LOOK) {
+            standstills = waiter.standstills();
             intervalNs = FIRST_COMPARISON_NS;
             compareAtNs = nowNs + intervalNs;
         } else if (nowNs - compareAtNs > 0) {
             if (!fabric.hasNetwork() || intervalNs >= SHORTEST_NETWORK_INTERVAL_NS) {
                 journal.compare();
             }
-            if (2 * intervalNs == LONGEST_INTERVAL_NS) {
-                fabric.job().abortIfUnwinding(fabric.myPe());
+            boolean standstill = waiter.standstills() != standstills;
+            if (2 * intervalNs == LONGEST_INTERVAL_NS || (intervalNs == LONGEST_INTERVAL_NS && standstill)) {
+                fabric.job().abortIfUnwinding(fabric.myPe(), standstill);
             }
             intervalNs = Math.min(LONGEST_INTERVAL_NS, 2 * intervalNs);
             compareAtNs = nowNs + intervalNs;

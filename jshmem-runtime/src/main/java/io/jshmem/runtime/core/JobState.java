@@ -60,17 +60,24 @@ public final class JobState {
         }
     }
 
-    /** Returns the {@code try} block that an exception is leaving, if that has made the calling thread close the PE. */
-    public Optional<StackTraceElement> unwindingAt() {
-        return Optional.ofNullable(unwinding).flatMap(Unwinding::find);
+    /** Tells whether an exception has made the calling thread close the PE. */
+    public boolean isUnwinding() {
+        return exit().isPresent();
     }
 
-    /** A PE whose close waits for the others would hide its exception for as long as they wait for it in turn. */
-    public void abortIfUnwinding(int myPe) {
-        Optional<StackTraceElement> place = unwindingAt();
-        if (place.isPresent()) {
-            throw fail("an exception is leaving the try block at " + place.get() + " on PE " + myPe);
+    /**
+     * Aborts the job if an exception has made the calling thread close the PE, and the close would hide it by waiting. If the
+     * program may yet catch it and go on, that is so only once the other PEs are {@code stuck} too.
+     */
+    public void abortIfUnwinding(int myPe, boolean stuck) {
+        Optional<Unwinding.Exit> exit = exit().filter(found -> stuck || !found.mayBeCaught());
+        if (exit.isPresent()) {
+            throw fail("an exception is leaving the try block at " + exit.get().place() + " on PE " + myPe);
         }
+    }
+
+    private Optional<Unwinding.Exit> exit() {
+        return Optional.ofNullable(unwinding).flatMap(Unwinding::find);
     }
 
     /** Notes that the job was aborted, and tells whether that is news. */

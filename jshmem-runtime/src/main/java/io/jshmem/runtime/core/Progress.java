@@ -126,6 +126,10 @@ public final class Progress implements Waiter {
         }
     }
 
+    public boolean hasServers() {
+        return servers.length > 0;
+    }
+
     /** Tells whether another thread is running a handler. */
     public boolean isHandlingElsewhere() {
         return handling.isLocked() && !isInHandler();

@@ -34,6 +34,13 @@ import java.util.stream.Stream;
  * leads to this one, after which the method can only throw.
  */
 final class Unwinding {
+    /**
+     * The {@code try} block that an exception is leaving.
+     *
+     * @param mayBeCaught whether a catch clause of the program lies on its way, after which the program could go on
+     */
+    record Exit(StackTraceElement place, boolean mayBeCaught) {}
+
     private final Thread closer = Thread.currentThread();
     private final Throwable initSite;
 
@@ -42,8 +49,8 @@ final class Unwinding {
         this.initSite = initSite;
     }
 
-    /** Returns the place of that {@code try}, if the calling thread is in such a close. */
-    Optional<StackTraceElement> find() {
+    /** Returns that {@code try}, if the calling thread is in such a close. */
+    Optional<Exit> find() {
         if (Thread.currentThread() != closer) {
             return Optional.empty();
         }
@@ -63,8 +70,12 @@ final class Unwinding {
         for (int i = stack.size() - 2; i >= first; i--) {
             int initLine =
                     i == first && isSameMethod(stack, atInit, i) ? atInit.get(i).getLineNumber() : -1;
-            if (isUnwinding(stack.get(i), initLine)) {
-                return Optional.of(stack.get(i).toStackTraceElement());
+            int call = stack.get(i).getByteCodeIndex();
+            Optional<ControlFlow> flow = flowOf(stack.get(i)).filter(method -> method.unwindsAt(call, initLine));
+            if (flow.isPresent()) {
+                boolean mayBeCaught = flow.get().catchesAt(call)
+                        || stack.subList(0, i).stream().anyMatch(Unwinding::catches);
+                return Optional.of(new Exit(stack.get(i).toStackTraceElement(), mayBeCaught));
             }
         }
         return Optional.empty();
@@ -76,18 +87,29 @@ final class Unwinding {
                 && stack.get(depth).getMethodName().equals(atInit.get(depth).getMethodName());
     }
 
-    private static boolean isUnwinding(StackFrame frame, int initLine) {
+    /** What catches for the JDK or for jshmem itself takes the exception for a failure. */
+    private static boolean catches(StackFrame frame) {
+        Class<?> type = frame.getDeclaringClass();
+        return type.getClassLoader() != null
+                && !type.getPackageName().equals(Shmem.class.getPackageName())
+                && flowOf(frame)
+                        .filter(flow -> flow.catchesAt(frame.getByteCodeIndex()))
+                        .isPresent();
+    }
+
+    private static Optional<ControlFlow> flowOf(StackFrame frame) {
         String file = "/" + frame.getClassName().replace('.', '/') + ".class";
         try (InputStream in = frame.getDeclaringClass().getResourceAsStream(file)) {
-            return in != null
-                    && ClassFile.of().parse(in.readAllBytes()).methods().stream()
+            return in == null
+                    ? Optional.empty()
+                    : ClassFile.of().parse(in.readAllBytes()).methods().stream()
                             .filter(method -> method.methodName().equalsString(frame.getMethodName())
                                     && method.methodType().equalsString(frame.getDescriptor()))
                             .flatMap(method -> method.code().stream())
-                            .anyMatch(code -> new ControlFlow((CodeAttribute) code)
-                                    .unwindsAt(frame.getByteCodeIndex(), initLine));
+                            .map(code -> new ControlFlow((CodeAttribute) code))
+                            .findFirst();
         } catch (IOException | IllegalArgumentException unreadable) {
-            return false;
+            return Optional.empty();
         }
     }
 
@@ -119,6 +141,15 @@ final class Unwinding {
             Collection<Instruction> later = reachableFrom(call).values();
             return later.stream().anyMatch(ThrowInstruction.class::isInstance)
                     && later.stream().noneMatch(ReturnInstruction.class::isInstance);
+        }
+
+        /** Tells whether the method can still return after a throw at this index. */
+        boolean catchesAt(int at) {
+            return code.exceptionHandlers().stream()
+                    .anyMatch(handler -> code.labelToBci(handler.tryStart()) <= at
+                            && at < code.labelToBci(handler.tryEnd())
+                            && reachableFrom(code.labelToBci(handler.handler())).values().stream()
+                                    .anyMatch(ReturnInstruction.class::isInstance));
         }
 
         private Map<Integer, Instruction> reachableFrom(int start) {

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.host;
 
+import io.jshmem.ShmemException;
+import io.jshmem.spi.Pauses;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.logging.Handler;
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class ExitHook extends Handler {
     private static final Pattern STATUS = Pattern.compile("Runtime\\.exit\\((-?\\d+)\\)");
 
+    private static final long OTHER_HOOKS_NS = 1_000_000_000;
     private static final String LOGGER = "java.lang.Runtime";
 
     /** Keeps its level and its handlers when the program resets or configures the logging. */
@@ -56,7 +59,19 @@ public final class ExitHook extends Handler {
         }
         hook.exits.addHandler(hook);
         Runtime.getRuntime()
-                .addShutdownHook(new Thread(() -> hook.failure().ifPresentOrElse(fail, finish), "jshmem-finalize"));
+                .addShutdownHook(new Thread(
+                        () -> hook.failure().ifPresentOrElse(fail, () -> finishOrHalt(finish)), "jshmem-finalize"));
+    }
+
+    /** What a hook throws does not change the exit status. The JVM's other hooks get as long as the launcher would give them. */
+    private static void finishOrHalt(Runnable finish) {
+        try {
+            finish.run();
+        } catch (ShmemException e) {
+            System.err.println("jshmem: " + e.getMessage());
+            Pauses.park(OTHER_HOOKS_NS);
+            Runtime.getRuntime().halt(1);
+        }
     }
 
     private static Logger findLogger() {

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.host;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
@@ -30,6 +32,15 @@ public record MemoryLimit(String group, long bytes) {
             }
         }
         return limit;
+    }
+
+    /** Tells whether the files of a directory count. Pages on a disk can be written out, so such a heap may exceed the memory. */
+    public static boolean counts(Path directory) {
+        try {
+            return Files.getFileStore(directory).type().equals("tmpfs");
+        } catch (IOException unknown) {
+            return false;
+        }
     }
 
     /** Returns the symmetric heap that each of so many PEs gets unless the user sets one: at most a third of its share. */

@@ -119,11 +119,11 @@ public final class PeGroup implements AutoCloseable {
 
     private long javaHeapBytes(List<Ticket> tickets) {
         MemoryLimit memory = MemoryLimit.ofThisProcess(tickets.getFirst().hostName());
-        return memory.javaHeapBytes(
-                tickets.size(),
-                settings.isSet(Setting.HEAP_SIZE)
-                        ? settings.bytes(Setting.HEAP_SIZE)
-                        : memory.defaultHeapBytes(tickets.size()));
+        long heapBytes = memory.defaultHeapBytes(tickets.size());
+        if (settings.isSet(Setting.HEAP_SIZE)) {
+            heapBytes = MemoryLimit.counts(folder) ? settings.bytes(Setting.HEAP_SIZE) : 0;
+        }
+        return memory.javaHeapBytes(tickets.size(), heapBytes);
     }
 
     private List<String> commandLine(Ticket ticket, int cpus, long javaHeapBytes, FileClaim files) throws IOException {

@@ -53,12 +53,14 @@ final class Arrival {
     /** Hands the message, or the part of it that has come, to a receive. */
     void match(Receive taker) {
         receive = taker;
+        count();
         wanted = taker.capacity != Letter.NO_BUFFER && fits(taker) ? taker.buffer : null;
         deliver();
     }
 
     void handTo(Collector taker) {
         collector = taker;
+        count();
         if (data == null && !whole) {
             data = taker.place(pe, bytes);
         }
@@ -108,6 +110,12 @@ final class Arrival {
         return last;
     }
 
+    private void count() {
+        if (Mailboxes.isOfProgram(channel)) {
+            mailboxes.received++;
+        }
+    }
+
     private boolean fits(Receive taker) {
         return bytes <= taker.capacity && taker.content.accepts(content, bytes);
     }
@@ -116,9 +124,7 @@ final class Arrival {
         if (!whole || (receive == null && collector == null)) {
             return;
         }
-        if (Mailboxes.isOfProgram(channel)) {
-            mailboxes.received++;
-        }
+
         if (collector != null) {
             collector.take(pe, tag, content, memory(), bytes);
         } else if (receive != null && receive.capacity == Letter.NO_BUFFER) {

@@ -17,6 +17,11 @@ public final class BufferLimit {
     private static final long QUIET_NS = 2_000_000_000L;
 
     private static final long PATIENCE_NS = 30_000_000_000L;
+    /** More than half of the free Java heap is taken only after so long without a message: at a standstill, and otherwise. */
+    private static final long LAST_RESORT_NS = 8_000_000_000L;
+
+    private static final long LAST_RESORT_WITHOUT_STANDSTILL_NS = 30_000_000_000L;
+
     private static final int NOBODY = -1;
 
     private final Progress waiter;
@@ -29,7 +34,10 @@ public final class BufferLimit {
     private long standstills;
     private long moves;
     private long movedNs;
-    private boolean collected;
+    /** How many of the two ceilings have had their garbage collection since the refusal began. */
+    private int collections;
+
+    private boolean told;
 
     public BufferLimit(Progress waiter) {
         this.waiter = waiter;
@@ -64,9 +72,9 @@ public final class BufferLimit {
         boolean quiet = nowNs - movedNs > QUIET_NS;
         if (refused == NOBODY) {
             refused = producer;
-            collected = false;
+            collections = 0;
         } else if (standstill || nowNs - reviewedNs > (quiet ? QUIET_NS : PATIENCE_NS)) {
-            grow(held, Math.max(2 * bytes, needed), standstill && quiet);
+            grow(held, needed, nowNs - movedNs > (standstill ? LAST_RESORT_NS : LAST_RESORT_WITHOUT_STANDSTILL_NS));
         } else {
             return;
         }
@@ -74,13 +82,22 @@ public final class BufferLimit {
         reviewedNs = nowNs;
     }
 
-    private void grow(long held, long wanted, boolean lastResort) {
-        if (wanted > ceiling(held, lastResort) && !collected) {
+    private void grow(long held, long needed, boolean lastResort) {
+        long wanted = Math.max(2 * bytes, needed);
+        int stage = lastResort ? 2 : 1;
+        if (wanted > ceiling(held, lastResort) && collections < stage) {
             // What the JVM calls free leaves out its garbage.
             System.gc();
-            collected = true;
+            collections = stage;
         }
         bytes = Math.max(bytes, Math.min(wanted, ceiling(held, lastResort)));
+        if (lastResort && needed > bytes && !told) {
+            told = true;
+            System.err.println(
+                    "jshmem: a PE keeps " + (held >> 20)
+                            + " MiB of messages or items that nobody has taken yet, and its"
+                            + " Java heap has no room for more, so their sender waits. If the job hangs, receive sooner or raise -J-Xmx");
+        }
     }
 
     /** Returns half of the Java heap that the program leaves free, or as a last resort nearly all of it. */

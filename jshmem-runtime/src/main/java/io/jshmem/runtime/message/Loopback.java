@@ -30,6 +30,7 @@ final class Loopback {
     boolean advance() {
         boolean worked = !parcels.isEmpty() && parcels.removeIf(parcel -> fill(parcel.arrival, parcel.data));
         for (Send send; (send = waiting.peekFirst()) != null && (send.isOver() || deliver(send)); worked = true) {
+            mailboxes.onResumed(send.pe);
             waiting.removeFirst();
         }
         return worked;

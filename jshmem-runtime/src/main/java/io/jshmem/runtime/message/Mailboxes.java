@@ -43,7 +43,7 @@ final class Mailboxes {
     private long posts;
     private boolean droppingExcess;
 
-    /** The program's messages that a receive or an exchange has got, and those that were dropped. */
+    /** The program's messages that have met their receive or exchange, and those that were dropped. */
     long received;
 
     long dropped;
@@ -93,7 +93,7 @@ final class Mailboxes {
 
     void arrive(long channel, Arrival arrival) {
         arrival.channel = channel;
-        limit.onResumed(arrival.pe);
+        onResumed(arrival.pe);
         Collector collector = collector(channel);
         Receive receive = collector == null ? oldestReceive(channel, arrival.pe, arrival.tag) : null;
         if (collector != null) {
@@ -133,6 +133,10 @@ final class Mailboxes {
                 || droppingExcess
                 || oldestReceive(channel, pe, tag) != null
                 || limit.admits(pe, earlyBytes, cost);
+    }
+
+    void onResumed(int pe) {
+        limit.onResumed(pe);
     }
 
     /** From now on no receive is to be expected, so a message past the limit is dropped instead of held back. */

@@ -2,14 +2,12 @@ package io.jshmem.runtime.pe;
 
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.host.MemoryLimit;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.spi.HeapCore;
-import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -111,20 +109,11 @@ final class HeapSizing {
         for (HostFacts pe : pes) {
             int count = sharers.getOrDefault(pe.memory().group(), 1);
             lowerDefault(pe.memory().defaultHeapBytes(count));
-            if (capacity + network > pe.memory().bytes() / count && isInMemory(settings.shmDirectory())) {
+            if (capacity + network > pe.memory().bytes() / count && MemoryLimit.counts(settings.shmDirectory())) {
                 throw new ShmemException("the heaps of " + count + " PEs on " + pe.host() + " need "
                         + (capacity + network) * count + " bytes of memory, but the host or its cgroup has "
                         + pe.memory().bytes() + "; " + lowerHeap() + "run fewer PEs there, or ask for more memory");
             }
-        }
-    }
-
-    /** The pages of a file on a disk can be written out, so such a heap may be larger than the memory. */
-    private static boolean isInMemory(Path folder) {
-        try {
-            return Files.getFileStore(folder).type().equals("tmpfs");
-        } catch (IOException unknown) {
-            return false;
         }
     }
 

@@ -23,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One PE between init and finalize. */
@@ -203,17 +204,19 @@ final class RunningPe implements PeCore {
         }
     }
 
-    /** Aborts the job for a loss that all PEs know of, unless an exception that explains it is passing some PE's close. */
+    /** Aborts the job for a loss that all PEs know of. An exception that is passing a PE's close is the cause to give. */
     private void abortFor(String loss) {
-        byte[] unwinding = new byte[fabric.job().unwindingAt().isPresent() ? 1 : 0];
-        if (bootstrap.exchange(unwinding).stream().anyMatch(flag -> flag.length > 0)) {
-            return;
-        }
-        if (fabric.myPe() == 0) {
+        List<byte[]> unwinding = bootstrap.exchange(new byte[fabric.job().isUnwinding() ? 1 : 0]);
+        int reporter = IntStream.range(0, fabric.nPes())
+                .filter(pe -> unwinding.get(pe).length > 0)
+                .findFirst()
+                .orElse(0);
+        if (fabric.myPe() == reporter) {
+            fabric.job().abortIfUnwinding(reporter, true);
             throw fabric.job().fail(loss);
         }
-        // PE 0 stays away from this exchange, so its abort ends it.
-        bootstrap.exchange(unwinding);
+        // The reporter stays away from this exchange, so its abort ends it.
+        bootstrap.exchange(new byte[0]);
     }
 
     /** Throws the job's own ending in place of its echo, and nothing after a global exit, which is no failure. */

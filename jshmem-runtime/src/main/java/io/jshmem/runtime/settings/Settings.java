@@ -29,6 +29,7 @@ public record Settings(Map<Setting, Value> values) {
     /** Set in a PE that jshmem launched. Its launcher has given the warnings already, once for the whole job. */
     public static final String TICKET_PROPERTY = "jshmemrun.ticket";
 
+    private static final String CODE = "ShmemConfig";
     private static final int MAX_FILE_BYTES = 1 << 20;
     private static final int MOST_SHOWN = 200;
 
@@ -41,7 +42,7 @@ public record Settings(Map<Setting, Value> values) {
 
     /** Reads this process's sources, with {@code overrides} by key on top. */
     public static Settings load(Map<String, String> overrides) {
-        return load(System.getenv(), System.getProperties(), overrides, "ShmemConfig", Path.of(""));
+        return load(System.getenv(), System.getProperties(), overrides, CODE, Path.of(""));
     }
 
     /**
@@ -169,6 +170,10 @@ public record Settings(Map<Setting, Value> values) {
 
     public Value value(Setting setting) {
         return Objects.requireNonNull(values.get(setting));
+    }
+
+    public boolean isFromCode(Setting setting) {
+        return value(setting).source().equals(CODE);
     }
 
     public boolean isSet(Setting setting) {
