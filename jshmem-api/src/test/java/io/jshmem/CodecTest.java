@@ -79,6 +79,7 @@ class CodecTest {
 
     private record Login(String token) {
         @Override
+        @SuppressWarnings("UnusedMethod") // A codec that called it would send the stars.
         public String token() {
             return "***";
         }
@@ -312,7 +313,8 @@ class CodecTest {
     @Test
     void aCollectionThatWouldFindOtherKeysIsRefused() {
         Codec<Index> codec = Codec.ofRecord(Index.class);
-        Map<String, Integer> byIdentity = new IdentityHashMap<>(Map.of("a", 1));
+        IdentityHashMap<String, Integer> byIdentity = new IdentityHashMap<>();
+        byIdentity.put("a", 1);
         byIdentity.put(String.valueOf(new char[] {'a'}), 2);
         Set<String> backwards = new TreeSet<>(Set.of("a", "b")).descendingSet();
 

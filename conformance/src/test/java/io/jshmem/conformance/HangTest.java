@@ -11,6 +11,7 @@ import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.AsynchronousServerSocketChannel;
 import java.nio.channels.AsynchronousSocketChannel;
@@ -162,7 +163,8 @@ class HangTest {
 
         /** No thread of the program is at work until the JDK calls the handler. */
         private static void awaitConnection(Signal go) throws IOException {
-            try (var server = AsynchronousServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0))) {
+            try (var server = AsynchronousServerSocketChannel.open()
+                    .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
                 server.accept(go, new CompletionHandler<>() {
                     @Override
                     public void completed(AsynchronousSocketChannel client, Signal signal) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.runtime.host.MemoryLimit;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -92,8 +93,8 @@ class SafeDefaultsIT extends Workbench {
         assertThat(run.out()).contains("address: 28731", "address: 28732");
 
         for (int port : new int[] {28731, 28732}) {
-            new Socket("127.0.0.1", port).close();
-            try (Socket debugger = new Socket("127.0.0.1", port)) {
+            new Socket(InetAddress.getLoopbackAddress(), port).close();
+            try (Socket debugger = new Socket(InetAddress.getLoopbackAddress(), port)) {
                 debugger.getOutputStream().write(HANDSHAKE.getBytes(US_ASCII));
                 assertThat(debugger.getInputStream().readNBytes(HANDSHAKE.length()))
                         .asString()
