@@ -15,7 +15,7 @@ module io.jshmem.runtime {
     requires org.agrona;
 
     provides io.jshmem.spi.JobLauncher with
-            io.jshmem.runtime.job.ProcessJobLauncher;
+            io.jshmem.runtime.job.launch.ProcessJobLauncher;
     provides io.jshmem.spi.RuntimeProvider with
-            io.jshmem.runtime.pe.Provider;
+            io.jshmem.runtime.pe.RuntimeServiceProvider;
 }

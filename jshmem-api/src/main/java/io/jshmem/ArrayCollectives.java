@@ -8,12 +8,11 @@ import static io.jshmem.spi.ElementType.LONG;
 import static io.jshmem.spi.ElementType.SHORT;
 
 import io.jshmem.spi.ElementType;
-import io.jshmem.spi.Operator;
 import io.jshmem.spi.TeamCore;
 import java.lang.reflect.Array;
 
 /** The collectives of a {@link Team} on Java arrays, once for each element type. */
-abstract sealed class ArrayCollectives permits ValueCollectives {
+abstract sealed class ArrayCollectives permits CodecCollectives {
     ArrayCollectives() {}
 
     /** Returns the team's core, unless the team has ended. */
@@ -278,7 +277,7 @@ abstract sealed class ArrayCollectives permits ValueCollectives {
         return root;
     }
 
-    private static Operator checked(ReduceOp op, ElementType type, Object array) {
+    private static ReduceOp checked(ReduceOp op, ElementType type, Object array) {
         return Operators.check(op, type, Array.getLength(array));
     }
 }

@@ -68,11 +68,11 @@ record CodecMarshal<T>(Codec<T> codec, String format) implements Marshal<T> {
 
         private void makeRoom(int count) throws IOException {
             long needed = (long) length + count;
-            if (needed > MOST_BYTES) {
+            if (needed > MAX_BYTES) {
                 throw new IOException("it takes 2 GiB or more; send it in parts");
             }
             if (needed > bytes.length) {
-                bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, MOST_BYTES));
+                bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, MAX_BYTES));
             }
         }
     }

@@ -2,7 +2,7 @@ package io.jshmem;
 
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
-import io.jshmem.spi.ReadWatch;
+import io.jshmem.spi.ReadObserver;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,17 +12,17 @@ abstract sealed class HeapRange permits SymmetricArray {
     private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
 
     final ElementType type;
-    final Block block;
+    final Allocation block;
     final long offset;
     final long length;
     final int shift;
     final MemorySegment heap;
-    final @Nullable ReadWatch watch;
+    final @Nullable ReadObserver watch;
 
     /** The heap if its elements are words and no read is watched. One comparison replaces three in a call of 3 ns. */
     private final @Nullable MemorySegment wordHeap;
 
-    HeapRange(ElementType type, Block block, long offset, long length) {
+    HeapRange(ElementType type, Allocation block, long offset, long length) {
         this.type = type;
         this.block = block;
         this.offset = offset;

@@ -2,19 +2,15 @@ package io.jshmem;
 
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ElementType;
-import io.jshmem.spi.Operator;
 import java.util.Objects;
-import java.util.stream.Stream;
 
-/** Which operator suits which element type, and what the runtime calls it. */
+/** Which operator suits which element type, and which atomic applies it. */
 final class Operators {
-    private static final Operator[] BY_ORDINAL =
-            Stream.of(ReduceOp.values()).map(op -> Operator.valueOf(op.name())).toArray(Operator[]::new);
 
     private Operators() {}
 
     /** Returns the operator, if it suits an array of this type and length. */
-    static Operator check(ReduceOp op, ElementType type, long length) {
+    static ReduceOp check(ReduceOp op, ElementType type, long length) {
         boolean defined = switch (op) {
             case SUM, PROD, MIN, MAX -> true;
             case AND, OR, XOR, UNSIGNED_MIN, UNSIGNED_MAX -> !type.isFloating();
@@ -26,7 +22,7 @@ final class Operators {
         if (op == ReduceOp.COMPLEX_PROD && length % 2 != 0) {
             throw new IllegalArgumentException(op + " needs (real, imaginary) pairs, but the length is " + length);
         }
-        return BY_ORDINAL[op.ordinal()];
+        return op;
     }
 
     static AtomicOp atomic(SignalOp op) {

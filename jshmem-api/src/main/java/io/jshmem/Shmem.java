@@ -4,8 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.PeCore;
-import io.jshmem.spi.PeerRoute;
-import io.jshmem.spi.ReadWatch;
+import io.jshmem.spi.ReadObserver;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
@@ -55,7 +54,7 @@ public final class Shmem implements AutoCloseable {
     final PeCore core;
     final Waiter waiter;
     final MemorySegment segment;
-    final @Nullable ReadWatch watch;
+    final @Nullable ReadObserver watch;
     private final int myPe;
     private final int nPes;
     private final TeamCore worldCore;
@@ -230,8 +229,8 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Returns how the job's PEs reach each other: {@code shm} if all share memory, {@code udp} if all use the network, or
-     * {@code mixed}. The word {@code udp} stands for the network, whatever carries its traffic; {@link #route} tells that.
+     * Returns how the job's PEs reach each other. It is {@code shm} if all share memory, and {@code mixed} if some do. If none
+     * do, it names the network: {@code tcp}, {@code udp}, or {@code net} for both. {@link #route} gives the path to one PE.
      */
     public String transport() {
         return core.transport();
@@ -245,8 +244,7 @@ public final class Shmem implements AutoCloseable {
      */
     public Route route(int pe) {
         checkOpen();
-        PeerRoute route = core.route(world.worldPe(pe));
-        return new Route(route.small(), route.bulk());
+        return core.route(world.worldPe(pe));
     }
 
     /** Returns the name of the host that {@code pe} runs on. */
@@ -282,8 +280,8 @@ public final class Shmem implements AutoCloseable {
         if (logStride < 0 || logStride > 30) {
             throw new IllegalArgumentException("logStride is " + logStride + ", but must be from 0 to 30");
         }
-        int[] members = TeamShapes.strided(nPes, start, 1L << logStride, size);
-        if (!TeamShapes.contains(members, myPe)) {
+        int[] members = TeamMembership.strided(nPes, start, 1L << logStride, size);
+        if (!TeamMembership.contains(members, myPe)) {
             throw new IllegalArgumentException("PE " + myPe + " is not in the active set with start " + start
                     + ", logStride " + logStride + " and size " + size + "; only members may ask for it");
         }
@@ -337,11 +335,7 @@ public final class Shmem implements AutoCloseable {
      */
     public void waitUntil(BooleanSupplier condition) {
         checkOpen();
-        int round = 0;
-        while (!condition.getAsBoolean()) {
-            round = waiter.idle(round, Waiter.Wait.ANY_PE);
-        }
-        waiter.done(round);
+        waiter.await(condition);
     }
 
     /** Sets the detail of Flight Recorder events ({@code shmem_pcontrol}): 0 or less turns them off, more turns them on. */

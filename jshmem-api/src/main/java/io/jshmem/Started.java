@@ -1,11 +1,11 @@
 package io.jshmem;
 
-import io.jshmem.spi.Task;
+import io.jshmem.exchange.Request;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A nonblocking collective, whose result is the array that it fills. */
-record Started<T extends @Nullable Object>(Task<?> task, T result) implements Pending<T> {
+record Started<T extends @Nullable Object>(Request<?> task, T result) implements Pending<T> {
     @Override
     public boolean test() {
         return task.test();

@@ -1,9 +1,9 @@
 package io.jshmem;
 
-import static io.jshmem.Operands.apart;
-import static io.jshmem.Operands.countOf;
-import static io.jshmem.Operands.span;
-import static io.jshmem.Operands.writable;
+import static io.jshmem.TransferChecks.apart;
+import static io.jshmem.TransferChecks.countOf;
+import static io.jshmem.TransferChecks.span;
+import static io.jshmem.TransferChecks.writable;
 
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
@@ -31,13 +31,13 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     final Context context;
     final ContextCore core;
 
-    SymmetricArray(ElementType type, Block block, long offset, long length, Context context) {
+    SymmetricArray(ElementType type, Allocation block, long offset, long length, Context context) {
         super(type, block, offset, length);
         this.context = context;
         this.core = context.core;
     }
 
-    abstract A view(Block block, long offset, long length, Context context);
+    abstract A view(Allocation block, long offset, long length, Context context);
 
     abstract J newArray(int length);
 
@@ -485,7 +485,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
 
     /** Checks the arguments of an indexed call, and returns this array's heap offset. */
     private long indexed(long[] indices, J values) {
-        Operands.checkIndices(indices, lengthOf(values), length);
+        TransferChecks.checkIndices(indices, lengthOf(values), length);
         return range(0, length);
     }
 

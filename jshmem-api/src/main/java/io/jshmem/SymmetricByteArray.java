@@ -5,12 +5,12 @@ import io.jshmem.spi.Memory;
 
 /** A symmetric array of {@code byte}, for C's chars, int8 and uint8, and the {@code mem} routines. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricByteArray extends SymmetricArray<SymmetricByteArray, byte[]> {
-    SymmetricByteArray(Block block, long offset, long length, Context context) {
+    SymmetricByteArray(Allocation block, long offset, long length, Context context) {
         super(ElementType.BYTE, block, offset, length, context);
     }
 
     @Override
-    SymmetricByteArray view(Block block, long offset, long length, Context context) {
+    SymmetricByteArray view(Allocation block, long offset, long length, Context context) {
         return new SymmetricByteArray(block, offset, length, context);
     }
 

@@ -6,12 +6,12 @@ import io.jshmem.spi.Memory;
 
 /** A symmetric array of {@code double}, for C's doubles. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleArray, double[]> {
-    SymmetricDoubleArray(Block block, long offset, long length, Context context) {
+    SymmetricDoubleArray(Allocation block, long offset, long length, Context context) {
         super(ElementType.DOUBLE, block, offset, length, context);
     }
 
     @Override
-    SymmetricDoubleArray view(Block block, long offset, long length, Context context) {
+    SymmetricDoubleArray view(Allocation block, long offset, long length, Context context) {
         return new SymmetricDoubleArray(block, offset, length, context);
     }
 

@@ -6,12 +6,12 @@ import io.jshmem.spi.Memory;
 
 /** A symmetric array of {@code float}, for C's floats. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArray, float[]> {
-    SymmetricFloatArray(Block block, long offset, long length, Context context) {
+    SymmetricFloatArray(Allocation block, long offset, long length, Context context) {
         super(ElementType.FLOAT, block, offset, length, context);
     }
 
     @Override
-    SymmetricFloatArray view(Block block, long offset, long length, Context context) {
+    SymmetricFloatArray view(Allocation block, long offset, long length, Context context) {
         return new SymmetricFloatArray(block, offset, length, context);
     }
 

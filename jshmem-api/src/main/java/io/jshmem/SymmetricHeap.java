@@ -21,7 +21,7 @@ public final class SymmetricHeap {
     private final Shmem shmem;
     private final HeapCore core;
     private int liveLocks;
-    private final Set<Block> live = ConcurrentHashMap.newKeySet();
+    private final Set<Allocation> live = ConcurrentHashMap.newKeySet();
 
     SymmetricHeap(Shmem shmem, HeapCore core) {
         this.shmem = shmem;
@@ -35,7 +35,7 @@ public final class SymmetricHeap {
 
     /** Allocates {@code length} zeroed bytes at an address that {@code alignment} divides. */
     public SymmetricByteArray allocateBytes(long length, long alignment, AllocationHint... hints) {
-        Block block = allocate(ElementType.BYTE, length, alignment);
+        Allocation block = allocate(ElementType.BYTE, length, alignment);
         return new SymmetricByteArray(block, block.offset, length, shmem.defaultContext());
     }
 
@@ -46,7 +46,7 @@ public final class SymmetricHeap {
 
     /** Allocates {@code length} zeroed shorts at an address that {@code alignment} divides. */
     public SymmetricShortArray allocateShorts(long length, long alignment, AllocationHint... hints) {
-        Block block = allocate(ElementType.SHORT, length, alignment);
+        Allocation block = allocate(ElementType.SHORT, length, alignment);
         return new SymmetricShortArray(block, block.offset, length, shmem.defaultContext());
     }
 
@@ -57,7 +57,7 @@ public final class SymmetricHeap {
 
     /** Allocates {@code length} zeroed ints at an address that {@code alignment} divides. */
     public SymmetricIntArray allocateInts(long length, long alignment, AllocationHint... hints) {
-        Block block = allocate(ElementType.INT, length, alignment);
+        Allocation block = allocate(ElementType.INT, length, alignment);
         return new SymmetricIntArray(block, block.offset, length, shmem.defaultContext());
     }
 
@@ -68,7 +68,7 @@ public final class SymmetricHeap {
 
     /** Allocates {@code length} zeroed longs at an address that {@code alignment} divides. */
     public SymmetricLongArray allocateLongs(long length, long alignment, AllocationHint... hints) {
-        Block block = allocate(ElementType.LONG, length, alignment);
+        Allocation block = allocate(ElementType.LONG, length, alignment);
         return new SymmetricLongArray(block, block.offset, length, shmem.defaultContext());
     }
 
@@ -79,7 +79,7 @@ public final class SymmetricHeap {
 
     /** Allocates {@code length} zeroed floats at an address that {@code alignment} divides. */
     public SymmetricFloatArray allocateFloats(long length, long alignment, AllocationHint... hints) {
-        Block block = allocate(ElementType.FLOAT, length, alignment);
+        Allocation block = allocate(ElementType.FLOAT, length, alignment);
         return new SymmetricFloatArray(block, block.offset, length, shmem.defaultContext());
     }
 
@@ -90,7 +90,7 @@ public final class SymmetricHeap {
 
     /** Allocates {@code length} zeroed doubles at an address that {@code alignment} divides. */
     public SymmetricDoubleArray allocateDoubles(long length, long alignment, AllocationHint... hints) {
-        Block block = allocate(ElementType.DOUBLE, length, alignment);
+        Allocation block = allocate(ElementType.DOUBLE, length, alignment);
         return new SymmetricDoubleArray(block, block.offset, length, shmem.defaultContext());
     }
 
@@ -126,8 +126,8 @@ public final class SymmetricHeap {
      * throws, they are untouched.
      */
     public <A extends SymmetricArray<A, ?>> A reallocate(A array, long length) {
-        Block old = whole(array);
-        Block block = track(
+        Allocation old = whole(array);
+        Allocation block = track(
                 core.reallocate(old.offset, array.type, array.length, length, old.alignment),
                 array.type,
                 length,
@@ -138,7 +138,7 @@ public final class SymmetricHeap {
 
     /** Frees an array, given whole. It first waits for this PE's transfers, collectives and messages that still use it. */
     public void free(SymmetricArray<?, ?> array) {
-        Block block = whole(array);
+        Allocation block = whole(array);
         core.free(block.offset, array.type, array.length);
         retire(block, "after it was freed");
     }
@@ -190,24 +190,24 @@ public final class SymmetricHeap {
         live.forEach(block -> retire(block, "after finalize"));
     }
 
-    private Block allocate(ElementType type, long length, long alignment) {
+    private Allocation allocate(ElementType type, long length, long alignment) {
         shmem.checkOpen();
         return track(core.allocate(type, length, alignment), type, length, alignment);
     }
 
-    private Block track(long offset, ElementType type, long length, long alignment) {
-        Block block = new Block(shmem, offset, length << type.shift(), alignment);
+    private Allocation track(long offset, ElementType type, long length, long alignment) {
+        Allocation block = new Allocation(shmem, offset, length << type.shift(), alignment);
         live.add(block);
         return block;
     }
 
-    private void retire(Block block, String when) {
+    private void retire(Allocation block, String when) {
         block.kill(when);
         live.remove(block);
     }
 
-    private Block whole(SymmetricArray<?, ?> array) {
-        Block block = array.block;
+    private Allocation whole(SymmetricArray<?, ?> array) {
+        Allocation block = array.block;
         if (array.offsetIn(shmem) != block.offset || array.byteSize() != block.bytes) {
             throw new IllegalArgumentException(array + " is a slice of " + block + "; pass the whole array");
         }

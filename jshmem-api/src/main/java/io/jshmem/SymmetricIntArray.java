@@ -8,12 +8,12 @@ import java.util.Objects;
 
 /** A symmetric array of {@code int}, for C's 32-bit integers. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, int[]> {
-    SymmetricIntArray(Block block, long offset, long length, Context context) {
+    SymmetricIntArray(Allocation block, long offset, long length, Context context) {
         super(ElementType.INT, block, offset, length, context);
     }
 
     @Override
-    SymmetricIntArray view(Block block, long offset, long length, Context context) {
+    SymmetricIntArray view(Allocation block, long offset, long length, Context context) {
         return new SymmetricIntArray(block, offset, length, context);
     }
 

@@ -1,6 +1,6 @@
 package io.jshmem;
 
-import io.jshmem.spi.Pauses;
+import io.jshmem.spi.ThreadPauses;
 import io.jshmem.spi.Waiter;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -31,7 +31,7 @@ public final class SymmetricLock implements Lock {
     /** Failed tries of an abandoned lock count as a wait for it when they go on for so long, with no longer pause than this. */
     private static final long PATIENT_NS = 2_000_000_000L;
 
-    private static final long LONGEST_PAUSE_NS = 50_000_000;
+    private static final long MAX_PAUSE_NS = 50_000_000;
 
     /** A PE that pauses between its tries may give up by itself, so it only gets a note. */
     private static final int PAUSED_TRIES_TO_NOTE = 50;
@@ -52,7 +52,7 @@ public final class SymmetricLock implements Lock {
     /** Grants received so far. Counting them saves clearing the word, which would cost a cache miss. */
     private long grants;
 
-    private long firstVainTryNs = System.nanoTime() - 2 * LONGEST_PAUSE_NS;
+    private long firstVainTryNs = System.nanoTime() - 2 * MAX_PAUSE_NS;
     private long lastVainTryNs = firstVainTryNs;
     private int pausedVainTries;
 
@@ -187,7 +187,7 @@ public final class SymmetricLock implements Lock {
         }
         waiter.poll();
         // A loop of these calls must not keep the holder, or the threads that serve it, off the cores.
-        Pauses.giveWay();
+        ThreadPauses.giveWay();
         return tail;
     }
 
@@ -205,7 +205,7 @@ public final class SymmetricLock implements Lock {
 
     private void countVainTry(long holder) {
         long nowNs = System.nanoTime();
-        if (nowNs - lastVainTryNs > LONGEST_PAUSE_NS) {
+        if (nowNs - lastVainTryNs > MAX_PAUSE_NS) {
             firstVainTryNs = nowNs;
             if (++pausedVainTries == PAUSED_TRIES_TO_NOTE) {
                 System.err.println("jshmem: PE " + (me - 1) + " keeps trying a lock that PE " + (holder - 1)

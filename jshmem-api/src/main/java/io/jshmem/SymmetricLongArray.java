@@ -8,12 +8,12 @@ import java.util.Objects;
 
 /** A symmetric array of {@code long}, for C's 64-bit integers, size_t and ptrdiff_t. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, long[]> {
-    SymmetricLongArray(Block block, long offset, long length, Context context) {
+    SymmetricLongArray(Allocation block, long offset, long length, Context context) {
         super(ElementType.LONG, block, offset, length, context);
     }
 
     @Override
-    SymmetricLongArray view(Block block, long offset, long length, Context context) {
+    SymmetricLongArray view(Allocation block, long offset, long length, Context context) {
         return new SymmetricLongArray(block, offset, length, context);
     }
 

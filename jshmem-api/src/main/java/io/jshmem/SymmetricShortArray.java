@@ -7,12 +7,12 @@ import java.util.Objects;
 
 /** A symmetric array of {@code short}, for C's 16-bit integers. Bulk transfers are in {@link SymmetricArray}. */
 public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray, short[]> {
-    SymmetricShortArray(Block block, long offset, long length, Context context) {
+    SymmetricShortArray(Allocation block, long offset, long length, Context context) {
         super(ElementType.SHORT, block, offset, length, context);
     }
 
     @Override
-    SymmetricShortArray view(Block block, long offset, long length, Context context) {
+    SymmetricShortArray view(Allocation block, long offset, long length, Context context) {
         return new SymmetricShortArray(block, offset, length, context);
     }
 

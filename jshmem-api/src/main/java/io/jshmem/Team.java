@@ -3,7 +3,6 @@ package io.jshmem;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.ElementType;
-import io.jshmem.spi.Operator;
 import io.jshmem.spi.SymmetricCore;
 import io.jshmem.spi.TeamCore;
 import java.util.Optional;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * background thread, whatever the member does meanwhile. Any number may be in flight, be awaited in any order, and have
  * blocking collectives between them. A later collective whose arrays conflict with theirs first waits for them. Only one thread of a PE may be in a collective of a team at a time.
  */
-public final class Team extends ValueCollectives implements AutoCloseable {
+public final class Team extends CodecCollectives implements AutoCloseable {
     enum Origin {
         PREDEFINED,
         SPLIT,
@@ -93,8 +92,9 @@ public final class Team extends ValueCollectives implements AutoCloseable {
 
     /** As {@link #splitStrided(int, int, int)}, with a configuration. */
     public Optional<Team> splitStrided(int start, int stride, int size, TeamConfig config) {
-        int[] members = TeamShapes.strided(nPes(), start, stride, size);
-        TeamCore child = core.split(TeamShapes.contains(members, myPe()) ? members : new int[0], start, stride, size);
+        int[] members = TeamMembership.strided(nPes(), start, stride, size);
+        TeamCore child =
+                core.split(TeamMembership.contains(members, myPe()) ? members : new int[0], start, stride, size);
         return child == null ? Optional.empty() : Optional.of(new Team(shmem, child, Origin.SPLIT, config));
     }
 
@@ -108,9 +108,9 @@ public final class Team extends ValueCollectives implements AutoCloseable {
         if (xrange < 1) {
             throw new IllegalArgumentException("xrange is " + xrange + ", but must be 1 or more");
         }
-        Team row = child(TeamShapes.row(nPes(), xrange, myPe()), xAxis, xrange);
+        Team row = child(TeamMembership.row(nPes(), xrange, myPe()), xAxis, xrange);
         try {
-            return new Grid(row, child(TeamShapes.column(nPes(), xrange, myPe()), yAxis, xrange));
+            return new Grid(row, child(TeamMembership.column(nPes(), xrange, myPe()), yAxis, xrange));
         } catch (HeapFullException e) {
             row.destroy();
             throw e;
@@ -120,7 +120,7 @@ public final class Team extends ValueCollectives implements AutoCloseable {
     /** Makes a team of the members that pass the same color, ordered by key and then by number. Collective on this team. */
     public Team split(int color, int key) {
         long[] all = live().gatherForSplit(color, key);
-        return child(TeamShapes.colored(all, color), TeamConfig.DEFAULT, 0);
+        return child(TeamMembership.colored(all, color), TeamConfig.DEFAULT, 0);
     }
 
     /** Makes a context whose PE numbers are relative to this team. Not collective. */
@@ -273,10 +273,10 @@ public final class Team extends ValueCollectives implements AutoCloseable {
             throw new IndexOutOfBoundsException(
                     "count " + count + " exceeds the " + source.length + " elements of source");
         }
-        dest.range(0, Operands.span(destStride, 1, count < 0 ? count : count * core.nPes()));
-        source.range(0, Operands.span(sourceStride, 1, count * core.nPes()));
+        dest.range(0, TransferChecks.span(destStride, 1, count < 0 ? count : count * core.nPes()));
+        source.range(0, TransferChecks.span(sourceStride, 1, count * core.nPes()));
         long gap = (dest.offsetIn(shmem) - source.offsetIn(shmem)) >> dest.shift;
-        if (TeamShapes.meet(gap, destStride, sourceStride, count * core.nPes())) {
+        if (TeamMembership.meet(gap, destStride, sourceStride, count * core.nPes())) {
             throw new IllegalArgumentException("dest (" + dest + ") and source (" + source
                     + ") overlap in an element, at strides " + destStride + " and " + sourceStride);
         }
@@ -374,8 +374,8 @@ public final class Team extends ValueCollectives implements AutoCloseable {
         return core;
     }
 
-    private Operator checkScalar(ReduceOp op, ElementType type) {
-        Operator operator = Operators.check(op, type, 1);
+    private ReduceOp checkScalar(ReduceOp op, ElementType type) {
+        ReduceOp operator = Operators.check(op, type, 1);
         live();
         return operator;
     }
@@ -389,7 +389,7 @@ public final class Team extends ValueCollectives implements AutoCloseable {
         return new Team(shmem, requireNonNull(core.split(members, argument)), Origin.SPLIT, config);
     }
 
-    private Operator checkReduction(ReduceOp op, SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
+    private ReduceOp checkReduction(ReduceOp op, SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
         checkTwins(dest, source);
         return Operators.check(op, source.type, source.length);
     }

@@ -25,7 +25,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
     /** Marks a test. No caller can pass this instance, as it is compared by identity. */
     private static final Duration NO_WAIT = Duration.ofNanos(-1);
 
-    WaitableArray(ElementType type, Block block, long offset, long length, Context context) {
+    WaitableArray(ElementType type, Allocation block, long offset, long length, Context context) {
         super(type, block, offset, length, context);
     }
 
@@ -232,12 +232,12 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
     }
 
     final long await(long offset, int width, Cmp cmp, long value, @Nullable Duration limit) {
-        long start = Waits.start(limit);
+        long start = Deadlines.start(limit);
         Waiter waiter = block.shmem.waiter;
         int round = 0;
         long seen = Memory.load(heap, offset, width);
         while (!cmp.holds(seen, value)) {
-            if (Waits.expired(waiter, round, start, limit)) {
+            if (Deadlines.expired(waiter, round, start, limit)) {
                 throw new ShmemTimeoutException(
                         "the element is still " + seen + ", not " + cmp + " " + value + ", after " + limit);
             }
@@ -359,7 +359,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
     }
 
     private static long start(@Nullable Duration limit) {
-        return isTest(limit) ? 0 : Waits.start(limit);
+        return isTest(limit) ? 0 : Deadlines.start(limit);
     }
 
     /** Returns the next round of a wait, or 0 for a test, which ends here. */
@@ -369,7 +369,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
             waiter.poll();
             return 0;
         }
-        if (Waits.expired(waiter, round, start, limit)) {
+        if (Deadlines.expired(waiter, round, start, limit)) {
             throw new ShmemTimeoutException("the wait for " + cmp + " on " + this + " was not met after " + limit);
         }
         if (waiter.asksWhy()) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The calls of hot paths leave nothing for the collector, once what they reuse exists. */
 class AllocationTest {
     private static final int CALLS = 200;
-    private static final int MOST_ROUNDS = 50;
+    private static final int MAX_ROUNDS = 50;
 
     @ParameterizedTest
     @CsvSource({"3, shm", "2, net", "4, tcp"})
@@ -89,7 +89,7 @@ class AllocationTest {
     private static long leastAllocated(CasePe pe, Runnable call) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long least = Long.MAX_VALUE;
-        for (int round = 0; round < MOST_ROUNDS && pe.world.reduce(ReduceOp.MAX, least) > 0; round++) {
+        for (int round = 0; round < MAX_ROUNDS && pe.world.reduce(ReduceOp.MAX, least) > 0; round++) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < CALLS; i++) {
                 call.run();

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Codec;
 import io.jshmem.Team;
-import io.jshmem.spi.Access;
 import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.Marshal;
 
 /**
@@ -29,9 +29,9 @@ public final class Aggregator<T> implements AutoCloseable {
     private final AggregatorCore core;
 
     private Aggregator(Team team, Codec<T> codec, Handler<T> handler) {
-        Marshal<T> items = Access.API.marshal(codec);
+        Marshal<T> items = ApiAccess.API.marshal(codec);
         this.marshal = items;
-        this.core = Access.API
+        this.core = ApiAccess.API
                 .team(team)
                 .aggregateBytes(
                         items.format(), (bytes, length) -> handler.handle(this, items.decode(bytes, 0, length)));

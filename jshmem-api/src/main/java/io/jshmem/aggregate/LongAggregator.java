@@ -3,8 +3,8 @@ package io.jshmem.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Team;
-import io.jshmem.spi.Access;
 import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.ApiAccess;
 
 /**
  * Carries longs to a handler on other PEs, by the rules of {@linkplain io.jshmem.aggregate this package}.
@@ -29,7 +29,7 @@ public final class LongAggregator implements AutoCloseable {
     private final AggregatorCore core;
 
     private LongAggregator(Team team, Handler handler) {
-        this.core = Access.API.team(team).aggregateWords(1, (item, _) -> handler.handle(this, item));
+        this.core = ApiAccess.API.team(team).aggregateWords(1, (item, _) -> handler.handle(this, item));
     }
 
     /** Makes an aggregator on every member. Collective on the team. */

@@ -3,8 +3,8 @@ package io.jshmem.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Team;
-import io.jshmem.spi.Access;
 import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.ApiAccess;
 
 /**
  * Carries pairs of longs, such as an index and a value, to a handler on other PEs, by the rules of
@@ -23,7 +23,7 @@ public final class LongPairAggregator implements AutoCloseable {
     private final AggregatorCore core;
 
     private LongPairAggregator(Team team, Handler handler) {
-        this.core = Access.API.team(team).aggregateWords(2, (first, second) -> handler.handle(this, first, second));
+        this.core = ApiAccess.API.team(team).aggregateWords(2, (first, second) -> handler.handle(this, first, second));
     }
 
     /** Makes an aggregator on every member. Collective on the team. */

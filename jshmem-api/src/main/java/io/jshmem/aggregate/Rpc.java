@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.jshmem.Codec;
 import io.jshmem.Pending;
 import io.jshmem.Team;
-import io.jshmem.spi.Access;
+import io.jshmem.exchange.Request;
+import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.RpcCore;
-import io.jshmem.spi.Task;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -26,7 +26,7 @@ import java.util.function.Function;
  * @param <R> the type of the replies
  */
 public final class Rpc<Q, R> implements AutoCloseable {
-    private record Reply<R>(Task<R> task) implements Pending<R> {
+    private record Reply<R>(Request<R> task) implements Pending<R> {
         @Override
         public boolean test() {
             return task.test();
@@ -53,11 +53,11 @@ public final class Rpc<Q, R> implements AutoCloseable {
     public static <Q, R> Rpc<Q, R> create(
             Team team, Codec<Q> requestCodec, Codec<R> replyCodec, Function<? super Q, ? extends R> function) {
         requireNonNull(function);
-        return new Rpc<>(Access.API
+        return new Rpc<>(ApiAccess.API
                 .team(team)
                 .<Q, R>remoteCalls(
-                        Access.API.marshal(requestCodec),
-                        Access.API.marshal(replyCodec),
+                        ApiAccess.API.marshal(requestCodec),
+                        ApiAccess.API.marshal(replyCodec),
                         function::apply,
                         RemoteCallException::new));
     }

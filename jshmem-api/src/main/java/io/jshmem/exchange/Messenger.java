@@ -3,9 +3,9 @@ package io.jshmem.exchange;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
-import io.jshmem.spi.Access;
-import io.jshmem.spi.Content;
-import io.jshmem.spi.Letter;
+import io.jshmem.spi.ApiAccess;
+import io.jshmem.spi.MessageDescriptor;
+import io.jshmem.spi.MessageType;
 import io.jshmem.spi.MessengerCore;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -40,11 +40,11 @@ public final class Messenger implements AutoCloseable {
     /** In a receive, stands for any tag or any sender. */
     public static final int ANY = -1;
 
-    static final int MOST_ELEMENTS = Integer.MAX_VALUE - 8;
+    static final int MAX_ELEMENTS = Integer.MAX_VALUE - 8;
 
     private static final long DEFAULT_STAGING_BYTES = 1 << 20;
-    private static final long FEWEST_STAGING_BYTES = 8 << 10;
-    private static final long MOST_STAGING_BYTES = 1 << 30;
+    private static final long MIN_STAGING_BYTES = 8 << 10;
+    private static final long MAX_STAGING_BYTES = 1 << 30;
 
     private final Shmem shmem;
     private final MessengerCore core;
@@ -70,11 +70,11 @@ public final class Messenger implements AutoCloseable {
      * @param stagingBytes from 8 KiB to 1 GiB
      */
     public static Messenger create(Shmem shmem, long stagingBytes) {
-        if (stagingBytes < FEWEST_STAGING_BYTES || stagingBytes > MOST_STAGING_BYTES) {
+        if (stagingBytes < MIN_STAGING_BYTES || stagingBytes > MAX_STAGING_BYTES) {
             throw new IllegalArgumentException("stagingBytes is " + stagingBytes + ", but must be from 8 KiB to 1 GiB");
         }
         shmem.quiet();
-        return new Messenger(shmem, Access.API.team(shmem.world()).createMessenger(stagingBytes), shmem.world());
+        return new Messenger(shmem, ApiAccess.API.team(shmem.world()).createMessenger(stagingBytes), shmem.world());
     }
 
     /**
@@ -82,7 +82,7 @@ public final class Messenger implements AutoCloseable {
      * team. A view takes no more memory and needs no destroy.
      */
     public Messenger on(Team members) {
-        return new Messenger(shmem, core.on(Access.API.team(members)), members);
+        return new Messenger(shmem, core.on(ApiAccess.API.team(members)), members);
     }
 
     /** Returns this PE's number in the messenger's team. */
@@ -100,7 +100,8 @@ public final class Messenger implements AutoCloseable {
      * staging space. Collective on the world team.
      */
     public void expose(SymmetricArray<?, ?> array) {
-        core.expose(Access.API.offsetIn(array, shmem), array.byteSize(), () -> array.isAccessible(0), shmem::syncAll);
+        core.expose(
+                ApiAccess.API.offsetIn(array, shmem), array.byteSize(), () -> array.isAccessible(0), shmem::syncAll);
     }
 
     /** Sends a message. On return the payload's memory may be reused. */
@@ -118,7 +119,7 @@ public final class Messenger implements AutoCloseable {
     /** Receives the oldest message with this tag from this PE into a new array. Either may be {@link #ANY}. */
     public Message receive(int tag, int pe) {
         checkReceive(tag, pe);
-        return messageOf(core.receive(Content.RAW, MemorySegment.NULL, Letter.NO_BUFFER, tag, pe, null));
+        return messageOf(core.receive(MessageType.RAW, MemorySegment.NULL, MessageDescriptor.NO_BUFFER, tag, pe, null));
     }
 
     /**
@@ -133,8 +134,8 @@ public final class Messenger implements AutoCloseable {
         checkReceive(tag, pe);
         checkWritable(into.segment());
         Payload.Receipt receipt = into.receipt;
-        Letter last = receipt == null ? null : receipt.letter();
-        Letter letter = core.receive(into.content, into.segment(), into.byteSize(), tag, pe, last);
+        MessageDescriptor last = receipt == null ? null : receipt.letter();
+        MessageDescriptor letter = core.receive(into.content, into.segment(), into.byteSize(), tag, pe, last);
         if (receipt == null || letter != last) {
             receipt = new Payload.Receipt(letter, messageIn(into, letter));
             into.receipt = receipt;
@@ -156,7 +157,7 @@ public final class Messenger implements AutoCloseable {
     /** Starts a {@link #receive(int, int)}. */
     public Request<Message> startReceive(int tag, int pe) {
         checkReceive(tag, pe);
-        return new TaskRequest<>(core.startReceive(Letter.wish(pe, tag)), Messenger::messageOf);
+        return new TaskRequest<>(core.startReceive(MessageDescriptor.wish(pe, tag)), Messenger::messageOf);
     }
 
     /** Starts a {@link #receive(Payload, int, int)}. */
@@ -203,7 +204,7 @@ public final class Messenger implements AutoCloseable {
 
     /** Starts an {@link #exchange(List, MemorySegment)}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, MemorySegment room) {
-        List<Letter> letters = lettersOf(outgoing);
+        List<MessageDescriptor> letters = lettersOf(outgoing);
         checkWritable(room);
         return new TaskRequest<>(
                 core.startExchange(letters, room),
@@ -212,10 +213,10 @@ public final class Messenger implements AutoCloseable {
 
     /** Starts an {@link #exchange(List, int[])}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, int[] senders) {
-        List<Letter> wishes = new ArrayList<>(senders.length);
+        List<MessageDescriptor> wishes = new ArrayList<>(senders.length);
         for (int sender : senders) {
             checkPe(sender);
-            wishes.add(Letter.wish(sender, ANY));
+            wishes.add(MessageDescriptor.wish(sender, ANY));
         }
         return new TaskRequest<>(
                 core.startExchange(lettersOf(outgoing), wishes),
@@ -224,7 +225,7 @@ public final class Messenger implements AutoCloseable {
 
     /** Starts an {@link #exchange(List, List)}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, List<Message> incoming) {
-        List<Letter> wishes = new ArrayList<>(incoming.size());
+        List<MessageDescriptor> wishes = new ArrayList<>(incoming.size());
         List<Payload> buffers = new ArrayList<>(incoming.size());
         for (Message message : incoming) {
             wishes.add(wishOf(message.payload(), message.tag(), message.pe()));
@@ -272,8 +273,8 @@ public final class Messenger implements AutoCloseable {
         core.discard();
     }
 
-    private List<Letter> lettersOf(List<Message> outgoing) {
-        List<Letter> letters = new ArrayList<>(outgoing.size());
+    private List<MessageDescriptor> lettersOf(List<Message> outgoing) {
+        List<MessageDescriptor> letters = new ArrayList<>(outgoing.size());
         for (Message message : outgoing) {
             checkSend(message.payload(), message.tag(), message.pe());
             letters.add(letterOf(message.payload(), message.tag(), message.pe()));
@@ -281,21 +282,21 @@ public final class Messenger implements AutoCloseable {
         return letters;
     }
 
-    private Letter wishOf(Payload into, int tag, int pe) {
+    private MessageDescriptor wishOf(Payload into, int tag, int pe) {
         checkReceive(tag, pe);
         checkWritable(into.segment());
         return letterOf(into, tag, pe);
     }
 
-    private static Letter letterOf(Payload payload, int tag, int pe) {
-        return new Letter(pe, tag, payload.content, payload.segment(), payload.byteSize());
+    private static MessageDescriptor letterOf(Payload payload, int tag, int pe) {
+        return new MessageDescriptor(pe, tag, payload.content, payload.segment(), payload.byteSize());
     }
 
-    private static Message messageOf(Letter letter) {
+    private static Message messageOf(MessageDescriptor letter) {
         return new Message(letter.pe(), letter.tag(), new Payload(letter.content(), letter.data()));
     }
 
-    private static Message messageIn(Payload buffer, Letter letter) {
+    private static Message messageIn(Payload buffer, MessageDescriptor letter) {
         return new Message(letter.pe(), letter.tag(), buffer.filledWith(letter.bytes()));
     }
 
@@ -312,9 +313,9 @@ public final class Messenger implements AutoCloseable {
         checkTag(tag);
         checkPe(pe);
         checkUsable(payload.segment());
-        if (payload.byteSize() > MOST_ELEMENTS && payload.length() > MOST_ELEMENTS) {
+        if (payload.byteSize() > MAX_ELEMENTS && payload.length() > MAX_ELEMENTS) {
             throw new IllegalArgumentException(
-                    "a message of " + payload + " exceeds the limit of " + MOST_ELEMENTS + "; send it in parts");
+                    "a message of " + payload + " exceeds the limit of " + MAX_ELEMENTS + "; send it in parts");
         }
     }
 

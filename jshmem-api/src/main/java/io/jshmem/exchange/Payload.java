@@ -7,9 +7,9 @@ import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.SymmetricShortArray;
-import io.jshmem.spi.Access;
-import io.jshmem.spi.Content;
-import io.jshmem.spi.Letter;
+import io.jshmem.spi.ApiAccess;
+import io.jshmem.spi.MessageDescriptor;
+import io.jshmem.spi.MessageType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
@@ -30,9 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Payload {
     /** A blocking receive's result, kept so that the next like it needs no new objects. */
-    record Receipt(Letter letter, Message message) {}
+    record Receipt(MessageDescriptor letter, Message message) {}
 
-    final Content content;
+    final MessageType content;
 
     /** Threads may race on it, since a receipt is immutable. */
     @Nullable
@@ -46,11 +46,11 @@ public final class Payload {
     /** The symmetric array that the segment is part of, if any. */
     private final @Nullable SymmetricArray<?, ?> owner;
 
-    Payload(Content content, MemorySegment segment) {
+    Payload(MessageType content, MemorySegment segment) {
         this(content, segment, content.unit(), null);
     }
 
-    private Payload(Content content, MemorySegment segment, int unit, @Nullable SymmetricArray<?, ?> owner) {
+    private Payload(MessageType content, MemorySegment segment, int unit, @Nullable SymmetricArray<?, ?> owner) {
         this.owner = owner;
         this.content = content;
         this.segment = segment;
@@ -59,48 +59,48 @@ public final class Payload {
 
     /** Returns a view of an array. */
     public static Payload of(byte[] values) {
-        return new Payload(Content.BYTES, MemorySegment.ofArray(values));
+        return new Payload(MessageType.BYTES, MemorySegment.ofArray(values));
     }
 
     /** Returns a view of an array. */
     public static Payload of(short[] values) {
-        return new Payload(Content.SHORTS, MemorySegment.ofArray(values));
+        return new Payload(MessageType.SHORTS, MemorySegment.ofArray(values));
     }
 
     /** Returns a view of an array. */
     public static Payload of(int[] values) {
-        return new Payload(Content.INTS, MemorySegment.ofArray(values));
+        return new Payload(MessageType.INTS, MemorySegment.ofArray(values));
     }
 
     /** Returns a view of an array. */
     public static Payload of(long[] values) {
-        return new Payload(Content.LONGS, MemorySegment.ofArray(values));
+        return new Payload(MessageType.LONGS, MemorySegment.ofArray(values));
     }
 
     /** Returns a view of an array. */
     public static Payload of(float[] values) {
-        return new Payload(Content.FLOATS, MemorySegment.ofArray(values));
+        return new Payload(MessageType.FLOATS, MemorySegment.ofArray(values));
     }
 
     /** Returns a view of an array. */
     public static Payload of(double[] values) {
-        return new Payload(Content.DOUBLES, MemorySegment.ofArray(values));
+        return new Payload(MessageType.DOUBLES, MemorySegment.ofArray(values));
     }
 
     /** Returns a view of a segment, as raw bytes. */
     public static Payload of(MemorySegment bytes) {
-        return new Payload(Content.RAW, Objects.requireNonNull(bytes));
+        return new Payload(MessageType.RAW, Objects.requireNonNull(bytes));
     }
 
     /** Returns a view of this PE's copy of a symmetric array. See also {@link Messenger#expose}. */
     public static Payload of(SymmetricArray<?, ?> array) {
-        Content content = switch (array) {
-            case SymmetricByteArray _ -> Content.BYTES;
-            case SymmetricShortArray _ -> Content.SHORTS;
-            case SymmetricIntArray _ -> Content.INTS;
-            case SymmetricLongArray _ -> Content.LONGS;
-            case SymmetricFloatArray _ -> Content.FLOATS;
-            case SymmetricDoubleArray _ -> Content.DOUBLES;
+        MessageType content = switch (array) {
+            case SymmetricByteArray _ -> MessageType.BYTES;
+            case SymmetricShortArray _ -> MessageType.SHORTS;
+            case SymmetricIntArray _ -> MessageType.INTS;
+            case SymmetricLongArray _ -> MessageType.LONGS;
+            case SymmetricFloatArray _ -> MessageType.FLOATS;
+            case SymmetricDoubleArray _ -> MessageType.DOUBLES;
         };
         return new Payload(content, array.localSegment(), content.unit(), array);
     }
@@ -121,9 +121,9 @@ public final class Payload {
      * @throws IllegalArgumentException as {@link #ofRecords} does, or if the count is negative or needs 2 GiB or more
      */
     public static Payload forRecords(Class<? extends Record> type, int count) {
-        Content content = RecordPacker.of(type).content;
-        if (count < 0 || (long) count * content.width() > Messenger.MOST_ELEMENTS) {
-            throw new IllegalArgumentException("a payload holds 0 to " + Messenger.MOST_ELEMENTS / content.width()
+        MessageType content = RecordPacker.of(type).content;
+        if (count < 0 || (long) count * content.width() > Messenger.MAX_ELEMENTS) {
+            throw new IllegalArgumentException("a payload holds 0 to " + Messenger.MAX_ELEMENTS / content.width()
                     + " records of " + type.getName() + ", not " + count);
         }
         return new Payload(content, content.allocate((long) count * content.width())).byRecord();
@@ -162,39 +162,39 @@ public final class Payload {
     public MemorySegment segment() {
         if (owner != null) {
             // It throws if the array has been freed.
-            Access.API.offset(owner);
+            ApiAccess.API.offset(owner);
         }
         return segment;
     }
 
     /** Returns the elements as bytes. */
     public byte[] bytes() {
-        return array(Content.BYTES, byte[].class);
+        return array(MessageType.BYTES, byte[].class);
     }
 
     /** Returns the elements as shorts. */
     public short[] shorts() {
-        return array(Content.SHORTS, short[].class);
+        return array(MessageType.SHORTS, short[].class);
     }
 
     /** Returns the elements as ints. */
     public int[] ints() {
-        return array(Content.INTS, int[].class);
+        return array(MessageType.INTS, int[].class);
     }
 
     /** Returns the elements as longs. */
     public long[] longs() {
-        return array(Content.LONGS, long[].class);
+        return array(MessageType.LONGS, long[].class);
     }
 
     /** Returns the elements as floats. */
     public float[] floats() {
-        return array(Content.FLOATS, float[].class);
+        return array(MessageType.FLOATS, float[].class);
     }
 
     /** Returns the elements as doubles. */
     public double[] doubles() {
-        return array(Content.DOUBLES, double[].class);
+        return array(MessageType.DOUBLES, double[].class);
     }
 
     /** Returns the records that {@link #ofRecords} packed, made with their canonical constructor. */
@@ -218,7 +218,7 @@ public final class Payload {
                 : new Payload(content, segment.asSlice(0, bytes), bytes % unit == 0 ? unit : 1, owner);
     }
 
-    private <T> T array(Content wanted, Class<T> type) {
+    private <T> T array(MessageType wanted, Class<T> type) {
         if (!wanted.accepts(content, byteSize())) {
             throw new IllegalStateException("the payload holds " + this + ", not " + wanted.name());
         }

@@ -1,6 +1,6 @@
 package io.jshmem.exchange;
 
-import io.jshmem.spi.Content;
+import io.jshmem.spi.MessageType;
 import io.jshmem.spi.RecordShape;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
@@ -33,7 +33,7 @@ final class RecordPacker {
         }
     };
 
-    final Content content;
+    final MessageType content;
     private final RecordShape shape;
     private final Field[] fields;
     private final int bytes;
@@ -54,7 +54,7 @@ final class RecordPacker {
                 .map(part -> fieldOf(part.getType(), path))
                 .toArray(Field[]::new);
         bytes = Arrays.stream(fields).mapToInt(Field::bytes).sum();
-        content = new Content(shape.toString().hashCode() | Integer.MIN_VALUE, bytes, type.getName());
+        content = new MessageType(shape.toString().hashCode() | Integer.MIN_VALUE, bytes, type.getName());
     }
 
     static RecordPacker of(Class<? extends Record> type) {
@@ -62,7 +62,7 @@ final class RecordPacker {
     }
 
     byte[] encode(List<? extends Record> records) {
-        if ((long) records.size() * bytes > Messenger.MOST_ELEMENTS) {
+        if ((long) records.size() * bytes > Messenger.MAX_ELEMENTS) {
             throw new IllegalArgumentException(
                     records.size() + " records of " + bytes + " bytes exceed a message's 2 GiB; send them in parts");
         }

@@ -1,17 +1,16 @@
 package io.jshmem.exchange;
 
-import io.jshmem.spi.Task;
 import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A request whose result is made, once, from that of the runtime's task. */
 final class TaskRequest<S, T> implements Request<T> {
-    private final Task<S> task;
+    private final Request<S> task;
     private final Function<S, T> maker;
     private @Nullable T made;
 
-    TaskRequest(Task<S> task, Function<S, T> maker) {
+    TaskRequest(Request<S> task, Function<S, T> maker) {
         this.task = task;
         this.maker = maker;
     }

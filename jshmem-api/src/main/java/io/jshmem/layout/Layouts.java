@@ -1,7 +1,7 @@
 package io.jshmem.layout;
 
 import io.jshmem.SymmetricArray;
-import io.jshmem.spi.Access;
+import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.shape.LayoutTransfer;
 import java.lang.foreign.MemorySegment;
@@ -49,8 +49,8 @@ public final class Layouts {
                 array,
                 index,
                 layout,
-                Access.API.heap(local),
-                Access.API.offset(local),
+                ApiAccess.API.heap(local),
+                ApiAccess.API.offset(local),
                 local.byteSize(),
                 localOffset,
                 localLayout,
@@ -94,8 +94,8 @@ public final class Layouts {
                 array,
                 index,
                 layout,
-                Access.API.heap(local),
-                Access.API.offset(local),
+                ApiAccess.API.heap(local),
+                ApiAccess.API.offset(local),
                 local.byteSize(),
                 localOffset,
                 localLayout,
@@ -140,9 +140,9 @@ public final class Layouts {
         layout.checkInside(origin, array.byteSize(), "the symmetric array");
         localLayout.checkInside(localOrigin, localBytes, "the local side");
         LayoutTransfer.run(
-                Access.API.context(array),
+                ApiAccess.API.context(array),
                 layout.shape,
-                Access.API.offset(array) + origin,
+                ApiAccess.API.offset(array) + origin,
                 local,
                 localLayout.shape,
                 localStart + localOrigin,

@@ -13,7 +13,7 @@ public interface AggregatorCore {
     }
 
     /** The most bytes of an item. */
-    int MOST_ITEM_BYTES = 1 << 30;
+    int MAX_ITEM_BYTES = 1 << 30;
 
     /** Lets the handler run, once all that it needs exists. */
     void start();

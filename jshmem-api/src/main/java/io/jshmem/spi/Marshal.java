@@ -3,7 +3,7 @@ package io.jshmem.spi;
 /** Turns values into bytes and back. Both ways throw unchecked exceptions that name the type. */
 public interface Marshal<T> {
     /** The most bytes of a value: the length of the longest Java array. */
-    int MOST_BYTES = Integer.MAX_VALUE - 8;
+    int MAX_BYTES = Integer.MAX_VALUE - 8;
 
     byte[] encode(T value);
 

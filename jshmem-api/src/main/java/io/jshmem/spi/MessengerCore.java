@@ -1,5 +1,6 @@
 package io.jshmem.spi;
 
+import io.jshmem.exchange.Request;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -16,27 +17,33 @@ public interface MessengerCore {
      */
     void expose(long offset, long bytes, BooleanSupplier live, Runnable meeting);
 
-    void send(Content content, MemorySegment data, int tag, int pe);
+    void send(MessageType content, MemorySegment data, int tag, int pe);
 
-    Task<?> startSend(Letter letter);
+    Request<?> startSend(MessageDescriptor letter);
 
     /**
-     * Receives into the first {@code capacity} bytes of a buffer, or with {@link Letter#NO_BUFFER} into a new array.
+     * Receives into the first {@code capacity} bytes of a buffer, or with {@link MessageDescriptor#NO_BUFFER} into a new array.
      *
      * @param last an earlier result, which is returned if it describes this one too
      */
-    Letter receive(Content content, MemorySegment buffer, long capacity, int tag, int pe, @Nullable Letter last);
+    MessageDescriptor receive(
+            MessageType content,
+            MemorySegment buffer,
+            long capacity,
+            int tag,
+            int pe,
+            @Nullable MessageDescriptor last);
 
-    Task<Letter> startReceive(Letter wish);
+    Request<MessageDescriptor> startReceive(MessageDescriptor wish);
 
     /** Returns the envelope of the message that a receive would get now, without its data. */
     @Nullable
-    Letter probe(int tag, int pe);
+    MessageDescriptor probe(int tag, int pe);
 
     /** Starts an exchange with unknown senders, whose messages go to {@code room} while they fit. */
-    Task<List<Letter>> startExchange(List<Letter> outgoing, MemorySegment room);
+    Request<List<MessageDescriptor>> startExchange(List<MessageDescriptor> outgoing, MemorySegment room);
 
-    Task<List<Letter>> startExchange(List<Letter> outgoing, List<Letter> wishes);
+    Request<List<MessageDescriptor>> startExchange(List<MessageDescriptor> outgoing, List<MessageDescriptor> wishes);
 
     void progress();
 

@@ -1,5 +1,6 @@
 package io.jshmem.spi;
 
+import io.jshmem.Shmem.Route;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public interface PeCore {
 
     String transport();
 
-    PeerRoute route(int pe);
+    Route route(int pe);
 
     String hostName(int pe);
 
@@ -44,7 +45,7 @@ public interface PeCore {
 
     /** Returns what must hear of the program's reads, or null if nothing does. */
     @Nullable
-    ReadWatch readWatch();
+    ReadObserver readWatch();
 
     /** Aborts the job, and returns the exception for the calling thread. */
     RuntimeException fail(String reason);

@@ -1,5 +1,7 @@
 package io.jshmem.spi;
 
+import io.jshmem.exchange.Request;
+
 /** One set of remote calls on this PE. */
 public interface RpcCore<Q, R> {
     /** Makes the exception for a function that threw on another PE. */
@@ -7,7 +9,7 @@ public interface RpcCore<Q, R> {
         RuntimeException of(int pe, String stackTrace);
     }
 
-    Task<R> call(Q request, int pe);
+    Request<R> call(Q request, int pe);
 
     void progress();
 

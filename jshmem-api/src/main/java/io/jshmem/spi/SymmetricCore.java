@@ -1,10 +1,13 @@
 package io.jshmem.spi;
 
+import io.jshmem.ReduceOp;
+import io.jshmem.exchange.Request;
+
 /** A team's collectives on heap offsets. The caller has checked ranges and overlaps. Sizes are in bytes. */
 public interface SymmetricCore {
     void broadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot);
 
-    Task<?> startBroadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot);
+    Request<?> startBroadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot);
 
     /** Returns the bytes collected; throws on every PE if they exceed any PE's capacity. */
     long collect(ElementType type, long dest, long capacity, long source, long bytes);
@@ -15,15 +18,15 @@ public interface SymmetricCore {
     /** Exchanges {@code count} elements with each PE. Strides are in elements. */
     void alltoall(ElementType type, long dest, long destStride, long source, long sourceStride, long count);
 
-    void reduce(Operator op, ElementType type, long dest, long source, long bytes);
+    void reduce(ReduceOp op, ElementType type, long dest, long source, long bytes);
 
-    Task<?> startReduce(Operator op, ElementType type, long dest, long source, long bytes);
+    Request<?> startReduce(ReduceOp op, ElementType type, long dest, long source, long bytes);
 
     /** Reduces one long or double, given and returned as bits. */
-    long reduce(Operator op, ElementType type, long bits);
+    long reduce(ReduceOp op, ElementType type, long bits);
 
-    void scan(Operator op, ElementType type, long dest, long source, long bytes, boolean inclusive);
+    void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive);
 
     /** Scans one long or double, given and returned as bits. */
-    long scan(Operator op, ElementType type, long bits, boolean inclusive);
+    long scan(ReduceOp op, ElementType type, long bits, boolean inclusive);
 }

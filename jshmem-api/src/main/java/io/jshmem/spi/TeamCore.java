@@ -1,5 +1,6 @@
 package io.jshmem.spi;
 
+import io.jshmem.exchange.Request;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ public interface TeamCore {
     void sync();
 
     /** Starts a quiet of a context, and a sync behind it. */
-    Task<?> startBarrier(ContextCore quieted);
+    Request<?> startBarrier(ContextCore quieted);
 
     SymmetricCore symmetric();
 

@@ -1,5 +1,7 @@
 package io.jshmem.spi;
 
+import io.jshmem.ReduceOp;
+import io.jshmem.exchange.Request;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * formats, and then fails on all of them or on none.
  */
 public interface ValueCore {
-    void reduce(Operator op, ElementType type, Object array);
+    void reduce(ReduceOp op, ElementType type, Object array);
 
-    void scan(Operator op, ElementType type, Object array, boolean inclusive);
+    void scan(ReduceOp op, ElementType type, Object array, boolean inclusive);
 
     void broadcast(ElementType type, Object array, int root);
 
@@ -21,9 +23,9 @@ public interface ValueCore {
     /** Returns a new array. */
     Object alltoall(ElementType type, Object array);
 
-    Task<?> startReduce(Operator op, ElementType type, Object array);
+    Request<?> startReduce(ReduceOp op, ElementType type, Object array);
 
-    Task<?> startBroadcast(ElementType type, Object array, int root);
+    Request<?> startBroadcast(ElementType type, Object array, int root);
 
     <T> T broadcast(@Nullable T value, Marshal<T> marshal, int root);
 

@@ -1,5 +1,7 @@
 package io.jshmem.spi;
 
+import java.util.function.BooleanSupplier;
+
 /**
  * The body of every wait loop:
  *
@@ -31,6 +33,15 @@ public interface Waiter {
 
     /** Ends a wait, given its last round; 0 means that it never idled. */
     void done(int round);
+
+    /** Waits until a condition holds. A hot path writes the loop out instead, since a capturing lambda may be allocated. */
+    default void await(BooleanSupplier condition) {
+        int round = 0;
+        while (!condition.getAsBoolean()) {
+            round = idle(round, Wait.ANY_PE);
+        }
+        done(round);
+    }
 
     /** Drives the network once, for a test that failed. Throws if the job has ended. */
     void poll();

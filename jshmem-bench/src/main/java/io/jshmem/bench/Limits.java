@@ -22,7 +22,7 @@ import picocli.CommandLine.TypeConversionException;
 final class Limits {
     static final Limits NONE = new Limits(List.of());
 
-    private static final int MOST_BYTES = 1 << 20;
+    private static final int MAX_BYTES = 1 << 20;
     private static final Pattern LINE = Pattern.compile(
             "(?<routine>\\w+)(?: ?: ?(?<method>\\w+))?(?: (?<size>\\d.*?))?"
                     + " ?(?<bound>>=|<=|at least|at most) ?(?<value>\\d{1,3}(?:,\\d{3})+|\\d+)(?<fraction>\\.\\d+)? ?(?<unit>\\S+)");
@@ -72,11 +72,11 @@ final class Limits {
     static Limits read(Path file, List<Benchmark> chosen) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MOST_BYTES + 1);
+            bytes = in.readNBytes(MAX_BYTES + 1);
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read --limits " + file + ": " + e, e);
         }
-        if (bytes.length > MOST_BYTES) {
+        if (bytes.length > MAX_BYTES) {
             throw new IllegalArgumentException("--limits " + file + " is over the limit of 1 MiB");
         }
         List<Limit> limits = new ArrayList<>();

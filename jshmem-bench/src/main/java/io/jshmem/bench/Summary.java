@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** The dozen lines that end a run. */
 final class Summary {
-    private static final int MOST_ROWS = 9;
+    private static final int MAX_ROWS = 9;
 
     /** What a line tells of its row. */
     private enum Figure {
@@ -52,7 +52,7 @@ final class Summary {
         TOPICS.forEach(topic -> find(topic, results.rows()).ifPresent(row -> lines.add(cells(topic, row))));
         if (lines.isEmpty()) {
             results.rows().stream()
-                    .limit(MOST_ROWS)
+                    .limit(MAX_ROWS)
                     .forEach(row -> lines.add(cells(
                             new Topic(
                                     row.routine() + " " + row.method(),

@@ -6,9 +6,9 @@ import io.jshmem.launcher.placement.Hostfile;
 import io.jshmem.launcher.placement.Scheduler;
 import io.jshmem.launcher.placement.SlurmAllocation;
 import io.jshmem.launcher.remote.RemoteShell;
+import io.jshmem.launcher.remote.RemoteStarter;
 import io.jshmem.launcher.remote.SchedulerShell;
 import io.jshmem.launcher.remote.SlurmStep;
-import io.jshmem.launcher.remote.Starter;
 import java.util.Map;
 import java.util.Optional;
 
@@ -41,11 +41,11 @@ final class Hosts {
     }
 
     /** Returns the launch agent if there is one; or else the scheduler's own command; or else ssh. */
-    Starter starter() {
+    RemoteStarter starter() {
         if (options.launchAgent != null) {
             return shell();
         }
-        return slurm.<Starter>map(allocation -> new SlurmStep(allocation, environment))
+        return slurm.<RemoteStarter>map(allocation -> new SlurmStep(allocation, environment))
                 .or(() -> scheduler.flatMap(found -> SchedulerShell.of(found, environment)))
                 .orElseGet(this::shell);
     }

@@ -1,6 +1,6 @@
 package io.jshmem.launcher;
 
-import io.jshmem.runtime.boot.HostName;
+import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.host.MemoryLimit;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;

@@ -1,7 +1,7 @@
 package io.jshmem.launcher;
 
 import io.jshmem.ShmemException;
-import io.jshmem.launcher.remote.Landmarks;
+import io.jshmem.launcher.remote.PathMapping;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,8 +15,8 @@ import java.util.stream.Stream;
  * @param script the {@code jshmemrun} script, which other hosts run at the same path
  */
 record Installation(Path script, Path lib, Path conf) {
-    Landmarks landmarks() {
-        return Landmarks.here(lib, conf);
+    PathMapping landmarks() {
+        return PathMapping.here(lib, conf);
     }
 
     /** Returns the script as the user named it, perhaps through links. */

@@ -1,12 +1,12 @@
 package io.jshmem.launcher;
 
-import io.jshmem.runtime.control.Threads;
-import io.jshmem.runtime.host.Signals;
-import io.jshmem.runtime.job.Job;
-import io.jshmem.runtime.job.MergedOutput;
-import io.jshmem.runtime.job.Outcome;
-import io.jshmem.runtime.job.Output;
-import io.jshmem.runtime.job.ProcessSignal;
+import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.host.OsSignals;
+import io.jshmem.runtime.job.launch.JobOutcome;
+import io.jshmem.runtime.job.launch.JobSupervisor;
+import io.jshmem.runtime.job.launch.MergedOutput;
+import io.jshmem.runtime.job.launch.OutputSink;
+import io.jshmem.runtime.job.launch.ProcessSignal;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -21,11 +21,11 @@ final class JobControl {
     /** Time for the order to stop to leave this process, before that stops too. */
     private static final long STOP_DELAY_MS = 250;
 
-    private final Job job;
+    private final JobSupervisor job;
     private final MergedOutput output;
     private boolean stopping;
 
-    JobControl(Job job, MergedOutput output) {
+    JobControl(JobSupervisor job, MergedOutput output) {
         this.job = job;
         this.output = output;
     }
@@ -41,14 +41,14 @@ final class JobControl {
             }
         }));
         // Not earlier, since the PEs must inherit from the script that they ignore SIGUSR1.
-        job.whenStarted(() -> Threads.start("jshmem-signals", this::listen));
+        job.whenStarted(() -> DaemonThreads.start("jshmem-signals", this::listen));
         try {
-            Outcome outcome = job.run(listenAddress, timeout);
+            JobOutcome outcome = job.run(listenAddress, timeout);
             outcome.failure().ifPresent(this::report);
             return outcome.status();
         } catch (IOException e) {
             Main.report("cannot listen on " + listenAddress + ": " + e.getMessage());
-            return Outcome.FAILED;
+            return JobOutcome.FAILED;
         } finally {
             over.complete(true);
         }
@@ -57,16 +57,16 @@ final class JobControl {
     private void report(String failure) {
         try {
             byte[] line = (Main.reported(failure) + "\n").getBytes(System.err.charset());
-            output.write(Output.LAUNCHER, Output.Stream.ERR, line);
+            output.write(OutputSink.LAUNCHER, OutputSink.Stream.ERR, line);
         } catch (IOException nobodyReads) {
             // The exit status still tells.
         }
     }
 
     private void listen() {
-        Signals.listen("USR1", () -> job.signal(ProcessSignal.USR1));
-        Signals.listen("CONT", () -> setStopping(false));
-        Signals.listen("TSTP", () -> {
+        OsSignals.listen("USR1", () -> job.signal(ProcessSignal.USR1));
+        OsSignals.listen("CONT", () -> setStopping(false));
+        OsSignals.listen("TSTP", () -> {
             setStopping(true);
             CompletableFuture.delayedExecutor(STOP_DELAY_MS, TimeUnit.MILLISECONDS)
                     .execute(this::stopSelf);

@@ -8,14 +8,14 @@ import io.jshmem.launcher.placement.Placement;
 import io.jshmem.launcher.remote.AgentCommand;
 import io.jshmem.launcher.remote.Cluster;
 import io.jshmem.launcher.remote.RemoteShell;
-import io.jshmem.runtime.control.Hub;
 import io.jshmem.runtime.host.ProcessLimits;
-import io.jshmem.runtime.job.Binding;
-import io.jshmem.runtime.job.Job;
-import io.jshmem.runtime.job.JvmOptions;
-import io.jshmem.runtime.job.MergedOutput;
-import io.jshmem.runtime.job.PeCommand;
-import io.jshmem.runtime.job.PeGroup;
+import io.jshmem.runtime.job.control.Coordinator;
+import io.jshmem.runtime.job.launch.CpuBinding;
+import io.jshmem.runtime.job.launch.JobSupervisor;
+import io.jshmem.runtime.job.launch.JvmOptions;
+import io.jshmem.runtime.job.launch.MergedOutput;
+import io.jshmem.runtime.job.launch.PeCommandLine;
+import io.jshmem.runtime.job.launch.PeProcesses;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.File;
@@ -57,8 +57,8 @@ final class Launch {
         this.installation = installation;
         this.environment = new HashMap<>(ownEnvironment);
         if (!ProcessLimits.allowsDescriptors(DESCRIPTORS_TO_READ)) {
-            requireDescriptors(
-                    Collections.nCopies(Math.clamp(Objects.requireNonNullElse(options.nPes, 1), 1, Hub.MAX_PES), ""));
+            requireDescriptors(Collections.nCopies(
+                    Math.clamp(Objects.requireNonNullElse(options.nPes, 1), 1, Coordinator.MAX_PES), ""));
         }
         export();
         readFlags();
@@ -136,7 +136,7 @@ final class Launch {
         Hosts hosts = new Hosts(options, environment);
         List<String> placement = new Placement(options.nPes, options.perHost, options.mapBy).place(hosts.list);
         Optional<Duration> timeout = timeout();
-        Binding binding = binding();
+        CpuBinding binding = binding();
         int debugPort = port("--debug-port", options.debugPort, placement.size());
         int controlPort = port("--control-port", options.controlPort == 0 ? null : options.controlPort, 1);
         if (options.dryRun) {
@@ -163,7 +163,7 @@ final class Launch {
         if (bench) {
             ownOptions.addAll(forNativeLauncher(placement, hosts.shell()));
         }
-        PeCommand command = new PeCommand(
+        PeCommandLine command = new PeCommandLine(
                 jvmOptions(ownOptions).with(flags),
                 program.classPath(),
                 program.compiled(),
@@ -189,7 +189,7 @@ final class Launch {
                 new FileOutputStream(FileDescriptor.err),
                 options.tagOutput,
                 timeout);
-        Job job = new Job(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
+        JobSupervisor job = new JobSupervisor(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
         return new JobControl(job, output).run(new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
     }
 
@@ -209,7 +209,7 @@ final class Launch {
                 options.command().endsWith(".java") ? installation.libraries().size() + DESCRIPTORS_TO_READ : 0;
         try {
             ProcessLimits.requireDescriptors(
-                    Math.max(compiling, PeGroup.descriptors(here ? placement.size() : hosts)) + DESCRIPTORS_TO_READ,
+                    Math.max(compiling, PeProcesses.descriptors(here ? placement.size() : hosts)) + DESCRIPTORS_TO_READ,
                     "this job");
         } catch (IOException e) {
             throw new ShmemException(String.valueOf(e.getMessage()), e);
@@ -225,9 +225,9 @@ final class Launch {
                 .map(text -> Duration.ofMillis((long) Math.ceil(1000 * Double.parseDouble(text))));
     }
 
-    private Binding binding() {
+    private CpuBinding binding() {
         try {
-            return Binding.valueOf(options.bindTo.toUpperCase(Locale.ROOT));
+            return CpuBinding.valueOf(options.bindTo.toUpperCase(Locale.ROOT));
         } catch (IllegalArgumentException e) {
             throw new ShmemException(
                     "--bind-to " + options.bindTo + " is not supported; choose none, core or socket", e);

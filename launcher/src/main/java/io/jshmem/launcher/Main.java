@@ -4,7 +4,7 @@ import io.jshmem.ShmemException;
 import io.jshmem.bench.compare.CompareCommand;
 import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.launcher.remote.Agent;
-import io.jshmem.runtime.job.Outcome;
+import io.jshmem.runtime.job.launch.JobOutcome;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import picocli.CommandLine;
@@ -43,10 +43,10 @@ public final class Main {
             };
         } catch (ShmemException e) {
             report(String.valueOf(e.getMessage()));
-            return Outcome.USAGE;
+            return JobOutcome.USAGE;
         } catch (InvalidPathException e) {
             report("this locale cannot spell the name " + e.getInput() + "; set LC_ALL=C.UTF-8, or use ASCII");
-            return Outcome.USAGE;
+            return JobOutcome.USAGE;
         }
     }
 

@@ -1,8 +1,8 @@
 package io.jshmem.launcher;
 
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.job.MainJar;
-import io.jshmem.runtime.job.PeCommand;
+import io.jshmem.runtime.job.launch.JarManifest;
+import io.jshmem.runtime.job.launch.PeCommandLine;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
                     .forEach(own::add);
         }
         if (options.jar != null) {
-            MainJar jar = MainJar.read(options.jar);
+            JarManifest jar = JarManifest.read(options.jar);
             own.addFirst(absolute(options.jar.toString()));
             return new Program(around(own, installation), NOTHING, jar.mainClass(), options.words, jar.jvmOptions());
         }
@@ -48,7 +48,7 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
             }
             SourceCompiler compiler = new SourceCompiler(Path.of(first), around(own, installation), jvmOptions);
             byte[] jar = compiler.compile();
-            own.addFirst(PeCommand.PROGRAM_JAR);
+            own.addFirst(PeCommandLine.PROGRAM_JAR);
             return new Program(around(own, installation), jar, compiler.mainClass(), options.rest(), List.of());
         }
         if (options.classPath == null || !SourceVersion.isName(first.replace('/', '.'))) {

@@ -2,7 +2,7 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.runtime.job.Outcome;
+import io.jshmem.runtime.job.launch.JobOutcome;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
@@ -109,7 +109,7 @@ class ReleasesIT extends Workbench {
     /** Other tests see these statuses from real jobs. */
     @Test
     void theExitStatusesKeepTheirNumbers() {
-        assertThat(List.of(Outcome.FAILED, Outcome.USAGE, Outcome.TIMED_OUT, Outcome.INTERRUPTED))
+        assertThat(List.of(JobOutcome.FAILED, JobOutcome.USAGE, JobOutcome.TIMED_OUT, JobOutcome.INTERRUPTED))
                 .containsExactly(1, 2, 124, 130);
     }
 }

@@ -7,8 +7,8 @@ import io.jshmem.Shmem;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
 import io.jshmem.SymmetricLongArray;
-import io.jshmem.runtime.boot.HostName;
-import io.jshmem.runtime.boot.Ticket;
+import io.jshmem.runtime.host.HostName;
+import io.jshmem.runtime.job.bootstrap.LaunchInfo;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -44,7 +44,7 @@ final class Scenarios {
             case "idle" -> idle();
             case "long-loop" -> Shmem.run(Scenarios::longLoop);
             case "secret" ->
-                Shmem.run(_ -> IO.println("secret " + Ticket.readSecret().text()));
+                Shmem.run(_ -> IO.println("secret " + LaunchInfo.readSecret().text()));
             case "fill-heap" ->
                 Shmem.run(shmem -> {
                     List<long[]> kept = new ArrayList<>();
@@ -81,7 +81,7 @@ final class Scenarios {
     }
 
     private static int launchedPe() {
-        return Integer.parseInt(System.getProperty(Ticket.PROPERTY).split(",")[0]);
+        return Integer.parseInt(System.getProperty(LaunchInfo.PROPERTY).split(",")[0]);
     }
 
     private static void ring(Shmem shmem) {
@@ -226,7 +226,7 @@ final class Scenarios {
 
     /** Never calls init, makes a file as the runtime would, and does not end by itself or when asked to. */
     private static void idle() throws IOException {
-        String jobId = Ticket.readSecret().jobId();
+        String jobId = LaunchInfo.readSecret().jobId();
         Files.createDirectories(Path.of(System.getenv("JSHMEM_SHM_DIR"), "jshmem-" + jobId + "-litter", "inside"));
         Runtime.getRuntime().addShutdownHook(new Thread(Scenarios::sleep));
         IO.println(

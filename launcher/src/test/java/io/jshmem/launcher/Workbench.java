@@ -2,7 +2,7 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.runtime.job.JvmOptions;
+import io.jshmem.runtime.job.launch.JvmOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

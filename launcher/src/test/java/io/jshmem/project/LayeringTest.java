@@ -19,8 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Dependencies point one way, and what is built on the public API uses nothing else. */
 class LayeringTest {
-    private static final String[] EXTENSIONS = {
-        "io.jshmem.layout..", "io.jshmem.exchange..", "io.jshmem.scatter..", "io.jshmem.aggregate.."
+    private static final String[] API = {
+        "io.jshmem", "io.jshmem.layout..", "io.jshmem.exchange..", "io.jshmem.scatter..", "io.jshmem.aggregate.."
     };
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -32,11 +32,9 @@ class LayeringTest {
                 .consideringOnlyDependenciesInAnyPackage("io.jshmem..")
                 .ensureAllClassesAreContainedInArchitecture()
                 .layer("api")
-                .definedBy("io.jshmem")
+                .definedBy(API)
                 .layer("spi")
                 .definedBy("io.jshmem.spi..")
-                .layer("extensions")
-                .definedBy(EXTENSIONS)
                 .layer("runtime")
                 .definedBy("io.jshmem.runtime..")
                 .layer("bench")
@@ -45,18 +43,16 @@ class LayeringTest {
                 .definedBy("io.jshmem.conformance..")
                 .layer("launcher")
                 .definedBy("io.jshmem.launcher..")
+                .whereLayer("runtime")
+                .mayOnlyAccessLayers("api", "spi")
                 .whereLayer("api")
                 .mayOnlyAccessLayers("spi")
                 .whereLayer("spi")
-                .mayNotAccessAnyLayer()
-                .whereLayer("extensions")
-                .mayOnlyAccessLayers("api", "spi")
-                .whereLayer("runtime")
-                .mayOnlyAccessLayers("api", "spi")
+                .mayOnlyAccessLayers("api")
                 .whereLayer("bench")
-                .mayOnlyAccessLayers("api", "extensions")
+                .mayOnlyAccessLayers("api")
                 .whereLayer("conformance")
-                .mayOnlyAccessLayers("api", "extensions")
+                .mayOnlyAccessLayers("api")
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("api", "spi", "runtime", "bench")
                 .check(PRODUCT);
@@ -65,8 +61,7 @@ class LayeringTest {
     /** The packages of a module stand lowest first, and each may use only those before it. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            io.jshmem          | spi spi.shape . exchange aggregate layout scatter
-            io.jshmem.runtime  | settings host heap control boot stream core tcp udp protocol network message aggregate collective debug pe job
+            io.jshmem.runtime  | settings host heap job.control job.bootstrap core network.stream network.tcp network.udp network.protocol network message aggregate collective team debug pe job.launch
             io.jshmem.bench    | result harness compare report routines patterns kernels links twin .
             io.jshmem.launcher | placement remote .
             """)
@@ -84,8 +79,7 @@ class LayeringTest {
                     .check(PRODUCT);
         }
         assertThat(PRODUCT.stream().map(JavaClass::getPackageName).distinct())
-                .filteredOn(name -> name.startsWith(module)
-                        && !name.substring(module.length()).matches("\\.(runtime|bench|launcher|conformance).*"))
+                .filteredOn(name -> name.startsWith(module) && !name.equals("io.jshmem.runtime.job"))
                 .containsExactlyInAnyOrderElementsOf(order);
     }
 

@@ -18,7 +18,7 @@ public final class LayoutTransfer {
     private static final int BOUNCE_BYTES = 16 << 10;
 
     /** A strided get is a round trip of its own, which only this many blocks repay. */
-    private static final int FEWEST_STRIDED_GETS = 8;
+    private static final int MIN_STRIDED_GETS = 8;
 
     /** Threads take from different places, by their ids, each in a cache line of its own. */
     private static final int PLACES = 64;
@@ -27,11 +27,11 @@ public final class LayoutTransfer {
     private static final AtomicReferenceArray<@Nullable LayoutTransfer> SPARE =
             new AtomicReferenceArray<>(PLACES * PLACE_STEP);
 
-    private final Mover farWalk = this::move;
-    private final Mover nearWalk =
+    private final BlockVisitor farWalk = this::move;
+    private final BlockVisitor nearWalk =
             (offset, stride, position, step, length, count) -> move(position, step, offset, stride, length, count);
-    private final Mover twinWalk = this::moveTwins;
-    private final Mover packer = this::pack;
+    private final BlockVisitor twinWalk = this::moveTwins;
+    private final BlockVisitor packer = this::pack;
     private @Nullable ContextCore core;
     private Object local = MemorySegment.NULL;
     private MemorySegment bounce = MemorySegment.NULL;
@@ -164,7 +164,7 @@ public final class LayoutTransfer {
 
     private void move(long index, long stride, long offset, long step, long length, long count) {
         Object side = viewOf(near, offset | step | length);
-        if (count > (putting ? 1 : FEWEST_STRIDED_GETS) && stride >= length && step >= length) {
+        if (count > (putting ? 1 : MIN_STRIDED_GETS) && stride >= length && step >= length) {
             if (putting) {
                 core().putStrided(index, stride, side, offset, step, length, count, pe);
             } else {

@@ -25,7 +25,7 @@ public sealed interface Shape {
      * Moves bytes {@code from} to {@code to} of this shape's packed form, of which there is at least one. The shape's
      * origin is at {@code base}, and its first packed byte at {@code position}.
      */
-    void walk(long base, long position, long from, long to, Mover mover);
+    void walk(long base, long position, long from, long to, BlockVisitor mover);
 
     static Shape block(long offset, long length) {
         return new Blocks(offset, length, length, 1);
@@ -106,7 +106,7 @@ public sealed interface Shape {
         }
 
         @Override
-        public void walk(long base, long position, long from, long to, Mover mover) {
+        public void walk(long base, long position, long from, long to, BlockVisitor mover) {
             long start = base + offset;
             if (count == 1) {
                 mover.move(start + from, position + from, to - from);
@@ -133,14 +133,14 @@ public sealed interface Shape {
 
     /** Evenly spaced copies of a shape; {@code fields} lists the child's blocks if they are few. */
     record Repeat(long offset, long count, long stride, Shape child, List<Field> fields) implements Shape {
-        private static final int MOST_FIELDS = 16;
+        private static final int MAX_FIELDS = 16;
 
         /** Copies a pass, few enough to stay in cache from one field to the next. */
         private static final int TILE = 512;
 
         private static List<Field> fieldsOf(Shape child) {
             List<Field> fields = new ArrayList<>();
-            if (child.blocks() <= MOST_FIELDS) {
+            if (child.blocks() <= MAX_FIELDS) {
                 child.walk(0, 0, 0, child.size(), (offset, stride, position, positionStride, length, count) -> {
                     for (long i = 0; i < count; i++) {
                         fields.add(new Field(offset + i * stride, position + i * positionStride, length));
@@ -171,7 +171,7 @@ public sealed interface Shape {
         }
 
         @Override
-        public void walk(long base, long position, long from, long to, Mover mover) {
+        public void walk(long base, long position, long from, long to, BlockVisitor mover) {
             long each = child.size();
             for (long index = from / each; index * each < to; ) {
                 long first = index * each;
@@ -239,7 +239,7 @@ public sealed interface Shape {
         }
 
         @Override
-        public void walk(long base, long position, long from, long to, Mover mover) {
+        public void walk(long base, long position, long from, long to, BlockVisitor mover) {
             long[] starts = parts.starts;
             int found = from == 0 ? 0 : Arrays.binarySearch(starts, from);
             for (int i = found >= 0 ? found : -found - 2; starts[i] < to; i++) {

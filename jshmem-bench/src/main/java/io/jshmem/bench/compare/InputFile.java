@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 /** Tells the kinds of input apart by their content, and reads the runs that a file holds without holding the file. */
 final class InputFile {
     private static final int LIMIT_BYTES = 64 << 20;
-    private static final int MOST_WARNINGS = 20;
+    private static final int MAX_WARNINGS = 20;
 
     /** How far blank space may go before the brace that starts a result file. */
     private static final int LOOK_AHEAD = 1 << 16;
@@ -121,8 +121,8 @@ final class InputFile {
         }
         tags.finish();
         saved.finish(Character.isWhitespace(bytes.last) ? 0 : number);
-        if (warned > MOST_WARNINGS) {
-            warnings.accept(name + ": and " + (warned - MOST_WARNINGS) + " more warnings");
+        if (warned > MAX_WARNINGS) {
+            warnings.accept(name + ": and " + (warned - MAX_WARNINGS) + " more warnings");
         }
         if (found == 0) {
             throw new ResultFileException(
@@ -136,7 +136,7 @@ final class InputFile {
     }
 
     private void warn(String warning) {
-        if (++warned <= MOST_WARNINGS) {
+        if (++warned <= MAX_WARNINGS) {
             warnings.accept(warning);
         }
     }

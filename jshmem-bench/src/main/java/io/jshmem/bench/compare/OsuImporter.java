@@ -27,7 +27,7 @@ final class OsuImporter {
     private static final Map<String, String> OLD_ATOMIC_NAMES =
             Map.of("fadd", "fetch_add", "finc", "fetch_inc", "cswap", "compare_swap");
     private static final long USUAL_LARGEST_SIZE = 1 << 20;
-    private static final int FEWEST_ATOMICS = 12;
+    private static final int MIN_ATOMICS = 12;
 
     private final SavedText text;
     private final int titleLine;
@@ -184,7 +184,7 @@ final class OsuImporter {
                 text.refuseIfTable();
             }
         }
-        if (!rows.isEmpty() && rows.size() < FEWEST_ATOMICS) {
+        if (!rows.isEmpty() && rows.size() < MIN_ATOMICS) {
             text.warn(
                     lastRow, "the table has " + rows.size() + " rows where OSU prints 12 or more: it may be cut short");
         }

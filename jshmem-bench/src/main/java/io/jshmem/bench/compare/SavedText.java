@@ -17,7 +17,7 @@ final class SavedText {
     private static final Pattern TABLE = Pattern.compile(
             "(?i)(#? ?|message )size (avg )?(latency|bandwidth|messages/s|mb/s).*|\\d{1,18}( \\d{1,18}\\.\\d\\d){1,3}");
 
-    private static final int MOST_DIGITS = 18;
+    private static final int MAX_DIGITS = 18;
 
     /** Past its head, a run keeps only the lines that start as a table's do. */
     private static final int HEAD_LINES = 64;
@@ -210,7 +210,7 @@ final class SavedText {
     private static boolean isDecimal(String word) {
         int point = word.indexOf('.');
         int whole = point < 0 ? word.length() : point;
-        boolean digits = whole > 0 && whole <= MOST_DIGITS && word.length() - whole <= MOST_DIGITS + 1;
+        boolean digits = whole > 0 && whole <= MAX_DIGITS && word.length() - whole <= MAX_DIGITS + 1;
         for (int at = 0; digits && at < word.length(); at++) {
             digits = at == point || (word.charAt(at) >= '0' && word.charAt(at) <= '9');
         }

@@ -18,7 +18,7 @@ final class Jit implements AutoCloseable {
     private static final long POLL_NS = 300_000;
 
     /** Under the 50 ms after which HotSpot drops from its queue a method that is no longer called. */
-    private static final long LONGEST_REST_NS = 30_000_000;
+    private static final long MAX_REST_NS = 30_000_000;
 
     private final @Nullable CompilationMXBean bean = ManagementFactory.getCompilationMXBean();
 
@@ -57,7 +57,7 @@ final class Jit implements AutoCloseable {
     /** Sleeps while a compiler works, for a limited time. Where every core has a PE on it, that frees one. */
     void giveWay() {
         long start = System.nanoTime();
-        while (isBusy() && System.nanoTime() - start < LONGEST_REST_NS) {
+        while (isBusy() && System.nanoTime() - start < MAX_REST_NS) {
             LockSupport.parkNanos(POLL_NS);
         }
     }

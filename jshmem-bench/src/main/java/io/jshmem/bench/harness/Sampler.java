@@ -19,8 +19,8 @@ final class Sampler {
     private static final long SAMPLE_NS = 5_000;
 
     private static final int DECOY_TURNS = 400;
-    private static final int LARGEST_BATCH = 4096;
-    private static final int MOST_SAMPLES = 1_000_000;
+    private static final int MAX_BATCH = 4096;
+    private static final int MAX_SAMPLES = 1_000_000;
     private static final long WARM_UP_ROUND_NS = 1_000_000;
 
     /** HotSpot compiles a method with C2 after about this many calls and loop turns. */
@@ -123,7 +123,7 @@ final class Sampler {
                 boolean compiledBefore = warmUp(firstRow && attempt == 1 ? pace.slowWarmUpNs() : pace.warmUpNs());
                 int samples = pace.samples() > 0
                         ? pace.samples()
-                        : Math.clamp((long) (pace.samplingNs() / (wallNs * batch)), pace.fewestSamples(), MOST_SAMPLES);
+                        : Math.clamp((long) (pace.samplingNs() / (wallNs * batch)), pace.fewestSamples(), MAX_SAMPLES);
                 histogram.reset();
                 round(samples, batch);
                 boolean compiled = compiledBefore && isCompiled();
@@ -157,7 +157,7 @@ final class Sampler {
                 bestWallNs = Math.min(bestWallNs, wallNs);
                 long roundCalls = (long) samples * batch;
                 if (trial.batch == 0) {
-                    batch = Integer.highestOneBit(Math.clamp((long) (SAMPLE_NS / bestCallNs), 1, LARGEST_BATCH));
+                    batch = Integer.highestOneBit(Math.clamp((long) (SAMPLE_NS / bestCallNs), 1, MAX_BATCH));
                 }
                 ranNs += facts.getLocal(WALL);
                 calmNs = isCompilerBusy() || facts.getLocal(COMPILING) > 1_000_000 ? 0 : calmNs + facts.getLocal(WALL);
@@ -174,7 +174,7 @@ final class Sampler {
                     return isCompiled();
                 }
                 // Short runs of the loop get it compiled whole, not only replaced on the stack.
-                piece = isCompiled() ? LARGEST_BATCH : bestCallNs < 1000 ? 16 : 1;
+                piece = isCompiled() ? MAX_BATCH : bestCallNs < 1000 ? 16 : 1;
                 samples = (int) Math.max(1, Math.min(WARM_UP_ROUND_NS / wallNs, 8.0 * roundCalls) / batch);
                 if (isCompilerBusy() && !outOfPatience) {
                     jit.giveWay();

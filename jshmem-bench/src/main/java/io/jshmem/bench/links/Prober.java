@@ -13,7 +13,7 @@ final class Prober {
     private static final int FIRST_WORDS = WORDS / 16;
     private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
     private static final int GETS = 8;
-    private static final int FEWEST_SAMPLES = 3;
+    private static final int MIN_SAMPLES = 3;
     private static final int PATIENCE = 15;
 
     private final Run run;
@@ -64,7 +64,7 @@ final class Prober {
         double best = Double.MAX_VALUE;
         long begun = System.nanoTime();
         for (int sample = 0;
-                sample < FEWEST_SAMPLES || System.nanoTime() - begun < (best > hopedNs ? PATIENCE : 1) * sampleNs;
+                sample < MIN_SAMPLES || System.nanoTime() - begun < (best > hopedNs ? PATIENCE : 1) * sampleNs;
                 sample++) {
             long start = System.nanoTime();
             for (int word = 0; word < GETS; word++) {
@@ -80,7 +80,7 @@ final class Prober {
         long words = FIRST_WORDS;
         long bestNs = Long.MAX_VALUE;
         int samples = 0;
-        while (samples < FEWEST_SAMPLES) {
+        while (samples < MIN_SAMPLES) {
             bestNs = Math.min(bestNs, put(words, pe));
             samples++;
             if (bestNs < sampleNs) {

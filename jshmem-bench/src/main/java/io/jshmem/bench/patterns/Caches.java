@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Caches {
     private static final Path LEVELS = Path.of("/sys/devices/system/cpu/cpu0/cache");
     private static final long UNKNOWN_BYTES = 32 << 20;
-    private static final long MOST_BYTES = 1 << 30;
+    private static final long MAX_BYTES = 1 << 30;
     private static final int LINE = 64;
 
     /** Making it takes several flushes' time, so rows share it until the collector wants the room. */
@@ -20,7 +20,7 @@ final class Caches {
 
     /** Returns what makes the lead touch twice its largest cache, since caches do not always evict the oldest. Collective. */
     Runnable flusher(Run run) {
-        long bytes = (long) run.ofLead((double) Math.min(MOST_BYTES, 2 * largest(LEVELS)));
+        long bytes = (long) run.ofLead((double) Math.min(MAX_BYTES, 2 * largest(LEVELS)));
         ExchangeTrial.requireMemory(run, bytes, 2);
         byte[] other = Objects.requireNonNullElseGet(last.get(), () -> new byte[run.leads() ? (int) bytes : 0]);
         last = new WeakReference<>(other);

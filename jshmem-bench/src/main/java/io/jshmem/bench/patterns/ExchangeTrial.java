@@ -45,7 +45,7 @@ final class ExchangeTrial {
     /** A record of 32 bytes. */
     record Particle(double x, double y, double z, long id) {}
 
-    private static final long MOST_BYTES = 1 << 30;
+    private static final long MAX_BYTES = 1 << 30;
     private static final int IN_FLIGHT = 4;
     private static final int WORK_STEPS = 1000;
     private static final int PARTICLE_INTS = 8;
@@ -125,7 +125,7 @@ final class ExchangeTrial {
 
     /** Skips the row on every PE unless each has memory for so many copies of its data. */
     static void requireMemory(Run run, long bytes, int copies) {
-        if (bytes > MOST_BYTES) {
+        if (bytes > MAX_BYTES) {
             throw new Skip("this benchmark goes up to 1 GiB");
         }
         // Each JVM may grow to a quarter of the host's memory, however many share it.

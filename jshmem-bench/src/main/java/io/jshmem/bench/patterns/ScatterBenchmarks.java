@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 /** Adds two vectors across the PEs in five ways, timing the way out and the way back apart. */
 public final class ScatterBenchmarks implements Category {
     private static final int LONGEST = 1 << 27;
-    private static final int MOST_ITERATIONS = 1_000_000;
+    private static final int MAX_ITERATIONS = 1_000_000;
 
     @Option(names = "-s", paramLabel = "LENGTH", description = "--test_scatter: doubles in a vector (default 100000).")
     private int length = 100_000;
@@ -50,8 +50,8 @@ public final class ScatterBenchmarks implements Category {
         if (length < 1 || length > LONGEST) {
             throw new IllegalArgumentException("-s is " + length + ", but must be from 1 to " + LONGEST);
         }
-        if (iterations != null && (iterations < 1 || iterations > MOST_ITERATIONS)) {
-            throw new IllegalArgumentException("-i is " + iterations + ", but must be from 1 to " + MOST_ITERATIONS);
+        if (iterations != null && (iterations < 1 || iterations > MAX_ITERATIONS)) {
+            throw new IllegalArgumentException("-i is " + iterations + ", but must be from 1 to " + MAX_ITERATIONS);
         }
         if (!strategies.matches("[1-5]+")) {
             throw new IllegalArgumentException(

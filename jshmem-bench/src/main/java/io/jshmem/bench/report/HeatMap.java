@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 /** The values of a source's two maps of links, for the template. A cell's shade says how far it is behind the usual link. */
 final class HeatMap {
     /** With more hosts the cells are too small for text, which a pointer on them still shows. */
-    private static final int MOST_WITH_TEXT = 12;
+    private static final int MAX_WITH_TEXT = 12;
 
     private static final int SHADES = 6;
 
@@ -43,7 +43,7 @@ final class HeatMap {
                                 ? Units.bandwidth(verdict.usualBandwidth())
                                 : Units.time(verdict.usualLatencyNs())),
                 "density",
-                size > MOST_WITH_TEXT ? "dense" : "",
+                size > MAX_WITH_TEXT ? "dense" : "",
                 "hosts",
                 links.hosts(),
                 "rows",
@@ -73,7 +73,7 @@ final class HeatMap {
                 "kind",
                 "shade" + shade,
                 "text",
-                size > MOST_WITH_TEXT ? "" : text,
+                size > MAX_WITH_TEXT ? "" : text,
                 "tip",
                 links.hosts().get(from) + " to " + links.hosts().get(to) + ": " + text);
     }

@@ -20,12 +20,12 @@ public final class LinkVerdict {
     private static final double SLOW_LATENCY = 4;
 
     /** Less than this may be a busy core, or code that is not yet compiled. */
-    private static final double LEAST_DELAY_NS = 200_000;
+    private static final double MIN_DELAY_NS = 200_000;
 
     private static final double NEARLY_ALL = 0.9;
     private static final int FEW_HOSTS = 8;
     private static final double CLEAR_GAP = 3;
-    private static final int MOST_LINK_LINES = 20;
+    private static final int MAX_LINK_LINES = 20;
 
     private final LinkMap map;
     private final int size;
@@ -58,7 +58,7 @@ public final class LinkVerdict {
 
     /** Returns the latency beyond which a link is slow. */
     public double lateFromNs() {
-        return Math.max(SLOW_LATENCY * usualLatencyNs, usualLatencyNs + LEAST_DELAY_NS);
+        return Math.max(SLOW_LATENCY * usualLatencyNs, usualLatencyNs + MIN_DELAY_NS);
     }
 
     /** Tells whether what starts at one host is slow to reach another. */
@@ -85,13 +85,13 @@ public final class LinkVerdict {
         int links = 0;
         for (int one : others) {
             for (int other : others) {
-                if (one < other && isSlowEitherWay(one, other) && ++links <= MOST_LINK_LINES) {
+                if (one < other && isSlowEitherWay(one, other) && ++links <= MAX_LINK_LINES) {
                     lines.add(describeLink(one, other));
                 }
             }
         }
-        if (links > MOST_LINK_LINES) {
-            lines.add("and " + (links - MOST_LINK_LINES) + " more such links; the report's heat map has all");
+        if (links > MAX_LINK_LINES) {
+            lines.add("and " + (links - MAX_LINK_LINES) + " more such links; the report's heat map has all");
         }
         return lines;
     }

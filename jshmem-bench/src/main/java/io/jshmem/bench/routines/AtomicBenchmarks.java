@@ -101,7 +101,7 @@ public final class AtomicBenchmarks implements Category {
         return benchmark(
                 atomic,
                 MESSAGE_RATE,
-                run -> advancing(run, atomic, Transfer.LONGEST_WINDOW)
+                run -> advancing(run, atomic, Transfer.MAX_WINDOW)
                         .finish(run.shmem()::quiet)
                         .combine(Combine.SUMMED_RATE));
     }

@@ -70,7 +70,7 @@ public final class CollectiveBenchmarks implements Category {
                             return Collective.of(run, parts, parts).alltoalls();
                         })
                         .types(type -> type.lanes() == 1, CType.LONG)
-                        .sweep(8, Transfer.LARGEST_STRIDED, 2)
+                        .sweep(8, Transfer.MAX_STRIDED, 2)
                         .strided(),
                 reduction(ReduceOp.AND).types(CType::isInteger, CType.LONG),
                 reduction(ReduceOp.OR).types(CType::isInteger, CType.LONG),

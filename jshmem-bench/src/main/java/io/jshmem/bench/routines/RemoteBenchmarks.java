@@ -79,7 +79,7 @@ public final class RemoteBenchmarks implements Category {
                 strided("shmem_iput", FENCED, run -> {
                     Transfer<?> transfer = Transfer.strided(run);
                     int window = Math.max(2, (int)
-                            (Transfer.LONGEST_WINDOW / (run.bytes() / run.type().width())));
+                            (Transfer.MAX_WINDOW / (run.bytes() / run.type().width())));
                     return fenced(run, transfer.time(Callers.FIRST, transfer.putStrided()), window);
                 }),
                 stridedLatency("shmem_iget", Transfer::strided, Transfer::getStrided, Completion.ON_RETURN),
@@ -90,8 +90,8 @@ public final class RemoteBenchmarks implements Category {
                 scalar(
                                 "shmem_p",
                                 MESSAGE_RATE,
-                                run -> puts(run, Callers.SENDERS, Transfer.LONGEST_WINDOW)
-                                        .batch(Transfer.LONGEST_WINDOW)
+                                run -> puts(run, Callers.SENDERS, Transfer.MAX_WINDOW)
+                                        .batch(Transfer.MAX_WINDOW)
                                         .finish(run.shmem()::quiet))
                         .headline(),
                 WrittenLines.puts(),
@@ -144,7 +144,7 @@ public final class RemoteBenchmarks implements Category {
     }
 
     private static Benchmark strided(String routine, String method, Function<Run, Trial> setUp) {
-        return contiguous(routine, method, Transfer.LARGEST_STRIDED, setUp).strided();
+        return contiguous(routine, method, Transfer.MAX_STRIDED, setUp).strided();
     }
 
     private static Benchmark scalar(String routine, String method, Function<Run, Trial> setUp) {

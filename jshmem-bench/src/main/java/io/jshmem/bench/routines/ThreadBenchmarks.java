@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 /** Thread support. */
 public final class ThreadBenchmarks implements Category {
-    private static final int MOST_THREADS = 1024;
+    private static final int MAX_THREADS = 1024;
 
     private final ChildJobs jobs;
 
@@ -37,8 +37,8 @@ public final class ThreadBenchmarks implements Category {
 
     @Override
     public List<Benchmark> benchmarks() {
-        if (counts.stream().anyMatch(count -> count < 1 || count > MOST_THREADS)) {
-            throw new IllegalArgumentException("--threads takes numbers from 1 to " + MOST_THREADS + ", not " + counts);
+        if (counts.stream().anyMatch(count -> count < 1 || count > MAX_THREADS)) {
+            throw new IllegalArgumentException("--threads takes numbers from 1 to " + MAX_THREADS + ", not " + counts);
         }
         List<Benchmark> all = new ArrayList<>(List.of(
                 jobs.timing(LifecycleProbe.INIT_THREAD, LifecycleProbe.INIT_THREAD),

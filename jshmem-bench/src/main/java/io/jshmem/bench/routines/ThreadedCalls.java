@@ -37,7 +37,7 @@ final class ThreadedCalls {
     }
 
     static Benchmark puts(int threads) {
-        return of("shmem_p", threads, Transfer.LONGEST_WINDOW, calls -> Scalars.VALUE, (cell, pe) -> i -> {
+        return of("shmem_p", threads, Transfer.MAX_WINDOW, calls -> Scalars.VALUE, (cell, pe) -> i -> {
             cell.put(0, Scalars.VALUE, pe);
             return 0;
         });

@@ -13,10 +13,10 @@ import java.lang.foreign.MemorySegment;
 /** The calls that move one row's bytes between partners, from a source to the same place of a destination. */
 final class Transfer<A extends SymmetricArray<A, ?>> {
     /** The most calls between two quiets. */
-    static final int LONGEST_WINDOW = 1024;
+    static final int MAX_WINDOW = 1024;
 
     static final long MIB = 1 << 20;
-    static final long LARGEST_STRIDED = 64 << 10;
+    static final long MAX_STRIDED = 64 << 10;
 
     private static final long WINDOW_BYTES = 4 * MIB;
     private static final int BLOCK = 4;
@@ -50,7 +50,7 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
 
     /** Returns how many calls go between two quiets. */
     static int window(Run run) {
-        return Math.clamp(WINDOW_BYTES / run.bytes(), 2, LONGEST_WINDOW);
+        return Math.clamp(WINDOW_BYTES / run.bytes(), 2, MAX_WINDOW);
     }
 
     /** Every call uses the same place. */
@@ -196,7 +196,7 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
 
     /** Returns how many single calls of a row's size an untimed pass makes. */
     static int auditRounds(Run run) {
-        return run.bytes() <= LARGEST_STRIDED ? 16 : 4;
+        return run.bytes() <= MAX_STRIDED ? 16 : 4;
     }
 
     /** Checks that the partner's payload is where the calls should have brought it, and not between the blocks. */

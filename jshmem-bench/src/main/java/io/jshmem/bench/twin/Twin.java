@@ -33,7 +33,7 @@ public final class Twin {
             List.of("main.c", "rows.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
     private static final String HEADER = "twin.h";
     private static final Duration PATIENCE = Duration.ofMinutes(1);
-    private static final int MOST_FAILURES = 10;
+    private static final int MAX_FAILURES = 10;
 
     /** The last line of a whole result file. */
     private static final String END = "\n]}\n";
@@ -196,7 +196,7 @@ public final class Twin {
                 failed.add(new Skipped(
                         row.category(), row.routine(), plan.get(first++).method(), reason));
             }
-            if (failures.size() > MOST_FAILURES) {
+            if (failures.size() > MAX_FAILURES) {
                 String rest = "the native library had failed " + failures.size() + " times before";
                 out.println("Leaving out the rest: " + rest);
                 plan.subList(first, plan.size())

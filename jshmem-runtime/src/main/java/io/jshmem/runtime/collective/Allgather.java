@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 final class Allgather {
     private static final int NOBODY = -1;
 
-    private final Group group;
+    private final CollectiveGroup group;
     private final Runs outgoing = new Runs();
     private final Runs incoming = new Runs();
 
-    Allgather(Group group) {
+    Allgather(CollectiveGroup group) {
         this.group = group;
     }
 
     /** Gathers block i from rank i's source. */
     void run(long dest, long source, long[] edges) {
-        if (Choices.isDirectAllgather(group, edges[group.size])) {
+        if (AlgorithmSelection.isDirectAllgather(group, edges[group.size])) {
             group.publish(source, dest);
             group.sync();
             read(dest, edges);

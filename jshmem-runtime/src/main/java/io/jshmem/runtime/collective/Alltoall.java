@@ -5,12 +5,12 @@ import java.lang.foreign.MemorySegment;
 
 /** All-to-all within a whole team. Strides are in bytes here. */
 final class Alltoall {
-    private final Group group;
-    private final Workspace work;
-    private final Levels levels;
-    private final TeamPlacement placement;
+    private final CollectiveGroup group;
+    private final CollectiveWorkspace work;
+    private final HierarchicalCollectives levels;
+    private final TeamTopology placement;
 
-    Alltoall(Levels levels, Group group, TeamPlacement placement) {
+    Alltoall(HierarchicalCollectives levels, CollectiveGroup group, TeamTopology placement) {
         this.levels = levels;
         this.group = group;
         this.work = group.work;
@@ -21,9 +21,9 @@ final class Alltoall {
     void run(long dest, long destStride, long source, long sourceStride, int width, long count) {
         long block = count * width;
         boolean contiguous = destStride == width && sourceStride == width;
-        if (contiguous && Choices.isPairwiseAlltoall(group, block)) {
+        if (contiguous && AlgorithmSelection.isPairwiseAlltoall(group, block)) {
             pairwise(dest, source, block);
-        } else if (Choices.isBruckAlltoall(group, block)) {
+        } else if (AlgorithmSelection.isBruckAlltoall(group, block)) {
             bruck(dest, destStride, source, sourceStride, width, count);
         } else if (group.local) {
             write(dest, destStride, source, sourceStride, width, count);
@@ -57,7 +57,7 @@ final class Alltoall {
                 work.copy(packet + bytes, blocks + d * block, block);
             }
             group.lane(group.ahead(distance)).send(work.heap, packet, bytes);
-            Lane in = group.lane(group.ahead(size - distance));
+            EagerChannel in = group.lane(group.ahead(size - distance));
             long at = in.receive(bytes);
             for (int d = distance; d < size; d = (d + 1) | distance, at += block) {
                 work.copy(blocks + d * block, at, block);

@@ -4,11 +4,11 @@ import io.jshmem.spi.Memory;
 
 /** Broadcast within one group. */
 final class Broadcast {
-    private final Group group;
+    private final CollectiveGroup group;
     private final Allgather allgather;
     private final long[] pieces;
 
-    Broadcast(Group group, Allgather allgather) {
+    Broadcast(CollectiveGroup group, Allgather allgather) {
         this.group = group;
         this.allgather = allgather;
         this.pieces = new long[group.size + 1];
@@ -17,12 +17,12 @@ final class Broadcast {
     /** Copies the root's source to every dest. A root that wants no copy of its own passes its source as dest. */
     void run(long dest, long source, long bytes, int root) {
         boolean isRoot = group.rank == root;
-        if (Choices.isDirect(group, bytes)) {
+        if (AlgorithmSelection.isDirect(group, bytes)) {
             direct(dest, source, bytes, root);
             return;
         }
         long buffer = isRoot ? source : dest;
-        if (Choices.scattersBroadcast(group, bytes)) {
+        if (AlgorithmSelection.scattersBroadcast(group, bytes)) {
             for (int i = 0; i <= group.size; i++) {
                 pieces[i] = Math.min(bytes, Math.ceilDiv(bytes, group.size) * i);
             }
@@ -43,7 +43,7 @@ final class Broadcast {
         }
         group.sync();
         if (group.rank != root || dest != source) {
-            long first = Choices.staggersBroadcast(bytes) ? startOfTurn(bytes, root) : 0;
+            long first = AlgorithmSelection.staggersBroadcast(bytes) ? startOfTurn(bytes, root) : 0;
             long from = group.source(root);
             Memory.copy(group.heap(root), from + first, group.work.heap, dest + first, bytes - first);
             if (first > 0) {
@@ -55,7 +55,7 @@ final class Broadcast {
 
     /** Each member starts at a slice of its own, because cores that read the same lines in step hold each other up. */
     private long startOfTurn(long bytes, int root) {
-        return Reduction.edge(bytes, (group.ahead(group.size - root) + 1) % group.size, group.size);
+        return Allreduce.edge(bytes, (group.ahead(group.size - root) + 1) % group.size, group.size);
     }
 
     /** A binomial tree. To {@code scatter}, each child gets only the pieces of its subtree. */

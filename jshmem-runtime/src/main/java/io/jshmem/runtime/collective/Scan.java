@@ -2,23 +2,23 @@ package io.jshmem.runtime.collective;
 
 /** Prefix reductions within one group. */
 final class Scan {
-    private static final long PIECE = Choices.SCAN_PIECE;
+    private static final long PIECE = AlgorithmSelection.SCAN_PIECE;
 
-    private final Group group;
-    private final Workspace work;
+    private final CollectiveGroup group;
+    private final CollectiveWorkspace work;
 
-    Scan(Group group) {
+    Scan(CollectiveGroup group) {
         this.group = group;
         this.work = group.work;
     }
 
-    void run(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+    void run(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
         if (group.size == 1) {
             work.copy(dest, source, bytes);
-        } else if (Choices.isDirect(group, bytes)) {
+        } else if (AlgorithmSelection.isDirect(group, bytes)) {
             direct(combiner, dest, source, bytes, inclusive);
         } else {
-            boolean pipelined = Choices.pipelinesScan(group, bytes);
+            boolean pipelined = AlgorithmSelection.pipelinesScan(group, bytes);
             for (long done = 0; done < bytes; done += PIECE) {
                 long piece = Math.min(PIECE, bytes - done);
                 if (pipelined) {
@@ -34,12 +34,12 @@ final class Scan {
     }
 
     /** Each member scans one slice across all members. */
-    private void direct(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+    private void direct(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
         group.publish(source, dest);
         group.sync();
-        long end = Reduction.edge(bytes, group.rank + 1, group.size);
-        for (long at = Reduction.edge(bytes, group.rank, group.size); at < end; at += Combiner.CHUNK) {
-            int chunk = (int) Math.min(Combiner.CHUNK, end - at);
+        long end = Allreduce.edge(bytes, group.rank + 1, group.size);
+        for (long at = Allreduce.edge(bytes, group.rank, group.size); at < end; at += ReductionAccumulator.CHUNK) {
+            int chunk = (int) Math.min(ReductionAccumulator.CHUNK, end - at);
             combiner.load(group.heap(0), group.source(0) + at, chunk);
             for (int member = 0; member < group.size; member++) {
                 long from = group.source(member) + at;
@@ -58,7 +58,7 @@ final class Scan {
     }
 
     /** Each member takes the running total from the one before, and passes it on: every byte crosses each link once. */
-    private void chain(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+    private void chain(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
         long before = work.scratch(2 * PIECE);
         long total = source;
         if (group.rank > 0) {
@@ -73,7 +73,7 @@ final class Scan {
     }
 
     /** Hillis and Steele's scan, in log N steps. An exclusive scan then shifts the totals by one rank. */
-    private void doubling(Combiner combiner, long dest, long source, long bytes, boolean inclusive) {
+    private void doubling(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
         long total = work.scratch(2 * PIECE);
         long incoming = total + PIECE;
         work.copy(total, source, bytes);

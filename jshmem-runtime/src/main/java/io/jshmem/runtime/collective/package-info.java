@@ -1,2 +1,2 @@
-/** Teams and their collectives, built on the byte core so that they work on any mix of transports. */
+/** The algorithms of the collectives, and their selection. They use only one-sided operations, so they run on any transport. */
 package io.jshmem.runtime.collective;

@@ -1,6 +1,6 @@
 package io.jshmem.runtime.core;
 
-import io.jshmem.spi.Pauses;
+import io.jshmem.spi.ThreadPauses;
 import io.jshmem.spi.Waiter;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public final class Backoff implements Waiter {
     private static final int MEMORY_YIELDS = 4096;
 
     private static final int NETWORK_YIELDS = 1024;
-    private static final int FEWEST_YIELDS = 8;
+    private static final int MIN_YIELDS = 8;
     /** Parks grow from 50 microseconds to 4 ms, each lasting about 1/24 of the wait so far. */
     private static final long FIRST_PARK_NS = 50_000;
 
@@ -29,16 +29,16 @@ public final class Backoff implements Waiter {
     /** For each so many PEs of a core, parks grow faster and further. Otherwise waking up alone fills that core. */
     private static final int PES_A_STRETCH = 4;
 
-    private static final int MOST_STRETCH = 6;
+    private static final int MAX_STRETCH = 6;
 
     private static final long SWITCH_NS = 2_000;
     private static final long TIME_SLICE_NS = 300_000;
-    private static final int MOST_CROWDING = 8;
+    private static final int MAX_CROWDING = 8;
     private static final long MOVE_INTERVAL_NS = 1_000_000;
 
     private final JobState job;
     private final @Nullable Transport transport;
-    private final Trace trace;
+    private final FlightRecorderEvents trace;
     private final boolean oversubscribed;
     private final int memoryYields;
     private final int networkYields;
@@ -56,15 +56,15 @@ public final class Backoff implements Waiter {
      * Creates a waiter. Where PEs share a core it yields at once, since the awaited PE may need this very core. The more
      * they are, the sooner and longer it parks: a yield gives each of them a turn, and keeps the compilers off the core.
      */
-    public Backoff(JobState job, @Nullable Transport transport, Trace trace, int pesACore) {
+    public Backoff(JobState job, @Nullable Transport transport, FlightRecorderEvents trace, int pesPerCore) {
         this.trace = trace;
         this.job = job;
         this.transport = transport;
-        this.oversubscribed = pesACore > 1;
-        this.memoryYields = Math.max(FEWEST_YIELDS, MEMORY_YIELDS / pesACore / pesACore);
-        this.networkYields = Math.max(FEWEST_YIELDS, NETWORK_YIELDS / pesACore / pesACore);
-        this.firstParkNs = FIRST_PARK_NS * Math.ceilDiv(pesACore, 2);
-        this.stretch = Math.min(MOST_STRETCH, Math.ceilDiv(pesACore, PES_A_STRETCH));
+        this.oversubscribed = pesPerCore > 1;
+        this.memoryYields = Math.max(MIN_YIELDS, MEMORY_YIELDS / pesPerCore / pesPerCore);
+        this.networkYields = Math.max(MIN_YIELDS, NETWORK_YIELDS / pesPerCore / pesPerCore);
+        this.firstParkNs = FIRST_PARK_NS * Math.ceilDiv(pesPerCore, 2);
+        this.stretch = Math.min(MAX_STRETCH, Math.ceilDiv(pesPerCore, PES_A_STRETCH));
         this.memorySpins = oversubscribed ? 0 : MEMORY_SPINS;
         this.networkSpins = oversubscribed ? 0 : NETWORK_SPINS;
     }
@@ -91,7 +91,7 @@ public final class Backoff implements Waiter {
         }
         int parks = round - memorySpins - memoryYields;
         if (parks >= 0) {
-            Pauses.park(parkNs(parks));
+            ThreadPauses.park(parkNs(parks));
             return parks < PARK_STEPS ? round + 1 : round;
         }
         giveWay();
@@ -127,19 +127,19 @@ public final class Backoff implements Waiter {
     private void giveWay() {
         // A virtual thread's pause tells nothing about the core.
         if (oversubscribed || Thread.currentThread().isVirtual()) {
-            Pauses.giveWay();
+            ThreadPauses.giveWay();
             return;
         }
         long start = System.nanoTime();
-        Pauses.giveWay();
+        ThreadPauses.giveWay();
         long tookNs = System.nanoTime() - start;
         crowding = tookNs > TIME_SLICE_NS
                 ? 0
-                : tookNs > SWITCH_NS ? Math.min(MOST_CROWDING, crowding + 2) : Math.max(0, crowding - 1);
-        if (crowding == MOST_CROWDING && start - lastMoveNs > MOVE_INTERVAL_NS) {
+                : tookNs > SWITCH_NS ? Math.min(MAX_CROWDING, crowding + 2) : Math.max(0, crowding - 1);
+        if (crowding == MAX_CROWDING && start - lastMoveNs > MOVE_INTERVAL_NS) {
             // The scheduler leaves two busy threads on one core for a long time, but puts a waking one on an idle core.
             lastMoveNs = start;
-            Pauses.park(1);
+            ThreadPauses.park(1);
         }
     }
 

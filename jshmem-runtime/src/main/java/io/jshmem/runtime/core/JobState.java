@@ -13,7 +13,7 @@ public final class JobState {
     private final AtomicReference<@Nullable Supplier<RuntimeException>> ending = new AtomicReference<>();
     private volatile Consumer<String> announcer = reason -> {};
 
-    private volatile @Nullable Unwinding unwinding;
+    private volatile @Nullable ExceptionUnwindDetector unwinding;
 
     /** Sets how a failure found here reaches the other PEs. */
     public void announceWith(Consumer<String> announcer) {
@@ -45,7 +45,7 @@ public final class JobState {
      * {@code finally} block would put it in the place of that exception. Tells whether it has been held back.
      */
     public boolean close(Throwable initSite, Runnable closing) {
-        Unwinding call = new Unwinding(initSite);
+        ExceptionUnwindDetector call = new ExceptionUnwindDetector(initSite);
         unwinding = call;
         try {
             closing.run();
@@ -70,14 +70,14 @@ public final class JobState {
      * program may yet catch it and go on, that is so only once the other PEs are {@code stuck} too.
      */
     public void abortIfUnwinding(int myPe, boolean stuck) {
-        Optional<Unwinding.Exit> exit = exit().filter(found -> stuck || !found.mayBeCaught());
+        Optional<ExceptionUnwindDetector.Exit> exit = exit().filter(found -> stuck || !found.mayBeCaught());
         if (exit.isPresent()) {
             throw fail("an exception is leaving the try block at " + exit.get().place() + " on PE " + myPe);
         }
     }
 
-    private Optional<Unwinding.Exit> exit() {
-        return Optional.ofNullable(unwinding).flatMap(Unwinding::find);
+    private Optional<ExceptionUnwindDetector.Exit> exit() {
+        return Optional.ofNullable(unwinding).flatMap(ExceptionUnwindDetector::find);
     }
 
     /** Notes that the job was aborted, and tells whether that is news. */

@@ -1,8 +1,7 @@
 package io.jshmem.runtime.core;
 
-import io.jshmem.runtime.stream.Traffic;
+import io.jshmem.Shmem.Route;
 import io.jshmem.spi.ContextCore;
-import io.jshmem.spi.PeerRoute;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.util.List;
@@ -13,7 +12,7 @@ public interface Transport extends AutoCloseable {
     byte[] address();
 
     /** Starts to serve, given every PE's address, how the transport's own calls wait, and how many PEs share a core. */
-    void start(List<byte[]> addresses, Waiter waiter, int pesACore) throws IOException;
+    void start(List<byte[]> addresses, Waiter waiter, int pesPerCore) throws IOException;
 
     /** Returns a new stream of operations, which takes world PE numbers. */
     ContextCore createContext();
@@ -28,7 +27,7 @@ public interface Transport extends AutoCloseable {
     boolean park(long durationNs);
 
     /** Returns what carries the traffic to a PE, and connects to it if that is the way to know. */
-    PeerRoute route(int pe);
+    Route route(int pe);
 
     /** Tells whether an operation of this PE may still be on its way. */
     boolean isSending();
@@ -36,7 +35,13 @@ public interface Transport extends AutoCloseable {
     /** Waits until all that was sent has arrived, and every fault that this PE has run into is found and told to the user. */
     void settle();
 
-    Traffic traffic();
+    /** Returns the name that {@link io.jshmem.Shmem#transport} gives this network. */
+    String name();
+
+    /** Says how many bytes this PE has sent, and by what, for the statistics. */
+    String describeTraffic();
+
+    long retransmissions();
 
     @Override
     void close();

@@ -6,12 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells the checker what a context reads, writes and completes. */
 final class CheckedContext extends ForwardingContext {
-    private final Checker checker;
+    private final UsageChecker checker;
     private final TeamCore team;
     private final DelayingContext delaying;
     private volatile boolean closed;
 
-    CheckedContext(Checker checker, TeamCore team, DelayingContext delaying) {
+    CheckedContext(UsageChecker checker, TeamCore team, DelayingContext delaying) {
         super(delaying);
         this.checker = checker;
         this.team = team;
@@ -174,9 +174,9 @@ final class CheckedContext extends ForwardingContext {
 
     @Override
     public void quiet() {
-        checker.open.beforeQuiet(this, OwnWrites.EVERY_PE);
+        checker.open.beforeQuiet(this, UnorderedWritePublisher.EVERY_PE);
         inner.quiet();
-        checker.own.afterQuiet(this, OwnWrites.EVERY_PE);
+        checker.own.afterQuiet(this, UnorderedWritePublisher.EVERY_PE);
     }
 
     @Override
@@ -219,6 +219,7 @@ final class CheckedContext extends ForwardingContext {
     }
 
     private void start(long offset, Object local, long localOffset, long bytes, int pe, boolean fills) {
-        checker.open.add(this, team.worldPe(pe), offset, new OpenCalls.Buffer(local, localOffset, bytes), fills);
+        checker.open.add(
+                this, team.worldPe(pe), offset, new InFlightBufferChecker.Buffer(local, localOffset, bytes), fills);
     }
 }

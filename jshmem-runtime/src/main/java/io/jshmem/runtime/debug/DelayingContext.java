@@ -16,8 +16,8 @@ import java.util.concurrent.locks.ReentrantLock;
 final class DelayingContext extends ForwardingContext {
     private record Held(int pe, Runnable operation) {}
 
-    private static final long LONGEST_HOLD_NS = 1_000_000_000;
-    private static final int MOST_HELD = 100_000;
+    private static final long MAX_HOLD_NS = 1_000_000_000;
+    private static final int MAX_HELD = 100_000;
     private static final int ALL = -1;
 
     private final int nPes;
@@ -92,7 +92,7 @@ final class DelayingContext extends ForwardingContext {
     void releaseOverdue() {
         lock.lock();
         try {
-            if (!writes.isEmpty() && System.nanoTime() - heldSinceNs > LONGEST_HOLD_NS) {
+            if (!writes.isEmpty() && System.nanoTime() - heldSinceNs > MAX_HOLD_NS) {
                 run(writes, ALL);
             }
         } finally {
@@ -114,7 +114,7 @@ final class DelayingContext extends ForwardingContext {
         try {
             heldSinceNs = writes.isEmpty() ? System.nanoTime() : heldSinceNs;
             queue.add(new Held(pe, operation));
-            if (queue.size() > MOST_HELD) {
+            if (queue.size() > MAX_HELD) {
                 release(ALL, true);
             }
         } finally {

@@ -6,8 +6,8 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.jshmem.HeapFullException;
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.host.FileClaim;
 import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.host.SharedMemoryFileOwner;
 import io.jshmem.spi.HeapCore;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -46,15 +46,15 @@ public final class HeapFile implements AutoCloseable {
 
     private final long padding;
     private final MemorySegment segment;
-    private final Region user;
-    private final Region system;
+    private final HeapRegion user;
+    private final HeapRegion system;
 
     /** Creates and maps the file. */
     public HeapFile(Path path, Regions sizes) throws IOException {
         long capacity = sizes.user();
         this.path = path;
         this.length = capacity + sizes.system();
-        Files.createFile(path, FileClaim.forUserAlone());
+        Files.createFile(path, SharedMemoryFileOwner.forUserAlone());
         this.file = new RandomAccessFile(path.toFile(), "rw");
         try {
             file.setLength(length + HeapCore.MAX_ALIGNMENT);
@@ -65,8 +65,8 @@ public final class HeapFile implements AutoCloseable {
             close();
             throw e;
         }
-        this.user = new Region(this, 0, capacity, "the symmetric heap", "raise --heap or SHMEM_SYMMETRIC_SIZE");
-        this.system = new Region(
+        this.user = new HeapRegion(this, 0, capacity, "the symmetric heap", "raise --heap or SHMEM_SYMMETRIC_SIZE");
+        this.system = new HeapRegion(
                 this,
                 capacity,
                 sizes.system(),
@@ -82,11 +82,11 @@ public final class HeapFile implements AutoCloseable {
         return padding;
     }
 
-    public Region user() {
+    public HeapRegion user() {
         return user;
     }
 
-    public Region system() {
+    public HeapRegion system() {
         return system;
     }
 

@@ -15,7 +15,7 @@ record Cgroup(Path directory, boolean unified, String id) {
     /** Returns the process's own group of a controller, and then those above it. */
     static List<Cgroup> around(String controller, String host, Path proc, Path sys) {
         List<Cgroup> groups = new ArrayList<>();
-        for (String line : Proc.lines(proc.resolve("self/cgroup"))) {
+        for (String line : ProcFiles.lines(proc.resolve("self/cgroup"))) {
             String[] parts = line.split(":", 3);
             boolean unified = parts[1].isEmpty();
             if (unified || List.of(parts[1].split(",")).contains(controller)) {
@@ -33,6 +33,6 @@ record Cgroup(Path directory, boolean unified, String id) {
 
     /** Returns the line of one of its files, or an empty string. */
     String read(String file) {
-        return String.join("", Proc.lines(directory.resolve(file)));
+        return String.join("", ProcFiles.lines(directory.resolve(file)));
     }
 }

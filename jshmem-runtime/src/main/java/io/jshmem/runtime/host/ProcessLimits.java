@@ -18,8 +18,8 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
     private static final Path LIMITS = Path.of("/proc/self/limits");
 
     public static ProcessLimits ofThisProcess() {
-        List<String> limits = Proc.lines(LIMITS);
-        String usedKiB = Proc.word(Proc.lines(Path.of("/proc/self/status")), "VmSize:");
+        List<String> limits = ProcFiles.lines(LIMITS);
+        String usedKiB = ProcFiles.word(ProcFiles.lines(Path.of("/proc/self/status")), "VmSize:");
         return new ProcessLimits(
                 limit(limits, "Max address space"),
                 usedKiB.isEmpty() ? 0 : Long.parseLong(usedKiB) << 10,
@@ -49,15 +49,15 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
 
     /** Returns how many mappings Linux allows a process. */
     public static String mostMappings() {
-        return Proc.word(Proc.lines(Path.of("/proc/sys/vm/max_map_count")), "");
+        return ProcFiles.word(ProcFiles.lines(Path.of("/proc/sys/vm/max_map_count")), "");
     }
 
     private static long descriptorLimit() {
-        return limit(Proc.lines(LIMITS), "Max open files");
+        return limit(ProcFiles.lines(LIMITS), "Max open files");
     }
 
     private static long limit(List<String> limits, String name) {
-        String value = Proc.word(limits, name);
+        String value = ProcFiles.word(limits, name);
         long limit = value.isEmpty() || value.equals("unlimited") ? NONE : Long.parseUnsignedLong(value);
         return limit < 0 ? NONE : limit;
     }

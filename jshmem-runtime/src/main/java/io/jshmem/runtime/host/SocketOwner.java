@@ -28,7 +28,7 @@ public final class SocketOwner {
         String near = entry(accepted.getLocalAddress(), accepted.getLocalPort());
         String far = entry(accepted.getInetAddress(), accepted.getPort());
         List<String[]> sockets = TABLES.stream()
-                .flatMap(table -> Proc.lines(table).stream().skip(1))
+                .flatMap(table -> ProcFiles.lines(table).stream().skip(1))
                 .map(line -> line.strip().split(" +"))
                 .toList();
         Optional<String> caller = userOf(sockets, far, near);

@@ -1,2 +1,5 @@
-/** Starts a job's PEs as processes, forwards their output, decides how the job ended and leaves nothing behind. */
+/**
+ * How a job starts and ends: {@code launch} starts its processes, {@code bootstrap} joins a PE to its job, and {@code control}
+ * has the connections that both use.
+ */
 package io.jshmem.runtime.job;

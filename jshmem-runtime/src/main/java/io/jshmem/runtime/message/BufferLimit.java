@@ -1,6 +1,6 @@
 package io.jshmem.runtime.message;
 
-import io.jshmem.runtime.core.Progress;
+import io.jshmem.runtime.core.ProgressEngine;
 
 /**
  * Bounds what a PE keeps on its Java heap for a consumer that is not ready, so that the producer waits instead. Where the
@@ -24,7 +24,7 @@ public final class BufferLimit {
 
     private static final int NOBODY = -1;
 
-    private final Progress waiter;
+    private final ProgressEngine waiter;
     private long bytes = Math.min(FIRST_BYTES, Runtime.getRuntime().maxMemory() / 16);
 
     /** The producer that has been refused for longest, and what was seen since the limit was last reviewed for it. */
@@ -39,7 +39,7 @@ public final class BufferLimit {
 
     private boolean told;
 
-    public BufferLimit(Progress waiter) {
+    public BufferLimit(ProgressEngine waiter) {
         this.waiter = waiter;
     }
 

@@ -2,23 +2,23 @@ package io.jshmem.runtime.network;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jshmem.Shmem.Route;
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.boot.Bootstrap;
-import io.jshmem.runtime.control.Interfaces;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.core.Transport;
-import io.jshmem.runtime.host.FileClaim;
-import io.jshmem.runtime.protocol.Engine;
+import io.jshmem.runtime.host.NetworkInterfaces;
+import io.jshmem.runtime.host.SharedMemoryFileOwner;
+import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import io.jshmem.runtime.network.protocol.ProtocolEngine;
+import io.jshmem.runtime.network.stream.EndpointAddress;
+import io.jshmem.runtime.network.stream.PortRange;
+import io.jshmem.runtime.network.stream.StreamTransport;
+import io.jshmem.runtime.network.stream.TrafficCounters;
+import io.jshmem.runtime.network.udp.UdpTransport;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
-import io.jshmem.runtime.stream.Address;
-import io.jshmem.runtime.stream.Carrier;
-import io.jshmem.runtime.stream.Ports;
-import io.jshmem.runtime.stream.Traffic;
-import io.jshmem.runtime.udp.UdpCarrier;
 import io.jshmem.spi.ContextCore;
-import io.jshmem.spi.Pauses;
-import io.jshmem.spi.PeerRoute;
+import io.jshmem.spi.ThreadPauses;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -26,7 +26,6 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and stops one PE's end of the network. */
@@ -42,20 +41,22 @@ public final class NetworkTransport implements Transport {
     private final JobState job;
     private final MemorySegment heap;
     private final int myPe;
-    private final Carriers carriers;
-    private final Sleepers sleepers = new Sleepers();
-    private @Nullable Engine engine;
-    private @Nullable Background background;
+    private final StreamTransportFactory carriers;
+    private final ParkedThreads sleepers = new ParkedThreads();
+    private @Nullable ProtocolEngine engine;
+    private @Nullable ProgressThread background;
     private @Nullable Waiter waiter;
+    private String name = "";
 
     /** Binds this PE's sockets. */
-    public NetworkTransport(Settings settings, Bootstrap bootstrap, FileClaim claim, MemorySegment heap, JobState job) {
+    public NetworkTransport(
+            Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner claim, MemorySegment heap, JobState job) {
         this.settings = settings;
         this.job = job;
         this.heap = heap;
         this.myPe = bootstrap.myPe();
         try {
-            this.carriers = new Carriers(settings, bootstrap, claim, this::onFailure);
+            this.carriers = new StreamTransportFactory(settings, bootstrap, claim, this::onFailure);
         } catch (ShmemException e) {
             throw e;
         } catch (BindException e) {
@@ -75,22 +76,25 @@ public final class NetworkTransport implements Transport {
      */
     public static void check(Settings settings, Path folder, int nPes, int pesHere) throws IOException {
         InetAddress ip = settings.isSet(Setting.IFACE)
-                ? Interfaces.addresses(settings).getFirst()
+                ? NetworkInterfaces.addresses(settings).getFirst()
                 : InetAddress.getLoopbackAddress();
-        Ports.check(settings, pesHere);
-        if (Carriers.wantsUdp(settings) && Carriers.suitsAeron(settings, folder)) {
-            UdpCarrier.check(settings, ip, nPes, Carriers.wantsTcp(settings));
+        PortRange.check(settings, pesHere);
+        if (StreamTransportFactory.wantsUdp(settings) && StreamTransportFactory.suitsAeron(settings, folder)) {
+            UdpTransport.check(settings, ip, nPes, StreamTransportFactory.wantsTcp(settings));
         }
     }
 
     /** Returns what a PE of a job of this size takes in the shared-memory folder. */
     public static long fileBytes(Settings settings, int nPes) {
-        return Carriers.wantsUdp(settings) ? UdpCarrier.fileBytes(settings, nPes, Carriers.wantsTcp(settings)) : 0;
+        return StreamTransportFactory.wantsUdp(settings)
+                ? UdpTransport.fileBytes(settings, nPes, StreamTransportFactory.wantsTcp(settings))
+                : 0;
     }
 
     /** Returns how many descriptors a PE opens at init and for its first two peers. */
     public static int descriptors(Settings settings, int nPes) {
-        int carriers = (Carriers.wantsUdp(settings) ? 1 : 0) + (Carriers.wantsTcp(settings) ? 1 : 0);
+        int carriers = (StreamTransportFactory.wantsUdp(settings) ? 1 : 0)
+                + (StreamTransportFactory.wantsTcp(settings) ? 1 : 0);
         return SELECTOR_DESCRIPTORS + carriers * (CARRIER_DESCRIPTORS + Math.min(2, nPes - 1));
     }
 
@@ -127,13 +131,15 @@ public final class NetworkTransport implements Transport {
     }
 
     @Override
-    public void start(List<byte[]> encoded, Waiter waiter, int pesACore) throws IOException {
+    public void start(List<byte[]> encoded, Waiter waiter, int pesPerCore) throws IOException {
         this.waiter = waiter;
-        List<Address> addresses = encoded.stream().map(Address::decode).toList();
-        Carrier carrier = carriers.agree(addresses, NetworkTransport::tellUser);
-        engine = new Engine(
-                myPe, addresses, heap, carrier, job, settings.duration(Setting.UDP_TIMEOUT), new Crew(pesACore));
-        background = new Background(engine, job, carriers.selector, myPe, pesACore, this::onFailure);
+        List<EndpointAddress> addresses =
+                encoded.stream().map(EndpointAddress::decode).toList();
+        StreamTransport carrier = carriers.agree(addresses, NetworkTransport::tellUser);
+        name = carrier.name();
+        engine = new ProtocolEngine(
+                myPe, addresses, heap, carrier, job, settings.duration(Setting.UDP_TIMEOUT), new Crew(pesPerCore));
+        background = new ProgressThread(engine, job, carriers.selector, myPe, pesPerCore, this::onFailure);
         carrier.start(addresses, engine);
         background.start();
     }
@@ -159,7 +165,7 @@ public final class NetworkTransport implements Transport {
         try {
             if (!wasBusy()) {
                 handOver();
-                Pauses.park(durationNs);
+                ThreadPauses.park(durationNs);
             }
         } finally {
             sleepers.remove();
@@ -173,9 +179,9 @@ public final class NetworkTransport implements Transport {
     }
 
     @Override
-    public PeerRoute route(int pe) {
-        Engine started = requireNonNull(engine);
-        await(() -> started.route(pe) != null);
+    public Route route(int pe) {
+        ProtocolEngine started = requireNonNull(engine);
+        requireNonNull(waiter).await(() -> started.route(pe) != null);
         return requireNonNull(started.route(pe));
     }
 
@@ -186,20 +192,28 @@ public final class NetworkTransport implements Transport {
 
     @Override
     public void settle() {
-        await(requireNonNull(engine)::isSettled);
-    }
-
-    private void await(BooleanSupplier condition) {
-        Waiter started = requireNonNull(waiter);
-        int round = 0;
-        while (!condition.getAsBoolean()) {
-            round = started.idle(round, Waiter.Wait.ANY_PE);
-        }
-        started.done(round);
+        requireNonNull(waiter).await(requireNonNull(engine)::isSettled);
     }
 
     @Override
-    public Traffic traffic() {
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String describeTraffic() {
+        TrafficCounters sent = traffic();
+        return sent.udpBytes() + sent.tcpBytes() == 0
+                ? "nothing"
+                : sent.udpBytes() + " by UDP, " + sent.tcpBytes() + " by TCP";
+    }
+
+    @Override
+    public long retransmissions() {
+        return traffic().retransmissions();
+    }
+
+    TrafficCounters traffic() {
         return requireNonNull(engine).traffic();
     }
 
@@ -208,8 +222,8 @@ public final class NetworkTransport implements Transport {
         // Aeron's client takes an interrupt for an error.
         boolean interrupted = Thread.interrupted();
         try (carriers;
-                Engine _ = engine;
-                Background _ = background) {
+                ProtocolEngine _ = engine;
+                ProgressThread _ = background) {
             // Closed in reverse order, so that no thread is left in a socket, which may be reading into the heap.
         } catch (IOException e) {
             throw new ShmemException("cannot close the network: " + e, e);
@@ -220,16 +234,16 @@ public final class NetworkTransport implements Transport {
         }
     }
 
-    private final class Crew implements Engine.Crew {
-        private final int pesACore;
+    private final class Crew implements ProtocolEngine.Crew {
+        private final int pesPerCore;
 
-        Crew(int pesACore) {
-            this.pesACore = pesACore;
+        Crew(int pesPerCore) {
+            this.pesPerCore = pesPerCore;
         }
 
         @Override
-        public int pesACore() {
-            return pesACore;
+        public int pesPerCore() {
+            return pesPerCore;
         }
 
         @Override

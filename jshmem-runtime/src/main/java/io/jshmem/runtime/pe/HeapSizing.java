@@ -24,16 +24,16 @@ final class HeapSizing {
     /** The space for teams is four heaps, within these bounds, and under a limit may shrink to the least. */
     private static final long USUAL_SYSTEM = 256 << 20;
 
-    private static final long MOST_SYSTEM = 4L << 30;
-    private static final long LEAST_SYSTEM = 16 << 20;
+    private static final long MAX_SYSTEM = 4L << 30;
+    private static final long MIN_SYSTEM = 16 << 20;
 
     /** Address space that a JVM still takes after init, for threads and their allocators: as a rule, and at least. */
     private static final long JVM_GROWTH = 512 << 20;
 
-    private static final long LEAST_JVM_GROWTH = 128 << 20;
+    private static final long MIN_JVM_GROWTH = 128 << 20;
 
     /** An eighth of what a process has on x86-64, so that several jobs of threads fit one JVM. */
-    private static final long MOST_ADDRESS_SPACE = 16L << 40;
+    private static final long MAX_ADDRESS_SPACE = 16L << 40;
 
     private final Settings settings;
     private final boolean given;
@@ -57,34 +57,34 @@ final class HeapSizing {
      */
     static HeapFile.Regions choose(
             Settings settings,
-            Collection<List<HostFacts>> hosts,
-            Collection<List<HostFacts>> neighbourhoods,
+            Collection<List<PeHostInfo>> hosts,
+            Collection<List<PeHostInfo>> neighbourhoods,
             long networkBytes) {
         HeapSizing sizing = new HeapSizing(settings);
-        for (List<HostFacts> pes : hosts) {
+        for (List<PeHostInfo> pes : hosts) {
             sizing.fitFolder(pes, networkBytes);
             sizing.fitMemory(pes, networkBytes);
         }
         Map<String, Long> mappings = new HashMap<>();
-        for (List<HostFacts> pes : neighbourhoods) {
-            for (HostFacts pe : pes) {
+        for (List<PeHostInfo> pes : neighbourhoods) {
+            for (PeHostInfo pe : pes) {
                 String process = pe.process() + "@" + pe.host();
                 mappings.put(process, mappings.getOrDefault(process, 0L) + pes.size());
             }
         }
-        for (List<HostFacts> pes : hosts) {
-            for (HostFacts pe : pes) {
+        for (List<PeHostInfo> pes : hosts) {
+            for (PeHostInfo pe : pes) {
                 sizing.fitLimits(pe, mappings.getOrDefault(pe.process() + "@" + pe.host(), 1L));
             }
         }
         long user = Math.ceilDiv(sizing.capacity, PAGE) * PAGE;
-        long system = Math.min(Math.clamp(4 * user, USUAL_SYSTEM, MOST_SYSTEM), sizing.roomy - user);
-        return new HeapFile.Regions(user, Math.max(LEAST_SYSTEM, system & -PAGE));
+        long system = Math.min(Math.clamp(4 * user, USUAL_SYSTEM, MAX_SYSTEM), sizing.roomy - user);
+        return new HeapFile.Regions(user, Math.max(MIN_SYSTEM, system & -PAGE));
     }
 
-    private void fitFolder(List<HostFacts> pes, long network) {
+    private void fitFolder(List<PeHostInfo> pes, long network) {
         long free = Long.MAX_VALUE;
-        for (HostFacts pe : pes) {
+        for (PeHostInfo pe : pes) {
             free = Math.min(free, pe.freeBytes());
         }
         long room = free / pes.size() - RESERVE - network;
@@ -101,12 +101,12 @@ final class HeapSizing {
         }
     }
 
-    private void fitMemory(List<HostFacts> pes, long network) {
+    private void fitMemory(List<PeHostInfo> pes, long network) {
         Map<String, Integer> sharers = new HashMap<>();
-        for (HostFacts pe : pes) {
+        for (PeHostInfo pe : pes) {
             sharers.put(pe.memory().group(), sharers.getOrDefault(pe.memory().group(), 0) + 1);
         }
-        for (HostFacts pe : pes) {
+        for (PeHostInfo pe : pes) {
             int count = sharers.getOrDefault(pe.memory().group(), 1);
             lowerDefault(pe.memory().defaultHeapBytes(count));
             if (capacity + network > pe.memory().bytes() / count && MemoryLimit.counts(settings.shmDirectory())) {
@@ -117,19 +117,19 @@ final class HeapSizing {
         }
     }
 
-    private void fitLimits(HostFacts pe, long mappings) {
+    private void fitLimits(PeHostInfo pe, long mappings) {
         ProcessLimits limits = pe.limits();
         long spare = limits.addressSpace() - limits.addressSpaceUsed() - JVM_GROWTH;
-        long longest = Math.min(limits.fileSize(), Math.min(MOST_ADDRESS_SPACE, spare / 4 * 3) / mappings);
+        long longest = Math.min(limits.fileSize(), Math.min(MAX_ADDRESS_SPACE, spare / 4 * 3) / mappings);
         roomy = Math.min(roomy, longest - HeapCore.MAX_ALIGNMENT);
-        lowerDefault(Math.min(roomy / 4 * 3, roomy - LEAST_SYSTEM));
-        long least = Math.ceilDiv(capacity, PAGE) * PAGE + LEAST_SYSTEM + HeapCore.MAX_ALIGNMENT;
+        lowerDefault(Math.min(roomy / 4 * 3, roomy - MIN_SYSTEM));
+        long least = Math.ceilDiv(capacity, PAGE) * PAGE + MIN_SYSTEM + HeapCore.MAX_ALIGNMENT;
         if (least > limits.fileSize()) {
             throw new ShmemException("ulimit -f allows files of " + limits.fileSize() + " bytes on " + pe.host()
                     + ", but a heap's file has " + least + "; " + lowerHeap() + "raise the limit to "
                     + Math.ceilDiv(least, 1024) + " (in bash; twice that in shells that count 512 bytes)");
         }
-        if (least > (spare + (JVM_GROWTH - LEAST_JVM_GROWTH)) / mappings) {
+        if (least > (spare + (JVM_GROWTH - MIN_JVM_GROWTH)) / mappings) {
             throw new ShmemException(
                     "ulimit -v is " + (limits.addressSpace() >> 10) + " on " + pe.host() + ", where a JVM takes "
                             + (limits.addressSpaceUsed() >> 10) + " KiB itself and must map " + mappings + " x "

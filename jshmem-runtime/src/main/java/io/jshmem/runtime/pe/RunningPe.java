@@ -1,21 +1,23 @@
 package io.jshmem.runtime.pe;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.GlobalExitException;
-import io.jshmem.runtime.boot.Bootstrap;
-import io.jshmem.runtime.collective.ActiveSets;
-import io.jshmem.runtime.collective.CollectiveHeap;
-import io.jshmem.runtime.collective.TeamEngine;
-import io.jshmem.runtime.collective.Teams;
+import io.jshmem.Shmem.Route;
 import io.jshmem.runtime.core.DeliveryCounts;
-import io.jshmem.runtime.core.Fabric;
+import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.heap.HeapFile;
-import io.jshmem.runtime.host.ExitHook;
-import io.jshmem.runtime.host.UserSignal;
+import io.jshmem.runtime.host.ExitStatusHook;
+import io.jshmem.runtime.host.UserSignalListeners;
+import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import io.jshmem.runtime.team.ActiveSetTeams;
+import io.jshmem.runtime.team.CollectiveAllocator;
+import io.jshmem.runtime.team.TeamEngine;
+import io.jshmem.runtime.team.TeamRegistry;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.HeapCore;
 import io.jshmem.spi.PeCore;
-import io.jshmem.spi.PeerRoute;
-import io.jshmem.spi.ReadWatch;
+import io.jshmem.spi.ReadObserver;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
@@ -28,53 +30,55 @@ import org.jspecify.annotations.Nullable;
 
 /** One PE between init and finalize. */
 final class RunningPe implements PeCore {
-    private final Fabric fabric;
+    private final PeerTable peers;
     private final HeapFile file;
     private final Bootstrap bootstrap;
-    private final Resources resources;
+    private final NativeResources resources;
     private final String[] hostNames;
-    private final Instruments instruments;
-    private final Teams teams;
+    private final DebugInstrumentation instruments;
+    private final TeamRegistry teams;
     private final TeamEngine world;
     private final TeamCore shared;
     private final ContextCore defaultContext;
-    private final ActiveSets activeSets;
+    private final ActiveSetTeams activeSets;
     private final HeapCore heap;
     private final String transport;
-    private final UserSignal userSignal = new UserSignal();
+    private final UserSignalListeners userSignal = new UserSignalListeners();
 
     RunningPe(
-            Fabric fabric,
+            PeerTable peers,
             HeapFile file,
             Bootstrap bootstrap,
-            Resources resources,
-            Instruments instruments,
+            NativeResources resources,
+            DebugInstrumentation instruments,
             String[] hostNames,
             int aggregateBytes) {
         this.instruments = instruments;
-        this.fabric = fabric;
+        this.peers = peers;
         this.file = file;
         this.bootstrap = bootstrap;
         this.resources = resources;
         this.hostNames = hostNames;
-        int[] everyone = new int[fabric.nPes()];
-        int[] neighbours = new int[fabric.nPes()];
+        int[] everyone = new int[peers.nPes()];
+        int[] neighbours = new int[peers.nPes()];
         int neighbourCount = 0;
         int nodes = 0;
         for (int pe = 0; pe < everyone.length; pe++) {
             everyone[pe] = pe;
-            nodes += fabric.node(pe) == pe ? 1 : 0;
-            if (fabric.heap(pe) != null) {
+            nodes += peers.node(pe) == pe ? 1 : 0;
+            if (peers.heap(pe) != null) {
                 neighbours[neighbourCount++] = pe;
             }
         }
-        this.transport = nodes == 1 ? "shm" : nodes == everyone.length ? "udp" : "mixed";
-        this.teams = new Teams(fabric, instruments.start(fabric), aggregateBytes);
+        this.transport = nodes == 1
+                ? "shm"
+                : nodes == everyone.length ? requireNonNull(peers.transport()).name() : "mixed";
+        this.teams = new TeamRegistry(peers, instruments.start(peers), aggregateBytes);
         this.world = teams.predefined(everyone);
         this.shared = teams.predefined(Arrays.copyOf(neighbours, neighbourCount));
         this.defaultContext = world.createContext();
-        this.activeSets = new ActiveSets(teams, world);
-        this.heap = new CollectiveHeap(world, defaultContext, activeSets, file, instruments.checker());
+        this.activeSets = new ActiveSetTeams(teams, world);
+        this.heap = new CollectiveAllocator(world, defaultContext, activeSets, file, instruments.checker());
     }
 
     @Override
@@ -104,12 +108,12 @@ final class RunningPe implements PeCore {
 
     @Override
     public Waiter waiter() {
-        return fabric.waiter();
+        return peers.waiter();
     }
 
     @Override
     public @Nullable MemorySegment segment(int pe) {
-        return fabric.heap(pe);
+        return peers.heap(pe);
     }
 
     @Override
@@ -123,8 +127,8 @@ final class RunningPe implements PeCore {
     }
 
     @Override
-    public PeerRoute route(int pe) {
-        return fabric.route(pe);
+    public Route route(int pe) {
+        return peers.route(pe);
     }
 
     @Override
@@ -134,7 +138,7 @@ final class RunningPe implements PeCore {
 
     @Override
     public void profile(int level) {
-        fabric.trace().want(level > 0);
+        peers.trace().want(level > 0);
     }
 
     @Override
@@ -149,53 +153,53 @@ final class RunningPe implements PeCore {
 
     @Override
     public void finishAtExit(Runnable finish) {
-        ExitHook.install(
+        ExitStatusHook.install(
                 () -> {
                     // An ended job has deleted its files, and the thread that heard of it may be waiting for this hook.
-                    if (fabric.job().isRunning()) {
+                    if (peers.job().isRunning()) {
                         finish.run();
                     }
                 },
                 reason -> {
-                    fabric.job().fail(reason);
+                    peers.job().fail(reason);
                     resources.onAbort(reason);
                 });
         resources.keepFilesAtExit();
     }
 
     @Override
-    public @Nullable ReadWatch readWatch() {
+    public @Nullable ReadObserver readWatch() {
         return instruments.checker();
     }
 
     @Override
     public RuntimeException fail(String reason) {
-        return fabric.job().fail(reason);
+        return peers.job().fail(reason);
     }
 
     @Override
     public boolean close(Throwable initSite, Runnable closing) {
-        return fabric.job().close(initSite, closing);
+        return peers.job().close(initSite, closing);
     }
 
     /** The last barrier is the bootstrap's: a PE serves the network until it knows that nobody needs it any more. */
     @Override
     public void finish(Runnable first) {
         try {
-            fabric.job().check();
+            peers.job().check();
             first.run();
             instruments.beforeFinalize();
-            fabric.quietAll();
+            peers.quietAll();
             teams.finish(world);
             instruments.afterFinalize();
             instruments.close();
-            fabric.quietAll();
-            byte[] summary = instruments.summary(fabric);
-            List<ByteBuffer> replies = bootstrap.exchange(fabric.deliveries().prependTo(summary)).stream()
+            peers.quietAll();
+            byte[] summary = instruments.summary(peers);
+            List<ByteBuffer> replies = bootstrap.exchange(peers.deliveries().prependTo(summary)).stream()
                     .map(ByteBuffer::wrap)
                     .toList();
             Optional<String> loss = DeliveryCounts.findLoss(replies);
-            instruments.report(fabric.myPe(), replies);
+            instruments.report(peers.myPe(), replies);
             loss.ifPresent(this::abortFor);
         } catch (RuntimeException e) {
             explain(e);
@@ -206,14 +210,14 @@ final class RunningPe implements PeCore {
 
     /** Aborts the job for a loss that all PEs know of. An exception that is passing a PE's close is the cause to give. */
     private void abortFor(String loss) {
-        List<byte[]> unwinding = bootstrap.exchange(new byte[fabric.job().isUnwinding() ? 1 : 0]);
-        int reporter = IntStream.range(0, fabric.nPes())
+        List<byte[]> unwinding = bootstrap.exchange(new byte[peers.job().isUnwinding() ? 1 : 0]);
+        int reporter = IntStream.range(0, peers.nPes())
                 .filter(pe -> unwinding.get(pe).length > 0)
                 .findFirst()
                 .orElse(0);
-        if (fabric.myPe() == reporter) {
-            fabric.job().abortIfUnwinding(reporter, true);
-            throw fabric.job().fail(loss);
+        if (peers.myPe() == reporter) {
+            peers.job().abortIfUnwinding(reporter, true);
+            throw peers.job().fail(loss);
         }
         // The reporter stays away from this exchange, so its abort ends it.
         bootstrap.exchange(new byte[0]);
@@ -222,26 +226,26 @@ final class RunningPe implements PeCore {
     /** Throws the job's own ending in place of its echo, and nothing after a global exit, which is no failure. */
     private void explain(RuntimeException echo) {
         try {
-            fabric.job().check();
+            peers.job().check();
         } catch (GlobalExitException exit) {
             return;
         }
-        fabric.job().fail(echo.toString());
+        peers.job().fail(echo.toString());
         throw echo;
     }
 
     @Override
     public void abandon(String reason) {
-        fabric.job().fail(reason);
+        peers.job().fail(reason);
         release();
     }
 
     private void release() {
-        fabric.job().finalized();
+        peers.job().finalized();
         userSignal.close();
         teams.stop();
         instruments.close();
-        fabric.disableAll();
+        peers.disableAll();
         resources.release(bootstrap);
     }
 }

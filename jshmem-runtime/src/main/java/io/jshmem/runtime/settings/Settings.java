@@ -31,7 +31,7 @@ public record Settings(Map<Setting, Value> values) {
 
     private static final String CODE = "ShmemConfig";
     private static final int MAX_FILE_BYTES = 1 << 20;
-    private static final int MOST_SHOWN = 200;
+    private static final int MAX_SHOWN = 200;
 
     /** A value, and where it came from in words that fit a message. */
     public record Value(String text, String source) {}
@@ -84,7 +84,7 @@ public record Settings(Map<Setting, Value> values) {
         if (text.isEmpty()) {
             return new Value(setting.defaultValue(), "default");
         }
-        ValueKind kind = setting.kind();
+        SettingType kind = setting.kind();
         String start = setting.key() + " is '" + (setting == Setting.SECRET ? "(hidden)" : printable(text)) + "' (from "
                 + value.source() + "), ";
         if (!kind.accepts(text)) {
@@ -92,7 +92,7 @@ public record Settings(Map<Setting, Value> values) {
                     + (text.length() > kind.longest() ? ", of at most " + kind.longest() + " characters" : ""));
         }
         try {
-            return new Value(kind == ValueKind.PATH ? directory.resolve(text).toString() : text, value.source());
+            return new Value(kind == SettingType.PATH ? directory.resolve(text).toString() : text, value.source());
         } catch (InvalidPathException e) {
             throw new ShmemException(start + "which this locale cannot spell; set LC_ALL=C.UTF-8, or use ASCII", e);
         }
@@ -101,10 +101,10 @@ public record Settings(Map<Setting, Value> values) {
     /** Returns a text that fits one line of a message. */
     private static String printable(String text) {
         StringBuilder shown = new StringBuilder();
-        for (int i = 0; i < Math.min(text.length(), MOST_SHOWN); i++) {
+        for (int i = 0; i < Math.min(text.length(), MAX_SHOWN); i++) {
             shown.append(Character.isISOControl(text.charAt(i)) ? '?' : text.charAt(i));
         }
-        return text.length() > MOST_SHOWN ? shown + "..." : shown.toString();
+        return text.length() > MAX_SHOWN ? shown + "..." : shown.toString();
     }
 
     /** An empty variable does not hide another name of the same setting. */
@@ -163,7 +163,7 @@ public record Settings(Map<Setting, Value> values) {
                 return setting;
             }
         }
-        Setting nearest = NearestName.to(printable(key));
+        Setting nearest = SpellingSuggester.to(printable(key));
         throw new ShmemException("unknown setting '" + printable(name) + "' in " + source + "; did you mean "
                 + (name.startsWith("JSHMEM_") ? nearest.variable() : nearest.key()) + "?");
     }
@@ -201,7 +201,7 @@ public record Settings(Map<Setting, Value> values) {
     }
 
     public long bytes(Setting setting) {
-        return ValueKind.bytes(text(setting));
+        return SettingType.bytes(text(setting));
     }
 
     public Duration duration(Setting setting) {

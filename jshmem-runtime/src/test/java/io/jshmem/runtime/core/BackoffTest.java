@@ -39,7 +39,7 @@ class BackoffTest {
     }
 
     /** Waits on a network that only notes how long it is asked to park. */
-    private void await(boolean traffic, int pesACore) {
+    private void await(boolean traffic, int pesPerCore) {
         Transport network = (Transport) Proxy.newProxyInstance(
                 Transport.class.getClassLoader(), new Class<?>[] {Transport.class}, (_, method, args) -> {
                     if (method.getName().equals("park")) {
@@ -48,7 +48,7 @@ class BackoffTest {
                     }
                     return traffic;
                 });
-        Backoff backoff = new Backoff(new JobState(), network, new Trace(0), pesACore);
+        Backoff backoff = new Backoff(new JobState(), network, new FlightRecorderEvents(0), pesPerCore);
         int round = 0;
         for (int i = 0; i < ROUNDS; i++) {
             round = backoff.idle(round, Wait.ANY_PE);

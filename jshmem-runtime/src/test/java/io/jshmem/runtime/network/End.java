@@ -1,13 +1,13 @@
 package io.jshmem.runtime.network;
 
-import io.jshmem.runtime.boot.Bootstrap;
-import io.jshmem.runtime.boot.ThreadBootstrap;
 import io.jshmem.runtime.core.Backoff;
+import io.jshmem.runtime.core.FlightRecorderEvents;
 import io.jshmem.runtime.core.JobState;
-import io.jshmem.runtime.core.Trace;
-import io.jshmem.runtime.host.FileClaim;
+import io.jshmem.runtime.host.SharedMemoryFileOwner;
+import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import io.jshmem.runtime.job.bootstrap.ThreadBootstrap;
+import io.jshmem.runtime.network.stream.EndpointAddress;
 import io.jshmem.runtime.settings.Settings;
-import io.jshmem.runtime.stream.Address;
 import io.jshmem.spi.ContextCore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,7 +21,7 @@ final class End implements AutoCloseable, Bootstrap.Listener {
     final MemorySegment heap;
     final JobState job = new JobState();
     final NetworkTransport transport;
-    private final FileClaim claim;
+    private final SharedMemoryFileOwner claim;
 
     /** Takes settings written as {@code name=value}, with spaces between. */
     End(ThreadBootstrap meeting, int pe, long heapBytes, String settings) {
@@ -30,7 +30,8 @@ final class End implements AutoCloseable, Bootstrap.Listener {
                 .collect(Collectors.toMap(one -> one.split("=")[0], one -> one.split("=")[1])));
         Bootstrap bootstrap = meeting.join(pe, this);
         try {
-            this.claim = FileClaim.open(loaded.shmDirectory(), bootstrap.jobId(), "end" + System.nanoTime());
+            this.claim =
+                    SharedMemoryFileOwner.open(loaded.shmDirectory(), bootstrap.jobId(), "end" + System.nanoTime());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -50,13 +51,13 @@ final class End implements AutoCloseable, Bootstrap.Listener {
     ContextCore start(End... pes) throws IOException {
         transport.start(
                 Stream.of(pes).map(end -> end.transport.address()).toList(),
-                new Backoff(job, transport, new Trace(0), 2),
+                new Backoff(job, transport, new FlightRecorderEvents(0), 2),
                 1);
         return transport.createContext();
     }
 
-    Address address() {
-        return Address.decode(transport.address());
+    EndpointAddress address() {
+        return EndpointAddress.decode(transport.address());
     }
 
     boolean isUntouched() {

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
+import io.jshmem.Shmem.Route;
 import io.jshmem.ShmemConfig;
-import io.jshmem.runtime.boot.ThreadBootstrap;
-import io.jshmem.runtime.protocol.Model;
-import io.jshmem.runtime.stream.Routes;
-import io.jshmem.runtime.stream.Traffic;
+import io.jshmem.runtime.job.bootstrap.ThreadBootstrap;
+import io.jshmem.runtime.network.protocol.Model;
+import io.jshmem.runtime.network.stream.MemoryNetwork;
+import io.jshmem.runtime.network.stream.TrafficCounters;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
-import io.jshmem.spi.PeerRoute;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -48,7 +48,7 @@ class SocketsTest {
             Model there = new Model(first.start(first, second), first.heap, 2, 0, 1, 1);
             Model back = new Model(second.start(first, second), second.heap, 2, 1, 0, 1);
             atOnce(() -> run(there, second), () -> run(back, first));
-            Traffic traffic = first.transport.traffic();
+            TrafficCounters traffic = first.transport.traffic();
             assertThat(List.of(traffic.udpBytes() > 0, traffic.tcpBytes() > 0)).containsExactly(udp, tcp);
         }
     }
@@ -112,13 +112,15 @@ class SocketsTest {
     @Test
     void pastItsBudgetOfPeersAPeUsesTcpAlone() {
         Shmem.runThreads(19, ShmemConfig.defaults().withTransport("net").with("heap.size", "1m"), shmem -> {
-            List<PeerRoute> routes = IntStream.range(0, shmem.nPes())
+            List<Route> routes = IntStream.range(0, shmem.nPes())
                     .mapToObj(shmem::route)
-                    .map(route -> new PeerRoute(route.small(), route.bulk()))
+                    .map(route -> new Route(route.small(), route.bulk()))
                     .toList();
-            assertThat(routes).containsOnlyOnce(Routes.MEMORY).isSubsetOf(Routes.MEMORY, Routes.BOTH, Routes.TCP);
-            assertThat(routes).filteredOn(Routes.BOTH::equals).hasSizeLessThanOrEqualTo(16);
-            assertThat(shmem.world().reduce(ReduceOp.SUM, routes.contains(Routes.BOTH) ? 1 : 0))
+            assertThat(routes)
+                    .containsOnlyOnce(new Route("shm", "shm"))
+                    .isSubsetOf(new Route("shm", "shm"), MemoryNetwork.BOTH, MemoryNetwork.TCP);
+            assertThat(routes).filteredOn(MemoryNetwork.BOTH::equals).hasSizeLessThanOrEqualTo(16);
+            assertThat(shmem.world().reduce(ReduceOp.SUM, routes.contains(MemoryNetwork.BOTH) ? 1 : 0))
                     .isGreaterThanOrEqualTo(16);
         });
     }
@@ -155,7 +157,7 @@ class SocketsTest {
             context.put(0, first.heap.fill((byte) 1), 0, 4096, 1);
             context.quiet();
             assertThat(second.heap.mismatch(first.heap)).isEqualTo(-1);
-            assertThat(first.transport.route(1)).isEqualTo(Routes.UDP);
+            assertThat(first.transport.route(1)).isEqualTo(MemoryNetwork.UDP);
         }
     }
 

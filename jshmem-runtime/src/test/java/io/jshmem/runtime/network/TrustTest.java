@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.jshmem.runtime.boot.ThreadBootstrap;
-import io.jshmem.runtime.stream.Credentials;
+import io.jshmem.runtime.job.bootstrap.ThreadBootstrap;
+import io.jshmem.runtime.network.stream.StreamCredentials;
 import io.jshmem.spi.ContextCore;
 import java.io.IOException;
 import java.lang.foreign.ValueLayout;
@@ -53,7 +53,7 @@ class TrustTest {
 
     @Test
     void aHelloHoldsForOneSecretSessionAndPair() {
-        Credentials credentials = new Credentials("the secret of this job".getBytes(UTF_8));
+        StreamCredentials credentials = new StreamCredentials("the secret of this job".getBytes(UTF_8));
         byte[] hello = credentials.hello(1, 0, 77);
         assertThat(credentials.sender(hello, 0, 77)).isOne();
         assertThat(List.of(
@@ -62,8 +62,8 @@ class TrustTest {
                         credentials.sender(
                                 ByteBuffer.wrap(hello.clone()).putInt(2).array(), 0, 77),
                         credentials.sender(new byte[3], 0, 77),
-                        new Credentials("the secret of another".getBytes(UTF_8)).sender(hello, 0, 77)))
-                .containsOnly(Credentials.NOBODY);
+                        new StreamCredentials("the secret of another".getBytes(UTF_8)).sender(hello, 0, 77)))
+                .containsOnly(StreamCredentials.NOBODY);
     }
 
     @Test
@@ -99,7 +99,7 @@ class TrustTest {
             for (int i = 0; i < 100; i++) {
                 strangers.add(new Socket(target.address().ip(), target.address().tcpPort()));
                 // Nothing, half a hello, or a wrong one.
-                byte[] noise = new byte[i % 3 * Credentials.HELLO_BYTES / 2];
+                byte[] noise = new byte[i % 3 * StreamCredentials.HELLO_BYTES / 2];
                 random.nextBytes(noise);
                 strangers.getLast().getOutputStream().write(noise);
             }

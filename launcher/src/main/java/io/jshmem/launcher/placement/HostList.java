@@ -1,6 +1,6 @@
 package io.jshmem.launcher.placement;
 
-import io.jshmem.runtime.control.Hub;
+import io.jshmem.runtime.job.control.Coordinator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,7 +11,7 @@ import java.util.Map;
 /** Hosts in the order of their first mention. Naming a host again, in any letter case, adds to its slots. */
 public final class HostList {
     /** More slots than any job can use, so sums stop here. */
-    static final int UNLIMITED = Hub.MAX_PES + 1;
+    static final int UNLIMITED = Coordinator.MAX_PES + 1;
 
     /**
      * One host.

@@ -3,7 +3,7 @@ package io.jshmem.launcher.placement;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.control.Hub;
+import io.jshmem.runtime.job.control.Coordinator;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -164,9 +164,9 @@ public final class Hostfile {
 
     private static int count(Map<String, String> fields, String key, int otherwise, String where) {
         String text = fields.get(key);
-        if (text != null && (!text.matches("\\d{1,9}") || Integer.parseInt(text) > Hub.MAX_PES)) {
+        if (text != null && (!text.matches("\\d{1,9}") || Integer.parseInt(text) > Coordinator.MAX_PES)) {
             throw new ShmemException(
-                    where + ": " + key + " must be a number from 0 to " + Hub.MAX_PES + ", not '" + text + "'");
+                    where + ": " + key + " must be a number from 0 to " + Coordinator.MAX_PES + ", not '" + text + "'");
         }
         return text == null ? otherwise : Integer.parseInt(text);
     }

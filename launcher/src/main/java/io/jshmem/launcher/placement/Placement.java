@@ -1,7 +1,7 @@
 package io.jshmem.launcher.placement;
 
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.control.Hub;
+import io.jshmem.runtime.job.control.Coordinator;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -48,8 +48,9 @@ public final class Placement {
     }
 
     private static void checkCount(String option, @Nullable Integer count) {
-        if (count != null && (count < 1 || count > Hub.MAX_PES)) {
-            throw new ShmemException(option + " takes a number of PEs from 1 to " + Hub.MAX_PES + ", not " + count);
+        if (count != null && (count < 1 || count > Coordinator.MAX_PES)) {
+            throw new ShmemException(
+                    option + " takes a number of PEs from 1 to " + Coordinator.MAX_PES + ", not " + count);
         }
     }
 
@@ -60,11 +61,11 @@ public final class Placement {
         long slots = open.stream().mapToLong(share -> share.slots).sum();
         long room = open.stream().mapToLong(share -> share.room).sum();
         long wanted = nPes == null ? slots : nPes;
-        if (slots == 0 || wanted > Hub.MAX_PES) {
+        if (slots == 0 || wanted > Coordinator.MAX_PES) {
             throw new ShmemException(
                     slots == 0
                             ? "the hosts have no slots"
-                            : "the hosts have more slots than the limit of " + Hub.MAX_PES
+                            : "the hosts have more slots than the limit of " + Coordinator.MAX_PES
                                     + " PEs; choose a number with -np");
         }
         if (wanted > room) {

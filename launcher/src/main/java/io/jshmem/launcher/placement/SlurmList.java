@@ -1,7 +1,7 @@
 package io.jshmem.launcher.placement;
 
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.control.Hub;
+import io.jshmem.runtime.job.control.Coordinator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -103,8 +103,8 @@ record SlurmList(String variable, String value) {
     }
 
     private void checkSize(long nodes) {
-        if (nodes > Hub.MAX_PES) {
-            throw unreadable("the limit is " + Hub.MAX_PES + " nodes");
+        if (nodes > Coordinator.MAX_PES) {
+            throw unreadable("the limit is " + Coordinator.MAX_PES + " nodes");
         }
     }
 

@@ -1,20 +1,20 @@
 package io.jshmem.launcher.remote;
 
 import io.jshmem.ShmemException;
-import io.jshmem.runtime.boot.Ticket;
-import io.jshmem.runtime.control.ControlClient;
-import io.jshmem.runtime.control.ControlServer;
-import io.jshmem.runtime.control.Frame;
-import io.jshmem.runtime.control.Relay;
-import io.jshmem.runtime.control.Secret;
-import io.jshmem.runtime.control.Threads;
-import io.jshmem.runtime.host.Signals;
-import io.jshmem.runtime.job.Outcome;
-import io.jshmem.runtime.job.Output;
-import io.jshmem.runtime.job.PeCommand;
-import io.jshmem.runtime.job.PeGroup;
-import io.jshmem.runtime.job.Preflight;
-import io.jshmem.runtime.job.ProcessSignal;
+import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.host.OsSignals;
+import io.jshmem.runtime.job.bootstrap.LaunchInfo;
+import io.jshmem.runtime.job.control.ControlClient;
+import io.jshmem.runtime.job.control.ControlFrame;
+import io.jshmem.runtime.job.control.ControlRelay;
+import io.jshmem.runtime.job.control.ControlServer;
+import io.jshmem.runtime.job.control.JobSecret;
+import io.jshmem.runtime.job.launch.JobOutcome;
+import io.jshmem.runtime.job.launch.OutputSink;
+import io.jshmem.runtime.job.launch.PeCommandLine;
+import io.jshmem.runtime.job.launch.PeProcesses;
+import io.jshmem.runtime.job.launch.PreflightChecks;
+import io.jshmem.runtime.job.launch.ProcessSignal;
 import io.jshmem.runtime.settings.Settings;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -42,7 +42,7 @@ import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 
 /** The process that runs one other host's PEs for the launcher, and ends them when it loses the launcher. */
-public final class Agent implements PeGroup.Observer {
+public final class Agent implements PeProcesses.Observer {
     /** The first argument of the {@code jshmemrun} that is an agent. */
     public static final String ARGUMENT = "--agent";
 
@@ -52,32 +52,32 @@ public final class Agent implements PeGroup.Observer {
     private static final int OUTPUT_FRAMES_IN_FLIGHT = 16;
     private static final List<Duration> PROBE_LIMITS = List.of(Duration.ofSeconds(1), Duration.ofSeconds(5));
 
-    private final Orders orders;
+    private final LaunchSpec orders;
     private final ControlClient launcher;
-    private final AgentSilence silence;
+    private final HeartbeatTimer silence;
     private final Semaphore outputCredit = new Semaphore(OUTPUT_FRAMES_IN_FLIGHT);
     private final Executor inputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
-    private final Relay.Near relay = new Relay.Near(this::send);
+    private final ControlRelay.Near relay = new ControlRelay.Near(this::send);
     private boolean finishing;
 
     /** While the job is stopped, so is the launcher. TCP's own probes then tell whether its host is there. */
     private volatile boolean stopped;
 
-    private Agent(Orders orders, ControlClient launcher) {
+    private Agent(LaunchSpec orders, ControlClient launcher) {
         this.orders = orders;
         this.launcher = launcher;
-        this.silence = new AgentSilence(orders.limit());
+        this.silence = new HeartbeatTimer(orders.limit());
     }
 
     /** Serves one job, and returns the exit status. The orders are in the file that {@code args} name, or else the input. */
-    public static int serve(String version, Landmarks own, List<String> args) {
+    public static int serve(String version, PathMapping own, List<String> args) {
         try {
-            Orders orders = args.isEmpty()
-                    ? Orders.read(version, new DataInputStream(System.in))
+            LaunchSpec orders = args.isEmpty()
+                    ? LaunchSpec.read(version, new DataInputStream(System.in))
                     : read(version, Path.of(args.getFirst()));
             UnaryOperator<String> rename = path -> orders.landmarks().rename(path, own);
-            PeCommand command = orders.command().withPaths(rename);
+            PeCommandLine command = orders.command().withPaths(rename);
             Settings settings = checkHost(
                     orders, command, orders.needed().stream().map(rename).toList());
             new Agent(orders, call(orders)).run(command, settings);
@@ -88,21 +88,22 @@ public final class Agent implements PeGroup.Observer {
             System.err.println(COMPLAINT + e.getMessage());
         } catch (ShmemException wrongSetting) {
             System.err.println(COMPLAINT + wrongSetting.getMessage());
-            return Outcome.USAGE;
+            return JobOutcome.USAGE;
         }
-        return Outcome.FAILED;
+        return JobOutcome.FAILED;
     }
 
-    private static Orders read(String version, Path file) throws IOException {
+    private static LaunchSpec read(String version, Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
-            return Orders.read(version, new DataInputStream(new BufferedInputStream(in)));
+            return LaunchSpec.read(version, new DataInputStream(new BufferedInputStream(in)));
         } catch (NoSuchFileException e) {
             throw new IOException("it has no " + file + "; share the home folder, or use --launch-agent ssh", e);
         }
     }
 
     /** Checks that the job can run here, and returns its settings on this host. */
-    private static Settings checkHost(Orders orders, PeCommand command, List<String> needed) throws IOException {
+    private static Settings checkHost(LaunchSpec orders, PeCommandLine command, List<String> needed)
+            throws IOException {
         for (String path : needed) {
             if (!Files.exists(Path.of(path))) {
                 throw new IOException(
@@ -111,12 +112,13 @@ public final class Agent implements PeGroup.Observer {
         }
         Path directory = Path.of(command.directory());
         Settings settings = command.jvm().settings(command.environmentHere(), directory, Map.of(), "");
-        Preflight.checkHost(settings, directory, orders.nPes(), orders.pes().size());
+        PreflightChecks.checkHost(
+                settings, directory, orders.nPes(), orders.pes().size());
         return settings;
     }
 
     /** Tries each address briefly first, so that one behind a silent firewall does not hold up the others. */
-    private static ControlClient call(Orders orders) throws IOException {
+    private static ControlClient call(LaunchSpec orders) throws IOException {
         List<String> addresses = new ArrayList<>(orders.addresses());
         String sshCaller = System.getenv().getOrDefault("SSH_CONNECTION", "").split(" ")[0];
         if (addresses.remove(sshCaller)) {
@@ -130,8 +132,8 @@ public final class Agent implements PeGroup.Observer {
                     probe.connect(server, (int) probeLimit.toMillis());
                     return ControlClient.connect(
                             server,
-                            new Secret(orders.secret()),
-                            Frame.Type.AGENT_HELLO,
+                            new JobSecret(orders.secret()),
+                            ControlFrame.Type.AGENT_HELLO,
                             orders.hostIndex(),
                             orders.limit());
                 } catch (IOException e) {
@@ -145,13 +147,13 @@ public final class Agent implements PeGroup.Observer {
     }
 
     /** Returns when the launcher hangs up or falls silent. The JVM's exit then has the reaper end what is left. */
-    private void run(PeCommand command, Settings settings) throws IOException {
-        PeGroup group = new PeGroup(ClassCache.addTo(command), new Secret(orders.secret()), settings, this);
+    private void run(PeCommandLine command, Settings settings) throws IOException {
+        PeProcesses group = new PeProcesses(ClassCache.addTo(command), new JobSecret(orders.secret()), settings, this);
         launcher.keepAlive(orders.limit());
-        Threads.start("jshmem-watchdog", this::watchLauncher);
+        DaemonThreads.start("jshmem-watchdog", this::watchLauncher);
         try (launcher) {
             while (true) {
-                Frame frame = launcher.receive();
+                ControlFrame frame = launcher.receive();
                 silence.heard();
                 switch (frame.type()) {
                     case HEARTBEAT -> send(frame);
@@ -171,7 +173,7 @@ public final class Agent implements PeGroup.Observer {
     private void watchLauncher() {
         try (launcher) {
             while (stopped || !silence.tick()) {
-                Thread.sleep(AgentSilence.TICK);
+                Thread.sleep(HeartbeatTimer.TICK);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -179,34 +181,34 @@ public final class Agent implements PeGroup.Observer {
     }
 
     /** The PEs call this agent, whose server lasts as long as the JVM. */
-    private void start(PeGroup group, String givenAddress) {
+    private void start(PeProcesses group, String givenAddress) {
         InetAddress address = givenAddress.isEmpty() ? launcher.localAddress() : InetAddress.ofLiteral(givenAddress);
         try {
             ServerSocketChannel listener = ServerSocketChannel.open()
                     .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), ControlServer.BACKLOG);
             InetSocketAddress hub = (InetSocketAddress) listener.getLocalAddress();
-            List<Ticket> tickets = orders.pes().stream()
-                    .map(pe -> new Ticket(pe, orders.nPes(), hub, address, orders.hostName()))
+            List<LaunchInfo> tickets = orders.pes().stream()
+                    .map(pe -> new LaunchInfo(pe, orders.nPes(), hub, address, orders.hostName()))
                     .toList();
             group.start(tickets, ProcessBuilder.Redirect.PIPE);
             ControlServer _ =
-                    new ControlServer(listener, new Secret(orders.secret()), orders.limit(), Runnable::run, relay);
+                    new ControlServer(listener, new JobSecret(orders.secret()), orders.limit(), Runnable::run, relay);
             // Not earlier, since the PEs must inherit from the script that they ignore it.
-            Signals.listen("USR1", () -> group.signal(ProcessSignal.USR1));
+            OsSignals.listen("USR1", () -> group.signal(ProcessSignal.USR1));
         } catch (IOException e) {
-            send(Frame.abort(PeGroup.explain(e)));
+            send(ControlFrame.abort(PeProcesses.explain(e)));
         }
     }
 
     /** A KILL is the job's last order. Finishing takes another thread, because the last output needs credit. */
-    private void signal(PeGroup group, ProcessSignal signal) {
+    private void signal(PeProcesses group, ProcessSignal signal) {
         group.signal(signal);
         stopped = signal == ProcessSignal.STOP || (stopped && signal != ProcessSignal.CONT);
         if (signal == ProcessSignal.KILL && !finishing) {
             finishing = true;
-            Threads.start("jshmem-finish", () -> {
+            DaemonThreads.start("jshmem-finish", () -> {
                 group.close();
-                send(Frame.of(Frame.Type.FINISHED, 0));
+                send(ControlFrame.of(ControlFrame.Type.FINISHED, 0));
             });
         }
     }
@@ -218,7 +220,7 @@ public final class Agent implements PeGroup.Observer {
             } else {
                 input.write(data);
                 input.flush();
-                send(Frame.of(Frame.Type.CREDIT, 0));
+                send(ControlFrame.of(ControlFrame.Type.CREDIT, 0));
             }
         } catch (IOException noLongerRead) {
             // Without credit the launcher sends no more.
@@ -226,17 +228,18 @@ public final class Agent implements PeGroup.Observer {
     }
 
     @Override
-    public void onOutput(int pe, Output.Stream stream, byte[] text) {
+    public void onOutput(int pe, OutputSink.Stream stream, byte[] text) {
         outputCredit.acquireUninterruptibly();
-        send(new Frame(stream == Output.Stream.OUT ? Frame.Type.OUTPUT : Frame.Type.ERROR_OUTPUT, pe, text));
+        send(new ControlFrame(
+                stream == OutputSink.Stream.OUT ? ControlFrame.Type.OUTPUT : ControlFrame.Type.ERROR_OUTPUT, pe, text));
     }
 
     @Override
     public void onExit(int pe, int status) {
-        send(Frame.withStatus(Frame.Type.EXITED, pe, status));
+        send(ControlFrame.withStatus(ControlFrame.Type.EXITED, pe, status));
     }
 
-    private void send(Frame frame) {
+    private void send(ControlFrame frame) {
         try {
             launcher.send(frame);
         } catch (IOException e) {

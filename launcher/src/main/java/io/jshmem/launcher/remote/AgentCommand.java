@@ -10,12 +10,12 @@ import java.util.Optional;
 
 /**
  * The command that starts an agent on another host. It holds none of the user's arguments and no secret: those are in the
- * {@link Orders}, which no shell reads and no process list shows.
+ * {@link LaunchSpec}, which no shell reads and no process list shows.
  *
  * @param script the {@code jshmemrun} script, with links followed
  * @param typedScript the same as the user named it, for hosts that have only that name
  */
-public record AgentCommand(Starter starter, Path script, Path typedScript, Map<String, String> environment) {
+public record AgentCommand(RemoteStarter starter, Path script, Path typedScript, Map<String, String> environment) {
     /** Returns the process for a host. The agent reads its orders from the file, if one is given, or else from its input. */
     ProcessBuilder on(String login, Optional<Path> orders) {
         // Torque searches no PATH.

@@ -1,7 +1,7 @@
 package io.jshmem.launcher.remote;
 
-import io.jshmem.runtime.job.JvmOptions;
-import io.jshmem.runtime.job.PeCommand;
+import io.jshmem.runtime.job.launch.JvmOptions;
+import io.jshmem.runtime.job.launch.PeCommandLine;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ final class ClassCache {
     private ClassCache() {}
 
     /** A JVM whose other options rule the archive out starts without it, and is told to say nothing of that. */
-    static PeCommand addTo(PeCommand command) {
+    static PeCommandLine addTo(PeCommandLine command) {
         String archive = System.getProperty("jshmemrun.cache");
         if (archive == null
                 || !Files.exists(Path.of(archive))

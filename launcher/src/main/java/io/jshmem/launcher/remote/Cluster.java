@@ -2,13 +2,13 @@ package io.jshmem.launcher.remote;
 
 import io.jshmem.ShmemException;
 import io.jshmem.launcher.placement.HostList;
-import io.jshmem.runtime.boot.HostName;
-import io.jshmem.runtime.control.Interfaces;
-import io.jshmem.runtime.job.Host;
-import io.jshmem.runtime.job.JvmOptions;
-import io.jshmem.runtime.job.LocalHost;
-import io.jshmem.runtime.job.PeCommand;
-import io.jshmem.runtime.job.Preflight;
+import io.jshmem.runtime.host.HostName;
+import io.jshmem.runtime.host.NetworkInterfaces;
+import io.jshmem.runtime.job.launch.JobHost;
+import io.jshmem.runtime.job.launch.JvmOptions;
+import io.jshmem.runtime.job.launch.LocalHost;
+import io.jshmem.runtime.job.launch.PeCommandLine;
+import io.jshmem.runtime.job.launch.PreflightChecks;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.net.InetAddress;
@@ -33,12 +33,17 @@ public final class Cluster {
 
     private static final String HERE = "";
 
-    private final List<Host> hosts = new ArrayList<>();
+    private final List<JobHost> hosts = new ArrayList<>();
     private final InetAddress listenAddress;
 
     /** Throws if a setting is wrong for the job, or for the PEs of this host. */
     public Cluster(
-            Plan plan, PeCommand command, Settings settings, AgentCommand agent, String version, Landmarks landmarks) {
+            Plan plan,
+            PeCommandLine command,
+            Settings settings,
+            AgentCommand agent,
+            String version,
+            PathMapping landmarks) {
         int nPes = plan.logins.size();
         Map<String, String> meanings = new HashMap<>();
         Map<String, List<Integer>> shares = new LinkedHashMap<>();
@@ -52,13 +57,13 @@ public final class Cluster {
             throw new ShmemException(
                     settings.describe(Setting.TRANSPORT) + " cannot join " + shares.size() + " hosts; use auto");
         }
-        Preflight.checkJob(settings, nPes);
+        PreflightChecks.checkJob(settings, nPes);
         boolean local = shares.size() == 1 && shares.containsKey(HERE);
         if (local && !Files.isDirectory(Path.of(command.directory()))) {
             throw new ShmemException("--wdir: there is no folder " + command.directory());
         }
         List<InetAddress> addresses =
-                local ? List.of(InetAddress.getLoopbackAddress()) : Interfaces.forControl(settings);
+                local ? List.of(InetAddress.getLoopbackAddress()) : NetworkInterfaces.forControl(settings);
         listenAddress = addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
         RemoteHost.Common common =
                 new RemoteHost.Common(agent, version, addresses, landmarks, settings.duration(Setting.CONTROL_TIMEOUT));
@@ -67,7 +72,7 @@ public final class Cluster {
             String iface = plan.hosts.access(named).iface();
             JvmOptions jvm =
                     iface.isEmpty() ? command.jvm() : command.jvm().with(Map.of(Setting.IFACE.key(), resolved(iface)));
-            PeCommand own = command.with(jvm, agent.starter().cpusEach(named));
+            PeCommandLine own = command.with(jvm, agent.starter().cpusEach(named));
             hosts.add(
                     login.equals(HERE)
                             ? here(pes, nPes, own, iface.isEmpty() ? settings : settingsOf(own))
@@ -75,12 +80,12 @@ public final class Cluster {
         });
     }
 
-    private static Host here(List<Integer> pes, int nPes, PeCommand command, Settings settings) {
-        Preflight.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
+    private static JobHost here(List<Integer> pes, int nPes, PeCommandLine command, Settings settings) {
+        PreflightChecks.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
         return new LocalHost(pes, ClassCache.addTo(command), settings, ProcessBuilder.Redirect.INHERIT);
     }
 
-    private static Settings settingsOf(PeCommand command) {
+    private static Settings settingsOf(PeCommandLine command) {
         return command.jvm().settings(command.environmentHere(), Path.of(command.directory()), Map.of(), "");
     }
 
@@ -96,7 +101,7 @@ public final class Cluster {
     }
 
     /** Asks no name service. An alias that is not known here costs only an agent. */
-    private static boolean isHere(String login, Starter starter) {
+    private static boolean isHere(String login, RemoteStarter starter) {
         if (login.equalsIgnoreCase("localhost")) {
             return true;
         }
@@ -107,10 +112,10 @@ public final class Cluster {
         if (login.equalsIgnoreCase(own) || login.equalsIgnoreCase(own.replaceFirst("\\..*", ""))) {
             return true;
         }
-        return Interfaces.isOwnAddress(login);
+        return NetworkInterfaces.isOwnAddress(login);
     }
 
-    public List<Host> hosts() {
+    public List<JobHost> hosts() {
         return hosts;
     }
 

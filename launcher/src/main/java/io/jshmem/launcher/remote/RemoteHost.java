@@ -4,15 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.Context;
 import io.jshmem.launcher.placement.HostList;
-import io.jshmem.runtime.control.Frame;
-import io.jshmem.runtime.control.Peer;
-import io.jshmem.runtime.control.Relay;
-import io.jshmem.runtime.control.Threads;
-import io.jshmem.runtime.job.Host;
-import io.jshmem.runtime.job.Outcome;
-import io.jshmem.runtime.job.Output;
-import io.jshmem.runtime.job.PeCommand;
-import io.jshmem.runtime.job.ProcessSignal;
+import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.job.control.ControlConnection;
+import io.jshmem.runtime.job.control.ControlFrame;
+import io.jshmem.runtime.job.control.ControlRelay;
+import io.jshmem.runtime.job.launch.JobHost;
+import io.jshmem.runtime.job.launch.JobOutcome;
+import io.jshmem.runtime.job.launch.OutputSink;
+import io.jshmem.runtime.job.launch.PeCommandLine;
+import io.jshmem.runtime.job.launch.ProcessSignal;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.DataOutputStream;
@@ -36,7 +36,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The launcher's end of one agent. Its state belongs to the job's thread. */
-final class RemoteHost implements Host, Peer.Handler {
+final class RemoteHost implements JobHost, ControlConnection.Handler {
     private static final int KEPT_LINES = 4;
     private static final int INPUT_CHUNK_BYTES = 64 << 10;
     private static final Duration STARTER_EXIT_LIMIT = Duration.ofSeconds(2);
@@ -46,13 +46,13 @@ final class RemoteHost implements Host, Peer.Handler {
 
     /** What is the same for every other host of a job. */
     record Common(
-            AgentCommand agent, String version, List<InetAddress> addresses, Landmarks landmarks, Duration limit) {}
+            AgentCommand agent, String version, List<InetAddress> addresses, PathMapping landmarks, Duration limit) {}
 
     private final String login;
     private final List<Integer> pes;
-    private final PeCommand command;
+    private final PeCommandLine command;
     private final Common common;
-    private final AgentSilence silence;
+    private final HeartbeatTimer silence;
     private final Semaphore inputCredit = new Semaphore(1);
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
@@ -63,15 +63,15 @@ final class RemoteHost implements Host, Peer.Handler {
     private Optional<Path> ordersFile = Optional.empty();
     private @Nullable Context context;
     private @Nullable Process starter;
-    private @Nullable Peer agent;
-    private Relay.@Nullable Far relay;
+    private @Nullable ControlConnection agent;
+    private ControlRelay.@Nullable Far relay;
 
-    RemoteHost(String login, List<Integer> pes, PeCommand command, Common common) {
+    RemoteHost(String login, List<Integer> pes, PeCommandLine command, Common common) {
         this.command = command;
         this.login = login;
         this.pes = pes;
         this.common = common;
-        this.silence = new AgentSilence(common.limit());
+        this.silence = new HeartbeatTimer(common.limit());
     }
 
     @Override
@@ -85,7 +85,7 @@ final class RemoteHost implements Host, Peer.Handler {
     }
 
     @Override
-    public Optional<Peer.Handler> agentHandler() {
+    public Optional<ControlConnection.Handler> agentHandler() {
         return Optional.of(this);
     }
 
@@ -104,7 +104,7 @@ final class RemoteHost implements Host, Peer.Handler {
                 .map(entry -> entry.replaceFirst("/\\*$", ""))
                 .filter(entry -> Files.exists(Path.of(entry)))
                 .toList();
-        Orders orders = new Orders(
+        LaunchSpec orders = new LaunchSpec(
                 job.secret().text(),
                 addresses(),
                 job.port(),
@@ -126,7 +126,7 @@ final class RemoteHost implements Host, Peer.Handler {
         Process process =
                 common.agent().on(login, ordersFile).redirectErrorStream(true).start();
         starter = process;
-        Threads.start("jshmem-orders", () -> {
+        DaemonThreads.start("jshmem-orders", () -> {
             try (DataOutputStream input = new DataOutputStream(process.getOutputStream())) {
                 if (ordersFile.isEmpty()) {
                     orders.write(common.version(), input);
@@ -135,7 +135,7 @@ final class RemoteHost implements Host, Peer.Handler {
                 // Its last words say why.
             }
         });
-        Threads.start("jshmem-starter", () -> watchStarter(process));
+        DaemonThreads.start("jshmem-starter", () -> watchStarter(process));
         tick();
     }
 
@@ -154,10 +154,10 @@ final class RemoteHost implements Host, Peer.Handler {
         int status = process.onExit().join().exitValue();
         job().schedule(Duration.ZERO, () -> {
             if (agent == null) {
-                boolean wrongSetting = status == Outcome.USAGE
+                boolean wrongSetting = status == JobOutcome.USAGE
                         && lastLines.stream().anyMatch(line -> line.startsWith(Agent.COMPLAINT));
                 lose(
-                        wrongSetting ? Outcome.USAGE : Outcome.FAILED,
+                        wrongSetting ? JobOutcome.USAGE : JobOutcome.FAILED,
                         "cannot start PEs on " + name() + ": " + explain(status, List.copyOf(lastLines)));
             }
         });
@@ -189,8 +189,8 @@ final class RemoteHost implements Host, Peer.Handler {
         }
         String waited = common.limit().toSeconds() + " s (control.timeout)";
         if (!silence.tick()) {
-            send(Frame.of(Frame.Type.HEARTBEAT, 0));
-            job().schedule(AgentSilence.TICK, this::tick);
+            send(ControlFrame.of(ControlFrame.Type.HEARTBEAT, 0));
+            job().schedule(HeartbeatTimer.TICK, this::tick);
         } else if (agent == null) {
             lose("cannot start PEs on " + name() + ": its agent did not call within " + waited + ". Either "
                     + common.agent().starter().program() + " hangs, or the host cannot reach TCP port " + job().port()
@@ -203,7 +203,7 @@ final class RemoteHost implements Host, Peer.Handler {
     }
 
     private void lose(String message) {
-        lose(Outcome.FAILED, message);
+        lose(JobOutcome.FAILED, message);
     }
 
     private void lose(int status, String message) {
@@ -220,19 +220,19 @@ final class RemoteHost implements Host, Peer.Handler {
     }
 
     @Override
-    public void onJoin(Peer peer) {
+    public void onJoin(ControlConnection peer) {
         if (agent != null || over.isDone()) {
             peer.close();
             return;
         }
         agent = peer;
-        relay = new Relay.Far(peer, job().hub());
+        relay = new ControlRelay.Far(peer, job().hub());
         silence.heard();
         job().onReady();
     }
 
     @Override
-    public void onFrame(Peer peer, Frame frame) {
+    public void onFrame(ControlConnection peer, ControlFrame frame) {
         if (!peer.equals(agent) || over.isDone()) {
             return;
         }
@@ -240,9 +240,10 @@ final class RemoteHost implements Host, Peer.Handler {
         switch (frame.type()) {
             case OUTPUT, ERROR_OUTPUT ->
                 outputWriter.execute(() -> {
-                    Output.Stream stream = frame.type() == Frame.Type.OUTPUT ? Output.Stream.OUT : Output.Stream.ERR;
+                    OutputSink.Stream stream =
+                            frame.type() == ControlFrame.Type.OUTPUT ? OutputSink.Stream.OUT : OutputSink.Stream.ERR;
                     job().onOutput(frame.number(), stream, frame.data());
-                    peer.send(Frame.of(Frame.Type.CREDIT, 0));
+                    peer.send(ControlFrame.of(ControlFrame.Type.CREDIT, 0));
                 });
             case RELAYED -> Objects.requireNonNull(relay).deliver(frame);
             case CREDIT -> inputCredit.release();
@@ -254,7 +255,7 @@ final class RemoteHost implements Host, Peer.Handler {
     }
 
     @Override
-    public void onClose(Peer peer) {
+    public void onClose(ControlConnection peer) {
         if (peer.equals(agent)) {
             lose("lost " + name() + ": its agent was killed, or its connection was reset");
             Objects.requireNonNull(relay).onClose();
@@ -263,31 +264,31 @@ final class RemoteHost implements Host, Peer.Handler {
 
     @Override
     public void start(InetSocketAddress hub) {
-        Peer peer = Objects.requireNonNull(agent);
+        ControlConnection peer = Objects.requireNonNull(agent);
         // An agent on the launcher's own host may have called an address that other hosts cannot reach.
         String address = peer.isOnServersHost() ? hub.getAddress().getHostAddress() : "";
-        peer.send(new Frame(Frame.Type.START, 0, address.getBytes(UTF_8)));
+        peer.send(new ControlFrame(ControlFrame.Type.START, 0, address.getBytes(UTF_8)));
         if (pes.getFirst() == 0) {
-            Threads.start("jshmem-input", () -> forwardInput(peer));
+            DaemonThreads.start("jshmem-input", () -> forwardInput(peer));
         }
     }
 
-    private void forwardInput(Peer peer) {
+    private void forwardInput(ControlConnection peer) {
         byte[] buffer = new byte[INPUT_CHUNK_BYTES];
         try {
             for (int count = System.in.read(buffer); count > 0; count = System.in.read(buffer)) {
                 inputCredit.acquireUninterruptibly();
-                peer.send(new Frame(Frame.Type.INPUT, 0, Arrays.copyOf(buffer, count)));
+                peer.send(new ControlFrame(ControlFrame.Type.INPUT, 0, Arrays.copyOf(buffer, count)));
             }
         } catch (IOException unreadable) {
             // As under nohup: PE 0 sees the end of its input.
         }
-        peer.send(Frame.of(Frame.Type.INPUT, 0));
+        peer.send(ControlFrame.of(ControlFrame.Type.INPUT, 0));
     }
 
     @Override
     public void signal(ProcessSignal signal) {
-        send(Frame.of(Frame.Type.SIGNAL, signal.ordinal()));
+        send(ControlFrame.of(ControlFrame.Type.SIGNAL, signal.ordinal()));
         if (signal == ProcessSignal.TERM) {
             silence.lowerTo(FORCED_SILENCE_LIMIT);
         }
@@ -296,7 +297,7 @@ final class RemoteHost implements Host, Peer.Handler {
         }
     }
 
-    private void send(Frame frame) {
+    private void send(ControlFrame frame) {
         if (agent != null) {
             agent.send(frame);
         }

@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts commands with ssh, or with the user's {@code --launch-agent}. */
-public final class RemoteShell implements Starter {
+public final class RemoteShell implements RemoteStarter {
     private final String text;
     private final HostList hosts;
 
@@ -41,7 +41,7 @@ public final class RemoteShell implements Starter {
             command.addAll(List.of("-p", Integer.toString(port)));
         }
         command.add(login);
-        command.addAll(Starter.quoted(words));
+        command.addAll(RemoteStarter.quoted(words));
         return new ProcessBuilder(command);
     }
 }

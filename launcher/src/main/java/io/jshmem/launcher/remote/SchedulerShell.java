@@ -13,9 +13,9 @@ import java.util.Optional;
  * @param command the words before the host
  * @param likeRsh whether it passes on its input and hands the words to a shell; PBS's commands do neither
  */
-public record SchedulerShell(List<String> command, boolean likeRsh) implements Starter {
+public record SchedulerShell(List<String> command, boolean likeRsh) implements RemoteStarter {
     /** Returns the scheduler's command, if it is on the PATH. */
-    public static Optional<Starter> of(Scheduler scheduler, Map<String, String> environment) {
+    public static Optional<RemoteStarter> of(Scheduler scheduler, Map<String, String> environment) {
         List<SchedulerShell> shells = switch (scheduler) {
             case PBS ->
                 List.of(
@@ -28,7 +28,7 @@ public record SchedulerShell(List<String> command, boolean likeRsh) implements S
         return shells.stream()
                 .filter(shell -> folders.stream().anyMatch(folder -> new File(folder, shell.program()).canExecute()))
                 .findFirst()
-                .map(Starter.class::cast);
+                .map(RemoteStarter.class::cast);
     }
 
     @Override
@@ -40,7 +40,7 @@ public record SchedulerShell(List<String> command, boolean likeRsh) implements S
     public ProcessBuilder on(String login, List<String> words) {
         List<String> line = new ArrayList<>(command);
         line.add(login);
-        line.addAll(likeRsh ? Starter.quoted(words) : words);
+        line.addAll(likeRsh ? RemoteStarter.quoted(words) : words);
         return new ProcessBuilder(line);
     }
 

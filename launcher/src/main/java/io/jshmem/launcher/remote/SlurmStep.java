@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
 /** Starts a command as a job step of one task, which takes all that the allocation has on its node for the PEs to inherit. */
-public final class SlurmStep implements Starter {
+public final class SlurmStep implements RemoteStarter {
     /** The variables from which srun would take requests that were meant for one task a PE. */
     private static final Pattern PER_TASK =
             Pattern.compile("SLURM_(GPUS|GPUS_PER_(TASK|SOCKET)|NTASKS_PER_(GPU|TRES|CORE|SOCKET)"

@@ -1,0 +1,412 @@
+package io.jshmem.runtime.aggregate;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.jshmem.runtime.core.DeliveryCounts;
+import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.core.ProgressEngine;
+import io.jshmem.runtime.message.MessageEngine;
+import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One aggregator on this PE. Any thread may push. The thread that made it writes items of words to a {@link ProducerBuffer} with no
+ * lock. Any other deals that out before it adds an item, so the order holds among all threads.
+ */
+public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Server {
+    /** The team's side of an aggregator. */
+    public interface Owner {
+        /** Returns when all members' {@linkplain #count counts} show that every item is handled. */
+        void drain(AggregatorEngine conveyor, int number);
+
+        void forget(AggregatorEngine conveyor);
+    }
+
+    /** What a team gives its aggregator with this number. */
+    public record Setup(
+            PeerTable peers, MessageEngine post, TwoHopRouting routing, Owner owner, int number, int batchBytes) {}
+
+    /** The places of the two {@linkplain #count counts}. */
+    public static final int HANDLED = 0;
+
+    public static final int PUSHED = 1;
+
+    /** A thread that pushes serves the PE after about so many items of words. */
+    private static final int ITEMS_A_SERVICE = 2048;
+
+    private static final int MAX_KEPT_ITEM = 64 << 10;
+
+    private final Setup setup;
+    private final MessageEngine post;
+    private final ProgressEngine waiter;
+    private final BatchQueues belts;
+    private final int nPes;
+
+    /** The words of an item, or 0 for items of bytes. */
+    private final int itemWords;
+
+    private final @Nullable WordHandler wordHandler;
+    private final @Nullable ByteHandler byteHandler;
+
+    /** Whether what handlers push leaves at once, because somebody waits for it. */
+    private final boolean prompt;
+
+    private final ProducerBuffer log;
+
+    /** The thread that may write to the log; null once closed. */
+    private @Nullable Thread logger;
+
+    private final long[] single = new long[2];
+    private final AtomicLong handled = new AtomicLong();
+    private long pushed;
+    private long servedAt;
+
+    /** The part of those two counts that is replies, which nobody misses. */
+    private long repliesPushed;
+
+    private final AtomicLong repliesHandled = new AtomicLong();
+    private final DeliveryCounts.Account account;
+    private boolean discarded;
+    private byte[] item = {};
+
+    private volatile boolean closed;
+
+    private AggregatorEngine(
+            Setup setup,
+            int itemWords,
+            @Nullable WordHandler wordHandler,
+            @Nullable ByteHandler byteHandler,
+            boolean prompt) {
+        this.setup = setup;
+        this.post = setup.post;
+        this.waiter = setup.peers.waiter();
+        this.nPes = setup.routing.next.length;
+        this.belts = new BatchQueues(post, waiter, setup.routing, -setup.number, setup.batchBytes);
+        this.itemWords = itemWords;
+        this.wordHandler = wordHandler;
+        this.byteHandler = byteHandler;
+        this.prompt = prompt;
+        this.account = setup.peers.deliveries().open(prompt ? DeliveryCounts.Kind.CALLS : DeliveryCounts.Kind.ITEMS);
+        this.log = new ProducerBuffer(belts, nPes, itemWords);
+        this.logger = Thread.currentThread();
+    }
+
+    public static AggregatorEngine ofWords(Setup setup, int words, WordHandler handler) {
+        return new AggregatorEngine(setup, words, handler, null, false).listen();
+    }
+
+    /** Makes an aggregator of bytes. What the handler of a {@code prompt} one pushes does not wait for company. */
+    public static AggregatorEngine ofBytes(Setup setup, ByteHandler handler, boolean prompt) {
+        return new AggregatorEngine(setup, 0, null, handler, prompt).listen();
+    }
+
+    private AggregatorEngine listen() {
+        post.lock();
+        try {
+            post.collect(-setup.number, belts);
+        } finally {
+            post.unlock();
+        }
+        return this;
+    }
+
+    @Override
+    public void start() {
+        waiter.addServer(this);
+    }
+
+    @Override
+    public void push(long first, long second, int pe) {
+        if (Thread.currentThread() != logger || !log.tryAdd(first, second, pe)) {
+            pushLocked(first, second, pe);
+        }
+    }
+
+    private void pushLocked(long first, long second, int pe) {
+        lockFor(pe);
+        boolean due;
+        try {
+            boolean own = Thread.currentThread() == logger;
+            pushed += log.deal(pe, own);
+            if (!own || !log.tryAdd(first, second, pe)) {
+                single[0] = first;
+                single[1] = second;
+                belts.addAll(pe, single, 0, itemWords, itemWords);
+                pushed++;
+            }
+            due = pushed >= servedAt + ITEMS_A_SERVICE;
+            servedAt = due ? pushed : servedAt;
+        } finally {
+            post.unlock();
+        }
+        afterPush(due);
+    }
+
+    @Override
+    public void push(byte[] bytes, int pe) {
+        push(bytes, pe, false);
+    }
+
+    /** Adds an item of bytes, or the {@code reply} to one. */
+    void push(byte[] bytes, int pe, boolean reply) {
+        if (bytes.length > MAX_ITEM_BYTES) {
+            throw new IllegalArgumentException(
+                    "an item of " + bytes.length + " bytes exceeds the limit of 1 GiB; push it in parts");
+        }
+        int words = 1 + Math.ceilDiv(bytes.length, Long.BYTES);
+        lockFor(pe);
+        boolean due;
+        try {
+            ItemBatch batch = reply ? belts.claimReply(pe, words) : belts.claim(pe, words);
+            repliesPushed += reply ? 1 : 0;
+            due = batch.length <= 1;
+            batch.words[batch.length] = bytes.length;
+            MemorySegment.copy(bytes, 0, batch.memory, JAVA_BYTE, (batch.length + 1L) * Long.BYTES, bytes.length);
+            batch.length += words;
+            pushed++;
+            if (batch.length > belts.batchWords) {
+                belts.sendTowards(pe, reply);
+            }
+        } finally {
+            post.unlock();
+        }
+        afterPush(due && !(prompt && belts.shelved() == 0));
+    }
+
+    @Override
+    public void progress() {
+        checkOpen();
+        post.lock();
+        try {
+            if (belts.isOwnBackedUp(belts.ownMark())) {
+                // The handler may be far behind on another thread, so the log stays until that has caught up.
+                belts.flush();
+            } else {
+                sendOff();
+            }
+        } finally {
+            post.unlock();
+        }
+        waiter.poll();
+        waiter.serve(false);
+    }
+
+    @Override
+    public void drain() {
+        checkOpen();
+        checkOutsideHandler("drain");
+        setup.owner.drain(this, setup.number);
+        post.lock();
+        try {
+            belts.nextEpoch();
+        } finally {
+            post.unlock();
+        }
+    }
+
+    /** Gives the items handled here, and then those pushed here: what the first have pushed is among the second. */
+    public void count(long[] counts) {
+        counts[HANDLED] = handled.get();
+        post.lock();
+        try {
+            flush();
+            counts[PUSHED] = pushed;
+        } finally {
+            post.unlock();
+        }
+    }
+
+    @Override
+    public void close() {
+        post.lock();
+        try {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            logger = null;
+            pushed += log.size();
+            belts.clear();
+            reportCounts();
+            post.collect(-setup.number, null);
+        } finally {
+            post.unlock();
+        }
+        waiter.removeServer(this);
+        setup.owner.forget(this);
+    }
+
+    @Override
+    public void discard() {
+        account.discard();
+        discarded = true;
+        close();
+    }
+
+    /** Tells whether items wait because too much of what the handler has pushed has yet to leave. */
+    public boolean isPaused() {
+        post.lock();
+        try {
+            return belts.first() == null && belts.shelved() > 0;
+        } finally {
+            post.unlock();
+        }
+    }
+
+    private void reportCounts() {
+        post.lock();
+        try {
+            account.set(pushed - repliesPushed, handled.get() - repliesHandled.get());
+        } finally {
+            post.unlock();
+        }
+    }
+
+    /** Hands the batches that are here to the handler. Unless the caller is {@code pushing}, all that has gathered leaves. */
+    @Override
+    public boolean advance(boolean pushing) {
+        if (closed || (!belts.stirred && !log.written)) {
+            return false;
+        }
+        boolean worked = false;
+        ItemBatch batch = null;
+        for (int left = Math.max(1, belts.shelved()); ; left--) {
+            post.lock();
+            try {
+                if (batch != null && batch.cursor == batch.length && !closed) {
+                    belts.finish(batch);
+                }
+                batch = left > 0 && !closed ? belts.first() : null;
+                if (batch == null) {
+                    boolean due = !pushing || (prompt && worked);
+                    return (due && !closed && sendOff()) || worked;
+                }
+                if (batch.kind == ItemBatch.Kind.RELAYED) {
+                    relay(batch);
+                }
+            } finally {
+                post.unlock();
+            }
+            worked = true;
+            if (batch.kind != ItemBatch.Kind.RELAYED) {
+                handle(batch);
+            }
+        }
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    void checkOutsideHandler(String call) {
+        if (waiter.isInHandler()) {
+            throw new IllegalStateException("a handler must not call " + call
+                    + ", which would wait for handlers that cannot run; it may push and call without waiting");
+        }
+    }
+
+    /** Sends what has gathered. While too much has yet to leave, the log stays, so that it fills and its pusher waits. */
+    private boolean sendOff() {
+        return (itemWords == 0 || !belts.isBackedUp()) && flush();
+    }
+
+    private boolean flush() {
+        pushed += log.dealAll(Thread.currentThread() == logger);
+        return belts.flush();
+    }
+
+    private void relay(ItemBatch batch) {
+        long[] words = batch.words;
+        for (int at = 0; at < batch.length; ) {
+            int pe = (int) words[at++];
+            int length = itemWords > 0 ? itemWords : 1 + (int) Math.ceilDiv(words[at], Long.BYTES);
+            ItemBatch onward = belts.claim(pe, length);
+            System.arraycopy(words, at, onward.words, onward.length, length);
+            onward.length += length;
+            at += length;
+        }
+        batch.cursor = batch.length;
+    }
+
+    /** An item whose handler throws counts as handled. After it, or at a pause, the rest of the batch stays first in line. */
+    private void handle(ItemBatch batch) {
+        long[] words = batch.words;
+        int at = batch.cursor;
+        int end = batch.length;
+        int items = 0;
+        boolean replies = batch.kind == ItemBatch.Kind.REPLIES;
+        try {
+            if (wordHandler != null) {
+                for (int step = itemWords; at < end && !belts.paused && !discarded; items++) {
+                    at += step;
+                    wordHandler.handle(words[at - step], words[at - 1]);
+                }
+            }
+            while (byteHandler != null && at < end && (replies || !belts.paused) && !discarded) {
+                int length = (int) words[at];
+                byte[] bytes = length <= item.length ? item : new byte[length];
+                item = length <= MAX_KEPT_ITEM ? bytes : item;
+                MemorySegment.copy(batch.memory, JAVA_BYTE, (at + 1L) * Long.BYTES, bytes, 0, length);
+                at += 1 + Math.ceilDiv(length, Long.BYTES);
+                byteHandler.handle(bytes, length);
+                items++;
+            }
+        } catch (RuntimeException | Error e) {
+            items++;
+            throw e;
+        } finally {
+            batch.cursor = at;
+            if (replies) {
+                repliesHandled.setRelease(repliesHandled.getPlain() + items);
+            }
+            handled.set(handled.getPlain() + items);
+            if (closed) {
+                reportCounts();
+            }
+        }
+    }
+
+    /** Now and then a push serves the PE, and it waits while too much is backed up. A handler's push does neither. */
+    private void afterPush(boolean due) {
+        if ((!due && !belts.isBackedUp()) || waiter.isInHandler()) {
+            return;
+        }
+        long mark = belts.ownMark();
+        waiter.poll();
+        waiter.serve(true);
+        int round = 0;
+        while (belts.isBackedUp() || belts.isOwnBackedUp(mark)) {
+            round = waiter.serveOrIdle(round, Waiter.Wait.ANY_PE, true);
+            if (waiter.asksWhy()) {
+                waiter.waitsFor(
+                        "the handlers of earlier items, which run only in the calls that serve them",
+                        Waiter.Awaited.HANDLERS);
+            }
+        }
+        waiter.done(round);
+    }
+
+    private void lockFor(int pe) {
+        if (pe < 0 || pe >= nPes) {
+            throw new IllegalArgumentException("PE " + pe + " is outside the team's 0.." + (nPes - 1));
+        }
+        post.lock();
+        try {
+            checkOpen();
+        } catch (RuntimeException e) {
+            post.unlock();
+            throw e;
+        }
+    }
+
+    private void checkOpen() {
+        setup.peers.job().check();
+        if (closed) {
+            throw new IllegalStateException(
+                    "the aggregator or Rpc was used after it was closed or its team was destroyed");
+        }
+    }
+}

@@ -1,0 +1,326 @@
+package io.jshmem.runtime.aggregate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.runtime.core.ProgressEngine;
+import io.jshmem.runtime.message.BufferLimit;
+import io.jshmem.runtime.message.ChannelConsumer;
+import io.jshmem.runtime.message.MessageEngine;
+import io.jshmem.spi.MessageType;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One aggregator's batches: those that fill, those on their way, and those that wait for the handler. The post's lock guards it. */
+final class BatchQueues implements ChannelConsumer {
+    /** About what the batches that fill may take together, and likewise those that wait to leave. */
+    private static final int FILLING_BYTES = 1 << 20;
+
+    private static final int MIN_BATCH_BYTES = 2 << 10;
+
+    private static final ItemBatch.Kind[] KINDS = ItemBatch.Kind.values();
+
+    private static final int MAX_SPARE = 128;
+    private static final int EPOCH_MASK = (1 << 29) - 1;
+
+    private final MessageEngine post;
+    private final ProgressEngine waiter;
+    private final TwoHopRouting routing;
+    private final long channel;
+    final int batchWords;
+    private final long mostUnsentBytes;
+    private final Consumer<ItemBatch> whenSent = this::onSent;
+
+    /** By kind, and then by next hop. */
+    private final @Nullable ItemBatch[] filling;
+
+    /** The indices of {@link #filling} that may hold a batch. */
+    private final int[] begun;
+
+    private final boolean[] isBegun;
+    private int begunCount;
+    private final @Nullable ItemBatch[] arriving;
+    private final ArrayDeque<ItemBatch> shelf = new ArrayDeque<>();
+    private final ArrayDeque<ItemBatch> replies = new ArrayDeque<>();
+
+    /** What members have pushed after a drain that this PE is still in. */
+    private final ArrayDeque<ItemBatch> ahead = new ArrayDeque<>();
+
+    private final ArrayDeque<ItemBatch> spare = new ArrayDeque<>();
+    /** Arrivals wait for the handler up to this limit, so that a PE in another kind of wait holds up nobody. */
+    private final BufferLimit incoming;
+
+    /** A handler's push cannot wait. Instead no further handler runs while more than this limit has yet to leave. */
+    private final BufferLimit outgoing;
+
+    private long shelvedBytes;
+    private long ownReplyBytes;
+    private int epoch;
+    private final AtomicLong unsentBytes = new AtomicLong();
+
+    /** The bytes of all batches so far for this PE itself, and of those that have been handled. */
+    private final AtomicLong ownBytes = new AtomicLong();
+
+    private final AtomicLong ownBytesHandled = new AtomicLong();
+
+    /** A hint, read without the lock, that there is something to handle or to send off. */
+    volatile boolean stirred;
+
+    /** Whether the handler is to take no further item but replies. It is read without the lock, between two items. */
+    boolean paused;
+
+    BatchQueues(MessageEngine post, ProgressEngine waiter, TwoHopRouting routing, long channel, int largestBatchBytes) {
+        this.incoming = new BufferLimit(waiter);
+        this.outgoing = new BufferLimit(waiter);
+        this.post = post;
+        this.waiter = waiter;
+        this.routing = routing;
+        this.channel = channel;
+        int share = Math.max(MIN_BATCH_BYTES, FILLING_BYTES / routing.batches());
+        this.batchWords = Math.min(largestBatchBytes, share) / Long.BYTES;
+        this.mostUnsentBytes = Math.min(FILLING_BYTES, 8 * ItemBatch.bytesOf(batchWords) * routing.batches());
+        this.filling = new ItemBatch[KINDS.length * routing.next.length];
+        this.begun = new int[filling.length];
+        this.isBegun = new boolean[filling.length];
+        this.arriving = new ItemBatch[routing.next.length];
+    }
+
+    /** Returns a batch on the way to a member, with room for this many words behind its length. */
+    ItemBatch claim(int pe, int words) {
+        int index = indexFor(pe);
+        if (index == pe) {
+            return claimAt(pe, words);
+        }
+        ItemBatch batch = claimAt(index, 1 + words);
+        batch.words[batch.length++] = pe;
+        return batch;
+    }
+
+    /** As {@link #claim}, for a reply. */
+    ItemBatch claimReply(int pe, int words) {
+        return claimAt(indexOf(ItemBatch.Kind.REPLIES, pe), words);
+    }
+
+    /** Adds a run of items for one member, each of so many words. */
+    void addAll(int pe, long[] items, int from, int words, int itemWords) {
+        boolean direct = routing.next[pe] == pe;
+        for (int done = 0, count; done < words; done += count) {
+            ItemBatch batch = claim(pe, itemWords);
+            int room = (batch.words.length - batch.length) & -itemWords;
+            count = direct ? Math.min(room, words - done) : itemWords;
+            System.arraycopy(items, from + done, batch.words, batch.length, count);
+            batch.length += count;
+        }
+    }
+
+    /** Sends the batch that is filling with items or replies for a member. */
+    void sendTowards(int pe, boolean reply) {
+        send(reply ? indexOf(ItemBatch.Kind.REPLIES, pe) : indexFor(pe));
+    }
+
+    /** Sends every batch that has begun to fill, and tells whether there was any. */
+    boolean flush() {
+        boolean any = begunCount > 0;
+        while (begunCount > 0) {
+            int index = begun[--begunCount];
+            isBegun[index] = false;
+            send(index);
+        }
+        stirred = shelved() > 0;
+        return any;
+    }
+
+    /** Tells whether the program should wait before it pushes more. Any thread may ask. */
+    boolean isBackedUp() {
+        return unsentBytes.get() > mostUnsentBytes;
+    }
+
+    /** Returns a mark for {@link #isOwnBackedUp}. What handlers push later does not count for it, so a wait for it ends. */
+    long ownMark() {
+        return ownBytes.get();
+    }
+
+    /** Tells whether too much of what this PE had pushed to itself at a mark is unhandled. Any thread may ask. */
+    boolean isOwnBackedUp(long mark) {
+        return mark - ownBytesHandled.get() > mostUnsentBytes;
+    }
+
+    int shelved() {
+        return shelf.size() + replies.size();
+    }
+
+    /** Returns the batch that is to be handled next; it stays on the shelf until {@link #finish}. */
+    @Nullable
+    ItemBatch first() {
+        if (paused && outgoing.admits(0, backlog(), 0)) {
+            outgoing.onResumed(0);
+            paused = false;
+        }
+        return !replies.isEmpty() || paused ? replies.peekFirst() : shelf.peekFirst();
+    }
+
+    void finish(ItemBatch batch) {
+        queueOf(batch).remove(batch);
+        shelvedBytes -= batch.bytes();
+        if (batch.own) {
+            ownBytesHandled.addAndGet(batch.bytes());
+            ownReplyBytes -= batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0;
+        }
+        recycle(batch);
+    }
+
+    void nextEpoch() {
+        epoch = (epoch + 1) & EPOCH_MASK;
+        ahead.forEach(batch -> queueOf(batch).add(batch));
+        ahead.clear();
+        stirred = true;
+    }
+
+    /** Drops all that has not left or not been handled. */
+    void clear() {
+        Arrays.fill(filling, null);
+        Arrays.fill(isBegun, false);
+        begunCount = 0;
+        List.copyOf(shelf).forEach(this::finish);
+        List.copyOf(replies).forEach(this::finish);
+        ahead.clear();
+        spare.clear();
+    }
+
+    @Override
+    public boolean hasRoom(int pe) {
+        return incoming.admits(pe, shelvedBytes, 0);
+    }
+
+    @Override
+    public MemorySegment place(int pe, long bytes) {
+        int words = (int) (bytes / Long.BYTES);
+        ItemBatch batch =
+                shelvedBytes > FILLING_BYTES && isSparse(words) ? new ItemBatch(post, words, whenSent) : take(words);
+        arriving[pe] = batch;
+        incoming.onResumed(pe);
+        shelvedBytes += batch.bytes();
+        return batch.memory;
+    }
+
+    @Override
+    public void take(int pe, int tag, MessageType content, MemorySegment data, long bytes) {
+        ItemBatch batch = requireNonNull(arriving[pe]);
+        arriving[pe] = null;
+        batch.length = (int) (bytes / Long.BYTES);
+        batch.kind = KINDS[tag & 3];
+        batch.epoch = tag >> 2;
+        shelve(batch);
+    }
+
+    private int indexFor(int pe) {
+        return routing.next[pe] == pe ? pe : indexOf(ItemBatch.Kind.RELAYED, routing.next[pe]);
+    }
+
+    private int indexOf(ItemBatch.Kind kind, int next) {
+        return kind.ordinal() * routing.next.length + next;
+    }
+
+    private ItemBatch claimAt(int index, int words) {
+        ItemBatch batch = filling[index];
+        return batch != null && batch.length + words <= batch.words.length ? batch : renew(index, words);
+    }
+
+    /** Returns what handlers have made, and nobody has taken yet. */
+    private long backlog() {
+        return unsentBytes.get() + ownReplyBytes;
+    }
+
+    private ArrayDeque<ItemBatch> queueOf(ItemBatch batch) {
+        return batch.kind == ItemBatch.Kind.REPLIES ? replies : shelf;
+    }
+
+    private ItemBatch renew(int index, int words) {
+        send(index);
+        ItemBatch batch = take(words);
+        filling[index] = batch;
+        if (!isBegun[index]) {
+            isBegun[index] = true;
+            begun[begunCount++] = index;
+            stirred = true;
+        }
+        return batch;
+    }
+
+    private void send(int index) {
+        ItemBatch batch = filling[index];
+        if (batch == null) {
+            return;
+        }
+        filling[index] = null;
+        int next = index % routing.next.length;
+        boolean own = next == routing.rank;
+        if (isSparse(batch.length) && (own ? isOwnBackedUp(ownMark()) : isBackedUp())) {
+            batch = trim(batch);
+        }
+        batch.kind = KINDS[index / routing.next.length];
+        batch.epoch = epoch;
+        if (own) {
+            batch.own = true;
+            ownBytes.addAndGet(batch.bytes());
+            shelvedBytes += batch.bytes();
+            ownReplyBytes += batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0;
+            shelve(batch);
+        } else {
+            unsentBytes.addAndGet(batch.bytes());
+            post.start(batch.of(
+                    channel,
+                    next,
+                    epoch << 2 | batch.kind.ordinal(),
+                    MessageType.RAW,
+                    batch.memory,
+                    (long) batch.length * Long.BYTES));
+        }
+        paused |= backlog() > outgoing.bytes() && waiter.isInHandler();
+    }
+
+    /** A long line of such batches would fill the memory with nothing, so there each takes only what it holds. */
+    private boolean isSparse(int words) {
+        return words < batchWords / 2;
+    }
+
+    private ItemBatch trim(ItemBatch roomy) {
+        ItemBatch tight = new ItemBatch(post, roomy.length, whenSent);
+        System.arraycopy(roomy.words, 0, tight.words, 0, roomy.length);
+        tight.length = roomy.length;
+        recycle(roomy);
+        return tight;
+    }
+
+    private void onSent(ItemBatch batch) {
+        unsentBytes.addAndGet(-batch.bytes());
+        recycle(batch);
+    }
+
+    private void shelve(ItemBatch batch) {
+        (batch.epoch == ((epoch + 1) & EPOCH_MASK) ? ahead : queueOf(batch)).add(batch);
+        stirred = true;
+    }
+
+    /** An item that is larger than a batch gets one of its own. */
+    private ItemBatch take(int words) {
+        ItemBatch batch = words <= batchWords ? spare.pollLast() : null;
+        if (batch == null) {
+            batch = new ItemBatch(post, Math.max(words, batchWords), whenSent);
+        }
+        batch.length = 0;
+        batch.cursor = 0;
+        batch.own = false;
+        return batch;
+    }
+
+    private void recycle(ItemBatch batch) {
+        if (batch.words.length == batchWords && spare.size() < MAX_SPARE + routing.next.length) {
+            spare.add(batch);
+        }
+    }
+}

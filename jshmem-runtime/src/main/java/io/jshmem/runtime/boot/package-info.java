@@ -1,2 +1,0 @@
-/** How a PE learns who it is, meets the other PEs and hears that the job has ended. */
-package io.jshmem.runtime.boot;

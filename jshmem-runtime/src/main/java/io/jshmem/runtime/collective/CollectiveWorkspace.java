@@ -1,0 +1,265 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.HeapFullException;
+import io.jshmem.ReduceOp;
+import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.core.ProgressEngine;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Memory;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the groups of one team share on this PE: scratch memory, accumulators and the wait loop. */
+public final class CollectiveWorkspace {
+    /** Large operations that need scratch memory go through it in segments of this size. */
+    static final long SEGMENT = 1 << 20;
+
+    static final long NO_MEMORY = -1;
+
+    /** The low bits of a word that tells of an arrival count arrivals, and the rest is the call's stamp. */
+    static final int COUNT_BITS = 8;
+
+    private static final long COUNT_MASK = (1 << COUNT_BITS) - 1;
+
+    /** A wait reads the clock once in so many rounds. It compares journals after a while, and then ever less often. */
+    private static final int ROUNDS_A_LOOK = 32;
+
+    private static final long FIRST_COMPARISON_NS = 100_000_000;
+    private static final long MAX_INTERVAL_NS = 1_600_000_000;
+
+    /** Over the network a comparison sets both ends spinning again, so a wait makes its first after 0.7 s. */
+    private static final long MIN_NETWORK_INTERVAL_NS = 400_000_000;
+
+    /** When the waits of a collective run the PE's handlers. */
+    public enum Handlers {
+        ALWAYS,
+        /** From when the job stands still for lack of them, to the end of the collective. */
+        AT_STANDSTILL,
+        NEVER
+    }
+
+    final PeerTable peers;
+    public final MemorySegment heap;
+
+    /** The stamp of the collective under way. */
+    public long stamp;
+
+    public Handlers handlers = Handlers.NEVER;
+
+    /** Whether a collective goes on to its end after a handler has thrown. Otherwise that leaves the team unusable. */
+    public boolean finishing;
+
+    /** What a handler has thrown in a collective. */
+    @Nullable
+    public Throwable interrupted;
+
+    private final ProgressEngine waiter;
+    private final MismatchDetector journal;
+    private final @Nullable ReductionAccumulator[] combiners = new ReductionAccumulator[ElementType.values().length];
+    private final List<Runnable> frees = new ArrayList<>();
+    private final ScratchMemory scratch;
+    private final ScratchMemory carry;
+    private final ScratchMemory stage;
+    private int idled;
+    private long compareAtNs;
+    private long intervalNs;
+    private long standstills;
+
+    public CollectiveWorkspace(PeerTable peers, MismatchDetector journal) {
+        this.peers = peers;
+        this.heap = peers.ownHeap();
+        this.waiter = peers.waiter();
+        this.journal = journal;
+        this.scratch = new ScratchMemory(peers);
+        this.carry = new ScratchMemory(peers);
+        this.stage = new ScratchMemory(peers);
+    }
+
+    /** Returns the word that tells of an arrival with this number in the collective under way. */
+    long stamped(long count) {
+        return stamp << COUNT_BITS | (count & COUNT_MASK);
+    }
+
+    /** Tells whether a word has the expected count. If so, it ends the job unless the stamp is the expected one too. */
+    boolean has(long seen, long expected) {
+        if (seen != expected && ((seen ^ expected) & COUNT_MASK) == 0) {
+            throw journal.mismatch();
+        }
+        return seen == expected;
+    }
+
+    /** Waits until a word {@linkplain #has has} a value. Its writer is {@code nearby} if it shares memory. */
+    void await(MemorySegment memory, long offset, long expected, boolean nearby) {
+        int round = 0;
+        while (!has(Memory.load(memory, offset, Long.BYTES), expected)) {
+            round = idle(round, nearby);
+        }
+        done(round);
+    }
+
+    /** Waits until a counter of this PE has reached a value, and returns what it holds. */
+    long awaitCredit(long offset, long atLeast, boolean nearby) {
+        int round = 0;
+        long seen;
+        while ((seen = Memory.load(heap, offset, Long.BYTES)) < atLeast) {
+            round = idle(round, nearby);
+        }
+        done(round);
+        return seen;
+    }
+
+    public void await(BooleanSupplier condition) {
+        int round = 0;
+        while (!condition.getAsBoolean()) {
+            round = idle(round, false);
+        }
+        done(round);
+    }
+
+    /** Runs the handlers until they have nothing to do. */
+    public void serveAll() {
+        try {
+            do {
+                waiter.poll();
+            } while (waiter.serve(false));
+        } catch (RuntimeException | Error e) {
+            interrupted = e;
+            throw e;
+        }
+    }
+
+    private int idle(int round, boolean nearby) {
+        if (++idled % ROUNDS_A_LOOK == 0) {
+            compareIfLate();
+        }
+        if (waiter.asksWhy()) {
+            journal.explainTo(waiter);
+        }
+        Waiter.Wait wait = nearby ? Waiter.Wait.NEARBY : Waiter.Wait.ANY_PE;
+        if (handlers == Handlers.AT_STANDSTILL && waiter.needsHandlers()) {
+            handlers = Handlers.ALWAYS;
+        }
+        if (handlers != Handlers.ALWAYS) {
+            return waiter.idle(round, wait);
+        }
+        try {
+            return waiter.serveOrIdle(round, wait, false);
+        } catch (RuntimeException | Error e) {
+            interrupted = e;
+            if (!finishing) {
+                throw e;
+            }
+            handlers = Handlers.NEVER;
+            return waiter.idle(round, wait);
+        }
+    }
+
+    private void done(int round) {
+        idled = 0;
+        waiter.done(round);
+    }
+
+    private void compareIfLate() {
+        long nowNs = waiter.nanoTime();
+        if (idled == ROUNDS_A_LOOK) {
+            standstills = waiter.standstills();
+            intervalNs = FIRST_COMPARISON_NS;
+            compareAtNs = nowNs + intervalNs;
+        } else if (nowNs - compareAtNs > 0) {
+            if (!peers.hasNetwork() || intervalNs >= MIN_NETWORK_INTERVAL_NS) {
+                journal.compare();
+            }
+            boolean standstill = waiter.standstills() != standstills;
+            if (2 * intervalNs == MAX_INTERVAL_NS || (intervalNs == MAX_INTERVAL_NS && standstill)) {
+                peers.job().abortIfUnwinding(peers.myPe(), standstill);
+            }
+            intervalNs = Math.min(MAX_INTERVAL_NS, 2 * intervalNs);
+            compareAtNs = nowNs + intervalNs;
+        }
+    }
+
+    public ReductionAccumulator combiner(ReduceOp op, ElementType type) {
+        ReductionAccumulator combiner = combiners[type.ordinal()];
+        if (combiner == null) {
+            combiner = new ReductionAccumulator(type);
+            combiners[type.ordinal()] = combiner;
+        }
+        return combiner.using(op);
+    }
+
+    /** Returns the offset of at least this much memory that peers can write. It does not keep its content. */
+    long scratch(long bytes) {
+        return scratch.atLeast(bytes);
+    }
+
+    /** As {@link #scratch}, for what one level of a collective hands to the next while both use that. */
+    long carry(long bytes) {
+        return carry.atLeast(bytes);
+    }
+
+    /** As {@link #scratch}, for the pieces of a Java array. */
+    long stage(long bytes) {
+        return stage.atLeast(bytes);
+    }
+
+    /** As {@link #keep}, but it throws {@link HeapFullException} where that ends the job. */
+    public long keepExactly(long bytes) {
+        long offset = allocate(bytes);
+        adopt(offset, bytes);
+        return offset;
+    }
+
+    /** Returns the offset of zeroed memory, which the caller passes to {@link #free} or {@link #adopt}. */
+    public long allocate(long bytes) {
+        return peers.system().allocate(bytes, CollectiveGroup.LINE);
+    }
+
+    public void free(long offset, long bytes) {
+        peers.system().free(offset, bytes);
+    }
+
+    /** Frees this memory when the team ends. */
+    public void adopt(long offset, long bytes) {
+        frees.add(() -> free(offset, bytes));
+    }
+
+    /** Returns the offset of zeroed memory that lasts as long as the team. */
+    long keep(long bytes) {
+        ScratchMemory kept = new ScratchMemory(peers);
+        frees.add(kept::release);
+        return kept.atLeast(bytes);
+    }
+
+    void copy(long dest, long source, long bytes) {
+        if (dest != source) {
+            Memory.write(heap, dest, heap, source, bytes);
+        }
+    }
+
+    /** Returns the offset of memory that lasts as long as the team, or {@link #NO_MEMORY}. */
+    long tryKeep(int bytes) {
+        if (!peers.optionalBytes().tryAcquire(bytes)) {
+            return NO_MEMORY;
+        }
+        try {
+            long offset = keepExactly(bytes);
+            frees.add(() -> peers.optionalBytes().release(bytes));
+            return offset;
+        } catch (HeapFullException e) {
+            peers.optionalBytes().release(bytes);
+            return NO_MEMORY;
+        }
+    }
+
+    public void release() {
+        scratch.release();
+        carry.release();
+        stage.release();
+        frees.forEach(Runnable::run);
+        frees.clear();
+    }
+}

@@ -1,0 +1,169 @@
+package io.jshmem.runtime.collective;
+
+import io.jshmem.spi.StridedCopy;
+
+/**
+ * All-to-all of a team with two levels. What one host has for another is packed by one of its members, fetched in one
+ * piece by one member of the other host, and unpacked there. The members of a host share the other hosts among them, so
+ * each talks to few. Where hosts are fewer than a host's members, each pair of hosts has several such rails.
+ *
+ * <pre>
+ * scratch = | packed, even rounds | packed, odd rounds | fetched |      each with a slot for each rail of this PE
+ * </pre>
+ *
+ * Strides are in bytes.
+ */
+final class HierarchicalAlltoall {
+    /** About the most that a PE packs in a round. */
+    private static final long ROUND_BYTES = 512 << 10;
+
+    private final HierarchicalCollectives levels;
+    private final CollectiveGroup inner;
+    private final CollectiveWorkspace work;
+    private final int[][] hosts;
+    private final int myHost;
+    private final int railsAPair;
+
+    /** The rails of a host are numbered by how far on the other host is, and go to its members in turn. */
+    private final int rails;
+
+    private final int largestHost;
+    private final long mostBlocks;
+    private final long[] sources;
+    private final long[] dests;
+
+    private long destStride;
+    private long sourceStride;
+    private int width;
+    private long count;
+
+    HierarchicalAlltoall(HierarchicalCollectives levels, CollectiveGroup inner, TeamTopology placement) {
+        this.levels = levels;
+        this.inner = inner;
+        this.work = inner.work;
+        this.hosts = placement.membersByHost();
+        this.myHost = placement.hosts[placement.rank];
+        int smallest = Integer.MAX_VALUE;
+        int largest = 0;
+        for (int[] members : hosts) {
+            smallest = Math.min(smallest, members.length);
+            largest = Math.max(largest, members.length);
+        }
+        this.largestHost = largest;
+        this.railsAPair = Math.max(1, smallest / (hosts.length - 1));
+        this.rails = railsAPair * (hosts.length - 1);
+        long most = 0;
+        for (int host = 0; host < hosts.length; host++) {
+            most = Math.max(most, blocksAPe(host));
+        }
+        this.mostBlocks = most;
+        this.sources = new long[inner.size];
+        this.dests = new long[inner.size];
+    }
+
+    void run(long dest, long destStride, long source, long sourceStride, int width, long count) {
+        this.destStride = destStride;
+        this.sourceStride = sourceStride;
+        this.width = width;
+        this.count = count;
+        learnBuffers(dest, source);
+        long step = Math.clamp(ROUND_BYTES / (mostBlocks * width), 1, count);
+        long part = mostBlocks * step * width;
+        long scratch = work.scratch(3 * part);
+        for (long done = 0; done < count; done += step) {
+            long elements = Math.min(step, count - done);
+            long half = done / step % 2 * part;
+            carry(true, scratch + half, done, elements);
+            // Whoever is past this has fetched the round before, whose half is the next to be packed.
+            if (done == 0) {
+                levels.words.gather(scratch, 0);
+            } else {
+                levels.sync();
+            }
+            fetch(scratch + 2 * part, half, elements * width);
+            copyWithinHost(dest, done, elements);
+            inner.core.quiet();
+            carry(false, scratch + 2 * part, done, elements);
+        }
+        levels.sync();
+    }
+
+    private void learnBuffers(long dest, long source) {
+        inner.publish(source, dest);
+        inner.sync();
+        for (int member = 0; member < inner.size; member++) {
+            sources[member] = inner.source(member);
+            dests[member] = inner.dest(member);
+        }
+        // The gather publishes again.
+        inner.sync();
+    }
+
+    /** Packs this PE's rails from its neighbours' sources, or unpacks them into their dests. */
+    private void carry(boolean packing, long slots, long done, long elements) {
+        for (int rail = inner.rank; rail < rails; rail += inner.size) {
+            int[] others = hosts[otherHost(rail)];
+            long at = slots + slot(myHost, rail) * elements * width;
+            int receivers = packing ? others.length : inner.size;
+            long end = edge(others.length, rail % railsAPair + 1);
+            for (long pair = edge(others.length, rail % railsAPair); pair < end; pair++, at += elements * width) {
+                int sender = (int) (pair / receivers);
+                int receiver = (int) (pair % receivers);
+                if (packing) {
+                    long from = sources[sender] + (others[receiver] * count + done) * sourceStride;
+                    StridedCopy.read(inner.heap(sender), from, sourceStride, work.heap, at, width, width, elements);
+                } else {
+                    long to = dests[receiver] + (others[sender] * count + done) * destStride;
+                    StridedCopy.read(work.heap, at, width, inner.heap(receiver), to, destStride, width, elements);
+                }
+            }
+        }
+    }
+
+    private void fetch(long slots, long half, long block) {
+        for (int rail = inner.rank; rail < rails; rail += inner.size) {
+            int other = otherHost(rail);
+            int size = hosts[other].length;
+            int share = rail % railsAPair;
+            int theirs = Math.floorMod(myHost - other - 1, hosts.length) * railsAPair + share;
+            int partner = hosts[other][theirs % size];
+            inner.core.getNbi(
+                    levels.words.first(partner) + half + slot(other, theirs) * block,
+                    work.heap,
+                    slots + slot(myHost, rail) * block,
+                    (edge(size, share + 1) - edge(size, share)) * block,
+                    partner);
+        }
+    }
+
+    private void copyWithinHost(long dest, long done, long elements) {
+        for (int distance = 0; distance < inner.size; distance++) {
+            int member = inner.ahead(distance);
+            long from = sources[member] + (inner.pe(inner.rank) * count + done) * sourceStride;
+            long to = dest + (inner.pe(member) * count + done) * destStride;
+            StridedCopy.read(inner.heap(member), from, sourceStride, work.heap, to, destStride, width, elements);
+        }
+    }
+
+    private int otherHost(int rail) {
+        return (myHost + 1 + rail / railsAPair) % hosts.length;
+    }
+
+    /** Returns where a share starts among the pairs of a sender and a receiver, between this host and one of that size. */
+    private long edge(int otherSize, int share) {
+        return (long) inner.size * otherSize * share / railsAPair;
+    }
+
+    /** Returns the first block of a rail in the scratch of the member that has it. */
+    private long slot(int host, int rail) {
+        return rail / hosts[host].length * blocksARail(host);
+    }
+
+    private long blocksARail(int host) {
+        return Math.ceilDiv((long) hosts[host].length * largestHost, railsAPair);
+    }
+
+    private long blocksAPe(int host) {
+        return Math.ceilDiv(rails, hosts[host].length) * blocksARail(host);
+    }
+}

@@ -1,0 +1,157 @@
+package io.jshmem.runtime.core;
+
+import io.jshmem.Shmem.Route;
+import io.jshmem.runtime.heap.HeapRegion;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** How this PE reaches every other one, and the contexts that are open on it. PE numbers are the world's. */
+public final class PeerTable {
+    private static final Route SHARED_MEMORY = new Route("shm", "shm");
+    private static final int OPTIONAL_BYTES = 2 << 20;
+
+    private final Semaphore optionalBytes = new Semaphore(OPTIONAL_BYTES);
+    private final DeliveryCounts deliveries = new DeliveryCounts();
+    private final int myPe;
+    private final int[] nodes;
+    private final @Nullable MemorySegment[] heaps;
+    private final @Nullable Transport transport;
+    private final HeapRegion system;
+    private final ProgressEngine waiter;
+    private final FlightRecorderEvents trace;
+    private final JobState job;
+    private final Set<OneSidedContext> contexts = ConcurrentHashMap.newKeySet();
+
+    /**
+     * Creates the fabric.
+     *
+     * @param nodes for each PE, the lowest PE that it shares memory with
+     * @param heaps for each PE its heap, or null if it is reached through the transport
+     */
+    public PeerTable(
+            int myPe,
+            int[] nodes,
+            @Nullable MemorySegment[] heaps,
+            @Nullable Transport transport,
+            HeapRegion system,
+            Waiter waiter,
+            FlightRecorderEvents trace,
+            JobState job) {
+        this.trace = trace;
+        this.myPe = myPe;
+        this.nodes = nodes;
+        this.heaps = heaps;
+        this.transport = transport;
+        this.system = system;
+        this.waiter = new ProgressEngine(waiter, job);
+        this.job = job;
+    }
+
+    public int myPe() {
+        return myPe;
+    }
+
+    public int nPes() {
+        return nodes.length;
+    }
+
+    /** Returns a number that is equal for PEs that share memory. */
+    public int node(int pe) {
+        return nodes[pe];
+    }
+
+    public @Nullable MemorySegment heap(int pe) {
+        return heaps[pe];
+    }
+
+    public MemorySegment ownHeap() {
+        return Objects.requireNonNull(heaps[myPe]);
+    }
+
+    public HeapRegion system() {
+        return system;
+    }
+
+    public ProgressEngine waiter() {
+        return waiter;
+    }
+
+    public DeliveryCounts deliveries() {
+        return deliveries;
+    }
+
+    public FlightRecorderEvents trace() {
+        return trace;
+    }
+
+    public boolean hasNetwork() {
+        return transport != null;
+    }
+
+    public @Nullable Transport transport() {
+        return transport;
+    }
+
+    public Route route(int pe) {
+        return heaps[pe] != null
+                ? SHARED_MEMORY
+                : Objects.requireNonNull(transport).route(pe);
+    }
+
+    /** Tells whether some write of this PE may still be on its way. */
+    public boolean isSending() {
+        return transport != null && transport.isSending();
+    }
+
+    /** Returns a permit for each byte of the system region that this PE may still take merely to be faster. */
+    public Semaphore optionalBytes() {
+        return optionalBytes;
+    }
+
+    public JobState job() {
+        return job;
+    }
+
+    /** Opens a context on which PE i is {@code members[i]}. */
+    public OneSidedContext createContext(int[] members) {
+        @Nullable MemorySegment[] mapped = new MemorySegment[members.length];
+        boolean remote = false;
+        for (int pe = 0; pe < members.length; pe++) {
+            mapped[pe] = heaps[members[pe]];
+            remote |= mapped[pe] == null;
+        }
+        OneSidedContext context = new OneSidedContext(
+                this,
+                members,
+                mapped,
+                remote ? Objects.requireNonNull(transport).createContext() : null);
+        contexts.add(context);
+        return context;
+    }
+
+    public void quietContexts() {
+        contexts.forEach(OneSidedContext::complete);
+    }
+
+    /** Completes all that this PE has begun, as finalize must. */
+    public void quietAll() {
+        quietContexts();
+        if (transport != null) {
+            transport.settle();
+        }
+    }
+
+    /** Makes every context refuse further calls, without completing anything. */
+    public void disableAll() {
+        contexts.forEach(OneSidedContext::disable);
+    }
+
+    void forget(OneSidedContext context) {
+        contexts.remove(context);
+    }
+}

@@ -1,0 +1,198 @@
+package io.jshmem.runtime.core;
+
+import io.jshmem.spi.Waiter;
+import java.util.Arrays;
+import java.util.concurrent.locks.ReentrantLock;
+
+/**
+ * What a PE does for others while it waits. Every wait moves messages. A wait that serves also runs the program's
+ * handlers, one thread at a time.
+ */
+public final class ProgressEngine implements Waiter {
+    /** Moves messages, and says so with {@link #onMoved}. */
+    public interface Chore {
+        /** Does what it can without waiting for another PE. */
+        void advance();
+    }
+
+    /** Work that runs the program's handlers. */
+    public interface Server {
+        /** Tells whether there was any work. A caller that is {@code pushing} will soon add to what has gathered. */
+        boolean advance(boolean pushing);
+    }
+
+    /** A wait that is still spinning looks at the messages in one round of so many, so that it ends without delay. */
+    private static final int SPINS_A_LOOK = 16;
+
+    private static final int SPINNING_ROUNDS = 64;
+
+    private final Waiter waiter;
+    private final JobState job;
+    private final ReentrantLock handling = new ReentrantLock();
+    private volatile Chore[] movers = {};
+    private volatile Server[] servers = {};
+    private volatile boolean stopped;
+    private volatile Thread lastServing = Thread.currentThread();
+
+    /** Hints, so threads may race on them. */
+    private int spins;
+
+    private boolean moved;
+    private long moves;
+
+    ProgressEngine(Waiter waiter, JobState job) {
+        this.waiter = waiter;
+        this.job = job;
+    }
+
+    public synchronized void addMover(Chore mover) {
+        movers = with(movers, mover);
+    }
+
+    public synchronized void addServer(Server server) {
+        servers = with(servers, server);
+        lastServing = Thread.currentThread();
+    }
+
+    public synchronized void removeMover(Chore mover) {
+        movers = Arrays.stream(movers).filter(other -> !other.equals(mover)).toArray(Chore[]::new);
+    }
+
+    public synchronized void removeServer(Server server) {
+        servers = Arrays.stream(servers).filter(other -> !other.equals(server)).toArray(Server[]::new);
+    }
+
+    /** Notes that messages have moved, so that a wait for more of them stays alert. */
+    public void onMoved() {
+        moved = true;
+        moves++;
+    }
+
+    /** Returns a number that changes when messages move. */
+    public long moves() {
+        return moves;
+    }
+
+    /** Makes every further wait throw, which ends the work that finalize finds in the background. */
+    public void stop() {
+        stopped = true;
+    }
+
+    @Override
+    public int idle(int round, Wait wait) {
+        if (stopped) {
+            job.check();
+            throw new IllegalStateException("this PE was used after finalize");
+        }
+        Chore[] chores = movers;
+        if (chores.length > 0) {
+            if (!moved && (round >= SPINNING_ROUNDS || ++spins % SPINS_A_LOOK == 0)) {
+                advance(chores);
+            }
+            if (moved) {
+                moved = false;
+                return restart(round, wait);
+            }
+        }
+        return waiter.idle(round, wait);
+    }
+
+    /** As {@link #idle}, for the waits in which handlers run. It throws what a handler throws. */
+    public int serveOrIdle(int round, Wait wait, boolean pushing) {
+        if (servers.length == 0) {
+            return idle(round, wait);
+        }
+        advance(movers);
+        return serve(pushing) ? restart(round, wait) : idle(round, wait);
+    }
+
+    /** Runs the handlers for what has arrived, unless one is running, and tells whether there was any work. */
+    public boolean serve(boolean pushing) {
+        Server[] all = servers;
+        if (all.length == 0 || isInHandler() || !handling.tryLock()) {
+            return false;
+        }
+        try {
+            if (lastServing != Thread.currentThread()) {
+                lastServing = Thread.currentThread();
+            }
+            boolean worked = false;
+            for (Server server : all) {
+                worked |= server.advance(pushing);
+            }
+            return worked;
+        } finally {
+            handling.unlock();
+        }
+    }
+
+    public boolean hasServers() {
+        return servers.length > 0;
+    }
+
+    /** Tells whether another thread is running a handler. */
+    public boolean isHandlingElsewhere() {
+        return handling.isLocked() && !isInHandler();
+    }
+
+    /** Tells whether the calling thread is running a handler. */
+    public boolean isInHandler() {
+        return handling.isHeldByCurrentThread();
+    }
+
+    @Override
+    public void done(int round) {
+        waiter.done(round);
+    }
+
+    @Override
+    public void poll() {
+        waiter.poll();
+        advance(movers);
+    }
+
+    @Override
+    public boolean asksWhy() {
+        return waiter.asksWhy();
+    }
+
+    @Override
+    public void waitsFor(String what, Awaited kind) {
+        waiter.waitsFor(what, kind);
+    }
+
+    @Override
+    public long standstills() {
+        return waiter.standstills();
+    }
+
+    /** Only the thread that ran handlers last is asked, since they may share its data without a lock. */
+    @Override
+    public boolean needsHandlers() {
+        return waiter.needsHandlers() && (Thread.currentThread() == lastServing || !lastServing.isAlive());
+    }
+
+    @Override
+    public long nanoTime() {
+        return waiter.nanoTime();
+    }
+
+    /** More is likely to follow work, so the wait begins anew. */
+    private int restart(int round, Wait wait) {
+        job.check();
+        waiter.done(round);
+        return waiter.idle(0, wait);
+    }
+
+    private static void advance(Chore[] chores) {
+        for (Chore chore : chores) {
+            chore.advance();
+        }
+    }
+
+    private static <T> T[] with(T[] chores, T added) {
+        T[] longer = Arrays.copyOf(chores, chores.length + 1);
+        longer[chores.length] = added;
+        return longer;
+    }
+}

@@ -1,0 +1,118 @@
+package io.jshmem.runtime.host;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import java.math.BigInteger;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+
+/** This host's network addresses. Nothing here asks a name service. */
+public final class NetworkInterfaces {
+    private NetworkInterfaces() {}
+
+    /** An address of an interface that is up. */
+    private record Own(String card, InetAddress address, boolean loopback) {
+        @Override
+        public String toString() {
+            return card + " " + address.getHostAddress();
+        }
+    }
+
+    /**
+     * Returns the addresses that the setting {@code iface} picks, or without it all that other hosts might reach. IPv4
+     * comes first, and there is at least one.
+     *
+     * @throws ShmemException if the setting picks none
+     */
+    public static List<InetAddress> addresses(Settings settings) {
+        return required(settings, Setting.IFACE, own());
+    }
+
+    /** As {@link #addresses}, for the launcher, whose host need not be on the data network. */
+    public static List<InetAddress> forControl(Settings settings) {
+        List<Own> own = own();
+        if (settings.isSet(Setting.CONTROL_IFACE)) {
+            return required(settings, Setting.CONTROL_IFACE, own);
+        }
+        List<InetAddress> shared = pick(settings.text(Setting.IFACE), own);
+        return shared.isEmpty() ? pick("", own) : shared;
+    }
+
+    private static List<InetAddress> required(Settings settings, Setting setting, List<Own> own) {
+        List<InetAddress> picked = pick(settings.text(setting), own);
+        if (picked.isEmpty()) {
+            throw new ShmemException(settings.describe(setting) + " matches no interface here; there are " + own);
+        }
+        return picked;
+    }
+
+    /** The first entry of the list that matches anything decides. */
+    private static List<InetAddress> pick(String list, List<Own> own) {
+        List<InetAddress> picked = new ArrayList<>();
+        String[] entries = list.split(",");
+        for (int i = 0; i < entries.length && picked.isEmpty(); i++) {
+            String wanted = entries[i].strip();
+            for (Own one : own) {
+                if (list.isEmpty() ? !one.loopback : one.card.equals(wanted) || isIn(one.address, wanted)) {
+                    picked.add(one.address);
+                }
+            }
+        }
+        picked.sort(Comparator.comparing(address -> !(address instanceof Inet4Address)));
+        if (picked.isEmpty()) {
+            return list.isEmpty() ? List.of(InetAddress.getLoopbackAddress()) : picked;
+        }
+        return picked.getFirst().isLoopbackAddress() ? List.of(picked.getFirst()) : picked;
+    }
+
+    private static List<Own> own() {
+        List<Own> own = new ArrayList<>();
+        try {
+            for (NetworkInterface card :
+                    Collections.list(NetworkInterface.getNetworkInterfaces()).reversed()) {
+                for (InetAddress address : card.isUp() ? card.inetAddresses().toList() : List.<InetAddress>of()) {
+                    if (address instanceof Inet4Address || !address.isLinkLocalAddress()) {
+                        // An interface's scope means nothing to another host.
+                        InetAddress plain =
+                                InetAddress.ofLiteral(address.getHostAddress().replaceFirst("%.*", ""));
+                        own.add(new Own(card.getName(), plain, card.isLoopback()));
+                    }
+                }
+            }
+        } catch (SocketException e) {
+            throw new ShmemException("cannot list this host's network interfaces: " + e, e);
+        }
+        return own;
+    }
+
+    private static boolean isIn(InetAddress address, String subnet) {
+        String[] parts = subnet.split("/", 2);
+        try {
+            byte[] base = InetAddress.ofLiteral(parts[0]).getAddress();
+            int hostBits = parts.length == 1 ? 0 : 8 * base.length - Integer.parseUnsignedInt(parts[1]);
+            return base.length == address.getAddress().length
+                    && new BigInteger(1, base)
+                                    .xor(new BigInteger(1, address.getAddress()))
+                                    .bitLength()
+                            <= hostBits;
+        } catch (IllegalArgumentException aName) {
+            return false;
+        }
+    }
+
+    /** Returns whether a text is the literal address of one of this host's interfaces. */
+    public static boolean isOwnAddress(String text) {
+        try {
+            return NetworkInterface.getByInetAddress(InetAddress.ofLiteral(text)) != null;
+        } catch (IllegalArgumentException | SocketException aName) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package io.jshmem.runtime.host;
+
+import io.jshmem.ShmemException;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+
+/** Hears the operating system's signals. It names the JDK's one class for that by reflection, as javac warns of any other use. */
+public final class OsSignals {
+    private OsSignals() {}
+
+    /**
+     * Runs a listener, on a new thread, at each signal of this name, such as USR1. Earlier listeners stay. Processes that this
+     * one starts afterwards no longer inherit that the signal is ignored.
+     */
+    public static void listen(String name, Runnable listener) {
+        try {
+            Class<?> signalType = Class.forName("sun.misc.Signal");
+            Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+            CompletableFuture<Object> earlier = new CompletableFuture<>();
+            List<Object> natives = List.of(
+                    handlerType.getField("SIG_DFL").get(null),
+                    handlerType.getField("SIG_IGN").get(null));
+            Object handler = Proxy.newProxyInstance(
+                    OsSignals.class.getClassLoader(), new Class<?>[] {handlerType}, (_, method, arguments) -> {
+                        if (method.getDeclaringClass() == Object.class) {
+                            return method.invoke(listener, arguments);
+                        }
+                        if (!natives.contains(earlier.join())) {
+                            method.invoke(earlier.join(), arguments);
+                        }
+                        listener.run();
+                        return null;
+                    });
+            earlier.complete(signalType
+                    .getMethod("handle", signalType, handlerType)
+                    .invoke(null, signalType.getConstructor(String.class).newInstance(name), handler));
+        } catch (ReflectiveOperationException e) {
+            throw new ShmemException(
+                    "this JVM cannot listen for SIG" + name + ": " + Objects.requireNonNullElse(e.getCause(), e), e);
+        }
+    }
+}

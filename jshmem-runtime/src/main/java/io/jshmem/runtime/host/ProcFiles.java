@@ -1,0 +1,32 @@
+package io.jshmem.runtime.host;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Reads the kernel's text files. One that is not there, as outside Linux, reads as empty. */
+final class ProcFiles {
+    private ProcFiles() {}
+
+    static List<String> lines(Path file) {
+        try {
+            return Files.readAllLines(file, ISO_8859_1);
+        } catch (IOException absent) {
+            return List.of();
+        }
+    }
+
+    /** Returns the first word behind {@code key} on the line that starts with it, or an empty string. */
+    static String word(List<String> lines, String key) {
+        for (String line : lines) {
+            if (line.startsWith(key)) {
+                String rest = line.substring(key.length()).strip();
+                return rest.indexOf(' ') < 0 ? rest : rest.substring(0, rest.indexOf(' '));
+            }
+        }
+        return "";
+    }
+}

@@ -1,0 +1,162 @@
+package io.jshmem.runtime.job.control;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.socket.nio.NioChannelOption;
+import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** One accepted connection: a stranger, who may send one small frame, until that frame proves the secret. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which the handler hears of.
+final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> implements ControlConnection {
+    private static final int MAX_HELLO_BYTES = 64;
+    private static final String DECODER = "decoder";
+
+    private final Channel channel;
+    private final JobSecret secret;
+    private final byte[] challenge;
+    private final Executor executor;
+    private final ControlConnection.Handler handler;
+    private final InetAddress serverAddress;
+    private final InetAddress address;
+    /** Null while the caller is a stranger. */
+    private @Nullable FrameSigner receiving;
+
+    private boolean agent;
+    private int number;
+
+    AcceptedConnection(
+            Channel channel, JobSecret secret, byte[] challenge, Executor executor, ControlConnection.Handler handler) {
+        this.channel = channel;
+        this.secret = secret;
+        this.challenge = challenge;
+        this.executor = executor;
+        this.handler = handler;
+        this.serverAddress = ((InetSocketAddress) channel.localAddress()).getAddress();
+        this.address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
+    }
+
+    void install(Duration limit) {
+        if (!address.isLoopbackAddress()) {
+            channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+            TcpKeepAlive.options(limit)
+                    .forEach((name, value) -> channel.config().setOption(NioChannelOption.of(name), value));
+        }
+        channel.pipeline().addLast(DECODER, decoder(MAX_HELLO_BYTES)).addLast(this);
+        channel.eventLoop().schedule(this::dropIfStranger, limit.toMillis(), TimeUnit.MILLISECONDS);
+        channel.writeAndFlush(
+                bytesOf(new ControlFrame(ControlFrame.Type.GREETING, ControlClient.PROTOCOL_VERSION, challenge)));
+    }
+
+    private static LengthFieldBasedFrameDecoder decoder(int maxDataBytes) {
+        return new LengthFieldBasedFrameDecoder(4 + ControlFrame.HEADER_BYTES + maxDataBytes, 0, 4, 0, 4, true);
+    }
+
+    private void dropIfStranger() {
+        if (receiving == null) {
+            channel.close();
+        }
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, ByteBuf body) throws ProtocolException {
+        ControlFrame signed = ControlFrame.decode(body.nioBuffer());
+        if (receiving == null) {
+            join(signed);
+        } else if (channel.isActive()) {
+            ControlFrame frame = receiving.check(signed);
+            executor.execute(() -> handler.onFrame(this, frame));
+        }
+    }
+
+    private void join(ControlFrame signed) throws ProtocolException {
+        byte[] data = FrameSigner.unsignedData(signed);
+        FrameSigner client = FrameSigner.ofClient(secret, challenge, data);
+        ControlFrame hello = client.check(signed);
+        byte[] called = Arrays.copyOfRange(data, FrameSigner.NONCE_BYTES, data.length);
+        if (!channel.isActive()
+                || (called.length > 0
+                        && !Arrays.equals(called, FrameSigner.endpoint((InetSocketAddress) channel.localAddress())))) {
+            throw new ProtocolException("the hello was meant for another address");
+        }
+        receiving = client;
+        agent = hello.type() == ControlFrame.Type.AGENT_HELLO;
+        number = hello.number();
+        channel.pipeline()
+                .replace(DECODER, DECODER, decoder(ControlFrame.MAX_DATA_BYTES + FrameSigner.SIGNATURE_BYTES));
+        FrameSigner sending = FrameSigner.ofServer(secret, challenge, data);
+        // Frames are signed on the channel's thread, in the order in which they leave.
+        channel.pipeline().addLast(new ChannelOutboundHandlerAdapter() {
+            @Override
+            public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
+                context.write(message instanceof ControlFrame frame ? bytesOf(sending.sign(frame)) : message, promise);
+            }
+        });
+        send(ControlFrame.of(ControlFrame.Type.WELCOME, number));
+        executor.execute(() -> handler.onJoin(this));
+    }
+
+    private static ByteBuf bytesOf(ControlFrame frame) {
+        return Unpooled.wrappedBuffer(frame.prefix(), frame.data());
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        if (receiving != null) {
+            executor.execute(() -> handler.onClose(this));
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        channel.close();
+    }
+
+    @Override
+    public boolean isAgent() {
+        return agent;
+    }
+
+    @Override
+    public int number() {
+        return number;
+    }
+
+    @Override
+    public InetAddress serverAddress() {
+        return serverAddress;
+    }
+
+    @Override
+    public InetAddress address() {
+        return address;
+    }
+
+    @Override
+    public void send(ControlFrame frame) {
+        if (channel.isActive()) {
+            channel.writeAndFlush(frame);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (channel.isActive()) {
+            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package io.jshmem.runtime.job.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+
+/**
+ * One control message. Its data is shared, not copied, and is never changed.
+ *
+ * <pre>
+ * | length of the rest: 4 | type: 1 | number: 4 | data: length - 5 |      big-endian
+ * </pre>
+ */
+public final class ControlFrame {
+    /** The most data in one frame. */
+    public static final int MAX_DATA_BYTES = 1 << 20;
+
+    static final int HEADER_BYTES = 5;
+    private static final int MAX_TEXT_CHARS = 16 << 10;
+
+    /** What a frame means, with the use of its number and data. */
+    public enum Type {
+        /** Server's first word, and the only frame without a signature: the protocol version and a nonce. */
+        GREETING,
+        /** A PE joins: its number; a nonce, and the address that it has called unless that may be forwarded. */
+        PE_HELLO,
+        /** An agent joins: its host's index, and the same data. */
+        AGENT_HELLO,
+        /** The server accepts a hello. Its signature is the server's own proof of the secret. */
+        WELCOME,
+        /** A PE's part of an exchange: the job's size as it sees it, and its value. */
+        VALUE,
+        /** The next values of a finished exchange: their count, then each with a 2-byte length. */
+        VALUES,
+        /** The job has failed: the reason. */
+        ABORT,
+        /** The job ends: the calling PE, and the status. */
+        GLOBAL_EXIT,
+        /** From a PE, a {@link StallReport}; to the PEs, a {@link StallCoordinator.Answer}. */
+        STALL,
+        /** A PE has finalized. */
+        LEAVE,
+        /** To an agent: start the PEs, which offer their peers this address; if it is empty, the one that the agent calls from. */
+        START,
+        /** To an agent: the ordinal of a signal for its PEs. */
+        SIGNAL,
+        /** From an agent: a PE and its standard output. */
+        OUTPUT,
+        /** From an agent: a PE and its standard error. */
+        ERROR_OUTPUT,
+        /** To an agent: PE 0's standard input; empty at its end. */
+        INPUT,
+        /** One frame of output or input has been written, so another may be sent. */
+        CREDIT,
+        /** From an agent: a PE and its exit status. */
+        EXITED,
+        /** From an agent: all its PEs, output and files are gone. */
+        FINISHED,
+        /** A sign of life. */
+        HEARTBEAT,
+        /** To or from an agent: a frame of one of its PEs, as {@link ControlRelay} describes. */
+        RELAYED
+    }
+
+    private final Type type;
+    private final int number;
+    private final byte[] data;
+
+    public ControlFrame(Type type, int number, byte[] data) {
+        this.type = type;
+        this.number = number;
+        this.data = data;
+    }
+
+    public static ControlFrame of(Type type, int number) {
+        return new ControlFrame(type, number, new byte[0]);
+    }
+
+    public static ControlFrame withStatus(Type type, int pe, int status) {
+        return new ControlFrame(type, pe, ByteBuffer.allocate(4).putInt(status).array());
+    }
+
+    /** Makes an {@link Type#ABORT}, cutting a very long reason short. */
+    public static ControlFrame abort(String reason) {
+        String text = reason.length() > MAX_TEXT_CHARS ? reason.substring(0, MAX_TEXT_CHARS) + "..." : reason;
+        return new ControlFrame(Type.ABORT, 0, text.getBytes(UTF_8));
+    }
+
+    /** Reads what follows the length; throws an unchecked exception if it is malformed. */
+    static ControlFrame decode(ByteBuffer body) {
+        Type type = Type.values()[body.get()];
+        int number = body.getInt();
+        byte[] data = new byte[body.remaining()];
+        body.get(data);
+        return new ControlFrame(type, number, data);
+    }
+
+    /** Returns all that precedes the data. */
+    byte[] prefix() {
+        return ByteBuffer.allocate(4 + HEADER_BYTES)
+                .putInt(HEADER_BYTES + data.length)
+                .put((byte) type.ordinal())
+                .putInt(number)
+                .array();
+    }
+
+    public Type type() {
+        return type;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    public String text() {
+        return new String(data, UTF_8);
+    }
+
+    public int status() {
+        return ByteBuffer.wrap(data).getInt();
+    }
+}

@@ -1,0 +1,81 @@
+package io.jshmem.runtime.job.control;
+
+import io.jshmem.runtime.host.DaemonThreads;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.UnpooledByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.SingleThreadIoEventLoop;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.nio.channels.ServerSocketChannel;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+
+/** Accepts control connections on one thread of its own, and drops those that do not prove the secret. */
+public final class ControlServer implements AutoCloseable {
+    /** Room for every PE of a large job to call at once. The kernel lowers it to its own limit. */
+    public static final int BACKLOG = 65_535;
+
+    private final EventLoopGroup loop;
+    private final Channel acceptor;
+    private volatile Thread thread = Thread.currentThread();
+
+    /**
+     * Serves a socket that is already bound, so that PEs can be started, and can call, while Netty still loads.
+     *
+     * @param limit how long a caller may take to prove the secret, and its host to answer TCP's probes
+     * @param executor where {@code handler} is called; it must keep the order
+     */
+    public ControlServer(
+            ServerSocketChannel listener,
+            JobSecret secret,
+            Duration limit,
+            Executor executor,
+            ControlConnection.Handler handler) {
+        Executor starter = task -> {
+            thread = Thread.ofPlatform().name("jshmem-control-server").daemon().unstarted(task);
+            thread.start();
+        };
+        loop = new SingleThreadIoEventLoop(null, starter, NioIoHandler.newFactory());
+        SecureRandom random = new SecureRandom();
+        ChannelFactory<ServerChannel> bound = () -> new NioServerSocketChannel(listener);
+        acceptor = new ServerBootstrap()
+                .group(loop)
+                .channelFactory(bound)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                // Unpooled heap buffers leave nothing behind in a program that embeds the server.
+                .childOption(ChannelOption.ALLOCATOR, new UnpooledByteBufAllocator(false, true))
+                .childHandler(new ChannelInitializer<Channel>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        byte[] challenge = new byte[FrameSigner.NONCE_BYTES];
+                        random.nextBytes(challenge);
+                        new AcceptedConnection(channel, secret, challenge, executor, handler).install(limit);
+                    }
+                })
+                .register()
+                .syncUninterruptibly()
+                .channel();
+    }
+
+    /** Refuses further calls, and keeps the connections that there are. */
+    public void stopAccepting() {
+        acceptor.close().awaitUninterruptibly();
+        // The selector lets go of the socket only in its next round.
+        loop.schedule(() -> {}, 1, TimeUnit.MILLISECONDS).awaitUninterruptibly();
+    }
+
+    /** Closes every connection and the listener, and ends the thread. */
+    @Override
+    public void close() {
+        loop.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly();
+        DaemonThreads.join(thread, Duration.ofSeconds(1));
+    }
+}

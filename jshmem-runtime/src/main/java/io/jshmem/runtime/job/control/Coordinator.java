@@ -1,0 +1,162 @@
+package io.jshmem.runtime.job.control;
+
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a job's PEs meet: it completes their exchanges, judges their stalls and spreads the news of the job's end. One thread uses it.
+ *
+ * <p>Exchanges need no round numbers, even across a finalize and a new init, because no PE can give its next value
+ * before every PE has given this one.
+ */
+public final class Coordinator implements ControlConnection.Handler {
+    /** The most PEs in a job. */
+    public static final int MAX_PES = 65_536;
+
+    /** The longest value in an exchange. */
+    public static final int MAX_VALUE_BYTES = 1024;
+
+    private static final int VALUES_PER_FRAME = 512;
+
+    /** Decides what the PEs' doings mean for the job. */
+    public interface Owner {
+        void onAbort(ControlConnection peer, String reason);
+
+        void onGlobalExit(int pe, int status);
+
+        /** A connection has closed, after a finalize or without one. */
+        void onDisconnect(ControlConnection peer, boolean finalized);
+
+        /** The first value of an exchange has arrived. */
+        void onExchangeBegun();
+    }
+
+    private final int nPes;
+    private final Owner owner;
+    private final Map<Integer, ControlConnection> members = new HashMap<>();
+    private final Map<Integer, byte[]> values = new HashMap<>();
+    private final StallCoordinator stalls;
+    private @Nullable ControlFrame ending;
+
+    public Coordinator(int nPes, Owner owner) {
+        this.nPes = nPes;
+        this.owner = owner;
+        this.stalls = new StallCoordinator(nPes);
+    }
+
+    @Override
+    public void onJoin(ControlConnection peer) {
+        int pe = peer.number();
+        if (ending != null) {
+            peer.send(ending);
+        }
+        if (peer.isAgent() || pe < 0 || pe >= nPes) {
+            refuse(peer, "PE " + pe + " does not belong to this job of " + nPes + " PEs");
+        } else if (members.putIfAbsent(pe, peer) != null) {
+            refuse(peer, "two processes claim to be PE " + pe + "; give each its own number");
+        }
+    }
+
+    private static void refuse(ControlConnection peer, String reason) {
+        peer.send(ControlFrame.abort(reason));
+        peer.close();
+    }
+
+    @Override
+    public void onFrame(ControlConnection peer, ControlFrame frame) {
+        int pe = peer.number();
+        if (!peer.equals(members.get(pe))) {
+            return;
+        }
+        switch (frame.type()) {
+            case VALUE -> onValue(peer, frame);
+            case ABORT -> owner.onAbort(peer, frame.text());
+            case GLOBAL_EXIT -> owner.onGlobalExit(pe, frame.status());
+            case STALL ->
+                stalls.onReport(pe, StallReport.of(frame)).ifPresent(answer -> tellAll(List.of(answer.toFrame())));
+            case LEAVE -> {
+                members.remove(pe);
+                owner.onDisconnect(peer, true);
+                peer.close();
+            }
+            default -> peer.close();
+        }
+    }
+
+    @Override
+    public void onClose(ControlConnection peer) {
+        if (members.remove(peer.number(), peer)) {
+            owner.onDisconnect(peer, false);
+        }
+    }
+
+    private void onValue(ControlConnection peer, ControlFrame frame) {
+        if (frame.number() != nPes) {
+            owner.onAbort(peer, "it counts " + frame.number() + " PEs in the job, but PE 0 counts " + nPes);
+        }
+        if (ending != null) {
+            return;
+        }
+        values.put(peer.number(), frame.data());
+        if (values.size() == nPes) {
+            List<ControlFrame> frames = new ArrayList<>();
+            for (int first = 0; first < nPes; first += VALUES_PER_FRAME) {
+                frames.add(pack(first, Math.min(VALUES_PER_FRAME, nPes - first)));
+            }
+            values.clear();
+            tellAll(frames);
+        } else if (values.size() == 1) {
+            owner.onExchangeBegun();
+        }
+    }
+
+    private void tellAll(List<ControlFrame> frames) {
+        members.values().stream()
+                .map(ControlConnection::withNeighbours)
+                .distinct()
+                .forEach(crowd -> frames.forEach(crowd::send));
+    }
+
+    private ControlFrame pack(int first, int count) {
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        for (int pe = first; pe < first + count; pe++) {
+            byte[] value = Objects.requireNonNull(values.get(pe));
+            packed.write(value.length >> 8);
+            packed.write(value.length);
+            packed.writeBytes(value);
+        }
+        return new ControlFrame(ControlFrame.Type.VALUES, count, packed.toByteArray());
+    }
+
+    /** Sends the job's last word to every PE, also to those that join later. Only the first call counts. */
+    public void end(ControlFrame lastWord) {
+        if (ending == null) {
+            ending = lastWord;
+            members.values().forEach(member -> member.send(lastWord));
+        }
+    }
+
+    public boolean isConnected(int pe) {
+        return members.containsKey(pe);
+    }
+
+    public boolean isEmpty() {
+        return members.isEmpty();
+    }
+
+    /** Returns whether an exchange is in progress and lacks this PE's value. */
+    public boolean awaits(int pe) {
+        return !values.isEmpty() && !values.containsKey(pe);
+    }
+
+    /** Words a PE's failure for the user and the other PEs. */
+    public static String describeFailure(int pe, String where, String reason) {
+        String plain = reason.replaceFirst("^PE " + pe + "( failed:?|:) ", "");
+        return "PE " + pe + " on " + where + " failed: " + plain;
+    }
+}

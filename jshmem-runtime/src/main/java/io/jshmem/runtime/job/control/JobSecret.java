@@ -1,0 +1,50 @@
+package io.jshmem.runtime.job.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** What the members of one job share. It never crosses the control plane: each side proves that it knows it. */
+public final class JobSecret {
+    private static final String ALGORITHM = "HmacSHA256";
+
+    private final String text;
+
+    public JobSecret(String text) {
+        this.text = text;
+    }
+
+    public static JobSecret random() {
+        byte[] bytes = new byte[24];
+        new SecureRandom().nextBytes(bytes);
+        return new JobSecret(HexFormat.of().formatHex(bytes));
+    }
+
+    public static Mac hmac(byte[] key) {
+        try {
+            Mac mac = Mac.getInstance(ALGORITHM);
+            mac.init(new SecretKeySpec(key, ALGORITHM));
+            return mac;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has " + ALGORITHM, e);
+        }
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /** Returns 32 bytes that depend on the secret and on {@code purpose}, and reveal neither. */
+    public byte[] derive(String purpose) {
+        return hmac(text.getBytes(UTF_8)).doFinal(purpose.getBytes(UTF_8));
+    }
+
+    /** Returns a public, file-name-safe name for the job. */
+    public String jobId() {
+        return HexFormat.of().formatHex(derive("job id"), 0, 8);
+    }
+}

@@ -1,0 +1,114 @@
+package io.jshmem.runtime.job.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.runtime.job.control.StallReport.Fact;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * Judges a job in which every PE waits. It works in rounds: each stalled PE reports once, and all are answered when the last
+ * has. So a job in which one PE computes causes no further traffic. Two rounds with the same stalls show a standstill. That
+ * proves no deadlock, since a thread or an event outside the library may yet end it. One thread at a time uses this class.
+ */
+public final class StallCoordinator {
+    private static final int LINES_SHOWN = 32;
+
+    /** What the PEs are to do next. */
+    public enum Step {
+        REPORT,
+        /** Let collectives run handlers, and report again. */
+        RUN_HANDLERS,
+        /** Buffer more of what senders are waiting to deliver, and report again. */
+        BUFFER_MORE,
+        /** PE 0 prints the text, and all report again. */
+        NOTE,
+        /** PE 0 ends the job with the text. */
+        END
+    }
+
+    /** The end of a round, which every PE hears. */
+    public record Answer(Step step, String text) {
+        public static Answer of(ControlFrame frame) {
+            return new Answer(Step.values()[frame.number()], frame.text());
+        }
+
+        ControlFrame toFrame() {
+            return new ControlFrame(ControlFrame.Type.STALL, step.ordinal(), text.getBytes(UTF_8));
+        }
+    }
+
+    private final int nPes;
+    private final Map<Integer, StallReport> reports = new TreeMap<>();
+    private long[] stalls = {};
+    private boolean ranHandlers;
+    private boolean noted;
+
+    public StallCoordinator(int nPes) {
+        this.nPes = nPes;
+    }
+
+    /** Takes a PE's report, and returns the answer if that completes a round. */
+    public Optional<Answer> onReport(int pe, StallReport report) {
+        reports.put(pe, report);
+        if (reports.size() < nPes) {
+            return Optional.empty();
+        }
+        Answer answer = judge();
+        reports.clear();
+        return Optional.of(answer);
+    }
+
+    private Answer judge() {
+        long[] before = stalls;
+        stalls = reports.values().stream().mapToLong(StallReport::stall).toArray();
+        if (!Arrays.equals(before, stalls)) {
+            ranHandlers = false;
+            noted = false;
+            return new Answer(Step.REPORT, "");
+        }
+        if (!ranHandlers && any(Fact.AWAITS_HANDLERS) && all(Fact.AWAITS_ONLY_PES)) {
+            ranHandlers = true;
+            return new Answer(Step.RUN_HANDLERS, "");
+        }
+        if (!noted && all(Fact.OVERDUE)) {
+            noted = true;
+            return new Answer(any(Fact.CHECKING) ? Step.END : Step.NOTE, describe());
+        }
+        return new Answer(Step.BUFFER_MORE, "");
+    }
+
+    private boolean any(Fact fact) {
+        return reports.values().stream().anyMatch(report -> report.facts().contains(fact));
+    }
+
+    private boolean all(Fact fact) {
+        return reports.values().stream().allMatch(report -> report.facts().contains(fact));
+    }
+
+    /** Equal lines are given once. If some must be left out, those about dead threads stay. */
+    private String describe() {
+        Map<String, BitSet> lines = new LinkedHashMap<>();
+        reports.forEach((pe, report) -> report.text()
+                .lines()
+                .forEach(line -> lines.computeIfAbsent(line, _ -> new BitSet()).set(pe)));
+        List<Map.Entry<String, BitSet>> shown = new ArrayList<>(lines.entrySet());
+        if (shown.size() > LINES_SHOWN) {
+            shown.sort(Comparator.comparing(line -> line.getKey().startsWith("waits")));
+        }
+        StringBuilder text = new StringBuilder();
+        for (Map.Entry<String, BitSet> line : shown.subList(0, Math.min(LINES_SHOWN, shown.size()))) {
+            boolean one = line.getValue().cardinality() == 1;
+            text.append("\n  " + PeListFormat.of(line.getValue()) + " ")
+                    .append(one ? line.getKey() : line.getKey().replaceFirst("^waits", "wait"));
+        }
+        return text + (shown.size() > LINES_SHOWN ? "\n  and " + (shown.size() - LINES_SHOWN) + " more lines" : "");
+    }
+}

@@ -1,0 +1,58 @@
+package io.jshmem.runtime.job.launch;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Keeps HotSpot from inlining the library's larger steps into each other. Otherwise it compiles the whole network anew under
+ * each caller, and again after each deoptimization, which takes a fresh job three times the compiler time. A call costs
+ * little beside these steps' system calls, copies and cache misses. One-sided calls on shared memory are inlined as ever.
+ */
+final class JitInliningOptions {
+    static final List<String> OPTIONS = Stream.of(
+                    Stream.of("quiet"),
+                    // Each frame above a system call costs time, so the network is cut in few places.
+                    never("io.jshmem.runtime.network.protocol.OperationSender", "send*", "quiet"),
+                    never("io.jshmem.runtime.network.protocol.ProtocolEngine", "round", "tick"),
+                    never("io.jshmem.runtime.network.protocol.PeerLink", "flush", "receive"),
+                    never("io.jshmem.runtime.network.udp.AeronDriver", "run"),
+                    never("io.jshmem.runtime.network.udp.UdpSocketPoller*", "poll"),
+                    never("io.jshmem.runtime.network.tcp.*", "read", "write", "select"),
+                    never("io.jshmem.runtime.core.*", "poll", "on*"),
+                    never("io.jshmem.runtime.collective.*", "read", "write", "receive*"),
+                    never("io.jshmem.runtime.team.*", "read", "receive*", "on*"),
+                    never("io.jshmem.runtime.aggregate.*", "flush", "onSent"),
+                    never("io.jshmem.runtime.*", "findRun", "idleLong", "await*", "sync*"),
+                    never("io.jshmem.runtime.core.ProgressEngine", "advance", "restart"),
+                    never("io.jshmem.runtime.collective.CollectiveWorkspace", "idle"),
+                    never("io.jshmem.runtime.network.protocol.StridedCursor", "copy"),
+                    never("io.jshmem.runtime.collective.ReductionAccumulator", "load", "fold*", "store", "combine"),
+                    never("io.jshmem.runtime.team.CollectiveGuard", "enter"),
+                    never("io.jshmem.runtime.collective.ReductionKernels", "fold"),
+                    never("io.jshmem.runtime.team.CollectiveAllocator", "agree", "*llocate", "free"),
+                    never("io.jshmem.runtime.team.TeamEngine", "split", "connect", "destroy", "release"),
+                    never(
+                            "io.jshmem.runtime.message.*",
+                            "write",
+                            "receive*",
+                            "onSent",
+                            "start*",
+                            "move",
+                            "pump",
+                            "consume",
+                            "admit",
+                            "arrive",
+                            "post",
+                            "step"),
+                    never("io.jshmem.spi.shape.*", "run", "walk", "move"),
+                    never("io.jshmem.spi.Memory", "copy", "*Any"))
+            .flatMap(commands -> commands)
+            .map("-XX:CompileCommand="::concat)
+            .toList();
+
+    private JitInliningOptions() {}
+
+    private static Stream<String> never(String classes, String... methods) {
+        return Stream.of(methods).map(method -> "dontinline," + classes + "::" + method);
+    }
+}

@@ -1,0 +1,405 @@
+package io.jshmem.runtime.job.launch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.job.control.ControlConnection;
+import io.jshmem.runtime.job.control.ControlFrame;
+import io.jshmem.runtime.job.control.ControlServer;
+import io.jshmem.runtime.job.control.Coordinator;
+import io.jshmem.runtime.job.control.JobSecret;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a job, from the first host's opening to the last file's removal. The thread that calls {@link #run} owns
+ * all its state. The first failure decides the outcome; the PEs then have a second to leave before they are made to.
+ */
+public final class JobSupervisor {
+    private static final Duration TERM_DELAY = Duration.ofSeconds(1);
+    private static final Duration KILL_DELAY = Duration.ofMillis(400);
+    private static final Duration DUMP_PAUSE = Duration.ofMillis(500);
+    private static final int DUMP_LOOKS = 6;
+    private static final Duration GIVE_UP_DELAY = Duration.ofSeconds(3);
+    private static final Duration EXIT_REPORT_LIMIT = Duration.ofSeconds(20);
+    private static final int NOBODY = -1;
+    private static final int KILLED = 128 + 9;
+    private static final Map<Integer, String> SIGNALS = Map.of(
+            1, "SIGHUP", 2, "SIGINT", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 10, "SIGUSR1", 11, "SIGSEGV", 15,
+            "SIGTERM");
+
+    private final List<JobHost> hosts;
+    private final Duration controlLimit;
+    private final int nPes;
+    private final ShutdownOutputFilter output;
+    private final JobSecret secret = JobSecret.random();
+    private final EventLoop loop = new EventLoop();
+    private final Events events = new Events();
+    private final Coordinator hub;
+    private final int[] statuses;
+    private final BitSet running = new BitSet();
+    private final BitSet exited = new BitSet();
+    private final BitSet unfinalized = new BitSet();
+    private final BitSet askedForStacks = new BitSet();
+    private InetAddress hubAddress = InetAddress.getLoopbackAddress();
+    private Runnable afterStart = () -> {};
+    private int port;
+    private int readyHosts;
+    private int culprit = NOBODY;
+    private boolean forced;
+    private boolean closing;
+    private boolean closed;
+    private @Nullable JobOutcome outcome;
+    private volatile @Nullable String outputFailure;
+
+    /** Describes a job. {@code controlLimit} is how long a caller or a host may stay silent. */
+    public JobSupervisor(List<JobHost> hosts, Duration controlLimit, OutputSink output) {
+        this.hosts = hosts;
+        this.controlLimit = controlLimit;
+        this.output = new ShutdownOutputFilter(output);
+        this.nPes = hosts.stream().mapToInt(host -> host.pes().size()).sum();
+        this.statuses = new int[nPes];
+        this.hub = new Coordinator(nPes, events);
+    }
+
+    /**
+     * Runs the job to its end. An interrupt ends it early, and the flag is kept.
+     *
+     * @param listenAddress loopback, unless agents on other hosts must call
+     * @throws IOException if the job cannot listen there
+     */
+    public JobOutcome run(InetSocketAddress listenAddress, Optional<Duration> timeout) throws IOException {
+        try (ServerSocketChannel listener = ServerSocketChannel.open()) {
+            port = listener.bind(listenAddress, ControlServer.BACKLOG).socket().getLocalPort();
+            timeout.ifPresent(limit -> loop.schedule(limit, () -> timeOut(limit)));
+            ControlServer server = null;
+            try {
+                openHosts();
+                if (hosts.stream().allMatch(host -> host.agentHandler().isEmpty())) {
+                    startHosts();
+                }
+                server = new ControlServer(listener, secret, controlLimit, loop, events);
+                runUntil(() -> running.isEmpty() && (outcome != null || exited.cardinality() == nPes));
+            } finally {
+                closeHosts();
+                if (server != null) {
+                    server.close();
+                }
+            }
+        }
+        try {
+            output.reportDumps(askedForStacks);
+        } catch (IOException nobodyReads) {
+            // The outcome says that the job timed out.
+        }
+        if (outcome == null) {
+            return outputFailure == null ? JobOutcome.of(0) : JobOutcome.failed(JobOutcome.FAILED, outputFailure);
+        }
+        return new JobOutcome(outcome.status(), outcome.failure().map(this::withAdvice));
+    }
+
+    private String withAdvice(String failure) {
+        if (culprit != NOBODY && requireNonNull(outcome).status() == KILLED) {
+            return failure
+                    + ". If the kernel did that for lack of memory, lower -J-Xmx or --heap, or run fewer PEs on that host";
+        }
+        return culprit != NOBODY && output.ranOutOfMemory(failure)
+                ? failure + ". The Java heap of a PE is full; raise it with -J-Xmx, as in -J-Xmx8g"
+                : failure;
+    }
+
+    /** Ends the job early, from any thread. */
+    public void cancel(String reason) {
+        loop.execute(() -> end(JobOutcome.failed(JobOutcome.INTERRUPTED, reason), Duration.ZERO));
+    }
+
+    /** Sends every PE a signal that does not end it, from any thread. */
+    public void signal(ProcessSignal signal) {
+        loop.execute(() -> hosts.forEach(host -> host.signal(signal)));
+    }
+
+    /** Runs a task once the PEs have been started, on the job's thread. Call it before {@link #run}. */
+    public void whenStarted(Runnable task) {
+        afterStart = task;
+    }
+
+    /** Events go on meanwhile, because they carry other hosts' last output. */
+    private void closeHosts() {
+        closing = true;
+        hosts.forEach(host -> host.signal(ProcessSignal.KILL));
+        Thread closer = DaemonThreads.start("jshmem-closer", () -> {
+            try {
+                hosts.forEach(JobHost::close);
+            } finally {
+                loop.execute(() -> closed = true);
+            }
+        });
+        runUntil(() -> closed);
+        DaemonThreads.join(closer, GIVE_UP_DELAY);
+    }
+
+    private void runUntil(BooleanSupplier done) {
+        boolean interrupted = false;
+        while (!done.getAsBoolean()) {
+            try {
+                loop.runNext();
+            } catch (InterruptedException e) {
+                interrupted = true;
+                cancel("the job was interrupted");
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void openHosts() {
+        for (int index = 0; index < hosts.size() && outcome == null; index++) {
+            try {
+                hosts.get(index).open(events, index);
+            } catch (IOException e) {
+                cannotStart(hosts.get(index), e);
+            }
+        }
+    }
+
+    private void startHosts() {
+        if (!running.isEmpty() || !exited.isEmpty()) {
+            return;
+        }
+        for (int index = 0; index < hosts.size() && outcome == null; index++) {
+            JobHost host = hosts.get(index);
+            try {
+                host.start(new InetSocketAddress(hubAddress, port));
+                host.pes().forEach(running::set);
+            } catch (IOException e) {
+                cannotStart(host, e);
+            }
+        }
+        afterStart.run();
+    }
+
+    private void cannotStart(JobHost host, IOException cause) {
+        fail(JobOutcome.FAILED, "cannot start PEs on " + host.name() + ": " + PeProcesses.explain(cause));
+    }
+
+    /** A job whose PEs have ended well is not over until its output has been taken. */
+    private void timeOut(Duration limit) {
+        if (outcome == null || outcome.status() == 0) {
+            String seconds =
+                    BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
+            outcome = JobOutcome.failed(JobOutcome.TIMED_OUT, "the job timed out after " + seconds + " s");
+            if (!closing) {
+                askedForStacks.or(running);
+                output.expectDumps();
+                hosts.forEach(host -> host.signal(ProcessSignal.QUIT));
+                awaitDumps(DUMP_LOOKS);
+            }
+        }
+    }
+
+    /** The last dump to begin has the time of one more look to end. */
+    private void awaitDumps(int looksLeft) {
+        boolean last = looksLeft == 0 || output.dumps() >= askedForStacks.cardinality();
+        loop.schedule(DUMP_PAUSE, last ? this::force : () -> awaitDumps(looksLeft - 1));
+    }
+
+    private void fail(int status, String message) {
+        end(JobOutcome.failed(status, message), TERM_DELAY);
+    }
+
+    private void end(JobOutcome decided, Duration grace) {
+        if (outcome == null) {
+            outcome = decided;
+            output.expectEchoes();
+            decided.failure().ifPresent(message -> hub.end(ControlFrame.abort(message)));
+            loop.schedule(grace, this::force);
+        }
+    }
+
+    private void force() {
+        forced = true;
+        output.expectEchoes();
+        hosts.forEach(host -> host.signal(ProcessSignal.TERM));
+        loop.schedule(KILL_DELAY, () -> hosts.forEach(host -> host.signal(ProcessSignal.KILL)));
+        loop.schedule(GIVE_UP_DELAY, running::clear);
+    }
+
+    private void blame(int pe, int status, String message) {
+        if (outcome == null) {
+            culprit = pe;
+            output.blame(pe);
+            fail(status, message);
+        }
+    }
+
+    /** Judges a PE once its process and its connection have both ended, so that its last frame has been heard. */
+    private void judge(int pe) {
+        if (!exited.get(pe) || hub.isConnected(pe)) {
+            return;
+        }
+        running.clear(pe);
+        int status = statuses[pe];
+        if (outcome != null) {
+            if (pe == culprit && status != 0 && !forced) {
+                outcome = new JobOutcome(status, outcome.failure());
+            }
+        } else if (status != 0) {
+            String signal = SIGNALS.get(status - 128);
+            String how = signal == null
+                    ? " exited with status " + status
+                    : " was killed by " + signal + " (status " + status + ")";
+            blame(pe, status, describe(pe) + how);
+        } else if (unfinalized.get(pe)) {
+            blame(pe, JobOutcome.FAILED, describe(pe) + " exited without finalize; use Shmem.run, or call close()");
+        } else if (hub.awaits(pe)) {
+            blame(
+                    pe,
+                    JobOutcome.FAILED,
+                    describe(pe) + " exited without calling init, while other PEs wait for it there");
+        }
+    }
+
+    private String describe(int pe) {
+        return "PE " + pe + " on " + hostOf(pe);
+    }
+
+    private String hostOf(int pe) {
+        return hosts.stream()
+                .filter(host -> host.pes().contains(pe))
+                .findFirst()
+                .orElseThrow()
+                .name();
+    }
+
+    /** Turns what the hosts, the hub and the server report into changes of the job's state. */
+    private final class Events implements JobHost.Context, Coordinator.Owner, ControlConnection.Handler {
+        @Override
+        public JobSecret secret() {
+            return secret;
+        }
+
+        @Override
+        public int nPes() {
+            return nPes;
+        }
+
+        @Override
+        public int port() {
+            return port;
+        }
+
+        @Override
+        public ControlConnection.Handler hub() {
+            return hub;
+        }
+
+        @Override
+        public void schedule(Duration delay, Runnable task) {
+            loop.schedule(delay, task);
+        }
+
+        @Override
+        public void onReady() {
+            loop.execute(() -> {
+                if (++readyHosts == hosts.size()) {
+                    startHosts();
+                }
+            });
+        }
+
+        @Override
+        public void onLost(JobHost host, int status, String message) {
+            loop.execute(() -> {
+                host.pes().forEach(running::clear);
+                fail(status, message);
+            });
+        }
+
+        @Override
+        public void onOutput(int pe, OutputSink.Stream stream, byte[] text) {
+            try {
+                output.write(pe, stream, text);
+            } catch (IOException e) {
+                String message = "cannot pass on the job's output: " + e.getMessage();
+                if (outputFailure == null) {
+                    outputFailure = message;
+                    loop.execute(() -> end(JobOutcome.failed(JobOutcome.FAILED, message), Duration.ZERO));
+                }
+            }
+        }
+
+        @Override
+        public void onExit(int pe, int status) {
+            loop.execute(() -> {
+                statuses[pe] = status;
+                exited.set(pe);
+                judge(pe);
+            });
+        }
+
+        @Override
+        public void onAbort(ControlConnection peer, String reason) {
+            int pe = peer.number();
+            blame(pe, JobOutcome.FAILED, Coordinator.describeFailure(pe, hostOf(pe), reason));
+        }
+
+        @Override
+        public void onGlobalExit(int pe, int status) {
+            hub.end(ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, pe, status));
+            end(JobOutcome.of(status), TERM_DELAY);
+        }
+
+        @Override
+        public void onDisconnect(ControlConnection peer, boolean finalized) {
+            int pe = peer.number();
+            unfinalized.set(pe, !finalized);
+            judge(pe);
+            if (!finalized) {
+                // The exit status, which says more, is nearly always about to arrive.
+                loop.schedule(
+                        EXIT_REPORT_LIMIT,
+                        () -> fail(JobOutcome.FAILED, describe(pe) + " lost its control connection"));
+            }
+        }
+
+        @Override
+        public void onExchangeBegun() {
+            exited.stream().forEach(JobSupervisor.this::judge);
+        }
+
+        @Override
+        public void onJoin(ControlConnection peer) {
+            // An agent on the job's own host reaches every address, even one of a container bridge.
+            if (peer.isAgent() && (!peer.isOnServersHost() || hubAddress.isLoopbackAddress())) {
+                hubAddress = peer.serverAddress();
+            }
+            handlerOf(peer).onJoin(peer);
+        }
+
+        @Override
+        public void onFrame(ControlConnection peer, ControlFrame frame) {
+            handlerOf(peer).onFrame(peer, frame);
+        }
+
+        @Override
+        public void onClose(ControlConnection peer) {
+            handlerOf(peer).onClose(peer);
+        }
+
+        private ControlConnection.Handler handlerOf(ControlConnection peer) {
+            boolean known = peer.isAgent() && peer.number() >= 0 && peer.number() < hosts.size();
+            return known ? hosts.get(peer.number()).agentHandler().orElse(hub) : hub;
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package io.jshmem.runtime.job.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.runtime.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The options of a PE's JVM. What a JVM takes from files and variables is known only on its own host, so that is where the
+ * two lists become one.
+ *
+ * @param defaults the product's
+ * @param chosen the user's, which beat those
+ */
+public record JvmOptions(List<String> defaults, List<String> chosen) {
+    /** Agrona, and so the network transport, needs this. */
+    public static final String OPENS = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
+
+    /**
+     * The serial and parallel collectors leave counted loops without safepoints. A collection would then stop the progress
+     * thread for as long as such a loop runs.
+     */
+    private static final List<String> LOOP_SAFEPOINTS =
+            List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
+
+    private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
+    private static final Pattern LOOP_OPTION = Pattern.compile("UseCountedLoopSafepoints|LoopStripMiningIter=");
+    private static final String OPTIONS_FILE = "-XX:VMOptionsFile=";
+    private static final String FLAGS_FILE = "-XX:Flags=";
+    private static final int MAX_FILE_BYTES = 16 << 20;
+
+    /** Returns these options with settings, by key, that beat all of them. */
+    public JvmOptions with(Map<String, String> settings) {
+        List<String> options = new ArrayList<>(chosen);
+        Map<String, String> shown = new TreeMap<>(settings);
+        // A launched job makes its own secret, and none may show in a process list.
+        shown.keySet().removeIf(key -> key.matches("(?i)(jshmem[._])?secret"));
+        shown.forEach(
+                (key, value) -> options.add((key.startsWith("jshmem.") ? "-D" : "-Djshmem.") + key + "=" + value));
+        return new JvmOptions(defaults, options);
+    }
+
+    /** Returns the options for the command line of a JVM with this environment and working directory. */
+    List<String> commandLine(Map<String, String> environment, Path directory) {
+        List<String> options = new ArrayList<>(defaults);
+        // A JVM refuses to start with two collectors, where any other option is simply overridden.
+        if (new JvmOptions(List.of(), chosen)
+                .effective(environment, directory).stream().anyMatch(COLLECTOR.asMatchPredicate())) {
+            options.removeIf(COLLECTOR.asMatchPredicate());
+        }
+        options.add(OPENS);
+        if (effective(environment, directory).stream().noneMatch(LOOP_OPTION.asPredicate())) {
+            options.addAll(LOOP_SAFEPOINTS);
+        }
+
+        options.addAll(chosen);
+        return options;
+    }
+
+    /** Returns every word that such a JVM sees, in its order, with those from variables and from files that can be read here. */
+    public List<String> effective(Map<String, String> environment, Path directory) {
+        List<String> words = words(environment.getOrDefault("JAVA_TOOL_OPTIONS", ""));
+        words.addAll(words(environment.getOrDefault("JDK_JAVA_OPTIONS", "")));
+        words.addAll(defaults);
+        words.addAll(chosen);
+        words.addAll(words(environment.getOrDefault("_JAVA_OPTIONS", "")));
+        return expand(
+                expand(expand(words, "@", "", directory), OPTIONS_FILE, "", directory), FLAGS_FILE, "-XX:", directory);
+    }
+
+    /** Returns the settings that such a JVM would see, or throws what its init would throw. */
+    public Settings settings(
+            Map<String, String> environment, Path directory, Map<String, String> overrides, String origin) {
+        Properties properties = new Properties();
+        for (String option : effective(environment, directory)) {
+            if (option.startsWith("-D")) {
+                String[] parts = option.substring(2).split("=", 2);
+                properties.setProperty(parts[0], parts.length > 1 ? parts[1] : "");
+            }
+        }
+        return Settings.load(environment, properties, overrides, origin, directory);
+    }
+
+    /** Puts a file's words, each behind a prefix, in the place of the option that names it. */
+    private static List<String> expand(List<String> words, String option, String prefix, Path directory) {
+        List<String> expanded = new ArrayList<>();
+        for (String word : words) {
+            if (word.startsWith(option)) {
+                for (String inside : words(read(directory, word.substring(option.length())))) {
+                    expanded.add(prefix + inside);
+                }
+            } else {
+                expanded.add(word);
+            }
+        }
+        return expanded;
+    }
+
+    private static String read(Path directory, String name) {
+        try {
+            Path file = directory.resolve(name);
+            return Files.isRegularFile(file) && Files.size(file) <= MAX_FILE_BYTES
+                    ? new String(Files.readAllBytes(file), UTF_8)
+                    : "";
+        } catch (IOException | InvalidPathException reportedByTheJvm) {
+            return "";
+        }
+    }
+
+    /** Splits at blanks outside quotes, as the JVM does, and leaves out comments. */
+    private static List<String> words(String text) {
+        List<String> words = new ArrayList<>();
+        if (!text.isEmpty()) {
+            Matcher word = Pattern.compile("#.*|(?:\"[^\"]*+\"|'[^']*+'|\\S)++").matcher(text);
+            while (word.find()) {
+                if (!word.group().startsWith("#")) {
+                    words.add(word.group().replaceAll("\"([^\"]*)\"|'([^']*)'", "$1$2"));
+                }
+            }
+        }
+        return words;
+    }
+}

@@ -1,0 +1,78 @@
+package io.jshmem.runtime.job.launch;
+
+import io.jshmem.Context;
+import io.jshmem.runtime.host.HostName;
+import io.jshmem.runtime.job.bootstrap.LaunchInfo;
+import io.jshmem.runtime.job.control.ControlConnection;
+import io.jshmem.runtime.settings.Settings;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The host that the job runs on, whose PEs are this JVM's own children. */
+public final class LocalHost implements JobHost {
+    private final String name = HostName.local();
+    private final List<Integer> pes;
+    private final PeCommandLine command;
+    private final Settings settings;
+    private final ProcessBuilder.Redirect input;
+    private @Nullable PeProcesses group;
+    private int nPes;
+
+    /** Describes the host; {@code input} is for PE 0, if that runs here. */
+    public LocalHost(List<Integer> pes, PeCommandLine command, Settings settings, ProcessBuilder.Redirect input) {
+        this.pes = pes;
+        this.command = command;
+        this.settings = settings;
+        this.input = input;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public List<Integer> pes() {
+        return pes;
+    }
+
+    @Override
+    public Optional<ControlConnection.Handler> agentHandler() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void open(Context context, int index) throws IOException {
+        nPes = context.nPes();
+        group = new PeProcesses(command, context.secret(), settings, context);
+        context.onReady();
+    }
+
+    @Override
+    public void start(InetSocketAddress hub) throws IOException {
+        Objects.requireNonNull(group)
+                .start(
+                        pes.stream()
+                                .map(pe -> new LaunchInfo(pe, nPes, hub, hub.getAddress(), name))
+                                .toList(),
+                        input);
+    }
+
+    @Override
+    public void signal(ProcessSignal signal) {
+        if (group != null) {
+            group.signal(signal);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (group != null) {
+            group.close();
+        }
+    }
+}

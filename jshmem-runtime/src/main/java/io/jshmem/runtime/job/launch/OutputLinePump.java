@@ -1,0 +1,95 @@
+package io.jshmem.runtime.job.launch;
+
+import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.job.control.ControlFrame;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** A thread that passes on one stream of one PE in whole lines, as bytes, whatever their encoding. */
+final class OutputLinePump {
+    private static final int MAX_LINE_BYTES = ControlFrame.MAX_DATA_BYTES;
+    private static final Duration IDLE_LIMIT = Duration.ofMillis(500);
+    private static final long PROMPT_DELAY_MS = 20;
+
+    private final InputStream source;
+    private final boolean prompt;
+    private final Consumer<byte[]> sink;
+    private final Thread thread;
+    private byte[] buffer = new byte[16 << 10];
+    private int filled;
+    private volatile boolean reading;
+    private final AtomicLong bytesRead = new AtomicLong();
+
+    /** With {@code prompt}, an unfinished line is passed on as soon as the PE pauses. */
+    OutputLinePump(InputStream source, boolean prompt, Consumer<byte[]> sink) {
+        this.source = source;
+        this.prompt = prompt;
+        this.sink = sink;
+        this.thread = DaemonThreads.start("jshmem-output", this::pump);
+    }
+
+    private void pump() {
+        try (source) {
+            for (int count = read(); count >= 0; count = read()) {
+                bytesRead.addAndGet(count);
+                int start = filled;
+                filled += count;
+                int end = filled;
+                while (end > start && buffer[end - 1] != '\n') {
+                    end--;
+                }
+                deliver(end > start ? end : 0);
+                if (filled == MAX_LINE_BYTES || (prompt && filled > 0 && pauses())) {
+                    deliver(filled);
+                }
+            }
+        } catch (IOException | InterruptedException closed) {
+            // The same as the stream's end.
+        }
+        deliver(filled);
+    }
+
+    private int read() throws IOException {
+        if (filled == buffer.length) {
+            buffer = Arrays.copyOf(buffer, 2 * filled);
+        }
+        reading = true;
+        try {
+            return source.read(buffer, filled, buffer.length - filled);
+        } finally {
+            reading = false;
+        }
+    }
+
+    private boolean pauses() throws IOException, InterruptedException {
+        if (source.available() == 0) {
+            Thread.sleep(PROMPT_DELAY_MS);
+        }
+        return source.available() == 0;
+    }
+
+    private void deliver(int length) {
+        if (length > 0) {
+            sink.accept(Arrays.copyOf(buffer, length));
+            filled -= length;
+            System.arraycopy(buffer, length, buffer, 0, filled);
+        }
+    }
+
+    /**
+     * Waits, after the PE's exit, until all that it printed has been taken, however slow the taker. A process that the
+     * PE left behind may hold the pipe open for ever, so an idle pipe is not waited for.
+     */
+    void drain() {
+        long before;
+        boolean wasReading;
+        do {
+            before = bytesRead.get();
+            wasReading = reading;
+        } while (!DaemonThreads.join(thread, IDLE_LIMIT) && !(wasReading && reading && before == bytesRead.get()));
+    }
+}

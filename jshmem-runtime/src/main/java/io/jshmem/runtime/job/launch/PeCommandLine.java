@@ -1,0 +1,86 @@
+package io.jshmem.runtime.job.launch;
+
+import io.jshmem.runtime.settings.Setting;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/**
+ * How every PE's JVM is started, on whatever host.
+ *
+ * @param classPath its entries; {@link #PROGRAM_JAR} stands for {@code programJar}
+ * @param programJar a compiled source program, which each host stores for the length of the job; or nothing
+ * @param environment what is added to the environment of the process that starts the PEs
+ * @param directory the PEs' working directory
+ * @param cpusEach the CPUs that a scheduler has given each PE, or 0
+ * @param debugPort PE 0's debugger port, or 0 for none
+ * @param interactive whether someone watches PE 0, so that its prompts and progress bars must not wait for a line end
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+public record PeCommandLine(
+        JvmOptions jvm,
+        List<String> classPath,
+        byte[] programJar,
+        String mainClass,
+        List<String> args,
+        Map<String, String> environment,
+        String directory,
+        CpuBinding binding,
+        int cpusEach,
+        int debugPort,
+        boolean interactive) {
+    public static final String PROGRAM_JAR = "<program>";
+
+    /** Returns this command for a host that has options and CPUs of its own. */
+    public PeCommandLine with(JvmOptions hostsOptions, int hostsCpusEach) {
+        return new PeCommandLine(
+                hostsOptions,
+                classPath,
+                programJar,
+                mainClass,
+                args,
+                environment,
+                directory,
+                binding,
+                hostsCpusEach,
+                debugPort,
+                interactive);
+    }
+
+    /** Returns this command for a host that has other names for the files that the launcher has named. */
+    public PeCommandLine withPaths(UnaryOperator<String> rename) {
+        String config = "-D" + Setting.CONFIG.property() + "=";
+        List<String> defaults = new ArrayList<>(jvm.defaults());
+        defaults.replaceAll(option ->
+                option.startsWith(config) ? config + rename.apply(option.substring(config.length())) : option);
+        Map<String, String> variables = new HashMap<>(environment);
+        variables.computeIfPresent(Setting.CONFIG.variable(), (_, file) -> rename.apply(file));
+        return new PeCommandLine(
+                new JvmOptions(defaults, jvm.chosen()),
+                classPath.stream().map(rename).toList(),
+                programJar,
+                mainClass,
+                args,
+                variables,
+                rename.apply(directory),
+                binding,
+                cpusEach,
+                debugPort,
+                interactive);
+    }
+
+    /** Returns the whole environment of a PE that this process starts. */
+    public Map<String, String> environmentHere() {
+        Map<String, String> all = new HashMap<>(System.getenv());
+        all.putAll(environment);
+        return all;
+    }
+
+    /** Returns every option that such a PE's JVM sees. */
+    public List<String> optionsHere() {
+        return jvm.effective(environmentHere(), Path.of(directory));
+    }
+}

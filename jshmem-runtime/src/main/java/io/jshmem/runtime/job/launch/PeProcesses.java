@@ -1,0 +1,224 @@
+package io.jshmem.runtime.job.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.host.MemoryLimit;
+import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.host.SharedMemoryFileOwner;
+import io.jshmem.runtime.job.bootstrap.LaunchInfo;
+import io.jshmem.runtime.job.control.JobSecret;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The processes of one job's PEs on this host. */
+public final class PeProcesses implements AutoCloseable {
+    private static final Duration EXIT_LIMIT = Duration.ofSeconds(20);
+
+    /** Two pipes and a control connection; and what starting a process, listening and loading classes take in passing. */
+    private static final int DESCRIPTORS_A_PE = 3;
+
+    private static final int SPARE_DESCRIPTORS = 11;
+
+    private static final String JAR = "program.jar";
+    private static final String OPTIONS = "options";
+    private static final String SECRET = "secret";
+
+    /** Hears from the processes, on their own threads. */
+    public interface Observer {
+        void onOutput(int pe, OutputSink.Stream stream, byte[] text);
+
+        void onExit(int pe, int status);
+    }
+
+    private final PeCommandLine command;
+    private final JobSecret secret;
+    private final Observer observer;
+    private final OrphanReaper reaper;
+    private final Settings settings;
+    private final Path folder;
+    private final List<DebuggerProxy> debuggers = new CopyOnWriteArrayList<>();
+    private final List<Process> processes = new CopyOnWriteArrayList<>();
+    private final List<Thread> watchers = new CopyOnWriteArrayList<>();
+    private volatile @Nullable SharedMemoryFileOwner claim;
+
+    /** Makes an empty group, which will delete the job's files in the shared-memory directory. */
+    public PeProcesses(PeCommandLine command, JobSecret secret, Settings settings, Observer observer)
+            throws IOException {
+        this.command = command;
+        this.secret = secret;
+        this.observer = observer;
+        this.settings = settings;
+        this.folder = Path.of(command.directory()).resolve(settings.shmDirectory());
+        this.reaper = new OrphanReaper(folder.resolve("jshmem-" + secret.jobId() + "-"));
+    }
+
+    /** Starts a PE for each ticket. PE 0 reads {@code input}; the others read nothing. */
+    public void start(List<LaunchInfo> tickets, ProcessBuilder.Redirect input) throws IOException {
+        if (!Files.isDirectory(Path.of(command.directory()))) {
+            throw new IOException("there is no working directory " + command.directory() + "; choose one with --wdir");
+        }
+        if (!Files.isWritable(folder)) {
+            throw new IOException("cannot write to " + folder + "; set shm.dir to a folder for heap files");
+        }
+        ProcessLimits.requireDescriptors(descriptors(tickets.size()), "starting " + tickets.size() + " PEs");
+        SharedMemoryFileOwner files = SharedMemoryFileOwner.open(folder, secret.jobId(), "launcher");
+        claim = files;
+        if (command.programJar().length > 0) {
+            Files.write(Files.createFile(files.file(JAR), SharedMemoryFileOwner.forUserAlone()), command.programJar());
+        }
+        // On the command line they would hide the program's arguments from ps and from ProcessHandle.
+        Files.write(
+                Files.createFile(files.file(OPTIONS), SharedMemoryFileOwner.forUserAlone()),
+                JitInliningOptions.OPTIONS);
+        Files.writeString(Files.createFile(files.file(SECRET), SharedMemoryFileOwner.forUserAlone()), secret.text());
+        long javaHeapBytes = javaHeapBytes(tickets);
+        List<String> cpuSets = command.binding().cpuSets(command.cpusEach());
+        int share = Math.clamp(
+                Runtime.getRuntime().availableProcessors() / tickets.size(),
+                1,
+                command.cpusEach() > 0 ? command.cpusEach() : Integer.MAX_VALUE);
+        for (LaunchInfo ticket : tickets) {
+            String cpus = cpuSets.isEmpty() ? "" : cpuSets.get(processes.size() % cpuSets.size());
+            List<String> line = commandLine(
+                    ticket, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length), javaHeapBytes, files);
+            if (!cpus.isEmpty()) {
+                line.addAll(0, List.of("taskset", "-c", cpus));
+            }
+            ProcessBuilder builder = new ProcessBuilder(line)
+                    .directory(new File(command.directory()))
+                    .redirectInput(ticket.pe() == 0 ? input : noInput());
+            builder.environment().putAll(command.environment());
+            // That secret is for jobs under other launchers, and must not reach this job's recordings.
+            builder.environment().remove(Setting.SECRET.variable());
+            watch(ticket.pe(), builder.start());
+        }
+    }
+
+    /** Returns how many more descriptors a process needs to run so many PEs. */
+    public static int descriptors(int pes) {
+        return DESCRIPTORS_A_PE * pes + SPARE_DESCRIPTORS;
+    }
+
+    /** Words a failure to start. A subclass's message is often only a path, so its name is kept. */
+    public static String explain(IOException failure) {
+        return failure.getClass() == IOException.class ? String.valueOf(failure.getMessage()) : failure.toString();
+    }
+
+    static ProcessBuilder.Redirect noInput() {
+        return ProcessBuilder.Redirect.from(new File("/dev/null"));
+    }
+
+    private long javaHeapBytes(List<LaunchInfo> tickets) {
+        MemoryLimit memory = MemoryLimit.ofThisProcess(tickets.getFirst().hostName());
+        long heapBytes = memory.defaultHeapBytes(tickets.size());
+        if (settings.isSet(Setting.HEAP_SIZE)) {
+            heapBytes = MemoryLimit.counts(folder) ? settings.bytes(Setting.HEAP_SIZE) : 0;
+        }
+        return memory.javaHeapBytes(tickets.size(), heapBytes);
+    }
+
+    private List<String> commandLine(LaunchInfo ticket, int cpus, long javaHeapBytes, SharedMemoryFileOwner files)
+            throws IOException {
+        List<String> line = new ArrayList<>();
+        line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        line.addAll(JvmSizing.options(cpus, javaHeapBytes, command.optionsHere().stream()));
+        line.add("@" + files.file(OPTIONS));
+        line.addAll(command.jvm().commandLine(command.environmentHere(), Path.of(command.directory())));
+        if (command.debugPort() > 0) {
+            DebuggerProxy debugger = new DebuggerProxy(
+                    command.debugPort() + ticket.pe(),
+                    (stream, text) -> observer.onOutput(ticket.pe(), stream, (text + "\n").getBytes(UTF_8)));
+            debuggers.add(debugger);
+            line.add(debugger.jvmOption());
+        }
+        line.add(ticket.jvmOption());
+        line.add("-D" + LaunchInfo.SECRET_FILE_PROPERTY + "=" + files.file(SECRET));
+        line.add("-cp");
+        List<String> classPath = new ArrayList<>(command.classPath());
+        classPath.replaceAll(entry ->
+                entry.equals(PeCommandLine.PROGRAM_JAR) ? files.file(JAR).toString() : entry);
+        line.add(String.join(File.pathSeparator, classPath));
+        line.add(command.mainClass());
+        line.addAll(command.args());
+        return line;
+    }
+
+    private void watch(int pe, Process process) {
+        reaper.watch(process);
+        processes.add(process);
+        boolean prompt = pe == 0 && command.interactive();
+        OutputLinePump out = new OutputLinePump(
+                process.getInputStream(), prompt, text -> observer.onOutput(pe, OutputSink.Stream.OUT, text));
+        OutputLinePump err = new OutputLinePump(
+                process.getErrorStream(), prompt, text -> observer.onOutput(pe, OutputSink.Stream.ERR, text));
+        watchers.add(DaemonThreads.start("jshmem-pe-" + pe, () -> {
+            while (!awaitExit(process)) {
+                // A PE runs for as long as it likes.
+            }
+            reaper.forget(process);
+            observer.onExit(pe, process.exitValue());
+            out.drain();
+            err.drain();
+        }));
+    }
+
+    /** Returns whether a process ended within a generous limit. Keeps the caller's interrupt flag. */
+    static boolean awaitExit(Process process) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            return process.waitFor(EXIT_LIMIT.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            interrupted = true;
+            return awaitExit(process);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Returns the standard input of the first PE that was started. */
+    public OutputStream input() {
+        return processes.getFirst().getOutputStream();
+    }
+
+    public void signal(ProcessSignal signal) {
+        // Process.destroy would also close the pipes, and lose the PE's last words.
+        switch (signal) {
+            case QUIT, USR1, STOP, CONT -> reaper.signalAll(signal);
+            case TERM -> processes.forEach(process -> process.toHandle().destroy());
+            case KILL -> processes.forEach(process -> process.toHandle().destroyForcibly());
+        }
+    }
+
+    /** Kills what still runs, waits until all output has been taken, and deletes the job's files. */
+    @Override
+    public void close() {
+        signal(ProcessSignal.KILL);
+        for (int i = 0; i < watchers.size(); i++) {
+            // A process that not even SIGKILL ends is stuck in the kernel, and is left to it.
+            boolean exited = awaitExit(processes.get(i));
+            while (exited && !DaemonThreads.join(watchers.get(i), EXIT_LIMIT)) {
+                // Whoever reads the output, such as a pager, sets the pace.
+            }
+        }
+        debuggers.forEach(DebuggerProxy::close);
+        SharedMemoryFileOwner files = claim;
+        if (files != null) {
+            files.close();
+        }
+        reaper.close();
+    }
+}

@@ -1,0 +1,41 @@
+package io.jshmem.runtime.job.launch;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.network.NetworkTransport;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Finds, before any PE starts, the settings that are wrong for this job or on this host. */
+public final class PreflightChecks {
+    private PreflightChecks() {}
+
+    /**
+     * Checks what is the same on every host.
+     *
+     * @throws ShmemException naming the setting
+     */
+    public static void checkJob(Settings settings, int nPes) {
+        if (settings.groups(nPes)[nPes - 1] > 0 && settings.is(Setting.TRANSPORT, "shm")) {
+            throw new ShmemException(settings.describe(Setting.TRANSPORT) + " cannot join the groups of "
+                    + settings.describe(Setting.SHM_GROUPS) + "; use auto");
+        }
+    }
+
+    /** As {@link #checkJob}, for a host that is to run {@code pesHere} of the PEs in a working directory. */
+    public static void checkHost(Settings settings, Path directory, int nPes, int pesHere) {
+        Path folder = directory.resolve(settings.shmDirectory());
+        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new ShmemException("cannot write to " + folder + "; set shm.dir to a folder for heap files");
+        }
+        try {
+            if (pesHere < nPes || settings.groups(nPes)[nPes - 1] > 0) {
+                NetworkTransport.check(settings, folder, nPes, pesHere);
+            }
+        } catch (IOException e) {
+            throw new ShmemException("cannot try the network's settings: " + e, e);
+        }
+    }
+}

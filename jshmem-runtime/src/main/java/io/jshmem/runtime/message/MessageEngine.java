@@ -1,0 +1,407 @@
+package io.jshmem.runtime.message;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.exchange.Request;
+import io.jshmem.runtime.core.DeliveryCounts;
+import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.core.ProgressEngine;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.MessageDescriptor;
+import io.jshmem.spi.MessageType;
+import io.jshmem.spi.TeamCore;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The messages among the members of one team, by their numbers in it. Every wait of the PE moves them. One lock guards
+ * all of it, and its holder waits for no other PE. What comes on a channel below 0 while that has no collector is dropped.
+ */
+public final class MessageEngine implements ProgressEngine.Chore {
+    static final MemorySegment NOTHING = MemorySegment.ofArray(new byte[0]);
+
+    final PeerTable peers;
+    final MatchQueues mailboxes;
+    private final MessageAreaLayout wire;
+    private final RecordTypeRegistry types = new RecordTypeRegistry();
+    private final SendEngine dispatch;
+    private final ReceiveEngine intake;
+    private final List<SparseExchange> exchanges = new ArrayList<>();
+    private final SelfMessages loopback;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final ArrayDeque<SendOperation> spareSends = new ArrayDeque<>();
+    private final ArrayDeque<ReceiveOperation> spareReceives = new ArrayDeque<>();
+    private long views;
+    private DeliveryCounts.@Nullable Account account;
+
+    /** The program's messages that were started here, and not cancelled. */
+    long sent;
+
+    /** How the post ended for the program, such as "destroyed"; null while it is in use. */
+    private volatile @Nullable String ending;
+
+    private boolean released;
+
+    /** A receive in which a thread waits, if any. A hint, so threads may race on it. */
+    private @Nullable ReceiveOperation blocked;
+
+    /** Opens the post, given each member's zeroed area of {@link #areaBytes}. */
+    public MessageEngine(
+            PeerTable peers, TeamCore team, Supplier<ContextCore> contexts, long[] areas, long stagingBytes) {
+        this.peers = peers;
+        this.wire = new MessageAreaLayout(peers, team, contexts, areas, stagingBytes);
+        this.mailboxes = new MatchQueues(peers.waiter(), team.nPes());
+        this.loopback = new SelfMessages(mailboxes);
+        this.dispatch = new SendEngine(wire);
+        this.intake = new ReceiveEngine(wire, mailboxes, types);
+        mailboxes.collect(RecordTypeRegistry.CHANNEL, types);
+        peers.waiter().addMover(this);
+    }
+
+    public static long areaBytes(int nPes, long stagingBytes) {
+        return MessageAreaLayout.areaBytes(nPes, stagingBytes);
+    }
+
+    public void lock() {
+        lock.lock();
+    }
+
+    public void unlock() {
+        lock.unlock();
+    }
+
+    /** Starts a send. The caller holds the lock. */
+    public void start(SendOperation send) {
+        if (MatchQueues.isOfProgram(send.channel)) {
+            sent++;
+        }
+        if (send.pe == wire.myPe) {
+            loopback.add(send);
+            return;
+        }
+        MemorySegment introduction = send.content.isRecords() ? types.introduction(send.content, send.pe) : null;
+        if (introduction != null) {
+            dispatch.add(new SendOperation(this)
+                    .of(
+                            RecordTypeRegistry.CHANNEL,
+                            send.pe,
+                            0,
+                            MessageType.BYTES,
+                            introduction,
+                            introduction.byteSize()));
+        }
+        dispatch.add(send);
+    }
+
+    /** Sends, and allocates nothing. */
+    public void send(long channel, int pe, int tag, MessageType content, MemorySegment data) {
+        SendOperation send;
+        lockLive();
+        try {
+            send = spareSends.isEmpty() ? new SendOperation(this) : spareSends.removeLast();
+            start(send.of(channel, pe, tag, content, data, data.byteSize()));
+            if (send.isOver()) {
+                spareSends.add(send);
+                return;
+            }
+        } finally {
+            unlock();
+        }
+        send.finish(false);
+        recycle(spareSends, send);
+    }
+
+    public Request<?> startSend(long channel, int pe, MessageDescriptor letter) {
+        SendOperation send =
+                new SendOperation(this).of(channel, pe, letter.tag(), letter.content(), letter.data(), letter.bytes());
+        lockLive();
+        try {
+            start(send);
+        } finally {
+            unlock();
+        }
+        return send;
+    }
+
+    /** Receives into a new array. */
+    public MessageDescriptor receive(long channel, int pe, int tag) {
+        return receive(
+                channel,
+                pe,
+                tag,
+                MessageType.RAW,
+                NOTHING,
+                MessageDescriptor.NO_BUFFER,
+                IntUnaryOperator.identity(),
+                null);
+    }
+
+    /** Receives, and allocates nothing if there is a buffer and {@code last} describes the result. */
+    MessageDescriptor receive(
+            long channel,
+            int pe,
+            int tag,
+            MessageType content,
+            MemorySegment buffer,
+            long capacity,
+            IntUnaryOperator viewPe,
+            @Nullable MessageDescriptor last) {
+        ReceiveOperation receive;
+        lockLive();
+        try {
+            receive = spareReceives.isEmpty() ? new ReceiveOperation(this) : spareReceives.removeLast();
+            mailboxes.post(channel, receive.wish(pe, tag, content, buffer, capacity, viewPe));
+        } finally {
+            unlock();
+        }
+        blocked = receive;
+        receive.finish(false);
+        blocked = null;
+        MessageDescriptor letter = receive.take(last);
+        recycle(spareReceives, receive);
+        return letter;
+    }
+
+    /** Gives a channel's messages to a collector, or with null to none. The caller holds the lock. */
+    public void collect(long channel, @Nullable ChannelConsumer collector) {
+        if (collector != null) {
+            mailboxes.collect(channel, collector);
+        } else {
+            mailboxes.stopCollecting(channel);
+        }
+    }
+
+    @Override
+    public void advance() {
+        advance(blocked);
+    }
+
+    /** Moves what can be moved, unless a thread is at it. It stops early once {@code awaited} is over. */
+    void advance(@Nullable MessageOperation<?> awaited) {
+        boolean idle = released || (dispatch.isIdle() && exchanges.isEmpty() && loopback.isIdle() && !intake.hasNews());
+        if (idle || lock.isHeldByCurrentThread() || !lock.tryLock()) {
+            return;
+        }
+        try {
+            move(awaited);
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Makes progress, and tells whether nothing that this PE started needs it any more. */
+    public boolean settle() {
+        lock();
+        try {
+            move(null);
+            return dispatch.isIdle() && !loopback.hasSends() && exchanges.isEmpty();
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Refuses further calls, and fails the tagged receives that wait. Messages still move, and exchanges go on. */
+    public void end(String how) {
+        lock();
+        try {
+            ending = ending == null ? how : ending;
+            mailboxes.abandon(how, released);
+            mailboxes.dropExcess();
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Completes what this PE has written to others. */
+    public void quiet() {
+        wire.context.quiet();
+    }
+
+    /** Takes in what is left, once every member has settled and been quiet. */
+    public void empty() {
+        lock();
+        try {
+            boolean worked = true;
+            while (worked) {
+                worked = move(null);
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Stops for good, and completes what it has written. After that the post touches no memory. */
+    public void release() {
+        peers.waiter().removeMover(this);
+        lock();
+        try {
+            if (released) {
+                return;
+            }
+            released = true;
+            end("destroyed");
+            reportCounts();
+        } finally {
+            unlock();
+        }
+        wire.pulls.close();
+        wire.context.close();
+    }
+
+    /** Describes the messages that nobody took, or returns null if there are none. They then count as dealt with. */
+    @Nullable
+    String takeLeftovers() {
+        lock();
+        try {
+            List<IncomingMessage> kept = mailboxes.leftovers();
+            long lost = kept.size() + mailboxes.dropped;
+            mailboxes.received += lost;
+            reportCounts();
+            return lost == 0
+                    ? null
+                    : "PE " + peers.myPe() + " never received "
+                            + (kept.isEmpty() ? "a large message" : kept.getFirst())
+                            + (lost > 1 ? ", nor " + (lost - 1) + " more" : "");
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Counts the program's messages from now on, as a messenger's post does. */
+    void openAccount() {
+        account = peers.deliveries().open(DeliveryCounts.Kind.MESSAGES);
+    }
+
+    public void reportCounts() {
+        lock();
+        try {
+            if (account != null) {
+                account.set(sent, mailboxes.received);
+            }
+        } finally {
+            unlock();
+        }
+    }
+
+    void discardCounts() {
+        requireNonNull(account).discard();
+    }
+
+    /** See {@link MatchQueues#dropExcess}. */
+    public void dropExcess() {
+        lock();
+        try {
+            mailboxes.dropExcess();
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Gives up the receives into a block of the heap that have not begun, and tells whether no message needs the block. */
+    public boolean letGo(MemorySegment block) {
+        lock();
+        try {
+            mailboxes.abandonInto(block);
+            return released || !(dispatch.readsFrom(block) || loopback.readsFrom(block) || intake.writesTo(block));
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Describes the message that a receive would get, by the post's number of its sender. The caller holds the lock. */
+    @Nullable
+    MessageDescriptor probe(long channel, int pe, int tag) {
+        IncomingMessage first = mailboxes.unclaimed(channel, pe, tag);
+        if (first != null) {
+            return new MessageDescriptor(first.pe, first.tag, first.content, NOTHING, first.bytes);
+        }
+        MessageDescriptor held = intake.probe(channel, pe, tag);
+        return held != null ? held : loopback.probe(channel, pe, tag);
+    }
+
+    static boolean overlap(MemorySegment one, MemorySegment other) {
+        return one.asOverlappingSlice(other).isPresent();
+    }
+
+    boolean hasEnded() {
+        return ending != null;
+    }
+
+    void checkLive() {
+        peers.job().check();
+        if (ending != null) {
+            throw new IllegalStateException("the messenger was used after it was " + ending);
+        }
+    }
+
+    void lockLive() {
+        lock();
+        try {
+            checkLive();
+        } catch (RuntimeException e) {
+            unlock();
+            throw e;
+        }
+    }
+
+    /** Returns a number above 0 that no other call on any member returns. */
+    long newViewId() {
+        lockLive();
+        try {
+            return ++views * wire.nPes + wire.myPe;
+        } finally {
+            unlock();
+        }
+    }
+
+    /** Accepts reads of a range at once, and offers it only when the {@code meeting} has shown that all accept it. */
+    void expose(long offset, long bytes, BooleanSupplier live, Runnable meeting) {
+        AtomicBoolean agreed = new AtomicBoolean();
+        lockLive();
+        try {
+            wire.expose(offset, bytes, live, agreed);
+        } finally {
+            unlock();
+        }
+        meeting.run();
+        agreed.set(true);
+    }
+
+    /** Steps an exchange until it is over. The caller holds the lock. */
+    void track(SparseExchange exchange) {
+        if (!exchange.step()) {
+            exchanges.add(exchange);
+        }
+    }
+
+    private boolean move(@Nullable MessageOperation<?> awaited) {
+        if (released) {
+            return false;
+        }
+        boolean worked = intake.advance(awaited);
+        worked |= dispatch.advance();
+        worked |= loopback.advance();
+        worked |= !exchanges.isEmpty() && exchanges.removeIf(SparseExchange::step);
+        if (worked) {
+            peers.waiter().onMoved();
+        }
+        return worked;
+    }
+
+    private <T> void recycle(ArrayDeque<T> spare, T used) {
+        lock();
+        try {
+            spare.add(used);
+        } finally {
+            unlock();
+        }
+    }
+}

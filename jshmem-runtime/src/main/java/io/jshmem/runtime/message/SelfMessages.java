@@ -1,0 +1,88 @@
+package io.jshmem.runtime.message;
+
+import io.jshmem.spi.Memory;
+import io.jshmem.spi.MessageDescriptor;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The messages from a PE to itself. The post's lock guards it. */
+final class SelfMessages {
+    /** A message for a buffer that only another thread may touch. */
+    private record Parcel(IncomingMessage arrival, MemorySegment data) {}
+
+    private final MatchQueues mailboxes;
+    private final ArrayDeque<SendOperation> waiting = new ArrayDeque<>();
+    private final List<Parcel> parcels = new ArrayList<>();
+
+    SelfMessages(MatchQueues mailboxes) {
+        this.mailboxes = mailboxes;
+    }
+
+    void add(SendOperation send) {
+        waiting.add(send);
+        advance();
+    }
+
+    /** Delivers what has room, and tells whether that was anything. */
+    boolean advance() {
+        boolean worked = !parcels.isEmpty() && parcels.removeIf(parcel -> fill(parcel.arrival, parcel.data));
+        for (SendOperation send;
+                (send = waiting.peekFirst()) != null && (send.isOver() || deliver(send));
+                worked = true) {
+            mailboxes.onResumed(send.pe);
+            waiting.removeFirst();
+        }
+        return worked;
+    }
+
+    boolean isIdle() {
+        return waiting.isEmpty() && parcels.isEmpty();
+    }
+
+    boolean hasSends() {
+        return !waiting.isEmpty();
+    }
+
+    /** Describes the message that is being held back, if it matches. */
+    @Nullable
+    MessageDescriptor probe(long channel, int pe, int tag) {
+        SendOperation send = waiting.peekFirst();
+        return send != null
+                        && send.channel == channel
+                        && (pe == MessageDescriptor.ANY || pe == send.pe)
+                        && (tag == MessageDescriptor.ANY || tag == send.tag)
+                ? new MessageDescriptor(send.pe, send.tag, send.content, MessageEngine.NOTHING, send.bytes)
+                : null;
+    }
+
+    boolean readsFrom(MemorySegment block) {
+        return waiting.stream().anyMatch(send -> MessageEngine.overlap(send.data, block));
+    }
+
+    private boolean deliver(SendOperation send) {
+        if (!send.data.isAccessibleBy(Thread.currentThread())
+                || !mailboxes.hasRoom(send.channel, send.pe, send.tag, send.bytes)) {
+            return false;
+        }
+        IncomingMessage arrival = mailboxes.newArrival().start(send.pe, send.tag, send.content, send.bytes);
+        mailboxes.arrive(send.channel, arrival);
+        if (!arrival.isDropped() && !fill(arrival, send.data)) {
+            parcels.add(
+                    new Parcel(arrival, send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes))));
+        }
+        send.sent();
+        return true;
+    }
+
+    private static boolean fill(IncomingMessage arrival, MemorySegment data) {
+        if (!arrival.isAccessible()) {
+            return false;
+        }
+        Memory.copy(data, 0, arrival.memory(), 0, arrival.bytes);
+        arrival.advance(arrival.bytes);
+        return true;
+    }
+}

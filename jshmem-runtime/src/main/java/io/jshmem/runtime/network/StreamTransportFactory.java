@@ -1,0 +1,160 @@
+package io.jshmem.runtime.network;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.host.NetworkInterfaces;
+import io.jshmem.runtime.host.SharedMemoryFileOwner;
+import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import io.jshmem.runtime.network.stream.EndpointAddress;
+import io.jshmem.runtime.network.stream.MultiRailTransport;
+import io.jshmem.runtime.network.stream.StreamCredentials;
+import io.jshmem.runtime.network.stream.StreamTransport;
+import io.jshmem.runtime.network.tcp.TcpTransport;
+import io.jshmem.runtime.network.udp.UdpTransport;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import io.jshmem.spi.AgronaAccess;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.nio.channels.Selector;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Opens the carriers that the settings ask for, and owns their sockets. {@code auto} makes do with one. */
+final class StreamTransportFactory implements AutoCloseable {
+    private static final int ETHERNET_MTU = 1500;
+
+    /** Where the background thread sleeps. */
+    final Selector selector;
+
+    final EndpointAddress address;
+    private final int myPe;
+    private final boolean wantedTcp;
+    private @Nullable UdpTransport udp;
+    private @Nullable TcpTransport tcp;
+
+    StreamTransportFactory(
+            Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner claim, Consumer<Throwable> onFailure)
+            throws IOException {
+        this.myPe = bootstrap.myPe();
+        Path directory = claim.file(NetworkTransport.FOLDER);
+        this.wantedTcp = wantsTcp(settings);
+        boolean auto = settings.is(Setting.TRANSPORT, "auto");
+        boolean wantsUdp = wantsUdp(settings)
+                && (!auto || AgronaAccess.isGranted())
+                && suitsAeron(settings, settings.shmDirectory());
+        if (wantsUdp && !AgronaAccess.isGranted()) {
+            throw new ShmemException(AgronaAccess.refusal("the UDP transport"));
+        }
+        InetAddress ip = settings.isSet(Setting.IFACE)
+                ? NetworkInterfaces.addresses(settings).getFirst()
+                : bootstrap.address();
+        NetworkInterface card = NetworkInterface.getByInetAddress(ip);
+        int mtu = card == null ? ETHERNET_MTU : card.getMTU();
+        long nonce = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
+        StreamCredentials credentials = new StreamCredentials(bootstrap.secret());
+        this.selector = Selector.open();
+        try {
+            if (wantsUdp) {
+                claim.deleteAtExit();
+                Files.createDirectory(
+                        directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                UdpTransport.Site site = new UdpTransport.Site(
+                        ip, mtu, myPe, bootstrap.nPes(), nonce, directory.resolve("aeron"), wantedTcp);
+                udp = new UdpTransport(settings, site, credentials, selector, onFailure);
+            }
+            if (wantedTcp) {
+                tcp = openTcp(settings, ip, credentials, auto && wantsUdp);
+            }
+        } catch (IOException | RuntimeException | InternalError e) {
+            close();
+            throw e;
+        }
+        this.address = new EndpointAddress(
+                ip,
+                udp == null ? 0 : udp.port(),
+                tcp == null ? 0 : tcp.port(),
+                udp == null ? 0 : udp.largestDatagram(),
+                mtu,
+                nonce,
+                bootstrap.hostName());
+    }
+
+    static boolean wantsUdp(Settings settings) {
+        return !settings.is(Setting.TRANSPORT, "tcp");
+    }
+
+    /** Aeron passes its files' names in ASCII. {@code auto} does without it for any other, and the rest refuse. */
+    static boolean suitsAeron(Settings settings, Path shmDirectory) throws IOException {
+        Path folder = shmDirectory.toRealPath();
+        boolean ascii = StandardCharsets.US_ASCII.newEncoder().canEncode(folder.toString());
+        if (!ascii && !settings.is(Setting.TRANSPORT, "auto")) {
+            throw new ShmemException("UDP needs a shm.dir whose name is all ASCII, not " + folder
+                    + "; choose another, or use --transport auto or tcp");
+        }
+        return ascii;
+    }
+
+    static boolean wantsTcp(Settings settings) {
+        return !settings.is(Setting.TRANSPORT, "udp");
+    }
+
+    private @Nullable TcpTransport openTcp(
+            Settings settings, InetAddress ip, StreamCredentials credentials, boolean optional) throws IOException {
+        try {
+            return new TcpTransport(settings, ip, myPe, credentials, selector);
+        } catch (BindException e) {
+            if (optional) {
+                return null;
+            }
+            throw e;
+        }
+    }
+
+    /** Returns the carrier that all PEs have, given their addresses. */
+    StreamTransport agree(List<EndpointAddress> addresses, Consumer<String> user) {
+        Optional<EndpointAddress> noUdp = without(addresses, EndpointAddress::udpPort);
+        Optional<EndpointAddress> noTcp = without(addresses, EndpointAddress::tcpPort);
+        if (noUdp.isPresent() && noTcp.isPresent()) {
+            throw new ShmemException(noTcp.get() + " has no free TCP port in udp.ports, and " + noUdp.get()
+                    + " lacks the JVM flag for UDP; widen udp.ports, or start all PEs alike");
+        }
+        if (noUdp.isPresent()) {
+            return requireNonNull(tcp);
+        }
+        if (noTcp.isEmpty()) {
+            return new MultiRailTransport(requireNonNull(udp), requireNonNull(tcp), myPe);
+        }
+        requireNonNull(udp).carryAlone();
+        if (myPe == 0 && wantedTcp) {
+            user.accept(noTcp.get() + " has no free TCP port in udp.ports, so UDP carries everything, and large"
+                    + " transfers are slow. Widen udp.ports");
+        }
+        return udp;
+    }
+
+    private static Optional<EndpointAddress> without(
+            List<EndpointAddress> addresses, ToIntFunction<EndpointAddress> port) {
+        return addresses.stream().filter(one -> port.applyAsInt(one) == 0).findFirst();
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (StreamTransport _ = tcp;
+                StreamTransport _ = udp) {
+            // First, since a socket stays open until every selector has let go of it.
+            selector.close();
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package io.jshmem.runtime.network.protocol;
+
+import io.jshmem.runtime.network.stream.PeerStream;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The memory that streams read and write. All of a PE's links share it, and a link holds none while it has nothing to
+ * send, so it does not grow with the number of peers.
+ */
+final class BufferPool {
+    static final int BYTES = PeerStream.MAX_HEAD;
+
+    /** The most buffers there are. The last ones are kept for bodies, which an outbox may have to stage to empty its own. */
+    static final int MOST = 64;
+
+    private static final int KEPT_FOR_BODIES = 8;
+
+    /** The most that one system call moves, and about the most that a link does in a round. More would keep the rest waiting. */
+    static final int MAX_SPAN = 512 << 10;
+
+    /** When long transfers hold all buffers, each other link still has this much, for a few headers. */
+    static final int SMALL_BYTES = 256;
+
+    /**
+     * A long write is cut into pieces that fill two of the kernel's largest packets, at an MTU of 1500 or 9000. Under BBR,
+     * whole spans move at a third of their speed there. With loopback's MTU they are the faster.
+     */
+    private static final int PIECE = 122 << 10;
+
+    private static final int MAX_MTU_FOR_PIECES = 16 << 10;
+
+    private static final int WINDOW_SHIFT = 30;
+
+    /** Two views of one piece of memory. */
+    static final class Buffer {
+        final ByteBuffer bytes;
+        final MemorySegment segment;
+
+        Buffer(int size) {
+            bytes = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder());
+            segment = MemorySegment.ofBuffer(bytes);
+        }
+
+        int size() {
+            return bytes.capacity();
+        }
+    }
+
+    final MemorySegment heap;
+
+    /** Where every link's arrivals are read. */
+    final Buffer arrivals = new Buffer(BYTES);
+
+    final ByteBuffer nothing = ByteBuffer.allocateDirect(0);
+
+    final IntrusiveQueue.Pool<PendingRequests.Awaited> requests =
+            new IntrusiveQueue.Pool<>(PendingRequests.Awaited::new);
+    final IntrusiveQueue.Pool<ReplyQueue.Reply> replies = new IntrusiveQueue.Pool<>(ReplyQueue.Reply::new);
+    final IntrusiveQueue.Pool<SendQueue.Body> bodies = new IntrusiveQueue.Pool<>(SendQueue.Body::new);
+
+    private final @Nullable ByteBuffer[] windows;
+    private final Deque<Buffer> spare = new ArrayDeque<>();
+    private final Deque<Buffer> spareSmall = new ArrayDeque<>();
+    private final Deque<IndexedOperation> spareIndexed = new ArrayDeque<>();
+    private final int piece;
+    private int lent;
+    private long madeBytes = BYTES;
+
+    BufferPool(MemorySegment heap, int mtu) {
+        this.heap = heap;
+        this.piece = mtu <= MAX_MTU_FOR_PIECES ? PIECE : MAX_SPAN;
+        this.windows = new ByteBuffer[(int) (heap.byteSize() >> WINDOW_SHIFT) + 1];
+    }
+
+    boolean isExhausted(boolean forBody) {
+        return lent >= (forBody ? MOST : MOST - KEPT_FOR_BODIES);
+    }
+
+    long bytes() {
+        return madeBytes;
+    }
+
+    Buffer borrow() {
+        lent++;
+        return take(spare, BYTES);
+    }
+
+    Buffer borrowSmall() {
+        return take(spareSmall, SMALL_BYTES);
+    }
+
+    private Buffer take(Deque<Buffer> from, int size) {
+        if (!from.isEmpty()) {
+            return from.removeFirst();
+        }
+        madeBytes += size;
+        return new Buffer(size);
+    }
+
+    void giveBack(Buffer buffer) {
+        if (buffer.size() == SMALL_BYTES) {
+            spareSmall.addFirst(buffer);
+        } else {
+            lent--;
+            spare.addFirst(buffer);
+        }
+    }
+
+    IndexedOperation borrowIndexed() {
+        if (!spareIndexed.isEmpty()) {
+            return spareIndexed.removeFirst();
+        }
+        IndexedOperation indexed = new IndexedOperation();
+        madeBytes += indexed.data.byteSize();
+        return indexed;
+    }
+
+    void giveBack(IndexedOperation indexed) {
+        if (spareIndexed.size() < MOST) {
+            spareIndexed.addFirst(indexed);
+        }
+    }
+
+    /** Returns a {@link #span} for one write. A short rest goes with the last piece, which saves a system call. */
+    ByteBuffer spanToWrite(long offset, long bytes) {
+        return span(offset, bytes <= piece + piece / 8 ? bytes : piece);
+    }
+
+    /** Returns the start of a range of the heap as a stream takes it. The buffer is good until the next call. */
+    ByteBuffer span(long offset, long bytes) {
+        int index = (int) (offset >> WINDOW_SHIFT);
+        long base = (long) index << WINDOW_SHIFT;
+        ByteBuffer window = windows[index];
+        if (window == null) {
+            window = heap.asSlice(base, Math.min(heap.byteSize() - base, (1L << WINDOW_SHIFT) + MAX_SPAN))
+                    .asByteBuffer();
+            windows[index] = window;
+        }
+        int start = (int) (offset - base);
+        return window.limit(start + (int) Math.min(bytes, MAX_SPAN)).position(start);
+    }
+}

@@ -1,0 +1,119 @@
+package io.jshmem.runtime.network.protocol;
+
+import static io.jshmem.runtime.network.protocol.MessageHeader.require;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.Memory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scatter or a gather at its target. Its data is collected here and then applied at once, and a gather's answer waits
+ * here until it is sent. A PE's links share these, and hold one only meanwhile.
+ */
+final class IndexedOperation {
+    /** The op of a scatter that only stores. */
+    static final int STORE = -1;
+
+    /** The elements of one message: their values are the most data that goes inline. */
+    static final int MOST = SendQueue.INLINE_BYTES / Long.BYTES;
+
+    private static final int INDEX_BITS = 31;
+
+    /** A scatter's values and then its indices; a gather's indices lie at {@link SendQueue#INLINE_BYTES}. */
+    final MemorySegment data = Arena.ofAuto().allocate(MOST * (long) (Long.BYTES + Integer.BYTES), Long.BYTES);
+
+    private final int[] indices = new int[MOST];
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping loads.
+    private int touched;
+
+    private @Nullable AtomicOp op;
+    private boolean gathers;
+    private long offset;
+    private int width;
+    private int count;
+
+    /** Returns the high part of an index, which goes into the message's offset. */
+    static long base(long index) {
+        return index >> INDEX_BITS << INDEX_BITS;
+    }
+
+    /** Returns how many indices from a place on go in one message: they must share their high part. */
+    static int run(long[] indices, int from) {
+        int most = Math.min(MOST, indices.length - from);
+        long first = indices[from];
+        long differing = 0;
+        for (int i = from; i < from + most; i++) {
+            differing |= indices[i] ^ first;
+        }
+        int count = base(differing) == 0 ? most : 1;
+        while (count < most && base(indices[from + count]) == base(first)) {
+            count++;
+        }
+        return count;
+    }
+
+    /** Writes the low parts of indices, and returns where they end. */
+    static int writeIndices(MemorySegment buffer, int at, long[] indices, int from, int count) {
+        for (int i = 0; i < count; i++) {
+            buffer.set(JAVA_INT_UNALIGNED, at + (long) i * Integer.BYTES, (int) indices[from + i] & Integer.MAX_VALUE);
+        }
+        return at + count * Integer.BYTES;
+    }
+
+    /** Notes a checked header, and points {@code sink} at the place for its data. */
+    void begin(boolean gathers, @Nullable AtomicOp op, long offset, int width, int count, StridedCursor sink) {
+        this.gathers = gathers;
+        this.op = op;
+        this.offset = offset;
+        this.width = width;
+        this.count = count;
+        long bytes = (long) count * (Integer.BYTES + (gathers ? 0 : width));
+        sink.start(data, gathers ? SendQueue.INLINE_BYTES : 0, bytes, bytes, 1);
+    }
+
+    /** Applies the message once its data is here. Returns the bytes of the answer at the start of {@link #data}, or 0. */
+    int apply(MemorySegment heap) {
+        MemorySegment.copy(
+                data, JAVA_INT_UNALIGNED, gathers ? SendQueue.INLINE_BYTES : (long) count * width, indices, 0, count);
+        int lowest = 0;
+        int highest = 0;
+        for (int i = 0; i < count; i++) {
+            lowest = Math.min(lowest, indices[i]);
+            highest = Math.max(highest, indices[i]);
+        }
+        require(lowest >= 0 && highest < (heap.byteSize() - offset) / width, "index", lowest < 0 ? lowest : highest);
+        if (gathers) {
+            for (int i = 0; i < count; i++) {
+                Memory.store(
+                        data, (long) i * width, width, Memory.load(heap, offset + (long) indices[i] * width, width));
+            }
+            return count * width;
+        }
+        if (op == null) {
+            for (int i = 0; i < count; i++) {
+                Memory.store(
+                        heap, offset + (long) indices[i] * width, width, Memory.load(data, (long) i * width, width));
+            }
+        } else {
+            combine(op, heap, offset, width);
+        }
+        return 0;
+    }
+
+    /** Atomics wait for their cache misses one at a time, so plain loads, which overlap, fetch the lines first. */
+    private void combine(AtomicOp atomic, MemorySegment heap, long start, int step) {
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += heap.get(JAVA_BYTE, start + (long) indices[i] * step);
+        }
+        touched = sum;
+        for (int i = 0; i < count; i++) {
+            atomic.apply(heap, start + (long) indices[i] * step, step, Memory.load(data, (long) i * step, step), 0);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package io.jshmem.runtime.network.protocol;
+
+import java.nio.ByteBuffer;
+
+/**
+ * A flyweight over the header of one message. Data, of any length, follows its header unpadded. Numbers are in the hosts'
+ * byte order, as the heaps are.
+ *
+ * <pre>
+ *              | code, op, width | word 0  | word 1  | word 2    | word 3 |
+ *
+ *  PUT                            offset    bytes                           data ...
+ *  PUT_AND_PING                   offset    bytes                           data ...; answered by VALUE
+ *  PUT_STRIDED                    offset    block     stride      blocks    data ...
+ *  PUT_SIGNAL          op         offset    bytes     signal at   value     data ...
+ *  SCATTER             op  width  offset    count                           values, then 32-bit indices; op -1 stores
+ *  GATHER                  width  offset    count                           32-bit indices; answered by DATA
+ *  STORE                   width  offset    bits
+ *  POST                op  width  offset    operand
+ *  ATOMIC              op  width  offset    operand   expected              answered by VALUE
+ *  LOAD                    width  offset                                    answered by VALUE
+ *  GET                            offset    block     stride      blocks    answered by DATA
+ *  PING                late                                                 answered by VALUE
+ *  VALUE                          request   bits
+ *  DATA                           request   bytes                           data ...
+ *  NOTICE              kind       other PE
+ * </pre>
+ *
+ * Requests are numbered from 0 and answered in order. An answer also acknowledges everything sent before its request.
+ */
+final class MessageHeader {
+    /** What a message is. The ordinal goes on the wire. */
+    enum Code {
+        PUT(2, false),
+        PUT_AND_PING(2, true),
+        PUT_STRIDED(4, false),
+        PUT_SIGNAL(4, false),
+        SCATTER(2, false),
+        GATHER(2, true),
+        STORE(2, false),
+        POST(2, false),
+        ATOMIC(3, true),
+        LOAD(1, true),
+        GET(4, true),
+        PING(0, true),
+        VALUE(2, false),
+        DATA(2, false),
+        NOTICE(1, false);
+
+        /** The bytes before the data. */
+        final int header;
+
+        final boolean isRequest;
+
+        Code(int words, boolean isRequest) {
+            this.header = (1 + words) * Long.BYTES;
+            this.isRequest = isRequest;
+        }
+    }
+
+    static final int MAX_HEADER = 40;
+
+    /** The op of a ping whose sender has waited too long. */
+    static final int LATE = 1;
+
+    private static final Code[] CODES = Code.values();
+
+    private final ByteBuffer buffer;
+    private int start;
+    private Code code = Code.PING;
+
+    /** Creates a flyweight for the messages in one buffer. */
+    MessageHeader(ByteBuffer buffer) {
+        this.buffer = buffer;
+    }
+
+    /** Returns a message's op and width, as {@link #write} takes them. */
+    static int detail(int op, int width) {
+        return (op & 0xFF) | width << Byte.SIZE;
+    }
+
+    /** Writes a header. The buffer has room for the longest, and what lies beyond this one's length means nothing. */
+    static void write(ByteBuffer buffer, int start, Code code, int detail, long a, long b, long c, long d) {
+        buffer.putLong(start, code.ordinal() | (long) detail << Byte.SIZE)
+                .putLong(start + 8, a)
+                .putLong(start + 16, b)
+                .putLong(start + 24, c)
+                .putLong(start + 32, d);
+    }
+
+    /**
+     * Points this at a received header, and tells whether all of it is there.
+     *
+     * @throws MalformedMessageException if the code is unknown
+     */
+    boolean read(int start, int available) {
+        if (available < Long.BYTES) {
+            return false;
+        }
+        int ordinal = (byte) buffer.getLong(start);
+        require(ordinal >= 0 && ordinal < CODES.length, "code", ordinal);
+        this.start = start;
+        this.code = CODES[ordinal];
+        return available >= code.header;
+    }
+
+    /** Rejects a message for one of its fields. It is not on the exception, whose methods C2 would not inline. */
+    static void require(boolean valid, String field, long value) {
+        if (!valid) {
+            throw new MalformedMessageException(field, value);
+        }
+    }
+
+    Code code() {
+        return code;
+    }
+
+    int op() {
+        return (byte) (buffer.getLong(start) >> 8);
+    }
+
+    int width() {
+        return (byte) (buffer.getLong(start) >> 16);
+    }
+
+    long word(int index) {
+        return buffer.getLong(start + (1 + index) * Long.BYTES);
+    }
+}

@@ -1,0 +1,295 @@
+package io.jshmem.runtime.network.protocol;
+
+import static io.jshmem.runtime.network.protocol.MessageHeader.detail;
+
+import io.jshmem.runtime.network.protocol.MessageHeader.Code;
+import io.jshmem.runtime.network.protocol.OperationSender.Way;
+import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.StridedCopy;
+import io.jshmem.spi.Waiter;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one context's operations into messages. Since a peer applies its stream in order, a fence is nothing. */
+final class NetworkContext implements ContextCore {
+    private static final int INLINE = SendQueue.INLINE_BYTES;
+    private static final long NO_BODY = 0;
+    private static final int OPEN_GATHERS = 16;
+
+    private final OperationSender sender;
+    private final BounceBuffers stages;
+    private boolean batching;
+
+    NetworkContext(ProtocolEngine engine, Waiter waiter, BounceBuffers stages) {
+        this.sender = new OperationSender(engine, waiter);
+        this.stages = stages;
+    }
+
+    @Override
+    public long load(long offset, int width, int pe) {
+        return sender.send(pe, Code.LOAD, detail(0, width), offset, 0, 0, Way.AWAITED);
+    }
+
+    @Override
+    public void store(long offset, int width, long bits, int pe) {
+        sender.send(pe, Code.STORE, detail(0, width), offset, bits, 0, Way.GATHERED);
+    }
+
+    @Override
+    public void put(long offset, Object local, long localOffset, long bytes, int pe) {
+        await(pe, startPut(offset, local, localOffset, bytes, pe));
+    }
+
+    @Override
+    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+        startPut(offset, local, localOffset, bytes, pe);
+    }
+
+    @Override
+    public void putStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe) {
+        long most = block == 0 ? 0 : INLINE / block;
+        if (most <= 1) {
+            for (long i = 0; i < blocks && block > 0; i++) {
+                put(offset + i * stride, local, localOffset + i * localStride, block, pe);
+            }
+            return;
+        }
+        for (long done = 0; done < blocks; done += most) {
+            long to = offset + done * stride;
+            long from = localOffset + done * localStride;
+            long count = Math.min(most, blocks - done);
+            sender.send(pe, Code.PUT_STRIDED, 0, to, block, stride, count, local, from, localStride, Way.GATHERED);
+        }
+    }
+
+    @Override
+    public void get(long offset, Object local, long localOffset, long bytes, int pe) {
+        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, Way.AWAITED);
+    }
+
+    @Override
+    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
+        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, bytes > INLINE ? Way.URGENT : Way.GATHERED);
+    }
+
+    @Override
+    public void getStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe) {
+        get(offset, stride, local, localOffset, localStride, block, blocks, pe, Way.AWAITED);
+    }
+
+    @Override
+    public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
+        return sender.send(pe, Code.ATOMIC, detail(op.ordinal(), width), offset, operand, expected, Way.AWAITED);
+    }
+
+    @Override
+    public void post(AtomicOp op, long offset, int width, long operand, int pe) {
+        sender.send(pe, Code.POST, detail(op.ordinal(), width), offset, operand, 0, Way.GATHERED);
+    }
+
+    @Override
+    public void atomicNbi(
+            AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
+        int detail = detail(op.ordinal(), width);
+        sender.send(pe, Code.ATOMIC, detail, offset, operand, expected, 0, fetched, at, 0, Way.GATHERED);
+    }
+
+    @Override
+    public void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe) {
+        int code = op == null ? IndexedOperation.STORE : op.ordinal();
+        for (int from = 0, count; from < indices.length; from += count) {
+            count = IndexedOperation.run(indices, from);
+            long base = IndexedOperation.base(indices[from]);
+            // The peer applies one full message while the next is written.
+            Way way = count == IndexedOperation.MOST ? Way.URGENT : Way.GATHERED;
+            sender.sendIndexed(pe, Code.SCATTER, code, offset, width, indices, base, values, from, count, way);
+        }
+    }
+
+    /** Answers come in order, so waiting for one waits for those before. That also bounds what the peer holds. */
+    @Override
+    public void gather(long offset, int width, long[] indices, Object out, int pe) {
+        int sent = 0;
+        for (int from = 0, count; from < indices.length; from += count) {
+            count = IndexedOperation.run(indices, from);
+            Way way = from + count == indices.length || ++sent % OPEN_GATHERS == 0 ? Way.AWAITED : Way.GATHERED;
+            sender.sendIndexed(
+                    pe,
+                    Code.GATHER,
+                    0,
+                    offset,
+                    width,
+                    indices,
+                    IndexedOperation.base(indices[from]),
+                    out,
+                    from,
+                    count,
+                    way);
+        }
+    }
+
+    @Override
+    public void signal(long signalOffset, AtomicOp op, long value, int pe) {
+        putSignal(0, MemorySegment.NULL, 0, 0, signalOffset, op, value, pe);
+    }
+
+    @Override
+    public void putSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe) {
+        // Somebody is waiting for a signal, so it does not wait for company.
+        Way way = batching ? Way.GATHERED : Way.URGENT;
+        await(pe, startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, way));
+    }
+
+    @Override
+    public void putSignalNbi(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe) {
+        startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, Way.GATHERED);
+    }
+
+    @Override
+    public void fence() {}
+
+    @Override
+    public void quiet() {
+        sender.quiet(CompletionTracker.ALL, CompletionTracker.NONE);
+    }
+
+    @Override
+    public void quiet(int pe) {
+        sender.quiet(pe, CompletionTracker.NONE);
+    }
+
+    @Override
+    public boolean tryQuiet(int pe) {
+        return sender.tryQuiet(pe);
+    }
+
+    @Override
+    public boolean quietBefore(int pe) {
+        sender.quiet(CompletionTracker.ALL, pe);
+        return sender.isConfirmed();
+    }
+
+    @Override
+    public void batch(boolean on) {
+        batching = on;
+    }
+
+    @Override
+    public void close() {
+        quiet();
+    }
+
+    private void await(int pe, long ticket) {
+        if (ticket != NO_BODY) {
+            sender.awaitBody(pe, ticket);
+        }
+    }
+
+    private boolean goesAsBody(Object local, long bytes) {
+        return bytes > INLINE && stages.anyThreadMayUse(local);
+    }
+
+    /** Returns the ticket of the put's body, if it has one. Without one the source has been read. */
+    private long startPut(long offset, Object local, long localOffset, long bytes, int pe) {
+        if (goesAsBody(local, bytes)) {
+            return sender.send(pe, Code.PUT, 0, offset, bytes, 0, 0, local, localOffset, 0, Way.WITH_BODY);
+        }
+        for (long done = 0; done < bytes; done += INLINE) {
+            long chunk = Math.min(INLINE, bytes - done);
+            sender.send(pe, Code.PUT, 0, offset + done, chunk, 0, 0, local, localOffset + done, 0, Way.GATHERED);
+        }
+        return NO_BODY;
+    }
+
+    private long startSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            long bytes,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe,
+            Way way) {
+        boolean body = goesAsBody(local, bytes);
+        long ahead = body || bytes <= INLINE ? 0 : bytes;
+        startPut(offset, local, localOffset, ahead, pe);
+        return sender.send(
+                pe,
+                Code.PUT_SIGNAL,
+                op.ordinal(),
+                offset,
+                bytes - ahead,
+                signalOffset,
+                value,
+                local,
+                localOffset,
+                0,
+                body ? Way.WITH_BODY : way);
+    }
+
+    private void get(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe,
+            Way way) {
+        if (block == 0 || blocks == 0) {
+            return;
+        }
+        if (stages.anyThreadMayUse(local)) {
+            sender.send(pe, Code.GET, 0, offset, block, stride, blocks, local, localOffset, localStride, way);
+            return;
+        }
+        MemorySegment stage = stages.borrow();
+        long piece = Math.min(block, stage.byteSize());
+        long most = stage.byteSize() / piece;
+        for (long done = 0; done < blocks; done += most) {
+            long count = Math.min(most, blocks - done);
+            for (long within = 0; within < block; within += piece) {
+                long bytes = Math.min(piece, block - within);
+                get(offset + done * stride + within, stride, stage, 0, bytes, bytes, count, pe, Way.AWAITED);
+                StridedCopy.read(
+                        stage, 0, bytes, local, localOffset + done * localStride + within, localStride, bytes, count);
+            }
+        }
+        stages.giveBack(stage);
+    }
+}

@@ -1,0 +1,233 @@
+package io.jshmem.runtime.network.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.runtime.network.protocol.BufferPool.Buffer;
+import io.jshmem.runtime.network.protocol.MessageHeader.Code;
+import io.jshmem.runtime.network.stream.PeerStream;
+import io.jshmem.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one peer's stream has yet to take, in order. Headers and small data gather in a buffer. Larger data is a body: it
+ * stays where it is, and is read when its turn comes, so nothing behind it has to wait to be written here.
+ */
+final class SendQueue {
+    /** The most data that is copied in behind its header. */
+    static final int INLINE_BYTES = 16 << 10;
+
+    /** Small operations leave in batches of this size, so that the peer applies one while the next is written. */
+    private static final int BATCH_BYTES = 30 << 10;
+
+    static final class Body extends IntrusiveQueue.Item<Body> {
+        final StridedCursor data = new StridedCursor();
+
+        /** How many bytes went through the buffer before it. */
+        long place;
+
+        /** What holds its data, if that is a gather's answer. */
+        @Nullable
+        IndexedOperation holder;
+    }
+
+    private final PeerStream stream;
+    private final BufferPool buffers;
+    private final IntrusiveQueue<Body> bodies;
+
+    /** Holds the bytes from {@link #head} to {@link #tail}. Null while there are none. */
+    private @Nullable Buffer buffer;
+
+    private int head;
+    private int tail;
+
+    /** How many bytes have left the buffer. */
+    private long drained;
+
+    /** Copied bytes that go before all others. Null while there are none. */
+    private @Nullable Buffer stage;
+
+    private boolean refused;
+
+    /** How many bodies were added, and how many of them are no longer needed. Both are read without the lock. */
+    volatile long bodiesAdded;
+
+    volatile long bodiesRead;
+
+    SendQueue(PeerStream stream, BufferPool buffers) {
+        this.stream = stream;
+        this.buffers = buffers;
+        this.bodies = new IntrusiveQueue<>(buffers.bodies);
+    }
+
+    boolean isEmpty() {
+        return buffer == null && stage == null && bodies.isEmpty();
+    }
+
+    /** Returns the bytes in the buffer. */
+    int gathered() {
+        return tail - head;
+    }
+
+    /** Tells whether enough has gathered to be worth a flush, which is not known to be in vain. */
+    boolean isBatchFull() {
+        return gathered() >= BATCH_BYTES && !refused;
+    }
+
+    /** Tells whether the stream took less than the last flush offered. */
+    boolean isRefused() {
+        return refused;
+    }
+
+    /** Tries to make room for a header and this much data. Nothing is sent before {@link #commit}. */
+    boolean tryClaim(int dataBytes) {
+        int needed = MessageHeader.MAX_HEADER + dataBytes;
+        return (buffer != null && tail + needed <= buffer.size()) || tryMakeRoom(needed);
+    }
+
+    /** Returns the most data that a claim could be for if the outbox were empty. */
+    int mostData() {
+        return capacity() - MessageHeader.MAX_HEADER;
+    }
+
+    private int capacity() {
+        return !buffers.isExhausted(false) ? BufferPool.BYTES : buffer != null ? buffer.size() : BufferPool.SMALL_BYTES;
+    }
+
+    private boolean tryMakeRoom(int needed) {
+        int capacity = capacity();
+        if (gathered() + needed > capacity) {
+            return false;
+        }
+        Buffer old = buffer;
+        if (old == null || old.size() < capacity) {
+            buffer = capacity == BufferPool.BYTES ? buffers.borrow() : buffers.borrowSmall();
+        }
+        if (old != null) {
+            Memory.copy(old.segment, head, memory(), 0, gathered());
+            tail -= head;
+            head = 0;
+            if (old.size() < capacity) {
+                buffers.giveBack(old);
+            }
+        }
+        return true;
+    }
+
+    /** Writes the header of the claimed message. Its data goes in {@link #memory}, at the offset returned. */
+    int header(Code code, int detail, long a, long b, long c, long d) {
+        MessageHeader.write(requireNonNull(buffer).bytes.clear(), tail, code, detail, a, b, c, d);
+        return tail + code.header;
+    }
+
+    MemorySegment memory() {
+        return requireNonNull(buffer).segment;
+    }
+
+    /** Ends the claimed message at this offset of {@link #memory}. */
+    void commit(int end) {
+        tail = end;
+    }
+
+    /** Returns the body of the message just committed, for the caller to start. Once read, it gives {@code holder} back. */
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes it.
+    StridedCursor addBody(@Nullable IndexedOperation holder) {
+        Body body = bodies.add();
+        body.holder = holder;
+        body.place = drained + gathered();
+        bodiesAdded++;
+        return body.data;
+    }
+
+    /** Gives the stream what it will take, and tells whether that was anything. */
+    boolean flush() {
+        int sent = 0;
+        refused = false;
+        while (!refused && sent < BufferPool.MAX_SPAN && !isEmpty() && !awaitsStage()) {
+            sent += stage != null ? writeStage(stage) : bodies.isEmpty() ? writeBuffer() : writeBody(bodies.first());
+        }
+        return sent > 0;
+    }
+
+    /** The other stages are on their way to peers, which never wait, so one comes free. */
+    private boolean awaitsStage() {
+        return stage == null
+                && buffers.isExhausted(true)
+                && !bodies.isEmpty()
+                && !bodies.first().data.isRangeOf(buffers.heap);
+    }
+
+    private int writeBuffer() {
+        int taken = write(front(gathered()), buffers.nothing, 0);
+        drain(taken);
+        return taken;
+    }
+
+    private int writeStage(Buffer staged) {
+        Body next = bodies.isEmpty() ? null : bodies.first();
+        int taken = write(staged.bytes, buffers.nothing, next != null && next.place == drained ? next.data.left() : 0);
+        if (!refused) {
+            stage = null;
+            buffers.giveBack(staged);
+        }
+        return taken;
+    }
+
+    private int writeBody(Body body) {
+        StridedCursor data = body.data;
+        int before = (int) (body.place - drained);
+        int taken = 0;
+        if (data.isRangeOf(buffers.heap)) {
+            ByteBuffer span = buffers.spanToWrite(data.position(), data.left());
+            taken = write(front(before), span, data.left() - span.remaining());
+            drain(Math.min(before, taken));
+            data.advance(Math.max(0, taken - before));
+        } else {
+            Buffer staged = buffers.borrow();
+            stage = staged;
+            if (before > 0) {
+                Memory.copy(memory(), head, staged.segment, 0, before);
+                drain(before);
+            }
+            staged.bytes.clear().limit(before + data.pack(staged.segment, before, BufferPool.BYTES - before));
+        }
+        if (data.left() == 0) {
+            if (body.holder != null) {
+                buffers.giveBack(body.holder);
+                body.holder = null;
+            }
+            bodies.removeFirst();
+            bodiesRead = bodies.firstNumber();
+        }
+        return taken;
+    }
+
+    /** Returns the first bytes of the buffer. */
+    private ByteBuffer front(int bytes) {
+        return buffer == null
+                ? buffers.nothing
+                : buffer.bytes.limit(head + bytes).position(head);
+    }
+
+    private int write(ByteBuffer first, ByteBuffer second, long more) {
+        int offered = first.remaining() + second.remaining();
+        if (offered > 0) {
+            stream.write(first, second, more);
+        }
+        int left = first.remaining() + second.remaining();
+        refused = left > 0;
+        return offered - left;
+    }
+
+    private void drain(int bytes) {
+        drained += bytes;
+        head += bytes;
+        if (head == tail && buffer != null) {
+            buffers.giveBack(buffer);
+            buffer = null;
+            head = 0;
+            tail = 0;
+        }
+    }
+}

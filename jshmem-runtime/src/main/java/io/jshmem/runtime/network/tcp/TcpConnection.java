@@ -1,0 +1,68 @@
+package io.jshmem.runtime.network.tcp;
+
+import io.jshmem.runtime.job.control.TcpKeepAlive;
+import java.io.IOException;
+import java.net.SocketOption;
+import java.net.StandardSocketOptions;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.Map;
+
+/** A nonblocking socket, known to two selectors: one that polls, and one that a thread sleeps on without the lock. */
+final class TcpConnection {
+    /** Whoever acts when the socket is ready. */
+    interface Owner {
+        void onReady();
+    }
+
+    final SocketChannel channel;
+    Owner owner = () -> {};
+    private final SelectionKey polled;
+    private final SelectionKey sleptOn;
+
+    TcpConnection(SocketChannel channel, Selector polling, Selector sleeping, Duration timeout) throws IOException {
+        this.channel = channel;
+        try {
+            channel.configureBlocking(false);
+            channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+            // Small operations may go by UDP for hours, while a firewall forgets this connection.
+            channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+            for (Map.Entry<SocketOption<Integer>, Integer> option :
+                    TcpKeepAlive.options(timeout).entrySet()) {
+                if (channel.supportedOptions().contains(option.getKey())) {
+                    channel.setOption(option.getKey(), option.getValue());
+                }
+            }
+            this.polled = channel.register(polling, 0, this);
+            this.sleptOn = channel.register(sleeping, 0);
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    /** Says what makes the socket ready from now on. */
+    void await(int operations) {
+        if (polled.interestOps() != operations) {
+            polled.interestOps(operations);
+            sleptOn.interestOps(operations);
+            // A sleep that has begun does not see the change.
+            sleptOn.selector().wakeup();
+        }
+    }
+
+    /** Says whether room to write ends the next sleep. A poll needs no telling, since it tries to write anyway. */
+    void wakeOnRoom(boolean wanted) {
+        sleptOn.interestOps(SelectionKey.OP_READ | (wanted ? SelectionKey.OP_WRITE : 0));
+    }
+
+    void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            System.getLogger("io.jshmem").log(System.Logger.Level.DEBUG, "closing a socket", e);
+        }
+    }
+}

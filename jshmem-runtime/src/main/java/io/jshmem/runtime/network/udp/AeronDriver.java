@@ -1,0 +1,166 @@
+package io.jshmem.runtime.network.udp;
+
+import io.aeron.Aeron;
+import io.aeron.AvailableImageHandler;
+import io.aeron.ExclusivePublication;
+import io.aeron.driver.MediaDriver;
+import io.aeron.driver.ThreadingMode;
+import io.aeron.driver.status.SystemCounterDescriptor;
+import io.aeron.exceptions.AeronEvent;
+import io.aeron.exceptions.AeronException;
+import io.aeron.exceptions.RegistrationException;
+import io.jshmem.runtime.network.stream.EndpointAddress;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketException;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.NoOpLock;
+
+/** Aeron's media driver and client, embedded with no thread of their own. Every value that matters is set here. */
+final class AeronDriver implements AutoCloseable {
+    /** Aeron's own time-outs are fatal, and a collector's pause or a debugger would set them off. */
+    private static final long NEVER_NS = TimeUnit.DAYS.toNanos(30);
+
+    private static final int SMALL_BUFFER = 1 << 20;
+
+    final UdpSocketPoller sockets;
+    private final MediaDriver driver;
+    private final Agent agent;
+    private final Aeron client;
+    private final Consumer<Throwable> onFailure;
+    private boolean listening;
+
+    /** The clock of a cycle, which the driver would otherwise read three times. */
+    private long nowNs = System.nanoTime();
+
+    AeronDriver(
+            Path directory,
+            AeronBufferSizes sizes,
+            UdpSocketPoller sockets,
+            CongestionWindows windows,
+            int nPes,
+            Consumer<Throwable> onFailure) {
+        this.sockets = sockets;
+        this.onFailure = onFailure;
+        MediaDriver.Context context = new MediaDriver.Context()
+                .aeronDirectoryName(directory.toString())
+                .threadingMode(ThreadingMode.INVOKER)
+                .asyncTaskExecutorThreads(0)
+                .nanoClock(() -> nowNs)
+                .errorHandler(this::onError)
+                .counterValuesBufferLength(SMALL_BUFFER)
+                .mtuLength(sizes.mtu())
+                .initialWindowLength(sizes.window())
+                .publicationTermBufferLength(sizes.term())
+                .socketRcvbufLength(sizes.receiveBuffer())
+                .socketSndbufLength(sizes.sendBuffer())
+                // A sparse buffer on a full file system would be a SIGBUS.
+                .termBufferSparseFile(false)
+                .performStorageChecks(true)
+                .lowStorageWarningThreshold(0)
+                .driverTimeoutMs(TimeUnit.NANOSECONDS.toMillis(NEVER_NS))
+                .clientLivenessTimeoutNs(NEVER_NS)
+                .publicationUnblockTimeoutNs(2 * NEVER_NS)
+                .publicationConnectionTimeoutNs(NEVER_NS)
+                .imageLivenessTimeoutNs(NEVER_NS)
+                .reResolutionCheckIntervalNs(0)
+                .reliableStream(true)
+                .tetherSubscriptions(true)
+                // A stream that rejoined would skip data.
+                .rejoinStream(false)
+                .streamSessionLimit(nPes + 16)
+                .sendToStatusMessagePollRatio(1)
+                .statusMessageTimeoutNs(TimeUnit.MILLISECONDS.toNanos(50))
+                .congestControlSupplier(windows)
+                .unicastFeedbackDelayGenerator(new NakBackoff())
+                .retransmitUnicastDelayNs(0)
+                .retransmitUnicastLingerNs(250_000);
+        sockets.install(context);
+        this.driver = MediaDriver.launch(context);
+        // Not the invoker, which stops for good on a thread whose interrupt flag is set.
+        this.agent = driver.sharedAgentInvoker().agent();
+        try {
+            this.client = Aeron.connect(new Aeron.Context()
+                    .aeronDirectoryName(directory.toString())
+                    .useConductorAgentInvoker(true)
+                    .driverAgentInvoker(driver.sharedAgentInvoker())
+                    .clientLock(NoOpLock.INSTANCE)
+                    .driverTimeoutMs(TimeUnit.NANOSECONDS.toMillis(NEVER_NS))
+                    .errorHandler(this::onError)
+                    .subscriberErrorHandler(this::onError));
+        } catch (RuntimeException e) {
+            driver.close();
+            throw e;
+        }
+    }
+
+    /** Binds the data socket, and returns its port. */
+    int listen(InetAddress ip, int port, int streamId, AvailableImageHandler onStream) throws IOException {
+        try {
+            client.addSubscription(
+                    "aeron:udp?endpoint=" + EndpointAddress.endpoint(ip, port), streamId, onStream, null);
+        } catch (RegistrationException taken) {
+            throw new BindException(taken.getMessage());
+        }
+        listening = true;
+        return ((InetSocketAddress) sockets.dataChannel().getLocalAddress()).getPort();
+    }
+
+    /** Opens a stream. Its session id is this PE's number, which no other sender to that peer has. */
+    ExclusivePublication connect(EndpointAddress peer, int mtu, int streamId, int myPe) {
+        return client.addExclusivePublication(
+                "aeron:udp?endpoint=" + EndpointAddress.endpoint(peer.ip(), peer.udpPort()) + "|mtu=" + mtu
+                        + "|session-id=" + myPe,
+                streamId);
+    }
+
+    /** Runs the driver once. That sends at most one datagram a peer, and acts on loss and flow control. */
+    void cycle(long nowNs, boolean readControl) {
+        this.nowNs = nowNs;
+        sockets.readControl = readControl;
+        run(agent);
+    }
+
+    /** Runs the client, which maps new streams and tells the driver that it is alive. */
+    void serveClient() {
+        while (run(client.conductorAgentInvoker().agent()) > 0) {}
+    }
+
+    long retransmissions() {
+        return client.countersReader().getCounterValue(SystemCounterDescriptor.RETRANSMITS_SENT.id());
+    }
+
+    @Override
+    public void close() {
+        listening = false;
+        try (driver) {
+            client.close();
+        }
+    }
+
+    private int run(Agent work) {
+        try {
+            return work.doWork();
+        } catch (Exception e) {
+            onError(e);
+            return 0;
+        }
+    }
+
+    /** A socket's error, such as "no route to host", may pass. If it does not, the peer's silence ends the job. */
+    private void onError(Throwable error) {
+        boolean mayPass = error instanceof AeronEvent
+                || error instanceof SocketException
+                || (error instanceof AeronException aeron && aeron.category() == AeronException.Category.WARN);
+        if (listening && !mayPass) {
+            onFailure.accept(error);
+        } else {
+            System.getLogger("io.jshmem").log(System.Logger.Level.DEBUG, "Aeron", error);
+        }
+    }
+}

@@ -1,0 +1,205 @@
+package io.jshmem.runtime.network.udp;
+
+import io.aeron.ExclusivePublication;
+import io.aeron.Publication;
+import io.aeron.logbuffer.BufferClaim;
+import io.jshmem.Shmem.Route;
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.network.stream.ConnectionState;
+import io.jshmem.runtime.network.stream.PeerStream;
+import io.jshmem.runtime.network.stream.StreamTransport;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import org.jspecify.annotations.Nullable;
+
+/** The two Aeron streams between this PE and a peer. The outgoing one opens by probes, a set-up and a hello. */
+final class UdpStream implements PeerStream {
+    /** The outgoing stream, and the key of the socket where its flow control arrives. */
+    record Outbound(ExclusivePublication publication, SelectionKey control, ByteBuffer hello) {}
+
+    final int pe;
+
+    @Nullable
+    InboundStream inbound;
+
+    /** Whether the stream is in the carrier's list of those with bytes to read. */
+    boolean listed;
+
+    /** Whether this PE has asked for the stream, whether the peer was promised one, and whether it counts in the budget. */
+    boolean wanted;
+
+    boolean granted;
+    boolean admitted;
+
+    String lastError = "";
+
+    private final UdpTransport carrier;
+    private final PathMtuDiscovery search;
+    private final BufferClaim claim = new BufferClaim();
+    private ConnectionState health = ConnectionState.CONNECTING;
+    private boolean insisted;
+    private boolean asked;
+    private boolean answered;
+    private long askedNs;
+
+    /** The size of its datagrams, once that is known. */
+    private int mtu;
+
+    private @Nullable Outbound outbound;
+
+    UdpStream(UdpTransport carrier, int pe, int largestDatagram) {
+        this.carrier = carrier;
+        this.pe = pe;
+        this.search = new PathMtuDiscovery(largestDatagram);
+    }
+
+    /** Takes the next step towards opening, and tells whether there is none left. */
+    boolean tend(long nowNs) {
+        if (outbound != null && health != ConnectionState.OPEN && tryClaim(outbound, outbound.hello.remaining())) {
+            claim.buffer().putBytes(claim.offset(), outbound.hello, outbound.hello.remaining());
+            claim.commit();
+            health = ConnectionState.OPEN;
+        } else if (mtu == 0 && health != ConnectionState.SPARED) {
+            probe(nowNs);
+        } else if (health == ConnectionState.CONNECTING && nowNs - askedNs >= StreamTransport.PATIENCE_NS) {
+            // Probes pass between the two data ports, but flow control goes to the port that this PE sends from.
+            health = ConnectionState.BLOCKED;
+        }
+        return health == ConnectionState.OPEN || health == ConnectionState.SPARED;
+    }
+
+    private void probe(long nowNs) {
+        if (!carrier.admit(this, insisted)) {
+            health = ConnectionState.SPARED;
+            return;
+        }
+        askedNs = asked ? askedNs : nowNs;
+        asked = true;
+        search.ask(nowNs, size -> carrier.send(insisted ? PathProbe.Purpose.DEMAND : PathProbe.Purpose.ASK, size, pe));
+        health = !answered && nowNs - askedNs >= StreamTransport.PATIENCE_NS / 2
+                ? ConnectionState.BLOCKED
+                : ConnectionState.CONNECTING;
+    }
+
+    /** Tells whether the stream is opening with timers that are short. */
+    boolean isEager() {
+        return mtu != 0 ? health != ConnectionState.BLOCKED : search.isEager();
+    }
+
+    void onAnswer(PathProbe answer) {
+        if (mtu != 0 || !asked || health == ConnectionState.SPARED) {
+            return;
+        }
+        answered = true;
+        if (answer.kind() == PathProbe.Purpose.GRANT) {
+            mtu = search.onAnswer(answer.size());
+            if (mtu != 0) {
+                health = ConnectionState.CONNECTING;
+                carrier.connectLater(this);
+            }
+        } else if (!insisted) {
+            health = ConnectionState.SPARED;
+            carrier.release(this);
+        }
+    }
+
+    int mtu() {
+        return mtu;
+    }
+
+    void connect(Outbound opened) {
+        outbound = opened;
+    }
+
+    @Override
+    public void insist() {
+        insisted = true;
+        if (health == ConnectionState.SPARED) {
+            health = ConnectionState.CONNECTING;
+            carrier.tendLater(this);
+        }
+    }
+
+    @Override
+    public void write(ByteBuffer head, ByteBuffer body, long more) {
+        Outbound out = outbound;
+        if (out == null || health != ConnectionState.OPEN) {
+            return;
+        }
+        int sent = 0;
+        while (head.hasRemaining() || body.hasRemaining()) {
+            int length = Math.min(head.remaining() + body.remaining(), out.publication.maxPayloadLength());
+            if (!tryClaim(out, length)) {
+                break;
+            }
+            int ofHead = Math.min(length, head.remaining());
+            claim.buffer().putBytes(claim.offset(), head, ofHead);
+            if (ofHead < length) {
+                claim.buffer().putBytes(claim.offset() + ofHead, body, length - ofHead);
+            }
+            claim.commit();
+            sent += length;
+        }
+        if (sent > 0) {
+            carrier.sentBytes += sent;
+            carrier.push(this);
+        }
+    }
+
+    /** Sends an empty fragment, whose arrival shows the peer what it has missed. */
+    @Override
+    public void nudge() {
+        if (outbound != null && health == ConnectionState.OPEN && !hasUnsent() && tryClaim(outbound, 0)) {
+            claim.commit();
+            carrier.push(this);
+        }
+        carrier.hurry();
+    }
+
+    /** Tells whether bytes that were written wait for the peer's window. */
+    boolean hasUnsent() {
+        return outbound != null
+                && health == ConnectionState.OPEN
+                && outbound.publication.availableWindow() < outbound.publication.termBufferLength() / 2;
+    }
+
+    /** Says whether flow control ends the next sleep. Most of it is of no interest. */
+    void wakeOnControl(boolean wanted) {
+        if (outbound != null) {
+            outbound.control.interestOps(wanted ? SelectionKey.OP_READ : 0);
+        }
+    }
+
+    private boolean tryClaim(Outbound out, int length) {
+        long result = out.publication.tryClaim(length, claim);
+        if (result == Publication.ADMIN_ACTION) {
+            result = out.publication.tryClaim(length, claim);
+        }
+        if (result == Publication.CLOSED || result == Publication.MAX_POSITION_EXCEEDED) {
+            throw new ShmemException("the stream to PE " + pe + " has ended: " + Publication.errorString(result));
+        }
+        return result >= 0;
+    }
+
+    @Override
+    public void read(ByteBuffer bytes) {
+        if (inbound != null) {
+            inbound.read(bytes);
+        }
+    }
+
+    @Override
+    public ConnectionState health() {
+        return health;
+    }
+
+    @Override
+    public String lastError() {
+        return health == ConnectionState.OPEN ? "" : lastError;
+    }
+
+    @Override
+    public Route route() {
+        return new Route("udp", "udp");
+    }
+}

@@ -1,0 +1,77 @@
+package io.jshmem.runtime.pe;
+
+import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.core.Transport;
+import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.host.SharedMemoryFileOwner;
+import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** What a PE holds outside the Java heap, so that every way of ending gives it all back. */
+final class NativeResources implements Bootstrap.Listener {
+    final JobState job = new JobState();
+
+    private final AtomicBoolean released = new AtomicBoolean();
+    private volatile @Nullable SharedMemoryFileOwner claim;
+    private volatile @Nullable HeapFile heap;
+    private volatile @Nullable Transport transport;
+    private volatile @Nullable DebugInstrumentation instruments;
+
+    void hold(SharedMemoryFileOwner claim) {
+        this.claim = claim;
+    }
+
+    void hold(HeapFile heap) {
+        this.heap = heap;
+    }
+
+    void hold(Transport transport) {
+        this.transport = transport;
+    }
+
+    void hold(DebugInstrumentation instruments) {
+        this.instruments = instruments;
+    }
+
+    @Override
+    public void onAbort(String reason) {
+        job.aborted(reason);
+        deleteFiles();
+    }
+
+    @Override
+    public void onGlobalExit(int pe, int status) {
+        job.exited(pe, status);
+        deleteFiles();
+    }
+
+    /** Closes the transport, which writes to the heap, before the heap. Only the first call does anything. */
+    void release(Bootstrap bootstrap) {
+        if (released.getAndSet(true)) {
+            return;
+        }
+        job.finalized();
+        try (bootstrap;
+                SharedMemoryFileOwner _ = claim;
+                HeapFile _ = heap;
+                Transport _ = transport;
+                DebugInstrumentation _ = instruments) {
+            // Closed in reverse order.
+        }
+    }
+
+    void keepFilesAtExit() {
+        SharedMemoryFileOwner files = claim;
+        if (files != null) {
+            files.keepAtExit();
+        }
+    }
+
+    private void deleteFiles() {
+        SharedMemoryFileOwner files = claim;
+        if (files != null) {
+            files.deleteFiles();
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.jshmem.runtime.pe;
+
+import io.jshmem.runtime.host.CpuTopology;
+import io.jshmem.runtime.host.MemoryLimit;
+import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.util.Locale;
+
+/**
+ * What each PE tells the others first.
+ *
+ * @param jobSettings the settings that must be equal on all PEs
+ * @param freeBytes the free space in its shared-memory folder
+ * @param process its process id, which PEs that are threads share
+ */
+record PeHostInfo(
+        String host,
+        String jobSettings,
+        long freeBytes,
+        long process,
+        ProcessLimits limits,
+        CpuTopology cores,
+        MemoryLimit memory) {
+    static PeHostInfo ofThisPe(String host, Settings settings) {
+        String jobSettings = "heap.size=" + (settings.isSet(Setting.HEAP_SIZE) ? settings.bytes(Setting.HEAP_SIZE) : "")
+                + " transport=" + settings.text(Setting.TRANSPORT).toLowerCase(Locale.ROOT)
+                + " check=" + settings.flag(Setting.CHECK)
+                + " stats=" + settings.flag(Setting.STATS);
+        return new PeHostInfo(
+                host,
+                jobSettings,
+                settings.shmDirectory().toFile().getUsableSpace(),
+                ProcessHandle.current().pid(),
+                ProcessLimits.ofThisProcess(),
+                CpuTopology.ofThisProcess(host),
+                MemoryLimit.ofThisProcess(host));
+    }
+
+    byte[] encode() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeUTF(host);
+        out.writeUTF(jobSettings);
+        out.writeLong(freeBytes);
+        out.writeLong(process);
+        out.writeLong(limits.addressSpace());
+        out.writeLong(limits.addressSpaceUsed());
+        out.writeLong(limits.fileSize());
+        out.writeUTF(cores.kernel());
+        out.writeUTF(cores.physical().toString(16));
+        out.writeDouble(cores.quota());
+        out.writeUTF(cores.quotaGroup());
+        out.writeUTF(memory.group());
+        out.writeLong(memory.bytes());
+        return bytes.toByteArray();
+    }
+
+    static PeHostInfo decode(byte[] bytes) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        return new PeHostInfo(
+                in.readUTF(),
+                in.readUTF(),
+                in.readLong(),
+                in.readLong(),
+                new ProcessLimits(in.readLong(), in.readLong(), in.readLong()),
+                new CpuTopology(in.readUTF(), new BigInteger(in.readUTF(), 16), in.readDouble(), in.readUTF()),
+                new MemoryLimit(in.readUTF(), in.readLong()));
+    }
+}

@@ -1,0 +1,211 @@
+package io.jshmem.runtime.pe;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.core.Backoff;
+import io.jshmem.runtime.core.FlightRecorderEvents;
+import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.core.Transport;
+import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.host.SharedMemoryFileOwner;
+import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import io.jshmem.runtime.network.NetworkTransport;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
+import io.jshmem.spi.PeCore;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Init, in four exchanges: hosts and sizes; heap files; who shares memory, with network addresses; ready. */
+final class PeStartup {
+    /** The heap's own file, one that is being mapped, and the claim on the PE's files. */
+    private static final int HEAP_DESCRIPTORS = 3;
+
+    private final Settings settings;
+    private final Bootstrap bootstrap;
+    private final NativeResources resources;
+    private final int myPe;
+    private final int nPes;
+    private final String[] hostNames;
+
+    private PeStartup(Settings settings, Bootstrap bootstrap, NativeResources resources) {
+        this.settings = settings;
+        this.bootstrap = bootstrap;
+        this.resources = resources;
+        this.myPe = bootstrap.myPe();
+        this.nPes = bootstrap.nPes();
+        this.hostNames = new String[nPes];
+    }
+
+    static PeCore run(Settings settings, Bootstrap bootstrap, NativeResources resources) {
+        resources.job.announceWith(bootstrap::abort);
+        // Mapping a file fails on an interrupted thread.
+        boolean interrupted = Thread.interrupted();
+        try {
+            return new PeStartup(settings, bootstrap, resources).start();
+        } catch (IOException e) {
+            String message = "cannot set up the heap in " + settings.shmDirectory()
+                    + " (set shm.dir to use another folder): " + e;
+            throw abandon(new ShmemException(message, e), bootstrap, resources);
+        } catch (RuntimeException | Error e) {
+            abandon(e, bootstrap, resources);
+            throw e;
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static <T extends Throwable> T abandon(T cause, Bootstrap bootstrap, NativeResources resources) {
+        resources.job.fail(cause.toString());
+        resources.release(bootstrap);
+        return cause;
+    }
+
+    private PeCore start() throws IOException {
+        if (!Files.isDirectory(settings.shmDirectory())) {
+            throw new ShmemException(settings.describe(Setting.SHM_DIR) + " is not a folder");
+        }
+        int[] groups = settings.groups(nPes);
+        requireDescriptors(groups[nPes - 1] > 0 || !bootstrap.address().isLoopbackAddress());
+        SharedMemoryFileOwner claim =
+                SharedMemoryFileOwner.open(settings.shmDirectory(), bootstrap.jobId(), "pe" + myPe);
+        resources.hold(claim);
+        List<PeHostInfo> facts = meet();
+        Map<String, List<PeHostInfo>> hosts = new LinkedHashMap<>();
+        Map<String, List<PeHostInfo>> neighbourhoods = new LinkedHashMap<>();
+        for (int pe = 0; pe < nPes; pe++) {
+            hosts.computeIfAbsent(hostNames[pe], _ -> new ArrayList<>()).add(facts.get(pe));
+            neighbourhoods
+                    .computeIfAbsent(groups[pe] + "@" + hostNames[pe], _ -> new ArrayList<>())
+                    .add(facts.get(pe));
+        }
+        long networkBytes = neighbourhoods.size() == 1 ? 0 : NetworkTransport.fileBytes(settings, nPes);
+        String name = claim.file("heap").getFileName().toString();
+        HeapFile file = new HeapFile(
+                settings.shmDirectory().resolve(name),
+                HeapSizing.choose(settings, hosts.values(), neighbourhoods.values(), networkBytes));
+        resources.hold(file);
+        @Nullable MemorySegment[] heaps = mapNeighbours(file, name, groups);
+
+        Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps, claim) : null;
+        byte[] address = transport == null ? new byte[0] : transport.address();
+        int node = 0;
+        while (heaps[node] == null) {
+            node++;
+        }
+        List<byte[]> replies = bootstrap.exchange(ByteBuffer.allocate(Integer.BYTES + address.length)
+                .putInt(node)
+                .put(address)
+                .array());
+        file.unlink();
+        if (!Files.exists(claim.file(NetworkTransport.FOLDER))) {
+            claim.close();
+        }
+        int[] nodes = new int[nPes];
+        List<byte[]> addresses = new ArrayList<>();
+        for (int pe = 0; pe < nPes; pe++) {
+            byte[] reply = replies.get(pe);
+            nodes[pe] = ByteBuffer.wrap(reply).getInt();
+            addresses.add(Arrays.copyOfRange(reply, Integer.BYTES, reply.length));
+            if ((nodes[pe] == node) != (heaps[pe] != null)) {
+                throw new ShmemException("PEs " + myPe + " and " + pe + " on " + hostNames[pe]
+                        + " disagree on whether they share memory; give all PEs the same shm.dir and shm.groups");
+            }
+        }
+
+        int pesPerCore = facts.get(myPe)
+                .cores()
+                .pesPerCore(facts.stream().map(PeHostInfo::cores).toList());
+        FlightRecorderEvents trace = new FlightRecorderEvents(myPe);
+        DebugInstrumentation instruments = new DebugInstrumentation(
+                settings, bootstrap, resources.job, new Backoff(resources.job, transport, trace, pesPerCore));
+        resources.hold(instruments);
+        PeerTable peers =
+                new PeerTable(myPe, nodes, heaps, transport, file.system(), instruments.waiter, trace, resources.job);
+        if (transport != null) {
+            transport.start(addresses, instruments.networkWaiter, pesPerCore);
+        }
+        RunningPe pe = new RunningPe(
+                peers,
+                file,
+                bootstrap,
+                resources,
+                instruments,
+                hostNames,
+                Math.clamp(settings.bytes(Setting.AGGREGATE_BUFFER), 64, 1 << 20));
+        StartupBanner.print(settings, pe, pesPerCore > 1);
+        bootstrap.exchange(new byte[0]);
+        return pe;
+    }
+
+    /** It comes before the first exchange, so that PEs which are threads all count before any takes its share. */
+    private void requireDescriptors(boolean network) {
+        int pes = bootstrap.pesInThisJvm();
+        try {
+            ProcessLimits.requireDescriptors(
+                    pes * (HEAP_DESCRIPTORS + (network ? NetworkTransport.descriptors(settings, nPes) : 0)),
+                    (pes == 1 ? "a PE" : pes + " PEs") + " on " + bootstrap.hostName());
+        } catch (IOException e) {
+            throw new ShmemException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** Returns the facts of each PE. */
+    private List<PeHostInfo> meet() throws IOException {
+        PeHostInfo mine = PeHostInfo.ofThisPe(bootstrap.hostName(), settings);
+        List<byte[]> replies = bootstrap.exchange(mine.encode());
+        List<PeHostInfo> all = new ArrayList<>();
+        for (int pe = 0; pe < nPes; pe++) {
+            PeHostInfo facts = PeHostInfo.decode(replies.get(pe));
+            if (!facts.jobSettings().equals(mine.jobSettings())) {
+                throw new ShmemException("these settings must be equal on all PEs, but PE " + myPe + " has "
+                        + mine.jobSettings() + " and PE " + pe + " has " + facts.jobSettings());
+            }
+            hostNames[pe] = facts.host();
+            all.add(facts);
+        }
+        return all;
+    }
+
+    /** Maps the heaps of the PEs on this host. Seeing the file is the proof: containers can share a host name. */
+    private @Nullable MemorySegment[] mapNeighbours(HeapFile file, String name, int[] groups) throws IOException {
+        List<byte[]> replies = bootstrap.exchange((file.padding() + " " + name).getBytes(UTF_8));
+        @Nullable MemorySegment[] heaps = new MemorySegment[nPes];
+        heaps[myPe] = file.segment();
+        for (int pe = 0; pe < nPes; pe++) {
+            if (pe != myPe && groups[pe] == groups[myPe] && hostNames[pe].equals(hostNames[myPe])) {
+                String[] reply = new String(replies.get(pe), UTF_8).split(" ", 2);
+                Path peer = settings.shmDirectory().resolve(reply[1]);
+                if (Files.exists(peer)) {
+                    heaps[pe] = file.mapPeer(peer, Long.parseLong(reply[0]));
+                }
+            }
+        }
+        return heaps;
+    }
+
+    private Transport openTransport(HeapFile file, @Nullable MemorySegment[] heaps, SharedMemoryFileOwner claim) {
+        if (settings.is(Setting.TRANSPORT, "shm")) {
+            int stranger = Arrays.asList(heaps).indexOf(null);
+            throw new ShmemException(
+                    settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
+                            + " shares no memory with PE " + stranger + " on " + hostNames[stranger] + "; use auto");
+        }
+        Transport transport = new NetworkTransport(settings, bootstrap, claim, file.segment(), resources.job);
+        resources.hold(transport);
+        return transport;
+    }
+}

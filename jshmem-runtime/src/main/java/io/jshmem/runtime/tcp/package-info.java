@@ -1,2 +1,0 @@
-/** A carrier on nonblocking TCP sockets: one connection for each pair of PEs that talk, made on first use. */
-package io.jshmem.runtime.tcp;

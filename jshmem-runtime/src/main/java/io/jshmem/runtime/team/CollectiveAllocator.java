@@ -1,0 +1,240 @@
+package io.jshmem.runtime.team;
+
+import io.jshmem.HeapFullException;
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.collective.CollectiveWorkspace.Handlers;
+import io.jshmem.runtime.collective.MetadataAllgather;
+import io.jshmem.runtime.heap.HeapFile;
+import io.jshmem.runtime.heap.HeapRegion;
+import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.HeapCore;
+import io.jshmem.spi.Memory;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes allocation collective. The barrier that each call needs anyway carries the call's arguments and its outcome, so
+ * that all PEs fail or succeed together.
+ */
+public final class CollectiveAllocator implements HeapCore {
+    private enum Verb {
+        ALLOCATE,
+        REALLOCATE,
+        FREE
+    }
+
+    /** A call as two words: the count, and {@code | offset / 64 : 48 | log alignment : 8 | type : 4 | verb : 4 |}. */
+    private record HeapCall(long count, long details) {
+        static HeapCall of(Verb verb, ElementType type, long count, long alignment, long offset) {
+            long logAlignment = isValid(alignment) ? Long.numberOfTrailingZeros(alignment) : 0;
+            return new HeapCall(
+                    count, (offset / 64) << 16 | logAlignment << 8 | (long) type.ordinal() << 4 | verb.ordinal());
+        }
+
+        long signature() {
+            Routine kind = switch (Verb.values()[(int) (details & 15)]) {
+                case ALLOCATE -> Routine.ALLOCATE;
+                case REALLOCATE -> Routine.REALLOCATE;
+                case FREE -> Routine.FREE;
+            };
+            return kind.with(null, type(), 0) | CollectiveCall.SELF_CHECKED;
+        }
+
+        long offset() {
+            return (details >>> 16) * 64;
+        }
+
+        ElementType type() {
+            return ElementType.values()[(int) (details >> 4 & 15)];
+        }
+
+        @Override
+        public String toString() {
+            int verb = (int) (details & 15);
+            ElementType type = type();
+            String size = count + " " + type + "s (" + (count << type.shift()) + " bytes)";
+            long offset = offset();
+            return switch (Verb.values()[verb]) {
+                case ALLOCATE -> "allocates " + size + " aligned to " + (1L << (details >> 8 & 255));
+                case REALLOCATE -> "reallocates the block at offset " + offset + " to " + size;
+                case FREE -> "frees " + size + " at offset " + offset;
+            };
+        }
+    }
+
+    private final TeamEngine world;
+    private final ContextCore defaultContext;
+    private final ActiveSetTeams activeSets;
+    private final HeapRegion region;
+    private final MemorySegment segment;
+    private final @Nullable HeapObserver observer;
+
+    public CollectiveAllocator(
+            TeamEngine world,
+            ContextCore defaultContext,
+            ActiveSetTeams activeSets,
+            HeapFile file,
+            @Nullable HeapObserver observer) {
+        this.observer = observer;
+        this.world = world;
+        this.defaultContext = defaultContext;
+        this.activeSets = activeSets;
+        this.region = file.user();
+        this.segment = file.segment();
+    }
+
+    @Override
+    public long allocate(ElementType type, long count, long alignment) {
+        HeapCall call = HeapCall.of(Verb.ALLOCATE, type, count, alignment, 0);
+        if (observer != null) {
+            agree(call, null);
+            observer.beforeReuse();
+        }
+        long bytes;
+        long offset;
+        try {
+            if (!isValid(alignment)) {
+                throw new IllegalArgumentException(
+                        "the alignment is " + alignment + ", but must be a power of two from 8 to " + MAX_ALIGNMENT);
+            }
+            bytes = bytes(type, count);
+            offset = taken(region.allocate(bytes, alignment), bytes);
+        } catch (HeapFullException | IllegalArgumentException e) {
+            agree(call, e);
+            throw e;
+        }
+        try {
+            agree(call, null);
+        } catch (RuntimeException e) {
+            region.free(offset, bytes);
+            throw e;
+        }
+        return offset;
+    }
+
+    @Override
+    public long reallocate(long offset, ElementType type, long oldCount, long count, long alignment) {
+        HeapCall call = HeapCall.of(Verb.REALLOCATE, type, count, alignment, offset);
+        long oldBytes = bytes(type, oldCount);
+        activeSets.quiet(offset, oldBytes);
+        agree(call, null, Handlers.ALWAYS, oldBytes);
+        long bytes = bytes(type, count);
+        if (observer != null) {
+            observer.beforeReuse();
+        }
+        boolean inPlace;
+        long moved = offset;
+        try {
+            inPlace = bytes <= oldBytes || region.extend(offset, oldBytes, bytes);
+            moved = taken(inPlace ? offset : region.allocate(bytes, alignment), bytes);
+            if (!inPlace) {
+                Memory.copy(segment, offset, segment, moved, oldBytes);
+            }
+        } catch (HeapFullException e) {
+            agree(call, e, Handlers.NEVER, 0);
+            throw e;
+        }
+        try {
+            // What a handler wrote now would stay in the old block.
+            agree(call, null, Handlers.NEVER, 0);
+        } catch (RuntimeException e) {
+            region.shrink(moved, bytes, inPlace ? oldBytes : 0);
+            throw e;
+        }
+        activeSets.release(offset, oldBytes);
+        region.shrink(offset, oldBytes, inPlace ? bytes : 0);
+        long kept = inPlace ? Math.min(bytes, oldBytes) : 0;
+        given(call, offset + kept, oldBytes - kept);
+        return moved;
+    }
+
+    @Override
+    public void free(long offset, ElementType type, long count) {
+        long bytes = bytes(type, count);
+        activeSets.quiet(offset, bytes);
+        HeapCall call = HeapCall.of(Verb.FREE, type, count, Long.BYTES, offset);
+        agree(call, null, Handlers.ALWAYS, bytes);
+        activeSets.release(offset, bytes);
+        region.free(offset, bytes);
+        given(call, offset, bytes);
+    }
+
+    @Override
+    public long capacity() {
+        return region.capacity();
+    }
+
+    @Override
+    public long available() {
+        return region.available();
+    }
+
+    private long taken(long offset, long bytes) {
+        if (observer != null) {
+            observer.onAllocate(offset, bytes);
+        }
+        return offset;
+    }
+
+    private void given(HeapCall call, long offset, long bytes) {
+        if (observer != null && bytes > 0) {
+            observer.onFree(offset, bytes);
+            agree(call, null, Handlers.NEVER, 0);
+        }
+    }
+
+    private static boolean isValid(long alignment) {
+        return Long.bitCount(alignment) == 1 && alignment >= Long.BYTES && alignment <= MAX_ALIGNMENT;
+    }
+
+    private long bytes(ElementType type, long count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("the length is " + count + ", but must be 0 or more");
+        }
+        if (count > Long.MAX_VALUE >> (type.shift() + 1)) {
+            throw new HeapFullException(
+                    count + " " + type + "s exceed any heap; this one has " + region.capacity() + " bytes");
+        }
+        return count << type.shift();
+    }
+
+    private void agree(HeapCall call, @Nullable RuntimeException problem) {
+        agree(call, problem, Handlers.ALWAYS, 0);
+    }
+
+    /**
+     * Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. It first waits
+     * for this PE's operations on the {@code leavingBytes} that the call frees or moves.
+     */
+    private void agree(HeapCall call, @Nullable RuntimeException problem, Handlers handlers, long leavingBytes) {
+        defaultContext.quiet();
+        MetadataAllgather words =
+                world.gate.enter(call.signature(), call.count << call.type().shift(), handlers).words;
+        int failed;
+        try {
+            if (leavingBytes > 0) {
+                world.teams.awaitUnused(world.work, call.offset(), leavingBytes);
+            }
+            failed = words.agree(call.count, call.details, problem != null);
+            if (failed == MetadataAllgather.DIFFERENT) {
+                throw difference(words, call);
+            }
+        } finally {
+            world.gate.leave();
+        }
+        if (failed != MetadataAllgather.NOBODY && problem == null) {
+            throw new HeapFullException("PE " + failed + " ran out of shared memory when every PE " + call
+                    + "; enlarge that host's shared-memory folder, or set shm.dir");
+        }
+    }
+
+    /** Every PE has seen that the calls differ, so all take part in finding where. */
+    private static ShmemException difference(MetadataAllgather words, HeapCall call) {
+        int pe = words.firstToDiffer(call.count, call.details);
+        return new ShmemException("heap calls must be equal on every PE, but PE 0 "
+                + new HeapCall(words.first(0), words.second(0)) + " while PE " + pe + " "
+                + new HeapCall(words.first(pe), words.second(pe)));
+    }
+}

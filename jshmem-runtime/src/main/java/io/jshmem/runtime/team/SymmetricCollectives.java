@@ -1,0 +1,194 @@
+package io.jshmem.runtime.team;
+
+import io.jshmem.ReduceOp;
+import io.jshmem.exchange.Request;
+import io.jshmem.runtime.collective.CollectiveWorkspace;
+import io.jshmem.runtime.collective.HierarchicalCollectives;
+import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.InFlightOperands.Operands;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.SymmetricCore;
+
+/** A team's collectives on the symmetric heap. One that has no data is only noted. */
+final class SymmetricCollectives implements SymmetricCore {
+    private final TeamEngine team;
+    private final CollectiveGuard gate;
+    private final CollectiveWorkspace work;
+    private final int size;
+    private final int rank;
+    private final long[] edges;
+
+    SymmetricCollectives(TeamEngine team) {
+        this.team = team;
+        this.gate = team.gate;
+        this.work = team.work;
+        this.size = team.nPes();
+        this.rank = team.myPe();
+        this.edges = new long[size + 1];
+    }
+
+    @Override
+    public void broadcast(ElementType type, long dest, long source, long bytes, int root, boolean writeRoot) {
+        long signature = Routine.BROADCAST.with(null, type, root);
+        if (isEmpty(signature, bytes)) {
+            return;
+        }
+        long target = root == rank && !writeRoot ? source : dest;
+        HierarchicalCollectives levels = gate.enter(signature, bytes);
+        try {
+            awaitOperands(target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
+            levels.broadcast(target, source, bytes, root);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public Request<?> startBroadcast(
+            ElementType type, long dest, long source, long bytes, int root, boolean writeRoot) {
+        long target = root == rank && !writeRoot ? source : dest;
+        Operands operands = new Operands(
+                work.heap, target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
+        return team.errands().start(Routine.BROADCAST.with(null, type, root), bytes, operands, levels -> {
+            if (bytes > 0) {
+                levels.broadcast(target, source, bytes, root);
+            }
+        });
+    }
+
+    @Override
+    public long collect(ElementType type, long dest, long capacity, long source, long bytes) {
+        HierarchicalCollectives levels =
+                gate.enter(Routine.COLLECT.with(null, type, 0) | CollectiveCall.SELF_CHECKED, bytes);
+        try {
+            awaitOperands(dest, capacity, source, bytes);
+            levels.words.gather(bytes, capacity);
+            long room = capacity;
+            for (int pe = 0; pe < size; pe++) {
+                edges[pe + 1] = edges[pe] + levels.words.first(pe);
+                room = Math.min(room, levels.words.second(pe));
+            }
+            long total = edges[size];
+            if (total > room) {
+                throw new IllegalArgumentException("collect brings " + total + " bytes, but dest has room for " + room);
+            }
+            if (total > 0) {
+                levels.allgather(dest, source, edges);
+            }
+            return total;
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public void fcollect(ElementType type, long dest, long source, long bytes) {
+        long signature = Routine.FCOLLECT.with(null, type, 0);
+        if (isEmpty(signature, bytes)) {
+            return;
+        }
+        HierarchicalCollectives levels = gate.enter(signature, bytes);
+        try {
+            awaitOperands(dest, size * bytes, source, bytes);
+            for (int pe = 1; pe <= size; pe++) {
+                edges[pe] = pe * bytes;
+            }
+            levels.allgather(dest, source, edges);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public void alltoall(ElementType type, long dest, long destStride, long source, long sourceStride, long count) {
+        int width = 1 << type.shift();
+        int strides = destStride == 1 && sourceStride == 1 ? 0 : (int) (destStride << 16 | (sourceStride & 0xFFFF));
+        long signature = Routine.ALLTOALL.with(null, type, strides);
+        if (isEmpty(signature, count)) {
+            return;
+        }
+        HierarchicalCollectives levels = gate.enter(signature, count * width * size);
+        try {
+            long last = count * size - 1;
+            awaitOperands(dest, (last * destStride + 1) * width, source, (last * sourceStride + 1) * width);
+            levels.alltoall(dest, destStride * width, source, sourceStride * width, width, count);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public void reduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
+        long signature = Routine.REDUCE.with(op, type, 0);
+        if (isEmpty(signature, bytes)) {
+            return;
+        }
+        HierarchicalCollectives levels = gate.enter(signature, bytes);
+        try {
+            awaitOperands(dest, bytes, source, bytes);
+            levels.reduce(work.combiner(op, type), dest, source, bytes);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public Request<?> startReduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
+        Operands operands = new Operands(work.heap, dest, bytes, source, bytes);
+        return team.errands().start(Routine.REDUCE.with(op, type, 0), bytes, operands, levels -> {
+            if (bytes > 0) {
+                levels.reduce(levels.work.combiner(op, type), dest, source, bytes);
+            }
+        });
+    }
+
+    @Override
+    public long reduce(ReduceOp op, ElementType type, long bits) {
+        HierarchicalCollectives levels = gate.enter(Routine.REDUCE.with(op, type, 0), Long.BYTES);
+        try {
+            return levels.words.reduce(work.combiner(op, type), bits);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive) {
+        long signature = scanOf(op, type, inclusive);
+        if (isEmpty(signature, bytes)) {
+            return;
+        }
+        HierarchicalCollectives levels = gate.enter(signature, bytes);
+        try {
+            awaitOperands(dest, bytes, source, bytes);
+            levels.scan(work.combiner(op, type), dest, source, bytes, inclusive);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    @Override
+    public long scan(ReduceOp op, ElementType type, long bits, boolean inclusive) {
+        HierarchicalCollectives levels = gate.enter(scanOf(op, type, inclusive), Long.BYTES);
+        try {
+            return levels.words.scan(work.combiner(op, type), bits, inclusive);
+        } finally {
+            gate.leave();
+        }
+    }
+
+    private void awaitOperands(long dest, long destBytes, long source, long sourceBytes) {
+        team.teams.operands.await(work, work.heap, dest, destBytes, source, sourceBytes);
+    }
+
+    private static long scanOf(ReduceOp op, ElementType type, boolean inclusive) {
+        return (inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0);
+    }
+
+    private boolean isEmpty(long signature, long size) {
+        if (size == 0) {
+            gate.passEmpty(signature);
+        }
+        return size == 0;
+    }
+}

@@ -1,0 +1,97 @@
+package io.jshmem.runtime.team;
+
+import io.jshmem.runtime.collective.CollectiveWorkspace;
+import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.message.MessageEngine;
+import io.jshmem.runtime.team.CollectiveCall.Routine;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** What the teams of one PE share, and their end at finalize. */
+public final class TeamRegistry {
+    final PeerTable peers;
+    final List<CallObserver> observers;
+    final int aggregateBytes;
+    final Set<TeamEngine> live = ConcurrentHashMap.newKeySet();
+
+    final InFlightOperands operands = new InFlightOperands();
+    final Set<MessageEngine> messengers = ConcurrentHashMap.newKeySet();
+
+    /** Has a thread for each team with collectives in the background, and none before the first. */
+    final ExecutorService workers;
+
+    /** {@code aggregateBytes} is the largest batch of an aggregator. */
+    public TeamRegistry(PeerTable peers, List<CallObserver> observers, int aggregateBytes) {
+        this.peers = peers;
+        this.observers = observers;
+        this.aggregateBytes = aggregateBytes;
+        this.workers = Executors.newCachedThreadPool(Thread.ofPlatform()
+                .daemon()
+                .inheritInheritableThreadLocals(false)
+                .name("jshmem-collectives-" + peers.myPe())
+                .factory());
+    }
+
+    /** Makes a team at init, when the members have allocated alike and so put its area at one offset. */
+    public TeamEngine predefined(int[] members) {
+        TeamEngine team = new TeamEngine(this, members);
+        team.connect(team.area(), _ -> team.area());
+        return team;
+    }
+
+    /** Waits until every PE finalizes, and ends the job if one of them waits for this PE, or made other calls, in any team. */
+    public void finish(TeamEngine world) {
+        if (!peers.waiter().hasServers()) {
+            // Otherwise a handler may yet receive.
+            messengers.forEach(MessageEngine::dropExcess);
+        }
+        List<TeamEngine> unconfirmed = new ArrayList<>();
+        for (TeamEngine team : live) {
+            // The other members take a PE that finalizes before it has shown up for one that never will.
+            world.work.await(() -> !team.isConnecting());
+            if (team != world && team.noteFinalize()) {
+                unconfirmed.add(team);
+            }
+        }
+        world.sync(Routine.FINALIZE);
+        unconfirmed.forEach(team -> team.journal.compare());
+        messengers.forEach(MessageEngine::empty);
+        live.forEach(TeamEngine::closeAggregators);
+        // A handler that runs on another thread has yet to count its items.
+        world.work.await(() -> !peers.waiter().isHandlingElsewhere());
+        stop();
+        messengers.forEach(MessageEngine::reportCounts);
+    }
+
+    /** Waits, inside a collective, until nothing that this PE has started needs a block of its heap. */
+    void awaitUnused(CollectiveWorkspace work, long offset, long bytes) {
+        operands.await(work, work.heap, offset, bytes, 0, 0);
+        for (MessageEngine post : messengers) {
+            work.await(() -> post.letGo(work.heap.asSlice(offset, bytes)));
+        }
+        if (peers.hasNetwork()) {
+            peers.quietContexts();
+        }
+    }
+
+    /** Ends the collectives in the background, which nobody can ask about any more. */
+    public void stop() {
+        peers.waiter().stop();
+        workers.shutdown();
+        boolean interrupted = Thread.interrupted();
+        try {
+            // A worker that is slower than this finds the heap closed, and throws.
+            boolean _ = workers.awaitTermination(1, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            interrupted = true;
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

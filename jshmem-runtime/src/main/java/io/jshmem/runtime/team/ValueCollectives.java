@@ -1,0 +1,353 @@
+package io.jshmem.runtime.team;
+
+import static io.jshmem.runtime.team.CollectiveCall.JAVA;
+import static io.jshmem.runtime.team.CollectiveCall.SELF_CHECKED;
+
+import io.jshmem.ReduceOp;
+import io.jshmem.exchange.Request;
+import io.jshmem.runtime.collective.HierarchicalCollectives;
+import io.jshmem.runtime.collective.JavaArrayCollectives;
+import io.jshmem.runtime.collective.ReductionKernels;
+import io.jshmem.runtime.message.MessageEngine;
+import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.InFlightOperands.Operands;
+import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Marshal;
+import io.jshmem.spi.MessageDescriptor;
+import io.jshmem.spi.MessageType;
+import io.jshmem.spi.ValueCore;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The collectives on the Java heap. What all members get goes through the team's algorithms, by {@link JavaArrayCollectives}. What one
+ * member has for one other is a message.
+ */
+final class ValueCollectives implements ValueCore {
+    private static final long CHANNEL = 0;
+    private static final int VALUE = 0;
+
+    /** The tag of the empty message that stands for a value which its sender failed to make. */
+    private static final int NO_VALUE = 1;
+
+    /** Values as bytes, or why there are none. */
+    private record Encoded(List<byte[]> parts, @Nullable RuntimeException problem) {}
+
+    private static final Encoded NOTHING = new Encoded(List.of(), null);
+
+    private final TeamEngine team;
+    private final int size;
+    private final int rank;
+
+    ValueCollectives(TeamEngine team) {
+        this.team = team;
+        this.size = team.nPes();
+        this.rank = team.myPe();
+    }
+
+    @Override
+    public void reduce(ReduceOp op, ElementType type, Object array) {
+        long bytes = bytes(type, array);
+        HierarchicalCollectives levels = enterAgreed(Routine.REDUCE.with(op, type, 0), array, bytes, true);
+        try {
+            levels.staging.reduce(op, type, array, bytes);
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    @Override
+    public void scan(ReduceOp op, ElementType type, Object array, boolean inclusive) {
+        long bytes = bytes(type, array);
+        HierarchicalCollectives levels = enterAgreed(
+                (inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0), array, bytes, true);
+        try {
+            levels.staging.scan(op, type, array, bytes, inclusive);
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    @Override
+    public void broadcast(ElementType type, Object array, int root) {
+        long bytes = bytes(type, array);
+        HierarchicalCollectives levels =
+                enterAgreed(Routine.BROADCAST.with(null, type, root), array, bytes, rank != root);
+        try {
+            levels.staging.broadcast(array, bytes, root);
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    @Override
+    public Object allGather(ElementType type, Object array) {
+        long signature = marked(Routine.ALL_GATHER.with(null, type, 0));
+        long bytes = bytes(type, array);
+        return within(signature, bytes, levels -> {
+            team.teams.operands.await(team.work, array, 0, 0, 0, bytes);
+            ArgumentAgreement.require(
+                    levels, signature, 0, null, () -> new CollectiveCall(signature, bytes).toString());
+            long[] edges = edges(levels, bytes, type);
+            Object all = ReductionKernels.newArray(type, edges[size]);
+            levels.staging.allgather(all, array, edges);
+            return all;
+        });
+    }
+
+    @Override
+    public Object alltoall(ElementType type, Object array) {
+        long bytes = bytes(type, array);
+        HierarchicalCollectives levels = enterAgreed(Routine.ALLTOALL.with(null, type, 0), array, bytes, false);
+        try {
+            if (Array.getLength(array) % size != 0) {
+                throw new IllegalArgumentException("the array has " + Array.getLength(array) + " " + type
+                        + "s, but needs one block of the same length for each of " + size + " PEs");
+            }
+            Object result = ReductionKernels.newArray(type, bytes);
+            levels.staging.alltoall(result, array, 1 << type.shift(), bytes / size);
+            return result;
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    @Override
+    public Request<?> startReduce(ReduceOp op, ElementType type, Object array) {
+        long signature = marked(Routine.REDUCE.with(op, type, 0));
+        long bytes = bytes(type, array);
+        return team.errands().start(signature, bytes, new Operands(array, 0, bytes, 0, bytes), levels -> {
+            ArgumentAgreement.require(levels, signature, bytes);
+            levels.staging.reduce(op, type, array, bytes);
+        });
+    }
+
+    @Override
+    public Request<?> startBroadcast(ElementType type, Object array, int root) {
+        long signature = marked(Routine.BROADCAST.with(null, type, root));
+        long bytes = bytes(type, array);
+        return team.errands()
+                .start(signature, bytes, new Operands(array, 0, rank == root ? 0 : bytes, 0, bytes), levels -> {
+                    ArgumentAgreement.require(levels, signature, bytes);
+                    levels.staging.broadcast(array, bytes, root);
+                });
+    }
+
+    @Override
+    public <T> T broadcast(@Nullable T value, Marshal<T> marshal, int root) {
+        Encoded mine = rank == root ? encode(value, marshal) : NOTHING;
+        byte[] bytes = onValues(
+                Routine.BROADCAST,
+                root,
+                marshal,
+                mine,
+                levels -> levels.staging.share(rank == root ? mine.parts.getFirst() : new byte[0], root));
+        return decode(bytes, marshal);
+    }
+
+    @Override
+    public <T> List<T> allGather(T value, Marshal<T> marshal) {
+        Encoded mine = encode(value, marshal);
+        long[] edges = new long[size + 1];
+        byte[] all = onValues(Routine.ALL_GATHER, 0, marshal, mine, levels -> {
+            byte[] own = mine.parts.getFirst();
+            System.arraycopy(edges(levels, own.length, ElementType.BYTE), 0, edges, 0, edges.length);
+            byte[] joined = new byte[(int) edges[size]];
+            levels.staging.allgather(joined, own, edges);
+            return joined;
+        });
+        List<T> values = new ArrayList<>(size);
+        for (int member = 0; member < size; member++) {
+            values.add(marshal.decode(all, (int) edges[member], (int) (edges[member + 1] - edges[member])));
+        }
+        return values;
+    }
+
+    @Override
+    public <T> List<T> gather(T value, Marshal<T> marshal, int root) {
+        Encoded mine = encode(value, marshal);
+        return decodeAll(
+                onValues(
+                        Routine.GATHER,
+                        root,
+                        marshal,
+                        mine,
+                        levels -> swap(levels, mine, root, 0, rank == root ? size : 0)),
+                marshal);
+    }
+
+    @Override
+    public <T> T scatter(@Nullable List<T> values, Marshal<T> marshal, int root) {
+        Encoded mine = rank == root ? encodeEach(values, marshal) : NOTHING;
+        return decode(
+                onValues(Routine.SCATTER, root, marshal, mine, levels -> swap(levels, mine, 0, root, 1))
+                        .getFirst(),
+                marshal);
+    }
+
+    @Override
+    public <T> List<T> alltoall(List<T> values, Marshal<T> marshal) {
+        Encoded mine = encodeEach(values, marshal);
+        return decodeAll(
+                onValues(Routine.ALLTOALL, 0, marshal, mine, levels -> swap(levels, mine, 0, 0, size)), marshal);
+    }
+
+    @Override
+    public <T> T reduce(T value, Marshal<T> marshal, BinaryOperator<T> operator) {
+        Encoded mine = encode(value, marshal);
+        return decode(
+                onValues(Routine.REDUCE, 0, marshal, mine, levels -> {
+                    Encoded total = fold(team.post(levels), mine, marshal, operator);
+                    ArgumentAgreement.require(levels, marked(Routine.REDUCE.plain()), marshal, total.problem);
+                    return levels.staging.share(rank == 0 ? total.parts.getFirst() : new byte[0], 0);
+                }),
+                marshal);
+    }
+
+    /** Each member takes in the run of ranks that follows its own, and so doubles that, until it hands its run down. */
+    private <T> Encoded fold(MessageEngine post, Encoded mine, Marshal<T> marshal, BinaryOperator<T> operator) {
+        List<MessageDescriptor> later = new ArrayList<>();
+        int distance = 1;
+        for (; distance < size && (rank & distance) == 0; distance *= 2) {
+            if (rank + distance < size) {
+                later.add(post.receive(CHANNEL, rank + distance, MessageDescriptor.ANY));
+            }
+        }
+        Encoded run = mine;
+        if (later.stream().anyMatch(letter -> letter.tag() == NO_VALUE)) {
+            run = NOTHING;
+        } else if (!later.isEmpty()) {
+            try {
+                T total = decode(mine.parts.getFirst(), marshal);
+                for (MessageDescriptor letter : later) {
+                    total = operator.apply(total, decode(arrayOf(letter), marshal));
+                }
+                run = encode(total, marshal);
+            } catch (RuntimeException e) {
+                run = new Encoded(List.of(), e);
+            }
+        }
+        if (rank != 0) {
+            boolean made = !run.parts.isEmpty();
+            MemorySegment data = MemorySegment.ofArray(made ? run.parts.getFirst() : new byte[0]);
+            post.send(CHANNEL, rank - distance, made ? VALUE : NO_VALUE, MessageType.BYTES, data);
+        }
+        return run;
+    }
+
+    /** Sends part i to member {@code firstTo + i}, and returns what comes from {@code senders} members on from another. */
+    private List<byte[]> swap(HierarchicalCollectives levels, Encoded mine, int firstTo, int firstFrom, int senders) {
+        MessageEngine post = team.post(levels);
+        List<Request<?>> sends = new ArrayList<>();
+        for (int i = 0; i < mine.parts.size(); i++) {
+            int index = (rank + i) % mine.parts.size();
+            MemorySegment data = MemorySegment.ofArray(mine.parts.get(index));
+            sends.add(post.startSend(
+                    CHANNEL,
+                    firstTo + index,
+                    new MessageDescriptor(firstTo + index, VALUE, MessageType.BYTES, data, data.byteSize())));
+        }
+        List<byte[]> parts = new ArrayList<>();
+        for (int i = 0; i < senders; i++) {
+            parts.add(arrayOf(post.receive(CHANNEL, firstFrom + i, VALUE)));
+        }
+        sends.forEach(send -> team.work.await(send::test));
+        return parts;
+    }
+
+    private <R> R onValues(
+            Routine kind, int root, Marshal<?> marshal, Encoded mine, Function<HierarchicalCollectives, R> collective) {
+        long signature = marked(kind.with(null, null, root));
+        return within(
+                signature, mine.parts.stream().mapToLong(part -> part.length).sum(), levels -> {
+                    ArgumentAgreement.require(levels, signature, marshal, mine.problem);
+                    return collective.apply(levels);
+                });
+    }
+
+    private <R> R within(long signature, long bytes, Function<HierarchicalCollectives, R> collective) {
+        HierarchicalCollectives levels = team.gate.enter(signature, bytes);
+        try {
+            return collective.apply(levels);
+        } finally {
+            team.gate.leave();
+        }
+    }
+
+    private HierarchicalCollectives enterAgreed(long signature, Object array, long bytes, boolean written) {
+        HierarchicalCollectives levels = team.gate.enter(marked(signature), bytes);
+        try {
+            team.teams.operands.await(team.work, array, 0, written ? bytes : 0, 0, bytes);
+            ArgumentAgreement.require(levels, marked(signature), bytes);
+            return levels;
+        } catch (RuntimeException | Error e) {
+            team.gate.leave();
+            throw e;
+        }
+    }
+
+    /** Returns where each member's bytes begin when all are joined. */
+    private long[] edges(HierarchicalCollectives levels, long bytes, ElementType type) {
+        levels.words.gather(bytes, 0);
+        long[] edges = new long[size + 1];
+        for (int member = 0; member < size; member++) {
+            edges[member + 1] = edges[member] + levels.words.first(member);
+        }
+        if (edges[size] >> type.shift() > Marshal.MAX_BYTES) {
+            throw new IllegalArgumentException("allGather brings " + (edges[size] >> type.shift()) + " " + type
+                    + "s, but a Java array holds at most " + Marshal.MAX_BYTES + "; gather them in parts");
+        }
+        return edges;
+    }
+
+    private <T> Encoded encodeEach(@Nullable List<T> values, Marshal<T> marshal) {
+        try {
+            if (values == null || values.size() != size) {
+                throw new IllegalArgumentException(
+                        (values == null ? "the list is null" : "the list has " + values.size() + " values")
+                                + ", but needs one for each of " + size + " PEs");
+            }
+            return new Encoded(values.stream().map(marshal::encode).toList(), null);
+        } catch (RuntimeException e) {
+            return new Encoded(List.of(), e);
+        }
+    }
+
+    private static <T> Encoded encode(@Nullable T value, Marshal<T> marshal) {
+        try {
+            if (value == null) {
+                throw new IllegalArgumentException("null cannot be sent as " + marshal.format());
+            }
+            return new Encoded(List.of(marshal.encode(value)), null);
+        } catch (RuntimeException e) {
+            return new Encoded(List.of(), e);
+        }
+    }
+
+    private static <T> T decode(byte[] bytes, Marshal<T> marshal) {
+        return marshal.decode(bytes, 0, bytes.length);
+    }
+
+    private static <T> List<T> decodeAll(List<byte[]> parts, Marshal<T> marshal) {
+        List<T> values = new ArrayList<>(parts.size());
+        parts.forEach(part -> values.add(decode(part, marshal)));
+        return values;
+    }
+
+    private static byte[] arrayOf(MessageDescriptor letter) {
+        return (byte[]) letter.data().heapBase().orElseThrow();
+    }
+
+    private static long marked(long signature) {
+        return signature | JAVA | SELF_CHECKED;
+    }
+
+    private static long bytes(ElementType type, Object array) {
+        return (long) Array.getLength(array) << type.shift();
+    }
+}

@@ -1,2 +1,0 @@
-/** A carrier on Aeron's reliable UDP streams, one in each direction, with a media driver embedded in each PE. */
-package io.jshmem.runtime.udp;

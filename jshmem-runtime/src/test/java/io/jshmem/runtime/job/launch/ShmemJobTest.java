@@ -1,0 +1,144 @@
+package io.jshmem.runtime.job.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jshmem.Shmem;
+import io.jshmem.ShmemConfig;
+import io.jshmem.ShmemException;
+import io.jshmem.ShmemJob;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ShmemJobTest {
+    static final class Program {
+        public static void main(String[] args) throws IOException, InterruptedException {
+            switch (args[0]) {
+                case "describe" ->
+                    Shmem.run(shmem -> IO.println(Arrays.asList(
+                            shmem.myPe(),
+                            shmem.nPes(),
+                            args[1],
+                            System.getenv("COLOR"),
+                            System.getProperty("shape"),
+                            System.getProperty("jshmem.heap.size"))));
+                case "nest" ->
+                    Shmem.run(shmem -> {
+                        if (shmem.myPe() == 1) {
+                            IO.print(job(1, "describe", "inner").run().output());
+                        }
+                    });
+                case "flood" -> {
+                    while (!System.out.checkError()) {
+                        System.out.write(new byte[1 << 20]);
+                    }
+                }
+                default -> Thread.sleep(Duration.ofMinutes(2));
+            }
+        }
+    }
+
+    private static ShmemJob job(int nPes, String... args) {
+        return ShmemJob.of(nPes, Program.class).args(args).timeout(Duration.ofSeconds(100));
+    }
+
+    @Test
+    void passesAllThatIsSetAndLeavesNothing(@TempDir Path shm) {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+
+        ShmemJob.Result result = job(2, "describe", "a 'b' $c;")
+                .environment("COLOR", "red")
+                .jvmOptions("-Dshape=round", "-XX:+UseParallelGC")
+                .config(ShmemConfig.defaults().with("heap.size", "8m").with("shm.dir", shm.toString()))
+                .run();
+
+        assertThat(result.toString()).isEqualTo("status 0");
+        assertThat(result.output(1)).isEqualTo("[1, 2, a 'b' $c;, red, round, 8m]\n");
+        assertThat(result.output().lines()).hasSize(2);
+        assertThat(shm).isEmptyDirectory();
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread ->
+                        !before.contains(thread) && thread.getName().matches("jshmem.*|.*Event(Executor|Loop).*"));
+    }
+
+    @Test
+    void aPesOwnJobIsANewJob() {
+        ShmemJob.Result result = job(2, "nest").run();
+
+        assertThat(result.output()).as(result.toString()).isEqualTo("[0, 1, inner, null, null, null]\n");
+    }
+
+    /** As under a build tool that keeps the program off the JVM's own class path. */
+    @Test
+    void aProgramMayComeFromAUrlClassLoader(@TempDir Path parent) throws Exception {
+        Path classes = Files.createDirectory(parent.resolve("with a blank"));
+        Path source = Files.writeString(classes.resolve("Apart.java"), "void main() { IO.println(7); }");
+        assertThat(ToolProvider.findFirst("javac")
+                        .orElseThrow()
+                        .run(System.out, System.err, "-proc:none", source.toString()))
+                .isZero();
+
+        try (URLClassLoader loader =
+                new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
+            assertThat(ShmemJob.of(1, loader.loadClass("Apart")).run().output()).isEqualTo("7\n");
+        }
+    }
+
+    @Test
+    void aMissingClassIsAFailedJob() {
+        ShmemJob.Result result = ShmemJob.of(1, "no.Such").run();
+
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(result.failure().orElseThrow()).matches("PE 0 on .* exited with status 1");
+        assertThat(result.errorOutput()).contains("no.Such");
+    }
+
+    @Test
+    void endlessOutputEndsTheJob() {
+        assertThat(job(1, "flood").run().failure().orElseThrow()).contains("64 MiB", "inheritOutput()");
+    }
+
+    @Test
+    void anInterruptEndsTheJobAndIsKept() {
+        List<ProcessHandle> before = ProcessHandle.current().children().toList();
+        Thread.currentThread().interrupt();
+
+        assertThatThrownBy(() -> job(2, "sleep").run())
+                .isInstanceOf(ShmemException.class)
+                .hasMessageContaining("interrupted");
+
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(ProcessHandle.current().children()).isSubsetOf(before);
+    }
+
+    @Test
+    void aFailedAssertionInTheListenerFailsTheJob() {
+        ShmemJob.Result result = job(1, "describe", "anything")
+                .onOutput((line, _) -> {
+                    throw new AssertionError("unwelcome");
+                })
+                .run();
+
+        assertThat(result.status()).isOne();
+        assertThat(result.failure().orElseThrow()).contains("unwelcome");
+    }
+
+    @Test
+    void mistakesAreRefusedBeforeAnythingStarts() {
+        assertThatThrownBy(() -> job(0).run()).isInstanceOf(IllegalArgumentException.class);
+        assertThatThrownBy(() ->
+                        job(1).config(ShmemConfig.defaults().with("heap", "1m")).run())
+                .hasMessageContaining("did you mean heap.size");
+        assertThatThrownBy(() -> ShmemJob.ofJar(1, Path.of("no.jar")).run()).hasMessage("there is no jar file no.jar");
+    }
+}

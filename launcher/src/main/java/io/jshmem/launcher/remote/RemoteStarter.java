@@ -1,0 +1,34 @@
+package io.jshmem.launcher.remote;
+
+import java.util.List;
+
+/** A way to run a command on another host. */
+public interface RemoteStarter {
+    /** Returns the starting program's name, for messages. */
+    String program();
+
+    /** Returns the process that runs {@code words} on a host, as they are. */
+    ProcessBuilder on(String login, List<String> words);
+
+    /** Tells whether the command can read the starting program's standard input. */
+    default boolean passesInput() {
+        return true;
+    }
+
+    /** Tells whether the PEs of the launcher's own host must be started this way too. */
+    default boolean startsHere() {
+        return false;
+    }
+
+    /** Returns the CPUs that the scheduler has given each PE of a host, or 0. */
+    default int cpusEach(String login) {
+        return 0;
+    }
+
+    /** Returns words for a command that hands them to a shell. */
+    static List<String> quoted(List<String> words) {
+        return words.stream()
+                .map(word -> word.matches("[\\w./=:@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .toList();
+    }
+}
