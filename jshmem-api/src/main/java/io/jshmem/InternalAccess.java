@@ -9,33 +9,32 @@ import java.lang.foreign.MemorySegment;
 /** Gives the API's other packages the cores of this one's objects. */
 final class InternalAccess implements ApiAccess {
     @Override
-    public TeamCore team(Object team) {
-        return ((Team) team).live();
+    public TeamCore team(Team team) {
+        return team.live();
     }
 
     @Override
-    public ContextCore context(Object array) {
-        return ((SymmetricArray<?, ?>) array).core;
+    public ContextCore context(SymmetricArray<?, ?> array) {
+        return array.core;
     }
 
     @Override
-    public long offset(Object array) {
-        return ((SymmetricArray<?, ?>) array).range(0, 0);
+    public long offset(SymmetricArray<?, ?> array) {
+        return array.range(0, 0);
     }
 
     @Override
-    public long offsetIn(Object array, Object shmem) {
-        return ((SymmetricArray<?, ?>) array).offsetIn((Shmem) shmem);
+    public long offsetIn(SymmetricArray<?, ?> array, Shmem shmem) {
+        return array.offsetIn(shmem);
     }
 
     @Override
-    public MemorySegment heap(Object array) {
-        return ((SymmetricArray<?, ?>) array).heap;
+    public MemorySegment heap(SymmetricArray<?, ?> array) {
+        return array.heap;
     }
 
     @Override
-    @SuppressWarnings("unchecked") // The caller's own signature ties the two together.
-    public <T> Marshal<T> marshal(Object codec) {
-        return new CodecMarshal<>((Codec<T>) codec);
+    public <T> Marshal<T> marshal(Codec<T> codec) {
+        return new CodecMarshal<>(codec);
     }
 }

@@ -138,7 +138,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
 
     /** Copies to {@code pe} from a Java array. On return the source may be reused; the data has arrived after the next quiet. */
     public final void put(long index, J local, int localOffset, int count, int pe) {
-        core.put(range(index, count), local, start(local, localOffset, count), bytes(count), pe);
+        core.put(range(index, count), local, start(local, localOffset, count), bytes(count), pe, true);
     }
 
     /** Copies to {@code pe} from this PE's copy of a symmetric array. On return the source may be reused; the data has arrived after the next quiet. */
@@ -149,33 +149,33 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
                     heap.get(ValueLayout.JAVA_LONG_UNALIGNED, local.at(localOffset, Long.BYTES)),
                     pe);
         } else {
-            core.put(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+            core.put(range(index, count), heap, start(local, localOffset, count), bytes(count), pe, true);
         }
     }
 
     /** Copies to {@code pe} from a whole segment. On return the source may be reused; the data has arrived after the next quiet. */
     public final void put(long index, MemorySegment local, int pe) {
-        core.put(range(index, countOf(local, type)), local, 0, local.byteSize(), pe);
+        core.put(range(index, countOf(local, type)), local, 0, local.byteSize(), pe, true);
     }
 
     /** Starts a copy to {@code pe} from a Java array, which must not change until the next quiet. */
     public final void putNbi(long index, J local, int localOffset, int count, int pe) {
-        core.putNbi(range(index, count), local, start(local, localOffset, count), bytes(count), pe);
+        core.put(range(index, count), local, start(local, localOffset, count), bytes(count), pe, false);
     }
 
     /** Starts a copy to {@code pe} from this PE's copy of a symmetric array, which must not change until the next quiet. */
     public final void putNbi(long index, A local, long localOffset, long count, int pe) {
-        core.putNbi(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+        core.put(range(index, count), heap, start(local, localOffset, count), bytes(count), pe, false);
     }
 
     /** Starts a copy to {@code pe} from a whole segment, which must not change until the next quiet. */
     public final void putNbi(long index, MemorySegment local, int pe) {
-        core.putNbi(range(index, countOf(local, type)), local, 0, local.byteSize(), pe);
+        core.put(range(index, countOf(local, type)), local, 0, local.byteSize(), pe, false);
     }
 
     /** Copies from {@code pe} into a Java array, which is filled on return. */
     public final void get(long index, J local, int localOffset, int count, int pe) {
-        core.get(range(index, count), local, start(local, localOffset, count), bytes(count), pe);
+        core.get(range(index, count), local, start(local, localOffset, count), bytes(count), pe, true);
     }
 
     /** Copies from {@code pe} into this PE's copy of a symmetric array, which is filled on return. */
@@ -187,28 +187,28 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
                     Long.BYTES,
                     core.load(at(index, Long.BYTES), Long.BYTES, pe));
         } else {
-            core.get(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+            core.get(range(index, count), heap, start(local, localOffset, count), bytes(count), pe, true);
         }
     }
 
     /** Copies from {@code pe} into a whole segment, which is filled on return. */
     public final void get(long index, MemorySegment local, int pe) {
-        core.get(range(index, countOf(local, type)), writable(local), 0, local.byteSize(), pe);
+        core.get(range(index, countOf(local, type)), writable(local), 0, local.byteSize(), pe, true);
     }
 
     /** Starts a copy from {@code pe} into a Java array, which is filled after the next quiet. */
     public final void getNbi(long index, J local, int localOffset, int count, int pe) {
-        core.getNbi(range(index, count), local, start(local, localOffset, count), bytes(count), pe);
+        core.get(range(index, count), local, start(local, localOffset, count), bytes(count), pe, false);
     }
 
     /** Starts a copy from {@code pe} into this PE's copy of a symmetric array, which is filled after the next quiet. */
     public final void getNbi(long index, A local, long localOffset, long count, int pe) {
-        core.getNbi(range(index, count), heap, start(local, localOffset, count), bytes(count), pe);
+        core.get(range(index, count), heap, start(local, localOffset, count), bytes(count), pe, false);
     }
 
     /** Starts a copy from {@code pe} into a whole segment, which is filled after the next quiet. */
     public final void getNbi(long index, MemorySegment local, int pe) {
-        core.getNbi(range(index, countOf(local, type)), writable(local), 0, local.byteSize(), pe);
+        core.get(range(index, countOf(local, type)), writable(local), 0, local.byteSize(), pe, false);
     }
 
     /**
@@ -230,89 +230,35 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     /** Puts from a Java array, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
     public final void putSignal(
             long index, J local, int localOffset, int count, Signal signal, SignalOp op, long value, int pe) {
-        long target = range(index, count);
-        core.putSignal(
-                target,
-                local,
-                start(local, localOffset, count),
-                bytes(count),
-                apart(signal, block.shmem, target, bytes(count)),
-                Operators.atomic(op),
-                value,
-                pe);
+        putAndSignal(index, count, local, start(local, localOffset, count), signal, op, value, pe, true);
     }
 
     /** Puts from this PE's copy of a symmetric array, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
     public final void putSignal(
             long index, A local, long localOffset, long count, Signal signal, SignalOp op, long value, int pe) {
-        long target = range(index, count);
-        core.putSignal(
-                target,
-                heap,
-                start(local, localOffset, count),
-                bytes(count),
-                apart(signal, block.shmem, target, bytes(count)),
-                Operators.atomic(op),
-                value,
-                pe);
+        putAndSignal(index, count, heap, start(local, localOffset, count), signal, op, value, pe, true);
     }
 
     /** Puts from a whole segment, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
     public final void putSignal(long index, MemorySegment local, Signal signal, SignalOp op, long value, int pe) {
-        long target = range(index, countOf(local, type));
-        core.putSignal(
-                target,
-                local,
-                0,
-                local.byteSize(),
-                apart(signal, block.shmem, target, local.byteSize()),
-                Operators.atomic(op),
-                value,
-                pe);
+        putAndSignal(index, countOf(local, type), local, 0, signal, op, value, pe, true);
     }
 
     /** Starts a put with a signal from a Java array, which must not change until the next quiet. */
     public final void putSignalNbi(
             long index, J local, int localOffset, int count, Signal signal, SignalOp op, long value, int pe) {
-        long target = range(index, count);
-        core.putSignalNbi(
-                target,
-                local,
-                start(local, localOffset, count),
-                bytes(count),
-                apart(signal, block.shmem, target, bytes(count)),
-                Operators.atomic(op),
-                value,
-                pe);
+        putAndSignal(index, count, local, start(local, localOffset, count), signal, op, value, pe, false);
     }
 
     /** Starts a put with a signal from this PE's copy of a symmetric array, which must not change until the next quiet. */
     public final void putSignalNbi(
             long index, A local, long localOffset, long count, Signal signal, SignalOp op, long value, int pe) {
-        long target = range(index, count);
-        core.putSignalNbi(
-                target,
-                heap,
-                start(local, localOffset, count),
-                bytes(count),
-                apart(signal, block.shmem, target, bytes(count)),
-                Operators.atomic(op),
-                value,
-                pe);
+        putAndSignal(index, count, heap, start(local, localOffset, count), signal, op, value, pe, false);
     }
 
     /** Starts a put with a signal from a whole segment, which must not change until the next quiet. */
     public final void putSignalNbi(long index, MemorySegment local, Signal signal, SignalOp op, long value, int pe) {
-        long target = range(index, countOf(local, type));
-        core.putSignalNbi(
-                target,
-                local,
-                0,
-                local.byteSize(),
-                apart(signal, block.shmem, target, local.byteSize()),
-                Operators.atomic(op),
-                value,
-                pe);
+        putAndSignal(index, countOf(local, type), local, 0, signal, op, value, pe, false);
     }
 
     /** Puts {@code count} evenly spaced elements from a Java array ({@code shmem_iput}). Strides are 1 or more. */
@@ -337,15 +283,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     public final void putBlockStrided(
             long index, long stride, J local, int localOffset, int localStride, int blockLength, int blocks, int pe) {
         long from = start(local, localOffset, span(localStride, blockLength, blocks));
-        core.putStrided(
-                range(index, span(stride, blockLength, blocks)),
-                bytes(stride),
-                local,
-                from,
-                bytes(localStride),
-                bytes(blockLength),
-                blocks,
-                pe);
+        putBlocks(index, stride, local, from, localStride, blockLength, blocks, pe);
     }
 
     /** Puts evenly spaced blocks from this PE's copy of a symmetric array ({@code shmem_ibput}). Strides run from start to start, and are a block or more. */
@@ -359,15 +297,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
             long blocks,
             int pe) {
         long from = start(local, localOffset, span(localStride, blockLength, blocks));
-        core.putStrided(
-                range(index, span(stride, blockLength, blocks)),
-                bytes(stride),
-                heap,
-                from,
-                bytes(localStride),
-                bytes(blockLength),
-                blocks,
-                pe);
+        putBlocks(index, stride, heap, from, localStride, blockLength, blocks, pe);
     }
 
     /** Puts evenly spaced blocks from a segment ({@code shmem_ibput}). Strides run from start to start, and are a block or more. */
@@ -381,15 +311,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
             long blocks,
             int pe) {
         long from = start(local, localOffset, span(localStride, blockLength, blocks));
-        core.putStrided(
-                range(index, span(stride, blockLength, blocks)),
-                bytes(stride),
-                local,
-                from,
-                bytes(localStride),
-                bytes(blockLength),
-                blocks,
-                pe);
+        putBlocks(index, stride, local, from, localStride, blockLength, blocks, pe);
     }
 
     /** Gets {@code count} evenly spaced elements into a Java array ({@code shmem_iget}). Strides are 1 or more. */
@@ -414,15 +336,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     public final void getBlockStrided(
             long index, long stride, J local, int localOffset, int localStride, int blockLength, int blocks, int pe) {
         long from = start(local, localOffset, span(localStride, blockLength, blocks));
-        core.getStrided(
-                range(index, span(stride, blockLength, blocks)),
-                bytes(stride),
-                local,
-                from,
-                bytes(localStride),
-                bytes(blockLength),
-                blocks,
-                pe);
+        getBlocks(index, stride, local, from, localStride, blockLength, blocks, pe);
     }
 
     /** Gets evenly spaced blocks into this PE's copy of a symmetric array ({@code shmem_ibget}). Strides run from start to start, and are a block or more. */
@@ -436,15 +350,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
             long blocks,
             int pe) {
         long from = start(local, localOffset, span(localStride, blockLength, blocks));
-        core.getStrided(
-                range(index, span(stride, blockLength, blocks)),
-                bytes(stride),
-                heap,
-                from,
-                bytes(localStride),
-                bytes(blockLength),
-                blocks,
-                pe);
+        getBlocks(index, stride, heap, from, localStride, blockLength, blocks, pe);
     }
 
     /** Gets evenly spaced blocks into a segment ({@code shmem_ibget}). Strides run from start to start, and are a block or more. */
@@ -458,15 +364,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
             long blocks,
             int pe) {
         long from = start(local, localOffset, span(localStride, blockLength, blocks));
-        core.getStrided(
-                range(index, span(stride, blockLength, blocks)),
-                bytes(stride),
-                writable(local),
-                from,
-                bytes(localStride),
-                bytes(blockLength),
-                blocks,
-                pe);
+        getBlocks(index, stride, writable(local), from, localStride, blockLength, blocks, pe);
     }
 
     @Override
@@ -481,6 +379,33 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
 
     final void accumulateAny(ReduceOp op, long[] indices, J values, int pe) {
         core.scatter(Operators.atomic(op, type), indexed(indices, values), 1 << shift, indices, values, pe);
+    }
+
+    private void putAndSignal(
+            long index,
+            long count,
+            Object local,
+            long from,
+            Signal signal,
+            SignalOp op,
+            long value,
+            int pe,
+            boolean blocking) {
+        long target = range(index, count);
+        long flag = apart(signal, block.shmem, target, bytes(count));
+        core.putSignal(target, local, from, bytes(count), flag, Operators.atomic(op), value, pe, blocking);
+    }
+
+    private void putBlocks(
+            long index, long stride, Object local, long from, long localStride, long block, long blocks, int pe) {
+        long target = range(index, span(stride, block, blocks));
+        core.putStrided(target, bytes(stride), local, from, bytes(localStride), bytes(block), blocks, pe);
+    }
+
+    private void getBlocks(
+            long index, long stride, Object local, long from, long localStride, long block, long blocks, int pe) {
+        long target = range(index, span(stride, block, blocks));
+        core.getStrided(target, bytes(stride), local, from, bytes(localStride), bytes(block), blocks, pe);
     }
 
     /** Checks the arguments of an indexed call, and returns this array's heap offset. */

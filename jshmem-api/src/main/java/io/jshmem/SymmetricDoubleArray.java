@@ -1,5 +1,8 @@
 package io.jshmem;
 
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.Double.longBitsToDouble;
+
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
@@ -27,69 +30,57 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
 
     /** Reads an element of this PE's copy. */
     public double getLocal(long index) {
-        return Double.longBitsToDouble(read(index, Double.BYTES));
+        return longBitsToDouble(read(index, Double.BYTES));
     }
 
     /** Writes an element of this PE's copy. */
     public void setLocal(long index, double value) {
-        Memory.store(heap, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value));
+        Memory.store(heap, at(index, Double.BYTES), Double.BYTES, doubleToRawLongBits(value));
     }
 
     /** Sets every element of this PE's copy. */
     public void fill(double value) {
-        fillBits(Double.doubleToRawLongBits(value));
+        fillBits(doubleToRawLongBits(value));
     }
 
     /** Reads an element on {@code pe} ({@code shmem_g}). */
     public double get(long index, int pe) {
-        return Double.longBitsToDouble(core.load(at(index, Double.BYTES), Double.BYTES, pe));
+        return longBitsToDouble(core.load(at(index, Double.BYTES), Double.BYTES, pe));
     }
 
     /** Writes an element on {@code pe} ({@code shmem_p}). It has arrived after the next quiet. */
     public void put(long index, double value, int pe) {
-        core.store(at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+        core.store(at(index, Double.BYTES), Double.BYTES, doubleToRawLongBits(value), pe);
     }
 
     /** Writes an element atomically. It has taken effect after the next quiet. */
     public void atomicSet(long index, double value, int pe) {
-        core.post(AtomicOp.SWAP, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+        core.post(AtomicOp.SWAP, at(index, Double.BYTES), Double.BYTES, doubleToRawLongBits(value), pe);
     }
 
     /** Adds to an element atomically. It has taken effect after the next quiet. */
     public void atomicAdd(long index, double value, int pe) {
-        core.post(AtomicOp.FLOATING_ADD, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+        core.post(AtomicOp.FLOATING_ADD, at(index, Double.BYTES), Double.BYTES, doubleToRawLongBits(value), pe);
     }
 
     /** Keeps the lesser of an element and {@code value}, as by {@code Math.min}, atomically. It has taken effect after the next quiet. */
     public void atomicMin(long index, double value, int pe) {
-        core.post(AtomicOp.FLOATING_MIN, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+        core.post(AtomicOp.FLOATING_MIN, at(index, Double.BYTES), Double.BYTES, doubleToRawLongBits(value), pe);
     }
 
     /** As {@link #atomicMin}, and returns the old value. */
     public double atomicFetchMin(long index, double value, int pe) {
-        return Double.longBitsToDouble(core.atomic(
-                AtomicOp.FLOATING_MIN,
-                at(index, Double.BYTES),
-                Double.BYTES,
-                Double.doubleToRawLongBits(value),
-                0,
-                pe));
+        return fetching(AtomicOp.FLOATING_MIN, index, value, pe);
     }
 
     /** Keeps the greater of an element and {@code value}, as by {@code Math.max}, atomically. It has taken effect after the next quiet. */
     public void atomicMax(long index, double value, int pe) {
-        core.post(AtomicOp.FLOATING_MAX, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), pe);
+        core.post(AtomicOp.FLOATING_MAX, at(index, Double.BYTES), Double.BYTES, doubleToRawLongBits(value), pe);
     }
 
     /** As {@link #atomicMax}, and returns the old value. */
     public double atomicFetchMax(long index, double value, int pe) {
-        return Double.longBitsToDouble(core.atomic(
-                AtomicOp.FLOATING_MAX,
-                at(index, Double.BYTES),
-                Double.BYTES,
-                Double.doubleToRawLongBits(value),
-                0,
-                pe));
+        return fetching(AtomicOp.FLOATING_MAX, index, value, pe);
     }
 
     /**
@@ -103,24 +94,17 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
 
     /** Reads an element atomically. */
     public double atomicFetch(long index, int pe) {
-        return Double.longBitsToDouble(core.atomic(AtomicOp.FETCH, at(index, Double.BYTES), Double.BYTES, 0, 0, pe));
+        return fetching(AtomicOp.FETCH, index, 0, pe);
     }
 
     /** Writes an element atomically and returns the old value. */
     public double atomicSwap(long index, double value, int pe) {
-        return Double.longBitsToDouble(core.atomic(
-                AtomicOp.SWAP, at(index, Double.BYTES), Double.BYTES, Double.doubleToRawLongBits(value), 0, pe));
+        return fetching(AtomicOp.SWAP, index, value, pe);
     }
 
     /** Adds to an element atomically and returns the old value. */
     public double atomicFetchAdd(long index, double value, int pe) {
-        return Double.longBitsToDouble(core.atomic(
-                AtomicOp.FLOATING_ADD,
-                at(index, Double.BYTES),
-                Double.BYTES,
-                Double.doubleToRawLongBits(value),
-                0,
-                pe));
+        return fetching(AtomicOp.FLOATING_ADD, index, value, pe);
     }
 
     /** Starts {@link #atomicFetch}; the result is in {@code fetched[at]} after the next quiet. */
@@ -130,11 +114,16 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
 
     /** Starts {@link #atomicSwap}; the result is in {@code fetched[at]} after the next quiet. */
     public void atomicSwapNbi(long index, double value, double[] fetched, int at, int pe) {
-        atomicNbi(AtomicOp.SWAP, index, Double.doubleToRawLongBits(value), 0, fetched, at, pe);
+        atomicNbi(AtomicOp.SWAP, index, doubleToRawLongBits(value), 0, fetched, at, pe);
     }
 
     /** Starts {@link #atomicFetchAdd}; the result is in {@code fetched[at]} after the next quiet. */
     public void atomicFetchAddNbi(long index, double value, double[] fetched, int at, int pe) {
-        atomicNbi(AtomicOp.FLOATING_ADD, index, Double.doubleToRawLongBits(value), 0, fetched, at, pe);
+        atomicNbi(AtomicOp.FLOATING_ADD, index, doubleToRawLongBits(value), 0, fetched, at, pe);
+    }
+
+    private double fetching(AtomicOp op, long index, double value, int pe) {
+        return longBitsToDouble(
+                core.atomic(op, at(index, Double.BYTES), Double.BYTES, doubleToRawLongBits(value), 0, pe));
     }
 }

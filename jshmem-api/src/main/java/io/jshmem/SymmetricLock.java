@@ -225,11 +225,7 @@ public final class SymmetricLock implements Lock {
     private void awaitOwnPlace() {
         turnstile.lock();
         try {
-            int round = 0;
-            while (!owner.compareAndSet(null, Thread.currentThread())) {
-                round = waiter.idle(round, Waiter.Wait.ANY_PE);
-            }
-            waiter.done(round);
+            waiter.await(() -> owner.compareAndSet(null, Thread.currentThread()));
         } finally {
             turnstile.unlock();
         }

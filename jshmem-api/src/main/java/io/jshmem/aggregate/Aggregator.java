@@ -13,7 +13,7 @@ import io.jshmem.spi.Marshal;
  *
  * @param <T> the type of the items
  */
-public final class Aggregator<T> implements AutoCloseable {
+public final class Aggregator<T> extends AbstractAggregator {
     /**
      * Takes the items that come to this PE.
      *
@@ -53,27 +53,8 @@ public final class Aggregator<T> implements AutoCloseable {
         core.push(marshal.encode(item), pe);
     }
 
-    /** Sends what has gathered and handles what has come, without waiting. */
-    public void progress() {
-        core.progress();
-    }
-
-    /** Returns when every member's items have been handled. Collective. The aggregator can then be used again. */
-    public void drain() {
-        core.drain();
-    }
-
-    /**
-     * Ends the aggregator on this PE, and waits for nobody. A second call does nothing.
-     * Items that are lost by this fail the job at finalize.
-     */
     @Override
-    public void close() {
-        core.close();
-    }
-
-    /** As {@link #close}, for a program that means to abandon the items that are still under way. Every member must call it. */
-    public void discard() {
-        core.discard();
+    AggregatorCore core() {
+        return core;
     }
 }

@@ -16,7 +16,7 @@ import io.jshmem.spi.ApiAccess;
  * }
  * }</pre>
  */
-public final class LongAggregator implements AutoCloseable {
+public final class LongAggregator extends AbstractAggregator {
     /**
      * Takes the items that come to this PE.
      */
@@ -48,27 +48,8 @@ public final class LongAggregator implements AutoCloseable {
         core.push(item, 0, pe);
     }
 
-    /** Sends what has gathered and handles what has come, without waiting. */
-    public void progress() {
-        core.progress();
-    }
-
-    /** Returns when every member's items have been handled. Collective. The aggregator can then be used again. */
-    public void drain() {
-        core.drain();
-    }
-
-    /**
-     * Ends the aggregator on this PE, and waits for nobody. A second call does nothing.
-     * Items that are lost by this fail the job at finalize.
-     */
     @Override
-    public void close() {
-        core.close();
-    }
-
-    /** As {@link #close}, for a program that means to abandon the items that are still under way. Every member must call it. */
-    public void discard() {
-        core.discard();
+    AggregatorCore core() {
+        return core;
     }
 }

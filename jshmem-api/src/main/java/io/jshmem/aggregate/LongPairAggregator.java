@@ -10,7 +10,7 @@ import io.jshmem.spi.ApiAccess;
  * Carries pairs of longs, such as an index and a value, to a handler on other PEs, by the rules of
  * {@linkplain io.jshmem.aggregate this package}.
  */
-public final class LongPairAggregator implements AutoCloseable {
+public final class LongPairAggregator extends AbstractAggregator {
     /**
      * Takes the items that come to this PE.
      */
@@ -42,27 +42,8 @@ public final class LongPairAggregator implements AutoCloseable {
         core.push(first, second, pe);
     }
 
-    /** Sends what has gathered and handles what has come, without waiting. */
-    public void progress() {
-        core.progress();
-    }
-
-    /** Returns when every member's items have been handled. Collective. The aggregator can then be used again. */
-    public void drain() {
-        core.drain();
-    }
-
-    /**
-     * Ends the aggregator on this PE, and waits for nobody. A second call does nothing.
-     * Items that are lost by this fail the job at finalize.
-     */
     @Override
-    public void close() {
-        core.close();
-    }
-
-    /** As {@link #close}, for a program that means to abandon the items that are still under way. Every member must call it. */
-    public void discard() {
-        core.discard();
+    AggregatorCore core() {
+        return core;
     }
 }

@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.jshmem.Codec;
 import io.jshmem.Pending;
 import io.jshmem.Team;
-import io.jshmem.exchange.Request;
+import io.jshmem.spi.AggregatorCore;
 import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.RpcCore;
-import java.time.Duration;
 import java.util.function.Function;
 
 /**
@@ -25,23 +24,7 @@ import java.util.function.Function;
  * @param <Q> the type of the requests
  * @param <R> the type of the replies
  */
-public final class Rpc<Q, R> implements AutoCloseable {
-    private record Reply<R>(Request<R> task) implements Pending<R> {
-        @Override
-        public boolean test() {
-            return task.test();
-        }
-
-        @Override
-        public R await() {
-            return task.await();
-        }
-
-        @Override
-        public R await(Duration limit) {
-            return task.await(limit);
-        }
-    }
+public final class Rpc<Q, R> extends AbstractAggregator {
 
     private final RpcCore<Q, R> core;
 
@@ -69,30 +52,11 @@ public final class Rpc<Q, R> implements AutoCloseable {
      * @throws IllegalArgumentException if {@code pe} is not a member
      */
     public Pending<R> call(Q request, int pe) {
-        return new Reply<>(core.call(request, pe));
+        return core.call(request, pe);
     }
 
-    /** Sends the calls that have gathered, and answers those that have come, without waiting. */
-    public void progress() {
-        core.progress();
-    }
-
-    /** Returns when every member's calls have been answered. Collective. Calls may then go on. */
-    public void drain() {
-        core.drain();
-    }
-
-    /**
-     * Stops calling and answering on this PE, and waits for nobody. A second call does nothing.
-     * Calls that are lost by this fail the job at finalize.
-     */
     @Override
-    public void close() {
-        core.close();
-    }
-
-    /** As {@link #close}, for a program that means to abandon the calls that are still under way. Every member must call it. */
-    public void discard() {
-        core.discard();
+    AggregatorCore core() {
+        return core.aggregator();
     }
 }

@@ -1,7 +1,8 @@
 package io.jshmem.layout;
 
+import static io.jshmem.spi.ApiAccess.API;
+
 import io.jshmem.SymmetricArray;
-import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.shape.LayoutTransfer;
 import java.lang.foreign.MemorySegment;
@@ -45,17 +46,8 @@ public final class Layouts {
     /** Puts from this PE's copy of a symmetric array. */
     public static <A extends SymmetricArray<A, J>, J> void put(
             A array, long index, Layout layout, A local, long localOffset, Layout localLayout, int pe) {
-        transfer(
-                array,
-                index,
-                layout,
-                ApiAccess.API.heap(local),
-                ApiAccess.API.offset(local),
-                local.byteSize(),
-                localOffset,
-                localLayout,
-                true,
-                pe);
+        MemorySegment heap = API.heap(local);
+        transfer(array, index, layout, heap, API.offset(local), local.byteSize(), localOffset, localLayout, true, pe);
     }
 
     /** Puts from a segment. */
@@ -90,17 +82,8 @@ public final class Layouts {
     /** Gets into this PE's copy of a symmetric array. */
     public static <A extends SymmetricArray<A, J>, J> void get(
             A array, long index, Layout layout, A local, long localOffset, Layout localLayout, int pe) {
-        transfer(
-                array,
-                index,
-                layout,
-                ApiAccess.API.heap(local),
-                ApiAccess.API.offset(local),
-                local.byteSize(),
-                localOffset,
-                localLayout,
-                false,
-                pe);
+        MemorySegment heap = API.heap(local);
+        transfer(array, index, layout, heap, API.offset(local), local.byteSize(), localOffset, localLayout, false, pe);
     }
 
     /** Gets into a segment. */
@@ -140,9 +123,9 @@ public final class Layouts {
         layout.checkInside(origin, array.byteSize(), "the symmetric array");
         localLayout.checkInside(localOrigin, localBytes, "the local side");
         LayoutTransfer.run(
-                ApiAccess.API.context(array),
+                API.context(array),
                 layout.shape,
-                ApiAccess.API.offset(array) + origin,
+                API.offset(array) + origin,
                 local,
                 localLayout.shape,
                 localStart + localOrigin,

@@ -1,27 +1,31 @@
 package io.jshmem.spi;
 
+import io.jshmem.Codec;
+import io.jshmem.Shmem;
+import io.jshmem.SymmetricArray;
+import io.jshmem.Team;
 import java.lang.foreign.MemorySegment;
 
 /** Lets the API's other packages reach what lies behind a {@code Team}, a codec or a symmetric array. */
 public interface ApiAccess {
     ApiAccess API = load();
 
-    TeamCore team(Object team);
+    TeamCore team(Team team);
 
-    ContextCore context(Object array);
+    ContextCore context(SymmetricArray<?, ?> array);
 
     /** Returns an array's heap offset, if it is live. */
-    long offset(Object array);
+    long offset(SymmetricArray<?, ?> array);
 
     /** As {@link #offset}, if the array belongs to this {@code Shmem}. */
-    long offsetIn(Object array, Object shmem);
+    long offsetIn(SymmetricArray<?, ?> array, Shmem shmem);
 
     /** Returns the whole heap that holds this PE's copy of an array. */
-    MemorySegment heap(Object array);
+    MemorySegment heap(SymmetricArray<?, ?> array);
 
-    <T> Marshal<T> marshal(Object codec);
+    <T> Marshal<T> marshal(Codec<T> codec);
 
-    /** The implementation is found by name, so that this package needs none of the public ones. */
+    /** The implementation is found by name because it is not public: programs must not see it. */
     private static ApiAccess load() {
         try {
             var constructor = Class.forName("io.jshmem.InternalAccess").getDeclaredConstructor();

@@ -19,13 +19,19 @@ public interface ContextCore {
         store(offset, Long.BYTES, bits, pe);
     }
 
-    void put(long offset, Object local, long localOffset, long bytes, int pe);
+    /** Copies to a PE. A call that is not {@code blocking} may read {@code local} until the next quiet. */
+    void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking);
 
-    void putNbi(long offset, Object local, long localOffset, long bytes, int pe);
+    default void put(long offset, Object local, long localOffset, long bytes, int pe) {
+        put(offset, local, localOffset, bytes, pe, true);
+    }
 
-    void get(long offset, Object local, long localOffset, long bytes, int pe);
+    /** Copies from a PE. A call that is not {@code blocking} has filled {@code local} after the next quiet. */
+    void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking);
 
-    void getNbi(long offset, Object local, long localOffset, long bytes, int pe);
+    default void get(long offset, Object local, long localOffset, long bytes, int pe) {
+        get(offset, local, localOffset, bytes, pe, true);
+    }
 
     void putStrided(
             long offset,
@@ -76,17 +82,8 @@ public interface ContextCore {
             long signalOffset,
             AtomicOp op,
             long value,
-            int pe);
-
-    void putSignalNbi(
-            long offset,
-            Object local,
-            long localOffset,
-            long bytes,
-            long signalOffset,
-            AtomicOp op,
-            long value,
-            int pe);
+            int pe,
+            boolean blocking);
 
     void fence();
 

@@ -1,6 +1,7 @@
 package io.jshmem.spi;
 
 import io.jshmem.exchange.Request;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,12 @@ public interface TeamCore {
 
     AggregatorCore aggregateBytes(String format, AggregatorCore.ByteHandler handler);
 
+    /** Makes remote calls. {@code failures} makes the exception for a PE and the stack trace of its function. */
     <Q, R> RpcCore<Q, R> remoteCalls(
-            Marshal<Q> requests, Marshal<R> replies, Function<Q, R> function, RpcCore.Failures failures);
+            Marshal<Q> requests,
+            Marshal<R> replies,
+            Function<Q, R> function,
+            BiFunction<Integer, String, RuntimeException> failures);
 
     /** Makes a messenger. This must be the world team. */
     MessengerCore createMessenger(long stagingBytes);

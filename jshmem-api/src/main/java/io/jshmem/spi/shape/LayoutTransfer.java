@@ -176,7 +176,7 @@ public final class LayoutTransfer {
             if (putting) {
                 core().put(index + i * stride, side, offset + i * step, length, pe);
             } else {
-                core().getNbi(index + i * stride, side, offset + i * step, length, pe);
+                core().get(index + i * stride, side, offset + i * step, length, pe, false);
             }
         }
         getsInFlight = !putting;

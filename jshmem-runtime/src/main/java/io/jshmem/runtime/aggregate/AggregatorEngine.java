@@ -20,9 +20,9 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     /** The team's side of an aggregator. */
     public interface Owner {
         /** Returns when all members' {@linkplain #count counts} show that every item is handled. */
-        void drain(AggregatorEngine conveyor, int number);
+        void drain(AggregatorEngine aggregator, int number);
 
-        void forget(AggregatorEngine conveyor);
+        void forget(AggregatorEngine aggregator);
     }
 
     /** What a team gives its aggregator with this number. */

@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,7 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
 
         @Override
         protected boolean advance() {
-            if (!over && conveyor().isClosed()) {
+            if (!over && aggregator().isClosed()) {
                 failure = new IllegalStateException("the Rpc was closed before " + this + " came");
                 over = true;
             } else if (!over && !peers.waiter().isInHandler()) {
@@ -56,7 +57,7 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
 
         @Override
         protected void beforeWaiting() {
-            conveyor().checkOutsideHandler("await on a remote call");
+            aggregator().checkOutsideHandler("await on a remote call");
         }
 
         @Override
@@ -84,10 +85,10 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
     private final Marshal<Q> requests;
     private final Marshal<R> replies;
     private final Function<Q, R> function;
-    private final Failures failures;
+    private final BiFunction<Integer, String, RuntimeException> failures;
     private final Map<Long, Reply> open = new ConcurrentHashMap<>();
     private final AtomicLong numbers = new AtomicLong();
-    private @Nullable AggregatorEngine conveyor;
+    private @Nullable AggregatorEngine aggregator;
 
     public RpcEngine(
             PeerTable peers,
@@ -95,7 +96,7 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
             Marshal<Q> requests,
             Marshal<R> replies,
             Function<Q, R> function,
-            Failures failures) {
+            BiFunction<Integer, String, RuntimeException> failures) {
         this.failures = failures;
         this.peers = peers;
         this.rank = rank;
@@ -105,8 +106,8 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
     }
 
     public AggregatorEngine open(AggregatorEngine.Setup setup) {
-        conveyor = AggregatorEngine.ofBytes(setup, this::handle, true);
-        return conveyor;
+        aggregator = AggregatorEngine.ofBytes(setup, this::handle, true);
+        return aggregator;
     }
 
     @Override
@@ -115,32 +116,13 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
         byte[] item = item(number, rank, requests.encode(request));
         Reply reply = new Reply(pe);
         open.put(number, reply);
-        conveyor().push(item, pe);
+        aggregator().push(item, pe);
         return reply;
     }
 
     @Override
-    public void progress() {
-        conveyor().progress();
-    }
-
-    @Override
-    public void drain() {
-        conveyor().drain();
-    }
-
-    @Override
-    public void close() {
-        conveyor().close();
-    }
-
-    @Override
-    public void discard() {
-        conveyor().discard();
-    }
-
-    private AggregatorEngine conveyor() {
-        return requireNonNull(conveyor);
+    public AggregatorEngine aggregator() {
+        return requireNonNull(aggregator);
     }
 
     private void handle(byte[] bytes, int length) {
@@ -149,15 +131,15 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
         int caller = header.getInt();
         if (caller >= 0) {
             byte[] answer = answer(number, bytes, length);
-            if (!conveyor().isClosed()) {
-                conveyor().push(answer, caller, true);
+            if (!aggregator().isClosed()) {
+                aggregator().push(answer, caller, true);
             }
             return;
         }
         Reply reply = requireNonNull(open.remove(number));
         try {
             if (caller == FAILURE) {
-                throw failures.of(reply.pe, new String(bytes, HEADER, length - HEADER, UTF_8));
+                throw failures.apply(reply.pe, new String(bytes, HEADER, length - HEADER, UTF_8));
             }
             reply.value = replies.decode(bytes, HEADER, length - HEADER);
         } catch (RuntimeException e) {

@@ -94,7 +94,7 @@ final class Alltoall {
             long from = levels.words.first(member) + rank * count * sourceStride;
             long to = dest + member * count * destStride;
             if (destStride == width && sourceStride == width) {
-                group.core.getNbi(from, heap, to, count * width, member);
+                group.core.get(from, heap, to, count * width, member, false);
             } else {
                 group.core.getStrided(from, sourceStride, heap, to, destStride, width, count, member);
             }

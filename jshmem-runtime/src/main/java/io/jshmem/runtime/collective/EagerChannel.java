@@ -76,7 +76,7 @@ final class EagerChannel {
     void send(Object local, long localOffset, long bytes) {
         long slot = nextSlot();
         long place = bytes <= payload ? slot + HEADER : land(requireNonNull(outgoing), bytes);
-        core.putSignal(place, local, localOffset, bytes, slot, AtomicOp.SWAP, work.stamped(sent), peer);
+        core.putSignal(place, local, localOffset, bytes, slot, AtomicOp.SWAP, work.stamped(sent), peer, true);
     }
 
     void sendWord(long value) {
@@ -133,7 +133,7 @@ final class EagerChannel {
             send(work.heap, source, bytes);
         } else {
             long slot = nextSlot();
-            core.putSignal(dest, work.heap, source, bytes, slot, AtomicOp.SWAP, work.stamped(sent), peer);
+            core.putSignal(dest, work.heap, source, bytes, slot, AtomicOp.SWAP, work.stamped(sent), peer, true);
         }
     }
 

@@ -127,12 +127,13 @@ final class HierarchicalAlltoall {
             int share = rail % railsAPair;
             int theirs = Math.floorMod(myHost - other - 1, hosts.length) * railsAPair + share;
             int partner = hosts[other][theirs % size];
-            inner.core.getNbi(
+            inner.core.get(
                     levels.words.first(partner) + half + slot(other, theirs) * block,
                     work.heap,
                     slots + slot(myHost, rail) * block,
                     (edge(size, share + 1) - edge(size, share)) * block,
-                    partner);
+                    partner,
+                    false);
         }
     }
 

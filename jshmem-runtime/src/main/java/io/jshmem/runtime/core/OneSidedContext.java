@@ -65,48 +65,26 @@ public final class OneSidedContext implements ContextCore {
     }
 
     @Override
-    public void put(long offset, Object local, long localOffset, long bytes, int pe) {
-        put(offset, local, localOffset, bytes, pe, true);
-    }
-
-    @Override
-    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        put(offset, local, localOffset, bytes, pe, false);
-    }
-
-    private void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
+    public void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
         MemorySegment heap = heapOf(pe);
         Object event = trace.transfer(blocking ? "put" : "putNbi", members[pe], bytes);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
-        } else if (blocking) {
-            network().put(offset, local, localOffset, bytes, members[pe]);
         } else {
-            network().putNbi(offset, local, localOffset, bytes, members[pe]);
+            network().put(offset, local, localOffset, bytes, members[pe], blocking);
         }
         FlightRecorderEvents.end(event);
     }
 
     @Override
-    public void get(long offset, Object local, long localOffset, long bytes, int pe) {
-        get(offset, local, localOffset, bytes, pe, true);
-    }
-
-    @Override
-    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        get(offset, local, localOffset, bytes, pe, false);
-    }
-
-    private void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
+    public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
         MemorySegment heap = heapOf(pe);
         Object event = trace.transfer(blocking ? "get" : "getNbi", members[pe], bytes);
         if (heap != null) {
             Memory.read(heap, offset, local, localOffset, bytes);
             VarHandle.acquireFence();
-        } else if (blocking) {
-            network().get(offset, local, localOffset, bytes, members[pe]);
         } else {
-            network().getNbi(offset, local, localOffset, bytes, members[pe]);
+            network().get(offset, local, localOffset, bytes, members[pe], blocking);
         }
         FlightRecorderEvents.end(event);
     }
@@ -228,31 +206,6 @@ public final class OneSidedContext implements ContextCore {
             long signalOffset,
             AtomicOp op,
             long value,
-            int pe) {
-        putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, true);
-    }
-
-    @Override
-    public void putSignalNbi(
-            long offset,
-            Object local,
-            long localOffset,
-            long bytes,
-            long signalOffset,
-            AtomicOp op,
-            long value,
-            int pe) {
-        putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, false);
-    }
-
-    private void putSignal(
-            long offset,
-            Object local,
-            long localOffset,
-            long bytes,
-            long signalOffset,
-            AtomicOp op,
-            long value,
             int pe,
             boolean blocking) {
         MemorySegment heap = heapOf(pe);
@@ -260,10 +213,8 @@ public final class OneSidedContext implements ContextCore {
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
             Memory.signal(heap, signalOffset, op, value);
-        } else if (blocking) {
-            network().putSignal(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
         } else {
-            network().putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, members[pe]);
+            network().putSignal(offset, local, localOffset, bytes, signalOffset, op, value, members[pe], blocking);
         }
         FlightRecorderEvents.end(event);
     }

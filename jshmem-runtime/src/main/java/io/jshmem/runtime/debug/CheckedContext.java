@@ -35,31 +35,22 @@ final class CheckedContext extends ForwardingContext {
     }
 
     @Override
-    public void put(long offset, Object local, long localOffset, long bytes, int pe) {
+    public void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
         checker.onRead(local, localOffset, bytes);
         write(offset, bytes, pe, true);
-        inner.put(offset, local, localOffset, bytes, pe);
+        inner.put(offset, local, localOffset, bytes, pe, blocking);
+        if (!blocking) {
+            start(offset, local, localOffset, bytes, pe, false);
+        }
     }
 
     @Override
-    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        checker.onRead(local, localOffset, bytes);
-        write(offset, bytes, pe, true);
-        inner.putNbi(offset, local, localOffset, bytes, pe);
-        start(offset, local, localOffset, bytes, pe, false);
-    }
-
-    @Override
-    public void get(long offset, Object local, long localOffset, long bytes, int pe) {
+    public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
         read(offset, bytes, pe);
-        inner.get(offset, local, localOffset, bytes, pe);
-    }
-
-    @Override
-    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        read(offset, bytes, pe);
-        inner.getNbi(offset, local, localOffset, bytes, pe);
-        start(offset, local, localOffset, bytes, pe, true);
+        inner.get(offset, local, localOffset, bytes, pe, blocking);
+        if (!blocking) {
+            start(offset, local, localOffset, bytes, pe, true);
+        }
     }
 
     /** Of several blocks or elements only the first is followed, since others may use the gaps. */
@@ -144,26 +135,14 @@ final class CheckedContext extends ForwardingContext {
             long signalOffset,
             AtomicOp op,
             long value,
-            int pe) {
+            int pe,
+            boolean blocking) {
         checker.onRead(local, localOffset, bytes);
         write(signalOffset, Long.BYTES, pe, false);
-        inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe);
-    }
-
-    @Override
-    public void putSignalNbi(
-            long offset,
-            Object local,
-            long localOffset,
-            long bytes,
-            long signalOffset,
-            AtomicOp op,
-            long value,
-            int pe) {
-        checker.onRead(local, localOffset, bytes);
-        write(signalOffset, Long.BYTES, pe, false);
-        inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
-        start(offset, local, localOffset, bytes, pe, false);
+        inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, blocking);
+        if (!blocking) {
+            start(offset, local, localOffset, bytes, pe, false);
+        }
     }
 
     @Override

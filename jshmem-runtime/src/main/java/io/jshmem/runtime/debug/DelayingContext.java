@@ -36,13 +36,21 @@ final class DelayingContext extends ForwardingContext {
     }
 
     @Override
-    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        hold(writes, local, pe, () -> inner.put(offset, local, localOffset, bytes, pe));
+    public void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
+        if (blocking) {
+            inner.put(offset, local, localOffset, bytes, pe);
+        } else {
+            hold(writes, local, pe, () -> inner.put(offset, local, localOffset, bytes, pe));
+        }
     }
 
     @Override
-    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        hold(results, local, pe, () -> inner.getNbi(offset, local, localOffset, bytes, pe));
+    public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
+        if (blocking) {
+            inner.get(offset, local, localOffset, bytes, pe);
+        } else {
+            hold(results, local, pe, () -> inner.get(offset, local, localOffset, bytes, pe, false));
+        }
     }
 
     @Override

@@ -34,26 +34,14 @@ abstract class ForwardingContext implements ContextCore {
     }
 
     @Override
-    public void put(long offset, Object local, long localOffset, long bytes, int pe) {
-        inner.put(offset, local, localOffset, bytes, pe);
+    public void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
+        inner.put(offset, local, localOffset, bytes, pe, blocking);
         after(Move.PUT, bytes, pe);
     }
 
     @Override
-    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        inner.putNbi(offset, local, localOffset, bytes, pe);
-        after(Move.PUT, bytes, pe);
-    }
-
-    @Override
-    public void get(long offset, Object local, long localOffset, long bytes, int pe) {
-        inner.get(offset, local, localOffset, bytes, pe);
-        after(Move.GET, bytes, pe);
-    }
-
-    @Override
-    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        inner.getNbi(offset, local, localOffset, bytes, pe);
+    public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
+        inner.get(offset, local, localOffset, bytes, pe, blocking);
         after(Move.GET, bytes, pe);
     }
 
@@ -120,22 +108,9 @@ abstract class ForwardingContext implements ContextCore {
             long signalOffset,
             AtomicOp op,
             long value,
-            int pe) {
-        inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe);
-        after(Move.PUT, bytes, pe);
-    }
-
-    @Override
-    public void putSignalNbi(
-            long offset,
-            Object local,
-            long localOffset,
-            long bytes,
-            long signalOffset,
-            AtomicOp op,
-            long value,
-            int pe) {
-        inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
+            int pe,
+            boolean blocking) {
+        inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, blocking);
         after(Move.PUT, bytes, pe);
     }
 

@@ -183,7 +183,7 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
         }
 
         @Override
-        public void putSignalNbi(
+        public void putSignal(
                 long offset,
                 Object local,
                 long localOffset,
@@ -191,9 +191,10 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
                 long signalOffset,
                 AtomicOp op,
                 long value,
-                int pe) {
+                int pe,
+                boolean blocking) {
             own.publishComplete();
-            inner.putSignalNbi(offset, local, localOffset, bytes, signalOffset, op, value, pe);
+            inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, blocking);
         }
     }
 }

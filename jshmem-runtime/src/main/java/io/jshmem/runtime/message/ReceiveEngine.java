@@ -186,7 +186,7 @@ final class ReceiveEngine {
                 wire.pulls.get(location, arrival.memory(), arrival.filled, length, pe);
                 return true;
             }
-            wire.pulls.getNbi(location, arrival.memory(), arrival.filled, length, pe);
+            wire.pulls.get(location, arrival.memory(), arrival.filled, length, pe, false);
         }
         sender.pulling = !wire.pulls.tryQuiet(pe);
         return !sender.pulling;

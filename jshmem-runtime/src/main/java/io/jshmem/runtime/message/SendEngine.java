@@ -223,7 +223,7 @@ final class SendEngine {
                 (long) send.tag << Integer.SIZE | Integer.toUnsignedLong(send.content.code());
         long at = wire.slot(receiver.pe, wire.myPe, ++receiver.written);
         long bytes = MessageAreaLayout.HEADER_BYTES - Long.BYTES + (location < 0 ? (length + 7) & -8 : 0);
-        wire.context.putSignalNbi(
-                at + Long.BYTES, slot, Long.BYTES, bytes, at, AtomicOp.SWAP, receiver.written, receiver.pe);
+        wire.context.putSignal(
+                at + Long.BYTES, slot, Long.BYTES, bytes, at, AtomicOp.SWAP, receiver.written, receiver.pe, false);
     }
 }

@@ -34,17 +34,17 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
             TwoHopRouting routing =
                     new TwoHopRouting(placement.rank, placement.hosts, placement.places, placement.neighbours, direct);
             // It listens before any member can push.
-            AggregatorEngine conveyor = factory.apply(new AggregatorEngine.Setup(
+            AggregatorEngine aggregator = factory.apply(new AggregatorEngine.Setup(
                     teams.peers, team.post(levels), routing, this, ++made, teams.aggregateBytes));
-            open.add(conveyor);
+            open.add(aggregator);
             try {
                 ArgumentAgreement.require(
                         levels, signature, ArgumentAgreement.fingerprint(what), null, () -> "create for " + what);
             } catch (RuntimeException e) {
-                conveyor.close();
+                aggregator.close();
                 throw e;
             }
-            return conveyor;
+            return aggregator;
         } finally {
             team.gate.leave();
         }
@@ -55,7 +55,7 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
      * under way between them, and so nothing can be.
      */
     @Override
-    public void drain(AggregatorEngine conveyor, int number) {
+    public void drain(AggregatorEngine aggregator, int number) {
         HierarchicalCollectives levels =
                 team.gate.enter(Routine.DRAIN.with(null, null, number), 0, CollectiveWorkspace.Handlers.ALWAYS);
         try {
@@ -65,7 +65,7 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
                 team.work.serveAll();
                 // A wave would end at once, and so hide a standstill of members whose handlers all wait for room.
                 team.work.await(() -> open.stream().noneMatch(AggregatorEngine::isPaused));
-                conveyor.count(counts);
+                aggregator.count(counts);
                 levels.staging.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
                 if (counts[AggregatorEngine.PUSHED] == handledBefore) {
                     return;
@@ -78,8 +78,8 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
     }
 
     @Override
-    public void forget(AggregatorEngine conveyor) {
-        open.remove(conveyor);
+    public void forget(AggregatorEngine aggregator) {
+        open.remove(aggregator);
     }
 
     void closeAll() {

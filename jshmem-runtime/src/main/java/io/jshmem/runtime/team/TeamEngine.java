@@ -21,6 +21,7 @@ import io.jshmem.spi.SymmetricCore;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.ValueCore;
 import java.util.Arrays;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -175,7 +176,10 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public <Q, R> RpcCore<Q, R> remoteCalls(
-            Marshal<Q> requests, Marshal<R> replies, Function<Q, R> function, RpcCore.Failures failures) {
+            Marshal<Q> requests,
+            Marshal<R> replies,
+            Function<Q, R> function,
+            BiFunction<Integer, String, RuntimeException> failures) {
         RpcEngine<Q, R> calls = new RpcEngine<>(peers, myPe(), requests, replies, function, failures);
         aggregators
                 .create("calls from " + requests.format() + " to " + replies.format(), true, calls::open)

@@ -37,13 +37,8 @@ final class NetworkContext implements ContextCore {
     }
 
     @Override
-    public void put(long offset, Object local, long localOffset, long bytes, int pe) {
-        await(pe, startPut(offset, local, localOffset, bytes, pe));
-    }
-
-    @Override
-    public void putNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        startPut(offset, local, localOffset, bytes, pe);
+    public void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
+        finish(pe, startPut(offset, local, localOffset, bytes, pe), blocking);
     }
 
     @Override
@@ -72,13 +67,9 @@ final class NetworkContext implements ContextCore {
     }
 
     @Override
-    public void get(long offset, Object local, long localOffset, long bytes, int pe) {
-        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, Way.AWAITED);
-    }
-
-    @Override
-    public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, bytes > INLINE ? Way.URGENT : Way.GATHERED);
+    public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
+        Way way = blocking ? Way.AWAITED : bytes > INLINE ? Way.URGENT : Way.GATHERED;
+        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, way);
     }
 
     @Override
@@ -147,7 +138,7 @@ final class NetworkContext implements ContextCore {
 
     @Override
     public void signal(long signalOffset, AtomicOp op, long value, int pe) {
-        putSignal(0, MemorySegment.NULL, 0, 0, signalOffset, op, value, pe);
+        putSignal(0, MemorySegment.NULL, 0, 0, signalOffset, op, value, pe, true);
     }
 
     @Override
@@ -159,23 +150,11 @@ final class NetworkContext implements ContextCore {
             long signalOffset,
             AtomicOp op,
             long value,
-            int pe) {
-        // Somebody is waiting for a signal, so it does not wait for company.
-        Way way = batching ? Way.GATHERED : Way.URGENT;
-        await(pe, startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, way));
-    }
-
-    @Override
-    public void putSignalNbi(
-            long offset,
-            Object local,
-            long localOffset,
-            long bytes,
-            long signalOffset,
-            AtomicOp op,
-            long value,
-            int pe) {
-        startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, Way.GATHERED);
+            int pe,
+            boolean blocking) {
+        // The target is waiting for the signal, so it is not held back for coalescing.
+        Way way = batching || !blocking ? Way.GATHERED : Way.URGENT;
+        finish(pe, startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, way), blocking);
     }
 
     @Override
@@ -212,8 +191,8 @@ final class NetworkContext implements ContextCore {
         quiet();
     }
 
-    private void await(int pe, long ticket) {
-        if (ticket != NO_BODY) {
+    private void finish(int pe, long ticket, boolean blocking) {
+        if (blocking && ticket != NO_BODY) {
             sender.awaitBody(pe, ticket);
         }
     }

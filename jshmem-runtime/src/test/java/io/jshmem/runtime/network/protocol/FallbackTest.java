@@ -83,7 +83,7 @@ class FallbackTest {
         Member member = job.pe(0);
         member.context.store(0, Long.BYTES, 1, 1);
         job.runFor(Duration.ofSeconds(8));
-        member.context.putNbi(0, member.heap.fill((byte) 1), 0, member.heap.byteSize(), 1);
+        member.context.put(0, member.heap.fill((byte) 1), 0, member.heap.byteSize(), 1, false);
         member.context.store(0, Long.BYTES, 2, 1);
         job.tcp.set(ConnectionState.OPEN);
         member.context.quiet();

@@ -110,14 +110,14 @@ public final class Model {
         long value = random.nextLong();
         if (withSignal && blocking) {
             context.putSignal(
-                    base + at, local.memory, local.offset, bytes, base + signalAt, AtomicOp.SWAP, value, target);
+                    base + at, local.memory, local.offset, bytes, base + signalAt, AtomicOp.SWAP, value, target, true);
         } else if (withSignal) {
-            context.putSignalNbi(
-                    base + at, local.memory, local.offset, bytes, base + signalAt, AtomicOp.SWAP, value, target);
+            context.putSignal(
+                    base + at, local.memory, local.offset, bytes, base + signalAt, AtomicOp.SWAP, value, target, false);
         } else if (blocking) {
             context.put(base + at, local.memory, local.offset, bytes, target);
         } else {
-            context.putNbi(base + at, local.memory, local.offset, bytes, target);
+            context.put(base + at, local.memory, local.offset, bytes, target, false);
         }
         if (withSignal) {
             expected.set(JAVA_LONG, signalAt, value);
@@ -140,7 +140,7 @@ public final class Model {
             context.get(base + at, local.memory, local.offset, bytes, target);
             check.run();
         } else {
-            context.getNbi(base + at, local.memory, local.offset, bytes, target);
+            context.get(base + at, local.memory, local.offset, bytes, target, false);
             readings.add(new Reading(at, at + bytes));
             checksAtQuiet.add(check);
         }

@@ -71,7 +71,7 @@ class ProtocolTest {
             int first = 1 + random.nextInt(random.nextBoolean() ? size : 100);
             int second = 1 + random.nextInt(random.nextBoolean() ? size : 100);
             job.pe(0).context.put(8 + size - first, source, 0, first, 1);
-            job.pe(0).context.putSignal(8 + 2 * size - second, source, 0, second, 0, AtomicOp.ADD, 1, 1);
+            job.pe(0).context.putSignal(8 + 2 * size - second, source, 0, second, 0, AtomicOp.ADD, 1, 1, true);
         }
         job.runUntil(() -> target.get(JAVA_LONG, 0) == 100);
     }
@@ -85,8 +85,8 @@ class ProtocolTest {
         caller.heap.asSlice(0, size).fill((byte) 1);
         other.asSlice(size).fill((byte) 2);
 
-        caller.context.putNbi(0, caller.heap, 0, size, 1);
-        caller.context.getNbi(size, caller.heap, size, size, 1);
+        caller.context.put(0, caller.heap, 0, size, 1, false);
+        caller.context.get(size, caller.heap, size, size, 1, false);
 
         assertThat(caller.idleRounds).isZero();
         assertThat(job.tcp.sentBytes()).isLessThanOrEqualTo(ROOMY);
@@ -100,7 +100,7 @@ class ProtocolTest {
         int size = kibibytes << 10;
         Simulation job = new Simulation(2, size, 8, 2 * ROOMY, false);
         job.tcp.stopCutting();
-        job.pe(0).context.putNbi(0, job.pe(0).heap.fill((byte) 1), 0, size, 1);
+        job.pe(0).context.put(0, job.pe(0).heap.fill((byte) 1), 0, size, 1, false);
         job.runUntil(() -> job.pe(1).heap.get(JAVA_BYTE, size - 1) == 1);
         assertThat(job.tcp.writes(0)).isEqualTo(writes);
     }
@@ -167,7 +167,7 @@ class ProtocolTest {
         busy.heap.fill((byte) 5);
         for (int pe = 1; pe < last; pe++) {
             job.pe(pe).stopped = true;
-            busy.context.putNbi(0, busy.heap, 0, bytes, pe);
+            busy.context.put(0, busy.heap, 0, bytes, pe, false);
             busy.context.store(0, Long.BYTES, pe, pe);
         }
 
@@ -200,7 +200,7 @@ class ProtocolTest {
         for (int i = 0; i < 50_000; i++) {
             job.pe(0).context.store(40_000, Long.BYTES, i, 1);
             if (i == 5000) {
-                job.pe(1).context.getNbi(0, job.pe(1).heap, 0, 20_000, 0);
+                job.pe(1).context.get(0, job.pe(1).heap, 0, 20_000, 0, false);
             }
         }
         assertThat(job.pe(1).heap.mismatch(job.pe(0).heap)).isEqualTo(20_000);
@@ -217,7 +217,7 @@ class ProtocolTest {
         job.afterStep = () -> {
             assertThat(putter.idleRounds).as("rounds spent waiting").isLessThan(100_000);
             while (link.requests.hasRoom(false) && link.outbox.gathered() < 20_000) {
-                getter.context.getNbi(0, getter.heap, 8192, getBytes, 0);
+                getter.context.get(0, getter.heap, 8192, getBytes, 0, false);
             }
         };
         job.runFor(Duration.ofMillis(20));
@@ -319,7 +319,7 @@ class ProtocolTest {
     void aBufferClosedBeforeItsQuietEndsTheJobAndIsNamed() {
         Simulation job = new Simulation(2, 1 << 20, 19, 1000, false);
         try (Arena arena = Arena.ofShared()) {
-            job.pe(0).context.putNbi(0, arena.allocate(1 << 20), 0, 1 << 20, 1);
+            job.pe(0).context.put(0, arena.allocate(1 << 20), 0, 1 << 20, 1, false);
         }
         assertThatThrownBy(job.pe(0).context::quiet).hasMessageContaining("buffer closed before its quiet");
     }

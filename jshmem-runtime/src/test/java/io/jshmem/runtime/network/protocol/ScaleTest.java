@@ -111,9 +111,9 @@ class ScaleTest {
             job.run(pe -> {
                 long[] back = new long[1024 * 16];
                 for (int other = 0; other < 1024 && pe.me == 0; other++) {
-                    pe.context.putNbi(DEST, values, 0, words * 8L, other);
+                    pe.context.put(DEST, values, 0, words * 8L, other, false);
                     for (int i = 0; i < 16; i++) {
-                        pe.context.getNbi(DEST + 8L * i, back, (other * 16L + i) * 8, 8, other);
+                        pe.context.get(DEST + 8L * i, back, (other * 16L + i) * 8, 8, other, false);
                     }
                 }
                 pe.context.store(SOURCE + 8L * pe.me, 8, pe.me + 1, 0);
