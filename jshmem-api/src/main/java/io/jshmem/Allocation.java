@@ -11,9 +11,9 @@ final class Allocation {
     final long alignment;
 
     /** Null while live. Not volatile: a free that races with an access is an error whichever wins. */
-    private @Nullable String death;
+    private @Nullable String whenFreed;
 
-    private long turn;
+    private long scanPosition;
 
     /** The locks that live in this block. */
     List<SymmetricLock> locks = List.of();
@@ -26,17 +26,17 @@ final class Allocation {
     }
 
     boolean isLive() {
-        return death == null;
+        return whenFreed == null;
     }
 
     void checkLive() {
-        if (death != null) {
-            throw new IllegalStateException(this + " was used " + death);
+        if (whenFreed != null) {
+            throw new IllegalStateException(this + " was used " + whenFreed);
         }
     }
 
     void kill(String when) {
-        death = when;
+        whenFreed = when;
     }
 
     /**
@@ -44,8 +44,8 @@ final class Allocation {
      * on several slices of this block take turns, which a plain counter would not.
      */
     long nextTurn(long length) {
-        turn += 0x9E3779B97F4A7C15L;
-        return Math.unsignedMultiplyHigh(turn, length);
+        scanPosition += 0x9E3779B97F4A7C15L;
+        return Math.unsignedMultiplyHigh(scanPosition, length);
     }
 
     @Override

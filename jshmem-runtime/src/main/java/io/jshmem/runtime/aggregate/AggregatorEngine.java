@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One aggregator on this PE. Any thread may push. The thread that made it writes items of words to a {@link ProducerBuffer} with no
- * lock. Any other deals that out before it adds an item, so the order holds among all threads.
+ * lock. Any other transfers that before it adds an item, so the order holds among all threads.
  */
 public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Server {
     /** The team's side of an aggregator. */
@@ -27,7 +27,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     /** What a team gives its aggregator with this number. */
     public record Setup(
-            PeerTable peers, MessageEngine post, TwoHopRouting routing, Owner owner, int number, int batchBytes) {}
+            PeerTable peers, MessageEngine engine, TwoHopRouting routing, Owner owner, int number, int batchBytes) {}
 
     /** The places of the two {@linkplain #count counts}. */
     public static final int HANDLED = 0;
@@ -35,14 +35,14 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     public static final int PUSHED = 1;
 
     /** A thread that pushes serves the PE after about so many items of words. */
-    private static final int ITEMS_A_SERVICE = 2048;
+    private static final int ITEMS_PER_PROGRESS = 2048;
 
     private static final int MAX_KEPT_ITEM = 64 << 10;
 
     private final Setup setup;
-    private final MessageEngine post;
+    private final MessageEngine engine;
     private final ProgressEngine waiter;
-    private final BatchQueues belts;
+    private final BatchQueues batches;
     private final int nPes;
 
     /** The words of an item, or 0 for items of bytes. */
@@ -54,10 +54,10 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     /** Whether what handlers push leaves at once, because somebody waits for it. */
     private final boolean prompt;
 
-    private final ProducerBuffer log;
+    private final ProducerBuffer buffer;
 
-    /** The thread that may write to the log; null once closed. */
-    private @Nullable Thread logger;
+    /** The thread that may write to the producer buffer; null once closed. */
+    private @Nullable Thread producer;
 
     private final long[] single = new long[2];
     private final AtomicLong handled = new AtomicLong();
@@ -81,34 +81,34 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
             @Nullable ByteHandler byteHandler,
             boolean prompt) {
         this.setup = setup;
-        this.post = setup.post;
+        this.engine = setup.engine;
         this.waiter = setup.peers.waiter();
         this.nPes = setup.routing.next.length;
-        this.belts = new BatchQueues(post, waiter, setup.routing, -setup.number, setup.batchBytes);
+        this.batches = new BatchQueues(engine, waiter, setup.routing, -setup.number, setup.batchBytes);
         this.itemWords = itemWords;
         this.wordHandler = wordHandler;
         this.byteHandler = byteHandler;
         this.prompt = prompt;
         this.account = setup.peers.deliveries().open(prompt ? DeliveryCounts.Kind.CALLS : DeliveryCounts.Kind.ITEMS);
-        this.log = new ProducerBuffer(belts, nPes, itemWords);
-        this.logger = Thread.currentThread();
+        this.buffer = new ProducerBuffer(batches, nPes, itemWords);
+        this.producer = Thread.currentThread();
     }
 
     public static AggregatorEngine ofWords(Setup setup, int words, WordHandler handler) {
         return new AggregatorEngine(setup, words, handler, null, false).listen();
     }
 
-    /** Makes an aggregator of bytes. What the handler of a {@code prompt} one pushes does not wait for company. */
+    /** Makes an aggregator of bytes. What the handler of a {@code prompt} one pushes does not wait to be coalesced. */
     public static AggregatorEngine ofBytes(Setup setup, ByteHandler handler, boolean prompt) {
         return new AggregatorEngine(setup, 0, null, handler, prompt).listen();
     }
 
     private AggregatorEngine listen() {
-        post.lock();
+        engine.lock();
         try {
-            post.collect(-setup.number, belts);
+            engine.collect(-setup.number, batches);
         } finally {
-            post.unlock();
+            engine.unlock();
         }
         return this;
     }
@@ -120,7 +120,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     @Override
     public void push(long first, long second, int pe) {
-        if (Thread.currentThread() != logger || !log.tryAdd(first, second, pe)) {
+        if (Thread.currentThread() != producer || !buffer.tryAdd(first, second, pe)) {
             pushLocked(first, second, pe);
         }
     }
@@ -129,18 +129,18 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         lockFor(pe);
         boolean due;
         try {
-            boolean own = Thread.currentThread() == logger;
-            pushed += log.deal(pe, own);
-            if (!own || !log.tryAdd(first, second, pe)) {
+            boolean own = Thread.currentThread() == producer;
+            pushed += buffer.transfer(pe, own);
+            if (!own || !buffer.tryAdd(first, second, pe)) {
                 single[0] = first;
                 single[1] = second;
-                belts.addAll(pe, single, 0, itemWords, itemWords);
+                batches.addAll(pe, single, 0, itemWords, itemWords);
                 pushed++;
             }
-            due = pushed >= servedAt + ITEMS_A_SERVICE;
+            due = pushed >= servedAt + ITEMS_PER_PROGRESS;
             servedAt = due ? pushed : servedAt;
         } finally {
-            post.unlock();
+            engine.unlock();
         }
         afterPush(due);
     }
@@ -160,35 +160,36 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         lockFor(pe);
         boolean due;
         try {
-            ItemBatch batch = reply ? belts.claimReply(pe, words) : belts.claim(pe, words);
+            ItemBatch batch = reply ? batches.claimReply(pe, words) : batches.claim(pe, words);
             repliesPushed += reply ? 1 : 0;
             due = batch.length <= 1;
             batch.words[batch.length] = bytes.length;
             MemorySegment.copy(bytes, 0, batch.memory, JAVA_BYTE, (batch.length + 1L) * Long.BYTES, bytes.length);
             batch.length += words;
             pushed++;
-            if (batch.length > belts.batchWords) {
-                belts.sendTowards(pe, reply);
+            if (batch.length > batches.batchWords) {
+                batches.sendTowards(pe, reply);
             }
         } finally {
-            post.unlock();
+            engine.unlock();
         }
-        afterPush(due && !(prompt && belts.shelved() == 0));
+        afterPush(due && !(prompt && batches.waiting() == 0));
     }
 
     @Override
     public void progress() {
         checkOpen();
-        post.lock();
+        engine.lock();
         try {
-            if (belts.isOwnBackedUp(belts.ownMark())) {
-                // The handler may be far behind on another thread, so the log stays until that has caught up.
-                belts.flush();
+            if (batches.isOwnBackedUp(batches.ownMark())) {
+                // The handler may be far behind on another thread, so the producer buffer stays until that has caught
+                // up.
+                batches.flush();
             } else {
                 sendOff();
             }
         } finally {
-            post.unlock();
+            engine.unlock();
         }
         waiter.poll();
         waiter.serve(false);
@@ -199,41 +200,41 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         checkOpen();
         checkOutsideHandler("drain");
         setup.owner.drain(this, setup.number);
-        post.lock();
+        engine.lock();
         try {
-            belts.nextEpoch();
+            batches.nextEpoch();
         } finally {
-            post.unlock();
+            engine.unlock();
         }
     }
 
     /** Gives the items handled here, and then those pushed here: what the first have pushed is among the second. */
     public void count(long[] counts) {
         counts[HANDLED] = handled.get();
-        post.lock();
+        engine.lock();
         try {
             flush();
             counts[PUSHED] = pushed;
         } finally {
-            post.unlock();
+            engine.unlock();
         }
     }
 
     @Override
     public void close() {
-        post.lock();
+        engine.lock();
         try {
             if (closed) {
                 return;
             }
             closed = true;
-            logger = null;
-            pushed += log.size();
-            belts.clear();
+            producer = null;
+            pushed += buffer.size();
+            batches.clear();
             reportCounts();
-            post.collect(-setup.number, null);
+            engine.collect(-setup.number, null);
         } finally {
-            post.unlock();
+            engine.unlock();
         }
         waiter.removeServer(this);
         setup.owner.forget(this);
@@ -248,38 +249,38 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     /** Tells whether items wait because too much of what the handler has pushed has yet to leave. */
     public boolean isPaused() {
-        post.lock();
+        engine.lock();
         try {
-            return belts.first() == null && belts.shelved() > 0;
+            return batches.first() == null && batches.waiting() > 0;
         } finally {
-            post.unlock();
+            engine.unlock();
         }
     }
 
     private void reportCounts() {
-        post.lock();
+        engine.lock();
         try {
             account.set(pushed - repliesPushed, handled.get() - repliesHandled.get());
         } finally {
-            post.unlock();
+            engine.unlock();
         }
     }
 
     /** Hands the batches that are here to the handler. Unless the caller is {@code pushing}, all that has gathered leaves. */
     @Override
     public boolean advance(boolean pushing) {
-        if (closed || (!belts.stirred && !log.written)) {
+        if (closed || (!batches.hasWork && !buffer.written)) {
             return false;
         }
         boolean worked = false;
         ItemBatch batch = null;
-        for (int left = Math.max(1, belts.shelved()); ; left--) {
-            post.lock();
+        for (int left = Math.max(1, batches.waiting()); ; left--) {
+            engine.lock();
             try {
                 if (batch != null && batch.cursor == batch.length && !closed) {
-                    belts.finish(batch);
+                    batches.finish(batch);
                 }
-                batch = left > 0 && !closed ? belts.first() : null;
+                batch = left > 0 && !closed ? batches.first() : null;
                 if (batch == null) {
                     boolean due = !pushing || (prompt && worked);
                     return (due && !closed && sendOff()) || worked;
@@ -288,7 +289,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
                     relay(batch);
                 }
             } finally {
-                post.unlock();
+                engine.unlock();
             }
             worked = true;
             if (batch.kind != ItemBatch.Kind.RELAYED) {
@@ -308,14 +309,14 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         }
     }
 
-    /** Sends what has gathered. While too much has yet to leave, the log stays, so that it fills and its pusher waits. */
+    /** Sends what has gathered. While too much has yet to leave, the producer buffer stays, so that it fills and its pusher waits. */
     private boolean sendOff() {
-        return (itemWords == 0 || !belts.isBackedUp()) && flush();
+        return (itemWords == 0 || !batches.isBackedUp()) && flush();
     }
 
     private boolean flush() {
-        pushed += log.dealAll(Thread.currentThread() == logger);
-        return belts.flush();
+        pushed += buffer.transferAll(Thread.currentThread() == producer);
+        return batches.flush();
     }
 
     private void relay(ItemBatch batch) {
@@ -323,7 +324,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         for (int at = 0; at < batch.length; ) {
             int pe = (int) words[at++];
             int length = itemWords > 0 ? itemWords : 1 + (int) Math.ceilDiv(words[at], Long.BYTES);
-            ItemBatch onward = belts.claim(pe, length);
+            ItemBatch onward = batches.claim(pe, length);
             System.arraycopy(words, at, onward.words, onward.length, length);
             onward.length += length;
             at += length;
@@ -340,12 +341,12 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         boolean replies = batch.kind == ItemBatch.Kind.REPLIES;
         try {
             if (wordHandler != null) {
-                for (int step = itemWords; at < end && !belts.paused && !discarded; items++) {
+                for (int step = itemWords; at < end && !batches.paused && !discarded; items++) {
                     at += step;
                     wordHandler.handle(words[at - step], words[at - 1]);
                 }
             }
-            while (byteHandler != null && at < end && (replies || !belts.paused) && !discarded) {
+            while (byteHandler != null && at < end && (replies || !batches.paused) && !discarded) {
                 int length = (int) words[at];
                 byte[] bytes = length <= item.length ? item : new byte[length];
                 item = length <= MAX_KEPT_ITEM ? bytes : item;
@@ -371,14 +372,14 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     /** Now and then a push serves the PE, and it waits while too much is backed up. A handler's push does neither. */
     private void afterPush(boolean due) {
-        if ((!due && !belts.isBackedUp()) || waiter.isInHandler()) {
+        if ((!due && !batches.isBackedUp()) || waiter.isInHandler()) {
             return;
         }
-        long mark = belts.ownMark();
+        long mark = batches.ownMark();
         waiter.poll();
         waiter.serve(true);
         int round = 0;
-        while (belts.isBackedUp() || belts.isOwnBackedUp(mark)) {
+        while (batches.isBackedUp() || batches.isOwnBackedUp(mark)) {
             round = waiter.serveOrIdle(round, Waiter.Wait.ANY_PE, true);
             if (waiter.asksWhy()) {
                 waiter.waitsFor(
@@ -393,11 +394,11 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         if (pe < 0 || pe >= nPes) {
             throw new IllegalArgumentException("PE " + pe + " is outside the team's 0.." + (nPes - 1));
         }
-        post.lock();
+        engine.lock();
         try {
             checkOpen();
         } catch (RuntimeException e) {
-            post.unlock();
+            engine.unlock();
             throw e;
         }
     }

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One aggregator's batches: those that fill, those on their way, and those that wait for the handler. The post's lock guards it. */
+/** One aggregator's batches: those that fill, those on their way, and those that wait for the handler. The message engine's lock guards it. */
 final class BatchQueues implements ChannelConsumer {
     /** About what the batches that fill may take together, and likewise those that wait to leave. */
     private static final int FILLING_BYTES = 1 << 20;
@@ -27,12 +27,12 @@ final class BatchQueues implements ChannelConsumer {
     private static final int MAX_SPARE = 128;
     private static final int EPOCH_MASK = (1 << 29) - 1;
 
-    private final MessageEngine post;
+    private final MessageEngine engine;
     private final ProgressEngine waiter;
     private final TwoHopRouting routing;
     private final long channel;
     final int batchWords;
-    private final long mostUnsentBytes;
+    private final long maxUnsentBytes;
     private final Consumer<ItemBatch> whenSent = this::onSent;
 
     /** By kind, and then by next hop. */
@@ -44,7 +44,7 @@ final class BatchQueues implements ChannelConsumer {
     private final boolean[] isBegun;
     private int begunCount;
     private final @Nullable ItemBatch[] arriving;
-    private final ArrayDeque<ItemBatch> shelf = new ArrayDeque<>();
+    private final ArrayDeque<ItemBatch> received = new ArrayDeque<>();
     private final ArrayDeque<ItemBatch> replies = new ArrayDeque<>();
 
     /** What members have pushed after a drain that this PE is still in. */
@@ -57,7 +57,7 @@ final class BatchQueues implements ChannelConsumer {
     /** A handler's push cannot wait. Instead no further handler runs while more than this limit has yet to leave. */
     private final BufferLimit outgoing;
 
-    private long shelvedBytes;
+    private long waitingBytes;
     private long ownReplyBytes;
     private int epoch;
     private final AtomicLong unsentBytes = new AtomicLong();
@@ -68,21 +68,22 @@ final class BatchQueues implements ChannelConsumer {
     private final AtomicLong ownBytesHandled = new AtomicLong();
 
     /** A hint, read without the lock, that there is something to handle or to send off. */
-    volatile boolean stirred;
+    volatile boolean hasWork;
 
     /** Whether the handler is to take no further item but replies. It is read without the lock, between two items. */
     boolean paused;
 
-    BatchQueues(MessageEngine post, ProgressEngine waiter, TwoHopRouting routing, long channel, int largestBatchBytes) {
+    BatchQueues(
+            MessageEngine engine, ProgressEngine waiter, TwoHopRouting routing, long channel, int largestBatchBytes) {
         this.incoming = new BufferLimit(waiter);
         this.outgoing = new BufferLimit(waiter);
-        this.post = post;
+        this.engine = engine;
         this.waiter = waiter;
         this.routing = routing;
         this.channel = channel;
         int share = Math.max(MIN_BATCH_BYTES, FILLING_BYTES / routing.batches());
         this.batchWords = Math.min(largestBatchBytes, share) / Long.BYTES;
-        this.mostUnsentBytes = Math.min(FILLING_BYTES, 8 * ItemBatch.bytesOf(batchWords) * routing.batches());
+        this.maxUnsentBytes = Math.min(FILLING_BYTES, 8 * ItemBatch.bytesOf(batchWords) * routing.batches());
         this.filling = new ItemBatch[KINDS.length * routing.next.length];
         this.begun = new int[filling.length];
         this.isBegun = new boolean[filling.length];
@@ -130,13 +131,13 @@ final class BatchQueues implements ChannelConsumer {
             isBegun[index] = false;
             send(index);
         }
-        stirred = shelved() > 0;
+        hasWork = waiting() > 0;
         return any;
     }
 
     /** Tells whether the program should wait before it pushes more. Any thread may ask. */
     boolean isBackedUp() {
-        return unsentBytes.get() > mostUnsentBytes;
+        return unsentBytes.get() > maxUnsentBytes;
     }
 
     /** Returns a mark for {@link #isOwnBackedUp}. What handlers push later does not count for it, so a wait for it ends. */
@@ -146,26 +147,26 @@ final class BatchQueues implements ChannelConsumer {
 
     /** Tells whether too much of what this PE had pushed to itself at a mark is unhandled. Any thread may ask. */
     boolean isOwnBackedUp(long mark) {
-        return mark - ownBytesHandled.get() > mostUnsentBytes;
+        return mark - ownBytesHandled.get() > maxUnsentBytes;
     }
 
-    int shelved() {
-        return shelf.size() + replies.size();
+    int waiting() {
+        return received.size() + replies.size();
     }
 
-    /** Returns the batch that is to be handled next; it stays on the shelf until {@link #finish}. */
+    /** Returns the batch that is to be handled next; it stays in its queue until {@link #finish}. */
     @Nullable
     ItemBatch first() {
         if (paused && outgoing.admits(0, backlog(), 0)) {
             outgoing.onResumed(0);
             paused = false;
         }
-        return !replies.isEmpty() || paused ? replies.peekFirst() : shelf.peekFirst();
+        return !replies.isEmpty() || paused ? replies.peekFirst() : received.peekFirst();
     }
 
     void finish(ItemBatch batch) {
         queueOf(batch).remove(batch);
-        shelvedBytes -= batch.bytes();
+        waitingBytes -= batch.bytes();
         if (batch.own) {
             ownBytesHandled.addAndGet(batch.bytes());
             ownReplyBytes -= batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0;
@@ -177,7 +178,7 @@ final class BatchQueues implements ChannelConsumer {
         epoch = (epoch + 1) & EPOCH_MASK;
         ahead.forEach(batch -> queueOf(batch).add(batch));
         ahead.clear();
-        stirred = true;
+        hasWork = true;
     }
 
     /** Drops all that has not left or not been handled. */
@@ -185,7 +186,7 @@ final class BatchQueues implements ChannelConsumer {
         Arrays.fill(filling, null);
         Arrays.fill(isBegun, false);
         begunCount = 0;
-        List.copyOf(shelf).forEach(this::finish);
+        List.copyOf(received).forEach(this::finish);
         List.copyOf(replies).forEach(this::finish);
         ahead.clear();
         spare.clear();
@@ -193,17 +194,17 @@ final class BatchQueues implements ChannelConsumer {
 
     @Override
     public boolean hasRoom(int pe) {
-        return incoming.admits(pe, shelvedBytes, 0);
+        return incoming.admits(pe, waitingBytes, 0);
     }
 
     @Override
     public MemorySegment place(int pe, long bytes) {
         int words = (int) (bytes / Long.BYTES);
         ItemBatch batch =
-                shelvedBytes > FILLING_BYTES && isSparse(words) ? new ItemBatch(post, words, whenSent) : take(words);
+                waitingBytes > FILLING_BYTES && isSparse(words) ? new ItemBatch(engine, words, whenSent) : take(words);
         arriving[pe] = batch;
         incoming.onResumed(pe);
-        shelvedBytes += batch.bytes();
+        waitingBytes += batch.bytes();
         return batch.memory;
     }
 
@@ -214,7 +215,7 @@ final class BatchQueues implements ChannelConsumer {
         batch.length = (int) (bytes / Long.BYTES);
         batch.kind = KINDS[tag & 3];
         batch.epoch = tag >> 2;
-        shelve(batch);
+        enqueue(batch);
     }
 
     private int indexFor(int pe) {
@@ -236,7 +237,7 @@ final class BatchQueues implements ChannelConsumer {
     }
 
     private ArrayDeque<ItemBatch> queueOf(ItemBatch batch) {
-        return batch.kind == ItemBatch.Kind.REPLIES ? replies : shelf;
+        return batch.kind == ItemBatch.Kind.REPLIES ? replies : received;
     }
 
     private ItemBatch renew(int index, int words) {
@@ -246,7 +247,7 @@ final class BatchQueues implements ChannelConsumer {
         if (!isBegun[index]) {
             isBegun[index] = true;
             begun[begunCount++] = index;
-            stirred = true;
+            hasWork = true;
         }
         return batch;
     }
@@ -267,12 +268,12 @@ final class BatchQueues implements ChannelConsumer {
         if (own) {
             batch.own = true;
             ownBytes.addAndGet(batch.bytes());
-            shelvedBytes += batch.bytes();
+            waitingBytes += batch.bytes();
             ownReplyBytes += batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0;
-            shelve(batch);
+            enqueue(batch);
         } else {
             unsentBytes.addAndGet(batch.bytes());
-            post.start(batch.of(
+            engine.start(batch.of(
                     channel,
                     next,
                     epoch << 2 | batch.kind.ordinal(),
@@ -289,7 +290,7 @@ final class BatchQueues implements ChannelConsumer {
     }
 
     private ItemBatch trim(ItemBatch roomy) {
-        ItemBatch tight = new ItemBatch(post, roomy.length, whenSent);
+        ItemBatch tight = new ItemBatch(engine, roomy.length, whenSent);
         System.arraycopy(roomy.words, 0, tight.words, 0, roomy.length);
         tight.length = roomy.length;
         recycle(roomy);
@@ -301,16 +302,16 @@ final class BatchQueues implements ChannelConsumer {
         recycle(batch);
     }
 
-    private void shelve(ItemBatch batch) {
+    private void enqueue(ItemBatch batch) {
         (batch.epoch == ((epoch + 1) & EPOCH_MASK) ? ahead : queueOf(batch)).add(batch);
-        stirred = true;
+        hasWork = true;
     }
 
     /** An item that is larger than a batch gets one of its own. */
     private ItemBatch take(int words) {
         ItemBatch batch = words <= batchWords ? spare.pollLast() : null;
         if (batch == null) {
-            batch = new ItemBatch(post, Math.max(words, batchWords), whenSent);
+            batch = new ItemBatch(engine, Math.max(words, batchWords), whenSent);
         }
         batch.length = 0;
         batch.cursor = 0;

@@ -35,8 +35,8 @@ final class ItemBatch extends SendOperation {
     /** Whether it is for the PE that filled it. It then counts as unsent until it is handled. */
     boolean own;
 
-    ItemBatch(MessageEngine post, int capacity, Consumer<ItemBatch> whenSent) {
-        super(post);
+    ItemBatch(MessageEngine engine, int capacity, Consumer<ItemBatch> whenSent) {
+        super(engine);
         this.words = new long[capacity];
         this.memory = MemorySegment.ofArray(words);
         this.whenSent = whenSent;

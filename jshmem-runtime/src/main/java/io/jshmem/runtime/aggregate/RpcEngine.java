@@ -37,7 +37,7 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
         private final int pe;
         private @Nullable R value;
         private @Nullable RuntimeException failure;
-        private volatile boolean over;
+        private volatile boolean complete;
 
         Reply(int pe) {
             super(peers);
@@ -46,13 +46,13 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
 
         @Override
         protected boolean advance() {
-            if (!over && aggregator().isClosed()) {
+            if (!complete && aggregator().isClosed()) {
                 failure = new IllegalStateException("the Rpc was closed before " + this + " came");
-                over = true;
-            } else if (!over && !peers.waiter().isInHandler()) {
+                complete = true;
+            } else if (!complete && !peers.waiter().isInHandler()) {
                 peers.waiter().serve(false);
             }
-            return over;
+            return complete;
         }
 
         @Override
@@ -145,7 +145,7 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
         } catch (RuntimeException e) {
             reply.failure = e;
         }
-        reply.over = true;
+        reply.complete = true;
     }
 
     private byte[] answer(long number, byte[] bytes, int length) {

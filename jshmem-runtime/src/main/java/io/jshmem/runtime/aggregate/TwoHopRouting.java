@@ -3,9 +3,9 @@ package io.jshmem.runtime.aggregate;
 import java.util.Arrays;
 
 /**
- * The way of an item to each member. In a large team it goes first to the member of its own host that has the
+ * The route of an item to each member. In a large team it goes first to the member of its own host that has the
  * destination's place, and from there to the destination. So a PE needs a batch for each neighbour and each host, not for
- * each PE, and batches between hosts fill sooner. The way between two PEs never changes, which keeps their order.
+ * each PE, and batches between hosts fill sooner. The route between two PEs never changes, which keeps their order.
  */
 public final class TwoHopRouting {
     private static final int MAX_DIRECT_MEMBERS = 32;

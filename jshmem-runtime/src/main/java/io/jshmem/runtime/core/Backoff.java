@@ -27,13 +27,13 @@ public final class Backoff implements Waiter {
             (int) Math.ceil(Math.log((double) LAST_PARK_NS / FIRST_PARK_NS) / Math.log1p(PARK_SHARE));
 
     /** For each so many PEs of a core, parks grow faster and further. Otherwise waking up alone fills that core. */
-    private static final int PES_A_STRETCH = 4;
+    private static final int PES_PER_STRETCH = 4;
 
     private static final int MAX_STRETCH = 6;
 
     private static final long SWITCH_NS = 2_000;
     private static final long TIME_SLICE_NS = 300_000;
-    private static final int MAX_CROWDING = 8;
+    private static final int MAX_CONTENTION = 8;
     private static final long MOVE_INTERVAL_NS = 1_000_000;
 
     private final JobState job;
@@ -48,7 +48,7 @@ public final class Backoff implements Waiter {
     private final int networkSpins;
 
     /** Above 0 while recent yields found another PE on this core. A hint, so threads may race on it. */
-    private int crowding;
+    private int contention;
 
     private long lastMoveNs = System.nanoTime();
 
@@ -64,7 +64,7 @@ public final class Backoff implements Waiter {
         this.memoryYields = Math.max(MIN_YIELDS, MEMORY_YIELDS / pesPerCore / pesPerCore);
         this.networkYields = Math.max(MIN_YIELDS, NETWORK_YIELDS / pesPerCore / pesPerCore);
         this.firstParkNs = FIRST_PARK_NS * Math.ceilDiv(pesPerCore, 2);
-        this.stretch = Math.min(MAX_STRETCH, Math.ceilDiv(pesPerCore, PES_A_STRETCH));
+        this.stretch = Math.min(MAX_STRETCH, Math.ceilDiv(pesPerCore, PES_PER_STRETCH));
         this.memorySpins = oversubscribed ? 0 : MEMORY_SPINS;
         this.networkSpins = oversubscribed ? 0 : NETWORK_SPINS;
     }
@@ -77,7 +77,7 @@ public final class Backoff implements Waiter {
         if (transport != null && wait != Wait.NEARBY) {
             return onNetwork(round, transport);
         }
-        if (round < memorySpins && crowding == 0) {
+        if (round < memorySpins && contention == 0) {
             Thread.onSpinWait();
             return round + 1;
         }
@@ -102,14 +102,14 @@ public final class Backoff implements Waiter {
         job.check();
         int parks = round - networkSpins - networkYields;
         if (parks >= 0) {
-            // From here on the background thread drives the network.
+            // From here on the progress thread drives the network.
             return network.park(parkNs(parks)) ? 1 : parks < PARK_STEPS ? round + 1 : round;
         }
         // Steady traffic must not keep a virtual thread spinning on a carrier that another needs.
         if (network.progress() && !Thread.currentThread().isVirtual()) {
             return 1;
         }
-        if (round >= networkSpins || crowding > 0) {
+        if (round >= networkSpins || contention > 0) {
             giveWay();
         }
         return round + 1;
@@ -133,10 +133,10 @@ public final class Backoff implements Waiter {
         long start = System.nanoTime();
         ThreadPauses.giveWay();
         long tookNs = System.nanoTime() - start;
-        crowding = tookNs > TIME_SLICE_NS
+        contention = tookNs > TIME_SLICE_NS
                 ? 0
-                : tookNs > SWITCH_NS ? Math.min(MAX_CROWDING, crowding + 2) : Math.max(0, crowding - 1);
-        if (crowding == MAX_CROWDING && start - lastMoveNs > MOVE_INTERVAL_NS) {
+                : tookNs > SWITCH_NS ? Math.min(MAX_CONTENTION, contention + 2) : Math.max(0, contention - 1);
+        if (contention == MAX_CONTENTION && start - lastMoveNs > MOVE_INTERVAL_NS) {
             // The scheduler leaves two busy threads on one core for a long time, but puts a waking one on an idle core.
             lastMoveNs = start;
             ThreadPauses.park(1);

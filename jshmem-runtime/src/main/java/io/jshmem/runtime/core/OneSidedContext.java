@@ -219,7 +219,7 @@ public final class OneSidedContext implements ContextCore {
         FlightRecorderEvents.end(event);
     }
 
-    /** The network needs nothing: it has one ordered stream a peer. */
+    /** The network needs nothing: it has one ordered stream per peer. */
     @Override
     public void fence() {
         if (!memoryOnly) {

@@ -10,7 +10,7 @@ import java.util.concurrent.locks.ReentrantLock;
  */
 public final class ProgressEngine implements Waiter {
     /** Moves messages, and says so with {@link #onMoved}. */
-    public interface Chore {
+    public interface Poller {
         /** Does what it can without waiting for another PE. */
         void advance();
     }
@@ -22,14 +22,14 @@ public final class ProgressEngine implements Waiter {
     }
 
     /** A wait that is still spinning looks at the messages in one round of so many, so that it ends without delay. */
-    private static final int SPINS_A_LOOK = 16;
+    private static final int SPINS_PER_POLL = 16;
 
     private static final int SPINNING_ROUNDS = 64;
 
     private final Waiter waiter;
     private final JobState job;
     private final ReentrantLock handling = new ReentrantLock();
-    private volatile Chore[] movers = {};
+    private volatile Poller[] pollers = {};
     private volatile Server[] servers = {};
     private volatile boolean stopped;
     private volatile Thread lastServing = Thread.currentThread();
@@ -45,8 +45,8 @@ public final class ProgressEngine implements Waiter {
         this.job = job;
     }
 
-    public synchronized void addMover(Chore mover) {
-        movers = with(movers, mover);
+    public synchronized void addPoller(Poller poller) {
+        pollers = with(pollers, poller);
     }
 
     public synchronized void addServer(Server server) {
@@ -54,8 +54,8 @@ public final class ProgressEngine implements Waiter {
         lastServing = Thread.currentThread();
     }
 
-    public synchronized void removeMover(Chore mover) {
-        movers = Arrays.stream(movers).filter(other -> !other.equals(mover)).toArray(Chore[]::new);
+    public synchronized void removePoller(Poller poller) {
+        pollers = Arrays.stream(pollers).filter(other -> !other.equals(poller)).toArray(Poller[]::new);
     }
 
     public synchronized void removeServer(Server server) {
@@ -84,10 +84,10 @@ public final class ProgressEngine implements Waiter {
             job.check();
             throw new IllegalStateException("this PE was used after finalize");
         }
-        Chore[] chores = movers;
-        if (chores.length > 0) {
-            if (!moved && (round >= SPINNING_ROUNDS || ++spins % SPINS_A_LOOK == 0)) {
-                advance(chores);
+        Poller[] all = pollers;
+        if (all.length > 0) {
+            if (!moved && (round >= SPINNING_ROUNDS || ++spins % SPINS_PER_POLL == 0)) {
+                advance(all);
             }
             if (moved) {
                 moved = false;
@@ -102,7 +102,7 @@ public final class ProgressEngine implements Waiter {
         if (servers.length == 0) {
             return idle(round, wait);
         }
-        advance(movers);
+        advance(pollers);
         return serve(pushing) ? restart(round, wait) : idle(round, wait);
     }
 
@@ -148,7 +148,7 @@ public final class ProgressEngine implements Waiter {
     @Override
     public void poll() {
         waiter.poll();
-        advance(movers);
+        advance(pollers);
     }
 
     @Override
@@ -184,15 +184,15 @@ public final class ProgressEngine implements Waiter {
         return waiter.idle(0, wait);
     }
 
-    private static void advance(Chore[] chores) {
-        for (Chore chore : chores) {
-            chore.advance();
+    private static void advance(Poller[] all) {
+        for (Poller poller : all) {
+            poller.advance();
         }
     }
 
-    private static <T> T[] with(T[] chores, T added) {
-        T[] longer = Arrays.copyOf(chores, chores.length + 1);
-        longer[chores.length] = added;
+    private static <T> T[] with(T[] all, T added) {
+        T[] longer = Arrays.copyOf(all, all.length + 1);
+        longer[all.length] = added;
         return longer;
     }
 }

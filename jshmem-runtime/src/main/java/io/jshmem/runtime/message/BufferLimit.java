@@ -5,10 +5,10 @@ import io.jshmem.runtime.core.ProgressEngine;
 /**
  * Bounds what a PE keeps on its Java heap for a consumer that is not ready, so that the producer waits instead. Where the
  * consumer in turn waits for that producer, the bound must give way, and so it doubles when nothing else can move. The
- * post's lock guards it.
+ * message engine's lock guards it.
  */
 public final class BufferLimit {
-    private static final long FIRST_BYTES = 32 << 20;
+    private static final long INITIAL_BYTES = 32 << 20;
 
     /**
      * A PE that polls, or waits outside the library, never counts for a standstill. So the limit also grows when no message
@@ -16,19 +16,19 @@ public final class BufferLimit {
      */
     private static final long QUIET_NS = 2_000_000_000L;
 
-    private static final long PATIENCE_NS = 30_000_000_000L;
+    private static final long MAX_PRODUCER_WAIT_NS = 30_000_000_000L;
     /** More than half of the free Java heap is taken only after so long without a message: at a standstill, and otherwise. */
     private static final long LAST_RESORT_NS = 8_000_000_000L;
 
     private static final long LAST_RESORT_WITHOUT_STANDSTILL_NS = 30_000_000_000L;
 
-    private static final int NOBODY = -1;
+    private static final int NONE = -1;
 
     private final ProgressEngine waiter;
-    private long bytes = Math.min(FIRST_BYTES, Runtime.getRuntime().maxMemory() / 16);
+    private long bytes = Math.min(INITIAL_BYTES, Runtime.getRuntime().maxMemory() / 16);
 
     /** The producer that has been refused for longest, and what was seen since the limit was last reviewed for it. */
-    private int refused = NOBODY;
+    private int refused = NONE;
 
     private long reviewedNs;
     private long standstills;
@@ -37,7 +37,7 @@ public final class BufferLimit {
     /** How many of the two ceilings have had their garbage collection since the refusal began. */
     private int collections;
 
-    private boolean told;
+    private boolean announced;
 
     public BufferLimit(ProgressEngine waiter) {
         this.waiter = waiter;
@@ -55,25 +55,25 @@ public final class BufferLimit {
         return held + more <= bytes;
     }
 
-    /** Notes that a producer has stopped waiting, by this limit's leave or in another way. */
+    /** Notes that a producer has stopped waiting, because this limit allowed it or in another way. */
     public void onResumed(int producer) {
         if (producer == refused) {
-            refused = NOBODY;
+            refused = NONE;
         }
     }
 
     private void review(int producer, long held, long needed) {
         long nowNs = System.nanoTime();
-        if (refused == NOBODY || moves != waiter.moves()) {
+        if (refused == NONE || moves != waiter.moves()) {
             moves = waiter.moves();
             movedNs = nowNs;
         }
         boolean standstill = standstills != waiter.standstills();
         boolean quiet = nowNs - movedNs > QUIET_NS;
-        if (refused == NOBODY) {
+        if (refused == NONE) {
             refused = producer;
             collections = 0;
-        } else if (standstill || nowNs - reviewedNs > (quiet ? QUIET_NS : PATIENCE_NS)) {
+        } else if (standstill || nowNs - reviewedNs > (quiet ? QUIET_NS : MAX_PRODUCER_WAIT_NS)) {
             grow(held, needed, nowNs - movedNs > (standstill ? LAST_RESORT_NS : LAST_RESORT_WITHOUT_STANDSTILL_NS));
         } else {
             return;
@@ -91,8 +91,8 @@ public final class BufferLimit {
             collections = stage;
         }
         bytes = Math.max(bytes, Math.min(wanted, ceiling(held, lastResort)));
-        if (lastResort && needed > bytes && !told) {
-            told = true;
+        if (lastResort && needed > bytes && !announced) {
+            announced = true;
             System.err.println(
                     "jshmem: a PE keeps " + (held >> 20)
                             + " MiB of messages or items that nobody has taken yet, and its"

@@ -4,7 +4,7 @@ import io.jshmem.spi.MessageType;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Takes every message of one channel, with no receive for each. The post's lock is held in each call. */
+/** Takes every message of one channel, with no receive for each. The message engine's lock is held in each call. */
 public interface ChannelConsumer {
     /** Tells whether another message may come in. While not, it holds up all that its sender has sent after it. */
     default boolean hasRoom(int pe) {

@@ -18,7 +18,7 @@ final class IncomingMessage {
     long bytes;
     long filled;
 
-    private final MatchQueues mailboxes;
+    private final MatchQueues matching;
     private final List<TagQueues.Entry<IncomingMessage>> entries = List.of(
             new TagQueues.Entry<>(this),
             new TagQueues.Entry<>(this),
@@ -26,7 +26,7 @@ final class IncomingMessage {
             new TagQueues.Entry<>(this));
     private @Nullable MemorySegment data;
     private @Nullable ReceiveOperation receive;
-    private @Nullable ChannelConsumer collector;
+    private @Nullable ChannelConsumer consumer;
 
     /** The buffer of the receive, until the data has moved there. */
     private @Nullable MemorySegment wanted;
@@ -34,8 +34,8 @@ final class IncomingMessage {
     private boolean whole;
     private boolean dropped;
 
-    IncomingMessage(MatchQueues mailboxes) {
-        this.mailboxes = mailboxes;
+    IncomingMessage(MatchQueues matching) {
+        this.matching = matching;
     }
 
     IncomingMessage start(int pe, int tag, MessageType content, long bytes) {
@@ -62,7 +62,7 @@ final class IncomingMessage {
     }
 
     void handTo(ChannelConsumer taker) {
-        collector = taker;
+        consumer = taker;
         count();
         if (data == null && !whole) {
             data = taker.place(pe, bytes);
@@ -100,7 +100,7 @@ final class IncomingMessage {
             data = wanted;
             wanted = null;
         } else if (data == null) {
-            data = bytes == 0 && content.isRaw() ? MessageEngine.NOTHING : content.allocate(bytes);
+            data = bytes == 0 && content.isRaw() ? MessageEngine.EMPTY : content.allocate(bytes);
         }
         return data;
     }
@@ -116,7 +116,7 @@ final class IncomingMessage {
 
     private void count() {
         if (MatchQueues.isOfProgram(channel)) {
-            mailboxes.received++;
+            matching.received++;
         }
     }
 
@@ -125,12 +125,12 @@ final class IncomingMessage {
     }
 
     private void deliver() {
-        if (!whole || (receive == null && collector == null)) {
+        if (!whole || (receive == null && consumer == null)) {
             return;
         }
 
-        if (collector != null) {
-            collector.take(pe, tag, content, memory(), bytes);
+        if (consumer != null) {
+            consumer.take(pe, tag, content, memory(), bytes);
         } else if (receive != null && receive.capacity == MessageDescriptor.NO_BUFFER) {
             receive.complete(pe, tag, content, memory(), bytes);
         } else if (receive != null && fits(receive)) {
@@ -141,8 +141,8 @@ final class IncomingMessage {
         }
         data = null;
         receive = null;
-        collector = null;
-        mailboxes.recycle(this);
+        consumer = null;
+        matching.recycle(this);
     }
 
     @Override

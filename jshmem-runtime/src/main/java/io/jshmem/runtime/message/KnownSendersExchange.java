@@ -8,10 +8,10 @@ final class KnownSendersExchange extends SparseExchange {
     private final List<ReceiveOperation> receives;
     private int receivesOver;
 
-    KnownSendersExchange(MessageEngine post, long channels, List<ReceiveOperation> receives) {
-        super(post, channels);
+    KnownSendersExchange(MessageEngine engine, long channels, List<ReceiveOperation> receives) {
+        super(engine, channels);
         this.receives = receives;
-        receives.forEach(receive -> post.mailboxes.post(channels + ANNOUNCED, receive));
+        receives.forEach(receive -> engine.matching.post(channels + ANNOUNCED, receive));
     }
 
     @Override
@@ -20,16 +20,16 @@ final class KnownSendersExchange extends SparseExchange {
             return true;
         }
         IncomingMessage stray =
-                post.mailboxes.unclaimed(channels + ANNOUNCED, MessageDescriptor.ANY, MessageDescriptor.ANY);
+                engine.matching.unclaimed(channels + ANNOUNCED, MessageDescriptor.ANY, MessageDescriptor.ANY);
         if (stray != null) {
             fail(stray + " was not expected; name a sender once for each message that it sends");
-            post.collect(channels + ANNOUNCED, (_, _, _, _, _) -> {});
+            engine.collect(channels + ANNOUNCED, (_, _, _, _, _) -> {});
             return true;
         }
-        while (receivesOver < receives.size() && receives.get(receivesOver).isOver()) {
+        while (receivesOver < receives.size() && receives.get(receivesOver).isComplete()) {
             receivesOver++;
         }
-        if (receivesOver < receives.size() || !sendsAreOver()) {
+        if (receivesOver < receives.size() || !sendsAreComplete()) {
             return false;
         }
         for (ReceiveOperation receive : receives) {
@@ -38,7 +38,7 @@ final class KnownSendersExchange extends SparseExchange {
                 fail(failure);
                 return true;
             }
-            letters.add(receive.value());
+            messages.add(receive.value());
         }
         complete();
         return true;

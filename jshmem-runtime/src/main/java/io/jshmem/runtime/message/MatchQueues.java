@@ -10,36 +10,36 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Matches arrivals with receives, both in order and in constant time, apart for each channel. A receive waits in the one
- * queue of its sender and tag, either of which may be "any"; an early arrival waits in all four queues that match it.
+ * queue of its sender and tag, either of which may be "any"; an unexpected message waits in all four queues that match it.
  */
 final class MatchQueues {
-    /** A collector's place in the table. */
+    /** A consumer's place in the table. */
     private static final class Subscription {
         final TagQueues.Entry<Subscription> entry = new TagQueues.Entry<>(this);
-        final ChannelConsumer collector;
+        final ChannelConsumer consumer;
 
-        Subscription(ChannelConsumer collector) {
-            this.collector = collector;
+        Subscription(ChannelConsumer consumer) {
+            this.consumer = consumer;
         }
     }
 
     private static final int MAX_SPARE_ARRIVALS = 256;
 
-    /** What an early arrival takes beside its data. */
+    /** What an unexpected message takes beside its data. */
     private static final int OVERHEAD_BYTES = 320;
 
     private static final ChannelConsumer DISCARD = (_, _, _, _, _) -> {};
 
     private final TagQueues<ReceiveOperation> posted = new TagQueues<>();
-    private final TagQueues<IncomingMessage> early = new TagQueues<>();
-    private final TagQueues<Subscription> collectors = new TagQueues<>();
+    private final TagQueues<IncomingMessage> unexpected = new TagQueues<>();
+    private final TagQueues<Subscription> consumers = new TagQueues<>();
     private final ArrayDeque<IncomingMessage> spare = new ArrayDeque<>();
     private final BufferLimit limit;
 
-    /** What the early arrivals take of the Java heap: for each sender, and in all. */
-    private final long[] earlyBytesFrom;
+    /** What the unexpected messages take of the Java heap: for each sender, and in all. */
+    private final long[] unexpectedBytesFrom;
 
-    private long earlyBytes;
+    private long unexpectedBytes;
     private long posts;
     private boolean droppingExcess;
 
@@ -50,7 +50,7 @@ final class MatchQueues {
 
     MatchQueues(ProgressEngine waiter, int nPes) {
         this.limit = new BufferLimit(waiter);
-        this.earlyBytesFrom = new long[nPes];
+        this.unexpectedBytesFrom = new long[nPes];
     }
 
     /** Tells the channels of the program's messages from those of the library's own. */
@@ -59,7 +59,7 @@ final class MatchQueues {
     }
 
     void post(long channel, ReceiveOperation receive) {
-        IncomingMessage arrival = early.first(channel, receive.pe, receive.tag);
+        IncomingMessage arrival = unexpected.first(channel, receive.pe, receive.tag);
         if (arrival != null) {
             claim(arrival);
             arrival.match(receive);
@@ -94,28 +94,28 @@ final class MatchQueues {
     void arrive(long channel, IncomingMessage arrival) {
         arrival.channel = channel;
         onResumed(arrival.pe);
-        ChannelConsumer collector = collector(channel);
-        ReceiveOperation receive = collector == null ? oldestReceive(channel, arrival.pe, arrival.tag) : null;
-        if (collector != null) {
-            arrival.handTo(collector);
+        ChannelConsumer consumer = consumer(channel);
+        ReceiveOperation receive = consumer == null ? oldestReceive(channel, arrival.pe, arrival.tag) : null;
+        if (consumer != null) {
+            arrival.handTo(consumer);
         } else if (receive != null) {
             withdraw(receive);
             arrival.match(receive);
-        } else if (droppingExcess && isOfProgram(channel) && earlyBytes + arrival.bytes > limit.bytes()) {
+        } else if (droppingExcess && isOfProgram(channel) && unexpectedBytes + arrival.bytes > limit.bytes()) {
             dropped++;
             arrival.drop();
         } else {
-            earlyBytes += arrival.bytes + OVERHEAD_BYTES;
-            earlyBytesFrom[arrival.pe] += arrival.bytes + OVERHEAD_BYTES;
+            unexpectedBytes += arrival.bytes + OVERHEAD_BYTES;
+            unexpectedBytesFrom[arrival.pe] += arrival.bytes + OVERHEAD_BYTES;
             for (int i = 0; i < IncomingMessage.QUEUES; i++) {
-                early.add(arrival.entry(i), channel, i % 2 == 0 ? arrival.pe : ANY, i < 2 ? arrival.tag : ANY);
+                unexpected.add(arrival.entry(i), channel, i % 2 == 0 ? arrival.pe : ANY, i < 2 ? arrival.tag : ANY);
             }
         }
     }
 
     /** Tells whether anything here waits for such a message. */
     boolean expects(long channel, int pe, int tag) {
-        return collector(channel) != null || oldestReceive(channel, pe, tag) != null;
+        return consumer(channel) != null || oldestReceive(channel, pe, tag) != null;
     }
 
     /**
@@ -123,16 +123,16 @@ final class MatchQueues {
      * share of the limit to itself, so one that floods does not hold up the others.
      */
     boolean hasRoom(long channel, int pe, int tag, long bytes) {
-        ChannelConsumer collector = collector(channel);
-        if (collector != null) {
-            return collector.hasRoom(pe);
+        ChannelConsumer consumer = consumer(channel);
+        if (consumer != null) {
+            return consumer.hasRoom(pe);
         }
         long cost = bytes + OVERHEAD_BYTES;
-        return earlyBytes + cost <= limit.bytes()
-                || earlyBytesFrom[pe] + cost <= limit.bytes() / earlyBytesFrom.length
+        return unexpectedBytes + cost <= limit.bytes()
+                || unexpectedBytesFrom[pe] + cost <= limit.bytes() / unexpectedBytesFrom.length
                 || droppingExcess
                 || oldestReceive(channel, pe, tag) != null
-                || limit.admits(pe, earlyBytes, cost);
+                || limit.admits(pe, unexpectedBytes, cost);
     }
 
     void onResumed(int pe) {
@@ -144,26 +144,26 @@ final class MatchQueues {
         droppingExcess = true;
     }
 
-    /** Gives a channel's messages to a collector, starting with those that have come. */
-    void collect(long channel, ChannelConsumer collector) {
-        collectors.add(new Subscription(collector).entry, channel, ANY, ANY);
-        for (IncomingMessage arrival; (arrival = early.first(channel, ANY, ANY)) != null; ) {
+    /** Gives a channel's messages to a consumer, starting with those that have come. */
+    void collect(long channel, ChannelConsumer consumer) {
+        consumers.add(new Subscription(consumer).entry, channel, ANY, ANY);
+        for (IncomingMessage arrival; (arrival = unexpected.first(channel, ANY, ANY)) != null; ) {
             claim(arrival);
-            arrival.handTo(collector);
+            arrival.handTo(consumer);
         }
     }
 
     void stopCollecting(long channel) {
-        Subscription subscription = collectors.first(channel, ANY, ANY);
+        Subscription subscription = consumers.first(channel, ANY, ANY);
         if (subscription != null) {
-            collectors.remove(subscription.entry);
+            consumers.remove(subscription.entry);
         }
     }
 
     /** Returns the oldest arrival that no receive has matched. */
     @Nullable
     IncomingMessage unclaimed(long channel, int pe, int tag) {
-        return early.first(channel, pe, tag);
+        return unexpected.first(channel, pe, tag);
     }
 
     /** Fails the receives that still wait. Other PEs count on those of exchanges, so these go only with {@code all}. */
@@ -188,19 +188,19 @@ final class MatchQueues {
 
     /** Returns the arrivals that nobody took. */
     List<IncomingMessage> leftovers() {
-        return early.all().stream().distinct().toList();
+        return unexpected.all().stream().distinct().toList();
     }
 
-    private @Nullable ChannelConsumer collector(long channel) {
-        Subscription subscription = collectors.first(channel, ANY, ANY);
-        return subscription != null ? subscription.collector : channel < 0 ? DISCARD : null;
+    private @Nullable ChannelConsumer consumer(long channel) {
+        Subscription subscription = consumers.first(channel, ANY, ANY);
+        return subscription != null ? subscription.consumer : channel < 0 ? DISCARD : null;
     }
 
     private void claim(IncomingMessage arrival) {
-        earlyBytes -= arrival.bytes + OVERHEAD_BYTES;
-        earlyBytesFrom[arrival.pe] -= arrival.bytes + OVERHEAD_BYTES;
+        unexpectedBytes -= arrival.bytes + OVERHEAD_BYTES;
+        unexpectedBytesFrom[arrival.pe] -= arrival.bytes + OVERHEAD_BYTES;
         for (int i = 0; i < IncomingMessage.QUEUES; i++) {
-            early.remove(arrival.entry(i));
+            unexpected.remove(arrival.entry(i));
         }
     }
 

@@ -12,10 +12,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /**
- * A post's memory. Each member has one area, where it likes:
+ * A message engine's memory. Each member has one area, where it likes:
  *
  * <pre>
- * bells     a counter for each 16 senders: the slots that they have written here
+ * doorbells     a counter for each 16 senders: the slots that they have written here
  * credits   a counter for each receiver: the slots of this PE that it has consumed
  * rings     for each sender, a ring of slots
  * staging   pages that this PE fills and receivers read with a get
@@ -36,7 +36,7 @@ final class MessageAreaLayout {
     static final int HEADER_BYTES = 6 * Long.BYTES;
     static final int SLOT_BYTES = 256;
     static final int INLINE_BYTES = SLOT_BYTES - HEADER_BYTES;
-    static final int SENDERS_A_BELL = 16;
+    static final int SENDERS_PER_DOORBELL = 16;
     static final int PAGE_BYTES = 4096;
 
     /** A location: the data is inline, and its credit may wait. */
@@ -47,8 +47,8 @@ final class MessageAreaLayout {
 
     private static final int LINE = 64;
 
-    /** Among so few PEs it is quicker to look at every ring than to fetch the bell's cache line first. */
-    private static final int MAX_PES_WITHOUT_BELL = 4;
+    /** Among so few PEs it is quicker to look at every ring than to fetch the doorbell's cache line first. */
+    private static final int MAX_PES_WITHOUT_DOORBELL = 4;
 
     private record Exposed(long offset, long bytes, BooleanSupplier live, AtomicBoolean agreed) {}
 
@@ -56,12 +56,12 @@ final class MessageAreaLayout {
     final int nPes;
     final int slots;
     final int pages;
-    final boolean usesBells;
+    final boolean usesDoorbells;
     final MemorySegment heap;
     final ContextCore context;
 
     /** Only for gets, so that their completion can be tested apart from all else. */
-    final ContextCore pulls;
+    final ContextCore getContext;
 
     private final long credits;
     private final long rings;
@@ -75,10 +75,10 @@ final class MessageAreaLayout {
         this.nPes = team.nPes();
         this.slots = slots(nPes);
         this.pages = (int) (stagingBytes / PAGE_BYTES);
-        this.usesBells = nPes > MAX_PES_WITHOUT_BELL;
+        this.usesDoorbells = nPes > MAX_PES_WITHOUT_DOORBELL;
         this.heap = peers.ownHeap();
         this.context = contexts.get();
-        this.pulls = contexts.get();
+        this.getContext = contexts.get();
         this.credits = credits(nPes);
         this.rings = rings(nPes);
         this.staging = staging(nPes);
@@ -93,8 +93,8 @@ final class MessageAreaLayout {
         return staging(nPes) + stagingBytes;
     }
 
-    static int bells(int nPes) {
-        return Math.ceilDiv(nPes, SENDERS_A_BELL);
+    static int doorbells(int nPes) {
+        return Math.ceilDiv(nPes, SENDERS_PER_DOORBELL);
     }
 
     private static int slots(int nPes) {
@@ -102,7 +102,7 @@ final class MessageAreaLayout {
     }
 
     private static long credits(int nPes) {
-        return (long) Math.ceilDiv(bells(nPes) * Long.BYTES, LINE) * LINE;
+        return (long) Math.ceilDiv(doorbells(nPes) * Long.BYTES, LINE) * LINE;
     }
 
     private static long rings(int nPes) {
@@ -117,7 +117,7 @@ final class MessageAreaLayout {
         return mapped[pe];
     }
 
-    long bell(int owner, int index) {
+    long doorbell(int owner, int index) {
         return areas[owner] + (long) index * Long.BYTES;
     }
 

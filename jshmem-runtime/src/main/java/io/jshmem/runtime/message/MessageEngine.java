@@ -23,19 +23,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages among the members of one team, by their numbers in it. Every wait of the PE moves them. One lock guards
- * all of it, and its holder waits for no other PE. What comes on a channel below 0 while that has no collector is dropped.
+ * all of it, and its holder waits for no other PE. What comes on a channel below 0 while that has no consumer is dropped.
  */
-public final class MessageEngine implements ProgressEngine.Chore {
-    static final MemorySegment NOTHING = MemorySegment.ofArray(new byte[0]);
+public final class MessageEngine implements ProgressEngine.Poller {
+    static final MemorySegment EMPTY = MemorySegment.ofArray(new byte[0]);
 
     final PeerTable peers;
-    final MatchQueues mailboxes;
-    private final MessageAreaLayout wire;
+    final MatchQueues matching;
+    private final MessageAreaLayout layout;
     private final RecordTypeRegistry types = new RecordTypeRegistry();
-    private final SendEngine dispatch;
-    private final ReceiveEngine intake;
+    private final SendEngine sending;
+    private final ReceiveEngine receiving;
     private final List<SparseExchange> exchanges = new ArrayList<>();
-    private final SelfMessages loopback;
+    private final SelfMessages selfMessages;
     private final ReentrantLock lock = new ReentrantLock();
     private final ArrayDeque<SendOperation> spareSends = new ArrayDeque<>();
     private final ArrayDeque<ReceiveOperation> spareReceives = new ArrayDeque<>();
@@ -45,7 +45,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
     /** The program's messages that were started here, and not cancelled. */
     long sent;
 
-    /** How the post ended for the program, such as "destroyed"; null while it is in use. */
+    /** How the message engine ended for the program, such as "destroyed"; null while it is in use. */
     private volatile @Nullable String ending;
 
     private boolean released;
@@ -53,17 +53,17 @@ public final class MessageEngine implements ProgressEngine.Chore {
     /** A receive in which a thread waits, if any. A hint, so threads may race on it. */
     private @Nullable ReceiveOperation blocked;
 
-    /** Opens the post, given each member's zeroed area of {@link #areaBytes}. */
+    /** Opens the message engine, given each member's zeroed area of {@link #areaBytes}. */
     public MessageEngine(
             PeerTable peers, TeamCore team, Supplier<ContextCore> contexts, long[] areas, long stagingBytes) {
         this.peers = peers;
-        this.wire = new MessageAreaLayout(peers, team, contexts, areas, stagingBytes);
-        this.mailboxes = new MatchQueues(peers.waiter(), team.nPes());
-        this.loopback = new SelfMessages(mailboxes);
-        this.dispatch = new SendEngine(wire);
-        this.intake = new ReceiveEngine(wire, mailboxes, types);
-        mailboxes.collect(RecordTypeRegistry.CHANNEL, types);
-        peers.waiter().addMover(this);
+        this.layout = new MessageAreaLayout(peers, team, contexts, areas, stagingBytes);
+        this.matching = new MatchQueues(peers.waiter(), team.nPes());
+        this.selfMessages = new SelfMessages(matching);
+        this.sending = new SendEngine(layout);
+        this.receiving = new ReceiveEngine(layout, matching, types);
+        matching.collect(RecordTypeRegistry.CHANNEL, types);
+        peers.waiter().addPoller(this);
     }
 
     public static long areaBytes(int nPes, long stagingBytes) {
@@ -83,22 +83,22 @@ public final class MessageEngine implements ProgressEngine.Chore {
         if (MatchQueues.isOfProgram(send.channel)) {
             sent++;
         }
-        if (send.pe == wire.myPe) {
-            loopback.add(send);
+        if (send.pe == layout.myPe) {
+            selfMessages.add(send);
             return;
         }
-        MemorySegment introduction = send.content.isRecords() ? types.introduction(send.content, send.pe) : null;
-        if (introduction != null) {
-            dispatch.add(new SendOperation(this)
+        MemorySegment announcement = send.content.isRecords() ? types.announcement(send.content, send.pe) : null;
+        if (announcement != null) {
+            sending.add(new SendOperation(this)
                     .of(
                             RecordTypeRegistry.CHANNEL,
                             send.pe,
                             0,
                             MessageType.BYTES,
-                            introduction,
-                            introduction.byteSize()));
+                            announcement,
+                            announcement.byteSize()));
         }
-        dispatch.add(send);
+        sending.add(send);
     }
 
     /** Sends, and allocates nothing. */
@@ -108,7 +108,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
         try {
             send = spareSends.isEmpty() ? new SendOperation(this) : spareSends.removeLast();
             start(send.of(channel, pe, tag, content, data, data.byteSize()));
-            if (send.isOver()) {
+            if (send.isComplete()) {
                 spareSends.add(send);
                 return;
             }
@@ -119,9 +119,9 @@ public final class MessageEngine implements ProgressEngine.Chore {
         recycle(spareSends, send);
     }
 
-    public Request<?> startSend(long channel, int pe, MessageDescriptor letter) {
-        SendOperation send =
-                new SendOperation(this).of(channel, pe, letter.tag(), letter.content(), letter.data(), letter.bytes());
+    public Request<?> startSend(long channel, int pe, MessageDescriptor message) {
+        SendOperation send = new SendOperation(this)
+                .of(channel, pe, message.tag(), message.content(), message.data(), message.bytes());
         lockLive();
         try {
             start(send);
@@ -138,7 +138,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
                 pe,
                 tag,
                 MessageType.RAW,
-                NOTHING,
+                EMPTY,
                 MessageDescriptor.NO_BUFFER,
                 IntUnaryOperator.identity(),
                 null);
@@ -158,24 +158,24 @@ public final class MessageEngine implements ProgressEngine.Chore {
         lockLive();
         try {
             receive = spareReceives.isEmpty() ? new ReceiveOperation(this) : spareReceives.removeLast();
-            mailboxes.post(channel, receive.wish(pe, tag, content, buffer, capacity, viewPe));
+            matching.post(channel, receive.wanted(pe, tag, content, buffer, capacity, viewPe));
         } finally {
             unlock();
         }
         blocked = receive;
         receive.finish(false);
         blocked = null;
-        MessageDescriptor letter = receive.take(last);
+        MessageDescriptor message = receive.take(last);
         recycle(spareReceives, receive);
-        return letter;
+        return message;
     }
 
-    /** Gives a channel's messages to a collector, or with null to none. The caller holds the lock. */
-    public void collect(long channel, @Nullable ChannelConsumer collector) {
-        if (collector != null) {
-            mailboxes.collect(channel, collector);
+    /** Gives a channel's messages to a consumer, or with null to none. The caller holds the lock. */
+    public void collect(long channel, @Nullable ChannelConsumer consumer) {
+        if (consumer != null) {
+            matching.collect(channel, consumer);
         } else {
-            mailboxes.stopCollecting(channel);
+            matching.stopCollecting(channel);
         }
     }
 
@@ -184,9 +184,10 @@ public final class MessageEngine implements ProgressEngine.Chore {
         advance(blocked);
     }
 
-    /** Moves what can be moved, unless a thread is at it. It stops early once {@code awaited} is over. */
+    /** Moves what can be moved, unless a thread is at it. It stops early once {@code awaited} is complete. */
     void advance(@Nullable MessageOperation<?> awaited) {
-        boolean idle = released || (dispatch.isIdle() && exchanges.isEmpty() && loopback.isIdle() && !intake.hasNews());
+        boolean idle =
+                released || (sending.isIdle() && exchanges.isEmpty() && selfMessages.isIdle() && !receiving.hasNews());
         if (idle || lock.isHeldByCurrentThread() || !lock.tryLock()) {
             return;
         }
@@ -202,7 +203,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
         lock();
         try {
             move(null);
-            return dispatch.isIdle() && !loopback.hasSends() && exchanges.isEmpty();
+            return sending.isIdle() && !selfMessages.hasSends() && exchanges.isEmpty();
         } finally {
             unlock();
         }
@@ -213,8 +214,8 @@ public final class MessageEngine implements ProgressEngine.Chore {
         lock();
         try {
             ending = ending == null ? how : ending;
-            mailboxes.abandon(how, released);
-            mailboxes.dropExcess();
+            matching.abandon(how, released);
+            matching.dropExcess();
         } finally {
             unlock();
         }
@@ -222,7 +223,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
 
     /** Completes what this PE has written to others. */
     public void quiet() {
-        wire.context.quiet();
+        layout.context.quiet();
     }
 
     /** Takes in what is left, once every member has settled and been quiet. */
@@ -238,9 +239,9 @@ public final class MessageEngine implements ProgressEngine.Chore {
         }
     }
 
-    /** Stops for good, and completes what it has written. After that the post touches no memory. */
+    /** Stops for good, and completes what it has written. After that the message engine touches no memory. */
     public void release() {
-        peers.waiter().removeMover(this);
+        peers.waiter().removePoller(this);
         lock();
         try {
             if (released) {
@@ -252,8 +253,8 @@ public final class MessageEngine implements ProgressEngine.Chore {
         } finally {
             unlock();
         }
-        wire.pulls.close();
-        wire.context.close();
+        layout.getContext.close();
+        layout.context.close();
     }
 
     /** Describes the messages that nobody took, or returns null if there are none. They then count as dealt with. */
@@ -261,9 +262,9 @@ public final class MessageEngine implements ProgressEngine.Chore {
     String takeLeftovers() {
         lock();
         try {
-            List<IncomingMessage> kept = mailboxes.leftovers();
-            long lost = kept.size() + mailboxes.dropped;
-            mailboxes.received += lost;
+            List<IncomingMessage> kept = matching.leftovers();
+            long lost = kept.size() + matching.dropped;
+            matching.received += lost;
             reportCounts();
             return lost == 0
                     ? null
@@ -284,7 +285,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
         lock();
         try {
             if (account != null) {
-                account.set(sent, mailboxes.received);
+                account.set(sent, matching.received);
             }
         } finally {
             unlock();
@@ -299,7 +300,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
     public void dropExcess() {
         lock();
         try {
-            mailboxes.dropExcess();
+            matching.dropExcess();
         } finally {
             unlock();
         }
@@ -309,22 +310,23 @@ public final class MessageEngine implements ProgressEngine.Chore {
     public boolean letGo(MemorySegment block) {
         lock();
         try {
-            mailboxes.abandonInto(block);
-            return released || !(dispatch.readsFrom(block) || loopback.readsFrom(block) || intake.writesTo(block));
+            matching.abandonInto(block);
+            return released
+                    || !(sending.readsFrom(block) || selfMessages.readsFrom(block) || receiving.writesTo(block));
         } finally {
             unlock();
         }
     }
 
-    /** Describes the message that a receive would get, by the post's number of its sender. The caller holds the lock. */
+    /** Describes the message that a receive would get, by the message engine's number of its sender. The caller holds the lock. */
     @Nullable
     MessageDescriptor probe(long channel, int pe, int tag) {
-        IncomingMessage first = mailboxes.unclaimed(channel, pe, tag);
+        IncomingMessage first = matching.unclaimed(channel, pe, tag);
         if (first != null) {
-            return new MessageDescriptor(first.pe, first.tag, first.content, NOTHING, first.bytes);
+            return new MessageDescriptor(first.pe, first.tag, first.content, EMPTY, first.bytes);
         }
-        MessageDescriptor held = intake.probe(channel, pe, tag);
-        return held != null ? held : loopback.probe(channel, pe, tag);
+        MessageDescriptor held = receiving.probe(channel, pe, tag);
+        return held != null ? held : selfMessages.probe(channel, pe, tag);
     }
 
     static boolean overlap(MemorySegment one, MemorySegment other) {
@@ -356,7 +358,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
     long newViewId() {
         lockLive();
         try {
-            return ++views * wire.nPes + wire.myPe;
+            return ++views * layout.nPes + layout.myPe;
         } finally {
             unlock();
         }
@@ -367,7 +369,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
         AtomicBoolean agreed = new AtomicBoolean();
         lockLive();
         try {
-            wire.expose(offset, bytes, live, agreed);
+            layout.expose(offset, bytes, live, agreed);
         } finally {
             unlock();
         }
@@ -375,7 +377,7 @@ public final class MessageEngine implements ProgressEngine.Chore {
         agreed.set(true);
     }
 
-    /** Steps an exchange until it is over. The caller holds the lock. */
+    /** Steps an exchange until it is complete. The caller holds the lock. */
     void track(SparseExchange exchange) {
         if (!exchange.step()) {
             exchanges.add(exchange);
@@ -386,9 +388,9 @@ public final class MessageEngine implements ProgressEngine.Chore {
         if (released) {
             return false;
         }
-        boolean worked = intake.advance(awaited);
-        worked |= dispatch.advance();
-        worked |= loopback.advance();
+        boolean worked = receiving.advance(awaited);
+        worked |= sending.advance();
+        worked |= selfMessages.advance();
         worked |= !exchanges.isEmpty() && exchanges.removeIf(SparseExchange::step);
         if (worked) {
             peers.waiter().onMoved();

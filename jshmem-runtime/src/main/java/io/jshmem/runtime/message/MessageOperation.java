@@ -6,27 +6,27 @@ import java.lang.invoke.VarHandle;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** An operation of a post. The post's lock guards it until it is over. */
+/** An operation of a message engine. The message engine's lock guards it until it is complete. */
 abstract class MessageOperation<T> extends PendingOperation<T> {
-    private static final VarHandle OVER = handle();
+    private static final VarHandle COMPLETE = handle();
 
-    final MessageEngine post;
+    final MessageEngine engine;
     private @Nullable String failure;
     private boolean cancelled;
 
     @SuppressWarnings("UnusedVariable") // Read through its handle.
-    private boolean over;
+    private boolean complete;
 
-    MessageOperation(MessageEngine post) {
-        super(post.peers);
-        this.post = post;
+    MessageOperation(MessageEngine engine) {
+        super(engine.peers);
+        this.engine = engine;
     }
 
     private static VarHandle handle() {
         try {
-            return MethodHandles.lookup().findVarHandle(MessageOperation.class, "over", boolean.class);
+            return MethodHandles.lookup().findVarHandle(MessageOperation.class, "complete", boolean.class);
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Delivery has this field", e);
+            throw new LinkageError("MessageOperation has this field", e);
         }
     }
 
@@ -41,11 +41,11 @@ abstract class MessageOperation<T> extends PendingOperation<T> {
     final void reset() {
         failure = null;
         cancelled = false;
-        over = false;
+        complete = false;
     }
 
     final void complete() {
-        OVER.setRelease(this, true);
+        COMPLETE.setRelease(this, true);
     }
 
     final void fail(String cause) {
@@ -53,8 +53,8 @@ abstract class MessageOperation<T> extends PendingOperation<T> {
         complete();
     }
 
-    final boolean isOver() {
-        return (boolean) OVER.getAcquire(this);
+    final boolean isComplete() {
+        return (boolean) COMPLETE.getAcquire(this);
     }
 
     final @Nullable String failure() {
@@ -63,10 +63,10 @@ abstract class MessageOperation<T> extends PendingOperation<T> {
 
     @Override
     protected final boolean advance() {
-        if (!isOver()) {
-            post.advance(this);
+        if (!isComplete()) {
+            engine.advance(this);
         }
-        return isOver();
+        return isComplete();
     }
 
     @Override
@@ -75,7 +75,7 @@ abstract class MessageOperation<T> extends PendingOperation<T> {
         return value();
     }
 
-    /** Throws the failure of an operation that is over. */
+    /** Throws the failure of an operation that is complete. */
     final void check() {
         if (failure != null) {
             throw cancelled ? new CancellationException(failure) : new IllegalStateException(failure);
@@ -84,15 +84,15 @@ abstract class MessageOperation<T> extends PendingOperation<T> {
 
     @Override
     public final boolean cancel() {
-        post.lock();
+        engine.lock();
         try {
-            if (!isOver() && withdraw()) {
+            if (!isComplete() && withdraw()) {
                 cancelled = true;
                 fail("the request for " + this + " was cancelled");
             }
             return cancelled;
         } finally {
-            post.unlock();
+            engine.unlock();
         }
     }
 }

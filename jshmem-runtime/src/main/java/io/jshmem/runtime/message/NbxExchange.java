@@ -19,11 +19,11 @@ final class NbxExchange extends SparseExchange implements ChannelConsumer {
     private @Nullable SendOperation tokenOut;
     private @Nullable ReceiveOperation tokenIn;
 
-    NbxExchange(MessageEngine post, TeamMessenger view, long channels, MemorySegment room) {
-        super(post, channels);
+    NbxExchange(MessageEngine engine, TeamMessenger view, long channels, MemorySegment room) {
+        super(engine, channels);
         this.view = view;
         this.room = room;
-        post.collect(channels + UNANNOUNCED, this);
+        engine.collect(channels + UNANNOUNCED, this);
     }
 
     /** Takes the start of the room if the message fits, and leaves the rest, from a multiple of 8 bytes. */
@@ -39,34 +39,34 @@ final class NbxExchange extends SparseExchange implements ChannelConsumer {
 
     @Override
     public void take(int pe, int tag, MessageType content, MemorySegment data, long bytes) {
-        letters.add(new MessageDescriptor(view.viewPe(pe), tag, content, data, bytes));
+        messages.add(new MessageDescriptor(view.viewPe(pe), tag, content, data, bytes));
     }
 
     @Override
     boolean step() {
-        if (!mixedWith(ANNOUNCED) && !(sendsAreOver() && barrierIsOver())) {
+        if (!mixedWith(ANNOUNCED) && !(sendsAreComplete() && barrierIsComplete())) {
             return false;
         }
-        post.collect(channels + UNANNOUNCED, null);
-        letters.sort(Comparator.comparingInt(MessageDescriptor::pe));
+        engine.collect(channels + UNANNOUNCED, null);
+        messages.sort(Comparator.comparingInt(MessageDescriptor::pe));
         complete();
         return true;
     }
 
-    private boolean barrierIsOver() {
+    private boolean barrierIsComplete() {
         int pes = view.team.nPes();
         for (; distance < pes; distance *= 2) {
             if (tokenOut == null || tokenIn == null) {
                 int to = view.team.worldPe((view.team.myPe() + distance) % pes);
                 int from = view.team.worldPe((view.team.myPe() - distance + pes) % pes);
-                tokenOut = new SendOperation(post)
-                        .of(channels + BARRIER, to, distance, MessageType.RAW, MessageEngine.NOTHING, 0);
-                tokenIn = new ReceiveOperation(post)
-                        .wish(from, distance, MessageType.RAW, MessageEngine.NOTHING, 0, IntUnaryOperator.identity());
-                post.start(tokenOut);
-                post.mailboxes.post(channels + BARRIER, tokenIn);
+                tokenOut = new SendOperation(engine)
+                        .of(channels + BARRIER, to, distance, MessageType.RAW, MessageEngine.EMPTY, 0);
+                tokenIn = new ReceiveOperation(engine)
+                        .wanted(from, distance, MessageType.RAW, MessageEngine.EMPTY, 0, IntUnaryOperator.identity());
+                engine.start(tokenOut);
+                engine.matching.post(channels + BARRIER, tokenIn);
             }
-            if (!tokenOut.isOver() || !tokenIn.isOver()) {
+            if (!tokenOut.isComplete() || !tokenIn.isComplete()) {
                 return false;
             }
             tokenOut = null;

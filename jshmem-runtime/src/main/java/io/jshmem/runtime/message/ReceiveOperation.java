@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A wish for a message, whose fields describe the message once it has come. {@code pe} is the post's number. */
+/** A posted receive, whose fields describe the message once it has come. {@code pe} is the message engine's number. */
 final class ReceiveOperation extends MessageOperation<MessageDescriptor> {
     final TagQueues.Entry<ReceiveOperation> entry = new TagQueues.Entry<>(this);
 
@@ -22,12 +22,12 @@ final class ReceiveOperation extends MessageOperation<MessageDescriptor> {
     long capacity;
     private IntUnaryOperator viewPe = IntUnaryOperator.identity();
 
-    ReceiveOperation(MessageEngine post) {
-        super(post);
+    ReceiveOperation(MessageEngine engine) {
+        super(engine);
     }
 
-    /** Sets the wish. {@code viewPe} gives the number that the result has for a sender. */
-    ReceiveOperation wish(
+    /** Sets what it matches. {@code viewPe} gives the number that the result has for a sender. */
+    ReceiveOperation wanted(
             int pe, int tag, MessageType content, MemorySegment buffer, long capacity, IntUnaryOperator viewPe) {
         reset();
         this.viewPe = viewPe;
@@ -54,14 +54,14 @@ final class ReceiveOperation extends MessageOperation<MessageDescriptor> {
                 && last.bytes() == capacity
                 && last.tag() == tag
                 && last.pe() == viewPe.applyAsInt(pe);
-        MessageDescriptor letter = last != null && same ? last : value();
+        MessageDescriptor message = last != null && same ? last : value();
         buffer = MemorySegment.NULL;
-        return letter;
+        return message;
     }
 
     @Override
     boolean withdraw() {
-        return post.mailboxes.withdraw(this);
+        return engine.matching.withdraw(this);
     }
 
     private void describe(int pe, int tag, MessageType content, MemorySegment buffer, long capacity) {

@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 final class RecordTypeRegistry implements ChannelConsumer {
     static final long CHANNEL = Long.MIN_VALUE;
 
-    private final Map<Integer, MessageType> heard = new HashMap<>();
-    private final Map<MessageType, BitSet> told = new HashMap<>();
+    private final Map<Integer, MessageType> received = new HashMap<>();
+    private final Map<MessageType, BitSet> announced = new HashMap<>();
 
     MessageType of(int code) {
-        return code >= 0 ? MessageType.PLAIN.get(code) : requireNonNull(heard.get(code));
+        return code >= 0 ? MessageType.PLAIN.get(code) : requireNonNull(received.get(code));
     }
 
     /** Returns the message that must go to a PE before one of this content, if any. */
     @Nullable
-    MemorySegment introduction(MessageType content, int pe) {
-        BitSet pes = told.computeIfAbsent(content, _ -> new BitSet());
+    MemorySegment announcement(MessageType content, int pe) {
+        BitSet pes = announced.computeIfAbsent(content, _ -> new BitSet());
         if (pes.get(pe)) {
             return null;
         }
@@ -47,6 +47,6 @@ final class RecordTypeRegistry implements ChannelConsumer {
         ByteBuffer in = ByteBuffer.wrap(data.toArray(JAVA_BYTE));
         MessageType type =
                 new MessageType(in.getInt(), in.getInt(), UTF_8.decode(in).toString());
-        heard.put(type.code(), type);
+        received.put(type.code(), type);
     }
 }

@@ -8,17 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The messages from a PE to itself. The post's lock guards it. */
+/** The messages from a PE to itself. The message engine's lock guards it. */
 final class SelfMessages {
     /** A message for a buffer that only another thread may touch. */
-    private record Parcel(IncomingMessage arrival, MemorySegment data) {}
+    private record DeferredCopy(IncomingMessage arrival, MemorySegment data) {}
 
-    private final MatchQueues mailboxes;
+    private final MatchQueues matching;
     private final ArrayDeque<SendOperation> waiting = new ArrayDeque<>();
-    private final List<Parcel> parcels = new ArrayList<>();
+    private final List<DeferredCopy> deferred = new ArrayList<>();
 
-    SelfMessages(MatchQueues mailboxes) {
-        this.mailboxes = mailboxes;
+    SelfMessages(MatchQueues matching) {
+        this.matching = matching;
     }
 
     void add(SendOperation send) {
@@ -28,18 +28,18 @@ final class SelfMessages {
 
     /** Delivers what has room, and tells whether that was anything. */
     boolean advance() {
-        boolean worked = !parcels.isEmpty() && parcels.removeIf(parcel -> fill(parcel.arrival, parcel.data));
+        boolean worked = !deferred.isEmpty() && deferred.removeIf(copy -> fill(copy.arrival, copy.data));
         for (SendOperation send;
-                (send = waiting.peekFirst()) != null && (send.isOver() || deliver(send));
+                (send = waiting.peekFirst()) != null && (send.isComplete() || deliver(send));
                 worked = true) {
-            mailboxes.onResumed(send.pe);
+            matching.onResumed(send.pe);
             waiting.removeFirst();
         }
         return worked;
     }
 
     boolean isIdle() {
-        return waiting.isEmpty() && parcels.isEmpty();
+        return waiting.isEmpty() && deferred.isEmpty();
     }
 
     boolean hasSends() {
@@ -54,7 +54,7 @@ final class SelfMessages {
                         && send.channel == channel
                         && (pe == MessageDescriptor.ANY || pe == send.pe)
                         && (tag == MessageDescriptor.ANY || tag == send.tag)
-                ? new MessageDescriptor(send.pe, send.tag, send.content, MessageEngine.NOTHING, send.bytes)
+                ? new MessageDescriptor(send.pe, send.tag, send.content, MessageEngine.EMPTY, send.bytes)
                 : null;
     }
 
@@ -64,14 +64,14 @@ final class SelfMessages {
 
     private boolean deliver(SendOperation send) {
         if (!send.data.isAccessibleBy(Thread.currentThread())
-                || !mailboxes.hasRoom(send.channel, send.pe, send.tag, send.bytes)) {
+                || !matching.hasRoom(send.channel, send.pe, send.tag, send.bytes)) {
             return false;
         }
-        IncomingMessage arrival = mailboxes.newArrival().start(send.pe, send.tag, send.content, send.bytes);
-        mailboxes.arrive(send.channel, arrival);
+        IncomingMessage arrival = matching.newArrival().start(send.pe, send.tag, send.content, send.bytes);
+        matching.arrive(send.channel, arrival);
         if (!arrival.isDropped() && !fill(arrival, send.data)) {
-            parcels.add(
-                    new Parcel(arrival, send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes))));
+            deferred.add(new DeferredCopy(
+                    arrival, send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes))));
         }
         send.sent();
         return true;

@@ -10,19 +10,19 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The sending half of a post: cuts messages into fragments as slots and staging pages come free. */
+/** The sending half of a message engine: cuts messages into fragments as slots and staging pages come free. */
 final class SendEngine {
     /** Up to here the slots are quicker than a get by the receiver. */
     private static final int MAX_INLINE_BYTES = 4 * MessageAreaLayout.INLINE_BYTES;
 
     /** Small enough that the receiver reads one fragment while the next is filled. */
-    private static final int MAX_PAGES_A_FRAGMENT = 32;
+    private static final int MAX_PAGES_PER_FRAGMENT = 32;
 
     /** From here the copy that is saved outweighs waiting for the receiver. */
     private static final int MIN_DIRECT_BYTES = 8 << 10;
 
     /** What is released when the credit for a slot comes back. */
-    private static final class Loan {
+    private static final class InFlightFragment {
         long sequence;
         int firstPage;
         int pages;
@@ -34,7 +34,7 @@ final class SendEngine {
     private static final class Receiver {
         final int pe;
         final ArrayDeque<SendOperation> queue = new ArrayDeque<>();
-        final ArrayDeque<Loan> loans = new ArrayDeque<>();
+        final ArrayDeque<InFlightFragment> inFlight = new ArrayDeque<>();
         long written;
         long credited;
         int pages;
@@ -45,17 +45,17 @@ final class SendEngine {
         }
     }
 
-    private final MessageAreaLayout wire;
+    private final MessageAreaLayout layout;
     private final @Nullable Receiver[] receivers;
     private final List<Receiver> busy = new ArrayList<>();
-    private final ArrayDeque<Loan> spareLoans = new ArrayDeque<>();
+    private final ArrayDeque<InFlightFragment> spareFragments = new ArrayDeque<>();
     private final BitSet usedPages = new BitSet();
     private final long[] slot = new long[MessageAreaLayout.SLOT_BYTES / Long.BYTES];
     private final MemorySegment slotBytes = MemorySegment.ofArray(slot);
 
-    SendEngine(MessageAreaLayout wire) {
-        this.wire = wire;
-        this.receivers = new Receiver[wire.nPes];
+    SendEngine(MessageAreaLayout layout) {
+        this.layout = layout;
+        this.receivers = new Receiver[layout.nPes];
     }
 
     void add(SendOperation send) {
@@ -65,7 +65,7 @@ final class SendEngine {
             receivers[send.pe] = receiver;
         }
         receiver.queue.add(send);
-        pump(receiver);
+        sendQueued(receiver);
         if (!receiver.busy && !isDone(receiver)) {
             receiver.busy = true;
             busy.add(receiver);
@@ -77,7 +77,7 @@ final class SendEngine {
         boolean worked = false;
         for (int index = busy.size() - 1; index >= 0; index--) {
             Receiver receiver = busy.get(index);
-            worked |= pump(receiver);
+            worked |= sendQueued(receiver);
             if (isDone(receiver)) {
                 receiver.busy = false;
                 busy.set(index, busy.getLast());
@@ -94,21 +94,21 @@ final class SendEngine {
     boolean readsFrom(MemorySegment block) {
         return busy.stream()
                 .flatMap(receiver -> Stream.concat(
-                        receiver.queue.stream(), receiver.loans.stream().map(loan -> loan.send)))
-                .anyMatch(send -> send != null && !send.isOver() && MessageEngine.overlap(send.data, block));
+                        receiver.queue.stream(), receiver.inFlight.stream().map(fragment -> fragment.send)))
+                .anyMatch(send -> send != null && !send.isComplete() && MessageEngine.overlap(send.data, block));
     }
 
     private static boolean isDone(Receiver receiver) {
-        return receiver.queue.isEmpty() && receiver.loans.isEmpty();
+        return receiver.queue.isEmpty() && receiver.inFlight.isEmpty();
     }
 
-    private boolean pump(Receiver receiver) {
+    private boolean sendQueued(Receiver receiver) {
         long before = receiver.written + receiver.credited;
-        if (!receiver.loans.isEmpty() || receiver.written - receiver.credited == wire.slots) {
+        if (!receiver.inFlight.isEmpty() || receiver.written - receiver.credited == layout.slots) {
             collectCredits(receiver);
         }
         long announced = receiver.written;
-        while (!receiver.queue.isEmpty() && receiver.written - receiver.credited < wire.slots && write(receiver)) {
+        while (!receiver.queue.isEmpty() && receiver.written - receiver.credited < layout.slots && write(receiver)) {
             if (slot[MessageAreaLayout.LOCATION] >= 0) {
                 announced = ring(receiver, announced);
             }
@@ -119,31 +119,31 @@ final class SendEngine {
 
     /** Announces the slots written since, and returns their end. Over the network the signal also sends them off. */
     private long ring(Receiver receiver, long announced) {
-        if (receiver.written > announced && (wire.usesBells || !wire.isMapped(receiver.pe))) {
-            long bell = wire.bell(receiver.pe, wire.myPe / MessageAreaLayout.SENDERS_A_BELL);
-            wire.context.signal(bell, AtomicOp.ADD, receiver.written - announced, receiver.pe);
+        if (receiver.written > announced && (layout.usesDoorbells || !layout.isMapped(receiver.pe))) {
+            long doorbell = layout.doorbell(receiver.pe, layout.myPe / MessageAreaLayout.SENDERS_PER_DOORBELL);
+            layout.context.signal(doorbell, AtomicOp.ADD, receiver.written - announced, receiver.pe);
         }
         return receiver.written;
     }
 
     private void collectCredits(Receiver receiver) {
-        receiver.credited = wire.load(wire.credit(wire.myPe, receiver.pe));
-        while (!receiver.loans.isEmpty() && receiver.loans.getFirst().sequence <= receiver.credited) {
-            Loan loan = receiver.loans.removeFirst();
-            usedPages.clear(loan.firstPage, loan.firstPage + loan.pages);
-            receiver.pages -= loan.pages;
-            if (loan.send != null) {
-                loan.send.sent();
-                loan.send = null;
+        receiver.credited = layout.load(layout.credit(layout.myPe, receiver.pe));
+        while (!receiver.inFlight.isEmpty() && receiver.inFlight.getFirst().sequence <= receiver.credited) {
+            InFlightFragment fragment = receiver.inFlight.removeFirst();
+            usedPages.clear(fragment.firstPage, fragment.firstPage + fragment.pages);
+            receiver.pages -= fragment.pages;
+            if (fragment.send != null) {
+                fragment.send.sent();
+                fragment.send = null;
             }
-            spareLoans.add(loan);
+            spareFragments.add(fragment);
         }
     }
 
     /** Writes the next fragment of the oldest message, unless it has to wait for pages or for another thread. */
     private boolean write(Receiver receiver) {
         SendOperation send = receiver.queue.getFirst();
-        if (send.isOver()) {
+        if (send.isComplete()) {
             receiver.queue.removeFirst();
             return true;
         }
@@ -152,7 +152,7 @@ final class SendEngine {
         }
         long length = send.bytes - send.sentBytes;
         long location = send.sentBytes == 0 && length >= MIN_DIRECT_BYTES
-                ? wire.locate(send.data, length)
+                ? layout.locate(send.data, length)
                 : MessageAreaLayout.INLINE;
         int firstPage = 0;
         int pages = 0;
@@ -168,8 +168,8 @@ final class SendEngine {
         }
         if (pages > 0) {
             length = Math.min(length, (long) pages * MessageAreaLayout.PAGE_BYTES);
-            location = wire.page(wire.myPe, firstPage);
-            Memory.copy(send.data, send.sentBytes, wire.heap, location, length);
+            location = layout.page(layout.myPe, firstPage);
+            Memory.copy(send.data, send.sentBytes, layout.heap, location, length);
             usedPages.set(firstPage, firstPage + pages);
             receiver.pages += pages;
         } else if (location == MessageAreaLayout.INLINE) {
@@ -185,7 +185,7 @@ final class SendEngine {
                 location == MessageAreaLayout.INLINE && awaited ? MessageAreaLayout.INLINE_URGENT : location,
                 length);
         if (pages > 0 || awaited) {
-            lend(receiver, firstPage, pages, awaited ? send : null);
+            awaitCredit(receiver, firstPage, pages, awaited ? send : null);
         }
         if (last) {
             receiver.queue.removeFirst();
@@ -196,20 +196,20 @@ final class SendEngine {
         return true;
     }
 
-    private void lend(Receiver receiver, int firstPage, int pages, @Nullable SendOperation send) {
-        Loan loan = spareLoans.isEmpty() ? new Loan() : spareLoans.removeLast();
-        loan.sequence = receiver.written;
-        loan.firstPage = firstPage;
-        loan.pages = pages;
-        loan.send = send;
-        receiver.loans.add(loan);
+    private void awaitCredit(Receiver receiver, int firstPage, int pages, @Nullable SendOperation send) {
+        InFlightFragment fragment = spareFragments.isEmpty() ? new InFlightFragment() : spareFragments.removeLast();
+        fragment.sequence = receiver.written;
+        fragment.firstPage = firstPage;
+        fragment.pages = pages;
+        fragment.send = send;
+        receiver.inFlight.add(fragment);
     }
 
     /** Returns how many pages from {@code first} a fragment may take. One receiver gets half the staging at most. */
     private int freePages(Receiver receiver, int first, long bytes) {
         int nextUsed = usedPages.nextSetBit(first);
-        int free = (nextUsed < 0 ? wire.pages : nextUsed) - first;
-        int allowed = Math.min(MAX_PAGES_A_FRAGMENT, wire.pages / 2 - receiver.pages);
+        int free = (nextUsed < 0 ? layout.pages : nextUsed) - first;
+        int allowed = Math.min(MAX_PAGES_PER_FRAGMENT, layout.pages / 2 - receiver.pages);
         return (int) Math.min(Math.ceilDiv(bytes, MessageAreaLayout.PAGE_BYTES), Math.min(free, allowed));
     }
 
@@ -221,9 +221,9 @@ final class SendEngine {
         slot[MessageAreaLayout.FRAGMENT_BYTES] = length;
         slot[MessageAreaLayout.TAG_AND_CONTENT] =
                 (long) send.tag << Integer.SIZE | Integer.toUnsignedLong(send.content.code());
-        long at = wire.slot(receiver.pe, wire.myPe, ++receiver.written);
+        long at = layout.slot(receiver.pe, layout.myPe, ++receiver.written);
         long bytes = MessageAreaLayout.HEADER_BYTES - Long.BYTES + (location < 0 ? (length + 7) & -8 : 0);
-        wire.context.putSignal(
+        layout.context.putSignal(
                 at + Long.BYTES, slot, Long.BYTES, bytes, at, AtomicOp.SWAP, receiver.written, receiver.pe, false);
     }
 }

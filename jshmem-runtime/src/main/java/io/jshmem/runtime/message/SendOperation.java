@@ -3,7 +3,7 @@ package io.jshmem.runtime.message;
 import io.jshmem.spi.MessageType;
 import java.lang.foreign.MemorySegment;
 
-/** A message on its way out. It can be used again once it is over. */
+/** A message on its way out. It can be used again once it is complete. */
 public class SendOperation extends MessageOperation<Boolean> {
     long channel;
     int pe;
@@ -16,8 +16,8 @@ public class SendOperation extends MessageOperation<Boolean> {
     /** Whether it is complete only once the receiver has all of it. */
     boolean synchronous;
 
-    protected SendOperation(MessageEngine post) {
-        super(post);
+    protected SendOperation(MessageEngine engine) {
+        super(engine);
     }
 
     /** Sets the message to the first {@code bytes} of {@code data}. */
@@ -34,7 +34,7 @@ public class SendOperation extends MessageOperation<Boolean> {
         return this;
     }
 
-    /** Runs, under the post's lock, when the data is no longer needed. */
+    /** Runs, under the message engine's lock, when the data is no longer needed. */
     protected void onSent() {}
 
     final void sent() {
@@ -52,7 +52,7 @@ public class SendOperation extends MessageOperation<Boolean> {
     @Override
     final boolean withdraw() {
         boolean unsent = sentBytes == 0 && !synchronous;
-        post.sent -= unsent ? 1 : 0;
+        engine.sent -= unsent ? 1 : 0;
         return unsent;
     }
 

@@ -16,34 +16,34 @@ abstract class SparseExchange extends MessageOperation<List<MessageDescriptor>> 
 
     final long channels;
     final List<SendOperation> sends = new ArrayList<>();
-    final List<MessageDescriptor> letters = new ArrayList<>();
-    private int sendsOver;
+    final List<MessageDescriptor> messages = new ArrayList<>();
+    private int completeSends;
 
-    SparseExchange(MessageEngine post, long channels) {
-        super(post);
+    SparseExchange(MessageEngine engine, long channels) {
+        super(engine);
         this.channels = channels;
     }
 
-    /** Advances as far as it can without waiting, and tells whether the exchange is over. */
+    /** Advances as far as it can without waiting, and tells whether the exchange is complete. */
     abstract boolean step();
 
     @Override
     final List<MessageDescriptor> value() {
-        return letters;
+        return messages;
     }
 
-    final boolean sendsAreOver() {
-        while (sendsOver < sends.size() && sends.get(sendsOver).isOver()) {
-            sendsOver++;
+    final boolean sendsAreComplete() {
+        while (completeSends < sends.size() && sends.get(completeSends).isComplete()) {
+            completeSends++;
         }
-        return sendsOver == sends.size();
+        return completeSends == sends.size();
     }
 
     /** Fails the exchange if something came on a channel of the other form. */
     final boolean mixedWith(int channel) {
-        if (post.mailboxes.unclaimed(channels + channel, MessageDescriptor.ANY, MessageDescriptor.ANY) != null) {
+        if (engine.matching.unclaimed(channels + channel, MessageDescriptor.ANY, MessageDescriptor.ANY) != null) {
             fail("some PEs name their senders in this exchange and some do not; all must use the same form");
         }
-        return isOver();
+        return isComplete();
     }
 }

@@ -16,48 +16,48 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A messenger as one team sees it: that team's PE numbers and channels, on a post of all PEs in the world's order. */
+/** A messenger as one team sees it: that team's PE numbers and channels, on a message engine of all PEs in the world's order. */
 public final class TeamMessenger implements MessengerCore {
     /** A view's channels share their upper bits. The first carries tagged messages; exchanges take the rest in turn. */
     private static final int CHANNEL_BITS = 24;
 
     final TeamCore team;
-    private final MessageEngine post;
+    private final MessageEngine engine;
     private final long firstChannel;
     private final IntUnaryOperator viewPes = this::viewPe;
     private int nextChannels;
 
-    private TeamMessenger(MessageEngine post, TeamCore team, long id) {
-        this.post = post;
+    private TeamMessenger(MessageEngine engine, TeamCore team, long id) {
+        this.engine = engine;
         this.team = team;
         this.firstChannel = id << CHANNEL_BITS;
     }
 
-    /** Returns the messenger of a team that exists for it alone, and that owns the post. */
-    public static MessengerCore of(MessageEngine post, TeamCore team) {
-        post.openAccount();
-        return new TeamMessenger(post, team, 0);
+    /** Returns the messenger of a team that exists for it alone, and that owns the message engine. */
+    public static MessengerCore of(MessageEngine engine, TeamCore team) {
+        engine.openAccount();
+        return new TeamMessenger(engine, team, 0);
     }
 
     @Override
     public MessengerCore on(TeamCore members) {
         return new TeamMessenger(
-                post, members, members.symmetric().reduce(ReduceOp.MAX, ElementType.LONG, post.newViewId()));
+                engine, members, members.symmetric().reduce(ReduceOp.MAX, ElementType.LONG, engine.newViewId()));
     }
 
     @Override
     public void expose(long offset, long bytes, BooleanSupplier live, Runnable meeting) {
-        post.expose(offset, bytes, live, meeting);
+        engine.expose(offset, bytes, live, meeting);
     }
 
     @Override
     public void send(MessageType content, MemorySegment data, int tag, int pe) {
-        post.send(firstChannel, team.worldPe(pe), tag, content, data);
+        engine.send(firstChannel, team.worldPe(pe), tag, content, data);
     }
 
     @Override
-    public Request<?> startSend(MessageDescriptor letter) {
-        return post.startSend(firstChannel, team.worldPe(letter.pe()), letter);
+    public Request<?> startSend(MessageDescriptor message) {
+        return engine.startSend(firstChannel, team.worldPe(message.pe()), message);
     }
 
     @Override
@@ -68,17 +68,17 @@ public final class TeamMessenger implements MessengerCore {
             int tag,
             int pe,
             @Nullable MessageDescriptor last) {
-        return post.receive(firstChannel, worldPe(pe), tag, content, buffer, capacity, viewPes, last);
+        return engine.receive(firstChannel, worldPe(pe), tag, content, buffer, capacity, viewPes, last);
     }
 
     @Override
-    public Request<MessageDescriptor> startReceive(MessageDescriptor wish) {
-        ReceiveOperation receive = receiveOf(wish);
-        post.lockLive();
+    public Request<MessageDescriptor> startReceive(MessageDescriptor wanted) {
+        ReceiveOperation receive = receiveOf(wanted);
+        engine.lockLive();
         try {
-            post.mailboxes.post(firstChannel, receive);
+            engine.matching.post(firstChannel, receive);
         } finally {
-            post.unlock();
+            engine.unlock();
         }
         return receive;
     }
@@ -86,45 +86,46 @@ public final class TeamMessenger implements MessengerCore {
     @Override
     public @Nullable MessageDescriptor probe(int tag, int pe) {
         progress();
-        post.lockLive();
+        engine.lockLive();
         try {
-            MessageDescriptor first = post.probe(firstChannel, worldPe(pe), tag);
+            MessageDescriptor first = engine.probe(firstChannel, worldPe(pe), tag);
             return first == null
                     ? null
                     : new MessageDescriptor(
                             viewPe(first.pe()), first.tag(), first.content(), first.data(), first.bytes());
         } finally {
-            post.unlock();
+            engine.unlock();
         }
     }
 
     @Override
     public Request<List<MessageDescriptor>> startExchange(List<MessageDescriptor> outgoing, MemorySegment room) {
-        post.lockLive();
+        engine.lockLive();
         try {
-            return start(new NbxExchange(post, this, takeChannels(), room), outgoing, SparseExchange.UNANNOUNCED);
+            return start(new NbxExchange(engine, this, takeChannels(), room), outgoing, SparseExchange.UNANNOUNCED);
         } finally {
-            post.unlock();
+            engine.unlock();
         }
     }
 
     @Override
     public Request<List<MessageDescriptor>> startExchange(
-            List<MessageDescriptor> outgoing, List<MessageDescriptor> wishes) {
-        List<ReceiveOperation> receives = new ArrayList<>(wishes.size());
-        wishes.forEach(wish -> receives.add(receiveOf(wish)));
-        post.lockLive();
+            List<MessageDescriptor> outgoing, List<MessageDescriptor> expected) {
+        List<ReceiveOperation> receives = new ArrayList<>(expected.size());
+        expected.forEach(wanted -> receives.add(receiveOf(wanted)));
+        engine.lockLive();
         try {
-            return start(new KnownSendersExchange(post, takeChannels(), receives), outgoing, SparseExchange.ANNOUNCED);
+            return start(
+                    new KnownSendersExchange(engine, takeChannels(), receives), outgoing, SparseExchange.ANNOUNCED);
         } finally {
-            post.unlock();
+            engine.unlock();
         }
     }
 
     @Override
     public void progress() {
-        post.checkLive();
-        post.peers.waiter().poll();
+        engine.checkLive();
+        engine.peers.waiter().poll();
     }
 
     @Override
@@ -132,9 +133,9 @@ public final class TeamMessenger implements MessengerCore {
         if (firstChannel != 0) {
             throw new IllegalStateException("a view cannot be destroyed; destroy the messenger that create returned");
         }
-        post.checkLive();
+        engine.checkLive();
         team.destroy();
-        String lost = post.takeLeftovers();
+        String lost = engine.takeLeftovers();
         if (lost != null) {
             throw new IllegalStateException(lost);
         }
@@ -142,11 +143,11 @@ public final class TeamMessenger implements MessengerCore {
 
     @Override
     public void close() {
-        if (firstChannel != 0 || post.hasEnded() || !post.peers.job().isRunning()) {
+        if (firstChannel != 0 || engine.hasEnded() || !engine.peers.job().isRunning()) {
             return;
         }
-        post.advance();
-        post.end("closed");
+        engine.advance();
+        engine.end("closed");
         team.close();
     }
 
@@ -155,7 +156,7 @@ public final class TeamMessenger implements MessengerCore {
         if (firstChannel != 0) {
             throw new IllegalStateException("a view cannot be discarded; discard the messenger that create returned");
         }
-        post.discardCounts();
+        engine.discardCounts();
         close();
     }
 
@@ -167,26 +168,26 @@ public final class TeamMessenger implements MessengerCore {
         return pe == ANY ? ANY : team.worldPe(pe);
     }
 
-    private ReceiveOperation receiveOf(MessageDescriptor wish) {
-        return new ReceiveOperation(post)
-                .wish(worldPe(wish.pe()), wish.tag(), wish.content(), wish.data(), wish.bytes(), viewPes);
+    private ReceiveOperation receiveOf(MessageDescriptor wanted) {
+        return new ReceiveOperation(engine)
+                .wanted(worldPe(wanted.pe()), wanted.tag(), wanted.content(), wanted.data(), wanted.bytes(), viewPes);
     }
 
     private SparseExchange start(SparseExchange exchange, List<MessageDescriptor> outgoing, int channel) {
-        for (MessageDescriptor letter : outgoing) {
-            SendOperation send = new SendOperation(post)
+        for (MessageDescriptor message : outgoing) {
+            SendOperation send = new SendOperation(engine)
                     .of(
                             exchange.channels + channel,
-                            team.worldPe(letter.pe()),
-                            letter.tag(),
-                            letter.content(),
-                            letter.data(),
-                            letter.bytes());
+                            team.worldPe(message.pe()),
+                            message.tag(),
+                            message.content(),
+                            message.data(),
+                            message.bytes());
             send.synchronous = channel == SparseExchange.UNANNOUNCED;
             exchange.sends.add(send);
-            post.start(send);
+            engine.start(send);
         }
-        post.track(exchange);
+        engine.track(exchange);
         return exchange;
     }
 

@@ -38,7 +38,7 @@ final class JitInliningOptions {
                             "onSent",
                             "start*",
                             "move",
-                            "pump",
+                            "sendQueued",
                             "consume",
                             "admit",
                             "arrive",
