@@ -137,7 +137,7 @@ final class Allreduce {
             combiner.combine(work.heap, dest, own, lane.receive(bytes), bytes, mirrored);
             lane.release();
         } else {
-            long scratch = work.scratch(bytes);
+            long scratch = work.scratch.atLeast(bytes);
             group.exchange(partner, send, sendBytes, partner, scratch, bytes);
             combiner.combine(work.heap, dest, own, scratch, bytes, mirrored);
         }

@@ -45,7 +45,7 @@ final class Alltoall {
     private void bruck(long dest, long destStride, long source, long sourceStride, int width, long count) {
         int size = group.size;
         long block = count * width;
-        long blocks = work.scratch(2L * size * block);
+        long blocks = work.scratch.atLeast(2L * size * block);
         long packet = blocks + size * block;
         for (int d = 0; d < size; d++) {
             long from = source + group.ahead(d) * count * sourceStride;

@@ -45,6 +45,15 @@ public final class CollectiveWorkspace {
     final PeerTable peers;
     public final MemorySegment heap;
 
+    /** For use within one algorithm. */
+    final ScratchMemory scratch;
+
+    /** For the partial result that one level of a collective passes to the next, while both use {@link #scratch}. */
+    final ScratchMemory partial;
+
+    /** For the pieces of a Java array. */
+    final ScratchMemory bounce;
+
     /** The stamp of the collective under way. */
     public long stamp;
 
@@ -61,9 +70,7 @@ public final class CollectiveWorkspace {
     private final MismatchDetector journal;
     private final @Nullable ReductionAccumulator[] combiners = new ReductionAccumulator[ElementType.values().length];
     private final List<Runnable> frees = new ArrayList<>();
-    private final ScratchMemory scratch;
-    private final ScratchMemory carry;
-    private final ScratchMemory stage;
+
     private int idled;
     private long compareAtNs;
     private long intervalNs;
@@ -75,8 +82,8 @@ public final class CollectiveWorkspace {
         this.waiter = peers.waiter();
         this.journal = journal;
         this.scratch = new ScratchMemory(peers);
-        this.carry = new ScratchMemory(peers);
-        this.stage = new ScratchMemory(peers);
+        this.partial = new ScratchMemory(peers);
+        this.bounce = new ScratchMemory(peers);
     }
 
     /** Returns the word that tells of an arrival with this number in the collective under way. */
@@ -191,21 +198,6 @@ public final class CollectiveWorkspace {
         return combiner.using(op);
     }
 
-    /** Returns the offset of at least this much memory that peers can write. It does not keep its content. */
-    long scratch(long bytes) {
-        return scratch.atLeast(bytes);
-    }
-
-    /** As {@link #scratch}, for what one level of a collective hands to the next while both use that. */
-    long carry(long bytes) {
-        return carry.atLeast(bytes);
-    }
-
-    /** As {@link #scratch}, for the pieces of a Java array. */
-    long stage(long bytes) {
-        return stage.atLeast(bytes);
-    }
-
     /** As {@link #keep}, but it throws {@link HeapFullException} where that ends the job. */
     public long keepExactly(long bytes) {
         long offset = allocate(bytes);
@@ -257,8 +249,8 @@ public final class CollectiveWorkspace {
 
     public void release() {
         scratch.release();
-        carry.release();
-        stage.release();
+        partial.release();
+        bounce.release();
         frees.forEach(Runnable::run);
         frees.clear();
     }

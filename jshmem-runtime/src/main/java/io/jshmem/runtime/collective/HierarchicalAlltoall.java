@@ -1,6 +1,9 @@
 package io.jshmem.runtime.collective;
 
 import io.jshmem.spi.StridedCopy;
+import java.util.Arrays;
+import java.util.IntSummaryStatistics;
+import java.util.stream.IntStream;
 
 /**
  * All-to-all of a team with two levels. What one host has for another is packed by one of its members, fetched in one
@@ -43,20 +46,15 @@ final class HierarchicalAlltoall {
         this.work = inner.work;
         this.hosts = placement.membersByHost();
         this.myHost = placement.hosts[placement.rank];
-        int smallest = Integer.MAX_VALUE;
-        int largest = 0;
-        for (int[] members : hosts) {
-            smallest = Math.min(smallest, members.length);
-            largest = Math.max(largest, members.length);
-        }
-        this.largestHost = largest;
-        this.railsAPair = Math.max(1, smallest / (hosts.length - 1));
+        IntSummaryStatistics hostSizes =
+                Arrays.stream(hosts).mapToInt(members -> members.length).summaryStatistics();
+        this.largestHost = hostSizes.getMax();
+        this.railsAPair = Math.max(1, hostSizes.getMin() / (hosts.length - 1));
         this.rails = railsAPair * (hosts.length - 1);
-        long most = 0;
-        for (int host = 0; host < hosts.length; host++) {
-            most = Math.max(most, blocksAPe(host));
-        }
-        this.mostBlocks = most;
+        this.mostBlocks = IntStream.range(0, hosts.length)
+                .mapToLong(this::blocksAPe)
+                .max()
+                .orElseThrow();
         this.sources = new long[inner.size];
         this.dests = new long[inner.size];
     }
@@ -69,7 +67,7 @@ final class HierarchicalAlltoall {
         learnBuffers(dest, source);
         long step = Math.clamp(ROUND_BYTES / (mostBlocks * width), 1, count);
         long part = mostBlocks * step * width;
-        long scratch = work.scratch(3 * part);
+        long scratch = work.scratch.atLeast(3 * part);
         for (long done = 0; done < count; done += step) {
             long elements = Math.min(step, count - done);
             long half = done / step % 2 * part;

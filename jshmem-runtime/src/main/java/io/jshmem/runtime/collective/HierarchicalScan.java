@@ -31,7 +31,7 @@ final class HierarchicalScan {
     }
 
     private void piece(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
-        long before = work.carry(bytes);
+        long before = work.partial.atLeast(bytes);
         host.reduction().run(combiner, before, source, bytes);
         host.scan().run(combiner, dest, source, bytes, inclusive);
         if (leaders != null) {

@@ -45,7 +45,7 @@ public final class JavaArrayCollectives {
     public void broadcast(Object array, long bytes, int root) {
         for (long done = 0; done < bytes && size > 1; done += PIECE) {
             long piece = Math.min(PIECE, bytes - done);
-            long stage = rank == root ? copyIn(array, done, piece) : work.stage(piece);
+            long stage = rank == root ? copyIn(array, done, piece) : work.bounce.atLeast(piece);
             levels.broadcast(stage, stage, piece, root);
             if (rank != root) {
                 Memory.read(heap, stage, array, done, piece);
@@ -60,7 +60,7 @@ public final class JavaArrayCollectives {
             for (int i = 0; i <= size; i++) {
                 within[i] = Math.clamp(edges[i] - done, 0, PIECE);
             }
-            long stage = work.stage(within[size]);
+            long stage = work.bounce.atLeast(within[size]);
             long own = within[rank + 1] - within[rank];
             if (own > 0) {
                 Memory.write(heap, stage + within[rank], source, done + within[rank] - edges[rank], own);
@@ -74,7 +74,7 @@ public final class JavaArrayCollectives {
         long most = Math.max(Long.BYTES, (PIECE / size) & -Long.BYTES);
         for (long done = 0; done < block; done += most) {
             long piece = Math.min(most, block - done);
-            long out = work.stage(2L * size * piece);
+            long out = work.bounce.atLeast(2L * size * piece);
             long in = out + size * piece;
             for (int member = 0; member < size; member++) {
                 Memory.write(heap, out + member * piece, source, member * block + done, piece);
@@ -96,7 +96,7 @@ public final class JavaArrayCollectives {
     }
 
     private long copyIn(Object array, long from, long bytes) {
-        long stage = work.stage(bytes);
+        long stage = work.bounce.atLeast(bytes);
         Memory.write(heap, stage, array, from, bytes);
         return stage;
     }

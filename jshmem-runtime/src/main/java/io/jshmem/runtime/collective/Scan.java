@@ -59,7 +59,7 @@ final class Scan {
 
     /** Each member takes the running total from the one before, and passes it on: every byte crosses each link once. */
     private void chain(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
-        long before = work.scratch(2 * PIECE);
+        long before = work.scratch.atLeast(2 * PIECE);
         long total = source;
         if (group.rank > 0) {
             total = before + PIECE;
@@ -74,7 +74,7 @@ final class Scan {
 
     /** Hillis and Steele's scan, in log N steps. An exclusive scan then shifts the totals by one rank. */
     private void doubling(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
-        long total = work.scratch(2 * PIECE);
+        long total = work.scratch.atLeast(2 * PIECE);
         long incoming = total + PIECE;
         work.copy(total, source, bytes);
         for (int distance = 1; distance < group.size; distance *= 2) {

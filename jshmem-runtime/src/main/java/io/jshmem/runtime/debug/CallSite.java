@@ -2,6 +2,7 @@ package io.jshmem.runtime.debug;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jshmem.Shmem;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -10,6 +11,9 @@ import java.util.stream.Stream;
 /** Says where a program called the library, in text of a fixed size that PEs can pass to each other. */
 public final class CallSite {
     static final int BYTES = 256;
+
+    /** The method of {@link Shmem} that finalizes. A test checks this name and the package names against the classes. */
+    public static final String FINALIZE_METHOD = "finalizeNow";
 
     private static final List<String> LIBRARY_PACKAGES =
             List.of("runtime.", "spi.", "layout.", "exchange.", "scatter.", "aggregate.");
@@ -43,14 +47,14 @@ public final class CallSite {
             String type = frame.getClassName();
             if (isLibrary(type)) {
                 entry = frame;
-                finalizing |=
-                        type.equals("io.jshmem.Shmem") && frame.getMethodName().equals("finalizeNow");
+                finalizing |= type.equals(Shmem.class.getName())
+                        && frame.getMethodName().equals(FINALIZE_METHOD);
             } else if (entry != null && !isJdk(type)) {
                 return (finalizing ? "finalize" : name(entry)) + " at " + name(frame) + "(" + frame.getFileName() + ":"
                         + frame.getLineNumber() + ")";
             }
         }
-        return finalizing ? "finalize" : "the background";
+        return finalizing ? "finalize" : "a background thread";
     }
 
     private static String name(StackWalker.StackFrame frame) {

@@ -43,10 +43,7 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
         this.others = new UnorderedReadDetector(peers, board);
         this.open = new InFlightBufferChecker(peers);
         this.freed = new UseAfterFreeDetector(peers);
-        this.thread = Thread.ofPlatform()
-                .daemon()
-                .name("jshmem-check-" + peers.myPe())
-                .start(this::run);
+        this.thread = DaemonThreads.start("jshmem-check-" + peers.myPe(), this::run);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package io.jshmem.runtime.network;
 
+import static io.jshmem.runtime.network.StreamTransportFactory.suitsAeron;
+import static io.jshmem.runtime.network.StreamTransportFactory.wantsTcp;
+import static io.jshmem.runtime.network.StreamTransportFactory.wantsUdp;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Shmem.Route;
@@ -29,7 +32,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and stops one PE's end of the network. */
-public final class NetworkTransport implements Transport {
+public final class NetworkTransport implements Transport, ProtocolEngine.Crew {
     /** The name, within the PE's claim, of the folder for UDP's buffers. */
     public static final String FOLDER = "udp";
 
@@ -79,23 +82,20 @@ public final class NetworkTransport implements Transport {
                 ? NetworkInterfaces.addresses(settings).getFirst()
                 : InetAddress.getLoopbackAddress();
         PortRange.check(settings, pesHere);
-        if (StreamTransportFactory.wantsUdp(settings) && StreamTransportFactory.suitsAeron(settings, folder)) {
-            UdpTransport.check(settings, ip, nPes, StreamTransportFactory.wantsTcp(settings));
+        if (wantsUdp(settings) && suitsAeron(settings, folder)) {
+            UdpTransport.check(settings, ip, nPes, wantsTcp(settings));
         }
     }
 
     /** Returns what a PE of a job of this size takes in the shared-memory folder. */
     public static long fileBytes(Settings settings, int nPes) {
-        return StreamTransportFactory.wantsUdp(settings)
-                ? UdpTransport.fileBytes(settings, nPes, StreamTransportFactory.wantsTcp(settings))
-                : 0;
+        return wantsUdp(settings) ? UdpTransport.fileBytes(settings, nPes, wantsTcp(settings)) : 0;
     }
 
     /** Returns how many descriptors a PE opens at init and for its first two peers. */
     public static int descriptors(Settings settings, int nPes) {
-        int carriers = (StreamTransportFactory.wantsUdp(settings) ? 1 : 0)
-                + (StreamTransportFactory.wantsTcp(settings) ? 1 : 0);
-        return SELECTOR_DESCRIPTORS + carriers * (CARRIER_DESCRIPTORS + Math.min(2, nPes - 1));
+        int transports = (wantsUdp(settings) ? 1 : 0) + (wantsTcp(settings) ? 1 : 0);
+        return SELECTOR_DESCRIPTORS + transports * (CARRIER_DESCRIPTORS + Math.min(2, nPes - 1));
     }
 
     private void onFailure(Throwable error) {
@@ -121,7 +121,8 @@ public final class NetworkTransport implements Transport {
         return error instanceof ShmemException ? String.valueOf(error.getMessage()) : error.toString();
     }
 
-    private static void tellUser(String notice) {
+    @Override
+    public void tellUser(String notice) {
         System.err.println("jshmem: " + notice);
     }
 
@@ -135,10 +136,10 @@ public final class NetworkTransport implements Transport {
         this.waiter = waiter;
         List<EndpointAddress> addresses =
                 encoded.stream().map(EndpointAddress::decode).toList();
-        StreamTransport carrier = carriers.agree(addresses, NetworkTransport::tellUser);
+        StreamTransport carrier = carriers.agree(addresses, this::tellUser);
         name = carrier.name();
         engine = new ProtocolEngine(
-                myPe, addresses, heap, carrier, job, settings.duration(Setting.UDP_TIMEOUT), new Crew(pesPerCore));
+                myPe, addresses, heap, carrier, job, settings.duration(Setting.UDP_TIMEOUT), pesPerCore, this);
         background = new ProgressThread(engine, job, carriers.selector, myPe, pesPerCore, this::onFailure);
         carrier.start(addresses, engine);
         background.start();
@@ -234,36 +235,13 @@ public final class NetworkTransport implements Transport {
         }
     }
 
-    private final class Crew implements ProtocolEngine.Crew {
-        private final int pesPerCore;
+    @Override
+    public void wakeBackground() {
+        requireNonNull(background).wake();
+    }
 
-        Crew(int pesPerCore) {
-            this.pesPerCore = pesPerCore;
-        }
-
-        @Override
-        public int pesPerCore() {
-            return pesPerCore;
-        }
-
-        @Override
-        public void wakeBackground() {
-            requireNonNull(background).wake();
-        }
-
-        @Override
-        public void wakeWaiters() {
-            sleepers.wakeAll();
-        }
-
-        @Override
-        public void tellUser(String notice) {
-            NetworkTransport.tellUser(notice);
-        }
-
-        @Override
-        public long nanoTime() {
-            return System.nanoTime();
-        }
+    @Override
+    public void wakeWaiters() {
+        sleepers.wakeAll();
     }
 }

@@ -4,9 +4,9 @@ import io.jshmem.ReduceOp;
 import io.jshmem.runtime.aggregate.AggregatorEngine;
 import io.jshmem.runtime.aggregate.TwoHopRouting;
 import io.jshmem.runtime.collective.CollectiveWorkspace;
-import io.jshmem.runtime.collective.HierarchicalCollectives;
 import io.jshmem.runtime.collective.TeamTopology;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.spi.ElementType;
 import java.util.List;
 import java.util.Set;
@@ -28,25 +28,26 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
     /** Makes an aggregator on every member. {@code what} says what it carries, and must be equal on all. */
     AggregatorEngine create(String what, boolean direct, Function<AggregatorEngine.Setup, AggregatorEngine> factory) {
         long signature = Routine.CREATE_AGGREGATOR.plain();
-        HierarchicalCollectives levels = team.gate.enter(signature, 0);
-        try {
+        try (Scope scope = team.gate.enter(signature, 0)) {
             TeamTopology placement = team.placement;
             TwoHopRouting routing =
                     new TwoHopRouting(placement.rank, placement.hosts, placement.places, placement.neighbours, direct);
             // It listens before any member can push.
             AggregatorEngine conveyor = factory.apply(new AggregatorEngine.Setup(
-                    teams.peers, team.post(levels), routing, this, ++made, teams.aggregateBytes));
+                    teams.peers, team.post(scope.levels()), routing, this, ++made, teams.aggregateBytes));
             open.add(conveyor);
             try {
                 ArgumentAgreement.require(
-                        levels, signature, ArgumentAgreement.fingerprint(what), null, () -> "create for " + what);
+                        scope.levels(),
+                        signature,
+                        ArgumentAgreement.fingerprint(what),
+                        null,
+                        () -> "create for " + what);
             } catch (RuntimeException e) {
                 conveyor.close();
                 throw e;
             }
             return conveyor;
-        } finally {
-            team.gate.leave();
         }
     }
 
@@ -56,9 +57,8 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
      */
     @Override
     public void drain(AggregatorEngine conveyor, int number) {
-        HierarchicalCollectives levels =
-                team.gate.enter(Routine.DRAIN.with(null, null, number), 0, CollectiveWorkspace.Handlers.ALWAYS);
-        try {
+        try (Scope scope =
+                team.gate.enter(Routine.DRAIN.with(null, null, number), 0, CollectiveWorkspace.Handlers.ALWAYS)) {
             long[] counts = new long[2];
             long handledBefore = -1;
             while (true) {
@@ -66,14 +66,12 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
                 // A wave would end at once, and so hide a standstill of members whose handlers all wait for room.
                 team.work.await(() -> open.stream().noneMatch(AggregatorEngine::isPaused));
                 conveyor.count(counts);
-                levels.staging.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
+                scope.levels().staging.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
                 if (counts[AggregatorEngine.PUSHED] == handledBefore) {
                     return;
                 }
                 handledBefore = counts[AggregatorEngine.HANDLED];
             }
-        } finally {
-            team.gate.leave();
         }
     }
 

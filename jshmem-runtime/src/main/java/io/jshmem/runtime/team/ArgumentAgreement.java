@@ -47,10 +47,8 @@ final class ArgumentAgreement {
         if (outcome != MetadataAllgather.NOBODY) {
             String text = "member " + outcome + " of the team failed in " + call.get() + ": "
                     + share(levels, String.valueOf(problem), outcome);
-            boolean badArgument = levels.staging
-                            .share(new byte[] {(byte) (problem instanceof IllegalArgumentException ? 1 : 0)}, outcome)[
-                            0]
-                    != 0;
+            byte[] ownKind = {(byte) (problem instanceof IllegalArgumentException ? 1 : 0)};
+            boolean badArgument = levels.staging.share(ownKind, outcome)[0] != 0;
             throw problem != null
                     ? problem
                     : badArgument ? new IllegalArgumentException(text) : new ShmemException(text);

@@ -88,7 +88,7 @@ final class CallHistory implements MismatchDetector {
 
     /** Tells whether the last call may have ended here with no word from any other member. */
     boolean isUnconfirmed() {
-        Routine kind = new CollectiveCall(lastSignature, lastBytes).kind();
+        Routine kind = lastCall().kind();
         return calls > 0
                 && ((lastSignature & CollectiveCall.STARTED) != 0
                         || (lastBytes == 0 && kind != Routine.BARRIER)
@@ -114,7 +114,7 @@ final class CallHistory implements MismatchDetector {
 
     @Override
     public void explainTo(Waiter waiter) {
-        CollectiveCall call = new CollectiveCall(lastSignature, lastBytes);
+        CollectiveCall call = lastCall();
         waiter.waitsFor(
                 call.kind() == Routine.FINALIZE
                         ? "the other PEs"
@@ -131,11 +131,7 @@ final class CallHistory implements MismatchDetector {
 
     /** Ends the job because a member has finalized without joining the call under way. */
     JobAbortedException deserted(int member) {
-        return end(new Difference(
-                placement.rank,
-                new CollectiveCall(lastSignature, lastBytes),
-                member,
-                new CollectiveCall(Routine.FINALIZE.plain(), 0)));
+        return end(new Difference(placement.rank, lastCall(), member, new CollectiveCall(Routine.FINALIZE.plain(), 0)));
     }
 
     @Override
@@ -144,7 +140,11 @@ final class CallHistory implements MismatchDetector {
         return peers.job()
                 .fail("the members of a team of " + placement.members.length
                         + " have made different collective calls, as PE " + peers.myPe() + " found in "
-                        + new CollectiveCall(lastSignature, lastBytes) + "; --check names the calls");
+                        + lastCall() + "; --check names the calls");
+    }
+
+    private CollectiveCall lastCall() {
+        return new CollectiveCall(lastSignature, lastBytes);
     }
 
     private void beginRun(long signature, long bytes) {
@@ -217,12 +217,8 @@ final class CallHistory implements MismatchDetector {
     private JobAbortedException end(Difference difference) {
         Routine theirs = difference.otherCall.kind();
         if (theirs == Routine.FINALIZE || theirs == Routine.DESTROY || difference.ownCall.kind() == Routine.DESTROY) {
-            Waiter waiter = peers.waiter();
-            int round = 0;
-            for (long start = System.nanoTime(); System.nanoTime() - start < CLOSER_GRACE_NS; ) {
-                round = waiter.idle(round, Waiter.Wait.ANY_PE);
-            }
-            waiter.done(round);
+            long startNs = System.nanoTime();
+            peers.waiter().await(() -> System.nanoTime() - startNs >= CLOSER_GRACE_NS);
         }
         return peers.job()
                 .fail(

@@ -7,6 +7,7 @@ import io.jshmem.runtime.collective.MetadataAllgather;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.heap.HeapRegion;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.HeapCore;
@@ -19,47 +20,38 @@ import org.jspecify.annotations.Nullable;
  * that all PEs fail or succeed together.
  */
 public final class CollectiveAllocator implements HeapCore {
-    private enum Verb {
-        ALLOCATE,
-        REALLOCATE,
-        FREE
-    }
 
-    /** A call as two words: the count, and {@code | offset / 64 : 48 | log alignment : 8 | type : 4 | verb : 4 |}. */
+    /** A call as two words: the count, and {@code | offset / 64 : 44 | log alignment : 8 | type : 4 | routine : 8 |}. */
     private record HeapCall(long count, long details) {
-        static HeapCall of(Verb verb, ElementType type, long count, long alignment, long offset) {
+        static HeapCall of(Routine routine, ElementType type, long count, long alignment, long offset) {
             long logAlignment = isValid(alignment) ? Long.numberOfTrailingZeros(alignment) : 0;
             return new HeapCall(
-                    count, (offset / 64) << 16 | logAlignment << 8 | (long) type.ordinal() << 4 | verb.ordinal());
+                    count, (offset / 64) << 20 | logAlignment << 12 | (long) type.ordinal() << 8 | routine.ordinal());
+        }
+
+        Routine routine() {
+            return Routine.of(details);
         }
 
         long signature() {
-            Routine kind = switch (Verb.values()[(int) (details & 15)]) {
-                case ALLOCATE -> Routine.ALLOCATE;
-                case REALLOCATE -> Routine.REALLOCATE;
-                case FREE -> Routine.FREE;
-            };
-            return kind.with(null, type(), 0) | CollectiveCall.SELF_CHECKED;
+            return routine().with(null, type(), 0) | CollectiveCall.SELF_CHECKED;
         }
 
         long offset() {
-            return (details >>> 16) * 64;
+            return (details >>> 20) * 64;
         }
 
         ElementType type() {
-            return ElementType.values()[(int) (details >> 4 & 15)];
+            return ElementType.values()[(int) (details >> 8 & 15)];
         }
 
         @Override
         public String toString() {
-            int verb = (int) (details & 15);
-            ElementType type = type();
-            String size = count + " " + type + "s (" + (count << type.shift()) + " bytes)";
-            long offset = offset();
-            return switch (Verb.values()[verb]) {
-                case ALLOCATE -> "allocates " + size + " aligned to " + (1L << (details >> 8 & 255));
-                case REALLOCATE -> "reallocates the block at offset " + offset + " to " + size;
-                case FREE -> "frees " + size + " at offset " + offset;
+            String size = count + " " + type() + "s (" + (count << type().shift()) + " bytes)";
+            return switch (routine()) {
+                case ALLOCATE -> "allocates " + size + " aligned to " + (1L << (details >> 12 & 255));
+                case REALLOCATE -> "reallocates the block at offset " + offset() + " to " + size;
+                default -> "frees " + size + " at offset " + offset();
             };
         }
     }
@@ -87,7 +79,7 @@ public final class CollectiveAllocator implements HeapCore {
 
     @Override
     public long allocate(ElementType type, long count, long alignment) {
-        HeapCall call = HeapCall.of(Verb.ALLOCATE, type, count, alignment, 0);
+        HeapCall call = HeapCall.of(Routine.ALLOCATE, type, count, alignment, 0);
         if (observer != null) {
             agree(call, null);
             observer.beforeReuse();
@@ -116,7 +108,7 @@ public final class CollectiveAllocator implements HeapCore {
 
     @Override
     public long reallocate(long offset, ElementType type, long oldCount, long count, long alignment) {
-        HeapCall call = HeapCall.of(Verb.REALLOCATE, type, count, alignment, offset);
+        HeapCall call = HeapCall.of(Routine.REALLOCATE, type, count, alignment, offset);
         long oldBytes = bytes(type, oldCount);
         activeSets.quiet(offset, oldBytes);
         agree(call, null, Handlers.ALWAYS, oldBytes);
@@ -154,7 +146,7 @@ public final class CollectiveAllocator implements HeapCore {
     public void free(long offset, ElementType type, long count) {
         long bytes = bytes(type, count);
         activeSets.quiet(offset, bytes);
-        HeapCall call = HeapCall.of(Verb.FREE, type, count, Long.BYTES, offset);
+        HeapCall call = HeapCall.of(Routine.FREE, type, count, Long.BYTES, offset);
         agree(call, null, Handlers.ALWAYS, bytes);
         activeSets.release(offset, bytes);
         region.free(offset, bytes);
@@ -210,10 +202,10 @@ public final class CollectiveAllocator implements HeapCore {
      */
     private void agree(HeapCall call, @Nullable RuntimeException problem, Handlers handlers, long leavingBytes) {
         defaultContext.quiet();
-        MetadataAllgather words =
-                world.gate.enter(call.signature(), call.count << call.type().shift(), handlers).words;
         int failed;
-        try {
+        try (Scope scope =
+                world.gate.enter(call.signature(), call.count << call.type().shift(), handlers)) {
+            MetadataAllgather words = scope.levels().words;
             if (leavingBytes > 0) {
                 world.teams.awaitUnused(world.work, call.offset(), leavingBytes);
             }
@@ -221,8 +213,6 @@ public final class CollectiveAllocator implements HeapCore {
             if (failed == MetadataAllgather.DIFFERENT) {
                 throw difference(words, call);
             }
-        } finally {
-            world.gate.leave();
         }
         if (failed != MetadataAllgather.NOBODY && problem == null) {
             throw new HeapFullException("PE " + failed + " ran out of shared memory when every PE " + call

@@ -34,10 +34,21 @@ public record CollectiveCall(long signature, long bytes) {
         DESTROY("destroy or close"),
         FINALIZE("finalize");
 
+        private static final Routine[] ALL = values();
+
         private final String text;
 
         Routine(String text) {
             this.text = text;
+        }
+
+        /** Returns the routine whose ordinal is the low byte of a word. */
+        static Routine of(long word) {
+            return ALL[(int) (word & 0xFF) % ALL.length];
+        }
+
+        static Routine scan(boolean inclusive) {
+            return inclusive ? INCLUSIVE_SCAN : EXCLUSIVE_SCAN;
         }
 
         long with(@Nullable ReduceOp op, @Nullable ElementType type, int detail) {
@@ -59,8 +70,6 @@ public record CollectiveCall(long signature, long bytes) {
     /** A flag of a signature: the call compares its operands itself, and members may differ in all but its kind. */
     static final long SELF_CHECKED = 1 << 26;
 
-    private static final Routine[] KINDS = Routine.values();
-
     /** Returns the part of a signature that must be equal on all members. */
     static long agreed(long signature) {
         return (signature & SELF_CHECKED) == 0 ? signature : loosened(signature);
@@ -72,13 +81,11 @@ public record CollectiveCall(long signature, long bytes) {
     }
 
     private static long loosened(long signature) {
-        int kind = (byte) signature;
-        if (kind == Routine.REALLOCATE.ordinal()
-                || kind == Routine.FREE.ordinal()
-                || kind == Routine.ALLOCATE.ordinal()) {
-            return Routine.ALLOCATE.plain();
-        }
-        return kind == Routine.COLLECT.ordinal() ? signature : signature & (JAVA | STARTED | 0xFF);
+        return switch (Routine.of(signature)) {
+            case ALLOCATE, REALLOCATE, FREE -> Routine.ALLOCATE.plain();
+            case COLLECT -> signature;
+            default -> signature & (JAVA | STARTED | 0xFF);
+        };
     }
 
     /** Returns this call without what members may differ in. */
@@ -87,7 +94,7 @@ public record CollectiveCall(long signature, long bytes) {
     }
 
     Routine kind() {
-        return KINDS[(int) (signature & 0xFF) % KINDS.length];
+        return Routine.of(signature);
     }
 
     /** Returns the operation's name in Flight Recorder events. */

@@ -16,13 +16,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The way into a team's collectives: one thread at a time, and each call is noted, observed and traced. */
 final class CollectiveGuard {
+    /** A collective in progress. Closing it lets the next one start. A guard has one instance, so entering allocates nothing. */
+    record Scope(CollectiveGuard guard, HierarchicalCollectives levels) implements AutoCloseable {
+        @Override
+        public void close() {
+            guard.leave();
+        }
+    }
+
     private final PeerTable peers;
     private final TeamCore team;
     private final CallHistory journal;
     private final CollectiveWorkspace work;
     private final CallObserver[] observers;
     private final AtomicBoolean busy = new AtomicBoolean();
-    private volatile @Nullable HierarchicalCollectives levels;
+    private volatile @Nullable Scope scope;
     private @Nullable Supplier<HierarchicalCollectives> meeting;
     private final Object meetingLock = new Object();
     private @Nullable Object event;
@@ -42,7 +50,7 @@ final class CollectiveGuard {
     }
 
     void open(HierarchicalCollectives connected) {
-        levels = connected;
+        scope = new Scope(this, connected);
     }
 
     /** Leaves it to the first collective to find the other members. */
@@ -54,15 +62,15 @@ final class CollectiveGuard {
         released = true;
     }
 
-    /** Enters a collective, which {@link #leave} must end. */
-    HierarchicalCollectives enter(long signature, long bytes) {
+    /** Enters a collective. The caller must close the result. */
+    Scope enter(long signature, long bytes) {
         return enter(signature, bytes, Handlers.AT_STANDSTILL);
     }
 
-    HierarchicalCollectives enter(long signature, long bytes, Handlers handlers) {
+    Scope enter(long signature, long bytes, Handlers handlers) {
         take();
         work.handlers = handlers;
-        HierarchicalCollectives connected = levels;
+        Scope connected = scope;
         if (connected == null || observers.length > 0 || peers.trace().isOn()) {
             return enterSlowly(signature, bytes);
         }
@@ -70,7 +78,7 @@ final class CollectiveGuard {
         return connected;
     }
 
-    void leave() {
+    private void leave() {
         if (event != null) {
             FlightRecorderEvents.end(event);
             event = null;
@@ -92,8 +100,7 @@ final class CollectiveGuard {
     /** Passes a collective that has no data. Only for the observers does it wait for the other members. */
     void passEmpty(long signature) {
         if (observers.length > 0) {
-            enter(signature, 0);
-            leave();
+            enter(signature, 0).close();
         } else {
             note(signature, 0);
         }
@@ -117,17 +124,17 @@ final class CollectiveGuard {
     }
 
     /** Returns the groups, after waiting for the other members if this is an active set's first collective. */
-    HierarchicalCollectives connect() {
+    Scope connect() {
         synchronized (meetingLock) {
-            if (levels == null) {
-                levels = requireNonNull(meeting).get();
+            if (scope == null) {
+                open(requireNonNull(meeting).get());
             }
-            return requireNonNull(levels);
+            return requireNonNull(scope);
         }
     }
 
     boolean isConnected() {
-        return levels != null;
+        return scope != null;
     }
 
     private void take() {
@@ -153,15 +160,15 @@ final class CollectiveGuard {
                                         + " team of its own");
     }
 
-    private HierarchicalCollectives enterSlowly(long signature, long bytes) {
+    private Scope enterSlowly(long signature, long bytes) {
         try {
             event = peers.trace().collective(new CollectiveCall(signature, bytes).traceName(), team.nPes(), bytes);
             long stamp = journal.note(signature, bytes);
-            HierarchicalCollectives connected = connect();
+            Scope connected = connect();
             // The observers confer under one stamp whatever the call, so that they can name what differs.
             work.stamp = 0;
             observe(signature, bytes, (first, second) -> {
-                long[] words = connected.words.gatherAll(first, second);
+                long[] words = connected.levels.words.gatherAll(first, second);
                 // All members are here now. Handlers that ran in the further waits would hide a missing drain.
                 work.handlers =
                         new CollectiveCall(signature, bytes).kind() == Routine.DRAIN ? work.handlers : Handlers.NEVER;

@@ -3,8 +3,8 @@ package io.jshmem.runtime.team;
 import io.jshmem.ReduceOp;
 import io.jshmem.exchange.Request;
 import io.jshmem.runtime.collective.CollectiveWorkspace;
-import io.jshmem.runtime.collective.HierarchicalCollectives;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.runtime.team.InFlightOperands.Operands;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.SymmetricCore;
@@ -34,12 +34,9 @@ final class SymmetricCollectives implements SymmetricCore {
             return;
         }
         long target = root == rank && !writeRoot ? source : dest;
-        HierarchicalCollectives levels = gate.enter(signature, bytes);
-        try {
+        try (Scope scope = gate.enter(signature, bytes)) {
             awaitOperands(target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
-            levels.broadcast(target, source, bytes, root);
-        } finally {
-            gate.leave();
+            scope.levels().broadcast(target, source, bytes, root);
         }
     }
 
@@ -58,26 +55,22 @@ final class SymmetricCollectives implements SymmetricCore {
 
     @Override
     public long collect(ElementType type, long dest, long capacity, long source, long bytes) {
-        HierarchicalCollectives levels =
-                gate.enter(Routine.COLLECT.with(null, type, 0) | CollectiveCall.SELF_CHECKED, bytes);
-        try {
+        try (Scope scope = gate.enter(Routine.COLLECT.with(null, type, 0) | CollectiveCall.SELF_CHECKED, bytes)) {
             awaitOperands(dest, capacity, source, bytes);
-            levels.words.gather(bytes, capacity);
+            scope.levels().words.gather(bytes, capacity);
             long room = capacity;
             for (int pe = 0; pe < size; pe++) {
-                edges[pe + 1] = edges[pe] + levels.words.first(pe);
-                room = Math.min(room, levels.words.second(pe));
+                edges[pe + 1] = edges[pe] + scope.levels().words.first(pe);
+                room = Math.min(room, scope.levels().words.second(pe));
             }
             long total = edges[size];
             if (total > room) {
                 throw new IllegalArgumentException("collect brings " + total + " bytes, but dest has room for " + room);
             }
             if (total > 0) {
-                levels.allgather(dest, source, edges);
+                scope.levels().allgather(dest, source, edges);
             }
             return total;
-        } finally {
-            gate.leave();
         }
     }
 
@@ -87,15 +80,12 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, bytes)) {
             return;
         }
-        HierarchicalCollectives levels = gate.enter(signature, bytes);
-        try {
+        try (Scope scope = gate.enter(signature, bytes)) {
             awaitOperands(dest, size * bytes, source, bytes);
             for (int pe = 1; pe <= size; pe++) {
                 edges[pe] = pe * bytes;
             }
-            levels.allgather(dest, source, edges);
-        } finally {
-            gate.leave();
+            scope.levels().allgather(dest, source, edges);
         }
     }
 
@@ -107,13 +97,10 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, count)) {
             return;
         }
-        HierarchicalCollectives levels = gate.enter(signature, count * width * size);
-        try {
+        try (Scope scope = gate.enter(signature, count * width * size)) {
             long last = count * size - 1;
             awaitOperands(dest, (last * destStride + 1) * width, source, (last * sourceStride + 1) * width);
-            levels.alltoall(dest, destStride * width, source, sourceStride * width, width, count);
-        } finally {
-            gate.leave();
+            scope.levels().alltoall(dest, destStride * width, source, sourceStride * width, width, count);
         }
     }
 
@@ -123,12 +110,9 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, bytes)) {
             return;
         }
-        HierarchicalCollectives levels = gate.enter(signature, bytes);
-        try {
+        try (Scope scope = gate.enter(signature, bytes)) {
             awaitOperands(dest, bytes, source, bytes);
-            levels.reduce(work.combiner(op, type), dest, source, bytes);
-        } finally {
-            gate.leave();
+            scope.levels().reduce(work.combiner(op, type), dest, source, bytes);
         }
     }
 
@@ -144,45 +128,32 @@ final class SymmetricCollectives implements SymmetricCore {
 
     @Override
     public long reduce(ReduceOp op, ElementType type, long bits) {
-        HierarchicalCollectives levels = gate.enter(Routine.REDUCE.with(op, type, 0), Long.BYTES);
-        try {
-            return levels.words.reduce(work.combiner(op, type), bits);
-        } finally {
-            gate.leave();
+        try (Scope scope = gate.enter(Routine.REDUCE.with(op, type, 0), Long.BYTES)) {
+            return scope.levels().words.reduce(work.combiner(op, type), bits);
         }
     }
 
     @Override
     public void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive) {
-        long signature = scanOf(op, type, inclusive);
+        long signature = Routine.scan(inclusive).with(op, type, 0);
         if (isEmpty(signature, bytes)) {
             return;
         }
-        HierarchicalCollectives levels = gate.enter(signature, bytes);
-        try {
+        try (Scope scope = gate.enter(signature, bytes)) {
             awaitOperands(dest, bytes, source, bytes);
-            levels.scan(work.combiner(op, type), dest, source, bytes, inclusive);
-        } finally {
-            gate.leave();
+            scope.levels().scan(work.combiner(op, type), dest, source, bytes, inclusive);
         }
     }
 
     @Override
     public long scan(ReduceOp op, ElementType type, long bits, boolean inclusive) {
-        HierarchicalCollectives levels = gate.enter(scanOf(op, type, inclusive), Long.BYTES);
-        try {
-            return levels.words.scan(work.combiner(op, type), bits, inclusive);
-        } finally {
-            gate.leave();
+        try (Scope scope = gate.enter(Routine.scan(inclusive).with(op, type, 0), Long.BYTES)) {
+            return scope.levels().words.scan(work.combiner(op, type), bits, inclusive);
         }
     }
 
     private void awaitOperands(long dest, long destBytes, long source, long sourceBytes) {
         team.teams.operands.await(work, work.heap, dest, destBytes, source, sourceBytes);
-    }
-
-    private static long scanOf(ReduceOp op, ElementType type, boolean inclusive) {
-        return (inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0);
     }
 
     private boolean isEmpty(long signature, long size) {

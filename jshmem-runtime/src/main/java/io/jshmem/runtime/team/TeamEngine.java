@@ -1,5 +1,7 @@
 package io.jshmem.runtime.team;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.HeapFullException;
 import io.jshmem.exchange.Request;
 import io.jshmem.runtime.aggregate.AggregatorEngine;
@@ -12,6 +14,7 @@ import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.message.MessageEngine;
 import io.jshmem.runtime.message.TeamMessenger;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.spi.AggregatorCore;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Marshal;
@@ -23,6 +26,7 @@ import io.jshmem.spi.ValueCore;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,11 +136,8 @@ public final class TeamEngine implements TeamCore {
     }
 
     void sync(Routine kind) {
-        HierarchicalCollectives levels = gate.enter(kind.plain(), 0, CollectiveWorkspace.Handlers.ALWAYS);
-        try {
-            levels.sync();
-        } finally {
-            gate.leave();
+        try (Scope scope = gate.enter(kind.plain(), 0, CollectiveWorkspace.Handlers.ALWAYS)) {
+            scope.levels().sync();
         }
     }
 
@@ -185,37 +186,29 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public MessengerCore createMessenger(long stagingBytes) {
-        HierarchicalCollectives levels = gate.enter(Routine.CREATE_MESSENGER.plain(), stagingBytes);
-        try {
-            TeamEngine own = TeamMemoryAllocator.twin(this, levels);
+        try (Scope scope = gate.enter(Routine.CREATE_MESSENGER.plain(), stagingBytes)) {
+            int[] everyone = IntStream.range(0, members.length).toArray();
+            TeamEngine own = requireNonNull(TeamMemoryAllocator.split(this, scope.levels(), everyone));
             try {
-                return TeamMessenger.of(own.openPost(levels, stagingBytes, true), own);
+                return TeamMessenger.of(own.openPost(scope.levels(), stagingBytes, true), own);
             } catch (HeapFullException e) {
                 own.release();
                 throw e;
             }
-        } finally {
-            gate.leave();
         }
     }
 
     @Override
     public long[] gatherForSplit(long first, long second) {
-        HierarchicalCollectives levels = gate.enter(Routine.SPLIT.plain(), 0);
-        try {
-            return levels.words.gatherAll(first, second);
-        } finally {
-            gate.leave();
+        try (Scope scope = gate.enter(Routine.SPLIT.plain(), 0)) {
+            return scope.levels().words.gatherAll(first, second);
         }
     }
 
     @Override
     public @Nullable TeamCore split(int[] chosen, int... arguments) {
-        HierarchicalCollectives levels = gate.enter(Routine.SPLIT.plain(), 0);
-        try {
-            return TeamMemoryAllocator.split(this, levels, chosen, arguments);
-        } finally {
-            gate.leave();
+        try (Scope scope = gate.enter(Routine.SPLIT.plain(), 0)) {
+            return TeamMemoryAllocator.split(this, scope.levels(), chosen, arguments);
         }
     }
 
@@ -223,22 +216,19 @@ public final class TeamEngine implements TeamCore {
     public void destroy() {
         aggregators.closeAll();
         finishErrands();
-        HierarchicalCollectives levels = gate.enter(Routine.DESTROY.plain(), 0);
-        try {
+        try (Scope scope = gate.enter(Routine.DESTROY.plain(), 0)) {
             if (post != null) {
                 post.dropExcess();
                 work.await(post::settle);
                 post.quiet();
-                levels.sync();
+                scope.levels().sync();
                 post.empty();
                 post.release();
             }
             // Credits may still be on their way to areas that are about to be reused.
             core.quiet();
-            levels.syncForLeaving();
+            scope.levels().syncForLeaving();
             release();
-        } finally {
-            gate.leave();
         }
     }
 

@@ -4,8 +4,6 @@ import io.jshmem.HeapFullException;
 import io.jshmem.runtime.collective.CollectiveWorkspace;
 import io.jshmem.runtime.collective.HierarchicalCollectives;
 import java.util.Arrays;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes memory on the members of a team, for a new team or a post, so that it fails on all of them or on none. */
@@ -14,12 +12,6 @@ final class TeamMemoryAllocator {
     private static final String ELSEWHERE = "see that PE's message";
 
     private TeamMemoryAllocator() {}
-
-    /** Makes a team of the same members. */
-    static TeamEngine twin(TeamEngine parent, HierarchicalCollectives levels) {
-        return Objects.requireNonNull(
-                split(parent, levels, IntStream.range(0, parent.nPes()).toArray()));
-    }
 
     /** Makes the team of the {@code chosen} members, if any. The arguments must be equal on all. */
     static @Nullable TeamEngine split(

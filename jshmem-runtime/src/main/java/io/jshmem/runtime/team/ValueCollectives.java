@@ -10,6 +10,7 @@ import io.jshmem.runtime.collective.JavaArrayCollectives;
 import io.jshmem.runtime.collective.ReductionKernels;
 import io.jshmem.runtime.message.MessageEngine;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.runtime.team.InFlightOperands.Operands;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Marshal;
@@ -53,35 +54,24 @@ final class ValueCollectives implements ValueCore {
     @Override
     public void reduce(ReduceOp op, ElementType type, Object array) {
         long bytes = bytes(type, array);
-        HierarchicalCollectives levels = enterAgreed(Routine.REDUCE.with(op, type, 0), array, bytes, true);
-        try {
-            levels.staging.reduce(op, type, array, bytes);
-        } finally {
-            team.gate.leave();
+        try (Scope scope = enterAgreed(Routine.REDUCE.with(op, type, 0), array, bytes, true)) {
+            scope.levels().staging.reduce(op, type, array, bytes);
         }
     }
 
     @Override
     public void scan(ReduceOp op, ElementType type, Object array, boolean inclusive) {
         long bytes = bytes(type, array);
-        HierarchicalCollectives levels = enterAgreed(
-                (inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0), array, bytes, true);
-        try {
-            levels.staging.scan(op, type, array, bytes, inclusive);
-        } finally {
-            team.gate.leave();
+        try (Scope scope = enterAgreed(Routine.scan(inclusive).with(op, type, 0), array, bytes, true)) {
+            scope.levels().staging.scan(op, type, array, bytes, inclusive);
         }
     }
 
     @Override
     public void broadcast(ElementType type, Object array, int root) {
         long bytes = bytes(type, array);
-        HierarchicalCollectives levels =
-                enterAgreed(Routine.BROADCAST.with(null, type, root), array, bytes, rank != root);
-        try {
-            levels.staging.broadcast(array, bytes, root);
-        } finally {
-            team.gate.leave();
+        try (Scope scope = enterAgreed(Routine.BROADCAST.with(null, type, root), array, bytes, rank != root)) {
+            scope.levels().staging.broadcast(array, bytes, root);
         }
     }
 
@@ -89,31 +79,28 @@ final class ValueCollectives implements ValueCore {
     public Object allGather(ElementType type, Object array) {
         long signature = marked(Routine.ALL_GATHER.with(null, type, 0));
         long bytes = bytes(type, array);
-        return within(signature, bytes, levels -> {
+        try (Scope scope = team.gate.enter(signature, bytes)) {
             team.teams.operands.await(team.work, array, 0, 0, 0, bytes);
             ArgumentAgreement.require(
-                    levels, signature, 0, null, () -> new CollectiveCall(signature, bytes).toString());
-            long[] edges = edges(levels, bytes, type);
+                    scope.levels(), signature, 0, null, () -> new CollectiveCall(signature, bytes).toString());
+            long[] edges = edges(scope.levels(), bytes, type);
             Object all = ReductionKernels.newArray(type, edges[size]);
-            levels.staging.allgather(all, array, edges);
+            scope.levels().staging.allgather(all, array, edges);
             return all;
-        });
+        }
     }
 
     @Override
     public Object alltoall(ElementType type, Object array) {
         long bytes = bytes(type, array);
-        HierarchicalCollectives levels = enterAgreed(Routine.ALLTOALL.with(null, type, 0), array, bytes, false);
-        try {
+        try (Scope scope = enterAgreed(Routine.ALLTOALL.with(null, type, 0), array, bytes, false)) {
             if (Array.getLength(array) % size != 0) {
                 throw new IllegalArgumentException("the array has " + Array.getLength(array) + " " + type
                         + "s, but needs one block of the same length for each of " + size + " PEs");
             }
             Object result = ReductionKernels.newArray(type, bytes);
-            levels.staging.alltoall(result, array, 1 << type.shift(), bytes / size);
+            scope.levels().staging.alltoall(result, array, 1 << type.shift(), bytes / size);
             return result;
-        } finally {
-            team.gate.leave();
         }
     }
 
@@ -141,13 +128,7 @@ final class ValueCollectives implements ValueCore {
     @Override
     public <T> T broadcast(@Nullable T value, Marshal<T> marshal, int root) {
         Encoded mine = rank == root ? encode(value, marshal) : NOTHING;
-        byte[] bytes = onValues(
-                Routine.BROADCAST,
-                root,
-                marshal,
-                mine,
-                levels -> levels.staging.share(rank == root ? mine.parts.getFirst() : new byte[0], root));
-        return decode(bytes, marshal);
+        return decode(onValues(Routine.BROADCAST, root, marshal, mine, levels -> share(levels, mine, root)), marshal);
     }
 
     @Override
@@ -171,23 +152,16 @@ final class ValueCollectives implements ValueCore {
     @Override
     public <T> List<T> gather(T value, Marshal<T> marshal, int root) {
         Encoded mine = encode(value, marshal);
+        int senders = rank == root ? size : 0;
         return decodeAll(
-                onValues(
-                        Routine.GATHER,
-                        root,
-                        marshal,
-                        mine,
-                        levels -> swap(levels, mine, root, 0, rank == root ? size : 0)),
-                marshal);
+                onValues(Routine.GATHER, root, marshal, mine, levels -> swap(levels, mine, root, 0, senders)), marshal);
     }
 
     @Override
     public <T> T scatter(@Nullable List<T> values, Marshal<T> marshal, int root) {
         Encoded mine = rank == root ? encodeEach(values, marshal) : NOTHING;
-        return decode(
-                onValues(Routine.SCATTER, root, marshal, mine, levels -> swap(levels, mine, 0, root, 1))
-                        .getFirst(),
-                marshal);
+        List<byte[]> parts = onValues(Routine.SCATTER, root, marshal, mine, levels -> swap(levels, mine, 0, root, 1));
+        return decode(parts.getFirst(), marshal);
     }
 
     @Override
@@ -200,13 +174,17 @@ final class ValueCollectives implements ValueCore {
     @Override
     public <T> T reduce(T value, Marshal<T> marshal, BinaryOperator<T> operator) {
         Encoded mine = encode(value, marshal);
-        return decode(
-                onValues(Routine.REDUCE, 0, marshal, mine, levels -> {
-                    Encoded total = fold(team.post(levels), mine, marshal, operator);
-                    ArgumentAgreement.require(levels, marked(Routine.REDUCE.plain()), marshal, total.problem);
-                    return levels.staging.share(rank == 0 ? total.parts.getFirst() : new byte[0], 0);
-                }),
-                marshal);
+        byte[] bytes = onValues(Routine.REDUCE, 0, marshal, mine, levels -> {
+            Encoded total = fold(team.post(levels), mine, marshal, operator);
+            ArgumentAgreement.require(levels, marked(Routine.REDUCE.plain()), marshal, total.problem);
+            return share(levels, total, 0);
+        });
+        return decode(bytes, marshal);
+    }
+
+    /** Returns the root's one value on every member. */
+    private byte[] share(HierarchicalCollectives levels, Encoded mine, int root) {
+        return levels.staging.share(rank == root ? mine.parts.getFirst() : new byte[0], root);
     }
 
     /** Each member takes in the run of ranks that follows its own, and so doubles that, until it hands its run down. */
@@ -247,10 +225,9 @@ final class ValueCollectives implements ValueCore {
         for (int i = 0; i < mine.parts.size(); i++) {
             int index = (rank + i) % mine.parts.size();
             MemorySegment data = MemorySegment.ofArray(mine.parts.get(index));
+            int to = firstTo + index;
             sends.add(post.startSend(
-                    CHANNEL,
-                    firstTo + index,
-                    new MessageDescriptor(firstTo + index, VALUE, MessageType.BYTES, data, data.byteSize())));
+                    CHANNEL, to, new MessageDescriptor(to, VALUE, MessageType.BYTES, data, data.byteSize())));
         }
         List<byte[]> parts = new ArrayList<>();
         for (int i = 0; i < senders; i++) {
@@ -263,30 +240,21 @@ final class ValueCollectives implements ValueCore {
     private <R> R onValues(
             Routine kind, int root, Marshal<?> marshal, Encoded mine, Function<HierarchicalCollectives, R> collective) {
         long signature = marked(kind.with(null, null, root));
-        return within(
-                signature, mine.parts.stream().mapToLong(part -> part.length).sum(), levels -> {
-                    ArgumentAgreement.require(levels, signature, marshal, mine.problem);
-                    return collective.apply(levels);
-                });
-    }
-
-    private <R> R within(long signature, long bytes, Function<HierarchicalCollectives, R> collective) {
-        HierarchicalCollectives levels = team.gate.enter(signature, bytes);
-        try {
-            return collective.apply(levels);
-        } finally {
-            team.gate.leave();
+        long bytes = mine.parts.stream().mapToLong(part -> part.length).sum();
+        try (Scope scope = team.gate.enter(signature, bytes)) {
+            ArgumentAgreement.require(scope.levels(), signature, marshal, mine.problem);
+            return collective.apply(scope.levels());
         }
     }
 
-    private HierarchicalCollectives enterAgreed(long signature, Object array, long bytes, boolean written) {
-        HierarchicalCollectives levels = team.gate.enter(marked(signature), bytes);
+    private Scope enterAgreed(long signature, Object array, long bytes, boolean written) {
+        Scope scope = team.gate.enter(marked(signature), bytes);
         try {
             team.teams.operands.await(team.work, array, 0, written ? bytes : 0, 0, bytes);
-            ArgumentAgreement.require(levels, marked(signature), bytes);
-            return levels;
+            ArgumentAgreement.require(scope.levels(), marked(signature), bytes);
+            return scope;
         } catch (RuntimeException | Error e) {
-            team.gate.leave();
+            scope.close();
             throw e;
         }
     }

@@ -1,11 +1,10 @@
 package io.jshmem.runtime.network.protocol;
 
+import io.jshmem.runtime.core.ObjectPool;
 import io.jshmem.runtime.network.stream.PeerStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,11 +61,11 @@ final class BufferPool {
             new IntrusiveQueue.Pool<>(PendingRequests.Awaited::new);
     final IntrusiveQueue.Pool<ReplyQueue.Reply> replies = new IntrusiveQueue.Pool<>(ReplyQueue.Reply::new);
     final IntrusiveQueue.Pool<SendQueue.Body> bodies = new IntrusiveQueue.Pool<>(SendQueue.Body::new);
+    final ObjectPool<IndexedOperation> indexed = new ObjectPool<>(this::newIndexed, MOST);
 
+    private final ObjectPool<Buffer> large = new ObjectPool<>(() -> newBuffer(BYTES), MOST);
+    private final ObjectPool<Buffer> small = new ObjectPool<>(() -> newBuffer(SMALL_BYTES), Integer.MAX_VALUE);
     private final @Nullable ByteBuffer[] windows;
-    private final Deque<Buffer> spare = new ArrayDeque<>();
-    private final Deque<Buffer> spareSmall = new ArrayDeque<>();
-    private final Deque<IndexedOperation> spareIndexed = new ArrayDeque<>();
     private final int piece;
     private int lent;
     private long madeBytes = BYTES;
@@ -87,43 +86,31 @@ final class BufferPool {
 
     Buffer borrow() {
         lent++;
-        return take(spare, BYTES);
+        return large.take();
     }
 
     Buffer borrowSmall() {
-        return take(spareSmall, SMALL_BYTES);
+        return small.take();
     }
 
-    private Buffer take(Deque<Buffer> from, int size) {
-        if (!from.isEmpty()) {
-            return from.removeFirst();
-        }
+    private Buffer newBuffer(int size) {
         madeBytes += size;
         return new Buffer(size);
     }
 
     void giveBack(Buffer buffer) {
         if (buffer.size() == SMALL_BYTES) {
-            spareSmall.addFirst(buffer);
+            small.give(buffer);
         } else {
             lent--;
-            spare.addFirst(buffer);
+            large.give(buffer);
         }
     }
 
-    IndexedOperation borrowIndexed() {
-        if (!spareIndexed.isEmpty()) {
-            return spareIndexed.removeFirst();
-        }
-        IndexedOperation indexed = new IndexedOperation();
-        madeBytes += indexed.data.byteSize();
-        return indexed;
-    }
-
-    void giveBack(IndexedOperation indexed) {
-        if (spareIndexed.size() < MOST) {
-            spareIndexed.addFirst(indexed);
-        }
+    private IndexedOperation newIndexed() {
+        IndexedOperation operation = new IndexedOperation();
+        madeBytes += operation.data.byteSize();
+        return operation;
     }
 
     /** Returns a {@link #span} for one write. A short rest goes with the last piece, which saves a system call. */

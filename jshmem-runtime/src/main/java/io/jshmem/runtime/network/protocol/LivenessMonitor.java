@@ -5,6 +5,7 @@ import io.jshmem.runtime.network.stream.EndpointAddress;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.agrona.collections.ArrayListUtil;
 
 /** Watches the peers that owe an answer: it probes a silent one, and ends the job over one that stays silent. */
 final class LivenessMonitor {
@@ -17,7 +18,7 @@ final class LivenessMonitor {
     private final ProtocolEngine engine;
     private final List<EndpointAddress> addresses;
     private final long timeoutNs;
-    private final List<PeerLink> links = new ArrayList<>();
+    private final ArrayList<PeerLink> links = new ArrayList<>();
 
     LivenessMonitor(ProtocolEngine engine, List<EndpointAddress> addresses, Duration timeout) {
         this.engine = engine;
@@ -55,8 +56,7 @@ final class LivenessMonitor {
                 }
             } else {
                 link.watched = false;
-                links.set(i, links.getLast());
-                links.removeLast();
+                ArrayListUtil.fastUnorderedRemove(links, i);
             }
         }
     }

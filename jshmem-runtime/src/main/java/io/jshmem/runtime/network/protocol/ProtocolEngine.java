@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.agrona.collections.ArrayListUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,10 +39,8 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
 
         void tellUser(String notice);
 
-        long nanoTime();
-
-        default int pesPerCore() {
-            return 1;
+        default long nanoTime() {
+            return System.nanoTime();
         }
     }
 
@@ -68,13 +67,14 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
     private final List<EndpointAddress> addresses;
     private final StreamTransport carrier;
     private final JobState job;
+    private final int pesPerCore;
     private final Crew crew;
     private final BufferPool buffers;
     private final WarningReporter notices;
     private final LivenessMonitor watch;
     private final BounceBuffers stages = new BounceBuffers();
     private final @Nullable PeerLink[] byPe;
-    private final List<PeerLink> sending = new ArrayList<>();
+    private final ArrayList<PeerLink> sending = new ArrayList<>();
     private int links;
     private long lastTickNs;
     private boolean closed;
@@ -108,11 +108,13 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
             StreamTransport carrier,
             JobState job,
             Duration timeout,
+            int pesPerCore,
             Crew crew) {
         this.myPe = myPe;
         this.addresses = addresses;
         this.carrier = carrier;
         this.job = job;
+        this.pesPerCore = pesPerCore;
         this.crew = crew;
         this.buffers = new BufferPool(heap, addresses.get(myPe).mtu());
         this.notices = new WarningReporter(myPe, addresses, crew::tellUser);
@@ -124,7 +126,7 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
         try {
             return MethodHandles.lookup().findVarHandle(ProtocolEngine.class, "locked", boolean.class);
         } catch (ReflectiveOperationException e) {
-            throw new LinkageError("Engine has this field", e);
+            throw new LinkageError("ProtocolEngine has no field named locked", e);
         }
     }
 
@@ -331,8 +333,7 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
     }
 
     private PeerLink newLink(int pe) {
-        PeerLink link =
-                new PeerLink(pe, links++, carrier.stream(pe), buffers, notices, new ProbeTimer(crew.pesPerCore()));
+        PeerLink link = new PeerLink(pe, links++, carrier.stream(pe), buffers, notices, new ProbeTimer(pesPerCore));
         byPe[pe] = link;
         // So that a peer that never answers is noticed.
         expectAnswer(link);
@@ -378,8 +379,7 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
             moved |= flush(link);
             if (!link.hasSomethingToSend()) {
                 link.sending = false;
-                sending.set(i, sending.getLast());
-                sending.removeLast();
+                ArrayListUtil.fastUnorderedRemove(sending, i);
             }
         }
         arrived = false;

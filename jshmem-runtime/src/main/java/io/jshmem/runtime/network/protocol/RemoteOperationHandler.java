@@ -109,7 +109,7 @@ final class RemoteOperationHandler {
         require(plain || (message.op() >= 0 && message.op() < ATOMICS.length), "atomic operation", message.op());
         long offset = scalar(message, plain ? 1 : Integer.BYTES);
         require(message.word(1) > 0 && message.word(1) <= IndexedOperation.MOST, "number of indices", message.word(1));
-        indexed = buffers.borrowIndexed();
+        indexed = buffers.indexed.take();
         indexed.begin(
                 gathers, plain ? null : ATOMICS[message.op()], offset, message.width(), (int) message.word(1), put);
         return put;
@@ -121,7 +121,7 @@ final class RemoteOperationHandler {
         if (answerBytes > 0) {
             replies.addGathered(whole, answerBytes);
         } else {
-            buffers.giveBack(whole);
+            buffers.indexed.give(whole);
         }
     }
 

@@ -93,7 +93,7 @@ final class ReplyQueue {
                         reply.blocks);
                 source.pack(outbox.memory(), data, inline);
                 if (gathered != null && inline > 0) {
-                    buffers.giveBack(gathered);
+                    buffers.indexed.give(gathered);
                 }
                 reply.gathered = null;
             }

@@ -194,7 +194,7 @@ final class SendQueue {
         }
         if (data.left() == 0) {
             if (body.holder != null) {
-                buffers.giveBack(body.holder);
+                buffers.indexed.give(body.holder);
                 body.holder = null;
             }
             bodies.removeFirst();

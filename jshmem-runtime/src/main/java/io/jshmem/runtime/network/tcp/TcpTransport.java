@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
+import org.agrona.collections.ArrayListUtil;
 import org.jspecify.annotations.Nullable;
 
 /** One PE's listening socket and connections. */
@@ -55,9 +56,9 @@ public final class TcpTransport implements StreamTransport {
     private final Selector sleeping;
     private final Selector polling;
     private final ServerSocketChannel server;
-    private final List<TcpStream> opening = new ArrayList<>();
+    private final ArrayList<TcpStream> opening = new ArrayList<>();
     private final List<TcpStream> opened = new ArrayList<>();
-    private final List<TcpStream> full = new ArrayList<>();
+    private final ArrayList<TcpStream> full = new ArrayList<>();
 
     /** Accepted connections that have yet to say hello, and when each came, oldest first. */
     private final SequencedMap<TcpHandshake, Long> strangers = new LinkedHashMap<>();
@@ -181,8 +182,7 @@ public final class TcpTransport implements StreamTransport {
     private void runTimers() {
         for (int i = opening.size() - 1; i >= 0; i--) {
             if (opening.get(i).tend(nowNs)) {
-                opening.set(i, opening.getLast());
-                opening.removeLast();
+                ArrayListUtil.fastUnorderedRemove(opening, i);
             }
         }
         while (!strangers.isEmpty() && nowNs - strangers.firstEntry().getValue() > STRANGER_NS) {
@@ -194,8 +194,7 @@ public final class TcpTransport implements StreamTransport {
     public boolean prepareForSleep() {
         for (int i = full.size() - 1; i >= 0; i--) {
             if (!full.get(i).prepareForSleep()) {
-                full.set(i, full.getLast());
-                full.removeLast();
+                ArrayListUtil.fastUnorderedRemove(full, i);
             }
         }
         for (int i = 0; i < opening.size(); i++) {

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
 import org.agrona.DirectBuffer;
+import org.agrona.collections.ArrayListUtil;
 import org.jspecify.annotations.Nullable;
 
 /** One PE's media driver and Aeron streams. */
@@ -68,10 +69,10 @@ public final class UdpTransport implements StreamTransport {
     private final AeronDriver driver;
     private final int port;
     private final @Nullable UdpStream[] streams;
-    private final List<UdpStream> opening = new ArrayList<>();
+    private final ArrayList<UdpStream> opening = new ArrayList<>();
     private final Queue<UdpStream> toConnect = new ArrayDeque<>();
     private final List<UdpStream> connected = new ArrayList<>();
-    private final List<UdpStream> readable = new ArrayList<>();
+    private final ArrayList<UdpStream> readable = new ArrayList<>();
     private List<EndpointAddress> addresses = List.of();
     private @Nullable Listener listener;
     private int budget = BUDGET;
@@ -217,8 +218,7 @@ public final class UdpTransport implements StreamTransport {
             // A datagram that gave nothing to read has come behind a lost one.
             tickWanted |= inbound.position() == before;
             stream.listed = false;
-            readable.set(index, readable.getLast());
-            readable.removeLast();
+            ArrayListUtil.fastUnorderedRemove(readable, index);
         }
     }
 
@@ -228,8 +228,7 @@ public final class UdpTransport implements StreamTransport {
         tickWanted = false;
         for (int i = opening.size() - 1; i >= 0; i--) {
             if (opening.get(i).tend(nowNs)) {
-                opening.set(i, opening.getLast());
-                opening.removeLast();
+                ArrayListUtil.fastUnorderedRemove(opening, i);
             }
         }
         driver.cycle(nowNs, true);

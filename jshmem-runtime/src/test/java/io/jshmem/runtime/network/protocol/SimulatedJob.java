@@ -53,8 +53,8 @@ final class SimulatedJob implements AutoCloseable {
             this.me = me;
             this.file = new HeapFile(folder.resolve("heap-" + me), new HeapFile.Regions(heapBytes, 64 << 20));
             this.memory = file.segment();
-            this.engine =
-                    new ProtocolEngine(me, addresses, memory, network.carrier(me), job, Duration.ofSeconds(10), this);
+            this.engine = new ProtocolEngine(
+                    me, addresses, memory, network.carrier(me), job, Duration.ofSeconds(10), 1, this);
             network.carrier(me).start(addresses, engine);
         }
 

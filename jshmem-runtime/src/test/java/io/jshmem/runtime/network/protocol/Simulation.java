@@ -43,7 +43,7 @@ final class Simulation {
         Member(int pe, List<EndpointAddress> addresses, long heapBytes, StreamTransport carrier) {
             this.pe = pe;
             this.heap = Arena.ofAuto().allocate(heapBytes, 64);
-            this.engine = new ProtocolEngine(pe, addresses, heap, carrier, job, TIMEOUT, this);
+            this.engine = new ProtocolEngine(pe, addresses, heap, carrier, job, TIMEOUT, 1, this);
             this.context = engine.createContext(this);
             try {
                 carrier.start(addresses, engine);
