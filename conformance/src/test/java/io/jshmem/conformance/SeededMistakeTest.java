@@ -87,7 +87,7 @@ class SeededMistakeTest {
                 }
             }
         },
-        HEAP_CALL(false, "heap call (allocate)", "barrier") {
+        HEAP_CALL(false, "collective allocation (allocate)", "barrier") {
             @Override
             void run(Turn turn) {
                 if (!turn.wrong) {

@@ -11,7 +11,7 @@ final class Allreduce {
     private final CollectiveGroup group;
     private final CollectiveWorkspace work;
 
-    /** The ranks below this power of two do the work; each of the others hands its part to one of them. */
+    /** The ranks below this power of two do the work; each of the others sends its data to one of them. */
     private final int workers;
 
     Allreduce(CollectiveGroup group) {
@@ -21,41 +21,42 @@ final class Allreduce {
     }
 
     /** Returns where slice {@code index} of {@code slices} starts. */
-    static long edge(long bytes, int index, int slices) {
+    static long boundary(long bytes, int index, int slices) {
         return Math.min(bytes, Math.ceilDiv(bytes, SLICE_STEP * slices) * SLICE_STEP * index);
     }
 
-    void run(ReductionAccumulator combiner, long dest, long source, long bytes) {
+    void run(ReductionAccumulator accumulator, long dest, long source, long bytes) {
         if (group.size == 1) {
             work.copy(dest, source, bytes);
         } else if (AlgorithmSelection.isDirect(group, bytes)) {
-            direct(combiner, dest, source, bytes);
+            direct(accumulator, dest, source, bytes);
         } else {
             for (long done = 0; done < bytes; done += CollectiveWorkspace.SEGMENT) {
-                byMessages(combiner, dest + done, source + done, Math.min(CollectiveWorkspace.SEGMENT, bytes - done));
+                byMessages(
+                        accumulator, dest + done, source + done, Math.min(CollectiveWorkspace.SEGMENT, bytes - done));
             }
         }
     }
 
     /** Each member reduces one slice of all sources and writes it to all dests. Nobody else touches that slice. */
-    private void direct(ReductionAccumulator combiner, long dest, long source, long bytes) {
+    private void direct(ReductionAccumulator accumulator, long dest, long source, long bytes) {
         group.publish(source, dest);
         group.sync();
-        long end = edge(bytes, group.rank + 1, group.size);
-        for (long at = edge(bytes, group.rank, group.size); at < end; at += ReductionAccumulator.CHUNK) {
+        long end = boundary(bytes, group.rank + 1, group.size);
+        for (long at = boundary(bytes, group.rank, group.size); at < end; at += ReductionAccumulator.CHUNK) {
             int chunk = (int) Math.min(ReductionAccumulator.CHUNK, end - at);
-            combiner.load(group.heap(0), group.source(0) + at, chunk);
+            accumulator.load(group.heap(0), group.source(0) + at, chunk);
             for (int member = 1; member < group.size; member++) {
-                combiner.fold(group.heap(member), group.source(member) + at, chunk);
+                accumulator.fold(group.heap(member), group.source(member) + at, chunk);
             }
             for (int member = 0; member < group.size; member++) {
-                combiner.store(group.heap(member), group.dest(member) + at, chunk);
+                accumulator.store(group.heap(member), group.dest(member) + at, chunk);
             }
         }
         group.sync();
     }
 
-    private void byMessages(ReductionAccumulator combiner, long dest, long source, long bytes) {
+    private void byMessages(ReductionAccumulator accumulator, long dest, long source, long bytes) {
         int rank = group.rank;
         if (rank >= workers) {
             group.send(rank - workers, source, bytes);
@@ -65,14 +66,14 @@ final class Allreduce {
         long current = source;
         boolean helped = rank + workers < group.size;
         if (helped) {
-            swapAndCombine(combiner, rank + workers, 0, 0, dest, source, bytes, false);
+            swapAndCombine(accumulator, rank + workers, 0, 0, dest, source, bytes, false);
             current = dest;
         }
         if (AlgorithmSelection.halvesReduction(workers, bytes)) {
-            halve(combiner, dest, current, bytes);
+            halve(accumulator, dest, current, bytes);
         } else {
             for (int distance = 1; distance < workers; distance *= 2) {
-                swapAndCombine(combiner, rank ^ distance, current, bytes, dest, current, bytes, true);
+                swapAndCombine(accumulator, rank ^ distance, current, bytes, dest, current, bytes, true);
                 current = dest;
             }
         }
@@ -82,13 +83,13 @@ final class Allreduce {
     }
 
     /** Rabenseifner's algorithm: a reduce-scatter by recursive halving, then an allgather by recursive doubling. */
-    private void halve(ReductionAccumulator combiner, long dest, long source, long bytes) {
+    private void halve(ReductionAccumulator accumulator, long dest, long source, long bytes) {
         long current = source;
         for (int distance = workers / 2; distance > 0; distance /= 2) {
             int partner = group.rank ^ distance;
             long mine = start(bytes, group.rank, distance);
             swapAndCombine(
-                    combiner,
+                    accumulator,
                     partner,
                     current + start(bytes, partner, distance),
                     length(bytes, partner, distance),
@@ -112,16 +113,16 @@ final class Allreduce {
 
     /** Returns the start of the aligned run of {@code slices} slices that holds a rank's own. */
     private long start(long bytes, int rank, int slices) {
-        return edge(bytes, rank & -slices, workers);
+        return boundary(bytes, rank & -slices, workers);
     }
 
     private long length(long bytes, int rank, int slices) {
-        return edge(bytes, (rank & -slices) + slices, workers) - start(bytes, rank, slices);
+        return boundary(bytes, (rank & -slices) + slices, workers) - start(bytes, rank, slices);
     }
 
     /** Sends a range to the partner, and sets {@code dest} to {@code own} combined with what the partner sends. */
     private void swapAndCombine(
-            ReductionAccumulator combiner,
+            ReductionAccumulator accumulator,
             int partner,
             long send,
             long sendBytes,
@@ -129,17 +130,17 @@ final class Allreduce {
             long own,
             long bytes,
             boolean mirrored) {
-        EagerChannel lane = group.lane(partner);
-        if (bytes > 0 && lane.carriesIn(bytes) && lane.carriesOut(sendBytes)) {
+        EagerChannel channel = group.channel(partner);
+        if (bytes > 0 && channel.receivesEagerly(bytes) && channel.sendsEagerly(sendBytes)) {
             if (sendBytes > 0) {
-                lane.send(work.heap, send, sendBytes);
+                channel.send(work.heap, send, sendBytes);
             }
-            combiner.combine(work.heap, dest, own, lane.receive(bytes), bytes, mirrored);
-            lane.release();
+            accumulator.combine(work.heap, dest, own, channel.receive(bytes), bytes, mirrored);
+            channel.release();
         } else {
             long scratch = work.scratch.atLeast(bytes);
             group.exchange(partner, send, sendBytes, partner, scratch, bytes);
-            combiner.combine(work.heap, dest, own, scratch, bytes, mirrored);
+            accumulator.combine(work.heap, dest, own, scratch, bytes, mirrored);
         }
     }
 }

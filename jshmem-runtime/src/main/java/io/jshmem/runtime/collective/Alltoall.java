@@ -7,17 +7,17 @@ import java.lang.foreign.MemorySegment;
 final class Alltoall {
     private final CollectiveGroup group;
     private final CollectiveWorkspace work;
-    private final HierarchicalCollectives levels;
-    private final TeamTopology placement;
+    private final HierarchicalCollectives algorithms;
+    private final TeamTopology topology;
 
-    Alltoall(HierarchicalCollectives levels, CollectiveGroup group, TeamTopology placement) {
-        this.levels = levels;
+    Alltoall(HierarchicalCollectives algorithms, CollectiveGroup group, TeamTopology topology) {
+        this.algorithms = algorithms;
         this.group = group;
         this.work = group.work;
-        this.placement = placement;
+        this.topology = topology;
     }
 
-    /** Serves a team with one level, which is the group. */
+    /** Runs the all-to-all of a team with one level, whose group is the whole team. */
     void run(long dest, long destStride, long source, long sourceStride, int width, long count) {
         long block = count * width;
         boolean contiguous = destStride == width && sourceStride == width;
@@ -56,8 +56,8 @@ final class Alltoall {
             for (int d = distance; d < size; d = (d + 1) | distance, bytes += block) {
                 work.copy(packet + bytes, blocks + d * block, block);
             }
-            group.lane(group.ahead(distance)).send(work.heap, packet, bytes);
-            EagerChannel in = group.lane(group.ahead(size - distance));
+            group.channel(group.ahead(distance)).send(work.heap, packet, bytes);
+            EagerChannel in = group.channel(group.ahead(size - distance));
             long at = in.receive(bytes);
             for (int d = distance; d < size; d = (d + 1) | distance, at += block) {
                 work.copy(blocks + d * block, at, block);
@@ -85,13 +85,13 @@ final class Alltoall {
 
     /** Each member gets its block from every other, starting with its neighbour so that no source is read by all at once. */
     void read(long dest, long destStride, long source, long sourceStride, int width, long count) {
-        levels.words.gather(source, 0);
+        algorithms.metadata.gather(source, 0);
         MemorySegment heap = work.heap;
-        int size = placement.members.length;
-        int rank = placement.rank;
+        int size = topology.members.length;
+        int rank = topology.rank;
         for (int distance = 1; distance <= size; distance++) {
             int member = (rank + distance) % size;
-            long from = levels.words.first(member) + rank * count * sourceStride;
+            long from = algorithms.metadata.first(member) + rank * count * sourceStride;
             long to = dest + member * count * destStride;
             if (destStride == width && sourceStride == width) {
                 group.core.getNbi(from, heap, to, count * width, member);
@@ -100,6 +100,6 @@ final class Alltoall {
             }
         }
         group.core.quiet();
-        levels.sync();
+        algorithms.sync();
     }
 }

@@ -43,7 +43,7 @@ final class Broadcast {
         }
         group.sync();
         if (group.rank != root || dest != source) {
-            long first = AlgorithmSelection.staggersBroadcast(bytes) ? startOfTurn(bytes, root) : 0;
+            long first = AlgorithmSelection.staggersBroadcast(bytes) ? staggeredStart(bytes, root) : 0;
             long from = group.source(root);
             Memory.copy(group.heap(root), from + first, group.work.heap, dest + first, bytes - first);
             if (first > 0) {
@@ -53,9 +53,9 @@ final class Broadcast {
         group.sync();
     }
 
-    /** Each member starts at a slice of its own, because cores that read the same lines in step hold each other up. */
-    private long startOfTurn(long bytes, int root) {
-        return Allreduce.edge(bytes, (group.ahead(group.size - root) + 1) % group.size, group.size);
+    /** Each member starts at a slice of its own, because cores that read the same lines in step slow each other down. */
+    private long staggeredStart(long bytes, int root) {
+        return Allreduce.boundary(bytes, (group.ahead(group.size - root) + 1) % group.size, group.size);
     }
 
     /** A binomial tree. To {@code scatter}, each child gets only the pieces of its subtree. */

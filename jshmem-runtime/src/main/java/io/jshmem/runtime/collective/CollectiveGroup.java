@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  * that trees, rings and recursive doubling need. So each member's area grows with log N:
  *
  * <pre>
- * | published source, dest | two barrier flags a round | two barrier counters a round | two mailboxes a round |
+ * | published source, dest | two barrier flags per round | two barrier counters per round | two mailboxes per round |
  * </pre>
  *
- * Barriers use the two in turn, so a word stays as it is until all have seen it, and its stamp can be checked.
+ * Barriers alternate between the two, so a word is unchanged until all have seen it, and its stamp can be checked.
  */
 public final class CollectiveGroup {
     /** Two cache lines, since some CPUs fetch them in pairs. */
@@ -36,14 +36,14 @@ public final class CollectiveGroup {
     /** Whether all members share memory. */
     final boolean local;
 
-    /** The largest message that a lane carries itself. */
+    /** The largest message that fits a mailbox slot. */
     final int eager;
 
     private final int rounds;
     private final int[] pes;
     private final long[] areas;
     private final @Nullable MemorySegment[] heaps;
-    private final @Nullable EagerChannel[] lanes;
+    private final @Nullable EagerChannel[] channels;
     private long flagEpoch;
     private long counterEpoch;
 
@@ -78,15 +78,15 @@ public final class CollectiveGroup {
         this.local = local;
         this.eager = AlgorithmSelection.eager(local);
         this.rounds = RecursiveDoubling.rounds(size);
-        this.lanes = new EagerChannel[2 * rounds];
+        this.channels = new EagerChannel[2 * rounds];
         for (int distance = 0; distance < size; distance++) {
             if (local || Integer.bitCount(distance) <= 1 || Integer.bitCount(size - distance) == 1) {
                 areas[ahead(distance)] = areaOf.applyAsLong(ahead(distance));
             }
         }
         for (int distance = 1; distance < size; distance *= 2) {
-            addLane(ahead(distance));
-            addLane(ahead(size - distance));
+            addChannel(ahead(distance));
+            addChannel(ahead(size - distance));
         }
     }
 
@@ -112,8 +112,8 @@ public final class CollectiveGroup {
         return requireNonNull(heaps[member]);
     }
 
-    EagerChannel lane(int member) {
-        return requireNonNull(lanes[laneIndex(rank, member)]);
+    EagerChannel channel(int member) {
+        return requireNonNull(channels[channelIndex(rank, member)]);
     }
 
     void sync() {
@@ -137,8 +137,8 @@ public final class CollectiveGroup {
     }
 
     /**
-     * A combining tree: the last to arrive at a node goes up, and all watch the root. Nobody has to be running to pass the
-     * news on, which matters when PEs outnumber cores.
+     * A combining tree: the last member to arrive at a node goes on to its parent, and all poll the root. No member has to
+     * be running to release the others, which matters when PEs outnumber cores.
      */
     private void syncByCounters() {
         if (size == 1) {
@@ -165,7 +165,7 @@ public final class CollectiveGroup {
                 + work.stamped(1);
     }
 
-    /** Tells a local group, from its next sync on, where this PE's buffers are. Unchanged values dirty no cache line. */
+    /** Publishes this PE's buffer offsets to a local group, valid from its next sync. Unchanged values dirty no cache line. */
     void publish(long source, long dest) {
         if (source != publishedSource || dest != publishedDest) {
             publishedSource = source;
@@ -192,15 +192,15 @@ public final class CollectiveGroup {
     }
 
     /**
-     * Sends to one rank while receiving from another, or from the same; an empty side is left out. A message that its lane
-     * does not carry moves once, heap to heap: on shared memory the receiver reads it, and over the network the sender
-     * puts it.
+     * Sends to one rank while receiving from another, or from the same; an empty side is skipped. A message above the eager
+     * limit uses a rendezvous and is copied once, heap to heap: on shared memory the receiver reads it, and over the network
+     * the sender puts it.
      */
     void exchange(int to, long source, long sendBytes, int from, long dest, long receiveBytes) {
-        EagerChannel out = lane(to);
-        EagerChannel in = lane(from);
-        boolean sendLarge = !out.carriesOut(sendBytes);
-        boolean receiveLarge = !in.carriesIn(receiveBytes);
+        EagerChannel out = channel(to);
+        EagerChannel in = channel(from);
+        boolean sendLarge = !out.sendsEagerly(sendBytes);
+        boolean receiveLarge = !in.receivesEagerly(receiveBytes);
 
         // Both ends take the sending side first, so their messages pair up when "to" and "from" are one peer.
         if (sendLarge && out.mapped) {
@@ -208,7 +208,7 @@ public final class CollectiveGroup {
         } else if (!sendLarge && sendBytes > 0) {
             out.send(work.heap, source, sendBytes);
         }
-        boolean invitedToDest = receiveLarge && !in.mapped && in.invite(dest, receiveBytes);
+        boolean directToDest = receiveLarge && !in.mapped && in.sendClearToSend(dest, receiveBytes);
 
         if (receiveLarge && in.mapped) {
             core.get(in.receiveWord(), work.heap, dest, receiveBytes, in.peer);
@@ -217,13 +217,13 @@ public final class CollectiveGroup {
             take(in, dest, receiveBytes);
         }
         if (sendLarge && !out.mapped) {
-            out.sendInvited(source, sendBytes);
+            out.sendRendezvous(source, sendBytes);
         }
 
         if (sendLarge && out.mapped) {
             out.receiveWord();
         }
-        if (invitedToDest) {
+        if (directToDest) {
             in.receiveWord();
         } else if (receiveLarge && !in.mapped) {
             take(in, dest, receiveBytes);
@@ -235,16 +235,18 @@ public final class CollectiveGroup {
         in.release();
     }
 
-    private void addLane(int member) {
-        lanes[laneIndex(rank, member)] = new EagerChannel(
+    private void addChannel(int member) {
+        channels[channelIndex(rank, member)] = new EagerChannel(
                 work, core, pes[member], heaps[member] != null, eager, mailbox(rank, member), mailbox(member, rank));
     }
 
     private long mailbox(int owner, int sender) {
-        return areas[owner] + LINE * (1L + 2L * rounds) + laneIndex(owner, sender) * EagerChannel.mailboxBytes(eager);
+        return areas[owner]
+                + LINE * (1L + 2L * rounds)
+                + channelIndex(owner, sender) * EagerChannel.mailboxBytes(eager);
     }
 
-    private int laneIndex(int owner, int other) {
+    private int channelIndex(int owner, int other) {
         int distance = other >= owner ? other - owner : other - owner + size;
         return Integer.bitCount(distance) == 1
                 ? Integer.numberOfTrailingZeros(distance)

@@ -20,13 +20,13 @@ public final class CollectiveWorkspace {
 
     static final long NO_MEMORY = -1;
 
-    /** The low bits of a word that tells of an arrival count arrivals, and the rest is the call's stamp. */
+    /** In a synchronization word, these low bits count arrivals, and the rest hold the call's stamp. */
     static final int COUNT_BITS = 8;
 
     private static final long COUNT_MASK = (1 << COUNT_BITS) - 1;
 
-    /** A wait reads the clock once in so many rounds. It compares journals after a while, and then ever less often. */
-    private static final int ROUNDS_A_LOOK = 32;
+    /** A wait reads the clock once in this many rounds. After a while it compares call histories, at growing intervals. */
+    private static final int ROUNDS_PER_CHECK = 32;
 
     private static final long FIRST_COMPARISON_NS = 100_000_000;
     private static final long MAX_INTERVAL_NS = 1_600_000_000;
@@ -37,7 +37,7 @@ public final class CollectiveWorkspace {
     /** When the waits of a collective run the PE's handlers. */
     public enum Handlers {
         ALWAYS,
-        /** From when the job stands still for lack of them, to the end of the collective. */
+        /** Only once the whole job is stalled waiting for handlers, and then until the collective ends. */
         AT_STANDSTILL,
         NEVER
     }
@@ -64,11 +64,11 @@ public final class CollectiveWorkspace {
 
     /** What a handler has thrown in a collective. */
     @Nullable
-    public Throwable interrupted;
+    public Throwable handlerFailure;
 
     private final ProgressEngine waiter;
-    private final MismatchDetector journal;
-    private final @Nullable ReductionAccumulator[] combiners = new ReductionAccumulator[ElementType.values().length];
+    private final MismatchDetector history;
+    private final @Nullable ReductionAccumulator[] accumulators = new ReductionAccumulator[ElementType.values().length];
     private final List<Runnable> frees = new ArrayList<>();
 
     private int idled;
@@ -76,25 +76,25 @@ public final class CollectiveWorkspace {
     private long intervalNs;
     private long standstills;
 
-    public CollectiveWorkspace(PeerTable peers, MismatchDetector journal) {
+    public CollectiveWorkspace(PeerTable peers, MismatchDetector history) {
         this.peers = peers;
         this.heap = peers.ownHeap();
         this.waiter = peers.waiter();
-        this.journal = journal;
+        this.history = history;
         this.scratch = new ScratchMemory(peers);
         this.partial = new ScratchMemory(peers);
         this.bounce = new ScratchMemory(peers);
     }
 
-    /** Returns the word that tells of an arrival with this number in the collective under way. */
+    /** Returns the synchronization word for this count in the current collective. */
     long stamped(long count) {
         return stamp << COUNT_BITS | (count & COUNT_MASK);
     }
 
-    /** Tells whether a word has the expected count. If so, it ends the job unless the stamp is the expected one too. */
+    /** Tells whether a word has the expected count. Aborts the job if the count matches but the stamp does not. */
     boolean has(long seen, long expected) {
         if (seen != expected && ((seen ^ expected) & COUNT_MASK) == 0) {
-            throw journal.mismatch();
+            throw history.mismatch();
         }
         return seen == expected;
     }
@@ -134,17 +134,17 @@ public final class CollectiveWorkspace {
                 waiter.poll();
             } while (waiter.serve(false));
         } catch (RuntimeException | Error e) {
-            interrupted = e;
+            handlerFailure = e;
             throw e;
         }
     }
 
     private int idle(int round, boolean nearby) {
-        if (++idled % ROUNDS_A_LOOK == 0) {
+        if (++idled % ROUNDS_PER_CHECK == 0) {
             compareIfLate();
         }
         if (waiter.asksWhy()) {
-            journal.explainTo(waiter);
+            history.explainTo(waiter);
         }
         Waiter.Wait wait = nearby ? Waiter.Wait.NEARBY : Waiter.Wait.ANY_PE;
         if (handlers == Handlers.AT_STANDSTILL && waiter.needsHandlers()) {
@@ -156,7 +156,7 @@ public final class CollectiveWorkspace {
         try {
             return waiter.serveOrIdle(round, wait, false);
         } catch (RuntimeException | Error e) {
-            interrupted = e;
+            handlerFailure = e;
             if (!finishing) {
                 throw e;
             }
@@ -172,13 +172,13 @@ public final class CollectiveWorkspace {
 
     private void compareIfLate() {
         long nowNs = waiter.nanoTime();
-        if (idled == ROUNDS_A_LOOK) {
+        if (idled == ROUNDS_PER_CHECK) {
             standstills = waiter.standstills();
             intervalNs = FIRST_COMPARISON_NS;
             compareAtNs = nowNs + intervalNs;
         } else if (nowNs - compareAtNs > 0) {
             if (!peers.hasNetwork() || intervalNs >= MIN_NETWORK_INTERVAL_NS) {
-                journal.compare();
+                history.compare();
             }
             boolean standstill = waiter.standstills() != standstills;
             if (2 * intervalNs == MAX_INTERVAL_NS || (intervalNs == MAX_INTERVAL_NS && standstill)) {
@@ -189,16 +189,16 @@ public final class CollectiveWorkspace {
         }
     }
 
-    public ReductionAccumulator combiner(ReduceOp op, ElementType type) {
-        ReductionAccumulator combiner = combiners[type.ordinal()];
-        if (combiner == null) {
-            combiner = new ReductionAccumulator(type);
-            combiners[type.ordinal()] = combiner;
+    public ReductionAccumulator accumulator(ReduceOp op, ElementType type) {
+        ReductionAccumulator accumulator = accumulators[type.ordinal()];
+        if (accumulator == null) {
+            accumulator = new ReductionAccumulator(type);
+            accumulators[type.ordinal()] = accumulator;
         }
-        return combiner.using(op);
+        return accumulator.using(op);
     }
 
-    /** As {@link #keep}, but it throws {@link HeapFullException} where that ends the job. */
+    /** Like {@link #keep}, but allocates the exact size, and throws {@link HeapFullException} instead of aborting the job. */
     public long keepExactly(long bytes) {
         long offset = allocate(bytes);
         adopt(offset, bytes);

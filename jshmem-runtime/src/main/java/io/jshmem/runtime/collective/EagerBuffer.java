@@ -1,8 +1,8 @@
 package io.jshmem.runtime.collective;
 
 /**
- * One end's view of a ring of bytes where messages of middle size land, so that they need no handshake. The receiver sets
- * it aside when a lane first carries such a message. Both ends work out the same place for each message from the sizes.
+ * One end's view of a ring buffer for medium-sized messages, which lets them skip the rendezvous. The receiver allocates it
+ * when a channel first carries such a message. Both ends compute the same offset for each message from the sizes.
  */
 final class EagerBuffer {
     static final int BYTES = 512 << 10;

@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  * Messages, in order, to and from one peer of a group. Each end has a mailbox for the other:
  *
  * <pre>
- * | credits: how many of my messages, and of my landed bytes, the peer has taken | slot | slot | ...
+ * | credits: how many of my messages, and of my buffered bytes, the peer has taken | slot | slot | ...
  * slot = | stamp, sequence | payload |
  * </pre>
  *
  * A short payload shares a cache line with its sequence number, so a message costs one miss. Because a sender may run a
- * ring ahead, a root does not wait for its broadcast, and no collective needs a barrier to protect the mailboxes. Over
- * the network a larger payload goes to a {@link EagerBuffer}, or to a place that the receiver has invited it to.
+ * whole ring ahead, a root does not wait for its broadcast, and no collective needs a barrier to protect the mailboxes. Over
+ * the network a larger payload goes to an {@link EagerBuffer}, or by rendezvous to an offset that the receiver names.
  */
 final class EagerChannel {
     private static final int SLOTS = 16;
     private static final int HEADER = Long.BYTES;
-    private static final int LANDED_CREDIT = Long.BYTES;
+    private static final int BUFFER_CREDIT = Long.BYTES;
 
     final int peer;
 
@@ -62,20 +62,20 @@ final class EagerChannel {
         return payload + 64L;
     }
 
-    /** Tells whether a message of this size can be sent without an invitation. */
-    boolean carriesOut(long bytes) {
+    /** Tells whether a message of this size is sent eagerly, without a rendezvous. */
+    boolean sendsEagerly(long bytes) {
         return bytes <= payload || (outgoing != null && bytes <= EagerBuffer.LARGEST);
     }
 
-    /** Tells whether a message of this size comes without an invitation. */
-    boolean carriesIn(long bytes) {
+    /** Tells whether a message of this size is received eagerly, without a rendezvous. */
+    boolean receivesEagerly(long bytes) {
         return bytes <= payload || (incoming != null && bytes <= EagerBuffer.LARGEST);
     }
 
-    /** Sends bytes of a primitive array or a segment, of a size that the lane {@linkplain #carriesOut carries}. */
+    /** Sends bytes of a primitive array or a segment. The size must be {@linkplain #sendsEagerly eager}. */
     void send(Object local, long localOffset, long bytes) {
         long slot = nextSlot();
-        long place = bytes <= payload ? slot + HEADER : land(requireNonNull(outgoing), bytes);
+        long place = bytes <= payload ? slot + HEADER : reserve(requireNonNull(outgoing), bytes);
         core.putSignal(place, local, localOffset, bytes, slot, AtomicOp.SWAP, work.stamped(sent), peer);
     }
 
@@ -84,7 +84,7 @@ final class EagerChannel {
         send(word, 0, Long.BYTES);
     }
 
-    /** Waits for the next message and returns its payload's offset in this PE's heap, good until {@link #release}. */
+    /** Waits for the next message and returns its payload's offset in this PE's heap, valid until {@link #release}. */
     long receive(long bytes) {
         long slot = slot(ours, taken);
         work.await(work.heap, slot, work.stamped(taken + 1), mapped);
@@ -92,7 +92,7 @@ final class EagerChannel {
     }
 
     void release() {
-        // Not signals: over the network a credit can wait for a packet that leaves anyway.
+        // Plain stores instead of signals, so that over the network a credit is coalesced with the next packet.
         boolean due = ++taken % (SLOTS / 2) == 0;
         if (due) {
             core.fence();
@@ -100,7 +100,7 @@ final class EagerChannel {
         }
         if (incoming != null && incoming.used() - incoming.credited >= (due ? 1 : EagerBuffer.CREDIT_STEP)) {
             incoming.credited = incoming.used();
-            core.store(theirs + LANDED_CREDIT, Long.BYTES, incoming.credited, peer);
+            core.store(theirs + BUFFER_CREDIT, Long.BYTES, incoming.credited, peer);
         }
     }
 
@@ -111,10 +111,11 @@ final class EagerChannel {
     }
 
     /**
-     * Invites a message that the lane does not carry. If a landing would carry it, this sets one aside where there is
-     * memory for it, and the message goes there. Tells whether it goes to {@code dest}.
+     * The receiver's side of a rendezvous: tells the sender where to put its message. If the message fits an eager buffer
+     * and there is memory for one, it allocates that buffer and names it instead of {@code dest}. Tells whether the message
+     * goes to {@code dest}.
      */
-    boolean invite(long dest, long bytes) {
+    boolean sendClearToSend(long dest, long bytes) {
         long offset = bytes <= EagerBuffer.LARGEST ? work.tryKeep(EagerBuffer.BYTES) : CollectiveWorkspace.NO_MEMORY;
         if (offset == CollectiveWorkspace.NO_MEMORY) {
             sendWord(dest);
@@ -125,8 +126,8 @@ final class EagerChannel {
         return false;
     }
 
-    /** Waits for an invitation, and sends a range of the heap where that says. */
-    void sendInvited(long source, long bytes) {
+    /** The sender's side of a rendezvous: waits for the receiver's offset, and puts a range of the heap there. */
+    void sendRendezvous(long source, long bytes) {
         long dest = receiveWord();
         if (dest < 0) {
             outgoing = new EagerBuffer(~dest);
@@ -144,9 +145,9 @@ final class EagerChannel {
         return slot(theirs, sent++);
     }
 
-    private long land(EagerBuffer landing, long bytes) {
-        long place = landing.place(bytes);
-        work.awaitCredit(ours + LANDED_CREDIT, landing.used() - EagerBuffer.BYTES, mapped);
+    private long reserve(EagerBuffer buffer, long bytes) {
+        long place = buffer.place(bytes);
+        work.awaitCredit(ours + BUFFER_CREDIT, buffer.used() - EagerBuffer.BYTES, mapped);
         return place;
     }
 

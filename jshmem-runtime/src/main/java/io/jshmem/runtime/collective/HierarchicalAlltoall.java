@@ -20,18 +20,18 @@ final class HierarchicalAlltoall {
     /** About the most that a PE packs in a round. */
     private static final long ROUND_BYTES = 512 << 10;
 
-    private final HierarchicalCollectives levels;
+    private final HierarchicalCollectives algorithms;
     private final CollectiveGroup inner;
     private final CollectiveWorkspace work;
     private final int[][] hosts;
     private final int myHost;
-    private final int railsAPair;
+    private final int railsPerPair;
 
-    /** The rails of a host are numbered by how far on the other host is, and go to its members in turn. */
+    /** The rails of a host are numbered by the distance to the other host, and assigned to its members round-robin. */
     private final int rails;
 
     private final int largestHost;
-    private final long mostBlocks;
+    private final long maxBlocks;
     private final long[] sources;
     private final long[] dests;
 
@@ -40,19 +40,19 @@ final class HierarchicalAlltoall {
     private int width;
     private long count;
 
-    HierarchicalAlltoall(HierarchicalCollectives levels, CollectiveGroup inner, TeamTopology placement) {
-        this.levels = levels;
+    HierarchicalAlltoall(HierarchicalCollectives algorithms, CollectiveGroup inner, TeamTopology topology) {
+        this.algorithms = algorithms;
         this.inner = inner;
         this.work = inner.work;
-        this.hosts = placement.membersByHost();
-        this.myHost = placement.hosts[placement.rank];
+        this.hosts = topology.membersByHost();
+        this.myHost = topology.hosts[topology.rank];
         IntSummaryStatistics hostSizes =
                 Arrays.stream(hosts).mapToInt(members -> members.length).summaryStatistics();
         this.largestHost = hostSizes.getMax();
-        this.railsAPair = Math.max(1, hostSizes.getMin() / (hosts.length - 1));
-        this.rails = railsAPair * (hosts.length - 1);
-        this.mostBlocks = IntStream.range(0, hosts.length)
-                .mapToLong(this::blocksAPe)
+        this.railsPerPair = Math.max(1, hostSizes.getMin() / (hosts.length - 1));
+        this.rails = railsPerPair * (hosts.length - 1);
+        this.maxBlocks = IntStream.range(0, hosts.length)
+                .mapToLong(this::blocksPerPe)
                 .max()
                 .orElseThrow();
         this.sources = new long[inner.size];
@@ -65,25 +65,25 @@ final class HierarchicalAlltoall {
         this.width = width;
         this.count = count;
         learnBuffers(dest, source);
-        long step = Math.clamp(ROUND_BYTES / (mostBlocks * width), 1, count);
-        long part = mostBlocks * step * width;
+        long step = Math.clamp(ROUND_BYTES / (maxBlocks * width), 1, count);
+        long part = maxBlocks * step * width;
         long scratch = work.scratch.atLeast(3 * part);
         for (long done = 0; done < count; done += step) {
             long elements = Math.min(step, count - done);
             long half = done / step % 2 * part;
-            carry(true, scratch + half, done, elements);
-            // Whoever is past this has fetched the round before, whose half is the next to be packed.
+            packOrUnpack(true, scratch + half, done, elements);
+            // A member that passes this sync has fetched the previous round, so that round's half can be packed again.
             if (done == 0) {
-                levels.words.gather(scratch, 0);
+                algorithms.metadata.gather(scratch, 0);
             } else {
-                levels.sync();
+                algorithms.sync();
             }
             fetch(scratch + 2 * part, half, elements * width);
             copyWithinHost(dest, done, elements);
             inner.core.quiet();
-            carry(false, scratch + 2 * part, done, elements);
+            packOrUnpack(false, scratch + 2 * part, done, elements);
         }
-        levels.sync();
+        algorithms.sync();
     }
 
     private void learnBuffers(long dest, long source) {
@@ -97,14 +97,14 @@ final class HierarchicalAlltoall {
         inner.sync();
     }
 
-    /** Packs this PE's rails from its neighbours' sources, or unpacks them into their dests. */
-    private void carry(boolean packing, long slots, long done, long elements) {
+    /** Packs this PE's rails from the sources of this host's members, or unpacks them into their dests. */
+    private void packOrUnpack(boolean packing, long slots, long done, long elements) {
         for (int rail = inner.rank; rail < rails; rail += inner.size) {
             int[] others = hosts[otherHost(rail)];
             long at = slots + slot(myHost, rail) * elements * width;
             int receivers = packing ? others.length : inner.size;
-            long end = edge(others.length, rail % railsAPair + 1);
-            for (long pair = edge(others.length, rail % railsAPair); pair < end; pair++, at += elements * width) {
+            long end = boundary(others.length, rail % railsPerPair + 1);
+            for (long pair = boundary(others.length, rail % railsPerPair); pair < end; pair++, at += elements * width) {
                 int sender = (int) (pair / receivers);
                 int receiver = (int) (pair % receivers);
                 if (packing) {
@@ -122,14 +122,14 @@ final class HierarchicalAlltoall {
         for (int rail = inner.rank; rail < rails; rail += inner.size) {
             int other = otherHost(rail);
             int size = hosts[other].length;
-            int share = rail % railsAPair;
-            int theirs = Math.floorMod(myHost - other - 1, hosts.length) * railsAPair + share;
+            int share = rail % railsPerPair;
+            int theirs = Math.floorMod(myHost - other - 1, hosts.length) * railsPerPair + share;
             int partner = hosts[other][theirs % size];
             inner.core.getNbi(
-                    levels.words.first(partner) + half + slot(other, theirs) * block,
+                    algorithms.metadata.first(partner) + half + slot(other, theirs) * block,
                     work.heap,
                     slots + slot(myHost, rail) * block,
-                    (edge(size, share + 1) - edge(size, share)) * block,
+                    (boundary(size, share + 1) - boundary(size, share)) * block,
                     partner);
         }
     }
@@ -144,24 +144,24 @@ final class HierarchicalAlltoall {
     }
 
     private int otherHost(int rail) {
-        return (myHost + 1 + rail / railsAPair) % hosts.length;
+        return (myHost + 1 + rail / railsPerPair) % hosts.length;
     }
 
     /** Returns where a share starts among the pairs of a sender and a receiver, between this host and one of that size. */
-    private long edge(int otherSize, int share) {
-        return (long) inner.size * otherSize * share / railsAPair;
+    private long boundary(int otherSize, int share) {
+        return (long) inner.size * otherSize * share / railsPerPair;
     }
 
     /** Returns the first block of a rail in the scratch of the member that has it. */
     private long slot(int host, int rail) {
-        return rail / hosts[host].length * blocksARail(host);
+        return rail / hosts[host].length * blocksPerRail(host);
     }
 
-    private long blocksARail(int host) {
-        return Math.ceilDiv((long) hosts[host].length * largestHost, railsAPair);
+    private long blocksPerRail(int host) {
+        return Math.ceilDiv((long) hosts[host].length * largestHost, railsPerPair);
     }
 
-    private long blocksAPe(int host) {
-        return Math.ceilDiv(rails, hosts[host].length) * blocksARail(host);
+    private long blocksPerPe(int host) {
+        return Math.ceilDiv(rails, hosts[host].length) * blocksPerRail(host);
     }
 }

@@ -14,19 +14,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HierarchicalCollectives {
     /** A group with its algorithms. */
-    record Level(CollectiveGroup group, Broadcast broadcast, Allgather allgather, Allreduce reduction, Scan scan) {
+    record Level(CollectiveGroup group, Broadcast broadcast, Allgather allgather, Allreduce allreduce, Scan scan) {
         static Level of(CollectiveGroup group) {
             Allgather allgather = new Allgather(group);
             return new Level(group, new Broadcast(group, allgather), allgather, new Allreduce(group), new Scan(group));
         }
     }
 
-    public final MetadataAllgather words;
-    public final JavaArrayCollectives staging;
+    public final MetadataAllgather metadata;
+    public final JavaArrayCollectives arrays;
     public final CollectiveWorkspace work;
 
     private final ContextCore core;
-    private final TeamTopology placement;
+    private final TeamTopology topology;
     private final boolean twoLevel;
     private final Alltoall alltoall;
 
@@ -42,42 +42,47 @@ public final class HierarchicalCollectives {
     /** These two are made at their first use. */
     private @Nullable Scan flatScan;
 
-    private @Nullable HierarchicalAlltoall relay;
+    private @Nullable HierarchicalAlltoall hostAlltoall;
 
     /** Creates the groups. {@code areas} gives a member's zeroed area. */
     public HierarchicalCollectives(
-            CollectiveWorkspace work, ContextCore core, TeamTopology placement, IntToLongFunction areas) {
+            CollectiveWorkspace work, ContextCore core, TeamTopology topology, IntToLongFunction areas) {
         this.work = work;
         this.core = core;
-        this.placement = placement;
-        this.twoLevel = placement.isTwoLevel();
-        int rank = placement.rank;
+        this.topology = topology;
+        this.twoLevel = topology.isTwoLevel();
+        int rank = topology.rank;
         this.inner = Level.of(
                 twoLevel
-                        ? group(placement.neighbours, areas, placement.neighboursOffset(), placement.places[rank], true)
-                        : whole(areas, placement.groupOffset()));
-        this.outer = twoLevel && placement.places[rank] == 0
-                ? Level.of(group(placement.leaders, areas, placement.groupOffset(), placement.hosts[rank], false))
+                        ? group(
+                                topology.localMembers,
+                                areas,
+                                topology.localGroupOffset(),
+                                topology.localRanks[rank],
+                                true)
+                        : whole(areas, topology.groupOffset()));
+        this.outer = twoLevel && topology.localRanks[rank] == 0
+                ? Level.of(group(topology.leaders, areas, topology.groupOffset(), topology.hosts[rank], false))
                 : null;
-        this.words = new MetadataAllgather(this, areas.applyAsLong(rank) + TeamTopology.WORD_BUFFER, placement);
-        this.staging = new JavaArrayCollectives(this, work, placement);
-        this.alltoall = new Alltoall(this, inner.group, placement);
-        this.hostScan = twoLevel && placement.isConsecutive()
-                ? new HierarchicalScan(inner, outer, placement.hosts[rank] == 0)
+        this.metadata = new MetadataAllgather(this, areas.applyAsLong(rank) + TeamTopology.METADATA_BUFFER, topology);
+        this.arrays = new JavaArrayCollectives(this, work, topology);
+        this.alltoall = new Alltoall(this, inner.group, topology);
+        this.hostScan = twoLevel && topology.isConsecutive()
+                ? new HierarchicalScan(inner, outer, topology.hosts[rank] == 0)
                 : null;
         this.flatScan = twoLevel ? null : inner.scan;
     }
 
     private CollectiveGroup whole(IntToLongFunction areas, long offset) {
-        int[] everyone = new int[placement.members.length];
+        int[] everyone = new int[topology.members.length];
         Arrays.setAll(everyone, member -> member);
-        return group(everyone, areas, offset, placement.rank, placement.isLocal());
+        return group(everyone, areas, offset, topology.rank, topology.isLocal());
     }
 
     private CollectiveGroup group(int[] pes, IntToLongFunction areas, long offset, int rank, boolean local) {
         @Nullable MemorySegment[] heaps = new MemorySegment[pes.length];
         for (int i = 0; i < pes.length; i++) {
-            heaps[i] = work.peers.heap(placement.members[pes[i]]);
+            heaps[i] = work.peers.heap(topology.members[pes[i]]);
         }
         return new CollectiveGroup(
                 work, core, pes, heaps, member -> areas.applyAsLong(pes[member]) + offset, rank, local);
@@ -110,58 +115,58 @@ public final class HierarchicalCollectives {
             inner.broadcast.run(dest, source, bytes, root);
             return;
         }
-        boolean rootIsHere = placement.hosts[root] == placement.hosts[placement.rank];
+        boolean rootIsHere = topology.hosts[root] == topology.hosts[topology.rank];
         if (rootIsHere) {
-            inner.broadcast.run(dest, source, bytes, placement.places[root]);
+            inner.broadcast.run(dest, source, bytes, topology.localRanks[root]);
         }
         if (outer != null) {
-            outer.broadcast.run(dest, dest, bytes, placement.hosts[root]);
+            outer.broadcast.run(dest, dest, bytes, topology.hosts[root]);
         }
         if (!rootIsHere) {
             inner.broadcast.run(dest, dest, bytes, 0);
         }
     }
 
-    /** Gathers member i's source into {@code dest} between {@code edges[i]} and {@code edges[i + 1]}. Not all may be empty. */
-    public void allgather(long dest, long source, long[] edges) {
+    /** Gathers member i's source into {@code dest} between {@code bounds[i]} and {@code bounds[i + 1]}. Not all may be empty. */
+    public void allgather(long dest, long source, long[] bounds) {
         if (!twoLevel) {
-            inner.allgather.run(dest, source, edges);
+            inner.allgather.run(dest, source, bounds);
             return;
         }
         inner.group.publish(source, dest);
         inner.group.sync();
         if (outer != null) {
-            inner.allgather.read(dest, edges);
-            outer.allgather.inPlace(dest, edges, placement.hosts);
+            inner.allgather.read(dest, bounds);
+            outer.allgather.inPlace(dest, bounds, topology.hosts);
         }
-        inner.broadcast.run(dest, dest, edges[edges.length - 1], 0);
+        inner.broadcast.run(dest, dest, bounds[bounds.length - 1], 0);
     }
 
-    public void reduce(ReductionAccumulator combiner, long dest, long source, long bytes) {
-        inner.reduction.run(combiner, dest, source, bytes);
+    public void reduce(ReductionAccumulator accumulator, long dest, long source, long bytes) {
+        inner.allreduce.run(accumulator, dest, source, bytes);
         if (twoLevel) {
             if (outer != null) {
-                outer.reduction.run(combiner, dest, dest, bytes);
+                outer.allreduce.run(accumulator, dest, dest, bytes);
             }
             inner.broadcast.run(dest, dest, bytes, 0);
         }
     }
 
-    public void scan(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
+    public void scan(ReductionAccumulator accumulator, long dest, long source, long bytes, boolean inclusive) {
         prepareScan();
         if (hostScan != null) {
-            hostScan.run(combiner, dest, source, bytes, inclusive);
+            hostScan.run(accumulator, dest, source, bytes, inclusive);
         } else {
-            requireNonNull(flatScan).run(combiner, dest, source, bytes, inclusive);
+            requireNonNull(flatScan).run(accumulator, dest, source, bytes, inclusive);
         }
     }
 
-    /** The first call may use {@link #words}. */
+    /** The first call may use {@link #metadata}. */
     void prepareScan() {
         if (hostScan == null && flatScan == null) {
             // Ranks that go back and forth between hosts cross the network at every step of any scan.
-            words.gather(work.keep(CollectiveGroup.areaBytes(placement.members.length, false)), 0);
-            flatScan = new Scan(whole(words::first, 0));
+            metadata.gather(work.keep(CollectiveGroup.areaBytes(topology.members.length, false)), 0);
+            flatScan = new Scan(whole(metadata::first, 0));
         }
     }
 
@@ -169,13 +174,13 @@ public final class HierarchicalCollectives {
     public void alltoall(long dest, long destStride, long source, long sourceStride, int width, long count) {
         if (!twoLevel) {
             alltoall.run(dest, destStride, source, sourceStride, width, count);
-        } else if (!AlgorithmSelection.relaysAlltoall(placement.members.length, count * width)) {
+        } else if (!AlgorithmSelection.packsAlltoall(topology.members.length, count * width)) {
             alltoall.read(dest, destStride, source, sourceStride, width, count);
         } else {
-            if (relay == null) {
-                relay = new HierarchicalAlltoall(this, inner.group, placement);
+            if (hostAlltoall == null) {
+                hostAlltoall = new HierarchicalAlltoall(this, inner.group, topology);
             }
-            relay.run(dest, destStride, source, sourceStride, width, count);
+            hostAlltoall.run(dest, destStride, source, sourceStride, width, count);
         }
     }
 }

@@ -24,25 +24,25 @@ final class HierarchicalScan {
         this.firstHost = firstHost;
     }
 
-    void run(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
+    void run(ReductionAccumulator accumulator, long dest, long source, long bytes, boolean inclusive) {
         for (long done = 0; done < bytes; done += PIECE) {
-            piece(combiner, dest + done, source + done, Math.min(PIECE, bytes - done), inclusive);
+            piece(accumulator, dest + done, source + done, Math.min(PIECE, bytes - done), inclusive);
         }
     }
 
-    private void piece(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
+    private void piece(ReductionAccumulator accumulator, long dest, long source, long bytes, boolean inclusive) {
         long before = work.partial.atLeast(bytes);
-        host.reduction().run(combiner, before, source, bytes);
-        host.scan().run(combiner, dest, source, bytes, inclusive);
+        host.allreduce().run(accumulator, before, source, bytes);
+        host.scan().run(accumulator, dest, source, bytes, inclusive);
         if (leaders != null) {
-            leaders.scan().run(combiner, before, before, bytes, false);
+            leaders.scan().run(accumulator, before, before, bytes, false);
         }
         if (firstHost) {
             return;
         }
         host.broadcast().run(before, before, bytes, 0);
         if (inclusive || inner.rank > 0) {
-            combiner.combine(work.heap, dest, before, dest, bytes, false);
+            accumulator.combine(work.heap, dest, before, dest, bytes, false);
         } else {
             // Not combined with the identity, which would turn a sum of -0.0 into 0.0.
             work.copy(dest, before, bytes);

@@ -17,23 +17,23 @@ public final class MetadataAllgather {
     /** This PE's own words: a record, or two words, their complements and a flag. */
     private static final long OWN = 5 * Long.BYTES;
 
-    private final HierarchicalCollectives levels;
+    private final HierarchicalCollectives algorithms;
     private final MemorySegment heap;
     private final int rank;
     private final long own;
     private final long table;
-    private final long[] edges;
+    private final long[] bounds;
 
-    MetadataAllgather(HierarchicalCollectives levels, long buffer, TeamTopology placement) {
-        int size = placement.members.length;
-        this.levels = levels;
-        this.rank = placement.rank;
-        this.heap = levels.work.heap;
+    MetadataAllgather(HierarchicalCollectives algorithms, long buffer, TeamTopology topology) {
+        int size = topology.members.length;
+        this.algorithms = algorithms;
+        this.rank = topology.rank;
+        this.heap = algorithms.work.heap;
         this.own = buffer;
         this.table = buffer + OWN;
-        this.edges = new long[size + 1];
+        this.bounds = new long[size + 1];
         for (int i = 0; i <= size; i++) {
-            edges[i] = i * RECORD;
+            bounds[i] = i * RECORD;
         }
     }
 
@@ -45,14 +45,14 @@ public final class MetadataAllgather {
     public void gather(long first, long second) {
         Memory.store(heap, own, Long.BYTES, first);
         Memory.store(heap, own + Long.BYTES, Long.BYTES, second);
-        levels.allgather(table, own, edges);
+        algorithms.allgather(table, own, bounds);
     }
 
     /** Returns the two words of every member, in member order. */
     public long[] gatherAll(long first, long second) {
         gather(first, second);
-        long[] words = new long[2 * (edges.length - 1)];
-        Memory.read(heap, table, words, 0, edges[edges.length - 1]);
+        long[] words = new long[2 * (bounds.length - 1)];
+        Memory.read(heap, table, words, 0, bounds[bounds.length - 1]);
         return words;
     }
 
@@ -60,7 +60,7 @@ public final class MetadataAllgather {
     public int firstToDiffer(long first, long second) {
         gather(first, second);
         int member = 1;
-        while (member < edges.length - 2 && first(member) == first(0) && second(member) == second(0)) {
+        while (member < bounds.length - 2 && first(member) == first(0) && second(member) == second(0)) {
             member++;
         }
         return member;
@@ -84,7 +84,7 @@ public final class MetadataAllgather {
         Memory.store(heap, own + 16, Long.BYTES, second);
         Memory.store(heap, own + 24, Long.BYTES, ~second);
         Memory.store(heap, own + 32, Long.BYTES, flag ? rank : NOBODY);
-        levels.reduce(levels.work.combiner(ReduceOp.MAX, ElementType.LONG), own, own, OWN);
+        algorithms.reduce(algorithms.work.accumulator(ReduceOp.MAX, ElementType.LONG), own, own, OWN);
         boolean equal = ownWord(0) == ~ownWord(1) && ownWord(2) == ~ownWord(3);
         return equal ? (int) ownWord(4) : DIFFERENT;
     }
@@ -93,17 +93,17 @@ public final class MetadataAllgather {
         return Memory.load(heap, own + (long) index * Long.BYTES, Long.BYTES);
     }
 
-    public long scan(ReductionAccumulator combiner, long bits, boolean inclusive) {
-        levels.prepareScan();
+    public long scan(ReductionAccumulator accumulator, long bits, boolean inclusive) {
+        algorithms.prepareScan();
         Memory.store(heap, own, Long.BYTES, bits);
-        levels.scan(combiner, own, own, Long.BYTES, inclusive);
+        algorithms.scan(accumulator, own, own, Long.BYTES, inclusive);
         return ownWord(0);
     }
 
     /** Reduces one word through the same buffer. */
-    public long reduce(ReductionAccumulator combiner, long bits) {
+    public long reduce(ReductionAccumulator accumulator, long bits) {
         Memory.store(heap, own, Long.BYTES, bits);
-        levels.reduce(combiner, own, own, Long.BYTES);
+        algorithms.reduce(accumulator, own, own, Long.BYTES);
         return Memory.load(heap, own, Long.BYTES);
     }
 }

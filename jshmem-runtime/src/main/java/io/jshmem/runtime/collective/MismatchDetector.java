@@ -13,6 +13,6 @@ public interface MismatchDetector {
     /** Aborts the job because a message came with another stamp, and returns the exception to throw. */
     RuntimeException mismatch();
 
-    /** Tells the waiter which collective the calling thread waits in. */
+    /** Tells the waiter which collective the calling thread waits in, for stall reports. */
     void explainTo(Waiter waiter);
 }

@@ -5,7 +5,8 @@ import io.jshmem.spi.ElementType;
 
 /**
  * The element-wise loops of reductions, {@code a[i] = a[i] op b[i]}. They work on Java arrays because C2 vectorises those,
- * but not a loop over segments, which might overlap.
+ * but not a loop over segments, which might overlap. Each operator and type has its own loop, because C2 does not vectorise
+ * a loop that chooses the operator inside it.
  */
 public final class ReductionKernels {
     private ReductionKernels() {}
@@ -46,7 +47,7 @@ public final class ReductionKernels {
         }
     }
 
-    /** Returns the bits of the element at {@code index} of an array that {@code op} leaves others unchanged with. */
+    /** Returns the bits of {@code op}'s identity element, for position {@code index} of an array. */
     static long identity(ReduceOp op, ElementType type, long index) {
         if (type.isFloating()) {
             double value = switch (op) {

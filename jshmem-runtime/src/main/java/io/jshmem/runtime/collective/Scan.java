@@ -12,45 +12,45 @@ final class Scan {
         this.work = group.work;
     }
 
-    void run(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
+    void run(ReductionAccumulator accumulator, long dest, long source, long bytes, boolean inclusive) {
         if (group.size == 1) {
             work.copy(dest, source, bytes);
         } else if (AlgorithmSelection.isDirect(group, bytes)) {
-            direct(combiner, dest, source, bytes, inclusive);
+            direct(accumulator, dest, source, bytes, inclusive);
         } else {
             boolean pipelined = AlgorithmSelection.pipelinesScan(group, bytes);
             for (long done = 0; done < bytes; done += PIECE) {
                 long piece = Math.min(PIECE, bytes - done);
                 if (pipelined) {
-                    chain(combiner, dest + done, source + done, piece, inclusive);
+                    pipeline(accumulator, dest + done, source + done, piece, inclusive);
                 } else {
-                    doubling(combiner, dest + done, source + done, piece, inclusive);
+                    doubling(accumulator, dest + done, source + done, piece, inclusive);
                 }
             }
         }
         if (!inclusive && group.rank == 0) {
-            combiner.fillWithIdentity(work.heap, dest, bytes);
+            accumulator.fillWithIdentity(work.heap, dest, bytes);
         }
     }
 
     /** Each member scans one slice across all members. */
-    private void direct(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
+    private void direct(ReductionAccumulator accumulator, long dest, long source, long bytes, boolean inclusive) {
         group.publish(source, dest);
         group.sync();
-        long end = Allreduce.edge(bytes, group.rank + 1, group.size);
-        for (long at = Allreduce.edge(bytes, group.rank, group.size); at < end; at += ReductionAccumulator.CHUNK) {
+        long end = Allreduce.boundary(bytes, group.rank + 1, group.size);
+        for (long at = Allreduce.boundary(bytes, group.rank, group.size); at < end; at += ReductionAccumulator.CHUNK) {
             int chunk = (int) Math.min(ReductionAccumulator.CHUNK, end - at);
-            combiner.load(group.heap(0), group.source(0) + at, chunk);
+            accumulator.load(group.heap(0), group.source(0) + at, chunk);
             for (int member = 0; member < group.size; member++) {
                 long from = group.source(member) + at;
                 long to = group.dest(member) + at;
                 if (inclusive) {
                     if (member > 0) {
-                        combiner.fold(group.heap(member), from, chunk);
+                        accumulator.fold(group.heap(member), from, chunk);
                     }
-                    combiner.store(group.heap(member), to, chunk);
+                    accumulator.store(group.heap(member), to, chunk);
                 } else if (member > 0) {
-                    combiner.foldAndStorePrevious(group.heap(member), from, to, chunk);
+                    accumulator.foldAndStorePrevious(group.heap(member), from, to, chunk);
                 }
             }
         }
@@ -58,13 +58,13 @@ final class Scan {
     }
 
     /** Each member takes the running total from the one before, and passes it on: every byte crosses each link once. */
-    private void chain(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
+    private void pipeline(ReductionAccumulator accumulator, long dest, long source, long bytes, boolean inclusive) {
         long before = work.scratch.atLeast(2 * PIECE);
         long total = source;
         if (group.rank > 0) {
             total = before + PIECE;
             group.receive(group.rank - 1, before, bytes);
-            combiner.combine(work.heap, total, before, source, bytes, false);
+            accumulator.combine(work.heap, total, before, source, bytes, false);
         }
         if (group.rank + 1 < group.size) {
             group.send(group.rank + 1, total, bytes);
@@ -73,14 +73,14 @@ final class Scan {
     }
 
     /** Hillis and Steele's scan, in log N steps. An exclusive scan then shifts the totals by one rank. */
-    private void doubling(ReductionAccumulator combiner, long dest, long source, long bytes, boolean inclusive) {
+    private void doubling(ReductionAccumulator accumulator, long dest, long source, long bytes, boolean inclusive) {
         long total = work.scratch.atLeast(2 * PIECE);
         long incoming = total + PIECE;
         work.copy(total, source, bytes);
         for (int distance = 1; distance < group.size; distance *= 2) {
             shift(distance, total, incoming, bytes);
             if (group.rank >= distance) {
-                combiner.combine(work.heap, total, incoming, total, bytes, false);
+                accumulator.combine(work.heap, total, incoming, total, bytes, false);
             }
         }
         if (inclusive) {

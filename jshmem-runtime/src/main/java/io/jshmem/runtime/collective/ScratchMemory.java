@@ -3,7 +3,7 @@ package io.jshmem.runtime.collective;
 import io.jshmem.HeapFullException;
 import io.jshmem.runtime.core.PeerTable;
 
-/** Memory of one team that peers can write, taken when a collective first needs it. */
+/** A bounce buffer of one team in the heap, where peers can write. It is allocated when a collective first needs it. */
 final class ScratchMemory {
     private final PeerTable peers;
     private long offset;
@@ -13,7 +13,7 @@ final class ScratchMemory {
         this.peers = peers;
     }
 
-    /** Returns the offset of at least this much. Memory that has grown is all zeros. */
+    /** Returns the offset of at least this many bytes. Growing discards the content, and leaves the memory zeroed. */
     long atLeast(long wanted) {
         if (wanted > bytes) {
             grow(Math.max(4096, Long.highestOneBit(wanted - 1) << 1));

@@ -10,8 +10,8 @@ import java.util.Map;
  * member, which is their leader. The parts whose size is equal on all members come first:
  *
  * <pre>
- * | journal | second area's offset | word buffer | the whole team |
- * | journal | second area's offset | word buffer | leaders | this host's members |      if it has two levels
+ * | call history | second area's offset | metadata buffer | the whole team |
+ * | call history | second area's offset | metadata buffer | leaders | this host's members |      if it has two levels
  * </pre>
  */
 public final class TeamTopology {
@@ -19,7 +19,8 @@ public final class TeamTopology {
     public static final long UNKNOWN = -1;
 
     public static final long SECOND_AREA = MismatchDetector.HISTORY_BYTES;
-    static final long WORD_BUFFER = Math.ceilDiv(SECOND_AREA + Long.BYTES, CollectiveGroup.LINE) * CollectiveGroup.LINE;
+    static final long METADATA_BUFFER =
+            Math.ceilDiv(SECOND_AREA + Long.BYTES, CollectiveGroup.LINE) * CollectiveGroup.LINE;
 
     public final int[] members;
     public final int rank;
@@ -27,16 +28,16 @@ public final class TeamTopology {
     /** Each member's host. */
     public final int[] hosts;
 
-    /** Each member's place among the members of its host. */
-    public final int[] places;
+    /** Each member's rank among the members of its host. */
+    public final int[] localRanks;
 
     final int[] leaders;
-    public final int[] neighbours;
+    public final int[] localMembers;
 
     public TeamTopology(PeerTable peers, int[] members) {
         this.members = members;
         this.hosts = new int[members.length];
-        this.places = new int[members.length];
+        this.localRanks = new int[members.length];
         Map<Integer, Integer> hostOfNode = new HashMap<>();
         int[] firsts = new int[members.length];
         int[] counts = new int[members.length];
@@ -45,18 +46,18 @@ public final class TeamTopology {
             int node = peers.node(members[i]);
             hosts[i] = hostOfNode.getOrDefault(node, hostOfNode.size());
             hostOfNode.put(node, hosts[i]);
-            places[i] = counts[hosts[i]]++;
-            if (places[i] == 0) {
+            localRanks[i] = counts[hosts[i]]++;
+            if (localRanks[i] == 0) {
                 firsts[hosts[i]] = i;
             }
             me = members[i] == peers.myPe() ? i : me;
         }
         this.rank = me;
         this.leaders = Arrays.copyOf(firsts, hostOfNode.size());
-        this.neighbours = new int[counts[hosts[rank]]];
+        this.localMembers = new int[counts[hosts[rank]]];
         for (int i = 0; i < members.length; i++) {
             if (hosts[i] == hosts[rank]) {
-                neighbours[places[i]] = i;
+                localMembers[localRanks[i]] = i;
             }
         }
     }
@@ -84,7 +85,7 @@ public final class TeamTopology {
         return leaders.length > 1 && leaders.length < members.length;
     }
 
-    /** Tells whether each host holds one run of ranks. */
+    /** Tells whether each host holds consecutive ranks. */
     boolean isConsecutive() {
         for (int i = 1; i < hosts.length; i++) {
             if (hosts[i] < hosts[i - 1]) {
@@ -99,27 +100,27 @@ public final class TeamTopology {
         int[][] byHost = new int[leaders.length][];
         for (int i = members.length - 1; i >= 0; i--) {
             if (byHost[hosts[i]] == null) {
-                byHost[hosts[i]] = new int[places[i] + 1];
+                byHost[hosts[i]] = new int[localRanks[i] + 1];
             }
-            byHost[hosts[i]][places[i]] = i;
+            byHost[hosts[i]][localRanks[i]] = i;
         }
         return byHost;
     }
 
     /** Returns where the part of the whole team starts, or that of the leaders. */
     long groupOffset() {
-        return WORD_BUFFER
+        return METADATA_BUFFER
                 + Math.ceilDiv(MetadataAllgather.bufferBytes(members.length), CollectiveGroup.LINE)
                         * CollectiveGroup.LINE;
     }
 
-    long neighboursOffset() {
+    long localGroupOffset() {
         return groupOffset() + CollectiveGroup.areaBytes(leaders.length, false);
     }
 
     public long areaBytes() {
         return isTwoLevel()
-                ? neighboursOffset() + CollectiveGroup.areaBytes(neighbours.length, true)
+                ? localGroupOffset() + CollectiveGroup.areaBytes(localMembers.length, true)
                 : groupOffset() + CollectiveGroup.areaBytes(members.length, isLocal());
     }
 }

@@ -8,7 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Says where a program called the library, in text of a fixed size that PEs can pass to each other. */
+/** Describes where a program called the library, as text of a fixed size that PEs can exchange. */
 public final class CallSite {
     static final int BYTES = 256;
 

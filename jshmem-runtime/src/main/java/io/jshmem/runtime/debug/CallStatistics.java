@@ -39,7 +39,7 @@ public final class CallStatistics implements CallObserver {
     }
 
     @Override
-    public void before(TeamCore team, CollectiveCall call, @Nullable Conference conference) {
+    public void before(TeamCore team, CollectiveCall call, @Nullable Exchange exchange) {
         if (call.isCounted()) {
             collectives.incrementAndGet();
             collectiveBytes.addAndGet(call.movedBytes());
@@ -47,7 +47,7 @@ public final class CallStatistics implements CallObserver {
     }
 
     @Override
-    public ContextCore wrap(TeamCore team, ContextCore context, boolean ofProgram) {
+    public ContextCore wrap(TeamCore team, ContextCore context, boolean forProgram) {
         return new ForwardingContext(context) {
             @Override
             void after(Move call, long moved, int pe) {

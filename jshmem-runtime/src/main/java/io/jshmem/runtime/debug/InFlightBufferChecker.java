@@ -15,7 +15,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** This PE's nonblocking calls between their start and their quiet, while the program must leave their buffers alone. */
+/** Checks that the program does not use the buffer of a nonblocking call between the call and its quiet. */
 final class InFlightBufferChecker {
     /** Further calls go unchecked. */
     private static final int MAX_CALLS = 100_000;
@@ -55,7 +55,7 @@ final class InFlightBufferChecker {
         this.peers = peers;
     }
 
-    /** Notes a call on the heap offset {@code remote} of a PE of the world, which {@code fills} its buffer or sends it. */
+    /** Records a call on the heap offset {@code remote} of a PE of the world, which {@code fills} its buffer or sends it. */
     synchronized void add(Object context, int pe, long remote, Buffer buffer, boolean fills) {
         if (buffer.bytes == 0 || count == MAX_CALLS) {
             return;
@@ -72,7 +72,7 @@ final class InFlightBufferChecker {
         }
     }
 
-    /** Ends the calls that a quiet is about to complete, and the job if one's source has changed. */
+    /** Removes the calls that a quiet is about to complete, and aborts the job if the source of one has changed. */
     synchronized void beforeQuiet(Object context, int onlyPe) {
         List<Call> calls = byContext.remove(context);
         for (Call call : calls == null ? List.<Call>of() : calls) {

@@ -21,14 +21,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices that no wait of this PE ends any more, and takes part in the rounds of {@link StallCoordinator}. It has no thread: the
- * threads that wait do its work, so a PE that computes reports nothing.
+ * Detects that no wait of this PE completes any more, and takes part in the rounds of {@link StallCoordinator}. It has no
+ * thread of its own: the waiting threads do its work, so a PE that computes reports nothing.
  */
 public final class StallDetector implements Waiter, AutoCloseable {
-    /** The first rounds of a wait pass straight through. Later ones read the clock now and then, and those of a long wait always. */
+    /**
+     * The first rounds of a wait pass straight through. Later ones read the clock now and then, and those of a long wait
+     * always.
+     */
     private static final int QUICK_ROUNDS = 8;
 
-    private static final int ROUNDS_A_LOOK = 32;
+    private static final int ROUNDS_PER_CHECK = 32;
     private static final long LONG_WAIT_NS = 1_000_000;
     private static final long STALL_NS = 100_000_000;
 
@@ -37,12 +40,12 @@ public final class StallDetector implements Waiter, AutoCloseable {
 
     private static final long MAX_PAUSE_NS = 4_000_000_000L;
 
-    /** So long without a look, the PE was not waiting: it ran a handler or was stopped. */
+    /** After a gap this long between checks, the PE was not waiting: it ran a handler or was stopped. */
     private static final long GAP_NS = 1_500_000_000;
 
-    private static final int PLACES_SHOWN = 4;
+    private static final int SITES_SHOWN = 4;
 
-    private record Place(String site, @Nullable String reason, Awaited kind) {
+    private record WaitSite(String site, @Nullable String reason, Awaited kind) {
         @Override
         public String toString() {
             return "waits in " + site + (reason == null ? "" : " for " + reason);
@@ -54,35 +57,38 @@ public final class StallDetector implements Waiter, AutoCloseable {
     private final JobState job;
     private final boolean checking;
     private final long noteSeconds;
-    private final Map<Thread, Place> places = new ConcurrentHashMap<>();
-    private final ReentrantLock looking = new ReentrantLock();
+    private final Map<Thread, WaitSite> waitSites = new ConcurrentHashMap<>();
+    private final ReentrantLock checkLock = new ReentrantLock();
     private final AtomicLong standstills = new AtomicLong();
 
     /** Whether no wait has ended since {@link #sinceNs}. */
-    private final AtomicBoolean unbroken = new AtomicBoolean();
+    private final AtomicBoolean stillWaiting = new AtomicBoolean();
 
     private volatile boolean stalled;
 
-    /** Whether a round has ended during this stall. Until then some PE may be working, and no thread need explain itself. */
+    /**
+     * Whether a round has ended during this stall. Until then some PE may be working, so threads do not record what they
+     * wait for.
+     */
     private volatile boolean answered;
 
-    /** Whether the stall has lasted for {@code stall.seconds}. Until then no stack is worth a walk. */
+    /** Whether the stall has lasted for {@code stall.seconds}. Until then, stacks are not walked. */
     private volatile boolean overdue;
 
     private volatile boolean needsHandlers;
-    private volatile @Nullable UncaughtExceptionRecorder dead;
-    private volatile BooleanSupplier moving = () -> true;
+    private volatile @Nullable UncaughtExceptionRecorder uncaught;
+    private volatile BooleanSupplier writesInFlight = () -> true;
     private volatile boolean awaitingAnswer;
     private volatile long lastStepNs = System.nanoTime();
     private long sinceNs;
-    private long lastLookNs;
+    private long lastCheckNs;
 
     /** Hints, so threads may race on them. */
     private int rounds;
 
     private boolean longWait;
 
-    /** With {@code noteSeconds} 0 the watch never causes a note, and never aborts the job. */
+    /** With {@code noteSeconds} 0, the detector never prints a note and never aborts the job. */
     public StallDetector(Waiter waiter, Bootstrap bootstrap, JobState job, boolean checking, long noteSeconds) {
         this.waiter = waiter;
         this.bootstrap = bootstrap;
@@ -91,15 +97,18 @@ public final class StallDetector implements Waiter, AutoCloseable {
         this.noteSeconds = noteSeconds;
     }
 
-    /** Starts to report, on the thread that calls init. {@code moving} tells whether writes of this PE are still to leave or to arrive. */
-    public void start(BooleanSupplier moving) {
-        this.dead = new UncaughtExceptionRecorder(bootstrap.pesInThisJvm() == 1);
-        this.moving = moving;
+    /**
+     * Starts to report, on the thread that calls init. {@code writesInFlight} tells whether writes of this PE are still in
+     * flight.
+     */
+    public void start(BooleanSupplier writesInFlight) {
+        this.uncaught = new UncaughtExceptionRecorder(bootstrap.pesInThisJvm() == 1);
+        this.writesInFlight = writesInFlight;
     }
 
     @Override
     public void close() {
-        UncaughtExceptionRecorder started = dead;
+        UncaughtExceptionRecorder started = uncaught;
         if (started != null) {
             started.close();
         }
@@ -112,15 +121,15 @@ public final class StallDetector implements Waiter, AutoCloseable {
 
     private int idleLong(int round, Wait wait) {
         if (stalled && answered) {
-            places.computeIfAbsent(
+            waitSites.computeIfAbsent(
                     Thread.currentThread(),
-                    _ -> new Place(overdue ? CallSite.here() : "the library", null, Awaited.OTHER));
+                    _ -> new WaitSite(overdue ? CallSite.here() : "the library", null, Awaited.OTHER));
         }
-        if ((longWait || ++rounds % ROUNDS_A_LOOK == 0) && looking.tryLock()) {
+        if ((longWait || ++rounds % ROUNDS_PER_CHECK == 0) && checkLock.tryLock()) {
             try {
-                look();
+                checkStall();
             } finally {
-                looking.unlock();
+                checkLock.unlock();
             }
         }
         return waiter.idle(round, wait);
@@ -128,8 +137,8 @@ public final class StallDetector implements Waiter, AutoCloseable {
 
     @Override
     public void done(int round) {
-        if (unbroken.get()) {
-            unbroken.setRelease(false);
+        if (stillWaiting.get()) {
+            stillWaiting.setRelease(false);
             longWait = false;
             if (stalled) {
                 stalled = false;
@@ -145,13 +154,13 @@ public final class StallDetector implements Waiter, AutoCloseable {
 
     @Override
     public boolean asksWhy() {
-        Place place = stalled ? places.get(Thread.currentThread()) : null;
-        return place != null && place.reason == null;
+        WaitSite waitSite = stalled ? waitSites.get(Thread.currentThread()) : null;
+        return waitSite != null && waitSite.reason == null;
     }
 
     @Override
     public void waitsFor(String what, Awaited kind) {
-        places.computeIfPresent(Thread.currentThread(), (_, place) -> new Place(place.site, what, kind));
+        waitSites.computeIfPresent(Thread.currentThread(), (_, waitSite) -> new WaitSite(waitSite.site, what, kind));
     }
 
     @Override
@@ -164,39 +173,41 @@ public final class StallDetector implements Waiter, AutoCloseable {
         return stalled && needsHandlers;
     }
 
-    private void look() {
+    private void checkStall() {
         long nowNs = System.nanoTime();
         long ageNs = nowNs - sinceNs;
-        if (!unbroken.get() || nowNs - lastLookNs > GAP_NS || (ageNs > STALL_NS && moving.getAsBoolean())) {
+        if (!stillWaiting.get()
+                || nowNs - lastCheckNs > GAP_NS
+                || (ageNs > STALL_NS && writesInFlight.getAsBoolean())) {
             sinceNs = nowNs;
             stalled = false;
-            unbroken.setRelease(true);
+            stillWaiting.setRelease(true);
         } else if (ageNs <= STALL_NS) {
             longWait = ageNs > LONG_WAIT_NS;
         } else if (!stalled) {
-            places.clear();
+            waitSites.clear();
             answered = false;
             overdue = false;
             needsHandlers = false;
             stalled = true;
         } else if (!overdue && noteSeconds > 0 && TimeUnit.NANOSECONDS.toSeconds(ageNs) >= noteSeconds) {
-            // The threads have the time of one pause to say anew what they see, and where.
+            // The threads get one report interval to record again where they wait, and for what.
             overdue = true;
-            places.clear();
+            waitSites.clear();
             lastStepNs = nowNs;
         } else if (!awaitingAnswer && nowNs - lastStepNs > Math.clamp(ageNs / 10, MIN_PAUSE_NS, MAX_PAUSE_NS)) {
             awaitingAnswer = true;
             bootstrap.reportStall(report(), this::onAnswer);
             nowNs = System.nanoTime();
         }
-        lastLookNs = nowNs;
+        lastCheckNs = nowNs;
     }
 
     private StallReport report() {
         Set<Fact> facts = EnumSet.noneOf(Fact.class);
         Set<Awaited> kinds = EnumSet.noneOf(Awaited.class);
-        for (Place place : places.values()) {
-            kinds.add(place.kind);
+        for (WaitSite waitSite : waitSites.values()) {
+            kinds.add(waitSite.kind);
         }
         if (checking) {
             facts.add(Fact.CHECKING);
@@ -211,12 +222,12 @@ public final class StallDetector implements Waiter, AutoCloseable {
             return new StallReport(sinceNs, facts, "");
         }
         facts.add(Fact.OVERDUE);
-        Stream<String> waits = places.values().stream()
-                .map(Place::toString)
+        Stream<String> waits = waitSites.values().stream()
+                .map(WaitSite::toString)
                 .distinct()
                 .sorted()
-                .limit(PLACES_SHOWN);
-        Stream<String> deaths = Objects.requireNonNull(dead).lines().stream();
+                .limit(SITES_SHOWN);
+        Stream<String> deaths = Objects.requireNonNull(uncaught).lines().stream();
         return new StallReport(sinceNs, facts, Stream.concat(waits, deaths).collect(Collectors.joining("\n")));
     }
 

@@ -5,8 +5,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the first threads of a PE that die of an exception. It stands in front of the JVM's default handler from init
- * to finalize, and leaves the rest to that.
+ * Records the first threads of a PE that die of an exception. From init to finalize it is the JVM's default handler, and
+ * passes each exception on to the previous one.
  */
 final class UncaughtExceptionRecorder implements Thread.UncaughtExceptionHandler, AutoCloseable {
     private static final int KEPT = 3;

@@ -1,6 +1,6 @@
 package io.jshmem.runtime.debug;
 
-import io.jshmem.runtime.debug.UnorderedWriteTable.Notice;
+import io.jshmem.runtime.debug.UnorderedWriteTable.Entry;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -8,22 +8,25 @@ import java.util.Objects;
 import java.util.function.IntPredicate;
 
 /**
- * Shows each PE this one's writes to it until they are ordered. A notice is erased as late as possible: when this PE could
- * next tell anybody of the fence or the quiet. So a read that comes too early is found however the PEs are timed. PE numbers
- * are the world's.
+ * Publishes this PE's unordered writes in the table of each target PE. An entry is erased as late as possible: when this PE
+ * could next tell another PE of the fence or the quiet. So a read that comes too early is detected regardless of timing. PE
+ * numbers are those of the world team.
  */
 final class UnorderedWritePublisher {
     static final int EVERY_PE = -1;
 
-    /** The first writes to a PE stay, with their sites. Later ones may be the flag, and take turns in the other slots. */
+    /**
+     * The first writes to a PE are kept with their call sites. Later ones may be the flag, and rotate through the other
+     * slots.
+     */
     private static final int KEPT_SLOTS = UnorderedWriteTable.SLOTS / 2;
 
     private static final int KEPT = (1 << KEPT_SLOTS) - 1;
 
-    /** What one PE is shown. The masks have a bit for each slot. */
+    /** The entries published to one PE. The masks have a bit for each slot. */
     private static final class Target {
         final Object[] contexts = new Object[UnorderedWriteTable.SLOTS];
-        int shown;
+        int published;
         int fenced;
         int complete;
         int turn;
@@ -33,11 +36,11 @@ final class UnorderedWritePublisher {
             for (int slot = 0; slot < contexts.length; slot++) {
                 slots |= context.equals(contexts[slot]) ? 1 << slot : 0;
             }
-            return slots & shown;
+            return slots & published;
         }
     }
 
-    private final UnorderedWriteTable board;
+    private final UnorderedWriteTable table;
     private final int myPe;
     private final Map<Integer, Target> targets = new HashMap<>();
     private final BitSet withComplete = new BitSet();
@@ -50,8 +53,8 @@ final class UnorderedWritePublisher {
 
     private long writes;
 
-    UnorderedWritePublisher(UnorderedWriteTable board, int myPe) {
-        this.board = board;
+    UnorderedWritePublisher(UnorderedWriteTable table, int myPe) {
+        this.table = table;
         this.myPe = myPe;
     }
 
@@ -65,14 +68,14 @@ final class UnorderedWritePublisher {
         }
         Target target = targets.computeIfAbsent(pe, _ -> new Target());
         erase(pe, target, target.fenced & target.slotsOf(context));
-        int slot = Integer.numberOfTrailingZeros(~target.shown);
+        int slot = Integer.numberOfTrailingZeros(~target.published);
         boolean kept = needsQuiet && slot < KEPT_SLOTS;
-        if (kept || (target.shown & KEPT) != 0) {
+        if (kept || (target.published & KEPT) != 0) {
             slot = kept ? slot : KEPT_SLOTS + (target.turn++ & (KEPT_SLOTS - 1));
-            int site = kept ? board.number(CallSite.here()) : UnorderedWriteTable.NO_SITE;
-            board.show(pe, slot, new Notice(++writes, offset, offset + bytes, site));
+            int site = kept ? table.number(CallSite.here()) : UnorderedWriteTable.NO_SITE;
+            table.publish(pe, slot, new Entry(++writes, offset, offset + bytes, site));
             target.contexts[slot] = context;
-            target.shown |= 1 << slot;
+            target.published |= 1 << slot;
             target.fenced &= ~(1 << slot);
             unsettled = true;
         }
@@ -91,11 +94,11 @@ final class UnorderedWritePublisher {
         });
     }
 
-    /** Erases the complete writes to the chosen PEs, waits until all PEs see that, and tells whether any notice is left. */
+    /** Erases the complete writes to the chosen PEs, waits until all PEs see that, and tells whether any entry is left. */
     synchronized boolean publish(IntPredicate chosen) {
         eraseComplete(chosen, EVERY_PE);
         settle();
-        targets.values().removeIf(target -> target.shown == 0);
+        targets.values().removeIf(target -> target.published == 0);
         return !targets.isEmpty();
     }
 
@@ -123,8 +126,8 @@ final class UnorderedWritePublisher {
 
     private void erase(int pe, Target target, int slots) {
         if (slots != 0) {
-            board.erase(pe, slots);
-            target.shown &= ~slots;
+            table.erase(pe, slots);
+            target.published &= ~slots;
             target.complete &= ~slots;
             unsettled = true;
         }
@@ -132,7 +135,7 @@ final class UnorderedWritePublisher {
 
     private void settle() {
         if (unsettled) {
-            board.quiet();
+            table.quiet();
             unsettled = false;
             erasedOn = EVERY_PE;
         }

@@ -11,25 +11,25 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where PEs show each other the writes that no fence or quiet has ordered yet. It lies at one offset on every PE. The call
- * sites are those of the PE itself; the notices are written by the others.
+ * The table in which PEs publish to each other the writes that no fence or quiet has ordered yet. It lies at one offset on
+ * every PE. The call sites are those of the PE itself; the entries are written by the others.
  *
  * <pre>
- * | changes so far | call sites | for each writer: notices |      notice = | number | start | end | site | check |
+ * | changes so far | call sites | for each writer: entries |      entry = | number | start | end | site | check |
  * </pre>
  */
 final class UnorderedWriteTable {
     static final int SLOTS = 32;
 
-    /** The site of a notice whose write matters only as a flag. */
+    /** The site of an entry whose write matters only as a flag. */
     static final int NO_SITE = -1;
 
     private static final int SITES = 256;
     private static final int WORDS = 5;
-    private static final int NOTICE_BYTES = WORDS * Long.BYTES;
+    private static final int ENTRY_BYTES = WORDS * Long.BYTES;
 
-    /** A write, with its place among those of its writer. */
-    record Notice(long number, long start, long end, int site) {
+    /** A write, with its sequence number among the writes of its PE. */
+    record Entry(long number, long start, long end, int site) {
         boolean overlaps(long offset, long bytes) {
             return start < offset + bytes && offset < end;
         }
@@ -44,19 +44,19 @@ final class UnorderedWriteTable {
     private final ContextCore world;
     private final long changes;
     private final long sites;
-    private final long notices;
+    private final long entries;
     private final Map<String, Integer> siteNumbers = new HashMap<>();
 
-    /** All PEs must have allocated alike so far. */
+    /** All PEs must have made the same allocations so far. */
     UnorderedWriteTable(PeerTable peers) {
         long siteBytes = (long) SITES * CallSite.BYTES;
         this.heap = peers.ownHeap();
         this.myPe = peers.myPe();
         this.world = peers.createContext(IntStream.range(0, peers.nPes()).toArray());
-        this.changes = peers.system()
-                .allocate(Long.BYTES + siteBytes + (long) peers.nPes() * SLOTS * NOTICE_BYTES, Long.BYTES);
+        this.changes =
+                peers.system().allocate(Long.BYTES + siteBytes + (long) peers.nPes() * SLOTS * ENTRY_BYTES, Long.BYTES);
         this.sites = changes + Long.BYTES;
-        this.notices = sites + siteBytes;
+        this.entries = sites + siteBytes;
     }
 
     /** Returns the number under which other PEs can read a call site. */
@@ -75,14 +75,14 @@ final class UnorderedWriteTable {
         return CallSite.decode(text);
     }
 
-    /** Shows a notice to a PE, ahead of all later writes to it. */
-    void show(int pe, int slot, Notice notice) {
-        long[] words = {notice.number, notice.start, notice.end, notice.site, notice.check()};
-        world.put(at(myPe, slot), words, 0, NOTICE_BYTES, pe);
+    /** Publishes an entry to a PE, ordered before all later writes to that PE. */
+    void publish(int pe, int slot, Entry entry) {
+        long[] words = {entry.number, entry.start, entry.end, entry.site, entry.check()};
+        world.put(at(myPe, slot), words, 0, ENTRY_BYTES, pe);
         changed(pe);
     }
 
-    /** Takes back the notices in the slots whose bits are set. */
+    /** Erases the entries in the slots whose bits are set. */
     void erase(int pe, int slots) {
         for (int left = slots; left != 0; left &= left - 1) {
             world.store(at(myPe, Integer.numberOfTrailingZeros(left)), Long.BYTES, 0, pe);
@@ -90,7 +90,7 @@ final class UnorderedWriteTable {
         changed(pe);
     }
 
-    /** Waits until every PE can see what was shown and erased. */
+    /** Waits until every PE can see what was published and erased. */
     void quiet() {
         world.quiet();
     }
@@ -99,15 +99,15 @@ final class UnorderedWriteTable {
         return Memory.load(heap, changes, Long.BYTES);
     }
 
-    /** Returns a notice that this PE is shown; null for an empty slot, and for one that is being changed. */
+    /** Returns an entry of this PE's table, or null if the slot is empty or being changed. */
     @Nullable
-    Notice read(int writer, int slot) {
+    Entry read(int writer, int slot) {
         long at = at(writer, slot);
         if (word(at, 0) == 0) {
             return null;
         }
-        Notice notice = new Notice(word(at, 0), word(at, 1), word(at, 2), (int) word(at, 3));
-        return notice.check() == word(at, 4) ? notice : null;
+        Entry entry = new Entry(word(at, 0), word(at, 1), word(at, 2), (int) word(at, 3));
+        return entry.check() == word(at, 4) ? entry : null;
     }
 
     private void changed(int pe) {
@@ -121,6 +121,6 @@ final class UnorderedWriteTable {
     }
 
     private long at(int writer, int slot) {
-        return notices + ((long) writer * SLOTS + slot) * NOTICE_BYTES;
+        return entries + ((long) writer * SLOTS + slot) * ENTRY_BYTES;
     }
 }

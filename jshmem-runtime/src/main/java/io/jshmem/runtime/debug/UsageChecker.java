@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class UsageChecker implements CallObserver, HeapObserver, ReadObserver, AutoCloseable {
     private static final long TICK_NS = 250_000_000;
 
-    /** A bit that no signature uses. It says that a member has shown writes to other PEs. */
-    private static final long SHOWS_WRITES = 1L << 31;
+    /** A bit that no signature uses. It says that a member has published writes to other PEs. */
+    private static final long PUBLISHED_WRITES = 1L << 31;
 
     final UnorderedWritePublisher own;
     final UnorderedReadDetector others;
@@ -35,50 +35,49 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
     private final Thread thread;
     private volatile boolean closed;
 
-    /** Starts to check. All PEs must have allocated alike so far, so that their boards are at one offset. */
+    /** Starts to check. All PEs must have made the same allocations so far, so that their tables are at one offset. */
     public UsageChecker(PeerTable peers) {
-        UnorderedWriteTable board = new UnorderedWriteTable(peers);
+        UnorderedWriteTable table = new UnorderedWriteTable(peers);
         this.peers = peers;
-        this.own = new UnorderedWritePublisher(board, peers.myPe());
-        this.others = new UnorderedReadDetector(peers, board);
+        this.own = new UnorderedWritePublisher(table, peers.myPe());
+        this.others = new UnorderedReadDetector(peers, table);
         this.open = new InFlightBufferChecker(peers);
         this.freed = new UseAfterFreeDetector(peers);
         this.thread = DaemonThreads.start("jshmem-check-" + peers.myPe(), this::run);
     }
 
     @Override
-    public void before(TeamCore team, CollectiveCall call, @Nullable Conference conference) {
-        if (conference == null) {
-            beforeBackgroundSync();
+    public void before(TeamCore team, CollectiveCall call, @Nullable Exchange exchange) {
+        if (exchange == null) {
+            beforeNonblockingSync();
             return;
         }
-        boolean showing = own.publish(pe -> team.teamPe(pe) < 0);
-        long[] words = conference.gather(
-                call.agreed().signature() | (showing ? SHOWS_WRITES : 0),
+        boolean published = own.publish(pe -> team.teamPe(pe) < 0);
+        long[] words = exchange.gather(
+                call.agreed().signature() | (published ? PUBLISHED_WRITES : 0),
                 call.agreed().bytes());
         for (int pe = 0; pe < team.nPes(); pe++) {
-            if (((words[2 * pe] ^ words[0]) & ~SHOWS_WRITES) != 0 || words[2 * pe + 1] != words[1]) {
-                throw peers.job().fail(describe(team, conference, call, pe));
+            if (((words[2 * pe] ^ words[0]) & ~PUBLISHED_WRITES) != 0 || words[2 * pe + 1] != words[1]) {
+                throw peers.job().fail(describe(team, exchange, call, pe));
             }
-            showing |= (words[2 * pe] & SHOWS_WRITES) != 0;
+            published |= (words[2 * pe] & PUBLISHED_WRITES) != 0;
         }
-        if (showing) {
-            // Every member has made its earlier reads, and none has gone on to later writes.
-            // A close destroys in the background, so the program knows of no sync there.
+        if (published) {
+            // A close destroys the team asynchronously, so the program cannot rely on it as a sync.
             others.onSync(pe -> team.teamPe(pe) >= 0 && !call.isDestroy());
             own.publish(_ -> true);
-            conference.gather(0, 0);
+            exchange.gather(0, 0);
         }
     }
 
     @Override
-    public void beforeBackgroundSync() {
+    public void beforeNonblockingSync() {
         own.publishComplete();
     }
 
     @Override
-    public ContextCore wrap(TeamCore team, ContextCore context, boolean ofProgram) {
-        if (!ofProgram) {
+    public ContextCore wrap(TeamCore team, ContextCore context, boolean forProgram) {
+        if (!forProgram) {
             return new MessageContext(context);
         }
         CheckedContext checked = new CheckedContext(this, team, new DelayingContext(context, team.nPes(), thread));
@@ -144,13 +143,13 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
         DaemonThreads.join(thread);
     }
 
-    /** Every member has seen the same difference, so all take part in passing round the two descriptions. */
-    private static String describe(TeamCore team, Conference conference, CollectiveCall call, int other) {
+    /** Every member has seen the same difference, so all take part in exchanging the two descriptions. */
+    private static String describe(TeamCore team, Exchange exchange, CollectiveCall call, int other) {
         ByteBuffer mine = ByteBuffer.wrap(CallSite.encode(call + ", in " + CallSite.here()));
         ByteBuffer first = ByteBuffer.allocate(CallSite.BYTES);
         ByteBuffer second = ByteBuffer.allocate(CallSite.BYTES);
         while (mine.hasRemaining()) {
-            long[] words = conference.gather(mine.getLong(), mine.getLong());
+            long[] words = exchange.gather(mine.getLong(), mine.getLong());
             first.putLong(words[0]).putLong(words[1]);
             second.putLong(words[2 * other]).putLong(words[2 * other + 1]);
         }
@@ -173,7 +172,7 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
         }
     }
 
-    /** A message may tell of a quiet. Each leaves by this one call. */
+    /** A message may tell its receiver of a quiet, so completed writes are erased first. Every message uses this one call. */
     private final class MessageContext extends ForwardingContext {
         MessageContext(ContextCore inner) {
             super(inner);

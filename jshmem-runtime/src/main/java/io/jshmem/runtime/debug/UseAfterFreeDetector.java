@@ -11,7 +11,7 @@ final class UseAfterFreeDetector {
     private static final MemorySegment EXPECTED =
             MemorySegment.ofArray(new byte[4096]).fill(PATTERN);
 
-    /** Every block is compared once. Of the latest ones, the start is compared again until it is allocated. */
+    /** Every freed block is checked once. The start of each recent block is checked again until it is reallocated. */
     private static final int KEPT_BLOCKS = 16;
 
     private static final long KEPT_BYTES = 64 << 10;
@@ -34,7 +34,7 @@ final class UseAfterFreeDetector {
         blocks.removeIf(block -> block.offset < offset + bytes && offset < block.offset + block.bytes);
     }
 
-    /** Ends the job if a freed block has changed. */
+    /** Aborts the job if a freed block has changed. */
     synchronized void compare() {
         for (Freed block : blocks) {
             for (long done = 0; done < block.bytes; done += EXPECTED.byteSize()) {

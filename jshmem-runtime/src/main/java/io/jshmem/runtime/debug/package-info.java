@@ -1,2 +1,2 @@
-/** The settings {@code check} and {@code stats}: wrappers around teams, contexts and waits, absent when they are off. */
+/** The settings {@code check} and {@code stats}, which wrap teams, contexts and waits when they are on, and stall detection. */
 package io.jshmem.runtime.debug;

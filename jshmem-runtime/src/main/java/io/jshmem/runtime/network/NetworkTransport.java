@@ -1,6 +1,6 @@
 package io.jshmem.runtime.network;
 
-import static io.jshmem.runtime.network.StreamTransportFactory.suitsAeron;
+import static io.jshmem.runtime.network.StreamTransportFactory.isUsableByAeron;
 import static io.jshmem.runtime.network.StreamTransportFactory.wantsTcp;
 import static io.jshmem.runtime.network.StreamTransportFactory.wantsUdp;
 import static java.util.Objects.requireNonNull;
@@ -32,34 +32,34 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and stops one PE's end of the network. */
-public final class NetworkTransport implements Transport, ProtocolEngine.Crew {
-    /** The name, within the PE's claim, of the folder for UDP's buffers. */
+public final class NetworkTransport implements Transport, ProtocolEngine.Environment {
+    /** The name of the directory for UDP's buffers, among the PE's shared-memory files. */
     public static final String FOLDER = "udp";
 
     private static final long RECENT_NS = 200_000;
     private static final int SELECTOR_DESCRIPTORS = 2;
-    private static final int CARRIER_DESCRIPTORS = 6;
+    private static final int TRANSPORT_DESCRIPTORS = 6;
 
     private final Settings settings;
     private final JobState job;
     private final MemorySegment heap;
     private final int myPe;
-    private final StreamTransportFactory carriers;
-    private final ParkedThreads sleepers = new ParkedThreads();
+    private final StreamTransportFactory factory;
+    private final ParkedThreads parked = new ParkedThreads();
     private @Nullable ProtocolEngine engine;
-    private @Nullable ProgressThread background;
+    private @Nullable ProgressThread progressThread;
     private @Nullable Waiter waiter;
     private String name = "";
 
     /** Binds this PE's sockets. */
     public NetworkTransport(
-            Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner claim, MemorySegment heap, JobState job) {
+            Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner files, MemorySegment heap, JobState job) {
         this.settings = settings;
         this.job = job;
         this.heap = heap;
         this.myPe = bootstrap.myPe();
         try {
-            this.carriers = new StreamTransportFactory(settings, bootstrap, claim, this::onFailure);
+            this.factory = new StreamTransportFactory(settings, bootstrap, files, this::onFailure);
         } catch (ShmemException e) {
             throw e;
         } catch (BindException e) {
@@ -75,44 +75,44 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Crew {
     /**
      * Checks the network's settings as a PE of this host would.
      *
-     * @throws ShmemException naming the one that is wrong
+     * @throws ShmemException naming the setting that is wrong
      */
-    public static void check(Settings settings, Path folder, int nPes, int pesHere) throws IOException {
+    public static void check(Settings settings, Path directory, int nPes, int pesHere) throws IOException {
         InetAddress ip = settings.isSet(Setting.IFACE)
                 ? NetworkInterfaces.addresses(settings).getFirst()
                 : InetAddress.getLoopbackAddress();
         PortRange.check(settings, pesHere);
-        if (wantsUdp(settings) && suitsAeron(settings, folder)) {
+        if (wantsUdp(settings) && isUsableByAeron(settings, directory)) {
             UdpTransport.check(settings, ip, nPes, wantsTcp(settings));
         }
     }
 
-    /** Returns what a PE of a job of this size takes in the shared-memory folder. */
+    /** Returns what a PE of a job of this size takes in the shared-memory directory. */
     public static long fileBytes(Settings settings, int nPes) {
         return wantsUdp(settings) ? UdpTransport.fileBytes(settings, nPes, wantsTcp(settings)) : 0;
     }
 
-    /** Returns how many descriptors a PE opens at init and for its first two peers. */
+    /** Returns how many file descriptors a PE opens at init and for its first two peers. */
     public static int descriptors(Settings settings, int nPes) {
         int transports = (wantsUdp(settings) ? 1 : 0) + (wantsTcp(settings) ? 1 : 0);
-        return SELECTOR_DESCRIPTORS + transports * (CARRIER_DESCRIPTORS + Math.min(2, nPes - 1));
+        return SELECTOR_DESCRIPTORS + transports * (TRANSPORT_DESCRIPTORS + Math.min(2, nPes - 1));
     }
 
     private void onFailure(Throwable error) {
         job.fail("the network of PE " + myPe + " failed: " + explain(error));
     }
 
-    /** Describes an error, with the mend for those that users meet. */
+    /** Describes an error, and adds the fix for the errors that users are likely to meet. */
     private static String explain(Throwable error) {
         if (error instanceof StackOverflowError || error instanceof OutOfMemoryError) {
-            return error + " was thrown in the middle of its work, which cannot be taken up again."
+            return error + " was thrown in the middle of a network operation, which cannot be resumed."
                     + (error instanceof StackOverflowError
                             ? " Recurse less deeply around jshmem's calls, or raise -Xss"
                             : " Give the JVM more memory");
         }
         if (String.valueOf(error.getMessage()).contains("insufficient usable storage")
                 || (error instanceof InternalError && error.toString().contains("unsafe memory access"))) {
-            return error + ". The shared-memory folder has no room for another peer: enlarge it, lower udp.term, or"
+            return error + ". The shared-memory directory has no room for another peer: enlarge it, lower udp.term, or"
                     + " set shm.dir";
         }
         if (!(error instanceof ShmemException) && error.toString().contains("Too many open files")) {
@@ -122,13 +122,13 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Crew {
     }
 
     @Override
-    public void tellUser(String notice) {
-        System.err.println("jshmem: " + notice);
+    public void warn(String warning) {
+        System.err.println("jshmem: " + warning);
     }
 
     @Override
     public byte[] address() {
-        return carriers.address.encode();
+        return factory.address.encode();
     }
 
     @Override
@@ -136,13 +136,13 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Crew {
         this.waiter = waiter;
         List<EndpointAddress> addresses =
                 encoded.stream().map(EndpointAddress::decode).toList();
-        StreamTransport carrier = carriers.agree(addresses, this::tellUser);
-        name = carrier.name();
+        StreamTransport transport = factory.choose(addresses, this::warn);
+        name = transport.name();
         engine = new ProtocolEngine(
-                myPe, addresses, heap, carrier, job, settings.duration(Setting.UDP_TIMEOUT), pesPerCore, this);
-        background = new ProgressThread(engine, job, carriers.selector, myPe, pesPerCore, this::onFailure);
-        carrier.start(addresses, engine);
-        background.start();
+                myPe, addresses, heap, transport, job, settings.duration(Setting.UDP_TIMEOUT), pesPerCore, this);
+        progressThread = new ProgressThread(engine, job, factory.selector, myPe, pesPerCore, this::onFailure);
+        transport.start(addresses, engine);
+        progressThread.start();
     }
 
     @Override
@@ -157,24 +157,24 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Crew {
 
     @Override
     public void handOver() {
-        requireNonNull(background).takeOver();
+        requireNonNull(progressThread).takeOver();
     }
 
     @Override
     public boolean park(long durationNs) {
-        sleepers.add();
+        parked.add();
         try {
             if (!wasBusy()) {
                 handOver();
                 ThreadPauses.park(durationNs);
             }
         } finally {
-            sleepers.remove();
+            parked.remove();
         }
         return wasBusy();
     }
 
-    /** Also covers what arrived between a waiter's last look and its joining the sleepers. */
+    /** Also covers data that arrived between a waiter's last poll and its being added to the parked threads. */
     private boolean wasBusy() {
         return System.nanoTime() - requireNonNull(engine).lastWorkNs() < RECENT_NS;
     }
@@ -220,11 +220,11 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Crew {
 
     @Override
     public void close() {
-        // Aeron's client takes an interrupt for an error.
+        // Aeron's client treats an interrupt as an error.
         boolean interrupted = Thread.interrupted();
-        try (carriers;
+        try (factory;
                 ProtocolEngine _ = engine;
-                ProgressThread _ = background) {
+                ProgressThread _ = progressThread) {
             // Closed in reverse order, so that no thread is left in a socket, which may be reading into the heap.
         } catch (IOException e) {
             throw new ShmemException("cannot close the network: " + e, e);
@@ -236,12 +236,12 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Crew {
     }
 
     @Override
-    public void wakeBackground() {
-        requireNonNull(background).wake();
+    public void wakeProgressThread() {
+        requireNonNull(progressThread).wake();
     }
 
     @Override
     public void wakeWaiters() {
-        sleepers.wakeAll();
+        parked.wakeAll();
     }
 }

@@ -3,9 +3,9 @@ package io.jshmem.runtime.network;
 import java.util.IdentityHashMap;
 import java.util.concurrent.locks.LockSupport;
 
-/** The program's threads that are parked until the network has news. */
+/** The application threads that are parked until the network makes progress. */
 final class ParkedThreads {
-    /** Of the maps that allocate nothing for an entry, this is the one in the JDK. */
+    /** IdentityHashMap is the JDK's only map of this kind that does not allocate for each entry. */
     private final IdentityHashMap<Thread, Boolean> threads = new IdentityHashMap<>();
 
     private volatile boolean any;

@@ -9,47 +9,50 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
- * The thread that makes the transport one-sided: it serves peers and sends stranded operations while the program computes.
- * While a program's thread drives the network, it only looks in now and then. Otherwise it sleeps on the sockets, so it
- * answers at once and costs nothing when nothing arrives. It never yields, which beside a computing thread would give away
- * a whole time slice.
+ * The thread that makes the transport one-sided: it serves peers and sends queued operations while the program computes.
+ * While an application thread polls the network, this thread only checks now and then that it still does. Otherwise it
+ * sleeps on the sockets, so it answers at once and costs nothing when nothing arrives. It never yields, because next to a
+ * computing thread that would give away a whole time slice.
  */
 final class ProgressThread implements AutoCloseable {
-    /** A program's thread that ran a round this recently is taken to be still at it. */
-    private static final long ATTENDED_NS = 50_000;
+    /** An application thread that polled this recently is assumed to be still polling. */
+    private static final long RECENT_POLL_NS = 50_000;
 
-    private static final long LOOK_IN_NS = 500_000;
+    private static final long STANDBY_NS = 500_000;
 
-    /** How long small operations may gather while the program keeps adding to them. */
-    private static final long GATHER_NS = 100_000;
+    /** How long small operations may be coalesced while the program keeps adding more. */
+    private static final long COALESCE_NS = 100_000;
 
-    private static final long CHORES_INTERVAL_NS = 1_000_000_000;
+    private static final long HOUSEKEEPING_INTERVAL_NS = 1_000_000_000;
 
-    /** How often the PEs of one core wake for their timers, all together. */
-    private static final int NAPS_A_MILLISECOND = 4;
+    /** How often all the PEs of one core together may wake up for their timers. */
+    private static final int WAKE_UPS_PER_MS = 4;
 
-    /** A sleep lasts a hundred naps, but no longer than this, since each wake may repeat a lost status message. */
+    /** A long sleep equals 100 short ones, up to this limit, since each wake-up may resend a lost status message. */
     private static final long MAX_SLEEP_MS = 400;
 
-    private static final long NAPS_A_SLEEP = 100;
+    private static final long LONG_SLEEP_FACTOR = 100;
 
-    /** A socket can stay ready with bytes whose turn has not come. After this many wakes for nothing, it is left a while. */
-    private static final int FRUITLESS_WAKES = 8;
+    /**
+     * A socket can stay readable with bytes that cannot be consumed yet. After this many wake-ups without work, the thread
+     * pauses before it selects again.
+     */
+    private static final int MAX_IDLE_WAKE_UPS = 8;
 
     private final Thread thread;
     private final ProtocolEngine engine;
     private final JobState job;
     private final Selector selector;
-    private final long napMs;
+    private final long shortSleepMs;
     private final Consumer<Throwable> onFailure;
     private volatile boolean stopping;
-    private volatile boolean lookingIn;
+    private volatile boolean onStandby;
 
     /** When the program last said that it leaves the network to this thread. */
     private volatile long handedOverNs = System.nanoTime();
 
-    private long choresNs = System.nanoTime();
-    private int fruitless;
+    private long housekeepingNs = System.nanoTime();
+    private int idleWakeUps;
 
     ProgressThread(
             ProtocolEngine engine,
@@ -60,7 +63,7 @@ final class ProgressThread implements AutoCloseable {
             Consumer<Throwable> onFailure) {
         this.engine = engine;
         this.job = job;
-        this.napMs = Math.ceilDiv(pesPerCore, NAPS_A_MILLISECOND);
+        this.shortSleepMs = Math.ceilDiv(pesPerCore, WAKE_UPS_PER_MS);
         this.selector = selector;
         this.onFailure = onFailure;
         this.thread = Thread.ofPlatform()
@@ -79,11 +82,11 @@ final class ProgressThread implements AutoCloseable {
         LockSupport.unpark(thread);
     }
 
-    /** Says that a thread which drove the network has stopped, so that this one need not wait to find out. */
+    /** Signals that an application thread has stopped polling, so that this thread resumes without delay. */
     void takeOver() {
-        if (engine.attendedNs() - handedOverNs > 0) {
+        if (engine.lastPollNs() - handedOverNs > 0) {
             handedOverNs = System.nanoTime();
-            if (lookingIn) {
+            if (onStandby) {
                 LockSupport.unpark(thread);
             }
         }
@@ -91,44 +94,44 @@ final class ProgressThread implements AutoCloseable {
 
     private void run() {
         try {
-            while (!stopping && job.isRunning() && engine.breakage() == null) {
+            while (!stopping && job.isRunning() && engine.failure() == null) {
                 step();
             }
         } catch (IOException | RuntimeException | Error e) {
             onFailure.accept(e);
         }
-        Throwable breakage = engine.breakage();
-        if (breakage != null) {
-            onFailure.accept(breakage);
+        Throwable failure = engine.failure();
+        if (failure != null) {
+            onFailure.accept(failure);
         }
     }
 
     private void step() throws IOException {
         long nowNs = System.nanoTime();
-        if (nowNs - choresNs > CHORES_INTERVAL_NS) {
-            choresNs = nowNs;
-            engine.onChores();
+        if (nowNs - housekeepingNs > HOUSEKEEPING_INTERVAL_NS) {
+            housekeepingNs = nowNs;
+            engine.requestHousekeeping();
         }
-        lookingIn = true;
-        long attendedNs = engine.attendedNs();
-        if (!engine.hasChores() && nowNs - attendedNs < ATTENDED_NS && attendedNs - handedOverNs > 0) {
-            LockSupport.parkNanos(LOOK_IN_NS);
+        onStandby = true;
+        long lastPollNs = engine.lastPollNs();
+        if (!engine.needsHousekeeping() && nowNs - lastPollNs < RECENT_POLL_NS && lastPollNs - handedOverNs > 0) {
+            LockSupport.parkNanos(STANDBY_NS);
             return;
         }
-        lookingIn = false;
+        onStandby = false;
         switch (engine.serve(nowNs)) {
-            case GO_ON -> fruitless = 0;
-            case GATHER -> LockSupport.parkNanos(GATHER_NS);
-            case NAP -> sleep(napMs);
-            case SLEEP -> sleep(Math.min(MAX_SLEEP_MS, NAPS_A_SLEEP * napMs));
+            case CONTINUE -> idleWakeUps = 0;
+            case COALESCE -> LockSupport.parkNanos(COALESCE_NS);
+            case SHORT_SLEEP -> sleep(shortSleepMs);
+            case SLEEP -> sleep(Math.min(MAX_SLEEP_MS, LONG_SLEEP_FACTOR * shortSleepMs));
         }
     }
 
     private void sleep(long limitMs) throws IOException {
-        if (fruitless >= FRUITLESS_WAKES) {
-            LockSupport.parkNanos(GATHER_NS);
+        if (idleWakeUps >= MAX_IDLE_WAKE_UPS) {
+            LockSupport.parkNanos(COALESCE_NS);
         }
-        fruitless = selector.select(_ -> {}, limitMs) > 0 ? Math.min(FRUITLESS_WAKES, fruitless + 1) : 0;
+        idleWakeUps = selector.select(_ -> {}, limitMs) > 0 ? Math.min(MAX_IDLE_WAKE_UPS, idleWakeUps + 1) : 0;
     }
 
     @Override

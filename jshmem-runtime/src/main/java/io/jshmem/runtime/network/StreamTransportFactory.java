@@ -31,11 +31,11 @@ import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Opens the carriers that the settings ask for, and owns their sockets. {@code auto} makes do with one. */
+/** Opens the transports that the settings ask for, and owns their sockets. {@code auto} also works with only one. */
 final class StreamTransportFactory implements AutoCloseable {
     private static final int ETHERNET_MTU = 1500;
 
-    /** Where the background thread sleeps. */
+    /** Where the progress thread sleeps. */
     final Selector selector;
 
     final EndpointAddress address;
@@ -45,29 +45,29 @@ final class StreamTransportFactory implements AutoCloseable {
     private @Nullable TcpTransport tcp;
 
     StreamTransportFactory(
-            Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner claim, Consumer<Throwable> onFailure)
+            Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner files, Consumer<Throwable> onFailure)
             throws IOException {
         this.myPe = bootstrap.myPe();
-        Path directory = claim.file(NetworkTransport.FOLDER);
+        Path directory = files.file(NetworkTransport.FOLDER);
         this.wantedTcp = wantsTcp(settings);
         boolean auto = settings.is(Setting.TRANSPORT, "auto");
         boolean wantsUdp = wantsUdp(settings)
                 && (!auto || AgronaAccess.isGranted())
-                && suitsAeron(settings, settings.shmDirectory());
+                && isUsableByAeron(settings, settings.shmDirectory());
         if (wantsUdp && !AgronaAccess.isGranted()) {
             throw new ShmemException(AgronaAccess.refusal("the UDP transport"));
         }
         InetAddress ip = settings.isSet(Setting.IFACE)
                 ? NetworkInterfaces.addresses(settings).getFirst()
                 : bootstrap.address();
-        NetworkInterface card = NetworkInterface.getByInetAddress(ip);
-        int mtu = card == null ? ETHERNET_MTU : card.getMTU();
+        NetworkInterface networkInterface = NetworkInterface.getByInetAddress(ip);
+        int mtu = networkInterface == null ? ETHERNET_MTU : networkInterface.getMTU();
         long nonce = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
         StreamCredentials credentials = new StreamCredentials(bootstrap.secret());
         this.selector = Selector.open();
         try {
             if (wantsUdp) {
-                claim.deleteAtExit();
+                files.deleteAtExit();
                 Files.createDirectory(
                         directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
                 UdpTransport.Site site = new UdpTransport.Site(
@@ -95,12 +95,12 @@ final class StreamTransportFactory implements AutoCloseable {
         return !settings.is(Setting.TRANSPORT, "tcp");
     }
 
-    /** Aeron passes its files' names in ASCII. {@code auto} does without it for any other, and the rest refuse. */
-    static boolean suitsAeron(Settings settings, Path shmDirectory) throws IOException {
-        Path folder = shmDirectory.toRealPath();
-        boolean ascii = StandardCharsets.US_ASCII.newEncoder().canEncode(folder.toString());
+    /** Aeron needs ASCII file names. With any other name {@code auto} does without UDP, and the other settings fail. */
+    static boolean isUsableByAeron(Settings settings, Path shmDirectory) throws IOException {
+        Path directory = shmDirectory.toRealPath();
+        boolean ascii = StandardCharsets.US_ASCII.newEncoder().canEncode(directory.toString());
         if (!ascii && !settings.is(Setting.TRANSPORT, "auto")) {
-            throw new ShmemException("UDP needs a shm.dir whose name is all ASCII, not " + folder
+            throw new ShmemException("UDP needs a shm.dir whose name is all ASCII, not " + directory
                     + "; choose another, or use --transport auto or tcp");
         }
         return ascii;
@@ -122,8 +122,8 @@ final class StreamTransportFactory implements AutoCloseable {
         }
     }
 
-    /** Returns the carrier that all PEs have, given their addresses. */
-    StreamTransport agree(List<EndpointAddress> addresses, Consumer<String> user) {
+    /** Returns the transport that all PEs have, given their addresses. */
+    StreamTransport choose(List<EndpointAddress> addresses, Consumer<String> warnings) {
         Optional<EndpointAddress> noUdp = without(addresses, EndpointAddress::udpPort);
         Optional<EndpointAddress> noTcp = without(addresses, EndpointAddress::tcpPort);
         if (noUdp.isPresent() && noTcp.isPresent()) {
@@ -136,9 +136,9 @@ final class StreamTransportFactory implements AutoCloseable {
         if (noTcp.isEmpty()) {
             return new MultiRailTransport(requireNonNull(udp), requireNonNull(tcp), myPe);
         }
-        requireNonNull(udp).carryAlone();
+        requireNonNull(udp).removePeerLimit();
         if (myPe == 0 && wantedTcp) {
-            user.accept(noTcp.get() + " has no free TCP port in udp.ports, so UDP carries everything, and large"
+            warnings.accept(noTcp.get() + " has no free TCP port in udp.ports, so UDP carries everything, and large"
                     + " transfers are slow. Widen udp.ports");
         }
         return udp;
@@ -153,7 +153,7 @@ final class StreamTransportFactory implements AutoCloseable {
     public void close() throws IOException {
         try (StreamTransport _ = tcp;
                 StreamTransport _ = udp) {
-            // First, since a socket stays open until every selector has let go of it.
+            // Closed first, since a socket stays open until every selector has deregistered it.
             selector.close();
         }
     }

@@ -1,2 +1,2 @@
-/** The transport between hosts, put together: the protocol, the carriers that the settings ask for, and its one thread. */
+/** The transport between hosts. It assembles the protocol, the stream transports and the progress thread. */
 package io.jshmem.runtime.network;

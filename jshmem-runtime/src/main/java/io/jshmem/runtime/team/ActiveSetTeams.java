@@ -24,19 +24,19 @@ public final class ActiveSetTeams {
 
     private static final int TAG_SHIFT = 40;
 
-    /** A member that is late is asked once in so many looks whether it has finalized. */
-    private static final int LOOKS_PER_QUESTION = 64;
+    /** Once in this many polls, a late member is checked for having finalized. */
+    private static final int POLLS_PER_CHECK = 64;
 
     private final PeerTable peers;
     private final TeamRegistry all;
-    private final CallHistory worldJournal;
+    private final CallHistory worldHistory;
     private final Map<Key, TeamEngine> teams = new ConcurrentHashMap<>();
 
     /** Ended sets whose memory the next free releases. */
     private final List<TeamEngine> retired = new ArrayList<>();
 
     public ActiveSetTeams(TeamRegistry all, TeamEngine world) {
-        this.worldJournal = world.journal;
+        this.worldHistory = world.history;
         this.all = all;
         this.peers = all.peers;
     }
@@ -45,7 +45,7 @@ public final class ActiveSetTeams {
         return teams.computeIfAbsent(
                 new Key(members[0], members[members.length - 1], members.length, syncOffset), key -> {
                     TeamEngine team = new TeamEngine(all, members);
-                    team.gate.openOnFirstUse(() -> new Meeting(key).connect(team));
+                    team.guard.openOnFirstUse(() -> new AreaExchange(key).connect(team));
                     return team;
                 });
     }
@@ -75,13 +75,13 @@ public final class ActiveSetTeams {
         });
     }
 
-    /** Each member shows its area's offset in its pSync, tagged so that another set's word is not taken for it. */
-    private final class Meeting {
+    /** Each member publishes its area's offset in its pSync, with a tag so that another set's word is not mistaken for it. */
+    private final class AreaExchange {
         private final Key key;
         private long word;
-        private int looks;
+        private int polls;
 
-        private Meeting(Key key) {
+        private AreaExchange(Key key) {
             this.key = key;
         }
 
@@ -90,18 +90,18 @@ public final class ActiveSetTeams {
                     ((((long) key.first << 40 | (long) key.last << 20 | key.size) * 0x9E3779B97F4A7C15L) >>> TAG_SHIFT)
                             | 1;
             Memory.release(peers.ownHeap(), key.syncOffset, tag << TAG_SHIFT | team.area() / CollectiveGroup.LINE);
-            HierarchicalCollectives levels = team.meet(tag, pe -> awaitArea(team, pe, tag));
-            levels.sync();
+            HierarchicalCollectives algorithms = team.createAlgorithms(tag, pe -> awaitArea(team, pe, tag));
+            algorithms.sync();
             Memory.release(peers.ownHeap(), key.syncOffset, 0);
-            return levels;
+            return algorithms;
         }
 
         private long awaitArea(TeamEngine team, int pe, long tag) {
             team.work.await(() -> {
-                boolean finalized = ++looks % LOOKS_PER_QUESTION == 0 && worldJournal.hasFinalized(team.worldPe(pe));
+                boolean finalized = ++polls % POLLS_PER_CHECK == 0 && worldHistory.hasFinalized(team.worldPe(pe));
                 word = team.core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
                 if (finalized && word >>> TAG_SHIFT != tag) {
-                    throw team.journal.deserted(pe);
+                    throw team.history.abortForFinalized(pe);
                 }
                 return word >>> TAG_SHIFT == tag;
             });

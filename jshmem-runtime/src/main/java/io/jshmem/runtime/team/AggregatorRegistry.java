@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** The collective side of a team's aggregators: their making, and finding that all their items are handled. */
+/** The collective operations on a team's aggregators: creating them, and detecting that all their items are handled. */
 final class AggregatorRegistry implements AggregatorEngine.Owner {
     private final TeamRegistry teams;
     private final TeamEngine team;
@@ -28,45 +28,46 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
     /** Makes an aggregator on every member. {@code what} says what it carries, and must be equal on all. */
     AggregatorEngine create(String what, boolean direct, Function<AggregatorEngine.Setup, AggregatorEngine> factory) {
         long signature = Routine.CREATE_AGGREGATOR.plain();
-        try (Scope scope = team.gate.enter(signature, 0)) {
-            TeamTopology placement = team.placement;
-            TwoHopRouting routing =
-                    new TwoHopRouting(placement.rank, placement.hosts, placement.places, placement.neighbours, direct);
+        try (Scope scope = team.guard.enter(signature, 0)) {
+            TeamTopology topology = team.topology;
+            TwoHopRouting routing = new TwoHopRouting(
+                    topology.rank, topology.hosts, topology.localRanks, topology.localMembers, direct);
             // It listens before any member can push.
-            AggregatorEngine conveyor = factory.apply(new AggregatorEngine.Setup(
-                    teams.peers, team.post(scope.levels()), routing, this, ++made, teams.aggregateBytes));
-            open.add(conveyor);
+            AggregatorEngine aggregator = factory.apply(new AggregatorEngine.Setup(
+                    teams.peers, team.messages(scope.algorithms()), routing, this, ++made, teams.aggregateBytes));
+            open.add(aggregator);
             try {
                 ArgumentAgreement.require(
-                        scope.levels(),
+                        scope.algorithms(),
                         signature,
                         ArgumentAgreement.fingerprint(what),
                         null,
                         () -> "create for " + what);
             } catch (RuntimeException e) {
-                conveyor.close();
+                aggregator.close();
                 throw e;
             }
-            return conveyor;
+            return aggregator;
         }
     }
 
     /**
-     * Counts in waves. If all that had been handled by one wave is all that has been pushed by the next, then nothing was
-     * under way between them, and so nothing can be.
+     * Termination detection by repeated counting. If the number of items handled in one round equals the number pushed in
+     * the next, no item was in flight between the two rounds, and so none can be later.
      */
     @Override
-    public void drain(AggregatorEngine conveyor, int number) {
+    public void drain(AggregatorEngine aggregator, int number) {
         try (Scope scope =
-                team.gate.enter(Routine.DRAIN.with(null, null, number), 0, CollectiveWorkspace.Handlers.ALWAYS)) {
+                team.guard.enter(Routine.DRAIN.with(null, null, number), 0, CollectiveWorkspace.Handlers.ALWAYS)) {
             long[] counts = new long[2];
             long handledBefore = -1;
             while (true) {
                 team.work.serveAll();
-                // A wave would end at once, and so hide a standstill of members whose handlers all wait for room.
+                // Otherwise a round would complete at once, and hide a stall in which all members' handlers wait for
+                // buffer space.
                 team.work.await(() -> open.stream().noneMatch(AggregatorEngine::isPaused));
-                conveyor.count(counts);
-                scope.levels().staging.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
+                aggregator.count(counts);
+                scope.algorithms().arrays.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
                 if (counts[AggregatorEngine.PUSHED] == handledBefore) {
                     return;
                 }
@@ -76,8 +77,8 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
     }
 
     @Override
-    public void forget(AggregatorEngine conveyor) {
-        open.remove(conveyor);
+    public void forget(AggregatorEngine aggregator) {
+        open.remove(aggregator);
     }
 
     void closeAll() {

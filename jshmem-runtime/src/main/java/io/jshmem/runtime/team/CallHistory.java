@@ -14,12 +14,13 @@ import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collectives that this PE has entered on one team. They are summed up in a stamp, which the words of every collective
- * carry, so members that differ never take each other's data. The latest are also kept where other members can read them,
- * to say how they differ, and to find out when both only wait.
+ * The collectives that this PE has entered on one team. They are hashed into a stamp, which every synchronization word
+ * carries, so members that make different calls never accept each other's data. The latest calls are also kept where other
+ * members can read them, to report a mismatch, and to detect one when both members only wait. A run is a series of equal
+ * calls.
  *
  * <pre>
- * | team's name | calls so far | runs so far | run | run | ...        run = | first call | signature | bytes |
+ * | team id | calls so far | runs so far | run | run | ...        run = | first call | signature | bytes |
  * </pre>
  */
 final class CallHistory implements MismatchDetector {
@@ -31,7 +32,7 @@ final class CallHistory implements MismatchDetector {
     private static final int WORDS = HISTORY_BYTES / Long.BYTES;
     private static final int RUNS = (WORDS - HEADER) / RUN_WORDS;
 
-    /** A PE that finalizes or closes a team may be on its way out with an exception, which should be what ends the job. */
+    /** A PE that finalizes or closes a team may be exiting with an exception, which should be reported as the cause instead. */
     private static final long CLOSER_GRACE_NS = 2_000_000_000L;
 
     /** The first calls in which this member and another differ. */
@@ -39,10 +40,10 @@ final class CallHistory implements MismatchDetector {
 
     private final PeerTable peers;
     private final MemorySegment heap;
-    private final TeamTopology placement;
+    private final TeamTopology topology;
     private final ContextCore core;
     private final long offset;
-    private long name = 1;
+    private long teamId = 1;
     private volatile IntToLongFunction areas = _ -> TeamTopology.UNKNOWN;
     private long stamp;
     private long calls;
@@ -51,33 +52,33 @@ final class CallHistory implements MismatchDetector {
     private long lastBytes;
     private long lastDigest;
 
-    /** Keeps a journal at the start of a team's area. */
-    CallHistory(PeerTable peers, TeamTopology placement, ContextCore core, long area) {
+    /** Keeps a call history at the start of a team's area. */
+    CallHistory(PeerTable peers, TeamTopology topology, ContextCore core, long area) {
         this.peers = peers;
         this.heap = peers.ownHeap();
-        this.placement = placement;
+        this.topology = topology;
         this.core = core;
         this.offset = area;
     }
 
-    /** Names the team with a number that is equal on its members, and that tells it from teams whose memory it reuses. */
-    void open(long name, IntToLongFunction areas) {
-        this.name = name | 1;
+    /** Sets the team's id, which is equal on all members and differs from that of earlier teams in the same memory. */
+    void open(long teamId, IntToLongFunction areas) {
+        this.teamId = teamId | 1;
         this.areas = areas;
-        set(0, this.name);
+        set(0, this.teamId);
     }
 
-    long name() {
-        return name;
+    long teamId() {
+        return teamId;
     }
 
-    /** Keeps members that are slow to see the team's end from reading on. */
+    /** Clears the id, so that members which have not yet seen the team end ignore this memory. */
     void close() {
         set(0, 0);
     }
 
-    /** Notes a call, and returns the stamp for its words. */
-    long note(long signature, long bytes) {
+    /** Records a call, and returns the stamp for its words. */
+    long record(long signature, long bytes) {
         if (signature != lastSignature || bytes != lastBytes) {
             beginRun(signature, bytes);
         }
@@ -86,7 +87,7 @@ final class CallHistory implements MismatchDetector {
         return stamp;
     }
 
-    /** Tells whether the last call may have ended here with no word from any other member. */
+    /** Tells whether the last call may have completed here without a message from any other member. */
     boolean isUnconfirmed() {
         Routine kind = lastCall().kind();
         return calls > 0
@@ -99,15 +100,15 @@ final class CallHistory implements MismatchDetector {
 
     @Override
     public void compare() {
-        long[] mine = read(placement.rank);
-        for (int member = 0; member < placement.members.length; member++) {
-            if (member == placement.rank || areas.applyAsLong(member) == TeamTopology.UNKNOWN) {
+        long[] mine = read(topology.rank);
+        for (int member = 0; member < topology.members.length; member++) {
+            if (member == topology.rank || areas.applyAsLong(member) == TeamTopology.UNKNOWN) {
                 continue;
             }
             Difference difference = difference(mine, read(member), member);
-            // A journal that was read while it changed may say anything, but not twice the same.
-            if (difference != null && difference.equals(difference(read(placement.rank), read(member), member))) {
-                throw end(difference);
+            // A history that changes while it is read can look different, but not in the same way twice.
+            if (difference != null && difference.equals(difference(read(topology.rank), read(member), member))) {
+                throw abort(difference);
             }
         }
     }
@@ -118,27 +119,28 @@ final class CallHistory implements MismatchDetector {
         waiter.waitsFor(
                 call.kind() == Routine.FINALIZE
                         ? "the other PEs"
-                        : "the rest of a team of " + placement.members.length + " (" + call + ")",
+                        : "the rest of a team of " + topology.members.length + " (" + call + ")",
                 Waiter.Awaited.COLLECTIVE);
     }
 
-    /** Tells whether a PE has entered finalize. This must be the world's journal, which all PEs keep at one offset. */
+    /** Tells whether a PE has entered finalize. This must be the world's call history, which all PEs keep at one offset. */
     boolean hasFinalized(int pe) {
         long[] theirs = read(pe, offset);
         CollectiveCall last = call(theirs, theirs[CALLS]);
         return last != null && last.kind() == Routine.FINALIZE;
     }
 
-    /** Ends the job because a member has finalized without joining the call under way. */
-    JobAbortedException deserted(int member) {
-        return end(new Difference(placement.rank, lastCall(), member, new CollectiveCall(Routine.FINALIZE.plain(), 0)));
+    /** Aborts the job because a member has finalized without joining the call under way. */
+    JobAbortedException abortForFinalized(int member) {
+        return abort(
+                new Difference(topology.rank, lastCall(), member, new CollectiveCall(Routine.FINALIZE.plain(), 0)));
     }
 
     @Override
     public JobAbortedException mismatch() {
         compare();
         return peers.job()
-                .fail("the members of a team of " + placement.members.length
+                .fail("the members of a team of " + topology.members.length
                         + " have made different collective calls, as PE " + peers.myPe() + " found in "
                         + lastCall() + "; --check names the calls");
     }
@@ -164,7 +166,7 @@ final class CallHistory implements MismatchDetector {
     }
 
     private long[] read(int member) {
-        return read(member, member == placement.rank ? offset : areas.applyAsLong(member));
+        return read(member, member == topology.rank ? offset : areas.applyAsLong(member));
     }
 
     private long[] read(int member, long area) {
@@ -173,9 +175,9 @@ final class CallHistory implements MismatchDetector {
         return words;
     }
 
-    /** Returns the first call that both journals hold and differ in. Calls differ first where a run begins. */
+    /** Returns the first call that both call histories hold and differ in. Calls differ first where a run begins. */
     private @Nullable Difference difference(long[] mine, long[] theirs, int member) {
-        if (theirs[0] != name) {
+        if (theirs[0] != teamId) {
             return null;
         }
         long[] starts = new long[2 * RUNS];
@@ -185,36 +187,36 @@ final class CallHistory implements MismatchDetector {
             CollectiveCall own = call(mine, number);
             CollectiveCall other = call(theirs, number);
             if (own != null && other != null && !own.agreed().equals(other.agreed())) {
-                return new Difference(placement.rank, own, member, other);
+                return new Difference(topology.rank, own, member, other);
             }
         }
         return null;
     }
 
-    private static @Nullable CollectiveCall call(long[] journal, long number) {
-        for (long run = journal[RUN_COUNT] - 1; run >= Math.max(0, journal[RUN_COUNT] - RUNS + 1); run--) {
+    private static @Nullable CollectiveCall call(long[] history, long number) {
+        for (long run = history[RUN_COUNT] - 1; run >= Math.max(0, history[RUN_COUNT] - RUNS + 1); run--) {
             int at = HEADER + (int) (run % RUNS) * RUN_WORDS;
-            if (journal[at] <= number && number <= journal[CALLS]) {
-                return new CollectiveCall(journal[at + 1], journal[at + 2]);
+            if (history[at] <= number && number <= history[CALLS]) {
+                return new CollectiveCall(history[at + 1], history[at + 2]);
             }
         }
         return null;
     }
 
     private String describe(int first, CollectiveCall firstCall, int second, CollectiveCall secondCall) {
-        int one = placement.members[first];
-        int other = placement.members[second];
+        int one = topology.members[first];
+        int other = topology.members[second];
         if (firstCall.kind() == Routine.FINALIZE || secondCall.kind() == Routine.FINALIZE) {
             boolean firstLeft = firstCall.kind() == Routine.FINALIZE;
             return "PE " + (firstLeft ? one : other) + " finalized while PE " + (firstLeft ? other : one)
-                    + " waits for it in a collective of a team of " + placement.members.length + ": "
+                    + " waits for it in a collective of a team of " + topology.members.length + ": "
                     + (firstLeft ? secondCall : firstCall) + "; every member must make the same collective calls";
         }
-        return "the members of a team of " + placement.members.length + " make different collective calls.\n  PE " + one
+        return "the members of a team of " + topology.members.length + " make different collective calls.\n  PE " + one
                 + ": " + firstCall + "\n  PE " + other + ": " + secondCall;
     }
 
-    private JobAbortedException end(Difference difference) {
+    private JobAbortedException abort(Difference difference) {
         Routine theirs = difference.otherCall.kind();
         if (theirs == Routine.FINALIZE || theirs == Routine.DESTROY || difference.ownCall.kind() == Routine.DESTROY) {
             long startNs = System.nanoTime();

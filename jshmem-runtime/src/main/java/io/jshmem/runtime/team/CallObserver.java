@@ -4,20 +4,20 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.TeamCore;
 import org.jspecify.annotations.Nullable;
 
-/** Something that watches a PE's calls. */
+/** Observes a PE's collectives and contexts, for the settings {@code check} and {@code stats}. */
 public interface CallObserver {
-    /** A collective for the observers of a team's members. */
-    interface Conference {
+    /** Lets the observers on a team's members exchange values. */
+    interface Exchange {
         /** Returns two words from every member, in member order. */
         long[] gather(long first, long second);
     }
 
-    /** Runs before each collective. Only one that waits for the other members has a conference. */
-    void before(TeamCore team, CollectiveCall call, @Nullable Conference conference);
+    /** Runs before each collective. Only a collective that waits for the other members passes an exchange. */
+    void before(TeamCore team, CollectiveCall call, @Nullable Exchange exchange);
 
-    /** Runs in the background, between the quiet of a nonblocking barrier and its sync. */
-    default void beforeBackgroundSync() {}
+    /** Runs on the thread of a nonblocking barrier, between its quiet and its sync. */
+    default void beforeNonblockingSync() {}
 
-    /** Runs for each new context. One that is not {@code ofProgram} carries the library's messages. */
-    ContextCore wrap(TeamCore team, ContextCore context, boolean ofProgram);
+    /** Runs for each new context. One that is not {@code forProgram} carries the library's messages. */
+    ContextCore wrap(TeamCore team, ContextCore context, boolean forProgram);
 }

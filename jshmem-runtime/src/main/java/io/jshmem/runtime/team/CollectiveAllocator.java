@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class CollectiveAllocator implements HeapCore {
 
     /** A call as two words: the count, and {@code | offset / 64 : 44 | log alignment : 8 | type : 4 | routine : 8 |}. */
-    private record HeapCall(long count, long details) {
-        static HeapCall of(Routine routine, ElementType type, long count, long alignment, long offset) {
+    private record AllocationCall(long count, long details) {
+        static AllocationCall of(Routine routine, ElementType type, long count, long alignment, long offset) {
             long logAlignment = isValid(alignment) ? Long.numberOfTrailingZeros(alignment) : 0;
-            return new HeapCall(
+            return new AllocationCall(
                     count, (offset / 64) << 20 | logAlignment << 12 | (long) type.ordinal() << 8 | routine.ordinal());
         }
 
@@ -79,7 +79,7 @@ public final class CollectiveAllocator implements HeapCore {
 
     @Override
     public long allocate(ElementType type, long count, long alignment) {
-        HeapCall call = HeapCall.of(Routine.ALLOCATE, type, count, alignment, 0);
+        AllocationCall call = AllocationCall.of(Routine.ALLOCATE, type, count, alignment, 0);
         if (observer != null) {
             agree(call, null);
             observer.beforeReuse();
@@ -92,7 +92,7 @@ public final class CollectiveAllocator implements HeapCore {
                         "the alignment is " + alignment + ", but must be a power of two from 8 to " + MAX_ALIGNMENT);
             }
             bytes = bytes(type, count);
-            offset = taken(region.allocate(bytes, alignment), bytes);
+            offset = notifyAllocated(region.allocate(bytes, alignment), bytes);
         } catch (HeapFullException | IllegalArgumentException e) {
             agree(call, e);
             throw e;
@@ -108,7 +108,7 @@ public final class CollectiveAllocator implements HeapCore {
 
     @Override
     public long reallocate(long offset, ElementType type, long oldCount, long count, long alignment) {
-        HeapCall call = HeapCall.of(Routine.REALLOCATE, type, count, alignment, offset);
+        AllocationCall call = AllocationCall.of(Routine.REALLOCATE, type, count, alignment, offset);
         long oldBytes = bytes(type, oldCount);
         activeSets.quiet(offset, oldBytes);
         agree(call, null, Handlers.ALWAYS, oldBytes);
@@ -120,7 +120,7 @@ public final class CollectiveAllocator implements HeapCore {
         long moved = offset;
         try {
             inPlace = bytes <= oldBytes || region.extend(offset, oldBytes, bytes);
-            moved = taken(inPlace ? offset : region.allocate(bytes, alignment), bytes);
+            moved = notifyAllocated(inPlace ? offset : region.allocate(bytes, alignment), bytes);
             if (!inPlace) {
                 Memory.copy(segment, offset, segment, moved, oldBytes);
             }
@@ -138,7 +138,7 @@ public final class CollectiveAllocator implements HeapCore {
         activeSets.release(offset, oldBytes);
         region.shrink(offset, oldBytes, inPlace ? bytes : 0);
         long kept = inPlace ? Math.min(bytes, oldBytes) : 0;
-        given(call, offset + kept, oldBytes - kept);
+        notifyFreed(call, offset + kept, oldBytes - kept);
         return moved;
     }
 
@@ -146,11 +146,11 @@ public final class CollectiveAllocator implements HeapCore {
     public void free(long offset, ElementType type, long count) {
         long bytes = bytes(type, count);
         activeSets.quiet(offset, bytes);
-        HeapCall call = HeapCall.of(Routine.FREE, type, count, Long.BYTES, offset);
+        AllocationCall call = AllocationCall.of(Routine.FREE, type, count, Long.BYTES, offset);
         agree(call, null, Handlers.ALWAYS, bytes);
         activeSets.release(offset, bytes);
         region.free(offset, bytes);
-        given(call, offset, bytes);
+        notifyFreed(call, offset, bytes);
     }
 
     @Override
@@ -163,14 +163,14 @@ public final class CollectiveAllocator implements HeapCore {
         return region.available();
     }
 
-    private long taken(long offset, long bytes) {
+    private long notifyAllocated(long offset, long bytes) {
         if (observer != null) {
             observer.onAllocate(offset, bytes);
         }
         return offset;
     }
 
-    private void given(HeapCall call, long offset, long bytes) {
+    private void notifyFreed(AllocationCall call, long offset, long bytes) {
         if (observer != null && bytes > 0) {
             observer.onFree(offset, bytes);
             agree(call, null, Handlers.NEVER, 0);
@@ -192,7 +192,7 @@ public final class CollectiveAllocator implements HeapCore {
         return count << type.shift();
     }
 
-    private void agree(HeapCall call, @Nullable RuntimeException problem) {
+    private void agree(AllocationCall call, @Nullable RuntimeException problem) {
         agree(call, problem, Handlers.ALWAYS, 0);
     }
 
@@ -200,31 +200,31 @@ public final class CollectiveAllocator implements HeapCore {
      * Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. It first waits
      * for this PE's operations on the {@code leavingBytes} that the call frees or moves.
      */
-    private void agree(HeapCall call, @Nullable RuntimeException problem, Handlers handlers, long leavingBytes) {
+    private void agree(AllocationCall call, @Nullable RuntimeException problem, Handlers handlers, long leavingBytes) {
         defaultContext.quiet();
         int failed;
         try (Scope scope =
-                world.gate.enter(call.signature(), call.count << call.type().shift(), handlers)) {
-            MetadataAllgather words = scope.levels().words;
+                world.guard.enter(call.signature(), call.count << call.type().shift(), handlers)) {
+            MetadataAllgather metadata = scope.algorithms().metadata;
             if (leavingBytes > 0) {
                 world.teams.awaitUnused(world.work, call.offset(), leavingBytes);
             }
-            failed = words.agree(call.count, call.details, problem != null);
+            failed = metadata.agree(call.count, call.details, problem != null);
             if (failed == MetadataAllgather.DIFFERENT) {
-                throw difference(words, call);
+                throw difference(metadata, call);
             }
         }
         if (failed != MetadataAllgather.NOBODY && problem == null) {
             throw new HeapFullException("PE " + failed + " ran out of shared memory when every PE " + call
-                    + "; enlarge that host's shared-memory folder, or set shm.dir");
+                    + "; enlarge that host's shared-memory directory, or set shm.dir");
         }
     }
 
     /** Every PE has seen that the calls differ, so all take part in finding where. */
-    private static ShmemException difference(MetadataAllgather words, HeapCall call) {
-        int pe = words.firstToDiffer(call.count, call.details);
-        return new ShmemException("heap calls must be equal on every PE, but PE 0 "
-                + new HeapCall(words.first(0), words.second(0)) + " while PE " + pe + " "
-                + new HeapCall(words.first(pe), words.second(pe)));
+    private static ShmemException difference(MetadataAllgather metadata, AllocationCall call) {
+        int pe = metadata.firstToDiffer(call.count, call.details);
+        return new ShmemException("collective allocations must be equal on every PE, but PE 0 "
+                + new AllocationCall(metadata.first(0), metadata.second(0)) + " while PE " + pe + " "
+                + new AllocationCall(metadata.first(pe), metadata.second(pe)));
     }
 }

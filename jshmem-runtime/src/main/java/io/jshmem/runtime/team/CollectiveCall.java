@@ -24,9 +24,9 @@ public record CollectiveCall(long signature, long bytes) {
         ALL_GATHER("allGather"),
         GATHER("gather"),
         SCATTER("scatter"),
-        ALLOCATE("heap call (allocate)"),
-        REALLOCATE("heap call (reallocate)"),
-        FREE("heap call (free)"),
+        ALLOCATE("collective allocation (allocate)"),
+        REALLOCATE("collective allocation (reallocate)"),
+        FREE("collective allocation (free)"),
         SPLIT("team split"),
         CREATE_MESSENGER("Messenger.create"),
         CREATE_AGGREGATOR("create of an aggregator or Rpc"),
@@ -72,7 +72,7 @@ public record CollectiveCall(long signature, long bytes) {
 
     /** Returns the part of a signature that must be equal on all members. */
     static long agreed(long signature) {
-        return (signature & SELF_CHECKED) == 0 ? signature : loosened(signature);
+        return (signature & SELF_CHECKED) == 0 ? signature : withoutOperands(signature);
     }
 
     /** Returns the size, or 0 where members may differ in it. */
@@ -80,7 +80,7 @@ public record CollectiveCall(long signature, long bytes) {
         return (signature & SELF_CHECKED) == 0 ? bytes : 0;
     }
 
-    private static long loosened(long signature) {
+    private static long withoutOperands(long signature) {
         return switch (Routine.of(signature)) {
             case ALLOCATE, REALLOCATE, FREE -> Routine.ALLOCATE.plain();
             case COLLECT -> signature;
@@ -102,7 +102,7 @@ public record CollectiveCall(long signature, long bytes) {
         return switch (kind()) {
             case BARRIER -> "sync";
             case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> "scan";
-            case ALLOCATE, REALLOCATE, FREE, SPLIT -> "heap call or split";
+            case ALLOCATE, REALLOCATE, FREE, SPLIT -> "allocation or split";
             case DESTROY -> "destroy";
             default -> kind().text;
         };
@@ -117,7 +117,7 @@ public record CollectiveCall(long signature, long bytes) {
         return kind() == Routine.DESTROY;
     }
 
-    /** Returns the bytes of the program's data that the call moves. A heap call moves none, whatever its size. */
+    /** Returns the bytes of the program's data that the call moves. An allocation moves none, whatever its size. */
     public long movedBytes() {
         return agreed(signature) == Routine.ALLOCATE.plain() || kind() == Routine.CREATE_MESSENGER ? 0 : bytes;
     }

@@ -14,10 +14,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The way into a team's collectives: one thread at a time, and each call is noted, observed and traced. */
+/** The entry to a team's collectives. It admits one thread at a time, and records, observes and traces each call. */
 final class CollectiveGuard {
     /** A collective in progress. Closing it lets the next one start. A guard has one instance, so entering allocates nothing. */
-    record Scope(CollectiveGuard guard, HierarchicalCollectives levels) implements AutoCloseable {
+    record Scope(CollectiveGuard guard, HierarchicalCollectives algorithms) implements AutoCloseable {
         @Override
         public void close() {
             guard.leave();
@@ -26,25 +26,25 @@ final class CollectiveGuard {
 
     private final PeerTable peers;
     private final TeamCore team;
-    private final CallHistory journal;
+    private final CallHistory history;
     private final CollectiveWorkspace work;
     private final CallObserver[] observers;
     private final AtomicBoolean busy = new AtomicBoolean();
     private volatile @Nullable Scope scope;
-    private @Nullable Supplier<HierarchicalCollectives> meeting;
-    private final Object meetingLock = new Object();
+    private @Nullable Supplier<HierarchicalCollectives> connector;
+    private final Object connectLock = new Object();
     private @Nullable Object event;
     private volatile boolean released;
 
     CollectiveGuard(
             PeerTable peers,
             TeamCore team,
-            CallHistory journal,
+            CallHistory history,
             CollectiveWorkspace work,
             List<CallObserver> observers) {
         this.peers = peers;
         this.team = team;
-        this.journal = journal;
+        this.history = history;
         this.work = work;
         this.observers = observers.toArray(CallObserver[]::new);
     }
@@ -53,12 +53,12 @@ final class CollectiveGuard {
         scope = new Scope(this, connected);
     }
 
-    /** Leaves it to the first collective to find the other members. */
-    void openOnFirstUse(Supplier<HierarchicalCollectives> meeting) {
-        this.meeting = meeting;
+    /** Defers connecting to the other members until the first collective. */
+    void openOnFirstUse(Supplier<HierarchicalCollectives> connector) {
+        this.connector = connector;
     }
 
-    void close() {
+    void markDestroyed() {
         released = true;
     }
 
@@ -72,9 +72,9 @@ final class CollectiveGuard {
         work.handlers = handlers;
         Scope connected = scope;
         if (connected == null || observers.length > 0 || peers.trace().isOn()) {
-            return enterSlowly(signature, bytes);
+            return enterSlowPath(signature, bytes);
         }
-        work.stamp = journal.note(signature, bytes);
+        work.stamp = history.record(signature, bytes);
         return connected;
     }
 
@@ -86,48 +86,48 @@ final class CollectiveGuard {
         busy.setRelease(false);
     }
 
-    /** Notes a collective that waits for nobody here, and returns its stamp. */
-    long note(long signature, long bytes) {
+    /** Records a collective that waits for nobody here, and returns its stamp. */
+    long record(long signature, long bytes) {
         take();
         try {
             observe(signature, bytes, null);
-            return journal.note(signature, bytes);
+            return history.record(signature, bytes);
         } finally {
             leave();
         }
     }
 
-    /** Passes a collective that has no data. Only for the observers does it wait for the other members. */
-    void passEmpty(long signature) {
+    /** Handles a collective that has no data. It waits for the other members only if there are observers. */
+    void recordEmpty(long signature) {
         if (observers.length > 0) {
             enter(signature, 0).close();
         } else {
-            note(signature, 0);
+            record(signature, 0);
         }
     }
 
     /**
-     * Notes that this PE finalizes, unless a thread is in a collective, so that members which wait for it find out. Tells
-     * whether only their journals can show that they made the same last call.
+     * Records that this PE finalizes, unless a thread is in a collective, so that members which wait for it find out. Tells
+     * whether the call histories must be compared to confirm that all members made the same last call.
      */
-    boolean noteFinalize() {
-        if (work.interrupted != null) {
+    boolean recordFinalize() {
+        if (work.handlerFailure != null) {
             take();
         }
         if (released || !busy.compareAndSet(false, true)) {
             return false;
         }
-        boolean unconfirmed = journal.isUnconfirmed();
-        journal.note(Routine.FINALIZE.plain(), 0);
+        boolean unconfirmed = history.isUnconfirmed();
+        history.record(Routine.FINALIZE.plain(), 0);
         leave();
         return unconfirmed;
     }
 
     /** Returns the groups, after waiting for the other members if this is an active set's first collective. */
     Scope connect() {
-        synchronized (meetingLock) {
+        synchronized (connectLock) {
             if (scope == null) {
-                open(requireNonNull(meeting).get());
+                open(requireNonNull(connector).get());
             }
             return requireNonNull(scope);
         }
@@ -139,36 +139,37 @@ final class CollectiveGuard {
 
     private void take() {
         peers.job().check();
-        if (released || work.interrupted != null || !busy.compareAndSet(false, true)) {
-            throw refusal();
+        if (released || work.handlerFailure != null || !busy.compareAndSet(false, true)) {
+            throw entryFailure();
         }
     }
 
-    private RuntimeException refusal() {
-        if (work.interrupted != null) {
+    private RuntimeException entryFailure() {
+        if (work.handlerFailure != null) {
             return peers.job()
-                    .fail("a handler threw while PE " + peers.myPe() + " was in a collective, which cannot be taken up"
-                            + " again: " + work.interrupted);
+                    .fail("a handler threw while PE " + peers.myPe() + " was in a collective, which cannot be"
+                            + " resumed: " + work.handlerFailure);
         }
         return new IllegalStateException(
                 released
                         ? "the team was used after it was destroyed, or the active set after its pSync was freed"
                         : peers.waiter().isInHandler()
-                                ? "a handler must not call a collective; note what is to be done, and do it after drain"
+                                ? "a handler must not call a collective; record the work, and do it after drain"
                                 : "two threads of PE " + peers.myPe() + " are in collectives of one team at once"
-                                        + " (barrierAll and heap calls belong to the world team); give each thread a"
+                                        + " (barrierAll and collective allocations belong to the world team); give each thread a"
                                         + " team of its own");
     }
 
-    private Scope enterSlowly(long signature, long bytes) {
+    private Scope enterSlowPath(long signature, long bytes) {
         try {
             event = peers.trace().collective(new CollectiveCall(signature, bytes).traceName(), team.nPes(), bytes);
-            long stamp = journal.note(signature, bytes);
+            long stamp = history.record(signature, bytes);
             Scope connected = connect();
-            // The observers confer under one stamp whatever the call, so that they can name what differs.
+            // The observers exchange under a fixed stamp, so that they can still communicate and report when the calls
+            // differ.
             work.stamp = 0;
             observe(signature, bytes, (first, second) -> {
-                long[] words = connected.levels.words.gatherAll(first, second);
+                long[] words = connected.algorithms.metadata.gatherAll(first, second);
                 // All members are here now. Handlers that ran in the further waits would hide a missing drain.
                 work.handlers =
                         new CollectiveCall(signature, bytes).kind() == Routine.DRAIN ? work.handlers : Handlers.NEVER;
@@ -182,9 +183,9 @@ final class CollectiveGuard {
         }
     }
 
-    private void observe(long signature, long bytes, CallObserver.@Nullable Conference conference) {
+    private void observe(long signature, long bytes, CallObserver.@Nullable Exchange exchange) {
         for (CallObserver observer : observers) {
-            observer.before(team, new CollectiveCall(signature, bytes), conference);
+            observer.before(team, new CollectiveCall(signature, bytes), exchange);
         }
     }
 }

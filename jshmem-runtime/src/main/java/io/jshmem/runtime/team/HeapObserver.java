@@ -1,6 +1,6 @@
 package io.jshmem.runtime.team;
 
-/** Something that watches the memory which a program has freed. */
+/** Observes the allocation and freeing of symmetric memory. */
 public interface HeapObserver {
     /** Runs when every PE has entered a call that allocates, and before any memory is handed out. */
     void beforeReuse();

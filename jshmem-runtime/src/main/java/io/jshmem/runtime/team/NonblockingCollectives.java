@@ -19,17 +19,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A team's collectives in the background. They are the blocking ones, run in order by a worker thread, or by a thread that
- * awaits them. They have a second area, so that blocking collectives can pass them.
+ * A team's nonblocking collectives. They are the blocking algorithms, run in order by a worker thread or by a thread that
+ * awaits them. They use a second team area, so that blocking collectives can overtake them.
  */
 final class NonblockingCollectives {
-    private final class Errand extends PendingOperation<Boolean> {
+    private final class Operation extends PendingOperation<Boolean> {
         private final CollectiveCall call;
         private final Runnable work;
         private @Nullable Throwable failure;
-        private volatile boolean over;
+        private volatile boolean complete;
 
-        Errand(CollectiveCall call, Runnable work) {
+        Operation(CollectiveCall call, Runnable work) {
             super(peers);
             this.call = call;
             this.work = work;
@@ -37,15 +37,15 @@ final class NonblockingCollectives {
 
         @Override
         protected boolean advance() {
-            return over;
+            return complete;
         }
 
         @Override
         protected boolean help() {
-            if (!over && !peers.waiter().isInHandler()) {
+            if (!complete && !peers.waiter().isInHandler()) {
                 runUntil(this);
             }
-            return over;
+            return complete;
         }
 
         @Override
@@ -69,17 +69,17 @@ final class NonblockingCollectives {
     private final PeerTable peers;
     private final TeamEngine team;
     private final CollectiveWorkspace work;
-    private final Queue<Errand> queue = new ConcurrentLinkedQueue<>();
+    private final Queue<Operation> queue = new ConcurrentLinkedQueue<>();
     private final ReentrantLock running = new ReentrantLock();
-    private final AtomicBoolean summoned = new AtomicBoolean();
-    private volatile @Nullable Errand last;
-    private @Nullable HierarchicalCollectives levels;
+    private final AtomicBoolean workerScheduled = new AtomicBoolean();
+    private volatile @Nullable Operation last;
+    private @Nullable HierarchicalCollectives algorithms;
 
     NonblockingCollectives(TeamRegistry teams, TeamEngine team) {
         this.teams = teams;
         this.peers = teams.peers;
         this.team = team;
-        this.work = new CollectiveWorkspace(peers, team.journal);
+        this.work = new CollectiveWorkspace(peers, team.history);
         work.finishing = true;
     }
 
@@ -89,39 +89,39 @@ final class NonblockingCollectives {
             long bytes,
             InFlightOperands.Operands operands,
             Consumer<HierarchicalCollectives> collective) {
-        long stamp = team.gate.note(signature | CollectiveCall.STARTED, bytes);
+        long stamp = team.guard.record(signature | CollectiveCall.STARTED, bytes);
         teams.operands.add(operands);
         return add(new CollectiveCall(signature | CollectiveCall.STARTED, bytes), () -> {
             try {
                 work.stamp = stamp;
                 work.await(() -> !teams.operands.conflictsWithEarlier(operands));
-                collective.accept(levels != null ? levels : connect());
+                collective.accept(algorithms != null ? algorithms : connect());
             } finally {
                 teams.operands.remove(operands);
             }
         });
     }
 
-    /** Runs some work behind all that was started. */
+    /** Queues a task after all collectives that were started. */
     Request<?> add(CollectiveCall call, Runnable task) {
-        Errand errand = new Errand(call, task);
-        last = errand;
-        queue.add(errand);
-        summon();
-        return errand;
+        Operation operation = new Operation(call, task);
+        last = operation;
+        queue.add(operation);
+        scheduleWorker();
+        return operation;
     }
 
     /** Waits for all that was started, unless the caller is running the last of it. */
     void finish() {
-        Errand errand = last;
-        if (errand != null && !running.isHeldByCurrentThread()) {
-            errand.finish(false);
+        Operation operation = last;
+        if (operation != null && !running.isHeldByCurrentThread()) {
+            operation.finish(false);
         }
     }
 
     boolean isIdle() {
-        Errand errand = last;
-        return errand == null || errand.over;
+        Operation operation = last;
+        return operation == null || operation.complete;
     }
 
     /** Runs once nobody writes to the team's areas any more. */
@@ -129,12 +129,12 @@ final class NonblockingCollectives {
         work.release();
     }
 
-    private void summon() {
-        if (!queue.isEmpty() && summoned.compareAndSet(false, true)) {
+    private void scheduleWorker() {
+        if (!queue.isEmpty() && workerScheduled.compareAndSet(false, true)) {
             teams.workers.execute(() -> {
                 running.lock();
                 try {
-                    summoned.set(false);
+                    workerScheduled.set(false);
                     runUntil(null);
                 } finally {
                     running.unlock();
@@ -143,23 +143,23 @@ final class NonblockingCollectives {
         }
     }
 
-    /** Runs errands until one is over, or all, unless another thread is at it. */
-    private void runUntil(@Nullable Errand awaited) {
+    /** Runs queued operations until the awaited one is complete, or all of them, unless another thread is running them. */
+    private void runUntil(@Nullable Operation awaited) {
         if (!running.tryLock()) {
             return;
         }
         try {
             work.handlers = awaited != null ? CollectiveWorkspace.Handlers.ALWAYS : CollectiveWorkspace.Handlers.NEVER;
-            for (Errand next; (awaited == null || !awaited.over) && (next = queue.poll()) != null; ) {
+            for (Operation next; (awaited == null || !awaited.complete) && (next = queue.poll()) != null; ) {
                 try {
                     next.work.run();
                 } catch (RuntimeException | Error e) {
                     next.failure = e;
                 }
-                next.over = true;
+                next.complete = true;
             }
-            Throwable ofHandler = work.interrupted;
-            work.interrupted = null;
+            Throwable ofHandler = work.handlerFailure;
+            work.handlerFailure = null;
             rethrow(ofHandler);
         } finally {
             running.unlock();
@@ -175,19 +175,20 @@ final class NonblockingCollectives {
         }
     }
 
-    /** Each member shows its second area in its first, and looks at its partners'. */
+    /** Each member publishes the offset of its second area in its first, and reads those of its partners. */
     private HierarchicalCollectives connect() {
-        team.gate.connect();
+        team.guard.connect();
         long area;
         try {
-            area = work.keepExactly(team.placement.areaBytes());
+            area = work.keepExactly(team.topology.areaBytes());
         } catch (HeapFullException e) {
             throw peers.job()
                     .fail("PE " + peers.myPe() + " has no memory for nonblocking collectives: " + e.getMessage());
         }
         Memory.release(work.heap, team.area() + TeamTopology.SECOND_AREA, area);
-        levels = new HierarchicalCollectives(work, team.core, team.placement, member -> secondArea(team.core, member));
-        return levels;
+        algorithms =
+                new HierarchicalCollectives(work, team.core, team.topology, member -> secondArea(team.core, member));
+        return algorithms;
     }
 
     private long secondArea(ContextCore core, int member) {

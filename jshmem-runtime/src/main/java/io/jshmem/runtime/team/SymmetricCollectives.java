@@ -9,22 +9,22 @@ import io.jshmem.runtime.team.InFlightOperands.Operands;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.SymmetricCore;
 
-/** A team's collectives on the symmetric heap. One that has no data is only noted. */
+/** A team's collectives on the symmetric heap. One that has no data is only recorded in the call history. */
 final class SymmetricCollectives implements SymmetricCore {
     private final TeamEngine team;
-    private final CollectiveGuard gate;
+    private final CollectiveGuard guard;
     private final CollectiveWorkspace work;
     private final int size;
     private final int rank;
-    private final long[] edges;
+    private final long[] bounds;
 
     SymmetricCollectives(TeamEngine team) {
         this.team = team;
-        this.gate = team.gate;
+        this.guard = team.guard;
         this.work = team.work;
         this.size = team.nPes();
         this.rank = team.myPe();
-        this.edges = new long[size + 1];
+        this.bounds = new long[size + 1];
     }
 
     @Override
@@ -34,9 +34,9 @@ final class SymmetricCollectives implements SymmetricCore {
             return;
         }
         long target = root == rank && !writeRoot ? source : dest;
-        try (Scope scope = gate.enter(signature, bytes)) {
+        try (Scope scope = guard.enter(signature, bytes)) {
             awaitOperands(target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
-            scope.levels().broadcast(target, source, bytes, root);
+            scope.algorithms().broadcast(target, source, bytes, root);
         }
     }
 
@@ -46,29 +46,29 @@ final class SymmetricCollectives implements SymmetricCore {
         long target = root == rank && !writeRoot ? source : dest;
         Operands operands = new Operands(
                 work.heap, target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
-        return team.errands().start(Routine.BROADCAST.with(null, type, root), bytes, operands, levels -> {
+        return team.nonblocking().start(Routine.BROADCAST.with(null, type, root), bytes, operands, algorithms -> {
             if (bytes > 0) {
-                levels.broadcast(target, source, bytes, root);
+                algorithms.broadcast(target, source, bytes, root);
             }
         });
     }
 
     @Override
     public long collect(ElementType type, long dest, long capacity, long source, long bytes) {
-        try (Scope scope = gate.enter(Routine.COLLECT.with(null, type, 0) | CollectiveCall.SELF_CHECKED, bytes)) {
+        try (Scope scope = guard.enter(Routine.COLLECT.with(null, type, 0) | CollectiveCall.SELF_CHECKED, bytes)) {
             awaitOperands(dest, capacity, source, bytes);
-            scope.levels().words.gather(bytes, capacity);
+            scope.algorithms().metadata.gather(bytes, capacity);
             long room = capacity;
             for (int pe = 0; pe < size; pe++) {
-                edges[pe + 1] = edges[pe] + scope.levels().words.first(pe);
-                room = Math.min(room, scope.levels().words.second(pe));
+                bounds[pe + 1] = bounds[pe] + scope.algorithms().metadata.first(pe);
+                room = Math.min(room, scope.algorithms().metadata.second(pe));
             }
-            long total = edges[size];
+            long total = bounds[size];
             if (total > room) {
                 throw new IllegalArgumentException("collect brings " + total + " bytes, but dest has room for " + room);
             }
             if (total > 0) {
-                scope.levels().allgather(dest, source, edges);
+                scope.algorithms().allgather(dest, source, bounds);
             }
             return total;
         }
@@ -80,12 +80,12 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, bytes)) {
             return;
         }
-        try (Scope scope = gate.enter(signature, bytes)) {
+        try (Scope scope = guard.enter(signature, bytes)) {
             awaitOperands(dest, size * bytes, source, bytes);
             for (int pe = 1; pe <= size; pe++) {
-                edges[pe] = pe * bytes;
+                bounds[pe] = pe * bytes;
             }
-            scope.levels().allgather(dest, source, edges);
+            scope.algorithms().allgather(dest, source, bounds);
         }
     }
 
@@ -97,10 +97,10 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, count)) {
             return;
         }
-        try (Scope scope = gate.enter(signature, count * width * size)) {
+        try (Scope scope = guard.enter(signature, count * width * size)) {
             long last = count * size - 1;
             awaitOperands(dest, (last * destStride + 1) * width, source, (last * sourceStride + 1) * width);
-            scope.levels().alltoall(dest, destStride * width, source, sourceStride * width, width, count);
+            scope.algorithms().alltoall(dest, destStride * width, source, sourceStride * width, width, count);
         }
     }
 
@@ -110,26 +110,26 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, bytes)) {
             return;
         }
-        try (Scope scope = gate.enter(signature, bytes)) {
+        try (Scope scope = guard.enter(signature, bytes)) {
             awaitOperands(dest, bytes, source, bytes);
-            scope.levels().reduce(work.combiner(op, type), dest, source, bytes);
+            scope.algorithms().reduce(work.accumulator(op, type), dest, source, bytes);
         }
     }
 
     @Override
     public Request<?> startReduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
         Operands operands = new Operands(work.heap, dest, bytes, source, bytes);
-        return team.errands().start(Routine.REDUCE.with(op, type, 0), bytes, operands, levels -> {
+        return team.nonblocking().start(Routine.REDUCE.with(op, type, 0), bytes, operands, algorithms -> {
             if (bytes > 0) {
-                levels.reduce(levels.work.combiner(op, type), dest, source, bytes);
+                algorithms.reduce(algorithms.work.accumulator(op, type), dest, source, bytes);
             }
         });
     }
 
     @Override
     public long reduce(ReduceOp op, ElementType type, long bits) {
-        try (Scope scope = gate.enter(Routine.REDUCE.with(op, type, 0), Long.BYTES)) {
-            return scope.levels().words.reduce(work.combiner(op, type), bits);
+        try (Scope scope = guard.enter(Routine.REDUCE.with(op, type, 0), Long.BYTES)) {
+            return scope.algorithms().metadata.reduce(work.accumulator(op, type), bits);
         }
     }
 
@@ -139,16 +139,16 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, bytes)) {
             return;
         }
-        try (Scope scope = gate.enter(signature, bytes)) {
+        try (Scope scope = guard.enter(signature, bytes)) {
             awaitOperands(dest, bytes, source, bytes);
-            scope.levels().scan(work.combiner(op, type), dest, source, bytes, inclusive);
+            scope.algorithms().scan(work.accumulator(op, type), dest, source, bytes, inclusive);
         }
     }
 
     @Override
     public long scan(ReduceOp op, ElementType type, long bits, boolean inclusive) {
-        try (Scope scope = gate.enter(Routine.scan(inclusive).with(op, type, 0), Long.BYTES)) {
-            return scope.levels().words.scan(work.combiner(op, type), bits, inclusive);
+        try (Scope scope = guard.enter(Routine.scan(inclusive).with(op, type, 0), Long.BYTES)) {
+            return scope.algorithms().metadata.scan(work.accumulator(op, type), bits, inclusive);
         }
     }
 
@@ -158,7 +158,7 @@ final class SymmetricCollectives implements SymmetricCore {
 
     private boolean isEmpty(long signature, long size) {
         if (size == 0) {
-            gate.passEmpty(signature);
+            guard.recordEmpty(signature);
         }
         return size == 0;
     }

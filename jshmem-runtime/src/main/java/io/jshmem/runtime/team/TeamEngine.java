@@ -37,10 +37,10 @@ public final class TeamEngine implements TeamCore {
     private static final long STAGING_BYTES = 1 << 20;
 
     final TeamRegistry teams;
-    final TeamTopology placement;
-    final CallHistory journal;
+    final TeamTopology topology;
+    final CallHistory history;
     final CollectiveWorkspace work;
-    final CollectiveGuard gate;
+    final CollectiveGuard guard;
 
     /** The collectives' own context, which no program's quiet or session touches. */
     final ContextCore core;
@@ -54,9 +54,9 @@ public final class TeamEngine implements TeamCore {
     private final AggregatorRegistry aggregators;
 
     /** These two are made at their first use. */
-    private volatile @Nullable NonblockingCollectives errands;
+    private volatile @Nullable NonblockingCollectives nonblocking;
 
-    private @Nullable MessageEngine post;
+    private @Nullable MessageEngine messages;
     private volatile boolean closing;
 
     /** Takes this PE's area for a team of the given world PEs. The team works once it is {@linkplain #connect connected}. */
@@ -64,14 +64,14 @@ public final class TeamEngine implements TeamCore {
         this.teams = teams;
         this.peers = teams.peers;
         this.members = members;
-        this.placement = new TeamTopology(peers, members);
-        this.area = peers.system().allocate(placement.areaBytes(), CollectiveGroup.LINE);
+        this.topology = new TeamTopology(peers, members);
+        this.area = peers.system().allocate(topology.areaBytes(), CollectiveGroup.LINE);
         this.areas = new long[members.length];
         Arrays.fill(areas, TeamTopology.UNKNOWN);
         this.core = peers.createContext(members);
-        this.journal = new CallHistory(peers, placement, core, area);
-        this.work = new CollectiveWorkspace(peers, journal);
-        this.gate = new CollectiveGuard(peers, this, journal, work, teams.observers);
+        this.history = new CallHistory(peers, topology, core, area);
+        this.work = new CollectiveWorkspace(peers, history);
+        this.guard = new CollectiveGuard(peers, this, history, work, teams.observers);
         this.symmetric = new SymmetricCollectives(this);
         this.values = new ValueCollectives(this);
         this.aggregators = new AggregatorRegistry(teams, this);
@@ -79,13 +79,13 @@ public final class TeamEngine implements TeamCore {
     }
 
     /** Asks {@code areaOf} only about the members that this PE talks to. */
-    HierarchicalCollectives meet(long name, IntToLongFunction areaOf) {
-        journal.open(name, this::areaOf);
-        return new HierarchicalCollectives(work, core, placement, member -> areas[member] = areaOf.applyAsLong(member));
+    HierarchicalCollectives createAlgorithms(long teamId, IntToLongFunction areaOf) {
+        history.open(teamId, this::areaOf);
+        return new HierarchicalCollectives(work, core, topology, member -> areas[member] = areaOf.applyAsLong(member));
     }
 
-    void connect(long name, IntToLongFunction areaOf) {
-        gate.open(meet(name, areaOf));
+    void connect(long teamId, IntToLongFunction areaOf) {
+        guard.open(createAlgorithms(teamId, areaOf));
     }
 
     long area() {
@@ -99,7 +99,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public int myPe() {
-        return placement.rank;
+        return topology.rank;
     }
 
     @Override
@@ -114,7 +114,7 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public int teamPe(int worldPe) {
-        return placement.rankOf(worldPe);
+        return topology.rankOf(worldPe);
     }
 
     @Override
@@ -122,10 +122,10 @@ public final class TeamEngine implements TeamCore {
         return createContext(true);
     }
 
-    private ContextCore createContext(boolean ofProgram) {
+    private ContextCore createContext(boolean forProgram) {
         ContextCore context = peers.createContext(members);
         for (CallObserver observer : teams.observers) {
-            context = observer.wrap(this, context, ofProgram);
+            context = observer.wrap(this, context, forProgram);
         }
         return context;
     }
@@ -136,17 +136,17 @@ public final class TeamEngine implements TeamCore {
     }
 
     void sync(Routine kind) {
-        try (Scope scope = gate.enter(kind.plain(), 0, CollectiveWorkspace.Handlers.ALWAYS)) {
-            scope.levels().sync();
+        try (Scope scope = guard.enter(kind.plain(), 0, CollectiveWorkspace.Handlers.ALWAYS)) {
+            scope.algorithms().sync();
         }
     }
 
     @Override
     public Request<?> startBarrier(ContextCore quieted) {
-        return errands().start(Routine.BARRIER.plain(), 0, InFlightOperands.Operands.none(), levels -> {
+        return nonblocking().start(Routine.BARRIER.plain(), 0, InFlightOperands.Operands.none(), algorithms -> {
             quieted.quiet();
-            teams.observers.forEach(CallObserver::beforeBackgroundSync);
-            levels.sync();
+            teams.observers.forEach(CallObserver::beforeNonblockingSync);
+            algorithms.sync();
         });
     }
 
@@ -186,11 +186,11 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public MessengerCore createMessenger(long stagingBytes) {
-        try (Scope scope = gate.enter(Routine.CREATE_MESSENGER.plain(), stagingBytes)) {
+        try (Scope scope = guard.enter(Routine.CREATE_MESSENGER.plain(), stagingBytes)) {
             int[] everyone = IntStream.range(0, members.length).toArray();
-            TeamEngine own = requireNonNull(TeamMemoryAllocator.split(this, scope.levels(), everyone));
+            TeamEngine own = requireNonNull(TeamMemoryAllocator.split(this, scope.algorithms(), everyone));
             try {
-                return TeamMessenger.of(own.openPost(scope.levels(), stagingBytes, true), own);
+                return TeamMessenger.of(own.openMessages(scope.algorithms(), stagingBytes, true), own);
             } catch (HeapFullException e) {
                 own.release();
                 throw e;
@@ -200,34 +200,34 @@ public final class TeamEngine implements TeamCore {
 
     @Override
     public long[] gatherForSplit(long first, long second) {
-        try (Scope scope = gate.enter(Routine.SPLIT.plain(), 0)) {
-            return scope.levels().words.gatherAll(first, second);
+        try (Scope scope = guard.enter(Routine.SPLIT.plain(), 0)) {
+            return scope.algorithms().metadata.gatherAll(first, second);
         }
     }
 
     @Override
     public @Nullable TeamCore split(int[] chosen, int... arguments) {
-        try (Scope scope = gate.enter(Routine.SPLIT.plain(), 0)) {
-            return TeamMemoryAllocator.split(this, scope.levels(), chosen, arguments);
+        try (Scope scope = guard.enter(Routine.SPLIT.plain(), 0)) {
+            return TeamMemoryAllocator.split(this, scope.algorithms(), chosen, arguments);
         }
     }
 
     @Override
     public void destroy() {
         aggregators.closeAll();
-        finishErrands();
-        try (Scope scope = gate.enter(Routine.DESTROY.plain(), 0)) {
-            if (post != null) {
-                post.dropExcess();
-                work.await(post::settle);
-                post.quiet();
-                scope.levels().sync();
-                post.empty();
-                post.release();
+        finishNonblocking();
+        try (Scope scope = guard.enter(Routine.DESTROY.plain(), 0)) {
+            if (messages != null) {
+                messages.dropExcess();
+                work.await(messages::settle);
+                messages.quiet();
+                scope.algorithms().sync();
+                messages.empty();
+                messages.release();
             }
             // Credits may still be on their way to areas that are about to be reused.
             core.quiet();
-            scope.levels().syncForLeaving();
+            scope.algorithms().syncForLeaving();
             release();
         }
     }
@@ -237,93 +237,94 @@ public final class TeamEngine implements TeamCore {
         aggregators.closeAll();
         closing = true;
         if (peers.job().isRunning()) {
-            errands().add(new CollectiveCall(Routine.DESTROY.plain(), 0), this::destroy);
+            nonblocking().add(new CollectiveCall(Routine.DESTROY.plain(), 0), this::destroy);
         }
     }
 
-    NonblockingCollectives errands() {
-        NonblockingCollectives started = errands;
-        return started != null ? started : firstErrands();
+    NonblockingCollectives nonblocking() {
+        NonblockingCollectives started = nonblocking;
+        return started != null ? started : createNonblocking();
     }
 
-    private synchronized NonblockingCollectives firstErrands() {
-        NonblockingCollectives started = errands != null ? errands : new NonblockingCollectives(teams, this);
-        errands = started;
+    private synchronized NonblockingCollectives createNonblocking() {
+        NonblockingCollectives started = nonblocking != null ? nonblocking : new NonblockingCollectives(teams, this);
+        nonblocking = started;
         return started;
     }
 
-    /** Returns the team's post, inside a collective in which every member asks for it. */
-    MessageEngine post(HierarchicalCollectives levels) {
-        return post != null ? post : openPost(levels, STAGING_BYTES, false);
+    /** Returns the team's message engine. The first call creates it, so all members must call it in the same collective. */
+    MessageEngine messages(HierarchicalCollectives algorithms) {
+        return messages != null ? messages : openMessages(algorithms, STAGING_BYTES, false);
     }
 
-    /** {@code levels} may be those of another team with the same members. */
-    private MessageEngine openPost(HierarchicalCollectives levels, long stagingBytes, boolean ofMessenger) {
-        long[] postAreas = TeamMemoryAllocator.allocateOnAll(
-                work, levels, members, MessageEngine.areaBytes(members.length, stagingBytes));
-        post = new MessageEngine(peers, this, () -> createContext(false), postAreas, stagingBytes);
+    /** {@code algorithms} may be those of another team with the same members. */
+    private MessageEngine openMessages(HierarchicalCollectives algorithms, long stagingBytes, boolean ofMessenger) {
+        long[] messageAreas = TeamMemoryAllocator.allocateOnAll(
+                work, algorithms, members, MessageEngine.areaBytes(members.length, stagingBytes));
+        messages = new MessageEngine(peers, this, () -> createContext(false), messageAreas, stagingBytes);
         if (ofMessenger) {
-            teams.messengers.add(post);
+            teams.messengers.add(messages);
         }
-        return post;
+        return messages;
     }
 
-    /** Tells whether this is an active set that a collective in the background has yet to set up. */
+    /** Tells whether this is an active set that a nonblocking collective has yet to set up. */
     boolean isConnecting() {
-        NonblockingCollectives started = errands;
-        return started != null && !started.isIdle() && !gate.isConnected();
+        NonblockingCollectives started = nonblocking;
+        return started != null && !started.isIdle() && !guard.isConnected();
     }
 
     void closeAggregators() {
         aggregators.closeAll();
     }
 
-    boolean noteFinalize() {
-        return !closing && gate.noteFinalize();
+    boolean recordFinalize() {
+        return !closing && guard.recordFinalize();
     }
 
     /** Completes all that this PE writes for the team, ahead of a barrier of a larger team after which it is released. */
     void quiet() {
         aggregators.closeAll();
-        finishErrands();
-        if (post != null) {
-            work.await(post::settle);
-            post.quiet();
+        finishNonblocking();
+        if (messages != null) {
+            work.await(messages::settle);
+            messages.quiet();
         }
         core.quiet();
     }
 
     /**
-     * Ends a team that has been {@linkplain #quiet quiet} and then passed a larger team's barrier, and tells whether that is
-     * all. A post may have sent credits during the barrier, so its memory must last until after the next one.
+     * Ends a team that has been {@linkplain #quiet quiet} and then passed a larger team's barrier, and tells whether its
+     * memory can be released now. A message engine may have sent credits during the barrier, so its memory must last until
+     * after the next one.
      */
     boolean retire() {
-        gate.close();
-        if (post != null) {
-            post.release();
+        guard.markDestroyed();
+        if (messages != null) {
+            messages.release();
         }
-        return post == null;
+        return messages == null;
     }
 
     void release() {
-        gate.close();
-        journal.close();
+        guard.markDestroyed();
+        history.close();
         teams.live.remove(this);
-        if (post != null) {
-            teams.messengers.remove(post);
-            post.release();
+        if (messages != null) {
+            teams.messengers.remove(messages);
+            messages.release();
         }
         core.close();
-        NonblockingCollectives started = errands;
+        NonblockingCollectives started = nonblocking;
         if (started != null) {
             started.release();
         }
         work.release();
-        peers.system().free(area, placement.areaBytes());
+        peers.system().free(area, topology.areaBytes());
     }
 
-    private void finishErrands() {
-        NonblockingCollectives started = errands;
+    private void finishNonblocking() {
+        NonblockingCollectives started = nonblocking;
         if (started != null) {
             started.finish();
         }

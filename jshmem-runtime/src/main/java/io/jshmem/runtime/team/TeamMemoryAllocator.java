@@ -6,7 +6,7 @@ import io.jshmem.runtime.collective.HierarchicalCollectives;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Takes memory on the members of a team, for a new team or a post, so that it fails on all of them or on none. */
+/** Allocates memory for a new team or message engine on a team's members, so that it fails on all of them or on none. */
 final class TeamMemoryAllocator {
     private static final long NO_AREA = -1;
     private static final String ELSEWHERE = "see that PE's message";
@@ -15,7 +15,7 @@ final class TeamMemoryAllocator {
 
     /** Makes the team of the {@code chosen} members, if any. The arguments must be equal on all. */
     static @Nullable TeamEngine split(
-            TeamEngine parent, HierarchicalCollectives levels, int[] chosen, int... arguments) {
+            TeamEngine parent, HierarchicalCollectives algorithms, int[] chosen, int... arguments) {
         TeamEngine child = null;
         String problem = ELSEWHERE;
         try {
@@ -26,7 +26,7 @@ final class TeamMemoryAllocator {
         }
         try {
             long area = child != null ? child.area() : chosen.length == 0 ? 0 : NO_AREA;
-            long[] words = levels.words.gatherAll(area, pack(arguments));
+            long[] words = algorithms.metadata.gatherAll(area, pack(arguments));
             for (int pe = 0; pe < parent.nPes(); pe++) {
                 if (words[2 * pe + 1] != words[1]) {
                     throw new IllegalArgumentException(
@@ -40,7 +40,7 @@ final class TeamMemoryAllocator {
                 }
             }
             if (child != null) {
-                child.connect(parent.work.stamp + parent.journal.name(), member -> words[2 * chosen[member]]);
+                child.connect(parent.work.stamp + parent.history.teamId(), member -> words[2 * chosen[member]]);
             }
             return child;
         } catch (RuntimeException e) {
@@ -52,7 +52,8 @@ final class TeamMemoryAllocator {
     }
 
     /** Returns each member's new, zeroed area, which lasts as long as {@code owner}. */
-    static long[] allocateOnAll(CollectiveWorkspace owner, HierarchicalCollectives levels, int[] members, long bytes) {
+    static long[] allocateOnAll(
+            CollectiveWorkspace owner, HierarchicalCollectives algorithms, int[] members, long bytes) {
         long area = NO_AREA;
         String problem = ELSEWHERE;
         try {
@@ -60,9 +61,9 @@ final class TeamMemoryAllocator {
         } catch (HeapFullException e) {
             problem = e.getMessage();
         }
-        levels.words.gather(area, 0);
+        algorithms.metadata.gather(area, 0);
         long[] areas = new long[members.length];
-        Arrays.setAll(areas, levels.words::first);
+        Arrays.setAll(areas, algorithms.metadata::first);
         for (int member = 0; member < members.length; member++) {
             if (areas[member] == NO_AREA) {
                 if (area != NO_AREA) {

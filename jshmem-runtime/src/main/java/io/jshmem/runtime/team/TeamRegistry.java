@@ -22,7 +22,7 @@ public final class TeamRegistry {
     final InFlightOperands operands = new InFlightOperands();
     final Set<MessageEngine> messengers = ConcurrentHashMap.newKeySet();
 
-    /** Has a thread for each team with collectives in the background, and none before the first. */
+    /** Has a thread for each team with nonblocking collectives in progress, and none before the first. */
     final ExecutorService workers;
 
     /** {@code aggregateBytes} is the largest batch of an aggregator. */
@@ -37,14 +37,14 @@ public final class TeamRegistry {
                 .factory());
     }
 
-    /** Makes a team at init, when the members have allocated alike and so put its area at one offset. */
+    /** Makes a team at init, when the members have made the same allocations and so put its area at one offset. */
     public TeamEngine predefined(int[] members) {
         TeamEngine team = new TeamEngine(this, members);
         team.connect(team.area(), _ -> team.area());
         return team;
     }
 
-    /** Waits until every PE finalizes, and ends the job if one of them waits for this PE, or made other calls, in any team. */
+    /** Waits until every PE finalizes, and aborts the job if one of them waits for this PE, or made other calls, in any team. */
     public void finish(TeamEngine world) {
         if (!peers.waiter().hasServers()) {
             // Otherwise a handler may yet receive.
@@ -52,14 +52,14 @@ public final class TeamRegistry {
         }
         List<TeamEngine> unconfirmed = new ArrayList<>();
         for (TeamEngine team : live) {
-            // The other members take a PE that finalizes before it has shown up for one that never will.
+            // If this PE finalized before connecting, the other members would conclude that it never will.
             world.work.await(() -> !team.isConnecting());
-            if (team != world && team.noteFinalize()) {
+            if (team != world && team.recordFinalize()) {
                 unconfirmed.add(team);
             }
         }
         world.sync(Routine.FINALIZE);
-        unconfirmed.forEach(team -> team.journal.compare());
+        unconfirmed.forEach(team -> team.history.compare());
         messengers.forEach(MessageEngine::empty);
         live.forEach(TeamEngine::closeAggregators);
         // A handler that runs on another thread has yet to count its items.
@@ -71,15 +71,15 @@ public final class TeamRegistry {
     /** Waits, inside a collective, until nothing that this PE has started needs a block of its heap. */
     void awaitUnused(CollectiveWorkspace work, long offset, long bytes) {
         operands.await(work, work.heap, offset, bytes, 0, 0);
-        for (MessageEngine post : messengers) {
-            work.await(() -> post.letGo(work.heap.asSlice(offset, bytes)));
+        for (MessageEngine messages : messengers) {
+            work.await(() -> messages.letGo(work.heap.asSlice(offset, bytes)));
         }
         if (peers.hasNetwork()) {
             peers.quietContexts();
         }
     }
 
-    /** Ends the collectives in the background, which nobody can ask about any more. */
+    /** Stops the nonblocking collectives, which can no longer be awaited. */
     public void stop() {
         peers.waiter().stop();
         workers.shutdown();

@@ -26,8 +26,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The collectives on the Java heap. What all members get goes through the team's algorithms, by {@link JavaArrayCollectives}. What one
- * member has for one other is a message.
+ * The collectives on Java arrays and values. Data for all members goes through {@link JavaArrayCollectives}. Data for a
+ * single member is sent as a message.
  */
 final class ValueCollectives implements ValueCore {
     private static final long CHANNEL = 0;
@@ -55,7 +55,7 @@ final class ValueCollectives implements ValueCore {
     public void reduce(ReduceOp op, ElementType type, Object array) {
         long bytes = bytes(type, array);
         try (Scope scope = enterAgreed(Routine.REDUCE.with(op, type, 0), array, bytes, true)) {
-            scope.levels().staging.reduce(op, type, array, bytes);
+            scope.algorithms().arrays.reduce(op, type, array, bytes);
         }
     }
 
@@ -63,7 +63,7 @@ final class ValueCollectives implements ValueCore {
     public void scan(ReduceOp op, ElementType type, Object array, boolean inclusive) {
         long bytes = bytes(type, array);
         try (Scope scope = enterAgreed(Routine.scan(inclusive).with(op, type, 0), array, bytes, true)) {
-            scope.levels().staging.scan(op, type, array, bytes, inclusive);
+            scope.algorithms().arrays.scan(op, type, array, bytes, inclusive);
         }
     }
 
@@ -71,7 +71,7 @@ final class ValueCollectives implements ValueCore {
     public void broadcast(ElementType type, Object array, int root) {
         long bytes = bytes(type, array);
         try (Scope scope = enterAgreed(Routine.BROADCAST.with(null, type, root), array, bytes, rank != root)) {
-            scope.levels().staging.broadcast(array, bytes, root);
+            scope.algorithms().arrays.broadcast(array, bytes, root);
         }
     }
 
@@ -79,13 +79,13 @@ final class ValueCollectives implements ValueCore {
     public Object allGather(ElementType type, Object array) {
         long signature = marked(Routine.ALL_GATHER.with(null, type, 0));
         long bytes = bytes(type, array);
-        try (Scope scope = team.gate.enter(signature, bytes)) {
+        try (Scope scope = team.guard.enter(signature, bytes)) {
             team.teams.operands.await(team.work, array, 0, 0, 0, bytes);
             ArgumentAgreement.require(
-                    scope.levels(), signature, 0, null, () -> new CollectiveCall(signature, bytes).toString());
-            long[] edges = edges(scope.levels(), bytes, type);
-            Object all = ReductionKernels.newArray(type, edges[size]);
-            scope.levels().staging.allgather(all, array, edges);
+                    scope.algorithms(), signature, 0, null, () -> new CollectiveCall(signature, bytes).toString());
+            long[] bounds = bounds(scope.algorithms(), bytes, type);
+            Object all = ReductionKernels.newArray(type, bounds[size]);
+            scope.algorithms().arrays.allgather(all, array, bounds);
             return all;
         }
     }
@@ -99,7 +99,7 @@ final class ValueCollectives implements ValueCore {
                         + "s, but needs one block of the same length for each of " + size + " PEs");
             }
             Object result = ReductionKernels.newArray(type, bytes);
-            scope.levels().staging.alltoall(result, array, 1 << type.shift(), bytes / size);
+            scope.algorithms().arrays.alltoall(result, array, 1 << type.shift(), bytes / size);
             return result;
         }
     }
@@ -108,9 +108,9 @@ final class ValueCollectives implements ValueCore {
     public Request<?> startReduce(ReduceOp op, ElementType type, Object array) {
         long signature = marked(Routine.REDUCE.with(op, type, 0));
         long bytes = bytes(type, array);
-        return team.errands().start(signature, bytes, new Operands(array, 0, bytes, 0, bytes), levels -> {
-            ArgumentAgreement.require(levels, signature, bytes);
-            levels.staging.reduce(op, type, array, bytes);
+        return team.nonblocking().start(signature, bytes, new Operands(array, 0, bytes, 0, bytes), algorithms -> {
+            ArgumentAgreement.require(algorithms, signature, bytes);
+            algorithms.arrays.reduce(op, type, array, bytes);
         });
     }
 
@@ -118,33 +118,34 @@ final class ValueCollectives implements ValueCore {
     public Request<?> startBroadcast(ElementType type, Object array, int root) {
         long signature = marked(Routine.BROADCAST.with(null, type, root));
         long bytes = bytes(type, array);
-        return team.errands()
-                .start(signature, bytes, new Operands(array, 0, rank == root ? 0 : bytes, 0, bytes), levels -> {
-                    ArgumentAgreement.require(levels, signature, bytes);
-                    levels.staging.broadcast(array, bytes, root);
+        return team.nonblocking()
+                .start(signature, bytes, new Operands(array, 0, rank == root ? 0 : bytes, 0, bytes), algorithms -> {
+                    ArgumentAgreement.require(algorithms, signature, bytes);
+                    algorithms.arrays.broadcast(array, bytes, root);
                 });
     }
 
     @Override
     public <T> T broadcast(@Nullable T value, Marshal<T> marshal, int root) {
         Encoded mine = rank == root ? encode(value, marshal) : NOTHING;
-        return decode(onValues(Routine.BROADCAST, root, marshal, mine, levels -> share(levels, mine, root)), marshal);
+        return decode(
+                onValues(Routine.BROADCAST, root, marshal, mine, algorithms -> share(algorithms, mine, root)), marshal);
     }
 
     @Override
     public <T> List<T> allGather(T value, Marshal<T> marshal) {
         Encoded mine = encode(value, marshal);
-        long[] edges = new long[size + 1];
-        byte[] all = onValues(Routine.ALL_GATHER, 0, marshal, mine, levels -> {
+        long[] bounds = new long[size + 1];
+        byte[] all = onValues(Routine.ALL_GATHER, 0, marshal, mine, algorithms -> {
             byte[] own = mine.parts.getFirst();
-            System.arraycopy(edges(levels, own.length, ElementType.BYTE), 0, edges, 0, edges.length);
-            byte[] joined = new byte[(int) edges[size]];
-            levels.staging.allgather(joined, own, edges);
+            System.arraycopy(bounds(algorithms, own.length, ElementType.BYTE), 0, bounds, 0, bounds.length);
+            byte[] joined = new byte[(int) bounds[size]];
+            algorithms.arrays.allgather(joined, own, bounds);
             return joined;
         });
         List<T> values = new ArrayList<>(size);
         for (int member = 0; member < size; member++) {
-            values.add(marshal.decode(all, (int) edges[member], (int) (edges[member + 1] - edges[member])));
+            values.add(marshal.decode(all, (int) bounds[member], (int) (bounds[member + 1] - bounds[member])));
         }
         return values;
     }
@@ -154,13 +155,15 @@ final class ValueCollectives implements ValueCore {
         Encoded mine = encode(value, marshal);
         int senders = rank == root ? size : 0;
         return decodeAll(
-                onValues(Routine.GATHER, root, marshal, mine, levels -> swap(levels, mine, root, 0, senders)), marshal);
+                onValues(Routine.GATHER, root, marshal, mine, algorithms -> swap(algorithms, mine, root, 0, senders)),
+                marshal);
     }
 
     @Override
     public <T> T scatter(@Nullable List<T> values, Marshal<T> marshal, int root) {
         Encoded mine = rank == root ? encodeEach(values, marshal) : NOTHING;
-        List<byte[]> parts = onValues(Routine.SCATTER, root, marshal, mine, levels -> swap(levels, mine, 0, root, 1));
+        List<byte[]> parts =
+                onValues(Routine.SCATTER, root, marshal, mine, algorithms -> swap(algorithms, mine, 0, root, 1));
         return decode(parts.getFirst(), marshal);
     }
 
@@ -168,42 +171,43 @@ final class ValueCollectives implements ValueCore {
     public <T> List<T> alltoall(List<T> values, Marshal<T> marshal) {
         Encoded mine = encodeEach(values, marshal);
         return decodeAll(
-                onValues(Routine.ALLTOALL, 0, marshal, mine, levels -> swap(levels, mine, 0, 0, size)), marshal);
+                onValues(Routine.ALLTOALL, 0, marshal, mine, algorithms -> swap(algorithms, mine, 0, 0, size)),
+                marshal);
     }
 
     @Override
     public <T> T reduce(T value, Marshal<T> marshal, BinaryOperator<T> operator) {
         Encoded mine = encode(value, marshal);
-        byte[] bytes = onValues(Routine.REDUCE, 0, marshal, mine, levels -> {
-            Encoded total = fold(team.post(levels), mine, marshal, operator);
-            ArgumentAgreement.require(levels, marked(Routine.REDUCE.plain()), marshal, total.problem);
-            return share(levels, total, 0);
+        byte[] bytes = onValues(Routine.REDUCE, 0, marshal, mine, algorithms -> {
+            Encoded total = fold(team.messages(algorithms), mine, marshal, operator);
+            ArgumentAgreement.require(algorithms, marked(Routine.REDUCE.plain()), marshal, total.problem);
+            return share(algorithms, total, 0);
         });
         return decode(bytes, marshal);
     }
 
     /** Returns the root's one value on every member. */
-    private byte[] share(HierarchicalCollectives levels, Encoded mine, int root) {
-        return levels.staging.share(rank == root ? mine.parts.getFirst() : new byte[0], root);
+    private byte[] share(HierarchicalCollectives algorithms, Encoded mine, int root) {
+        return algorithms.arrays.share(rank == root ? mine.parts.getFirst() : new byte[0], root);
     }
 
-    /** Each member takes in the run of ranks that follows its own, and so doubles that, until it hands its run down. */
-    private <T> Encoded fold(MessageEngine post, Encoded mine, Marshal<T> marshal, BinaryOperator<T> operator) {
+    /** A binomial tree in rank order: each member combines the results of the ranks after it, and sends that to its parent. */
+    private <T> Encoded fold(MessageEngine messages, Encoded mine, Marshal<T> marshal, BinaryOperator<T> operator) {
         List<MessageDescriptor> later = new ArrayList<>();
         int distance = 1;
         for (; distance < size && (rank & distance) == 0; distance *= 2) {
             if (rank + distance < size) {
-                later.add(post.receive(CHANNEL, rank + distance, MessageDescriptor.ANY));
+                later.add(messages.receive(CHANNEL, rank + distance, MessageDescriptor.ANY));
             }
         }
         Encoded run = mine;
-        if (later.stream().anyMatch(letter -> letter.tag() == NO_VALUE)) {
+        if (later.stream().anyMatch(message -> message.tag() == NO_VALUE)) {
             run = NOTHING;
         } else if (!later.isEmpty()) {
             try {
                 T total = decode(mine.parts.getFirst(), marshal);
-                for (MessageDescriptor letter : later) {
-                    total = operator.apply(total, decode(arrayOf(letter), marshal));
+                for (MessageDescriptor message : later) {
+                    total = operator.apply(total, decode(arrayOf(message), marshal));
                 }
                 run = encode(total, marshal);
             } catch (RuntimeException e) {
@@ -213,25 +217,26 @@ final class ValueCollectives implements ValueCore {
         if (rank != 0) {
             boolean made = !run.parts.isEmpty();
             MemorySegment data = MemorySegment.ofArray(made ? run.parts.getFirst() : new byte[0]);
-            post.send(CHANNEL, rank - distance, made ? VALUE : NO_VALUE, MessageType.BYTES, data);
+            messages.send(CHANNEL, rank - distance, made ? VALUE : NO_VALUE, MessageType.BYTES, data);
         }
         return run;
     }
 
-    /** Sends part i to member {@code firstTo + i}, and returns what comes from {@code senders} members on from another. */
-    private List<byte[]> swap(HierarchicalCollectives levels, Encoded mine, int firstTo, int firstFrom, int senders) {
-        MessageEngine post = team.post(levels);
+    /** Sends part i to member {@code firstTo + i}, and returns the parts of {@code senders} members from {@code firstFrom} on. */
+    private List<byte[]> swap(
+            HierarchicalCollectives algorithms, Encoded mine, int firstTo, int firstFrom, int senders) {
+        MessageEngine messages = team.messages(algorithms);
         List<Request<?>> sends = new ArrayList<>();
         for (int i = 0; i < mine.parts.size(); i++) {
             int index = (rank + i) % mine.parts.size();
             MemorySegment data = MemorySegment.ofArray(mine.parts.get(index));
             int to = firstTo + index;
-            sends.add(post.startSend(
+            sends.add(messages.startSend(
                     CHANNEL, to, new MessageDescriptor(to, VALUE, MessageType.BYTES, data, data.byteSize())));
         }
         List<byte[]> parts = new ArrayList<>();
         for (int i = 0; i < senders; i++) {
-            parts.add(arrayOf(post.receive(CHANNEL, firstFrom + i, VALUE)));
+            parts.add(arrayOf(messages.receive(CHANNEL, firstFrom + i, VALUE)));
         }
         sends.forEach(send -> team.work.await(send::test));
         return parts;
@@ -241,17 +246,17 @@ final class ValueCollectives implements ValueCore {
             Routine kind, int root, Marshal<?> marshal, Encoded mine, Function<HierarchicalCollectives, R> collective) {
         long signature = marked(kind.with(null, null, root));
         long bytes = mine.parts.stream().mapToLong(part -> part.length).sum();
-        try (Scope scope = team.gate.enter(signature, bytes)) {
-            ArgumentAgreement.require(scope.levels(), signature, marshal, mine.problem);
-            return collective.apply(scope.levels());
+        try (Scope scope = team.guard.enter(signature, bytes)) {
+            ArgumentAgreement.require(scope.algorithms(), signature, marshal, mine.problem);
+            return collective.apply(scope.algorithms());
         }
     }
 
     private Scope enterAgreed(long signature, Object array, long bytes, boolean written) {
-        Scope scope = team.gate.enter(marked(signature), bytes);
+        Scope scope = team.guard.enter(marked(signature), bytes);
         try {
             team.teams.operands.await(team.work, array, 0, written ? bytes : 0, 0, bytes);
-            ArgumentAgreement.require(scope.levels(), marked(signature), bytes);
+            ArgumentAgreement.require(scope.algorithms(), marked(signature), bytes);
             return scope;
         } catch (RuntimeException | Error e) {
             scope.close();
@@ -260,17 +265,17 @@ final class ValueCollectives implements ValueCore {
     }
 
     /** Returns where each member's bytes begin when all are joined. */
-    private long[] edges(HierarchicalCollectives levels, long bytes, ElementType type) {
-        levels.words.gather(bytes, 0);
-        long[] edges = new long[size + 1];
+    private long[] bounds(HierarchicalCollectives algorithms, long bytes, ElementType type) {
+        algorithms.metadata.gather(bytes, 0);
+        long[] bounds = new long[size + 1];
         for (int member = 0; member < size; member++) {
-            edges[member + 1] = edges[member] + levels.words.first(member);
+            bounds[member + 1] = bounds[member] + algorithms.metadata.first(member);
         }
-        if (edges[size] >> type.shift() > Marshal.MAX_BYTES) {
-            throw new IllegalArgumentException("allGather brings " + (edges[size] >> type.shift()) + " " + type
+        if (bounds[size] >> type.shift() > Marshal.MAX_BYTES) {
+            throw new IllegalArgumentException("allGather brings " + (bounds[size] >> type.shift()) + " " + type
                     + "s, but a Java array holds at most " + Marshal.MAX_BYTES + "; gather them in parts");
         }
-        return edges;
+        return bounds;
     }
 
     private <T> Encoded encodeEach(@Nullable List<T> values, Marshal<T> marshal) {
@@ -307,8 +312,8 @@ final class ValueCollectives implements ValueCore {
         return values;
     }
 
-    private static byte[] arrayOf(MessageDescriptor letter) {
-        return (byte[]) letter.data().heapBase().orElseThrow();
+    private static byte[] arrayOf(MessageDescriptor message) {
+        return (byte[]) message.data().heapBase().orElseThrow();
     }
 
     private static long marked(long signature) {

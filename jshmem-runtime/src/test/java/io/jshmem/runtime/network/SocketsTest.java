@@ -54,7 +54,7 @@ class SocketsTest {
     }
 
     @Test
-    void bothEndsMayDialAtOnce() throws Exception {
+    void bothEndsMayConnectAtOnce() throws Exception {
         for (int round = 0; round < 100; round++) {
             ThreadBootstrap meeting = new ThreadBootstrap(2);
             try (End first = new End(meeting, 0, "transport=tcp udp.timeout=20");
@@ -95,7 +95,7 @@ class SocketsTest {
     }
 
     @Test
-    void aClosedConnectionEndsTheJobOfAPeThatNeedsIt() throws IOException {
+    void aClosedConnectionAbortsTheJobOfAPeThatNeedsIt() throws IOException {
         ThreadBootstrap meeting = new ThreadBootstrap(2);
         try (End peer = new End(meeting, 1, "transport=tcp udp.timeout=0.5")) {
             ContextCore context;

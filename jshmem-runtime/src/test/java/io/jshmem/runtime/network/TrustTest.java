@@ -122,7 +122,7 @@ class TrustTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"transport=udp", "transport=tcp"})
-    void aMembersMessageOutsideTheHeapEndsTheJob(String settings) throws IOException {
+    void aMembersMessageOutsideTheHeapAbortsTheJob(String settings) throws IOException {
         try (End target = new End(meeting, 0, settings);
                 End peer = new End(meeting, 1, settings)) {
             target.start(target, peer);

@@ -5,28 +5,31 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Any thread may run a round, but only its owner may touch a confined segment. A get into one passes through a stage. */
+/**
+ * Any thread may poll the network, but only its owner may access a confined segment. So a get into such a segment goes
+ * through a bounce buffer.
+ */
 final class BounceBuffers {
     private static final long BYTES = 512 << 10;
 
     /** It never runs, so it owns no segment. */
-    private final Thread stranger =
+    private final Thread nonOwner =
             Thread.ofPlatform().inheritInheritableThreadLocals(false).unstarted(() -> {});
 
     private final AtomicReference<@Nullable MemorySegment> spare = new AtomicReference<>();
 
-    /** Tells whether a caller's side of a transfer is an array, or a segment that is open and not confined. */
+    /** Tells whether the local side of a transfer is an array, or a segment that is open and not confined. */
     boolean anyThreadMayUse(Object local) {
         return !(local instanceof MemorySegment segment)
-                || (segment.isAccessibleBy(stranger) && segment.scope().isAlive());
+                || (segment.isAccessibleBy(nonOwner) && segment.scope().isAlive());
     }
 
     MemorySegment borrow() {
-        MemorySegment stage = spare.getAndSet(null);
-        return stage != null ? stage : Arena.ofAuto().allocate(BYTES, Long.BYTES);
+        MemorySegment buffer = spare.getAndSet(null);
+        return buffer != null ? buffer : Arena.ofAuto().allocate(BYTES, Long.BYTES);
     }
 
-    void giveBack(MemorySegment stage) {
-        spare.set(stage);
+    void giveBack(MemorySegment buffer) {
+        spare.set(buffer);
     }
 }

@@ -14,20 +14,26 @@ import org.jspecify.annotations.Nullable;
 final class BufferPool {
     static final int BYTES = PeerStream.MAX_HEAD;
 
-    /** The most buffers there are. The last ones are kept for bodies, which an outbox may have to stage to empty its own. */
-    static final int MOST = 64;
+    /**
+     * The maximum number of large buffers. The last few are reserved for bodies, since a send queue may need a bounce buffer
+     * before it can release its own buffer.
+     */
+    static final int MAX_BUFFERS = 64;
 
-    private static final int KEPT_FOR_BODIES = 8;
+    private static final int RESERVED_FOR_BODIES = 8;
 
-    /** The most that one system call moves, and about the most that a link does in a round. More would keep the rest waiting. */
+    /**
+     * The most bytes that one system call moves, and about the most that a link moves per round. More would delay the other
+     * links.
+     */
     static final int MAX_SPAN = 512 << 10;
 
-    /** When long transfers hold all buffers, each other link still has this much, for a few headers. */
+    /** When long transfers hold all large buffers, every other link still gets a buffer of this size for a few headers. */
     static final int SMALL_BYTES = 256;
 
     /**
-     * A long write is cut into pieces that fill two of the kernel's largest packets, at an MTU of 1500 or 9000. Under BBR,
-     * whole spans move at a third of their speed there. With loopback's MTU they are the faster.
+     * A long write is cut into pieces that fill two of the kernel's largest packets, at an MTU of 1500 or 9000. At those
+     * MTUs, uncut spans reach only a third of the speed under BBR. At loopback's MTU, uncut spans are faster.
      */
     private static final int PIECE = 122 << 10;
 
@@ -52,23 +58,23 @@ final class BufferPool {
 
     final MemorySegment heap;
 
-    /** Where every link's arrivals are read. */
-    final Buffer arrivals = new Buffer(BYTES);
+    /** The receive buffer that all links share. */
+    final Buffer receiveBuffer = new Buffer(BYTES);
 
-    final ByteBuffer nothing = ByteBuffer.allocateDirect(0);
+    final ByteBuffer empty = ByteBuffer.allocateDirect(0);
 
-    final IntrusiveQueue.Pool<PendingRequests.Awaited> requests =
-            new IntrusiveQueue.Pool<>(PendingRequests.Awaited::new);
+    final IntrusiveQueue.Pool<PendingRequests.PendingRequest> requests =
+            new IntrusiveQueue.Pool<>(PendingRequests.PendingRequest::new);
     final IntrusiveQueue.Pool<ReplyQueue.Reply> replies = new IntrusiveQueue.Pool<>(ReplyQueue.Reply::new);
     final IntrusiveQueue.Pool<SendQueue.Body> bodies = new IntrusiveQueue.Pool<>(SendQueue.Body::new);
-    final ObjectPool<IndexedOperation> indexed = new ObjectPool<>(this::newIndexed, MOST);
+    final ObjectPool<IndexedOperation> indexed = new ObjectPool<>(this::newIndexed, MAX_BUFFERS);
 
-    private final ObjectPool<Buffer> large = new ObjectPool<>(() -> newBuffer(BYTES), MOST);
+    private final ObjectPool<Buffer> large = new ObjectPool<>(() -> newBuffer(BYTES), MAX_BUFFERS);
     private final ObjectPool<Buffer> small = new ObjectPool<>(() -> newBuffer(SMALL_BYTES), Integer.MAX_VALUE);
     private final @Nullable ByteBuffer[] windows;
     private final int piece;
-    private int lent;
-    private long madeBytes = BYTES;
+    private int inUse;
+    private long allocatedBytes = BYTES;
 
     BufferPool(MemorySegment heap, int mtu) {
         this.heap = heap;
@@ -77,15 +83,15 @@ final class BufferPool {
     }
 
     boolean isExhausted(boolean forBody) {
-        return lent >= (forBody ? MOST : MOST - KEPT_FOR_BODIES);
+        return inUse >= (forBody ? MAX_BUFFERS : MAX_BUFFERS - RESERVED_FOR_BODIES);
     }
 
     long bytes() {
-        return madeBytes;
+        return allocatedBytes;
     }
 
     Buffer borrow() {
-        lent++;
+        inUse++;
         return large.take();
     }
 
@@ -94,7 +100,7 @@ final class BufferPool {
     }
 
     private Buffer newBuffer(int size) {
-        madeBytes += size;
+        allocatedBytes += size;
         return new Buffer(size);
     }
 
@@ -102,23 +108,23 @@ final class BufferPool {
         if (buffer.size() == SMALL_BYTES) {
             small.give(buffer);
         } else {
-            lent--;
+            inUse--;
             large.give(buffer);
         }
     }
 
     private IndexedOperation newIndexed() {
         IndexedOperation operation = new IndexedOperation();
-        madeBytes += operation.data.byteSize();
+        allocatedBytes += operation.data.byteSize();
         return operation;
     }
 
-    /** Returns a {@link #span} for one write. A short rest goes with the last piece, which saves a system call. */
+    /** Returns a {@link #span} for one write. A short remainder joins the last piece, which saves a system call. */
     ByteBuffer spanToWrite(long offset, long bytes) {
         return span(offset, bytes <= piece + piece / 8 ? bytes : piece);
     }
 
-    /** Returns the start of a range of the heap as a stream takes it. The buffer is good until the next call. */
+    /** Returns the start of a range of the heap as a buffer, which is valid until the next call. */
     ByteBuffer span(long offset, long bytes) {
         int index = (int) (offset >> WINDOW_SHIFT);
         long base = (long) index << WINDOW_SHIFT;

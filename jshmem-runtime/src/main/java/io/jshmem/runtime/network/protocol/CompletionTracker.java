@@ -7,8 +7,8 @@ final class CompletionTracker {
     static final int ALL = -1;
     static final int NONE = -2;
 
-    /** By link index: the stamp of the context's latest operation there, or 0. */
-    private long[] stamps = new long[4];
+    /** By link index: the sequence number of the context's latest operation there, or 0. */
+    private long[] sequences = new long[4];
 
     private PeerLink[] links = new PeerLink[4];
 
@@ -20,38 +20,38 @@ final class CompletionTracker {
     }
 
     void note(PeerLink link) {
-        if (link.index >= stamps.length) {
-            stamps = Arrays.copyOf(stamps, 2 * link.index);
-            links = Arrays.copyOf(links, stamps.length);
+        if (link.index >= sequences.length) {
+            sequences = Arrays.copyOf(sequences, 2 * link.index);
+            links = Arrays.copyOf(links, sequences.length);
         }
-        if (stamps[link.index] == 0) {
+        if (sequences[link.index] == 0) {
             int place = count;
             links[place] = link;
             count = place + 1;
         }
-        stamps[link.index] = link.sentStamp;
+        sequences[link.index] = link.sentSequence;
     }
 
     /**
-     * Tells whether the operations up to a stamp are confirmed, and asks the peers that have not been asked. The limit
-     * keeps other threads' later operations from holding up a quiet for ever. Writes to the PE {@code fenced} need no
-     * confirming; a get does, since its data may be read after later operations are applied.
+     * Tells whether the operations up to a sequence number are confirmed, and pings the peers that have not been asked yet.
+     * The limit keeps other threads' later operations from delaying a quiet indefinitely. Writes to the PE {@code fenced}
+     * need no confirmation; a get does, since its data may be read after later operations are applied.
      */
     boolean settle(int pe, int fenced, long limit, ProtocolEngine engine) {
         boolean settled = true;
         int left = count;
         for (int i = left - 1; i >= 0; i--) {
             PeerLink link = links[i];
-            long needed = Math.min(stamps[link.index], limit);
-            if (link.requests.acknowledgedStamp >= stamps[link.index]) {
-                stamps[link.index] = 0;
+            long needed = Math.min(sequences[link.index], limit);
+            if (link.requests.ackedSequence >= sequences[link.index]) {
+                sequences[link.index] = 0;
                 links[i] = links[--left];
                 count = left;
             } else if ((pe == ALL || pe == link.pe)
-                    && link.requests.acknowledgedStamp < needed
+                    && link.requests.ackedSequence < needed
                     && (link.pe != fenced || !link.requests.isEmpty())) {
                 settled = false;
-                if (link.requests.requestedStamp < needed) {
+                if (link.requests.requestedSequence < needed) {
                     engine.ping(link, 0);
                 }
             }

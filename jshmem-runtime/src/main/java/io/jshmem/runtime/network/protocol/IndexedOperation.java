@@ -11,14 +11,14 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scatter or a gather at its target. Its data is collected here and then applied at once, and a gather's answer waits
- * here until it is sent. A PE's links share these, and hold one only meanwhile.
+ * A scatter or a gather at its target PE. Its data is collected here and then applied in one step, and a gather's answer
+ * stays here until it is sent. Instances are pooled among the links of a PE.
  */
 final class IndexedOperation {
     /** The op of a scatter that only stores. */
     static final int STORE = -1;
 
-    /** The elements of one message: their values are the most data that goes inline. */
+    /** The maximum number of elements per message, such that their values can be sent inline. */
     static final int MOST = SendQueue.INLINE_BYTES / Long.BYTES;
 
     private static final int INDEX_BITS = 31;
@@ -42,16 +42,16 @@ final class IndexedOperation {
         return index >> INDEX_BITS << INDEX_BITS;
     }
 
-    /** Returns how many indices from a place on go in one message: they must share their high part. */
+    /** Returns how many indices starting at {@code from} fit in one message: they must share their high part. */
     static int run(long[] indices, int from) {
-        int most = Math.min(MOST, indices.length - from);
+        int max = Math.min(MOST, indices.length - from);
         long first = indices[from];
         long differing = 0;
-        for (int i = from; i < from + most; i++) {
+        for (int i = from; i < from + max; i++) {
             differing |= indices[i] ^ first;
         }
-        int count = base(differing) == 0 ? most : 1;
-        while (count < most && base(indices[from + count]) == base(first)) {
+        int count = base(differing) == 0 ? max : 1;
+        while (count < max && base(indices[from + count]) == base(first)) {
             count++;
         }
         return count;
@@ -65,7 +65,7 @@ final class IndexedOperation {
         return at + count * Integer.BYTES;
     }
 
-    /** Notes a checked header, and points {@code sink} at the place for its data. */
+    /** Stores the fields of a validated header, and points {@code sink} at the buffer for its data. */
     void begin(boolean gathers, @Nullable AtomicOp op, long offset, int width, int count, StridedCursor sink) {
         this.gathers = gathers;
         this.op = op;

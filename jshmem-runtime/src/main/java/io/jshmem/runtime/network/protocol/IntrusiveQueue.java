@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue whose items come from a pool and go back to it, so an empty one holds nothing. Items are numbered from 0. */
 final class IntrusiveQueue<T extends IntrusiveQueue.Item<T>> {
-    /** What a chain holds. */
+    /** A node of the queue. */
     abstract static class Item<T> {
         @Nullable
         T next;
 
-        /** Tells whether somebody still reads this item, though it has left its chain. */
+        /** Tells whether a thread still reads this item, although it has been removed from its queue. */
         boolean isHeld() {
             return false;
         }
@@ -20,8 +20,8 @@ final class IntrusiveQueue<T extends IntrusiveQueue.Item<T>> {
 
     /** The items that all links of a PE share. It grows only to the most that were in use at once. */
     static final class Pool<T extends Item<T>> {
-        /** An item rests while so many others are used, by when its holder has nearly always let go. */
-        private static final int RESTING = 8;
+        /** An item is reused only after this many others, by when its reader has almost always finished with it. */
+        private static final int REUSE_DELAY = 8;
 
         private final Supplier<T> factory;
         private final IntrusiveQueue<T> spare = new IntrusiveQueue<>(this);
@@ -37,7 +37,7 @@ final class IntrusiveQueue<T extends IntrusiveQueue.Item<T>> {
 
         private T take() {
             used++;
-            T item = spare.size > RESTING ? spare.unlink() : null;
+            T item = spare.size > REUSE_DELAY ? spare.unlink() : null;
             return item == null || item.isHeld() ? factory.get() : item;
         }
 

@@ -7,13 +7,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.agrona.collections.ArrayListUtil;
 
-/** Watches the peers that owe an answer: it probes a silent one, and ends the job over one that stays silent. */
+/** Monitors the peers that owe an answer: it probes a silent peer, and aborts the job if that stays silent. */
 final class LivenessMonitor {
-    /** A broken stream never mends. The wait is for the news of a dead PE, which is the better cause to give. */
+    /** A broken stream never recovers. This delay lets the report of a dead PE arrive, which is the more useful cause. */
     private static final long BROKEN_NS = 5_000_000_000L;
 
     /** How often a peer is asked for a sign of life while the route to it is unknown. */
-    private static final long ASK_NS = 100_000_000;
+    private static final long ROUTE_PROBE_NS = 100_000_000;
 
     private final ProtocolEngine engine;
     private final List<EndpointAddress> addresses;
@@ -34,58 +34,58 @@ final class LivenessMonitor {
         return links.stream().anyMatch(PeerLink::isUnconfirmed);
     }
 
-    /** Watches a link until it is confirmed and its route is known. */
+    /** Monitors a link until its operations are confirmed and its route is known. */
     void add(PeerLink link) {
-        if (!link.watched) {
-            link.watched = true;
-            link.silence.onSignOfLife();
+        if (!link.monitored) {
+            link.monitored = true;
+            link.probeTimer.onSignOfLife();
             links.add(link);
         }
     }
 
-    void pass(long elapsedNs) {
+    void check(long elapsedNs) {
         for (int i = links.size() - 1; i >= 0; i--) {
             PeerLink link = links.get(i);
             if (link.isUnconfirmed()) {
-                watch(link, elapsedNs);
+                checkPeer(link, elapsedNs);
             } else if (link.stream.route() == null) {
-                link.unaskedNs += elapsedNs;
-                if (link.unaskedNs >= ASK_NS) {
-                    link.unaskedNs = 0;
+                link.sinceProbeNs += elapsedNs;
+                if (link.sinceProbeNs >= ROUTE_PROBE_NS) {
+                    link.sinceProbeNs = 0;
                     engine.expectAnswer(link);
                 }
             } else {
-                link.watched = false;
+                link.monitored = false;
                 ArrayListUtil.fastUnorderedRemove(links, i);
             }
         }
     }
 
-    private void watch(PeerLink link, long elapsedNs) {
-        if (link.watchedStamp != link.sentStamp) {
-            link.watchedStamp = link.sentStamp;
-            link.silence.onActivity();
-            if (link.requests.isEmpty() && !link.outbox.isRefused()) {
+    private void checkPeer(PeerLink link, long elapsedNs) {
+        if (link.monitoredSequence != link.sentSequence) {
+            link.monitoredSequence = link.sentSequence;
+            link.probeTimer.onActivity();
+            if (link.requests.isEmpty() && !link.sendQueue.isRefused()) {
                 // The peer is taking messages, and nobody has asked it for an answer.
-                link.silence.onSignOfLife();
+                link.probeTimer.onSignOfLife();
             }
-        } else if (link.silence.isProbeDue(elapsedNs)) {
-            link.stream.nudge();
+        } else if (link.probeTimer.isProbeDue(elapsedNs)) {
+            link.stream.probeForLoss();
             engine.ping(link, MessageHeader.LATE);
-            ConnectionState health = link.stream.health();
-            long limitNs = health == ConnectionState.BROKEN ? Math.min(BROKEN_NS, timeoutNs) : timeoutNs;
-            if (link.silence.silentNs() > limitNs) {
+            ConnectionState state = link.stream.state();
+            long limitNs = state == ConnectionState.BROKEN ? Math.min(BROKEN_NS, timeoutNs) : timeoutNs;
+            if (link.probeTimer.silentNs() > limitNs) {
                 String error = link.stream.lastError();
                 engine.fail("has had no answer from PE " + link.pe + " on " + addresses.get(link.pe) + " for "
                         + limitNs / 1e9 + " s" + (error.isEmpty() ? "" : " (" + error + ")") + ". "
-                        + advice(health));
+                        + advice(state));
             }
         }
     }
 
-    private static String advice(ConnectionState health) {
-        return switch (health) {
-            case NARROW ->
+    private static String advice(ConnectionState state) {
+        return switch (state) {
+            case MTU_BLACK_HOLE ->
                 "Small packets get through, but not full ones: the path has a smaller MTU than the interfaces. Give"
                         + " them the path's MTU, or use --transport udp, which finds it";
             case BROKEN -> "Their connection has ended; check that PE, and any firewall that resets connections";

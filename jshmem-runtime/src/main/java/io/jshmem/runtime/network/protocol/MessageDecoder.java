@@ -5,9 +5,9 @@ import io.jshmem.runtime.network.stream.PeerStream;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts one peer's stream into messages. Data goes to its place as it arrives, so a message is never held whole. */
+/** Splits one peer's stream into messages. Data is copied to its destination as it arrives, so no message is buffered whole. */
 final class MessageDecoder {
-    /** Takes the messages. */
+    /** Receives the decoded messages. */
     interface Handler {
         /** Acts on a header, and returns where its data goes, or null if it has none. */
         @Nullable
@@ -17,10 +17,10 @@ final class MessageDecoder {
         void onData();
     }
 
-    /** From here on a read of its own, straight into the heap, costs less than a copy. */
+    /** From this size on, a separate read straight into the heap costs less than a copy. */
     private static final int DIRECT_BYTES = 8 << 10;
 
-    /** Unless an array is being filled, a read is short enough to leave most of a body to the direct way. */
+    /** Unless an array is being filled, a read is short, so that most of a large body is read straight into the heap. */
     private static final int READ_BYTES = 36 << 10;
 
     private final PeerStream stream;
@@ -29,17 +29,17 @@ final class MessageDecoder {
     private final MessageHeader message;
 
     /** The start of a header or of an element, whose rest has not arrived. */
-    private final byte[] kept = new byte[MessageHeader.MAX_HEADER];
+    private final byte[] leftover = new byte[MessageHeader.MAX_HEADER];
 
-    private int keptBytes;
+    private int leftoverBytes;
     private @Nullable StridedCursor sink;
-    private boolean dry;
+    private boolean drained;
 
     MessageDecoder(PeerStream stream, BufferPool buffers, Handler handler) {
         this.stream = stream;
         this.buffers = buffers;
         this.handler = handler;
-        this.message = new MessageHeader(buffers.arrivals.bytes);
+        this.message = new MessageHeader(buffers.receiveBuffer.bytes);
     }
 
     /** Tells whether a message's data is arriving. */
@@ -54,31 +54,31 @@ final class MessageDecoder {
             received += sink != null && sink.left() >= DIRECT_BYTES && sink.isRangeOf(buffers.heap)
                     ? readIntoHeap(sink)
                     : readMessages();
-        } while (!dry && received < BufferPool.MAX_SPAN);
+        } while (!drained && received < BufferPool.MAX_SPAN);
         return received > 0;
     }
 
     private int readIntoHeap(StridedCursor data) {
         ByteBuffer span = buffers.span(data.position(), data.left());
         int received = read(span);
-        data.advance(keptBytes + received);
-        keptBytes = 0;
+        data.advance(leftoverBytes + received);
+        leftoverBytes = 0;
         endIfFull(data);
         return received;
     }
 
     private int readMessages() {
-        Buffer arrivals = buffers.arrivals;
-        int received = read(arrivals.bytes.clear().limit(sink == null ? READ_BYTES : BufferPool.BYTES));
+        Buffer receiveBuffer = buffers.receiveBuffer;
+        int received = read(receiveBuffer.bytes.clear().limit(sink == null ? READ_BYTES : BufferPool.BYTES));
         if (received == 0) {
             return 0;
         }
-        int end = arrivals.bytes.position();
+        int end = receiveBuffer.bytes.position();
         int at = 0;
         while (true) {
             StridedCursor data = sink;
             if (data != null) {
-                at += data.unpack(arrivals.segment, at, end - at);
+                at += data.unpack(receiveBuffer.segment, at, end - at);
                 if (!endIfFull(data)) {
                     break;
                 }
@@ -89,21 +89,21 @@ final class MessageDecoder {
                 break;
             }
         }
-        keptBytes = end - at;
-        if (keptBytes > 0) {
-            arrivals.bytes.get(at, kept, 0, keptBytes);
+        leftoverBytes = end - at;
+        if (leftoverBytes > 0) {
+            receiveBuffer.bytes.get(at, leftover, 0, leftoverBytes);
         }
         return received;
     }
 
-    /** Reads behind the kept bytes, and returns the number of new ones. */
+    /** Appends to the leftover bytes of the last read, and returns the number of new bytes. */
     private int read(ByteBuffer bytes) {
-        if (keptBytes > 0) {
-            bytes.put(kept, 0, keptBytes);
+        if (leftoverBytes > 0) {
+            bytes.put(leftover, 0, leftoverBytes);
         }
         int start = bytes.position();
         stream.read(bytes);
-        dry = bytes.hasRemaining();
+        drained = bytes.hasRemaining();
         return bytes.position() - start;
     }
 

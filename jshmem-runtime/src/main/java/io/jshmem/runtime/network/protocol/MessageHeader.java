@@ -23,7 +23,7 @@ import java.nio.ByteBuffer;
  *  PING                late                                                 answered by VALUE
  *  VALUE                          request   bits
  *  DATA                           request   bytes                           data ...
- *  NOTICE              kind       other PE
+ *  WARNING             kind       other PE
  * </pre>
  *
  * Requests are numbered from 0 and answered in order. An answer also acknowledges everything sent before its request.
@@ -45,7 +45,7 @@ final class MessageHeader {
         PING(0, true),
         VALUE(2, false),
         DATA(2, false),
-        NOTICE(1, false);
+        WARNING(1, false);
 
         /** The bytes before the data. */
         final int header;
@@ -104,7 +104,7 @@ final class MessageHeader {
         return available >= code.header;
     }
 
-    /** Rejects a message for one of its fields. It is not on the exception, whose methods C2 would not inline. */
+    /** Rejects a message because of one field. It is not a method of the exception class, because C2 would not inline that. */
     static void require(boolean valid, String field, long value) {
         if (!valid) {
             throw new MalformedMessageException(field, value);

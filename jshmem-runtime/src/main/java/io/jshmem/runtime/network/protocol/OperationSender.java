@@ -1,22 +1,22 @@
 package io.jshmem.runtime.network.protocol;
 
 import io.jshmem.runtime.network.protocol.MessageHeader.Code;
-import io.jshmem.runtime.network.protocol.PendingRequests.Awaited;
+import io.jshmem.runtime.network.protocol.PendingRequests.PendingRequest;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
-/** Puts one context's messages in their outboxes, under the engine's lock, and waits for room and for answers. */
+/** Writes one context's messages to the send queues, under the engine's lock, and waits for space and for answers. */
 final class OperationSender {
-    /** How a message goes. */
+    /** When a message is sent. */
     enum Way {
-        /** It may wait for company. */
+        /** It may be delayed and coalesced with later messages. */
         GATHERED,
-        /** It leaves at once. */
+        /** It is sent at once. */
         URGENT,
-        /** It leaves at once, and its data is read later. */
+        /** It is sent at once, and its data is read from the source later. */
         WITH_BODY,
         /** Its caller waits for the answer. */
         AWAITED
@@ -24,7 +24,7 @@ final class OperationSender {
 
     private final ProtocolEngine engine;
     private final Waiter waiter;
-    private final CompletionTracker ledger = new CompletionTracker();
+    private final CompletionTracker completions = new CompletionTracker();
 
     OperationSender(ProtocolEngine engine, Waiter waiter) {
         this.engine = engine;
@@ -37,7 +37,7 @@ final class OperationSender {
     }
 
     /**
-     * Sends a message with the words {@code a} to {@code d}. Returns the answer if it is awaited, or the ticket of a body.
+     * Sends a message with the words {@code a} to {@code d}. Returns the answer if it is awaited, or the number of its body.
      *
      * @param local the source of a put, the destination of a get, or the array for an atomic that is not awaited
      * @param at the byte offset in {@code local}, or the index for an atomic
@@ -56,44 +56,45 @@ final class OperationSender {
             Way way) {
         long blocks = code == Code.PUT_STRIDED ? d : code == Code.PUT || code == Code.PUT_SIGNAL ? 1 : 0;
         int inline = way == Way.WITH_BODY ? 0 : (int) (b * blocks);
-        Awaited request = null;
-        long ticket = 0;
+        PendingRequest request = null;
+        long bodyNumber = 0;
         int round = 0;
         while (true) {
             engine.lock();
-            // The copy throws if the caller's segment is closed or another thread's, which harms nothing here.
+            // The copy throws if the caller's segment is closed or confined to another thread. That leaves the engine
+            // intact.
             boolean copying = false;
             try {
                 PeerLink link = engine.link(pe);
-                SendQueue outbox = link.outbox;
+                SendQueue sendQueue = link.sendQueue;
                 if (link.tryClaim(code.isRequest, inline)) {
-                    engine.enlist(link);
-                    boolean alone = outbox.gathered() == 0;
+                    engine.scheduleFlush(link);
+                    boolean alone = sendQueue.bufferedBytes() == 0;
                     // A quiet is likely to follow, and its ping would need a packet of its own.
                     boolean ping = way == Way.WITH_BODY && code == Code.PUT && link.requests.isEmpty();
-                    int data = outbox.header(ping ? Code.PUT_AND_PING : code, detail, a, b, c, d);
+                    int data = sendQueue.header(ping ? Code.PUT_AND_PING : code, detail, a, b, c, d);
                     if (inline > 0) {
                         copying = true;
-                        copy(outbox.memory(), data, local, at, stride, b, blocks);
+                        copy(sendQueue.memory(), data, local, at, stride, b, blocks);
                         copying = false;
                     }
-                    outbox.commit(data + inline);
+                    sendQueue.commit(data + inline);
                     if (way == Way.WITH_BODY) {
-                        outbox.addBody(null).start(local, at, b, b, 1);
-                        ticket = outbox.bodiesAdded;
+                        sendQueue.addBody(null).start(local, at, b, b, 1);
+                        bodyNumber = sendQueue.bodiesAdded;
                         if (ping) {
-                            link.requests.add(engine.stamp + 1);
+                            link.requests.add(engine.sequence + 1);
                         }
                     } else if (code.isRequest) {
                         request = open(link, code, b, d, local, at, stride, way);
                     }
-                    engine.onSent(link, way != Way.GATHERED || (!alone && outbox.isBatchFull()));
-                    ledger.note(link);
+                    engine.onSent(link, way != Way.GATHERED || (!alone && sendQueue.isBatchFull()));
+                    completions.note(link);
                     break;
                 }
             } catch (RuntimeException | Error e) {
                 if (!copying) {
-                    engine.broken = e;
+                    engine.failure = e;
                 }
                 throw e;
             } finally {
@@ -102,7 +103,7 @@ final class OperationSender {
             round = waiter.idle(round, Waiter.Wait.ANY_PE);
         }
         waiter.done(round);
-        return request != null ? await(request) : ticket;
+        return request != null ? await(request) : bodyNumber;
     }
 
     /**
@@ -122,28 +123,29 @@ final class OperationSender {
             int count,
             Way way) {
         int valueBytes = code == Code.SCATTER ? count * width : 0;
-        Awaited request = null;
+        PendingRequest request = null;
         int round = 0;
         while (true) {
             engine.lock();
             try {
                 PeerLink link = engine.link(pe);
-                SendQueue outbox = link.outbox;
+                SendQueue sendQueue = link.sendQueue;
                 if (link.tryClaim(code.isRequest, valueBytes + count * Integer.BYTES)) {
-                    int data = outbox.header(code, MessageHeader.detail(op, width), offset + base * width, count, 0, 0);
-                    Memory.write(outbox.memory(), data, array, (long) from * width, valueBytes);
-                    outbox.commit(
-                            IndexedOperation.writeIndices(outbox.memory(), data + valueBytes, indices, from, count));
+                    int data =
+                            sendQueue.header(code, MessageHeader.detail(op, width), offset + base * width, count, 0, 0);
+                    Memory.write(sendQueue.memory(), data, array, (long) from * width, valueBytes);
+                    sendQueue.commit(
+                            IndexedOperation.writeIndices(sendQueue.memory(), data + valueBytes, indices, from, count));
                     if (code.isRequest) {
                         long bytes = (long) count * width;
                         request = open(link, Code.GET, bytes, 1, array, (long) from * width, bytes, way);
                     }
-                    engine.onSent(link, way != Way.GATHERED || outbox.isBatchFull());
-                    ledger.note(link);
+                    engine.onSent(link, way != Way.GATHERED || sendQueue.isBatchFull());
+                    completions.note(link);
                     break;
                 }
             } catch (RuntimeException | Error e) {
-                engine.broken = e;
+                engine.failure = e;
                 throw e;
             } finally {
                 engine.locked = false;
@@ -157,28 +159,31 @@ final class OperationSender {
     }
 
     /** Waits until the source of a body may be reused. */
-    void awaitBody(int pe, long ticket) {
-        SendQueue outbox = engine.link(pe).outbox;
+    void awaitBody(int pe, long bodyNumber) {
+        SendQueue sendQueue = engine.link(pe).sendQueue;
         int round = 0;
-        while (outbox.bodiesRead < ticket) {
+        while (sendQueue.bodiesRead < bodyNumber) {
             round = waiter.idle(round, Waiter.Wait.ANY_PE);
         }
         waiter.done(round);
     }
 
-    /** Waits until a PE, or {@link CompletionTracker#ALL}, has confirmed what this context has sent, but for writes to {@code fenced}. */
+    /**
+     * Waits until a PE, or {@link CompletionTracker#ALL}, has confirmed this context's operations, except writes to {@code
+     * fenced}.
+     */
     void quiet(int pe, int fenced) {
         long limit = Long.MAX_VALUE;
         int round = 0;
-        while (!ledger.isEmpty()) {
+        while (!completions.isEmpty()) {
             engine.lock();
             try {
-                limit = Math.min(limit, engine.stamp);
-                if (ledger.settle(pe, fenced, limit, engine)) {
+                limit = Math.min(limit, engine.sequence);
+                if (completions.settle(pe, fenced, limit, engine)) {
                     break;
                 }
             } catch (RuntimeException | Error e) {
-                engine.broken = e;
+                engine.failure = e;
                 throw e;
             } finally {
                 engine.locked = false;
@@ -192,9 +197,9 @@ final class OperationSender {
     boolean tryQuiet(int pe) {
         engine.lock();
         try {
-            return ledger.settle(pe, CompletionTracker.NONE, engine.stamp, engine);
+            return completions.settle(pe, CompletionTracker.NONE, engine.sequence, engine);
         } catch (RuntimeException | Error e) {
-            engine.broken = e;
+            engine.failure = e;
             throw e;
         } finally {
             engine.locked = false;
@@ -202,7 +207,7 @@ final class OperationSender {
     }
 
     boolean isConfirmed() {
-        return ledger.isEmpty();
+        return completions.isEmpty();
     }
 
     private static void copy(
@@ -214,10 +219,10 @@ final class OperationSender {
         }
     }
 
-    /** Notes where a request's answer goes. Returns the request if it is awaited. */
-    private @Nullable Awaited open(
+    /** Records where a request's answer goes. Returns the request if the caller waits for it. */
+    private @Nullable PendingRequest open(
             PeerLink link, Code code, long block, long blocks, Object local, long at, long stride, Way way) {
-        Awaited request = link.requests.add(engine.stamp + 1);
+        PendingRequest request = link.requests.add(engine.sequence + 1);
         if (code == Code.GET) {
             request.data.start(local, at, stride, block, blocks);
         } else if (way != Way.AWAITED) {
@@ -230,7 +235,7 @@ final class OperationSender {
         return request;
     }
 
-    private long await(Awaited request) {
+    private long await(PendingRequest request) {
         int round = 0;
         while (!request.isAnswered()) {
             round = waiter.idle(round, Waiter.Wait.ANY_PE);

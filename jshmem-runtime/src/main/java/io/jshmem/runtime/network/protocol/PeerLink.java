@@ -3,7 +3,7 @@ package io.jshmem.runtime.network.protocol;
 import io.jshmem.runtime.network.stream.PeerStream;
 import org.jspecify.annotations.Nullable;
 
-/** The stream to one peer, which all contexts share, and what is owed in each direction. */
+/** The stream to one peer, which all contexts share, with the requests and replies that are pending on it. */
 final class PeerLink implements MessageDecoder.Handler {
     final int pe;
 
@@ -11,50 +11,51 @@ final class PeerLink implements MessageDecoder.Handler {
     final int index;
 
     final PeerStream stream;
-    final SendQueue outbox;
+    final SendQueue sendQueue;
     final PendingRequests requests;
-    final ProbeTimer silence;
+    final ProbeTimer probeTimer;
 
-    /** The stamp of the latest operation sent, and the same when the link was last watched. */
-    long sentStamp;
+    /** The sequence number of the latest operation sent, and its value at the last liveness check. */
+    long sentSequence;
 
-    long watchedStamp;
+    long monitoredSequence;
 
-    /** Whether the link is in the engine's list of those with something to send, and of those that it watches. */
+    /** Whether the link is in the engine's list of links to flush, and whether it is in the liveness monitor's list. */
     boolean sending;
 
-    boolean watched;
+    boolean monitored;
 
     /** Time since the last ping that asked only for a sign of life. */
-    long unaskedNs;
+    long sinceProbeNs;
 
-    private final WarningReporter notices;
-    private final MessageDecoder inbox;
+    private final WarningReporter warnings;
+    private final MessageDecoder decoder;
     private final ReplyQueue replies;
-    private final RemoteOperationHandler applier;
+    private final RemoteOperationHandler handler;
     private boolean inAnswer;
 
-    /** Whether an operation has found no room since operations last had their turn, and whether they have it now. */
+    /** Whether an operation has found the send queue full since operations last had priority, and whether they have it now. */
     private boolean operationWaits;
 
     private boolean operationsTurn;
 
-    PeerLink(int pe, int index, PeerStream stream, BufferPool buffers, WarningReporter notices, ProbeTimer silence) {
-        this.silence = silence;
+    PeerLink(
+            int pe, int index, PeerStream stream, BufferPool buffers, WarningReporter warnings, ProbeTimer probeTimer) {
+        this.probeTimer = probeTimer;
         this.pe = pe;
         this.index = index;
         this.stream = stream;
-        this.notices = notices;
-        this.outbox = new SendQueue(stream, buffers);
-        this.inbox = new MessageDecoder(stream, buffers, this);
+        this.warnings = warnings;
+        this.sendQueue = new SendQueue(stream, buffers);
+        this.decoder = new MessageDecoder(stream, buffers, this);
         this.requests = new PendingRequests(buffers.requests);
         this.replies = new ReplyQueue(buffers);
-        this.applier = new RemoteOperationHandler(buffers, replies);
+        this.handler = new RemoteOperationHandler(buffers, replies);
     }
 
     /** Tells whether the peer has yet to confirm something. */
     boolean isUnconfirmed() {
-        return requests.acknowledgedStamp < sentStamp;
+        return requests.ackedSequence < sentSequence;
     }
 
     boolean owesReplies() {
@@ -62,16 +63,16 @@ final class PeerLink implements MessageDecoder.Handler {
     }
 
     boolean hasSomethingToSend() {
-        return !outbox.isEmpty() || owesReplies();
+        return !sendQueue.isEmpty() || owesReplies();
     }
 
-    /** Tries to make room for an operation. At a full outbox they take turns with answers, so a flood starves neither. */
+    /** Tries to reserve space for an operation. In a full send queue operations and replies alternate, so neither starves. */
     boolean tryClaim(boolean request, int dataBytes) {
-        return (!request || requests.hasRoom(false)) && noteClaim(!replies.isStuck() && outbox.tryClaim(dataBytes));
+        return (!request || requests.hasRoom(false)) && noteClaim(!replies.isStuck() && sendQueue.tryClaim(dataBytes));
     }
 
     boolean tryClaimForPing() {
-        return requests.hasRoom(true) && noteClaim(outbox.tryClaim(0));
+        return requests.hasRoom(true) && noteClaim(sendQueue.tryClaim(0));
     }
 
     private boolean noteClaim(boolean granted) {
@@ -84,34 +85,34 @@ final class PeerLink implements MessageDecoder.Handler {
 
     /** Sends what the stream will take, and tells whether that was anything. */
     boolean flush() {
-        if (owesReplies() && (!operationsTurn || outbox.isEmpty())) {
-            replies.moveTo(outbox);
+        if (owesReplies() && (!operationsTurn || sendQueue.isEmpty())) {
+            replies.moveTo(sendQueue);
             operationsTurn = operationWaits && !replies.isStuck();
             operationWaits &= !operationsTurn;
         }
-        boolean wasRefused = outbox.isRefused();
-        boolean bulk = outbox.bodiesRead != outbox.bodiesAdded;
-        if (!outbox.flush()) {
+        boolean wasRefused = sendQueue.isRefused();
+        boolean bulk = sendQueue.bodiesRead != sendQueue.bodiesAdded;
+        if (!sendQueue.flush()) {
             return false;
         }
         if (wasRefused) {
             // Only the peer can have made room.
-            silence.onSignOfLife();
+            probeTimer.onSignOfLife();
         }
         if (wasRefused || bulk) {
-            silence.onActivity();
+            probeTimer.onActivity();
         }
         return true;
     }
 
     /** Handles what has arrived, and tells whether that was anything. */
     boolean receive() {
-        if (!inbox.receive()) {
+        if (!decoder.receive()) {
             return false;
         }
-        silence.onSignOfLife();
-        if (inbox.isInsideData()) {
-            silence.onActivity();
+        probeTimer.onSignOfLife();
+        if (decoder.isInsideData()) {
+            probeTimer.onActivity();
         }
         return true;
     }
@@ -121,18 +122,18 @@ final class PeerLink implements MessageDecoder.Handler {
         MessageHeader.Code code = message.code();
         inAnswer = code == MessageHeader.Code.VALUE || code == MessageHeader.Code.DATA;
         if (inAnswer) {
-            silence.onActivity();
+            probeTimer.onActivity();
             return requests.onAnswer(message);
         }
-        if (code == MessageHeader.Code.NOTICE) {
-            notices.onMessage(message, pe);
+        if (code == MessageHeader.Code.WARNING) {
+            warnings.onMessage(message, pe);
             return null;
         }
         if (code == MessageHeader.Code.PING && message.op() == MessageHeader.LATE) {
-            // The answer that it misses may be the last datagram from here.
-            stream.nudge();
+            // The answer that the peer is missing may have been the last datagram sent from here.
+            stream.probeForLoss();
         }
-        return applier.apply(message);
+        return handler.apply(message);
     }
 
     @Override
@@ -140,7 +141,7 @@ final class PeerLink implements MessageDecoder.Handler {
         if (inAnswer) {
             requests.complete();
         } else {
-            applier.endPut();
+            handler.endPut();
         }
     }
 }

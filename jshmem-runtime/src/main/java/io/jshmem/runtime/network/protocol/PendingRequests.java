@@ -9,19 +9,19 @@ import org.jspecify.annotations.Nullable;
 final class PendingRequests {
     static final int CAPACITY = 512;
 
-    /** Only pings may use the last places, so that a lost last datagram can be probed for even when the rest are full. */
-    private static final int KEPT_FOR_PINGS = 32;
+    /** Only pings may use the last slots, so that a lost final datagram can be probed for even when the other slots are full. */
+    private static final int RESERVED_FOR_PINGS = 32;
 
-    /** Past this many open requests of the PE, each peer gets one at a time. */
+    /** When the PE has this many pending requests in total, each peer is limited to one at a time. */
     private static final int MAX_TO_ALL_PEERS = 4096;
 
     /** Where one answer goes. */
-    static final class Awaited extends IntrusiveQueue.Item<Awaited> {
+    static final class PendingRequest extends IntrusiveQueue.Item<PendingRequest> {
         final StridedCursor data = new StridedCursor();
         private @Nullable Object fetched;
         private int at;
         private long value;
-        private long stamp;
+        private long sequence;
 
         /** A request whose answer a caller waits for is not reused before that caller has read it. */
         private volatile State state = State.FREE;
@@ -39,7 +39,7 @@ final class PendingRequests {
             return state == State.ANSWERED;
         }
 
-        /** Its caller is slow, or was thrown out of its wait and will never come. */
+        /** The caller is slow, or has left its wait with an exception and will never read the answer. */
         @Override
         boolean isHeld() {
             return state != State.FREE;
@@ -58,15 +58,15 @@ final class PendingRequests {
         ANSWERED
     }
 
-    private final IntrusiveQueue.Pool<Awaited> pool;
-    private final IntrusiveQueue<Awaited> open;
+    private final IntrusiveQueue.Pool<PendingRequest> pool;
+    private final IntrusiveQueue<PendingRequest> open;
 
-    /** The stamp of the latest request, and of the latest one answered. Messages up to that stamp have been applied. */
-    long requestedStamp;
+    /** The sequence numbers of the latest request and of the latest answered one. Messages up to that one have been applied. */
+    long requestedSequence;
 
-    long acknowledgedStamp;
+    long ackedSequence;
 
-    PendingRequests(IntrusiveQueue.Pool<Awaited> pool) {
+    PendingRequests(IntrusiveQueue.Pool<PendingRequest> pool) {
         this.pool = pool;
         this.open = new IntrusiveQueue<>(pool);
     }
@@ -78,13 +78,13 @@ final class PendingRequests {
     boolean hasRoom(boolean ping) {
         return ping
                 ? open.size() < CAPACITY
-                : open.isEmpty() || (open.size() < CAPACITY - KEPT_FOR_PINGS && pool.used() < MAX_TO_ALL_PEERS);
+                : open.isEmpty() || (open.size() < CAPACITY - RESERVED_FOR_PINGS && pool.used() < MAX_TO_ALL_PEERS);
     }
 
-    Awaited add(long stamp) {
-        Awaited request = open.add();
-        request.stamp = stamp;
-        requestedStamp = stamp;
+    PendingRequest add(long sequence) {
+        PendingRequest request = open.add();
+        request.sequence = sequence;
+        requestedSequence = sequence;
         return request;
     }
 
@@ -92,7 +92,7 @@ final class PendingRequests {
     @Nullable
     StridedCursor onAnswer(MessageHeader message) {
         require(!isEmpty() && message.word(0) == open.firstNumber(), "request number", message.word(0));
-        Awaited request = open.first();
+        PendingRequest request = open.first();
         if (message.code() == MessageHeader.Code.DATA) {
             require(message.word(1) > 0 && message.word(1) == request.data.left(), "size of data", message.word(1));
             return request.data;
@@ -108,9 +108,9 @@ final class PendingRequests {
     }
 
     void complete() {
-        Awaited request = open.first();
+        PendingRequest request = open.first();
         open.removeFirst();
-        acknowledgedStamp = request.stamp;
+        ackedSequence = request.sequence;
         if (request.state == State.AWAITED) {
             request.state = State.ANSWERED;
         }

@@ -1,8 +1,8 @@
 package io.jshmem.runtime.network.protocol;
 
 /**
- * The clock of a peer that owes an answer. UDP notices a lost datagram when the next one arrives, and without a probe the
- * next one after the last is a heartbeat, 100 ms later.
+ * Decides when to probe a peer that owes an answer. UDP detects a lost datagram only when the next one arrives. Without a
+ * probe, the next one after the last of a burst is a heartbeat, 100 ms later.
  */
 final class ProbeTimer {
     private static final long FIRST_PROBE_NS = 300_000;
@@ -13,7 +13,7 @@ final class ProbeTimer {
     private long probeAfterNs;
     private long silentNs;
 
-    /** Answers are expected later where PEs take turns on the cores, and probes would only add to the load. */
+    /** Answers take longer when PEs share cores, and early probes would only add to the load. */
     ProbeTimer(int pesPerCore) {
         this.firstProbeNs = Math.min(LAST_PROBE_NS, FIRST_PROBE_NS * Math.ceilDiv((long) pesPerCore * pesPerCore, 4));
         this.probeAfterNs = firstProbeNs;
@@ -29,7 +29,7 @@ final class ProbeTimer {
         silentNs = 0;
     }
 
-    /** Lets time pass, and tells whether to probe: soon at first, and then ever less often. */
+    /** Advances the timer, and tells whether to probe. The interval between probes doubles each time. */
     boolean isProbeDue(long elapsedNs) {
         silentNs += elapsedNs;
         quietNs += elapsedNs;

@@ -22,103 +22,103 @@ import org.agrona.collections.ArrayListUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A PE's links, the lock that guards them, and the round of work that moves them on.
+ * A PE's links, the lock that guards them, and the polling round that sends and receives on them.
  *
- * <p>An {@link Error} can leave a message half written, so one that passes while the lock is held closes the engine for
- * good. A thread whose stack has overflowed can call nothing, so holders set {@link #broken} and clear {@link #locked} by
- * plain assignment, and the background thread ends the job.
+ * <p>An {@link Error} can leave a message half written, so one thrown while the lock is held disables the engine
+ * permanently. A thread whose stack has overflowed can call nothing, so holders set {@link #failure} and clear {@link
+ * #locked} by plain assignment, and the progress thread aborts the job.
  */
 public final class ProtocolEngine implements StreamTransport.Listener, AutoCloseable {
     /** What the engine needs from the threads around it. */
-    public interface Crew {
-        /** There is work for the background thread, which may be asleep. */
-        void wakeBackground();
+    public interface Environment {
+        /** Wakes the progress thread, which may be asleep, because there is work for it. */
+        void wakeProgressThread();
 
-        /** A round has moved something, which a parked thread may be waiting for. */
+        /** Wakes the parked application threads, because a round has sent or received something. */
         void wakeWaiters();
 
-        void tellUser(String notice);
+        void warn(String warning);
 
         default long nanoTime() {
             return System.nanoTime();
         }
     }
 
-    /** What a round of the background thread leaves it to do. */
+    /** What the progress thread should do after a round. */
     public enum Next {
         /** Run another round. */
-        GO_ON,
-        /** The program is still adding small operations: let them gather. */
-        GATHER,
+        CONTINUE,
+        /** The program is still adding small operations: pause, so that they are coalesced. */
+        COALESCE,
         /** Sleep until something arrives, but briefly, since timers are running. */
-        NAP,
+        SHORT_SLEEP,
         SLEEP
     }
 
-    /** How often peers are watched, and a thread that only sends also receives. */
+    /** How often liveness is checked, and how often a thread that only sends also receives. */
     private static final long TICK_NS = 50_000;
 
-    /** A longer gap between ticks means that this PE was stopped, which is not the peer's silence. */
+    /** A longer gap between ticks means that this PE was paused, which must not count as the peer's silence. */
     private static final long MAX_TICK_NS = 200_000_000;
 
     private static final VarHandle LOCKED = lockHandle();
 
     private final int myPe;
     private final List<EndpointAddress> addresses;
-    private final StreamTransport carrier;
+    private final StreamTransport transport;
     private final JobState job;
     private final int pesPerCore;
-    private final Crew crew;
+    private final Environment environment;
     private final BufferPool buffers;
-    private final WarningReporter notices;
-    private final LivenessMonitor watch;
-    private final BounceBuffers stages = new BounceBuffers();
+    private final WarningReporter warnings;
+    private final LivenessMonitor liveness;
+    private final BounceBuffers bounceBuffers = new BounceBuffers();
     private final @Nullable PeerLink[] byPe;
     private final ArrayList<PeerLink> sending = new ArrayList<>();
     private int links;
     private long lastTickNs;
     private boolean closed;
     private boolean arrived;
-    private long stampAtLastServe;
+    private long sequenceAtLastServe;
 
-    /** Set while the background thread sleeps until something arrives. Whoever leaves it work must wake it. */
-    private boolean backgroundAsleep;
+    /** Set while the progress thread sleeps until something arrives. Whoever leaves it work must wake it. */
+    private boolean progressThreadAsleep;
 
-    private volatile boolean choresWaiting;
+    private volatile boolean housekeepingPending;
 
-    /** A hint that a thread needs the lock to send, so that one which only polls stands back. */
-    private volatile boolean wanted;
+    /** A hint that a thread needs the lock to send, so that a thread which only polls skips its round. */
+    private volatile boolean lockWanted;
 
-    /** When a program's thread last ran a round, and when any round last found work. Read without the lock, as hints. */
-    private long attendedNs;
+    /** When an application thread last ran a round, and when any round last found work. Read without the lock, as hints. */
+    private long lastPollNs;
 
     private long lastWorkNs;
 
     volatile boolean locked;
-    volatile @Nullable Throwable broken;
+    volatile @Nullable Throwable failure;
 
     /** Counts operations, so that a quiet can tell which came before it. */
-    long stamp;
+    long sequence;
 
-    /** Creates the engine. The caller starts the carrier, with the engine as its listener. */
+    /** Creates the engine. The caller starts the transport, with the engine as its listener. */
     public ProtocolEngine(
             int myPe,
             List<EndpointAddress> addresses,
             MemorySegment heap,
-            StreamTransport carrier,
+            StreamTransport transport,
             JobState job,
             Duration timeout,
             int pesPerCore,
-            Crew crew) {
+            Environment environment) {
         this.myPe = myPe;
         this.addresses = addresses;
-        this.carrier = carrier;
+        this.transport = transport;
         this.job = job;
         this.pesPerCore = pesPerCore;
-        this.crew = crew;
+        this.environment = environment;
         this.buffers = new BufferPool(heap, addresses.get(myPe).mtu());
-        this.notices = new WarningReporter(myPe, addresses, crew::tellUser);
-        this.watch = new LivenessMonitor(this, addresses, timeout);
+        this.warnings = new WarningReporter(myPe, addresses, environment::warn);
+        this.liveness = new LivenessMonitor(this, addresses, timeout);
         this.byPe = new PeerLink[addresses.size()];
     }
 
@@ -132,100 +132,102 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
 
     /** Returns a new stream of operations, whose calls wait with {@code waiter}. */
     public ContextCore createContext(Waiter waiter) {
-        return new NetworkContext(this, waiter, stages);
+        return new NetworkContext(this, waiter, bounceBuffers);
     }
 
-    /** Runs a round for a program's thread, unless another thread is at it. Tells whether there was any work. */
+    /** Runs a round for an application thread, unless another thread holds the lock. Tells whether there was any work. */
     public boolean progress(long nowNs) {
-        if (wanted) {
-            wanted = false;
+        if (lockWanted) {
+            lockWanted = false;
             return false;
         }
-        if (choresWaiting || !tryLock()) {
+        if (housekeepingPending || !tryLock()) {
             return false;
         }
         try {
-            attendedNs = nowNs;
+            lastPollNs = nowNs;
             boolean worked = round(nowNs, true);
-            if (worked && backgroundAsleep) {
-                wakeBackground();
+            if (worked && progressThreadAsleep) {
+                wakeProgressThread();
             }
             return worked;
         } catch (RuntimeException | Error e) {
-            broken = e;
+            failure = e;
             throw e;
         } finally {
             locked = false;
         }
     }
 
-    /** Runs a round for the background thread, after the carrier's chores if they are waiting. */
+    /** Runs a round for the progress thread, after any pending housekeeping of the transport. */
     public Next serve(long nowNs) {
-        if (wanted) {
-            wanted = false;
-            return Next.GATHER;
+        if (lockWanted) {
+            lockWanted = false;
+            return Next.COALESCE;
         }
         if (!tryLock()) {
-            return Next.GATHER;
+            return Next.COALESCE;
         }
         try {
-            if (choresWaiting) {
-                choresWaiting = false;
-                carrier.doChores();
+            if (housekeepingPending) {
+                housekeepingPending = false;
+                transport.doHousekeeping();
             }
-            boolean gathering = stamp != stampAtLastServe;
-            stampAtLastServe = stamp;
-            backgroundAsleep = false;
+            boolean coalescing = sequence != sequenceAtLastServe;
+            sequenceAtLastServe = sequence;
+            progressThreadAsleep = false;
             if (round(nowNs, false)) {
-                return Next.GO_ON;
+                return Next.CONTINUE;
             }
-            if (gathering) {
-                return Next.GATHER;
+            if (coalescing) {
+                return Next.COALESCE;
             }
-            backgroundAsleep = true;
-            return carrier.prepareForSleep() || !watch.isEmpty() || !sending.isEmpty() ? Next.NAP : Next.SLEEP;
+            progressThreadAsleep = true;
+            return transport.prepareForSleep() || !liveness.isEmpty() || !sending.isEmpty()
+                    ? Next.SHORT_SLEEP
+                    : Next.SLEEP;
         } catch (RuntimeException | Error e) {
-            broken = e;
+            failure = e;
             throw e;
         } finally {
             locked = false;
         }
     }
 
-    /** Returns what has left the engine unusable, or null. */
-    public @Nullable Throwable breakage() {
-        return broken;
+    /** Returns the error that has disabled the engine, or null. */
+    public @Nullable Throwable failure() {
+        return failure;
     }
 
-    public boolean hasChores() {
-        return choresWaiting;
+    public boolean needsHousekeeping() {
+        return housekeepingPending;
     }
 
-    public long attendedNs() {
-        return attendedNs;
+    public long lastPollNs() {
+        return lastPollNs;
     }
 
     public long lastWorkNs() {
         return lastWorkNs;
     }
 
-    /** Returns what carries the traffic to a PE, or null until that is known. The first call starts to find out. */
+    /** Returns the route to a PE, or null until it is known. The first call starts connecting. */
     public @Nullable Route route(int pe) {
-        return guarded(() -> link(pe).stream.route());
+        return withLock(() -> link(pe).stream.route());
     }
 
-    /** Tells whether all that was sent is confirmed, every link's route is known, and PE 0 has every notice. */
+    /** Tells whether all that was sent is confirmed, every link's route is known, and PE 0 has every warning. */
     public boolean isSettled() {
-        return Boolean.TRUE.equals(guarded(() -> watch.isEmpty() && !notices.hasUnsent()));
+        return Boolean.TRUE.equals(withLock(() -> liveness.isEmpty() && !warnings.hasUnsent()));
     }
 
     /** Tells whether an operation of this PE may still be on its way. */
     public boolean isSending() {
-        return Boolean.TRUE.equals(guarded(watch::hasUnconfirmed));
+        return Boolean.TRUE.equals(withLock(liveness::hasUnconfirmed));
     }
 
     public TrafficCounters traffic() {
-        return requireNonNull(guarded(carrier::traffic));
+        return requireNonNull(withLock(transport::traffic));
     }
 
     /** Returns the direct memory that the links have taken so far. */
@@ -237,7 +239,7 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
         job.fail("PE " + myPe + " on " + addresses.get(myPe) + " " + problem);
     }
 
-    /** Waits for the lock's holder, and lets nobody in again. */
+    /** Waits until the lock is free, and then refuses it to all threads. */
     @Override
     public void close() {
         for (int tries = 0; !LOCKED.compareAndSet(this, false, true); tries++) {
@@ -260,26 +262,26 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
         }
         if (link.owesReplies()) {
             flush(link);
-            enlist(link);
+            scheduleFlush(link);
         }
     }
 
     @Override
-    public void onNotice(NetworkWarning notice, int pe) {
-        notices.add(notice, myPe, pe);
+    public void onWarning(NetworkWarning warning, int pe) {
+        warnings.add(warning, myPe, pe);
     }
 
     @Override
-    public void onChores() {
-        choresWaiting = true;
-        crew.wakeBackground();
+    public void requestHousekeeping() {
+        housekeepingPending = true;
+        environment.wakeProgressThread();
     }
 
     /** Takes the lock, which nobody holds while waiting. Throws if the job has ended. */
     void lock() {
         for (int tries = 0; !tryLock(); tries++) {
             job.check();
-            wanted = true;
+            lockWanted = true;
             ThreadPauses.awaitHolder(tries);
         }
     }
@@ -290,42 +292,42 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
         return link != null ? link : newLink(pe);
     }
 
-    /** Notes an operation in a link's outbox. Unless it leaves now, it waits for company or the next round. */
+    /** Records an operation that was added to a send queue. Unless it is sent {@code now}, a later flush coalesces it. */
     void onSent(PeerLink link, boolean now) {
-        link.sentStamp = ++stamp;
-        watch.add(link);
-        enlist(link);
+        link.sentSequence = ++sequence;
+        liveness.add(link);
+        scheduleFlush(link);
         if (now) {
             flush(link);
-            // A thread that only ever sends must still serve its peers, since the background thread leaves them to it.
-            long nowNs = crew.nanoTime();
-            attendedNs = nowNs;
+            // A thread that only ever sends must still serve its peers, since the progress thread leaves them to it.
+            long nowNs = environment.nanoTime();
+            lastPollNs = nowNs;
             if (nowNs - lastTickNs >= 2 * TICK_NS) {
                 round(nowNs, false);
             }
         }
-        if (backgroundAsleep) {
-            wakeBackground();
+        if (progressThreadAsleep) {
+            wakeProgressThread();
         }
     }
 
     /** Asks a peer to confirm all that was sent so far, if there is room to ask. */
     void ping(PeerLink link, int op) {
         if (link.tryClaimForPing()) {
-            link.outbox.commit(link.outbox.header(MessageHeader.Code.PING, op, 0, 0, 0, 0));
-            link.requests.add(stamp);
-            enlist(link);
+            link.sendQueue.commit(link.sendQueue.header(MessageHeader.Code.PING, op, 0, 0, 0, 0));
+            link.requests.add(sequence);
+            scheduleFlush(link);
         }
     }
 
-    /** Makes a peer owe an answer, though it was sent no operation. */
+    /** Marks a link as unconfirmed although no operation was sent, so that the peer is probed. */
     void expectAnswer(PeerLink link) {
-        link.sentStamp = ++stamp;
-        watch.add(link);
+        link.sentSequence = ++sequence;
+        liveness.add(link);
     }
 
-    /** Puts a link among those that each round flushes. */
-    void enlist(PeerLink link) {
+    /** Adds a link to the list that each round flushes. */
+    void scheduleFlush(PeerLink link) {
         if (!link.sending) {
             link.sending = true;
             sending.add(link);
@@ -333,7 +335,7 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
     }
 
     private PeerLink newLink(int pe) {
-        PeerLink link = new PeerLink(pe, links++, carrier.stream(pe), buffers, notices, new ProbeTimer(pesPerCore));
+        PeerLink link = new PeerLink(pe, links++, transport.stream(pe), buffers, warnings, new ProbeTimer(pesPerCore));
         byPe[pe] = link;
         // So that a peer that never answers is noticed.
         expectAnswer(link);
@@ -344,28 +346,28 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
         if (locked || !LOCKED.compareAndSet(this, false, true)) {
             return false;
         }
-        if (closed || broken != null) {
+        if (closed || failure != null) {
             locked = false;
             return false;
         }
         return true;
     }
 
-    private <T> @Nullable T guarded(Supplier<@Nullable T> work) {
+    private <T> @Nullable T withLock(Supplier<@Nullable T> work) {
         lock();
         try {
             return work.get();
         } catch (RuntimeException | Error e) {
-            broken = e;
+            failure = e;
             throw e;
         } finally {
             locked = false;
         }
     }
 
-    private void wakeBackground() {
-        backgroundAsleep = false;
-        crew.wakeBackground();
+    private void wakeProgressThread() {
+        progressThreadAsleep = false;
+        environment.wakeProgressThread();
     }
 
     /** Sends what is written, handles what has arrived and answers it. Tells whether there was any work. */
@@ -383,20 +385,20 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
             }
         }
         arrived = false;
-        boolean carrierWorked = carrier.poll(nowNs, spinning);
+        boolean transportWorked = transport.poll(nowNs, spinning);
         if (moved || arrived) {
             lastWorkNs = nowNs;
-            crew.wakeWaiters();
+            environment.wakeWaiters();
         }
-        return moved || arrived || carrierWorked;
+        return moved || arrived || transportWorked;
     }
 
     private void tick(long nowNs) {
-        watch.pass(lastTickNs == 0 ? 0 : Math.min(nowNs - lastTickNs, MAX_TICK_NS));
+        liveness.check(lastTickNs == 0 ? 0 : Math.min(nowNs - lastTickNs, MAX_TICK_NS));
         lastTickNs = nowNs;
-        if (notices.hasUnsent() && notices.moveTo(link(0).outbox)) {
+        if (warnings.hasUnsent() && warnings.moveTo(link(0).sendQueue)) {
             expectAnswer(link(0));
-            enlist(link(0));
+            scheduleFlush(link(0));
         }
     }
 

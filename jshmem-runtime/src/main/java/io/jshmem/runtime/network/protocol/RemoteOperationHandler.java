@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** Checks one peer's operations, each from its header alone, and applies them to this PE's heap. It never waits. */
+/** Validates one peer's operations from their headers alone, and applies them to this PE's heap. It never waits. */
 final class RemoteOperationHandler {
     private static final AtomicOp[] ATOMICS = AtomicOp.values();
 
@@ -40,7 +40,7 @@ final class RemoteOperationHandler {
     StridedCursor apply(MessageHeader message) {
         MessageHeader.Code code = message.code();
         require(!code.isRequest || replies.hasRoom(), "number of open requests", PendingRequests.CAPACITY + 1);
-        // Keeps a stream's writes in order on CPUs that would not, which is all that a fence asks for.
+        // Keeps a stream's writes in order on weakly ordered CPUs, which is all that an OpenSHMEM fence requires.
         VarHandle.releaseFence();
         switch (code) {
             case PUT, PUT_AND_PING, PUT_STRIDED, PUT_SIGNAL -> {

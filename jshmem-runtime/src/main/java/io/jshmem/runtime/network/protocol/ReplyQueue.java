@@ -17,7 +17,7 @@ final class ReplyQueue {
         long block;
         long blocks;
 
-        /** Holds the range in place of the heap, for a gather. */
+        /** For a gather, the buffer that holds the range instead of the heap. */
         @Nullable
         IndexedOperation gathered;
     }
@@ -66,32 +66,32 @@ final class ReplyQueue {
     }
 
     /** Moves as many answers as there is room for. */
-    void moveTo(SendQueue outbox) {
+    void moveTo(SendQueue sendQueue) {
         // The peer takes an answer to mean that its earlier writes are visible to all.
         VarHandle.fullFence();
         stuck = !queue.isEmpty();
         while (!queue.isEmpty()) {
             Reply reply = queue.first();
             long bytes = reply.block * reply.blocks;
-            int inline = bytes <= Math.min(COPIED_BYTES, outbox.mostData()) ? (int) bytes : 0;
-            if (!outbox.tryClaim(inline)) {
+            int inline = bytes <= Math.min(COPIED_BYTES, sendQueue.maxDataBytes()) ? (int) bytes : 0;
+            if (!sendQueue.tryClaim(inline)) {
                 return;
             }
             long number = queue.firstNumber();
             if (bytes == 0) {
-                outbox.commit(outbox.header(Code.VALUE, 0, number, reply.valueOrOffset, 0, 0));
+                sendQueue.commit(sendQueue.header(Code.VALUE, 0, number, reply.valueOrOffset, 0, 0));
             } else {
-                int data = outbox.header(Code.DATA, 0, number, bytes, 0, 0);
-                outbox.commit(data + inline);
+                int data = sendQueue.header(Code.DATA, 0, number, bytes, 0, 0);
+                sendQueue.commit(data + inline);
                 IndexedOperation gathered = reply.gathered;
-                StridedCursor source = inline > 0 ? small : outbox.addBody(gathered);
+                StridedCursor source = inline > 0 ? small : sendQueue.addBody(gathered);
                 source.start(
                         gathered != null ? gathered.data : buffers.heap,
                         reply.valueOrOffset,
                         reply.stride,
                         reply.block,
                         reply.blocks);
-                source.pack(outbox.memory(), data, inline);
+                source.pack(sendQueue.memory(), data, inline);
                 if (gathered != null && inline > 0) {
                     buffers.indexed.give(gathered);
                 }

@@ -11,8 +11,9 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one peer's stream has yet to take, in order. Headers and small data gather in a buffer. Larger data is a body: it
- * stays where it is, and is read when its turn comes, so nothing behind it has to wait to be written here.
+ * The bytes waiting to be written to one peer's stream, in order. Headers and small data are coalesced in a buffer. Larger
+ * data is a body: it stays in its source memory until it reaches the head of the queue, so later messages can be queued
+ * without waiting for it.
  */
 final class SendQueue {
     /** The most data that is copied in behind its header. */
@@ -25,7 +26,7 @@ final class SendQueue {
         final StridedCursor data = new StridedCursor();
 
         /** How many bytes went through the buffer before it. */
-        long place;
+        long position;
 
         /** What holds its data, if that is a gather's answer. */
         @Nullable
@@ -45,8 +46,8 @@ final class SendQueue {
     /** How many bytes have left the buffer. */
     private long drained;
 
-    /** Copied bytes that go before all others. Null while there are none. */
-    private @Nullable Buffer stage;
+    /** The bounce buffer, whose bytes are sent before all others. Null while there are none. */
+    private @Nullable Buffer bounceBuffer;
 
     private boolean refused;
 
@@ -62,17 +63,17 @@ final class SendQueue {
     }
 
     boolean isEmpty() {
-        return buffer == null && stage == null && bodies.isEmpty();
+        return buffer == null && bounceBuffer == null && bodies.isEmpty();
     }
 
     /** Returns the bytes in the buffer. */
-    int gathered() {
+    int bufferedBytes() {
         return tail - head;
     }
 
-    /** Tells whether enough has gathered to be worth a flush, which is not known to be in vain. */
+    /** Tells whether enough is buffered to be worth a flush, and the stream did not refuse the last one. */
     boolean isBatchFull() {
-        return gathered() >= BATCH_BYTES && !refused;
+        return bufferedBytes() >= BATCH_BYTES && !refused;
     }
 
     /** Tells whether the stream took less than the last flush offered. */
@@ -86,8 +87,8 @@ final class SendQueue {
         return (buffer != null && tail + needed <= buffer.size()) || tryMakeRoom(needed);
     }
 
-    /** Returns the most data that a claim could be for if the outbox were empty. */
-    int mostData() {
+    /** Returns the most data that could be claimed if the queue were empty. */
+    int maxDataBytes() {
         return capacity() - MessageHeader.MAX_HEADER;
     }
 
@@ -97,7 +98,7 @@ final class SendQueue {
 
     private boolean tryMakeRoom(int needed) {
         int capacity = capacity();
-        if (gathered() + needed > capacity) {
+        if (bufferedBytes() + needed > capacity) {
             return false;
         }
         Buffer old = buffer;
@@ -105,7 +106,7 @@ final class SendQueue {
             buffer = capacity == BufferPool.BYTES ? buffers.borrow() : buffers.borrowSmall();
         }
         if (old != null) {
-            Memory.copy(old.segment, head, memory(), 0, gathered());
+            Memory.copy(old.segment, head, memory(), 0, bufferedBytes());
             tail -= head;
             head = 0;
             if (old.size() < capacity) {
@@ -130,12 +131,12 @@ final class SendQueue {
         tail = end;
     }
 
-    /** Returns the body of the message just committed, for the caller to start. Once read, it gives {@code holder} back. */
+    /** Adds a body to the last committed message, and returns its cursor to start. {@code holder} is released once it is sent. */
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes it.
     StridedCursor addBody(@Nullable IndexedOperation holder) {
         Body body = bodies.add();
         body.holder = holder;
-        body.place = drained + gathered();
+        body.position = drained + bufferedBytes();
         bodiesAdded++;
         return body.data;
     }
@@ -144,39 +145,41 @@ final class SendQueue {
     boolean flush() {
         int sent = 0;
         refused = false;
-        while (!refused && sent < BufferPool.MAX_SPAN && !isEmpty() && !awaitsStage()) {
-            sent += stage != null ? writeStage(stage) : bodies.isEmpty() ? writeBuffer() : writeBody(bodies.first());
+        while (!refused && sent < BufferPool.MAX_SPAN && !isEmpty() && !needsBounceBuffer()) {
+            sent += bounceBuffer != null
+                    ? writeBounceBuffer(bounceBuffer)
+                    : bodies.isEmpty() ? writeBuffer() : writeBody(bodies.first());
         }
         return sent > 0;
     }
 
-    /** The other stages are on their way to peers, which never wait, so one comes free. */
-    private boolean awaitsStage() {
-        return stage == null
+    /** The bounce buffers in use are being sent to peers, which always keep receiving, so one will become free. */
+    private boolean needsBounceBuffer() {
+        return bounceBuffer == null
                 && buffers.isExhausted(true)
                 && !bodies.isEmpty()
                 && !bodies.first().data.isRangeOf(buffers.heap);
     }
 
     private int writeBuffer() {
-        int taken = write(front(gathered()), buffers.nothing, 0);
+        int taken = write(front(bufferedBytes()), buffers.empty, 0);
         drain(taken);
         return taken;
     }
 
-    private int writeStage(Buffer staged) {
+    private int writeBounceBuffer(Buffer bounce) {
         Body next = bodies.isEmpty() ? null : bodies.first();
-        int taken = write(staged.bytes, buffers.nothing, next != null && next.place == drained ? next.data.left() : 0);
+        int taken = write(bounce.bytes, buffers.empty, next != null && next.position == drained ? next.data.left() : 0);
         if (!refused) {
-            stage = null;
-            buffers.giveBack(staged);
+            bounceBuffer = null;
+            buffers.giveBack(bounce);
         }
         return taken;
     }
 
     private int writeBody(Body body) {
         StridedCursor data = body.data;
-        int before = (int) (body.place - drained);
+        int before = (int) (body.position - drained);
         int taken = 0;
         if (data.isRangeOf(buffers.heap)) {
             ByteBuffer span = buffers.spanToWrite(data.position(), data.left());
@@ -184,13 +187,13 @@ final class SendQueue {
             drain(Math.min(before, taken));
             data.advance(Math.max(0, taken - before));
         } else {
-            Buffer staged = buffers.borrow();
-            stage = staged;
+            Buffer bounce = buffers.borrow();
+            bounceBuffer = bounce;
             if (before > 0) {
-                Memory.copy(memory(), head, staged.segment, 0, before);
+                Memory.copy(memory(), head, bounce.segment, 0, before);
                 drain(before);
             }
-            staged.bytes.clear().limit(before + data.pack(staged.segment, before, BufferPool.BYTES - before));
+            bounce.bytes.clear().limit(before + data.pack(bounce.segment, before, BufferPool.BYTES - before));
         }
         if (data.left() == 0) {
             if (body.holder != null) {
@@ -205,9 +208,7 @@ final class SendQueue {
 
     /** Returns the first bytes of the buffer. */
     private ByteBuffer front(int bytes) {
-        return buffer == null
-                ? buffers.nothing
-                : buffer.bytes.limit(head + bytes).position(head);
+        return buffer == null ? buffers.empty : buffer.bytes.limit(head + bytes).position(head);
     }
 
     private int write(ByteBuffer first, ByteBuffer second, long more) {

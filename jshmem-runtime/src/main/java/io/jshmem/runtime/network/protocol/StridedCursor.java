@@ -25,7 +25,7 @@ final class StridedCursor {
         this.left = block * blocks;
     }
 
-    /** Returns the bytes that have yet to cross. */
+    /** Returns the number of bytes that remain to be transferred. */
     long left() {
         return left;
     }
@@ -50,7 +50,7 @@ final class StridedCursor {
         return copy(buffer, at, available, false);
     }
 
-    /** Notes bytes that have crossed: whole blocks, or a piece of one. */
+    /** Advances past transferred bytes: whole blocks, or a part of one. */
     void advance(long bytes) {
         left -= bytes;
         withinBlock += bytes;
@@ -62,10 +62,10 @@ final class StridedCursor {
         }
     }
 
-    private int copy(MemorySegment buffer, int start, int most, boolean pack) {
+    private int copy(MemorySegment buffer, int start, int max, boolean pack) {
         int done = 0;
         while (left > 0) {
-            int room = (int) Math.min(left, most - done);
+            int room = (int) Math.min(left, max - done);
             int at = start + done;
             int bytes;
             if (withinBlock == 0 && room / 2 >= block) {

@@ -8,9 +8,9 @@ import java.net.InetAddress;
 /**
  * What a PE publishes about its end of the network.
  *
- * @param udpPort 0 if it has none, as for TCP
+ * @param udpPort 0 if it does not use UDP; likewise {@code tcpPort}
  * @param datagram the largest datagram that it takes
- * @param mtu that of its interface
+ * @param mtu the MTU of its interface
  * @param nonce new at each init, so that nothing from an earlier one is valid
  */
 public record EndpointAddress(

@@ -6,8 +6,9 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One stream on two. The sender cuts it into runs, and sends each on one strand behind a header that gives its place. The
- * receiver reads only the run that comes next, so there is one order, and a run on TCP needs no datagram to announce it.
+ * One ordered stream over two rails, UDP and TCP. The sender cuts it into runs, and sends each run on one rail behind a
+ * header with its number. The receiver reads only the run that comes next, so there is one order, and a run on TCP needs no
+ * datagram to announce it.
  *
  * <pre>
  *  0                  4        8
@@ -23,26 +24,26 @@ final class MultiRailStream implements PeerStream {
     private static final int MAX_UDP_RUN = 64 << 10;
 
     /**
-     * A strand is given up when the peer has been heard this often on the other, an interval or more apart. Counting
-     * signs of life, not time, keeps a pause of either PE from looking like a firewall.
+     * A rail is given up when the peer has been heard this many times on the other rail, at least an interval apart.
+     * Counting signs of life instead of time keeps a pause of either PE from looking like a firewall.
      */
     private static final int SIGNS_OF_LIFE = 20;
 
     private static final int MAX_SIGNS_OF_LIFE = 10 * SIGNS_OF_LIFE;
-    private static final long SIGN_INTERVAL_NS = StreamTransport.PATIENCE_NS / SIGNS_OF_LIFE * 3 / 4;
+    private static final long SIGN_INTERVAL_NS = StreamTransport.CONNECT_TIMEOUT_NS / SIGNS_OF_LIFE * 3 / 4;
 
-    private static final class Strand {
+    private static final class Rail {
         final PeerStream stream;
 
-        /** The header of this strand's next run, as far as it has arrived. */
+        /** The header of this rail's next run, as far as it has arrived. */
         final ByteBuffer header = ByteBuffer.allocateDirect(HEADER);
 
-        Strand(PeerStream stream) {
+        Rail(PeerStream stream) {
             this.stream = stream;
         }
 
         boolean isOpen() {
-            return stream.health() == ConnectionState.OPEN;
+            return stream.state() == ConnectionState.OPEN;
         }
 
         boolean hasRun(int number) {
@@ -53,14 +54,14 @@ final class MultiRailStream implements PeerStream {
         }
     }
 
-    private final MultiRailTransport braid;
+    private final MultiRailTransport transport;
     private final int pe;
-    private final Strand udp;
-    private final Strand tcp;
+    private final Rail udp;
+    private final Rail tcp;
     private final int datagramBytes;
     private final long createdNs;
 
-    private Strand writing;
+    private Rail writing;
     private int runsWritten;
     private int runLength;
     private int headerToWrite;
@@ -72,23 +73,23 @@ final class MultiRailStream implements PeerStream {
      */
     private boolean behindBulk;
 
-    private Strand reading;
+    private Rail reading;
     private int runsRead;
     private int leftToRead;
 
-    /** Whether it is known which strands get through. */
+    /** Whether it is known which rails get through. */
     private boolean settled;
 
     private int signsOfLife;
     private long lastSignNs;
 
-    MultiRailStream(MultiRailTransport braid, int pe, PeerStream udp, PeerStream tcp, int datagramBytes) {
-        this.braid = braid;
+    MultiRailStream(MultiRailTransport transport, int pe, PeerStream udp, PeerStream tcp, int datagramBytes) {
+        this.transport = transport;
         this.pe = pe;
-        this.udp = new Strand(udp);
-        this.tcp = new Strand(tcp);
+        this.udp = new Rail(udp);
+        this.tcp = new Rail(tcp);
         this.datagramBytes = datagramBytes;
-        this.createdNs = braid.nowNs;
+        this.createdNs = transport.nowNs;
         this.writing = this.udp;
         this.reading = this.udp;
     }
@@ -117,7 +118,7 @@ final class MultiRailStream implements PeerStream {
 
     private boolean beginRun(int bytes, long more) {
         boolean small = bytes + more <= datagramBytes - HEADER;
-        ConnectionState ofTcp = tcp.stream.health();
+        ConnectionState ofTcp = tcp.stream.state();
         if (ofTcp == ConnectionState.OPEN && (!small || behindBulk || !udp.isOpen())) {
             writing = tcp;
             behindBulk = true;
@@ -126,8 +127,8 @@ final class MultiRailStream implements PeerStream {
             writing = udp;
             runLength = Math.min(bytes, MAX_UDP_RUN);
         } else {
-            if (ofTcp != ConnectionState.BROKEN && braid.givesUpTcp(pe, ofTcp, createdNs)) {
-                udp.stream.insist();
+            if (ofTcp != ConnectionState.BROKEN && transport.givesUpTcp(pe, ofTcp, createdNs)) {
+                udp.stream.forceOpen();
             }
             return false;
         }
@@ -138,12 +139,15 @@ final class MultiRailStream implements PeerStream {
     }
 
     private void writeWithHeader(ByteBuffer head, ByteBuffer body) {
-        ByteBuffer joint = braid.joint.clear();
+        ByteBuffer headerAndHead = transport.headerAndHead.clear();
         int length = head.remaining();
-        joint.putInt(0, runsWritten).putInt(Integer.BYTES, runLength).put(HEADER, head, head.position(), length);
-        writing.stream.write(joint.limit(HEADER + length).position(HEADER - headerToWrite), body, 0);
-        headerToWrite = Math.max(0, HEADER - joint.position());
-        head.position(head.position() + Math.max(0, joint.position() - HEADER));
+        headerAndHead
+                .putInt(0, runsWritten)
+                .putInt(Integer.BYTES, runLength)
+                .put(HEADER, head, head.position(), length);
+        writing.stream.write(headerAndHead.limit(HEADER + length).position(HEADER - headerToWrite), body, 0);
+        headerToWrite = Math.max(0, HEADER - headerAndHead.position());
+        head.position(head.position() + Math.max(0, headerAndHead.position() - HEADER));
     }
 
     @Override
@@ -158,25 +162,25 @@ final class MultiRailStream implements PeerStream {
             leftToRead -= bytes.position() - start;
             bytes.limit(limit);
             if (reading == tcp && bytes.position() > start) {
-                // A long run keeps TCP in favour, though datagrams of other peers arrive meanwhile.
-                braid.onDelivered(true);
+                // During a long run TCP is still polled first, although datagrams of other peers arrive meanwhile.
+                transport.onDelivered(true);
             }
-            // Another look at TCP would be a system call, and is left to the next poll.
+            // Checking TCP again would be a system call, so that is left to the next poll.
         } while (leftToRead == 0 && bytes.hasRemaining() && findRun(udp));
         if (!settled) {
             countSignOfLife();
         }
     }
 
-    private boolean findRun(Strand strand) {
-        if (!strand.hasRun(runsRead + 1)) {
+    private boolean findRun(Rail rail) {
+        if (!rail.hasRun(runsRead + 1)) {
             return false;
         }
-        braid.onDelivered(strand == tcp);
+        transport.onDelivered(rail == tcp);
         behindBulk = false;
-        reading = strand;
+        reading = rail;
         runsRead++;
-        leftToRead = strand.header.clear().getInt(Integer.BYTES);
+        leftToRead = rail.header.clear().getInt(Integer.BYTES);
         if (leftToRead <= 0) {
             throw new ShmemException("PE " + pe + " sent a run of " + leftToRead + " bytes");
         }
@@ -185,48 +189,51 @@ final class MultiRailStream implements PeerStream {
 
     private void countSignOfLife() {
         if (tcp.isOpen()) {
-            braid.onOpen(true, pe);
+            transport.onOpen(true, pe);
         }
         if (udp.isOpen()) {
-            braid.onOpen(false, pe);
+            transport.onOpen(false, pe);
         }
-        if (isAsPlanned()) {
+        if (areRailsReady()) {
             settled = true;
-        } else if (signsOfLife == 0 || braid.nowNs - lastSignNs >= SIGN_INTERVAL_NS) {
-            lastSignNs = braid.nowNs;
-            settled = ++signsOfLife >= SIGNS_OF_LIFE && giveUpStrand();
+        } else if (signsOfLife == 0 || transport.nowNs - lastSignNs >= SIGN_INTERVAL_NS) {
+            lastSignNs = transport.nowNs;
+            settled = ++signsOfLife >= SIGNS_OF_LIFE && giveUpRail();
         }
     }
 
-    /** A strand that is merely slow to connect, as on a host with far more PEs than cores, gets much longer. So does one that has reached that host before. */
-    private boolean giveUpStrand() {
-        ConnectionState health = (tcp.isOpen() ? udp : tcp).stream.health();
-        if (braid.hasReached(!tcp.isOpen(), pe) && signsOfLife < MAX_SIGNS_OF_LIFE) {
-            return health == ConnectionState.BROKEN;
+    /**
+     * A rail gets much more time if it is only slow to connect, as on an oversubscribed host, or if it has reached that host
+     * before.
+     */
+    private boolean giveUpRail() {
+        ConnectionState state = (tcp.isOpen() ? udp : tcp).stream.state();
+        if (transport.hasReached(!tcp.isOpen(), pe) && signsOfLife < MAX_SIGNS_OF_LIFE) {
+            return state == ConnectionState.BROKEN;
         }
-        if (health == ConnectionState.NARROW) {
-            braid.tell(NetworkWarning.NARROW_PATH, pe);
-        } else if (health == ConnectionState.BLOCKED
-                || (health == ConnectionState.CONNECTING && signsOfLife >= MAX_SIGNS_OF_LIFE)) {
-            braid.tell(tcp.isOpen() ? NetworkWarning.NO_UDP : NetworkWarning.NO_TCP, pe);
+        if (state == ConnectionState.MTU_BLACK_HOLE) {
+            transport.warn(NetworkWarning.SMALL_PATH_MTU, pe);
+        } else if (state == ConnectionState.BLOCKED
+                || (state == ConnectionState.CONNECTING && signsOfLife >= MAX_SIGNS_OF_LIFE)) {
+            transport.warn(tcp.isOpen() ? NetworkWarning.NO_UDP : NetworkWarning.NO_TCP, pe);
         } else {
-            return health == ConnectionState.BROKEN;
+            return state == ConnectionState.BROKEN;
         }
         return true;
     }
 
-    private boolean isAsPlanned() {
-        return tcp.isOpen() && (udp.isOpen() || udp.stream.health() == ConnectionState.SPARED);
+    private boolean areRailsReady() {
+        return tcp.isOpen() && (udp.isOpen() || udp.stream.state() == ConnectionState.OVER_BUDGET);
     }
 
     @Override
-    public void nudge() {
-        udp.stream.nudge();
+    public void probeForLoss() {
+        udp.stream.probeForLoss();
     }
 
     @Override
-    public ConnectionState health() {
-        ConnectionState ofTcp = tcp.stream.health();
+    public ConnectionState state() {
+        ConnectionState ofTcp = tcp.stream.state();
         return ofTcp != ConnectionState.BROKEN && udp.isOpen() ? ConnectionState.OPEN : ofTcp;
     }
 
@@ -237,8 +244,8 @@ final class MultiRailStream implements PeerStream {
 
     @Override
     public @Nullable Route route() {
-        if (!settled && isAsPlanned()) {
-            // Nobody watches a stream whose route is known, so it must stay known.
+        if (!settled && areRailsReady()) {
+            // A stream whose route is known is no longer monitored, so the route must stay known.
             countSignOfLife();
         }
         if (!settled) {

@@ -8,32 +8,33 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** UDP for what fits a datagram and TCP for the rest, as one carrier. Where one does not get through, the other does all. */
+/** Sends what fits a datagram by UDP, and the rest by TCP. Where one of these rails is blocked, the other carries everything. */
 public final class MultiRailTransport implements StreamTransport {
-    /** From here on TCP is as quick as a datagram, whatever the MTU. */
+    /** From this size on, TCP is as fast as a datagram, whatever the MTU. */
     private static final int MAX_DATAGRAM = 8192;
 
-    /** What a carrier of datagrams may add to each. */
+    /** The most that the UDP transport adds to each datagram. */
     private static final int DATAGRAM_HEADER = 32;
 
     /**
-     * Each look at a carrier is a system call. So a thread that spins looks at the one that delivered last, and at the
-     * other only this often: while nothing comes, and while the first keeps delivering.
+     * Each poll of a rail is a system call. So a spinning thread polls the rail that delivered last, and polls the other
+     * only at these intervals: one while nothing arrives, and one while the first rail keeps delivering.
      */
     private static final long IDLE_GAP_NS = 5_000;
 
     private static final long BUSY_GAP_NS = 20_000;
 
     /**
-     * The more datagrams have come in a row, the less likely TCP is next. So each widens the gap between looks at TCP, by a
-     * small share of its own time. What then comes by TCP is late once, by 100 microseconds at most.
+     * The more datagrams have arrived in a row, the less likely TCP is next. So each one lengthens the interval between
+     * polls of TCP by a small share of its own cost. Data that then arrives by TCP is delayed once, by at most 100
+     * microseconds.
      */
-    private static final long GAP_A_DATAGRAM_NS = 100;
+    private static final long GAP_PER_DATAGRAM_NS = 100;
 
     private static final int MAX_STREAK = 1000;
 
-    private static final long SHORT_PATIENCE_NS = 50_000_000;
-    private static final long LONG_PATIENCE_NS = 10 * PATIENCE_NS;
+    private static final long SHORT_TIMEOUT_NS = 50_000_000;
+    private static final long LONG_TIMEOUT_NS = 10 * CONNECT_TIMEOUT_NS;
 
     private final Set<InetAddress> withTcp = new HashSet<>();
     private final Set<InetAddress> withUdp = new HashSet<>();
@@ -43,14 +44,14 @@ public final class MultiRailTransport implements StreamTransport {
     private final int myPe;
 
     /** Where a run's header is joined to the head of a write, so that they leave in one packet. */
-    final ByteBuffer joint = ByteBuffer.allocateDirect(MultiRailStream.HEADER + PeerStream.MAX_HEAD);
+    final ByteBuffer headerAndHead = ByteBuffer.allocateDirect(MultiRailStream.HEADER + PeerStream.MAX_HEAD);
 
     long nowNs;
 
     private List<EndpointAddress> addresses = List.of();
     private @Nullable MultiRailStream[] streams = new MultiRailStream[0];
     private @Nullable Listener listener;
-    private boolean narrowSeen;
+    private boolean blackHoleSeen;
     private boolean lastByTcp;
     private boolean delivered;
     private int streak;
@@ -88,19 +89,19 @@ public final class MultiRailTransport implements StreamTransport {
      * Tells whether to stop waiting for TCP to a PE. Where TCP has only ever failed, a firewall is likely, and later peers
      * wait less. Where it has reached that host, the peer is more likely slow, and gets far longer.
      */
-    boolean givesUpTcp(int pe, ConnectionState health, long sinceNs) {
+    boolean givesUpTcp(int pe, ConnectionState state, long sinceNs) {
         InetAddress host = addresses.get(pe).ip();
-        boolean failing = health == ConnectionState.BLOCKED || health == ConnectionState.NARROW;
-        // A peer that is stopped in a handshake looks like a narrow path, until one that answers by UDP has shown the
-        // same.
-        if (withTcp.contains(host) || (health == ConnectionState.NARROW && !narrowSeen)) {
-            return failing && nowNs - sinceNs >= LONG_PATIENCE_NS;
+        boolean failing = state == ConnectionState.BLOCKED || state == ConnectionState.MTU_BLACK_HOLE;
+        // A peer that is paused in a handshake looks like an MTU black hole, so that state is trusted only after a peer
+        // that answers by UDP has shown it too.
+        if (withTcp.contains(host) || (state == ConnectionState.MTU_BLACK_HOLE && !blackHoleSeen)) {
+            return failing && nowNs - sinceNs >= LONG_TIMEOUT_NS;
         }
         if (failing) {
             withoutTcp.add(host);
         }
         return withoutTcp.contains(host)
-                || (withTcp.isEmpty() && !withoutTcp.isEmpty() && nowNs - sinceNs >= SHORT_PATIENCE_NS);
+                || (withTcp.isEmpty() && !withoutTcp.isEmpty() && nowNs - sinceNs >= SHORT_TIMEOUT_NS);
     }
 
     void onOpen(boolean byTcp, int pe) {
@@ -112,10 +113,10 @@ public final class MultiRailTransport implements StreamTransport {
         return (byTcp ? withTcp : withUdp).contains(addresses.get(pe).ip());
     }
 
-    void tell(NetworkWarning notice, int pe) {
-        narrowSeen |= notice == NetworkWarning.NARROW_PATH;
+    void warn(NetworkWarning warning, int pe) {
+        blackHoleSeen |= warning == NetworkWarning.SMALL_PATH_MTU;
         if (listener != null) {
-            listener.onNotice(notice, pe);
+            listener.onWarning(warning, pe);
         }
     }
 
@@ -126,7 +127,7 @@ public final class MultiRailTransport implements StreamTransport {
         delivered = false;
         boolean tcpFirst = lastByTcp;
         boolean worked = (tcpFirst ? tcp : udp).poll(nowNs, spinning);
-        long gapNs = streak * GAP_A_DATAGRAM_NS;
+        long gapNs = streak * GAP_PER_DATAGRAM_NS;
         if (spinning) {
             gapNs += delivered ? BUSY_GAP_NS : IDLE_GAP_NS;
         } else if (!delivered && !deliveredBefore) {
@@ -147,9 +148,9 @@ public final class MultiRailTransport implements StreamTransport {
     }
 
     @Override
-    public void doChores() {
-        udp.doChores();
-        tcp.doChores();
+    public void doHousekeeping() {
+        udp.doHousekeeping();
+        tcp.doHousekeeping();
     }
 
     @Override

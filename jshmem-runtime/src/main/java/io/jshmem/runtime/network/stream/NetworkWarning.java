@@ -1,12 +1,12 @@
 package io.jshmem.runtime.network.stream;
 
-/** A fault of the network that the job works around, and tells the user once. The ordinal goes on the wire. */
+/** A network fault that the job works around, and reports to the user once. The ordinal goes on the wire. */
 public enum NetworkWarning {
     NO_TCP("TCP does not get through between %s and %s, so UDP carries everything, and large transfers are slow."
             + " Open the firewall for TCP on the ports of udp.ports"),
     NO_UDP("UDP does not get through between %s and %s, so TCP carries everything."
             + " Open the firewall for UDP on the ports of udp.ports, or use --transport tcp"),
-    NARROW_PATH(
+    SMALL_PATH_MTU(
             "the path between %s and %s has a smaller MTU than their interfaces and drops TCP's full packets, so UDP"
                     + " carries everything, and large transfers are slow. Give the interfaces the path's MTU");
 

@@ -21,20 +21,20 @@ public interface PeerStream {
     /** Moves bytes that have arrived into a direct buffer. */
     void read(ByteBuffer bytes);
 
-    /** Says that the peer seems to be waiting, so the last packet may have been lost. */
-    default void nudge() {}
+    /** Signals that the peer seems to be waiting, so the last packet may have been lost. */
+    default void probeForLoss() {}
 
-    /** Asks a stream that is {@link ConnectionState#SPARED} to open all the same. */
-    default void insist() {}
+    /** Asks a stream that is {@link ConnectionState#OVER_BUDGET} to open despite the memory budget. */
+    default void forceOpen() {}
 
-    ConnectionState health();
+    ConnectionState state();
 
     /** Returns the last error of the stream's socket, or an empty string. */
     default String lastError() {
         return "";
     }
 
-    /** Returns what carries the bytes, or null until that is known. Finding out needs answers from the peer. */
+    /** Returns the route of the bytes, or null until it is known, which needs answers from the peer. */
     @Nullable
     Route route();
 }

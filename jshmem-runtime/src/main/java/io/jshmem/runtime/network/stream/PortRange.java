@@ -16,7 +16,7 @@ public final class PortRange {
 
     private PortRange() {}
 
-    /** Throws unless the range is one, and has a port for each of a host's PEs. */
+    /** Throws unless the range is valid and has a port for each PE of the host. */
     public static void check(Settings settings, int pes) {
         int[] range = range(settings);
         if (range[0] > 0 && range[1] < pes) {
@@ -36,7 +36,7 @@ public final class PortRange {
         return new int[] {first, ports};
     }
 
-    /** Returns what the binder does for the first free port. PEs start at different places of the range, so that few collide. */
+    /** Binds the first free port, and returns the result. PEs start at different ports of the range, so that few collide. */
     public static <T> T bind(Settings settings, String protocol, InetAddress ip, int myPe, Binder<T> binder)
             throws IOException {
         int[] range = range(settings);

@@ -6,7 +6,7 @@ import java.security.MessageDigest;
 import javax.crypto.Mac;
 
 /**
- * What a PE derives from the job's secret. A stream counts only if it starts with a hello that proves the secret. Later
+ * What a PE derives from the job's secret. A stream is accepted only if it starts with a hello that proves the secret. Later
  * bytes are not signed, so whoever can read the traffic can forge it.
  *
  * <pre>

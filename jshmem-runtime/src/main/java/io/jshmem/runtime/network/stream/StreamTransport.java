@@ -5,18 +5,18 @@ import java.util.List;
 
 /** One PE's end of a network. It has no thread, and only one thread calls at a time. */
 public interface StreamTransport extends AutoCloseable {
-    /** How long a way to a peer may take to open before it is thought to be closed. TCP asks again after 1 s. */
-    long PATIENCE_NS = 2_000_000_000L;
+    /** How long a connection may take to open before it is considered blocked. TCP repeats its SYN after 1 s. */
+    long CONNECT_TIMEOUT_NS = 2_000_000_000L;
 
-    /** Hears a carrier's news, inside the carrier's own calls. */
+    /** Receives a transport's events. It is called only from within the transport's own methods. */
     interface Listener {
-        /** Bytes from a PE may be waiting. Polls go on saying so until they are read. */
+        /** Bytes from a PE may be available. Every poll repeats this event until they are read. */
         void onReadable(int pe);
 
-        void onNotice(NetworkWarning notice, int pe);
+        void onWarning(NetworkWarning warning, int pe);
 
-        /** There is work for {@link StreamTransport#doChores}. */
-        void onChores();
+        /** There is work for {@link StreamTransport#doHousekeeping}. */
+        void requestHousekeeping();
     }
 
     /** Starts to serve, given every PE's address. */
@@ -26,15 +26,15 @@ public interface StreamTransport extends AutoCloseable {
     PeerStream stream(int pe);
 
     /**
-     * Looks for arrivals and runs timers. Tells whether it did work of its own, so that there may be more.
+     * Polls for incoming data and runs timers. Tells whether it did any work itself, so that more may follow.
      *
-     * @param spinning whether the caller will poll again at once if it finds nothing, so that this need not look
-     *     everywhere. Otherwise it may leave out only what would wake a sleeping thread, and not for long
+     * @param spinning whether the caller will poll again at once if it finds nothing, so that this need not poll every
+     *     socket. Otherwise it may skip only sockets that would wake a sleeping thread, and only briefly
      */
     boolean poll(long nowNs, boolean spinning);
 
-    /** Does what an interrupt would break. The network's own thread calls it when asked, and once a second. */
-    default void doChores() {}
+    /** Does the work that an interrupt would break. The progress thread calls it on request, and once per second. */
+    default void doHousekeeping() {}
 
     /** Arranges that a sleeping thread wakes when a poll has work. Tells whether a timer needs a poll soon regardless. */
     boolean prepareForSleep();

@@ -1,5 +1,5 @@
 /**
- * The seam under the protocol: a {@link io.jshmem.runtime.network.stream.StreamTransport} gives each peer an ordered, reliable stream of
- * bytes. {@link io.jshmem.runtime.network.stream.MultiRailTransport} makes one carrier of two.
+ * The interface below the protocol: a {@link io.jshmem.runtime.network.stream.StreamTransport} gives each peer an ordered,
+ * reliable stream of bytes. {@link io.jshmem.runtime.network.stream.MultiRailTransport} combines two transports into one.
  */
 package io.jshmem.runtime.network.stream;

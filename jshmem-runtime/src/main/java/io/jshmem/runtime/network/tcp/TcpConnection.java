@@ -10,9 +10,9 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Map;
 
-/** A nonblocking socket, known to two selectors: one that polls, and one that a thread sleeps on without the lock. */
+/** A nonblocking socket, registered with two selectors: one for polling, and one that a thread sleeps on without the lock. */
 final class TcpConnection {
-    /** Whoever acts when the socket is ready. */
+    /** Handles the socket when it is ready. */
     interface Owner {
         void onReady();
     }
@@ -43,8 +43,8 @@ final class TcpConnection {
         }
     }
 
-    /** Says what makes the socket ready from now on. */
-    void await(int operations) {
+    /** Sets the operations for which the socket is selected. */
+    void setInterest(int operations) {
         if (polled.interestOps() != operations) {
             polled.interestOps(operations);
             sleptOn.interestOps(operations);
@@ -53,8 +53,8 @@ final class TcpConnection {
         }
     }
 
-    /** Says whether room to write ends the next sleep. A poll needs no telling, since it tries to write anyway. */
-    void wakeOnRoom(boolean wanted) {
+    /** Sets whether a writable socket ends the next sleep. Polling does not need this, since it tries to write anyway. */
+    void wakeWhenWritable(boolean wanted) {
         sleptOn.interestOps(SelectionKey.OP_READ | (wanted ? SelectionKey.OP_WRITE : 0));
     }
 

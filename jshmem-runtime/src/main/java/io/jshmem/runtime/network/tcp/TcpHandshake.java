@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 
 /**
- * A connection until it has proved itself. The two ends speak in turn, the one that dialled first:
+ * Authenticates a new connection. The two ends send in turn, starting with the one that connected:
  *
  * <pre>
  * hello, hello, a full packet, a full packet, one byte
@@ -22,8 +22,8 @@ final class TcpHandshake implements TcpConnection.Owner {
     private static final int TURNS = 5;
 
     final TcpConnection connection;
-    final boolean dialled;
-    private final TcpTransport carrier;
+    final boolean outgoing;
+    private final TcpTransport transport;
 
     /** The other end, which is unknown on an accepted connection until its hello. */
     private int pe;
@@ -31,12 +31,12 @@ final class TcpHandshake implements TcpConnection.Owner {
     private int turn = -1;
     private ByteBuffer bytes = ByteBuffer.allocate(0);
 
-    /** Starts on a connection that was dialled to a PE, or accepted from {@link StreamCredentials#NOBODY}. */
-    TcpHandshake(TcpTransport carrier, TcpConnection connection, int pe) {
-        this.carrier = carrier;
+    /** Starts on an outgoing connection to a PE, or on an accepted one, whose PE is {@link StreamCredentials#NOBODY}. */
+    TcpHandshake(TcpTransport transport, TcpConnection connection, int pe) {
+        this.transport = transport;
         this.connection = connection;
         this.pe = pe;
-        this.dialled = pe != StreamCredentials.NOBODY;
+        this.outgoing = pe != StreamCredentials.NOBODY;
         connection.owner = this;
     }
 
@@ -53,7 +53,7 @@ final class TcpHandshake implements TcpConnection.Owner {
     public void onReady() {
         try {
             if (turn < 0 && !connection.channel.finishConnect()) {
-                connection.await(SelectionKey.OP_CONNECT);
+                connection.setInterest(SelectionKey.OP_CONNECT);
                 return;
             }
             while (finishTurn()) {
@@ -61,18 +61,18 @@ final class TcpHandshake implements TcpConnection.Owner {
                     return;
                 }
             }
-            connection.await(isMyTurn() ? SelectionKey.OP_WRITE : SelectionKey.OP_READ);
+            connection.setInterest(isMyTurn() ? SelectionKey.OP_WRITE : SelectionKey.OP_READ);
         } catch (IOException e) {
             connection.close();
-            carrier.forget(this);
+            transport.forget(this);
             if (pe != StreamCredentials.NOBODY) {
-                carrier.peer(pe).onFailed(this, e);
+                transport.peer(pe).onFailed(this, e);
             }
         }
     }
 
     private boolean isMyTurn() {
-        return (turn % 2 == 0) == dialled;
+        return (turn % 2 == 0) == outgoing;
     }
 
     private boolean finishTurn() throws IOException {
@@ -91,27 +91,27 @@ final class TcpHandshake implements TcpConnection.Owner {
     private boolean beginTurn() throws IOException {
         boolean heardHello = turn >= 0 && turn < HELLOS && !isMyTurn();
         if (heardHello) {
-            int sender = carrier.sender(bytes.array());
-            if (sender == StreamCredentials.NOBODY || (dialled && sender != pe)) {
+            int sender = transport.sender(bytes.array());
+            if (sender == StreamCredentials.NOBODY || (outgoing && sender != pe)) {
                 throw new ProtocolException("the port is not that of a PE of this job");
             }
             pe = sender;
-            carrier.forget(this);
+            transport.forget(this);
         }
-        if ((heardHello || (dialled && turn < 0)) && !carrier.peer(pe).mayGoOn(this, heardHello)) {
+        if ((heardHello || (outgoing && turn < 0)) && !transport.peer(pe).mayContinue(this, heardHello)) {
             connection.close();
             return false;
         }
         if (++turn == TURNS) {
-            carrier.peer(pe).open(connection);
+            transport.peer(pe).open(connection);
             return false;
         }
         if (turn < HELLOS) {
             bytes = isMyTurn()
-                    ? ByteBuffer.wrap(carrier.hello(pe))
+                    ? ByteBuffer.wrap(transport.hello(pe))
                     : ByteBuffer.allocate(StreamCredentials.HELLO_BYTES);
         } else {
-            bytes = ByteBuffer.allocate(turn < PACKETS ? carrier.fullPacket(pe) : 1);
+            bytes = ByteBuffer.allocate(turn < PACKETS ? transport.fullPacket(pe) : 1);
         }
         return true;
     }

@@ -10,73 +10,73 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection to one peer. Both ends may dial at once, so the PE with the lower number chooses: it says hello on the
- * first connection that it can use, whoever dialled it, and on no other.
+ * The connection to one peer. Both ends may connect at once, so the PE with the lower number chooses: it sends its hello on
+ * the first usable connection, whichever end opened it, and on no other.
  */
 final class TcpStream implements PeerStream, TcpConnection.Owner {
-    private static final long FIRST_REDIAL_NS = 20_000_000;
-    private static final long LAST_REDIAL_NS = 5_000_000_000L;
+    private static final long FIRST_RETRY_NS = 20_000_000;
+    private static final long LAST_RETRY_NS = 5_000_000_000L;
 
     final int pe;
-    private final TcpTransport carrier;
+    private final TcpTransport transport;
     private final boolean chooses;
     private final ByteBuffer[] both = new ByteBuffer[2];
-    private ConnectionState health = ConnectionState.CONNECTING;
+    private ConnectionState state = ConnectionState.CONNECTING;
     private String lastError = "";
-    private @Nullable TcpHandshake dial;
+    private @Nullable TcpHandshake outgoing;
     private @Nullable TcpHandshake chosen;
     private @Nullable TcpConnection connection;
 
-    /** What the health will be if the attempt to connect stays where it has been since {@link #stuckNs}. */
-    private ConnectionState suspicion = ConnectionState.CONNECTING;
+    /** The state to report if the connection attempt makes no progress. It has made none since {@link #stuckNs}. */
+    private ConnectionState suspectedState = ConnectionState.CONNECTING;
 
     private long stuckNs;
     private long failedNs;
-    private long redialNs;
+    private long retryNs;
     private boolean refused;
 
-    /** Whether it is among the carrier's streams that wait for room. */
+    /** Whether it is in the transport's list of streams that wait to become writable. */
     private boolean listed;
 
-    TcpStream(TcpTransport carrier, int pe, boolean chooses) {
-        this.carrier = carrier;
+    TcpStream(TcpTransport transport, int pe, boolean chooses) {
+        this.transport = transport;
         this.pe = pe;
         this.chooses = chooses;
     }
 
-    /** Dials if nothing is under way, and judges an attempt that takes too long. Tells whether the stream has opened. */
-    boolean tend(long nowNs) {
-        if (health == ConnectionState.OPEN || health == ConnectionState.BROKEN) {
+    /** Connects if no attempt is in progress, and classifies one that takes too long. Tells whether the stream has opened. */
+    boolean advanceConnect(long nowNs) {
+        if (state == ConnectionState.OPEN || state == ConnectionState.BROKEN) {
             return true;
         }
-        if (dial == null && chosen == null && (redialNs == 0 || nowNs - failedNs >= redialNs)) {
-            dial();
+        if (outgoing == null && chosen == null && (retryNs == 0 || nowNs - failedNs >= retryNs)) {
+            connect();
         }
-        TcpHandshake attempt = chosen != null ? chosen : dial;
-        // The peer's kernel answers a dial even while its JVM is stopped.
+        TcpHandshake attempt = chosen != null ? chosen : outgoing;
+        // The peer's kernel accepts a connection even while its JVM is stopped.
         ConnectionState now = attempt == null || !attempt.isConnected()
                 ? ConnectionState.BLOCKED
-                : attempt.isPastHellos() ? ConnectionState.NARROW : ConnectionState.CONNECTING;
-        if (now != suspicion) {
-            suspicion = now;
+                : attempt.isPastHellos() ? ConnectionState.MTU_BLACK_HOLE : ConnectionState.CONNECTING;
+        if (now != suspectedState) {
+            suspectedState = now;
             stuckNs = nowNs;
         }
         if (connection == null) {
-            health = nowNs - stuckNs >= StreamTransport.PATIENCE_NS ? suspicion : ConnectionState.CONNECTING;
+            state = nowNs - stuckNs >= StreamTransport.CONNECT_TIMEOUT_NS ? suspectedState : ConnectionState.CONNECTING;
         }
         return false;
     }
 
     /** Tells whether the stream has only just begun to connect, so that its timers are short. */
-    boolean isEager() {
-        return dial == null && chosen == null && redialNs <= FIRST_REDIAL_NS;
+    boolean hasShortTimer() {
+        return outgoing == null && chosen == null && retryNs <= FIRST_RETRY_NS;
     }
 
-    private void dial() {
-        TcpHandshake attempt = carrier.newDial(pe);
-        dial = attempt;
+    private void connect() {
+        TcpHandshake attempt = transport.newOutgoing(pe);
+        outgoing = attempt;
         try {
-            attempt.connection.channel.connect(carrier.endpoint(pe));
+            attempt.connection.channel.connect(transport.endpoint(pe));
             attempt.onReady();
         } catch (IOException e) {
             attempt.connection.close();
@@ -84,19 +84,19 @@ final class TcpStream implements PeerStream, TcpConnection.Owner {
         }
     }
 
-    /** Decides about a connection on which this end would speak next: one just dialled, or with the peer's hello. */
-    boolean mayGoOn(TcpHandshake handshake, boolean heardHello) {
+    /** Decides whether to keep a connection on which this end sends next: a new outgoing one, or one with the peer's hello. */
+    boolean mayContinue(TcpHandshake handshake, boolean heardHello) {
         if (handshake == chosen || (!chooses && !heardHello)) {
             return true;
         }
-        if (health == ConnectionState.OPEN || health == ConnectionState.BROKEN || (chooses && chosen != null)) {
-            dial = dial == handshake ? null : dial;
+        if (state == ConnectionState.OPEN || state == ConnectionState.BROKEN || (chooses && chosen != null)) {
+            outgoing = outgoing == handshake ? null : outgoing;
             return false;
         }
         // The peer chooses again only when it has given up its earlier choice.
         abandon(chosen, handshake);
-        abandon(dial, handshake);
-        dial = null;
+        abandon(outgoing, handshake);
+        outgoing = null;
         chosen = handshake;
         return true;
     }
@@ -108,25 +108,25 @@ final class TcpStream implements PeerStream, TcpConnection.Owner {
     }
 
     void onFailed(TcpHandshake handshake, IOException cause) {
-        dial = dial == handshake ? null : dial;
+        outgoing = outgoing == handshake ? null : outgoing;
         chosen = chosen == handshake ? null : chosen;
         lastError = "TCP: " + cause.getMessage();
-        failedNs = carrier.nowNs;
-        redialNs = Math.clamp(2 * redialNs, FIRST_REDIAL_NS, LAST_REDIAL_NS);
+        failedNs = transport.nowNs;
+        retryNs = Math.clamp(2 * retryNs, FIRST_RETRY_NS, LAST_RETRY_NS);
     }
 
-    void open(TcpConnection proven) {
+    void open(TcpConnection authenticated) {
         chosen = null;
-        connection = proven;
-        health = ConnectionState.OPEN;
+        connection = authenticated;
+        state = ConnectionState.OPEN;
         lastError = "";
-        proven.owner = this;
-        carrier.onOpened(this, proven);
+        authenticated.owner = this;
+        transport.onOpened(this, authenticated);
     }
 
     @Override
     public void onReady() {
-        carrier.listener().onReadable(pe);
+        transport.listener().onReadable(pe);
     }
 
     @Override
@@ -138,14 +138,14 @@ final class TcpStream implements PeerStream, TcpConnection.Owner {
             if (head.hasRemaining() && body.hasRemaining()) {
                 both[0] = head;
                 both[1] = body;
-                carrier.sentBytes += connection.channel.write(both);
+                transport.sentBytes += connection.channel.write(both);
             } else {
-                carrier.sentBytes += connection.channel.write(head.hasRemaining() ? head : body);
+                transport.sentBytes += connection.channel.write(head.hasRemaining() ? head : body);
             }
             refused = head.hasRemaining() || body.hasRemaining();
             if (refused && !listed) {
                 listed = true;
-                carrier.onRefused(this);
+                transport.onRefused(this);
             }
         } catch (IOException e) {
             onBroken(connection, e);
@@ -170,22 +170,22 @@ final class TcpStream implements PeerStream, TcpConnection.Owner {
     private void onBroken(TcpConnection broken, IOException cause) {
         broken.close();
         connection = null;
-        health = ConnectionState.BROKEN;
+        state = ConnectionState.BROKEN;
         lastError = "TCP: " + cause.getMessage();
     }
 
-    /** Tells whether the stream still waits for room. */
+    /** Tells whether the stream still waits to become writable. */
     boolean prepareForSleep() {
         if (connection != null) {
-            connection.wakeOnRoom(refused);
+            connection.wakeWhenWritable(refused);
         }
         listed = refused && connection != null;
         return listed;
     }
 
     @Override
-    public ConnectionState health() {
-        return health;
+    public ConnectionState state() {
+        return state;
     }
 
     @Override

@@ -30,16 +30,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One PE's listening socket and connections. */
 public final class TcpTransport implements StreamTransport {
-    /** Up to this many connections are read at every poll, which is quicker than asking first which have data. */
-    private static final int READ_UNASKED = 2;
+    /** Up to this many connections are read at every poll, which is faster than selecting first. */
+    private static final int MAX_READ_WITHOUT_SELECT = 2;
 
     /** How often those polls also look at the listening socket and at handshakes. */
     private static final long SELECT_NS = 50_000;
 
-    /** A connection that says no hello is closed after this long, or to make room. A PE that was merely slow dials again. */
-    private static final long STRANGER_NS = 10_000_000_000L;
+    /** A connection that sends no hello is closed after this long, or to make room. A PE that was only slow reconnects. */
+    private static final long HELLO_TIMEOUT_NS = 10_000_000_000L;
 
-    private static final int SPARE_STRANGERS = 64;
+    private static final int EXTRA_UNAUTHENTICATED = 64;
     private static final int BACKLOG = 4096;
 
     /** A TCP header with time stamps. */
@@ -60,8 +60,8 @@ public final class TcpTransport implements StreamTransport {
     private final List<TcpStream> opened = new ArrayList<>();
     private final ArrayList<TcpStream> full = new ArrayList<>();
 
-    /** Accepted connections that have yet to say hello, and when each came, oldest first. */
-    private final SequencedMap<TcpHandshake, Long> strangers = new LinkedHashMap<>();
+    /** Accepted connections that have not sent a hello yet, with their arrival times, oldest first. */
+    private final SequencedMap<TcpHandshake, Long> unauthenticated = new LinkedHashMap<>();
 
     private final Consumer<SelectionKey> onSelected = this::onSelected;
     private List<EndpointAddress> addresses = List.of();
@@ -73,7 +73,7 @@ public final class TcpTransport implements StreamTransport {
     /**
      * Listens, on a port of {@code udp.ports} if that is set.
      *
-     * @param sleeping where the thread sleeps that should wake when a poll has work
+     * @param sleeping the selector on which the progress thread sleeps
      * @throws java.net.BindException if no port is free
      */
     public TcpTransport(Settings settings, InetAddress ip, int myPe, StreamCredentials credentials, Selector sleeping)
@@ -125,12 +125,12 @@ public final class TcpTransport implements StreamTransport {
         this.nowNs = nowNs;
         worked = false;
         boolean due = nowNs - selectedNs >= SELECT_NS;
-        if (opened.size() <= READ_UNASKED) {
+        if (opened.size() <= MAX_READ_WITHOUT_SELECT) {
             for (int i = 0; i < opened.size(); i++) {
                 opened.get(i).onReady();
             }
         }
-        if (due || opened.size() > READ_UNASKED) {
+        if (due || opened.size() > MAX_READ_WITHOUT_SELECT) {
             select();
         }
         if (due) {
@@ -159,19 +159,19 @@ public final class TcpTransport implements StreamTransport {
 
     private void accept() {
         try {
-            // Bounded, so that a stream of strangers cannot keep the lock.
-            for (int accepted = 0; accepted < SPARE_STRANGERS; accepted++) {
+            // Bounded, so that a flood of unauthenticated connections cannot hold the lock.
+            for (int accepted = 0; accepted < EXTRA_UNAUTHENTICATED; accepted++) {
                 SocketChannel channel = server.accept();
                 if (channel == null) {
                     return;
                 }
-                TcpHandshake stranger = new TcpHandshake(
+                TcpHandshake handshake = new TcpHandshake(
                         this, new TcpConnection(channel, polling, sleeping, timeout), StreamCredentials.NOBODY);
-                strangers.put(stranger, nowNs);
+                unauthenticated.put(handshake, nowNs);
                 worked = true;
-                stranger.onReady();
-                if (strangers.size() > addresses.size() + SPARE_STRANGERS) {
-                    strangers.pollFirstEntry().getKey().connection.close();
+                handshake.onReady();
+                if (unauthenticated.size() > addresses.size() + EXTRA_UNAUTHENTICATED) {
+                    unauthenticated.pollFirstEntry().getKey().connection.close();
                 }
             }
         } catch (IOException e) {
@@ -181,12 +181,13 @@ public final class TcpTransport implements StreamTransport {
 
     private void runTimers() {
         for (int i = opening.size() - 1; i >= 0; i--) {
-            if (opening.get(i).tend(nowNs)) {
+            if (opening.get(i).advanceConnect(nowNs)) {
                 ArrayListUtil.fastUnorderedRemove(opening, i);
             }
         }
-        while (!strangers.isEmpty() && nowNs - strangers.firstEntry().getValue() > STRANGER_NS) {
-            strangers.pollFirstEntry().getKey().connection.close();
+        while (!unauthenticated.isEmpty()
+                && nowNs - unauthenticated.firstEntry().getValue() > HELLO_TIMEOUT_NS) {
+            unauthenticated.pollFirstEntry().getKey().connection.close();
         }
     }
 
@@ -198,7 +199,7 @@ public final class TcpTransport implements StreamTransport {
             }
         }
         for (int i = 0; i < opening.size(); i++) {
-            if (opening.get(i).isEager()) {
+            if (opening.get(i).hasShortTimer()) {
                 return true;
             }
         }
@@ -242,7 +243,7 @@ public final class TcpTransport implements StreamTransport {
     }
 
     /** Returns a handshake on a socket that has yet to connect. */
-    TcpHandshake newDial(int pe) {
+    TcpHandshake newOutgoing(int pe) {
         try {
             return new TcpHandshake(this, new TcpConnection(SocketChannel.open(), polling, sleeping, timeout), pe);
         } catch (IOException e) {
@@ -279,9 +280,9 @@ public final class TcpTransport implements StreamTransport {
         return mtu - EndpointAddress.ipHeader(own.ip()) - TCP_HEADER;
     }
 
-    /** Stops counting a connection as a stranger's. */
+    /** Removes a connection from the unauthenticated ones. */
     void forget(TcpHandshake handshake) {
-        strangers.remove(handshake);
+        unauthenticated.remove(handshake);
     }
 
     void onRefused(TcpStream stream) {
@@ -290,6 +291,6 @@ public final class TcpTransport implements StreamTransport {
 
     void onOpened(TcpStream stream, TcpConnection connection) {
         opened.add(stream);
-        connection.await(SelectionKey.OP_READ);
+        connection.setInterest(SelectionKey.OP_READ);
     }
 }

@@ -1,2 +1,2 @@
-/** A carrier on nonblocking TCP sockets: one connection for each pair of PEs that talk, made on first use. */
+/** A transport on nonblocking TCP sockets: one connection for each pair of PEs that talk, made on first use. */
 package io.jshmem.runtime.network.tcp;

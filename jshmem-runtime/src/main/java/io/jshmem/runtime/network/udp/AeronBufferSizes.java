@@ -14,7 +14,7 @@ record AeronBufferSizes(int mtu, int window, int term, int receiveBuffer, int se
     static final int MIN_MTU = 512;
     private static final int MAX_MTU = 65504;
     private static final int UDP_HEADER = 8;
-    static final int TERMS_A_PEER = 6;
+    static final int TERMS_PER_PEER = 6;
 
     /** What a PE's terms may take of the 32 MiB that its network has. */
     static final int TERMS_BUDGET = 12 << 20;
@@ -22,16 +22,16 @@ record AeronBufferSizes(int mtu, int window, int term, int receiveBuffer, int se
     private static final int MIN_TERM = 64 << 10;
     private static final int MAX_TERM = 1 << 20;
 
-    /** Beside TCP a stream carries small messages only. */
+    /** When TCP is also used, a UDP stream carries only small messages. */
     static final int TERM_BESIDE_TCP = 128 << 10;
 
     /** A smaller window can stall: the receiver reports progress only after a quarter of it. */
-    static final int DATAGRAMS_A_WINDOW = 4;
+    static final int DATAGRAMS_PER_WINDOW = 4;
 
     static AeronBufferSizes probe(Settings settings, InetAddress address, int linkMtu, int term) throws IOException {
         int wanted = within(settings, Setting.UDP_SOCKET_BUFFER, 16 << 10, 1 << 30);
         try (DatagramChannel socket = DatagramChannel.open()) {
-            // The kernel gives less than asked for without a word, and then drops what does not fit.
+            // The kernel silently grants less than requested, and then drops what does not fit.
             socket.setOption(StandardSocketOptions.SO_RCVBUF, wanted);
             socket.setOption(StandardSocketOptions.SO_SNDBUF, wanted);
             return choose(
@@ -49,11 +49,11 @@ record AeronBufferSizes(int mtu, int window, int term, int receiveBuffer, int se
      */
     static int term(Settings settings, int peers, boolean besideTcp) {
         if (!settings.isSet(Setting.UDP_TERM)) {
-            long fitting = besideTcp ? TERM_BESIDE_TCP : Long.highestOneBit(TERMS_BUDGET / TERMS_A_PEER / peers);
+            long fitting = besideTcp ? TERM_BESIDE_TCP : Long.highestOneBit(TERMS_BUDGET / TERMS_PER_PEER / peers);
             if (fitting < MIN_TERM) {
                 throw new ShmemException(settings.describe(Setting.TRANSPORT) + " suits at most "
-                        + (TERMS_BUDGET / TERMS_A_PEER / MIN_TERM + 1) + " PEs: with " + peers
-                        + " peers a PE's terms would take " + (((long) peers * TERMS_A_PEER * MIN_TERM) >> 20)
+                        + (TERMS_BUDGET / TERMS_PER_PEER / MIN_TERM + 1) + " PEs: with " + peers
+                        + " peers a PE's terms would take " + (((long) peers * TERMS_PER_PEER * MIN_TERM) >> 20)
                         + " MiB of shared memory, where " + (TERMS_BUDGET >> 20)
                         + " MiB is the budget. Use auto or net, or accept that by setting udp.term=64k");
             }
@@ -71,20 +71,21 @@ record AeronBufferSizes(int mtu, int window, int term, int receiveBuffer, int se
 
     static AeronBufferSizes choose(Settings settings, int term, int linkPayload, int receiveBuffer, int sendBuffer) {
         int window = settings.isSet(Setting.UDP_WINDOW)
-                ? within(settings, Setting.UDP_WINDOW, DATAGRAMS_A_WINDOW * MIN_MTU, Math.min(term / 2, receiveBuffer))
+                ? within(
+                        settings, Setting.UDP_WINDOW, DATAGRAMS_PER_WINDOW * MIN_MTU, Math.min(term / 2, receiveBuffer))
                 : Math.min(term, receiveBuffer) / 2;
-        int largest = Math.min(Math.min(MAX_MTU, sendBuffer), Math.min(term / 8, window / DATAGRAMS_A_WINDOW));
+        int largest = Math.min(Math.min(MAX_MTU, sendBuffer), Math.min(term / 8, window / DATAGRAMS_PER_WINDOW));
         int mtu = settings.isSet(Setting.UDP_MTU)
                 ? within(settings, Setting.UDP_MTU, MIN_MTU, largest)
                 : Math.clamp(linkPayload, MIN_MTU, largest);
         return new AeronBufferSizes(mtu & -32, window, term, receiveBuffer, sendBuffer);
     }
 
-    private static int within(Settings settings, Setting setting, int least, int most) {
+    private static int within(Settings settings, Setting setting, int min, int max) {
         long bytes = settings.bytes(setting);
-        if (bytes < least || bytes > most) {
+        if (bytes < min || bytes > max) {
             throw new ShmemException(
-                    settings.describe(setting) + " must be from " + least + " to " + most + " bytes here. A window"
+                    settings.describe(setting) + " must be from " + min + " to " + max + " bytes here. A window"
                             + " holds 4 datagrams or more, and at most half of udp.term and the socket buffer (net.core.rmem_max)");
         }
         return (int) bytes;

@@ -35,7 +35,7 @@ final class AeronDriver implements AutoCloseable {
     private final Consumer<Throwable> onFailure;
     private boolean listening;
 
-    /** The clock of a cycle, which the driver would otherwise read three times. */
+    /** The time of the current cycle, cached because the driver would otherwise read the clock three times. */
     private long nowNs = System.nanoTime();
 
     AeronDriver(
@@ -119,7 +119,7 @@ final class AeronDriver implements AutoCloseable {
                 streamId);
     }
 
-    /** Runs the driver once. That sends at most one datagram a peer, and acts on loss and flow control. */
+    /** Runs the driver once. That sends at most one datagram per peer, and acts on loss and flow control. */
     void cycle(long nowNs, boolean readControl) {
         this.nowNs = nowNs;
         sockets.readControl = readControl;
@@ -152,7 +152,7 @@ final class AeronDriver implements AutoCloseable {
         }
     }
 
-    /** A socket's error, such as "no route to host", may pass. If it does not, the peer's silence ends the job. */
+    /** A socket error, such as "no route to host", may be temporary. If it is not, the peer's silence aborts the job. */
     private void onError(Throwable error) {
         boolean mayPass = error instanceof AeronEvent
                 || error instanceof SocketException

@@ -36,7 +36,7 @@ final class CongestionWindows implements CongestionControlSupplier {
     }
 
     /** Tells whether some stream was missing a datagram when the driver last ran. */
-    boolean awaitRepair() {
+    boolean hasGaps() {
         return gaps > 0;
     }
 
@@ -63,14 +63,14 @@ final class CongestionWindows implements CongestionControlSupplier {
 
     private final class Window implements CongestionControl {
         private final int mtu;
-        private final int least;
-        private final int most;
+        private final int min;
+        private final int max;
         private final int first;
 
-        /** What the path is thought to take, and up to where that may double. */
+        /** The estimated capacity of the path (the congestion window), and the slow-start threshold. */
         private int size;
 
-        private int doublingLimit;
+        private int slowStartThreshold;
         private long grownAt;
 
         /** Losses before this position come from the flight that has shrunk the window already. */
@@ -81,13 +81,13 @@ final class CongestionWindows implements CongestionControlSupplier {
         private boolean isActive;
         private boolean hasGap;
 
-        Window(int mtu, int most) {
+        Window(int mtu, int max) {
             this.mtu = mtu;
-            this.most = most;
-            this.least = Math.min(most, AeronBufferSizes.DATAGRAMS_A_WINDOW * mtu);
-            this.first = Math.clamp(FIRST_WINDOW, least, most);
+            this.max = max;
+            this.min = Math.min(max, AeronBufferSizes.DATAGRAMS_PER_WINDOW * mtu);
+            this.first = Math.clamp(FIRST_WINDOW, min, max);
             this.size = first;
-            this.doublingLimit = most;
+            this.slowStartThreshold = max;
         }
 
         @Override
@@ -97,13 +97,14 @@ final class CongestionWindows implements CongestionControlSupplier {
             gaps += (whole < seen ? 1 : 0) - (hasGap ? 1 : 0);
             hasGap = whole < seen;
             if (loss && whole >= shrunkUpTo) {
-                size = Math.max(least, granted() / 2);
-                doublingLimit = size;
+                size = Math.max(min, granted() / 2);
+                slowStartThreshold = size;
                 shrunkUpTo = seen;
                 grownAt = seen;
             } else if (consumed - grownAt >= granted()) {
                 grownAt = consumed;
-                size = Math.min(most, size < doublingLimit ? Math.min(doublingLimit, 2 * size) : size + step());
+                size = Math.min(
+                        max, size < slowStartThreshold ? Math.min(slowStartThreshold, 2 * size) : size + step());
             }
             int window = granted();
             // Aeron reports only after a quarter of the window, by when a small one may have no room for a datagram.
@@ -139,7 +140,7 @@ final class CongestionWindows implements CongestionControlSupplier {
 
         @Override
         public int maxWindowLength() {
-            return most;
+            return max;
         }
 
         @Override

@@ -36,7 +36,7 @@ final class FaultInjector {
                 : new FaultInjector(loss, disorder, settings.number(Setting.UDP_SEED) * 1_000_003 + number, socket);
     }
 
-    /** Reads a datagram as the socket does, but for the faults. A held one comes once another has overtaken it. */
+    /** Reads a datagram from the socket, with faults. A delayed datagram is delivered after the next one has overtaken it. */
     @Nullable
     InetSocketAddress receive(ByteBuffer buffer) {
         if (overtaken) {

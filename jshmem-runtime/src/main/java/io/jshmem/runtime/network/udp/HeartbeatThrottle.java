@@ -1,22 +1,22 @@
 package io.jshmem.runtime.network.udp;
 
 /**
- * Thins out a report that says the same again and again. Aeron sends a heartbeat and a status message on each idle stream
- * 30 times a second, which wakes both ends, and swamps a host that has many PEs to a core.
+ * Suppresses most repeats of an unchanged report. Aeron sends a heartbeat and a status message on each idle stream 30 times
+ * per second, which wakes both ends and overloads a host that has many PEs per core.
  */
 final class HeartbeatThrottle {
-    /** So many are not all lost by chance. */
+    /** Enough repeats that random loss is unlikely to drop them all. */
     private static final int SENT_AT_FIRST = 5;
 
     private static final int THEN_ONE_IN = 32;
 
-    private long said = -1;
-    private int times;
+    private long lastContent = -1;
+    private int repeats;
 
-    /** Tells whether a report with this content should leave. */
+    /** Tells whether a report with this content should be sent. */
     boolean isWorthSending(long content) {
-        times = content == said ? times + 1 : 0;
-        said = content;
-        return times < SENT_AT_FIRST || times % THEN_ONE_IN == 0;
+        repeats = content == lastContent ? repeats + 1 : 0;
+        lastContent = content;
+        return repeats < SENT_AT_FIRST || repeats % THEN_ONE_IN == 0;
     }
 }

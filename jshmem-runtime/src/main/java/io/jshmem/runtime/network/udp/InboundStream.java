@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.function.Predicate;
 import org.agrona.DirectBuffer;
 
-/** One incoming Aeron stream, read as bytes. It gives none unless its first fragment proves the job's secret. */
+/** One incoming Aeron stream, read as bytes. It delivers nothing unless its first fragment proves the job's secret. */
 final class InboundStream implements ControlledFragmentHandler {
     private enum Trust {
         UNKNOWN,
@@ -38,7 +38,7 @@ final class InboundStream implements ControlledFragmentHandler {
         return image.position();
     }
 
-    /** Notes that a datagram has come. */
+    /** Records that a datagram has come. */
     void onDatagram() {
         drained = false;
     }

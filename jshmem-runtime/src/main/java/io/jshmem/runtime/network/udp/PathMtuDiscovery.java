@@ -3,16 +3,16 @@ package io.jshmem.runtime.network.udp;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
-/** Finds the largest datagram that reaches a peer, since a path can drop those that both interfaces allow without a word. */
+/** Finds the largest datagram that reaches a peer, since a path can silently drop sizes that both interfaces allow. */
 final class PathMtuDiscovery {
     /** What fits Ethernet, a tunnel through it, the smallest IPv6 link, and anything. */
     private static final int[] USUAL_SIZES = {1472, 1376, 1216, AeronBufferSizes.MIN_MTU};
 
-    /** A smaller size is taken when it has got through this often and no larger one has, which chance loss hardly does. */
+    /** A smaller size is chosen when it has got through this often and no larger one has, which random loss rarely causes. */
     private static final int ANSWERS_TO_SHRINK = 6;
 
     private static final long FIRST_RETRY_NS = 1_000_000;
-    private static final long EAGER_RETRY_NS = 16_000_000;
+    private static final long SHORT_RETRY_NS = 16_000_000;
     private static final long LAST_RETRY_NS = 500_000_000;
 
     private final int[] sizes;
@@ -27,7 +27,7 @@ final class PathMtuDiscovery {
         this.answers = new int[sizes.length];
     }
 
-    /** Asks with each size that is due. The first time, the largest goes alone. */
+    /** Sends a probe of each size if the retry is due. The first attempt uses only the largest size. */
     void ask(long nowNs, IntConsumer question) {
         if (retryNs == 0 || nowNs - askedNs >= retryNs) {
             for (int i = 0; i < (retryNs == 0 ? 1 : sizes.length); i++) {
@@ -38,13 +38,13 @@ final class PathMtuDiscovery {
         }
     }
 
-    boolean isEager() {
-        return retryNs <= EAGER_RETRY_NS;
+    boolean hasShortTimer() {
+        return retryNs <= SHORT_RETRY_NS;
     }
 
-    /** Takes the answer to a question of this size. Returns the size to use, or 0 if that is still open. */
+    /** Handles the answer to a probe of this size. Returns the size to use, or 0 if that is still undecided. */
     int onAnswer(int size) {
-        retryNs = Math.min(retryNs, EAGER_RETRY_NS / 4);
+        retryNs = Math.min(retryNs, SHORT_RETRY_NS / 4);
         int best = 0;
         for (int i = 0; i < sizes.length; i++) {
             answers[i] += sizes[i] == size ? 1 : 0;

@@ -20,21 +20,21 @@ import org.jspecify.annotations.Nullable;
 record PathProbe(Purpose kind, int from, int size) {
     /** The ordinal goes on the wire. */
     enum Purpose {
-        ASK,
+        REQUEST,
         /** Asks for a stream even beyond the peer's budget. */
-        DEMAND,
+        FORCED_REQUEST,
         GRANT,
         REFUSE
     }
 
     private static final Purpose[] KINDS = Purpose.values();
 
-    boolean isQuestion() {
-        return kind == Purpose.ASK || kind == Purpose.DEMAND;
+    boolean isRequest() {
+        return kind == Purpose.REQUEST || kind == Purpose.FORCED_REQUEST;
     }
 
     ByteBuffer encode(int streamId) {
-        int length = isQuestion() ? size : DataHeaderFlyweight.HEADER_LENGTH;
+        int length = isRequest() ? size : DataHeaderFlyweight.HEADER_LENGTH;
         return ByteBuffer.allocate(length)
                 .order(LITTLE_ENDIAN)
                 .putInt(0, length)

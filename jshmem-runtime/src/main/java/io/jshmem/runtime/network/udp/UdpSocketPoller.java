@@ -27,9 +27,9 @@ import org.agrona.concurrent.status.AtomicCounter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The media driver's sockets: one that receives data, and one a peer that sends data and receives flow control. A cycle of
- * the driver would read them all and run its timers, which costs more than the rest of a small message. So a waiting
- * thread reads the data socket by itself, and each cycle says whether it wants flow control.
+ * The media driver's sockets: one that receives data, and one per peer that sends data and receives flow control. A cycle of
+ * the driver would read them all and run its timers, which costs more than the rest of a small message. So a waiting thread
+ * reads the data socket directly, and each cycle is told whether to read flow control.
  */
 final class UdpSocketPoller {
     private static final int MAX_PENDING_SETUPS = 1024;
@@ -91,7 +91,7 @@ final class UdpSocketPoller {
         return !setups.isEmpty();
     }
 
-    /** Accepts one new stream. That maps a file, which an interrupt would break, so users' threads leave it to another. */
+    /** Accepts one new stream. That maps a file, which an interrupt would break, so only the progress thread calls it. */
     void acceptSetup() {
         setups.remove().run();
     }

@@ -22,7 +22,7 @@ final class UdpStream implements PeerStream {
     @Nullable
     InboundStream inbound;
 
-    /** Whether the stream is in the carrier's list of those with bytes to read. */
+    /** Whether the stream is in the transport's list of those with bytes to read. */
     boolean listed;
 
     /** Whether this PE has asked for the stream, whether the peer was promised one, and whether it counts in the budget. */
@@ -33,11 +33,11 @@ final class UdpStream implements PeerStream {
 
     String lastError = "";
 
-    private final UdpTransport carrier;
+    private final UdpTransport transport;
     private final PathMtuDiscovery search;
     private final BufferClaim claim = new BufferClaim();
-    private ConnectionState health = ConnectionState.CONNECTING;
-    private boolean insisted;
+    private ConnectionState state = ConnectionState.CONNECTING;
+    private boolean forced;
     private boolean asked;
     private boolean answered;
     private long askedNs;
@@ -47,59 +47,62 @@ final class UdpStream implements PeerStream {
 
     private @Nullable Outbound outbound;
 
-    UdpStream(UdpTransport carrier, int pe, int largestDatagram) {
-        this.carrier = carrier;
+    UdpStream(UdpTransport transport, int pe, int largestDatagram) {
+        this.transport = transport;
         this.pe = pe;
         this.search = new PathMtuDiscovery(largestDatagram);
     }
 
-    /** Takes the next step towards opening, and tells whether there is none left. */
-    boolean tend(long nowNs) {
-        if (outbound != null && health != ConnectionState.OPEN && tryClaim(outbound, outbound.hello.remaining())) {
+    /** Takes the next step towards opening, and tells whether that has finished. */
+    boolean advanceConnect(long nowNs) {
+        if (outbound != null && state != ConnectionState.OPEN && tryClaim(outbound, outbound.hello.remaining())) {
             claim.buffer().putBytes(claim.offset(), outbound.hello, outbound.hello.remaining());
             claim.commit();
-            health = ConnectionState.OPEN;
-        } else if (mtu == 0 && health != ConnectionState.SPARED) {
+            state = ConnectionState.OPEN;
+        } else if (mtu == 0 && state != ConnectionState.OVER_BUDGET) {
             probe(nowNs);
-        } else if (health == ConnectionState.CONNECTING && nowNs - askedNs >= StreamTransport.PATIENCE_NS) {
+        } else if (state == ConnectionState.CONNECTING && nowNs - askedNs >= StreamTransport.CONNECT_TIMEOUT_NS) {
             // Probes pass between the two data ports, but flow control goes to the port that this PE sends from.
-            health = ConnectionState.BLOCKED;
+            state = ConnectionState.BLOCKED;
         }
-        return health == ConnectionState.OPEN || health == ConnectionState.SPARED;
+        return state == ConnectionState.OPEN || state == ConnectionState.OVER_BUDGET;
     }
 
     private void probe(long nowNs) {
-        if (!carrier.admit(this, insisted)) {
-            health = ConnectionState.SPARED;
+        if (!transport.admit(this, forced)) {
+            state = ConnectionState.OVER_BUDGET;
             return;
         }
         askedNs = asked ? askedNs : nowNs;
         asked = true;
-        search.ask(nowNs, size -> carrier.send(insisted ? PathProbe.Purpose.DEMAND : PathProbe.Purpose.ASK, size, pe));
-        health = !answered && nowNs - askedNs >= StreamTransport.PATIENCE_NS / 2
+        search.ask(
+                nowNs,
+                size -> transport.send(
+                        forced ? PathProbe.Purpose.FORCED_REQUEST : PathProbe.Purpose.REQUEST, size, pe));
+        state = !answered && nowNs - askedNs >= StreamTransport.CONNECT_TIMEOUT_NS / 2
                 ? ConnectionState.BLOCKED
                 : ConnectionState.CONNECTING;
     }
 
-    /** Tells whether the stream is opening with timers that are short. */
-    boolean isEager() {
-        return mtu != 0 ? health != ConnectionState.BLOCKED : search.isEager();
+    /** Tells whether the stream is opening and has short timers running. */
+    boolean hasShortTimer() {
+        return mtu != 0 ? state != ConnectionState.BLOCKED : search.hasShortTimer();
     }
 
     void onAnswer(PathProbe answer) {
-        if (mtu != 0 || !asked || health == ConnectionState.SPARED) {
+        if (mtu != 0 || !asked || state == ConnectionState.OVER_BUDGET) {
             return;
         }
         answered = true;
         if (answer.kind() == PathProbe.Purpose.GRANT) {
             mtu = search.onAnswer(answer.size());
             if (mtu != 0) {
-                health = ConnectionState.CONNECTING;
-                carrier.connectLater(this);
+                state = ConnectionState.CONNECTING;
+                transport.connectLater(this);
             }
-        } else if (!insisted) {
-            health = ConnectionState.SPARED;
-            carrier.release(this);
+        } else if (!forced) {
+            state = ConnectionState.OVER_BUDGET;
+            transport.release(this);
         }
     }
 
@@ -112,18 +115,18 @@ final class UdpStream implements PeerStream {
     }
 
     @Override
-    public void insist() {
-        insisted = true;
-        if (health == ConnectionState.SPARED) {
-            health = ConnectionState.CONNECTING;
-            carrier.tendLater(this);
+    public void forceOpen() {
+        forced = true;
+        if (state == ConnectionState.OVER_BUDGET) {
+            state = ConnectionState.CONNECTING;
+            transport.scheduleOpen(this);
         }
     }
 
     @Override
     public void write(ByteBuffer head, ByteBuffer body, long more) {
         Outbound out = outbound;
-        if (out == null || health != ConnectionState.OPEN) {
+        if (out == null || state != ConnectionState.OPEN) {
             return;
         }
         int sent = 0;
@@ -141,29 +144,29 @@ final class UdpStream implements PeerStream {
             sent += length;
         }
         if (sent > 0) {
-            carrier.sentBytes += sent;
-            carrier.push(this);
+            transport.sentBytes += sent;
+            transport.push(this);
         }
     }
 
     /** Sends an empty fragment, whose arrival shows the peer what it has missed. */
     @Override
-    public void nudge() {
-        if (outbound != null && health == ConnectionState.OPEN && !hasUnsent() && tryClaim(outbound, 0)) {
+    public void probeForLoss() {
+        if (outbound != null && state == ConnectionState.OPEN && !hasUnsent() && tryClaim(outbound, 0)) {
             claim.commit();
-            carrier.push(this);
+            transport.push(this);
         }
-        carrier.hurry();
+        transport.pollFaster();
     }
 
     /** Tells whether bytes that were written wait for the peer's window. */
     boolean hasUnsent() {
         return outbound != null
-                && health == ConnectionState.OPEN
+                && state == ConnectionState.OPEN
                 && outbound.publication.availableWindow() < outbound.publication.termBufferLength() / 2;
     }
 
-    /** Says whether flow control ends the next sleep. Most of it is of no interest. */
+    /** Sets whether a flow control message ends the next sleep. Most of them need no action. */
     void wakeOnControl(boolean wanted) {
         if (outbound != null) {
             outbound.control.interestOps(wanted ? SelectionKey.OP_READ : 0);
@@ -189,13 +192,13 @@ final class UdpStream implements PeerStream {
     }
 
     @Override
-    public ConnectionState health() {
-        return health;
+    public ConnectionState state() {
+        return state;
     }
 
     @Override
     public String lastError() {
-        return health == ConnectionState.OPEN ? "" : lastError;
+        return state == ConnectionState.OPEN ? "" : lastError;
     }
 
     @Override

@@ -32,31 +32,31 @@ import org.jspecify.annotations.Nullable;
 /** One PE's media driver and Aeron streams. */
 public final class UdpTransport implements StreamTransport {
     /**
-     * Where and how a PE's carrier runs.
+     * Where and how a PE's transport runs.
      *
-     * @param mtu that of the interface
-     * @param directory a folder of this PE's own, for Aeron's files
+     * @param mtu the MTU of the interface
+     * @param directory a private directory of this PE, for Aeron's files
      * @param besideTcp whether TCP is to carry bulk data
      */
     public record Site(InetAddress ip, int mtu, int myPe, int nPes, long nonce, Path directory, boolean besideTcp) {}
 
-    /** How many peers get Aeron streams beside TCP. */
+    /** How many peers get Aeron streams when TCP is also used. */
     private static final int BUDGET =
-            AeronBufferSizes.TERMS_BUDGET / AeronBufferSizes.TERMS_A_PEER / AeronBufferSizes.TERM_BESIDE_TCP;
+            AeronBufferSizes.TERMS_BUDGET / AeronBufferSizes.TERMS_PER_PEER / AeronBufferSizes.TERM_BESIDE_TCP;
 
     /** Aeron's control file and loss report. */
     private static final long CONTROL_FILES = 13 << 20;
 
-    /** How often flow control is read and timers run: as a rule, and while something waits for them. */
+    /** How often flow control is read and timers run: normally, and while something waits for them. */
     private static final long TICK_NS = 100_000;
 
-    private static final long HURRIED_TICK_NS = 10_000;
-    private static final long HURRY_NS = 500_000;
+    private static final long FAST_TICK_NS = 10_000;
+    private static final long FAST_POLL_NS = 500_000;
 
     /** After a datagram of this size another is likely, and worth a system call to look for. */
     private static final int BULK_DATAGRAM = 1024;
 
-    private static final int DATAGRAMS_A_POLL = 32;
+    private static final int DATAGRAMS_PER_POLL = 32;
 
     long sentBytes;
 
@@ -79,17 +79,17 @@ public final class UdpTransport implements StreamTransport {
     private int admitted;
     private long nowNs = System.nanoTime();
     private long tickedNs = nowNs;
-    private long hurriedNs = nowNs - HURRY_NS;
+    private long fastPollStartNs = nowNs - FAST_POLL_NS;
     private boolean tickWanted;
     private boolean windowClosed;
 
-    /** Whether the socket was empty at the last look. If not there may be a backlog, which one datagram a poll would let grow. */
-    private boolean dry = true;
+    /** Whether the socket was empty at the last read. If not, there may be a backlog, so a poll reads more than one datagram. */
+    private boolean drained = true;
 
     /**
      * Starts the media driver and binds its socket.
      *
-     * @param sleeping where the thread sleeps that should wake when a poll has work
+     * @param sleeping the selector on which the progress thread sleeps
      */
     public UdpTransport(
             Settings settings,
@@ -118,12 +118,12 @@ public final class UdpTransport implements StreamTransport {
         }
     }
 
-    /** Returns what a PE takes in the shared-memory folder once it has talked to the partners of collectives. */
+    /** Returns what a PE takes in the shared-memory directory once it has talked to the partners of collectives. */
     public static long fileBytes(Settings settings, int nPes, boolean besideTcp) {
         long peers = Math.min(nPes - 1, 2 * RecursiveDoubling.rounds(nPes));
         return CONTROL_FILES
                 + (besideTcp ? Math.min(peers, BUDGET) : peers)
-                        * AeronBufferSizes.TERMS_A_PEER
+                        * AeronBufferSizes.TERMS_PER_PEER
                         * AeronBufferSizes.term(settings, nPes - 1, besideTcp);
     }
 
@@ -141,8 +141,8 @@ public final class UdpTransport implements StreamTransport {
         return sizes.mtu();
     }
 
-    /** Says that no other carrier takes the peers beyond the budget. */
-    public void carryAlone() {
+    /** Lifts the limit on the number of peers, because there is no TCP transport to take the others. */
+    public void removePeerLimit() {
         budget = Integer.MAX_VALUE;
     }
 
@@ -158,7 +158,7 @@ public final class UdpTransport implements StreamTransport {
         UdpStream stream = peer(pe);
         if (!stream.wanted) {
             stream.wanted = true;
-            tendLater(stream);
+            scheduleOpen(stream);
         }
         return stream;
     }
@@ -166,12 +166,12 @@ public final class UdpTransport implements StreamTransport {
     @Override
     public boolean poll(long nowNs, boolean spinning) {
         this.nowNs = nowNs;
-        boolean worked = (tickWanted || nowNs - tickedNs >= (isHurried() ? HURRIED_TICK_NS : TICK_NS)) && tick();
-        for (int i = 0; i < DATAGRAMS_A_POLL; i++) {
-            boolean first = dry;
+        boolean worked = (tickWanted || nowNs - tickedNs >= (isPollingFast() ? FAST_TICK_NS : TICK_NS)) && tick();
+        for (int i = 0; i < DATAGRAMS_PER_POLL; i++) {
+            boolean first = drained;
             int session = sockets.receive();
-            dry = session == UdpSocketPoller.NOTHING;
-            if (dry) {
+            drained = session == UdpSocketPoller.NOTHING;
+            if (drained) {
                 break;
             }
             worked = true;
@@ -196,13 +196,13 @@ public final class UdpTransport implements StreamTransport {
             }
             if (sockets.receivedBytes >= BULK_DATAGRAM) {
                 // The sender may be waiting for its window to move.
-                hurry();
+                pollFaster();
             }
         } else {
             // A heartbeat can show a loss.
             tickWanted = true;
             if (sockets.hasSetups()) {
-                requireNonNull(listener).onChores();
+                requireNonNull(listener).requestHousekeeping();
             }
         }
     }
@@ -227,7 +227,7 @@ public final class UdpTransport implements StreamTransport {
         tickedNs = nowNs;
         tickWanted = false;
         for (int i = opening.size() - 1; i >= 0; i--) {
-            if (opening.get(i).tend(nowNs)) {
+            if (opening.get(i).advanceConnect(nowNs)) {
                 ArrayListUtil.fastUnorderedRemove(opening, i);
             }
         }
@@ -256,16 +256,16 @@ public final class UdpTransport implements StreamTransport {
     }
 
     /** Reads flow control more often for a moment. */
-    void hurry() {
-        hurriedNs = nowNs;
+    void pollFaster() {
+        fastPollStartNs = nowNs;
     }
 
-    private boolean isHurried() {
-        return windowClosed || windows.awaitRepair() || nowNs - hurriedNs < HURRY_NS;
+    private boolean isPollingFast() {
+        return windowClosed || windows.hasGaps() || nowNs - fastPollStartNs < FAST_POLL_NS;
     }
 
     @Override
-    public void doChores() {
+    public void doHousekeeping() {
         for (UdpStream stream = toConnect.poll(); stream != null; stream = toConnect.poll()) {
             EndpointAddress peer = addresses.get(stream.pe);
             ExclusivePublication publication =
@@ -289,12 +289,12 @@ public final class UdpTransport implements StreamTransport {
 
     @Override
     public boolean prepareForSleep() {
-        boolean busy = isHurried() || tickWanted;
+        boolean busy = isPollingFast() || tickWanted;
         for (int i = 0; i < connected.size(); i++) {
             connected.get(i).wakeOnControl(busy);
         }
         for (int i = 0; i < opening.size(); i++) {
-            busy |= opening.get(i).isEager();
+            busy |= opening.get(i).hasShortTimer();
         }
         return busy;
     }
@@ -339,9 +339,9 @@ public final class UdpTransport implements StreamTransport {
             return;
         }
         UdpStream stream = peer(probe.from());
-        if (!probe.isQuestion()) {
+        if (!probe.isRequest()) {
             stream.onAnswer(probe);
-        } else if (admit(stream, probe.kind() == PathProbe.Purpose.DEMAND)) {
+        } else if (admit(stream, probe.kind() == PathProbe.Purpose.FORCED_REQUEST)) {
             stream.granted = true;
             send(PathProbe.Purpose.GRANT, probe.size(), stream.pe);
         } else {
@@ -358,7 +358,8 @@ public final class UdpTransport implements StreamTransport {
                             new PathProbe(kind, site.myPe, size).encode(credentials.streamId(peer.nonce())),
                             new InetSocketAddress(peer.ip(), peer.udpPort()));
         } catch (IOException e) {
-            // A firewall on this host refuses at once. The probe is repeated, and the peer's silence tells the rest.
+            // A local firewall refuses at once. The probe is repeated, and the liveness monitor reports a lasting
+            // failure.
             peer(pe).lastError = "UDP: " + e.getMessage();
         }
     }
@@ -372,7 +373,7 @@ public final class UdpTransport implements StreamTransport {
         return stream.admitted;
     }
 
-    /** Frees the place of a peer that has refused a stream. */
+    /** Returns to the budget the slot of a peer that has refused a stream. */
     void release(UdpStream stream) {
         if (stream.admitted && !stream.granted) {
             stream.admitted = false;
@@ -380,13 +381,13 @@ public final class UdpTransport implements StreamTransport {
         }
     }
 
-    void tendLater(UdpStream stream) {
+    void scheduleOpen(UdpStream stream) {
         opening.add(stream);
         tickWanted = true;
     }
 
     void connectLater(UdpStream stream) {
         toConnect.add(stream);
-        requireNonNull(listener).onChores();
+        requireNonNull(listener).requestHousekeeping();
     }
 }

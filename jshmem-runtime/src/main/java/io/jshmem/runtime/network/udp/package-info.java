@@ -1,2 +1,2 @@
-/** A carrier on Aeron's reliable UDP streams, one in each direction, with a media driver embedded in each PE. */
+/** A transport on Aeron's reliable UDP streams, one in each direction, with a media driver embedded in each PE. */
 package io.jshmem.runtime.network.udp;

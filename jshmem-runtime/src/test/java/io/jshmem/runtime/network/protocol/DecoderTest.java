@@ -48,7 +48,7 @@ class DecoderTest {
         }
         assertThat(applied)
                 .as("the bytes reach every decoder")
-                .containsAll(EnumSet.complementOf(EnumSet.of(Code.NOTICE, Code.DATA)));
+                .containsAll(EnumSet.complementOf(EnumSet.of(Code.WARNING, Code.DATA)));
     }
 
     @Test
@@ -63,22 +63,23 @@ class DecoderTest {
     void aPeerCannotOpenMoreRequestsThanTheQueueHolds() {
         MessageHeader.write(buffer.bytes, 0, Code.PING, 0, 0, 0, 0, 0);
         message.read(0, Code.PING.header);
-        RemoteOperationHandler applier = new RemoteOperationHandler(buffers, new ReplyQueue(buffers));
+        RemoteOperationHandler handler = new RemoteOperationHandler(buffers, new ReplyQueue(buffers));
         for (int i = 0; i < PendingRequests.CAPACITY; i++) {
-            applier.apply(message);
+            handler.apply(message);
         }
-        assertThatThrownBy(() -> applier.apply(message)).isInstanceOf(MalformedMessageException.class);
+        assertThatThrownBy(() -> handler.apply(message)).isInstanceOf(MalformedMessageException.class);
     }
 
     private void apply(Random random) {
-        RemoteOperationHandler applier = new RemoteOperationHandler(buffers, new ReplyQueue(buffers));
+        RemoteOperationHandler handler = new RemoteOperationHandler(buffers, new ReplyQueue(buffers));
         StridedCursor sink;
         if (message.code() == Code.VALUE || message.code() == Code.DATA) {
-            PendingRequests requests = new PendingRequests(new IntrusiveQueue.Pool<>(PendingRequests.Awaited::new));
+            PendingRequests requests =
+                    new PendingRequests(new IntrusiveQueue.Pool<>(PendingRequests.PendingRequest::new));
             requests.add(1).data.start(heap, 0, 24, random.nextInt(3) * 8L + 8, random.nextInt(3));
             sink = requests.onAnswer(message);
         } else {
-            sink = applier.apply(message);
+            sink = handler.apply(message);
         }
         if (sink != null) {
             boolean indexed = message.code() == Code.SCATTER || message.code() == Code.GATHER;
@@ -86,7 +87,7 @@ class DecoderTest {
                 sink.unpack(buffer.segment, MessageHeader.MAX_HEADER, HEAP);
             } while (indexed && sink.left() > 0);
             assertThat(sink.left()).isZero();
-            applier.endPut();
+            handler.endPut();
         }
     }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Which strand of a braid carries what, and what happens when one does not get through. */
+/** Which rail of a multi-rail transport carries what, and what happens when one does not get through. */
 class FallbackTest {
     private static final int LARGE = 100_000;
 
@@ -38,12 +38,12 @@ class FallbackTest {
     @ParameterizedTest
     @CsvSource({
         "OPEN, BLOCKED, udp, TCP does not get through between host",
-        "OPEN, NARROW, udp, has a smaller MTU",
-        "SPARED, BLOCKED, udp, TCP does not get through between host",
+        "OPEN, MTU_BLACK_HOLE, udp, has a smaller MTU",
+        "OVER_BUDGET, BLOCKED, udp, TCP does not get through between host",
         "BLOCKED, OPEN, tcp, UDP does not get through between host"
     })
-    void withOneStrandClosedTheOtherCarriesAllAndPe0SaysSoOnce(
-            ConnectionState udp, ConnectionState tcp, String left, String notice) {
+    void withOneRailClosedTheOtherCarriesAllAndPe0SaysSoOnce(
+            ConnectionState udp, ConnectionState tcp, String left, String warning) {
         job.udp.set(udp);
         job.tcp.set(tcp);
 
@@ -53,31 +53,31 @@ class FallbackTest {
         job.runUntil(() -> job.pes.stream().allMatch(member -> member.engine.isSettled()));
 
         assertThat(job.pe(1).engine.route(2)).isEqualTo(new Route(left, left));
-        assertThat(job.pe(0).notices).singleElement().asString().contains(notice);
-        assertThat(job.pe(1).notices).isEmpty();
-        assertThat(job.pe(2).notices).isEmpty();
+        assertThat(job.pe(0).warnings).singleElement().asString().contains(warning);
+        assertThat(job.pe(1).warnings).isEmpty();
+        assertThat(job.pe(2).warnings).isEmpty();
     }
 
     @Test
-    void aFaultIsToldWithinThreeSeconds() {
+    void aFaultIsReportedWithinThreeSeconds() {
         job.tcp.set(ConnectionState.BLOCKED);
         job.stepNs = 100_000;
         job.pe(1).context.store(0, Long.BYTES, 1, 2);
-        job.runUntil(() -> !job.pe(0).notices.isEmpty());
+        job.runUntil(() -> !job.pe(0).warnings.isEmpty());
         assertThat(job.elapsed()).isLessThan(Duration.ofSeconds(3));
     }
 
     @Test
-    void aPeerBeyondTheBudgetTakesTcpWithoutAWord() {
-        job.udp.set(ConnectionState.SPARED);
+    void aPeerBeyondTheBudgetTakesTcpWithoutAWarning() {
+        job.udp.set(ConnectionState.OVER_BUDGET);
         exchange(0, 1);
         assertThat(job.pe(0).engine.route(1)).isEqualTo(MemoryNetwork.TCP);
         assertThat(job.udp.sentBytes()).isZero();
-        assertThat(job.pe(0).notices).isEmpty();
+        assertThat(job.pe(0).warnings).isEmpty();
     }
 
     @Test
-    void aStrandThatOpensLateIsTakenUpInOrderWithoutAWord() {
+    void aRailThatOpensLateIsTakenUpInOrderWithoutAWarning() {
         job.tcp.set(ConnectionState.CONNECTING);
         job.stepNs = 1_000_000;
         Member member = job.pe(0);
@@ -92,48 +92,48 @@ class FallbackTest {
         assertThat(job.pe(1).heap.asSlice(8).mismatch(member.heap.asSlice(8))).isEqualTo(-1);
         assertThat(job.tcp.sentBytes()).isGreaterThan(LARGE);
         assertThat(member.engine.route(1)).isEqualTo(MemoryNetwork.BOTH);
-        assertThat(member.notices).isEmpty();
+        assertThat(member.warnings).isEmpty();
     }
 
     @Test
-    void aStrandThatNeverFinishesConnectingIsGivenUpInTheEnd() {
+    void aRailThatNeverFinishesConnectingIsGivenUpInTheEnd() {
         job.tcp.set(ConnectionState.CONNECTING);
         job.stepNs = 1_000_000;
         job.pe(0).context.load(0, Long.BYTES, 1);
         job.runUntil(job.pe(0).engine::isSettled);
-        assertThat(job.pe(0).notices).singleElement().asString().contains("TCP does not get through");
+        assertThat(job.pe(0).warnings).singleElement().asString().contains("TCP does not get through");
     }
 
     @Test
     void onceTcpHasFailedAPeerBeyondTheBudgetDoesNotWaitForItAgain() {
-        job.udp.set(ConnectionState.SPARED);
+        job.udp.set(ConnectionState.OVER_BUDGET);
         job.tcp.set(ConnectionState.BLOCKED);
         job.pe(0).context.load(0, Long.BYTES, 1);
         job.tcp.set(ConnectionState.CONNECTING);
         job.pe(2).engine.route(0);
-        job.udp.carrier(2).stream(0).insist();
+        job.udp.transport(2).stream(0).forceOpen();
         assertThat(job.pe(0).context.load(0, Long.BYTES, 2)).isZero();
         assertThat(job.elapsed()).isLessThan(Duration.ofSeconds(1));
     }
 
     @Test
     void aSlowHandshakeWithAHostThatTcpHasReachedIsWaitedFor() {
-        job.udp.set(ConnectionState.SPARED);
+        job.udp.set(ConnectionState.OVER_BUDGET);
         job.stepNs = 1_000_000;
         job.pe(0).context.load(0, Long.BYTES, 1);
-        job.tcp.set(ConnectionState.NARROW);
+        job.tcp.set(ConnectionState.MTU_BLACK_HOLE);
 
         job.pe(0).context.store(0, Long.BYTES, 7, 2);
         job.runFor(Duration.ofSeconds(8));
-        assertThat(job.udp.carrier(0).stream(2).health()).isEqualTo(ConnectionState.SPARED);
+        assertThat(job.udp.transport(0).stream(2).state()).isEqualTo(ConnectionState.OVER_BUDGET);
         job.tcp.set(ConnectionState.OPEN);
 
         assertThat(job.pe(0).context.load(0, Long.BYTES, 2)).isEqualTo(7);
-        assertThat(job.pe(0).notices).isEmpty();
+        assertThat(job.pe(0).warnings).isEmpty();
     }
 
     @Test
-    void aBrokenConnectionEndsTheJobWhenBulkDataNeedsIt() {
+    void aBrokenConnectionAbortsTheJobWhenBulkDataNeedsIt() {
         Member member = job.pe(0);
         member.context.load(0, Long.BYTES, 1);
         job.tcp.set(ConnectionState.BROKEN);

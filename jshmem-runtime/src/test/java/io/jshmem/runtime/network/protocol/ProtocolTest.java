@@ -34,8 +34,8 @@ class ProtocolTest {
         "5, 70000, true",
         "6, 1048576, true"
     })
-    void interleavedOperationsOfThreePesMatchTheModel(long seed, int capacity, boolean braided) {
-        Simulation job = new Simulation(3, Model.heapBytes(3, 256 << 10), seed, capacity, braided);
+    void interleavedOperationsOfThreePesMatchTheModel(long seed, int capacity, boolean multiRail) {
+        Simulation job = new Simulation(3, Model.heapBytes(3, 256 << 10), seed, capacity, multiRail);
         List<Model> models = new ArrayList<>();
         for (int pair = 0; pair < 6; pair++) {
             Member member = job.pe(pair / 2);
@@ -51,14 +51,14 @@ class ProtocolTest {
         for (int pair = 0; pair < 6; pair++) {
             models.get(pair).finish(job.pe((pair / 2 + 1 + pair % 2) % 3).heap);
         }
-        assertThat(job.udp.sentBytes() > 0).isEqualTo(braided);
+        assertThat(job.udp.sentBytes() > 0).isEqualTo(multiRail);
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aSignalNeverOvertakesItsDataOrEarlierPuts(boolean braided) {
+    void aSignalNeverOvertakesItsDataOrEarlierPuts(boolean multiRail) {
         int size = 100_000;
-        Simulation job = new Simulation(2, 8 + 2 * size, 7, 20_000, braided);
+        Simulation job = new Simulation(2, 8 + 2 * size, 7, 20_000, multiRail);
         MemorySegment target = job.pe(1).heap;
         job.afterStep = () -> {
             long signal = target.get(JAVA_LONG, 0);
@@ -116,7 +116,7 @@ class ProtocolTest {
     void aSmallPutLeavesWithNoFurtherCallAndItsArrivalWakesWaiters() {
         Simulation job = new Simulation(2, 64, 9, ROOMY, true);
         for (long value = 1; value <= 50; value++) {
-            // Long enough for both background threads to fall asleep.
+            // Long enough for both progress threads to fall asleep.
             job.runFor(Duration.ofMillis(5));
             int wakings = job.pe(1).wakings;
             long awaited = value;
@@ -143,7 +143,7 @@ class ProtocolTest {
 
     @Test
     void morePeersThanBuffersAllGetTheirPuts() {
-        int nPes = BufferPool.MOST + 20;
+        int nPes = BufferPool.MAX_BUFFERS + 20;
         Simulation job = new Simulation(nPes, BufferPool.SMALL_BYTES, 11, 10, false);
         for (int pe = 1; pe < nPes; pe++) {
             long[] values = new long[BufferPool.SMALL_BYTES / Long.BYTES];
@@ -159,7 +159,7 @@ class ProtocolTest {
 
     @Test
     void longTransfersThatHoldAllBuffersKeepNoOtherPeerWaiting() {
-        int last = BufferPool.MOST + 1;
+        int last = BufferPool.MAX_BUFFERS + 1;
         int bytes = 256 << 10;
         Simulation job = new Simulation(last + 1, bytes, 21, 1000, false);
         Simulation.Member busy = job.pe(0);
@@ -216,7 +216,7 @@ class ProtocolTest {
         PeerLink link = getter.engine.link(0);
         job.afterStep = () -> {
             assertThat(putter.idleRounds).as("rounds spent waiting").isLessThan(100_000);
-            while (link.requests.hasRoom(false) && link.outbox.gathered() < 20_000) {
+            while (link.requests.hasRoom(false) && link.sendQueue.bufferedBytes() < 20_000) {
                 getter.context.getNbi(0, getter.heap, 8192, getBytes, 0);
             }
         };
@@ -241,7 +241,7 @@ class ProtocolTest {
     }
 
     @Test
-    void aSilentPeerEndsTheJobAfterTheTimeOut() {
+    void aSilentPeerAbortsTheJobAfterTheTimeOut() {
         Simulation job = new Simulation(2, 64, 13, ROOMY, true);
         job.stepNs = 1_000_000;
         job.pe(1).stopped = true;
@@ -277,11 +277,11 @@ class ProtocolTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"NARROW, 10, smaller MTU", "BLOCKED, 10, firewall", "BROKEN, 5, connection has ended"})
-    void theEndOfAJobNamesWhatIsWrongWithTheStream(ConnectionState health, int seconds, String cause) {
+    @CsvSource({"MTU_BLACK_HOLE, 10, smaller MTU", "BLOCKED, 10, firewall", "BROKEN, 5, connection has ended"})
+    void theEndOfAJobNamesWhatIsWrongWithTheStream(ConnectionState state, int seconds, String cause) {
         Simulation job = new Simulation(2, 64, 16, ROOMY, false);
         job.stepNs = 1_000_000;
-        job.tcp.set(health);
+        job.tcp.set(state);
         assertThatThrownBy(() -> job.pe(0).context.load(0, Long.BYTES, 1))
                 .hasMessageContainingAll("for " + seconds + ".0 s", cause);
     }
@@ -295,7 +295,7 @@ class ProtocolTest {
         });
         ProtocolEngine engine = job.pe(0).engine;
         assertThatThrownBy(() -> job.pe(0).context.load(0, Long.BYTES, 1)).isSameAs(error);
-        assertThat(engine.breakage()).isSameAs(error);
+        assertThat(engine.failure()).isSameAs(error);
         assertThat(engine.locked).isFalse();
         assertThat(engine.progress(1)).isFalse();
     }
@@ -316,7 +316,7 @@ class ProtocolTest {
     }
 
     @Test
-    void aBufferClosedBeforeItsQuietEndsTheJobAndIsNamed() {
+    void aBufferClosedBeforeItsQuietAbortsTheJobAndIsNamed() {
         Simulation job = new Simulation(2, 1 << 20, 19, 1000, false);
         try (Arena arena = Arena.ofShared()) {
             job.pe(0).context.putNbi(0, arena.allocate(1 << 20), 0, 1 << 20, 1);

@@ -53,7 +53,7 @@ class ScaleTest {
 
             Cost heapCall = count(
                     job,
-                    "heap call",
+                    "allocation",
                     pe -> assertThat(pe.heap.allocate(LONG, 1, 8)).isZero());
             Cost sum = count(job, "sum of a long", pe -> on(pe, pe.world, 1).reduce());
             Cost scan = count(job, "scan of a long", pe -> on(pe, pe.world, 1).scan(false, false));
@@ -131,7 +131,7 @@ class ScaleTest {
     }
 
     @Test
-    void oneUnequalHeapCallAmongManyFailsOnAllAndIsNamed() throws Exception {
+    void oneUnequalAllocationAmongManyFailsOnAllAndIsNamed() throws Exception {
         try (SimulatedJob job = blocks(12, 5)) {
             job.run(pe -> assertThatThrownBy(() -> pe.heap.allocate(LONG, pe.me == 37 ? 9 : 8, 8))
                     .hasMessageContainingAll("PE 0 allocates 8 long", "PE 37 allocates 9 long"));

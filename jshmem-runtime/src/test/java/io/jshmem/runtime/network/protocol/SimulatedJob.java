@@ -38,7 +38,7 @@ final class SimulatedJob implements AutoCloseable {
     record Cost(long messages, long bytes, long mostMessages, long mostBytes) {}
 
     /** One PE. It stands in for the part of the transport that has threads and sockets. */
-    final class SimulatedPe implements Transport, Waiter, ProtocolEngine.Crew {
+    final class SimulatedPe implements Transport, Waiter, ProtocolEngine.Environment {
         final int me;
         final HeapFile file;
         final MemorySegment memory;
@@ -54,8 +54,8 @@ final class SimulatedJob implements AutoCloseable {
             this.file = new HeapFile(folder.resolve("heap-" + me), new HeapFile.Regions(heapBytes, 64 << 20));
             this.memory = file.segment();
             this.engine = new ProtocolEngine(
-                    me, addresses, memory, network.carrier(me), job, Duration.ofSeconds(10), 1, this);
-            network.carrier(me).start(addresses, engine);
+                    me, addresses, memory, network.transport(me), job, Duration.ofSeconds(10), 1, this);
+            network.transport(me).start(addresses, engine);
         }
 
         private void join(int[] nodes) {
@@ -120,15 +120,15 @@ final class SimulatedJob implements AutoCloseable {
         }
 
         @Override
-        public void tellUser(String notice) {
-            throw new AssertionError(notice);
+        public void warn(String warning) {
+            throw new AssertionError(warning);
         }
 
         @Override
         public void done(int round) {}
 
         @Override
-        public void wakeBackground() {}
+        public void wakeProgressThread() {}
 
         @Override
         public void wakeWaiters() {}
@@ -195,7 +195,7 @@ final class SimulatedJob implements AutoCloseable {
     private int turns;
     private AssertionError failure;
 
-    /** Makes a job in which PE i is on host {@code hosts[i]}, with heap files in a folder. */
+    /** Makes a job in which PE i is on host {@code hosts[i]}, with heap files in a directory. */
     SimulatedJob(int[] hosts, long heapBytes, long seed, Path folder) throws IOException {
         this.network = new MemoryNetwork(hosts.length, seed, STREAM_BYTES, MemoryNetwork.TCP);
         List<EndpointAddress> addresses = IntStream.range(0, hosts.length)

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 
 /**
  * A job's engines on streams in memory, with one thread and a clock of its own. Each step gives a seeded choice of PE the
- * round that its background thread would run, unless that would be asleep. So a lost wake-up is a hang, and a hang fails.
+ * round that its progress thread would run, unless that would be asleep. So a lost wake-up is a hang, and a hang fails.
  */
 final class Simulation {
     static final Duration TIMEOUT = Duration.ofSeconds(10);
@@ -28,25 +28,25 @@ final class Simulation {
     private static final long MAX_STEPS = 5_000_000;
 
     /** One PE. */
-    final class Member implements ProtocolEngine.Crew, Waiter {
+    final class Member implements ProtocolEngine.Environment, Waiter {
         final MemorySegment heap;
         final JobState job = new JobState();
         final ProtocolEngine engine;
         final ContextCore context;
-        final List<String> notices = new ArrayList<>();
+        final List<String> warnings = new ArrayList<>();
         int idleRounds;
         int wakings;
         boolean stopped;
         private final int pe;
         private boolean asleep;
 
-        Member(int pe, List<EndpointAddress> addresses, long heapBytes, StreamTransport carrier) {
+        Member(int pe, List<EndpointAddress> addresses, long heapBytes, StreamTransport transport) {
             this.pe = pe;
             this.heap = Arena.ofAuto().allocate(heapBytes, 64);
-            this.engine = new ProtocolEngine(pe, addresses, heap, carrier, job, TIMEOUT, 1, this);
+            this.engine = new ProtocolEngine(pe, addresses, heap, transport, job, TIMEOUT, 1, this);
             this.context = engine.createContext(this);
             try {
-                carrier.start(addresses, engine);
+                transport.start(addresses, engine);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -76,7 +76,7 @@ final class Simulation {
         }
 
         @Override
-        public void wakeBackground() {
+        public void wakeProgressThread() {
             asleep = false;
         }
 
@@ -86,8 +86,8 @@ final class Simulation {
         }
 
         @Override
-        public void tellUser(String notice) {
-            notices.add(notice);
+        public void warn(String warning) {
+            warnings.add(warning);
         }
 
         @Override
@@ -109,8 +109,8 @@ final class Simulation {
     private long nowNs = 1;
     private long steps;
 
-    /** Creates a job on {@link #tcp}, or {@code braided} on both networks. A stream holds {@code capacity} bytes. */
-    Simulation(int nPes, long heapBytes, long seed, int capacity, boolean braided) {
+    /** Creates a job on {@link #tcp}, or {@code multiRail} on both networks. A stream holds {@code capacity} bytes. */
+    Simulation(int nPes, long heapBytes, long seed, int capacity, boolean multiRail) {
         this.random = new SplittableRandom(seed);
         this.udp = new MemoryNetwork(nPes, random.nextLong(), capacity, MemoryNetwork.UDP);
         this.tcp = new MemoryNetwork(nPes, random.nextLong(), capacity, MemoryNetwork.TCP);
@@ -122,7 +122,9 @@ final class Simulation {
                         pe,
                         addresses,
                         heapBytes,
-                        braided ? new MultiRailTransport(udp.carrier(pe), tcp.carrier(pe), pe) : tcp.carrier(pe)))
+                        multiRail
+                                ? new MultiRailTransport(udp.transport(pe), tcp.transport(pe), pe)
+                                : tcp.transport(pe)))
                 .toList();
     }
 

@@ -22,7 +22,7 @@ public final class MemoryNetwork {
     private final int capacity;
     private final Route route;
     private final List<End> ends;
-    private ConnectionState health = ConnectionState.OPEN;
+    private ConnectionState state = ConnectionState.OPEN;
     private boolean cutting = true;
     private Runnable onWrite = () -> {};
 
@@ -39,13 +39,13 @@ public final class MemoryNetwork {
         return new EndpointAddress(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "host" + host);
     }
 
-    public StreamTransport carrier(int pe) {
+    public StreamTransport transport(int pe) {
         return ends.get(pe);
     }
 
-    /** Gives every stream this health. Unless they are open they take no bytes. */
-    public void set(ConnectionState health) {
-        this.health = health;
+    /** Gives every stream this state. Unless they are open they take no bytes. */
+    public void set(ConnectionState state) {
+        this.state = state;
     }
 
     /** Runs this inside each later write. */
@@ -144,7 +144,7 @@ public final class MemoryNetwork {
         int held;
         int arrived;
         boolean refused;
-        private boolean insisted;
+        private boolean forced;
 
         Stream(End owner, int pe) {
             this.owner = owner;
@@ -156,7 +156,7 @@ public final class MemoryNetwork {
         }
 
         boolean hasRoom() {
-            return health() == ConnectionState.OPEN && other().held < capacity;
+            return state() == ConnectionState.OPEN && other().held < capacity;
         }
 
         @Override
@@ -193,13 +193,13 @@ public final class MemoryNetwork {
         }
 
         @Override
-        public void insist() {
-            insisted = true;
+        public void forceOpen() {
+            forced = true;
         }
 
         @Override
-        public ConnectionState health() {
-            return health == ConnectionState.SPARED && insisted ? ConnectionState.OPEN : health;
+        public ConnectionState state() {
+            return state == ConnectionState.OVER_BUDGET && forced ? ConnectionState.OPEN : state;
         }
 
         @Override

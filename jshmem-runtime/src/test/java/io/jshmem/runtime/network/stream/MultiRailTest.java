@@ -11,15 +11,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** When a braid uses TCP. PE 0 sends datagrams to PE 2, and PE 1 sends it bulk data. */
+/** When a multi-rail transport uses TCP. PE 0 sends datagrams to PE 2, and PE 1 sends it bulk data. */
 class MultiRailTest {
     private static final int BULK = 4096;
     private static final long STEP_NS = 10_000;
 
     private final MemoryNetwork udp = new MemoryNetwork(3, 1, 1 << 20, MemoryNetwork.UDP);
     private final MemoryNetwork tcp = new MemoryNetwork(3, 1, 1 << 20, MemoryNetwork.TCP);
-    private final List<MultiRailTransport> braids = IntStream.range(0, 3)
-            .mapToObj(pe -> new MultiRailTransport(udp.carrier(pe), tcp.carrier(pe), pe))
+    private final List<MultiRailTransport> transports = IntStream.range(0, 3)
+            .mapToObj(pe -> new MultiRailTransport(udp.transport(pe), tcp.transport(pe), pe))
             .toList();
     private long nowNs;
 
@@ -30,14 +30,14 @@ class MultiRailTest {
         List<EndpointAddress> addresses = IntStream.range(0, 3)
                 .mapToObj(pe -> MemoryNetwork.address(pe, pe))
                 .toList();
-        for (MultiRailTransport braid : braids) {
-            braid.start(addresses, new Reader(braid));
+        for (MultiRailTransport transport : transports) {
+            transport.start(addresses, new Reader(transport));
         }
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void datagramsMakeLooksAtTcpRareButNeverStopThem(boolean spinning) {
+    void datagramsMakePollsOfTcpRareButNeverStopThem(boolean spinning) {
         sendDatagrams(10_000, spinning);
         long longestNs = 0;
         for (int i = 0; i < 3; i++) {
@@ -77,7 +77,7 @@ class MultiRailTest {
     @Test
     void oneLongRunIsNotHeldUpByDatagrams() {
         for (int left = 2000; left > 0; left--) {
-            braids.get(1).stream(2).write(ByteBuffer.allocate(0), ByteBuffer.allocate(BULK), (left - 1L) * BULK);
+            transports.get(1).stream(2).write(ByteBuffer.allocate(0), ByteBuffer.allocate(BULK), (left - 1L) * BULK);
             sendDatagrams(1, false);
             assertThat(tcp.isReady(2)).as(left + " steps from its end").isFalse();
         }
@@ -92,8 +92,8 @@ class MultiRailTest {
         assertThat(udp.isReady(2)).isFalse();
         poll(false);
 
-        braids.get(2).stream(1).write(ByteBuffer.allocate(0), ByteBuffer.allocate(Long.BYTES), 0);
-        braids.get(1).poll(nowNs, false);
+        transports.get(2).stream(1).write(ByteBuffer.allocate(0), ByteBuffer.allocate(Long.BYTES), 0);
+        transports.get(1).poll(nowNs, false);
         send(1, Long.BYTES);
         assertThat(tcp.isReady(2)).isFalse();
         assertThat(udp.isReady(2)).isTrue();
@@ -108,27 +108,27 @@ class MultiRailTest {
 
     private void send(int from, int bytes) {
         ByteBuffer body = ByteBuffer.allocate(bytes);
-        braids.get(from).stream(2).write(ByteBuffer.allocate(0), body, 0);
+        transports.get(from).stream(2).write(ByteBuffer.allocate(0), body, 0);
         assertThat(body.remaining()).isZero();
     }
 
     private void poll(boolean spinning) {
         nowNs += STEP_NS;
-        braids.get(2).poll(nowNs, spinning);
+        transports.get(2).poll(nowNs, spinning);
     }
 
-    private record Reader(MultiRailTransport braid) implements StreamTransport.Listener {
+    private record Reader(MultiRailTransport transport) implements StreamTransport.Listener {
         @Override
         public void onReadable(int pe) {
-            braid.stream(pe).read(ByteBuffer.allocate(BULK));
+            transport.stream(pe).read(ByteBuffer.allocate(BULK));
         }
 
         @Override
-        public void onNotice(NetworkWarning notice, int pe) {
-            throw new AssertionError(notice);
+        public void onWarning(NetworkWarning warning, int pe) {
+            throw new AssertionError(warning);
         }
 
         @Override
-        public void onChores() {}
+        public void requestHousekeeping() {}
     }
 }

@@ -67,7 +67,7 @@ class AeronBufferSizesTest {
     void udpAloneKeepsToItsBudgetOrSaysWhatItWouldTake() {
         Settings udp = Settings.load(Map.of("transport", "udp"));
         for (int peers = 1; peers <= 32; peers++) {
-            assertThat((long) peers * AeronBufferSizes.TERMS_A_PEER * AeronBufferSizes.term(udp, peers, false))
+            assertThat((long) peers * AeronBufferSizes.TERMS_PER_PEER * AeronBufferSizes.term(udp, peers, false))
                     .isBetween(AeronBufferSizes.TERMS_BUDGET / 2L, (long) AeronBufferSizes.TERMS_BUDGET);
         }
         assertThatThrownBy(() -> AeronBufferSizes.term(udp, 95, false))

@@ -50,9 +50,9 @@ class CongestionWindowsTest {
         long flightEnd = flow.position + LARGEST;
         flow.track(flightEnd, true).track(flightEnd, true);
         assertThat(flow.window).isEqualTo(LARGEST / 2);
-        assertThat(windows.awaitRepair()).isTrue();
+        assertThat(windows.hasGaps()).isTrue();
         assertThat(flow.receive(6).window).isBetween(LARGEST / 2 + MTU, LARGEST * 6 / 10);
-        assertThat(windows.awaitRepair()).isFalse();
+        assertThat(windows.hasGaps()).isFalse();
     }
 
     @Test
