@@ -19,14 +19,14 @@ final class IndexedOperation {
     static final int STORE = -1;
 
     /** The maximum number of elements per message, such that their values can be sent inline. */
-    static final int MOST = SendQueue.INLINE_BYTES / Long.BYTES;
+    static final int MAX_ELEMENTS = SendQueue.INLINE_BYTES / Long.BYTES;
 
     private static final int INDEX_BITS = 31;
 
     /** A scatter's values and then its indices; a gather's indices lie at {@link SendQueue#INLINE_BYTES}. */
-    final MemorySegment data = Arena.ofAuto().allocate(MOST * (long) (Long.BYTES + Integer.BYTES), Long.BYTES);
+    final MemorySegment data = Arena.ofAuto().allocate(MAX_ELEMENTS * (long) (Long.BYTES + Integer.BYTES), Long.BYTES);
 
-    private final int[] indices = new int[MOST];
+    private final int[] indices = new int[MAX_ELEMENTS];
 
     @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping loads.
     private int touched;
@@ -44,7 +44,7 @@ final class IndexedOperation {
 
     /** Returns how many indices starting at {@code from} fit in one message: they must share their high part. */
     static int run(long[] indices, int from) {
-        int max = Math.min(MOST, indices.length - from);
+        int max = Math.min(MAX_ELEMENTS, indices.length - from);
         long first = indices[from];
         long differing = 0;
         for (int i = from; i < from + max; i++) {

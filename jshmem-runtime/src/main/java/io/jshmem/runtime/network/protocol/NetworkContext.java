@@ -3,7 +3,7 @@ package io.jshmem.runtime.network.protocol;
 import static io.jshmem.runtime.network.protocol.MessageHeader.detail;
 
 import io.jshmem.runtime.network.protocol.MessageHeader.Code;
-import io.jshmem.runtime.network.protocol.OperationSender.Way;
+import io.jshmem.runtime.network.protocol.OperationSender.SendMode;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.StridedCopy;
@@ -28,12 +28,12 @@ final class NetworkContext implements ContextCore {
 
     @Override
     public long load(long offset, int width, int pe) {
-        return sender.send(pe, Code.LOAD, detail(0, width), offset, 0, 0, Way.AWAITED);
+        return sender.send(pe, Code.LOAD, detail(0, width), offset, 0, 0, SendMode.AWAITED);
     }
 
     @Override
     public void store(long offset, int width, long bits, int pe) {
-        sender.send(pe, Code.STORE, detail(0, width), offset, bits, 0, Way.GATHERED);
+        sender.send(pe, Code.STORE, detail(0, width), offset, bits, 0, SendMode.COALESCED);
     }
 
     @Override
@@ -67,18 +67,28 @@ final class NetworkContext implements ContextCore {
             long to = offset + done * stride;
             long from = localOffset + done * localStride;
             long count = Math.min(most, blocks - done);
-            sender.send(pe, Code.PUT_STRIDED, 0, to, block, stride, count, local, from, localStride, Way.GATHERED);
+            sender.send(
+                    pe, Code.PUT_STRIDED, 0, to, block, stride, count, local, from, localStride, SendMode.COALESCED);
         }
     }
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe) {
-        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, Way.AWAITED);
+        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, SendMode.AWAITED);
     }
 
     @Override
     public void getNbi(long offset, Object local, long localOffset, long bytes, int pe) {
-        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, bytes > INLINE ? Way.URGENT : Way.GATHERED);
+        get(
+                offset,
+                bytes,
+                local,
+                localOffset,
+                bytes,
+                bytes,
+                1,
+                pe,
+                bytes > INLINE ? SendMode.IMMEDIATE : SendMode.COALESCED);
     }
 
     @Override
@@ -91,24 +101,24 @@ final class NetworkContext implements ContextCore {
             long block,
             long blocks,
             int pe) {
-        get(offset, stride, local, localOffset, localStride, block, blocks, pe, Way.AWAITED);
+        get(offset, stride, local, localOffset, localStride, block, blocks, pe, SendMode.AWAITED);
     }
 
     @Override
     public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
-        return sender.send(pe, Code.ATOMIC, detail(op.ordinal(), width), offset, operand, expected, Way.AWAITED);
+        return sender.send(pe, Code.ATOMIC, detail(op.ordinal(), width), offset, operand, expected, SendMode.AWAITED);
     }
 
     @Override
     public void post(AtomicOp op, long offset, int width, long operand, int pe) {
-        sender.send(pe, Code.POST, detail(op.ordinal(), width), offset, operand, 0, Way.GATHERED);
+        sender.send(pe, Code.POST, detail(op.ordinal(), width), offset, operand, 0, SendMode.COALESCED);
     }
 
     @Override
     public void atomicNbi(
             AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
         int detail = detail(op.ordinal(), width);
-        sender.send(pe, Code.ATOMIC, detail, offset, operand, expected, 0, fetched, at, 0, Way.GATHERED);
+        sender.send(pe, Code.ATOMIC, detail, offset, operand, expected, 0, fetched, at, 0, SendMode.COALESCED);
     }
 
     @Override
@@ -118,8 +128,8 @@ final class NetworkContext implements ContextCore {
             count = IndexedOperation.run(indices, from);
             long base = IndexedOperation.base(indices[from]);
             // The peer applies one full message while the next is written.
-            Way way = count == IndexedOperation.MOST ? Way.URGENT : Way.GATHERED;
-            sender.sendIndexed(pe, Code.SCATTER, code, offset, width, indices, base, values, from, count, way);
+            SendMode mode = count == IndexedOperation.MAX_ELEMENTS ? SendMode.IMMEDIATE : SendMode.COALESCED;
+            sender.sendIndexed(pe, Code.SCATTER, code, offset, width, indices, base, values, from, count, mode);
         }
     }
 
@@ -129,7 +139,9 @@ final class NetworkContext implements ContextCore {
         int sent = 0;
         for (int from = 0, count; from < indices.length; from += count) {
             count = IndexedOperation.run(indices, from);
-            Way way = from + count == indices.length || ++sent % OPEN_GATHERS == 0 ? Way.AWAITED : Way.GATHERED;
+            SendMode mode = from + count == indices.length || ++sent % OPEN_GATHERS == 0
+                    ? SendMode.AWAITED
+                    : SendMode.COALESCED;
             sender.sendIndexed(
                     pe,
                     Code.GATHER,
@@ -141,7 +153,7 @@ final class NetworkContext implements ContextCore {
                     out,
                     from,
                     count,
-                    way);
+                    mode);
         }
     }
 
@@ -161,8 +173,8 @@ final class NetworkContext implements ContextCore {
             long value,
             int pe) {
         // Somebody is waiting for a signal, so it does not wait for company.
-        Way way = batching ? Way.GATHERED : Way.URGENT;
-        await(pe, startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, way));
+        SendMode mode = batching ? SendMode.COALESCED : SendMode.IMMEDIATE;
+        await(pe, startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, mode));
     }
 
     @Override
@@ -175,7 +187,7 @@ final class NetworkContext implements ContextCore {
             AtomicOp op,
             long value,
             int pe) {
-        startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, Way.GATHERED);
+        startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, SendMode.COALESCED);
     }
 
     @Override
@@ -225,11 +237,11 @@ final class NetworkContext implements ContextCore {
     /** Returns the ticket of the put's body, if it has one. Without one the source has been read. */
     private long startPut(long offset, Object local, long localOffset, long bytes, int pe) {
         if (goesAsBody(local, bytes)) {
-            return sender.send(pe, Code.PUT, 0, offset, bytes, 0, 0, local, localOffset, 0, Way.WITH_BODY);
+            return sender.send(pe, Code.PUT, 0, offset, bytes, 0, 0, local, localOffset, 0, SendMode.WITH_BODY);
         }
         for (long done = 0; done < bytes; done += INLINE) {
             long chunk = Math.min(INLINE, bytes - done);
-            sender.send(pe, Code.PUT, 0, offset + done, chunk, 0, 0, local, localOffset + done, 0, Way.GATHERED);
+            sender.send(pe, Code.PUT, 0, offset + done, chunk, 0, 0, local, localOffset + done, 0, SendMode.COALESCED);
         }
         return NO_BODY;
     }
@@ -243,7 +255,7 @@ final class NetworkContext implements ContextCore {
             AtomicOp op,
             long value,
             int pe,
-            Way way) {
+            SendMode mode) {
         boolean body = goesAsBody(local, bytes);
         long ahead = body || bytes <= INLINE ? 0 : bytes;
         startPut(offset, local, localOffset, ahead, pe);
@@ -258,7 +270,7 @@ final class NetworkContext implements ContextCore {
                 local,
                 localOffset,
                 0,
-                body ? Way.WITH_BODY : way);
+                body ? SendMode.WITH_BODY : mode);
     }
 
     private void get(
@@ -270,12 +282,12 @@ final class NetworkContext implements ContextCore {
             long block,
             long blocks,
             int pe,
-            Way way) {
+            SendMode mode) {
         if (block == 0 || blocks == 0) {
             return;
         }
         if (stages.anyThreadMayUse(local)) {
-            sender.send(pe, Code.GET, 0, offset, block, stride, blocks, local, localOffset, localStride, way);
+            sender.send(pe, Code.GET, 0, offset, block, stride, blocks, local, localOffset, localStride, mode);
             return;
         }
         MemorySegment stage = stages.borrow();
@@ -285,7 +297,7 @@ final class NetworkContext implements ContextCore {
             long count = Math.min(most, blocks - done);
             for (long within = 0; within < block; within += piece) {
                 long bytes = Math.min(piece, block - within);
-                get(offset + done * stride + within, stride, stage, 0, bytes, bytes, count, pe, Way.AWAITED);
+                get(offset + done * stride + within, stride, stage, 0, bytes, bytes, count, pe, SendMode.AWAITED);
                 StridedCopy.read(
                         stage, 0, bytes, local, localOffset + done * localStride + within, localStride, bytes, count);
             }

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Writes one context's messages to the send queues, under the engine's lock, and waits for space and for answers. */
 final class OperationSender {
     /** When a message is sent. */
-    enum Way {
+    enum SendMode {
         /** It may be delayed and coalesced with later messages. */
-        GATHERED,
+        COALESCED,
         /** It is sent at once. */
-        URGENT,
+        IMMEDIATE,
         /** It is sent at once, and its data is read from the source later. */
         WITH_BODY,
         /** Its caller waits for the answer. */
@@ -32,8 +32,8 @@ final class OperationSender {
     }
 
     /** Sends a message that has no local side, and returns the answer if it is awaited. */
-    long send(int pe, Code code, int detail, long a, long b, long c, Way way) {
-        return send(pe, code, detail, a, b, c, 0, MemorySegment.NULL, 0, 0, way);
+    long send(int pe, Code code, int detail, long a, long b, long c, SendMode mode) {
+        return send(pe, code, detail, a, b, c, 0, MemorySegment.NULL, 0, 0, mode);
     }
 
     /**
@@ -53,9 +53,9 @@ final class OperationSender {
             Object local,
             long at,
             long stride,
-            Way way) {
+            SendMode mode) {
         long blocks = code == Code.PUT_STRIDED ? d : code == Code.PUT || code == Code.PUT_SIGNAL ? 1 : 0;
-        int inline = way == Way.WITH_BODY ? 0 : (int) (b * blocks);
+        int inline = mode == SendMode.WITH_BODY ? 0 : (int) (b * blocks);
         PendingRequest request = null;
         long bodyNumber = 0;
         int round = 0;
@@ -71,7 +71,7 @@ final class OperationSender {
                     engine.scheduleFlush(link);
                     boolean alone = sendQueue.bufferedBytes() == 0;
                     // A quiet is likely to follow, and its ping would need a packet of its own.
-                    boolean ping = way == Way.WITH_BODY && code == Code.PUT && link.requests.isEmpty();
+                    boolean ping = mode == SendMode.WITH_BODY && code == Code.PUT && link.requests.isEmpty();
                     int data = sendQueue.header(ping ? Code.PUT_AND_PING : code, detail, a, b, c, d);
                     if (inline > 0) {
                         copying = true;
@@ -79,16 +79,16 @@ final class OperationSender {
                         copying = false;
                     }
                     sendQueue.commit(data + inline);
-                    if (way == Way.WITH_BODY) {
+                    if (mode == SendMode.WITH_BODY) {
                         sendQueue.addBody(null).start(local, at, b, b, 1);
                         bodyNumber = sendQueue.bodiesAdded;
                         if (ping) {
                             link.requests.add(engine.sequence + 1);
                         }
                     } else if (code.isRequest) {
-                        request = open(link, code, b, d, local, at, stride, way);
+                        request = open(link, code, b, d, local, at, stride, mode);
                     }
-                    engine.onSent(link, way != Way.GATHERED || (!alone && sendQueue.isBatchFull()));
+                    engine.onSent(link, mode != SendMode.COALESCED || (!alone && sendQueue.isBatchFull()));
                     completions.note(link);
                     break;
                 }
@@ -108,7 +108,7 @@ final class OperationSender {
 
     /**
      * Sends a message for {@code count} elements from {@code from} on, whose indices are {@code base} more than they are on
-     * the wire. {@code array} has the values of a scatter, or takes those of a gather, by the next quiet or {@code way}.
+     * the wire. {@code array} has the values of a scatter, or takes those of a gather, by the next quiet or {@code mode}.
      */
     void sendIndexed(
             int pe,
@@ -121,7 +121,7 @@ final class OperationSender {
             Object array,
             int from,
             int count,
-            Way way) {
+            SendMode mode) {
         int valueBytes = code == Code.SCATTER ? count * width : 0;
         PendingRequest request = null;
         int round = 0;
@@ -138,9 +138,9 @@ final class OperationSender {
                             IndexedOperation.writeIndices(sendQueue.memory(), data + valueBytes, indices, from, count));
                     if (code.isRequest) {
                         long bytes = (long) count * width;
-                        request = open(link, Code.GET, bytes, 1, array, (long) from * width, bytes, way);
+                        request = open(link, Code.GET, bytes, 1, array, (long) from * width, bytes, mode);
                     }
-                    engine.onSent(link, way != Way.GATHERED || sendQueue.isBatchFull());
+                    engine.onSent(link, mode != SendMode.COALESCED || sendQueue.isBatchFull());
                     completions.note(link);
                     break;
                 }
@@ -221,14 +221,14 @@ final class OperationSender {
 
     /** Records where a request's answer goes. Returns the request if the caller waits for it. */
     private @Nullable PendingRequest open(
-            PeerLink link, Code code, long block, long blocks, Object local, long at, long stride, Way way) {
+            PeerLink link, Code code, long block, long blocks, Object local, long at, long stride, SendMode mode) {
         PendingRequest request = link.requests.add(engine.sequence + 1);
         if (code == Code.GET) {
             request.data.start(local, at, stride, block, blocks);
-        } else if (way != Way.AWAITED) {
+        } else if (mode != SendMode.AWAITED) {
             request.deliverTo(local, (int) at);
         }
-        if (way != Way.AWAITED) {
+        if (mode != SendMode.AWAITED) {
             return null;
         }
         request.expect();
