@@ -52,16 +52,12 @@ public final class HierarchicalCollectives {
         this.topology = topology;
         this.twoLevel = topology.isTwoLevel();
         int rank = topology.rank;
+        int localRank = topology.localRanks[rank];
         this.inner = Level.of(
                 twoLevel
-                        ? group(
-                                topology.localMembers,
-                                areas,
-                                topology.localGroupOffset(),
-                                topology.localRanks[rank],
-                                true)
+                        ? group(topology.localMembers, areas, topology.localGroupOffset(), localRank, true)
                         : whole(areas, topology.groupOffset()));
-        this.outer = twoLevel && topology.localRanks[rank] == 0
+        this.outer = twoLevel && localRank == 0
                 ? Level.of(group(topology.leaders, areas, topology.groupOffset(), topology.hosts[rank], false))
                 : null;
         this.metadata = new MetadataAllgather(this, areas.applyAsLong(rank) + TeamTopology.METADATA_BUFFER, topology);

@@ -5,8 +5,7 @@ import io.jshmem.spi.ElementType;
 
 /**
  * The element-wise loops of reductions, {@code a[i] = a[i] op b[i]}. They work on Java arrays because C2 vectorises those,
- * but not a loop over segments, which might overlap. Each operator and type has its own loop, because C2 does not vectorise
- * a loop that chooses the operator inside it.
+ * but not a loop over segments, which might overlap. Each operator and type has its own loop, because C2 does not vectorise a loop that switches on the operator.
  */
 public final class ReductionKernels {
     private ReductionKernels() {}

@@ -25,10 +25,7 @@ import org.jspecify.annotations.Nullable;
  * thread of its own: the waiting threads do its work, so a PE that computes reports nothing.
  */
 public final class StallDetector implements Waiter, AutoCloseable {
-    /**
-     * The first rounds of a wait pass straight through. Later ones read the clock now and then, and those of a long wait
-     * always.
-     */
+    /** The first rounds of a wait skip detection. Later ones read the clock periodically, and in a long wait every time. */
     private static final int QUICK_ROUNDS = 8;
 
     private static final int ROUNDS_PER_CHECK = 32;
@@ -66,10 +63,7 @@ public final class StallDetector implements Waiter, AutoCloseable {
 
     private volatile boolean stalled;
 
-    /**
-     * Whether a round has ended during this stall. Until then some PE may be working, so threads do not record what they
-     * wait for.
-     */
+    /** Whether a round has ended during this stall. Until then some PE may be working, so wait sites are not recorded. */
     private volatile boolean answered;
 
     /** Whether the stall has lasted for {@code stall.seconds}. Until then, stacks are not walked. */
@@ -97,10 +91,7 @@ public final class StallDetector implements Waiter, AutoCloseable {
         this.noteSeconds = noteSeconds;
     }
 
-    /**
-     * Starts to report, on the thread that calls init. {@code writesInFlight} tells whether writes of this PE are still in
-     * flight.
-     */
+    /** Starts reporting. Call it on the thread that calls init. */
     public void start(BooleanSupplier writesInFlight) {
         this.uncaught = new UncaughtExceptionRecorder(bootstrap.pesInThisJvm() == 1);
         this.writesInFlight = writesInFlight;

@@ -15,10 +15,7 @@ import java.util.function.IntPredicate;
 final class UnorderedWritePublisher {
     static final int EVERY_PE = -1;
 
-    /**
-     * The first writes to a PE are kept with their call sites. Later ones may be the flag, and rotate through the other
-     * slots.
-     */
+    /** The first writes to a PE keep their slots and call sites. Later ones, which may be the flag, share the other slots. */
     private static final int KEPT_SLOTS = UnorderedWriteTable.SLOTS / 2;
 
     private static final int KEPT = (1 << KEPT_SLOTS) - 1;

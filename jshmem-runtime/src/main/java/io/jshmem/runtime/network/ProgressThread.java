@@ -33,10 +33,7 @@ final class ProgressThread implements AutoCloseable {
 
     private static final long LONG_SLEEP_FACTOR = 100;
 
-    /**
-     * A socket can stay readable with bytes that cannot be consumed yet. After this many wake-ups without work, the thread
-     * pauses before it selects again.
-     */
+    /** A socket can stay readable with bytes that are not yet due. After this many useless wake-ups, the thread pauses. */
     private static final int MAX_IDLE_WAKE_UPS = 8;
 
     private final Thread thread;

@@ -63,8 +63,7 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
             long handledBefore = -1;
             while (true) {
                 team.work.serveAll();
-                // Otherwise a round would complete at once, and hide a stall in which all members' handlers wait for
-                // buffer space.
+                // Otherwise rounds would keep completing, and hide a stall of handlers that all wait for space.
                 team.work.await(() -> open.stream().noneMatch(AggregatorEngine::isPaused));
                 aggregator.count(counts);
                 scope.algorithms().arrays.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);

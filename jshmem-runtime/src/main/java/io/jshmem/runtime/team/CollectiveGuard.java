@@ -123,7 +123,7 @@ final class CollectiveGuard {
         return unconfirmed;
     }
 
-    /** Returns the groups, after waiting for the other members if this is an active set's first collective. */
+    /** Returns the scope, after waiting for the other members if this is an active set's first collective. */
     Scope connect() {
         synchronized (connectLock) {
             if (scope == null) {
@@ -165,8 +165,7 @@ final class CollectiveGuard {
             event = peers.trace().collective(new CollectiveCall(signature, bytes).traceName(), team.nPes(), bytes);
             long stamp = history.record(signature, bytes);
             Scope connected = connect();
-            // The observers exchange under a fixed stamp, so that they can still communicate and report when the calls
-            // differ.
+            // The observers use a fixed stamp, so that they can still communicate when the calls differ.
             work.stamp = 0;
             observe(signature, bytes, (first, second) -> {
                 long[] words = connected.algorithms.metadata.gatherAll(first, second);

@@ -5,10 +5,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Any thread may poll the network, but only its owner may access a confined segment. So a get into such a segment goes
- * through a bounce buffer.
- */
+/** Buffers for gets into confined segments, which the thread that polls the network may not be allowed to access. */
 final class BounceBuffers {
     private static final long BYTES = 512 << 10;
 

@@ -22,10 +22,7 @@ final class BufferPool {
 
     private static final int RESERVED_FOR_BODIES = 8;
 
-    /**
-     * The most bytes that one system call moves, and about the most that a link moves per round. More would delay the other
-     * links.
-     */
+    /** The limit per system call, and roughly per link and round. A larger one would delay the other links. */
     static final int MAX_SPAN = 512 << 10;
 
     /** When long transfers hold all large buffers, every other link still gets a buffer of this size for a few headers. */

@@ -61,8 +61,7 @@ final class OperationSender {
         int round = 0;
         while (true) {
             engine.lock();
-            // The copy throws if the caller's segment is closed or confined to another thread. That leaves the engine
-            // intact.
+            // The copy throws for a closed segment or another thread's, which leaves the engine intact.
             boolean copying = false;
             try {
                 PeerLink link = engine.link(pe);
@@ -168,10 +167,7 @@ final class OperationSender {
         waiter.done(round);
     }
 
-    /**
-     * Waits until a PE, or {@link CompletionTracker#ALL}, has confirmed this context's operations, except writes to {@code
-     * fenced}.
-     */
+    /** Waits until a PE, or {@link CompletionTracker#ALL}, has confirmed all operations except writes to {@code fenced}. */
     void quiet(int pe, int fenced) {
         long limit = Long.MAX_VALUE;
         int round = 0;

@@ -183,9 +183,8 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
                 return Next.COALESCE;
             }
             progressThreadAsleep = true;
-            return transport.prepareForSleep() || !liveness.isEmpty() || !sending.isEmpty()
-                    ? Next.SHORT_SLEEP
-                    : Next.SLEEP;
+            boolean timersRunning = transport.prepareForSleep() || !liveness.isEmpty() || !sending.isEmpty();
+            return timersRunning ? Next.SHORT_SLEEP : Next.SLEEP;
         } catch (RuntimeException | Error e) {
             failure = e;
             throw e;

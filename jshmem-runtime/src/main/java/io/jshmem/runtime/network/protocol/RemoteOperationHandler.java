@@ -108,13 +108,10 @@ final class RemoteOperationHandler {
         boolean plain = gathers || message.op() == IndexedOperation.STORE;
         require(plain || (message.op() >= 0 && message.op() < ATOMICS.length), "atomic operation", message.op());
         long offset = scalar(message, plain ? 1 : Integer.BYTES);
-        require(
-                message.word(1) > 0 && message.word(1) <= IndexedOperation.MAX_ELEMENTS,
-                "number of indices",
-                message.word(1));
+        long count = message.word(1);
+        require(count > 0 && count <= IndexedOperation.MAX_ELEMENTS, "number of indices", count);
         indexed = buffers.indexed.take();
-        indexed.begin(
-                gathers, plain ? null : ATOMICS[message.op()], offset, message.width(), (int) message.word(1), put);
+        indexed.begin(gathers, plain ? null : ATOMICS[message.op()], offset, message.width(), (int) count, put);
         return put;
     }
 

@@ -139,15 +139,12 @@ final class MultiRailStream implements PeerStream {
     }
 
     private void writeWithHeader(ByteBuffer head, ByteBuffer body) {
-        ByteBuffer headerAndHead = transport.headerAndHead.clear();
+        ByteBuffer joined = transport.joined.clear();
         int length = head.remaining();
-        headerAndHead
-                .putInt(0, runsWritten)
-                .putInt(Integer.BYTES, runLength)
-                .put(HEADER, head, head.position(), length);
-        writing.stream.write(headerAndHead.limit(HEADER + length).position(HEADER - headerToWrite), body, 0);
-        headerToWrite = Math.max(0, HEADER - headerAndHead.position());
-        head.position(head.position() + Math.max(0, headerAndHead.position() - HEADER));
+        joined.putInt(0, runsWritten).putInt(Integer.BYTES, runLength).put(HEADER, head, head.position(), length);
+        writing.stream.write(joined.limit(HEADER + length).position(HEADER - headerToWrite), body, 0);
+        headerToWrite = Math.max(0, HEADER - joined.position());
+        head.position(head.position() + Math.max(0, joined.position() - HEADER));
     }
 
     @Override
@@ -202,10 +199,7 @@ final class MultiRailStream implements PeerStream {
         }
     }
 
-    /**
-     * A rail gets much more time if it is only slow to connect, as on an oversubscribed host, or if it has reached that host
-     * before.
-     */
+    /** A rail gets more time if it is only slow to connect, as on an oversubscribed host, or has reached that host before. */
     private boolean giveUpRail() {
         ConnectionState state = (tcp.isOpen() ? udp : tcp).stream.state();
         if (transport.hasReached(!tcp.isOpen(), pe) && signsOfLife < MAX_SIGNS_OF_LIFE) {

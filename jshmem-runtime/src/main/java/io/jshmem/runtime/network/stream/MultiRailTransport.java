@@ -44,7 +44,7 @@ public final class MultiRailTransport implements StreamTransport {
     private final int myPe;
 
     /** Where a run's header is joined to the head of a write, so that they leave in one packet. */
-    final ByteBuffer headerAndHead = ByteBuffer.allocateDirect(MultiRailStream.HEADER + PeerStream.MAX_HEAD);
+    final ByteBuffer joined = ByteBuffer.allocateDirect(MultiRailStream.HEADER + PeerStream.MAX_HEAD);
 
     long nowNs;
 

@@ -34,7 +34,7 @@ final class UdpStream implements PeerStream {
     String lastError = "";
 
     private final UdpTransport transport;
-    private final PathMtuDiscovery search;
+    private final PathMtuDiscovery mtuDiscovery;
     private final BufferClaim claim = new BufferClaim();
     private ConnectionState state = ConnectionState.CONNECTING;
     private boolean forced;
@@ -50,7 +50,7 @@ final class UdpStream implements PeerStream {
     UdpStream(UdpTransport transport, int pe, int largestDatagram) {
         this.transport = transport;
         this.pe = pe;
-        this.search = new PathMtuDiscovery(largestDatagram);
+        this.mtuDiscovery = new PathMtuDiscovery(largestDatagram);
     }
 
     /** Takes the next step towards opening, and tells whether that has finished. */
@@ -75,10 +75,8 @@ final class UdpStream implements PeerStream {
         }
         askedNs = asked ? askedNs : nowNs;
         asked = true;
-        search.ask(
-                nowNs,
-                size -> transport.send(
-                        forced ? PathProbe.Purpose.FORCED_REQUEST : PathProbe.Purpose.REQUEST, size, pe));
+        PathProbe.Purpose purpose = forced ? PathProbe.Purpose.FORCED_REQUEST : PathProbe.Purpose.REQUEST;
+        mtuDiscovery.ask(nowNs, size -> transport.send(purpose, size, pe));
         state = !answered && nowNs - askedNs >= StreamTransport.CONNECT_TIMEOUT_NS / 2
                 ? ConnectionState.BLOCKED
                 : ConnectionState.CONNECTING;
@@ -86,7 +84,7 @@ final class UdpStream implements PeerStream {
 
     /** Tells whether the stream is opening and has short timers running. */
     boolean hasShortTimer() {
-        return mtu != 0 ? state != ConnectionState.BLOCKED : search.hasShortTimer();
+        return mtu != 0 ? state != ConnectionState.BLOCKED : mtuDiscovery.hasShortTimer();
     }
 
     void onAnswer(PathProbe answer) {
@@ -95,7 +93,7 @@ final class UdpStream implements PeerStream {
         }
         answered = true;
         if (answer.kind() == PathProbe.Purpose.GRANT) {
-            mtu = search.onAnswer(answer.size());
+            mtu = mtuDiscovery.onAnswer(answer.size());
             if (mtu != 0) {
                 state = ConnectionState.CONNECTING;
                 transport.connectLater(this);

@@ -358,8 +358,7 @@ public final class UdpTransport implements StreamTransport {
                             new PathProbe(kind, site.myPe, size).encode(credentials.streamId(peer.nonce())),
                             new InetSocketAddress(peer.ip(), peer.udpPort()));
         } catch (IOException e) {
-            // A local firewall refuses at once. The probe is repeated, and the liveness monitor reports a lasting
-            // failure.
+            // A local firewall refuses at once. The probe is repeated, and a lasting failure ends in a time-out.
             peer(pe).lastError = "UDP: " + e.getMessage();
         }
     }
