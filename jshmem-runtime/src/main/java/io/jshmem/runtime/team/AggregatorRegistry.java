@@ -4,16 +4,16 @@ import io.jshmem.ReduceOp;
 import io.jshmem.runtime.aggregate.AggregatorEngine;
 import io.jshmem.runtime.aggregate.TwoHopRouting;
 import io.jshmem.runtime.collective.CollectiveWorkspace;
-import io.jshmem.runtime.collective.HierarchicalCollectives;
 import io.jshmem.runtime.collective.TeamTopology;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.spi.ElementType;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** The collective side of a team's aggregators: their making, and finding that all their items are handled. */
+/** The collective operations on a team's aggregators: creating them, and detecting that all their items are handled. */
 final class AggregatorRegistry implements AggregatorEngine.Owner {
     private final TeamRegistry teams;
     private final TeamEngine team;
@@ -28,52 +28,50 @@ final class AggregatorRegistry implements AggregatorEngine.Owner {
     /** Makes an aggregator on every member. {@code what} says what it carries, and must be equal on all. */
     AggregatorEngine create(String what, boolean direct, Function<AggregatorEngine.Setup, AggregatorEngine> factory) {
         long signature = Routine.CREATE_AGGREGATOR.plain();
-        HierarchicalCollectives levels = team.gate.enter(signature, 0);
-        try {
-            TeamTopology placement = team.placement;
-            TwoHopRouting routing =
-                    new TwoHopRouting(placement.rank, placement.hosts, placement.places, placement.neighbours, direct);
+        try (Scope scope = team.guard.enter(signature, 0)) {
+            TeamTopology topology = team.topology;
+            TwoHopRouting routing = new TwoHopRouting(
+                    topology.rank, topology.hosts, topology.localRanks, topology.localMembers, direct);
             // It listens before any member can push.
             AggregatorEngine aggregator = factory.apply(new AggregatorEngine.Setup(
-                    teams.peers, team.post(levels), routing, this, ++made, teams.aggregateBytes));
+                    teams.peers, team.messages(scope.algorithms()), routing, this, ++made, teams.aggregateBytes));
             open.add(aggregator);
             try {
                 ArgumentAgreement.require(
-                        levels, signature, ArgumentAgreement.fingerprint(what), null, () -> "create for " + what);
+                        scope.algorithms(),
+                        signature,
+                        ArgumentAgreement.fingerprint(what),
+                        null,
+                        () -> "create for " + what);
             } catch (RuntimeException e) {
                 aggregator.close();
                 throw e;
             }
             return aggregator;
-        } finally {
-            team.gate.leave();
         }
     }
 
     /**
-     * Counts in waves. If all that had been handled by one wave is all that has been pushed by the next, then nothing was
-     * under way between them, and so nothing can be.
+     * Termination detection by repeated counting. If the number of items handled in one round equals the number pushed in
+     * the next, no item was in flight between the two rounds, and so none can be later.
      */
     @Override
     public void drain(AggregatorEngine aggregator, int number) {
-        HierarchicalCollectives levels =
-                team.gate.enter(Routine.DRAIN.with(null, null, number), 0, CollectiveWorkspace.Handlers.ALWAYS);
-        try {
+        try (Scope scope =
+                team.guard.enter(Routine.DRAIN.with(null, null, number), 0, CollectiveWorkspace.Handlers.ALWAYS)) {
             long[] counts = new long[2];
             long handledBefore = -1;
             while (true) {
                 team.work.serveAll();
-                // A wave would end at once, and so hide a standstill of members whose handlers all wait for room.
+                // Otherwise rounds would keep completing, and hide a stall of handlers that all wait for space.
                 team.work.await(() -> open.stream().noneMatch(AggregatorEngine::isPaused));
                 aggregator.count(counts);
-                levels.staging.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
+                scope.algorithms().arrays.reduce(ReduceOp.SUM, ElementType.LONG, counts, 2L * Long.BYTES);
                 if (counts[AggregatorEngine.PUSHED] == handledBefore) {
                     return;
                 }
                 handledBefore = counts[AggregatorEngine.HANDLED];
             }
-        } finally {
-            team.gate.leave();
         }
     }
 

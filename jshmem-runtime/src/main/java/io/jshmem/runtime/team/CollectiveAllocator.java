@@ -7,6 +7,7 @@ import io.jshmem.runtime.collective.MetadataAllgather;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.heap.HeapRegion;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.HeapCore;
@@ -19,47 +20,38 @@ import org.jspecify.annotations.Nullable;
  * that all PEs fail or succeed together.
  */
 public final class CollectiveAllocator implements HeapCore {
-    private enum Verb {
-        ALLOCATE,
-        REALLOCATE,
-        FREE
-    }
 
-    /** A call as two words: the count, and {@code | offset / 64 : 48 | log alignment : 8 | type : 4 | verb : 4 |}. */
-    private record HeapCall(long count, long details) {
-        static HeapCall of(Verb verb, ElementType type, long count, long alignment, long offset) {
+    /** A call as two words: the count, and {@code | offset / 64 : 44 | log alignment : 8 | type : 4 | routine : 8 |}. */
+    private record AllocationCall(long count, long details) {
+        static AllocationCall of(Routine routine, ElementType type, long count, long alignment, long offset) {
             long logAlignment = isValid(alignment) ? Long.numberOfTrailingZeros(alignment) : 0;
-            return new HeapCall(
-                    count, (offset / 64) << 16 | logAlignment << 8 | (long) type.ordinal() << 4 | verb.ordinal());
+            return new AllocationCall(
+                    count, (offset / 64) << 20 | logAlignment << 12 | (long) type.ordinal() << 8 | routine.ordinal());
+        }
+
+        Routine routine() {
+            return Routine.of(details);
         }
 
         long signature() {
-            Routine kind = switch (Verb.values()[(int) (details & 15)]) {
-                case ALLOCATE -> Routine.ALLOCATE;
-                case REALLOCATE -> Routine.REALLOCATE;
-                case FREE -> Routine.FREE;
-            };
-            return kind.with(null, type(), 0) | CollectiveCall.SELF_CHECKED;
+            return routine().with(null, type(), 0) | CollectiveCall.SELF_CHECKED;
         }
 
         long offset() {
-            return (details >>> 16) * 64;
+            return (details >>> 20) * 64;
         }
 
         ElementType type() {
-            return ElementType.values()[(int) (details >> 4 & 15)];
+            return ElementType.values()[(int) (details >> 8 & 15)];
         }
 
         @Override
         public String toString() {
-            int verb = (int) (details & 15);
-            ElementType type = type();
-            String size = count + " " + type + "s (" + (count << type.shift()) + " bytes)";
-            long offset = offset();
-            return switch (Verb.values()[verb]) {
-                case ALLOCATE -> "allocates " + size + " aligned to " + (1L << (details >> 8 & 255));
-                case REALLOCATE -> "reallocates the block at offset " + offset + " to " + size;
-                case FREE -> "frees " + size + " at offset " + offset;
+            String size = count + " " + type() + "s (" + (count << type().shift()) + " bytes)";
+            return switch (routine()) {
+                case ALLOCATE -> "allocates " + size + " aligned to " + (1L << (details >> 12 & 255));
+                case REALLOCATE -> "reallocates the block at offset " + offset() + " to " + size;
+                default -> "frees " + size + " at offset " + offset();
             };
         }
     }
@@ -87,7 +79,7 @@ public final class CollectiveAllocator implements HeapCore {
 
     @Override
     public long allocate(ElementType type, long count, long alignment) {
-        HeapCall call = HeapCall.of(Verb.ALLOCATE, type, count, alignment, 0);
+        AllocationCall call = AllocationCall.of(Routine.ALLOCATE, type, count, alignment, 0);
         if (observer != null) {
             agree(call, null);
             observer.beforeReuse();
@@ -100,7 +92,7 @@ public final class CollectiveAllocator implements HeapCore {
                         "the alignment is " + alignment + ", but must be a power of two from 8 to " + MAX_ALIGNMENT);
             }
             bytes = bytes(type, count);
-            offset = taken(region.allocate(bytes, alignment), bytes);
+            offset = notifyAllocated(region.allocate(bytes, alignment), bytes);
         } catch (HeapFullException | IllegalArgumentException e) {
             agree(call, e);
             throw e;
@@ -116,7 +108,7 @@ public final class CollectiveAllocator implements HeapCore {
 
     @Override
     public long reallocate(long offset, ElementType type, long oldCount, long count, long alignment) {
-        HeapCall call = HeapCall.of(Verb.REALLOCATE, type, count, alignment, offset);
+        AllocationCall call = AllocationCall.of(Routine.REALLOCATE, type, count, alignment, offset);
         long oldBytes = bytes(type, oldCount);
         activeSets.quiet(offset, oldBytes);
         agree(call, null, Handlers.ALWAYS, oldBytes);
@@ -128,7 +120,7 @@ public final class CollectiveAllocator implements HeapCore {
         long moved = offset;
         try {
             inPlace = bytes <= oldBytes || region.extend(offset, oldBytes, bytes);
-            moved = taken(inPlace ? offset : region.allocate(bytes, alignment), bytes);
+            moved = notifyAllocated(inPlace ? offset : region.allocate(bytes, alignment), bytes);
             if (!inPlace) {
                 Memory.copy(segment, offset, segment, moved, oldBytes);
             }
@@ -146,7 +138,7 @@ public final class CollectiveAllocator implements HeapCore {
         activeSets.release(offset, oldBytes);
         region.shrink(offset, oldBytes, inPlace ? bytes : 0);
         long kept = inPlace ? Math.min(bytes, oldBytes) : 0;
-        given(call, offset + kept, oldBytes - kept);
+        notifyFreed(call, offset + kept, oldBytes - kept);
         return moved;
     }
 
@@ -154,11 +146,11 @@ public final class CollectiveAllocator implements HeapCore {
     public void free(long offset, ElementType type, long count) {
         long bytes = bytes(type, count);
         activeSets.quiet(offset, bytes);
-        HeapCall call = HeapCall.of(Verb.FREE, type, count, Long.BYTES, offset);
+        AllocationCall call = AllocationCall.of(Routine.FREE, type, count, Long.BYTES, offset);
         agree(call, null, Handlers.ALWAYS, bytes);
         activeSets.release(offset, bytes);
         region.free(offset, bytes);
-        given(call, offset, bytes);
+        notifyFreed(call, offset, bytes);
     }
 
     @Override
@@ -171,14 +163,14 @@ public final class CollectiveAllocator implements HeapCore {
         return region.available();
     }
 
-    private long taken(long offset, long bytes) {
+    private long notifyAllocated(long offset, long bytes) {
         if (observer != null) {
             observer.onAllocate(offset, bytes);
         }
         return offset;
     }
 
-    private void given(HeapCall call, long offset, long bytes) {
+    private void notifyFreed(AllocationCall call, long offset, long bytes) {
         if (observer != null && bytes > 0) {
             observer.onFree(offset, bytes);
             agree(call, null, Handlers.NEVER, 0);
@@ -200,7 +192,7 @@ public final class CollectiveAllocator implements HeapCore {
         return count << type.shift();
     }
 
-    private void agree(HeapCall call, @Nullable RuntimeException problem) {
+    private void agree(AllocationCall call, @Nullable RuntimeException problem) {
         agree(call, problem, Handlers.ALWAYS, 0);
     }
 
@@ -208,33 +200,31 @@ public final class CollectiveAllocator implements HeapCore {
      * Acts as a barrier. Throws if the calls differ, or if this PE had no {@code problem} and another had one. It first waits
      * for this PE's operations on the {@code leavingBytes} that the call frees or moves.
      */
-    private void agree(HeapCall call, @Nullable RuntimeException problem, Handlers handlers, long leavingBytes) {
+    private void agree(AllocationCall call, @Nullable RuntimeException problem, Handlers handlers, long leavingBytes) {
         defaultContext.quiet();
-        MetadataAllgather words =
-                world.gate.enter(call.signature(), call.count << call.type().shift(), handlers).words;
         int failed;
-        try {
+        try (Scope scope =
+                world.guard.enter(call.signature(), call.count << call.type().shift(), handlers)) {
+            MetadataAllgather metadata = scope.algorithms().metadata;
             if (leavingBytes > 0) {
                 world.teams.awaitUnused(world.work, call.offset(), leavingBytes);
             }
-            failed = words.agree(call.count, call.details, problem != null);
+            failed = metadata.agree(call.count, call.details, problem != null);
             if (failed == MetadataAllgather.DIFFERENT) {
-                throw difference(words, call);
+                throw difference(metadata, call);
             }
-        } finally {
-            world.gate.leave();
         }
         if (failed != MetadataAllgather.NOBODY && problem == null) {
             throw new HeapFullException("PE " + failed + " ran out of shared memory when every PE " + call
-                    + "; enlarge that host's shared-memory folder, or set shm.dir");
+                    + "; enlarge that host's shared-memory directory, or set shm.dir");
         }
     }
 
     /** Every PE has seen that the calls differ, so all take part in finding where. */
-    private static ShmemException difference(MetadataAllgather words, HeapCall call) {
-        int pe = words.firstToDiffer(call.count, call.details);
-        return new ShmemException("heap calls must be equal on every PE, but PE 0 "
-                + new HeapCall(words.first(0), words.second(0)) + " while PE " + pe + " "
-                + new HeapCall(words.first(pe), words.second(pe)));
+    private static ShmemException difference(MetadataAllgather metadata, AllocationCall call) {
+        int pe = metadata.firstToDiffer(call.count, call.details);
+        return new ShmemException("collective allocations must be equal on every PE, but PE 0 "
+                + new AllocationCall(metadata.first(0), metadata.second(0)) + " while PE " + pe + " "
+                + new AllocationCall(metadata.first(pe), metadata.second(pe)));
     }
 }

@@ -24,9 +24,9 @@ public record CollectiveCall(long signature, long bytes) {
         ALL_GATHER("allGather"),
         GATHER("gather"),
         SCATTER("scatter"),
-        ALLOCATE("heap call (allocate)"),
-        REALLOCATE("heap call (reallocate)"),
-        FREE("heap call (free)"),
+        ALLOCATE("collective allocation (allocate)"),
+        REALLOCATE("collective allocation (reallocate)"),
+        FREE("collective allocation (free)"),
         SPLIT("team split"),
         CREATE_MESSENGER("Messenger.create"),
         CREATE_AGGREGATOR("create of an aggregator or Rpc"),
@@ -34,10 +34,21 @@ public record CollectiveCall(long signature, long bytes) {
         DESTROY("destroy or close"),
         FINALIZE("finalize");
 
+        private static final Routine[] ALL = values();
+
         private final String text;
 
         Routine(String text) {
             this.text = text;
+        }
+
+        /** Returns the routine whose ordinal is the low byte of a word. */
+        static Routine of(long word) {
+            return ALL[(int) (word & 0xFF) % ALL.length];
+        }
+
+        static Routine scan(boolean inclusive) {
+            return inclusive ? INCLUSIVE_SCAN : EXCLUSIVE_SCAN;
         }
 
         long with(@Nullable ReduceOp op, @Nullable ElementType type, int detail) {
@@ -59,11 +70,9 @@ public record CollectiveCall(long signature, long bytes) {
     /** A flag of a signature: the call compares its operands itself, and members may differ in all but its kind. */
     static final long SELF_CHECKED = 1 << 26;
 
-    private static final Routine[] KINDS = Routine.values();
-
     /** Returns the part of a signature that must be equal on all members. */
     static long agreed(long signature) {
-        return (signature & SELF_CHECKED) == 0 ? signature : loosened(signature);
+        return (signature & SELF_CHECKED) == 0 ? signature : withoutOperands(signature);
     }
 
     /** Returns the size, or 0 where members may differ in it. */
@@ -71,14 +80,12 @@ public record CollectiveCall(long signature, long bytes) {
         return (signature & SELF_CHECKED) == 0 ? bytes : 0;
     }
 
-    private static long loosened(long signature) {
-        int kind = (byte) signature;
-        if (kind == Routine.REALLOCATE.ordinal()
-                || kind == Routine.FREE.ordinal()
-                || kind == Routine.ALLOCATE.ordinal()) {
-            return Routine.ALLOCATE.plain();
-        }
-        return kind == Routine.COLLECT.ordinal() ? signature : signature & (JAVA | STARTED | 0xFF);
+    private static long withoutOperands(long signature) {
+        return switch (Routine.of(signature)) {
+            case ALLOCATE, REALLOCATE, FREE -> Routine.ALLOCATE.plain();
+            case COLLECT -> signature;
+            default -> signature & (JAVA | STARTED | 0xFF);
+        };
     }
 
     /** Returns this call without what members may differ in. */
@@ -87,7 +94,7 @@ public record CollectiveCall(long signature, long bytes) {
     }
 
     Routine kind() {
-        return KINDS[(int) (signature & 0xFF) % KINDS.length];
+        return Routine.of(signature);
     }
 
     /** Returns the operation's name in Flight Recorder events. */
@@ -95,7 +102,7 @@ public record CollectiveCall(long signature, long bytes) {
         return switch (kind()) {
             case BARRIER -> "sync";
             case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> "scan";
-            case ALLOCATE, REALLOCATE, FREE, SPLIT -> "heap call or split";
+            case ALLOCATE, REALLOCATE, FREE, SPLIT -> "allocation or split";
             case DESTROY -> "destroy";
             default -> kind().text;
         };
@@ -110,7 +117,7 @@ public record CollectiveCall(long signature, long bytes) {
         return kind() == Routine.DESTROY;
     }
 
-    /** Returns the bytes of the program's data that the call moves. A heap call moves none, whatever its size. */
+    /** Returns the bytes of the program's data that the call moves. An allocation moves none, whatever its size. */
     public long movedBytes() {
         return agreed(signature) == Routine.ALLOCATE.plain() || kind() == Routine.CREATE_MESSENGER ? 0 : bytes;
     }

@@ -3,28 +3,28 @@ package io.jshmem.runtime.team;
 import io.jshmem.ReduceOp;
 import io.jshmem.exchange.Request;
 import io.jshmem.runtime.collective.CollectiveWorkspace;
-import io.jshmem.runtime.collective.HierarchicalCollectives;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.runtime.team.InFlightOperands.Operands;
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.SymmetricCore;
 
-/** A team's collectives on the symmetric heap. One that has no data is only noted. */
+/** A team's collectives on the symmetric heap. One that has no data is only recorded in the call history. */
 final class SymmetricCollectives implements SymmetricCore {
     private final TeamEngine team;
-    private final CollectiveGuard gate;
+    private final CollectiveGuard guard;
     private final CollectiveWorkspace work;
     private final int size;
     private final int rank;
-    private final long[] edges;
+    private final long[] bounds;
 
     SymmetricCollectives(TeamEngine team) {
         this.team = team;
-        this.gate = team.gate;
+        this.guard = team.guard;
         this.work = team.work;
         this.size = team.nPes();
         this.rank = team.myPe();
-        this.edges = new long[size + 1];
+        this.bounds = new long[size + 1];
     }
 
     @Override
@@ -34,12 +34,9 @@ final class SymmetricCollectives implements SymmetricCore {
             return;
         }
         long target = root == rank && !writeRoot ? source : dest;
-        HierarchicalCollectives levels = gate.enter(signature, bytes);
-        try {
+        try (Scope scope = guard.enter(signature, bytes)) {
             awaitOperands(target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
-            levels.broadcast(target, source, bytes, root);
-        } finally {
-            gate.leave();
+            scope.algorithms().broadcast(target, source, bytes, root);
         }
     }
 
@@ -49,35 +46,31 @@ final class SymmetricCollectives implements SymmetricCore {
         long target = root == rank && !writeRoot ? source : dest;
         Operands operands = new Operands(
                 work.heap, target, root == rank && target == source ? 0 : bytes, source, root == rank ? bytes : 0);
-        return team.errands().start(Routine.BROADCAST.with(null, type, root), bytes, operands, levels -> {
+        return team.nonblocking().start(Routine.BROADCAST.with(null, type, root), bytes, operands, algorithms -> {
             if (bytes > 0) {
-                levels.broadcast(target, source, bytes, root);
+                algorithms.broadcast(target, source, bytes, root);
             }
         });
     }
 
     @Override
     public long collect(ElementType type, long dest, long capacity, long source, long bytes) {
-        HierarchicalCollectives levels =
-                gate.enter(Routine.COLLECT.with(null, type, 0) | CollectiveCall.SELF_CHECKED, bytes);
-        try {
+        try (Scope scope = guard.enter(Routine.COLLECT.with(null, type, 0) | CollectiveCall.SELF_CHECKED, bytes)) {
             awaitOperands(dest, capacity, source, bytes);
-            levels.words.gather(bytes, capacity);
+            scope.algorithms().metadata.gather(bytes, capacity);
             long room = capacity;
             for (int pe = 0; pe < size; pe++) {
-                edges[pe + 1] = edges[pe] + levels.words.first(pe);
-                room = Math.min(room, levels.words.second(pe));
+                bounds[pe + 1] = bounds[pe] + scope.algorithms().metadata.first(pe);
+                room = Math.min(room, scope.algorithms().metadata.second(pe));
             }
-            long total = edges[size];
+            long total = bounds[size];
             if (total > room) {
                 throw new IllegalArgumentException("collect brings " + total + " bytes, but dest has room for " + room);
             }
             if (total > 0) {
-                levels.allgather(dest, source, edges);
+                scope.algorithms().allgather(dest, source, bounds);
             }
             return total;
-        } finally {
-            gate.leave();
         }
     }
 
@@ -87,15 +80,12 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, bytes)) {
             return;
         }
-        HierarchicalCollectives levels = gate.enter(signature, bytes);
-        try {
+        try (Scope scope = guard.enter(signature, bytes)) {
             awaitOperands(dest, size * bytes, source, bytes);
             for (int pe = 1; pe <= size; pe++) {
-                edges[pe] = pe * bytes;
+                bounds[pe] = pe * bytes;
             }
-            levels.allgather(dest, source, edges);
-        } finally {
-            gate.leave();
+            scope.algorithms().allgather(dest, source, bounds);
         }
     }
 
@@ -107,13 +97,10 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, count)) {
             return;
         }
-        HierarchicalCollectives levels = gate.enter(signature, count * width * size);
-        try {
+        try (Scope scope = guard.enter(signature, count * width * size)) {
             long last = count * size - 1;
             awaitOperands(dest, (last * destStride + 1) * width, source, (last * sourceStride + 1) * width);
-            levels.alltoall(dest, destStride * width, source, sourceStride * width, width, count);
-        } finally {
-            gate.leave();
+            scope.algorithms().alltoall(dest, destStride * width, source, sourceStride * width, width, count);
         }
     }
 
@@ -123,57 +110,45 @@ final class SymmetricCollectives implements SymmetricCore {
         if (isEmpty(signature, bytes)) {
             return;
         }
-        HierarchicalCollectives levels = gate.enter(signature, bytes);
-        try {
+        try (Scope scope = guard.enter(signature, bytes)) {
             awaitOperands(dest, bytes, source, bytes);
-            levels.reduce(work.combiner(op, type), dest, source, bytes);
-        } finally {
-            gate.leave();
+            scope.algorithms().reduce(work.accumulator(op, type), dest, source, bytes);
         }
     }
 
     @Override
     public Request<?> startReduce(ReduceOp op, ElementType type, long dest, long source, long bytes) {
         Operands operands = new Operands(work.heap, dest, bytes, source, bytes);
-        return team.errands().start(Routine.REDUCE.with(op, type, 0), bytes, operands, levels -> {
+        return team.nonblocking().start(Routine.REDUCE.with(op, type, 0), bytes, operands, algorithms -> {
             if (bytes > 0) {
-                levels.reduce(levels.work.combiner(op, type), dest, source, bytes);
+                algorithms.reduce(algorithms.work.accumulator(op, type), dest, source, bytes);
             }
         });
     }
 
     @Override
     public long reduce(ReduceOp op, ElementType type, long bits) {
-        HierarchicalCollectives levels = gate.enter(Routine.REDUCE.with(op, type, 0), Long.BYTES);
-        try {
-            return levels.words.reduce(work.combiner(op, type), bits);
-        } finally {
-            gate.leave();
+        try (Scope scope = guard.enter(Routine.REDUCE.with(op, type, 0), Long.BYTES)) {
+            return scope.algorithms().metadata.reduce(work.accumulator(op, type), bits);
         }
     }
 
     @Override
     public void scan(ReduceOp op, ElementType type, long dest, long source, long bytes, boolean inclusive) {
-        long signature = scanOf(op, type, inclusive);
+        long signature = Routine.scan(inclusive).with(op, type, 0);
         if (isEmpty(signature, bytes)) {
             return;
         }
-        HierarchicalCollectives levels = gate.enter(signature, bytes);
-        try {
+        try (Scope scope = guard.enter(signature, bytes)) {
             awaitOperands(dest, bytes, source, bytes);
-            levels.scan(work.combiner(op, type), dest, source, bytes, inclusive);
-        } finally {
-            gate.leave();
+            scope.algorithms().scan(work.accumulator(op, type), dest, source, bytes, inclusive);
         }
     }
 
     @Override
     public long scan(ReduceOp op, ElementType type, long bits, boolean inclusive) {
-        HierarchicalCollectives levels = gate.enter(scanOf(op, type, inclusive), Long.BYTES);
-        try {
-            return levels.words.scan(work.combiner(op, type), bits, inclusive);
-        } finally {
-            gate.leave();
+        try (Scope scope = guard.enter(Routine.scan(inclusive).with(op, type, 0), Long.BYTES)) {
+            return scope.algorithms().metadata.scan(work.accumulator(op, type), bits, inclusive);
         }
     }
 
@@ -181,13 +156,9 @@ final class SymmetricCollectives implements SymmetricCore {
         team.teams.operands.await(work, work.heap, dest, destBytes, source, sourceBytes);
     }
 
-    private static long scanOf(ReduceOp op, ElementType type, boolean inclusive) {
-        return (inclusive ? Routine.INCLUSIVE_SCAN : Routine.EXCLUSIVE_SCAN).with(op, type, 0);
-    }
-
     private boolean isEmpty(long signature, long size) {
         if (size == 0) {
-            gate.passEmpty(signature);
+            guard.recordEmpty(signature);
         }
         return size == 0;
     }

@@ -20,7 +20,7 @@ final class JitInliningOptions {
                     never("io.jshmem.runtime.network.tcp.*", "read", "write", "select"),
                     never("io.jshmem.runtime.core.*", "poll", "on*"),
                     never("io.jshmem.runtime.collective.*", "read", "write", "receive*"),
-                    never("io.jshmem.runtime.team.*", "read", "receive*", "on*"),
+                    never("io.jshmem.runtime.team.*", "read", "on*"),
                     never("io.jshmem.runtime.aggregate.*", "flush", "onSent"),
                     never("io.jshmem.runtime.*", "findRun", "idleLong", "await*", "sync*"),
                     never("io.jshmem.runtime.core.ProgressEngine", "advance", "restart"),

@@ -3,7 +3,7 @@ package io.jshmem.runtime.network.protocol;
 import static io.jshmem.runtime.network.protocol.MessageHeader.detail;
 
 import io.jshmem.runtime.network.protocol.MessageHeader.Code;
-import io.jshmem.runtime.network.protocol.OperationSender.Way;
+import io.jshmem.runtime.network.protocol.OperationSender.SendMode;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.StridedCopy;
@@ -18,22 +18,22 @@ final class NetworkContext implements ContextCore {
     private static final int OPEN_GATHERS = 16;
 
     private final OperationSender sender;
-    private final BounceBuffers stages;
+    private final BounceBuffers bounceBuffers;
     private boolean batching;
 
-    NetworkContext(ProtocolEngine engine, Waiter waiter, BounceBuffers stages) {
+    NetworkContext(ProtocolEngine engine, Waiter waiter, BounceBuffers bounceBuffers) {
         this.sender = new OperationSender(engine, waiter);
-        this.stages = stages;
+        this.bounceBuffers = bounceBuffers;
     }
 
     @Override
     public long load(long offset, int width, int pe) {
-        return sender.send(pe, Code.LOAD, detail(0, width), offset, 0, 0, Way.AWAITED);
+        return sender.send(pe, Code.LOAD, detail(0, width), offset, 0, 0, SendMode.AWAITED);
     }
 
     @Override
     public void store(long offset, int width, long bits, int pe) {
-        sender.send(pe, Code.STORE, detail(0, width), offset, bits, 0, Way.GATHERED);
+        sender.send(pe, Code.STORE, detail(0, width), offset, bits, 0, SendMode.COALESCED);
     }
 
     @Override
@@ -51,25 +51,26 @@ final class NetworkContext implements ContextCore {
             long block,
             long blocks,
             int pe) {
-        long most = block == 0 ? 0 : INLINE / block;
-        if (most <= 1) {
+        long perMessage = block == 0 ? 0 : INLINE / block;
+        if (perMessage <= 1) {
             for (long i = 0; i < blocks && block > 0; i++) {
                 put(offset + i * stride, local, localOffset + i * localStride, block, pe);
             }
             return;
         }
-        for (long done = 0; done < blocks; done += most) {
+        for (long done = 0; done < blocks; done += perMessage) {
             long to = offset + done * stride;
             long from = localOffset + done * localStride;
-            long count = Math.min(most, blocks - done);
-            sender.send(pe, Code.PUT_STRIDED, 0, to, block, stride, count, local, from, localStride, Way.GATHERED);
+            long count = Math.min(perMessage, blocks - done);
+            sender.send(
+                    pe, Code.PUT_STRIDED, 0, to, block, stride, count, local, from, localStride, SendMode.COALESCED);
         }
     }
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
-        Way way = blocking ? Way.AWAITED : bytes > INLINE ? Way.URGENT : Way.GATHERED;
-        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, way);
+        SendMode mode = blocking ? SendMode.AWAITED : bytes > INLINE ? SendMode.IMMEDIATE : SendMode.COALESCED;
+        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, mode);
     }
 
     @Override
@@ -82,24 +83,24 @@ final class NetworkContext implements ContextCore {
             long block,
             long blocks,
             int pe) {
-        get(offset, stride, local, localOffset, localStride, block, blocks, pe, Way.AWAITED);
+        get(offset, stride, local, localOffset, localStride, block, blocks, pe, SendMode.AWAITED);
     }
 
     @Override
     public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
-        return sender.send(pe, Code.ATOMIC, detail(op.ordinal(), width), offset, operand, expected, Way.AWAITED);
+        return sender.send(pe, Code.ATOMIC, detail(op.ordinal(), width), offset, operand, expected, SendMode.AWAITED);
     }
 
     @Override
     public void post(AtomicOp op, long offset, int width, long operand, int pe) {
-        sender.send(pe, Code.POST, detail(op.ordinal(), width), offset, operand, 0, Way.GATHERED);
+        sender.send(pe, Code.POST, detail(op.ordinal(), width), offset, operand, 0, SendMode.COALESCED);
     }
 
     @Override
     public void atomicNbi(
             AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
         int detail = detail(op.ordinal(), width);
-        sender.send(pe, Code.ATOMIC, detail, offset, operand, expected, 0, fetched, at, 0, Way.GATHERED);
+        sender.send(pe, Code.ATOMIC, detail, offset, operand, expected, 0, fetched, at, 0, SendMode.COALESCED);
     }
 
     @Override
@@ -109,8 +110,8 @@ final class NetworkContext implements ContextCore {
             count = IndexedOperation.run(indices, from);
             long base = IndexedOperation.base(indices[from]);
             // The peer applies one full message while the next is written.
-            Way way = count == IndexedOperation.MOST ? Way.URGENT : Way.GATHERED;
-            sender.sendIndexed(pe, Code.SCATTER, code, offset, width, indices, base, values, from, count, way);
+            SendMode mode = count == IndexedOperation.MAX_ELEMENTS ? SendMode.IMMEDIATE : SendMode.COALESCED;
+            sender.sendIndexed(pe, Code.SCATTER, code, offset, width, indices, base, values, from, count, mode);
         }
     }
 
@@ -120,7 +121,9 @@ final class NetworkContext implements ContextCore {
         int sent = 0;
         for (int from = 0, count; from < indices.length; from += count) {
             count = IndexedOperation.run(indices, from);
-            Way way = from + count == indices.length || ++sent % OPEN_GATHERS == 0 ? Way.AWAITED : Way.GATHERED;
+            SendMode mode = from + count == indices.length || ++sent % OPEN_GATHERS == 0
+                    ? SendMode.AWAITED
+                    : SendMode.COALESCED;
             sender.sendIndexed(
                     pe,
                     Code.GATHER,
@@ -132,7 +135,7 @@ final class NetworkContext implements ContextCore {
                     out,
                     from,
                     count,
-                    way);
+                    mode);
         }
     }
 
@@ -153,8 +156,8 @@ final class NetworkContext implements ContextCore {
             int pe,
             boolean blocking) {
         // The target is waiting for the signal, so it is not held back for coalescing.
-        Way way = batching || !blocking ? Way.GATHERED : Way.URGENT;
-        finish(pe, startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, way), blocking);
+        SendMode mode = batching || !blocking ? SendMode.COALESCED : SendMode.IMMEDIATE;
+        finish(pe, startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, mode), blocking);
     }
 
     @Override
@@ -191,24 +194,24 @@ final class NetworkContext implements ContextCore {
         quiet();
     }
 
-    private void finish(int pe, long ticket, boolean blocking) {
-        if (blocking && ticket != NO_BODY) {
-            sender.awaitBody(pe, ticket);
+    private void finish(int pe, long bodyNumber, boolean blocking) {
+        if (blocking && bodyNumber != NO_BODY) {
+            sender.awaitBody(pe, bodyNumber);
         }
     }
 
     private boolean goesAsBody(Object local, long bytes) {
-        return bytes > INLINE && stages.anyThreadMayUse(local);
+        return bytes > INLINE && bounceBuffers.anyThreadMayUse(local);
     }
 
     /** Returns the ticket of the put's body, if it has one. Without one the source has been read. */
     private long startPut(long offset, Object local, long localOffset, long bytes, int pe) {
         if (goesAsBody(local, bytes)) {
-            return sender.send(pe, Code.PUT, 0, offset, bytes, 0, 0, local, localOffset, 0, Way.WITH_BODY);
+            return sender.send(pe, Code.PUT, 0, offset, bytes, 0, 0, local, localOffset, 0, SendMode.WITH_BODY);
         }
         for (long done = 0; done < bytes; done += INLINE) {
             long chunk = Math.min(INLINE, bytes - done);
-            sender.send(pe, Code.PUT, 0, offset + done, chunk, 0, 0, local, localOffset + done, 0, Way.GATHERED);
+            sender.send(pe, Code.PUT, 0, offset + done, chunk, 0, 0, local, localOffset + done, 0, SendMode.COALESCED);
         }
         return NO_BODY;
     }
@@ -222,7 +225,7 @@ final class NetworkContext implements ContextCore {
             AtomicOp op,
             long value,
             int pe,
-            Way way) {
+            SendMode mode) {
         boolean body = goesAsBody(local, bytes);
         long ahead = body || bytes <= INLINE ? 0 : bytes;
         startPut(offset, local, localOffset, ahead, pe);
@@ -237,7 +240,7 @@ final class NetworkContext implements ContextCore {
                 local,
                 localOffset,
                 0,
-                body ? Way.WITH_BODY : way);
+                body ? SendMode.WITH_BODY : mode);
     }
 
     private void get(
@@ -249,26 +252,26 @@ final class NetworkContext implements ContextCore {
             long block,
             long blocks,
             int pe,
-            Way way) {
+            SendMode mode) {
         if (block == 0 || blocks == 0) {
             return;
         }
-        if (stages.anyThreadMayUse(local)) {
-            sender.send(pe, Code.GET, 0, offset, block, stride, blocks, local, localOffset, localStride, way);
+        if (bounceBuffers.anyThreadMayUse(local)) {
+            sender.send(pe, Code.GET, 0, offset, block, stride, blocks, local, localOffset, localStride, mode);
             return;
         }
-        MemorySegment stage = stages.borrow();
-        long piece = Math.min(block, stage.byteSize());
-        long most = stage.byteSize() / piece;
-        for (long done = 0; done < blocks; done += most) {
-            long count = Math.min(most, blocks - done);
+        MemorySegment buffer = bounceBuffers.borrow();
+        long piece = Math.min(block, buffer.byteSize());
+        long perMessage = buffer.byteSize() / piece;
+        for (long done = 0; done < blocks; done += perMessage) {
+            long count = Math.min(perMessage, blocks - done);
             for (long within = 0; within < block; within += piece) {
                 long bytes = Math.min(piece, block - within);
-                get(offset + done * stride + within, stride, stage, 0, bytes, bytes, count, pe, Way.AWAITED);
+                get(offset + done * stride + within, stride, buffer, 0, bytes, bytes, count, pe, SendMode.AWAITED);
                 StridedCopy.read(
-                        stage, 0, bytes, local, localOffset + done * localStride + within, localStride, bytes, count);
+                        buffer, 0, bytes, local, localOffset + done * localStride + within, localStride, bytes, count);
             }
         }
-        stages.giveBack(stage);
+        bounceBuffers.giveBack(buffer);
     }
 }

@@ -8,7 +8,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** Checks one peer's operations, each from its header alone, and applies them to this PE's heap. It never waits. */
+/** Validates one peer's operations from their headers alone, and applies them to this PE's heap. It never waits. */
 final class RemoteOperationHandler {
     private static final AtomicOp[] ATOMICS = AtomicOp.values();
 
@@ -40,7 +40,7 @@ final class RemoteOperationHandler {
     StridedCursor apply(MessageHeader message) {
         MessageHeader.Code code = message.code();
         require(!code.isRequest || replies.hasRoom(), "number of open requests", PendingRequests.CAPACITY + 1);
-        // Keeps a stream's writes in order on CPUs that would not, which is all that a fence asks for.
+        // Keeps a stream's writes in order on weakly ordered CPUs, which is all that an OpenSHMEM fence requires.
         VarHandle.releaseFence();
         switch (code) {
             case PUT, PUT_AND_PING, PUT_STRIDED, PUT_SIGNAL -> {
@@ -108,10 +108,10 @@ final class RemoteOperationHandler {
         boolean plain = gathers || message.op() == IndexedOperation.STORE;
         require(plain || (message.op() >= 0 && message.op() < ATOMICS.length), "atomic operation", message.op());
         long offset = scalar(message, plain ? 1 : Integer.BYTES);
-        require(message.word(1) > 0 && message.word(1) <= IndexedOperation.MOST, "number of indices", message.word(1));
-        indexed = buffers.borrowIndexed();
-        indexed.begin(
-                gathers, plain ? null : ATOMICS[message.op()], offset, message.width(), (int) message.word(1), put);
+        long count = message.word(1);
+        require(count > 0 && count <= IndexedOperation.MAX_ELEMENTS, "number of indices", count);
+        indexed = buffers.indexed.take();
+        indexed.begin(gathers, plain ? null : ATOMICS[message.op()], offset, message.width(), (int) count, put);
         return put;
     }
 
@@ -121,7 +121,7 @@ final class RemoteOperationHandler {
         if (answerBytes > 0) {
             replies.addGathered(whole, answerBytes);
         } else {
-            buffers.giveBack(whole);
+            buffers.indexed.give(whole);
         }
     }
 
