@@ -189,23 +189,23 @@ final class AggregateCases {
                 self.drain();
             }
         });
-        Expect.refused(IllegalArgumentException.class, () -> items.push(0, pe.n), pe.n);
-        Expect.refused(IllegalArgumentException.class, () -> items.push(0, -1), -1);
+        Expect.illegalArgument(() -> items.push(0, pe.n), pe.n);
+        Expect.illegalArgument(() -> items.push(0, -1), -1);
         for (long item = 0; item < 3; item++) {
             items.push(item, pe.me);
         }
-        Expect.refused(IllegalStateException.class, items::progress, "handler", "drain");
+        Expect.illegalState(items::progress, "handler", "drain");
         items.drain();
         Expect.equal(List.of(0L, 1L, 2L), seen, "the items around one whose handler threw");
         items.close();
         items.close();
-        Expect.refused(IllegalStateException.class, () -> items.push(0, 0), "closed");
+        Expect.illegalState(() -> items.push(0, 0), "closed");
         if (pe.n > 1) {
             Runnable mixed = pe.me == 0
                     ? () -> LongAggregator.create(pe.world, (_, _) -> {}).close()
                     : () -> Aggregator.create(pe.world, Codec.STRING, (_, _) -> {})
                             .close();
-            Expect.refused(IllegalArgumentException.class, mixed, "longs", "String");
+            Expect.illegalArgument(mixed, "longs", "String");
         }
     }
 }

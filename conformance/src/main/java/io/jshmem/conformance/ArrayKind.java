@@ -14,6 +14,7 @@ import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.SymmetricShortArray;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -25,77 +26,44 @@ import java.util.function.IntFunction;
  * @param <J> the Java array
  */
 record ArrayKind<A extends SymmetricArray<A, J>, J>(
-        String name,
-        int width,
-        Allocator<A> allocator,
-        IntFunction<J> newArray,
-        Function<J, MemorySegment> asSegment,
-        Putter<A> putter,
-        Getter<A> getter) {
+        String name, int width, Allocator<A> allocator, IntFunction<J> newArray, Function<J, MemorySegment> asSegment) {
     interface Allocator<A> {
         A allocate(SymmetricHeap heap, long length);
     }
 
-    interface Putter<A> {
-        void put(A array, long index, long bits, int pe);
-    }
-
-    interface Getter<A> {
-        long get(A array, long index, int pe);
-    }
-
-    static final ArrayKind<SymmetricByteArray, byte[]> BYTE = new ArrayKind<>(
-            "byte",
-            1,
-            SymmetricHeap::allocateBytes,
-            byte[]::new,
-            MemorySegment::ofArray,
-            (array, index, bits, pe) -> array.put(index, (byte) bits, pe),
-            SymmetricByteArray::get);
-    static final ArrayKind<SymmetricShortArray, short[]> SHORT = new ArrayKind<>(
-            "short",
-            2,
-            SymmetricHeap::allocateShorts,
-            short[]::new,
-            MemorySegment::ofArray,
-            (array, index, bits, pe) -> array.put(index, (short) bits, pe),
-            SymmetricShortArray::get);
-    static final ArrayKind<SymmetricIntArray, int[]> INT = new ArrayKind<>(
-            "int",
-            4,
-            SymmetricHeap::allocateInts,
-            int[]::new,
-            MemorySegment::ofArray,
-            (array, index, bits, pe) -> array.put(index, (int) bits, pe),
-            SymmetricIntArray::get);
-    static final ArrayKind<SymmetricLongArray, long[]> LONG = new ArrayKind<>(
-            "long",
-            8,
-            SymmetricHeap::allocateLongs,
-            long[]::new,
-            MemorySegment::ofArray,
-            SymmetricLongArray::put,
-            SymmetricLongArray::get);
-    static final ArrayKind<SymmetricFloatArray, float[]> FLOAT = new ArrayKind<>(
-            "float",
-            4,
-            SymmetricHeap::allocateFloats,
-            float[]::new,
-            MemorySegment::ofArray,
-            (array, index, bits, pe) -> array.put(index, Float.intBitsToFloat((int) bits), pe),
-            (array, index, pe) -> Float.floatToRawIntBits(array.get(index, pe)));
-    static final ArrayKind<SymmetricDoubleArray, double[]> DOUBLE = new ArrayKind<>(
-            "double",
-            8,
-            SymmetricHeap::allocateDoubles,
-            double[]::new,
-            MemorySegment::ofArray,
-            (array, index, bits, pe) -> array.put(index, Double.longBitsToDouble(bits), pe),
-            (array, index, pe) -> Double.doubleToRawLongBits(array.get(index, pe)));
+    static final ArrayKind<SymmetricByteArray, byte[]> BYTE =
+            new ArrayKind<>("byte", 1, SymmetricHeap::allocateBytes, byte[]::new, MemorySegment::ofArray);
+    static final ArrayKind<SymmetricShortArray, short[]> SHORT =
+            new ArrayKind<>("short", 2, SymmetricHeap::allocateShorts, short[]::new, MemorySegment::ofArray);
+    static final ArrayKind<SymmetricIntArray, int[]> INT =
+            new ArrayKind<>("int", 4, SymmetricHeap::allocateInts, int[]::new, MemorySegment::ofArray);
+    static final ArrayKind<SymmetricLongArray, long[]> LONG =
+            new ArrayKind<>("long", 8, SymmetricHeap::allocateLongs, long[]::new, MemorySegment::ofArray);
+    static final ArrayKind<SymmetricFloatArray, float[]> FLOAT =
+            new ArrayKind<>("float", 4, SymmetricHeap::allocateFloats, float[]::new, MemorySegment::ofArray);
+    static final ArrayKind<SymmetricDoubleArray, double[]> DOUBLE =
+            new ArrayKind<>("double", 8, SymmetricHeap::allocateDoubles, double[]::new, MemorySegment::ofArray);
     static final List<ArrayKind<?, ?>> ALL = List.of(BYTE, SHORT, INT, LONG, FLOAT, DOUBLE);
 
     A allocate(SymmetricHeap heap, long length) {
         return allocator.allocate(heap, length);
+    }
+
+    /** Calls the scalar put of this type. */
+    void put(A array, long index, long bits, int pe) {
+        Overloads.call(array, "put", index, box(bits), pe);
+    }
+
+    /** Calls the scalar get of this type. */
+    long get(A array, long index, int pe) {
+        J element = newArray.apply(1);
+        Array.set(element, 0, Overloads.call(array, "get", index, pe));
+        return elements(element)[0];
+    }
+
+    /** Returns the element with these bits, in its wrapper class. */
+    Object box(long bits) {
+        return Array.get(arrayOf(bits), 0);
     }
 
     boolean isFloating() {
@@ -141,6 +109,10 @@ record ArrayKind<A extends SymmetricArray<A, J>, J>(
                 default -> memory.set(JAVA_LONG_UNALIGNED, at, elements[i]);
             }
         }
+    }
+
+    long[] elements(J array) {
+        return read(asSegment.apply(array));
     }
 
     J arrayOf(long... elements) {

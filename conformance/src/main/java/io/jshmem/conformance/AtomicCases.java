@@ -6,16 +6,17 @@ import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.LongBinaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Each atomic operation on each type that has it, alone and contended. */
 final class AtomicCases {
-    /** Calls an operation on element {@code i}, and returns or stores the old value if it fetches one. */
-    private interface Call<A, J> {
-        void call(A array, int i, long operand, J fetched, int pe);
-    }
 
     /** Holds what the compare-and-swap cases expect, so that they succeed on it and fail on the others. */
     private static final long EXPECTED = -2;
@@ -25,151 +26,49 @@ final class AtomicCases {
 
     private AtomicCases() {}
 
+    /** Each routine has a model, which gives the new value from the old one and the operand. */
     static List<Case> all() {
-        LongBinaryOperator keep = (old, v) -> old;
-        LongBinaryOperator set = (old, v) -> v;
-        LongBinaryOperator inc = (old, v) -> old + 1;
-        LongBinaryOperator and = (old, v) -> old & v;
-        LongBinaryOperator or = (old, v) -> old | v;
-        LongBinaryOperator xor = (old, v) -> old ^ v;
-        LongBinaryOperator compareSwap = (old, v) -> old == EXPECTED ? v : old;
-        return List.of(
-                integers(
-                        "set",
-                        set,
-                        (a, i, v, out, p) -> a.atomicSet(i, (int) v, p),
-                        (a, i, v, out, p) -> a.atomicSet(i, v, p)),
-                integers("inc", inc, (a, i, v, out, p) -> a.atomicInc(i, p), (a, i, v, out, p) -> a.atomicInc(i, p)),
-                integers(
-                        "add",
-                        Long::sum,
-                        (a, i, v, out, p) -> a.atomicAdd(i, (int) v, p),
-                        (a, i, v, out, p) -> a.atomicAdd(i, v, p)),
-                integers(
-                        "and",
-                        and,
-                        (a, i, v, out, p) -> a.atomicAnd(i, (int) v, p),
-                        (a, i, v, out, p) -> a.atomicAnd(i, v, p)),
-                integers(
-                        "or",
-                        or,
-                        (a, i, v, out, p) -> a.atomicOr(i, (int) v, p),
-                        (a, i, v, out, p) -> a.atomicOr(i, v, p)),
-                integers(
-                        "xor",
-                        xor,
-                        (a, i, v, out, p) -> a.atomicXor(i, (int) v, p),
-                        (a, i, v, out, p) -> a.atomicXor(i, v, p)),
-                integers(
-                        "fetch",
-                        keep,
-                        (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p),
-                        (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p)),
-                integers(
-                        "fetch_nbi",
-                        keep,
-                        (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p),
-                        (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p)),
-                integers(
-                        "swap",
-                        set,
-                        (a, i, v, out, p) -> out[i] = a.atomicSwap(i, (int) v, p),
-                        (a, i, v, out, p) -> out[i] = a.atomicSwap(i, v, p)),
-                integers(
-                        "swap_nbi",
-                        set,
-                        (a, i, v, out, p) -> a.atomicSwapNbi(i, (int) v, out, i, p),
-                        (a, i, v, out, p) -> a.atomicSwapNbi(i, v, out, i, p)),
-                integers(
-                        "compare_swap",
-                        compareSwap,
-                        (a, i, v, out, p) -> out[i] = a.atomicCompareSwap(i, (int) EXPECTED, (int) v, p),
-                        (a, i, v, out, p) -> out[i] = a.atomicCompareSwap(i, EXPECTED, v, p)),
-                integers(
-                        "compare_swap_nbi",
-                        compareSwap,
-                        (a, i, v, out, p) -> a.atomicCompareSwapNbi(i, (int) EXPECTED, (int) v, out, i, p),
-                        (a, i, v, out, p) -> a.atomicCompareSwapNbi(i, EXPECTED, v, out, i, p)),
-                integers(
-                        "fetch_inc",
-                        inc,
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchInc(i, p),
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchInc(i, p)),
-                integers(
-                        "fetch_inc_nbi",
-                        inc,
-                        (a, i, v, out, p) -> a.atomicFetchIncNbi(i, out, i, p),
-                        (a, i, v, out, p) -> a.atomicFetchIncNbi(i, out, i, p)),
-                integers(
-                        "fetch_add",
-                        Long::sum,
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, (int) v, p),
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, v, p)),
-                integers(
-                        "fetch_add_nbi",
-                        Long::sum,
-                        (a, i, v, out, p) -> a.atomicFetchAddNbi(i, (int) v, out, i, p),
-                        (a, i, v, out, p) -> a.atomicFetchAddNbi(i, v, out, i, p)),
-                integers(
-                        "fetch_and",
-                        and,
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchAnd(i, (int) v, p),
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchAnd(i, v, p)),
-                integers(
-                        "fetch_and_nbi",
-                        and,
-                        (a, i, v, out, p) -> a.atomicFetchAndNbi(i, (int) v, out, i, p),
-                        (a, i, v, out, p) -> a.atomicFetchAndNbi(i, v, out, i, p)),
-                integers(
-                        "fetch_or",
-                        or,
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchOr(i, (int) v, p),
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchOr(i, v, p)),
-                integers(
-                        "fetch_or_nbi",
-                        or,
-                        (a, i, v, out, p) -> a.atomicFetchOrNbi(i, (int) v, out, i, p),
-                        (a, i, v, out, p) -> a.atomicFetchOrNbi(i, v, out, i, p)),
-                integers(
-                        "fetch_xor",
-                        xor,
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchXor(i, (int) v, p),
-                        (a, i, v, out, p) -> out[i] = a.atomicFetchXor(i, v, p)),
-                integers(
-                        "fetch_xor_nbi",
-                        xor,
-                        (a, i, v, out, p) -> a.atomicFetchXorNbi(i, (int) v, out, i, p),
-                        (a, i, v, out, p) -> a.atomicFetchXorNbi(i, v, out, i, p)),
-                Case.of("atomic.floatingBits", AtomicCases::floatingBits),
-                Case.of("atomic.floatingAdd", AtomicCases::floatingAdd),
-                Case.of("atomic.contendedAdds", AtomicCases::contendedAdds),
-                Case.of("atomic.ticketsAreUnique", AtomicCases::tickets),
-                Case.of("atomic.compareSwapLoop", AtomicCases::compareSwapLoop));
+        List<Case> cases = new ArrayList<>();
+        cases.add(integers("set", (_, operand) -> operand));
+        cases.addAll(fetching("fetch", (old, _) -> old));
+        cases.addAll(fetching("swap", (_, operand) -> operand));
+        cases.addAll(fetching("compare_swap", (old, operand) -> old == EXPECTED ? operand : old));
+        cases.addAll(updating("inc", (old, _) -> old + 1));
+        cases.addAll(updating("add", Long::sum));
+        cases.addAll(updating("and", (old, operand) -> old & operand));
+        cases.addAll(updating("or", (old, operand) -> old | operand));
+        cases.addAll(updating("xor", (old, operand) -> old ^ operand));
+        cases.add(Case.of("atomic.floatingBits", AtomicCases::floatingBits));
+        cases.add(Case.of("atomic.floatingAdd", AtomicCases::floatingAdd));
+        cases.add(Case.of("atomic.contendedAdds", AtomicCases::contendedAdds));
+        cases.add(Case.of("atomic.ticketsAreUnique", AtomicCases::tickets));
+        cases.add(Case.of("atomic.compareSwapLoop", AtomicCases::compareSwapLoop));
+        return cases;
     }
 
-    private static Case integers(
-            String routine,
-            LongBinaryOperator model,
-            Call<SymmetricIntArray, int[]> onInts,
-            Call<SymmetricLongArray, long[]> onLongs) {
-        return Case.of(
-                "atomic." + routine,
-                pe -> {
-                    check(pe, ArrayKind.INT, routine, OLD, OPERAND, model, onInts);
-                    check(pe, ArrayKind.LONG, routine, OLD, OPERAND, model, onLongs);
-                },
-                "shmem_atomic_" + routine);
+    /** Returns the cases of a routine that returns the old value: blocking and nonblocking. */
+    private static List<Case> fetching(String routine, LongBinaryOperator model) {
+        return List.of(integers(routine, model), integers(routine + "_nbi", model));
+    }
+
+    /** Returns the cases of a routine that returns nothing, and of its two fetching forms. */
+    private static List<Case> updating(String routine, LongBinaryOperator model) {
+        return Stream.of(routine, "fetch_" + routine, "fetch_" + routine + "_nbi")
+                .map(form -> integers(form, model))
+                .toList();
+    }
+
+    private static Case integers(String routine, LongBinaryOperator model) {
+        Case.Body body = pe -> {
+            check(pe, ArrayKind.INT, routine, OLD, OPERAND, model);
+            check(pe, ArrayKind.LONG, routine, OLD, OPERAND, model);
+        };
+        return Case.of("atomic." + routine, body, "shmem_atomic_" + routine);
     }
 
     /** Applies the operation to every second element on the next PE; those between must not change. */
     private static <A extends SymmetricArray<A, J>, J> void check(
-            CasePe pe,
-            ArrayKind<A, J> kind,
-            String routine,
-            long[] olds,
-            long operand,
-            LongBinaryOperator model,
-            Call<A, J> call) {
+            CasePe pe, ArrayKind<A, J> kind, String routine, long[] olds, long operand, LongBinaryOperator model) {
         long[] before = new long[2 * olds.length + 1];
         Arrays.setAll(before, i -> kind.narrow(i % 2 == 1 ? olds[i / 2] : 77));
         A array = pe.allocate(kind, before.length);
@@ -179,65 +78,57 @@ final class AtomicCases {
         long[] returned = new long[before.length];
         pe.barrier();
         for (int i = 1; i < before.length; i += 2) {
-            call.call(array, i, operand, fetched, pe.next);
+            call(kind, array, routine, i, operand, fetched, pe.next);
             after[i] = kind.narrow(model.applyAsLong(before[i], operand));
             returned[i] = routine.contains("fetch") || routine.contains("swap") ? before[i] : 0;
         }
         pe.shmem.quiet();
-        Expect.equal(returned, kind.read(kind.asSegment().apply(fetched)), kind + " " + routine + ", the old values");
+        Expect.equal(returned, kind.elements(fetched), kind + " " + routine + ", the old values");
         pe.shmem.syncAll();
         Expect.equal(after, kind.read(array.localSegment()), kind + " " + routine + ", the new values");
+    }
+
+    /** Calls the method for a routine, such as {@code atomicFetchAddNbi} for {@code fetch_add_nbi}, on element {@code i}. */
+    private static <J> void call(
+            ArrayKind<?, J> kind, Object array, String routine, int i, long operand, J fetched, int pe) {
+        List<Object> arguments = new ArrayList<>(List.of((long) i));
+        if (routine.startsWith("compare")) {
+            arguments.add(kind.box(EXPECTED));
+        }
+        if (!routine.matches("fetch(_nbi)?|.*inc.*")) {
+            arguments.add(kind.box(operand));
+        }
+        if (routine.endsWith("_nbi")) {
+            arguments.addAll(List.of(fetched, i));
+        }
+        arguments.add(pe);
+        String method = Pattern.compile("_(.)")
+                .matcher("atomic_" + routine)
+                .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
+        Object old = Overloads.call(array, method, arguments.toArray());
+        if (old != null) {
+            Array.set(fetched, i, old);
+        }
     }
 
     /** NaN payloads and the sign of zero survive. */
     private static void floatingBits(CasePe pe) {
         long[] floats = {0x7FC0_1234, 0x8000_0000, 1, 0xFF80_0000};
         long[] doubles = {0x7FF8_0000_0000_1234L, Long.MIN_VALUE, 1, 0xFFF0_0000_0000_0000L};
-        float f = Float.intBitsToFloat(0xFFC0_0042);
-        double d = Double.longBitsToDouble(0xFFF8_0000_0000_0042L);
-        long fBits = Float.floatToRawIntBits(f);
-        long dBits = Double.doubleToRawLongBits(d);
-        LongBinaryOperator keep = (old, v) -> old;
-        LongBinaryOperator set = (old, v) -> v;
-        check(pe, ArrayKind.FLOAT, "fetch", floats, 0, keep, (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p));
-        check(pe, ArrayKind.DOUBLE, "fetch", doubles, 0, keep, (a, i, v, out, p) -> out[i] = a.atomicFetch(i, p));
-        check(pe, ArrayKind.FLOAT, "fetch_nbi", floats, 0, keep, (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p));
-        check(pe, ArrayKind.DOUBLE, "fetch_nbi", doubles, 0, keep, (a, i, v, out, p) -> a.atomicFetchNbi(i, out, i, p));
-        check(pe, ArrayKind.FLOAT, "set", floats, fBits, set, (a, i, v, out, p) -> a.atomicSet(i, f, p));
-        check(pe, ArrayKind.DOUBLE, "set", doubles, dBits, set, (a, i, v, out, p) -> a.atomicSet(i, d, p));
-        check(pe, ArrayKind.FLOAT, "swap", floats, fBits, set, (a, i, v, out, p) -> out[i] = a.atomicSwap(i, f, p));
-        check(pe, ArrayKind.DOUBLE, "swap", doubles, dBits, set, (a, i, v, out, p) -> out[i] = a.atomicSwap(i, d, p));
-        check(
-                pe,
-                ArrayKind.FLOAT,
-                "swap_nbi",
-                floats,
-                fBits,
-                set,
-                (a, i, v, out, p) -> a.atomicSwapNbi(i, f, out, i, p));
-        check(
-                pe,
-                ArrayKind.DOUBLE,
-                "swap_nbi",
-                doubles,
-                dBits,
-                set,
-                (a, i, v, out, p) -> a.atomicSwapNbi(i, d, out, i, p));
+        for (String routine : List.of("fetch", "fetch_nbi", "set", "swap", "swap_nbi")) {
+            LongBinaryOperator model = (old, operand) -> routine.startsWith("fetch") ? old : operand;
+            check(pe, ArrayKind.FLOAT, routine, floats, 0xFFC0_0042, model);
+            check(pe, ArrayKind.DOUBLE, routine, doubles, 0xFFF8_0000_0000_0042L, model);
+        }
     }
 
     private static void floatingAdd(CasePe pe) {
-        checkAdd(pe, ArrayKind.FLOAT, "add", (a, i, v, out, p) -> a.atomicAdd(i, 0.25f, p));
-        checkAdd(pe, ArrayKind.DOUBLE, "add", (a, i, v, out, p) -> a.atomicAdd(i, 0.25, p));
-        checkAdd(pe, ArrayKind.FLOAT, "fetch_add", (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, 0.25f, p));
-        checkAdd(pe, ArrayKind.DOUBLE, "fetch_add", (a, i, v, out, p) -> out[i] = a.atomicFetchAdd(i, 0.25, p));
-        checkAdd(pe, ArrayKind.FLOAT, "fetch_add_nbi", (a, i, v, out, p) -> a.atomicFetchAddNbi(i, 0.25f, out, i, p));
-        checkAdd(pe, ArrayKind.DOUBLE, "fetch_add_nbi", (a, i, v, out, p) -> a.atomicFetchAddNbi(i, 0.25, out, i, p));
-    }
-
-    private static <A extends SymmetricArray<A, J>, J> void checkAdd(
-            CasePe pe, ArrayKind<A, J> kind, String routine, Call<A, J> call) {
-        long[] olds = {kind.bitsOf(-0.0), kind.bitsOf(-1.5), kind.bitsOf(Double.NaN), kind.bitsOf(1e30)};
-        check(pe, kind, routine, olds, 0, (old, v) -> kind.bitsOf(kind.valueOf(old) + 0.25), call);
+        for (ArrayKind<?, ?> kind : List.of(ArrayKind.FLOAT, ArrayKind.DOUBLE)) {
+            long[] olds = {kind.bitsOf(-0.0), kind.bitsOf(-1.5), kind.bitsOf(Double.NaN), kind.bitsOf(1e30)};
+            for (String routine : List.of("add", "fetch_add", "fetch_add_nbi")) {
+                check(pe, kind, routine, olds, kind.bitsOf(0.25), (old, _) -> kind.bitsOf(kind.valueOf(old) + 0.25));
+            }
+        }
     }
 
     /** The owner's own atomics, those of PEs that map its heap and those from the network exclude each other. */

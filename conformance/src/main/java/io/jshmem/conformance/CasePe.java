@@ -13,7 +13,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.locks.LockSupport;
 
-/** One PE's place in a running case. What is allocated through it is freed when the case ends. */
+/** One PE's state in a running case. What is allocated through it is freed when the case ends. */
 final class CasePe {
     /** The work of one of several threads. */
     @FunctionalInterface

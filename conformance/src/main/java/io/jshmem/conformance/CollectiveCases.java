@@ -5,7 +5,7 @@ import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
-import io.jshmem.conformance.Collectives.Fold;
+import io.jshmem.conformance.CollectiveChecker.Fold;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -72,8 +72,7 @@ final class CollectiveCases {
             }
             pe.world.alltoalls(both.slice(1, length), both, 2, 2, count);
             Expect.equal(expected, both.toArray(), "the array");
-            Expect.refused(
-                    IllegalArgumentException.class, () -> pe.world.alltoalls(both, both, 2, 1, count), "overlap");
+            Expect.illegalArgument(() -> pe.world.alltoalls(both, both, 2, 1, count), "overlap");
         }
     }
 
@@ -85,12 +84,12 @@ final class CollectiveCases {
         };
     }
 
-    private static Case small(String name, BiConsumer<Collectives<?, ?>, Integer> call, String... routines) {
+    private static Case small(String name, BiConsumer<CollectiveChecker<?, ?>, Integer> call, String... routines) {
         return Case.of(
                 "collective." + name,
                 pe -> {
                     for (ArrayKind<?, ?> kind : ArrayKind.ALL) {
-                        Collectives<?, ?> on = Collectives.of(pe, kind, 2048L * pe.n);
+                        CollectiveChecker<?, ?> on = CollectiveChecker.of(pe, kind, 2048L * pe.n);
                         IntStream.of(SMALL_COUNTS).forEach(count -> call.accept(on, count));
                     }
                 },
@@ -134,7 +133,7 @@ final class CollectiveCases {
     private static void folds(CasePe pe, ReduceOp op) {
         for (ArrayKind<?, ?> kind : ArrayKind.ALL) {
             if (ReductionModel.isDefined(kind, op)) {
-                Collectives<?, ?> on = Collectives.of(pe, kind, 5000);
+                CollectiveChecker<?, ?> on = CollectiveChecker.of(pe, kind, 5000);
                 for (Fold fold : Fold.values()) {
                     on.fold(fold, op, op == ReduceOp.SUM ? 0 : 2, false, 1);
                     on.fold(fold, op, 37, fold == Fold.REDUCE, 2);
@@ -160,12 +159,8 @@ final class CollectiveCases {
     }
 
     private static void scalar(CasePe pe, ArrayKind<?, ?> kind, ReduceOp op, LongUnaryOperator reduce) {
-        long[] expected = ReductionModel.identity(kind, op, 1);
-        for (int member = 0; member < pe.n; member++) {
-            ReductionModel.combine(kind, op, expected, ReductionModel.source(kind, op, 1, member));
-        }
-        Expect.equal(
-                expected[0], reduce.applyAsLong(ReductionModel.source(kind, op, 1, pe.me)[0]), op + " of one " + kind);
+        long own = ReductionModel.source(kind, op, 1, pe.me)[0];
+        Expect.equal(ReductionModel.result(kind, op, 1, pe.n, 0)[0], reduce.applyAsLong(own), op + " of one " + kind);
     }
 
     private static void specialValues(CasePe pe) {
@@ -206,8 +201,8 @@ final class CollectiveCases {
 
     /** A limit may apply to one member's bytes or to all members' together. */
     private static void crossovers(CasePe pe) {
-        Collectives<?, ?> longs = Collectives.of(pe, ArrayKind.LONG, 66_000L * pe.n);
-        Collectives<?, ?> bytes = Collectives.of(pe, ArrayKind.BYTE, 66_000L * pe.n);
+        CollectiveChecker<?, ?> longs = CollectiveChecker.of(pe, ArrayKind.LONG, 66_000L * pe.n);
+        CollectiveChecker<?, ?> bytes = CollectiveChecker.of(pe, ArrayKind.BYTE, 66_000L * pe.n);
         int salt = 0;
         for (int limit : new int[] {48, 512, 2048, 4096, 65_536}) {
             for (int size : new int[] {limit / pe.n, limit}) {
@@ -218,7 +213,7 @@ final class CollectiveCases {
     }
 
     private static void large(CasePe pe) {
-        Collectives<?, ?> on = Collectives.of(pe, ArrayKind.DOUBLE, MEBIBYTE * 5L / 2);
+        CollectiveChecker<?, ?> on = CollectiveChecker.of(pe, ArrayKind.DOUBLE, MEBIBYTE * 5L / 2);
         int count = on.count(MEBIBYTE);
         on.broadcast(count, 0, true, 1);
         on.broadcast(2 * count + 3, pe.n - 1, false, 2);
@@ -232,9 +227,9 @@ final class CollectiveCases {
     }
 
     private static void onTeams(CasePe pe) {
-        Collectives<?, ?> ints = Collectives.of(pe, ArrayKind.INT, 70_000L * pe.n);
+        CollectiveChecker<?, ?> ints = CollectiveChecker.of(pe, ArrayKind.INT, 70_000L * pe.n);
         CaseTeams.forEach(pe, (name, team) -> {
-            Collectives<?, ?> on = ints.on(name, team);
+            CollectiveChecker<?, ?> on = ints.on(name, team);
             for (int root = 0; root < team.nPes(); root++) {
                 on.broadcast(root % 2 == 0 ? 5 : 1000, root, false, root);
             }
@@ -249,19 +244,19 @@ final class CollectiveCases {
         SymmetricLongArray source = pe.longs(1);
         SymmetricLongArray dest = pe.longs(1);
         for (int round = 0; round < pe.rounds(10_000); round++) {
-            dawdle(pe, round);
+            delayOnePe(pe, round);
             source.setLocal(0, (long) round + pe.me);
             pe.world.reduce(ReduceOp.SUM, dest, source);
             Expect.equal((long) round * pe.n + pe.n * (pe.n - 1L) / 2, dest.getLocal(0), "a sum");
         }
         // A root needs nothing from the others, so only back-pressure keeps it from running ahead.
         for (int round = 0; round < pe.rounds(10_000); round++) {
-            dawdle(pe, round);
+            delayOnePe(pe, round);
             source.setLocal(0, pe.me == 0 ? round : -1);
             pe.world.broadcast(dest, source, 0);
             Expect.equal(round, dest.getLocal(0), "a broadcast");
         }
-        Collectives<?, ?> on = Collectives.of(pe, ArrayKind.LONG, 4096L * pe.n);
+        CollectiveChecker<?, ?> on = CollectiveChecker.of(pe, ArrayKind.LONG, 4096L * pe.n);
         List<IntConsumer> others = List.of(
                 round -> on.collect(2, round),
                 round -> on.fcollect(2, round),
@@ -271,13 +266,13 @@ final class CollectiveCases {
                 round -> on.fold(Fold.INCLUSIVE_SCAN, ReduceOp.SUM, 2, true, round));
         for (IntConsumer other : others) {
             for (int round = 0; round < pe.rounds(400); round++) {
-                dawdle(pe, round);
+                delayOnePe(pe, round);
                 other.accept(round);
             }
         }
     }
 
-    private static void dawdle(CasePe pe, int round) {
+    private static void delayOnePe(CasePe pe, int round) {
         if (pe.me == pe.n - 1 && round % 200 == 3) {
             LockSupport.parkNanos(500_000);
         }
@@ -286,15 +281,15 @@ final class CollectiveCases {
     /** Any collective may follow any other, of any size, on the same team or on one that overlaps it. */
     private static void randomSeries(CasePe pe) {
         Team reversed = CaseTeams.reversed(pe.world);
-        Collectives<?, ?> world = Collectives.of(pe, ArrayKind.SHORT, 8192L * pe.n);
-        List<Collectives<?, ?>> teams =
+        CollectiveChecker<?, ?> world = CollectiveChecker.of(pe, ArrayKind.SHORT, 8192L * pe.n);
+        List<CollectiveChecker<?, ?>> teams =
                 List.of(world, world, world.on("reversed", reversed), world.on("shared", pe.shmem.shared()));
         SplittableRandom random = Bytes.random(11);
         for (int step = 0; step < 2 * pe.rounds(1000); step++) {
-            Collectives<?, ?> on = teams.get(random.nextInt(teams.size()));
+            CollectiveChecker<?, ?> on = teams.get(random.nextInt(teams.size()));
             int count = random.nextInt(1 << random.nextInt(13));
             boolean inPlace = random.nextBoolean();
-            dawdle(pe, step);
+            delayOnePe(pe, step);
             switch (random.nextInt(6)) {
                 case 0, 1 -> on.broadcast(count, random.nextInt(pe.n) % on.nPes(), inPlace, step);
                 case 2 -> on.collect(count, step);

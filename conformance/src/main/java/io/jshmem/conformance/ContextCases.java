@@ -89,7 +89,7 @@ final class ContextCases {
                         LongStream.of(got).allMatch(read -> read == target),
                         name + " reads PE " + target + ": " + Arrays.toString(got));
                 Expect.equal(array.segmentAt(team, to), view.segmentAt(to), "the segment");
-                Expect.refused(IllegalArgumentException.class, () -> view.put(0, 1, team.nPes()), team.nPes());
+                Expect.illegalArgument(() -> view.put(0, 1, team.nPes()), team.nPes());
                 team.sync();
             }
             Expect.that(
@@ -137,7 +137,7 @@ final class ContextCases {
                 context.stopSession();
                 pe.barrier();
             }
-            Expect.refused(IllegalArgumentException.class, () -> created.startSession(-1), -1);
+            Expect.illegalArgument(() -> created.startSession(-1), -1);
         }
     }
 
@@ -149,22 +149,21 @@ final class ContextCases {
         team.destroy();
         pe.shmem.syncAll();
         Expect.equal(8, cell.getLocal(0), "a put on the team's context");
-        Expect.refused(IllegalStateException.class, () -> view.put(0, 1, pe.next));
+        Expect.illegalState(() -> view.put(0, 1, pe.next));
     }
 
     private static void misuse(CasePe pe) {
         SymmetricLongArray array = pe.longs(4);
-        Expect.refused(IllegalStateException.class, pe.shmem.defaultContext()::close, "default");
+        Expect.illegalState(pe.shmem.defaultContext()::close, "default");
         Context context = pe.shmem.createContext();
         SymmetricLongArray view = array.on(context);
         context.close();
         context.close();
         for (int target : new int[] {pe.me, pe.next}) {
-            MisuseCases.remoteCalls(view, 0, target)
-                    .forEach(call -> Expect.refused(IllegalStateException.class, call, "closed"));
+            MisuseCases.remoteCalls(view, 0, target).forEach(call -> Expect.illegalState(call, "closed"));
         }
         List<Runnable> uses = List.of(
                 context::quiet, context::fence, context::peQuiet, context::startSession, () -> array.on(context));
-        uses.forEach(use -> Expect.refused(IllegalStateException.class, use, "closed"));
+        uses.forEach(use -> Expect.illegalState(use, "closed"));
     }
 }

@@ -48,6 +48,18 @@ final class Expect {
         equal(expected, Bytes.of(array), what);
     }
 
+    static void illegalArgument(Runnable action, Object... parts) {
+        refused(IllegalArgumentException.class, action, parts);
+    }
+
+    static void illegalState(Runnable action, Object... parts) {
+        refused(IllegalStateException.class, action, parts);
+    }
+
+    static void outOfBounds(Runnable action, Object... parts) {
+        refused(IndexOutOfBoundsException.class, action, parts);
+    }
+
     /** Checks that an action throws, with each of the parts in its message. */
     static void refused(Class<? extends Throwable> type, Runnable action, Object... parts) {
         try {

@@ -87,12 +87,12 @@ final class HeapCases {
             A old = array;
             array = pe.heap.reallocate(array, length);
             Expect.holds(model, array, kind + " reallocated to " + length);
-            Expect.refused(IllegalStateException.class, old::toArray, "reallocate");
+            Expect.illegalState(old::toArray, "reallocate");
         }
         pe.barrier();
-        kind.putter().put(array, 6, 42, pe.next);
+        kind.put(array, 6, 42, pe.next);
         array = pe.heap.reallocate(array, 50_000);
-        Expect.equal(42, kind.getter().get(array, 6, pe.previous), "a put just before the move");
+        Expect.equal(42, kind.get(array, 6, pe.previous), "a put just before the move");
         pe.heap.free(array);
     }
 
@@ -163,14 +163,14 @@ final class HeapCases {
 
     private static void misuse(CasePe pe) {
         SymmetricLongArray array = pe.heap.allocateLongs(4);
-        Expect.refused(IllegalArgumentException.class, () -> pe.heap.allocateInts(-3), -3);
-        Expect.refused(IllegalArgumentException.class, () -> pe.heap.reallocate(array, -3), -3);
+        Expect.illegalArgument(() -> pe.heap.allocateInts(-3), -3);
+        Expect.illegalArgument(() -> pe.heap.reallocate(array, -3), -3);
         for (long alignment : new long[] {0, 4, 24, -8, 1L << 40}) {
-            Expect.refused(IllegalArgumentException.class, () -> pe.heap.allocateInts(1, alignment), alignment);
+            Expect.illegalArgument(() -> pe.heap.allocateInts(1, alignment), alignment);
         }
-        Expect.refused(IllegalArgumentException.class, () -> pe.heap.free(array.slice(0, 3)), "slice");
-        Expect.refused(IllegalArgumentException.class, () -> pe.heap.reallocate(array.slice(1, 3), 9), "slice");
+        Expect.illegalArgument(() -> pe.heap.free(array.slice(0, 3)), "slice");
+        Expect.illegalArgument(() -> pe.heap.reallocate(array.slice(1, 3), 9), "slice");
         pe.heap.free(array);
-        Expect.refused(IllegalStateException.class, () -> pe.heap.free(array), "freed");
+        Expect.illegalState(() -> pe.heap.free(array), "freed");
     }
 }

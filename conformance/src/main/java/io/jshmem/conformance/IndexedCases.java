@@ -78,7 +78,7 @@ final class IndexedCases {
             array.getIndexed(indices, out, (me + 1) % pe.n);
             Expect.equal(
                     LongStream.of(indices).map(index -> last[(int) index]).toArray(),
-                    kind.read(kind.asSegment().apply(out)),
+                    kind.elements(out),
                     "getIndexed of " + kind);
             pe.barrier();
         }
@@ -103,13 +103,7 @@ final class IndexedCases {
             ReduceOp op = ops.get(i);
             long[] indices = indices(count(op), me);
             J values = kind.arrayOf(ReductionModel.source(kind, op, count(op), me));
-            switch (slices.get(i)) {
-                case SymmetricIntArray ints -> ints.accumulate(op, indices, (int[]) values, 0);
-                case SymmetricLongArray longs -> longs.accumulate(op, indices, (long[]) values, 0);
-                case SymmetricFloatArray floats -> floats.accumulate(op, indices, (float[]) values, 0);
-                case SymmetricDoubleArray doubles -> doubles.accumulate(op, indices, (double[]) values, 0);
-                default -> throw new IllegalArgumentException(kind + " has no atomics");
-            }
+            Overloads.call(slices.get(i), "accumulate", op, indices, values, 0);
         }
         context.quiet();
         pe.barrier();
@@ -195,18 +189,14 @@ final class IndexedCases {
         long[] ones = {1, 1};
         for (long outside : new long[] {-1, 4, Long.MIN_VALUE, Long.MAX_VALUE}) {
             long[] indices = {0, outside};
-            Expect.refused(IndexOutOfBoundsException.class, () -> array.putIndexed(indices, ones, pe.next), outside);
-            Expect.refused(IndexOutOfBoundsException.class, () -> array.getIndexed(indices, ones, pe.next), outside);
-            Expect.refused(
-                    IndexOutOfBoundsException.class,
-                    () -> array.accumulate(ReduceOp.SUM, indices, ones, pe.next),
-                    outside);
+            Expect.outOfBounds(() -> array.putIndexed(indices, ones, pe.next), outside);
+            Expect.outOfBounds(() -> array.getIndexed(indices, ones, pe.next), outside);
+            Expect.outOfBounds(() -> array.accumulate(ReduceOp.SUM, indices, ones, pe.next), outside);
         }
-        Expect.refused(
-                IllegalArgumentException.class, () -> array.putIndexed(new long[3], ones, 0), "3 indices", "2 values");
-        Expect.refused(IllegalArgumentException.class, () -> array.getIndexed(new long[0], new long[0], pe.n), pe.n);
+        Expect.illegalArgument(() -> array.putIndexed(new long[3], ones, 0), "3 indices", "2 values");
+        Expect.illegalArgument(() -> array.getIndexed(new long[0], new long[0], pe.n), pe.n);
         for (ReduceOp op : List.of(ReduceOp.XOR, ReduceOp.COMPLEX_PROD)) {
-            Expect.refused(IllegalArgumentException.class, () -> doubles.accumulate(op, ones, new double[2], 0), op);
+            Expect.illegalArgument(() -> doubles.accumulate(op, ones, new double[2], 0), op);
         }
         pe.barrier();
         Expect.equal(new long[4], array.toArray(), "an array after refused calls");
@@ -249,8 +239,8 @@ final class IndexedCases {
         for (int index = 0; index < 4; index++) {
             Expect.equal((long) rounds * pe.n, counters.get(index, 0), "a counter under its own lock");
         }
-        Expect.refused(IllegalArgumentException.class, () -> pe.heap.freeLocks(locks.subList(0, 2)), "2 locks");
+        Expect.illegalArgument(() -> pe.heap.freeLocks(locks.subList(0, 2)), "2 locks");
         pe.heap.freeLocks(locks);
-        Expect.refused(IllegalStateException.class, locks.getLast()::lock, "freed");
+        Expect.illegalState(locks.getLast()::lock, "freed");
     }
 }

@@ -1,15 +1,18 @@
 package io.jshmem.conformance;
 
+import static io.jshmem.conformance.Overloads.call;
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.Pending;
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
-import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /** Collectives on Java arrays and on scalars. */
 final class JavaArrayCases {
@@ -47,8 +50,7 @@ final class JavaArrayCases {
                 if (ReductionModel.isDefined(kind, op)) {
                     reductions(pe.world, kind, op, 4);
                 } else {
-                    Expect.refused(
-                            IllegalArgumentException.class, () -> call(pe.world, "reduce", op, kind.arrayOf(1, 2)), op);
+                    Expect.illegalArgument(() -> call(pe.world, "reduce", op, kind.arrayOf(1, 2)), op);
                 }
             }
         }
@@ -86,10 +88,7 @@ final class JavaArrayCases {
     private static <J> void reductions(Team team, ArrayKind<?, J> kind, ReduceOp op, int length) {
         for (String name : List.of("reduce", "startReduce", "inclusiveScan", "exclusiveScan")) {
             int members = name.endsWith("educe") ? team.nPes() : team.myPe() + (name.startsWith("in") ? 1 : 0);
-            long[] expected = ReductionModel.identity(kind, op, length);
-            for (int member = 0; member < members; member++) {
-                ReductionModel.combine(kind, op, expected, ReductionModel.source(kind, op, length, member));
-            }
+            long[] expected = ReductionModel.result(kind, op, length, members, 0);
             J array = kind.arrayOf(ReductionModel.source(kind, op, length, team.myPe()));
             awaited(call(team, name, op, array), array);
             Expect.equal(
@@ -108,20 +107,20 @@ final class JavaArrayCases {
         Expect.equal(Math.pow(2, (double) me), team.exclusiveScan(ReduceOp.PROD, 2.0), "an exclusive product");
     }
 
-    /** Every member throws, and the team goes on. */
+    /** Every member throws, and the team remains usable. */
     private static void differences(CasePe pe) {
         Team team = pe.world;
-        Class<IllegalArgumentException> refusal = IllegalArgumentException.class;
-        Expect.refused(refusal, () -> team.broadcast(new int[1], pe.n), pe.n);
+
+        Expect.illegalArgument(() -> team.broadcast(new int[1], pe.n), pe.n);
         if (pe.n > 1) {
             boolean last = pe.me == pe.n - 1;
-            Expect.refused(refusal, () -> team.reduce(ReduceOp.SUM, new float[last ? 7 : 0]), "0 floats", "7 floats");
-            Expect.refused(refusal, () -> team.broadcast(new long[last ? 2 : 3], 0), "3 longs", "2 longs");
-            Expect.refused(refusal, () -> team.broadcast(new long[1], last ? 1 : 0), "root 0", "root 1");
-            Expect.refused(refusal, () -> call(team, "allGather", last ? new int[2] : new long[1]), "longs", "ints");
-            Expect.refused(refusal, () -> team.alltoall(new byte[pe.n + 1]), pe.n + 1, pe.n + " PEs");
+            Expect.illegalArgument(() -> team.reduce(ReduceOp.SUM, new float[last ? 7 : 0]), "0 floats", "7 floats");
+            Expect.illegalArgument(() -> team.broadcast(new long[last ? 2 : 3], 0), "3 longs", "2 longs");
+            Expect.illegalArgument(() -> team.broadcast(new long[1], last ? 1 : 0), "root 0", "root 1");
+            Expect.illegalArgument(() -> call(team, "allGather", last ? new int[2] : new long[1]), "longs", "ints");
+            Expect.illegalArgument(() -> team.alltoall(new byte[pe.n + 1]), pe.n + 1, pe.n + " PEs");
             Pending<int[]> started = team.startReduce(last ? ReduceOp.MIN : ReduceOp.MAX, new int[1]);
-            Expect.refused(refusal, started::await, "MAX", "MIN");
+            Expect.illegalArgument(started::await, "MAX", "MIN");
         }
         Expect.equal(pe.n, team.allGather(new byte[1]).length, "a collective after those that failed");
     }
@@ -145,28 +144,13 @@ final class JavaArrayCases {
     }
 
     @SuppressWarnings("unchecked") // The collectives return the type that they are given.
-    private static <J> long[] elements(ArrayKind<?, J> kind, Object array) {
-        return kind.read(kind.asSegment().apply((J) array));
+    private static <J> long[] elements(ArrayKind<?, J> kind, @Nullable Object array) {
+        return kind.elements((J) requireNonNull(array));
     }
 
-    private static void awaited(Object result, Object array) {
+    private static void awaited(@Nullable Object result, Object array) {
         if (result instanceof Pending<?> pending) {
             Expect.that(array.equals(pending.await()), "the result is the array that was given");
-        }
-    }
-
-    /** Calls the overload for the arguments' own types, and returns its result, or the team if it has none. */
-    private static Object call(Team team, String name, Object... arguments) {
-        Class<?>[] types = Arrays.stream(arguments)
-                .map(argument -> argument instanceof Integer ? int.class : argument.getClass())
-                .toArray(Class<?>[]::new);
-        try {
-            Object result = Team.class.getMethod(name, types).invoke(team, arguments);
-            return result != null ? result : team;
-        } catch (ReflectiveOperationException e) {
-            throw e instanceof InvocationTargetException && e.getCause() instanceof RuntimeException thrown
-                    ? thrown
-                    : new IllegalStateException(e);
         }
     }
 }

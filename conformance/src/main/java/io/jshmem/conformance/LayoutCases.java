@@ -14,7 +14,7 @@ import java.util.function.IntUnaryOperator;
 final class LayoutCases {
     private static final int SHORT_COUNT = 60;
 
-    /** More than the buffer holds through which unlike layouts meet. */
+    /** More than fits in the bounce buffer between two different layouts. */
     private static final int LONG_COUNT = 2400;
 
     /** A layout of longs, its origin, and the index of each long by a formula of its own. */
@@ -98,7 +98,7 @@ final class LayoutCases {
         source.setLocal(0, new long[] {pe.me + 10, pe.me + 20}, 0, 2);
         Layout apart = Layout.vector(2, 1, 2, Layout.LONG);
         Layout together = Layout.contiguous(2, Layout.LONG);
-        Team reversed = pe.world.splitStrided(pe.n - 1, -1, pe.n).orElseThrow();
+        Team reversed = CaseTeams.reversed(pe.world);
         Context context = reversed.createContext();
         Layouts.put(array.on(context), 1, apart, source, 0, together, pe.n - 1 - pe.next);
         context.quiet();
@@ -117,11 +117,11 @@ final class LayoutCases {
         Layout two = Layout.contiguous(2, Layout.LONG);
         Layout wide = Layout.indexed(new long[] {1, 1}, new long[] {0, 4}, Layout.LONG);
         Layout none = Layout.contiguous(0, Layout.LONG);
-        Expect.refused(IndexOutOfBoundsException.class, () -> Layouts.put(array, wide, local, two, pe.next), 40, 32);
-        Expect.refused(IndexOutOfBoundsException.class, () -> Layouts.get(array, two, local, wide, pe.next), 40, 32);
-        Expect.refused(IndexOutOfBoundsException.class, () -> Layouts.put(array, 3, two, local, 0, two, pe.next), 24);
-        Expect.refused(IllegalArgumentException.class, () -> Layouts.put(array, two, local, Layout.LONG, 0), 16, 8);
-        Expect.refused(IllegalArgumentException.class, () -> Layouts.put(array, none, local, none, pe.n), pe.n);
+        Expect.outOfBounds(() -> Layouts.put(array, wide, local, two, pe.next), 40, 32);
+        Expect.outOfBounds(() -> Layouts.get(array, two, local, wide, pe.next), 40, 32);
+        Expect.outOfBounds(() -> Layouts.put(array, 3, two, local, 0, two, pe.next), 24);
+        Expect.illegalArgument(() -> Layouts.put(array, two, local, Layout.LONG, 0), 16, 8);
+        Expect.illegalArgument(() -> Layouts.put(array, none, local, none, pe.n), pe.n);
         Layouts.put(array, none, local, none, pe.next);
         pe.barrier();
         Expect.equal(new long[4], array.toArray(), "the array after refused puts");

@@ -111,7 +111,7 @@ final class LockCases {
         Expect.refused(UnsupportedOperationException.class, lock::newCondition);
         lock.lock();
         try {
-            Expect.refused(IllegalStateException.class, lock::lock, "not reentrant");
+            Expect.illegalState(lock::lock, "not reentrant");
             CasePe.inThreads(1, thread -> {
                 Expect.that(!lock.tryLock(), "another thread of the holder's PE is refused");
                 Expect.refused(IllegalMonitorStateException.class, lock::unlock);
@@ -120,7 +120,7 @@ final class LockCases {
             lock.unlock();
         }
         pe.heap.free(lock);
-        Expect.refused(IllegalStateException.class, lock::lock, "freed");
-        Expect.refused(IllegalStateException.class, lock::tryLock, "freed");
+        Expect.illegalState(lock::lock, "freed");
+        Expect.illegalState(lock::tryLock, "freed");
     }
 }

@@ -97,9 +97,9 @@ final class MessageCases {
         Expect.equal("[2.5]", Arrays.toString(got.get(3).doubles()), "doubles");
         Expect.equal(new long[] {7, 8}, got.get(4).longs(), "raw bytes as longs");
         Expect.equal(particles, got.get(5).records(Particle.class), "records");
-        Expect.refused(IllegalStateException.class, () -> got.get(3).longs(), "1 doubles", "longs");
-        Expect.refused(IllegalStateException.class, () -> got.get(5).records(Position.class), "Position");
-        Expect.refused(IllegalArgumentException.class, () -> Payload.ofRecords(Named.class, List.of()), "String");
+        Expect.illegalState(() -> got.get(3).longs(), "1 doubles", "longs");
+        Expect.illegalState(() -> got.get(5).records(Position.class), "Position");
+        Expect.illegalArgument(() -> Payload.ofRecords(Named.class, List.of()), "String");
     }
 
     /** More messages than a ring holds, from all PEs to one, which takes the last tag first. */
@@ -166,7 +166,7 @@ final class MessageCases {
     }
 
     private static void teams(CasePe pe, Messenger messenger) {
-        Team reversed = pe.world.splitStrided(pe.n - 1, -1, pe.n).orElseThrow();
+        Team reversed = CaseTeams.reversed(pe.world);
         Messenger view = messenger.on(reversed);
         messenger.send(Payload.of(new int[] {1}), 0, pe.next);
         view.send(Payload.of(new int[] {2}), 0, pe.n - 1 - pe.next);
@@ -174,7 +174,7 @@ final class MessageCases {
         Expect.equal(pe.n - 1 - pe.previous, inTeam.pe(), "the sender's number in the team");
         Expect.equal(2, inTeam.payload().ints()[0], "the view's message");
         Expect.equal(1, messenger.receive(0, pe.previous).payload().ints()[0], "the world's message");
-        Expect.refused(IllegalStateException.class, view::destroy, "view");
+        Expect.illegalState(view::destroy, "view");
         reversed.destroy();
     }
 
@@ -190,9 +190,9 @@ final class MessageCases {
 
     private static void refusals(CasePe pe, Messenger messenger) {
         Payload two = Payload.of(new long[] {1, 2});
-        Expect.refused(IllegalArgumentException.class, () -> messenger.send(two, -1, 0), "tag");
-        Expect.refused(IllegalArgumentException.class, () -> messenger.send(two, 0, pe.n), pe.n);
-        Expect.refused(IllegalArgumentException.class, () -> messenger.receive(0, -2), -2);
+        Expect.illegalArgument(() -> messenger.send(two, -1, 0), "tag");
+        Expect.illegalArgument(() -> messenger.send(two, 0, pe.n), pe.n);
+        Expect.illegalArgument(() -> messenger.receive(0, -2), -2);
         Request<Message> late = messenger.startReceive(5, pe.previous);
         Expect.that(!late.test(), "nothing has come yet");
         Expect.refused(ShmemTimeoutException.class, () -> late.await(Duration.ofMillis(1)), "tag 5");
@@ -201,16 +201,9 @@ final class MessageCases {
             messenger.send(two, tag, pe.next);
         }
         long[] one = new long[1];
-        Expect.refused(
-                IllegalStateException.class,
-                () -> messenger.receive(Payload.of(one), 3, pe.previous),
-                "2 longs",
-                "1 longs");
+        Expect.illegalState(() -> messenger.receive(Payload.of(one), 3, pe.previous), "2 longs", "1 longs");
         Expect.equal(0, one[0], "a buffer that was too short");
-        Expect.refused(
-                IllegalStateException.class,
-                () -> messenger.receive(Payload.of(new double[2]), 4, pe.previous),
-                "doubles");
+        Expect.illegalState(() -> messenger.receive(Payload.of(new double[2]), 4, pe.previous), "doubles");
         Expect.equal(new long[] {1, 2}, late.await().payload().longs(), "a receive that outlived a time limit");
     }
 
@@ -218,9 +211,9 @@ final class MessageCases {
         Messenger messenger = Messenger.create(pe.shmem, STAGING);
         Request<Payload> unread = messenger.startSend(Payload.of(new byte[3 * STAGING]), 7, pe.next);
         Request<Message> unmet = messenger.startReceive(8, pe.previous);
-        Expect.refused(IllegalStateException.class, messenger::destroy, "never received", "tag 7");
+        Expect.illegalState(messenger::destroy, "never received", "tag 7");
         Expect.that(unread.test(), "destroy completes sends");
-        Expect.refused(IllegalStateException.class, unmet::await, "destroyed", "tag 8");
-        Expect.refused(IllegalStateException.class, () -> messenger.receive(0, 0), "destroyed");
+        Expect.illegalState(unmet::await, "destroyed", "tag 8");
+        Expect.illegalState(() -> messenger.receive(0, 0), "destroyed");
     }
 }

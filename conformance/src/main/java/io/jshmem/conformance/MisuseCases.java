@@ -14,7 +14,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What C leaves undefined throws, names the values and changes nothing. */
+/** Calls that are undefined in C throw an exception that names the bad values, and change nothing. */
 final class MisuseCases {
     private MisuseCases() {}
 
@@ -65,7 +65,7 @@ final class MisuseCases {
             calls.add(() -> pe.shmem.peQuiet(bad));
             calls.add(() -> pe.shmem.hostName(bad));
             calls.add(() -> pe.world.broadcast(array, array, bad));
-            calls.forEach(call -> Expect.refused(IllegalArgumentException.class, call, bad));
+            calls.forEach(call -> Expect.illegalArgument(call, bad));
         }
         expectUntouched(pe, array);
     }
@@ -78,9 +78,9 @@ final class MisuseCases {
             calls.add(() -> array.setLocal(bad, 1));
             calls.add(() -> array.waitUntil(bad, Cmp.EQ, 0));
             calls.add(() -> array.test(bad, Cmp.EQ, 0));
-            calls.forEach(call -> Expect.refused(IndexOutOfBoundsException.class, call, bad));
+            calls.forEach(call -> Expect.outOfBounds(call, bad));
         }
-        Expect.refused(IndexOutOfBoundsException.class, () -> array.atomicFetchIncNbi(0, new long[2], 2, pe.next), 2);
+        Expect.outOfBounds(() -> array.atomicFetchIncNbi(0, new long[2], 2, pe.next), 2);
         expectUntouched(pe, whole);
     }
 
@@ -89,8 +89,8 @@ final class MisuseCases {
         J local = kind.arrayOf(1, 1, 1, 1);
         int to = pe.next;
         List<Runnable> outside = List.of(
-                () -> kind.putter().put(array, 8, 1, to),
-                () -> kind.getter().get(array, -1, to),
+                () -> kind.put(array, 8, 1, to),
+                () -> kind.get(array, -1, to),
                 () -> array.put(5, local, 0, 4, to),
                 () -> array.put(0, local, 1, 4, to),
                 () -> array.put(0, local, -1, 1, to),
@@ -103,11 +103,10 @@ final class MisuseCases {
                 () -> array.putStrided(0, 1, local, 0, 2, 3, to),
                 () -> array.putStrided(0, 1L << 62, array, 0, 1, 5, to),
                 () -> array.getBlockStrided(0, 7, local, 0, 2, 2, 2, to));
-        outside.forEach(call -> Expect.refused(IndexOutOfBoundsException.class, call));
-        Expect.refused(IllegalArgumentException.class, () -> array.putStrided(0, 0, local, 0, 1, 2, to), "stride 0");
-        Expect.refused(IllegalArgumentException.class, () -> array.getStrided(4, 1, local, 3, -1, 2, to), "stride -1");
-        Expect.refused(
-                IllegalArgumentException.class, () -> array.putBlockStrided(0, 1, local, 0, 2, 2, 2, to), "stride 1");
+        outside.forEach(call -> Expect.outOfBounds(call));
+        Expect.illegalArgument(() -> array.putStrided(0, 0, local, 0, 1, 2, to), "stride 0");
+        Expect.illegalArgument(() -> array.getStrided(4, 1, local, 3, -1, 2, to), "stride -1");
+        Expect.illegalArgument(() -> array.putBlockStrided(0, 1, local, 0, 2, 2, 2, to), "stride 1");
         expectUntouched(pe, array);
     }
 
@@ -116,12 +115,9 @@ final class MisuseCases {
         Signal signal = array.signal(3);
         MemorySegment ragged = MemorySegment.ofArray(new byte[12]);
         MemorySegment readOnly = MemorySegment.ofArray(new long[1]).asReadOnly();
-        Expect.refused(IllegalArgumentException.class, () -> array.put(0, ragged, pe.next), 12);
-        Expect.refused(IllegalArgumentException.class, () -> array.getNbi(0, readOnly, pe.next), "read-only");
-        Expect.refused(
-                IllegalArgumentException.class,
-                () -> array.putSignal(2, new long[2], 0, 2, signal, SignalOp.SET, 1, pe.next),
-                "signal");
+        Expect.illegalArgument(() -> array.put(0, ragged, pe.next), 12);
+        Expect.illegalArgument(() -> array.getNbi(0, readOnly, pe.next), "read-only");
+        Expect.illegalArgument(() -> array.putSignal(2, new long[2], 0, 2, signal, SignalOp.SET, 1, pe.next), "signal");
         MemorySegment segment;
         try (Arena arena = Arena.ofConfined()) {
             segment = arena.allocate(16).fill((byte) 1);
@@ -140,7 +136,7 @@ final class MisuseCases {
                     array.getNbi(0, segment, pe.next);
                     pe.shmem.quiet();
                 });
-        afterClose.forEach(call -> Expect.refused(IllegalStateException.class, call));
+        afterClose.forEach(call -> Expect.illegalState(call));
         expectUntouched(pe, array);
     }
 
@@ -162,16 +158,16 @@ final class MisuseCases {
                 () -> live.get(0, slice, 0, 1, pe.next),
                 () -> live.putSignal(0, new long[1], 0, 1, signal, SignalOp.SET, 1, pe.next),
                 () -> pe.world.reduce(ReduceOp.SUM, slice, live)));
-        calls.forEach(call -> Expect.refused(IllegalStateException.class, call, "freed"));
+        calls.forEach(call -> Expect.illegalState(call, "freed"));
         expectUntouched(pe, successor);
     }
 
     private static void waits(CasePe pe) {
         SymmetricIntArray array = pe.allocate(ArrayKind.INT, 4);
-        Expect.refused(IllegalArgumentException.class, () -> array.waitUntilAll(Cmp.EQ, 1L << 32), 1L << 32);
-        Expect.refused(IllegalArgumentException.class, () -> array.waitUntilAny(Cmp.EQ, new int[3]), 3, 4);
-        Expect.refused(IllegalArgumentException.class, () -> array.testAll(Cmp.EQ, 0, new boolean[5]), 5, 4);
-        Expect.refused(IllegalArgumentException.class, () -> array.testSome(new long[3], Cmp.EQ, 0, null), 3, 4);
+        Expect.illegalArgument(() -> array.waitUntilAll(Cmp.EQ, 1L << 32), 1L << 32);
+        Expect.illegalArgument(() -> array.waitUntilAny(Cmp.EQ, new int[3]), 3, 4);
+        Expect.illegalArgument(() -> array.testAll(Cmp.EQ, 0, new boolean[5]), 5, 4);
+        Expect.illegalArgument(() -> array.testSome(new long[3], Cmp.EQ, 0, null), 3, 4);
     }
 
     private static void collectives(CasePe pe) {
@@ -189,21 +185,21 @@ final class MisuseCases {
                 () -> world.collect(longs, four),
                 () -> world.fcollect(longs, four),
                 () -> world.alltoall(rest, rest));
-        overlapping.forEach(call -> Expect.refused(IllegalArgumentException.class, call, "overlap"));
+        overlapping.forEach(call -> Expect.illegalArgument(call, "overlap"));
         SymmetricLongArray tooShort = rest.slice(0, 4L * pe.n - 1);
         List<Runnable> unequal = List.of(
                 () -> world.reduce(ReduceOp.SUM, tooShort, four),
                 () -> world.broadcast(tooShort, four, 0),
                 () -> world.fcollect(tooShort, four),
                 () -> world.alltoall(tooShort, four));
-        unequal.forEach(call -> Expect.refused(IllegalArgumentException.class, call, tooShort.length()));
-        Expect.refused(IllegalArgumentException.class, () -> world.collect(tooShort, four));
-        Expect.refused(IndexOutOfBoundsException.class, () -> world.alltoalls(rest, four, 1, 4, 2));
-        Expect.refused(IllegalArgumentException.class, () -> world.alltoalls(rest, four, 0, 1, 1), "stride 0");
-        Expect.refused(IllegalArgumentException.class, () -> world.reduce(ReduceOp.XOR, doubles, doubles), "XOR");
-        Expect.refused(IllegalArgumentException.class, () -> world.reduce(ReduceOp.AND, 1.0), "AND");
-        Expect.refused(IllegalArgumentException.class, () -> world.reduce(ReduceOp.COMPLEX_PROD, four, four), "long");
-        Expect.refused(IllegalArgumentException.class, () -> world.reduce(ReduceOp.COMPLEX_PROD, doubles, doubles), 3);
+        unequal.forEach(call -> Expect.illegalArgument(call, tooShort.length()));
+        Expect.illegalArgument(() -> world.collect(tooShort, four));
+        Expect.outOfBounds(() -> world.alltoalls(rest, four, 1, 4, 2));
+        Expect.illegalArgument(() -> world.alltoalls(rest, four, 0, 1, 1), "stride 0");
+        Expect.illegalArgument(() -> world.reduce(ReduceOp.XOR, doubles, doubles), "XOR");
+        Expect.illegalArgument(() -> world.reduce(ReduceOp.AND, 1.0), "AND");
+        Expect.illegalArgument(() -> world.reduce(ReduceOp.COMPLEX_PROD, four, four), "long");
+        Expect.illegalArgument(() -> world.reduce(ReduceOp.COMPLEX_PROD, doubles, doubles), 3);
         Expect.equal(pe.n, world.reduce(ReduceOp.SUM, 1), "a sum after refused calls");
     }
 }

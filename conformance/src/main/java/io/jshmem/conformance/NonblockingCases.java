@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** Collectives that go on in the background, and teams that end there. */
+/** Nonblocking collectives, and the nonblocking close of teams. */
 final class NonblockingCases {
     private NonblockingCases() {}
 
@@ -114,7 +114,7 @@ final class NonblockingCases {
         for (int other = 0; pe.me == 0 && other < pe.n; other++) {
             closed.put(0, 1, other);
         }
-        Expect.refused(IllegalStateException.class, team::sync, "destroyed");
+        Expect.illegalState(team::sync, "destroyed");
         pe.world.close();
         for (int round = 0; round < pe.rounds(50); round++) {
             try (Team brief = pe.world.split(pe.me % 2, 0)) {

@@ -141,12 +141,11 @@ final class ProgressCases {
         messenger.send(all.slice(0, 2), 0, pe.next);
         messenger.send(all.slice(0, 2), 1, pe.next);
         Expect.equal(2, messenger.receive(0, pe.previous).payload().byRecord().length(), "records that have come");
-        Expect.refused(
-                IllegalStateException.class,
+        Expect.illegalState(
                 () -> messenger.receive(Payload.forRecords(Stamp.class, 2), 1, pe.previous),
                 "2 records of " + Point.class.getName(),
                 "2 records of " + Stamp.class.getName());
-        Expect.refused(IllegalStateException.class, () -> Payload.of(new int[2]).byRecord(), "2 ints");
+        Expect.illegalState(() -> Payload.of(new int[2]).byRecord(), "2 ints");
     }
 
     /** PE 0 closes with a send in flight, which the last PE receives only afterwards. */
@@ -163,6 +162,6 @@ final class ProgressCases {
                         bytes(0, 9 * STAGING), messenger.receive(0, 0).payload().bytes(), "a closed PE's message");
             }
         }
-        Expect.refused(IllegalStateException.class, () -> messenger.receive(0, 0), "closed");
+        Expect.illegalState(() -> messenger.receive(0, 0), "closed");
     }
 }

@@ -45,6 +45,15 @@ final class ReductionModel {
         return elements;
     }
 
+    /** Returns the combined sources of the first {@code members} members. */
+    static long[] result(ArrayKind<?, ?> kind, ReduceOp op, int length, int members, int salt) {
+        long[] result = identity(kind, op, length);
+        for (int member = 0; member < members; member++) {
+            combine(kind, op, result, source(kind, op, length, member, salt));
+        }
+        return result;
+    }
+
     static long[] identity(ArrayKind<?, ?> kind, ReduceOp op, int length) {
         long largest = -1L >>> (Long.SIZE + 1 - Byte.SIZE * kind.width());
         long[] elements = new long[length];

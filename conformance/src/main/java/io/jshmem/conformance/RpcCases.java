@@ -79,9 +79,9 @@ final class RpcCases {
                 RemoteCallException.class, bad::await, "PE " + pe.next, "NumberFormatException", "seven", "RpcCases");
         Expect.refused(RemoteCallException.class, bad::test, "seven");
         Expect.refused(RemoteCallException.class, nested::await, "a handler must not call await");
-        Expect.refused(IllegalArgumentException.class, () -> parse.call("1", pe.n), pe.n);
+        Expect.illegalArgument(() -> parse.call("1", pe.n), pe.n);
         parse.drain();
         parse.close();
-        Expect.refused(IllegalStateException.class, () -> parse.call("1", 0), "closed");
+        Expect.illegalState(() -> parse.call("1", 0), "closed");
     }
 }

@@ -69,23 +69,14 @@ final class ScatterCases {
         Payload whole = Payload.of(new long[pe.n]);
         long[] ones = LongStream.generate(() -> 1).limit(pe.n).toArray();
         long[] places = LongStream.range(0, pe.n).toArray();
-        Expect.refused(IllegalArgumentException.class, () -> team.scatter(one, whole, pe.n), "root " + pe.n);
-        Expect.refused(IllegalArgumentException.class, () -> team.scatter(one, null, pe.me), "root");
-        Expect.refused(
-                IllegalArgumentException.class,
-                () -> team.gather(Payload.of(new long[pe.n + 1]), one, pe.me),
-                pe.n + 1);
-        Expect.refused(
-                IndexOutOfBoundsException.class,
-                () -> team.scatter(one, whole.slice(1, pe.n - 1), ones, places, pe.me));
+        Expect.illegalArgument(() -> team.scatter(one, whole, pe.n), "root " + pe.n);
+        Expect.illegalArgument(() -> team.scatter(one, null, pe.me), "root");
+        Expect.illegalArgument(() -> team.gather(Payload.of(new long[pe.n + 1]), one, pe.me), pe.n + 1);
+        Expect.outOfBounds(() -> team.scatter(one, whole.slice(1, pe.n - 1), ones, places, pe.me));
         if (pe.n > 1) {
-            Expect.refused(
-                    IllegalArgumentException.class,
-                    () -> team.gather(whole, one, ones, new long[pe.n], pe.me),
-                    "overlap");
+            Expect.illegalArgument(() -> team.gather(whole, one, ones, new long[pe.n], pe.me), "overlap");
         }
         Payload two = Payload.of(new long[2]);
-        Expect.refused(
-                IllegalStateException.class, () -> team.scatter(two, whole, ones, places, 0), "1 longs", "2 longs");
+        Expect.illegalState(() -> team.scatter(two, whole, ones, places, 0), "1 longs", "2 longs");
     }
 }

@@ -4,7 +4,7 @@ import io.jshmem.Cmp;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
 import io.jshmem.SymmetricLongArray;
-import io.jshmem.conformance.Transfers.Routine;
+import io.jshmem.conformance.TransferChecker.Routine;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Arrays;

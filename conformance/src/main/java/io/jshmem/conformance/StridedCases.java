@@ -1,8 +1,8 @@
 package io.jshmem.conformance;
 
 import io.jshmem.SymmetricLongArray;
-import io.jshmem.conformance.Transfers.Piece;
-import io.jshmem.conformance.Transfers.Routine;
+import io.jshmem.conformance.TransferChecker.Piece;
+import io.jshmem.conformance.TransferChecker.Routine;
 import java.util.List;
 
 /** Strided and block-strided puts and gets. */
@@ -36,15 +36,15 @@ final class StridedCases {
     }
 
     private static void forEachKind(CasePe pe, Routine routine, List<Piece> pieces) {
-        ArrayKind.ALL.forEach(kind -> Transfers.check(pe, kind, routine, pieces));
+        ArrayKind.ALL.forEach(kind -> TransferChecker.check(pe, kind, routine, pieces));
     }
 
     /** More elements than one datagram holds, blocks that it holds no whole number of, and blocks larger than it. */
     private static void large(CasePe pe) {
         List<Piece> pieces =
                 List.of(new Piece(2, 1, 1, 18_001), new Piece(777, 778, 775, 25), new Piece(17_003, 17_002, 17_001, 2));
-        Transfers.check(pe, ArrayKind.INT, Routine.PUT_BLOCKS, pieces);
-        Transfers.check(pe, ArrayKind.INT, Routine.GET_BLOCKS, pieces);
+        TransferChecker.check(pe, ArrayKind.INT, Routine.PUT_BLOCKS, pieces);
+        TransferChecker.check(pe, ArrayKind.INT, Routine.GET_BLOCKS, pieces);
     }
 
     private static void oneBlock(CasePe pe) {

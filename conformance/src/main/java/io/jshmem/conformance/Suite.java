@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 /** Lists the cases and runs them in one job. */
 final class Suite {
     /** Longer than any case needs. After it, a PE prints where its threads are. */
-    private static final Duration SUSPECT = Duration.ofSeconds(60);
+    private static final Duration HANG_WARNING_DELAY = Duration.ofSeconds(60);
 
     private Suite() {}
 
@@ -71,7 +71,7 @@ final class Suite {
         Consumer<String> lines = shmem.myPe() == 0 ? report : line -> {};
         for (Case current : cases) {
             long start = System.nanoTime();
-            Thread watchdog = watch(shmem.myPe(), current);
+            Thread watchdog = startWatchdog(shmem.myPe(), current);
             try {
                 runOne(shmem, current);
             } catch (Exception | AssertionError e) {
@@ -95,15 +95,16 @@ final class Suite {
         Expect.equal(available, shmem.heap().available(), "free heap after the case");
     }
 
-    private static Thread watch(int pe, Case current) {
+    private static Thread startWatchdog(int pe, Case current) {
         Thread watched = Thread.currentThread();
         return Thread.ofPlatform().daemon().start(() -> {
             try {
-                Thread.sleep(SUSPECT);
+                Thread.sleep(HANG_WARNING_DELAY);
             } catch (InterruptedException finished) {
                 return;
             }
-            Throwable where = new Throwable("PE " + pe + " is still in case " + current.name() + " after " + SUSPECT);
+            Throwable where =
+                    new Throwable("PE " + pe + " is still in case " + current.name() + " after " + HANG_WARNING_DELAY);
             where.setStackTrace(watched.getStackTrace());
             System.getLogger(Suite.class.getName()).log(System.Logger.Level.WARNING, "a case may hang", where);
         });

@@ -70,12 +70,7 @@ final class TeamCases {
                                 .filter(member -> member >= 0 && member < pe.n)
                                 .count()
                         < size) {
-            Expect.refused(
-                    IllegalArgumentException.class,
-                    () -> pe.world.splitStrided(start, stride, size),
-                    start,
-                    stride,
-                    size);
+            Expect.illegalArgument(() -> pe.world.splitStrided(start, stride, size), start, stride, size);
             return;
         }
         Optional<Team> team = pe.world.splitStrided(start, stride, size);
@@ -185,17 +180,15 @@ final class TeamCases {
 
     private static void misuse(CasePe pe) {
         SymmetricLongArray array = pe.longs(1);
-        Expect.refused(IllegalStateException.class, pe.world::destroy);
-        Expect.refused(IllegalStateException.class, pe.shmem.shared()::destroy);
-        Expect.refused(IllegalArgumentException.class, () -> pe.world.split2d(0), 0);
-        Expect.refused(IllegalArgumentException.class, () -> pe.world.splitStrided(0, Integer.MIN_VALUE, 3));
-        Expect.refused(IllegalArgumentException.class, () -> pe.shmem.activeSet(0, -1, 1, array), -1);
-        Expect.refused(IllegalArgumentException.class, () -> pe.shmem.activeSet(0, 0, pe.n + 1, array), pe.n + 1);
-        Expect.refused(
-                IllegalArgumentException.class, () -> pe.shmem.activeSet(0, 0, pe.n, array.slice(0, 0)), "pSync");
+        Expect.illegalState(pe.world::destroy);
+        Expect.illegalState(pe.shmem.shared()::destroy);
+        Expect.illegalArgument(() -> pe.world.split2d(0), 0);
+        Expect.illegalArgument(() -> pe.world.splitStrided(0, Integer.MIN_VALUE, 3));
+        Expect.illegalArgument(() -> pe.shmem.activeSet(0, -1, 1, array), -1);
+        Expect.illegalArgument(() -> pe.shmem.activeSet(0, 0, pe.n + 1, array), pe.n + 1);
+        Expect.illegalArgument(() -> pe.shmem.activeSet(0, 0, pe.n, array.slice(0, 0)), "pSync");
         if (pe.n > 1) {
-            Expect.refused(
-                    IllegalArgumentException.class, () -> pe.shmem.activeSet(pe.next, 0, 1, array), "PE " + pe.me);
+            Expect.illegalArgument(() -> pe.shmem.activeSet(pe.next, 0, 1, array), "PE " + pe.me);
         }
         Team team = CaseTeams.reversed(pe.world);
         team.destroy();
@@ -208,6 +201,6 @@ final class TeamCases {
                 () -> team.reduce(ReduceOp.SUM, 1),
                 () -> team.broadcast(array, array, 0),
                 () -> pe.world.translatePe(0, team));
-        uses.forEach(use -> Expect.refused(IllegalStateException.class, use, "destroyed"));
+        uses.forEach(use -> Expect.illegalState(use, "destroyed"));
     }
 }

@@ -117,10 +117,10 @@ final class ThreadCases {
 
     private static void collectives(CasePe pe) throws Exception {
         List<Team> split = List.of(CaseTeams.reversed(pe.world), pe.world.split(0, 0), pe.world.split(pe.me % 2, 0));
-        List<Collectives<?, ?>> each = new ArrayList<>();
+        List<CollectiveChecker<?, ?>> each = new ArrayList<>();
         for (Team team : Stream.concat(split.stream(), Stream.of(pe.world, pe.shmem.shared()))
                 .toList()) {
-            each.add(Collectives.of(pe, ArrayKind.LONG, 8192L * pe.n).on("concurrent", team));
+            each.add(CollectiveChecker.of(pe, ArrayKind.LONG, 8192L * pe.n).on("concurrent", team));
         }
         CasePe.inThreads(each.size(), thread -> {
             for (int round = 0; round < 2 * pe.rounds(10); round++) {

@@ -3,8 +3,8 @@ package io.jshmem.conformance;
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricLongArray;
-import io.jshmem.conformance.Transfers.Piece;
-import io.jshmem.conformance.Transfers.Routine;
+import io.jshmem.conformance.TransferChecker.Piece;
+import io.jshmem.conformance.TransferChecker.Routine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -34,7 +34,7 @@ final class TransferCases {
             List<Piece> pieces = IntStream.of(0, 1, 2, 3, 8, 33, longest / kind.width())
                     .mapToObj(Piece::contiguous)
                     .toList();
-            Transfers.check(pe, kind, routine, pieces);
+            TransferChecker.check(pe, kind, routine, pieces);
         }
     }
 
@@ -45,14 +45,13 @@ final class TransferCases {
         long[] model = kind.read(array.localSegment());
         pe.barrier();
         for (int other = 0; other < pe.n; other++) {
-            kind.putter().put(array, 2L * pe.me + 1, element(kind, pe.me, other), other);
+            kind.put(array, 2L * pe.me + 1, element(kind, pe.me, other), other);
             model[2 * other + 1] = element(kind, other, pe.me);
         }
         pe.barrier();
         Expect.equal(model, kind.read(array.localSegment()), kind + " put");
         for (int other = 0; other < pe.n; other++) {
-            Expect.equal(
-                    element(kind, pe.next, other), kind.getter().get(array, 2L * pe.next + 1, other), kind + " get");
+            Expect.equal(element(kind, pe.next, other), kind.get(array, 2L * pe.next + 1, other), kind + " get");
         }
     }
 
@@ -65,11 +64,10 @@ final class TransferCases {
         Expect.equal(8, array.length(), "length");
         Expect.equal(8L * kind.width(), array.byteSize(), "byteSize");
         array.slice(1, 6).slice(1, 4).setLocal(1, kind.arrayOf(9, -1, 2, 9), 1, 2);
-        Expect.equal(
-                new long[] {0, 0, 0, -1, 2, 0, 0, 0}, kind.read(kind.asSegment().apply(array.toArray())), "toArray");
+        Expect.equal(new long[] {0, 0, 0, -1, 2, 0, 0, 0}, kind.elements(array.toArray()), "toArray");
         J copy = kind.arrayOf(7, 7, 7, 7);
         array.getLocal(3, copy, 1, 2);
-        Expect.equal(new long[] {7, -1, 2, 7}, kind.read(kind.asSegment().apply(copy)), "getLocal");
+        Expect.equal(new long[] {7, -1, 2, 7}, kind.elements(copy), "getLocal");
         Expect.equal(Bytes.of(array.slice(3, 2)), array.slice(3, 2).asBytes().toArray(), "asBytes");
     }
 
@@ -78,8 +76,8 @@ final class TransferCases {
         List<Piece> pieces = IntStream.concat(IntStream.rangeClosed(0, 136), IntStream.of(255, 256, 257))
                 .mapToObj(Piece::contiguous)
                 .toList();
-        Transfers.check(pe, ArrayKind.BYTE, Routine.PUT, pieces);
-        Transfers.check(pe, ArrayKind.BYTE, Routine.GET_NBI, pieces);
+        TransferChecker.check(pe, ArrayKind.BYTE, Routine.PUT, pieces);
+        TransferChecker.check(pe, ArrayKind.BYTE, Routine.GET_NBI, pieces);
     }
 
     private static void large(CasePe pe) {

@@ -115,32 +115,23 @@ final class ValueCases {
         }
     }
 
-    /** Every member throws, and the team goes on. */
+    /** Every member throws, and the team remains usable. */
     private static void failures(CasePe pe) {
         Team team = pe.world;
         boolean last = pe.me == pe.n - 1;
-        Class<IllegalArgumentException> thrown = IllegalArgumentException.class;
+
         List<String> holed = new ArrayList<>(Arrays.asList("a", last ? null : "b"));
-        Expect.refused(thrown, () -> team.allGather(holed, Codec.listOf(Codec.STRING)), "List<String>", "null");
-        Expect.refused(thrown, () -> team.scatter(List.of(), Codec.LONG, pe.n - 1), "0 values", pe.n + " PEs");
-        Expect.refused(thrown, () -> team.broadcast(null, Codec.STRING, 0), "null", "String");
-        Expect.refused(
-                IllegalArgumentException.class,
-                () -> team.broadcast(1, new Careless(5), 0),
-                "4 bytes",
-                "Careless",
-                "early");
-        Expect.refused(
-                IllegalArgumentException.class,
-                () -> team.allGather(1, new Careless(3)),
-                "Careless",
-                "1 of them are left");
+        Expect.illegalArgument(() -> team.allGather(holed, Codec.listOf(Codec.STRING)), "List<String>", "null");
+        Expect.illegalArgument(() -> team.scatter(List.of(), Codec.LONG, pe.n - 1), "0 values", pe.n + " PEs");
+        Expect.illegalArgument(() -> team.broadcast(null, Codec.STRING, 0), "null", "String");
+        Expect.illegalArgument(() -> team.broadcast(1, new Careless(5), 0), "4 bytes", "Careless", "early");
+        Expect.illegalArgument(() -> team.allGather(1, new Careless(3)), "Careless", "1 of them are left");
         if (pe.n > 1) {
             Runnable mixed =
                     last ? () -> team.broadcast(1.0, Codec.DOUBLE, 0) : () -> team.broadcast(1L, Codec.LONG, 0);
-            Expect.refused(IllegalArgumentException.class, mixed, "with long", "with double");
+            Expect.illegalArgument(mixed, "with long", "with double");
             Runnable own = () -> team.allGather(1, last ? new Careless(4) : new Negated());
-            Expect.refused(thrown, own, "Careless", "Negated");
+            Expect.illegalArgument(own, "Careless", "Negated");
             Expect.refused(
                     RuntimeException.class,
                     () -> team.reduce(pe.me, Codec.INT, (a, b) -> {

@@ -170,8 +170,8 @@ final class WaitCases {
                 v -> pe.shmem.waitUntil(() -> array.testAll(Cmp.EQ, v)));
         for (int step = 1; step <= waits.size(); step++) {
             Thread.sleep(pe.me % 2 == 0 ? 2 : 0);
-            kind.putter().put(array, 0, step, pe.next);
-            kind.putter().put(array, 1, step, pe.next);
+            kind.put(array, 0, step, pe.next);
+            kind.put(array, 1, step, pe.next);
             waits.get(step - 1).accept(step);
             Expect.equal(step, kind.read(array.localSegment())[1], kind + " wait " + step);
             pe.barrier();
@@ -233,16 +233,8 @@ final class WaitCases {
     }
 
     /** What the model says of one set. */
-    private static final class Verdict {
-        private final String what;
-        private final long[] matches;
-        private final boolean all;
-
-        Verdict(String what, long[] matches, boolean all) {
-            this.what = what;
-            this.matches = matches;
-            this.all = all;
-        }
+    @SuppressWarnings("ArrayRecordComponent") // Verdicts are never compared.
+    private record Verdict(String what, long[] matches, boolean all) {
 
         void all(boolean answer) {
             Expect.equal(all, answer, what);

@@ -2,7 +2,6 @@ package io.jshmem.conformance;
 
 import io.jshmem.Cmp;
 import io.jshmem.Signal;
-import io.jshmem.SignalOp;
 import io.jshmem.SymmetricArray;
 import java.lang.foreign.Arena;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.List;
  * Makes a list of transfers to the next PE from every form of operand, and compares all of both sides, gaps included,
  * with a model.
  */
-final class Transfers {
+final class TransferChecker {
     /** The routine that moves each piece. */
     enum Routine {
         PUT,
@@ -53,7 +52,7 @@ final class Transfers {
     private static final int REMOTE = 1;
     private static final int LOCAL = 2;
 
-    private Transfers() {}
+    private TransferChecker() {}
 
     static <A extends SymmetricArray<A, J>, J> void check(
             CasePe pe, ArrayKind<A, J> kind, Routine routine, List<Piece> pieces) {
@@ -71,7 +70,7 @@ final class Transfers {
                 pe.barrier();
                 int at = 1;
                 for (Piece piece : pieces) {
-                    move(routine, remote, at, local, at + 1, piece, signal, pe.next);
+                    local.transfer(routine, remote, at, at + 1, piece, signal, pe.next);
                     for (long b = 0; b < piece.blocks(); b++) {
                         long index = at + b * piece.stride();
                         long offset = at + 1 + b * piece.localStride();
@@ -96,34 +95,6 @@ final class Transfers {
                 pe.barrier();
                 Expect.holds(remoteModel, remote, "the remote side, with a " + local);
             }
-        }
-    }
-
-    private static <A extends SymmetricArray<A, J>, J> void move(
-            Routine routine,
-            A remote,
-            long index,
-            Operand<A, J> local,
-            int offset,
-            Piece piece,
-            Signal signal,
-            int pe) {
-        int block = piece.block();
-        switch (routine) {
-            case PUT -> local.put(remote, index, offset, block, pe);
-            case PUT_NBI -> local.putNbi(remote, index, offset, block, pe);
-            case GET -> local.get(remote, index, offset, block, pe);
-            case GET_NBI -> local.getNbi(remote, index, offset, block, pe);
-            case PUT_SIGNAL -> local.putSignal(remote, index, offset, block, signal, SignalOp.ADD, 1, pe);
-            case PUT_SIGNAL_NBI -> local.putSignalNbi(remote, index, offset, block, signal, SignalOp.ADD, 1, pe);
-            case PUT_STRIDED ->
-                local.putStrided(remote, index, piece.stride(), offset, piece.localStride(), piece.blocks(), pe);
-            case GET_STRIDED ->
-                local.getStrided(remote, index, piece.stride(), offset, piece.localStride(), piece.blocks(), pe);
-            case PUT_BLOCKS ->
-                local.putBlocks(remote, index, piece.stride(), offset, piece.localStride(), block, piece.blocks(), pe);
-            case GET_BLOCKS ->
-                local.getBlocks(remote, index, piece.stride(), offset, piece.localStride(), block, piece.blocks(), pe);
         }
     }
 }

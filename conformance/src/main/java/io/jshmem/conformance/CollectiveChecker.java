@@ -10,7 +10,7 @@ import java.util.function.IntToLongFunction;
  * Runs single collectives on fresh data and compares the result, its neighbours and the source with a model. It never
  * synchronizes, so a series of calls also checks that a collective leaves alone the arrays of a PE that is not in it.
  */
-final class Collectives<A extends SymmetricArray<A, J>, J> {
+final class CollectiveChecker<A extends SymmetricArray<A, J>, J> {
     /** The collectives that combine. */
     enum Fold {
         REDUCE,
@@ -27,7 +27,7 @@ final class Collectives<A extends SymmetricArray<A, J>, J> {
     private final Team team;
     private final String teamName;
 
-    private Collectives(ArrayKind<A, J> kind, A sources, A dests, Team team, String teamName) {
+    private CollectiveChecker(ArrayKind<A, J> kind, A sources, A dests, Team team, String teamName) {
         this.kind = kind;
         this.sources = sources;
         this.dests = dests;
@@ -36,13 +36,13 @@ final class Collectives<A extends SymmetricArray<A, J>, J> {
     }
 
     /** Allocates for calls on the world team whose arrays hold up to {@code bytes}. */
-    static <A extends SymmetricArray<A, J>, J> Collectives<A, J> of(CasePe pe, ArrayKind<A, J> kind, long bytes) {
+    static <A extends SymmetricArray<A, J>, J> CollectiveChecker<A, J> of(CasePe pe, ArrayKind<A, J> kind, long bytes) {
         long length = bytes / kind.width() + 2 * GUARD + 1;
-        return new Collectives<>(kind, pe.allocate(kind, length), pe.allocate(kind, length), pe.world, "world");
+        return new CollectiveChecker<>(kind, pe.allocate(kind, length), pe.allocate(kind, length), pe.world, "world");
     }
 
-    Collectives<A, J> on(String name, Team other) {
-        return new Collectives<>(kind, sources, dests, other, name);
+    CollectiveChecker<A, J> on(String name, Team other) {
+        return new CollectiveChecker<>(kind, sources, dests, other, name);
     }
 
     /** Returns the elements that fit into so many bytes. */
@@ -127,17 +127,14 @@ final class Collectives<A extends SymmetricArray<A, J>, J> {
         long[] actual = kind.read(dest.localSegment());
         String name = fold + " " + op + (inPlace ? " in place" : "");
         verify(name, dest, Bytes.of(dest), source, inPlace ? Bytes.of(dest) : sent);
-        long[] expected = ReductionModel.identity(kind, op, count);
-        for (int member = 0; member < members; member++) {
-            ReductionModel.combine(kind, op, expected, ReductionModel.source(kind, op, count, member, salt));
-        }
+        long[] expected = ReductionModel.result(kind, op, count, members, salt);
         Expect.equal(
                 ReductionModel.comparable(kind, op, expected),
                 ReductionModel.comparable(kind, op, actual),
                 describe(name, source));
     }
 
-    /** Runs every collective once, with {@code count} elements a member. */
+    /** Runs every collective once, with {@code count} elements per member. */
     void each(int count, int salt) {
         broadcast(count, salt % nPes(), salt % 2 == 0, salt);
         collect(count, salt);
