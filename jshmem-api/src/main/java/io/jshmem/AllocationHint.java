@@ -1,6 +1,6 @@
 package io.jshmem;
 
-/** Advice on how a block will be used. All memory serves every use equally well, so hints change nothing. */
+/** A hint about the use of an allocation. Hints have no effect, since all memory suits every use. */
 public enum AllocationHint {
     /** The block is a target of remote atomics. */
     ATOMICS_REMOTE,

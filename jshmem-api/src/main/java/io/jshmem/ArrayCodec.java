@@ -9,7 +9,7 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** The codec of a primitive array: its length, and its elements with the lowest byte first. */
+/** The codec of a primitive array: its length, and its elements in little-endian order. */
 record ArrayCodec<A>(Class<A> type, int width) implements BuiltinCodec<A> {
     private static final int CHUNK_BYTES = 16 << 10;
 
@@ -19,7 +19,7 @@ record ArrayCodec<A>(Class<A> type, int width) implements BuiltinCodec<A> {
 
     @Override
     public void write(A array, DataOutput out, int depth) throws IOException {
-        int length = Array.getLength(requireNonNull(array, () -> "null is no " + this));
+        int length = Array.getLength(requireNonNull(array, () -> "null cannot be encoded as " + this));
         Codecs.writeLength(length, out);
         if (array instanceof byte[] bytes) {
             out.write(bytes);
@@ -49,8 +49,8 @@ record ArrayCodec<A>(Class<A> type, int width) implements BuiltinCodec<A> {
     @Override
     public A read(DataInput in, int depth) throws IOException {
         int length = Codecs.readLength(in, width);
-        // Only the library's own stream has vouched for the length. On any other the array grows with what is really
-        // there.
+        // The length has been checked only on the library's own stream. On any other, the array grows as the data
+        // arrives, so that a corrupt length cannot exhaust the heap.
         int filled = in instanceof CodecMarshal.Input ? length : Math.min(length, CHUNK_BYTES);
         A array = newArray(filled);
         fill(array, 0, filled, in);

@@ -6,6 +6,7 @@ import static io.jshmem.spi.ElementType.FLOAT;
 import static io.jshmem.spi.ElementType.INT;
 import static io.jshmem.spi.ElementType.LONG;
 import static io.jshmem.spi.ElementType.SHORT;
+import static io.jshmem.spi.MappedRequest.returning;
 
 import io.jshmem.spi.ElementType;
 import io.jshmem.spi.TeamCore;
@@ -15,7 +16,7 @@ import java.lang.reflect.Array;
 abstract sealed class ArrayCollectives permits CodecCollectives {
     ArrayCollectives() {}
 
-    /** Returns the team's core, unless the team has ended. */
+    /** Returns the team's core, or throws if the team has been destroyed. */
     abstract TeamCore live();
 
     abstract int worldPe(int pe);
@@ -55,40 +56,40 @@ abstract sealed class ArrayCollectives permits CodecCollectives {
     }
 
     /**
-     * Copies the root's array over every other member's.
+     * Copies the root's array into every other member's array.
      *
      * @throws IllegalArgumentException on every member if their lengths, types or roots differ
      */
     public void broadcast(long[] array, int root) {
-        live().values().broadcast(LONG, array, member(root));
+        live().values().broadcast(LONG, array, checkRoot(root));
     }
 
     /** As {@link #broadcast(long[], int)}, for bytes. */
     public void broadcast(byte[] array, int root) {
-        live().values().broadcast(BYTE, array, member(root));
+        live().values().broadcast(BYTE, array, checkRoot(root));
     }
 
     /** As {@link #broadcast(long[], int)}, for shorts. */
     public void broadcast(short[] array, int root) {
-        live().values().broadcast(SHORT, array, member(root));
+        live().values().broadcast(SHORT, array, checkRoot(root));
     }
 
     /** As {@link #broadcast(long[], int)}, for ints. */
     public void broadcast(int[] array, int root) {
-        live().values().broadcast(INT, array, member(root));
+        live().values().broadcast(INT, array, checkRoot(root));
     }
 
     /** As {@link #broadcast(long[], int)}, for floats. */
     public void broadcast(float[] array, int root) {
-        live().values().broadcast(FLOAT, array, member(root));
+        live().values().broadcast(FLOAT, array, checkRoot(root));
     }
 
     /** As {@link #broadcast(long[], int)}, for doubles. */
     public void broadcast(double[] array, int root) {
-        live().values().broadcast(DOUBLE, array, member(root));
+        live().values().broadcast(DOUBLE, array, checkRoot(root));
     }
 
-    /** Returns the members' arrays, whose lengths may differ, joined in team order in a new one. */
+    /** Returns the members' arrays, whose lengths may differ, concatenated in team order in a new array. */
     public long[] allGather(long[] array) {
         return (long[]) live().values().allGather(LONG, array);
     }
@@ -121,7 +122,8 @@ abstract sealed class ArrayCollectives permits CodecCollectives {
     /**
      * Sends block j of the array to member j, and returns a new array whose block i came from member i.
      *
-     * @throws IllegalArgumentException on every member unless all arrays are one multiple of the team's size long
+     * @throws IllegalArgumentException on every member unless all arrays have the same length, which is a multiple of
+     *     the team's size
      */
     public long[] alltoall(long[] array) {
         return (long[]) live().values().alltoall(LONG, array);
@@ -214,65 +216,65 @@ abstract sealed class ArrayCollectives permits CodecCollectives {
 
     /** Starts a {@link #reduce(ReduceOp, long[])}, whose result is {@code array}. */
     public Pending<long[]> startReduce(ReduceOp op, long[] array) {
-        return new Started<>(live().values().startReduce(checked(op, LONG, array), LONG, array), array);
+        return returning(live().values().startReduce(checked(op, LONG, array), LONG, array), array);
     }
 
     /** As {@link #startReduce(ReduceOp, long[])}, for bytes. */
     public Pending<byte[]> startReduce(ReduceOp op, byte[] array) {
-        return new Started<>(live().values().startReduce(checked(op, BYTE, array), BYTE, array), array);
+        return returning(live().values().startReduce(checked(op, BYTE, array), BYTE, array), array);
     }
 
     /** As {@link #startReduce(ReduceOp, long[])}, for shorts. */
     public Pending<short[]> startReduce(ReduceOp op, short[] array) {
-        return new Started<>(live().values().startReduce(checked(op, SHORT, array), SHORT, array), array);
+        return returning(live().values().startReduce(checked(op, SHORT, array), SHORT, array), array);
     }
 
     /** As {@link #startReduce(ReduceOp, long[])}, for ints. */
     public Pending<int[]> startReduce(ReduceOp op, int[] array) {
-        return new Started<>(live().values().startReduce(checked(op, INT, array), INT, array), array);
+        return returning(live().values().startReduce(checked(op, INT, array), INT, array), array);
     }
 
     /** As {@link #startReduce(ReduceOp, long[])}, for floats. */
     public Pending<float[]> startReduce(ReduceOp op, float[] array) {
-        return new Started<>(live().values().startReduce(checked(op, FLOAT, array), FLOAT, array), array);
+        return returning(live().values().startReduce(checked(op, FLOAT, array), FLOAT, array), array);
     }
 
     /** As {@link #startReduce(ReduceOp, long[])}, for doubles. */
     public Pending<double[]> startReduce(ReduceOp op, double[] array) {
-        return new Started<>(live().values().startReduce(checked(op, DOUBLE, array), DOUBLE, array), array);
+        return returning(live().values().startReduce(checked(op, DOUBLE, array), DOUBLE, array), array);
     }
 
     /** Starts a {@link #broadcast(long[], int)}, whose result is {@code array}. */
     public Pending<long[]> startBroadcast(long[] array, int root) {
-        return new Started<>(live().values().startBroadcast(LONG, array, member(root)), array);
+        return returning(live().values().startBroadcast(LONG, array, checkRoot(root)), array);
     }
 
     /** As {@link #startBroadcast(long[], int)}, for bytes. */
     public Pending<byte[]> startBroadcast(byte[] array, int root) {
-        return new Started<>(live().values().startBroadcast(BYTE, array, member(root)), array);
+        return returning(live().values().startBroadcast(BYTE, array, checkRoot(root)), array);
     }
 
     /** As {@link #startBroadcast(long[], int)}, for shorts. */
     public Pending<short[]> startBroadcast(short[] array, int root) {
-        return new Started<>(live().values().startBroadcast(SHORT, array, member(root)), array);
+        return returning(live().values().startBroadcast(SHORT, array, checkRoot(root)), array);
     }
 
     /** As {@link #startBroadcast(long[], int)}, for ints. */
     public Pending<int[]> startBroadcast(int[] array, int root) {
-        return new Started<>(live().values().startBroadcast(INT, array, member(root)), array);
+        return returning(live().values().startBroadcast(INT, array, checkRoot(root)), array);
     }
 
     /** As {@link #startBroadcast(long[], int)}, for floats. */
     public Pending<float[]> startBroadcast(float[] array, int root) {
-        return new Started<>(live().values().startBroadcast(FLOAT, array, member(root)), array);
+        return returning(live().values().startBroadcast(FLOAT, array, checkRoot(root)), array);
     }
 
     /** As {@link #startBroadcast(long[], int)}, for doubles. */
     public Pending<double[]> startBroadcast(double[] array, int root) {
-        return new Started<>(live().values().startBroadcast(DOUBLE, array, member(root)), array);
+        return returning(live().values().startBroadcast(DOUBLE, array, checkRoot(root)), array);
     }
 
-    final int member(int root) {
+    final int checkRoot(int root) {
         worldPe(root);
         return root;
     }

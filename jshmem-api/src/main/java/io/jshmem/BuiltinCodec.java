@@ -7,19 +7,19 @@ import java.io.DataOutput;
 import java.io.IOException;
 
 /**
- * A codec of the library's own. Its {@code toString} is equal exactly where the bytes mean the same. Every value takes a
- * byte or more, so that the bytes which are left bound every length.
+ * A codec that the library provides. Two have the same {@code toString} exactly if they use the same encoding. Every
+ * value takes at least one byte, so that a length can be checked against the bytes that remain.
  */
 interface BuiltinCodec<T> extends Codec<T> {
-    /** Writes a value that lies inside {@code depth} records. */
+    /** Writes a value that is nested in {@code depth} records. */
     void write(T value, DataOutput out, int depth) throws IOException;
 
-    /** Reads a value that lies inside {@code depth} records. */
+    /** Reads a value that is nested in {@code depth} records. */
     T read(DataInput in, int depth) throws IOException;
 
     @Override
     default void write(T value, DataOutput out) throws IOException {
-        write(requireNonNull(value, () -> "null is no " + this), out, 0);
+        write(requireNonNull(value, () -> "null cannot be encoded as " + this), out, 0);
     }
 
     @Override

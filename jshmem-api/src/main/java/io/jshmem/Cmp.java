@@ -35,7 +35,7 @@ public enum Cmp {
         this.bias = unsigned ? Long.MIN_VALUE : 0;
     }
 
-    /** Serves every width, since sign extension keeps both the signed and the unsigned order. */
+    /** Works for every width, since sign extension keeps both the signed and the unsigned order. */
     boolean holds(long element, long value) {
         if (element == value) {
             return equal;

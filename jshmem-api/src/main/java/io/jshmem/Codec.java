@@ -7,17 +7,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How values of one type travel between PEs. {@link #read} must take exactly the bytes that {@link #write} gave.
+ * Encodes and decodes the values of one type, so that PEs can send them to each other. {@link #read} must consume
+ * exactly the bytes that {@link #write} produced.
  *
  * <pre>{@code
  * Codec<Map<String, Long>> counts = Codec.mapOf(Codec.STRING, Codec.LONG);
  * Codec<Job> jobs = Codec.ofRecord(Job.class);
  * }</pre>
  *
- * <p>A value takes less than 2 GiB as bytes, holds at most 1,000 records inside each other, and is not null. Bytes that do
+ * <p>A value must not be null, must encode to less than 2 GiB, and may nest records at most 1,000 deep. Bytes that do
  * not decode, and a value that cannot be encoded, throw {@link IllegalArgumentException} from the call that sends or
- * receives them. The codecs given here are safe for many threads. The members of a collective find out if they use
- * different codecs, and tell a program's own codecs apart by their class.
+ * receives them. The codecs of this interface are thread-safe. A collective throws if its members use different codecs;
+ * codecs that a program implements are compared by class.
  *
  * @param <T> the type of the values
  */
@@ -71,7 +72,7 @@ public interface Codec<T> {
     /**
      * Reads a value.
      *
-     * @throws IOException if the bytes end early, or are no such value
+     * @throws IOException if the bytes end early, or do not encode a value of this type
      */
     T read(DataInput in) throws IOException;
 
@@ -80,9 +81,9 @@ public interface Codec<T> {
      * (also a generic one), a sealed interface of records and enums, or an array, {@code List}, {@code Set} or {@code Map}
      * of these, and may be null. In a named module the record's package must be open to {@code io.jshmem}.
      *
-     * <p>A record arrives equal to what was sent, or is refused. Its fields are sent, whatever its accessors return, and
-     * the copy is made by the canonical constructor, which must keep the values that it is given. A sorted set or map
-     * must have the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}.
+     * <p>A record arrives equal to what was sent, or is rejected with an exception. Its fields are sent, whatever its
+     * accessors return, and the copy is made by the canonical constructor, which must keep the values that it is given.
+     * A sorted set or map must have the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}.
      *
      * @throws IllegalArgumentException if a component is of any other type
      */
@@ -90,14 +91,15 @@ public interface Codec<T> {
         return RecordCodec.of(type);
     }
 
-    /** Returns the codec of lists, which come out as new {@code ArrayList}s. */
+    /** Returns the codec of lists, which are decoded as new {@code ArrayList}s. */
     static <E> Codec<List<E>> listOf(Codec<E> elements) {
         return CollectionCodec.ofLists(Codecs.asBuiltin(elements));
     }
 
     /**
-     * Returns the codec of maps, which come out as new {@code LinkedHashMap}s in the sender's order. A sorted map must have
-     * the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}, with which it comes out as a {@code TreeMap}.
+     * Returns the codec of maps, which are decoded as new {@code LinkedHashMap}s in the sender's order. A sorted map
+     * must have the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}, and in the last case is
+     * decoded as a {@code TreeMap}.
      */
     static <K, V> Codec<Map<K, V>> mapOf(Codec<K> keys, Codec<V> values) {
         return CollectionCodec.ofMaps(Codecs.asBuiltin(keys), Codecs.asBuiltin(values));

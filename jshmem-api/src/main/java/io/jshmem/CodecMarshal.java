@@ -12,7 +12,7 @@ import java.util.Objects;
 
 /** Runs a codec on byte arrays. Its streams take no lock, unlike those of the JDK. */
 record CodecMarshal<T>(Codec<T> codec, String format) implements Marshal<T> {
-    /** A stream whose {@code available} is all that is left. */
+    /** A stream whose {@code available} returns the exact number of bytes that remain. */
     static final class Input extends DataInputStream {
         private Input(Source source) {
             super(source);
@@ -22,30 +22,30 @@ record CodecMarshal<T>(Codec<T> codec, String format) implements Marshal<T> {
     private static final class Source extends InputStream {
         private final byte[] bytes;
         private final int end;
-        private int at;
+        private int position;
 
         Source(byte[] bytes, int from, int length) {
             this.bytes = bytes;
-            this.at = from;
+            this.position = from;
             this.end = from + length;
         }
 
         @Override
         public int read() {
-            return at < end ? bytes[at++] & 0xFF : -1;
+            return position < end ? bytes[position++] & 0xFF : -1;
         }
 
         @Override
         public int read(byte[] into, int offset, int length) {
-            int count = Math.min(length, end - at);
-            System.arraycopy(bytes, at, into, offset, count);
-            at += count;
+            int count = Math.min(length, end - position);
+            System.arraycopy(bytes, position, into, offset, count);
+            position += count;
             return count == 0 && length > 0 ? -1 : count;
         }
 
         @Override
         public int available() {
-            return end - at;
+            return end - position;
         }
     }
 
@@ -55,21 +55,21 @@ record CodecMarshal<T>(Codec<T> codec, String format) implements Marshal<T> {
 
         @Override
         public void write(int value) throws IOException {
-            makeRoom(1);
+            ensureCapacity(1);
             bytes[length++] = (byte) value;
         }
 
         @Override
         public void write(byte[] from, int offset, int count) throws IOException {
-            makeRoom(count);
+            ensureCapacity(count);
             System.arraycopy(from, offset, bytes, length, count);
             length += count;
         }
 
-        private void makeRoom(int count) throws IOException {
+        private void ensureCapacity(int count) throws IOException {
             long needed = (long) length + count;
             if (needed > MAX_BYTES) {
-                throw new IOException("it takes 2 GiB or more; send it in parts");
+                throw new IOException("its encoding is 2 GiB or larger; send it in parts");
             }
             if (needed > bytes.length) {
                 bytes = Arrays.copyOf(bytes, Math.clamp(2L * bytes.length, (int) needed, MAX_BYTES));
@@ -103,7 +103,7 @@ record CodecMarshal<T>(Codec<T> codec, String format) implements Marshal<T> {
             return Objects.requireNonNull(value, "the codec returned null");
         } catch (IOException | RuntimeException | StackOverflowError e) {
             String cause = e instanceof EOFException
-                    ? "they end too early"
+                    ? "the input ends too early"
                     : e instanceof IOException ? e.getMessage() : e.toString();
             throw new IllegalArgumentException(length + " bytes do not decode as " + format + ": " + cause, e);
         }

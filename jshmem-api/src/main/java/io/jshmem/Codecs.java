@@ -22,7 +22,7 @@ final class Codecs {
     private record Simple<T>(String name, Writer<T> writer, Reader<T> reader) implements BuiltinCodec<T> {
         @Override
         public void write(T value, DataOutput out, int depth) throws IOException {
-            writer.write(out, requireNonNull(value, () -> "null is no " + name));
+            writer.write(out, requireNonNull(value, () -> "null cannot be encoded as " + name));
         }
 
         @Override
@@ -36,8 +36,8 @@ final class Codecs {
         }
     }
 
-    /** A program's codec as a part of a builtin one. It may write nothing, so a filler goes before each value. */
-    private record Foreign<T>(Codec<T> codec) implements BuiltinCodec<T> {
+    /** Wraps a program's codec for use in a built-in one. It may write nothing, so a filler precedes each value. */
+    private record UserCodec<T>(Codec<T> codec) implements BuiltinCodec<T> {
         @Override
         public void write(T value, DataOutput out, int depth) throws IOException {
             writeFiller(out);
@@ -63,10 +63,10 @@ final class Codecs {
     }
 
     static <T> BuiltinCodec<T> asBuiltin(Codec<T> codec) {
-        return requireNonNull(codec) instanceof BuiltinCodec<T> builtin ? builtin : new Foreign<>(codec);
+        return requireNonNull(codec) instanceof BuiltinCodec<T> builtin ? builtin : new UserCodec<>(codec);
     }
 
-    /** Names the form of a codec's bytes. A program's codec is known by its class, whose name a proxy makes up. */
+    /** Names a codec's encoding. A program's codec is named by its class, unless that class is generated. */
     static String format(Codec<?> codec) {
         Class<?> type = codec.getClass();
         return codec instanceof BuiltinCodec<?>
@@ -76,17 +76,17 @@ final class Codecs {
                         : "the type of " + type.getName();
     }
 
-    /** A string is a byte a character if all fit, and else its UTF-16, which keeps even a lone surrogate. */
+    /** A string is encoded as Latin-1 if possible, and otherwise as UTF-16, which preserves unpaired surrogates. */
     static Codec<String> strings() {
         return of(
                 "String",
                 (out, text) -> {
-                    boolean narrow = true;
-                    for (int i = 0; i < text.length() && narrow; i++) {
-                        narrow = text.charAt(i) <= 0xFF;
+                    boolean latin1 = true;
+                    for (int i = 0; i < text.length() && latin1; i++) {
+                        latin1 = text.charAt(i) <= 0xFF;
                     }
-                    out.writeBoolean(narrow);
-                    if (narrow) {
+                    out.writeBoolean(latin1);
+                    if (latin1) {
                         Codec.BYTE_ARRAY.write(text.getBytes(ISO_8859_1), out);
                     } else {
                         Codec.CHAR_ARRAY.write(text.toCharArray(), out);
@@ -119,7 +119,7 @@ final class Codecs {
         out.writeByte(rest);
     }
 
-    /** Reads a length, and refuses one that the bytes left cannot fill with elements of at least {@code width}. */
+    /** Reads a length, and rejects it if the remaining input is too short for elements of {@code width} bytes. */
     static int readLength(DataInput in, int width) throws IOException {
         long length = 0;
         int group = 0x80;
@@ -129,7 +129,7 @@ final class Codecs {
         }
         long left = in instanceof CodecMarshal.Input bounded ? bounded.available() : Long.MAX_VALUE;
         if (group >= 0x80 || length > Integer.MAX_VALUE || length * width > left) {
-            throw new IOException("they give a length of " + length + " elements, more than they can hold");
+            throw new IOException("the encoded length of " + length + " elements exceeds the input");
         }
         return (int) length;
     }

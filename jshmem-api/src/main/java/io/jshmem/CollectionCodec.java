@@ -41,7 +41,9 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
         }
     }
 
-    /** A set or a map, behind a byte that says how it compares keys. The copy must find the keys that the original finds. */
+    /**
+     * A set or a map, after a byte that says how it compares keys, so that lookups in the copy give the same results.
+     */
     private record Keyed<C>(BuiltinCodec<C> byEquals, BuiltinCodec<C> ignoringCase) implements BuiltinCodec<C> {
         @Override
         public void write(C value, DataOutput out, int depth) throws IOException {
@@ -122,14 +124,14 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
 
     @Override
     public void write(C value, DataOutput out, int depth) throws IOException {
-        Collection<E> collection = toElements.apply(requireNonNull(value, () -> "null is no " + name));
+        Collection<E> collection = toElements.apply(requireNonNull(value, () -> "null cannot be encoded as " + name));
         Codecs.writeLength(collection.size(), out);
         for (E element : collection) {
             elements.write(element, out, depth);
         }
     }
 
-    /** The list grows with what is really there, so a damaged length takes no memory. */
+    /** The list grows as elements are read, so that a corrupt length cannot exhaust the heap. */
     @Override
     public C read(DataInput in, int depth) throws IOException {
         List<E> list = new ArrayList<>();
@@ -149,7 +151,7 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
         return (Comparator<K>) String.CASE_INSENSITIVE_ORDER;
     }
 
-    /** An unmodifiable view of a sorted set is no {@code SortedSet}, but its spliterator has the comparator. */
+    /** An unmodifiable view of a sorted set is not a {@code SortedSet}, but its spliterator has the comparator. */
     private static @Nullable Comparator<?> orderOf(@Nullable Object keys) {
         if (keys instanceof SortedSet<?> sorted) {
             return sorted.comparator();

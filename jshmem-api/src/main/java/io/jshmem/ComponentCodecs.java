@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Derives the codecs of one record's components from their declared types. */
 final class ComponentCodecs {
-    /** A generic record can name ever longer types of itself, which would never end. */
+    /** A generic record can refer to ever more deeply nested types of itself, so the recursion needs a limit. */
     private static final int MAX_TYPE_NESTING = 32;
 
-    private static final Map<Class<?>, Codec<?>> PLAIN = Map.ofEntries(
+    private static final Map<Class<?>, Codec<?>> BASIC_CODECS = Map.ofEntries(
             Map.entry(Boolean.class, Codecs.<Boolean>of("boolean", DataOutput::writeBoolean, DataInput::readBoolean)),
             Map.entry(Byte.class, Codecs.<Byte>of("byte", (out, value) -> out.writeByte(value), DataInput::readByte)),
             Map.entry(
@@ -125,7 +125,7 @@ final class ComponentCodecs {
 
     private final Map<Resolved, BuiltinCodec<?>> seen = new HashMap<>();
 
-    /** A description of each record, enum and sealed interface met. Together they are the format. */
+    /** A description of each record, enum and sealed interface encountered. Together they are the format. */
     private final Set<String> descriptions = new LinkedHashSet<>();
 
     BuiltinCodec<?> ofRecord(Class<?> type) {
@@ -155,7 +155,7 @@ final class ComponentCodecs {
 
     @SuppressWarnings("unchecked") // A component holds only values of its declared type.
     private BuiltinCodec<Object> referenceCodec(Resolved type, RecordComponent component) {
-        Codec<?> known = PLAIN.getOrDefault(type.raw, seen.get(type));
+        Codec<?> known = BASIC_CODECS.getOrDefault(type.raw, seen.get(type));
         return (BuiltinCodec<Object>) (known != null ? known : newCodec(type, component));
     }
 
@@ -163,7 +163,7 @@ final class ComponentCodecs {
         Class<?> raw = type.raw;
         List<Resolved> arguments = type.arguments;
         if (type.nesting() > MAX_TYPE_NESTING) {
-            throw refusal(component, "types nested more than " + MAX_TYPE_NESTING + " deep");
+            throw unsupported(component, "types nested more than " + MAX_TYPE_NESTING + " deep");
         } else if (raw.isRecord()) {
             return recordCodec(type);
         } else if (raw.isEnum()) {
@@ -180,7 +180,7 @@ final class ComponentCodecs {
             return CollectionCodec.ofMaps(
                     codecOf(arguments.getFirst(), component), codecOf(arguments.getLast(), component));
         }
-        throw refusal(
+        throw unsupported(
                 component, raw == Object.class ? component.getGenericType().getTypeName() : type.toString());
     }
 
@@ -248,7 +248,7 @@ final class ComponentCodecs {
         return Stream.of(types).map(type -> resolve(type, variables)).toList();
     }
 
-    private static IllegalArgumentException refusal(RecordComponent component, String held) {
+    private static IllegalArgumentException unsupported(RecordComponent component, String held) {
         return new IllegalArgumentException(
                 "the record " + component.getDeclaringRecord().getName()
                         + " cannot be sent: its component " + component.getName() + " holds " + held

@@ -3,7 +3,7 @@ package io.jshmem;
 import io.jshmem.spi.ContextCore;
 
 /**
- * A stream of one-sided operations that is ordered and completed apart from all others. Use it through
+ * A stream of one-sided operations that is ordered and completed independently of all others. Use it through
  * {@link SymmetricArray#on}. PE numbers are relative to its team.
  */
 public final class Context implements AutoCloseable {
@@ -49,7 +49,7 @@ public final class Context implements AutoCloseable {
         }
     }
 
-    /** As {@link #startSession(SessionOption...)}, with the number of operations expected, which is only advice. */
+    /** As {@link #startSession(SessionOption...)}, with the number of operations expected, which is only a hint. */
     public void startSession(long totalOps, SessionOption... options) {
         if (totalOps < 0) {
             throw new IllegalArgumentException("totalOps is " + totalOps + ", but must be 0 or more");

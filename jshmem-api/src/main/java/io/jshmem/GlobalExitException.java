@@ -1,6 +1,6 @@
 package io.jshmem;
 
-/** Unwinds the PEs after {@link Shmem#globalExit} where the JVM is not the job's to end. */
+/** Thrown on the PEs after {@link Shmem#globalExit} in a job that does not own its JVM, and so cannot exit it. */
 public final class GlobalExitException extends ShmemException {
     private final int status;
 

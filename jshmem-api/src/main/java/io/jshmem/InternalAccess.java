@@ -6,7 +6,7 @@ import io.jshmem.spi.Marshal;
 import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
 
-/** Gives the API's other packages the cores of this one's objects. */
+/** Gives the API's other packages access to the package-private state of this package's objects. */
 final class InternalAccess implements ApiAccess {
     @Override
     public TeamCore team(Team team) {

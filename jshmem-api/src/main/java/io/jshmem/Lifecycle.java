@@ -5,7 +5,7 @@ import java.util.ServiceLoader;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The counted init: which {@link Shmem} a call to {@code init} finds. It holds the library's only static state. */
+/** Reference-counted initialization: keeps the {@link Shmem} that {@code init} returns, per process or per thread. */
 final class Lifecycle {
     private record ThreadPe(Shmem shmem, Thread thread) {}
 

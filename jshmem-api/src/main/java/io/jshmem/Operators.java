@@ -4,12 +4,12 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ElementType;
 import java.util.Objects;
 
-/** Which operator suits which element type, and which atomic applies it. */
+/** Checks reduction operators against element types, and maps operators to atomic operations. */
 final class Operators {
 
     private Operators() {}
 
-    /** Returns the operator, if it suits an array of this type and length. */
+    /** Returns the operator, if it is defined for an array of this type and length. */
     static ReduceOp check(ReduceOp op, ElementType type, long length) {
         boolean defined = switch (op) {
             case SUM, PROD, MIN, MAX -> true;

@@ -4,13 +4,13 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation that goes on while its caller does something else. Its buffers must be left alone until it is complete.
- * Any thread may call these methods, any number of times, and each throws what the operation failed with.
+ * A nonblocking operation. Its buffers must not be read or written until it is complete. Any thread may call these
+ * methods, any number of times, and each throws the operation's exception if it has failed.
  *
  * @param <T> the result
  */
 public interface Pending<T extends @Nullable Object> {
-    /** Tells whether the operation is complete. It waits for nobody. */
+    /** Tells whether the operation is complete. It does not block. */
     boolean test();
 
     /** Waits until the operation is complete, and returns its result. */
@@ -19,7 +19,7 @@ public interface Pending<T extends @Nullable Object> {
     /**
      * As {@link #await()}, with a time limit.
      *
-     * @throws ShmemTimeoutException at the limit; the operation goes on
+     * @throws ShmemTimeoutException if the limit passes first; the operation continues
      */
     T await(Duration limit);
 }

@@ -11,10 +11,10 @@ import java.util.List;
 
 /** The codec of a record class: its components in order. */
 final class RecordCodec<R> implements BuiltinCodec<R> {
-    /** The most records that a value may hold inside each other. That many fit a thread's default stack. */
+    /** The maximum nesting of records in a value. It fits in a thread's default stack. */
     static final int MAX_DEPTH = 1000;
 
-    private static final ClassValue<BuiltinCodec<?>> MADE = new ClassValue<>() {
+    private static final ClassValue<BuiltinCodec<?>> CODECS = new ClassValue<>() {
         @Override
         protected BuiltinCodec<?> computeValue(Class<?> type) {
             return new ComponentCodecs().ofRecord(type);
@@ -23,10 +23,10 @@ final class RecordCodec<R> implements BuiltinCodec<R> {
 
     private final Class<R> type;
     private final RecordShape shape;
-    private final List<BuiltinCodec<Object>> parts = new ArrayList<>();
+    private final List<BuiltinCodec<Object>> components = new ArrayList<>();
     private String name;
 
-    /** Makes a codec that has no components yet, so that they may hold their own record's kind. */
+    /** Makes a codec that has no components yet, so that a component may refer to the record's own type. */
     RecordCodec(Class<R> type, RecordShape shape, String name) {
         this.type = type;
         this.shape = shape;
@@ -35,11 +35,11 @@ final class RecordCodec<R> implements BuiltinCodec<R> {
 
     @SuppressWarnings("unchecked") // Each is stored under its own class.
     static <R> Codec<R> of(Class<R> type) {
-        return (Codec<R>) MADE.get(type);
+        return (Codec<R>) CODECS.get(type);
     }
 
-    void addComponent(BuiltinCodec<Object> part) {
-        parts.add(part);
+    void addComponent(BuiltinCodec<Object> component) {
+        components.add(component);
     }
 
     void rename(String format) {
@@ -48,25 +48,25 @@ final class RecordCodec<R> implements BuiltinCodec<R> {
 
     @Override
     public void write(R value, DataOutput out, int depth) throws IOException {
-        requireNonNull(value, () -> "null is no " + type.getName());
+        requireNonNull(value, () -> "null cannot be encoded as " + type.getName());
         checkDepth(depth);
-        if (parts.isEmpty()) {
+        if (components.isEmpty()) {
             Codecs.writeFiller(out);
         }
-        for (int i = 0; i < parts.size(); i++) {
-            parts.get(i).write(shape.component(value, i), out, depth + 1);
+        for (int i = 0; i < components.size(); i++) {
+            components.get(i).write(shape.component(value, i), out, depth + 1);
         }
     }
 
     @Override
     public R read(DataInput in, int depth) throws IOException {
         checkDepth(depth);
-        if (parts.isEmpty()) {
+        if (components.isEmpty()) {
             Codecs.readFiller(in);
         }
-        Object[] values = new Object[parts.size()];
+        Object[] values = new Object[components.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = parts.get(i).read(in, depth + 1);
+            values[i] = components.get(i).read(in, depth + 1);
         }
         return type.cast(shape.make(values));
     }
@@ -79,7 +79,7 @@ final class RecordCodec<R> implements BuiltinCodec<R> {
     private static void checkDepth(int depth) {
         if (depth >= MAX_DEPTH) {
             throw new IllegalArgumentException("it holds itself, or has more than " + MAX_DEPTH
-                    + " records inside each other; send a long chain as a list");
+                    + " levels of nested records; send a long chain as a list");
         }
     }
 }

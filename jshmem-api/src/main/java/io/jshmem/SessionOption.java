@@ -2,6 +2,6 @@ package io.jshmem;
 
 /** A hint for a {@linkplain Context#startSession(SessionOption...) session}. */
 public enum SessionOption {
-    /** Rate matters more than latency: between hosts, signals share datagrams as small puts do. */
+    /** Prefers message rate to latency: between hosts, signals are coalesced into packets, as small puts are. */
     BATCH
 }

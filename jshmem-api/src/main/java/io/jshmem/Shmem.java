@@ -41,10 +41,10 @@ public final class Shmem implements AutoCloseable {
     public record Version(int major, int minor) {}
 
     /**
-     * What carries the traffic to one PE. Each part is {@code shm}, {@code udp} or {@code tcp}.
+     * The transports that carry the traffic to one PE. Each is {@code shm}, {@code udp} or {@code tcp}.
      *
-     * @param small what carries operations that fit one packet
-     * @param bulk what carries larger transfers, and long runs of small operations
+     * @param small the transport of operations that fit in one packet
+     * @param bulk the transport of larger transfers, and of long runs of small operations
      */
     public record Route(String small, String bulk) {}
 
@@ -65,12 +65,12 @@ public final class Shmem implements AutoCloseable {
     private final SymmetricHeap heap;
     private final AtomicInteger inits = new AtomicInteger(1);
 
-    /** Handlers still run while finalize waits for the other PEs, and need the PE whole. */
+    /** Handlers still run while finalize waits for the other PEs, and may still call the library. */
     private volatile boolean finalizing;
 
     private final Throwable initSite = new Throwable("init");
 
-    /** Whether a close has let an exception of the program pass, instead of throwing the job's abort. */
+    /** Whether a close has suppressed the job's abort, so that the program's own exception could propagate. */
     volatile boolean unwound;
 
     Shmem(PeCore core) {
@@ -90,7 +90,7 @@ public final class Shmem implements AutoCloseable {
 
     /**
      * Initializes, runs the program and finalizes. If the program throws, the job is aborted, so that no other PE waits
-     * for this one, and the exception goes on to the caller: a checked one inside a {@link ShmemException}.
+     * for this one, and the exception propagates to the caller; a checked one is wrapped in a {@link ShmemException}.
      */
     public static void run(ShmemProgram program) {
         run(ShmemConfig.defaults(), program);
@@ -133,8 +133,8 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * As {@link #runThreads(int, ShmemProgram)}, and returns each PE's result, in the order of their numbers. A PE that a
-     * global exit with status 0 has ended gives null.
+     * As {@link #runThreads(int, ShmemProgram)}, and returns each PE's result, in the order of their numbers. The
+     * result is null for a PE that was ended by a global exit with status 0.
      */
     public static <T extends @Nullable Object> List<T> callThreads(int nPes, ShmemFunction<T> program) {
         return callThreads(nPes, ShmemConfig.defaults(), program);
@@ -150,9 +150,9 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * As {@link #runThreads(int, ShmemProgram)}, for a test: it throws the very exception of the first PE that fails, with
-     * that PE's number in a suppressed one. So a test framework sees its own failed assertion or assumption. When it is
-     * interrupted, as by a time-out, it also prints where each PE was.
+     * As {@link #runThreads(int, ShmemProgram)}, for a test: it rethrows the exception of the first PE that fails,
+     * unwrapped, and adds that PE's number as a suppressed exception. A test framework therefore sees its own failed
+     * assertion or assumption. When it is interrupted, as by a time-out, it also prints where each PE was.
      *
      * @throws Exception what a PE throws
      */
@@ -188,7 +188,7 @@ public final class Shmem implements AutoCloseable {
         return init();
     }
 
-    /** Initializes unless that is done, and finalizes when the JVM exits ({@code start_pes}). */
+    /** Initializes if necessary, and finalizes when the JVM exits ({@code start_pes}). */
     public static Shmem startPes() {
         return Lifecycle.startPes();
     }
@@ -208,12 +208,12 @@ public final class Shmem implements AutoCloseable {
         return NAME;
     }
 
-    /** Returns this PE's number, from 0. It can be asked after close too. */
+    /** Returns this PE's number, from 0. It may also be called after close. */
     public int myPe() {
         return myPe;
     }
 
-    /** Returns the number of PEs in the job. It can be asked after close too. */
+    /** Returns the number of PEs in the job. It may also be called after close. */
     public int nPes() {
         return nPes;
     }
@@ -237,8 +237,8 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Returns what carries this PE's traffic to {@code pe}. Where that depends on what gets through, this connects to
-     * {@code pe} and waits for the outcome, which behind a firewall takes up to 3 seconds.
+     * Returns the transports that carry this PE's traffic to {@code pe}. If they depend on which protocols the network
+     * permits, this connects to {@code pe} and waits for the outcome, which behind a firewall takes up to 3 seconds.
      *
      * @throws IllegalArgumentException if {@code pe} is not a PE of this job
      */
@@ -272,8 +272,8 @@ public final class Shmem implements AutoCloseable {
 
     /**
      * Returns the team of PEs {@code start + i * 2^logStride}, for {@code i} below {@code size}, without a collective
-     * call. Only members call this. Their first collective on the set meets through the first element of {@code pSync},
-     * which holds 0 before and after.
+     * call. Only members call this. Their first collective on the set synchronizes through the first element of
+     * {@code pSync}, which holds 0 before and after.
      */
     public Team activeSet(int start, int logStride, int size, SymmetricLongArray pSync) {
         checkOpen();
@@ -298,7 +298,7 @@ public final class Shmem implements AutoCloseable {
         return defaultContext;
     }
 
-    /** Makes a context on the world team. Not collective. */
+    /** Creates a context on the world team. Not collective. */
     public Context createContext(ContextOption... options) {
         return world.createContext(options);
     }
@@ -330,8 +330,9 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Waits until a condition of your own is true, as the library's waits do: it drives the network, gives way to other
-     * PEs, and throws if the job ends. The condition is called again and again on this thread, and may call the library.
+     * Waits until a condition of your own is true, as the library's waits do: it makes network progress, yields the
+     * processor to other PEs, and throws if the job ends. The condition is evaluated repeatedly on this thread, and may
+     * call the library.
      */
     public void waitUntil(BooleanSupplier condition) {
         checkOpen();
@@ -345,9 +346,9 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Runs a listener, on a new thread, each time this PE gets SIGUSR1 before finalize. That is how batch systems ask for a
-     * checkpoint, and {@code jshmemrun} passes it to every PE. Signals within a second count as one. PEs hear it at different
-     * points of their work, so let the listener set a flag, and agree on that with a reduction.
+     * Runs a listener, on a new thread, each time this PE gets SIGUSR1 before finalize. That is how batch systems ask
+     * for a checkpoint, and {@code jshmemrun} passes it to every PE. Signals within a second count as one. PEs receive
+     * it at different points of their work, so let the listener set a flag, and agree on the flag with a reduction.
      */
     public void onUserSignal(Runnable listener) {
         checkOpen();
@@ -358,7 +359,8 @@ public final class Shmem implements AutoCloseable {
      * Ends the job on every PE, wherever they are, and never returns. A launched job flushes its output and exits with
      * {@code status}.
      *
-     * @throws GlobalExitException in any other job, whose JVM the library does not end; the other PEs' waits throw it too
+     * @throws GlobalExitException in any other job, because the library does not own its JVM; the other PEs' waits
+     *     throw it too
      */
     public void globalExit(int status) {
         checkOpen();
@@ -367,12 +369,13 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Finalizes. The last close completes all operations, waits for every PE's last close, and frees the heap, the teams
-     * and the contexts; an earlier one is a {@link #barrierAll}. One too many does nothing.
+     * Finalizes. The last close completes all operations, waits for every PE's last close, and frees the heap, the
+     * teams and the contexts; an earlier one is a {@link #barrierAll}. A call after the last close does nothing.
      *
-     * <p>A close that an exception causes, as it leaves a {@code try} block, waits for 1.5 seconds. Then it aborts the job, so
-     * that the exception shows. If the program may yet catch the exception, it waits for as long as another PE computes.
-     * That holds for try-with-resources and for {@code finally}.
+     * <p>If this method is called because an exception is leaving a {@code try} block, it waits for the other PEs for
+     * 1.5 seconds and then aborts the job, so that the exception is reported. If the program may still catch the
+     * exception, it keeps waiting for as long as another PE is computing. This applies to try-with-resources and to
+     * {@code finally}.
      *
      * @throws JobAbortedException if items, remote calls or messages of the job were never handled, received or discarded
      */
@@ -408,7 +411,7 @@ public final class Shmem implements AutoCloseable {
         release();
     }
 
-    /** Aborts the job for {@code cause}, which a failure to clean up must not replace. */
+    /** Aborts the job because of {@code cause}. A failure during cleanup is added to it as suppressed. */
     void abandon(Throwable cause) {
         inits.set(0);
         heap.close();

@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Settings given in code. They win over system properties, the environment and the settings file. An instance is
- * immutable: each {@code with} method returns a new one. Names and values are checked at init.
+ * Settings given in code. They take precedence over system properties, the environment and the settings file. An
+ * instance is immutable: each {@code with} method returns a new one. Names and values are checked at init.
  */
 public final class ShmemConfig {
     private static final ShmemConfig DEFAULTS = new ShmemConfig(Map.of());
@@ -38,7 +38,7 @@ public final class ShmemConfig {
         return with("transport", transport);
     }
 
-    /** Turns on the search for mismatched collectives, deadlocks and missing quiets. */
+    /** Turns on the detection of mismatched collectives, deadlocks and missing quiets. */
     public ShmemConfig withCheck(boolean check) {
         return with("check", Boolean.toString(check));
     }

@@ -1,6 +1,6 @@
 package io.jshmem;
 
-import static io.jshmem.TransferChecks.apart;
+import static io.jshmem.TransferChecks.checkSignalOutside;
 import static io.jshmem.TransferChecks.countOf;
 import static io.jshmem.TransferChecks.span;
 import static io.jshmem.TransferChecks.writable;
@@ -22,6 +22,9 @@ import org.agrona.concurrent.AtomicBuffer;
  * <p>An instance is an immutable view: a range of an allocation, and the {@link Context} that its operations use. PE
  * numbers are relative to that context's team. {@code index} and {@code stride} refer to this array on {@code pe};
  * {@code local} is the caller's side. A segment is read as elements in the machine's byte order.
+ *
+ * <p>A stride is the distance between the starts of consecutive elements or blocks. It must be at least 1, and at least
+ * the block length.
  *
  * @param <A> the symmetric array's own type
  * @param <J> the Java array of the same elements
@@ -84,7 +87,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     /** Copies elements of this PE's copy into a Java array. */
     public final void getLocal(long index, J local, int localOffset, int count) {
         Memory.read(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
-        // Keeps the JIT from lifting the copy out of a spin loop.
+        // Keeps the JIT from hoisting the copy out of a spin loop.
         VarHandle.acquireFence();
         if (watch != null) {
             watch.onRead(heap, range(index, count), bytes(count));
@@ -101,8 +104,8 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     }
 
     /**
-     * Returns this PE's copy for plain loads and stores, the fastest way to compute on it. The segment throws after
-     * finalize; it does not notice a free.
+     * Returns this PE's copy for plain loads and stores, the fastest way to compute on it. Accessing the segment throws
+     * after finalize, but is not checked after the array is freed.
      */
     public final MemorySegment localSegment() {
         return heap.asSlice(range(0, length), byteSize());
@@ -120,7 +123,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         return remote == null ? Optional.empty() : Optional.of(remote.asSlice(start, byteSize()));
     }
 
-    /** Tells whether this array is still allocated and {@code pe} is one that it reaches ({@code shmem_addr_accessible}). */
+    /** Tells whether this array is still allocated and {@code pe} is in its team ({@code shmem_addr_accessible}). */
     public final boolean isAccessible(int pe) {
         return block.isLive() && pe >= 0 && pe < context.team().core.nPes();
     }
@@ -133,7 +136,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
      * @throws ShmemException if the JVM lacks the {@code --add-opens} flag that Agrona needs; the launcher passes it
      */
     public final AtomicBuffer asBuffer() {
-        return AgronaWindow.of(block.shmem.core, range(0, length), byteSize());
+        return AgronaBuffers.of(block.shmem.core, range(0, length), byteSize());
     }
 
     /** Copies to {@code pe} from a Java array. On return the source may be reused; the data has arrived after the next quiet. */
@@ -216,7 +219,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
      * On return both arrays may be reused; the data has arrived after the next quiet.
      *
      * @throws IllegalArgumentException if the two arrays differ in length
-     * @throws IndexOutOfBoundsException if an index lies outside this array; nothing has moved then
+     * @throws IndexOutOfBoundsException if an index lies outside this array; in that case no data is transferred
      */
     public final void putIndexed(long[] indices, J values, int pe) {
         core.scatter(null, indexed(indices, values), 1 << shift, indices, values, pe);
@@ -227,19 +230,27 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         core.gather(indexed(indices, out), 1 << shift, indices, out, pe);
     }
 
-    /** Puts from a Java array, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
+    /**
+     * Puts from a Java array, then updates {@code signal} on {@code pe}. A PE that sees the update also sees the data.
+     */
     public final void putSignal(
             long index, J local, int localOffset, int count, Signal signal, SignalOp op, long value, int pe) {
         putAndSignal(index, count, local, start(local, localOffset, count), signal, op, value, pe, true);
     }
 
-    /** Puts from this PE's copy of a symmetric array, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
+    /**
+     * Puts from this PE's copy of a symmetric array, then updates {@code signal} on {@code pe}. A PE that sees the
+     * update also sees the data.
+     */
     public final void putSignal(
             long index, A local, long localOffset, long count, Signal signal, SignalOp op, long value, int pe) {
         putAndSignal(index, count, heap, start(local, localOffset, count), signal, op, value, pe, true);
     }
 
-    /** Puts from a whole segment, then updates {@code signal} on {@code pe}. Whoever sees the update sees the data. */
+    /**
+     * Puts from a whole segment, then updates {@code signal} on {@code pe}. A PE that sees the update also sees the
+     * data.
+     */
     public final void putSignal(long index, MemorySegment local, Signal signal, SignalOp op, long value, int pe) {
         putAndSignal(index, countOf(local, type), local, 0, signal, op, value, pe, true);
     }
@@ -261,32 +272,32 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         putAndSignal(index, countOf(local, type), local, 0, signal, op, value, pe, false);
     }
 
-    /** Puts {@code count} evenly spaced elements from a Java array ({@code shmem_iput}). Strides are 1 or more. */
+    /** Puts {@code count} evenly spaced elements from a Java array ({@code shmem_iput}). */
     public final void putStrided(
             long index, long stride, J local, int localOffset, int localStride, int count, int pe) {
         putBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
     }
 
-    /** Puts {@code count} evenly spaced elements from this PE's copy of a symmetric array ({@code shmem_iput}). Strides are 1 or more. */
+    /** Puts {@code count} evenly spaced elements from this PE's copy of a symmetric array ({@code shmem_iput}). */
     public final void putStrided(
             long index, long stride, A local, long localOffset, long localStride, long count, int pe) {
         putBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
     }
 
-    /** Puts {@code count} evenly spaced elements from a segment ({@code shmem_iput}). Strides are 1 or more. */
+    /** Puts {@code count} evenly spaced elements from a segment ({@code shmem_iput}). */
     public final void putStrided(
             long index, long stride, MemorySegment local, long localOffset, long localStride, long count, int pe) {
         putBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
     }
 
-    /** Puts evenly spaced blocks from a Java array ({@code shmem_ibput}). Strides run from start to start, and are a block or more. */
+    /** Puts evenly spaced blocks from a Java array ({@code shmem_ibput}). */
     public final void putBlockStrided(
             long index, long stride, J local, int localOffset, int localStride, int blockLength, int blocks, int pe) {
         long from = start(local, localOffset, span(localStride, blockLength, blocks));
         putBlocks(index, stride, local, from, localStride, blockLength, blocks, pe);
     }
 
-    /** Puts evenly spaced blocks from this PE's copy of a symmetric array ({@code shmem_ibput}). Strides run from start to start, and are a block or more. */
+    /** Puts evenly spaced blocks from this PE's copy of a symmetric array ({@code shmem_ibput}). */
     public final void putBlockStrided(
             long index,
             long stride,
@@ -300,7 +311,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         putBlocks(index, stride, heap, from, localStride, blockLength, blocks, pe);
     }
 
-    /** Puts evenly spaced blocks from a segment ({@code shmem_ibput}). Strides run from start to start, and are a block or more. */
+    /** Puts evenly spaced blocks from a segment ({@code shmem_ibput}). */
     public final void putBlockStrided(
             long index,
             long stride,
@@ -314,32 +325,32 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         putBlocks(index, stride, local, from, localStride, blockLength, blocks, pe);
     }
 
-    /** Gets {@code count} evenly spaced elements into a Java array ({@code shmem_iget}). Strides are 1 or more. */
+    /** Gets {@code count} evenly spaced elements into a Java array ({@code shmem_iget}). */
     public final void getStrided(
             long index, long stride, J local, int localOffset, int localStride, int count, int pe) {
         getBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
     }
 
-    /** Gets {@code count} evenly spaced elements into this PE's copy of a symmetric array ({@code shmem_iget}). Strides are 1 or more. */
+    /** Gets {@code count} evenly spaced elements into this PE's copy of a symmetric array ({@code shmem_iget}). */
     public final void getStrided(
             long index, long stride, A local, long localOffset, long localStride, long count, int pe) {
         getBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
     }
 
-    /** Gets {@code count} evenly spaced elements into a segment ({@code shmem_iget}). Strides are 1 or more. */
+    /** Gets {@code count} evenly spaced elements into a segment ({@code shmem_iget}). */
     public final void getStrided(
             long index, long stride, MemorySegment local, long localOffset, long localStride, long count, int pe) {
         getBlockStrided(index, stride, local, localOffset, localStride, 1, count, pe);
     }
 
-    /** Gets evenly spaced blocks into a Java array ({@code shmem_ibget}). Strides run from start to start, and are a block or more. */
+    /** Gets evenly spaced blocks into a Java array ({@code shmem_ibget}). */
     public final void getBlockStrided(
             long index, long stride, J local, int localOffset, int localStride, int blockLength, int blocks, int pe) {
         long from = start(local, localOffset, span(localStride, blockLength, blocks));
         getBlocks(index, stride, local, from, localStride, blockLength, blocks, pe);
     }
 
-    /** Gets evenly spaced blocks into this PE's copy of a symmetric array ({@code shmem_ibget}). Strides run from start to start, and are a block or more. */
+    /** Gets evenly spaced blocks into this PE's copy of a symmetric array ({@code shmem_ibget}). */
     public final void getBlockStrided(
             long index,
             long stride,
@@ -353,7 +364,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         getBlocks(index, stride, heap, from, localStride, blockLength, blocks, pe);
     }
 
-    /** Gets evenly spaced blocks into a segment ({@code shmem_ibget}). Strides run from start to start, and are a block or more. */
+    /** Gets evenly spaced blocks into a segment ({@code shmem_ibget}). */
     public final void getBlockStrided(
             long index,
             long stride,
@@ -392,8 +403,8 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
             int pe,
             boolean blocking) {
         long target = range(index, count);
-        long flag = apart(signal, block.shmem, target, bytes(count));
-        core.putSignal(target, local, from, bytes(count), flag, Operators.atomic(op), value, pe, blocking);
+        long signalOffset = checkSignalOutside(signal, block.shmem, target, bytes(count));
+        core.putSignal(target, local, from, bytes(count), signalOffset, Operators.atomic(op), value, pe, blocking);
     }
 
     private void putBlocks(

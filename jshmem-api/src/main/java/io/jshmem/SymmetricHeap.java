@@ -33,7 +33,7 @@ public final class SymmetricHeap {
         return allocateBytes(length, CACHE_LINE, hints);
     }
 
-    /** Allocates {@code length} zeroed bytes at an address that {@code alignment} divides. */
+    /** Allocates {@code length} zeroed bytes at an address that is a multiple of {@code alignment}. */
     public SymmetricByteArray allocateBytes(long length, long alignment, AllocationHint... hints) {
         Allocation block = allocate(ElementType.BYTE, length, alignment);
         return new SymmetricByteArray(block, block.offset, length, shmem.defaultContext());
@@ -44,7 +44,7 @@ public final class SymmetricHeap {
         return allocateShorts(length, CACHE_LINE, hints);
     }
 
-    /** Allocates {@code length} zeroed shorts at an address that {@code alignment} divides. */
+    /** Allocates {@code length} zeroed shorts at an address that is a multiple of {@code alignment}. */
     public SymmetricShortArray allocateShorts(long length, long alignment, AllocationHint... hints) {
         Allocation block = allocate(ElementType.SHORT, length, alignment);
         return new SymmetricShortArray(block, block.offset, length, shmem.defaultContext());
@@ -55,7 +55,7 @@ public final class SymmetricHeap {
         return allocateInts(length, CACHE_LINE, hints);
     }
 
-    /** Allocates {@code length} zeroed ints at an address that {@code alignment} divides. */
+    /** Allocates {@code length} zeroed ints at an address that is a multiple of {@code alignment}. */
     public SymmetricIntArray allocateInts(long length, long alignment, AllocationHint... hints) {
         Allocation block = allocate(ElementType.INT, length, alignment);
         return new SymmetricIntArray(block, block.offset, length, shmem.defaultContext());
@@ -66,7 +66,7 @@ public final class SymmetricHeap {
         return allocateLongs(length, CACHE_LINE, hints);
     }
 
-    /** Allocates {@code length} zeroed longs at an address that {@code alignment} divides. */
+    /** Allocates {@code length} zeroed longs at an address that is a multiple of {@code alignment}. */
     public SymmetricLongArray allocateLongs(long length, long alignment, AllocationHint... hints) {
         Allocation block = allocate(ElementType.LONG, length, alignment);
         return new SymmetricLongArray(block, block.offset, length, shmem.defaultContext());
@@ -77,7 +77,7 @@ public final class SymmetricHeap {
         return allocateFloats(length, CACHE_LINE, hints);
     }
 
-    /** Allocates {@code length} zeroed floats at an address that {@code alignment} divides. */
+    /** Allocates {@code length} zeroed floats at an address that is a multiple of {@code alignment}. */
     public SymmetricFloatArray allocateFloats(long length, long alignment, AllocationHint... hints) {
         Allocation block = allocate(ElementType.FLOAT, length, alignment);
         return new SymmetricFloatArray(block, block.offset, length, shmem.defaultContext());
@@ -88,7 +88,7 @@ public final class SymmetricHeap {
         return allocateDoubles(length, CACHE_LINE, hints);
     }
 
-    /** Allocates {@code length} zeroed doubles at an address that {@code alignment} divides. */
+    /** Allocates {@code length} zeroed doubles at an address that is a multiple of {@code alignment}. */
     public SymmetricDoubleArray allocateDoubles(long length, long alignment, AllocationHint... hints) {
         Allocation block = allocate(ElementType.DOUBLE, length, alignment);
         return new SymmetricDoubleArray(block, block.offset, length, shmem.defaultContext());
@@ -99,13 +99,13 @@ public final class SymmetricHeap {
         return new Signal(allocateLongs(1));
     }
 
-    /** Allocates a lock that nobody holds. */
+    /** Allocates a lock, which is not held. */
     public SymmetricLock allocateLock() {
         return allocateLocks(1).getFirst();
     }
 
     /**
-     * Allocates locks that nobody holds, in one block of 128 bytes for each. They cannot be freed singly.
+     * Allocates locks in one block, at 128 bytes per lock. They are not held, and cannot be freed individually.
      *
      * @see #freeLocks
      */
@@ -114,7 +114,7 @@ public final class SymmetricHeap {
         List<SymmetricLock> locks = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
             SymmetricLongArray own = words.slice((long) i * SymmetricLock.WORDS, SymmetricLock.WORDS);
-            // Locks take turns at the PE that keeps their queue, so that many locks load none alone.
+            // Home PEs are assigned round-robin, so that the load of many locks is spread over all PEs.
             locks.add(new SymmetricLock(own, Math.floorMod(liveLocks++, shmem.nPes())));
         }
         words.block.locks = List.copyOf(locks);
@@ -122,25 +122,28 @@ public final class SymmetricHeap {
     }
 
     /**
-     * Returns an array of a new length with the old elements, then zeros. The old array and its views are dead; if this
-     * throws, they are untouched.
+     * Returns an array of a new length with the old elements, then zeros. The old array and its views become invalid,
+     * unless this method throws.
      */
     public <A extends SymmetricArray<A, ?>> A reallocate(A array, long length) {
-        Allocation old = whole(array);
+        Allocation old = checkNotSlice(array);
         Allocation block = track(
                 core.reallocate(old.offset, array.type, array.length, length, old.alignment),
                 array.type,
                 length,
                 old.alignment);
-        retire(old, "after reallocate; use the array that it returned");
+        invalidate(old, "after reallocate; use the array that it returned");
         return array.view(block, block.offset, length, array.context);
     }
 
-    /** Frees an array, given whole. It first waits for this PE's transfers, collectives and messages that still use it. */
+    /**
+     * Frees an array, which must not be a slice. It first waits for this PE's transfers, collectives and messages that
+     * still use it.
+     */
     public void free(SymmetricArray<?, ?> array) {
-        Allocation block = whole(array);
+        Allocation block = checkNotSlice(array);
         core.free(block.offset, array.type, array.length);
-        retire(block, "after it was freed");
+        invalidate(block, "after it was freed");
     }
 
     /** Frees a signal made by {@link #allocateSignal}. */
@@ -163,7 +166,8 @@ public final class SymmetricHeap {
         SymmetricLongArray first = locks.getFirst().words;
         if (locks.stream().anyMatch(lock -> lock.words.block != first.block)
                 || first.block.bytes != locks.size() * first.byteSize()) {
-            throw new IllegalArgumentException("these " + locks.size() + " locks are not those of one allocateLocks");
+            throw new IllegalArgumentException("these " + locks.size()
+                    + " locks are not the result of one allocateLocks call; pass the whole list that it returned");
         }
         free(first.view(first.block, first.block.offset, locks.size() * first.length, first.context));
         liveLocks -= locks.size();
@@ -175,19 +179,19 @@ public final class SymmetricHeap {
         return core.capacity();
     }
 
-    /** Returns the bytes not allocated. They may lie in several pieces. */
+    /** Returns the bytes not allocated. They need not be contiguous. */
     public long available() {
         shmem.checkOpen();
         return core.available();
     }
 
-    /** Makes sure that no PE waits for ever for a lock that this one holds as it finalizes. */
+    /** Makes sure that no PE waits forever for a lock that this one holds as it finalizes. */
     void abandonLocks() {
         live.forEach(block -> block.locks.forEach(SymmetricLock::abandon));
     }
 
     void close() {
-        live.forEach(block -> retire(block, "after finalize"));
+        live.forEach(block -> invalidate(block, "after finalize"));
     }
 
     private Allocation allocate(ElementType type, long length, long alignment) {
@@ -201,12 +205,12 @@ public final class SymmetricHeap {
         return block;
     }
 
-    private void retire(Allocation block, String when) {
+    private void invalidate(Allocation block, String when) {
         block.kill(when);
         live.remove(block);
     }
 
-    private Allocation whole(SymmetricArray<?, ?> array) {
+    private Allocation checkNotSlice(SymmetricArray<?, ?> array) {
         Allocation block = array.block;
         if (array.offsetIn(shmem) != block.offset || array.byteSize() != block.bytes) {
             throw new IllegalArgumentException(array + " is a slice of " + block + "; pass the whole array");

@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  * of one PE too. It is not reentrant. {@link #unlock} first completes the default context's operations.
  *
  * <p>{@link #lockInterruptibly} and the timed {@link #tryLock(long, TimeUnit)} do not join the queue, since they may
- * have to leave it: they take the lock when nobody holds or awaits it.
+ * have to leave it: they take the lock when no thread holds it or is queued for it.
  *
- * <p>A PE that finalizes while it holds a lock ends the job if another PE waits for that lock, then or later. Calling
+ * <p>A PE that finalizes while it holds a lock aborts the job if another PE waits for that lock, then or later. Calling
  * {@link #tryLock()} for 2 seconds without a pause counts as waiting.
  */
 public final class SymmetricLock implements Lock {
@@ -28,13 +28,13 @@ public final class SymmetricLock implements Lock {
     private static final int GRANTED = 9;
     static final int WORDS = 16;
 
-    /** Failed tries of an abandoned lock count as a wait for it when they go on for so long, with no longer pause than this. */
-    private static final long PATIENT_NS = 2_000_000_000L;
+    /** Failed tries of an abandoned lock count as waiting after this long, if no pause exceeds the maximum. */
+    private static final long MAX_RETRY_NS = 2_000_000_000L;
 
     private static final long MAX_PAUSE_NS = 50_000_000;
 
-    /** A PE that pauses between its tries may give up by itself, so it only gets a note. */
-    private static final int PAUSED_TRIES_TO_NOTE = 50;
+    /** A PE that pauses between its tries may give up by itself, so it only gets a warning. */
+    private static final int PAUSED_TRIES_BEFORE_WARNING = 50;
 
     final SymmetricLongArray words;
     private final Signal granted;
@@ -46,15 +46,15 @@ public final class SymmetricLock implements Lock {
     /** The thread that uses this PE's one place in the queue. */
     private final AtomicReference<@Nullable Thread> owner = new AtomicReference<>();
 
-    /** Of the threads that wait for that place one looks for it, and the others sleep here. */
-    private final Lock turnstile = new ReentrantLock();
+    /** Of the threads that wait for that place, one polls for it and the others block on this lock. */
+    private final Lock localWaiters = new ReentrantLock();
 
     /** Grants received so far. Counting them saves clearing the word, which would cost a cache miss. */
     private long grants;
 
-    private long firstVainTryNs = System.nanoTime() - 2 * MAX_PAUSE_NS;
-    private long lastVainTryNs = firstVainTryNs;
-    private int pausedVainTries;
+    private long firstFailedTryNs = System.nanoTime() - 2 * MAX_PAUSE_NS;
+    private long lastFailedTryNs = firstFailedTryNs;
+    private int pausedFailedTries;
 
     SymmetricLock(SymmetricLongArray words, int home) {
         Shmem shmem = words.block.shmem;
@@ -75,7 +75,7 @@ public final class SymmetricLock implements Lock {
     public void lock() {
         checkNotHeld();
         if (!owner.compareAndSet(null, Thread.currentThread())) {
-            awaitOwnPlace();
+            awaitLocalOwnership();
         }
         long previous = words.atomicSwap(TAIL, me, home);
         if (previous < 0) {
@@ -92,7 +92,7 @@ public final class SymmetricLock implements Lock {
     public boolean tryLock() {
         long tail = attempt();
         if (tail < 0) {
-            countVainTry(-tail);
+            countFailedTry(-tail);
         }
         return tail == 0;
     }
@@ -101,7 +101,7 @@ public final class SymmetricLock implements Lock {
     public boolean tryLock(long time, TimeUnit unit) throws InterruptedException {
         checkNotHeld();
         long start = System.nanoTime();
-        boolean endless = unit.toNanos(time) == Long.MAX_VALUE;
+        boolean untimed = unit.toNanos(time) == Long.MAX_VALUE;
         int round = 0;
         try {
             while (!Thread.interrupted()) {
@@ -112,7 +112,7 @@ public final class SymmetricLock implements Lock {
                 if (tail == 0) {
                     return true;
                 }
-                if (tail < 0 && endless) {
+                if (tail < 0 && untimed) {
                     throw abandoned(-tail, me);
                 }
                 round = waiter.idle(round, Waiter.Wait.ANY_PE);
@@ -139,16 +139,16 @@ public final class SymmetricLock implements Lock {
         if (owner.get() != Thread.currentThread()) {
             throw new IllegalMonitorStateException("this thread of PE " + (me - 1) + " does not hold the lock");
         }
-        // The release may travel with the last writes, where they go to the same PE.
+        // The release may be sent together with the last writes if they go to the same PE.
         int successor = (int) next.fetch() - 1;
         boolean complete = words.core.quietBefore(successor >= 0 ? successor : home);
         if (successor < 0) {
-            // The answer confirms those writes.
+            // The reply to the compare-and-swap confirms those writes.
             complete = true;
             successor = words.atomicCompareSwap(TAIL, me, 0, home) == me ? -1 : (int) next.waitUntil(Cmp.NE, 0) - 1;
         }
         if (successor >= 0) {
-            // With a quiet to follow, the grant and its ping share a packet.
+            // If a quiet must follow, the grant shares a packet with the quiet's request for an acknowledgment.
             if (complete) {
                 granted.add(1, successor);
             } else {
@@ -174,7 +174,7 @@ public final class SymmetricLock implements Lock {
         }
     }
 
-    /** Takes the lock and returns 0, or returns the end of its queue. */
+    /** Takes the lock and returns 0, or returns the tail of its queue. */
     private long attempt() {
         words.block.checkLive();
         long tail = me;
@@ -186,7 +186,7 @@ public final class SymmetricLock implements Lock {
             owner.set(null);
         }
         waiter.poll();
-        // A loop of these calls must not keep the holder, or the threads that serve it, off the cores.
+        // A loop of these calls must not keep the holder, or its progress threads, off the cores.
         ThreadPauses.giveWay();
         return tail;
     }
@@ -203,31 +203,31 @@ public final class SymmetricLock implements Lock {
         waiter.done(round);
     }
 
-    private void countVainTry(long holder) {
+    private void countFailedTry(long holder) {
         long nowNs = System.nanoTime();
-        if (nowNs - lastVainTryNs > MAX_PAUSE_NS) {
-            firstVainTryNs = nowNs;
-            if (++pausedVainTries == PAUSED_TRIES_TO_NOTE) {
+        if (nowNs - lastFailedTryNs > MAX_PAUSE_NS) {
+            firstFailedTryNs = nowNs;
+            if (++pausedFailedTries == PAUSED_TRIES_BEFORE_WARNING) {
                 System.err.println("jshmem: PE " + (me - 1) + " keeps trying a lock that PE " + (holder - 1)
                         + " held when it finalized; it will never be free");
             }
-        } else if (nowNs - firstVainTryNs > PATIENT_NS) {
+        } else if (nowNs - firstFailedTryNs > MAX_RETRY_NS) {
             throw abandoned(holder, me);
         }
-        lastVainTryNs = nowNs;
+        lastFailedTryNs = nowNs;
     }
 
-    private RuntimeException abandoned(long holder, long wanter) {
+    private RuntimeException abandoned(long holder, long requester) {
         return words.block.shmem.core.fail("PE " + (holder - 1) + " finalized while it held a lock that PE "
-                + (wanter - 1) + " waits for; unlock it first, in a finally block");
+                + (requester - 1) + " waits for; unlock it first, in a finally block");
     }
 
-    private void awaitOwnPlace() {
-        turnstile.lock();
+    private void awaitLocalOwnership() {
+        localWaiters.lock();
         try {
             waiter.await(() -> owner.compareAndSet(null, Thread.currentThread()));
         } finally {
-            turnstile.unlock();
+            localWaiters.unlock();
         }
     }
 

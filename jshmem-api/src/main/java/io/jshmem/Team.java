@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import static io.jshmem.spi.MappedRequest.returning;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.ElementType;
@@ -13,19 +14,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * An ordered set of PEs, numbered from 0, and its collectives.
  *
- * <p>Every member calls a collective, in the same order and with the same operator, root and lengths. A collective works
- * on whole arrays, so pass slices for parts. When it returns, this PE's {@code dest} is complete and its {@code source}
- * may be reused. No PE's {@code dest} is written before that PE has entered, so calls may follow each other on the same
- * arrays with nothing between. Only {@link #barrier} completes earlier puts. Members that make different calls end the
- * job, with a message that gives both.
+ * <p>Every member calls a collective, in the same order and with the same operator, root and lengths. A collective
+ * works on whole arrays, so pass slices for parts. When it returns, this PE's {@code dest} is complete and its
+ * {@code source} may be reused. No PE's {@code dest} is written before that PE has entered, so calls may follow each
+ * other on the same arrays without synchronization between them. Only {@link #barrier} completes earlier puts. If
+ * members make different calls, the job is aborted with a message that names both calls.
  *
- * <p>Collectives on Java arrays and on values need no symmetric memory, and their data may be larger than the heap. Values
- * travel by a {@link Codec}, and each member gets copies, of its own too. If a member cannot encode its value, or the
- * members' lengths, roots or codecs differ, all of them throw, and the team can go on.
+ * <p>Collectives on Java arrays and on values need no symmetric memory, and their data may be larger than the heap.
+ * Values are encoded by a {@link Codec}, and each member gets copies, even of its own value. If a member cannot encode
+ * its value, or the members' lengths, roots or codecs differ, all of them throw, and the team remains usable.
  *
- * <p>A {@code start} method counts as a collective in that order, but waits for nobody. The collective goes on in a
+ * <p>A {@code start} method counts as a collective in that order, but does not block. The collective continues in a
  * background thread, whatever the member does meanwhile. Any number may be in flight, be awaited in any order, and have
- * blocking collectives between them. A later collective whose arrays conflict with theirs first waits for them. Only one thread of a PE may be in a collective of a team at a time.
+ * blocking collectives between them. A later collective whose arrays conflict with theirs first waits for them. Only
+ * one thread of a PE may be in a collective of a team at a time.
  */
 public final class Team extends CodecCollectives implements AutoCloseable {
     enum Origin {
@@ -81,7 +83,8 @@ public final class Team extends CodecCollectives implements AutoCloseable {
     }
 
     /**
-     * Makes the team of members {@code start + i * stride}, for {@code i} below {@code size}. Collective on this team.
+     * Creates the team of members {@code start + i * stride}, for {@code i} below {@code size}. Collective on this
+     * team.
      *
      * @return the new team; empty on PEs outside it
      * @throws IllegalArgumentException on every PE if a member lies outside this team or is named twice
@@ -98,7 +101,9 @@ public final class Team extends CodecCollectives implements AutoCloseable {
         return child == null ? Optional.empty() : Optional.of(new Team(shmem, child, Origin.SPLIT, config));
     }
 
-    /** Lays the members out in rows of {@code xrange}, and makes this PE's row and column. Collective on this team. */
+    /**
+     * Lays the members out in rows of {@code xrange}, and creates this PE's row and column. Collective on this team.
+     */
     public Grid split2d(int xrange) {
         return split2d(xrange, TeamConfig.DEFAULT, TeamConfig.DEFAULT);
     }
@@ -117,13 +122,16 @@ public final class Team extends CodecCollectives implements AutoCloseable {
         }
     }
 
-    /** Makes a team of the members that pass the same color, ordered by key and then by number. Collective on this team. */
+    /**
+     * Creates a team of the members that pass the same color, ordered by key and then by number. Collective on this
+     * team.
+     */
     public Team split(int color, int key) {
         long[] all = live().gatherForSplit(color, key);
         return child(TeamMembership.colored(all, color), TeamConfig.DEFAULT, 0);
     }
 
-    /** Makes a context whose PE numbers are relative to this team. Not collective. */
+    /** Creates a context whose PE numbers are relative to this team. Not collective. */
     public Context createContext(ContextOption... options) {
         Context context = new Context(this, live().createContext());
         contexts.add(context);
@@ -149,8 +157,8 @@ public final class Team extends CodecCollectives implements AutoCloseable {
     }
 
     /**
-     * As {@link #destroy}, but waits for nobody: the team's memory is freed once every member has closed or destroyed it.
-     * On the world and shared teams, and a second time, it does nothing.
+     * As {@link #destroy}, but does not block: the team's memory is freed once every member has closed or destroyed it.
+     * It does nothing on the world and shared teams, or if the team is already closed.
      */
     @Override
     public void close() {
@@ -178,37 +186,24 @@ public final class Team extends CodecCollectives implements AutoCloseable {
     /** Starts a {@link #barrier}. When it is complete, so are the puts that any member made before starting it. */
     @SuppressWarnings("NullAway") // Void has no other value.
     public Pending<@Nullable Void> startBarrier() {
-        return new Started<>(live().startBarrier(shmem.defaultContext().core), null);
+        return returning(live().startBarrier(shmem.defaultContext().core), null);
     }
 
     /**
-     * Copies the root's {@code source} into every member's {@code dest}, which is as long and may be the same array. On an
-     * {@linkplain Shmem#activeSet active set} the root's own {@code dest} is not written, as in C.
+     * Copies the root's {@code source} into every member's {@code dest}, which must have the same length and may be the
+     * same array. On an {@linkplain Shmem#activeSet active set} the root's own {@code dest} is not written, as in C.
      */
     public <A extends SymmetricArray<A, ?>> void broadcast(A dest, A source, int root) {
-        worldPe(root);
-        checkTwins(dest, source);
-        symmetric.broadcast(
-                dest.type,
-                dest.offset,
-                root == core.myPe() ? source.asSource() : source.offset,
-                source.byteSize(),
-                root,
-                origin != Origin.ACTIVE_SET);
+        long from = checkBroadcast(dest, source, root);
+        symmetric.broadcast(dest.type, dest.offset, from, source.byteSize(), root, origin != Origin.ACTIVE_SET);
     }
 
     /** Starts a {@link #broadcast(SymmetricArray, SymmetricArray, int)}, whose result is {@code dest}. */
     public <A extends SymmetricArray<A, ?>> Pending<A> startBroadcast(A dest, A source, int root) {
-        worldPe(root);
-        checkTwins(dest, source);
-        return new Started<>(
+        long from = checkBroadcast(dest, source, root);
+        return returning(
                 symmetric.startBroadcast(
-                        dest.type,
-                        dest.offset,
-                        root == core.myPe() ? source.asSource() : source.offset,
-                        source.byteSize(),
-                        root,
-                        origin != Origin.ACTIVE_SET),
+                        dest.type, dest.offset, from, source.byteSize(), root, origin != Origin.ACTIVE_SET),
                 dest);
     }
 
@@ -218,25 +213,26 @@ public final class Team extends CodecCollectives implements AutoCloseable {
     }
 
     /**
-     * Joins the members' sources, whose lengths may differ, in team order at the start of every {@code dest}.
+     * Concatenates the members' sources, whose lengths may differ, in team order at the start of every {@code dest}.
      *
      * @return the number of elements collected
      * @throws IllegalArgumentException on every PE if they do not fit
      */
     public <A extends SymmetricArray<A, ?>> long collect(A dest, A source) {
-        checkApart(dest, source);
+        checkDisjoint(dest, source);
         return symmetric.collect(dest.type, dest.offset, dest.byteSize(), source.asSource(), source.byteSize())
                 >> dest.shift;
     }
 
     /**
-     * Joins the members' sources, all of one length, in team order at the start of every {@code dest}. A source lies apart
-     * from {@code dest}, or is the member's own block of a {@code dest} that has exactly one for each member.
+     * Concatenates the members' sources, all of one length, in team order at the start of every {@code dest}. A source
+     * either does not overlap {@code dest}, or is the member's own block of a {@code dest} that has exactly one for
+     * each member.
      */
     public <A extends SymmetricArray<A, ?>> void fcollect(A dest, A source) {
         if (dest.length != nPes() * source.length
                 || source.offsetIn(shmem) != dest.offsetIn(shmem) + myPe() * source.byteSize()) {
-            checkApart(dest, source);
+            checkDisjoint(dest, source);
         }
         if (dest.length / core.nPes() < source.length) {
             throw new IllegalArgumentException("dest has " + dest.length + " elements, too few for " + core.nPes()
@@ -257,7 +253,7 @@ public final class Team extends CodecCollectives implements AutoCloseable {
 
     /** Sends block j of this PE's {@code source} to member j, where it becomes this PE's block of {@code dest}. */
     public <A extends SymmetricArray<A, ?>> void alltoall(A dest, A source) {
-        checkApart(dest, source);
+        checkDisjoint(dest, source);
         if (dest.length != source.length || source.length % core.nPes() != 0) {
             throw new IllegalArgumentException("dest has " + dest.length + " elements and source " + source.length
                     + "; both need one block of the same length for each of " + core.nPes() + " PEs");
@@ -276,7 +272,7 @@ public final class Team extends CodecCollectives implements AutoCloseable {
         dest.range(0, TransferChecks.span(destStride, 1, count < 0 ? count : count * core.nPes()));
         source.range(0, TransferChecks.span(sourceStride, 1, count * core.nPes()));
         long gap = (dest.offsetIn(shmem) - source.offsetIn(shmem)) >> dest.shift;
-        if (TeamMembership.meet(gap, destStride, sourceStride, count * core.nPes())) {
+        if (TeamMembership.stridesOverlap(gap, destStride, sourceStride, count * core.nPes())) {
             throw new IllegalArgumentException("dest (" + dest + ") and source (" + source
                     + ") overlap in an element, at strides " + destStride + " and " + sourceStride);
         }
@@ -284,8 +280,8 @@ public final class Team extends CodecCollectives implements AutoCloseable {
     }
 
     /**
-     * Combines the members' sources, element by element, into every {@code dest}, which is as long and may be the same
-     * array. Every member gets the same floating-point bits, on every run with the same placement.
+     * Combines the members' sources, element by element, into every {@code dest}, which must have the same length and
+     * may be the same array. Every member gets the same floating-point bits, on every run with the same placement.
      */
     public <A extends SymmetricArray<A, ?>> void reduce(ReduceOp op, A dest, A source) {
         symmetric.reduce(
@@ -294,7 +290,7 @@ public final class Team extends CodecCollectives implements AutoCloseable {
 
     /** Starts a {@link #reduce(ReduceOp, SymmetricArray, SymmetricArray)}, whose result is {@code dest}. */
     public <A extends SymmetricArray<A, ?>> Pending<A> startReduce(ReduceOp op, A dest, A source) {
-        return new Started<>(
+        return returning(
                 symmetric.startReduce(
                         checkReduction(op, dest, source), dest.type, dest.offset, source.asSource(), source.byteSize()),
                 dest);
@@ -389,16 +385,23 @@ public final class Team extends CodecCollectives implements AutoCloseable {
         return new Team(shmem, requireNonNull(core.split(members, argument)), Origin.SPLIT, config);
     }
 
+    /** Returns the heap offset of the source, which only the root reads. */
+    private long checkBroadcast(SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source, int root) {
+        worldPe(root);
+        checkSameOrDisjoint(dest, source);
+        return root == core.myPe() ? source.asSource() : source.offset;
+    }
+
     private ReduceOp checkReduction(ReduceOp op, SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
-        checkTwins(dest, source);
+        checkSameOrDisjoint(dest, source);
         return Operators.check(op, source.type, source.length);
     }
 
-    /** Checks two arrays that are equally long, and either the same or apart. */
-    private void checkTwins(SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
+    /** Checks that two arrays have the same length, and are either identical or disjoint. */
+    private void checkSameOrDisjoint(SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
         live();
         if (dest.offsetIn(shmem) != source.offsetIn(shmem)) {
-            checkApart(dest, source);
+            checkDisjoint(dest, source);
         }
         if (dest.length != source.length) {
             throw new IllegalArgumentException("dest has " + dest.length + " elements and source " + source.length
@@ -406,7 +409,7 @@ public final class Team extends CodecCollectives implements AutoCloseable {
         }
     }
 
-    private void checkApart(SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
+    private void checkDisjoint(SymmetricArray<?, ?> dest, SymmetricArray<?, ?> source) {
         live();
         long start = Math.max(dest.offsetIn(shmem), source.offsetIn(shmem));
         if (start < Math.min(dest.offset + dest.byteSize(), source.offset + source.byteSize())) {

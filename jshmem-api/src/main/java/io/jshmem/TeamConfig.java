@@ -9,7 +9,7 @@ public record TeamConfig(int numContexts) {
     /** The configuration of a team made without one. */
     public static final TeamConfig DEFAULT = new TeamConfig(0);
 
-    /** Refuses a negative count. */
+    /** Rejects a negative count. */
     public TeamConfig {
         if (numContexts < 0) {
             throw new IllegalArgumentException("numContexts is " + numContexts + ", but must be 0 or more");

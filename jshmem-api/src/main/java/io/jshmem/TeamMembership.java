@@ -3,7 +3,7 @@ package io.jshmem;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 
-/** Who is in a new team, as numbers in its parent of {@code nPes} PEs. */
+/** Computes the members of a new team, as PE numbers in its parent team of {@code nPes} PEs. */
 final class TeamMembership {
     private TeamMembership() {}
 
@@ -50,7 +50,7 @@ final class TeamMembership {
     }
 
     /** Tells whether {@code gap + i * stride} equals {@code j * otherStride} for some i and j below {@code count}. */
-    static boolean meet(long gap, long stride, long otherStride, long count) {
+    static boolean stridesOverlap(long gap, long stride, long otherStride, long count) {
         long first = Math.max(0, Math.ceilDiv(-gap, stride));
         // The remainders repeat after otherStride steps.
         for (long i = first; i < count && i - first < otherStride; i++) {

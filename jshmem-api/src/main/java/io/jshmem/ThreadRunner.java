@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one job whose PEs are threads, and brings its first failure to the caller. */
+/** Runs one job whose PEs are threads, and throws its first failure in the calling thread. */
 final class ThreadRunner {
     /** Each PE maps every other's heap, so address space grows with the square of this. */
     private static final int MAX_PES = 128;
@@ -23,11 +23,13 @@ final class ThreadRunner {
     private final AtomicReferenceArray<@Nullable Shmem> pes;
     private final AtomicReference<@Nullable ShmemException> failure = new AtomicReference<>();
 
-    /** The first exception that passed a close which aborted the job. It is older than the failures that the abort caused. */
-    private final AtomicReference<@Nullable ShmemException> hidden = new AtomicReference<>();
+    /**
+     * The first exception whose unwinding made a close abort the job. It precedes the failures caused by that abort.
+     */
+    private final AtomicReference<@Nullable ShmemException> rootCause = new AtomicReference<>();
 
     private final AtomicInteger running;
-    private final CountDownLatch decided = new CountDownLatch(1);
+    private final CountDownLatch finishedOrFailed = new CountDownLatch(1);
 
     ThreadRunner(int nPes, ShmemConfig config, ShmemProgram program) {
         if (nPes < 1 || nPes > MAX_PES) {
@@ -47,10 +49,10 @@ final class ThreadRunner {
         }
         boolean interrupted = false;
         try {
-            decided.await();
+            finishedOrFailed.await();
         } catch (InterruptedException e) {
             interrupted = true;
-            fail(whereThePesAre(new ShmemException("the thread that called runThreads was interrupted", e)));
+            fail(withPeStacks(new ShmemException("the thread that called runThreads was interrupted", e)));
         }
         ShmemException first = failure.get();
         if (first != null) {
@@ -60,7 +62,7 @@ final class ThreadRunner {
             Thread.currentThread().interrupt();
         }
         if (first != null && !(first instanceof GlobalExitException exit && exit.status() == 0)) {
-            ShmemException older = hidden.get();
+            ShmemException older = rootCause.get();
             throw older != null && first.getCause() instanceof JobAbortedException ? older : first;
         }
     }
@@ -87,7 +89,7 @@ final class ThreadRunner {
     }
 
     /** Adds each PE's stack to an exception. */
-    private ShmemException whereThePesAre(ShmemException exception) {
+    private ShmemException withPeStacks(ShmemException exception) {
         for (int pe = 0; pe < threads.length; pe++) {
             StackTraceElement[] stack = threads[pe].getStackTrace();
             exception.addSuppressed(trace("PE " + pe + (stack.length == 0 ? " had finished" : " was here"), stack));
@@ -117,7 +119,7 @@ final class ThreadRunner {
             if (shmem != null
                     && shmem.unwound
                     && !(thrown instanceof JobAbortedException || thrown instanceof InterruptedException)) {
-                hidden.compareAndSet(null, new PeFailedException(pe, thrown));
+                rootCause.compareAndSet(null, new PeFailedException(pe, thrown));
             }
             // Recorded before the abort, so that no other PE's JobAbortedException can come first.
             fail(thrown instanceof GlobalExitException exit ? exit : new PeFailedException(pe, thrown));
@@ -126,7 +128,7 @@ final class ThreadRunner {
             }
         } finally {
             if (running.decrementAndGet() == 0) {
-                decided.countDown();
+                finishedOrFailed.countDown();
             }
         }
     }
@@ -134,11 +136,11 @@ final class ThreadRunner {
     private void fail(ShmemException cause) {
         if (failure.compareAndSet(null, cause)) {
             job.abort(String.valueOf(cause.getMessage()));
-            decided.countDown();
+            finishedOrFailed.countDown();
         }
     }
 
-    /** Waits end by themselves. A sleeping PE needs an interrupt, and one that spins on its heap needs it unmapped. */
+    /** Library waits throw after the abort. A sleeping PE is interrupted, and one that spins loses its heap mapping. */
     private void stopPes(ShmemException cause) {
         for (Thread thread : threads) {
             thread.interrupt();

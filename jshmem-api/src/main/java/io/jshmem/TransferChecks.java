@@ -24,8 +24,8 @@ final class TransferChecks {
         return local;
     }
 
-    /** Returns a signal's heap offset, if it lies outside the bytes that it announces. */
-    static long apart(Signal signal, Shmem shmem, long target, long bytes) {
+    /** Returns a signal's heap offset, if it lies outside the destination of the put. */
+    static long checkSignalOutside(Signal signal, Shmem shmem, long target, long bytes) {
         long at = signal.word.offsetIn(shmem);
         if (bytes > 0 && at < target + bytes && target < at + Long.BYTES) {
             throw new IllegalArgumentException(
@@ -37,7 +37,7 @@ final class TransferChecks {
     static void checkIndices(long[] indices, int values, long length) {
         if (indices.length != values) {
             throw new IllegalArgumentException(
-                    indices.length + " indices were given for " + values + " values; they must be as many");
+                    indices.length + " indices were given for " + values + " values; pass one index for each value");
         }
         long outside = 0;
         for (long index : indices) {
@@ -51,15 +51,17 @@ final class TransferChecks {
     /** Returns the elements from the start of the first block to the end of the last. */
     static long span(long stride, long blockLength, long blocks) {
         if (blockLength < 0 || blocks < 0 || stride < Math.max(1, blockLength)) {
-            throw new IllegalArgumentException("stride " + stride + ", block length " + blockLength + " and count "
-                    + blocks + ": none may be negative, and a stride is at least 1 and at least a block");
+            throw new IllegalArgumentException(
+                    "stride " + stride + ", block length " + blockLength + " and count " + blocks
+                            + ": none may be negative, and the stride must be at least 1 and at least the block length");
         }
         if (blocks == 0 || blockLength == 0) {
             return 0;
         }
         long span = (blocks - 1) * stride + blockLength;
         if (Math.multiplyHigh(blocks - 1, stride) != 0 || span < blockLength) {
-            throw new IndexOutOfBoundsException(blocks + " blocks at stride " + stride + " reach past any array");
+            throw new IndexOutOfBoundsException(
+                    blocks + " blocks at stride " + stride + " exceed the largest possible array");
         }
         return span;
     }

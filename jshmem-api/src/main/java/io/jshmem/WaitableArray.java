@@ -7,15 +7,16 @@ import io.jshmem.spi.Memory;
 import io.jshmem.spi.Waiter;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Waits and tests over a whole array or slice of this PE's copy. After a success the caller sees all that the writer
  * ordered before the matching write.
  *
- * <p>In {@code exclude}, true leaves an element out and null leaves none out. It and {@code values} are as long as the
- * array. Indices are relative to the array or slice. Repeated {@code Any} calls take turns among the elements that
- * match. A wait with a {@code limit} throws {@link ShmemTimeoutException} when it has passed.
+ * <p>In {@code exclude}, true excludes an element; a null mask excludes none. The mask and {@code values} must be as
+ * long as the array. Indices are relative to the array or slice. Repeated {@code Any} calls rotate among the elements
+ * that match. A wait with a {@code limit} throws {@link ShmemTimeoutException} when it has passed.
  *
  * @param <A> the symmetric array's own type
  * @param <J> the Java array of the same elements
@@ -232,12 +233,12 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
     }
 
     final long await(long offset, int width, Cmp cmp, long value, @Nullable Duration limit) {
-        long start = Deadlines.start(limit);
+        long start = start(limit);
         Waiter waiter = block.shmem.waiter;
         int round = 0;
         long seen = Memory.load(heap, offset, width);
         while (!cmp.holds(seen, value)) {
-            if (Deadlines.expired(waiter, round, start, limit)) {
+            if (expired(waiter, round, start, limit)) {
                 throw new ShmemTimeoutException(
                         "the element is still " + seen + ", not " + cmp + " " + value + ", after " + limit);
             }
@@ -251,7 +252,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
         return seen;
     }
 
-    /** Drives the network after a failure, so that a loop of tests is a wait. */
+    /** Makes network progress if the test fails, so that a loop of tests behaves like a wait. */
     final boolean testAt(long offset, int width, Cmp cmp, long value) {
         boolean met = cmp.holds(Memory.load(heap, offset, width), value);
         if (met) {
@@ -359,7 +360,17 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
     }
 
     private static long start(@Nullable Duration limit) {
-        return isTest(limit) ? 0 : Deadlines.start(limit);
+        return limit == null || isTest(limit) ? 0 : System.nanoTime();
+    }
+
+    /** Tells whether the limit has passed, and if so ends the wait. A wait without a limit never reads the clock. */
+    private static boolean expired(Waiter waiter, int round, long start, @Nullable Duration limit) {
+        if (limit == null || System.nanoTime() - start < TimeUnit.NANOSECONDS.convert(limit)) {
+            return false;
+        }
+        waiter.done(round);
+        waiter.poll();
+        return true;
     }
 
     /** Returns the next round of a wait, or 0 for a test, which ends here. */
@@ -369,7 +380,7 @@ public abstract sealed class WaitableArray<A extends WaitableArray<A, J>, J> ext
             waiter.poll();
             return 0;
         }
-        if (Deadlines.expired(waiter, round, start, limit)) {
+        if (expired(waiter, round, start, limit)) {
             throw new ShmemTimeoutException("the wait for " + cmp + " on " + this + " was not met after " + limit);
         }
         if (waiter.asksWhy()) {

@@ -5,8 +5,8 @@
  * reads or writes any other PE's copy without that PE taking part. In every method {@code pe} is the last argument, and
  * indices, lengths and strides count elements.
  *
- * <p>Every type here is safe for many threads, with one rule: one thread of a PE at a time is in a collective of a given
- * team. Waits are not ended by an interrupt, and keep the interrupt flag; they throw
+ * <p>Every type here is thread-safe, with one restriction: only one thread of a PE at a time may be in a collective of
+ * a given team. Waits are not ended by an interrupt, and keep the interrupt flag; they throw
  * {@link io.jshmem.JobAbortedException} when another PE fails.
  *
  * <p>Misuse throws before any data moves: {@link java.lang.IndexOutOfBoundsException} for an index or a range,

@@ -349,6 +349,6 @@ class CodecTest {
                         .count())
                 .isEqualTo(RecordCodec.MAX_DEPTH - 1);
         assertThatThrownBy(() -> copy(new Chain(List.of(deepest)), Codec.ofRecord(Chain.class)))
-                .hasMessageContaining("more than 1000 records");
+                .hasMessageContaining("more than 1000 levels");
     }
 }

@@ -96,7 +96,7 @@ class TeamMembershipTest {
             int count = random.nextInt(12);
             boolean shared = IntStream.range(0, count * count)
                     .anyMatch(pair -> gap + pair / count * stride == pair % count * otherStride);
-            assertThat(TeamMembership.meet(gap, stride, otherStride, count))
+            assertThat(TeamMembership.stridesOverlap(gap, stride, otherStride, count))
                     .as("gap %d, strides %d and %d, count %d", gap, stride, otherStride, count)
                     .isEqualTo(shared);
         }

@@ -234,7 +234,7 @@ class SeededMistakeTest {
                 counter.close();
             }
         },
-        BACKGROUND(true, "deadlock", "Started.await at") {
+        BACKGROUND(true, "deadlock", "MappedRequest.await at") {
             @Override
             void run(Turn turn) {
                 if (turn.wrong) {

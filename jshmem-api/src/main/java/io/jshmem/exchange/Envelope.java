@@ -1,7 +1,7 @@
 package io.jshmem.exchange;
 
 /**
- * What {@link Messenger#probe} tells of a message that has yet to be received.
+ * Describes a message that has not been received yet. See {@link Messenger#probe}.
  *
  * @param pe the sender
  * @param tag the sender's tag

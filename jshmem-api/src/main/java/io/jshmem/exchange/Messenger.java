@@ -1,5 +1,8 @@
 package io.jshmem.exchange;
 
+import static io.jshmem.spi.MappedRequest.mapping;
+import static io.jshmem.spi.MappedRequest.returning;
+
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
@@ -25,16 +28,18 @@ import java.util.Optional;
  * }</pre>
  *
  * <p>Messages from one PE to another are matched in the order sent. A message may be larger than the staging space and
- * than the symmetric heap; its limit is that of a Java array, 2<sup>31</sup> - 9 elements. One that comes before its
- * receive waits on the Java heap. Past 32 MiB of those, senders are held back until their receive is posted.
+ * than the symmetric heap; its limit is that of a Java array, 2<sup>31</sup> - 9 elements. An unexpected message, which
+ * arrives before its receive is posted, is buffered on the Java heap. Beyond 32 MiB of such messages, senders are held
+ * back until the matching receive is posted.
  *
- * <p>Messages move while a PE is in any wait of the library, such as a barrier, and in any method of the messenger or of
- * its requests. A receiver takes more early messages when nothing else can move, so neither two PEs that send to each
- * other at once nor a send before a barrier deadlock.
+ * <p>Messages make progress while a PE is in any wait of the library, such as a barrier, and in any method of the
+ * messenger or of its requests. A receiver buffers more unexpected messages when nothing else can make progress. Two
+ * PEs that send to each other at once therefore do not deadlock, and neither does a send before a barrier.
  *
  * <p>Exchanges are collective: every member starts the same ones, in the same form and order. Any number may be in
- * flight, and they never match tagged messages. A messenger is safe for many threads; a buffer that is confined to a
- * thread moves only in that thread's calls. A PE or tag out of range throws {@link IllegalArgumentException} before anything is sent.
+ * flight, and they never match tagged messages. A messenger is thread-safe; a buffer that is confined to a thread is
+ * transferred only in that thread's calls. A PE or tag out of range throws {@link IllegalArgumentException} before
+ * anything is sent.
  */
 public final class Messenger implements AutoCloseable {
     /** In a receive, stands for any tag or any sender. */
@@ -58,14 +63,15 @@ public final class Messenger implements AutoCloseable {
         this.nPes = team.nPes();
     }
 
-    /** Makes a messenger for all PEs, with 1 MiB of staging space. Collective on the world team. */
+    /** Creates a messenger for all PEs, with 1 MiB of staging space. Collective on the world team. */
     public static Messenger create(Shmem shmem) {
         return create(shmem, DEFAULT_STAGING_BYTES);
     }
 
     /**
-     * Makes a messenger for all PEs. Collective on the world team. Beside a team of its own it takes {@code stagingBytes}
-     * of shared memory, outside the symmetric heap, and for each PE 16 KiB in a small job, down to 2 KiB from 65 PEs on. It never takes more.
+     * Creates a messenger for all PEs. Collective on the world team. It uses a team of its own and a fixed amount of
+     * shared memory outside the symmetric heap: {@code stagingBytes}, plus 16 KiB per PE in a small job, falling to 2
+     * KiB per PE with 65 PEs or more.
      *
      * @param stagingBytes from 8 KiB to 1 GiB
      */
@@ -113,7 +119,7 @@ public final class Messenger implements AutoCloseable {
     /** Starts a {@link #send}. The request's result is {@code payload}. */
     public Request<Payload> startSend(Payload payload, int tag, int pe) {
         checkSend(payload, tag, pe);
-        return new TaskRequest<>(core.startSend(letterOf(payload, tag, pe)), _ -> payload);
+        return returning(core.startSend(descriptorOf(payload, tag, pe)), payload);
     }
 
     /** Receives the oldest message with this tag from this PE into a new array. Either may be {@link #ANY}. */
@@ -129,23 +135,23 @@ public final class Messenger implements AutoCloseable {
      * @throws IllegalStateException if the message is longer than the buffer or of another type; it is then dropped, and
      *     the buffer is untouched
      */
-    @SuppressWarnings("ReferenceEquality") // The core returns the very letter that it was given, or another.
+    @SuppressWarnings("ReferenceEquality") // The core returns either the same descriptor object or a new one.
     public Message receive(Payload into, int tag, int pe) {
         checkReceive(tag, pe);
         checkWritable(into.segment());
-        Payload.Receipt receipt = into.receipt;
-        MessageDescriptor last = receipt == null ? null : receipt.letter();
-        MessageDescriptor letter = core.receive(into.content, into.segment(), into.byteSize(), tag, pe, last);
-        if (receipt == null || letter != last) {
-            receipt = new Payload.Receipt(letter, messageIn(into, letter));
-            into.receipt = receipt;
+        Payload.LastReceive lastReceive = into.lastReceive;
+        MessageDescriptor last = lastReceive == null ? null : lastReceive.descriptor();
+        MessageDescriptor descriptor = core.receive(into.content, into.segment(), into.byteSize(), tag, pe, last);
+        if (lastReceive == null || descriptor != last) {
+            lastReceive = new Payload.LastReceive(descriptor, messageIn(into, descriptor));
+            into.lastReceive = lastReceive;
         }
-        return receipt.message();
+        return lastReceive.message();
     }
 
     /**
-     * Tells of the message that a receive with this tag and PE would get, if it has begun to arrive. It waits for nobody, and
-     * the message stays to be received. Either may be {@link #ANY}.
+     * Describes the message that a receive with this tag and PE would get, if it has begun to arrive. It does not
+     * block, and does not receive the message. Either may be {@link #ANY}.
      */
     public Optional<Envelope> probe(int tag, int pe) {
         checkReceive(tag, pe);
@@ -157,17 +163,17 @@ public final class Messenger implements AutoCloseable {
     /** Starts a {@link #receive(int, int)}. */
     public Request<Message> startReceive(int tag, int pe) {
         checkReceive(tag, pe);
-        return new TaskRequest<>(core.startReceive(MessageDescriptor.wish(pe, tag)), Messenger::messageOf);
+        return mapping(core.startReceive(MessageDescriptor.wish(pe, tag)), Messenger::messageOf);
     }
 
     /** Starts a {@link #receive(Payload, int, int)}. */
     public Request<Message> startReceive(Payload into, int tag, int pe) {
-        return new TaskRequest<>(core.startReceive(wishOf(into, tag, pe)), letter -> messageIn(into, letter));
+        return mapping(core.startReceive(receiveDescriptor(into, tag, pe)), descriptor -> messageIn(into, descriptor));
     }
 
     /**
      * Sends each message to its PE, and returns those that any member sent to this one, by sender and then in the order
-     * sent. It costs this PE's own messages and one barrier.
+     * sent. Its cost is that of this PE's own messages plus one barrier.
      */
     public List<Message> exchange(List<Message> outgoing) {
         return startExchange(outgoing).await();
@@ -175,7 +181,7 @@ public final class Messenger implements AutoCloseable {
 
     /**
      * As {@link #exchange(List)}, with memory to reuse for what arrives. A message that does not fit in what is left of
-     * {@code room}, or that came before this call, gets a new array all the same.
+     * {@code room}, or that came before this call, gets a new array instead.
      */
     public List<Message> exchange(List<Message> outgoing, MemorySegment room) {
         return startExchange(outgoing, room).await();
@@ -204,36 +210,31 @@ public final class Messenger implements AutoCloseable {
 
     /** Starts an {@link #exchange(List, MemorySegment)}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, MemorySegment room) {
-        List<MessageDescriptor> letters = lettersOf(outgoing);
+        List<MessageDescriptor> descriptors = sendDescriptors(outgoing);
         checkWritable(room);
-        return new TaskRequest<>(
-                core.startExchange(letters, room),
-                got -> got.stream().map(Messenger::messageOf).toList());
+        return mapping(core.startExchange(descriptors, room), Messenger::messagesOf);
     }
 
     /** Starts an {@link #exchange(List, int[])}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, int[] senders) {
-        List<MessageDescriptor> wishes = new ArrayList<>(senders.length);
+        List<MessageDescriptor> receives = new ArrayList<>(senders.length);
         for (int sender : senders) {
             checkPe(sender);
-            wishes.add(MessageDescriptor.wish(sender, ANY));
+            receives.add(MessageDescriptor.wish(sender, ANY));
         }
-        return new TaskRequest<>(
-                core.startExchange(lettersOf(outgoing), wishes),
-                got -> got.stream().map(Messenger::messageOf).toList());
+        return mapping(core.startExchange(sendDescriptors(outgoing), receives), Messenger::messagesOf);
     }
 
     /** Starts an {@link #exchange(List, List)}. */
     public Request<List<Message>> startExchange(List<Message> outgoing, List<Message> incoming) {
-        List<MessageDescriptor> wishes = new ArrayList<>(incoming.size());
-        List<Payload> buffers = new ArrayList<>(incoming.size());
-        for (Message message : incoming) {
-            wishes.add(wishOf(message.payload(), message.tag(), message.pe()));
-            buffers.add(message.payload());
+        List<Message> buffers = List.copyOf(incoming);
+        List<MessageDescriptor> receives = new ArrayList<>(buffers.size());
+        for (Message message : buffers) {
+            receives.add(receiveDescriptor(message.payload(), message.tag(), message.pe()));
         }
-        return new TaskRequest<>(core.startExchange(lettersOf(outgoing), wishes), got -> {
-            Message[] messages = new Message[got.size()];
-            Arrays.setAll(messages, i -> messageIn(buffers.get(i), got.get(i)));
+        return mapping(core.startExchange(sendDescriptors(outgoing), receives), received -> {
+            Message[] messages = new Message[received.size()];
+            Arrays.setAll(messages, i -> messageIn(buffers.get(i).payload(), received.get(i)));
             return List.of(messages);
         });
     }
@@ -244,8 +245,8 @@ public final class Messenger implements AutoCloseable {
     }
 
     /**
-     * Completes all sends, then frees the memory of this messenger and ends its views. Collective on the world team.
-     * Finalize frees the memory too.
+     * Completes all sends, then frees the memory of this messenger and invalidates its views. Collective on the world
+     * team. Finalize frees the memory too.
      *
      * @throws IllegalStateException on a view; or, after freeing, if a message to this PE was never received
      */
@@ -255,9 +256,9 @@ public final class Messenger implements AutoCloseable {
     }
 
     /**
-     * As {@link #destroy}, but waits for nobody: sends go on in the background, and the memory is freed once every PE has
-     * closed or destroyed the messenger. A message that is never received fails the job at finalize. On a view, and a
-     * second time, it does nothing.
+     * As {@link #destroy}, but does not block: sends continue in the background, and the memory is freed once every PE
+     * has closed or destroyed the messenger. A message that is never received fails the job at finalize. It does
+     * nothing on a view, or if the messenger is already closed.
      */
     @Override
     public void close() {
@@ -273,31 +274,35 @@ public final class Messenger implements AutoCloseable {
         core.discard();
     }
 
-    private List<MessageDescriptor> lettersOf(List<Message> outgoing) {
-        List<MessageDescriptor> letters = new ArrayList<>(outgoing.size());
+    private List<MessageDescriptor> sendDescriptors(List<Message> outgoing) {
+        List<MessageDescriptor> descriptors = new ArrayList<>(outgoing.size());
         for (Message message : outgoing) {
             checkSend(message.payload(), message.tag(), message.pe());
-            letters.add(letterOf(message.payload(), message.tag(), message.pe()));
+            descriptors.add(descriptorOf(message.payload(), message.tag(), message.pe()));
         }
-        return letters;
+        return descriptors;
     }
 
-    private MessageDescriptor wishOf(Payload into, int tag, int pe) {
+    private MessageDescriptor receiveDescriptor(Payload into, int tag, int pe) {
         checkReceive(tag, pe);
         checkWritable(into.segment());
-        return letterOf(into, tag, pe);
+        return descriptorOf(into, tag, pe);
     }
 
-    private static MessageDescriptor letterOf(Payload payload, int tag, int pe) {
+    private static MessageDescriptor descriptorOf(Payload payload, int tag, int pe) {
         return new MessageDescriptor(pe, tag, payload.content, payload.segment(), payload.byteSize());
     }
 
-    private static Message messageOf(MessageDescriptor letter) {
-        return new Message(letter.pe(), letter.tag(), new Payload(letter.content(), letter.data()));
+    private static Message messageOf(MessageDescriptor descriptor) {
+        return new Message(descriptor.pe(), descriptor.tag(), new Payload(descriptor.content(), descriptor.data()));
     }
 
-    private static Message messageIn(Payload buffer, MessageDescriptor letter) {
-        return new Message(letter.pe(), letter.tag(), buffer.filledWith(letter.bytes()));
+    private static List<Message> messagesOf(List<MessageDescriptor> received) {
+        return received.stream().map(Messenger::messageOf).toList();
+    }
+
+    private static Message messageIn(Payload buffer, MessageDescriptor descriptor) {
+        return new Message(descriptor.pe(), descriptor.tag(), buffer.filledWith(descriptor.bytes()));
     }
 
     private void checkReceive(int tag, int pe) {

@@ -24,23 +24,23 @@ import org.jspecify.annotations.Nullable;
  * <p>The type travels with a message, and reading a payload as another type throws {@link IllegalStateException}. A
  * payload made from a segment is raw bytes, which match every type.
  *
- * <p>{@link #longs} and its like return the very array behind the payload if the payload covers all of an array of that
- * type, and otherwise a copy. Behind a received payload is the receiver's buffer, or else a new array: never the sender's,
- * not even when a PE sends to itself.
+ * <p>{@link #longs} and the similar methods return the backing array itself if the payload covers all of an array of
+ * that type, and otherwise a copy. A received payload is backed by the receiver's buffer or by a new array, and never
+ * by the sender's array, even when a PE sends to itself.
  */
 public final class Payload {
-    /** A blocking receive's result, kept so that the next like it needs no new objects. */
-    record Receipt(MessageDescriptor letter, Message message) {}
+    /** A blocking receive's result, cached so that an identical receive allocates nothing. */
+    record LastReceive(MessageDescriptor descriptor, Message message) {}
 
     final MessageType content;
 
-    /** Threads may race on it, since a receipt is immutable. */
+    /** Threads may race on it, since its value is immutable. */
     @Nullable
-    Receipt receipt;
+    LastReceive lastReceive;
 
     private final MemorySegment segment;
 
-    /** The bytes that a length or an index counts in. */
+    /** The size in bytes of the unit in which lengths and indices are counted. */
     private final int unit;
 
     /** The symmetric array that the segment is part of, if any. */

@@ -4,8 +4,8 @@ import io.jshmem.Pending;
 import java.time.Duration;
 
 /**
- * An operation in flight. Its buffers must be left alone until it is complete. Each method also advances every other
- * operation of the same {@link Messenger}, and throws what the operation failed with.
+ * An operation in flight. Its buffers must not be read or written until it is complete. Each method also advances every
+ * other operation of the same {@link Messenger}, and throws the operation's exception if it has failed.
  *
  * @param <T> the result
  */
@@ -21,16 +21,17 @@ public interface Request<T> extends Pending<T> {
     /**
      * As {@link #await()}, with a time limit.
      *
-     * @throws io.jshmem.ShmemTimeoutException at the limit; the operation stays in flight
+     * @throws io.jshmem.ShmemTimeoutException if the limit passes first; the operation stays in flight
      */
     @Override
     T await(Duration limit);
 
     /**
-     * Withdraws a receive that no message has matched yet, or a send of which nothing has left. The other methods then throw
-     * {@link java.util.concurrent.CancellationException}. An exchange, scatter or gather cannot be withdrawn.
+     * Cancels a receive that no message has matched yet, or a send of which no data has been sent. The other methods
+     * then throw {@link java.util.concurrent.CancellationException}. An exchange, scatter or gather cannot be
+     * cancelled.
      *
-     * @return true if the operation is withdrawn; otherwise it goes on, or is complete
+     * @return true if the operation is cancelled; otherwise it continues, or is complete
      */
     default boolean cancel() {
         return false;

@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  * multiple of the widest element. Copies of a layout lie one extent apart.
  *
  * <p>Strides and displacements may be negative. Blocks may overlap in a layout that is read; in one that is written, it
- * is not specified which of them wins. A layout's memory follows its description, not its counts. Layouts may be shared
- * by threads and PEs.
+ * is not specified which of them wins. The memory that a layout itself needs grows with the size of its description,
+ * not with its counts. Layouts may be shared by threads and PEs.
  *
  * <p>Every factory throws {@link IllegalArgumentException} for a negative count or block length, arrays of unequal
  * length, a size or bound beyond a {@code long}, or nesting deeper than 100.
  */
 public final class Layout {
-    private static final int DEEPEST = 100;
+    private static final int MAX_DEPTH = 100;
 
     /** One {@code byte}. */
     public static final Layout BYTE = element(Byte.BYTES);
@@ -51,24 +51,24 @@ public final class Layout {
     final Shape shape;
     private final long size;
     private final @Nullable Span data;
-    private final @Nullable Span markers;
+    private final @Nullable Span explicitBounds;
     private final int alignment;
     private final long lowerBound;
     private final long extent;
 
-    private Layout(Shape shape, long size, @Nullable Span data, @Nullable Span markers, int alignment) {
-        if (shape.depth() > DEEPEST) {
-            throw new IllegalArgumentException("layouts may be nested " + DEEPEST + " deep at most");
+    private Layout(Shape shape, long size, @Nullable Span data, @Nullable Span explicitBounds, int alignment) {
+        if (shape.depth() > MAX_DEPTH) {
+            throw new IllegalArgumentException("layouts may be nested " + MAX_DEPTH + " deep at most");
         }
         this.shape = shape;
         this.size = size;
         this.data = data;
-        this.markers = markers;
+        this.explicitBounds = explicitBounds;
         this.alignment = size == 0 ? 1 : alignment;
         long dataLength = data == null ? 0 : data.length();
-        if (markers != null) {
-            lowerBound = markers.lower();
-            extent = markers.length();
+        if (explicitBounds != null) {
+            lowerBound = explicitBounds.lower();
+            extent = explicitBounds.length();
         } else {
             lowerBound = data == null ? 0 : data.lower();
             extent = Math.multiplyExact(Math.ceilDiv(dataLength, alignment), alignment);
@@ -77,27 +77,27 @@ public final class Layout {
 
     /** Returns {@code count} copies of {@code element}, one extent apart. */
     public static Layout contiguous(long count, Layout element) {
-        return exactly(() -> element.repeat(0, count, element.extent));
+        return checkingOverflow(() -> element.repeat(0, count, element.extent));
     }
 
     /** Returns {@code count} blocks of {@code blockLength} elements, whose starts are {@code stride} extents apart. */
     public static Layout vector(long count, long blockLength, long stride, Layout element) {
-        return exactly(() -> hvector(count, blockLength, Math.multiplyExact(stride, element.extent), element));
+        return checkingOverflow(() -> hvector(count, blockLength, Math.multiplyExact(stride, element.extent), element));
     }
 
     /** As {@link #vector}, with the stride in bytes. */
     public static Layout hvector(long count, long blockLength, long byteStride, Layout element) {
-        return exactly(() -> contiguous(blockLength, element).repeat(0, count, byteStride));
+        return checkingOverflow(() -> contiguous(blockLength, element).repeat(0, count, byteStride));
     }
 
     /** Returns blocks of the given lengths, in the order given, at displacements counted in extents of the element. */
     public static Layout indexed(long[] blockLengths, long[] displacements, Layout element) {
-        return exactly(() -> join(blockLengths, displacements, element.extent, _ -> element));
+        return checkingOverflow(() -> join(blockLengths, displacements, element.extent, _ -> element));
     }
 
     /** As {@link #indexed}, with the displacements in bytes. */
     public static Layout hindexed(long[] blockLengths, long[] byteDisplacements, Layout element) {
-        return exactly(() -> join(blockLengths, byteDisplacements, 1, _ -> element));
+        return checkingOverflow(() -> join(blockLengths, byteDisplacements, 1, _ -> element));
     }
 
     /** As {@link #hindexed}, with a layout of its own for each block. */
@@ -106,12 +106,12 @@ public final class Layout {
             throw new IllegalArgumentException(
                     blockLengths.length + " block lengths were given for " + elements.length + " layouts");
         }
-        return exactly(() -> join(blockLengths, byteDisplacements, 1, i -> elements[i]));
+        return checkingOverflow(() -> join(blockLengths, byteDisplacements, 1, i -> elements[i]));
     }
 
     /** Returns the same data with a new lower bound and extent, which decide where further copies of it lie. */
     public static Layout resized(Layout layout, long lowerBound, long extent) {
-        return exactly(() -> new Layout(
+        return checkingOverflow(() -> new Layout(
                 layout.shape,
                 layout.size,
                 layout.data,
@@ -134,7 +134,7 @@ public final class Layout {
         return lowerBound + extent;
     }
 
-    /** Returns the upper bound less the lower. */
+    /** Returns the upper bound minus the lower bound. */
     public long extent() {
         return extent;
     }
@@ -172,7 +172,7 @@ public final class Layout {
         return "layout of " + size + " bytes with bounds " + lowerBound + " and " + upperBound();
     }
 
-    /** Refuses an origin at which data would lie outside {@code bytes}. */
+    /** Rejects an origin at which data would lie outside {@code bytes}. */
     void checkInside(long origin, long bytes, String side) {
         if (origin < 0 || origin > bytes || trueLowerBound() < -origin || trueUpperBound() > bytes - origin) {
             throw new IndexOutOfBoundsException(
@@ -181,14 +181,14 @@ public final class Layout {
         }
     }
 
-    private long copy(MemorySegment spread, long origin, long position, MemorySegment packed, boolean packing) {
-        checkInside(origin, spread.byteSize(), packing ? "the source" : "the destination");
+    private long copy(MemorySegment unpacked, long origin, long position, MemorySegment packed, boolean packing) {
+        checkInside(origin, unpacked.byteSize(), packing ? "the source" : "the destination");
         if (position < 0 || position > size) {
             throw new IndexOutOfBoundsException("position " + position + " is outside the layout's 0.." + size);
         }
         long bytes = Math.min(size - position, packed.byteSize());
         if (bytes > 0) {
-            LayoutTransfer.copy(shape, spread, origin, position, position + bytes, packed, packing);
+            LayoutTransfer.copy(shape, unpacked, origin, position, position + bytes, packed, packing);
         }
         return bytes;
     }
@@ -206,7 +206,7 @@ public final class Layout {
                 Shape.repeat(count, stride, shape).shifted(offset),
                 total,
                 Span.repeat(data, offset, count, stride),
-                Span.repeat(markers, offset, count, stride),
+                Span.repeat(explicitBounds, offset, count, stride),
                 alignment);
     }
 
@@ -218,7 +218,7 @@ public final class Layout {
         List<Shape> shapes = new ArrayList<>();
         long size = 0;
         Span data = null;
-        Span markers = null;
+        Span explicitBounds = null;
         int alignment = 1;
         for (int i = 0; i < blockLengths.length; i++) {
             Layout element = elements.apply(i);
@@ -226,13 +226,13 @@ public final class Layout {
             shapes.add(block.shape);
             size = Math.addExact(size, block.size);
             data = Span.union(data, block.data);
-            markers = Span.union(markers, block.markers);
+            explicitBounds = Span.union(explicitBounds, block.explicitBounds);
             alignment = Math.max(alignment, block.alignment);
         }
-        return new Layout(Shape.sequence(shapes), size, data, markers, alignment);
+        return new Layout(Shape.sequence(shapes), size, data, explicitBounds, alignment);
     }
 
-    private static Layout exactly(Supplier<Layout> factory) {
+    private static Layout checkingOverflow(Supplier<Layout> factory) {
         try {
             Layout layout = factory.get();
             long _ = Math.addExact(layout.lowerBound, layout.extent);

@@ -21,7 +21,7 @@ import java.lang.reflect.Array;
  * as its own do: a put has arrived after the next quiet, and a get has filled its destination on return.
  *
  * <p>Before any byte moves, each method throws {@link IllegalArgumentException} if the layouts differ in size, and
- * {@link IndexOutOfBoundsException} if either leaves its array.
+ * {@link IndexOutOfBoundsException} if either extends beyond its array.
  */
 public final class Layouts {
     private Layouts() {}

@@ -1,5 +1,7 @@
 package io.jshmem.scatter;
 
+import static io.jshmem.spi.MappedRequest.mapping;
+
 import io.jshmem.Team;
 import io.jshmem.exchange.Message;
 import io.jshmem.exchange.Messenger;
@@ -89,7 +91,7 @@ public final class ScatterGather {
     /** Starts a gather of equal parts. The request's result is {@code dest} on the root, and {@code source} elsewhere. */
     public Request<Payload> startGather(@Nullable Payload dest, Payload source, int root) {
         return isRoot(root)
-                ? start(List.of(new Message(root, source)), equalParts(dest, source), given(dest))
+                ? start(List.of(new Message(root, source)), equalParts(dest, source), requireOnRoot(dest))
                 : start(List.of(new Message(root, source)), List.of(), source);
     }
 
@@ -101,12 +103,30 @@ public final class ScatterGather {
             long @Nullable [] displacements,
             int root) {
         return isRoot(root)
-                ? start(List.of(new Message(root, source)), parts(dest, counts, displacements, true), given(dest))
+                ? start(
+                        List.of(new Message(root, source)),
+                        parts(dest, counts, displacements, true),
+                        requireOnRoot(dest))
                 : start(List.of(new Message(root, source)), List.of(), source);
     }
 
     private Request<Payload> start(List<Message> outgoing, List<Message> incoming, Payload result) {
-        return new PartsRequest(messenger.startExchange(outgoing, incoming), incoming, result);
+        return mapping(messenger.startExchange(outgoing, incoming), received -> {
+            checkFilled(incoming, received);
+            return result;
+        });
+    }
+
+    /** An exchange accepts a message that is shorter than its buffer, but a scatter or gather does not. */
+    private static void checkFilled(List<Message> buffers, List<Message> received) {
+        for (int index = 0; index < received.size(); index++) {
+            Message part = received.get(index);
+            Payload buffer = buffers.get(index).payload();
+            if (part.payload().byteSize() != buffer.byteSize()) {
+                throw new IllegalStateException(
+                        "PE " + part.pe() + " sent " + part.payload() + " where " + buffer + " were expected");
+            }
+        }
     }
 
     private boolean isRoot(int root) {
@@ -117,7 +137,7 @@ public final class ScatterGather {
     }
 
     private List<Message> equalParts(@Nullable Payload whole, Payload own) {
-        Payload all = given(whole);
+        Payload all = requireOnRoot(whole);
         int pes = messenger.nPes();
         if (all.byteSize() != own.byteSize() * pes || all.length() % pes != 0) {
             throw new IllegalArgumentException("the root's array holds " + all + ", but must hold " + own
@@ -132,7 +152,7 @@ public final class ScatterGather {
     }
 
     private List<Message> parts(
-            @Nullable Payload whole, long @Nullable [] counts, long @Nullable [] displacements, boolean written) {
+            @Nullable Payload whole, long @Nullable [] counts, long @Nullable [] displacements, boolean isGather) {
         int pes = messenger.nPes();
         if (counts == null || displacements == null || counts.length != pes || displacements.length != pes) {
             throw new IllegalArgumentException(
@@ -140,23 +160,23 @@ public final class ScatterGather {
         }
         List<Message> parts = new ArrayList<>(pes);
         for (int pe = 0; pe < pes; pe++) {
-            parts.add(new Message(pe, given(whole).slice(displacements[pe], counts[pe])));
+            parts.add(new Message(pe, requireOnRoot(whole).slice(displacements[pe], counts[pe])));
         }
-        if (written) {
-            checkApart(counts, displacements);
+        if (isGather) {
+            checkDisjoint(counts, displacements);
         }
         return parts;
     }
 
-    private static void checkApart(long[] counts, long[] displacements) {
-        List<Integer> rising = IntStream.range(0, counts.length)
+    private static void checkDisjoint(long[] counts, long[] displacements) {
+        List<Integer> byDisplacement = IntStream.range(0, counts.length)
                 .filter(pe -> counts[pe] > 0)
                 .boxed()
                 .sorted(Comparator.comparingLong(pe -> displacements[pe]))
                 .toList();
-        for (int index = 1; index < rising.size(); index++) {
-            int before = rising.get(index - 1);
-            int after = rising.get(index);
+        for (int index = 1; index < byDisplacement.size(); index++) {
+            int before = byDisplacement.get(index - 1);
+            int after = byDisplacement.get(index);
             if (displacements[before] + counts[before] > displacements[after]) {
                 throw new IllegalArgumentException("the parts of PEs " + before + " and " + after
                         + " overlap at element " + displacements[after] + " of the root's array");
@@ -164,7 +184,7 @@ public final class ScatterGather {
         }
     }
 
-    private static Payload given(@Nullable Payload whole) {
+    private static Payload requireOnRoot(@Nullable Payload whole) {
         if (whole == null) {
             throw new IllegalArgumentException("the root must pass the whole array; only other PEs may pass null");
         }

@@ -1,2 +1,2 @@
-/** Scatter and gather: a root deals data out to a team, and collects it again. */
+/** Scatter and gather: a root distributes data to a team, and collects it again. */
 package io.jshmem.scatter;

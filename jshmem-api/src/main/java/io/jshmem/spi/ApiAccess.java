@@ -6,7 +6,7 @@ import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
 import java.lang.foreign.MemorySegment;
 
-/** Lets the API's other packages reach what lies behind a {@code Team}, a codec or a symmetric array. */
+/** Lets the API's other packages reach the internal state of a {@code Team}, a codec or a symmetric array. */
 public interface ApiAccess {
     ApiAccess API = load();
 

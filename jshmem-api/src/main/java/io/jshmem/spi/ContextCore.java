@@ -3,8 +3,8 @@ package io.jshmem.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The byte core: one stream of one-sided operations. The caller has checked every range; the core checks the PE number,
- * which is relative to the context's team.
+ * One stream of untyped one-sided operations. The caller has checked every range; the core checks the PE number, which
+ * is relative to the context's team.
  *
  * <p>Offsets, strides, widths and sizes are in bytes. {@code local} is a primitive array or a {@code MemorySegment}.
  * Scalars travel as sign-extended bits.
@@ -14,7 +14,9 @@ public interface ContextCore {
 
     void store(long offset, int width, long bits, int pe);
 
-    /** As {@link #store} of a long, but with no more order than a put has, which lets the JIT lift checks out of a loop. */
+    /**
+     * As {@link #store} of a long, but ordered only as weakly as a put, which lets the JIT hoist checks out of a loop.
+     */
     default void putWord(long offset, long bits, int pe) {
         store(offset, Long.BYTES, bits, pe);
     }
@@ -56,22 +58,22 @@ public interface ContextCore {
     /** Applies an atomic and returns the old value. */
     long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe);
 
-    /** Applies an atomic whose result nobody needs. */
+    /** Applies an atomic without fetching its result. */
     void post(AtomicOp op, long offset, int width, long operand, int pe);
 
     /** Applies an atomic; after the next quiet the old value is in the primitive array {@code fetched}. */
     void atomicNbi(AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe);
 
     /**
-     * Applies an atomic to the elements at {@code offset + indices[i] * width}, with the operands in a primitive array, or
-     * without an operation stores them. Both arrays have been read on return.
+     * Applies an atomic to the elements at {@code offset + indices[i] * width}, with the operands in a primitive array,
+     * or stores the operands if {@code op} is null. Both arrays have been read on return.
      */
     void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe);
 
     /** Reads the elements at {@code offset + indices[i] * width} into a primitive array. */
     void gather(long offset, int width, long[] indices, Object out, int pe);
 
-    /** Updates a signal behind all earlier writes to that PE, and sends it without delay. */
+    /** Updates a signal after all earlier writes to that PE, and sends it without delay. */
     void signal(long signalOffset, AtomicOp op, long value, int pe);
 
     void putSignal(
@@ -91,21 +93,21 @@ public interface ContextCore {
 
     void quiet(int pe);
 
-    /** Starts or goes on with a quiet for one PE, without waiting, and tells whether it is complete. */
+    /** Starts or continues a quiet for one PE, without waiting, and tells whether it is complete. */
     boolean tryQuiet(int pe);
 
     /**
      * Makes all earlier operations take effect before the next one on {@code pe}. That is a quiet, except for writes to
-     * that PE, which may only be fenced. Tells whether all is complete even so.
+     * that PE, which may only be fenced. Returns true if those writes are complete too.
      */
     default boolean quietBefore(int pe) {
         quiet();
         return true;
     }
 
-    /** Lets signals wait for a shared packet, as other small operations do. */
+    /** Lets signals be coalesced into packets, as other small operations are. */
     void batch(boolean on);
 
-    /** Quiets, and refuses all later calls. */
+    /** Quiets, and rejects all later calls. */
     void close();
 }

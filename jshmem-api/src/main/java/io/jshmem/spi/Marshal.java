@@ -9,6 +9,6 @@ public interface Marshal<T> {
 
     T decode(byte[] bytes, int from, int length);
 
-    /** Returns a text that is equal on PEs whose bytes have the same form, as far as that can be known. */
+    /** Returns a name that is equal on PEs that use the same encoding, as far as that can be known. */
     String format();
 }

@@ -4,7 +4,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /**
- * What a message's elements are.
+ * The type of a message's elements.
  *
  * @param code what travels with the message: an index of {@link #PLAIN}, or a record type's negative fingerprint
  * @param width the bytes of an element or of a record
@@ -27,17 +27,17 @@ public record MessageType(int code, int width, String name) {
         return code == 0;
     }
 
-    /** Returns the bytes that lengths count in. Records are counted in bytes unless a program asks otherwise. */
+    /** Returns the size of the unit of lengths. Records are counted in bytes unless a program asks otherwise. */
     public int unit() {
         return isRecords() ? 1 : width;
     }
 
-    /** Tells whether {@code bytes} of another content can be stored as this one. */
+    /** Tells whether {@code bytes} of another type can be stored as this one. */
     public boolean accepts(MessageType other, long bytes) {
         return (isRaw() || other.isRaw() || code == other.code) && (bytes & (unit() - 1)) == 0;
     }
 
-    /** Returns a new Java array of this content. */
+    /** Returns a new Java array of this type. */
     public MemorySegment allocate(long bytes) {
         int length = Math.toIntExact(bytes / unit());
         return switch (code) {

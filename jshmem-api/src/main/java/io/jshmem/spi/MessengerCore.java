@@ -12,14 +12,14 @@ public interface MessengerCore {
     MessengerCore on(TeamCore team);
 
     /**
-     * Lets receivers read a range of the symmetric heap where it lies, while {@code live} says that it is allocated. It runs
-     * the {@code meeting} of all PEs.
+     * Lets receivers read a range of the symmetric heap in place, while {@code live} says that it is allocated. It
+     * synchronizes all PEs by running {@code barrier}.
      */
-    void expose(long offset, long bytes, BooleanSupplier live, Runnable meeting);
+    void expose(long offset, long bytes, BooleanSupplier live, Runnable barrier);
 
     void send(MessageType content, MemorySegment data, int tag, int pe);
 
-    Request<?> startSend(MessageDescriptor letter);
+    Request<?> startSend(MessageDescriptor descriptor);
 
     /**
      * Receives into the first {@code capacity} bytes of a buffer, or with {@link MessageDescriptor#NO_BUFFER} into a new array.
@@ -34,7 +34,7 @@ public interface MessengerCore {
             int pe,
             @Nullable MessageDescriptor last);
 
-    Request<MessageDescriptor> startReceive(MessageDescriptor wish);
+    Request<MessageDescriptor> startReceive(MessageDescriptor receive);
 
     /** Returns the envelope of the message that a receive would get now, without its data. */
     @Nullable
@@ -43,14 +43,14 @@ public interface MessengerCore {
     /** Starts an exchange with unknown senders, whose messages go to {@code room} while they fit. */
     Request<List<MessageDescriptor>> startExchange(List<MessageDescriptor> outgoing, MemorySegment room);
 
-    Request<List<MessageDescriptor>> startExchange(List<MessageDescriptor> outgoing, List<MessageDescriptor> wishes);
+    Request<List<MessageDescriptor>> startExchange(List<MessageDescriptor> outgoing, List<MessageDescriptor> receives);
 
     void progress();
 
-    /** Ends the messenger with all other PEs, and throws if a message was never received. */
+    /** Destroys the messenger collectively, and throws if a message was never received. */
     void destroy();
 
-    /** Ends the messenger on this PE, and waits for no other. */
+    /** Closes the messenger on this PE without blocking. */
     void close();
 
     void discard();

@@ -24,7 +24,9 @@ public interface PeCore {
     @Nullable
     MemorySegment segment(int pe);
 
-    /** Maps part of this PE's heap a second time. The garbage collector, not finalize, ends that mapping. */
+    /**
+     * Maps part of this PE's heap a second time. That mapping is released by the garbage collector, not by finalize.
+     */
     ByteBuffer window(long offset, int bytes);
 
     String transport();
@@ -37,13 +39,13 @@ public interface PeCore {
 
     void onUserSignal(Runnable listener);
 
-    /** Ends the JVM in a launched job. Elsewhere it ends the job and returns. */
+    /** Exits the JVM in a launched job. Elsewhere it ends the job and returns. */
     void globalExit(int status);
 
     /** Runs {@code finish} when the JVM exits with status 0. Any other exit fails the job. */
     void finishAtExit(Runnable finish);
 
-    /** Returns what must hear of the program's reads, or null if nothing does. */
+    /** Returns the observer of the program's reads, or null if there is none. */
     @Nullable
     ReadObserver readWatch();
 
@@ -51,8 +53,8 @@ public interface PeCore {
     RuntimeException fail(String reason);
 
     /**
-     * Runs the work of a close that the program has called, given the stack of its init. Tells whether the job was aborted
-     * while an exception passes that close, in which case it throws nothing.
+     * Runs the work of a close that the program has called, given the stack of its init. Tells whether the job was
+     * aborted while an exception was propagating through that close, in which case it throws nothing.
      */
     boolean close(Throwable initSite, Runnable closing);
 

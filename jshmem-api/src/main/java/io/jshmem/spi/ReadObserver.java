@@ -1,6 +1,6 @@
 package io.jshmem.spi;
 
-/** Hears what the program has just read through the API, to find reads that come too early. It throws if this is one. */
+/** Observes the program's reads through the API, and throws for one that races with an incomplete write. */
 public interface ReadObserver {
     /** {@code memory} is this PE's heap, another segment or a primitive array. */
     void onRead(Object memory, long offset, long bytes);

@@ -9,7 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 
-/** Copies evenly spaced blocks. Blocks of one element have a loop for each type, since a call a block costs more. */
+/** Copies evenly spaced blocks. Blocks of one element have a loop for each type, since a call per block is slower. */
 public final class StridedCopy {
     private StridedCopy() {}
 

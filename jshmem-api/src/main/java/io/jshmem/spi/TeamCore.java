@@ -5,7 +5,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A team on this PE. All that makes something but a context is collective. */
+/** A team on this PE. Every method that creates something is collective, except {@link #createContext}. */
 public interface TeamCore {
     int myPe();
 
@@ -20,7 +20,7 @@ public interface TeamCore {
 
     void sync();
 
-    /** Starts a quiet of a context, and a sync behind it. */
+    /** Starts a quiet of a context, followed by a sync. */
     Request<?> startBarrier(ContextCore quieted);
 
     SymmetricCore symmetric();
@@ -55,6 +55,6 @@ public interface TeamCore {
 
     void destroy();
 
-    /** Has the team destroyed in the background, and waits for nobody. */
+    /** Destroys the team in the background, without blocking. */
     void close();
 }

@@ -12,10 +12,10 @@ import java.util.function.BooleanSupplier;
  * }</pre>
  */
 public interface Waiter {
-    /** Who can end a wait. */
+    /** Which PEs can satisfy a wait. */
     enum Wait {
         ANY_PE,
-        /** Only a PE that shares memory with this one, so the wait leaves the network alone. */
+        /** Only a PE that shares memory with this one, so the wait does not poll the network. */
         NEARBY
     }
 
@@ -28,7 +28,10 @@ public interface Waiter {
         OTHER
     }
 
-    /** Drives the network, then spins, yields or parks. Returns the next round, above 0. Throws if the job has ended. */
+    /**
+     * Makes network progress, then spins, yields or parks. Returns the next round, above 0. Throws if the job has
+     * ended.
+     */
     int idle(int round, Wait wait);
 
     /** Ends a wait, given its last round; 0 means that it never idled. */
@@ -43,7 +46,7 @@ public interface Waiter {
         done(round);
     }
 
-    /** Drives the network once, for a test that failed. Throws if the job has ended. */
+    /** Makes network progress once, for a test that failed. Throws if the job has ended. */
     void poll();
 
     /** Tells whether the calling thread has waited for so long that it should call {@link #waitsFor}. */
@@ -51,7 +54,7 @@ public interface Waiter {
         return false;
     }
 
-    /** Says what the calling thread waits for, in words that follow "for". */
+    /** Says what the calling thread waits for, as a phrase that completes "waits for". */
     default void waitsFor(String what, Awaited kind) {}
 
     /** Returns how often the job has been found at a standstill, in which every PE waits and nothing moves. */

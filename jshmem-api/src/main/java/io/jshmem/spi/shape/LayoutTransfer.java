@@ -10,34 +10,34 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One put or get between two layouts of equal size, or one packing, whose bounds have been checked. Offsets are in bytes:
- * in the heap on the far side, and in a primitive array or a segment on the near one. Instances are reused, so a call
- * allocates nothing.
+ * One put or get between two layouts of equal size, or one packing, whose bounds have been checked. Offsets are in
+ * bytes: in the heap on the remote side, and in a primitive array or a segment on the local side. Instances are pooled,
+ * so a call allocates nothing.
  */
 public final class LayoutTransfer {
     private static final int BOUNCE_BYTES = 16 << 10;
 
-    /** A strided get is a round trip of its own, which only this many blocks repay. */
+    /** A strided get needs its own round trip, which pays off only with more blocks than this. */
     private static final int MIN_STRIDED_GETS = 8;
 
-    /** Threads take from different places, by their ids, each in a cache line of its own. */
-    private static final int PLACES = 64;
+    /** A thread's id selects its slot in the pool. Each slot has its own cache line. */
+    private static final int POOL_SLOTS = 64;
 
-    private static final int PLACE_STEP = 16;
-    private static final AtomicReferenceArray<@Nullable LayoutTransfer> SPARE =
-            new AtomicReferenceArray<>(PLACES * PLACE_STEP);
+    private static final int SLOT_SPACING = 16;
+    private static final AtomicReferenceArray<@Nullable LayoutTransfer> POOL =
+            new AtomicReferenceArray<>(POOL_SLOTS * SLOT_SPACING);
 
-    private final BlockVisitor farWalk = this::move;
-    private final BlockVisitor nearWalk =
+    private final BlockVisitor remoteVisitor = this::move;
+    private final BlockVisitor localVisitor =
             (offset, stride, position, step, length, count) -> move(position, step, offset, stride, length, count);
-    private final BlockVisitor twinWalk = this::moveTwins;
-    private final BlockVisitor packer = this::pack;
+    private final BlockVisitor sameShapeVisitor = this::moveSameShape;
+    private final BlockVisitor packVisitor = this::pack;
     private @Nullable ContextCore core;
     private Object local = MemorySegment.NULL;
     private MemorySegment bounce = MemorySegment.NULL;
 
-    /** Where the near side of {@link #move} lies: {@link #local}, or else the packed bytes. */
-    private Object near = MemorySegment.NULL;
+    /** The local memory of {@link #move}: {@link #local}, or else the packed bytes. */
+    private Object buffer = MemorySegment.NULL;
 
     /** The bits that are 0 in the offset and length of whole elements of a Java array. */
     private long elementMask;
@@ -45,125 +45,133 @@ public final class LayoutTransfer {
     /** The Java array as bytes, kept while the next calls use the same one. */
     private WeakReference<@Nullable MemorySegment> bytes = new WeakReference<>(null);
 
-    private long farOrigin;
-    private long nearOrigin;
+    private long remoteOrigin;
+    private long localOrigin;
     private boolean putting;
     private int pe;
     private boolean getsInFlight;
 
     public static void run(
             ContextCore core,
-            Shape far,
-            long farOrigin,
+            Shape remoteShape,
+            long remoteOrigin,
             Object local,
-            Shape near,
-            long nearOrigin,
+            Shape localShape,
+            long localOrigin,
             boolean putting,
             int pe) {
-        LayoutTransfer transfer = take(local, local, putting);
+        LayoutTransfer transfer = acquire(local, local, putting);
         transfer.core = core;
-        transfer.farOrigin = farOrigin;
-        transfer.nearOrigin = nearOrigin;
+        transfer.remoteOrigin = remoteOrigin;
+        transfer.localOrigin = localOrigin;
         transfer.pe = pe;
-        transfer.run(far, near);
-        transfer.giveBack();
+        transfer.run(remoteShape, localShape);
+        transfer.release();
     }
 
-    /** Copies a shape's bytes {@code from} up to {@code to} out of {@code spread} to the start of {@code packed}, or back. */
+    /** Copies a shape's bytes {@code from} up to {@code to} out of {@code unpacked} to the start of {@code packed}, or back. */
     public static void copy(
-            Shape shape, MemorySegment spread, long origin, long from, long to, MemorySegment packed, boolean packing) {
-        LayoutTransfer transfer = take(spread, packed, packing);
-        shape.walk(origin, -from, from, to, transfer.packer);
-        transfer.giveBack();
+            Shape shape,
+            MemorySegment unpacked,
+            long origin,
+            long from,
+            long to,
+            MemorySegment packed,
+            boolean packing) {
+        LayoutTransfer transfer = acquire(unpacked, packed, packing);
+        shape.walk(origin, -from, from, to, transfer.packVisitor);
+        transfer.release();
     }
 
-    private static LayoutTransfer take(Object local, Object near, boolean putting) {
-        LayoutTransfer transfer = SPARE.getAndSet(place(), null);
+    private static LayoutTransfer acquire(Object local, Object buffer, boolean putting) {
+        LayoutTransfer transfer = POOL.getAndSet(slot(), null);
         if (transfer == null) {
             transfer = new LayoutTransfer();
         }
         transfer.local = local;
-        transfer.near = near;
+        transfer.buffer = buffer;
         transfer.elementMask = local instanceof MemorySegment ? 0 : (1 << Memory.shiftOf(local)) - 1;
         transfer.putting = putting;
         return transfer;
     }
 
-    private void giveBack() {
+    private void release() {
         core = null;
         local = MemorySegment.NULL;
-        near = MemorySegment.NULL;
-        SPARE.setRelease(place(), this);
+        buffer = MemorySegment.NULL;
+        POOL.setRelease(slot(), this);
     }
 
-    private static int place() {
-        return (int) (Thread.currentThread().threadId() % PLACES) * PLACE_STEP;
+    private static int slot() {
+        return (int) (Thread.currentThread().threadId() % POOL_SLOTS) * SLOT_SPACING;
     }
 
-    private void run(Shape far, Shape here) {
-        long size = far.size();
+    private void run(Shape remoteShape, Shape localShape) {
+        long size = remoteShape.size();
         if (size == 0) {
             // Moves nothing, but has the PE number checked.
-            core().put(farOrigin, MemorySegment.NULL, 0, 0, pe);
-        } else if (far instanceof Shape.Blocks there
-                && here instanceof Shape.Blocks own
-                && (there.count() == own.count() || there.count() == 1 || own.count() == 1)) {
-            long length = Math.min(there.length(), own.length());
+            core().put(remoteOrigin, MemorySegment.NULL, 0, 0, pe);
+        } else if (remoteShape instanceof Shape.Blocks remoteBlocks
+                && localShape instanceof Shape.Blocks localBlocks
+                && (remoteBlocks.count() == localBlocks.count()
+                        || remoteBlocks.count() == 1
+                        || localBlocks.count() == 1)) {
+            long length = Math.min(remoteBlocks.length(), localBlocks.length());
             move(
-                    farOrigin + there.offset(),
-                    there.count() == 1 ? length : there.stride(),
-                    nearOrigin + own.offset(),
-                    own.count() == 1 ? length : own.stride(),
+                    remoteOrigin + remoteBlocks.offset(),
+                    remoteBlocks.count() == 1 ? length : remoteBlocks.stride(),
+                    localOrigin + localBlocks.offset(),
+                    localBlocks.count() == 1 ? length : localBlocks.stride(),
                     length,
-                    Math.max(there.count(), own.count()));
-        } else if (here instanceof Shape.Blocks own && own.count() == 1) {
-            far.walk(farOrigin, nearOrigin + own.offset(), 0, size, farWalk);
-        } else if (far instanceof Shape.Blocks there && there.count() == 1) {
-            here.walk(nearOrigin, farOrigin + there.offset(), 0, size, nearWalk);
-        } else if (far.equals(here)) {
-            far.walk(0, 0, 0, size, twinWalk);
+                    Math.max(remoteBlocks.count(), localBlocks.count()));
+        } else if (localShape instanceof Shape.Blocks localBlocks && localBlocks.count() == 1) {
+            remoteShape.walk(remoteOrigin, localOrigin + localBlocks.offset(), 0, size, remoteVisitor);
+        } else if (remoteShape instanceof Shape.Blocks remoteBlocks && remoteBlocks.count() == 1) {
+            localShape.walk(localOrigin, remoteOrigin + remoteBlocks.offset(), 0, size, localVisitor);
+        } else if (remoteShape.equals(localShape)) {
+            remoteShape.walk(0, 0, 0, size, sameShapeVisitor);
         } else {
-            bounce(far, here);
+            bounce(remoteShape, localShape);
         }
         finishGets();
     }
 
-    /** Unlike shapes meet in the packed form, a cache-sized piece at a time. */
-    private void bounce(Shape far, Shape here) {
+    /** Transfers between different shapes through a bounce buffer, one cache-sized piece at a time. */
+    private void bounce(Shape remoteShape, Shape localShape) {
         if (bounce.byteSize() == 0) {
             bounce = MemorySegment.ofArray(new byte[BOUNCE_BYTES]);
         }
-        near = bounce;
-        long size = far.size();
+        buffer = bounce;
+        long size = remoteShape.size();
         for (long from = 0; from < size; from += BOUNCE_BYTES) {
             long to = Math.min(size, from + BOUNCE_BYTES);
             if (putting) {
-                here.walk(nearOrigin, -from, from, to, packer);
-                far.walk(farOrigin, -from, from, to, farWalk);
+                localShape.walk(localOrigin, -from, from, to, packVisitor);
+                remoteShape.walk(remoteOrigin, -from, from, to, remoteVisitor);
             } else {
-                far.walk(farOrigin, -from, from, to, farWalk);
+                remoteShape.walk(remoteOrigin, -from, from, to, remoteVisitor);
                 finishGets();
-                here.walk(nearOrigin, -from, from, to, packer);
+                localShape.walk(localOrigin, -from, from, to, packVisitor);
             }
         }
     }
 
     private void pack(long offset, long stride, long position, long step, long length, long count) {
-        Object spread = viewOf(local, offset | stride | length);
+        Object unpacked = viewOf(local, offset | stride | length);
         if (putting) {
-            StridedCopy.write((MemorySegment) near, position, step, spread, offset, stride, length, count);
+            StridedCopy.write((MemorySegment) buffer, position, step, unpacked, offset, stride, length, count);
         } else {
-            StridedCopy.read((MemorySegment) near, position, step, spread, offset, stride, length, count);
+            StridedCopy.read((MemorySegment) buffer, position, step, unpacked, offset, stride, length, count);
         }
     }
 
-    @SuppressWarnings("UnusedVariable") // A mover's arguments.
-    private void moveTwins(long offset, long stride, long position, long step, long length, long count) {
-        move(farOrigin + offset, stride, nearOrigin + offset, stride, length, count);
+    @SuppressWarnings("UnusedVariable") // The signature is that of BlockVisitor.
+    private void moveSameShape(long offset, long stride, long position, long step, long length, long count) {
+        move(remoteOrigin + offset, stride, localOrigin + offset, stride, length, count);
     }
 
     private void move(long index, long stride, long offset, long step, long length, long count) {
-        Object side = viewOf(near, offset | step | length);
+        Object side = viewOf(buffer, offset | step | length);
         if (count > (putting ? 1 : MIN_STRIDED_GETS) && stride >= length && step >= length) {
             if (putting) {
                 core().putStrided(index, stride, side, offset, step, length, count, pe);

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Where a layout's bytes lie, in the order of packing: a tree whose memory follows the description, not the counts.
+ * Where a layout's bytes lie, in the order of packing: a tree whose size depends on the description, not on the counts.
  * The factories merge what is adjacent or evenly spaced, so most layouts end as one {@link Blocks}.
  */
 public sealed interface Shape {
@@ -25,7 +25,7 @@ public sealed interface Shape {
      * Moves bytes {@code from} to {@code to} of this shape's packed form, of which there is at least one. The shape's
      * origin is at {@code base}, and its first packed byte at {@code position}.
      */
-    void walk(long base, long position, long from, long to, BlockVisitor mover);
+    void walk(long base, long position, long from, long to, BlockVisitor visitor);
 
     static Shape block(long offset, long length) {
         return new Blocks(offset, length, length, 1);
@@ -106,10 +106,10 @@ public sealed interface Shape {
         }
 
         @Override
-        public void walk(long base, long position, long from, long to, BlockVisitor mover) {
+        public void walk(long base, long position, long from, long to, BlockVisitor visitor) {
             long start = base + offset;
             if (count == 1) {
-                mover.move(start + from, position + from, to - from);
+                visitor.move(start + from, position + from, to - from);
                 return;
             }
             for (long at = from; at < to; ) {
@@ -117,11 +117,11 @@ public sealed interface Shape {
                 long inside = at - index * length;
                 long whole = inside == 0 ? (to - at) / length : 0;
                 if (whole > 0) {
-                    mover.move(start + index * stride, stride, position + at, length, length, whole);
+                    visitor.move(start + index * stride, stride, position + at, length, length, whole);
                     at += whole * length;
                 } else {
                     long part = Math.min(length - inside, to - at);
-                    mover.move(start + index * stride + inside, position + at, part);
+                    visitor.move(start + index * stride + inside, position + at, part);
                     at += part;
                 }
             }
@@ -135,8 +135,8 @@ public sealed interface Shape {
     record Repeat(long offset, long count, long stride, Shape child, List<Field> fields) implements Shape {
         private static final int MAX_FIELDS = 16;
 
-        /** Copies a pass, few enough to stay in cache from one field to the next. */
-        private static final int TILE = 512;
+        /** The copies handled per pass, few enough to stay in the cache from one field to the next. */
+        private static final int COPIES_PER_PASS = 512;
 
         private static List<Field> fieldsOf(Shape child) {
             List<Field> fields = new ArrayList<>();
@@ -171,17 +171,17 @@ public sealed interface Shape {
         }
 
         @Override
-        public void walk(long base, long position, long from, long to, BlockVisitor mover) {
+        public void walk(long base, long position, long from, long to, BlockVisitor visitor) {
             long each = child.size();
             for (long index = from / each; index * each < to; ) {
                 long first = index * each;
                 long origin = base + offset + index * stride;
-                long whole = first < from || fields.isEmpty() ? 0 : Math.min(TILE, (to - first) / each);
+                long whole = first < from || fields.isEmpty() ? 0 : Math.min(COPIES_PER_PASS, (to - first) / each);
                 if (whole > fields.size()) {
-                    // One strided move a field costs far less than one move for each field of each copy.
+                    // One strided move per field costs far less than one move for each field of each copy.
                     for (int i = 0; i < fields.size(); i++) {
                         Field field = fields.get(i);
-                        mover.move(
+                        visitor.move(
                                 origin + field.offset,
                                 stride,
                                 position + first + field.position,
@@ -191,7 +191,8 @@ public sealed interface Shape {
                     }
                     index += whole;
                 } else {
-                    child.walk(origin, position + first, Math.max(0, from - first), Math.min(each, to - first), mover);
+                    child.walk(
+                            origin, position + first, Math.max(0, from - first), Math.min(each, to - first), visitor);
                     index++;
                 }
             }
@@ -239,7 +240,7 @@ public sealed interface Shape {
         }
 
         @Override
-        public void walk(long base, long position, long from, long to, BlockVisitor mover) {
+        public void walk(long base, long position, long from, long to, BlockVisitor visitor) {
             long[] starts = parts.starts;
             int found = from == 0 ? 0 : Arrays.binarySearch(starts, from);
             for (int i = found >= 0 ? found : -found - 2; starts[i] < to; i++) {
@@ -249,7 +250,7 @@ public sealed interface Shape {
                         position + first,
                         Math.max(0, from - first),
                         Math.min(starts[i + 1], to) - first,
-                        mover);
+                        visitor);
             }
         }
     }

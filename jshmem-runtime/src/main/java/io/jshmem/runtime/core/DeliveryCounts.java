@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLongArray;
 
-/** Counts the items, remote calls and messages that this PE has sent and taken. Over the whole job the two must agree. */
+/**
+ * Counts the items, remote calls and messages that this PE has sent and consumed. Over the whole job the two must
+ * agree.
+ */
 public final class DeliveryCounts {
     /** What is counted, with the words for its report. */
     public enum Kind {
@@ -15,21 +18,21 @@ public final class DeliveryCounts {
         MESSAGES("messages sent", "received", "Call receive() for each before close() or finalize");
 
         private final String sent;
-        private final String taken;
+        private final String consumed;
         private final String fix;
 
-        Kind(String sent, String taken, String fix) {
+        Kind(String sent, String consumed, String fix) {
             this.sent = sent;
-            this.taken = taken;
+            this.consumed = consumed;
             this.fix = fix;
         }
     }
 
-    /** The share of one aggregator, Rpc or messenger. */
+    /** The counts of one aggregator, Rpc or messenger. */
     public final class Account {
         private final int index;
         private long sent;
-        private long taken;
+        private long consumed;
         private boolean discarded;
 
         private Account(Kind kind) {
@@ -37,16 +40,16 @@ public final class DeliveryCounts {
         }
 
         /** Replaces the counts that were set before. */
-        public synchronized void set(long nowSent, long nowTaken) {
+        public synchronized void set(long nowSent, long nowConsumed) {
             if (!discarded) {
                 totals.addAndGet(index, nowSent - sent);
-                totals.addAndGet(index + 1, nowTaken - taken);
+                totals.addAndGet(index + 1, nowConsumed - consumed);
                 sent = nowSent;
-                taken = nowTaken;
+                consumed = nowConsumed;
             }
         }
 
-        /** Takes this share out of the totals for good. */
+        /** Removes these counts from the totals permanently. */
         public synchronized void discard() {
             set(0, 0);
             discarded = true;
@@ -55,7 +58,7 @@ public final class DeliveryCounts {
 
     private static final int WORDS = 2 * Kind.values().length;
 
-    /** For each kind, those sent and those taken. */
+    /** For each kind, the number sent and the number consumed. */
     private final AtomicLongArray totals = new AtomicLongArray(WORDS);
 
     public Account open(Kind kind) {
@@ -75,15 +78,15 @@ public final class DeliveryCounts {
         List<String> losses = new ArrayList<>();
         for (Kind kind : Kind.values()) {
             long sent = 0;
-            long taken = 0;
+            long consumed = 0;
             for (ByteBuffer counts : pes) {
                 sent += counts.getLong();
-                taken += counts.getLong();
+                consumed += counts.getLong();
             }
-            if (sent > taken) {
-                losses.add((sent - taken) + " of the " + sent + " " + kind.sent + " were never " + kind.taken + ". "
-                        + kind.fix + ", or discard() on every member to abandon them.");
-            } else if (sent < taken) {
+            if (sent > consumed) {
+                losses.add((sent - consumed) + " of the " + sent + " " + kind.sent + " were never " + kind.consumed
+                        + ". " + kind.fix + ", or discard() on every member to abandon them.");
+            } else if (sent < consumed) {
                 losses.add(
                         "only some members called discard() for their " + kind.sent + "; every member must call it.");
             }

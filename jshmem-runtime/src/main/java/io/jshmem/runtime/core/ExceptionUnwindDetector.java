@@ -29,15 +29,16 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Tells whether {@code Shmem.close} was called on an exception's way out of a {@code try}. Java does not tell a resource or a
- * {@code finally} block that. But the compiler writes one copy of the call for each way out, and only an exception handler
- * leads to this one, after which the method can only throw.
+ * Tells whether {@code Shmem.close} was called because an exception is leaving a {@code try} block. Java does not pass
+ * that information to a resource or a {@code finally} block, so it is read from the bytecode. The compiler emits one
+ * copy of the call for each exit from the block. The copy for an exception is reachable only from an exception handler,
+ * and after it the method can only throw.
  */
 final class ExceptionUnwindDetector {
     /**
      * The {@code try} block that an exception is leaving.
      *
-     * @param mayBeCaught whether a catch clause of the program lies on its way, after which the program could go on
+     * @param mayBeCaught whether a catch clause of the program encloses the block, so that the program could continue
      */
     record Exit(StackTraceElement place, boolean mayBeCaught) {}
 
@@ -87,7 +88,7 @@ final class ExceptionUnwindDetector {
                 && stack.get(depth).getMethodName().equals(atInit.get(depth).getMethodName());
     }
 
-    /** What catches for the JDK or for jshmem itself takes the exception for a failure. */
+    /** Catch clauses of the JDK and of jshmem do not count, since they treat the exception as a failure. */
     private static boolean catches(StackFrame frame) {
         Class<?> type = frame.getDeclaringClass();
         return type.getClassLoader() != null

@@ -63,14 +63,14 @@ public final class FlightRecorderEvents {
     @SuppressWarnings("ThreadLocalUsage") // A thread may wait in several jobs, and removes its entry after each wait.
     private final ThreadLocal<@Nullable Object> waiting = new ThreadLocal<>();
 
-    private boolean wanted = true;
+    private boolean enabled = true;
 
     public FlightRecorderEvents(int myPe) {
         this.myPe = myPe;
     }
 
-    public void want(boolean wanted) {
-        this.wanted = wanted;
+    public void want(boolean enabled) {
+        this.enabled = enabled;
     }
 
     /** Returns a running event to pass to {@link #end}, or null. */
@@ -124,6 +124,6 @@ public final class FlightRecorderEvents {
     }
 
     public boolean isOn() {
-        return FlightRecorder.isInitialized() && wanted;
+        return FlightRecorder.isInitialized() && enabled;
     }
 }

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Whether the job still runs, as this PE knows it. The first ending stands. */
+/** Whether the job still runs, as this PE knows it. Only the first cause of its end is recorded. */
 public final class JobState {
     private final AtomicReference<@Nullable Supplier<RuntimeException>> ending = new AtomicReference<>();
     private volatile Consumer<String> announcer = reason -> {};
@@ -32,7 +32,7 @@ public final class JobState {
         }
     }
 
-    /** Ends the job for a cause found on this PE, and returns the exception for the thread that found it. */
+    /** Aborts the job for a cause found on this PE, and returns the exception for the thread that found it. */
     public JobAbortedException fail(String reason) {
         if (aborted(reason)) {
             announcer.accept(reason);
@@ -41,8 +41,9 @@ public final class JobState {
     }
 
     /**
-     * Runs the work of a {@code Shmem.close}. If an exception is passing that call, the job's abort is not thrown, because a
-     * {@code finally} block would put it in the place of that exception. Tells whether it has been held back.
+     * Runs the work of a {@code Shmem.close}. If an exception is propagating through that call, the job's abort is not
+     * thrown, because it would replace that exception in a {@code finally} block. Returns true if the abort was
+     * suppressed.
      */
     public boolean close(Throwable initSite, Runnable closing) {
         ExceptionUnwindDetector call = new ExceptionUnwindDetector(initSite);
@@ -66,8 +67,8 @@ public final class JobState {
     }
 
     /**
-     * Aborts the job if an exception has made the calling thread close the PE, and the close would hide it by waiting. If the
-     * program may yet catch it and go on, that is so only once the other PEs are {@code stuck} too.
+     * Aborts the job if an exception has made the calling thread close the PE, and the close would hide it by waiting.
+     * If the program may still catch it and continue, the job is aborted only once the other PEs are {@code stuck} too.
      */
     public void abortIfUnwinding(int myPe, boolean stuck) {
         Optional<ExceptionUnwindDetector.Exit> exit = exit().filter(found -> stuck || !found.mayBeCaught());
@@ -80,7 +81,7 @@ public final class JobState {
         return Optional.ofNullable(unwinding).flatMap(ExceptionUnwindDetector::find);
     }
 
-    /** Notes that the job was aborted, and tells whether that is news. */
+    /** Records that the job was aborted. Returns false if it had already ended. */
     public boolean aborted(String reason) {
         return ending.compareAndSet(null, () -> new JobAbortedException("the job was aborted: " + reason));
     }

@@ -28,7 +28,7 @@ public final class PeerTable {
     private final Set<OneSidedContext> contexts = ConcurrentHashMap.newKeySet();
 
     /**
-     * Creates the fabric.
+     * Creates the table.
      *
      * @param nodes for each PE, the lowest PE that it shares memory with
      * @param heaps for each PE its heap, or null if it is reached through the transport
@@ -103,12 +103,12 @@ public final class PeerTable {
                 : Objects.requireNonNull(transport).route(pe);
     }
 
-    /** Tells whether some write of this PE may still be on its way. */
+    /** Tells whether some write of this PE may still be in flight. */
     public boolean isSending() {
         return transport != null && transport.isSending();
     }
 
-    /** Returns a permit for each byte of the system region that this PE may still take merely to be faster. */
+    /** Returns a permit for each byte of the system region that this PE may still use for optimizations. */
     public Semaphore optionalBytes() {
         return optionalBytes;
     }
@@ -138,7 +138,7 @@ public final class PeerTable {
         contexts.forEach(OneSidedContext::complete);
     }
 
-    /** Completes all that this PE has begun, as finalize must. */
+    /** Completes every operation that this PE has started, as finalize must. */
     public void quietAll() {
         quietContexts();
         if (transport != null) {
@@ -146,7 +146,7 @@ public final class PeerTable {
         }
     }
 
-    /** Makes every context refuse further calls, without completing anything. */
+    /** Makes every context reject further calls, without completing anything. */
     public void disableAll() {
         contexts.forEach(OneSidedContext::disable);
     }

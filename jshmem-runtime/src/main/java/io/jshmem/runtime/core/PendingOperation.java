@@ -7,7 +7,9 @@ import io.jshmem.spi.Waiter.Wait;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** The waiting that all operations in flight share. A subclass's {@code toString} says what is waited for. */
+/**
+ * Implements testing and waiting for all nonblocking operations. A subclass's {@code toString} says what is waited for.
+ */
 public abstract class PendingOperation<T> implements Request<T> {
     private final PeerTable peers;
 
@@ -15,10 +17,10 @@ public abstract class PendingOperation<T> implements Request<T> {
         this.peers = peers;
     }
 
-    /** Does what can be done without waiting, and tells whether the operation is over. */
+    /** Does what can be done without waiting, and tells whether the operation is complete. */
     protected abstract boolean advance();
 
-    /** Returns the result of an operation that is over, or throws its failure. */
+    /** Returns the result of an operation that is complete, or throws its failure. */
     protected abstract T result();
 
     /** As {@link #advance}, for a thread that will wait however long it takes, and so may do the work itself. */
@@ -26,7 +28,7 @@ public abstract class PendingOperation<T> implements Request<T> {
         return advance();
     }
 
-    /** Runs before a thread starts to wait, and may refuse that. */
+    /** Runs before a thread starts to wait, and throws if waiting is not allowed. */
     protected void beforeWaiting() {}
 
     protected Waiter.Awaited awaited() {
@@ -55,23 +57,23 @@ public abstract class PendingOperation<T> implements Request<T> {
         long start = System.nanoTime();
         long limitNs = TimeUnit.NANOSECONDS.convert(limit);
         int round = 0;
-        boolean over = advance();
-        if (!over) {
+        boolean complete = advance();
+        if (!complete) {
             beforeWaiting();
         }
-        for (; !over && System.nanoTime() - start < limitNs; over = advance()) {
+        for (; !complete && System.nanoTime() - start < limitNs; complete = advance()) {
             round = waiter.serveOrIdle(round, Wait.ANY_PE, false);
             explain(waiter);
         }
         waiter.done(round);
-        if (!over) {
+        if (!complete) {
             waiter.poll();
             throw new ShmemTimeoutException("PE " + peers.myPe() + " waited " + limit + " for " + this);
         }
         return result();
     }
 
-    /** Waits until the operation is over. A wait that is {@code serving} runs the PE's handlers. */
+    /** Waits until the operation is complete. A wait that is {@code serving} runs the PE's handlers. */
     public final void finish(boolean serving) {
         if (help()) {
             return;

@@ -6,7 +6,7 @@ import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.util.List;
 
-/** The way to the PEs whose heaps are not mapped here. */
+/** The network transport to the PEs whose heaps are not mapped into this process. */
 public interface Transport extends AutoCloseable {
     /** Returns what other PEs need to reach this one. */
     byte[] address();
@@ -23,22 +23,24 @@ public interface Transport extends AutoCloseable {
     /** Says that the calling thread will not call {@link #progress} for a while. */
     void handOver();
 
-    /** Parks for at most this long, or until something moves. Tells whether something did, so that more is likely. */
+    /** Parks for at most this long, or until there is traffic. Returns true if there was, since more is then likely. */
     boolean park(long durationNs);
 
-    /** Returns what carries the traffic to a PE, and connects to it if that is the way to know. */
+    /** Returns the transports that carry the traffic to a PE, connecting to it first if necessary. */
     Route route(int pe);
 
-    /** Tells whether an operation of this PE may still be on its way. */
+    /** Tells whether an operation of this PE may still be in flight. */
     boolean isSending();
 
-    /** Waits until all that was sent has arrived, and every fault that this PE has run into is found and told to the user. */
+    /**
+     * Waits until all that was sent has arrived, and every network fault that this PE has met is reported to the user.
+     */
     void settle();
 
     /** Returns the name that {@link io.jshmem.Shmem#transport} gives this network. */
     String name();
 
-    /** Says how many bytes this PE has sent, and by what, for the statistics. */
+    /** Describes how many bytes this PE has sent over each transport, for the statistics. */
     String describeTraffic();
 
     long retransmissions();

@@ -1,2 +1,2 @@
-/** The byte core: one-sided operations on shared memory or through a transport, and how threads wait. */
+/** Untyped one-sided operations on shared memory or through a transport, and how threads wait. */
 package io.jshmem.runtime.core;
