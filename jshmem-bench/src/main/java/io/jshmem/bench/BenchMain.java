@@ -18,15 +18,11 @@ public final class BenchMain {
     private BenchMain() {}
 
     /**
-     * Does what needs no PEs: the help, the list, and the refusal of a wrong command line or an unwritable output.
+     * Does what needs no PEs: prints the help or the list, and rejects a wrong command line, an unwritable output file
+     * or a {@code --pair} that a job on these hosts does not have.
      *
      * @return the status to exit with, or empty if the job should start
      */
-    public static OptionalInt precheck(String[] args) {
-        return precheck(args, List.of());
-    }
-
-    /** As {@link #precheck(String[])}, and refuses a pair that a job with these PEs' hosts does not have. */
     public static OptionalInt precheck(String[] args, List<String> hostOfPe) {
         return precheck(args, hostOfPe, standardOutput(), standardError());
     }

@@ -4,6 +4,7 @@ import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Pace;
 import io.jshmem.bench.harness.Shapes;
 import io.jshmem.bench.twin.TwinOptions;
+import io.jshmem.spi.ByteSizes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,8 +15,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The options that all categories share. */
 @Command(
@@ -65,14 +68,14 @@ final class BenchOptions {
     @Option(
             names = "--min",
             paramLabel = "SIZE",
-            converter = ByteSize.class,
+            converter = SizeConverter.class,
             description = "First size of a sweep, such as 64k. Default: 8.")
     long min;
 
     @Option(
             names = "--max",
             paramLabel = "SIZE",
-            converter = ByteSize.class,
+            converter = SizeConverter.class,
             description = "Last size of a sweep. Default: 4m for put and get, 64k if strided, else 1m.")
     long max;
 
@@ -157,6 +160,15 @@ final class BenchOptions {
                 true);
     }
 
+    /** Parses the size of a row, or throws {@link IllegalArgumentException} with a message for the user. */
+    static long parseSize(String text) {
+        long bytes = ByteSizes.parse(text);
+        if (bytes < 1 || bytes > 1L << 40) {
+            throw new IllegalArgumentException("'" + text + "' is not a size from 1 to 1024g");
+        }
+        return bytes;
+    }
+
     private static int within(String option, int value, int most) {
         if (value < 1 || value > most) {
             throw new IllegalArgumentException(option + " is " + value + ", but must be from 1 to " + most);
@@ -174,5 +186,16 @@ final class BenchOptions {
                     + Arrays.stream(CType.values()).map(CType::label).collect(Collectors.joining(", ")));
         }
         return named.stream();
+    }
+
+    static final class SizeConverter implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            try {
+                return parseSize(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.jshmem.bench;
 import io.jshmem.Shmem;
 import io.jshmem.bench.harness.Harness;
 import io.jshmem.bench.harness.Pairing;
+import io.jshmem.bench.result.Results;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryManagerMXBean;
@@ -39,8 +40,7 @@ final class Environment {
             // PE 0 knows only its own ways. Between two other PEs the hosts and the job's transport tell.
             boolean remote = lead == 0
                     ? isRemote(shmem, partner)
-                    : !shmem.hostName(lead).equals(shmem.hostName(partner))
-                            || shmem.transport().equals("udp");
+                    : !shmem.hostName(lead).equals(shmem.hostName(partner)) || Results.isNetworkOnly(shmem.transport());
             facts.put(
                     "pair",
                     "PE " + lead + " on " + shmem.hostName(lead) + " and PE " + partner + " on "

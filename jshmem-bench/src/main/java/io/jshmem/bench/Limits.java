@@ -1,13 +1,12 @@
 package io.jshmem.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Units;
+import io.jshmem.spi.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.io.Reader;
+import java.nio.CharBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,13 +15,12 @@ import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import picocli.CommandLine.TypeConversionException;
 
 /** The bounds of {@code --limits}, one a line, such as {@code put:bw 1m >= 1100 MB/s}. */
 final class Limits {
     static final Limits NONE = new Limits(List.of());
 
-    private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_CHARS = 1 << 20;
     private static final Pattern LINE = Pattern.compile(
             "(?<routine>\\w+)(?: ?: ?(?<method>\\w+))?(?: (?<size>\\d.*?))?"
                     + " ?(?<bound>>=|<=|at least|at most) ?(?<value>\\d{1,3}(?:,\\d{3})+|\\d+)(?<fraction>\\.\\d+)? ?(?<unit>\\S+)");
@@ -70,21 +68,25 @@ final class Limits {
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, unless each limit is on a chosen routine. */
     static Limits read(Path file, List<Benchmark> chosen) {
-        byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES + 1);
+        CharBuffer text = CharBuffer.allocate(MAX_CHARS + 1);
+        try (Reader in = TextFiles.newReader(file)) {
+            // A pipe has no size to check beforehand, so read only up to the limit.
+            int read = 0;
+            while (read >= 0 && text.hasRemaining()) {
+                read = in.read(text);
+            }
         } catch (IOException e) {
             throw new IllegalArgumentException("cannot read --limits " + file + ": " + e, e);
         }
-        if (bytes.length > MAX_BYTES) {
+        if (!text.hasRemaining()) {
             throw new IllegalArgumentException("--limits " + file + " is over the limit of 1 MiB");
         }
         List<Limit> limits = new ArrayList<>();
-        List<String> lines = new String(bytes, UTF_8).lines().toList();
+        List<String> lines = text.flip().toString().lines().toList();
         for (int index = 0; index < lines.size(); index++) {
             String line = lines.get(index)
                     .replaceFirst("#.*", "")
-                    .replaceAll("[\\h\\uFEFF]+", " ")
+                    .replaceAll("\\h+", " ")
                     .strip();
             if (!line.isEmpty()) {
                 limits.add(parse(file + ":" + (index + 1), line, chosen));
@@ -147,8 +149,8 @@ final class Limits {
 
     private static long size(String place, String text) {
         try {
-            return new ByteSize().convert(text);
-        } catch (TypeConversionException e) {
+            return BenchOptions.parseSize(text);
+        } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(place + ": " + e.getMessage(), e);
         }
     }

@@ -50,7 +50,7 @@ class CommandLineTest {
                 .containsExactly(
                         "shmem_put:bw", "shmem_get:bw", "shmem_set_lock:contended", "shmem_test_lock:contended");
         assertThat(chosen("--bench p:rate,g:latency")).containsExactly("shmem_p:rate", "shmem_g:latency");
-        assertThat(chosen("--bench exchange:next8")).containsExactly("exchange:next8_each");
+        assertThat(chosen("--bench exchange:next8")).containsExactly("exchange:next8");
         assertThat(chosen("--headline"))
                 .contains("shmem_iput:latency", "shmem_atomic_add:rate", "shmem_wait_until:pingpong", "shmem_init:idle")
                 .doesNotContain("shmem_put:bw");

@@ -106,7 +106,7 @@ class SessionTest {
         assertThat(rows).hasSize(2).allSatisfy(row -> {
             assertThat(row.meanNs())
                     .isBetween(row.interval().lowNs(), row.interval().highNs());
-            assertThat(row.spread().p99()).isNull();
+            assertThat(row.spread().p99Ns()).isNull();
             assertThat(row.percentiles())
                     .map(Percentile::percent)
                     .containsExactly(0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 100.0);

@@ -69,7 +69,7 @@ class SuiteTest {
 
     @Test
     void everyTypeGivesRightResultsWithAnOddCountSizeAndStride() throws IOException {
-        Shapes shapes = new Shapes(List.of(CType.values()), 50, 50, 3, true, false);
+        Shapes shapes = new Shapes(List.of(CType.values()), 50, 50, 3, true, false, false, "");
 
         Findings found = run(
                 3, Findings.SMALL_HEAP, shapes, benchmark -> benchmark.method().equals(LATENCY));
@@ -144,7 +144,7 @@ class SuiteTest {
                 .contains(
                         "layout_get",
                         "unpack",
-                        "far8_each",
+                        "far8",
                         "next8_known_sizes_nonblocking",
                         "next8_records",
                         "on_2_pes",
@@ -180,7 +180,7 @@ class SuiteTest {
 
     @Test
     void aTypeThatARoutineLacksIsSkippedWithTheReason() throws IOException {
-        Shapes shapes = new Shapes(List.of(CType.DOUBLE), 8, 8, 2, true, false);
+        Shapes shapes = new Shapes(List.of(CType.DOUBLE), 8, 8, 2, true, false, false, "");
 
         Findings found = run(
                 2, Findings.SMALL_HEAP, shapes, benchmark -> benchmark.routine().equals("shmem_xor_reduce"));

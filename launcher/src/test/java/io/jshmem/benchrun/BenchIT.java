@@ -66,7 +66,8 @@ class BenchIT {
     void theHeaderAndTheFileSayWhatCarriedTheTraffic(String transport, String carriers) throws Exception {
         String text = run(0, "-np 2 --transport " + transport + " bench --bench my_pe --quick --json out.json");
 
-        assertThat(text).containsPattern("network +" + carriers);
+        assertThat(text).contains("2 PEs, transport " + transport).containsPattern("network +" + carriers);
+        assertThat(ResultJson.read(folder.resolve("out.json")).transport()).isEqualTo(transport);
         assertThat(ResultJson.read(folder.resolve("out.json")).environment()).containsEntry("network", carriers);
     }
 
@@ -78,7 +79,7 @@ class BenchIT {
     @Tag("system")
     @Timeout(400)
     @ParameterizedTest
-    @CsvSource({"shm, shm, shm, --all", "net, udp, tcp, --headline"})
+    @CsvSource({"shm, shm, shm, --all", "net, net, tcp, --headline"})
     void theQuickSuiteRunsBesideOpenMpi(String setting, String transport, String nativeTransport, String rows)
             throws Exception {
         String text = run(
@@ -109,5 +110,13 @@ class BenchIT {
                         "shmem_set_lock:contended");
         assertThat(text).contains("jshmem against native").doesNotContain("made no progress");
         assertThat(folder.resolve("report.html")).content().contains(theirs.implementation());
+    }
+
+    @Test
+    void aNewFileIsNotMigratedAsIfAnOldReleaseHadWrittenIt() throws Exception {
+        run(0, "-np 2 bench --bench exchange:next8 --min 256 --max 256 --quick --json out.json");
+        assertThat(ResultJson.read(folder.resolve("out.json")).rows())
+                .map(row -> row.method() + " " + row.bytes())
+                .containsExactly("next8 256");
     }
 }

@@ -59,7 +59,8 @@ class LayeringTest {
                 .mayOnlyAccessLayers("api")
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("api", "spi", "runtime", "bench")
-                .ignoreDependency(resideInAPackage("io.jshmem.bench.."), belongToAnyOf(ByteSizes.class, TextFiles.class))
+                .ignoreDependency(
+                        resideInAPackage("io.jshmem.bench.."), belongToAnyOf(ByteSizes.class, TextFiles.class))
                 .check(PRODUCT);
     }
 

@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /**
@@ -109,16 +108,14 @@ public record Comparison(List<Source> sources, List<Line> lines, List<String> wa
             warnings.add("PE counts differ: %s has %d, %s has %d"
                     .formatted(first.label(), ours.pes(), other.label(), theirs.pes()));
         }
+        // A native library has no UDP transport, so all network transports count as comparable.
+        boolean bothOnNetwork = Results.isNetworkOnly(ours.transport()) && Results.isNetworkOnly(theirs.transport());
         if (!ours.transport().isEmpty()
                 && !theirs.transport().isEmpty()
-                && !transportKind(ours).equals(transportKind(theirs))) {
+                && !bothOnNetwork
+                && !ours.transport().equalsIgnoreCase(theirs.transport())) {
             warnings.add("transports differ: %s has %s, %s has %s"
                     .formatted(first.label(), ours.transport(), other.label(), theirs.transport()));
         }
-    }
-
-    /** Native libraries have no UDP path, so their TCP is its counterpart. */
-    private static String transportKind(Results results) {
-        return results.transport().toLowerCase(Locale.ROOT).replace("tcp", "udp");
     }
 }

@@ -66,8 +66,8 @@ final class ComparisonFiles {
         ResultRow.Spread spread = row.spread();
         if (spread != null) {
             value.put("batch", row.batch());
-            Optional.ofNullable(spread.p50()).ifPresent(ns -> value.put("p50_ns", ns));
-            Optional.ofNullable(spread.p99()).ifPresent(ns -> value.put("p99_ns", ns));
+            Optional.ofNullable(spread.p50Ns()).ifPresent(ns -> value.put("p50_ns", ns));
+            Optional.ofNullable(spread.p99Ns()).ifPresent(ns -> value.put("p99_ns", ns));
             value.put("max_ns", spread.maxNs());
         }
         if (row.interval() != null) {
@@ -104,8 +104,8 @@ final class ComparisonFiles {
                             row.meanNs() == 0 ? null : row.meanNs(),
                             ratio.isPresent() ? ratio.getAsDouble() : null,
                             row.batch() == 0 ? null : row.batch(),
-                            spread == null ? null : spread.p50(),
-                            spread == null ? null : spread.p99(),
+                            spread == null ? null : spread.p50Ns(),
+                            spread == null ? null : spread.p99Ns(),
                             spread == null ? null : spread.maxNs(),
                             row.meanNs() == 0 ? "below the clock" : row.note()));
                 }

@@ -130,7 +130,7 @@ public final class ComparisonText {
             ResultRow row = line.cell(source);
             OptionalDouble ratio = line.ratio(source);
             cells.add(row == null ? "" : Units.time(row.meanNs()));
-            cells.add(ratio.isPresent() ? Figures.ratio(ratio.getAsDouble()) : "");
+            cells.add(ratio.isPresent() ? Units.ratio(ratio.getAsDouble()) : "");
             noisy |= row != null && row.isNoisy();
         }
         cells.add(noisy ? "noisy" : "");
@@ -151,7 +151,7 @@ public final class ComparisonText {
                                             score.wins(),
                                             score.ties(),
                                             score.losses(),
-                                            Figures.ratio(score.geometricMean()))));
+                                            Units.ratio(score.geometricMean()))));
         }
     }
 }

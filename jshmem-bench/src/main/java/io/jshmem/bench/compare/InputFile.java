@@ -1,15 +1,13 @@
 package io.jshmem.bench.compare;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.Results;
+import io.jshmem.spi.TextFiles;
 import java.io.BufferedReader;
-import java.io.FilterInputStream;
+import java.io.FilterReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -25,22 +23,22 @@ final class InputFile {
     private static final int LOOK_AHEAD = 1 << 16;
 
     /** Keeps to the limit, also on a pipe, and knows the last byte. */
-    private static final class Limited extends FilterInputStream {
+    private static final class Limited extends FilterReader {
         private final String name;
         private long count;
         int last = '\n';
 
-        Limited(String name, InputStream in) {
+        Limited(String name, Reader in) {
             super(in);
             this.name = name;
         }
 
         @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            int read = in.read(bytes, offset, length);
+        public int read(char[] chars, int offset, int length) throws IOException {
+            int read = in.read(chars, offset, length);
             if (read > 0) {
                 count += read;
-                last = bytes[offset + read - 1];
+                last = chars[offset + read - 1];
             }
             if (count > LIMIT_BYTES) {
                 throw tooLarge(name);
@@ -61,7 +59,7 @@ final class InputFile {
 
     static void read(Path file, Consumer<String> warnings, Consumer<Results> runs) throws IOException {
         String name = file.toString();
-        try (InputStream in = Files.newInputStream(file)) {
+        try (Reader in = TextFiles.newReader(file)) {
             if (Files.size(file) > LIMIT_BYTES) {
                 throw tooLarge(name);
             }
@@ -73,14 +71,13 @@ final class InputFile {
         }
     }
 
-    static void read(String name, InputStream in, Consumer<String> warnings, Consumer<Results> runs)
-            throws IOException {
-        Limited bytes = new Limited(name, in);
-        BufferedReader text = new BufferedReader(new InputStreamReader(bytes, UTF_8), LOOK_AHEAD);
+    static void read(String name, Reader in, Consumer<String> warnings, Consumer<Results> runs) throws IOException {
+        Limited limited = new Limited(name, in);
+        BufferedReader text = new BufferedReader(limited, LOOK_AHEAD);
         if (startsAsJson(text)) {
             runs.accept(ResultJson.read(name, text));
         } else {
-            new InputFile(name, warnings).readSaved(text, bytes, runs);
+            new InputFile(name, warnings).readSaved(text, limited, runs);
         }
     }
 
@@ -97,14 +94,11 @@ final class InputFile {
         return new ResultFileException(name, 1, "the file is over the limit of 64 MiB");
     }
 
-    /** Leaves the reader at the start, but behind a byte order mark. */
+    /** Leaves the reader at the start. */
     private static boolean startsAsJson(BufferedReader text) throws IOException {
         text.mark(LOOK_AHEAD);
         int letter = text.read();
-        if (letter == '\uFEFF') {
-            text.mark(LOOK_AHEAD);
-            letter = text.read();
-        }
+
         for (int read = 1; read < LOOK_AHEAD - 1 && Character.isWhitespace(letter); read++) {
             letter = text.read();
         }
@@ -112,7 +106,7 @@ final class InputFile {
         return letter == '{';
     }
 
-    private void readSaved(BufferedReader text, Limited bytes, Consumer<Results> runs) throws IOException {
+    private void readSaved(BufferedReader text, Limited limited, Consumer<Results> runs) throws IOException {
         SavedRuns saved = new SavedRuns(name, this::warn, runs.andThen(_ -> found++));
         Tags tags = new Tags(saved);
         int number = 0;
@@ -120,7 +114,7 @@ final class InputFile {
             tags.add(line, ++number);
         }
         tags.finish();
-        saved.finish(Character.isWhitespace(bytes.last) ? 0 : number);
+        saved.finish(Character.isWhitespace(limited.last) ? 0 : number);
         if (warned > MAX_WARNINGS) {
             warnings.accept(name + ": and " + (warned - MAX_WARNINGS) + " more warnings");
         }

@@ -1,6 +1,7 @@
 package io.jshmem.bench.compare;
 
 import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Units;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -36,7 +37,7 @@ final class RatioGate {
                         && theirs.highNs() / ours.lowNs() < least) {
                     // Even our fastest pass against their slowest.
                     failures.add("Below " + least + ": " + line.describe() + " is at "
-                            + Figures.ratio(ratio.getAsDouble()) + " against " + other.label());
+                            + Units.ratio(ratio.getAsDouble()) + " against " + other.label());
                 }
             }
         }

@@ -49,7 +49,7 @@ final class SavedText {
         int length = 0;
         boolean gap = false;
         for (char letter : text) {
-            if (letter <= ' ' || (letter > '~' && (letter == '\uFEFF' || Character.isSpaceChar(letter)))) {
+            if (letter <= ' ' || (letter > '~' && Character.isSpaceChar(letter))) {
                 gap = length > 0;
             } else {
                 if (gap) {

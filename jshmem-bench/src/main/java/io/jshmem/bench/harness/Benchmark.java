@@ -23,7 +23,7 @@ public final class Benchmark {
     private @Nullable Sweep sweep;
     private @Nullable List<Long> headlineSizes;
     private long lastInAll = Long.MAX_VALUE;
-    private List<String> otherNames = List.of();
+    private List<String> rowMethods = List.of();
     private long alsoInQuick;
     private boolean needsPartner;
     private boolean strided;
@@ -81,9 +81,9 @@ public final class Benchmark {
         return this;
     }
 
-    /** Lets a command line choose it by other methods' names: those of its rows, or of one that it has replaced. */
-    public Benchmark alsoNamed(String... methods) {
-        otherNames = List.of(methods);
+    /** Lists the methods of its rows where they differ from its own, so that a command line can select it by them. */
+    public Benchmark rowMethods(String... methods) {
+        rowMethods = List.of(methods);
         return this;
     }
 
@@ -115,7 +115,7 @@ public final class Benchmark {
 
     /** Tells whether a command line means this benchmark's method. */
     public boolean hasMethod(String name) {
-        return name.equals(method) || otherNames.contains(name);
+        return name.equals(method) || rowMethods.contains(name);
     }
 
     public boolean isHeadline() {

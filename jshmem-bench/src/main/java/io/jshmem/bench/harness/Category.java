@@ -7,22 +7,33 @@ import java.util.List;
  * The benchmarks behind one {@code --test_} flag. Each PE has an instance of its own. Fields with picocli's
  * {@code Option} annotation become options of the bench command.
  */
-public interface Category {
-    /** Returns the flag without {@code --test_}. */
-    String name();
+public abstract class Category {
+    private final String name;
+    private final String summary;
 
-    /** Returns a few words for the help and for the table's title. */
-    String summary();
+    /** Takes the flag without {@code --test_}, and a few words for the help and for the table's title. */
+    protected Category(String name, String summary) {
+        this.name = name;
+        this.summary = summary;
+    }
+
+    public final String name() {
+        return name;
+    }
+
+    public final String summary() {
+        return summary;
+    }
 
     /**
      * Returns the benchmarks, in the order in which they run. Called after the command line was parsed.
      *
      * @throws IllegalArgumentException if one of this category's options has a bad value
      */
-    List<Benchmark> benchmarks();
+    public abstract List<Benchmark> benchmarks();
 
     /** Returns what in the run's rows should fail it, by this category's options. */
-    default List<String> failures(List<ResultRow> rows) {
+    public List<String> failures(List<ResultRow> rows) {
         return List.of();
     }
 }

@@ -24,7 +24,13 @@ final class LoopTemplate implements Loop {
         // Only the optimizing compiler's escape analysis removes this array, which is how the sampler knows the tier.
         long[] sum = new long[1];
         for (int i = from; i < to; i++) {
-            sum[0] += call.call(i);
+            Operation operation = call;
+            // The default method of VoidOperation has one type profile for all lambdas, so it must not be timed.
+            if (operation instanceof Operation.VoidOperation noResult) {
+                noResult.run(i);
+            } else {
+                sum[0] += operation.call(i);
+            }
             then.run();
         }
         sink = sum[0];

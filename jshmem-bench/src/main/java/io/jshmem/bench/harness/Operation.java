@@ -13,4 +13,21 @@ public interface Operation {
      * @return something that depends on the call's result, so that the compiler cannot drop it; 0 if there is none
      */
     long call(int i);
+
+    /** Returns {@code call} itself. This gives a lambda that has no result its type, and does not wrap it. */
+    static Operation noResult(VoidOperation call) {
+        return call;
+    }
+
+    /** An operation that has no result. The timed loop calls {@link #run} directly. */
+    @FunctionalInterface
+    interface VoidOperation extends Operation {
+        void run(int i);
+
+        @Override
+        default long call(int i) {
+            run(i);
+            return 0;
+        }
+    }
 }

@@ -13,7 +13,6 @@ import io.jshmem.bench.result.ResultRow;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import org.HdrHistogram.Histogram;
@@ -52,11 +51,6 @@ public final class Run {
         this.benchmark = benchmark;
         this.type = type;
         this.bytes = bytes;
-    }
-
-    /** Returns the partner of {@code pe} in a job on one host, or {@link Pairing#NONE}. */
-    public static int partnerOf(int pe, int nPes) {
-        return Pairing.of("", Collections.nCopies(nPes, "")).partner(pe);
     }
 
     public Shmem shmem() {
@@ -291,18 +285,20 @@ public final class Run {
         harness.listener.sampled(row, harness.histogram);
         List<Percentile> points = new ArrayList<>();
         for (double percent : PERCENTS) {
-            if (!Double.isNaN(nsAt(row, percent, divisor))) {
-                points.add(new Percentile(percent, nsAt(row, percent, divisor)));
+            Double ns = nsAt(row, percent, divisor);
+            if (ns != null) {
+                points.add(new Percentile(percent, ns));
             }
         }
-        return row.withSpread(nsAt(row, 50, divisor), nsAt(row, 99, divisor), nsAt(row, 100, divisor), points);
+        return row.withSpread(
+                nsAt(row, 50, divisor), nsAt(row, 99, divisor), points.getLast().ns(), points);
     }
 
-    /** Returns NaN unless at least one sample lies beyond the percentile. */
-    private double nsAt(ResultRow row, double percent, long divisor) {
+    /** Returns null unless at least one sample lies beyond the percentile. */
+    private @Nullable Double nsAt(ResultRow row, double percent, long divisor) {
         double beyond = Math.min(percent, 100 - percent) / 100;
         return beyond > 0 && row.samples() < Math.round(1 / beyond)
-                ? Double.NaN
+                ? null
                 : (double) harness.histogram.getValueAtPercentile(percent) / (1000 * divisor);
     }
 }

@@ -15,9 +15,4 @@ import java.util.List;
  * @param pair what {@link Pairing#of} takes
  */
 public record Shapes(
-        List<CType> types, long min, long max, int stride, boolean quick, boolean headline, boolean all, String pair) {
-    /** Creates shapes with whole sweeps and the usual pairs. */
-    public Shapes(List<CType> types, long min, long max, int stride, boolean quick, boolean headline) {
-        this(types, min, max, stride, quick, headline, false, "");
-    }
-}
+        List<CType> types, long min, long max, int stride, boolean quick, boolean headline, boolean all, String pair) {}

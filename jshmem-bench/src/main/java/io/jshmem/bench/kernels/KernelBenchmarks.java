@@ -1,5 +1,7 @@
 package io.jshmem.bench.kernels;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Combine;
@@ -10,15 +12,9 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Times one run of each kernel on the slowest PE, and gives the items that all PEs handle in a second. */
-public final class KernelBenchmarks implements Category {
-    @Override
-    public String name() {
-        return "apps";
-    }
-
-    @Override
-    public String summary() {
-        return "application kernels, one run on the slowest PE";
+public final class KernelBenchmarks extends Category {
+    public KernelBenchmarks() {
+        super("apps", "application kernels, one run on the slowest PE");
     }
 
     @Override
@@ -43,10 +39,7 @@ public final class KernelBenchmarks implements Category {
     private static Benchmark benchmark(String name, String method, String items, Function<Run, Kernel> setUp) {
         return Benchmark.custom(name, method, run -> {
             Kernel kernel = setUp.apply(run);
-            ResultRow row = run.measure(Trial.of(_ -> {
-                        kernel.run();
-                        return 0;
-                    })
+            ResultRow row = run.measure(Trial.of(noResult(_ -> kernel.run()))
                     .batch(1)
                     .combine(Combine.SLOWEST)
                     .verify(_ -> kernel.verify()));

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The first PE of each host measures its links to the others: pair by pair, all at once, and many to one. */
-public final class LinkBenchmarks implements Category {
+public final class LinkBenchmarks extends Category {
     private static final String ROUTINE = "link";
 
     /** A link that looks slow is tried again, with fewer others at work, and keeps its best figures. */
@@ -46,21 +46,15 @@ public final class LinkBenchmarks implements Category {
         }
     }
 
-    @Override
-    public String name() {
-        return "links";
-    }
-
-    @Override
-    public String summary() {
-        return "the network between every two hosts";
+    public LinkBenchmarks() {
+        super("links", "the network between every two hosts");
     }
 
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
                 Benchmark.custom(ROUTINE, "every_pair", LinkBenchmarks::mapLinks)
-                        .alsoNamed("median_latency", "worst_latency", "median_bw", "worst_bw"),
+                        .rowMethods("median_latency", "worst_latency", "median_bw", "worst_bw"),
                 atOnce("bisection", (host, hosts) -> {
                     int half = (hosts + 1) / 2;
                     return host >= half ? host - half : host + half < hosts ? host + half : NOBODY;
@@ -80,8 +74,8 @@ public final class LinkBenchmarks implements Category {
             map = measure(run, hosts, prober, best, new LinkVerdict(map), true);
         }
         run.report(map);
-        double[] latencies = sorted(map.latencyNs());
-        double[] bandwidths = sorted(map.megabytesPerSecond());
+        double[] latencies = map.sorted(map::latencyNs);
+        double[] bandwidths = map.sorted(map::megabytesPerSecond);
         run.report(run.row("median_latency", Long.BYTES, latencies[latencies.length / 2]));
         run.report(run.row("worst_latency", Long.BYTES, latencies[latencies.length - 1]));
         run.report(run.row("median_bw", Prober.MIB, 1e3 * Prober.MIB / bandwidths[bandwidths.length / 2]));
@@ -136,16 +130,6 @@ public final class LinkBenchmarks implements Category {
                         })
                         .toList())
                 .toList();
-    }
-
-    /** Returns the figures of all links, without each host's own 0. */
-    private static double[] sorted(List<List<Double>> table) {
-        return table.stream()
-                .flatMap(List::stream)
-                .mapToDouble(Double::doubleValue)
-                .sorted()
-                .skip(table.size())
-                .toArray();
     }
 
     /** Returns a benchmark in which each host streams to its {@code target}, given its number and the count. */

@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 
 /** Tagged messages back and forth, and sparse exchanges in several patterns and forms. */
-public final class ExchangeBenchmarks implements Category {
+public final class ExchangeBenchmarks extends Category {
     private static final int MIB = 1 << 20;
 
     /** Doubling up to 32 MiB in every pattern would take as long as all other categories together. */
@@ -26,14 +26,8 @@ public final class ExchangeBenchmarks implements Category {
 
     private final Set<String> warm = new HashSet<>();
 
-    @Override
-    public String name() {
-        return "exchange";
-    }
-
-    @Override
-    public String summary() {
-        return "tagged messages and sparse exchange; the size is that of one message";
+    public ExchangeBenchmarks() {
+        super("exchange", "tagged messages and sparse exchange; the size is that of one message");
     }
 
     @Override
@@ -62,18 +56,15 @@ public final class ExchangeBenchmarks implements Category {
     private Benchmark exchange(Neighbours pattern, Form form, Style style) {
         boolean ring = pattern == Neighbours.RING;
         boolean plain = form == Form.UNKNOWN && style == Style.BLOCKING;
-        String name = pattern.name().toLowerCase(Locale.ROOT);
-        // The bare names belong to result files whose size is all that a PE sends, which for a ring is the same.
-        String method = plain && !ring
-                ? name + "_each"
-                : (name + (form == Form.UNKNOWN ? "" : "_" + form) + (style == Style.BLOCKING ? "" : "_" + style))
-                        .toLowerCase(Locale.ROOT);
+        String method = (pattern
+                        + (form == Form.UNKNOWN ? "" : "_" + form)
+                        + (style == Style.BLOCKING ? "" : "_" + style))
+                .toLowerCase(Locale.ROOT);
         return Benchmark.custom(
                         "exchange",
                         method,
                         run -> new ExchangeTrial(run, pattern, form, style)
                                 .measure(warm.add(method) ? (warm.size() == 1 ? 1500 : 200) : 0))
-                .alsoNamed(plain ? name : method)
                 .alsoInQuick(MIB)
                 .sweep(32, 32 * MIB, 2)
                 .inAllUpTo(!ring ? LAST_IN_ALL : plain ? 32 * MIB : MIB);

@@ -1,5 +1,7 @@
 package io.jshmem.bench.patterns;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.Codec;
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricFloatArray;
@@ -20,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /** What OpenSHMEM does not have, each beside the way to do it without. */
-public final class JavaLayerBenchmarks implements Category {
+public final class JavaLayerBenchmarks extends Category {
     private static final int ELEMENTS = 10_000;
     private static final int TABLE = 100_000;
     private static final int FLOATS = 1 << 20;
@@ -32,14 +34,8 @@ public final class JavaLayerBenchmarks implements Category {
         CONTIGUOUS
     }
 
-    @Override
-    public String name() {
-        return "java";
-    }
-
-    @Override
-    public String summary() {
-        return "indexed calls, Java arrays, aggregators and remote calls";
+    public JavaLayerBenchmarks() {
+        super("java", "indexed calls, Java arrays, aggregators and remote calls");
     }
 
     @Override
@@ -160,10 +156,7 @@ public final class JavaLayerBenchmarks implements Category {
         LongAggregator aggregator = LongAggregator.create(run.shmem().world(), (_, item) -> handled[0] += item);
         run.onClose(aggregator::close);
         int pe = run.partner();
-        return Trial.of(_ -> {
-                    aggregator.push(1, pe);
-                    return 0;
-                })
+        return Trial.of(noResult(_ -> aggregator.push(1, pe)))
                 .onlyIf(run.leads())
                 .afterRound(aggregator::drain)
                 .verify(calls -> run.expect(run.answersLead() ? calls : 0, handled[0], "the number of items handled"));

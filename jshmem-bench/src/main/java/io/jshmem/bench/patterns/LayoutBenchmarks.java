@@ -1,5 +1,7 @@
 package io.jshmem.bench.patterns;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
@@ -19,7 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Packed doubles to and from a part of a partner's array, by layout and by one call a block; and packing alone. */
-public final class LayoutBenchmarks implements Category {
+public final class LayoutBenchmarks extends Category {
     private static final int ROWS = 1024;
     private static final int COLUMNS = 100;
     private static final int FACE = 64;
@@ -67,14 +69,8 @@ public final class LayoutBenchmarks implements Category {
 
     private final Caches caches = new Caches();
 
-    @Override
-    public String name() {
-        return "layouts";
-    }
-
-    @Override
-    public String summary() {
-        return "noncontiguous puts, gets and packing, by layout and block by block";
+    public LayoutBenchmarks() {
+        super("layouts", "noncontiguous puts, gets and packing, by layout and block by block");
     }
 
     @Override
@@ -127,18 +123,12 @@ public final class LayoutBenchmarks implements Category {
     private static Operation byLayout(Part part, SymmetricDoubleArray array, double[] values, int pe) {
         Layout layout = part.layout;
         Layout packed = Layout.contiguous(values.length, Layout.DOUBLE);
-        return _ -> {
-            Layouts.put(array, layout, values, packed, pe);
-            return 0;
-        };
+        return noResult(_ -> Layouts.put(array, layout, values, packed, pe));
     }
 
     private static Operation strided(Part part, SymmetricDoubleArray array, double[] values, int pe) {
         int stride = part.blocks.get(1).start;
-        return _ -> {
-            array.putStrided(0, stride, values, 0, 1, values.length, pe);
-            return 0;
-        };
+        return noResult(_ -> array.putStrided(0, stride, values, 0, 1, values.length, pe));
     }
 
     private static Operation perBlock(Part part, SymmetricDoubleArray array, double[] values, int pe) {
@@ -155,10 +145,7 @@ public final class LayoutBenchmarks implements Category {
     private static Operation getByLayout(Part part, SymmetricDoubleArray array, double[] values, int pe) {
         Layout layout = part.layout;
         Layout packed = Layout.contiguous(values.length, Layout.DOUBLE);
-        return _ -> {
-            Layouts.get(array, layout, values, packed, pe);
-            return 0;
-        };
+        return noResult(_ -> Layouts.get(array, layout, values, packed, pe));
     }
 
     private static Operation getPerBlock(Part part, SymmetricDoubleArray array, double[] values, int pe) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Adds two vectors across the PEs in five ways, timing the way out and the way back apart. */
-public final class ScatterBenchmarks implements Category {
+public final class ScatterBenchmarks extends Category {
     private static final int LONGEST = 1 << 27;
     private static final int MAX_ITERATIONS = 1_000_000;
 
@@ -35,14 +35,8 @@ public final class ScatterBenchmarks implements Category {
 
     private boolean warm;
 
-    @Override
-    public String name() {
-        return "scatter";
-    }
-
-    @Override
-    public String summary() {
-        return "a vector sum: out to the PEs (scatter) and back (gather), on the slowest PE";
+    public ScatterBenchmarks() {
+        super("scatter", "a vector sum: out to the PEs (scatter) and back (gather), on the slowest PE");
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import picocli.CommandLine.Option;
 
 /** How the time to create a team grows with its size. Each team lists its members in reversed order. */
-public final class TeamScalingBenchmarks implements Category {
+public final class TeamScalingBenchmarks extends Category {
     private static final int TEAMS = 20;
 
     /** Room for noise in the medians. */
@@ -27,14 +27,8 @@ public final class TeamScalingBenchmarks implements Category {
             description = "End with status 1 if --test_team_scaling finds growth faster than n log n.")
     private boolean failOnGrowth;
 
-    @Override
-    public String name() {
-        return "team_scaling";
-    }
-
-    @Override
-    public String summary() {
-        return "team creation by size, on the slowest PE";
+    public TeamScalingBenchmarks() {
+        super("team_scaling", "team creation by size, on the slowest PE");
     }
 
     @Override

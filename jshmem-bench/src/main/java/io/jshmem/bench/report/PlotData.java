@@ -77,10 +77,10 @@ final class PlotData {
         ResultRow.Spread spread = row.spread();
         if (points.isEmpty() && spread != null) {
             points = new ArrayList<>();
-            if (spread.p50() != null) {
+            if (spread.p50Ns() != null) {
                 points.add(new Percentile(50, spread.p50Ns()));
             }
-            if (spread.p99() != null) {
+            if (spread.p99Ns() != null) {
                 points.add(new Percentile(99, spread.p99Ns()));
             }
             points.add(new Percentile(100, spread.maxNs()));

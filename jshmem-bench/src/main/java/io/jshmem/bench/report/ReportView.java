@@ -1,7 +1,6 @@
 package io.jshmem.bench.report;
 
 import io.jshmem.bench.compare.Comparison;
-import io.jshmem.bench.compare.Figures;
 import io.jshmem.bench.compare.Line;
 import io.jshmem.bench.compare.Score;
 import io.jshmem.bench.compare.Source;
@@ -112,14 +111,14 @@ final class ReportView {
                 "wins", score.wins(),
                 "ties", score.ties(),
                 "losses", score.losses(),
-                "mean", Figures.ratio(score.geometricMean()));
+                "mean", Units.ratio(score.geometricMean()));
     }
 
     private static List<Map<String, String>> extremes(Stream<Line> lines, int source) {
         return lines.limit(EXTREMES)
                 .map(line -> Map.of(
                         "name", line.describe(),
-                        "ratio", Figures.ratio(line.ratio(source).orElseThrow())))
+                        "ratio", Units.ratio(line.ratio(source).orElseThrow())))
                 .toList();
     }
 
@@ -166,13 +165,13 @@ final class ReportView {
             cells.add(time(row.meanNs()));
             cells.add(time(row.interval() == null ? null : row.lowNs()));
             cells.add(time(row.interval() == null ? null : row.highNs()));
-            cells.add(time(spread == null ? null : spread.p50()));
-            cells.add(time(spread == null ? null : spread.p99()));
+            cells.add(time(spread == null ? null : spread.p50Ns()));
+            cells.add(time(spread == null ? null : spread.p99Ns()));
             cells.add(time(spread == null ? null : spread.maxNs()));
             cells.add(row.batch() == 0 ? EMPTY : whole(row.batch()));
             cells.add(row.megabytesPerSecond() == 0 ? EMPTY : number(row.megabytesPerSecond(), Units::bandwidth));
             StringBuilder note = new StringBuilder(row.note());
-            row.figures().forEach((name, value) -> note.append(" " + name + "=" + Figures.number(value)));
+            row.figures().forEach((name, value) -> note.append(" " + name + "=" + Units.fourDigits(value)));
             cells.add(text(note.toString().strip()));
             rows.add(cells);
         }
@@ -215,7 +214,7 @@ final class ReportView {
         }
         double ratio = known.getAsDouble();
         String verdict = Score.isWin(ratio) ? " win" : Score.isLoss(ratio) ? " loss" : "";
-        return cell(Figures.ratio(ratio), Double.toString(ratio), "number" + verdict);
+        return cell(Units.ratio(ratio), Double.toString(ratio), "number" + verdict);
     }
 
     private static Map<String, String> time(@Nullable Double ns) {

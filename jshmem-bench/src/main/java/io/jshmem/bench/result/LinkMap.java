@@ -1,6 +1,9 @@
 package io.jshmem.bench.result;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
+import java.util.function.ToDoubleBiFunction;
+import java.util.stream.IntStream;
 
 /**
  * What was measured from each host to each other one. Row i of a table is what starts at host i, and its own entry is 0.
@@ -8,7 +11,10 @@ import java.util.List;
  * @param latencyNs the time of an 8-byte get
  * @param megabytesPerSecond the bandwidth of puts
  */
-public record LinkMap(List<String> hosts, List<List<Double>> latencyNs, List<List<Double>> megabytesPerSecond) {
+public record LinkMap(
+        List<String> hosts,
+        List<List<Double>> latencyNs,
+        @JsonProperty("mb_per_s") List<List<Double>> megabytesPerSecond) {
     /** Refuses tables that do not fit the hosts. */
     public LinkMap {
         hosts = List.copyOf(hosts);
@@ -22,6 +28,16 @@ public record LinkMap(List<String> hosts, List<List<Double>> latencyNs, List<Lis
 
     public double megabytesPerSecond(int from, int to) {
         return megabytesPerSecond.get(from).get(to);
+    }
+
+    /** Returns a value for each link between two different hosts, in ascending order. */
+    public double[] sorted(ToDoubleBiFunction<Integer, Integer> valueOfLink) {
+        int size = hosts.size();
+        return IntStream.range(0, size * size)
+                .filter(link -> link / size != link % size)
+                .mapToDouble(link -> valueOfLink.applyAsDouble(link / size, link % size))
+                .sorted()
+                .toArray();
     }
 
     private static List<List<Double>> checked(List<List<Double>> table, int size) {

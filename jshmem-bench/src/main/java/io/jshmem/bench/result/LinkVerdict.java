@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
-import java.util.function.ToDoubleBiFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
@@ -35,12 +34,12 @@ public final class LinkVerdict {
     public LinkVerdict(LinkMap map) {
         this.map = map;
         this.size = map.hosts().size();
-        double[] bandwidths = sorted(map::megabytesPerSecond);
-        double[] latencies = sorted(map::latencyNs);
+        double[] bandwidths = map.sorted(map::megabytesPerSecond);
+        double[] latencies = map.sorted(map::latencyNs);
         int quarter = (bandwidths.length - 1) / 4;
         // Where half of a few hosts are slow, less than a quarter of the links are sound.
         double quartersBandwidth = bandwidths[bandwidths.length - 1 - quarter];
-        double[] bothWays = sorted(
+        double[] bothWays = map.sorted(
                 (one, other) -> Math.min(map.megabytesPerSecond(one, other), map.megabytesPerSecond(other, one)));
         double bestPairs = bothWays[bothWays.length - 1];
         this.usualBandwidth =
@@ -149,13 +148,5 @@ public final class LinkVerdict {
     private static double median(DoubleStream values) {
         double[] sorted = values.sorted().toArray();
         return sorted[sorted.length / 2];
-    }
-
-    private double[] sorted(ToDoubleBiFunction<Integer, Integer> figure) {
-        return IntStream.range(0, size * size)
-                .filter(link -> link / size != link % size)
-                .mapToDouble(link -> figure.applyAsDouble(link / size, link % size))
-                .sorted()
-                .toArray();
     }
 }

@@ -1,18 +1,26 @@
 package io.jshmem.bench.result;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -20,9 +28,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses a result file a row at a time, so that a fault can be reported with its line. */
 final class ResultJsonReader {
+    private static final JsonSetter.Value EMPTY_IF_MISSING = JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL);
+
     private final JsonMapper mapper = JsonMapper.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES, DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+            .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
+            .withConfigOverride(String.class, type -> type.setSetterInfo(EMPTY_IF_MISSING))
+            .withConfigOverride(List.class, type -> type.setSetterInfo(EMPTY_IF_MISSING))
+            .withConfigOverride(Map.class, type -> type.setSetterInfo(EMPTY_IF_MISSING))
             .build();
     private final ObjectNode header = mapper.createObjectNode();
     private final List<ResultRow> rows = new ArrayList<>();
@@ -86,46 +102,19 @@ final class ResultJsonReader {
         if (!header.has("format")) {
             throw new IllegalArgumentException("not a result file: it has no \"format\"");
         }
-        if (count(header, "format") != ResultJson.FORMAT) {
+        if (header.get("format").doubleValue() != ResultJson.FORMAT) {
             throw new IllegalArgumentException(
                     "this is format " + header.get("format") + ", and this version of jshmem reads only format 1");
         }
         if (!header.path("results").isArray()) {
             throw new IllegalArgumentException("not a result file: it has no \"results\" array");
         }
-        String implementation = text(header, "implementation");
-        String transport = text(header, "transport");
-        int pes = Math.clamp(count(header, "pes"), 0, Integer.MAX_VALUE);
-        Map<String, String> environment = new LinkedHashMap<>();
-        for (Map.Entry<String, JsonNode> fact : header.path("environment").properties()) {
-            JsonNode value = fact.getValue();
-            environment.put(fact.getKey(), value.isValueNode() ? value.asText() : value.toString());
+        for (Map.Entry<String, JsonNode> entry : header.path("environment").properties()) {
+            JsonNode value = entry.getValue();
+            entry.setValue(TextNode.valueOf(value.isValueNode() ? value.asText() : value.toString()));
         }
-        List<Skipped> skipped = new ArrayList<>();
-        for (JsonNode node : header.path("skipped")) {
-            skipped.add(new Skipped(
-                    keyword(node, "category"),
-                    keyword(node, "routine"),
-                    keyword(node, "method"),
-                    text(node, "reason")));
-        }
-        LinkMap links = header.hasNonNull("links") ? links(header.get("links")) : null;
-        return new Results(implementation, pes, transport, environment, rows, skipped, links);
-    }
-
-    private static LinkMap links(JsonNode node) {
-        return new LinkMap(
-                node.path("hosts").valueStream().map(JsonNode::asText).toList(),
-                table(node.path("latency_ns")),
-                table(node.path("mb_per_s")));
-    }
-
-    private static List<List<Double>> table(JsonNode node) {
-        return node.valueStream()
-                .map(row -> row.valueStream()
-                        .map(value -> value.isNumber() ? value.asDouble() : Double.NaN)
-                        .toList())
-                .toList();
+        header.path("skipped").forEach(this::normalizeNames);
+        return ResultMigration.migrate(bind(header, Results.class), rows);
     }
 
     private void addRow(int line, JsonNode node) {
@@ -142,75 +131,66 @@ final class ResultJsonReader {
                 throw new IllegalArgumentException("this row has no \"" + required + "\"");
             }
         }
-        ResultRow.Spread spread = null;
-        if (node.hasNonNull("max_ns")) {
-            spread = new ResultRow.Spread(optional(node, "p50_ns"), optional(node, "p99_ns"), number(node, "max_ns"));
-        }
-        ResultRow.Interval interval = null;
-        if (node.hasNonNull("low_ns") && node.hasNonNull("high_ns")) {
-            interval = new ResultRow.Interval(number(node, "low_ns"), number(node, "high_ns"));
-        }
-        List<Percentile> percentiles = new ArrayList<>();
         for (JsonNode point : node.path("percentiles")) {
             if (!point.path(0).isNumber() || !point.path(1).isNumber()) {
                 throw new IllegalArgumentException("a percentile must be [percent, nanoseconds], not " + point);
             }
-            percentiles.add(new Percentile(point.get(0).asDouble(), point.get(1).asDouble()));
         }
-        Map<String, Double> figures = new LinkedHashMap<>();
-        JsonNode named = node.path("figures");
-        named.fieldNames().forEachRemaining(figure -> figures.put(figure, number(named, figure)));
-        return new ResultRow(
-                keyword(node, "category"),
-                keyword(node, "routine"),
-                keyword(node, "type"),
-                keyword(node, "method"),
-                count(node, "bytes"),
-                count(node, "stride"),
-                count(node, "batch"),
-                count(node, "samples"),
-                number(node, "mean_ns"),
-                spread,
-                percentiles,
-                figures,
-                text(node, "note"),
-                interval);
-    }
-
-    private static double optional(JsonNode parent, String field) {
-        return parent.hasNonNull(field) ? number(parent, field) : Double.NaN;
+        normalizeNames(node);
+        // The file has the fields of the spread and the interval directly in the row.
+        ObjectNode nested = mapper.createObjectNode().setAll((ObjectNode) node);
+        nested.set("spread", node.hasNonNull("max_ns") ? node : null);
+        nested.set("interval", node.hasNonNull("low_ns") && node.hasNonNull("high_ns") ? node : null);
+        return bind(nested, ResultRow.class);
     }
 
     /** Rows are paired by these names, so stray spaces and capitals must not keep them apart. */
-    private String keyword(JsonNode parent, String field) {
-        return keywords.computeIfAbsent(
-                text(parent, field), word -> word.strip().toLowerCase(Locale.ROOT));
+    private void normalizeNames(JsonNode node) {
+        for (String field : List.of("category", "routine", "type", "method")) {
+            if (node instanceof ObjectNode object && node.path(field).isTextual()) {
+                String text = node.get(field).asText();
+                object.put(
+                        field, keywords.computeIfAbsent(text, _ -> text.strip().toLowerCase(Locale.ROOT)));
+            }
+        }
     }
 
-    private static String text(JsonNode parent, String field) {
-        JsonNode value = parent.path(field);
-        if (value.isContainerNode()) {
-            throw new IllegalArgumentException("\"" + field + "\" must be text, not " + value);
+    /** Converts an object to a record, or throws {@link IllegalArgumentException} with a message for the user. */
+    private <T> T bind(ObjectNode node, Class<T> type) {
+        for (Map.Entry<String, JsonNode> field : node.properties()) {
+            // Other tools may write a whole number as 8.0 or 1e3.
+            JsonNode value = field.getValue();
+            if (value.isDouble() && value.canConvertToExactIntegral() && value.canConvertToLong()) {
+                field.setValue(LongNode.valueOf(value.asLong()));
+            }
         }
-        return value.isNull() ? "" : value.asText();
+        try {
+            return mapper.treeToValue(node, type);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(describe(e, node), e);
+        }
     }
 
-    private static double number(JsonNode parent, String field) {
-        JsonNode value = parent.path(field);
-        if (!value.isNumber()) {
-            throw new IllegalArgumentException("\"" + field + "\" must be a number, not " + value);
+    private static String describe(JsonProcessingException failure, JsonNode root) {
+        if (failure.getCause() instanceof IllegalArgumentException rejected) {
+            return String.valueOf(rejected.getMessage());
         }
-        return value.asDouble();
-    }
-
-    private static long count(JsonNode parent, String field) {
-        if (!parent.hasNonNull(field)) {
-            return 0;
+        if (!(failure instanceof JsonMappingException mapping)) {
+            return failure.getOriginalMessage();
         }
-        JsonNode value = parent.get(field);
-        if (!value.canConvertToExactIntegral() || !value.canConvertToLong()) {
-            throw new IllegalArgumentException("\"" + field + "\" must be a whole number, not " + value);
+        String field = "";
+        JsonNode value = root;
+        for (JsonMappingException.Reference step : mapping.getPath()) {
+            field = step.getFieldName() == null ? field : step.getFieldName();
+            value = step.getFieldName() == null ? value.path(step.getIndex()) : value.path(field);
         }
-        return value.asLong();
+        Class<?> type = failure instanceof MismatchedInputException mismatch ? mismatch.getTargetType() : null;
+        String expected = switch (type == null ? "" : type.getSimpleName()) {
+            case "int", "long" -> "must be a whole number, not ";
+            case "double", "Double" -> "must be a number, not ";
+            case "String" -> "must be text, not ";
+            default -> "cannot be ";
+        };
+        return "\"" + field + "\" " + expected + value;
     }
 }

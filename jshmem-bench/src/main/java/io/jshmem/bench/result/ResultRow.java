@@ -57,25 +57,15 @@ public record ResultRow(
     private static final double STEADY_SAMPLES = 1.5;
 
     /**
-     * The median, the 99th percentile and the largest of a row's samples, as times of one call. A percentile is NaN if
+     * The median, the 99th percentile and the largest of a row's samples, as times of one call. A percentile is null if
      * there were too few samples for it.
      */
-    public record Spread(double p50Ns, double p99Ns, double maxNs) {
-        /** Refuses a time that is negative or infinite. */
+    public record Spread(@Nullable Double p50Ns, @Nullable Double p99Ns, double maxNs) {
+        /** Rejects a time that is negative or infinite. */
         public Spread {
-            checkTime("p50_ns", Double.isNaN(p50Ns) ? 0 : p50Ns);
-            checkTime("p99_ns", Double.isNaN(p99Ns) ? 0 : p99Ns);
+            checkTime("p50_ns", p50Ns == null ? 0 : p50Ns);
+            checkTime("p99_ns", p99Ns == null ? 0 : p99Ns);
             checkTime("max_ns", maxNs);
-        }
-
-        /** Returns the median, or null if it was left out. */
-        public @Nullable Double p50() {
-            return Double.isNaN(p50Ns) ? null : p50Ns;
-        }
-
-        /** Returns the 99th percentile, or null if it was left out. */
-        public @Nullable Double p99() {
-            return Double.isNaN(p99Ns) ? null : p99Ns;
         }
     }
 
@@ -107,41 +97,10 @@ public record ResultRow(
         figures = figures.size() <= 1 ? Map.copyOf(figures) : Collections.unmodifiableMap(new LinkedHashMap<>(figures));
     }
 
-    /** Creates a row that has no interval. */
-    public ResultRow(
-            String category,
-            String routine,
-            String type,
-            String method,
-            long bytes,
-            long stride,
-            long batch,
-            long samples,
-            double meanNs,
-            @Nullable Spread spread,
-            List<Percentile> percentiles,
-            Map<String, Double> figures,
-            String note) {
-        this(
-                category,
-                routine,
-                type,
-                method,
-                bytes,
-                stride,
-                batch,
-                samples,
-                meanNs,
-                spread,
-                percentiles,
-                figures,
-                note,
-                null);
-    }
-
     /** Returns a row that has only a mean. */
     public static ResultRow of(String category, String routine, String type, String method, long bytes, double meanNs) {
-        return new ResultRow(category, routine, type, method, bytes, 0, 0, 0, meanNs, null, List.of(), Map.of(), "");
+        return new ResultRow(
+                category, routine, type, method, bytes, 0, 0, 0, meanNs, null, List.of(), Map.of(), "", null);
     }
 
     /** Returns this row with its sampling. */
@@ -150,7 +109,7 @@ public record ResultRow(
     }
 
     /** Returns this row with its median and tail, and the points of its percentile plot, which may be none. */
-    public ResultRow withSpread(double p50Ns, double p99Ns, double maxNs, List<Percentile> points) {
+    public ResultRow withSpread(@Nullable Double p50Ns, @Nullable Double p99Ns, double maxNs, List<Percentile> points) {
         return copy(stride, batch, samples, new Spread(p50Ns, p99Ns, maxNs), points, figures, note, interval);
     }
 
@@ -193,7 +152,8 @@ public record ResultRow(
 
     /** Tells whether the passes disagree, or a few samples make up much of the mean, so that it should not be quoted. */
     public boolean isNoisy() {
-        return highNs() > STEADY_PASSES * lowNs() || (spread != null && meanNs > STEADY_SAMPLES * spread.p50Ns);
+        return highNs() > STEADY_PASSES * lowNs()
+                || (spread != null && spread.p50Ns != null && meanNs > STEADY_SAMPLES * spread.p50Ns);
     }
 
     /** Tells whether the row has a bandwidth. */

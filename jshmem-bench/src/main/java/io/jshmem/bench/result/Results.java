@@ -1,9 +1,12 @@
 package io.jshmem.bench.result;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param implementation the library and its version
  * @param pes the number of PEs, or 0 where the source does not say
- * @param transport such as {@code shm} or {@code udp}; empty where the source does not say
+ * @param transport {@code shm}, {@code mixed}, {@code tcp}, {@code udp} or {@code net}; empty if the source does not say
  * @param environment free-form facts about the machine and the run, in display order
  * @param rows the measurements
  * @param skipped the benchmarks that did not run
@@ -22,7 +25,7 @@ public record Results(
         int pes,
         String transport,
         Map<String, String> environment,
-        List<ResultRow> rows,
+        @JsonProperty("results") List<ResultRow> rows,
         List<Skipped> skipped,
         @Nullable LinkMap links) {
     /** Creates results that have no map of links. */
@@ -41,5 +44,10 @@ public record Results(
         environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));
         rows = List.copyOf(rows);
         skipped = List.copyOf(skipped);
+    }
+
+    /** Tells whether a transport name means that no two PEs share memory. */
+    public static boolean isNetworkOnly(String transport) {
+        return Set.of("tcp", "udp", "net").contains(transport.toLowerCase(Locale.ROOT));
     }
 }

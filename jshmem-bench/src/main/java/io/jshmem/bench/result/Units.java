@@ -1,5 +1,8 @@
 package io.jshmem.bench.result;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 
@@ -9,6 +12,8 @@ public final class Units {
     private static final List<String> SIZES = List.of(" B", " KiB", " MiB", " GiB");
     private static final List<String> BANDWIDTHS = List.of(" MB/s", " GB/s", " TB/s");
     private static final List<String> COUNTS = List.of("", "k", "M", "G");
+    private static final MathContext FOUR_DIGITS = new MathContext(4);
+    private static final MathContext TWO_DIGITS = new MathContext(2);
 
     private Units() {}
 
@@ -40,6 +45,25 @@ public final class Units {
         // A formatter would take most of the time of a large table.
         return digits / scale
                 + (scale == 1 ? "" : "." + Long.toString(scale + digits % scale).substring(1));
+    }
+
+    /** Returns a number with four significant digits, or all of its whole part. */
+    public static String fourDigits(double value) {
+        return Math.abs(value) >= 1000 || !Double.isFinite(value)
+                ? String.format(Locale.ROOT, "%,.0f", value)
+                : BigDecimal.valueOf(value)
+                        .round(FOUR_DIGITS)
+                        .stripTrailingZeros()
+                        .toPlainString();
+    }
+
+    /** Returns a ratio such as {@code 1.25x}; a small one keeps two digits. */
+    public static String ratio(double ratio) {
+        if (!Double.isFinite(ratio)) {
+            return ratio + "x";
+        }
+        BigDecimal exact = BigDecimal.valueOf(ratio);
+        return (ratio >= 0.1 ? exact.setScale(2, RoundingMode.HALF_UP) : exact.round(TWO_DIGITS)).toPlainString() + "x";
     }
 
     private static String scaled(double value, List<String> units) {

@@ -23,7 +23,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 
 /** Atomics: alone, contended, streamed, and as the OSU and shmembench suites time them. */
-public final class AtomicBenchmarks implements Category {
+public final class AtomicBenchmarks extends Category {
     private static final int DISTINCT_CALLS = 500;
     private static final int AUDIT_ROUNDS = 8;
     private static final Set<Atomic> STREAMED = Set.of(Atomic.ADD, Atomic.XOR, Atomic.FETCH_ADD_NBI);
@@ -40,14 +40,8 @@ public final class AtomicBenchmarks implements Category {
             Atomic.ADD, Atomic.INC, Atomic.COMPARE_SWAP, Atomic.SWAP, Atomic.SET, Atomic.FETCH, Atomic.FETCH_NBI);
     private static final Set<Atomic> QUIETED_IN_SHMEMBENCH = Set.of(Atomic.ADD, Atomic.COMPARE_SWAP, Atomic.FETCH_NBI);
 
-    @Override
-    public String name() {
-        return "atomics";
-    }
-
-    @Override
-    public String summary() {
-        return "atomic operations";
+    public AtomicBenchmarks() {
+        super("atomics", "atomic operations");
     }
 
     @Override
@@ -71,30 +65,17 @@ public final class AtomicBenchmarks implements Category {
     }
 
     private static Benchmark latency(Atomic atomic) {
-        return benchmark(
-                atomic,
-                LATENCY,
-                run -> quietIf(
-                        atomic.needsQuiet(),
-                        run,
-                        trial(
-                                run,
-                                atomic,
-                                pe -> pe == run.lead(),
-                                1,
-                                caller -> Aim.oneElement(run.pairing().partner(caller)))));
+        return benchmark(atomic, LATENCY, run -> {
+            IntFunction<Aim> partner = caller -> Aim.oneElement(run.pairing().partner(caller));
+            return quietIf(atomic.needsQuiet(), run, trial(run, atomic, pe -> pe == run.lead(), 1, partner));
+        });
     }
 
     private static Benchmark contended(Atomic atomic) {
-        return benchmark(
-                atomic,
-                CONTENDED,
-                run -> Callers.contending(
-                        run,
-                        quietIf(
-                                atomic.needsQuiet(),
-                                run,
-                                trial(run, atomic, pe -> true, 1, caller -> Aim.oneElement(run.nPes() - 1)))));
+        return benchmark(atomic, CONTENDED, run -> {
+            Trial trial = trial(run, atomic, pe -> true, 1, caller -> Aim.oneElement(run.nPes() - 1));
+            return Callers.contending(run, quietIf(atomic.needsQuiet(), run, trial));
+        });
     }
 
     private static Benchmark rate(Atomic atomic) {
@@ -117,21 +98,14 @@ public final class AtomicBenchmarks implements Category {
     }
 
     private static Benchmark randomPe(Atomic atomic) {
-        return benchmark(
-                atomic,
-                RANDOM_PE,
-                run -> quietIf(
-                                QUIETED_IN_SHMEMBENCH.contains(atomic),
-                                run,
-                                trial(
-                                        run,
-                                        atomic,
-                                        pe -> true,
-                                        Aim.RANDOM_CALLS,
-                                        caller -> Aim.random(caller, run.nPes())))
-                        .batch(Aim.RANDOM_CALLS)
-                        .after(run.shmem()::quiet)
-                        .combine(Combine.MEAN));
+        return benchmark(atomic, RANDOM_PE, run -> {
+            IntFunction<Aim> random = caller -> Aim.random(caller, run.nPes());
+            Trial trial = trial(run, atomic, pe -> true, Aim.RANDOM_CALLS, random);
+            return quietIf(QUIETED_IN_SHMEMBENCH.contains(atomic), run, trial)
+                    .batch(Aim.RANDOM_CALLS)
+                    .after(run.shmem()::quiet)
+                    .combine(Combine.MEAN);
+        });
     }
 
     private static Benchmark benchmark(Atomic atomic, String method, Function<Run, Trial> setUp) {
@@ -145,13 +119,8 @@ public final class AtomicBenchmarks implements Category {
     }
 
     private static Trial advancing(Run run, Atomic atomic, int calls) {
-        return trial(
-                        run,
-                        atomic,
-                        run.pairing()::isSender,
-                        calls,
-                        caller -> Aim.advancing(run.pairing().partner(caller)))
-                .batch(calls);
+        IntFunction<Aim> partner = caller -> Aim.advancing(run.pairing().partner(caller));
+        return trial(run, atomic, run.pairing()::isSender, calls, partner).batch(calls);
     }
 
     /** Returns a trial by the {@code callers}, whose aims repeat after {@code period} calls. */

@@ -1,5 +1,6 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
 import static io.jshmem.bench.routines.Atomic.OPERAND;
 import static io.jshmem.bench.routines.Atomic.START;
 
@@ -33,83 +34,32 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         long[] old = new long[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> cells.atomicFetch(aim.index(i), aim.pe(i));
-            case SET ->
-                i -> {
-                    cells.atomicSet(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case SET -> noResult(i -> cells.atomicSet(aim.index(i), OPERAND, aim.pe(i)));
             case COMPARE_SWAP -> i -> cells.atomicCompareSwap(aim.index(i), START, START, aim.pe(i));
             case SWAP -> i -> cells.atomicSwap(aim.index(i), OPERAND, aim.pe(i));
             case FETCH_INC -> i -> cells.atomicFetchInc(aim.index(i), aim.pe(i));
-            case INC ->
-                i -> {
-                    cells.atomicInc(aim.index(i), aim.pe(i));
-                    return 0;
-                };
+            case INC -> noResult(i -> cells.atomicInc(aim.index(i), aim.pe(i)));
             case FETCH_ADD -> i -> cells.atomicFetchAdd(aim.index(i), OPERAND, aim.pe(i));
-            case ADD ->
-                i -> {
-                    cells.atomicAdd(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case ADD -> noResult(i -> cells.atomicAdd(aim.index(i), OPERAND, aim.pe(i)));
             case FETCH_AND -> i -> cells.atomicFetchAnd(aim.index(i), OPERAND, aim.pe(i));
-            case AND ->
-                i -> {
-                    cells.atomicAnd(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case AND -> noResult(i -> cells.atomicAnd(aim.index(i), OPERAND, aim.pe(i)));
             case FETCH_OR -> i -> cells.atomicFetchOr(aim.index(i), OPERAND, aim.pe(i));
-            case OR ->
-                i -> {
-                    cells.atomicOr(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case OR -> noResult(i -> cells.atomicOr(aim.index(i), OPERAND, aim.pe(i)));
             case FETCH_XOR -> i -> cells.atomicFetchXor(aim.index(i), OPERAND, aim.pe(i));
-            case XOR ->
-                i -> {
-                    cells.atomicXor(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
-            case FETCH_NBI ->
-                i -> {
-                    cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+            case XOR -> noResult(i -> cells.atomicXor(aim.index(i), OPERAND, aim.pe(i)));
+            case FETCH_NBI -> noResult(i -> cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i)));
             case COMPARE_SWAP_NBI ->
-                i -> {
-                    cells.atomicCompareSwapNbi(aim.index(i), START, START, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
-            case SWAP_NBI ->
-                i -> {
-                    cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
-            case FETCH_INC_NBI ->
-                i -> {
-                    cells.atomicFetchIncNbi(aim.index(i), old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicCompareSwapNbi(aim.index(i), START, START, old, aim.index(i), aim.pe(i)));
+            case SWAP_NBI -> noResult(i -> cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
+            case FETCH_INC_NBI -> noResult(i -> cells.atomicFetchIncNbi(aim.index(i), old, aim.index(i), aim.pe(i)));
             case FETCH_ADD_NBI ->
-                i -> {
-                    cells.atomicFetchAddNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicFetchAddNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
             case FETCH_AND_NBI ->
-                i -> {
-                    cells.atomicFetchAndNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicFetchAndNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
             case FETCH_OR_NBI ->
-                i -> {
-                    cells.atomicFetchOrNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicFetchOrNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
             case FETCH_XOR_NBI ->
-                i -> {
-                    cells.atomicFetchXorNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicFetchXorNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
         };
         return new AtomicCalls(call, () -> old[0]);
     }
@@ -118,83 +68,32 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         int[] old = new int[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> cells.atomicFetch(aim.index(i), aim.pe(i));
-            case SET ->
-                i -> {
-                    cells.atomicSet(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case SET -> noResult(i -> cells.atomicSet(aim.index(i), OPERAND, aim.pe(i)));
             case COMPARE_SWAP -> i -> cells.atomicCompareSwap(aim.index(i), START, START, aim.pe(i));
             case SWAP -> i -> cells.atomicSwap(aim.index(i), OPERAND, aim.pe(i));
             case FETCH_INC -> i -> cells.atomicFetchInc(aim.index(i), aim.pe(i));
-            case INC ->
-                i -> {
-                    cells.atomicInc(aim.index(i), aim.pe(i));
-                    return 0;
-                };
+            case INC -> noResult(i -> cells.atomicInc(aim.index(i), aim.pe(i)));
             case FETCH_ADD -> i -> cells.atomicFetchAdd(aim.index(i), OPERAND, aim.pe(i));
-            case ADD ->
-                i -> {
-                    cells.atomicAdd(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case ADD -> noResult(i -> cells.atomicAdd(aim.index(i), OPERAND, aim.pe(i)));
             case FETCH_AND -> i -> cells.atomicFetchAnd(aim.index(i), OPERAND, aim.pe(i));
-            case AND ->
-                i -> {
-                    cells.atomicAnd(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case AND -> noResult(i -> cells.atomicAnd(aim.index(i), OPERAND, aim.pe(i)));
             case FETCH_OR -> i -> cells.atomicFetchOr(aim.index(i), OPERAND, aim.pe(i));
-            case OR ->
-                i -> {
-                    cells.atomicOr(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case OR -> noResult(i -> cells.atomicOr(aim.index(i), OPERAND, aim.pe(i)));
             case FETCH_XOR -> i -> cells.atomicFetchXor(aim.index(i), OPERAND, aim.pe(i));
-            case XOR ->
-                i -> {
-                    cells.atomicXor(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
-            case FETCH_NBI ->
-                i -> {
-                    cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+            case XOR -> noResult(i -> cells.atomicXor(aim.index(i), OPERAND, aim.pe(i)));
+            case FETCH_NBI -> noResult(i -> cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i)));
             case COMPARE_SWAP_NBI ->
-                i -> {
-                    cells.atomicCompareSwapNbi(aim.index(i), START, START, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
-            case SWAP_NBI ->
-                i -> {
-                    cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
-            case FETCH_INC_NBI ->
-                i -> {
-                    cells.atomicFetchIncNbi(aim.index(i), old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicCompareSwapNbi(aim.index(i), START, START, old, aim.index(i), aim.pe(i)));
+            case SWAP_NBI -> noResult(i -> cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
+            case FETCH_INC_NBI -> noResult(i -> cells.atomicFetchIncNbi(aim.index(i), old, aim.index(i), aim.pe(i)));
             case FETCH_ADD_NBI ->
-                i -> {
-                    cells.atomicFetchAddNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicFetchAddNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
             case FETCH_AND_NBI ->
-                i -> {
-                    cells.atomicFetchAndNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicFetchAndNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
             case FETCH_OR_NBI ->
-                i -> {
-                    cells.atomicFetchOrNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicFetchOrNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
             case FETCH_XOR_NBI ->
-                i -> {
-                    cells.atomicFetchXorNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+                noResult(i -> cells.atomicFetchXorNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
         };
         return new AtomicCalls(call, () -> old[0]);
     }
@@ -203,22 +102,10 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         double[] old = new double[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> (long) cells.atomicFetch(aim.index(i), aim.pe(i));
-            case SET ->
-                i -> {
-                    cells.atomicSet(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case SET -> noResult(i -> cells.atomicSet(aim.index(i), OPERAND, aim.pe(i)));
             case SWAP -> i -> (long) cells.atomicSwap(aim.index(i), OPERAND, aim.pe(i));
-            case FETCH_NBI ->
-                i -> {
-                    cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
-            case SWAP_NBI ->
-                i -> {
-                    cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+            case FETCH_NBI -> noResult(i -> cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i)));
+            case SWAP_NBI -> noResult(i -> cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
             default -> throw new IllegalArgumentException(atomic + " is not defined for double");
         };
         return new AtomicCalls(call, () -> (long) old[0]);
@@ -228,22 +115,10 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         float[] old = new float[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> (long) cells.atomicFetch(aim.index(i), aim.pe(i));
-            case SET ->
-                i -> {
-                    cells.atomicSet(aim.index(i), OPERAND, aim.pe(i));
-                    return 0;
-                };
+            case SET -> noResult(i -> cells.atomicSet(aim.index(i), OPERAND, aim.pe(i)));
             case SWAP -> i -> (long) cells.atomicSwap(aim.index(i), OPERAND, aim.pe(i));
-            case FETCH_NBI ->
-                i -> {
-                    cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
-            case SWAP_NBI ->
-                i -> {
-                    cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i));
-                    return 0;
-                };
+            case FETCH_NBI -> noResult(i -> cells.atomicFetchNbi(aim.index(i), old, aim.index(i), aim.pe(i)));
+            case SWAP_NBI -> noResult(i -> cells.atomicSwapNbi(aim.index(i), OPERAND, old, aim.index(i), aim.pe(i)));
             default -> throw new IllegalArgumentException(atomic + " is not defined for float");
         };
         return new AtomicCalls(call, () -> (long) old[0]);

@@ -43,9 +43,11 @@ public final class ChildJobs {
         int pes = (int) IntStream.range(0, run.nPes())
                 .filter(pe -> shmem.hostName(pe).equals(shmem.hostName(0)))
                 .count();
+        // The child job has only the PEs of one host, which in a mixed job share memory.
+        String transport = shmem.transport().equals("mixed") ? "shm" : shmem.transport();
         if (!samples.containsKey(routine)) {
             for (int job = 0; job < (run.quick() ? 1 : JOBS); job++) {
-                runJob(pes, transportLike(shmem), first);
+                runJob(pes, transport, first);
             }
         }
         // Taken out, so that another pass starts jobs of its own.
@@ -54,15 +56,6 @@ public final class ChildJobs {
                 .toArray();
         run.check(ns.length > 0, "the child job printed no time");
         run.report(run.row(ns).withNote(pes == run.nPes() ? "" : "a job of only the " + pes + " PEs of one host"));
-    }
-
-    /** Returns the setting that gives a job on one host this job's kind of transport. */
-    private static String transportLike(Shmem shmem) {
-        if (!shmem.transport().equals("udp")) {
-            return "shm";
-        }
-        Shmem.Route route = shmem.route(1);
-        return route.small().equals(route.bulk()) ? route.small() : "net";
     }
 
     private void runJob(int pes, String transport, String first) {

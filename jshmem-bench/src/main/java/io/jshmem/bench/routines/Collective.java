@@ -1,5 +1,7 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
@@ -54,10 +56,7 @@ final class Collective<A extends SymmetricArray<A, ?>> {
     }
 
     Trial broadcast() {
-        return moving(() -> checkParts(1, 0), i -> {
-            team.broadcast(dest, source, 0);
-            return 0;
-        });
+        return moving(() -> checkParts(1, 0), noResult(i -> team.broadcast(dest, source, 0)));
     }
 
     Trial collect() {
@@ -65,17 +64,11 @@ final class Collective<A extends SymmetricArray<A, ?>> {
     }
 
     Trial fcollect() {
-        return moving(() -> checkParts(size, 0), i -> {
-            team.fcollect(dest, source);
-            return 0;
-        });
+        return moving(() -> checkParts(size, 0), noResult(i -> team.fcollect(dest, source)));
     }
 
     Trial alltoall() {
-        return moving(() -> checkParts(size, run.myPe() * run.bytes()), i -> {
-            team.alltoall(dest, source);
-            return 0;
-        });
+        return moving(() -> checkParts(size, run.myPe() * run.bytes()), noResult(i -> team.alltoall(dest, source)));
     }
 
     Trial alltoalls() {
@@ -89,32 +82,20 @@ final class Collective<A extends SymmetricArray<A, ?>> {
                 TestPattern.check(run, memory, element * stride * width, seed((int) (element / count)), from, width);
             }
         };
-        return moving(check, i -> {
-            team.alltoalls(dest, source, stride, stride, count);
-            return 0;
-        });
+        return moving(check, noResult(i -> team.alltoalls(dest, source, stride, stride, count)));
     }
 
     Trial reduce(ReduceOp op) {
         ReduceOp typed = forType(op);
-        return folding(op, size, i -> {
-            team.reduce(typed, dest, source);
-            return 0;
-        });
+        return folding(op, size, noResult(i -> team.reduce(typed, dest, source)));
     }
 
     Trial inclusiveSum() {
-        return folding(ReduceOp.SUM, run.myPe() + 1, i -> {
-            team.inclusiveScan(ReduceOp.SUM, dest, source);
-            return 0;
-        });
+        return folding(ReduceOp.SUM, run.myPe() + 1, noResult(i -> team.inclusiveScan(ReduceOp.SUM, dest, source)));
     }
 
     Trial exclusiveSum() {
-        return folding(ReduceOp.SUM, run.myPe(), i -> {
-            team.exclusiveScan(ReduceOp.SUM, dest, source);
-            return 0;
-        });
+        return folding(ReduceOp.SUM, run.myPe(), noResult(i -> team.exclusiveScan(ReduceOp.SUM, dest, source)));
     }
 
     private Trial moving(Runnable check, Operation call) {

@@ -19,20 +19,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Barriers, collectives that move data, reductions and scans. */
-public final class CollectiveBenchmarks implements Category {
+public final class CollectiveBenchmarks extends Category {
     private static final long[] HEADLINE_SIZES = {8, 512, 4 << 10, 64 << 10, Transfer.MIB};
 
     private static final int LATE_ROUNDS = 8;
     private static final long LATE_NS = 1_000_000;
 
-    @Override
-    public String name() {
-        return "collectives";
-    }
-
-    @Override
-    public String summary() {
-        return "barriers, data movement and reductions";
+    public CollectiveBenchmarks() {
+        super("collectives", "barriers, data movement and reductions");
     }
 
     @Override
@@ -40,6 +34,11 @@ public final class CollectiveBenchmarks implements Category {
         Function<Run, Trial> broadcast = run -> Collective.of(run, 1, 1).broadcast();
         Function<Run, Trial> collect = run -> Collective.of(run, 1, run.nPes()).collect();
         Function<Run, Trial> fcollect = run -> Collective.of(run, 1, run.nPes()).fcollect();
+        Function<Run, Trial> alltoall =
+                run -> Collective.of(run, run.nPes(), run.nPes()).alltoall();
+        Function<Run, Trial> sum = run -> Collective.of(run, 1, 1).reduce(ReduceOp.SUM);
+        Function<Run, Trial> inclusiveSum = run -> Collective.of(run, 1, 1).inclusiveSum();
+        Function<Run, Trial> exclusiveSum = run -> Collective.of(run, 1, 1).exclusiveSum();
         Predicate<CType> summable = type -> type.isNumber() || type.isComplex();
         return List.of(
                 meeting("shmem_barrier_all", run -> run.shmem()::barrierAll).headline(),
@@ -58,12 +57,7 @@ public final class CollectiveBenchmarks implements Category {
                 moving("shmem_collect", SEPARATED, separated(collect)),
                 moving("shmem_fcollect", LATENCY, fcollect),
                 moving("shmem_fcollect", SEPARATED, separated(fcollect)),
-                moving(
-                                "shmem_alltoall",
-                                LATENCY,
-                                run -> Collective.of(run, run.nPes(), run.nPes())
-                                        .alltoall())
-                        .headline(HEADLINE_SIZES),
+                moving("shmem_alltoall", LATENCY, alltoall).headline(HEADLINE_SIZES),
                 untilLastPe("shmem_alltoall", run -> Collective.of(run, run.nPes(), run.nPes()), Collective::alltoall),
                 moving("shmem_alltoalls", LATENCY, run -> {
                             long parts = (long) run.nPes() * run.stride();
@@ -79,23 +73,11 @@ public final class CollectiveBenchmarks implements Category {
                 reduction(ReduceOp.MIN).types(CType::isNumber, CType.DOUBLE),
                 reduction(ReduceOp.PROD).types(summable, CType.DOUBLE),
                 reduction(ReduceOp.SUM).types(summable, CType.DOUBLE).headline(HEADLINE_SIZES),
-                untilLastPe("shmem_sum_reduce", run -> Collective.of(run, 1, 1), sum -> sum.reduce(ReduceOp.SUM))
+                untilLastPe("shmem_sum_reduce", run -> Collective.of(run, 1, 1), trials -> trials.reduce(ReduceOp.SUM))
                         .types(summable, CType.DOUBLE),
-                moving(
-                                "shmem_sum_reduce",
-                                SEPARATED,
-                                separated(run -> Collective.of(run, 1, 1).reduce(ReduceOp.SUM)))
-                        .types(summable, CType.FLOAT),
-                moving(
-                                "shmem_sum_inscan",
-                                LATENCY,
-                                run -> Collective.of(run, 1, 1).inclusiveSum())
-                        .types(summable, CType.DOUBLE),
-                moving(
-                                "shmem_sum_exscan",
-                                LATENCY,
-                                run -> Collective.of(run, 1, 1).exclusiveSum())
-                        .types(summable, CType.DOUBLE));
+                moving("shmem_sum_reduce", SEPARATED, separated(sum)).types(summable, CType.FLOAT),
+                moving("shmem_sum_inscan", LATENCY, inclusiveSum).types(summable, CType.DOUBLE),
+                moving("shmem_sum_exscan", LATENCY, exclusiveSum).types(summable, CType.DOUBLE));
     }
 
     /** In the untimed pass one PE comes late, and the others must then find what it wrote before it came. */

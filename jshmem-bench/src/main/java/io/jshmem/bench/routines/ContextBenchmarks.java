@@ -1,5 +1,6 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
 import static io.jshmem.bench.result.Methods.LATENCY;
 
 import io.jshmem.Context;
@@ -17,17 +18,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Contexts and sessions, and the same calls on the default context and on a private one. */
-public final class ContextBenchmarks implements Category {
+public final class ContextBenchmarks extends Category {
     private static final int BATCH = 16;
 
-    @Override
-    public String name() {
-        return "comms";
-    }
-
-    @Override
-    public String summary() {
-        return "contexts and sessions";
+    public ContextBenchmarks() {
+        super("comms", "contexts and sessions");
     }
 
     @Override
@@ -64,20 +59,14 @@ public final class ContextBenchmarks implements Category {
                 Benchmark.of("shmem_ctx_session_start", LATENCY, run -> {
                     Context[] contexts = privateContexts(run);
                     return Callers.FIRST
-                            .time(run, i -> {
-                                contexts[i].startSession(SessionOption.BATCH);
-                                return 0;
-                            })
+                            .time(run, noResult(i -> contexts[i].startSession(SessionOption.BATCH)))
                             .batch(contexts.length)
                             .after(() -> Stream.of(contexts).forEach(Context::stopSession));
                 }),
                 Benchmark.of("shmem_ctx_session_stop", LATENCY, run -> {
                     Context[] contexts = privateContexts(run);
                     return Callers.FIRST
-                            .time(run, i -> {
-                                contexts[i].stopSession();
-                                return 0;
-                            })
+                            .time(run, noResult(i -> contexts[i].stopSession()))
                             .batch(contexts.length)
                             .before(() ->
                                     Stream.of(contexts).forEach(context -> context.startSession(SessionOption.BATCH)));

@@ -1,5 +1,6 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
 import static io.jshmem.bench.result.Methods.CONTENDED;
 import static io.jshmem.bench.result.Methods.LATENCY;
 
@@ -20,18 +21,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Locks: each call alone on free locks, and all PEs taking turns at one. */
-public final class LockBenchmarks implements Category {
+public final class LockBenchmarks extends Category {
     /** Enough locks for the clock, and for their homes to lie on several PEs. */
     private static final int LOCKS = 32;
 
-    @Override
-    public String name() {
-        return "locking";
-    }
-
-    @Override
-    public String summary() {
-        return "locks";
+    public LockBenchmarks() {
+        super("locking", "locks");
     }
 
     @Override
@@ -39,10 +34,7 @@ public final class LockBenchmarks implements Category {
         return List.of(
                 alone(
                         "shmem_set_lock",
-                        locks -> Trial.of(i -> {
-                                    locks[i].lock();
-                                    return 0;
-                                })
+                        locks -> Trial.of(noResult(i -> locks[i].lock()))
                                 .after(() -> Stream.of(locks).forEach(SymmetricLock::unlock))),
                 contended("shmem_set_lock", CONTENDED, LockBenchmarks::queueing).headline(),
                 contended("shmem_set_lock", "handover", LockBenchmarks::inTurn).headline(),
@@ -63,10 +55,7 @@ public final class LockBenchmarks implements Category {
                 }),
                 alone(
                         "shmem_clear_lock",
-                        locks -> Trial.of(i -> {
-                                    locks[i].unlock();
-                                    return 0;
-                                })
+                        locks -> Trial.of(noResult(i -> locks[i].unlock()))
                                 .before(() -> Stream.of(locks).forEach(SymmetricLock::lock))));
     }
 

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The symmetric heap. Every allocation is zeroed, so {@code shmem_malloc} and {@code shmem_calloc} are one call. */
-public final class MemoryBenchmarks implements Category {
+public final class MemoryBenchmarks extends Category {
     private static final int ALIGNMENT = 4096;
 
     /** Says how one kind of allocation is called. */
@@ -22,14 +22,8 @@ public final class MemoryBenchmarks implements Category {
         Operation of(SymmetricHeap heap, long bytes, Made<SymmetricByteArray> made);
     }
 
-    @Override
-    public String name() {
-        return "mem";
-    }
-
-    @Override
-    public String summary() {
-        return "the symmetric heap";
+    public MemoryBenchmarks() {
+        super("mem", "the symmetric heap");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
 import static io.jshmem.bench.result.Methods.LATENCY;
 
 import io.jshmem.Shmem;
@@ -12,17 +13,11 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Fence and quiet, with nothing to order and after a put. */
-public final class OrderingBenchmarks implements Category {
+public final class OrderingBenchmarks extends Category {
     private static final int AUDIT_ROUNDS = 16;
 
-    @Override
-    public String name() {
-        return "mem_ordering";
-    }
-
-    @Override
-    public String summary() {
-        return "fence and quiet";
+    public OrderingBenchmarks() {
+        super("mem_ordering", "fence and quiet");
     }
 
     @Override
@@ -51,10 +46,7 @@ public final class OrderingBenchmarks implements Category {
                     SymmetricLongArray word = run.longs(1);
                     int pe = run.partner();
                     Runnable ordering = call.apply(run);
-                    return Trial.of(i -> {
-                                word.put(0, 7, pe);
-                                return 0;
-                            })
+                    return Trial.of(noResult(i -> word.put(0, 7, pe)))
                             .then(ordering)
                             .batch(128)
                             .finish(run.shmem()::quiet)

@@ -20,7 +20,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /** Puts and gets: blocking, nonblocking, strided and of one element. */
-public final class RemoteBenchmarks implements Category {
+public final class RemoteBenchmarks extends Category {
     private static final long[] HEADLINE_SIZES = {8, 64 << 10, 256 << 10, Transfer.MIB, 4 * Transfer.MIB};
     private static final long PAUSE_NS = 1_000_000;
 
@@ -33,14 +33,8 @@ public final class RemoteBenchmarks implements Category {
         BY_QUIET
     }
 
-    @Override
-    public String name() {
-        return "remote";
-    }
-
-    @Override
-    public String summary() {
-        return "puts and gets";
+    public RemoteBenchmarks() {
+        super("remote", "puts and gets");
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricDoubleArray;
@@ -19,36 +21,12 @@ final class Scalars {
     /** Call {@code i} puts to element {@code i & mask}. */
     static Operation put(SymmetricArray<?, ?> array, int mask, int pe) {
         return switch (array) {
-            case SymmetricByteArray bytes ->
-                i -> {
-                    bytes.put(i & mask, VALUE, pe);
-                    return 0;
-                };
-            case SymmetricShortArray shorts ->
-                i -> {
-                    shorts.put(i & mask, VALUE, pe);
-                    return 0;
-                };
-            case SymmetricIntArray ints ->
-                i -> {
-                    ints.put(i & mask, VALUE, pe);
-                    return 0;
-                };
-            case SymmetricLongArray longs ->
-                i -> {
-                    longs.put(i & mask, VALUE, pe);
-                    return 0;
-                };
-            case SymmetricFloatArray floats ->
-                i -> {
-                    floats.put(i & mask, VALUE, pe);
-                    return 0;
-                };
-            case SymmetricDoubleArray doubles ->
-                i -> {
-                    doubles.put(i & mask, VALUE, pe);
-                    return 0;
-                };
+            case SymmetricByteArray bytes -> noResult(i -> bytes.put(i & mask, VALUE, pe));
+            case SymmetricShortArray shorts -> noResult(i -> shorts.put(i & mask, VALUE, pe));
+            case SymmetricIntArray ints -> noResult(i -> ints.put(i & mask, VALUE, pe));
+            case SymmetricLongArray longs -> noResult(i -> longs.put(i & mask, VALUE, pe));
+            case SymmetricFloatArray floats -> noResult(i -> floats.put(i & mask, VALUE, pe));
+            case SymmetricDoubleArray doubles -> noResult(i -> doubles.put(i & mask, VALUE, pe));
         };
     }
 

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
 /** Collectives on teams of the first 2, 4, 8, ... PEs, for curves of time by PE count. */
-public final class ScalingBenchmarks implements Category {
+public final class ScalingBenchmarks extends Category {
     private static final String METHOD = "by_pes";
     private static final long[] SIZES = {8, 64 << 10};
 
@@ -29,14 +29,8 @@ public final class ScalingBenchmarks implements Category {
             description = "The PE counts of --test_scaling. Default: 2, 4, 8, ... and the job's.")
     private List<Integer> counts = new ArrayList<>();
 
-    @Override
-    public String name() {
-        return "scaling";
-    }
-
-    @Override
-    public String summary() {
-        return "collectives by PE count, on the slowest PE";
+    public ScalingBenchmarks() {
+        super("scaling", "collectives by PE count, on the slowest PE");
     }
 
     @Override

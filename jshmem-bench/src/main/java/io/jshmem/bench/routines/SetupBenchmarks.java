@@ -22,24 +22,15 @@ import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
 /** Starting and ending a job, questions to the library, and what a PE costs while it does nothing. */
-public final class SetupBenchmarks implements Category {
+public final class SetupBenchmarks extends Category {
     private static final int NOISE_STEPS = 4000;
 
     private final ChildJobs jobs;
 
     /** Takes the jobs that it shares with {@link ThreadBenchmarks}. */
     public SetupBenchmarks(ChildJobs jobs) {
+        super("setup", "start, end and queries");
         this.jobs = jobs;
-    }
-
-    @Override
-    public String name() {
-        return "setup";
-    }
-
-    @Override
-    public String summary() {
-        return "start, end and queries";
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
 import static io.jshmem.bench.result.Methods.BANDWIDTH;
 import static io.jshmem.bench.result.Methods.LATENCY;
 import static io.jshmem.bench.result.Methods.PING_PONG;
@@ -17,18 +18,12 @@ import java.util.function.BiFunction;
 import java.util.function.LongUnaryOperator;
 
 /** Puts with a signal, and signals alone. */
-public final class SignalingBenchmarks implements Category {
+public final class SignalingBenchmarks extends Category {
     /** Picks one of a transfer's calls that take a signal. */
     private interface Call extends BiFunction<Transfer<?>, Signal, Operation> {}
 
-    @Override
-    public String name() {
-        return "signaling";
-    }
-
-    @Override
-    public String summary() {
-        return "puts with a signal";
+    public SignalingBenchmarks() {
+        super("signaling", "puts with a signal");
     }
 
     @Override
@@ -43,14 +38,8 @@ public final class SignalingBenchmarks implements Category {
                         run -> signalled(run, Transfer.inPlace(run), Callers.PAIR, Transfer::putSignalInTurn)),
                 latency("shmem_put_signal_nbi", Transfer::putSignalNbi),
                 bandwidth("shmem_put_signal_nbi", Transfer::putSignalNbi),
-                update("shmem_signal_add", calls -> calls, (signal, pe) -> i -> {
-                    signal.add(1, pe);
-                    return 0;
-                }),
-                update("shmem_signal_set", calls -> 1, (signal, pe) -> i -> {
-                    signal.set(1, pe);
-                    return 0;
-                }),
+                update("shmem_signal_add", calls -> calls, (signal, pe) -> noResult(i -> signal.add(1, pe))),
+                update("shmem_signal_set", calls -> 1, (signal, pe) -> noResult(i -> signal.set(1, pe))),
                 Benchmark.of("shmem_signal_fetch", LATENCY, run -> {
                             Signal signal = raised(run);
                             return Queries.answering(run, i -> signal.fetch(), 1);

@@ -13,17 +13,11 @@ import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 
 /** Questions to a team, and making and destroying teams of all PEs. */
-public final class TeamBenchmarks implements Category {
+public final class TeamBenchmarks extends Category {
     private static final int CONTEXTS = 3;
 
-    @Override
-    public String name() {
-        return "teams";
-    }
-
-    @Override
-    public String summary() {
-        return "teams";
+    public TeamBenchmarks() {
+        super("teams", "teams");
     }
 
     @Override

@@ -8,7 +8,7 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** Thread support. */
-public final class ThreadBenchmarks implements Category {
+public final class ThreadBenchmarks extends Category {
     private static final int MAX_THREADS = 1024;
 
     private final ChildJobs jobs;
@@ -22,17 +22,8 @@ public final class ThreadBenchmarks implements Category {
 
     /** Takes the jobs that it shares with {@link SetupBenchmarks}. */
     public ThreadBenchmarks(ChildJobs jobs) {
+        super("threads", "thread support, and several threads a PE");
         this.jobs = jobs;
-    }
-
-    @Override
-    public String name() {
-        return "threads";
-    }
-
-    @Override
-    public String summary() {
-        return "thread support, and several threads a PE";
     }
 
     @Override

@@ -1,5 +1,7 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.Cmp;
 import io.jshmem.Context;
 import io.jshmem.Signal;
@@ -82,39 +84,24 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
     }
 
     Operation put() {
-        return i -> {
-            dest.put(i * step, source, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> dest.put(i * step, source, i * step, count, pe));
     }
 
     Operation putNbi() {
-        return i -> {
-            dest.putNbi(i * step, source, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> dest.putNbi(i * step, source, i * step, count, pe));
     }
 
     Operation putOn(Context context) {
         A view = dest.on(context);
-        return i -> {
-            view.put(i * step, source, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> view.put(i * step, source, i * step, count, pe));
     }
 
     Operation putSignal(Signal signal) {
-        return i -> {
-            dest.putSignal(i * step, source, i * step, count, signal, SignalOp.ADD, 1, pe);
-            return 0;
-        };
+        return noResult(i -> dest.putSignal(i * step, source, i * step, count, signal, SignalOp.ADD, 1, pe));
     }
 
     Operation putSignalNbi(Signal signal) {
-        return i -> {
-            dest.putSignalNbi(i * step, source, i * step, count, signal, SignalOp.ADD, 1, pe);
-            return 0;
-        };
+        return noResult(i -> dest.putSignalNbi(i * step, source, i * step, count, signal, SignalOp.ADD, 1, pe));
     }
 
     /** A round trip: the lead puts and waits, and its partner waits and puts. */
@@ -136,46 +123,28 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
     Operation putStrided() {
         long blocks = count / block;
         if (block == 1) {
-            return i -> {
-                dest.putStrided(0, stride, source, 0, stride, count, pe);
-                return 0;
-            };
+            return noResult(i -> dest.putStrided(0, stride, source, 0, stride, count, pe));
         }
-        return i -> {
-            dest.putBlockStrided(0, stride, source, 0, stride, block, blocks, pe);
-            return 0;
-        };
+        return noResult(i -> dest.putBlockStrided(0, stride, source, 0, stride, block, blocks, pe));
     }
 
     Operation get() {
         reads = true;
-        return i -> {
-            source.get(i * step, dest, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> source.get(i * step, dest, i * step, count, pe));
     }
 
     Operation getNbi() {
         reads = true;
-        return i -> {
-            source.getNbi(i * step, dest, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> source.getNbi(i * step, dest, i * step, count, pe));
     }
 
     Operation getStrided() {
         reads = true;
         long blocks = count / block;
         if (block == 1) {
-            return i -> {
-                source.getStrided(0, stride, dest, 0, stride, count, pe);
-                return 0;
-            };
+            return noResult(i -> source.getStrided(0, stride, dest, 0, stride, count, pe));
         }
-        return i -> {
-            source.getBlockStrided(0, stride, dest, 0, stride, block, blocks, pe);
-            return 0;
-        };
+        return noResult(i -> source.getBlockStrided(0, stride, dest, 0, stride, block, blocks, pe));
     }
 
     /** Returns a trial of one of this transfer's calls that ends with {@link #check}, and has an untimed pass. */

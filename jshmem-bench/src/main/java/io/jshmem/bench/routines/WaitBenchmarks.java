@@ -1,5 +1,6 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
 import static io.jshmem.bench.result.Methods.LATENCY;
 import static io.jshmem.bench.result.Methods.PING_PONG;
 
@@ -11,55 +12,42 @@ import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
-import io.jshmem.bench.harness.Trial;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** Waits and tests: their own cost when the condition holds, and round trips through them. */
-public final class WaitBenchmarks implements Category {
-    @Override
-    public String name() {
-        return "pt2pt_synch";
-    }
-
-    @Override
-    public String summary() {
-        return "waits and tests";
+public final class WaitBenchmarks extends Category {
+    public WaitBenchmarks() {
+        super("pt2pt_synch", "waits and tests");
     }
 
     @Override
     public List<Benchmark> benchmarks() {
-        return List.of(
-                met("shmem_wait_until", WaitSet::waitUntil),
-                pingPong("shmem_wait_until", WaitBenchmarks::putAndWait)
+        List<Benchmark> all = new ArrayList<>();
+        for (WaitSet.Routine routine : WaitSet.Routine.values()) {
+            all.add(alreadySatisfied(routine));
+            if (routine == WaitSet.Routine.WAIT_UNTIL) {
+                all.add(pingPong("shmem_wait_until", WaitBenchmarks::putAndWait)
                         .type(CType.LONG)
-                        .headline(),
-                met("shmem_wait_until_all", WaitSet::waitUntilAll),
-                met("shmem_wait_until_any", WaitSet::waitUntilAny),
-                met("shmem_wait_until_some", WaitSet::waitUntilSome),
-                met("shmem_wait_until_all_vector", WaitSet::waitUntilAllVector),
-                met("shmem_wait_until_any_vector", WaitSet::waitUntilAnyVector),
-                met("shmem_wait_until_some_vector", WaitSet::waitUntilSomeVector),
-                met("shmem_test", WaitSet::test),
-                met("shmem_test_all", WaitSet::testAll),
-                met("shmem_test_any", WaitSet::testAny),
-                met("shmem_test_some", WaitSet::testSome),
-                met("shmem_test_all_vector", WaitSet::testAllVector),
-                met("shmem_test_any_vector", WaitSet::testAnyVector),
-                met("shmem_test_some_vector", WaitSet::testSomeVector),
-                Benchmark.of("shmem_signal_wait_until", LATENCY, run -> {
-                            Signal signal = SignalingBenchmarks.raised(run);
-                            return Queries.answering(run, i -> signal.waitUntil(Cmp.GT, 0), 1);
-                        })
-                        .type(CType.UINT64)
-                        .bytes(0),
-                pingPong("shmem_signal_wait_until", WaitBenchmarks::signalAndWait)
-                        .type(CType.UINT64));
+                        .headline());
+            }
+        }
+        all.add(Benchmark.of("shmem_signal_wait_until", LATENCY, run -> {
+                    Signal signal = SignalingBenchmarks.raised(run);
+                    return Queries.answering(run, i -> signal.waitUntil(Cmp.GT, 0), 1);
+                })
+                .type(CType.UINT64)
+                .bytes(0));
+        all.add(pingPong("shmem_signal_wait_until", WaitBenchmarks::signalAndWait)
+                .type(CType.UINT64));
+        return all;
     }
 
-    private static Benchmark met(String routine, Function<WaitSet<?, ?>, Trial> call) {
-        return Benchmark.of(routine, LATENCY, run -> call.apply(WaitSet.of(run)))
+    private static Benchmark alreadySatisfied(WaitSet.Routine routine) {
+        String name = "shmem_" + routine.name().toLowerCase(Locale.ROOT);
+        return Benchmark.of(name, LATENCY, run -> WaitSet.of(run).trial(routine))
                 .types(type -> type.isInteger() && type.width() >= Short.BYTES, CType.LONG)
                 .bytes(0);
     }
@@ -84,10 +72,7 @@ public final class WaitBenchmarks implements Category {
                 return word.waitUntil(0, Cmp.EQ, turn[0]);
             };
         }
-        return i -> {
-            word.put(0, word.waitUntil(0, Cmp.EQ, ++turn[0]), pe);
-            return 0;
-        };
+        return noResult(i -> word.put(0, word.waitUntil(0, Cmp.EQ, ++turn[0]), pe));
     }
 
     private static Operation signalAndWait(Run run, SymmetricLongArray word) {
@@ -100,9 +85,6 @@ public final class WaitBenchmarks implements Category {
                 return signal.waitUntil(Cmp.EQ, turn[0]);
             };
         }
-        return i -> {
-            signal.set(signal.waitUntil(Cmp.EQ, ++turn[0]), pe);
-            return 0;
-        };
+        return noResult(i -> signal.set(signal.waitUntil(Cmp.EQ, ++turn[0]), pe));
     }
 }

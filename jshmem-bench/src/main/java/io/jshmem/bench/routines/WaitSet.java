@@ -1,11 +1,14 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.Cmp;
 import io.jshmem.SymmetricHeap;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.SymmetricShortArray;
 import io.jshmem.WaitableArray;
+import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 
@@ -14,6 +17,24 @@ import io.jshmem.bench.harness.Trial;
  * the last.
  */
 final class WaitSet<A extends WaitableArray<A, J>, J> {
+    /** The routines, without {@code shmem_}. */
+    enum Routine {
+        WAIT_UNTIL,
+        WAIT_UNTIL_ALL,
+        WAIT_UNTIL_ANY,
+        WAIT_UNTIL_SOME,
+        WAIT_UNTIL_ALL_VECTOR,
+        WAIT_UNTIL_ANY_VECTOR,
+        WAIT_UNTIL_SOME_VECTOR,
+        TEST,
+        TEST_ALL,
+        TEST_ANY,
+        TEST_SOME,
+        TEST_ALL_VECTOR,
+        TEST_ANY_VECTOR,
+        TEST_SOME_VECTOR
+    }
+
     private static final int LENGTH = 16;
     private static final int LAST = LENGTH - 1;
 
@@ -38,7 +59,31 @@ final class WaitSet<A extends WaitableArray<A, J>, J> {
         };
     }
 
-    Trial waitUntil() {
+    Trial trial(Routine routine) {
+        return switch (routine) {
+            case WAIT_UNTIL -> waitUntil();
+            case WAIT_UNTIL_ALL -> Callers.FIRST.time(run, noResult(i -> set.waitUntilAll(Cmp.GE, 0)));
+            case WAIT_UNTIL_ANY -> expecting(i -> set.waitUntilAny(Cmp.GT, 0), LAST);
+            case WAIT_UNTIL_SOME -> expecting(i -> set.waitUntilSome(indices, Cmp.GT, 0, null) * indices[0], LAST);
+            case WAIT_UNTIL_ALL_VECTOR -> Callers.FIRST.time(run, noResult(i -> set.waitUntilAll(Cmp.GE, zeros)));
+            case WAIT_UNTIL_ANY_VECTOR -> expecting(i -> set.waitUntilAny(Cmp.GT, zeros), LAST);
+            case WAIT_UNTIL_SOME_VECTOR ->
+                expecting(i -> set.waitUntilSome(indices, Cmp.GT, zeros, null) * indices[0], LAST);
+            case TEST -> test();
+            case TEST_ALL -> expecting(i -> Queries.bit(set.testAll(Cmp.GE, 0)), 1);
+            case TEST_ANY -> expecting(i -> set.testAny(Cmp.GT, 0), LAST);
+            case TEST_SOME -> expecting(i -> set.testSome(indices, Cmp.GT, 0, null) * indices[0], LAST);
+            case TEST_ALL_VECTOR -> expecting(i -> Queries.bit(set.testAll(Cmp.GE, zeros)), 1);
+            case TEST_ANY_VECTOR -> expecting(i -> set.testAny(Cmp.GT, zeros), LAST);
+            case TEST_SOME_VECTOR -> expecting(i -> set.testSome(indices, Cmp.GT, zeros, null) * indices[0], LAST);
+        };
+    }
+
+    private Trial expecting(Operation call, long result) {
+        return Queries.answering(run, call, result);
+    }
+
+    private Trial waitUntil() {
         return Queries.answering(
                 run,
                 switch ((WaitableArray<?, ?>) set) {
@@ -49,7 +94,7 @@ final class WaitSet<A extends WaitableArray<A, J>, J> {
                 1);
     }
 
-    Trial test() {
+    private Trial test() {
         return Queries.answering(
                 run,
                 switch ((WaitableArray<?, ?>) set) {
@@ -58,59 +103,5 @@ final class WaitSet<A extends WaitableArray<A, J>, J> {
                     case SymmetricLongArray longs -> i -> Queries.bit(longs.test(LAST, Cmp.GT, 0));
                 },
                 1);
-    }
-
-    Trial waitUntilAll() {
-        return Callers.FIRST.time(run, i -> {
-            set.waitUntilAll(Cmp.GE, 0);
-            return 0;
-        });
-    }
-
-    Trial waitUntilAllVector() {
-        return Callers.FIRST.time(run, i -> {
-            set.waitUntilAll(Cmp.GE, zeros);
-            return 0;
-        });
-    }
-
-    Trial waitUntilAny() {
-        return Queries.answering(run, i -> set.waitUntilAny(Cmp.GT, 0), LAST);
-    }
-
-    Trial waitUntilAnyVector() {
-        return Queries.answering(run, i -> set.waitUntilAny(Cmp.GT, zeros), LAST);
-    }
-
-    Trial waitUntilSome() {
-        return Queries.answering(run, i -> set.waitUntilSome(indices, Cmp.GT, 0, null) * indices[0], LAST);
-    }
-
-    Trial waitUntilSomeVector() {
-        return Queries.answering(run, i -> set.waitUntilSome(indices, Cmp.GT, zeros, null) * indices[0], LAST);
-    }
-
-    Trial testAll() {
-        return Queries.answering(run, i -> Queries.bit(set.testAll(Cmp.GE, 0)), 1);
-    }
-
-    Trial testAllVector() {
-        return Queries.answering(run, i -> Queries.bit(set.testAll(Cmp.GE, zeros)), 1);
-    }
-
-    Trial testAny() {
-        return Queries.answering(run, i -> set.testAny(Cmp.GT, 0), LAST);
-    }
-
-    Trial testAnyVector() {
-        return Queries.answering(run, i -> set.testAny(Cmp.GT, zeros), LAST);
-    }
-
-    Trial testSome() {
-        return Queries.answering(run, i -> set.testSome(indices, Cmp.GT, 0, null) * indices[0], LAST);
-    }
-
-    Trial testSomeVector() {
-        return Queries.answering(run, i -> set.testSome(indices, Cmp.GT, zeros, null) * indices[0], LAST);
     }
 }

@@ -1,5 +1,6 @@
 package io.jshmem.bench.twin;
 
+import io.jshmem.bench.result.Results;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,7 +36,7 @@ record NativeLaunch(
      * Returns the launches for Open MPI: as shipped and tuned, on our kind of transport, and on its own choice where that
      * may be a faster fabric. A variable that the user has set keeps its value, and a flag of the user's replaces ours.
      *
-     * @param ourTransport {@code shm}, {@code udp} or {@code mixed}
+     * @param ourTransport the transport of the jshmem job; on a network, the native library always uses TCP
      * @param inherited the launcher's environment
      */
     static List<NativeLaunch> openMpi(
@@ -51,7 +52,7 @@ record NativeLaunch(
         if (!network.card().isEmpty()) {
             ourPath.put("UCX_NET_DEVICES", network.card());
         }
-        boolean sharesMemory = !ourTransport.equals("udp");
+        boolean sharesMemory = !Results.isNetworkOnly(ourTransport);
         boolean usesNetwork = !ourTransport.equals("shm");
         String ucx = (usesNetwork ? "tcp," : "") + (sharesMemory ? "sm," : "") + "self";
         ourPath.put("UCX_TLS", ucx);
@@ -61,7 +62,7 @@ record NativeLaunch(
             ourPath.put("OMPI_MCA_btl", sharesMemory ? "self,vader,tcp" : "self,tcp");
         }
         String chosen = inherited.getOrDefault("UCX_TLS", ucx);
-        String transport = !chosen.equals(ucx) ? "UCX_TLS=" + chosen : ourTransport.replace("udp", "tcp");
+        String transport = !chosen.equals(ucx) ? "UCX_TLS=" + chosen : sharesMemory ? ourTransport : "tcp";
         if (!site.hasFabric() || site.logins().size() == 1 || inherited.containsKey("UCX_TLS")) {
             return variants(LABEL, arguments, ourPath, transport, inherited);
         }

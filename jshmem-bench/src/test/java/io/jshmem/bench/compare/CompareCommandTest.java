@@ -97,8 +97,10 @@ class CompareCommandTest {
         ResultRow row = put("long", "latency", 8, 1);
         compare(run("a.json", 2, "shm", row), run("b.json", 4, "udp", row));
         assertThat(output).contains("PE counts differ: a.json has 2, b.json has 4", "transports differ");
-        compare(run("a.json", 2, "udp", row), run("b.json", 2, "tcp", row));
-        assertThat(output).doesNotContain("Warning");
+        for (String network : List.of("udp", "net")) {
+            compare(run("a.json", 2, network, row), run("b.json", 2, "tcp", row));
+            assertThat(output).doesNotContain("Warning");
+        }
     }
 
     @Test

@@ -1,13 +1,12 @@
 package io.jshmem.bench.compare;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.Results;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +26,7 @@ class ImportTest {
 
     private List<String> rows(String text) throws IOException {
         List<Results> runs = new ArrayList<>();
-        InputFile.read("f", new ByteArrayInputStream(text.getBytes(UTF_8)), warnings::add, runs::add);
+        InputFile.read("f", new StringReader(text), warnings::add, runs::add);
         return runs.stream()
                 .flatMap(run -> run.rows().stream())
                 .map(row ->

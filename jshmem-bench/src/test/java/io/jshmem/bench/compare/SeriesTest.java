@@ -16,7 +16,7 @@ class SeriesTest {
     }
 
     private static ResultRow run(double ns) {
-        return ResultRow.of("exchange", "exchange", "", "next8_each", 32, ns)
+        return ResultRow.of("exchange", "exchange", "", "next8", 32, ns)
                 .withFigure(ResultRow.AVERAGE_BANDWIDTH, 6000 / ns)
                 .withFigure("team_size", 4);
     }

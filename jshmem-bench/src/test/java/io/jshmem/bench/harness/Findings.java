@@ -16,7 +16,7 @@ public record Findings(List<ResultRow> rows, List<Skipped> skipped) implements H
     public static final ShmemConfig SMALL_HEAP = ShmemConfig.defaults().withHeapSize(32 << 20);
 
     public static Shapes sizes(long min, long max) {
-        return new Shapes(List.of(), min, max, 2, true, false);
+        return new Shapes(List.of(), min, max, 2, true, false, false, "");
     }
 
     /** Runs {@code body} on each PE, with that PE's harness. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -132,16 +133,20 @@ class HarnessTest {
     void aSweepKeepsToItsBoundsInWholeElements(long min, long max, boolean quick, int width, String sizes) {
         Benchmark benchmark = Benchmark.custom("r", "m", run -> {}).sweep(8, 64, 2);
 
-        assertThat(benchmark.sizes(new Shapes(List.of(), min, max, 2, quick, false), width))
+        assertThat(benchmark.sizes(new Shapes(List.of(), min, max, 2, quick, false, false, ""), width))
                 .map(String::valueOf)
                 .containsExactly(sizes.split(" "));
     }
 
     @Test
     void pairsSpanTheTwoHalvesAndTheMiddlePeHasNone() {
-        assertThat(IntStream.range(0, 5).map(pe -> Run.partnerOf(pe, 5))).containsExactly(3, 4, -1, 0, 1);
-        assertThat(IntStream.range(0, 4).map(pe -> Run.partnerOf(pe, 4))).containsExactly(2, 3, 0, 1);
-        assertThat(Run.partnerOf(0, 1)).isEqualTo(-1);
+        assertThat(IntStream.range(0, 5)
+                        .map(pe -> Pairing.of("", Collections.nCopies(5, "")).partner(pe)))
+                .containsExactly(3, 4, -1, 0, 1);
+        assertThat(IntStream.range(0, 4)
+                        .map(pe -> Pairing.of("", Collections.nCopies(4, "")).partner(pe)))
+                .containsExactly(2, 3, 0, 1);
+        assertThat(Pairing.of("", Collections.nCopies(1, "")).partner(0)).isEqualTo(-1);
     }
 
     @ParameterizedTest

@@ -29,7 +29,7 @@ class ResultFileTest {
                     ResultRow.of("remote", "shmem_iput", "long", Methods.LATENCY, 8192, 250)
                             .withStride(2)
                             .withSamples(1, 50)
-                            .withSpread(240, 300, 400, List.of(new Percentile(50, 240), new Percentile(99, 300)))
+                            .withSpread(240.0, 300.0, 400, List.of(new Percentile(50, 240), new Percentile(99, 300)))
                             .withFigure("elements", 1024)
                             .withNote("warm")),
             List.of(new Skipped("locking", "shmem_set_lock", Methods.CONTENDED, "needs 2 PEs")));
@@ -70,7 +70,7 @@ class ResultFileTest {
                 Map.of(),
                 List.of(ResultRow.of("remote", "shmem_put", "long", Methods.LATENCY, 8, 9)
                         .withInterval(8, 11)
-                        .withSpread(9, Double.NaN, 20, List.of())),
+                        .withSpread(9.0, null, 20, List.of())),
                 List.of(),
                 new LinkMap(
                         List.of("a", "b"),
@@ -136,7 +136,13 @@ class ResultFileTest {
                     "mean_ns": 250 | "mean_ns": -1    | f:5: mean_ns must be a finite time
                     "mean_ns": 9.1 | "mean": 9.1      | f:2: this row has no "mean_ns"
                     "bytes": 8,    | "bytes": 8.5,    | f:2: "bytes" must be a whole number
-                    "batch": 1000  | "bytes": 16      | f:3: not valid JSON: Duplicate field
+                    "p50_ns": 240  | "p50_ns": []     | f:5: "p50_ns" must be a number, not []
+            "note": "warm" | "note": {}       | f:5: "note" must be text, not {}
+            1024}          | null}            | f:5: "elements" must be a number, not null
+            [50, 240]      | [50]             | f:5: a percentile must be [percent, nanoseconds]
+            [50, 240]      | [101, 240]       | f:5: a percentile must be between 0 and 100
+            "pes": 2       | "links": {}      | f:1: "links" must have two hosts or more
+            "batch": 1000  | "bytes": 16      | f:3: not valid JSON: Duplicate field
                     """)
     void aFaultIsReportedWithItsLine(String good, String bad, String message) throws IOException {
         String text = storedText().replace(good, bad);
@@ -151,5 +157,26 @@ class ResultFileTest {
         ResultCsv.write(new Results("=1+1", 2, "shm", Map.of(), List.of(row), List.of()), file);
         assertThat(Files.readAllLines(file).get(1))
                 .isEqualTo("remote,shmem_put,long,latency,8,0,0,4.0,,,,250000000,2000.0,,'=1+1,2,shm,,\"'@a,b\",,");
+    }
+
+    @Test
+    void aWholeNumberMayHaveADecimalPoint() throws IOException {
+        assertThat(ResultJson.parse("edited", storedText().replace("1000", "1e3")))
+                .isEqualTo(STORED);
+    }
+
+    /** The files are the unchanged output of two builds of 0.1.0, with 256 bytes as the size in the oldest. */
+    @ParameterizedTest
+    @CsvSource({"tcp, tcp", "udp, udp", "net, net", "total-size, udp"})
+    void aFileOfAnEarlierReleaseGetsTheCurrentTransportMethodsAndSizes(String name, String transport)
+            throws IOException {
+        try (InputStream in = ResultFileTest.class.getResourceAsStream("0.1.0-" + name + ".json")) {
+            Results results = ResultJson.parse(name, new String(in.readAllBytes(), UTF_8));
+
+            assertThat(results.transport()).isEqualTo(transport);
+            assertThat(results.rows())
+                    .map(row -> row.method() + " " + row.bytes())
+                    .contains("next8 32", name.equals("total-size") ? "ring 256" : "ring 32");
+        }
     }
 }

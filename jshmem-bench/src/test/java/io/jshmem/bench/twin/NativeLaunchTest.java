@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NativeLaunchTest {
     private static final Site ONE_HOST =
@@ -34,10 +36,11 @@ class NativeLaunchTest {
                 .containsExactly(null, "basic");
     }
 
-    @Test
-    void udpBecomesTcpForCollectivesToo() {
+    @ParameterizedTest
+    @ValueSource(strings = {"udp", "tcp", "net"})
+    void everyNetworkBecomesTcpForCollectivesToo(String transport) {
         NativeLaunch launch =
-                NativeLaunch.openMpi(ONE_HOST, "udp", Map.of(), List.of()).getFirst();
+                NativeLaunch.openMpi(ONE_HOST, transport, Map.of(), List.of()).getFirst();
 
         assertThat(launch.transport()).isEqualTo("tcp");
         assertThat(launch.environment()).containsEntry("UCX_TLS", "tcp,self").containsEntry("OMPI_MCA_btl", "self,tcp");
