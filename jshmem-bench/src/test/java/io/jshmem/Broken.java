@@ -17,7 +17,7 @@ import java.util.concurrent.Callable;
 public enum Broken {
     /** Has no fault, so that a test can show that the wrapping is none. */
     NOTHING,
-    DROPS_MOST_PUTS,
+    DROPS_MAX_PUTS,
     COMPARE_SWAP_ALWAYS_WRITES,
     SYNC_DOES_NOT_WAIT,
     ALLOCATION_NOT_ZEROED,
@@ -50,7 +50,7 @@ public enum Broken {
     private Handler context(ContextCore real, List<Callable<Object>> deferred) {
         int[] puts = {0};
         return (method, args, call) -> {
-            if (this == DROPS_MOST_PUTS && method.matches("put|putWord|store") && puts[0]++ % 3 != 0) {
+            if (this == DROPS_MAX_PUTS && method.matches("put|putWord|store") && puts[0]++ % 3 != 0) {
                 return null;
             }
             if (this == COMPARE_SWAP_ALWAYS_WRITES && method.equals("atomic") && args[0] == AtomicOp.COMPARE_SWAP) {

@@ -29,19 +29,19 @@ public final class BenchMain {
 
     static OptionalInt precheck(String[] args, List<String> hostOfPe, PrintWriter out, PrintWriter err) {
         try {
-            BenchRequest request = new BenchRequest(Catalog.categories(), args);
-            if (answered(request, out)) {
+            BenchRequest request = new BenchRequest(BenchmarkCatalog.categories(), args);
+            if (printHelpOrList(request, out)) {
                 return OptionalInt.of(0);
             }
             OutputFiles.check(request.options);
-            request.options.twin.check();
+            request.options.baseline.check();
             request.readLimits();
             if (!hostOfPe.isEmpty()) {
-                Pairing.of(request.shapes.pair(), hostOfPe);
+                Pairing.of(request.rowOptions.pair(), hostOfPe);
             }
             return OptionalInt.empty();
         } catch (IllegalArgumentException e) {
-            return OptionalInt.of(refuse(e, err));
+            return OptionalInt.of(reject(e, err));
         }
     }
 
@@ -56,17 +56,17 @@ public final class BenchMain {
     private static int run(String[] args, PrintWriter out, PrintWriter err) {
         BenchRequest request;
         try {
-            request = new BenchRequest(Catalog.categories(), args);
+            request = new BenchRequest(BenchmarkCatalog.categories(), args);
         } catch (IllegalArgumentException e) {
-            return refuse(e, err);
+            return reject(e, err);
         }
-        if (answered(request, out)) {
+        if (printHelpOrList(request, out)) {
             return 0;
         }
-        Session session = new Session(request, out, Boolean.getBoolean("jshmemrun.terminal"));
+        BenchRunner session = new BenchRunner(request, out, Boolean.getBoolean("jshmemrun.terminal"));
         Shmem.run(session::measure);
         try {
-            session.conclude();
+            session.report();
             return 0;
         } catch (IOException e) {
             err.println("bench: " + e.getMessage());
@@ -74,7 +74,7 @@ public final class BenchMain {
         }
     }
 
-    private static boolean answered(BenchRequest request, PrintWriter out) {
+    private static boolean printHelpOrList(BenchRequest request, PrintWriter out) {
         if (request.options.help) {
             request.command.usage(out);
         } else if (request.options.list) {
@@ -91,7 +91,7 @@ public final class BenchMain {
         return request.options.help || request.options.list;
     }
 
-    private static int refuse(IllegalArgumentException cause, PrintWriter err) {
+    private static int reject(IllegalArgumentException cause, PrintWriter err) {
         err.println("bench: " + cause.getMessage());
         err.println("See jshmemrun bench --help.");
         return WRONG_COMMAND_LINE;

@@ -1,9 +1,9 @@
 package io.jshmem.bench;
 
+import io.jshmem.bench.baseline.BaselineOptions;
 import io.jshmem.bench.harness.CType;
-import io.jshmem.bench.harness.Pace;
-import io.jshmem.bench.harness.Shapes;
-import io.jshmem.bench.twin.TwinOptions;
+import io.jshmem.bench.harness.RowOptions;
+import io.jshmem.bench.harness.TimeBudget;
 import io.jshmem.spi.ByteSizes;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class BenchOptions {
     @Option(names = "--all", description = "Run every category.")
     boolean all;
 
-    @Option(names = "--headline", description = "Run the few dozen rows that sum up a library's speed.")
+    @Option(names = "--headline", description = "Run the few dozen rows that summarize a library's speed.")
     boolean headline;
 
     @Option(
@@ -52,7 +52,7 @@ final class BenchOptions {
             names = "--benchtype",
             split = ",",
             paramLabel = "METHOD",
-            description = "Keep to these methods: latency, bw, bibw, or another that --list shows.")
+            description = "Run only these methods: latency, bw, bibw, or another that --list shows.")
     List<String> methods = new ArrayList<>();
 
     @Option(names = "--list", description = "List the chosen benchmarks, or all, without running them.")
@@ -88,11 +88,11 @@ final class BenchOptions {
     @Option(
             names = "--time",
             paramLabel = "MS",
-            description = "Milliseconds of sampling a row. Default: 100; 20 with --all; 4 with --quick.")
+            description = "Milliseconds of sampling per row. Default: 100; 20 with --all; 4 with --quick.")
     @Nullable
     Integer timeMs;
 
-    @Option(names = "--ntimes", paramLabel = "N", description = "Take N samples a row, however long they take.")
+    @Option(names = "--ntimes", paramLabel = "N", description = "Take N samples per row, however long they take.")
     @Nullable
     Integer samples;
 
@@ -111,7 +111,8 @@ final class BenchOptions {
     @Option(
             names = "--limits",
             paramLabel = "FILE",
-            description = "End with status 1 unless the rows keep its bounds, such as: put:bw 1m >= 1100 MB/s.")
+            description =
+                    "Exit with status 1 unless the rows meet the limits in FILE, such as: put:bw 1m >= 1100 MB/s.")
     @Nullable
     Path limits;
 
@@ -132,9 +133,9 @@ final class BenchOptions {
     Path html;
 
     @Mixin
-    TwinOptions twin = new TwinOptions();
+    BaselineOptions baseline = new BaselineOptions();
 
-    Shapes shapes() {
+    RowOptions rowOptions() {
         if (max > 0 && min > max) {
             throw new IllegalArgumentException("--min (" + min + ") is above --max (" + max + ")");
         }
@@ -144,16 +145,16 @@ final class BenchOptions {
         if (!pairs.matches("|between|within|\\d{1,6},\\d{1,6}")) {
             throw new IllegalArgumentException("--pair takes between, within, or two PEs such as 0,5, not " + pair);
         }
-        return new Shapes(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline, all, pairs);
+        return new RowOptions(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline, all, pairs);
     }
 
     int passes() {
         return within("--repeat", repeat, 1000);
     }
 
-    Pace pace() {
+    TimeBudget budget() {
         int ms = timeMs != null ? within("--time", timeMs, 600_000) : quick ? 4 : all ? 20 : 100;
-        return new Pace(
+        return new TimeBudget(
                 quick,
                 TimeUnit.MILLISECONDS.toNanos(ms),
                 samples == null ? 0 : within("--ntimes", samples, 100_000_000),
@@ -169,9 +170,9 @@ final class BenchOptions {
         return bytes;
     }
 
-    private static int within(String option, int value, int most) {
-        if (value < 1 || value > most) {
-            throw new IllegalArgumentException(option + " is " + value + ", but must be from 1 to " + most);
+    private static int within(String option, int value, int max) {
+        if (value < 1 || value > max) {
+            throw new IllegalArgumentException(option + " is " + value + ", but must be from 1 to " + max);
         }
         return value;
     }

@@ -2,8 +2,8 @@ package io.jshmem.bench;
 
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Pace;
-import io.jshmem.bench.harness.Shapes;
+import io.jshmem.bench.harness.RowOptions;
+import io.jshmem.bench.harness.TimeBudget;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +18,8 @@ final class BenchRequest {
     final BenchOptions options = new BenchOptions();
     final CommandLine command = new CommandLine(options).setExpandAtFiles(false).setOverwrittenOptionsAllowed(true);
     final List<String> arguments;
-    final Shapes shapes;
-    final Pace pace;
+    final RowOptions rowOptions;
+    final TimeBudget budget;
     final int passes;
     final Map<Category, List<Benchmark>> chosen;
 
@@ -42,12 +42,12 @@ final class BenchRequest {
         } catch (ParameterException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
-        shapes = options.shapes();
-        pace = options.pace();
+        rowOptions = options.rowOptions();
+        budget = options.budget();
         passes = options.passes();
-        chosen = options.help ? Map.of() : Selection.of(catalog, flagged, options);
+        chosen = options.help ? Map.of() : BenchmarkSelection.of(catalog, flagged, options);
         List<Benchmark> all = benchmarks();
-        if (!all.isEmpty() && all.stream().allMatch(benchmark -> benchmark.refuses(shapes))) {
+        if (!all.isEmpty() && all.stream().allMatch(benchmark -> benchmark.supportsNoType(rowOptions))) {
             throw new IllegalArgumentException(
                     "none of the chosen benchmarks is defined for --type " + String.join(",", options.types));
         }
@@ -57,7 +57,7 @@ final class BenchRequest {
         return chosen.values().stream().flatMap(List::stream).toList();
     }
 
-    /** Reads the file of {@code --limits}, which only the launcher's host and PE 0's need have. */
+    /** Reads the {@code --limits} file. It must exist only on the launcher's host and on the host of PE 0. */
     Limits readLimits() {
         return options.limits == null ? Limits.NONE : Limits.read(options.limits, benchmarks());
     }

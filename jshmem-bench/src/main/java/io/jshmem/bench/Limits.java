@@ -16,7 +16,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The bounds of {@code --limits}, one a line, such as {@code put:bw 1m >= 1100 MB/s}. */
+/** The bounds of {@code --limits}, one per line, such as {@code put:bw 1m >= 1100 MB/s}. */
 final class Limits {
     static final Limits NONE = new Limits(List.of());
 
@@ -25,7 +25,7 @@ final class Limits {
             "(?<routine>\\w+)(?: ?: ?(?<method>\\w+))?(?: (?<size>\\d.*?))?"
                     + " ?(?<bound>>=|<=|at least|at most) ?(?<value>\\d{1,3}(?:,\\d{3})+|\\d+)(?<fraction>\\.\\d+)? ?(?<unit>\\S+)");
 
-    /** A unit, as so many of a row's own figure. */
+    /** A unit of a limit: the value of a row that it measures, and the number of base units in it. */
     private record Unit(ToDoubleFunction<ResultRow> figure, double factor) {}
 
     private static final Map<String, Unit> UNITS = Map.of(
@@ -42,7 +42,7 @@ final class Limits {
 
     /** One line. An empty method and a size of 0 stand for all. */
     private record Limit(
-            String place, String routine, String method, long bytes, boolean least, double value, String unit) {
+            String place, String routine, String method, long bytes, boolean isMinimum, double value, String unit) {
         boolean names(String name) {
             return name.equals(routine) || name.equals("shmem_" + routine);
         }
@@ -112,10 +112,10 @@ final class Limits {
             }
             for (ResultRow row : covered) {
                 double figure = limit.figure(row);
-                if (limit.least ? figure < limit.value : figure > limit.value) {
+                if (limit.isMinimum ? figure < limit.value : figure > limit.value) {
                     missed.add(limit.place + ": " + row.routine() + " " + row.method()
                             + (row.bytes() == 0 ? "" : " " + Units.size(row.bytes())) + " has " + Units.number(figure)
-                            + " " + limit.unit + ", but must have " + (limit.least ? "at least " : "at most ")
+                            + " " + limit.unit + ", but must have " + (limit.isMinimum ? "at least " : "at most ")
                             + Units.number(limit.value));
                 }
             }

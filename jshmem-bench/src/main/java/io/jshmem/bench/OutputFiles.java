@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Refuses output files that cannot be written, before any time is spent, and without changing one that exists. */
+/** Checks that the output files can be written before the run starts, without changing one that exists. */
 final class OutputFiles {
     private final Map<Path, String> optionOf = new HashMap<>();
 
@@ -23,7 +23,7 @@ final class OutputFiles {
         files.check("--csv", options.csv);
         files.check("--hlog", options.hlog);
         files.check("--html", options.html);
-        files.check("--native-json", options.twin.json());
+        files.check("--native-json", options.baseline.json());
     }
 
     private void check(String option, @Nullable Path file) {
@@ -31,19 +31,19 @@ final class OutputFiles {
             return;
         }
         String other = optionOf.put(file.toAbsolutePath().normalize(), option);
-        String fault = other != null ? other + " names the same file" : fault(file.toAbsolutePath());
-        if (fault != null) {
-            throw new IllegalArgumentException("cannot write " + option + " " + file + ": " + fault);
+        String problem = other != null ? other + " names the same file" : problem(file.toAbsolutePath());
+        if (problem != null) {
+            throw new IllegalArgumentException("cannot write " + option + " " + file + ": " + problem);
         }
     }
 
-    private static @Nullable String fault(Path file) {
-        Path folder = file.getParent();
-        if (folder == null || Files.isDirectory(file)) {
-            return "it is a folder";
+    private static @Nullable String problem(Path file) {
+        Path directory = file.getParent();
+        if (directory == null || Files.isDirectory(file)) {
+            return "it is a directory";
         }
-        if (!Files.isDirectory(folder)) {
-            return "there is no folder " + folder;
+        if (!Files.isDirectory(directory)) {
+            return "there is no directory " + directory;
         }
         if (Files.exists(file) || Files.isSymbolicLink(file)) {
             return Files.isWritable(file) ? null : "it is not writable";

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogWriter;
 
-/** The text of {@code --hlog}: one tagged interval a row. It is kept in memory so that no row waits for a disk. */
+/** The text of {@code --hlog}: one tagged interval per row. It is kept in memory so that no row waits for a disk. */
 final class SampleLog {
     private static final double PICOSECONDS_IN_A_NANOSECOND = 1000;
 
@@ -24,7 +24,7 @@ final class SampleLog {
         if (text.size() == 0) {
             writer.outputLogFormatVersion();
             writer.outputComment(
-                    "Tags are routine/type/method/bytes. Values are picoseconds a call; Interval_Max is ns.");
+                    "Tags are routine/type/method/bytes. Values are picoseconds per call; Interval_Max is ns.");
             writer.outputComment("Where a row's batch is above 1, each value is the mean of a batch.");
             writer.outputStartTime(startMs);
             writer.outputLegend();

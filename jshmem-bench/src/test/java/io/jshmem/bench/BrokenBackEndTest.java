@@ -14,10 +14,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BrokenBackEndTest {
     @ParameterizedTest
     @CsvSource({
-        "DROPS_MOST_PUTS, put:latency",
-        "DROPS_MOST_PUTS, put:fenced",
-        "DROPS_MOST_PUTS, put:bw",
-        "DROPS_MOST_PUTS, p:latency",
+        "DROPS_MAX_PUTS, put:latency",
+        "DROPS_MAX_PUTS, put:fenced",
+        "DROPS_MAX_PUTS, put:bw",
+        "DROPS_MAX_PUTS, p:latency",
         "COMPARE_SWAP_ALWAYS_WRITES, atomic_compare_swap:latency",
         "COMPARE_SWAP_ALWAYS_WRITES, atomic_compare_swap:random_pe",
         "SYNC_DOES_NOT_WAIT, sync_all",
@@ -28,16 +28,16 @@ class BrokenBackEndTest {
         "GETS_ONLY_ZEROS, g:written_line",
         "BROADCASTS_ONLY_ONCE, broadcast:latency"
     })
-    void aFaultFailsItsRow(Broken fault, String benchmark) {
+    void aFaultFailsItsRow(Broken problem, String benchmark) {
         run(Broken.NOTHING, benchmark);
-        assertThatThrownBy(() -> run(fault, benchmark)).rootCause().isInstanceOf(WrongResultException.class);
+        assertThatThrownBy(() -> run(problem, benchmark)).rootCause().isInstanceOf(WrongResultException.class);
     }
 
-    private static void run(Broken fault, String benchmark) {
+    private static void run(Broken problem, String benchmark) {
         Shmem.runThreads(2, Findings.SMALL_HEAP, shmem -> {
-            try (Harness harness =
-                    new Harness(fault.wrap(shmem), Findings.sizes(64, 64), Findings.COLD, new Harness.Listener() {})) {
-                new BenchRequest(Catalog.categories(), "--bench", benchmark)
+            try (Harness harness = new Harness(
+                    problem.wrap(shmem), Findings.sizes(64, 64), Findings.COLD, new Harness.Listener() {})) {
+                new BenchRequest(BenchmarkCatalog.categories(), "--bench", benchmark)
                         .benchmarks()
                         .forEach(one -> harness.run("test", one));
             }

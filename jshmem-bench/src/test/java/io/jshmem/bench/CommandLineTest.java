@@ -20,14 +20,14 @@ class CommandLineTest {
     private final StringWriter err = new StringWriter();
 
     @TempDir
-    private Path folder;
+    private Path directory;
 
     private OptionalInt precheck(String... args) {
         return BenchMain.precheck(args, List.of("a", "a"), new PrintWriter(out, true), new PrintWriter(err, true));
     }
 
     private static List<String> chosen(String line) {
-        return new BenchRequest(Catalog.categories(), line.split(" "))
+        return new BenchRequest(BenchmarkCatalog.categories(), line.split(" "))
                 .chosen.values().stream()
                         .flatMap(List::stream)
                         .map(benchmark -> benchmark.routine() + ":" + benchmark.method())
@@ -59,7 +59,7 @@ class CommandLineTest {
     @ParameterizedTest
     @CsvSource({"512, 512", "64k, 65536", "1M, 1048576", "1.5KiB, 1536", "2gb, 2147483648", "8B, 8"})
     void sizesTakeSuffixes(String text, long bytes) {
-        assertThat(new BenchRequest(Catalog.categories(), "--all", "--max", text).shapes.max())
+        assertThat(new BenchRequest(BenchmarkCatalog.categories(), "--all", "--max", text).rowOptions.max())
                 .isEqualTo(bytes);
     }
 
@@ -100,16 +100,16 @@ class CommandLineTest {
     @ParameterizedTest
     @ValueSource(strings = {"--json", "--csv", "--html", "--hlog", "--native-json"})
     void anUnwritableOutputIsRefusedBeforeTheRun(String option) {
-        assertThat(precheck("--all", option, folder.resolve("missing/out").toString()))
+        assertThat(precheck("--all", option, directory.resolve("missing/out").toString()))
                 .hasValue(2);
-        assertThat(precheck("--all", option, folder.toString())).hasValue(2);
+        assertThat(precheck("--all", option, directory.toString())).hasValue(2);
 
-        assertThat(err.toString()).contains("cannot write " + option, "there is no folder", "it is a folder");
+        assertThat(err.toString()).contains("cannot write " + option, "there is no directory", "it is a directory");
     }
 
     @Test
     void twoOutputsCannotShareAFile() {
-        assertThat(precheck("--all", "--json", folder + "/out", "--csv", folder + "/./out"))
+        assertThat(precheck("--all", "--json", directory + "/out", "--csv", directory + "/./out"))
                 .hasValue(2);
 
         assertThat(err.toString()).contains("--json names the same file");
@@ -117,12 +117,12 @@ class CommandLineTest {
 
     @Test
     void checkingOutputsChangesNoFile() throws IOException {
-        Path old = Files.writeString(folder.resolve("old.json"), "kept");
+        Path old = Files.writeString(directory.resolve("old.json"), "kept");
 
-        assertThat(precheck("--all", "--json", old.toString(), "--csv", folder + "/new.csv"))
+        assertThat(precheck("--all", "--json", old.toString(), "--csv", directory + "/new.csv"))
                 .isEmpty();
 
-        assertThat(folder.toFile().list()).containsExactly("old.json");
+        assertThat(directory.toFile().list()).containsExactly("old.json");
         assertThat(old).hasContent("kept");
     }
 }

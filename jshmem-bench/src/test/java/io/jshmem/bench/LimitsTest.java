@@ -20,11 +20,11 @@ class LimitsTest {
             ResultRow.of("remote", "shmem_put", "long", "latency", 8, 2e4));
 
     @TempDir
-    Path folder;
+    Path directory;
 
     private List<String> missed(String text) throws IOException {
-        Path file = Files.writeString(folder.resolve("limits"), text);
-        return new BenchRequest(Catalog.categories(), "--bench", "put", "--limits", file.toString())
+        Path file = Files.writeString(directory.resolve("limits"), text);
+        return new BenchRequest(BenchmarkCatalog.categories(), "--bench", "put", "--limits", file.toString())
                 .readLimits()
                 .missed(ROWS);
     }

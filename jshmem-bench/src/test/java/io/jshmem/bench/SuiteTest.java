@@ -1,18 +1,18 @@
 package io.jshmem.bench;
 
-import static io.jshmem.bench.result.Methods.BANDWIDTH;
-import static io.jshmem.bench.result.Methods.CONTENDED;
-import static io.jshmem.bench.result.Methods.LATENCY;
-import static io.jshmem.bench.result.Methods.MESSAGE_RATE;
-import static io.jshmem.bench.result.Methods.RANDOM_PE;
-import static io.jshmem.bench.result.Methods.TWO_WAY_BANDWIDTH;
+import static io.jshmem.bench.result.MethodNames.BANDWIDTH;
+import static io.jshmem.bench.result.MethodNames.CONTENDED;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
+import static io.jshmem.bench.result.MethodNames.MESSAGE_RATE;
+import static io.jshmem.bench.result.MethodNames.RANDOM_PE;
+import static io.jshmem.bench.result.MethodNames.TWO_WAY_BANDWIDTH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.ShmemConfig;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Findings;
-import io.jshmem.bench.harness.Shapes;
+import io.jshmem.bench.harness.RowOptions;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Skipped;
 import java.io.IOException;
@@ -35,14 +35,14 @@ class SuiteTest {
                 .collect(Collectors.toMap(fields -> fields[0], fields -> fields[1]));
     }
 
-    private static Findings run(int nPes, ShmemConfig config, Shapes shapes, Predicate<Benchmark> wanted)
+    private static Findings run(int nPes, ShmemConfig config, RowOptions rowOptions, Predicate<Benchmark> wanted)
             throws IOException {
         Set<String> categories = Set.copyOf(routines().values());
         return Findings.of(
                 nPes,
                 config,
-                shapes,
-                harness -> Catalog.categories().stream()
+                rowOptions,
+                harness -> BenchmarkCatalog.categories().stream()
                         .filter(category -> categories.contains(category.name()))
                         .forEach(category -> category.benchmarks().stream()
                                 .filter(wanted)
@@ -69,10 +69,13 @@ class SuiteTest {
 
     @Test
     void everyTypeGivesRightResultsWithAnOddCountSizeAndStride() throws IOException {
-        Shapes shapes = new Shapes(List.of(CType.values()), 50, 50, 3, true, false, false, "");
+        RowOptions rowOptions = new RowOptions(List.of(CType.values()), 50, 50, 3, true, false, false, "");
 
         Findings found = run(
-                3, Findings.SMALL_HEAP, shapes, benchmark -> benchmark.method().equals(LATENCY));
+                3,
+                Findings.SMALL_HEAP,
+                rowOptions,
+                benchmark -> benchmark.method().equals(LATENCY));
 
         assertThat(found.skipped()).isEmpty();
         assertThat(found.rows().stream()
@@ -103,9 +106,9 @@ class SuiteTest {
 
     @Test
     void aPairThatLeavesOutPe0GivesEveryRow() throws IOException {
-        Shapes shapes = new Shapes(List.of(), 8, 8, 2, true, false, false, "2,1");
+        RowOptions rowOptions = new RowOptions(List.of(), 8, 8, 2, true, false, false, "2,1");
 
-        Findings found = run(3, Findings.SMALL_HEAP, shapes, SuiteTest::staysInThisJob);
+        Findings found = run(3, Findings.SMALL_HEAP, rowOptions, SuiteTest::staysInThisJob);
 
         assertThat(found.skipped()).isEmpty();
         assertThat(found.rows())
@@ -132,7 +135,7 @@ class SuiteTest {
                 3,
                 Findings.SMALL_HEAP,
                 Findings.sizes(2000, 2000),
-                harness -> Catalog.categories().stream()
+                harness -> BenchmarkCatalog.categories().stream()
                         .filter(category -> names.contains(category.name()))
                         .forEach(category -> category.benchmarks().stream()
                                 .filter(benchmark -> !benchmark.method().endsWith("flushed"))
@@ -180,10 +183,13 @@ class SuiteTest {
 
     @Test
     void aTypeThatARoutineLacksIsSkippedWithTheReason() throws IOException {
-        Shapes shapes = new Shapes(List.of(CType.DOUBLE), 8, 8, 2, true, false, false, "");
+        RowOptions rowOptions = new RowOptions(List.of(CType.DOUBLE), 8, 8, 2, true, false, false, "");
 
         Findings found = run(
-                2, Findings.SMALL_HEAP, shapes, benchmark -> benchmark.routine().equals("shmem_xor_reduce"));
+                2,
+                Findings.SMALL_HEAP,
+                rowOptions,
+                benchmark -> benchmark.routine().equals("shmem_xor_reduce"));
 
         assertThat(found.skipped()).map(Skipped::reason).containsExactly("not defined for double");
     }
@@ -193,7 +199,7 @@ class SuiteTest {
         String manual = Files.readString(Path.of(System.getProperty("project.root"), "docs", "benchmarks.md"));
         Set<String> categories = Set.copyOf(routines().values());
 
-        assertThat(Catalog.categories().stream()
+        assertThat(BenchmarkCatalog.categories().stream()
                         .filter(category -> categories.contains(category.name()))
                         .flatMap(category -> category.benchmarks().stream())
                         .map(benchmark -> benchmark.method().replaceFirst("\\d+$", "N"))

@@ -2,7 +2,7 @@ package io.jshmem.launcher;
 
 import io.jshmem.ShmemException;
 import io.jshmem.bench.BenchMain;
-import io.jshmem.bench.twin.Site;
+import io.jshmem.bench.baseline.HostLayout;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.launcher.placement.Placement;
 import io.jshmem.launcher.remote.AgentCommand;
@@ -196,9 +196,9 @@ final class Launch {
     /** Returns the JVM options that let {@code bench --native} start its job as this one is started. */
     private List<String> forNativeLauncher(List<String> placement, RemoteShell shell) {
         return List.of(
-                "-D" + Site.LOGINS + "=" + String.join(" ", new LinkedHashSet<>(placement)),
-                "-D" + Site.AGENT + "=" + (options.launchAgent == null ? "" : shell.text()),
-                "-D" + Site.IFACE + "=" + (settings.isSet(Setting.IFACE) ? settings.text(Setting.IFACE) : ""));
+                "-D" + HostLayout.LOGINS + "=" + String.join(" ", new LinkedHashSet<>(placement)),
+                "-D" + HostLayout.AGENT + "=" + (options.launchAgent == null ? "" : shell.text()),
+                "-D" + HostLayout.IFACE + "=" + (settings.isSet(Setting.IFACE) ? settings.text(Setting.IFACE) : ""));
     }
 
     /** A host costs what a PE does. PEs of this host among others are counted when they start. */

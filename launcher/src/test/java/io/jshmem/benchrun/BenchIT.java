@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Runs {@code ./jshmemrun bench} as users do. */
 class BenchIT {
     @TempDir
-    private Path folder;
+    private Path directory;
 
     private Process process;
 
@@ -31,9 +31,9 @@ class BenchIT {
     private String run(int status, String line) throws Exception {
         List<String> command = new ArrayList<>(List.of(System.getProperty("project.root") + "/jshmemrun"));
         command.addAll(List.of(line.split(" ")));
-        Path log = folder.resolve("log");
+        Path log = directory.resolve("log");
         process = new ProcessBuilder(command)
-                .directory(folder.toFile())
+                .directory(directory.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
@@ -54,7 +54,7 @@ class BenchIT {
         String text = run(0, "-np 2 bench --bench p:latency --quick --json out.json");
 
         assertThat(text).contains("2 PEs, transport shm").containsPattern("shmem_p +long +latency +8 ");
-        assertThat(names(ResultJson.read(folder.resolve("out.json")))).containsExactly("shmem_p:latency");
+        assertThat(names(ResultJson.read(directory.resolve("out.json")))).containsExactly("shmem_p:latency");
     }
 
     @ParameterizedTest
@@ -67,13 +67,13 @@ class BenchIT {
         String text = run(0, "-np 2 --transport " + transport + " bench --bench my_pe --quick --json out.json");
 
         assertThat(text).contains("2 PEs, transport " + transport).containsPattern("network +" + carriers);
-        assertThat(ResultJson.read(folder.resolve("out.json")).transport()).isEqualTo(transport);
-        assertThat(ResultJson.read(folder.resolve("out.json")).environment()).containsEntry("network", carriers);
+        assertThat(ResultJson.read(directory.resolve("out.json")).transport()).isEqualTo(transport);
+        assertThat(ResultJson.read(directory.resolve("out.json")).environment()).containsEntry("network", carriers);
     }
 
     @Test
     void aWrongCommandLineIsRefusedOnceAndStartsNoPe() throws Exception {
-        assertThat(run(2, "-np 4 bench --all --json no/folder/out.json")).containsOnlyOnce("cannot write --json");
+        assertThat(run(2, "-np 4 bench --all --json no/directory/out.json")).containsOnlyOnce("cannot write --json");
     }
 
     @Tag("system")
@@ -87,8 +87,8 @@ class BenchIT {
                 "-np 2 --transport " + setting + " bench " + rows
                         + " --quick --native --html report.html --json ours.json --native-json theirs.json");
 
-        Results ours = ResultJson.read(folder.resolve("ours.json"));
-        Results theirs = ResultJson.read(folder.resolve("theirs.json"));
+        Results ours = ResultJson.read(directory.resolve("ours.json"));
+        Results theirs = ResultJson.read(directory.resolve("theirs.json"));
         assertThat(ours.transport()).isEqualTo(transport);
         assertThat(ours.skipped()).allMatch(skipped -> skipped.category().equals("links"));
         assertThat(theirs.transport()).isEqualTo(nativeTransport);
@@ -109,13 +109,13 @@ class BenchIT {
                         "shmem_alltoall:latency",
                         "shmem_set_lock:contended");
         assertThat(text).contains("jshmem against native").doesNotContain("made no progress");
-        assertThat(folder.resolve("report.html")).content().contains(theirs.implementation());
+        assertThat(directory.resolve("report.html")).content().contains(theirs.implementation());
     }
 
     @Test
     void aNewFileIsNotMigratedAsIfAnOldReleaseHadWrittenIt() throws Exception {
         run(0, "-np 2 bench --bench exchange:next8 --min 256 --max 256 --quick --json out.json");
-        assertThat(ResultJson.read(folder.resolve("out.json")).rows())
+        assertThat(ResultJson.read(directory.resolve("out.json")).rows())
                 .map(row -> row.method() + " " + row.bytes())
                 .containsExactly("next8 256");
     }

@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
         exitCodeListHeading = "Exit status:%n",
         exitCodeList = {"0:compared", "1:--fail-below was not met", "2:a wrong command line or an unusable file"})
 public final class CompareCommand implements Callable<Integer> {
-    private static final int GATE_FAILED = 1;
+    private static final int BELOW_THRESHOLD = 1;
     private static final int BAD_INPUT = 2;
 
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "Results, each up to 64 MiB.")
@@ -92,10 +92,10 @@ public final class CompareCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (labels.size() > files.size()) {
-            return refuse(labels.size() + " labels were given for " + files.size() + " files");
+            return reject(labels.size() + " labels were given for " + files.size() + " files");
         }
         if (failBelow != null && !(failBelow > 0 && Double.isFinite(failBelow))) {
-            return refuse("--fail-below needs a ratio above 0, such as 0.9, not " + failBelow);
+            return reject("--fail-below needs a ratio above 0, such as 0.9, not " + failBelow);
         }
         List<String> warnings = new ArrayList<>();
         Comparison comparison;
@@ -104,7 +104,7 @@ public final class CompareCommand implements Callable<Integer> {
             comparison = Comparison.of(readSources(warnings), warnings);
         } catch (IOException e) {
             warnings.forEach(warning -> err.println(ComparisonText.printable("Warning: " + warning)));
-            return refuse(String.valueOf(e.getMessage()));
+            return reject(String.valueOf(e.getMessage()));
         }
         ComparisonText.print(comparison, out);
         try {
@@ -112,13 +112,13 @@ public final class CompareCommand implements Callable<Integer> {
             write(comparison, csv, ComparisonFiles::writeCsv);
             write(comparison, html, report);
         } catch (ResultFileException e) {
-            return refuse(String.valueOf(e.getMessage()));
+            return reject(String.valueOf(e.getMessage()));
         }
-        return failBelow == null ? 0 : gate(comparison, failBelow);
+        return failBelow == null ? 0 : checkThreshold(comparison, failBelow);
     }
 
-    private List<Source> readSources(List<String> warnings) throws IOException {
-        Columns columns = new Columns();
+    private List<LabelledResults> readSources(List<String> warnings) throws IOException {
+        ColumnGrouper columns = new ColumnGrouper();
         for (int index = 0; index < files.size(); index++) {
             columns.read(files.get(index), index < labels.size() ? labels.get(index) : null, warnings::add);
         }
@@ -152,7 +152,7 @@ public final class CompareCommand implements Callable<Integer> {
             }
             if (Files.isDirectory(full) || !Files.isDirectory(full.resolveSibling("."))) {
                 throw new ResultFileException(
-                        output.toString(), "cannot be written: name a file in a folder that exists");
+                        output.toString(), "cannot be written: name a file in a directory that exists");
             }
             for (Path input : files) {
                 if (Files.exists(output) && Files.exists(input) && Files.isSameFile(input, output)) {
@@ -162,13 +162,13 @@ public final class CompareCommand implements Callable<Integer> {
         }
     }
 
-    private int gate(Comparison comparison, double least) {
-        List<String> failures = RatioGate.failures(comparison, least);
+    private int checkThreshold(Comparison comparison, double minRatio) {
+        List<String> failures = RatioThreshold.failures(comparison, minRatio);
         failures.forEach(failure -> err.println(ComparisonText.printable(failure)));
-        return failures.isEmpty() ? 0 : GATE_FAILED;
+        return failures.isEmpty() ? 0 : BELOW_THRESHOLD;
     }
 
-    private int refuse(String cause) {
+    private int reject(String cause) {
         err.println("jshmemrun compare: " + ComparisonText.printable(cause));
         return BAD_INPUT;
     }

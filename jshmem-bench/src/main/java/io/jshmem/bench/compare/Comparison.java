@@ -13,40 +13,40 @@ import java.util.Map;
  * Sets of results with their rows lined up. Rows share a line only if routine, method and size are equal.
  *
  * @param sources the sets; ratios are against the first
- * @param lines every row of every set, paired or not, with each sweep together and in rising size
+ * @param lines every row of every set, paired or not, with each sweep together and by ascending size
  * @param warnings what makes the comparison less than fair or complete
  */
-public record Comparison(List<Source> sources, List<Line> lines, List<String> warnings) {
+public record Comparison(List<LabelledResults> sources, List<ComparisonRow> lines, List<String> warnings) {
     private record Key(String routine, String method, long bytes) {}
 
     /** Lines up one or more sets of results. */
-    public static Comparison of(List<Source> sources) {
+    public static Comparison of(List<LabelledResults> sources) {
         return of(sources, List.of());
     }
 
-    static Comparison of(List<Source> sources, List<String> inputWarnings) {
-        Map<Key, List<Line>> byKey = new HashMap<>();
-        List<Line> lines = new ArrayList<>();
+    static Comparison of(List<LabelledResults> sources, List<String> inputWarnings) {
+        Map<Key, List<ComparisonRow>> byKey = new HashMap<>();
+        List<ComparisonRow> lines = new ArrayList<>();
         for (int source = 0; source < sources.size(); source++) {
-            // Exact partners are seated first, so that a row of another type cannot take their place.
+            // Exact matches are placed first, so that a row of another type cannot take their place.
             List<ResultRow> waiting = new ArrayList<>();
             for (ResultRow row : sources.get(source).results().rows()) {
-                if (!seat(candidates(byKey, row), source, row, true)) {
+                if (!place(candidates(byKey, row), source, row, true)) {
                     waiting.add(row);
                 }
             }
             for (ResultRow row : waiting) {
-                if (!seat(candidates(byKey, row), source, row, false)) {
-                    lines.add(new Line(sources.size(), source, row));
+                if (!place(candidates(byKey, row), source, row, false)) {
+                    lines.add(new ComparisonRow(sources.size(), source, row));
                     candidates(byKey, row).add(lines.getLast());
                 }
             }
         }
         List<String> warnings = new ArrayList<>(inputWarnings);
-        for (Source other : sources.subList(1, sources.size())) {
+        for (LabelledResults other : sources.subList(1, sources.size())) {
             warnOfDifferences(sources.getFirst(), other, warnings);
         }
-        for (Source source : sources) {
+        for (LabelledResults source : sources) {
             if (sources.size() > 1 && source.results().pes() == 0) {
                 warnings.add(source.label() + " does not give its PE count: check that it matches");
             }
@@ -55,33 +55,35 @@ public record Comparison(List<Source> sources, List<Line> lines, List<String> wa
     }
 
     /** Returns the lines to show side by side: the paired ones, or all when there is one source. */
-    public List<Line> shown() {
-        return sources.size() == 1 ? lines : lines.stream().filter(Line::paired).toList();
+    public List<ComparisonRow> shown() {
+        return sources.size() == 1
+                ? lines
+                : lines.stream().filter(ComparisonRow::paired).toList();
     }
 
     /** Returns the lines that only {@code source} has; none when there is one source. */
-    public List<Line> unpaired(int source) {
+    public List<ComparisonRow> unpaired(int source) {
         return lines.stream()
                 .filter(line -> sources.size() > 1 && !line.paired() && line.cell(source) != null)
                 .toList();
     }
 
     /** Returns lines by category, in the order in which categories first appear. */
-    public static Map<String, List<Line>> byCategory(List<Line> lines) {
-        Map<String, List<Line>> groups = new LinkedHashMap<>();
-        for (Line line : lines) {
+    public static Map<String, List<ComparisonRow>> byCategory(List<ComparisonRow> lines) {
+        Map<String, List<ComparisonRow>> groups = new LinkedHashMap<>();
+        for (ComparisonRow line : lines) {
             groups.computeIfAbsent(line.first().category(), _ -> new ArrayList<>())
                     .add(line);
         }
         return groups;
     }
 
-    private static List<Line> candidates(Map<Key, List<Line>> byKey, ResultRow row) {
+    private static List<ComparisonRow> candidates(Map<Key, List<ComparisonRow>> byKey, ResultRow row) {
         return byKey.computeIfAbsent(new Key(row.routine(), row.method(), row.bytes()), _ -> new ArrayList<>());
     }
 
-    private static boolean seat(List<Line> candidates, int source, ResultRow row, boolean exactly) {
-        for (Line line : candidates) {
+    private static boolean place(List<ComparisonRow> candidates, int source, ResultRow row, boolean exactly) {
+        for (ComparisonRow line : candidates) {
             if (line.take(source, row, exactly)) {
                 return true;
             }
@@ -89,9 +91,9 @@ public record Comparison(List<Source> sources, List<Line> lines, List<String> wa
         return false;
     }
 
-    private static List<Line> inSweepOrder(List<Line> lines) {
-        Map<List<String>, List<Line>> sweeps = new LinkedHashMap<>();
-        for (Line line : lines) {
+    private static List<ComparisonRow> inSweepOrder(List<ComparisonRow> lines) {
+        Map<List<String>, List<ComparisonRow>> sweeps = new LinkedHashMap<>();
+        for (ComparisonRow line : lines) {
             List<String> sweep = List.of(line.first().routine(), line.first().type(), line.method());
             sweeps.computeIfAbsent(sweep, _ -> new ArrayList<>()).add(line);
         }
@@ -101,7 +103,7 @@ public record Comparison(List<Source> sources, List<Line> lines, List<String> wa
                 .toList();
     }
 
-    private static void warnOfDifferences(Source first, Source other, List<String> warnings) {
+    private static void warnOfDifferences(LabelledResults first, LabelledResults other, List<String> warnings) {
         Results ours = first.results();
         Results theirs = other.results();
         if (ours.pes() != theirs.pes() && ours.pes() != 0 && theirs.pes() != 0) {

@@ -22,7 +22,7 @@ final class ComparisonFiles {
         ObjectMapper mapper = new ObjectMapper();
         ObjectNode root = mapper.createObjectNode().put("comparison_format", 1);
         ArrayNode sources = root.putArray("sources");
-        for (Source source : comparison.sources()) {
+        for (LabelledResults source : comparison.sources()) {
             Results results = source.results();
             sources.addObject()
                     .put("label", source.label())
@@ -33,7 +33,7 @@ final class ComparisonFiles {
         }
         ArrayNode paired = root.putArray("paired");
         ArrayNode unpaired = root.putArray("unpaired");
-        for (Line line : comparison.lines()) {
+        for (ComparisonRow line : comparison.lines()) {
             ResultRow first = line.first();
             ObjectNode entry = (line.paired() ? paired : unpaired)
                     .addObject()
@@ -84,7 +84,7 @@ final class ComparisonFiles {
             table.add(List.of(
                     "category,routine,type,method,bytes,stride,label,paired,mean_ns,ratio,batch,p50_ns,p99_ns,max_ns,note"
                             .split(",")));
-            for (Line line : comparison.lines()) {
+            for (ComparisonRow line : comparison.lines()) {
                 for (int source = 0; source < comparison.sources().size(); source++) {
                     ResultRow row = line.cell(source);
                     if (row == null) {

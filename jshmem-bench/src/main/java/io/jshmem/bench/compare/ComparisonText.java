@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 
-/** Prints a comparison for a terminal. The verdict comes last, where it stays in view. */
+/** Prints a comparison for a terminal. The warnings and the score come last, so that they stay in view. */
 public final class ComparisonText {
     private static final int NAME_COLUMNS = 3;
 
     private final Comparison comparison;
-    private final List<Source> sources;
+    private final List<LabelledResults> sources;
     private final PrintWriter out;
 
     private ComparisonText(Comparison comparison, PrintWriter out) {
@@ -29,7 +29,7 @@ public final class ComparisonText {
     /** Prints the rows and then the verdict. */
     public static void print(Comparison comparison, PrintWriter out) {
         printRows(comparison, out);
-        printVerdict(comparison, out);
+        printSummary(comparison, out);
     }
 
     /** Prints the sources, what has no partner, and the paired rows with their ratios. */
@@ -42,7 +42,7 @@ public final class ComparisonText {
     }
 
     /** Prints the warnings and the score. */
-    public static void printVerdict(Comparison comparison, PrintWriter out) {
+    public static void printSummary(Comparison comparison, PrintWriter out) {
         ComparisonText text = new ComparisonText(comparison, out);
         text.println("");
         comparison.warnings().forEach(warning -> text.println("Warning: " + warning));
@@ -50,13 +50,13 @@ public final class ComparisonText {
         out.flush();
     }
 
-    /** Keeps a file's text from steering the terminal. */
+    /** Replaces control characters, so that text from a file cannot send escape sequences to the terminal. */
     static String printable(String text) {
-        char[] letters = text.toCharArray();
-        for (int at = 0; at < letters.length; at++) {
-            letters[at] = Character.isISOControl(letters[at]) ? '?' : letters[at];
+        char[] characters = text.toCharArray();
+        for (int at = 0; at < characters.length; at++) {
+            characters[at] = Character.isISOControl(characters[at]) ? '?' : characters[at];
         }
-        return new String(letters);
+        return new String(characters);
     }
 
     private void println(String line) {
@@ -64,7 +64,7 @@ public final class ComparisonText {
     }
 
     private void printSources() {
-        for (Source source : sources) {
+        for (LabelledResults source : sources) {
             Results results = source.results();
             println(source.label() + ": " + results.implementation()
                     + (results.pes() == 0 ? "" : ", " + results.pes() + (results.pes() == 1 ? " PE" : " PEs"))
@@ -75,14 +75,14 @@ public final class ComparisonText {
 
     private void printUnpaired() {
         for (int source = 0; source < sources.size(); source++) {
-            List<Line> unpaired = comparison.unpaired(source);
+            List<ComparisonRow> unpaired = comparison.unpaired(source);
             if (unpaired.isEmpty()) {
                 continue;
             }
             println("");
             println("Not paired, only in " + sources.get(source).label() + " (method and bytes):");
             Map<String, Map<String, List<Long>>> routines = new LinkedHashMap<>();
-            for (Line line : unpaired) {
+            for (ComparisonRow line : unpaired) {
                 routines.computeIfAbsent(line.first().routine(), _ -> new LinkedHashMap<>())
                         .computeIfAbsent(line.method(), _ -> new ArrayList<>())
                         .add(line.first().bytes());
@@ -104,7 +104,7 @@ public final class ComparisonText {
                 : sizes.stream().map(String::valueOf).collect(Collectors.joining(", ", " ", ""));
     }
 
-    private void printTable(String category, List<Line> lines) {
+    private void printTable(String category, List<ComparisonRow> lines) {
         List<String> titles = new ArrayList<>(List.of("routine", "type", "method", "size"));
         for (int source = 0; source < sources.size(); source++) {
             titles.add(sources.get(source).label());
@@ -121,7 +121,7 @@ public final class ComparisonText {
                 line -> println("  " + line));
     }
 
-    private List<String> cells(Line line) {
+    private List<String> cells(ComparisonRow line) {
         ResultRow first = line.first();
         List<String> cells = new ArrayList<>(List.of(
                 first.routine(), line.types(), line.method(), first.bytes() == 0 ? "" : Units.size(first.bytes())));
@@ -142,7 +142,7 @@ public final class ComparisonText {
         println("Times are the mean of one call."
                 + (sources.size() > 1 ? " A ratio above 1 means that " + first + " is faster." : ""));
         for (int source = 1; source < sources.size(); source++) {
-            Score score = Score.of(comparison.lines(), source);
+            WinLossScore score = WinLossScore.of(comparison.lines(), source);
             println(first + " against " + sources.get(source).label() + ": "
                     + (score.rows() == 0
                             ? "no rows to compare, so no geometric mean; a pair needs the same routine, method and size"

@@ -14,21 +14,21 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
-/** Tells the kinds of input apart by their content, and reads the runs that a file holds without holding the file. */
+/** Detects the format of an input file from its content, and reads its runs without loading the whole file. */
 final class InputFile {
     private static final int LIMIT_BYTES = 64 << 20;
     private static final int MAX_WARNINGS = 20;
 
-    /** How far blank space may go before the brace that starts a result file. */
+    /** The maximum amount of white space before the opening brace of a result file. */
     private static final int LOOK_AHEAD = 1 << 16;
 
-    /** Keeps to the limit, also on a pipe, and knows the last byte. */
-    private static final class Limited extends FilterReader {
+    /** Enforces the size limit, also on a pipe, and remembers the last character. */
+    private static final class LimitedReader extends FilterReader {
         private final String name;
         private long count;
         int last = '\n';
 
-        Limited(String name, Reader in) {
+        LimitedReader(String name, Reader in) {
             super(in);
             this.name = name;
         }
@@ -72,7 +72,7 @@ final class InputFile {
     }
 
     static void read(String name, Reader in, Consumer<String> warnings, Consumer<Results> runs) throws IOException {
-        Limited limited = new Limited(name, in);
+        LimitedReader limited = new LimitedReader(name, in);
         BufferedReader text = new BufferedReader(limited, LOOK_AHEAD);
         if (startsAsJson(text)) {
             runs.accept(ResultJson.read(name, text));
@@ -81,10 +81,10 @@ final class InputFile {
         }
     }
 
-    /** The JDK's messages for these are only the path. */
+    /** Returns the cause of a failure. For these exceptions the JDK's message is only the path. */
     static String cause(IOException failure) {
         return switch (failure) {
-            case NoSuchFileException _ -> "no such file or folder";
+            case NoSuchFileException _ -> "no such file or directory";
             case AccessDeniedException _ -> "permission denied";
             default -> String.valueOf(failure.getMessage());
         };
@@ -97,18 +97,18 @@ final class InputFile {
     /** Leaves the reader at the start. */
     private static boolean startsAsJson(BufferedReader text) throws IOException {
         text.mark(LOOK_AHEAD);
-        int letter = text.read();
+        int character = text.read();
 
-        for (int read = 1; read < LOOK_AHEAD - 1 && Character.isWhitespace(letter); read++) {
-            letter = text.read();
+        for (int read = 1; read < LOOK_AHEAD - 1 && Character.isWhitespace(character); read++) {
+            character = text.read();
         }
         text.reset();
-        return letter == '{';
+        return character == '{';
     }
 
-    private void readSaved(BufferedReader text, Limited limited, Consumer<Results> runs) throws IOException {
-        SavedRuns saved = new SavedRuns(name, this::warn, runs.andThen(_ -> found++));
-        Tags tags = new Tags(saved);
+    private void readSaved(BufferedReader text, LimitedReader limited, Consumer<Results> runs) throws IOException {
+        SavedOutputSplitter saved = new SavedOutputSplitter(name, this::warn, runs.andThen(_ -> found++));
+        OutputDemultiplexer tags = new OutputDemultiplexer(saved);
         int number = 0;
         for (String line = text.readLine(); line != null; line = text.readLine()) {
             tags.add(line, ++number);

@@ -1,6 +1,6 @@
 package io.jshmem.bench.compare;
 
-import io.jshmem.bench.result.Methods;
+import io.jshmem.bench.result.MethodNames;
 import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -29,14 +29,14 @@ final class OsuImporter {
     private static final long USUAL_LARGEST_SIZE = 1 << 20;
     private static final int MIN_ATOMICS = 12;
 
-    private final SavedText text;
+    private final SavedOutputCursor text;
     private final int titleLine;
     private final boolean titleHasHash;
     private final String test;
     private final List<String> columns = new ArrayList<>();
     private final List<ResultRow> rows = new ArrayList<>();
 
-    private OsuImporter(SavedText text, String test) {
+    private OsuImporter(SavedOutputCursor text, String test) {
         this.text = text;
         this.titleLine = text.lineNumber();
         this.titleHasHash = text.line().startsWith("#");
@@ -44,7 +44,7 @@ final class OsuImporter {
     }
 
     /** Reads a run from its title on. A test with no counterpart, such as one of MPI, gives a warning and no rows. */
-    static Results read(SavedText text) throws ResultFileException {
+    static Results read(SavedOutputCursor text) throws ResultFileException {
         Matcher title = TITLE.matcher(text.lowerCase());
         OsuImporter importer = new OsuImporter(text, title.lookingAt() ? title.group(1) : "");
         String titleText = text.line();
@@ -61,11 +61,11 @@ final class OsuImporter {
         }
         for (; columns.isEmpty(); text.advance()) {
             if (text.atEnd() && !titleHasHash) {
-                // Somebody's caption.
+                // The line was a caption that a user added, not the title of a run.
                 return true;
             }
             if (text.atEnd()) {
-                throw text.fault(titleLine, "this run is cut short: no line of column names follows its title");
+                throw text.error(titleLine, "this run is cut short: no line of column names follows its title");
             }
             String line = text.lowerCase();
             if (line.startsWith("#") && line.contains("overlap")) {
@@ -74,11 +74,11 @@ final class OsuImporter {
             if (COLUMN_NAMES.matcher(line).lookingAt()) {
                 COLUMN.matcher(line).results().forEach(column -> columns.add(column.group()));
             } else {
-                text.refuseIfTable();
+                text.rejectIfTable();
             }
         }
         if (text.atEnd()) {
-            throw text.fault("this run is cut short: it has no rows");
+            throw text.error("this run is cut short: it has no rows");
         }
         if (test.contains("atomic") && columns.size() == 3) {
             readAtomics();
@@ -92,7 +92,7 @@ final class OsuImporter {
             readSweep(kind);
         }
         if (rows.isEmpty()) {
-            throw text.fault(titleLine, "this run is cut short: it has no rows");
+            throw text.error(titleLine, "this run is cut short: it has no rows");
         }
         return true;
     }
@@ -100,15 +100,15 @@ final class OsuImporter {
     private @Nullable ResultRow sweepKind() {
         String operation = test.split(" ")[0];
         // One version of osu_oshm_get_nb has the title of osu_oshm_get.
-        boolean nonblocking = NONBLOCKING.matcher(test).find() || (test.equals("get") && text.saidToBeNonblocking);
+        boolean nonblocking = NONBLOCKING.matcher(test).find() || (test.equals("get") && text.hintedNonblocking);
         String method;
         if (test.contains("message rate")) {
-            method = Methods.MESSAGE_RATE;
+            method = MethodNames.MESSAGE_RATE;
         } else if (!columns.get(1).equals("mb/s") || nonblocking) {
             // The nonblocking bandwidth tests quiet after each call.
-            method = Methods.LATENCY;
+            method = MethodNames.LATENCY;
         } else {
-            method = operation.equals("put") ? Methods.UNQUIETED : Methods.BANDWIDTH;
+            method = operation.equals("put") ? MethodNames.UNQUIETED : MethodNames.BANDWIDTH;
         }
         return switch (operation) {
             case "put", "get", "put_nb", "get_nb", "put_nbi", "get_nbi" -> {
@@ -116,8 +116,8 @@ final class OsuImporter {
                 yield ResultRow.of("remote", routine, "", method, 0, 0);
             }
             case "broadcast", "collect", "fcollect" ->
-                ResultRow.of("collectives", "shmem_" + operation, "", Methods.SEPARATED, 0, 0);
-            case "reduce" -> ResultRow.of("collectives", "shmem_sum_reduce", "float", Methods.SEPARATED, 0, 0);
+                ResultRow.of("collectives", "shmem_" + operation, "", MethodNames.SEPARATED, 0, 0);
+            case "reduce" -> ResultRow.of("collectives", "shmem_sum_reduce", "float", MethodNames.SEPARATED, 0, 0);
             default -> null;
         };
     }
@@ -127,7 +127,7 @@ final class OsuImporter {
         int lastRow = titleLine;
         for (; !text.atEnd(); text.advance()) {
             if (!text.atSweepRow(size)) {
-                text.refuseIfTable();
+                text.rejectIfTable();
                 continue;
             }
             String[] words = text.row(columns.size());
@@ -150,14 +150,15 @@ final class OsuImporter {
     private void readBarrier() throws ResultFileException {
         for (; !text.atEnd(); text.advance()) {
             String[] words = text.words();
-            boolean numbers = SavedText.looksLikeNumber(words[0]) && SavedText.looksLikeNumber(words[words.length - 1]);
+            boolean numbers = SavedOutputCursor.looksLikeNumber(words[0])
+                    && SavedOutputCursor.looksLikeNumber(words[words.length - 1]);
             if (rows.isEmpty() && numbers) {
                 double ns = text.figure(text.row(columns.size())[0], 3);
-                add("collectives", "shmem_barrier_all", "", Methods.LATENCY, 0, ns);
+                add("collectives", "shmem_barrier_all", "", MethodNames.LATENCY, 0, ns);
             } else if (numbers && words[0].contains(".")) {
                 throw text.untitled();
             } else {
-                text.refuseIfTable();
+                text.rejectIfTable();
             }
         }
     }
@@ -174,14 +175,14 @@ final class OsuImporter {
                 String type = name.group(1);
                 String routine = "shmem_atomic_" + OLD_ATOMIC_NAMES.getOrDefault(name.group(2), name.group(2));
                 int bytes = type.endsWith("int") || type.equals("float") ? 4 : 8;
-                add("atomics", routine, type, Methods.DISTINCT, bytes, text.figure(text.row(3)[2], 3));
+                add("atomics", routine, type, MethodNames.DISTINCT, bytes, text.figure(text.row(3)[2], 3));
                 lastRow = text.lineNumber();
             } else if (text.atUnfinishedLine() && (first.startsWith("shmem_") || "shmem_".startsWith(first))) {
-                throw text.fault("the file is cut short inside this row");
+                throw text.error("the file is cut short inside this row");
             } else if (first.startsWith("shmem_") && text.words().length == 3) {
                 text.warn(text.lineNumber(), "left out " + first + ", which is not an atomic that compare knows");
             } else {
-                text.refuseIfTable();
+                text.rejectIfTable();
             }
         }
         if (!rows.isEmpty() && rows.size() < MIN_ATOMICS) {

@@ -1,6 +1,6 @@
 package io.jshmem.bench.compare;
 
-import io.jshmem.bench.result.Methods;
+import io.jshmem.bench.result.MethodNames;
 import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -17,10 +17,13 @@ import java.util.regex.Pattern;
 final class ShmembenchImporter {
     static final String SUITE = "shmembench";
 
-    /** Its two-way test alternates targets from every PE, which no test of ours does. */
+    /** The bidirectional test of shmembench alternates targets on every PE, which no jshmem benchmark does. */
     private static final String ALTERNATING = "alternating";
 
-    /** Its iput and iget have the stride on one side only, and its alltoalls takes the count for one. Ours have it on both. */
+    /**
+     * In shmembench, iput and iget are strided on one side only, and alltoalls passes the count as a stride. The jshmem
+     * benchmarks use the same stride on both sides.
+     */
     private static final String OWN_STRIDES = "_unequal_strides";
 
     private static final Pattern RESULTS = Pattern.compile("avg time|message size");
@@ -31,26 +34,26 @@ final class ShmembenchImporter {
     private static final Set<String> COUNTS = Set.of("number of pes", "max msg size (bytes)", "ntimes", "stride");
     private static final double MEGABYTE = 1 << 20;
 
-    private final SavedText text;
+    private final SavedOutputCursor text;
     private final int firstLine;
     private final Map<String, String> facts = new HashMap<>();
     private final Map<String, Long> counts = new HashMap<>();
     private final List<ResultRow> rows = new ArrayList<>();
 
-    private ShmembenchImporter(SavedText text) {
+    private ShmembenchImporter(SavedOutputCursor text) {
         this.text = text;
         this.firstLine = text.lineNumber();
     }
 
     /** Reads from the head of a run to its last figure. A test with no counterpart gives a warning and no rows. */
-    static Results read(SavedText text) throws ResultFileException {
+    static Results read(SavedOutputCursor text) throws ResultFileException {
         return new ShmembenchImporter(text).run();
     }
 
     private Results run() throws ResultFileException {
         readFacts();
         if (!facts.containsKey("benchmark") || !facts.containsKey("benchmark type")) {
-            throw text.fault(firstLine, "this run does not give its Benchmark and Benchmark Type");
+            throw text.error(firstLine, "this run does not give its Benchmark and Benchmark Type");
         }
         String operation = fact("benchmark").replaceFirst("^shmem_", "").replace("mem", "");
         if (!TRANSFERS.contains(operation) && !COLLECTIVES.contains(operation) && !operation.startsWith("atomic_")) {
@@ -58,14 +61,14 @@ final class ShmembenchImporter {
         } else if (text.lowerCase().startsWith("avg time")) {
             String[] words = text.words();
             if (!text.lowerCase().matches("avg time per \\w+ \\(us\\): \\S+")) {
-                throw text.fault("this line is cut short, or its time is not in us");
+                throw text.error("this line is cut short, or its time is not in us");
             }
             add(operation, operation.startsWith("atomic_") ? Long.BYTES : 0, text.figure(words[words.length - 1], 3));
             for (text.advance(); !text.atEnd(); text.advance()) {
                 if (text.lowerCase().startsWith("avg time")) {
                     throw text.untitled();
                 }
-                text.refuseIfTable();
+                text.rejectIfTable();
             }
         } else {
             readSweep(operation);
@@ -80,7 +83,7 @@ final class ShmembenchImporter {
     private void readFacts() throws ResultFileException {
         for (text.advance(); !RESULTS.matcher(text.lowerCase()).lookingAt(); text.advance()) {
             if (text.atEnd()) {
-                throw text.fault("the run that starts at line " + firstLine + " is cut short: it has no results");
+                throw text.error("the run that starts at line " + firstLine + " is cut short: it has no results");
             }
             String[] fact = text.line().split(":", 2);
             if (fact.length == 2) {
@@ -95,14 +98,14 @@ final class ShmembenchImporter {
 
     private void readSweep(String operation) throws ResultFileException {
         if (!text.lowerCase().startsWith("message size latency (us)")) {
-            throw text.fault("these column names are cut short, or their time is not in us");
+            throw text.error("these column names are cut short, or their time is not in us");
         }
         boolean hasRate = text.lowerCase().contains("mb/s");
         long largest = counts.getOrDefault("max msg size (bytes)", 0L);
         long size = 0;
         for (text.advance(); !text.atEnd(); text.advance()) {
             if (!text.atSweepRow(size)) {
-                text.refuseIfTable();
+                text.rejectIfTable();
                 continue;
             }
             String[] words = text.row(hasRate ? 3 : 2);
@@ -111,7 +114,7 @@ final class ShmembenchImporter {
             double bytesPerNs = hasRate ? text.figure(words[2], -9) * MEGABYTE : 0;
             if (TRANSFERS.contains(operation) && fact("benchmark type").equals("bw")) {
                 if (ns >= 1000 && Math.abs(bytesPerNs * ns / size - Long.BYTES) < 0.5) {
-                    throw text.fault("this shmembench gives sizes in elements, not bytes; use a later version");
+                    throw text.error("this shmembench gives sizes in elements, not bytes; use a later version");
                 }
                 if (ns == 0 && bytesPerNs > 0) {
                     ns = size / bytesPerNs;
@@ -120,7 +123,7 @@ final class ShmembenchImporter {
             add(operation, size, ns);
         }
         if (size == 0 || 2 * size <= largest) {
-            throw text.fault("the table is cut short: it ends at " + size + " bytes of " + largest);
+            throw text.error("the table is cut short: it ends at " + size + " bytes of " + largest);
         }
     }
 
@@ -131,13 +134,13 @@ final class ShmembenchImporter {
         }
         boolean atomic = operation.startsWith("atomic_");
         String category = atomic ? "atomics" : TRANSFERS.contains(operation) ? "remote" : "collectives";
-        String method = Methods.LATENCY;
+        String method = MethodNames.LATENCY;
         if (atomic) {
-            method = Methods.RANDOM_PE;
+            method = MethodNames.RANDOM_PE;
         } else if (fact("benchmark type").equals("bibw")) {
             method = ALTERNATING;
         } else if (fact("benchmark type").equals("bw") && operation.endsWith("put")) {
-            method = Methods.FENCED;
+            method = MethodNames.FENCED;
         }
         long stride = STRIDED.contains(operation) ? counts.getOrDefault("stride", 0L) : 0;
         if (STRIDED.contains(operation) && (stride != 1 || operation.equals("alltoalls"))) {

@@ -17,7 +17,7 @@ public final class Benchmark {
     private final String routine;
     private final String method;
     final Consumer<Run> body;
-    private List<CType> usualTypes = List.of();
+    private List<CType> defaultTypes = List.of();
     private @Nullable Predicate<CType> takes;
     private List<Long> sizes = List.of();
     private @Nullable Sweep sweep;
@@ -46,14 +46,14 @@ public final class Benchmark {
 
     /** Gives it one element type, whatever {@code --type} says. */
     public Benchmark type(CType type) {
-        usualTypes = List.of(type);
+        defaultTypes = List.of(type);
         return this;
     }
 
     /** Lets {@code --type} choose among the types that it {@code takes}; without that option it runs the usual ones. */
     public Benchmark types(Predicate<CType> takes, CType... usual) {
         this.takes = takes;
-        this.usualTypes = List.of(usual);
+        this.defaultTypes = List.of(usual);
         return this;
     }
 
@@ -69,7 +69,7 @@ public final class Benchmark {
         return this;
     }
 
-    /** Ends its sweep here when every category runs, unless {@code --max} says otherwise. */
+    /** Sets the last size of its sweep under {@code --all}, unless {@code --max} is given. */
     public Benchmark inAllUpTo(long size) {
         lastInAll = size;
         return this;
@@ -131,44 +131,44 @@ public final class Benchmark {
     }
 
     /** Tells whether {@code --type} leaves this benchmark without a type. */
-    public boolean refuses(Shapes shapes) {
-        return !usualTypes.isEmpty() && types(shapes).isEmpty();
+    public boolean supportsNoType(RowOptions rowOptions) {
+        return !defaultTypes.isEmpty() && types(rowOptions).isEmpty();
     }
 
     /** Returns the types to run; none for a benchmark without elements. */
-    List<CType> types(Shapes shapes) {
-        return takes == null || shapes.types().isEmpty()
-                ? usualTypes
-                : shapes.types().stream().filter(takes).toList();
+    List<CType> types(RowOptions rowOptions) {
+        return takes == null || rowOptions.types().isEmpty()
+                ? defaultTypes
+                : rowOptions.types().stream().filter(takes).toList();
     }
 
     /** Returns the sizes to run, each a whole number of elements of {@code width} bytes. */
-    List<Long> sizes(Shapes shapes, int width) {
+    List<Long> sizes(RowOptions rowOptions, int width) {
         if (sweep == null) {
             return sizes.isEmpty() ? List.of((long) width) : sizes;
         }
         long unit = Math.max(1, width);
-        boolean bounded = shapes.min() > 0 || shapes.max() > 0;
-        List<Long> chosen = shapes.headline() && !bounded && headlineSizes != null && !headlineSizes.isEmpty()
+        boolean bounded = rowOptions.min() > 0 || rowOptions.max() > 0;
+        List<Long> chosen = rowOptions.headline() && !bounded && headlineSizes != null && !headlineSizes.isEmpty()
                 ? headlineSizes
-                : steps(sweep, shapes);
+                : steps(sweep, rowOptions);
         return chosen.stream()
                 .map(size -> Math.max(unit, size / unit * unit))
                 .distinct()
                 .toList();
     }
 
-    private List<Long> steps(Sweep sweep, Shapes shapes) {
-        long usual = shapes.all() ? Math.min(sweep.to, lastInAll) : sweep.to;
-        long to = shapes.max() > 0 ? shapes.max() : Math.max(usual, shapes.min());
-        long from = shapes.min() > 0 ? shapes.min() : Math.min(sweep.from, to);
-        int factor = shapes.quick() ? Math.max(QUICK_FACTOR, sweep.factor) : sweep.factor;
+    private List<Long> steps(Sweep sweep, RowOptions rowOptions) {
+        long usual = rowOptions.all() ? Math.min(sweep.to, lastInAll) : sweep.to;
+        long to = rowOptions.max() > 0 ? rowOptions.max() : Math.max(usual, rowOptions.min());
+        long from = rowOptions.min() > 0 ? rowOptions.min() : Math.min(sweep.from, to);
+        int factor = rowOptions.quick() ? Math.max(QUICK_FACTOR, sweep.factor) : sweep.factor;
         List<Long> steps = new ArrayList<>();
-        // A quick run leaves out a step that lies close under the last.
-        for (long size = from; size < to && (size == from || !shapes.quick() || size * 2 < to); size *= factor) {
+        // A quick run omits a size that is just below the last one.
+        for (long size = from; size < to && (size == from || !rowOptions.quick() || size * 2 < to); size *= factor) {
             steps.add(size);
         }
-        if (shapes.quick() && from < alsoInQuick && alsoInQuick < to) {
+        if (rowOptions.quick() && from < alsoInQuick && alsoInQuick < to) {
             steps.add(alsoInQuick);
             steps.sort(null);
         }

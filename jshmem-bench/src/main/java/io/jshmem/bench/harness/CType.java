@@ -85,13 +85,13 @@ public enum CType {
     }
 
     /** Returns the Java elements in one C element: 2 for complex and 16-byte types, else 1. */
-    public int lanes() {
+    public int javaElements() {
         return kind == Family.COMPLEX || kind == Family.WIDE ? 2 : 1;
     }
 
     /** Returns the bytes of one C element. */
     public int width() {
-        return storage.width * lanes();
+        return storage.width * javaElements();
     }
 
     /** Tells whether transfers take this type. */

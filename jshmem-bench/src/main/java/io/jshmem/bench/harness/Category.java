@@ -32,7 +32,7 @@ public abstract class Category {
      */
     public abstract List<Benchmark> benchmarks();
 
-    /** Returns what in the run's rows should fail it, by this category's options. */
+    /** Returns the reasons why these rows fail the run under this category's options. */
     public List<String> failures(List<ResultRow> rows) {
         return List.of();
     }

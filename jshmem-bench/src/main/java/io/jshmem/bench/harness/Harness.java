@@ -20,53 +20,53 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs benchmarks on one PE, in step with all the others. */
 public final class Harness implements AutoCloseable {
-    /** Hears what a harness finds. */
+    /** Receives the results of a harness. */
     public interface Listener {
-        /** Gives a row's samples, as picoseconds a call. The histogram is reused afterwards. */
+        /** Gives a row's samples, as picoseconds per call. The histogram is reused afterwards. */
         default void sampled(ResultRow row, Histogram picoseconds) {}
 
         /** Gives a finished row. */
         default void measured(ResultRow row) {}
 
-        /** Tells of something that could not run. */
+        /** Reports a benchmark that could not run. */
         default void skipped(Skipped skipped) {}
 
         /** Gives the map of the links between hosts. */
         default void mapped(LinkMap links) {}
     }
 
-    private static final int CALM_ROUNDS = 20;
-    private static final int NETWORK_TURNS = 250;
+    private static final int IDLE_ROUNDS = 20;
+    private static final int NETWORK_ITERATIONS = 250;
     private static final int NETWORK_WORDS = 1 << 16;
 
     final Shmem shmem;
-    final Shapes shapes;
+    final RowOptions rowOptions;
     final Pairing pairing;
     final Listener listener;
     final Histogram histogram = new Histogram(TimeUnit.HOURS.toNanos(1) * 1000, 3);
     private final Sampler sampler;
-    private final Jit jit = new Jit();
-    private final Supplier<Loop> loops;
+    private final JitMonitor jit = new JitMonitor();
+    private final Supplier<TimedLoop> loops;
 
     /** The loop of the benchmark and type now running, which its sizes share. */
-    private @Nullable Loop loop;
+    private @Nullable TimedLoop loop;
 
     private @Nullable Class<?> loopCalls;
 
     /** Collective. */
-    public Harness(Shmem shmem, Shapes shapes, Pace pace, Listener listener) {
-        this(shmem, shapes, pace, listener, new Loops()::fresh);
+    public Harness(Shmem shmem, RowOptions rowOptions, TimeBudget budget, Listener listener) {
+        this(shmem, rowOptions, budget, listener, new TimedLoopFactory()::fresh);
     }
 
-    Harness(Shmem shmem, Shapes shapes, Pace pace, Listener listener, Supplier<Loop> loops) {
+    Harness(Shmem shmem, RowOptions rowOptions, TimeBudget budget, Listener listener, Supplier<TimedLoop> loops) {
         this.loops = loops;
         this.shmem = shmem;
-        this.shapes = shapes;
-        this.pairing = Pairing.of(shapes.pair(), hostOfPe(shmem));
+        this.rowOptions = rowOptions;
+        this.pairing = Pairing.of(rowOptions.pair(), hostOfPe(shmem));
         this.listener = listener;
-        this.sampler = new Sampler(shmem, pace, histogram, jit, loops);
-        if (pace.awaitsCompiler() && !shmem.transport().equals("shm")) {
-            warmNetwork(TimeUnit.SECONDS.toNanos(pace.quick() ? 2 : 6));
+        this.sampler = new Sampler(shmem, budget, histogram, jit, loops);
+        if (budget.awaitsCompiler() && !shmem.transport().equals("shm")) {
+            warmNetwork(TimeUnit.SECONDS.toNanos(budget.quick() ? 2 : 6));
         }
     }
 
@@ -76,42 +76,43 @@ public final class Harness implements AutoCloseable {
     }
 
     /**
-     * Interpreted, the network's code is so slow that the first benchmarks would pass for slow ones and stay cold. Each way
-     * through it is taken here, since one that is first taken later sends the compilers back to work.
+     * Warms up the network code. While it is interpreted, the sampler would mistake the first benchmarks for slow calls
+     * and not wait for the compiler. Every code path is run here, since one that first runs later causes a
+     * recompilation.
      */
     private void warmNetwork(long limitNs) {
         long longest = Math.min(NETWORK_WORDS, shmem.heap().available() / (4 * Long.BYTES));
-        SymmetricLongArray near = shmem.heap().allocateLongs(longest);
-        SymmetricLongArray far = shmem.heap().allocateLongs(longest);
+        SymmetricLongArray local = shmem.heap().allocateLongs(longest);
+        SymmetricLongArray remote = shmem.heap().allocateLongs(longest);
         int partner = pairing.partner(shmem.myPe());
         long start = System.nanoTime();
         long elapsedNs = 0;
-        for (int round = 0, calm = 0; calm < CALM_ROUNDS && elapsedNs < limitNs; round++) {
+        for (int round = 0, idleRounds = 0; idleRounds < IDLE_ROUNDS && elapsedNs < limitNs; round++) {
             long compilingBefore = jit.spentNs();
-            // A PE that only serves takes other ways than one that also calls.
+            // A PE that only serves requests runs other code paths than one that also sends them.
             boolean calls =
                     partner != Pairing.NONE && (round % 4 == 3 || pairing.isSender(shmem.myPe()) == (round % 4 < 2));
-            for (int turn = 0; calls && turn < NETWORK_TURNS; turn++) {
+            for (int iteration = 0; calls && iteration < NETWORK_ITERATIONS; iteration++) {
                 // 64 KiB goes straight from the heap, 8 KiB is copied, and 1 KiB fits a datagram.
-                long words = Math.max(1, longest >> (turn % 50 == 0 ? 0 : 3 + 3 * (turn % 3)));
-                far.put(0, far.get(0, partner) + far.atomicFetchAdd(0, 1, partner), partner);
-                far.get(0, near, 0, words, partner);
-                far.put(0, near, 0, words, partner);
+                long words = Math.max(1, longest >> (iteration % 50 == 0 ? 0 : 3 + 3 * (iteration % 3)));
+                remote.put(0, remote.get(0, partner) + remote.atomicFetchAdd(0, 1, partner), partner);
+                remote.get(0, local, 0, words, partner);
+                remote.put(0, local, 0, words, partner);
                 shmem.quiet();
             }
             shmem.barrierAll();
-            for (int turn = 0; turn < Math.max(3, NETWORK_TURNS / shmem.nPes()); turn++) {
-                long words = Math.max(1, longest >> (3 + 6 * (turn % 3)));
-                shmem.world().broadcast(far.slice(0, words), near.slice(0, words), round % shmem.nPes());
+            for (int iteration = 0; iteration < Math.max(3, NETWORK_ITERATIONS / shmem.nPes()); iteration++) {
+                long words = Math.max(1, longest >> (3 + 6 * (iteration % 3)));
+                shmem.world().broadcast(remote.slice(0, words), local.slice(0, words), round % shmem.nPes());
             }
             shmem.barrierAll();
             boolean compiled = jit.isBusy() || jit.spentNs() - compilingBefore > 1_000_000;
-            jit.giveWay();
-            calm = shmem.world().reduce(ReduceOp.MAX, compiled ? 1 : 0) == 1 ? 0 : calm + 1;
+            jit.sleepWhileBusy();
+            idleRounds = shmem.world().reduce(ReduceOp.MAX, compiled ? 1 : 0) == 1 ? 0 : idleRounds + 1;
             elapsedNs = shmem.world().reduce(ReduceOp.MAX, System.nanoTime() - start);
         }
-        shmem.heap().free(far);
-        shmem.heap().free(near);
+        shmem.heap().free(remote);
+        shmem.heap().free(local);
     }
 
     /**
@@ -120,15 +121,15 @@ public final class Harness implements AutoCloseable {
      * @throws WrongResultException on a PE that finds wrong data
      */
     public void run(String category, Benchmark benchmark) {
-        List<CType> types = benchmark.types(shapes);
+        List<CType> types = benchmark.types(rowOptions);
         if (benchmark.isPaired() && shmem.nPes() < 2) {
             skip(category, benchmark, "needs 2 PEs");
-        } else if (benchmark.refuses(shapes)) {
+        } else if (benchmark.supportsNoType(rowOptions)) {
             skip(
                     category,
                     benchmark,
                     "not defined for "
-                            + shapes.types().stream().map(CType::label).collect(Collectors.joining(", ")));
+                            + rowOptions.types().stream().map(CType::label).collect(Collectors.joining(", ")));
         } else if (types.isEmpty()) {
             sweep(category, benchmark, null);
         } else {
@@ -150,9 +151,9 @@ public final class Harness implements AutoCloseable {
         return sampler.measure(trial, loop, first);
     }
 
-    /** Runs the untimed pass of the trial that was sampled last. */
-    void audit(Trial trial) {
-        Loop timed = requireNonNull(loop);
+    /** Runs the verification pass of the trial that was sampled last. */
+    void verifyCalls(Trial trial) {
+        TimedLoop timed = requireNonNull(loop);
         IntConsumer calls = count -> {
             if (trial.calling) {
                 timed.run(0, count);
@@ -162,19 +163,19 @@ public final class Harness implements AutoCloseable {
                 }
             }
         };
-        for (int round = 1; round <= trial.auditRounds; round++) {
+        for (int round = 1; round <= trial.verificationRounds; round++) {
             shmem.barrierAll();
-            trial.audit.run(round, calls);
+            trial.verifyCalls.run(round, calls);
         }
     }
 
     private void sweep(String category, Benchmark benchmark, @Nullable CType type) {
         loop = null;
-        for (long bytes : benchmark.sizes(shapes, type == null ? 0 : type.width())) {
+        for (long bytes : benchmark.sizes(rowOptions, type == null ? 0 : type.width())) {
             Run run = new Run(this, category, benchmark, type, bytes);
             try {
                 benchmark.body.accept(run);
-            } catch (Skip skip) {
+            } catch (SkipException skip) {
                 skip(category, benchmark, String.valueOf(skip.getMessage()));
             } catch (HeapFullException full) {
                 run.close();

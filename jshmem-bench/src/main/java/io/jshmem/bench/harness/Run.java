@@ -19,7 +19,7 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
 import org.jspecify.annotations.Nullable;
 
-/** One benchmark at one type and size, on one PE: what it is given, what it owns and what it reports. */
+/** The context of one benchmark at one type and size, on one PE: its parameters, its resources and its result rows. */
 public final class Run {
     /** The figure that gives the bytes which one call allocates on the Java heap, in the lead's calling thread. */
     public static final String ALLOCATED = "allocated_bytes";
@@ -31,7 +31,7 @@ public final class Run {
     public static final String PE_MAX = "pe_max_ns";
 
     /** An interpreted loop adds about 50 ns to a call. */
-    private static final long TIER_SHOWS_BELOW_NS = 10_000;
+    private static final long TIER_MATTERS_BELOW_NS = 10_000;
 
     private static final List<Double> PERCENTS = List.of(0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 99.0, 99.9, 100.0);
 
@@ -100,12 +100,12 @@ public final class Run {
 
     /** Returns {@code --stride}. */
     public int stride() {
-        return harness.shapes.stride();
+        return harness.rowOptions.stride();
     }
 
     /** Tells whether {@code --quick} was given. */
     public boolean quick() {
-        return harness.shapes.quick();
+        return harness.rowOptions.quick();
     }
 
     /** Allocates an array that is freed when the row is done. Collective, as are the others like it. */
@@ -162,14 +162,14 @@ public final class Run {
         Sampler.Measurement found = harness.sample(trial);
         shmem.barrierAll();
         trial.verify.accept(found.calls());
-        harness.audit(trial);
+        harness.verifyCalls(trial);
         Team world = shmem.world();
         double own = trial.calling ? found.meanNs() : 0;
         double leadsNs = ofLead(own);
         long callers = world.reduce(ReduceOp.SUM, trial.calling ? 1L : 0L);
         double averageNs = world.reduce(ReduceOp.SUM, own) / (double) callers;
         double slowestNs = world.reduce(ReduceOp.MAX, own);
-        if (trial.combine != Combine.FIRST || lead() != 0) {
+        if (trial.combine != TimeReduction.FIRST || lead() != 0) {
             poolSamples(
                     switch (trial.combine) {
                         case FIRST -> leads();
@@ -185,14 +185,14 @@ public final class Run {
         };
         ResultRow row = withSpread(
                         row(method, bytes, meanNs).withSamples(found.batch(), found.samples()),
-                        trial.combine == Combine.SUMMED_RATE ? callers : 1)
+                        trial.combine == TimeReduction.SUMMED_RATE ? callers : 1)
                 .withFigure(ALLOCATED, ofLead(found.allocatedBytes()));
         if (callers > 1 && !benchmark.isPaired()) {
             row = row.withFigure(PE_MIN, world.reduce(ReduceOp.MIN, trial.calling ? own : slowestNs))
                     .withFigure(PE_MEAN, averageNs)
                     .withFigure(PE_MAX, slowestNs);
         }
-        return found.compiled() || leadsNs > TIER_SHOWS_BELOW_NS ? row : row.withNote("loop not compiled by C2");
+        return found.compiled() || leadsNs > TIER_MATTERS_BELOW_NS ? row : row.withNote("loop not compiled by C2");
     }
 
     /** Returns the mean time of a trial that gives no row. Collective. */
@@ -210,7 +210,7 @@ public final class Run {
         return row(benchmark.method(), bytes, meanNs);
     }
 
-    /** Returns a row for calls that the benchmark timed itself, one a sample. */
+    /** Returns a row for calls that the benchmark timed itself, one per sample. */
     public ResultRow row(long[] sampleNs) {
         return row(benchmark.method(), bytes, sampleNs);
     }
@@ -256,7 +256,10 @@ public final class Run {
                 .withStride(benchmark.isStrided() ? stride() : 0);
     }
 
-    /** Gathers the samples that count in PE 0's histogram, as pairs of a value and its count. */
+    /**
+     * Gathers the samples of the PEs that pass true into PE 0's histogram. They travel as pairs of a value and its
+     * count.
+     */
     private void poolSamples(boolean counts) {
         Histogram histogram = harness.histogram;
         if (!counts) {

@@ -11,14 +11,14 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Warms a trial up and samples it. Work goes in rounds; after each, the PEs share what they saw, and every decision
- * rests on the shared figures alone, so that all PEs make the same calls.
+ * Warms up a trial and samples it in rounds. After each round the PEs reduce their statistics. Every decision uses only
+ * the reduced values, so that all PEs make the same calls.
  */
 final class Sampler {
     /** A sample lasts half of this or more, which keeps the clock's own cost near one percent. */
     private static final long SAMPLE_NS = 5_000;
 
-    private static final int DECOY_TURNS = 400;
+    private static final int DUMMY_ITERATIONS = 400;
     private static final int MAX_BATCH = 4096;
     private static final int MAX_SAMPLES = 1_000_000;
     private static final long WARM_UP_ROUND_NS = 1_000_000;
@@ -32,7 +32,7 @@ final class Sampler {
     private static final int UNCOMPILED = 3;
     private static final int COMPILING = 4;
     private static final int COMPILER_BUSY = 5;
-    private static final int FACTS = 6;
+    private static final int STAT_COUNT = 6;
 
     /**
      * What sampling found on this PE.
@@ -43,66 +43,67 @@ final class Sampler {
     record Measurement(int batch, int samples, long calls, double meanNs, double allocatedBytes, boolean compiled) {}
 
     private final Shmem shmem;
-    private final Pace pace;
+    private final TimeBudget budget;
     private final Histogram histogram;
-    private final SymmetricLongArray facts;
+    private final SymmetricLongArray stats;
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    private final Jit jit;
+    private final JitMonitor jit;
 
     /**
-     * Empty trials that fill the type profiles of this class's calls, and stay loaded to keep them so. Otherwise the
-     * compiler would copy whichever loop came first into the sampling code, and that loop would never be compiled itself.
+     * Empty trials that make this class's call sites megamorphic, and stay loaded to keep them so. Otherwise the
+     * compiler would inline the first loop into the sampling code, and that loop would never be compiled on its own.
      */
-    private final List<Rounds> decoys;
+    private final List<TrialSampler> dummyTrials;
 
-    /** Warm-ups in a row that waited in vain. After two, as in a JVM without C2, later rows do not wait. */
+    /** The number of consecutive warm-ups that timed out. After two, as in a JVM without C2, later rows do not wait. */
     private int compilerMisses;
 
-    Sampler(Shmem shmem, Pace pace, Histogram histogram, Jit jit, Supplier<Loop> loops) {
+    Sampler(Shmem shmem, TimeBudget budget, Histogram histogram, JitMonitor jit, Supplier<TimedLoop> loops) {
         this.jit = jit;
         this.shmem = shmem;
-        this.pace = pace;
+        this.budget = budget;
         this.histogram = histogram;
-        this.facts = shmem.heap().allocateLongs(FACTS);
-        this.decoys = List.of(
-                decoy(loops, Trial.of(i -> 0)),
-                decoy(loops, Trial.of(i -> 1).before(() -> {}).after(() -> {}).finish(() -> {})),
-                decoy(loops, Trial.of(i -> 2).before(() -> {}).finish(() -> {})));
-        for (int turn = 1; pace.awaitsCompiler() && turn <= DECOY_TURNS; turn++) {
-            for (Rounds decoy : decoys) {
-                decoy.sample(1 + turn % 2);
-                decoy.loopBytes();
+        this.stats = shmem.heap().allocateLongs(STAT_COUNT);
+        this.dummyTrials = List.of(
+                dummyTrial(loops, Trial.of(i -> 0)),
+                dummyTrial(
+                        loops, Trial.of(i -> 1).before(() -> {}).after(() -> {}).finish(() -> {})),
+                dummyTrial(loops, Trial.of(i -> 2).before(() -> {}).finish(() -> {})));
+        for (int iteration = 1; budget.awaitsCompiler() && iteration <= DUMMY_ITERATIONS; iteration++) {
+            for (TrialSampler dummyTrial : dummyTrials) {
+                dummyTrial.sample(1 + iteration % 2);
+                dummyTrial.loopBytes();
             }
-            if (turn % 100 == 0) {
-                jit.giveWay();
+            if (iteration % 100 == 0) {
+                jit.sleepWhileBusy();
             }
         }
     }
 
-    private Rounds decoy(Supplier<Loop> loops, Trial trial) {
-        Loop loop = loops.get();
+    private TrialSampler dummyTrial(Supplier<TimedLoop> loops, Trial trial) {
+        TimedLoop loop = loops.get();
         loop.load(trial.call, trial.then);
-        return new Rounds(trial.batch(2), loop);
+        return new TrialSampler(trial.batch(2), loop);
     }
 
-    /** Measures a trial, with all PEs, and leaves this PE's samples in the histogram as picoseconds a call. */
-    Measurement measure(Trial trial, Loop loop, boolean firstRow) {
+    /** Measures a trial, with all PEs, and leaves this PE's samples in the histogram as picoseconds per call. */
+    Measurement measure(Trial trial, TimedLoop loop, boolean firstRow) {
         loop.load(trial.call, trial.then);
         shmem.barrierAll();
-        return new Rounds(trial, loop).measure(firstRow);
+        return new TrialSampler(trial, loop).measure(firstRow);
     }
 
     private long allocated() {
         return threads.getCurrentThreadAllocatedBytes();
     }
 
-    private final class Rounds {
+    private final class TrialSampler {
         private final Trial trial;
-        private final Loop loop;
+        private final TimedLoop loop;
         private long startNs;
         private long calls;
         private int batch;
-        private boolean outOfPatience;
+        private boolean timedOut;
 
         // This PE's last round.
         private long timedNs;
@@ -112,7 +113,7 @@ final class Sampler {
         private double callNs;
         private double wallNs;
 
-        Rounds(Trial trial, Loop loop) {
+        TrialSampler(Trial trial, TimedLoop loop) {
             this.trial = trial;
             this.loop = loop;
             this.batch = Math.max(1, trial.batch);
@@ -120,17 +121,17 @@ final class Sampler {
 
         Measurement measure(boolean firstRow) {
             for (int attempt = 1; ; attempt++) {
-                boolean compiledBefore = warmUp(firstRow && attempt == 1 ? pace.slowWarmUpNs() : pace.warmUpNs());
-                int samples = pace.samples() > 0
-                        ? pace.samples()
-                        : Math.clamp((long) (pace.samplingNs() / (wallNs * batch)), pace.fewestSamples(), MAX_SAMPLES);
+                boolean compiledBefore = warmUp(firstRow && attempt == 1 ? budget.slowWarmUpNs() : budget.warmUpNs());
+                int samples = budget.samples() > 0
+                        ? budget.samples()
+                        : Math.clamp((long) (budget.samplingNs() / (wallNs * batch)), budget.minSamples(), MAX_SAMPLES);
                 histogram.reset();
                 round(samples, batch);
                 boolean compiled = compiledBefore && isCompiled();
                 boolean disturbed = compiled != compiledBefore
-                        || facts.getLocal(COMPILING) > facts.getLocal(WALL) / 8
+                        || stats.getLocal(COMPILING) > stats.getLocal(WALL) / 8
                         || isCompilerBusy();
-                if (!disturbed || outOfPatience || attempt == pace.attempts()) {
+                if (!disturbed || timedOut || attempt == budget.attempts()) {
                     double sampled = (double) samples * batch;
                     return new Measurement(
                             batch, samples, calls, timedNs / sampled, allocatedBytes / sampled, compiled);
@@ -139,66 +140,66 @@ final class Sampler {
         }
 
         /**
-         * Runs until the loop is compiled and the compilers rest, sets the batch, and tells whether the loop is compiled.
-         * A slow call stops once it has run for {@code slowCalmNs} without giving the compilers work.
+         * Runs until the loop is compiled and the compilers are idle, sets the batch size, and tells whether the loop
+         * is compiled. A slow call stops once the compilers have been idle for {@code slowIdleNs}.
          */
-        private boolean warmUp(long slowCalmNs) {
+        private boolean warmUp(long slowIdleNs) {
             startNs = System.nanoTime();
             long callsBefore = calls;
             double bestCallNs = Double.MAX_VALUE;
             double bestWallNs = Double.MAX_VALUE;
             long ranNs = 0;
-            long calmNs = 0;
+            long idleNs = 0;
             int samples = 1;
-            int piece = 1;
+            int chunk = 1;
             for (int rounds = 1; ; rounds++) {
-                round(samples, piece);
+                round(samples, chunk);
                 bestCallNs = Math.min(bestCallNs, callNs);
                 bestWallNs = Math.min(bestWallNs, wallNs);
                 long roundCalls = (long) samples * batch;
                 if (trial.batch == 0) {
                     batch = Integer.highestOneBit(Math.clamp((long) (SAMPLE_NS / bestCallNs), 1, MAX_BATCH));
                 }
-                ranNs += facts.getLocal(WALL);
-                calmNs = isCompilerBusy() || facts.getLocal(COMPILING) > 1_000_000 ? 0 : calmNs + facts.getLocal(WALL);
-                boolean slow = bestWallNs > pace.slowCallNs() || compilerMisses >= 2;
-                boolean warm = isCompiled() ? calmNs > 0 && ranNs >= pace.warmUpNs() : slow && calmNs >= slowCalmNs;
-                // PEs that wake from a rest may share a core until the scheduler parts them.
-                warm &= wallNs < 2 * bestWallNs || calmNs >= pace.slowWarmUpNs();
-                outOfPatience = facts.getLocal(ELAPSED) >= pace.compilerPatienceNs(bestWallNs, ranNs);
+                ranNs += stats.getLocal(WALL);
+                idleNs = isCompilerBusy() || stats.getLocal(COMPILING) > 1_000_000 ? 0 : idleNs + stats.getLocal(WALL);
+                boolean slow = bestWallNs > budget.slowCallNs() || compilerMisses >= 2;
+                boolean warm = isCompiled() ? idleNs > 0 && ranNs >= budget.warmUpNs() : slow && idleNs >= slowIdleNs;
+                // PEs that have just woken up may share a core until the scheduler separates them.
+                warm &= wallNs < 2 * bestWallNs || idleNs >= budget.slowWarmUpNs();
+                timedOut = stats.getLocal(ELAPSED) >= budget.compilerTimeoutNs(bestWallNs, ranNs);
                 // The first rounds pay for linking and for first touches of memory.
-                boolean calibrated = rounds >= 3 || (rounds == 2 && facts.getLocal(WALL) > pace.samplingNs());
-                if (calibrated && (warm || outOfPatience)) {
+                boolean calibrated = rounds >= 3 || (rounds == 2 && stats.getLocal(WALL) > budget.samplingNs());
+                if (calibrated && (warm || timedOut)) {
                     boolean missed = !isCompiled() && calls - callsBefore > 10 * COMPILE_THRESHOLD;
                     compilerMisses = isCompiled() ? 0 : compilerMisses + (missed ? 1 : 0);
                     return isCompiled();
                 }
-                // Short runs of the loop get it compiled whole, not only replaced on the stack.
-                piece = isCompiled() ? MAX_BATCH : bestCallNs < 1000 ? 16 : 1;
+                // Short runs make HotSpot compile the whole method, and not only replace the loop on the stack.
+                chunk = isCompiled() ? MAX_BATCH : bestCallNs < 1000 ? 16 : 1;
                 samples = (int) Math.max(1, Math.min(WARM_UP_ROUND_NS / wallNs, 8.0 * roundCalls) / batch);
-                if (isCompilerBusy() && !outOfPatience) {
-                    jit.giveWay();
+                if (isCompilerBusy() && !timedOut) {
+                    jit.sleepWhileBusy();
                     shmem.syncAll();
                 }
             }
         }
 
         private boolean isCompilerBusy() {
-            return facts.getLocal(COMPILER_BUSY) != 0;
+            return stats.getLocal(COMPILER_BUSY) != 0;
         }
 
         private boolean isCompiled() {
-            return facts.getLocal(UNCOMPILED) == 0;
+            return stats.getLocal(UNCOMPILED) == 0;
         }
 
-        private void round(int samples, int piece) {
+        private void round(int samples, int chunk) {
             long compilingBefore = jit.spentNs();
             long loopBytes = loopBytes();
             timedNs = 0;
             allocatedBytes = -allocated();
             long start = System.nanoTime();
             for (int sample = 0; trial.calling && sample < samples; sample++) {
-                sample(piece);
+                sample(chunk);
             }
             long wall = System.nanoTime() - start;
             allocatedBytes += allocated();
@@ -206,24 +207,24 @@ final class Sampler {
             allocatedBytes = Math.max(0, allocatedBytes - samples * Math.max(loopBytes, loopBytesAfter));
             trial.afterRound.run();
 
-            facts.setLocal(WALL, wall);
-            facts.setLocal(TIMED, timedNs);
-            facts.setLocal(ELAPSED, System.nanoTime() - startNs);
-            facts.setLocal(UNCOMPILED, loopBytesAfter);
-            facts.setLocal(COMPILING, jit.spentNs() - compilingBefore);
-            facts.setLocal(COMPILER_BUSY, jit.isBusy() ? 1 : 0);
-            shmem.world().reduce(ReduceOp.MAX, facts, facts);
+            stats.setLocal(WALL, wall);
+            stats.setLocal(TIMED, timedNs);
+            stats.setLocal(ELAPSED, System.nanoTime() - startNs);
+            stats.setLocal(UNCOMPILED, loopBytesAfter);
+            stats.setLocal(COMPILING, jit.spentNs() - compilingBefore);
+            stats.setLocal(COMPILER_BUSY, jit.isBusy() ? 1 : 0);
+            shmem.world().reduce(ReduceOp.MAX, stats, stats);
             long roundCalls = (long) samples * batch;
             calls += roundCalls;
-            callNs = (double) Math.max(1, facts.getLocal(TIMED)) / roundCalls;
-            wallNs = (double) Math.max(1, facts.getLocal(WALL)) / roundCalls;
+            callNs = (double) Math.max(1, stats.getLocal(TIMED)) / roundCalls;
+            wallNs = (double) Math.max(1, stats.getLocal(WALL)) / roundCalls;
         }
 
-        private void sample(int piece) {
+        private void sample(int chunk) {
             untimed(trial.before);
             long start = System.nanoTime();
-            for (int from = 0; from < batch; from += piece) {
-                loop.run(from, Math.min(batch, from + piece));
+            for (int from = 0; from < batch; from += chunk) {
+                loop.run(from, Math.min(batch, from + chunk));
             }
             trial.finish.run();
             long ns = System.nanoTime() - start;

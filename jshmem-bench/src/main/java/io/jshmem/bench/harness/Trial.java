@@ -25,11 +25,11 @@ public final class Trial {
 
     Runnable afterRound = () -> {};
     LongConsumer verify = calls -> {};
-    Audit audit = (round, calls) -> {};
-    int auditRounds;
+    Verification verifyCalls = (round, calls) -> {};
+    int verificationRounds;
     boolean calling = true;
     int batch;
-    Combine combine = Combine.FIRST;
+    TimeReduction combine = TimeReduction.FIRST;
 
     private Trial(Operation call) {
         this.call = call;
@@ -88,7 +88,7 @@ public final class Trial {
     }
 
     /** Chooses whose time the row gives; the lead's unless this is called. */
-    public Trial combine(Combine how) {
+    public Trial combine(TimeReduction how) {
         this.combine = how;
         return this;
     }
@@ -99,10 +99,10 @@ public final class Trial {
         return this;
     }
 
-    /** Runs so many rounds of an untimed pass, after {@link #verify}. */
-    public Trial audit(int rounds, Audit round) {
-        this.auditRounds = rounds;
-        this.audit = round;
+    /** Runs {@code rounds} rounds of untimed verification, after {@link #verify}. */
+    public Trial verifyCalls(int rounds, Verification round) {
+        this.verificationRounds = rounds;
+        this.verifyCalls = round;
         return this;
     }
 }

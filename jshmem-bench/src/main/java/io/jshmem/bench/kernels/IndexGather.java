@@ -30,7 +30,10 @@ final class IndexGather implements Kernel {
         return new IndexGather(run);
     }
 
-    /** A question is the asker, the place of its result and the index; its handler pushes the place and the entry back. */
+    /**
+     * A request holds the requesting PE, the position of its result and the index. The handler pushes back the position
+     * and the entry.
+     */
     static Kernel byAggregator(Run run) {
         IndexGather gather = new IndexGather(run);
         long[] entries = gather.table.toArray();

@@ -54,7 +54,7 @@ final class IntegerSort implements Kernel {
         pass.run();
     }
 
-    /** The sync keeps the next run's keys from a PE that is in a barrier between two runs. */
+    /** The sync prevents keys of the next run from reaching a PE that is still in the barrier between two runs. */
     private void push(LongAggregator aggregator) {
         mine = 0;
         run.shmem().syncAll();

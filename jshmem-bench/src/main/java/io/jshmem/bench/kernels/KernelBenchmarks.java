@@ -4,8 +4,8 @@ import static io.jshmem.bench.harness.Operation.noResult;
 
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.result.ResultRow;
 import java.util.List;
@@ -22,8 +22,8 @@ public final class KernelBenchmarks extends Category {
         return List.of(
                 benchmark("gups", "updates", RandomUpdates::gups),
                 benchmark("histogram", "updates", RandomUpdates::histogram),
-                benchmark("histogram", "large_atomics", "updates", Histogram::byAtomics),
-                benchmark("histogram", "large_aggregator", "updates", Histogram::byAggregator),
+                benchmark("histogram", "large_atomics", "updates", HistogramKernel::byAtomics),
+                benchmark("histogram", "large_aggregator", "updates", HistogramKernel::byAggregator),
                 benchmark("index_gather", "gets", IndexGather::byGets),
                 benchmark("index_gather", "aggregator", "gets", IndexGather::byAggregator),
                 benchmark("integer_sort", "keys", IntegerSort::byPuts),
@@ -41,7 +41,7 @@ public final class KernelBenchmarks extends Category {
             Kernel kernel = setUp.apply(run);
             ResultRow row = run.measure(Trial.of(noResult(_ -> kernel.run()))
                     .batch(1)
-                    .combine(Combine.SLOWEST)
+                    .combine(TimeReduction.SLOWEST)
                     .verify(_ -> kernel.verify()));
             run.report(row.withFigure(
                     "million_" + items + "_per_s", 1e3 * kernel.items() * run.nPes() / Math.max(1, row.meanNs())));

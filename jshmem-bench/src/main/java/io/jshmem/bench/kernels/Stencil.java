@@ -37,7 +37,8 @@ final class Stencil implements Kernel {
         columns = run.nPes() / rows;
         myRow = run.myPe() / columns;
         myColumn = run.myPe() % columns;
-        // Steps take two halos in turn, so that a PE one step ahead overwrites nothing that is still needed.
+        // Steps alternate between two halos, so that a PE that is one step ahead overwrites nothing that is still
+        // needed.
         halos = run.doubles(2L * HALO);
         Arrays.setAll(start, i -> serial(myRow * TILE + i / WIDTH - 1, myColumn * TILE + i % WIDTH - 1, 0));
     }
@@ -91,7 +92,7 @@ final class Stencil implements Kernel {
         return (long) STEPS * TILE * TILE;
     }
 
-    /** A cell of the whole grid after so many steps. It starts as a small whole number, so the arithmetic is exact. */
+    /** A cell of the whole grid after the given number of steps. It starts as a small whole number, so the arithmetic is exact. */
     private double serial(int row, int column, int steps) {
         if (steps == 0) {
             return (double) Kernel.below(

@@ -6,7 +6,10 @@ import io.jshmem.layout.Layout;
 import io.jshmem.layout.Layouts;
 import java.util.Arrays;
 
-/** Transposes a square matrix whose rows are dealt out in bands: one put a PE, with layouts that turn the block. */
+/**
+ * Transposes a square matrix that is distributed in bands of rows, with one put per PE whose layouts transpose the
+ * block.
+ */
 final class Transpose implements Kernel {
     private static final int ABOUT_ORDER = 500;
 

@@ -1,2 +1,2 @@
-/** Small applications, one a file, each of which checks its own answer. */
+/** Small applications, one per file, each of which checks its own answer. */
 package io.jshmem.bench.kernels;

@@ -6,7 +6,7 @@ import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.patterns.ExchangeTrial.Form;
 import io.jshmem.bench.patterns.ExchangeTrial.Style;
-import io.jshmem.bench.result.Methods;
+import io.jshmem.bench.result.MethodNames;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.SplittableRandom;
 
-/** Tagged messages back and forth, and sparse exchanges in several patterns and forms. */
+/** A ping-pong of tagged messages, and sparse exchanges in several patterns and forms. */
 public final class ExchangeBenchmarks extends Category {
     private static final int MIB = 1 << 20;
 
@@ -33,19 +33,19 @@ public final class ExchangeBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         List<Benchmark> all = new ArrayList<>();
-        for (Neighbours pattern : Neighbours.values()) {
+        for (ExchangePattern pattern : ExchangePattern.values()) {
             all.add(exchange(pattern, Form.UNKNOWN, Style.BLOCKING));
         }
         for (Form form : List.of(Form.KNOWN_SENDERS, Form.KNOWN_SIZES, Form.EXPOSED)) {
-            all.add(exchange(Neighbours.RING, form, Style.BLOCKING));
+            all.add(exchange(ExchangePattern.RING, form, Style.BLOCKING));
         }
-        all.add(exchange(Neighbours.NEXT8, Form.KNOWN_SENDERS, Style.BLOCKING));
-        all.add(exchange(Neighbours.NEXT8, Form.KNOWN_SIZES, Style.BLOCKING));
+        all.add(exchange(ExchangePattern.NEXT8, Form.KNOWN_SENDERS, Style.BLOCKING));
+        all.add(exchange(ExchangePattern.NEXT8, Form.KNOWN_SIZES, Style.BLOCKING));
         for (Form form : List.of(Form.UNKNOWN, Form.KNOWN_SENDERS, Form.KNOWN_SIZES)) {
-            all.add(exchange(Neighbours.NEXT8, form, Style.NONBLOCKING));
+            all.add(exchange(ExchangePattern.NEXT8, form, Style.NONBLOCKING));
         }
-        all.add(exchange(Neighbours.NEXT8, Form.UNKNOWN, Style.RECORDS));
-        all.add(Benchmark.of("message", Methods.PING_PONG, ExchangeBenchmarks::pingPong)
+        all.add(exchange(ExchangePattern.NEXT8, Form.UNKNOWN, Style.RECORDS));
+        all.add(Benchmark.of("message", MethodNames.PING_PONG, ExchangeBenchmarks::pingPong)
                 .sweep(32, 32 * MIB, 2)
                 .alsoInQuick(MIB)
                 .inAllUpTo(MIB)
@@ -53,8 +53,8 @@ public final class ExchangeBenchmarks extends Category {
         return all;
     }
 
-    private Benchmark exchange(Neighbours pattern, Form form, Style style) {
-        boolean ring = pattern == Neighbours.RING;
+    private Benchmark exchange(ExchangePattern pattern, Form form, Style style) {
+        boolean ring = pattern == ExchangePattern.RING;
         boolean plain = form == Form.UNKNOWN && style == Style.BLOCKING;
         String method = (pattern
                         + (form == Form.UNKNOWN ? "" : "_" + form)
@@ -92,6 +92,6 @@ public final class ExchangeBenchmarks extends Category {
                     return 0;
                 })
                 .onlyIf(plays)
-                .verify(_ -> run.check(!plays || Arrays.equals(sent, received), "the message came changed"));
+                .verify(_ -> run.check(!plays || Arrays.equals(sent, received), "the message arrived corrupted"));
     }
 }

@@ -3,14 +3,14 @@ package io.jshmem.bench.patterns;
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricIntArray;
-import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Harness;
 import io.jshmem.bench.harness.Run;
-import io.jshmem.bench.harness.Skip;
+import io.jshmem.bench.harness.SkipException;
+import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.harness.WarmUp;
 import io.jshmem.bench.result.ResultRow;
-import io.jshmem.bench.routines.Work;
+import io.jshmem.bench.routines.BusyWork;
 import io.jshmem.exchange.Message;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
@@ -51,7 +51,7 @@ final class ExchangeTrial {
     private static final int PARTICLE_INTS = 8;
 
     private final Run run;
-    private final Neighbours pattern;
+    private final ExchangePattern pattern;
     private final Form form;
     private final Style style;
     private final Messenger messenger;
@@ -63,14 +63,14 @@ final class ExchangeTrial {
     private final List<List<Message>> incoming = new ArrayList<>();
 
     private final int[] senders;
-    private final MemorySegment room;
+    private final MemorySegment receiveBuffer;
     private final List<Request<List<Message>>> inFlight = new ArrayList<>();
     private final List<Particle> particles = new ArrayList<>();
     private final List<List<Particle>> unpacked = new ArrayList<>();
     private final List<List<Message>> received = new ArrayList<>();
     private List<Message> replies = List.of();
 
-    ExchangeTrial(Run run, Neighbours pattern, Form form, Style style) {
+    ExchangeTrial(Run run, ExchangePattern pattern, Form form, Style style) {
         this.run = run;
         this.pattern = pattern;
         this.form = form;
@@ -85,7 +85,7 @@ final class ExchangeTrial {
         int[] values = new int[length + messages];
         Arrays.setAll(values, i -> value(run.myPe(), i));
         Payload source = Payload.of(values);
-        room = MemorySegment.ofArray(new int[form == Form.EXPOSED ? length * messages : 0]);
+        receiveBuffer = MemorySegment.ofArray(new int[form == Form.EXPOSED ? length * messages : 0]);
         if (form == Form.EXPOSED) {
             SymmetricIntArray symmetric = run.ints(values.length);
             symmetric.setLocal(0, values, 0, values.length);
@@ -123,10 +123,10 @@ final class ExchangeTrial {
         return messenger;
     }
 
-    /** Skips the row on every PE unless each has memory for so many copies of its data. */
+    /** Skips the row on every PE unless each has memory for the given number of copies of its data. */
     static void requireMemory(Run run, long bytes, int copies) {
         if (bytes > MAX_BYTES) {
-            throw new Skip("this benchmark goes up to 1 GiB");
+            throw new SkipException("this benchmark goes up to 1 GiB");
         }
         // Each JVM may grow to a quarter of the host's memory, however many share it.
         long neighbours =
@@ -134,12 +134,12 @@ final class ExchangeTrial {
         long share =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 2 / neighbours;
         if (copies * bytes > run.shmem().world().reduce(ReduceOp.MIN, share)) {
-            throw new Skip(
+            throw new SkipException(
                     "needs " + ((copies * bytes) >> 20) + " MiB for each PE, which is over half of a host's memory");
         }
         if (copies * bytes
                 > run.shmem().world().reduce(ReduceOp.MIN, Runtime.getRuntime().maxMemory())) {
-            throw new Skip("needs " + ((copies * bytes) >> 20) + " MiB of Java heap; raise it with -J-Xmx");
+            throw new SkipException("needs " + ((copies * bytes) >> 20) + " MiB of Java heap; raise it with -J-Xmx");
         }
     }
 
@@ -148,7 +148,7 @@ final class ExchangeTrial {
         Trial trial = style == Style.NONBLOCKING
                 ? Trial.of(this::start).batch(IN_FLIGHT).finish(this::awaitAll)
                 : Trial.of(_ -> exchange());
-        ResultRow row = run.measure(trial.combine(Combine.SLOWEST).verify(_ -> verify()));
+        ResultRow row = run.measure(trial.combine(TimeReduction.SLOWEST).verify(_ -> verify()));
         long sent = (long) destinations.length * length * Integer.BYTES;
         double total = 1e3 * (double) run.shmem().world().reduce(ReduceOp.SUM, sent) / Math.max(1, row.meanNs());
         run.report(
@@ -161,7 +161,7 @@ final class ExchangeTrial {
                 switch (form) {
                     case UNKNOWN -> messenger.exchange(style == Style.RECORDS ? packed() : outgoing);
                     case KNOWN_SENDERS -> messenger.exchange(outgoing, senders);
-                    case EXPOSED -> messenger.exchange(outgoing, room);
+                    case EXPOSED -> messenger.exchange(outgoing, receiveBuffer);
                     case KNOWN_SIZES -> messenger.exchange(outgoing, incoming.getFirst());
                 });
         if (style == Style.RECORDS) {
@@ -169,7 +169,7 @@ final class ExchangeTrial {
             received.getFirst()
                     .forEach(message -> unpacked.add(message.payload().records(Particle.class)));
         }
-        if (pattern == Neighbours.RANDOM_REPLY) {
+        if (pattern == ExchangePattern.RANDOM_REPLY) {
             List<Message> answers = new ArrayList<>();
             for (Message message : received.getFirst()) {
                 answers.add(new Message(message.pe(), message.payload().slice(length - 1, 1)));
@@ -190,10 +190,10 @@ final class ExchangeTrial {
                 switch (form) {
                     case UNKNOWN -> messenger.startExchange(outgoing);
                     case KNOWN_SENDERS -> messenger.startExchange(outgoing, senders);
-                    case EXPOSED -> messenger.startExchange(outgoing, room);
+                    case EXPOSED -> messenger.startExchange(outgoing, receiveBuffer);
                     case KNOWN_SIZES -> messenger.startExchange(outgoing, incoming.get(exchange));
                 });
-        return Work.steps(WORK_STEPS, exchange);
+        return BusyWork.steps(WORK_STEPS, exchange);
     }
 
     private void awaitAll() {
@@ -222,7 +222,7 @@ final class ExchangeTrial {
                 }
             }
         }
-        for (int k = 0; pattern == Neighbours.RANDOM_REPLY && k < destinations.length; k++) {
+        for (int k = 0; pattern == ExchangePattern.RANDOM_REPLY && k < destinations.length; k++) {
             run.expect(
                     value(run.myPe(), k + length - 1), replies.get(k).payload().ints()[0], "a reply");
         }
@@ -238,7 +238,7 @@ final class ExchangeTrial {
     private void verifyRecords(int sender, List<Particle> records) {
         run.expect(particles.size(), records.size(), "a message's length");
         for (int i = 0; i < records.size(); i++) {
-            run.check(records.get(i).equals(particle(sender, i)), "a record came changed");
+            run.check(records.get(i).equals(particle(sender, i)), "a record arrived corrupted");
         }
     }
 

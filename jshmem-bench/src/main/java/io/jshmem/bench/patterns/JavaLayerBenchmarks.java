@@ -11,8 +11,8 @@ import io.jshmem.aggregate.LongAggregator;
 import io.jshmem.aggregate.Rpc;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import java.util.Arrays;
 import java.util.List;
@@ -21,14 +21,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
-/** What OpenSHMEM does not have, each beside the way to do it without. */
+/**
+ * Benchmarks of the features that jshmem adds to OpenSHMEM, each next to the equivalent that uses only standard
+ * routines.
+ */
 public final class JavaLayerBenchmarks extends Category {
     private static final int ELEMENTS = 10_000;
     private static final int TABLE = 100_000;
     private static final int FLOATS = 1 << 20;
 
     /** How the elements of an indexed row move. */
-    private enum Way {
+    private enum Strategy {
         INDEXED,
         LOOP,
         CONTIGUOUS
@@ -41,12 +44,12 @@ public final class JavaLayerBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
-                indexed("accumulate", "indexed", run -> accumulate(run, Way.INDEXED)),
-                indexed("accumulate", "atomic_loop", run -> accumulate(run, Way.LOOP)),
-                indexed("accumulate", "contiguous_put", run -> accumulate(run, Way.CONTIGUOUS)),
-                indexed("get_indexed", "indexed", run -> get(run, Way.INDEXED)),
-                indexed("get_indexed", "nbi_loop", run -> get(run, Way.LOOP)),
-                indexed("get_indexed", "contiguous_get", run -> get(run, Way.CONTIGUOUS)),
+                indexed("accumulate", "indexed", run -> accumulate(run, Strategy.INDEXED)),
+                indexed("accumulate", "atomic_loop", run -> accumulate(run, Strategy.LOOP)),
+                indexed("accumulate", "contiguous_put", run -> accumulate(run, Strategy.CONTIGUOUS)),
+                indexed("get_indexed", "indexed", run -> get(run, Strategy.INDEXED)),
+                indexed("get_indexed", "nbi_loop", run -> get(run, Strategy.LOOP)),
+                indexed("get_indexed", "contiguous_get", run -> get(run, Strategy.CONTIGUOUS)),
                 Benchmark.of("float_sum", "java_array", JavaLayerBenchmarks::javaSum)
                         .bytes((long) FLOATS * Float.BYTES),
                 Benchmark.of("float_sum", "symmetric", JavaLayerBenchmarks::symmetricSum)
@@ -62,19 +65,19 @@ public final class JavaLayerBenchmarks extends Category {
                 .needsPartner();
     }
 
-    private static long[] indices(Way way) {
-        return (way == Way.CONTIGUOUS
+    private static long[] indices(Strategy strategy) {
+        return (strategy == Strategy.CONTIGUOUS
                         ? LongStream.range(0, ELEMENTS)
                         : new SplittableRandom(1).longs(ELEMENTS, 0, TABLE))
                 .toArray();
     }
 
-    private static Trial accumulate(Run run, Way way) {
+    private static Trial accumulate(Run run, Strategy strategy) {
         SymmetricLongArray table = run.longs(TABLE);
-        long[] indices = indices(way);
+        long[] indices = indices(strategy);
         long[] values = LongStream.rangeClosed(1, ELEMENTS).toArray();
         int pe = run.partner();
-        Trial trial = switch (way) {
+        Trial trial = switch (strategy) {
             case INDEXED -> Trial.of(() -> table.accumulate(ReduceOp.SUM, indices, values, pe));
             case CONTIGUOUS -> Trial.of(() -> table.put(0, values, 0, ELEMENTS, pe));
             case LOOP ->
@@ -87,19 +90,19 @@ public final class JavaLayerBenchmarks extends Category {
         return trial.batch(1).finish(run.shmem()::quiet).onlyIf(run.leads()).verify(calls -> {
             long[] expected = new long[TABLE];
             for (int i = 0; run.answersLead() && i < ELEMENTS; i++) {
-                expected[(int) indices[i]] += values[i] * (way == Way.CONTIGUOUS ? 1 : calls);
+                expected[(int) indices[i]] += values[i] * (strategy == Strategy.CONTIGUOUS ? 1 : calls);
             }
             run.check(Arrays.equals(expected, table.toArray()), "the table differs from a serial sum");
         });
     }
 
-    private static Trial get(Run run, Way way) {
+    private static Trial get(Run run, Strategy strategy) {
         SymmetricLongArray table = run.longs(TABLE);
         table.setLocal(0, LongStream.rangeClosed(1, TABLE).toArray(), 0, TABLE);
-        long[] indices = indices(way);
+        long[] indices = indices(strategy);
         long[] out = new long[ELEMENTS];
         int pe = run.partner();
-        Trial trial = switch (way) {
+        Trial trial = switch (strategy) {
             case INDEXED -> Trial.of(() -> table.getIndexed(indices, out, pe));
             case CONTIGUOUS -> Trial.of(() -> table.get(0, out, 0, ELEMENTS, pe));
             case LOOP ->
@@ -138,7 +141,7 @@ public final class JavaLayerBenchmarks extends Category {
     private static Trial sum(Run run, Runnable call, Runnable fill, Supplier<float[]> result) {
         return Trial.of(call)
                 .batch(1)
-                .combine(Combine.SLOWEST)
+                .combine(TimeReduction.SLOWEST)
                 .before(() -> {
                     fill.run();
                     run.shmem().barrierAll();

@@ -20,7 +20,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Packed doubles to and from a part of a partner's array, by layout and by one call a block; and packing alone. */
+/** Packed doubles to and from a part of a partner's array, by layout and by one call per block; and packing alone. */
 public final class LayoutBenchmarks extends Category {
     private static final int ROWS = 1024;
     private static final int COLUMNS = 100;
@@ -28,7 +28,7 @@ public final class LayoutBenchmarks extends Category {
     private static final int TRIANGLE = 256;
     private static final int RECORDS = 1024;
     private static final int RECORD_DOUBLES = 8;
-    private static final int AUDIT_ROUNDS = 3;
+    private static final int VERIFICATION_ROUNDS = 3;
     private static final int CHUNK_BYTES = 4096;
 
     /** A part of an array, both as a layout and as blocks worked out by hand. */
@@ -63,11 +63,11 @@ public final class LayoutBenchmarks extends Category {
 
     private record Block(int start, int length) {}
 
-    private interface Way {
+    private interface Strategy {
         Operation call(Part part, SymmetricDoubleArray array, double[] values, int pe);
     }
 
-    private final Caches caches = new Caches();
+    private final CacheFlusher caches = new CacheFlusher();
 
     public LayoutBenchmarks() {
         super("layouts", "noncontiguous puts, gets and packing, by layout and block by block");
@@ -159,13 +159,13 @@ public final class LayoutBenchmarks extends Category {
         };
     }
 
-    private static Benchmark reading(Part part, String method, Way way) {
+    private static Benchmark reading(Part part, String method, Strategy strategy) {
         return of(part, method, run -> {
                     double[] whole = part.spread(part.values());
                     SymmetricDoubleArray array = run.doubles(whole.length);
                     array.setLocal(0, whole, 0, run.answersLead() ? whole.length : 0);
                     double[] values = new double[part.values().length];
-                    return Trial.of(way.call(part, array, values, run.partner()))
+                    return Trial.of(strategy.call(part, array, values, run.partner()))
                             .onlyIf(run.leads())
                             .verify(_ -> verify(run, run.leads() ? part.values() : new double[values.length], values));
                 })
@@ -200,16 +200,16 @@ public final class LayoutBenchmarks extends Category {
         });
     }
 
-    private Benchmark benchmark(Part part, String method, boolean flushed, Way way) {
+    private Benchmark benchmark(Part part, String method, boolean flushed, Strategy strategy) {
         return of(part, flushed ? method + "_flushed" : method, run -> {
                     double[] values = part.values();
                     double[] expected = part.spread(run.answersLead() ? values : new double[values.length]);
                     SymmetricDoubleArray array = run.doubles(expected.length);
-                    Trial trial = Trial.of(way.call(part, array, values, run.partner()))
+                    Trial trial = Trial.of(strategy.call(part, array, values, run.partner()))
                             .then(run.shmem()::quiet)
                             .onlyIf(run.leads())
                             .verify(_ -> verify(run, expected, array.toArray()))
-                            .audit(AUDIT_ROUNDS, (round, calls) -> {
+                            .verifyCalls(VERIFICATION_ROUNDS, (round, calls) -> {
                                 array.localSegment().fill((byte) 0);
                                 run.shmem().barrierAll();
                                 calls.accept(1);

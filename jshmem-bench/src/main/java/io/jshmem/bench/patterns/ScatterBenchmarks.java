@@ -12,7 +12,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Adds two vectors across the PEs in five ways, timing the way out and the way back apart. */
+/** Adds two vectors across the PEs in five ways, and times the scatter and the gather separately. */
 public final class ScatterBenchmarks extends Category {
     private static final int LONGEST = 1 << 27;
     private static final int MAX_ITERATIONS = 1_000_000;
@@ -24,7 +24,7 @@ public final class ScatterBenchmarks extends Category {
             names = "-f",
             paramLabel = "DIGITS",
             description = "--test_scatter: strategies (default 12345): 1 nonblocking scatter, 2 blocking scatter,"
-                    + " 3 nonblocking sends, 4 blocking sends, 5 nonblocking sends of several pieces a PE.")
+                    + " 3 nonblocking sends, 4 blocking sends, 5 nonblocking sends of several pieces per PE.")
     private String strategies = "12345";
 
     @Option(
@@ -70,7 +70,7 @@ public final class ScatterBenchmarks extends Category {
         VectorSum sum = new VectorSum(run, strategy, length);
         WarmUp.repeat(run, warm ? 300 : 1000, () -> {
             sum.prepare();
-            sum.dealOut();
+            sum.scatterOperands();
             sum.add();
             sum.collect();
         });
@@ -79,7 +79,7 @@ public final class ScatterBenchmarks extends Category {
         long[] back = new long[out.length];
         for (int iteration = 0; iteration < out.length; iteration++) {
             sum.prepare();
-            out[iteration] = slowest(run, sum::dealOut);
+            out[iteration] = slowest(run, sum::scatterOperands);
             sum.add();
             back[iteration] = slowest(run, sum::collect);
             sum.verify();

@@ -24,7 +24,7 @@ public final class TeamScalingBenchmarks extends Category {
 
     @Option(
             names = "--fail-on-growth",
-            description = "End with status 1 if --test_team_scaling finds growth faster than n log n.")
+            description = "Exit with status 1 if --test_team_scaling finds growth faster than n log n.")
     private boolean failOnGrowth;
 
     public TeamScalingBenchmarks() {

@@ -9,7 +9,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The root deals two vectors out, with a share that grows with the PE's number; PEs add; the root collects the sum. */
+/**
+ * The root scatters two vectors, in parts that grow with the PE number. Each PE adds its parts, and the root gathers
+ * the sum.
+ */
 final class VectorSum {
     /** In the order of the digits of {@code -f}. */
     enum Strategy {
@@ -21,7 +24,7 @@ final class VectorSum {
     }
 
     private static final int ROOT = 0;
-    private static final int PIECES_A_PE = 4;
+    private static final int PIECES_PER_PE = 4;
 
     private final Run run;
     private final Strategy strategy;
@@ -43,7 +46,7 @@ final class VectorSum {
     VectorSum(Run run, Strategy strategy, int length) {
         this.run = run;
         this.strategy = strategy;
-        pieces = strategy == Strategy.PIECES ? PIECES_A_PE : 1;
+        pieces = strategy == Strategy.PIECES ? PIECES_PER_PE : 1;
         messenger = ExchangeTrial.messenger(run);
         team = ScatterGather.on(messenger, run.shmem().world());
         long pes = run.nPes();
@@ -67,7 +70,7 @@ final class VectorSum {
         Arrays.setAll(right, i -> 0.5 * i + round);
     }
 
-    void dealOut() {
+    void scatterOperands() {
         scatter(Payload.of(myLeft), Payload.of(left));
         scatter(Payload.of(myRight), Payload.of(right));
         awaitAll();

@@ -1,26 +1,26 @@
 package io.jshmem.bench.report;
 
 import io.jshmem.bench.result.LinkMap;
-import io.jshmem.bench.result.LinkVerdict;
+import io.jshmem.bench.result.SlowLinkAnalysis;
 import io.jshmem.bench.result.Units;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** The values of a source's two maps of links, for the template. A cell's shade says how far it is behind the usual link. */
+/** The template values of the bandwidth and latency heat maps. A darker cell is further behind the typical link. */
 final class HeatMap {
-    /** With more hosts the cells are too small for text, which a pointer on them still shows. */
+    /** With more hosts the cells are too small for text, and only their tooltips show it. */
     private static final int MAX_WITH_TEXT = 12;
 
     private static final int SHADES = 6;
 
     private final LinkMap links;
-    private final LinkVerdict verdict;
+    private final SlowLinkAnalysis analysis;
     private final int size;
 
     private HeatMap(LinkMap links) {
         this.links = links;
-        this.verdict = new LinkVerdict(links);
+        this.analysis = new SlowLinkAnalysis(links);
         this.size = links.hosts().size();
     }
 
@@ -30,7 +30,7 @@ final class HeatMap {
                 "label",
                 label,
                 "findings",
-                map.verdict.findings(),
+                map.analysis.findings(),
                 "grids",
                 List.of(map.grid("Bandwidth of puts", true), map.grid("Time of a get", false)));
     }
@@ -38,10 +38,10 @@ final class HeatMap {
     private Map<String, Object> grid(String title, boolean bandwidth) {
         return Map.of(
                 "name",
-                title + "; usually "
+                title + "; typically "
                         + (bandwidth
-                                ? Units.bandwidth(verdict.usualBandwidth())
-                                : Units.time(verdict.usualLatencyNs())),
+                                ? Units.bandwidth(analysis.typicalBandwidth())
+                                : Units.time(analysis.typicalLatencyNs())),
                 "density",
                 size > MAX_WITH_TEXT ? "dense" : "",
                 "hosts",
@@ -63,8 +63,8 @@ final class HeatMap {
             return Map.of("kind", "self", "text", "", "tip", "");
         }
         double behind = bandwidth
-                ? verdict.usualBandwidth() / links.megabytesPerSecond(from, to)
-                : links.latencyNs(from, to) / verdict.usualLatencyNs();
+                ? analysis.typicalBandwidth() / links.megabytesPerSecond(from, to)
+                : links.latencyNs(from, to) / analysis.typicalLatencyNs();
         String text =
                 bandwidth ? Units.bandwidth(links.megabytesPerSecond(from, to)) : Units.time(links.latencyNs(from, to));
         // A shade for each factor of the square root of 2.

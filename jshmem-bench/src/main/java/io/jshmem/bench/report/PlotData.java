@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jshmem.bench.compare.Comparison;
-import io.jshmem.bench.compare.Line;
+import io.jshmem.bench.compare.ComparisonRow;
 import io.jshmem.bench.result.Percentile;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Units;
@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The figures that the page's script plots: for each benchmark its sizes, and for each size a cell a source. */
+/** The data that the page's script plots: the sizes of each benchmark, and for each size one cell per source. */
 final class PlotData {
     private PlotData() {}
 
@@ -24,7 +24,7 @@ final class PlotData {
         comparison.sources().forEach(source -> labels.add(source.label()));
         ArrayNode sweeps = root.putArray("sweeps");
         Map<String, ArrayNode> sizesByName = new HashMap<>();
-        for (Line line : comparison.lines()) {
+        for (ComparisonRow line : comparison.lines()) {
             ResultRow first = line.first();
             String name = first.routine() + (first.type().isEmpty() ? "" : ", " + first.type()) + ", " + line.method();
             ArrayNode sizes = sizesByName.computeIfAbsent(
@@ -48,10 +48,10 @@ final class PlotData {
         return root.toString().replace("<", "\\u003c");
     }
 
-    /** Adds a curve for each benchmark whose rows differ in their number of PEs, with a time a source at each. */
+    /** Adds a curve for each benchmark whose rows differ in their number of PEs, with one time per source at each. */
     private static void addScaling(Comparison comparison, ArrayNode curves) {
         Map<String, ArrayNode> pointsByName = new HashMap<>();
-        for (Line line : comparison.lines()) {
+        for (ComparisonRow line : comparison.lines()) {
             ResultRow first = line.first();
             Double pes = first.figures().get(ResultRow.TEAM_SIZE);
             if (pes == null) {

@@ -1,9 +1,9 @@
 package io.jshmem.bench.report;
 
 import io.jshmem.bench.compare.Comparison;
-import io.jshmem.bench.compare.Line;
-import io.jshmem.bench.compare.Score;
-import io.jshmem.bench.compare.Source;
+import io.jshmem.bench.compare.ComparisonRow;
+import io.jshmem.bench.compare.LabelledResults;
+import io.jshmem.bench.compare.WinLossScore;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.Skipped;
@@ -26,7 +26,7 @@ final class ReportView {
     private static final Map<String, String> EMPTY = cell("", "", "number");
 
     private final Comparison comparison;
-    private final List<Source> sources;
+    private final List<LabelledResults> sources;
 
     ReportView(Comparison comparison) {
         this.comparison = comparison;
@@ -35,7 +35,7 @@ final class ReportView {
 
     Map<String, Object> values() {
         Map<String, Object> view = new HashMap<>();
-        view.put("title", sources.stream().map(Source::label).collect(Collectors.joining(" against ")));
+        view.put("title", sources.stream().map(LabelledResults::label).collect(Collectors.joining(" against ")));
         view.put("first", sources.getFirst().label());
         view.put("compared", sources.size() > 1);
         view.put("warnings", comparison.warnings());
@@ -50,7 +50,7 @@ final class ReportView {
             if (source > 0) {
                 scores.add(score(source));
             }
-            List<Line> unpaired = comparison.unpaired(source);
+            List<ComparisonRow> unpaired = comparison.unpaired(source);
             if (!unpaired.isEmpty()) {
                 tables.add(detail("Not paired: only in " + label, unpaired, source));
             }
@@ -70,7 +70,7 @@ final class ReportView {
         return view;
     }
 
-    private static Map<String, Object> environment(Source source) {
+    private static Map<String, Object> environment(LabelledResults source) {
         Results results = source.results();
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("implementation", results.implementation());
@@ -84,19 +84,20 @@ final class ReportView {
     }
 
     private Map<String, Object> score(int source) {
-        List<Line> rated = comparison.lines().stream()
+        List<ComparisonRow> rated = comparison.lines().stream()
                 .filter(line -> line.ratio(source).isPresent())
                 .toList();
         List<Object> groups = new ArrayList<>();
-        groups.add(tally("all", Score.of(rated, source)));
-        Comparison.byCategory(rated).forEach((category, lines) -> groups.add(tally(category, Score.of(lines, source))));
-        List<Line> rising = rated.stream()
+        groups.add(tally("all", WinLossScore.of(rated, source)));
+        Comparison.byCategory(rated)
+                .forEach((category, lines) -> groups.add(tally(category, WinLossScore.of(lines, source))));
+        List<ComparisonRow> rising = rated.stream()
                 .sorted(Comparator.comparingDouble(line -> line.ratio(source).orElseThrow()))
                 .toList();
-        Stream<Line> wins = rising.reversed().stream()
-                .filter(line -> Score.isWin(line.ratio(source).orElseThrow()));
-        Stream<Line> losses =
-                rising.stream().filter(line -> Score.isLoss(line.ratio(source).orElseThrow()));
+        Stream<ComparisonRow> wins = rising.reversed().stream()
+                .filter(line -> WinLossScore.isWin(line.ratio(source).orElseThrow()));
+        Stream<ComparisonRow> losses = rising.stream()
+                .filter(line -> WinLossScore.isLoss(line.ratio(source).orElseThrow()));
         return Map.of(
                 "label", sources.get(source).label(),
                 "rated", !rated.isEmpty(),
@@ -105,7 +106,7 @@ final class ReportView {
                 "worst", extremes(losses, source));
     }
 
-    private static Map<String, Object> tally(String name, Score score) {
+    private static Map<String, Object> tally(String name, WinLossScore score) {
         return Map.of(
                 "name", name,
                 "wins", score.wins(),
@@ -114,7 +115,7 @@ final class ReportView {
                 "mean", Units.ratio(score.geometricMean()));
     }
 
-    private static List<Map<String, String>> extremes(Stream<Line> lines, int source) {
+    private static List<Map<String, String>> extremes(Stream<ComparisonRow> lines, int source) {
         return lines.limit(EXTREMES)
                 .map(line -> Map.of(
                         "name", line.describe(),
@@ -122,7 +123,7 @@ final class ReportView {
                 .toList();
     }
 
-    private Map<String, Object> sideBySide(String title, List<Line> lines) {
+    private Map<String, Object> sideBySide(String title, List<ComparisonRow> lines) {
         List<Map<String, String>> header = nameHeader();
         for (int source = 0; source < sources.size(); source++) {
             header.add(cell(sources.get(source).label(), "", "number"));
@@ -132,7 +133,7 @@ final class ReportView {
         }
         header.add(text("note"));
         List<List<Map<String, String>>> rows = new ArrayList<>();
-        for (Line line : lines) {
+        for (ComparisonRow line : lines) {
             List<Map<String, String>> cells = nameCells(line);
             boolean noisy = false;
             for (int source = 0; source < sources.size(); source++) {
@@ -149,13 +150,13 @@ final class ReportView {
         return table(title, header, rows);
     }
 
-    private static Map<String, Object> detail(String title, List<Line> lines, int source) {
+    private static Map<String, Object> detail(String title, List<ComparisonRow> lines, int source) {
         List<Map<String, String>> header = nameHeader();
         Stream.of("mean", "low", "high", "p50", "p99", "max", "batch", "bandwidth")
                 .forEach(name -> header.add(cell(name, "", "number")));
         header.add(text("note"));
         List<List<Map<String, String>>> rows = new ArrayList<>();
-        for (Line line : lines) {
+        for (ComparisonRow line : lines) {
             ResultRow row = line.cell(source);
             if (row == null) {
                 continue;
@@ -199,7 +200,7 @@ final class ReportView {
         return new ArrayList<>(List.of(text("routine"), text("type"), text("method"), cell("size", "", "number")));
     }
 
-    private static List<Map<String, String>> nameCells(Line line) {
+    private static List<Map<String, String>> nameCells(ComparisonRow line) {
         ResultRow row = line.first();
         return new ArrayList<>(List.of(
                 text(row.routine()),
@@ -213,8 +214,8 @@ final class ReportView {
             return EMPTY;
         }
         double ratio = known.getAsDouble();
-        String verdict = Score.isWin(ratio) ? " win" : Score.isLoss(ratio) ? " loss" : "";
-        return cell(Units.ratio(ratio), Double.toString(ratio), "number" + verdict);
+        String outcome = WinLossScore.isWin(ratio) ? " win" : WinLossScore.isLoss(ratio) ? " loss" : "";
+        return cell(Units.ratio(ratio), Double.toString(ratio), "number" + outcome);
     }
 
     private static Map<String, String> time(@Nullable Double ns) {

@@ -15,7 +15,7 @@ public record LinkMap(
         List<String> hosts,
         List<List<Double>> latencyNs,
         @JsonProperty("mb_per_s") List<List<Double>> megabytesPerSecond) {
-    /** Refuses tables that do not fit the hosts. */
+    /** Rejects tables that do not fit the hosts. */
     public LinkMap {
         hosts = List.copyOf(hosts);
         latencyNs = checked(latencyNs, hosts.size());

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.annotation.JsonFormat;
  */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 public record Percentile(double percent, double ns) {
-    /** Refuses a point that cannot be plotted. */
+    /** Rejects a point that cannot be plotted. */
     public Percentile {
         if (!(percent >= 0 && percent <= 100)) {
             throw new IllegalArgumentException("a percentile must be between 0 and 100, not " + percent);

@@ -26,7 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Parses a result file a row at a time, so that a fault can be reported with its line. */
+/** Parses a result file a row at a time, so that an error can be reported with its line. */
 final class ResultJsonReader {
     private static final JsonSetter.Value EMPTY_IF_MISSING = JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL);
 
@@ -43,12 +43,12 @@ final class ResultJsonReader {
     private final ObjectNode header = mapper.createObjectNode();
     private final List<ResultRow> rows = new ArrayList<>();
 
-    /** Rows share their few names, which would otherwise take most of the memory. */
+    /** Interns the few distinct names of the rows, which would otherwise take most of the memory. */
     private final Map<String, String> keywords = new HashMap<>();
 
     private final String name;
 
-    /** What is wrong with the first bad row. It waits, since a fault of the whole file says more. */
+    /** The error of the first invalid row. It is thrown last, since an error in the file as a whole is more useful. */
     private @Nullable ResultFileException badRow;
 
     ResultJsonReader(String name) {
@@ -94,7 +94,9 @@ final class ResultJsonReader {
         }
         if (parser.nextToken() != null) {
             throw new ResultFileException(
-                    name, parser.currentTokenLocation().getLineNr(), "more follows the result; keep one run a file");
+                    name,
+                    parser.currentTokenLocation().getLineNr(),
+                    "more text follows the result; keep one run per file");
         }
     }
 

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param category the suite's flag without {@code --test_}
  * @param routine the OpenSHMEM routine family, such as {@code shmem_put}
  * @param type the C name of the element type; empty where there is none
- * @param method the timed region; see {@link Methods}
+ * @param method the timed region; see {@link MethodNames}
  * @param bytes the payload of one call; for a collective, what one PE contributes; 0 where there is none
  * @param stride the distance between elements of a strided transfer; otherwise 0
  * @param batch the calls in one sample; above 1 the percentiles are of batch means; 0 where not known
  * @param samples the number of samples; 0 where not known
  * @param meanNs the mean time of one call; 0 means below the resolution of the clock
  * @param spread the median and the tail, where they were recorded
- * @param percentiles points for the percentile plot, in rising order
+ * @param percentiles points for the percentile plot, in ascending order
  * @param figures further numbers by name, with the unit in the name, such as {@code mb_per_s}
  * @param note a remark for the reader; empty for none
  * @param interval where the mean lay in repeated passes, if there were any
@@ -71,7 +71,7 @@ public record ResultRow(
 
     /** The means of the fastest and the slowest pass. */
     public record Interval(double lowNs, double highNs) {
-        /** Refuses times that no passes can give. */
+        /** Rejects times that no passes can give. */
         public Interval {
             checkTime("low_ns", lowNs);
             checkTime("high_ns", highNs);
@@ -81,7 +81,7 @@ public record ResultRow(
         }
     }
 
-    /** Refuses numbers that no measurement can give. */
+    /** Rejects numbers that no measurement can give. */
     public ResultRow {
         checkTime("mean_ns", meanNs);
         if (bytes < 0 || batch < 0 || samples < 0) {
@@ -125,12 +125,12 @@ public record ResultRow(
         return copy(stride, batch, samples, spread, percentiles, more, note, interval);
     }
 
-    /** Returns this row with a remark in place of its own. */
+    /** Returns this row with its note replaced. */
     public ResultRow withNote(String note) {
         return copy(stride, batch, samples, spread, percentiles, figures, note, interval);
     }
 
-    /** Returns this row with a remark behind its own. */
+    /** Returns this row with a remark appended to its note. */
     public ResultRow withRemark(String remark) {
         return withNote(note.isEmpty() ? remark : note + ", " + remark);
     }
@@ -161,15 +161,15 @@ public record ResultRow(
         return bytes > 0 && !MOVES_NO_DATA.matcher(routine).matches();
     }
 
-    /** Returns the payload moved a second in units of 10^6 bytes, for {@code bibw} in both directions; 0 if there is none. */
+    /** Returns the payload moved per second in units of 10^6 bytes, for {@code bibw} in both directions; 0 if there is none. */
     public double megabytesPerSecond() {
-        int directions = method.equals(Methods.TWO_WAY_BANDWIDTH) ? 2 : 1;
+        int directions = method.equals(MethodNames.TWO_WAY_BANDWIDTH) ? 2 : 1;
         return meanNs == 0 || !movesData()
                 ? 0
                 : figures.getOrDefault(AVERAGE_BANDWIDTH, 1e3 * directions * bytes / meanNs);
     }
 
-    /** Returns the calls a second; 0 if the time is below the clock. */
+    /** Returns the calls per second; 0 if the time is below the clock. */
     public double callsPerSecond() {
         return meanNs == 0 ? 0 : 1e9 / meanNs;
     }

@@ -13,7 +13,7 @@ public final class TextTable {
      * Gives {@code out} the titles and a line for each item. It asks for the cells twice, and keeps none. A column whose
      * cells are all empty is left out.
      *
-     * @param isText tells the columns that are set to the left
+     * @param isText tells the columns that are left-aligned
      */
     public static <T> void print(
             List<String> titles,

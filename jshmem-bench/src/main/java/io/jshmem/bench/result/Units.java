@@ -6,7 +6,7 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 
-/** Figures as a reader wants them: three digits, and the unit that suits. */
+/** Formats values for display, by default with three significant digits and a suitable unit. */
 public final class Units {
     private static final List<String> TIMES = List.of(" ns", " us", " ms", " s");
     private static final List<String> SIZES = List.of(" B", " KiB", " MiB", " GiB");

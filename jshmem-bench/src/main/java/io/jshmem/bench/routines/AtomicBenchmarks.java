@@ -1,10 +1,10 @@
 package io.jshmem.bench.routines;
 
-import static io.jshmem.bench.result.Methods.CONTENDED;
-import static io.jshmem.bench.result.Methods.DISTINCT;
-import static io.jshmem.bench.result.Methods.LATENCY;
-import static io.jshmem.bench.result.Methods.MESSAGE_RATE;
-import static io.jshmem.bench.result.Methods.RANDOM_PE;
+import static io.jshmem.bench.result.MethodNames.CONTENDED;
+import static io.jshmem.bench.result.MethodNames.DISTINCT;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
+import static io.jshmem.bench.result.MethodNames.MESSAGE_RATE;
+import static io.jshmem.bench.result.MethodNames.RANDOM_PE;
 
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricIntArray;
@@ -12,8 +12,8 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,20 +25,28 @@ import java.util.function.IntPredicate;
 /** Atomics: alone, contended, streamed, and as the OSU and shmembench suites time them. */
 public final class AtomicBenchmarks extends Category {
     private static final int DISTINCT_CALLS = 500;
-    private static final int AUDIT_ROUNDS = 8;
-    private static final Set<Atomic> STREAMED = Set.of(Atomic.ADD, Atomic.XOR, Atomic.FETCH_ADD_NBI);
-    private static final Set<Atomic> IN_OSU = Set.of(
-            Atomic.FETCH_ADD,
-            Atomic.FETCH_INC,
-            Atomic.ADD,
-            Atomic.INC,
-            Atomic.COMPARE_SWAP,
-            Atomic.SWAP,
-            Atomic.SET,
-            Atomic.FETCH);
-    private static final Set<Atomic> IN_SHMEMBENCH = Set.of(
-            Atomic.ADD, Atomic.INC, Atomic.COMPARE_SWAP, Atomic.SWAP, Atomic.SET, Atomic.FETCH, Atomic.FETCH_NBI);
-    private static final Set<Atomic> QUIETED_IN_SHMEMBENCH = Set.of(Atomic.ADD, Atomic.COMPARE_SWAP, Atomic.FETCH_NBI);
+    private static final int VERIFICATION_ROUNDS = 8;
+    private static final Set<AtomicRoutine> STREAMED =
+            Set.of(AtomicRoutine.ADD, AtomicRoutine.XOR, AtomicRoutine.FETCH_ADD_NBI);
+    private static final Set<AtomicRoutine> IN_OSU = Set.of(
+            AtomicRoutine.FETCH_ADD,
+            AtomicRoutine.FETCH_INC,
+            AtomicRoutine.ADD,
+            AtomicRoutine.INC,
+            AtomicRoutine.COMPARE_SWAP,
+            AtomicRoutine.SWAP,
+            AtomicRoutine.SET,
+            AtomicRoutine.FETCH);
+    private static final Set<AtomicRoutine> IN_SHMEMBENCH = Set.of(
+            AtomicRoutine.ADD,
+            AtomicRoutine.INC,
+            AtomicRoutine.COMPARE_SWAP,
+            AtomicRoutine.SWAP,
+            AtomicRoutine.SET,
+            AtomicRoutine.FETCH,
+            AtomicRoutine.FETCH_NBI);
+    private static final Set<AtomicRoutine> QUIETED_IN_SHMEMBENCH =
+            Set.of(AtomicRoutine.ADD, AtomicRoutine.COMPARE_SWAP, AtomicRoutine.FETCH_NBI);
 
     public AtomicBenchmarks() {
         super("atomics", "atomic operations");
@@ -47,11 +55,11 @@ public final class AtomicBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         List<Benchmark> all = new ArrayList<>();
-        for (Atomic atomic : Atomic.values()) {
-            all.add(atomic == Atomic.FETCH_ADD ? latency(atomic).headline() : latency(atomic));
+        for (AtomicRoutine atomic : AtomicRoutine.values()) {
+            all.add(atomic == AtomicRoutine.FETCH_ADD ? latency(atomic).headline() : latency(atomic));
             all.add(contended(atomic));
             if (STREAMED.contains(atomic)) {
-                all.add(atomic == Atomic.ADD ? rate(atomic).headline() : rate(atomic));
+                all.add(atomic == AtomicRoutine.ADD ? rate(atomic).headline() : rate(atomic));
             }
             if (IN_OSU.contains(atomic)) {
                 all.add(distinct(atomic));
@@ -60,55 +68,56 @@ public final class AtomicBenchmarks extends Category {
                 all.add(randomPe(atomic));
             }
         }
-        all.add(WrittenLines.fetchAdds());
+        all.add(WrittenLineBenchmarks.fetchAdds());
         return all;
     }
 
-    private static Benchmark latency(Atomic atomic) {
+    private static Benchmark latency(AtomicRoutine atomic) {
         return benchmark(atomic, LATENCY, run -> {
-            IntFunction<Aim> partner = caller -> Aim.oneElement(run.pairing().partner(caller));
+            IntFunction<AtomicTarget> partner =
+                    caller -> AtomicTarget.oneElement(run.pairing().partner(caller));
             return quietIf(atomic.needsQuiet(), run, trial(run, atomic, pe -> pe == run.lead(), 1, partner));
         });
     }
 
-    private static Benchmark contended(Atomic atomic) {
+    private static Benchmark contended(AtomicRoutine atomic) {
         return benchmark(atomic, CONTENDED, run -> {
-            Trial trial = trial(run, atomic, pe -> true, 1, caller -> Aim.oneElement(run.nPes() - 1));
-            return Callers.contending(run, quietIf(atomic.needsQuiet(), run, trial));
+            Trial trial = trial(run, atomic, pe -> true, 1, caller -> AtomicTarget.oneElement(run.nPes() - 1));
+            return CallingPes.contending(run, quietIf(atomic.needsQuiet(), run, trial));
         });
     }
 
-    private static Benchmark rate(Atomic atomic) {
+    private static Benchmark rate(AtomicRoutine atomic) {
         return benchmark(
                 atomic,
                 MESSAGE_RATE,
-                run -> advancing(run, atomic, Transfer.MAX_WINDOW)
+                run -> advancing(run, atomic, TransferCalls.MAX_WINDOW)
                         .finish(run.shmem()::quiet)
-                        .combine(Combine.SUMMED_RATE));
+                        .combine(TimeReduction.SUMMED_RATE));
     }
 
-    private static Benchmark distinct(Atomic atomic) {
+    private static Benchmark distinct(AtomicRoutine atomic) {
         return benchmark(
                         atomic,
                         DISTINCT,
                         run -> advancing(run, atomic, DISTINCT_CALLS)
                                 .after(run.shmem()::quiet)
-                                .combine(Combine.MEAN))
+                                .combine(TimeReduction.MEAN))
                 .types(atomic::takes, CType.INT, CType.LONG);
     }
 
-    private static Benchmark randomPe(Atomic atomic) {
+    private static Benchmark randomPe(AtomicRoutine atomic) {
         return benchmark(atomic, RANDOM_PE, run -> {
-            IntFunction<Aim> random = caller -> Aim.random(caller, run.nPes());
-            Trial trial = trial(run, atomic, pe -> true, Aim.RANDOM_CALLS, random);
+            IntFunction<AtomicTarget> random = caller -> AtomicTarget.random(caller, run.nPes());
+            Trial trial = trial(run, atomic, pe -> true, AtomicTarget.RANDOM_CALLS, random);
             return quietIf(QUIETED_IN_SHMEMBENCH.contains(atomic), run, trial)
-                    .batch(Aim.RANDOM_CALLS)
+                    .batch(AtomicTarget.RANDOM_CALLS)
                     .after(run.shmem()::quiet)
-                    .combine(Combine.MEAN);
+                    .combine(TimeReduction.MEAN);
         });
     }
 
-    private static Benchmark benchmark(Atomic atomic, String method, Function<Run, Trial> setUp) {
+    private static Benchmark benchmark(AtomicRoutine atomic, String method, Function<Run, Trial> setUp) {
         return Benchmark.of(atomic.routine(), method, setUp)
                 .types(atomic::takes, CType.LONG)
                 .needsPartner();
@@ -118,43 +127,50 @@ public final class AtomicBenchmarks extends Category {
         return wanted ? trial.then(run.shmem()::quiet) : trial;
     }
 
-    private static Trial advancing(Run run, Atomic atomic, int calls) {
-        IntFunction<Aim> partner = caller -> Aim.advancing(run.pairing().partner(caller));
+    private static Trial advancing(Run run, AtomicRoutine atomic, int calls) {
+        IntFunction<AtomicTarget> partner =
+                caller -> AtomicTarget.advancing(run.pairing().partner(caller));
         return trial(run, atomic, run.pairing()::isSender, calls, partner).batch(calls);
     }
 
     /** Returns a trial by the {@code callers}, whose aims repeat after {@code period} calls. */
-    private static Trial trial(Run run, Atomic atomic, IntPredicate callers, int period, IntFunction<Aim> aimOf) {
+    private static Trial trial(
+            Run run, AtomicRoutine atomic, IntPredicate callers, int period, IntFunction<AtomicTarget> targetOf) {
         SymmetricArray<?, ?> cells =
                 TrialBuffers.of(run, run.bytes(), run.bytes() * period).dest();
         for (int cell = 0; cell < period; cell++) {
-            Elements.set(cells, cell, Atomic.START);
+            LocalElements.set(cells, cell, AtomicRoutine.START);
         }
-        AtomicCalls calls = AtomicCalls.on(atomic, cells, aimOf.apply(run.myPe()));
-        int target = aimOf.apply(run.lead()).pe(0);
+        AtomicCalls calls = AtomicCalls.on(atomic, cells, targetOf.apply(run.myPe()));
+        int targetPe = targetOf.apply(run.lead()).pe(0);
         return Trial.of(calls.call())
                 .onlyIf(callers.test(run.myPe()))
-                .verify(made -> {
+                .verify(created -> {
                     long[] hits = new long[period];
                     for (int caller = 0; caller < run.nPes(); caller++) {
-                        Aim aim = aimOf.apply(caller);
+                        AtomicTarget target = targetOf.apply(caller);
                         for (int i = 0; callers.test(caller) && i < period; i++) {
-                            hits[aim.index(i)] += aim.pe(i) == run.myPe() ? made / period : 0;
+                            hits[target.index(i)] += target.pe(i) == run.myPe() ? created / period : 0;
                         }
                     }
                     for (int cell = 0; cell < period; cell++) {
-                        Elements.check(run, cells, cell, atomic.after(Atomic.START, hits[cell]));
+                        LocalElements.check(run, cells, cell, atomic.after(AtomicRoutine.START, hits[cell]));
                     }
                 })
-                .audit(AUDIT_ROUNDS, (round, _) -> audit(run, atomic, cells, calls, target, Scalars.VALUE + round));
+                .verifyCalls(
+                        VERIFICATION_ROUNDS,
+                        (round, _) -> verifyCalls(run, atomic, cells, calls, targetPe, ScalarCalls.VALUE + round));
     }
 
-    /** Has the lead make one call on a fresh value. A compare-swap does not expect that one, and must leave it. */
-    private static void audit(
-            Run run, Atomic atomic, SymmetricArray<?, ?> cells, AtomicCalls calls, int target, int value) {
-        Elements.set(cells, 0, value);
+    /**
+     * Makes the lead PE call once on a fresh value. A timed compare-swap expects another value, and must not change it.
+     */
+    private static void verifyCalls(
+            Run run, AtomicRoutine atomic, SymmetricArray<?, ?> cells, AtomicCalls calls, int target, int value) {
+        LocalElements.set(cells, 0, value);
         run.shmem().barrierAll();
-        boolean swaps = (atomic == Atomic.COMPARE_SWAP || atomic == Atomic.COMPARE_SWAP_NBI) && value % 2 == 0;
+        boolean swaps =
+                (atomic == AtomicRoutine.COMPARE_SWAP || atomic == AtomicRoutine.COMPARE_SWAP_NBI) && value % 2 == 0;
         if (run.leads()) {
             long returned = swaps
                     ? compareSwap(run, atomic, cells, value, target)
@@ -169,12 +185,12 @@ public final class AtomicBenchmarks extends Category {
         }
         run.shmem().syncAll();
         if (run.myPe() == target) {
-            Elements.check(run, cells, 0, swaps ? value + 1 : atomic.after(value, 1));
+            LocalElements.check(run, cells, 0, swaps ? value + 1 : atomic.after(value, 1));
         }
     }
 
-    /** The timed call writes what it expects, so it cannot show that a compare-swap ever writes. */
-    private static long compareSwap(Run run, Atomic atomic, SymmetricArray<?, ?> cells, int old, int pe) {
+    /** The timed compare-swap writes the value that it expects, so only this call can show that the write happens. */
+    private static long compareSwap(Run run, AtomicRoutine atomic, SymmetricArray<?, ?> cells, int old, int pe) {
         int[] oldInt = {0};
         long[] oldLong = {0};
         switch (cells) {

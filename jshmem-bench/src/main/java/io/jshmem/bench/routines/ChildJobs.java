@@ -7,7 +7,7 @@ import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemJob;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Run;
-import io.jshmem.bench.harness.Skip;
+import io.jshmem.bench.harness.SkipException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +50,7 @@ public final class ChildJobs {
                 runJob(pes, transport, first);
             }
         }
-        // Taken out, so that another pass starts jobs of its own.
+        // The samples are removed, so that the next pass starts its own jobs.
         long[] ns = requireNonNullElse(samples.remove(routine), List.<Long>of()).stream()
                 .mapToLong(Long::longValue)
                 .toArray();
@@ -66,7 +66,7 @@ public final class ChildJobs {
                 .run();
         long endNs = LifecycleProbe.wallClockNs();
         if (result.status() != 0) {
-            throw new Skip("its child job failed: " + result.failure().orElse("status " + result.status()));
+            throw new SkipException("its child job failed: " + result.failure().orElse("status " + result.status()));
         }
         result.output()
                 .lines()

@@ -1,7 +1,7 @@
 package io.jshmem.bench.routines;
 
 import static io.jshmem.bench.harness.Operation.noResult;
-import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
 
 import io.jshmem.Context;
 import io.jshmem.ContextOption;
@@ -31,41 +31,41 @@ public final class ContextBenchmarks extends Category {
         return List.of(
                 Benchmark.of("shmem_ctx_create", LATENCY, run -> {
                     Shmem shmem = run.shmem();
-                    Made<Context> made = new Made<>(run, Context::close);
-                    return made.timeMaking(BATCH, i -> made.keep(shmem.createContext()))
+                    CreatedObjects<Context> created = new CreatedObjects<>(run, Context::close);
+                    return created.timeCreating(BATCH, i -> created.keep(shmem.createContext()))
                             .onlyIf(run.leads());
                 }),
                 Benchmark.of("shmem_team_create_ctx", LATENCY, run -> {
                     Team team = TeamBenchmarks.reversed(run);
                     run.onClose(team::destroy);
-                    Made<Context> made = new Made<>(run, Context::close);
-                    return made.timeMaking(BATCH, i -> made.keep(team.createContext()))
+                    CreatedObjects<Context> created = new CreatedObjects<>(run, Context::close);
+                    return created.timeCreating(BATCH, i -> created.keep(team.createContext()))
                             .onlyIf(run.leads());
                 }),
                 Benchmark.of("shmem_ctx_destroy", LATENCY, run -> {
-                    Made<Context> made = new Made<>(run, Context::close);
-                    return made.timeDestroying(
+                    CreatedObjects<Context> created = new CreatedObjects<>(run, Context::close);
+                    return created.timeDestroying(
                                     BATCH,
                                     run.shmem()::createContext,
-                                    () -> made.take().close())
+                                    () -> created.take().close())
                             .onlyIf(run.leads());
                 }),
                 Benchmark.of("shmem_ctx_get_team", LATENCY, run -> {
                     Context context = privateContext(run);
                     Team world = run.shmem().world();
-                    return Queries.answering(
-                            run, i -> Queries.bit(context.team().equals(world)), 1);
+                    return QueryTrials.expecting(
+                            run, i -> QueryTrials.bit(context.team().equals(world)), 1);
                 }),
                 Benchmark.of("shmem_ctx_session_start", LATENCY, run -> {
                     Context[] contexts = privateContexts(run);
-                    return Callers.FIRST
+                    return CallingPes.FIRST
                             .time(run, noResult(i -> contexts[i].startSession(SessionOption.BATCH)))
                             .batch(contexts.length)
                             .after(() -> Stream.of(contexts).forEach(Context::stopSession));
                 }),
                 Benchmark.of("shmem_ctx_session_stop", LATENCY, run -> {
                     Context[] contexts = privateContexts(run);
-                    return Callers.FIRST
+                    return CallingPes.FIRST
                             .time(run, noResult(i -> contexts[i].stopSession()))
                             .batch(contexts.length)
                             .before(() ->
@@ -89,9 +89,10 @@ public final class ContextBenchmarks extends Category {
 
     private static Benchmark put(String method, Function<Run, Context> contextOf) {
         return Benchmark.of("shmem_put", method, run -> {
-                    Transfer<?> transfer = Transfer.inPlace(run);
+                    TransferCalls<?> transfer = TransferCalls.inPlace(run);
                     Context context = contextOf.apply(run);
-                    return transfer.time(Callers.FIRST, transfer.putOn(context)).then(context::quiet);
+                    return transfer.time(CallingPes.FIRST, transfer.putOn(context))
+                            .then(context::quiet);
                 })
                 .type(CType.LONG)
                 .needsPartner();
@@ -101,7 +102,7 @@ public final class ContextBenchmarks extends Category {
         return Benchmark.of("shmem_atomic_fetch_add", method, run -> {
                     SymmetricLongArray counter = run.longs(1).on(contextOf.apply(run));
                     int pe = run.partner();
-                    return Callers.FIRST
+                    return CallingPes.FIRST
                             .time(run, i -> counter.atomicFetchAdd(0, 1, pe))
                             .verify(calls ->
                                     run.expect(run.answersLead() ? calls : 0, counter.getLocal(0), "the counter"));

@@ -1,8 +1,8 @@
 package io.jshmem.bench.routines;
 
 import static io.jshmem.bench.harness.Operation.noResult;
-import static io.jshmem.bench.result.Methods.CONTENDED;
-import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.MethodNames.CONTENDED;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
 
 import io.jshmem.Cmp;
 import io.jshmem.ReduceOp;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 
 /** Locks: each call alone on free locks, and all PEs taking turns at one. */
 public final class LockBenchmarks extends Category {
-    /** Enough locks for the clock, and for their homes to lie on several PEs. */
+    /** Enough locks for the resolution of the clock, and for their home PEs to differ. */
     private static final int LOCKS = 32;
 
     public LockBenchmarks() {
@@ -41,7 +41,7 @@ public final class LockBenchmarks extends Category {
                 // The unlock throws unless the call took the lock.
                 alone(
                         "shmem_test_lock",
-                        locks -> Trial.of(i -> Queries.bit(locks[i].tryLock()))
+                        locks -> Trial.of(i -> QueryTrials.bit(locks[i].tryLock()))
                                 .after(() -> Stream.of(locks).forEach(SymmetricLock::unlock))),
                 contended("shmem_test_lock", CONTENDED, (run, lock, counter) -> {
                     Shmem shmem = run.shmem();
@@ -60,7 +60,7 @@ public final class LockBenchmarks extends Category {
     }
 
     /** Says how a PE takes the lock, adds one to PE 0's counter with a get and a put, and lets go. */
-    private interface Turn {
+    private interface CriticalSection {
         Operation of(Run run, SymmetricLock lock, Counter counter);
     }
 
@@ -115,18 +115,18 @@ public final class LockBenchmarks extends Category {
     }
 
     /**
-     * Left alone, the PE that is nearest to the lock may take all its turns first. Here the holder tells the next PE to ask
-     * for the lock, so it changes hands every time.
+     * Without coordination, the PE nearest to the lock may make all its calls first. Here the holder tells the next PE
+     * to request the lock, so that every acquisition is a handover.
      */
     private static Operation inTurn(Run run, SymmetricLock lock, Counter counter) {
-        SymmetricLongArray told = run.longs(1);
+        SymmetricLongArray token = run.longs(1);
         int next = (run.myPe() + 1) % run.nPes();
         int ahead = run.myPe() == 0 ? 0 : 1;
         return i -> {
-            told.waitUntil(0, Cmp.GE, counter.turns + ahead);
+            token.waitUntil(0, Cmp.GE, counter.turns + ahead);
             lock.lock();
             try {
-                told.put(0, counter.turns + 1, next);
+                token.put(0, counter.turns + 1, next);
                 counter.increment();
             } finally {
                 lock.unlock();
@@ -135,10 +135,10 @@ public final class LockBenchmarks extends Category {
         };
     }
 
-    private static Benchmark contended(String routine, String method, Turn turn) {
+    private static Benchmark contended(String routine, String method, CriticalSection turn) {
         return Benchmark.custom(routine, method, run -> {
                     Counter counter = new Counter(run);
-                    Trial trial = Callers.contending(run, Trial.of(turn.of(run, lock(run), counter)))
+                    Trial trial = CallingPes.contending(run, Trial.of(turn.of(run, lock(run), counter)))
                             .verify(calls -> run.expect(
                                     run.myPe() == 0 ? calls * run.nPes() : 0, counter.localCount(), "the counter"));
                     ResultRow row = run.measure(trial);

@@ -1,6 +1,6 @@
 package io.jshmem.bench.routines;
 
-import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
 
 import io.jshmem.AllocationHint;
 import io.jshmem.SymmetricByteArray;
@@ -18,8 +18,8 @@ public final class MemoryBenchmarks extends Category {
     private static final int ALIGNMENT = 4096;
 
     /** Says how one kind of allocation is called. */
-    private interface Allocation {
-        Operation of(SymmetricHeap heap, long bytes, Made<SymmetricByteArray> made);
+    private interface AllocationCall {
+        Operation of(SymmetricHeap heap, long bytes, CreatedObjects<SymmetricByteArray> created);
     }
 
     public MemoryBenchmarks() {
@@ -29,39 +29,41 @@ public final class MemoryBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
-                allocating("shmem_malloc", 1, (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes))),
-                allocating("shmem_calloc", 1, (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes))),
+                allocating("shmem_malloc", 1, (heap, bytes, created) -> i -> created.keep(heap.allocateBytes(bytes))),
+                allocating("shmem_calloc", 1, (heap, bytes, created) -> i -> created.keep(heap.allocateBytes(bytes))),
                 allocating(
                         "shmem_align",
                         ALIGNMENT,
-                        (heap, bytes, made) -> i -> made.keep(heap.allocateBytes(bytes, ALIGNMENT))),
+                        (heap, bytes, created) -> i -> created.keep(heap.allocateBytes(bytes, ALIGNMENT))),
                 allocating(
                         "shmem_malloc_with_hints",
                         1,
-                        (heap, bytes, made) ->
-                                i -> made.keep(heap.allocateBytes(bytes, AllocationHint.ATOMICS_REMOTE))),
+                        (heap, bytes, created) ->
+                                i -> created.keep(heap.allocateBytes(bytes, AllocationHint.ATOMICS_REMOTE))),
                 sized("shmem_realloc", MemoryBenchmarks::doubling),
                 sized("shmem_free", run -> {
                     SymmetricHeap heap = run.shmem().heap();
-                    Made<SymmetricByteArray> made = new Made<>(run, heap::free);
+                    CreatedObjects<SymmetricByteArray> created = new CreatedObjects<>(run, heap::free);
                     long available = heap.available();
-                    return made.timeDestroying(1, () -> heap.allocateBytes(run.bytes()), () -> heap.free(made.take()))
+                    return created.timeDestroying(
+                                    1, () -> heap.allocateBytes(run.bytes()), () -> heap.free(created.take()))
                             .verify(calls -> run.expect(available, heap.available(), "the heap's free space"));
                 }));
     }
 
     private static Benchmark sized(String routine, Function<Run, Trial> setUp) {
-        return Benchmark.of(routine, LATENCY, setUp).sweep(16, Transfer.MIB, 16);
+        return Benchmark.of(routine, LATENCY, setUp).sweep(16, TransferCalls.MIB, 16);
     }
 
-    private static Benchmark allocating(String routine, int alignment, Allocation allocation) {
+    private static Benchmark allocating(String routine, int alignment, AllocationCall allocation) {
         return sized(routine, run -> {
-            Made<SymmetricByteArray> made = new Made<>(run, run.shmem().heap()::free);
-            Operation call = allocation.of(run.shmem().heap(), run.bytes(), made);
+            CreatedObjects<SymmetricByteArray> created =
+                    new CreatedObjects<>(run, run.shmem().heap()::free);
+            Operation call = allocation.of(run.shmem().heap(), run.bytes(), created);
             // Each block is dirtied, and the next takes its place. Fresh memory would be zero anyway.
-            return made.timeMaking(1, call).audit(2, (round, calls) -> {
+            return created.timeCreating(1, call).verifyCalls(2, (round, calls) -> {
                 call.call(0);
-                SymmetricByteArray block = made.take();
+                SymmetricByteArray block = created.take();
                 run.expect(0, block.localSegment().address() % alignment, "the address modulo the alignment");
                 TestPattern.checkUntouched(run, block.localSegment(), 0, run.bytes());
                 TestPattern.fill(block, round);
@@ -81,7 +83,7 @@ public final class MemoryBenchmarks extends Category {
                 .batch(1)
                 .after(() -> block[0] = heap.reallocate(block[0], half))
                 .verify(calls -> TestPattern.check(run, block[0].localSegment(), 0, run.myPe(), 0, half))
-                .audit(2, (round, calls) -> {
+                .verifyCalls(2, (round, calls) -> {
                     block[0] = heap.reallocate(block[0], run.bytes());
                     TestPattern.checkUntouched(run, block[0].localSegment(), half, run.bytes() - half);
                     TestPattern.fill(block[0], round);

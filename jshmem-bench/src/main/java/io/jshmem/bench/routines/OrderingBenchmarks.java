@@ -1,7 +1,7 @@
 package io.jshmem.bench.routines;
 
 import static io.jshmem.bench.harness.Operation.noResult;
-import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
 
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
@@ -14,7 +14,7 @@ import java.util.function.Function;
 
 /** Fence and quiet, with nothing to order and after a put. */
 public final class OrderingBenchmarks extends Category {
-    private static final int AUDIT_ROUNDS = 16;
+    private static final int VERIFICATION_ROUNDS = 16;
 
     public OrderingBenchmarks() {
         super("mem_ordering", "fence and quiet");
@@ -52,27 +52,30 @@ public final class OrderingBenchmarks extends Category {
                             .finish(run.shmem()::quiet)
                             .onlyIf(run.leads())
                             .verify(calls -> run.expect(run.answersLead() ? 7 : 0, word.getLocal(0), "the word"))
-                            .audit(
-                                    routine.endsWith("quiet") ? AUDIT_ROUNDS : 0,
-                                    (round, _) -> auditQuiet(run, word, ordering, round));
+                            .verifyCalls(
+                                    routine.endsWith("quiet") ? VERIFICATION_ROUNDS : 0,
+                                    (round, _) -> verifyQuiet(run, word, ordering, round));
                 })
                 .bytes(Long.BYTES)
                 .needsPartner();
     }
 
-    /** A put may arrive with no quiet by the time that anyone looks. A nonblocking get is looked at here, at once. */
-    private static void auditQuiet(Run run, SymmetricLongArray word, Runnable quiet, int round) {
+    /**
+     * A put may arrive before it is checked even if the quiet does nothing, so a nonblocking get is also checked,
+     * immediately.
+     */
+    private static void verifyQuiet(Run run, SymmetricLongArray word, Runnable quiet, int round) {
         word.setLocal(0, round);
         run.shmem().barrierAll();
         if (run.leads()) {
             long[] got = {0};
             word.getNbi(0, got, 0, 1, run.partner());
             quiet.run();
-            run.expect(round, got[0], "what a nonblocking get has brought by the quiet");
+            run.expect(round, got[0], "the result of a nonblocking get after the quiet");
             word.put(0, -round, run.partner());
             quiet.run();
         }
         run.shmem().syncAll();
-        run.expect(run.answersLead() ? -round : round, word.getLocal(0), "what a put has brought by the quiet");
+        run.expect(run.answersLead() ? -round : round, word.getLocal(0), "the target of a put after the quiet");
     }
 }

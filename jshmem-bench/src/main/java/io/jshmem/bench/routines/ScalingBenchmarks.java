@@ -5,9 +5,9 @@ import io.jshmem.Team;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Run;
-import io.jshmem.bench.harness.Skip;
+import io.jshmem.bench.harness.SkipException;
+import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.result.ResultRow;
 import java.util.ArrayList;
@@ -45,17 +45,20 @@ public final class ScalingBenchmarks extends Category {
                                 Trial.of(team.orElse(run.shmem().world())::sync).onlyIf(team.isPresent())),
                 byPes(
                                 "shmem_broadcast",
-                                (run, team) -> Collective.of(run, team, 1, 1).broadcast())
+                                (run, team) ->
+                                        CollectiveTrials.of(run, team, 1, 1).broadcast())
                         .type(CType.LONG)
                         .bytes(SIZES),
                 byPes(
                                 "shmem_sum_reduce",
-                                (run, team) -> Collective.of(run, team, 1, 1).reduce(ReduceOp.SUM))
+                                (run, team) ->
+                                        CollectiveTrials.of(run, team, 1, 1).reduce(ReduceOp.SUM))
                         .type(CType.DOUBLE)
                         .bytes(SIZES),
                 byPes("shmem_alltoall", (run, team) -> {
                             long members = run.shmem().world().reduce(ReduceOp.SUM, team.isPresent() ? 1L : 0L);
-                            return Collective.of(run, team, members, members).alltoall();
+                            return CollectiveTrials.of(run, team, members, members)
+                                    .alltoall();
                         })
                         .type(CType.LONG)
                         .bytes(SIZES));
@@ -66,7 +69,8 @@ public final class ScalingBenchmarks extends Category {
             for (int size : sizes(run.nPes())) {
                 Optional<Team> team = run.shmem().world().splitStrided(0, 1, size);
                 run.onClose(() -> team.ifPresent(Team::destroy));
-                ResultRow row = run.measure(setUp.apply(run, team).combine(Combine.SLOWEST), "on_" + size + "_pes");
+                ResultRow row =
+                        run.measure(setUp.apply(run, team).combine(TimeReduction.SLOWEST), "on_" + size + "_pes");
                 run.report(row.withFigure(ResultRow.TEAM_SIZE, size));
             }
         });
@@ -74,7 +78,7 @@ public final class ScalingBenchmarks extends Category {
 
     private List<Integer> sizes(int nPes) {
         if (counts.stream().anyMatch(count -> count > nPes)) {
-            throw new Skip("--pe-counts goes beyond the job's " + nPes + " PEs");
+            throw new SkipException("--pe-counts goes beyond the job's " + nPes + " PEs");
         }
         return (counts.isEmpty()
                         ? IntStream.iterate(2, size -> size == 2 || size < 2 * nPes, size -> 2 * size)

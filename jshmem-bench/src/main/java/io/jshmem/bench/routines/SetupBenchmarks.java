@@ -1,15 +1,15 @@
 package io.jshmem.bench.routines;
 
-import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
 
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.result.ResultRow;
 import java.lang.foreign.ValueLayout;
@@ -21,7 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 
-/** Starting and ending a job, questions to the library, and what a PE costs while it does nothing. */
+/** Starting and ending a job, query routines, and the CPU time of an idle PE. */
 public final class SetupBenchmarks extends Category {
     private static final int NOISE_STEPS = 4000;
 
@@ -40,17 +40,18 @@ public final class SetupBenchmarks extends Category {
                 jobs.timing(LifecycleProbe.FINALIZE, LifecycleProbe.INIT),
                 jobs.timing(LifecycleProbe.START_PES, LifecycleProbe.START_PES),
                 jobs.timing(LifecycleProbe.GLOBAL_EXIT, LifecycleProbe.INIT_THREAD),
-                Queries.of("shmem_my_pe", shmem -> i -> shmem.myPe(), run -> 0),
-                Queries.of("shmem_n_pes", shmem -> i -> shmem.nPes(), Run::nPes),
-                Queries.of("shmem_query_initialized", shmem -> i -> Queries.bit(Shmem.isInitialized()), run -> 1),
-                Queries.of("shmem_pe_accessible", shmem -> i -> Queries.bit(shmem.isAccessible(0)), run -> 1),
-                Queries.of(
+                QueryTrials.of("shmem_my_pe", shmem -> i -> shmem.myPe(), run -> 0),
+                QueryTrials.of("shmem_n_pes", shmem -> i -> shmem.nPes(), Run::nPes),
+                QueryTrials.of(
+                        "shmem_query_initialized", shmem -> i -> QueryTrials.bit(Shmem.isInitialized()), run -> 1),
+                QueryTrials.of("shmem_pe_accessible", shmem -> i -> QueryTrials.bit(shmem.isAccessible(0)), run -> 1),
+                QueryTrials.of(
                         "shmem_info_get_version", shmem -> i -> Shmem.version().major(), run -> 1),
-                Queries.of("shmem_info_get_name", shmem -> i -> Shmem.name().charAt(0), run -> 'j'),
+                QueryTrials.of("shmem_info_get_name", shmem -> i -> Shmem.name().charAt(0), run -> 'j'),
                 Benchmark.of("shmem_addr_accessible", LATENCY, run -> {
                     SymmetricLongArray array = run.longs(1);
                     int pe = run.nPes() - 1;
-                    return Queries.answering(run, i -> Queries.bit(array.isAccessible(pe)), 1);
+                    return QueryTrials.expecting(run, i -> QueryTrials.bit(array.isAccessible(pe)), 1);
                 }),
                 pointer(
                         "shmem_ptr",
@@ -70,10 +71,10 @@ public final class SetupBenchmarks extends Category {
                         .needsPartner());
     }
 
-    /** All PEs repeat the same short computation, so whatever makes one last longer than the fastest is not theirs. */
+    /** All PEs repeat the same short computation, so any time above the fastest sample is operating system noise. */
     private static void noise(Run run) {
-        ResultRow row =
-                run.measure(Trial.of(i -> Work.steps(NOISE_STEPS, i)).batch(1).combine(Combine.MEAN));
+        ResultRow row = run.measure(
+                Trial.of(i -> BusyWork.steps(NOISE_STEPS, i)).batch(1).combine(TimeReduction.MEAN));
         double fastestNs = row.percentiles().getFirst().ns();
         run.report(row.withFigure("noise_percent", Math.max(0, 100 * (1 - fastestNs / row.meanNs()))));
     }
@@ -90,7 +91,7 @@ public final class SetupBenchmarks extends Category {
             Team shared = run.shmem().shared();
             Team world = run.shmem().world();
             int pe = shared.translatePe(shared.nPes() - 1, world);
-            return Queries.answering(run, lookup.of(array, world, pe), pe + 1L);
+            return QueryTrials.expecting(run, lookup.of(array, world, pe), pe + 1L);
         });
     }
 
@@ -98,7 +99,7 @@ public final class SetupBenchmarks extends Category {
     private static Benchmark idle(String routine, String method, Predicate<Run> sleepers) {
         return Benchmark.custom(routine, method, run -> {
                     long restNs = TimeUnit.MILLISECONDS.toNanos(run.quick() ? 100 : 500);
-                    // The first count loads classes, which must not be charged to the rest.
+                    // The first call loads classes, which must not count as idle CPU time.
                     javaCpuNs();
                     run.shmem().barrierAll();
                     long cpuBefore = javaCpuNs();
@@ -110,12 +111,12 @@ public final class SetupBenchmarks extends Category {
                     double share = (double) Math.max(0, javaCpuNs() - cpuBefore) / (double) (System.nanoTime() - start);
                     run.report(run.row(share * 1e9)
                             .withFigure("cpu_percent", share * 100)
-                            .withNote("CPU time a second"));
+                            .withNote("CPU time per second"));
                 })
                 .headline();
     }
 
-    /** The process's own count moves in ticks of 10 ms, and includes the compilers. */
+    /** Sums the CPU time of the threads. That of the process has a resolution of 10 ms, and includes the compilers. */
     private static long javaCpuNs() {
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         return LongStream.of(threads.getAllThreadIds())

@@ -1,9 +1,9 @@
 package io.jshmem.bench.routines;
 
 import static io.jshmem.bench.harness.Operation.noResult;
-import static io.jshmem.bench.result.Methods.BANDWIDTH;
-import static io.jshmem.bench.result.Methods.LATENCY;
-import static io.jshmem.bench.result.Methods.PING_PONG;
+import static io.jshmem.bench.result.MethodNames.BANDWIDTH;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
+import static io.jshmem.bench.result.MethodNames.PING_PONG;
 
 import io.jshmem.Signal;
 import io.jshmem.SymmetricLongArray;
@@ -20,7 +20,7 @@ import java.util.function.LongUnaryOperator;
 /** Puts with a signal, and signals alone. */
 public final class SignalingBenchmarks extends Category {
     /** Picks one of a transfer's calls that take a signal. */
-    private interface Call extends BiFunction<Transfer<?>, Signal, Operation> {}
+    private interface Call extends BiFunction<TransferCalls<?>, Signal, Operation> {}
 
     public SignalingBenchmarks() {
         super("signaling", "puts with a signal");
@@ -29,20 +29,21 @@ public final class SignalingBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
-                latency("shmem_put_signal", Transfer::putSignal),
-                bandwidth("shmem_put_signal", Transfer::putSignal),
+                latency("shmem_put_signal", TransferCalls::putSignal),
+                bandwidth("shmem_put_signal", TransferCalls::putSignal),
                 RemoteBenchmarks.contiguous(
                         "shmem_put_signal",
                         PING_PONG,
-                        Transfer.MIB,
-                        run -> signalled(run, Transfer.inPlace(run), Callers.PAIR, Transfer::putSignalInTurn)),
-                latency("shmem_put_signal_nbi", Transfer::putSignalNbi),
-                bandwidth("shmem_put_signal_nbi", Transfer::putSignalNbi),
+                        TransferCalls.MIB,
+                        run -> signalled(
+                                run, TransferCalls.inPlace(run), CallingPes.PAIR, TransferCalls::putSignalInTurn)),
+                latency("shmem_put_signal_nbi", TransferCalls::putSignalNbi),
+                bandwidth("shmem_put_signal_nbi", TransferCalls::putSignalNbi),
                 update("shmem_signal_add", calls -> calls, (signal, pe) -> noResult(i -> signal.add(1, pe))),
                 update("shmem_signal_set", calls -> 1, (signal, pe) -> noResult(i -> signal.set(1, pe))),
                 Benchmark.of("shmem_signal_fetch", LATENCY, run -> {
                             Signal signal = raised(run);
-                            return Queries.answering(run, i -> signal.fetch(), 1);
+                            return QueryTrials.expecting(run, i -> signal.fetch(), 1);
                         })
                         .type(CType.UINT64));
     }
@@ -58,8 +59,8 @@ public final class SignalingBenchmarks extends Category {
         return RemoteBenchmarks.contiguous(
                 routine,
                 LATENCY,
-                Transfer.MIB,
-                run -> signalled(run, Transfer.inPlace(run), Callers.FIRST, call)
+                TransferCalls.MIB,
+                run -> signalled(run, TransferCalls.inPlace(run), CallingPes.FIRST, call)
                         .then(run.shmem()::quiet));
     }
 
@@ -67,13 +68,13 @@ public final class SignalingBenchmarks extends Category {
         return RemoteBenchmarks.contiguous(
                 routine,
                 BANDWIDTH,
-                Transfer.MIB,
-                run -> signalled(run, Transfer.advancing(run), Callers.FIRST, call)
-                        .batch(Transfer.window(run))
+                TransferCalls.MIB,
+                run -> signalled(run, TransferCalls.advancing(run), CallingPes.FIRST, call)
+                        .batch(TransferCalls.window(run))
                         .finish(run.shmem()::quiet));
     }
 
-    private static Trial signalled(Run run, Transfer<?> transfer, Callers callers, Call call) {
+    private static Trial signalled(Run run, TransferCalls<?> transfer, CallingPes callers, Call call) {
         Signal signal = run.longs(1).signal(0);
         return transfer.time(callers, call.apply(transfer, signal)).verify(calls -> {
             transfer.check(callers, 0);
@@ -85,7 +86,7 @@ public final class SignalingBenchmarks extends Category {
             String routine, LongUnaryOperator valueAfter, BiFunction<Signal, Integer, Operation> call) {
         return Benchmark.of(routine, LATENCY, run -> {
                     Signal signal = run.longs(1).signal(0);
-                    return Callers.FIRST
+                    return CallingPes.FIRST
                             .time(run, call.apply(signal, run.partner()))
                             .then(run.shmem()::quiet)
                             .verify(calls -> run.expect(

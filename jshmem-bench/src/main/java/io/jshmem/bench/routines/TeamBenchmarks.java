@@ -1,6 +1,6 @@
 package io.jshmem.bench.routines;
 
-import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
 
 import io.jshmem.Team;
 import io.jshmem.TeamConfig;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.ToLongFunction;
 
-/** Questions to a team, and making and destroying teams of all PEs. */
+/** Team queries, and creating and destroying teams of all PEs. */
 public final class TeamBenchmarks extends Category {
     private static final int CONTEXTS = 3;
 
@@ -34,22 +34,22 @@ public final class TeamBenchmarks extends Category {
                         (team, world) -> i -> team.translatePe(0, world),
                         run -> run.nPes() - 1),
                 Benchmark.of("shmem_team_split_strided", LATENCY, run -> {
-                    Made<Team> made = new Made<>(run, Team::destroy);
-                    return made.timeMaking(1, i -> made.keep(reversed(run)));
+                    CreatedObjects<Team> created = new CreatedObjects<>(run, Team::destroy);
+                    return created.timeCreating(1, i -> created.keep(reversed(run)));
                 }),
                 Benchmark.of("shmem_team_split_2d", LATENCY, run -> {
                     Team world = run.shmem().world();
                     int columns = (int) Math.ceil(Math.sqrt(run.nPes()));
-                    Made<Team.Grid> made = new Made<>(run, grid -> {
+                    CreatedObjects<Team.Grid> created = new CreatedObjects<>(run, grid -> {
                         grid.xAxis().destroy();
                         grid.yAxis().destroy();
                     });
-                    return made.timeMaking(1, i -> made.keep(world.split2d(columns)));
+                    return created.timeCreating(1, i -> created.keep(world.split2d(columns)));
                 }),
                 Benchmark.of("shmem_team_destroy", LATENCY, run -> {
-                    Made<Team> made = new Made<>(run, Team::destroy);
-                    return made.timeDestroying(
-                            1, () -> reversed(run), () -> made.take().destroy());
+                    CreatedObjects<Team> created = new CreatedObjects<>(run, Team::destroy);
+                    return created.timeDestroying(
+                            1, () -> reversed(run), () -> created.take().destroy());
                 }));
     }
 
@@ -66,7 +66,7 @@ public final class TeamBenchmarks extends Category {
         return Benchmark.of(routine, LATENCY, run -> {
             Team team = reversed(run);
             run.onClose(team::destroy);
-            return Queries.answering(run, call.apply(team, run.shmem().world()), expected.applyAsLong(run));
+            return QueryTrials.expecting(run, call.apply(team, run.shmem().world()), expected.applyAsLong(run));
         });
     }
 }

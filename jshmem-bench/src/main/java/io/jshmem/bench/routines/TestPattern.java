@@ -7,15 +7,17 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /**
- * The data that transfers move, and its check. Each byte depends on its PE and its place, and none is zero. Only
- * segments of the symmetric heap are touched, so that checking teaches the JDK's type profiles nothing new.
+ * Generates and checks the data that transfers move. Each byte depends on its PE and its offset, and none is zero. Only
+ * segments of the symmetric heap are accessed, so that checking does not pollute the JDK's type profiles.
  */
 final class TestPattern {
     private static final ValueLayout.OfLong WORD = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
 
     private TestPattern() {}
 
-    /** Returns what stands for {@code pe} in the other methods, once its payload has been changed so many times. */
+    /**
+     * Returns the value to pass as {@code pe} to the other methods after its payload has changed {@code changes} times.
+     */
     static int seed(Run run, int pe, int changes) {
         return pe + changes * run.nPes();
     }

@@ -22,7 +22,7 @@ public final class ThreadBenchmarks extends Category {
 
     /** Takes the jobs that it shares with {@link SetupBenchmarks}. */
     public ThreadBenchmarks(ChildJobs jobs) {
-        super("threads", "thread support, and several threads a PE");
+        super("threads", "thread support, and several threads per PE");
         this.jobs = jobs;
     }
 
@@ -33,9 +33,9 @@ public final class ThreadBenchmarks extends Category {
         }
         List<Benchmark> all = new ArrayList<>(List.of(
                 jobs.timing(LifecycleProbe.INIT_THREAD, LifecycleProbe.INIT_THREAD),
-                Queries.of(
+                QueryTrials.of(
                         "shmem_query_thread",
-                        shmem -> i -> Queries.bit(shmem.threadLevel() == ThreadLevel.MULTIPLE),
+                        shmem -> i -> QueryTrials.bit(shmem.threadLevel() == ThreadLevel.MULTIPLE),
                         run -> 1)));
         List<Integer> threads =
                 counts.isEmpty() ? List.of(1, 2, 4) : counts.stream().distinct().toList();

@@ -37,8 +37,8 @@ final class ThreadedCalls {
     }
 
     static Benchmark puts(int threads) {
-        return of("shmem_p", threads, Transfer.MAX_WINDOW, calls -> Scalars.VALUE, (cell, pe) -> i -> {
-            cell.put(0, Scalars.VALUE, pe);
+        return of("shmem_p", threads, TransferCalls.MAX_WINDOW, calls -> ScalarCalls.VALUE, (cell, pe) -> i -> {
+            cell.put(0, ScalarCalls.VALUE, pe);
             return 0;
         });
     }
@@ -55,10 +55,10 @@ final class ThreadedCalls {
     private static Benchmark of(String routine, int threads, int batch, LongUnaryOperator valueAfter, Call call) {
         return Benchmark.custom(routine, "threads_" + threads, run -> {
                     SymmetricLongArray cells = run.longs((long) threads * LINE);
-                    ThreadedCalls crew = new ThreadedCalls(run, batch);
+                    ThreadedCalls group = new ThreadedCalls(run, batch);
                     try {
                         ResultRow row =
-                                run.measure(crew.trial(cells, threads, call).verify(calls -> {
+                                run.measure(group.trial(cells, threads, call).verify(calls -> {
                                     for (long thread = 0; run.answersLead() && thread < threads; thread++) {
                                         run.expect(
                                                 valueAfter.applyAsLong(calls),
@@ -68,7 +68,7 @@ final class ThreadedCalls {
                                 }));
                         run.report(row.withFigure("total_calls_per_s", threads * row.callsPerSecond()));
                     } finally {
-                        crew.end();
+                        group.end();
                     }
                 })
                 .type(CType.LONG)
@@ -83,7 +83,7 @@ final class ThreadedCalls {
         }
         Context context = run.shmem().createContext(ContextOption.PRIVATE);
         run.onClose(context::close);
-        return Callers.FIRST
+        return CallingPes.FIRST
                 .time(run, call.on(cells.on(context), run.partner()))
                 .batch(batch)
                 .before(this::startHelpers)

@@ -26,7 +26,8 @@ record TrialBuffers<A extends SymmetricArray<A, ?>>(A source, A dest) {
     private static <A extends SymmetricArray<A, ?>> TrialBuffers<A> allocate(
             Run run, Allocator<A> allocator, long sourceBytes, long destBytes) {
         int width = run.type().storage().width();
-        // Page-aligned, as in the C twin: the speed of a copy depends on where its two ends lie within their pages.
+        // Page-aligned, as in the native baseline: the speed of a copy depends on where its two ends lie within their
+        // pages.
         int page = 4096;
         A source = run.own(allocator.allocate(sourceBytes / width, page));
         A dest = run.own(allocator.allocate(destBytes / width, page));

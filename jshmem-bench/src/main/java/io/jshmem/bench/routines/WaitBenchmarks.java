@@ -1,8 +1,8 @@
 package io.jshmem.bench.routines;
 
 import static io.jshmem.bench.harness.Operation.noResult;
-import static io.jshmem.bench.result.Methods.LATENCY;
-import static io.jshmem.bench.result.Methods.PING_PONG;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
+import static io.jshmem.bench.result.MethodNames.PING_PONG;
 
 import io.jshmem.Cmp;
 import io.jshmem.Signal;
@@ -26,9 +26,9 @@ public final class WaitBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         List<Benchmark> all = new ArrayList<>();
-        for (WaitSet.Routine routine : WaitSet.Routine.values()) {
+        for (WaitTrials.Routine routine : WaitTrials.Routine.values()) {
             all.add(alreadySatisfied(routine));
-            if (routine == WaitSet.Routine.WAIT_UNTIL) {
+            if (routine == WaitTrials.Routine.WAIT_UNTIL) {
                 all.add(pingPong("shmem_wait_until", WaitBenchmarks::putAndWait)
                         .type(CType.LONG)
                         .headline());
@@ -36,7 +36,7 @@ public final class WaitBenchmarks extends Category {
         }
         all.add(Benchmark.of("shmem_signal_wait_until", LATENCY, run -> {
                     Signal signal = SignalingBenchmarks.raised(run);
-                    return Queries.answering(run, i -> signal.waitUntil(Cmp.GT, 0), 1);
+                    return QueryTrials.expecting(run, i -> signal.waitUntil(Cmp.GT, 0), 1);
                 })
                 .type(CType.UINT64)
                 .bytes(0));
@@ -45,9 +45,9 @@ public final class WaitBenchmarks extends Category {
         return all;
     }
 
-    private static Benchmark alreadySatisfied(WaitSet.Routine routine) {
+    private static Benchmark alreadySatisfied(WaitTrials.Routine routine) {
         String name = "shmem_" + routine.name().toLowerCase(Locale.ROOT);
-        return Benchmark.of(name, LATENCY, run -> WaitSet.of(run).trial(routine))
+        return Benchmark.of(name, LATENCY, run -> WaitTrials.of(run).trial(routine))
                 .types(type -> type.isInteger() && type.width() >= Short.BYTES, CType.LONG)
                 .bytes(0);
     }
@@ -55,8 +55,8 @@ public final class WaitBenchmarks extends Category {
     private static Benchmark pingPong(String routine, BiFunction<Run, SymmetricLongArray, Operation> turn) {
         return Benchmark.of(routine, PING_PONG, run -> {
                     SymmetricLongArray word = run.longs(1);
-                    boolean playing = Callers.PAIR.include(run, run.myPe());
-                    return Callers.PAIR
+                    boolean playing = CallingPes.PAIR.include(run, run.myPe());
+                    return CallingPes.PAIR
                             .time(run, turn.apply(run, word))
                             .verify(calls -> run.expect(playing ? calls : 0, word.getLocal(0), "the last turn"));
                 })

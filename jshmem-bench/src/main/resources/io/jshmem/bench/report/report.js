@@ -14,7 +14,7 @@
   const rate = scaled(1000, ["MB/s", "GB/s", "TB/s"]);
   const positive = value => (value > 0 ? value : null);
 
-  /** Draws a curve a source over a logarithmic y axis; returns nothing when no source has a point. */
+  /** Draws one curve per source over a logarithmic y axis; returns nothing when no source has a point. */
   function chart(parent, title, x, curves, format) {
     const drawn = labels.map((_, source) => source).filter(source => curves[source].some(value => value != null));
     if (drawn.length === 0) return [];

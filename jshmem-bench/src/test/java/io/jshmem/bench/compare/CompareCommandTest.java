@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class CompareCommandTest {
     @TempDir
-    Path folder;
+    Path directory;
 
     private String output = "";
 
@@ -34,16 +34,16 @@ class CompareCommandTest {
     }
 
     private String path(String name) {
-        return folder.resolve(name).toString();
+        return directory.resolve(name).toString();
     }
 
     private String text(String name, String content) throws IOException {
-        return Files.writeString(folder.resolve(name), content).toString();
+        return Files.writeString(directory.resolve(name), content).toString();
     }
 
     private String run(String name, int pes, String transport, ResultRow... rows) throws IOException {
         ResultJson.write(
-                new Results("jshmem", pes, transport, Map.of(), List.of(rows), List.of()), folder.resolve(name));
+                new Results("jshmem", pes, transport, Map.of(), List.of(rows), List.of()), directory.resolve(name));
         return path(name);
     }
 
@@ -55,7 +55,7 @@ class CompareCommandTest {
         String[] args = Arrays.copyOf(files, files.length + 1);
         args[files.length] = "--json=" + path("out.json");
         assertThat(compare(args)).as(output).isZero();
-        return new ObjectMapper().readTree(folder.resolve("out.json").toFile());
+        return new ObjectMapper().readTree(directory.resolve("out.json").toFile());
     }
 
     @Test
@@ -181,7 +181,7 @@ class CompareCommandTest {
     @Test
     void aLabelStaysTextInCsv() throws IOException {
         compare(text("b", Samples.OSU_BARRIER), "--label", "=SUM(1,2)", "--csv", path("out.csv"));
-        assertThat(Files.readAllLines(folder.resolve("out.csv")).get(1))
+        assertThat(Files.readAllLines(directory.resolve("out.csv")).get(1))
                 .isEqualTo("collectives,shmem_barrier_all,,latency,0,,\"'=SUM(1,2)\",false,440.0,,,,,,");
     }
 
@@ -206,7 +206,7 @@ class CompareCommandTest {
         String input = text("b", Samples.OSU_BARRIER);
         assertThat(compare()).isEqualTo(2);
         assertThat(compare(input, "--label", "a", "--label", "b")).isEqualTo(2);
-        assertThat(compare(input, "--html", path("no/folder.html"))).isEqualTo(2);
+        assertThat(compare(input, "--html", path("no/directory.html"))).isEqualTo(2);
         assertThat(compare(input, "--json", input)).isEqualTo(2);
         assertThat(Path.of(input)).hasContent(Samples.OSU_BARRIER);
     }

@@ -12,19 +12,19 @@ import java.util.function.Consumer;
 
 /** What PE 0 found in a job of threads that checks results and does not wait for the compiler. */
 public record Findings(List<ResultRow> rows, List<Skipped> skipped) implements Harness.Listener {
-    public static final Pace COLD = new Pace(true, 1, 3, false);
+    public static final TimeBudget COLD = new TimeBudget(true, 1, 3, false);
     public static final ShmemConfig SMALL_HEAP = ShmemConfig.defaults().withHeapSize(32 << 20);
 
-    public static Shapes sizes(long min, long max) {
-        return new Shapes(List.of(), min, max, 2, true, false, false, "");
+    public static RowOptions sizes(long min, long max) {
+        return new RowOptions(List.of(), min, max, 2, true, false, false, "");
     }
 
     /** Runs {@code body} on each PE, with that PE's harness. */
-    public static Findings of(int nPes, ShmemConfig config, Shapes shapes, Consumer<Harness> body) {
+    public static Findings of(int nPes, ShmemConfig config, RowOptions rowOptions, Consumer<Harness> body) {
         Findings findings = new Findings(new ArrayList<>(), new ArrayList<>());
         Shmem.runThreads(nPes, config, shmem -> {
             try (Harness harness =
-                    new Harness(shmem, shapes, COLD, shmem.myPe() == 0 ? findings : new Harness.Listener() {})) {
+                    new Harness(shmem, rowOptions, COLD, shmem.myPe() == 0 ? findings : new Harness.Listener() {})) {
                 long available = shmem.heap().available();
                 body.accept(harness);
                 assertThat(shmem.heap().available())
@@ -35,8 +35,8 @@ public record Findings(List<ResultRow> rows, List<Skipped> skipped) implements H
         return findings;
     }
 
-    static Findings of(int nPes, Shapes shapes, Benchmark benchmark) {
-        return of(nPes, SMALL_HEAP, shapes, harness -> harness.run("test", benchmark));
+    static Findings of(int nPes, RowOptions rowOptions, Benchmark benchmark) {
+        return of(nPes, SMALL_HEAP, rowOptions, harness -> harness.run("test", benchmark));
     }
 
     @Override

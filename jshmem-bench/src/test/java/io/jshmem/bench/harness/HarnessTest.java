@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class HarnessTest {
-    private static final Shapes DEFAULTS = Findings.sizes(0, 0);
+    private static final RowOptions DEFAULTS = Findings.sizes(0, 0);
 
     @Test
     void aSampleRunsItsPartsInOrder() {
@@ -76,7 +76,7 @@ class HarnessTest {
                                         Thread.onSpinWait();
                                     }
                                 })
-                                .combine(Combine.SLOWEST)));
+                                .combine(TimeReduction.SLOWEST)));
 
         assertThat(found.rows().getFirst().meanNs()).isGreaterThanOrEqualTo(2e6);
         assertThat(found.rows().getFirst().percentiles().getFirst().ns())
@@ -102,8 +102,8 @@ class HarnessTest {
 
     @Test
     void aLoopAllocatesUntilItIsCompiledAndEachCopyIsCompiledApart() {
-        Loops loops = new Loops();
-        Loop used = loops.fresh();
+        TimedLoopFactory loops = new TimedLoopFactory();
+        TimedLoop used = loops.fresh();
         used.load(i -> i, () -> {});
         assertThat(allocatedByEmptyRun(used)).isPositive();
         while (allocatedByEmptyRun(used) > 0) {
@@ -113,7 +113,7 @@ class HarnessTest {
         assertThat(allocatedByEmptyRun(loops.fresh())).isPositive();
     }
 
-    private static long allocatedByEmptyRun(Loop loop) {
+    private static long allocatedByEmptyRun(TimedLoop loop) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
         loop.run(0, 0);
@@ -133,7 +133,7 @@ class HarnessTest {
     void aSweepKeepsToItsBoundsInWholeElements(long min, long max, boolean quick, int width, String sizes) {
         Benchmark benchmark = Benchmark.custom("r", "m", run -> {}).sweep(8, 64, 2);
 
-        assertThat(benchmark.sizes(new Shapes(List.of(), min, max, 2, quick, false, false, ""), width))
+        assertThat(benchmark.sizes(new RowOptions(List.of(), min, max, 2, quick, false, false, ""), width))
                 .map(String::valueOf)
                 .containsExactly(sizes.split(" "));
     }

@@ -19,7 +19,7 @@ class VerificationTest {
     private static final String TRACELESS =
             "shmem_(g|signal_fetch|barrier.*|sync.*|atomic_(fetch|fetch_nbi|compare_swap.*|.*xor.*))";
 
-    private static final class IdleLoop implements Loop {
+    private static final class IdleLoop implements TimedLoop {
         @Override
         public void load(Operation call, Runnable then) {}
 

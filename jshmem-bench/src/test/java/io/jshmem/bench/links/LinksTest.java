@@ -3,7 +3,7 @@ package io.jshmem.bench.links;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.bench.result.LinkMap;
-import io.jshmem.bench.result.LinkVerdict;
+import io.jshmem.bench.result.SlowLinkAnalysis;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -19,15 +19,15 @@ class LinksTest {
     @ValueSource(ints = {2, 3, 5, 6, 128})
     void everyTwoHostsMeetOnceInRoundsOfDisjointPairs(int hosts) {
         Set<List<Integer>> met = new HashSet<>();
-        for (int round = 0; round < Rounds.count(hosts); round++) {
+        for (int round = 0; round < RoundRobin.count(hosts); round++) {
             for (int host = 0; host < hosts; host++) {
-                int other = Rounds.opponent(host, round, hosts);
-                assertThat(Rounds.opponent(other, round, hosts)).isEqualTo(host);
+                int other = RoundRobin.opponent(host, round, hosts);
+                assertThat(RoundRobin.opponent(other, round, hosts)).isEqualTo(host);
                 assertThat(other == host || met.add(List.of(host, other))).isTrue();
             }
         }
         assertThat(met).hasSize(hosts * (hosts - 1));
-        assertThat(Rounds.count(128)).isEqualTo(127);
+        assertThat(RoundRobin.count(128)).isEqualTo(127);
     }
 
     @ParameterizedTest
@@ -55,7 +55,7 @@ class LinksTest {
     /** Returns the start of each line, for links that are so many times behind, with noise of up to a half. */
     private static List<String> findings(int hosts, IntBinaryOperator narrower, IntBinaryOperator later) {
         Random random = new Random(hosts);
-        return new LinkVerdict(new LinkMap(
+        return new SlowLinkAnalysis(new LinkMap(
                         IntStream.range(0, hosts).mapToObj(host -> "h" + host).toList(),
                         table(hosts, (from, to) -> later.applyAsInt(from, to) * random.nextInt(40_000, 60_000)),
                         table(hosts, (from, to) -> random.nextInt(800, 1200) / narrower.applyAsInt(from, to))))

@@ -12,18 +12,18 @@ import org.junit.jupiter.api.io.TempDir;
 class PatternsTest {
     @Test
     void farNeighboursAreSpreadEvenlyAroundTheJob() {
-        assertThat(Neighbours.FAR8.destinations(0, 65)).containsExactly(5, 13, 21, 29, 37, 45, 53, 61);
-        assertThat(Neighbours.FAR8.destinations(8, 9)).containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
+        assertThat(ExchangePattern.FAR8.destinations(0, 65)).containsExactly(5, 13, 21, 29, 37, 45, 53, 61);
+        assertThat(ExchangePattern.FAR8.destinations(8, 9)).containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
     }
 
     @Test
     void theFlushFollowsTheLargestCache(@TempDir Path levels) throws IOException {
-        assertThat(Caches.largest(levels)).isEqualTo(32 << 20);
+        assertThat(CacheFlusher.largest(levels)).isEqualTo(32 << 20);
         List<String> sizes = List.of("32K\n", "98304K\n", "1024K\n");
         for (int index = 0; index < sizes.size(); index++) {
             Files.writeString(
                     Files.createDirectory(levels.resolve("index" + index)).resolve("size"), sizes.get(index));
         }
-        assertThat(Caches.largest(levels)).isEqualTo(96 << 20);
+        assertThat(CacheFlusher.largest(levels)).isEqualTo(96 << 20);
     }
 }

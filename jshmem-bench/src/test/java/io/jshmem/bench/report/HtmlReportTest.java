@@ -3,7 +3,7 @@ package io.jshmem.bench.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.bench.compare.Comparison;
-import io.jshmem.bench.compare.Source;
+import io.jshmem.bench.compare.LabelledResults;
 import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -27,9 +27,9 @@ class HtmlReportTest {
     private static final String MARKUP = "</script><img src=x>\"&{{title}}";
 
     @TempDir
-    Path folder;
+    Path directory;
 
-    private static Source source(String label, double... times) {
+    private static LabelledResults source(String label, double... times) {
         List<ResultRow> rows = new ArrayList<>();
         for (double ns : times) {
             rows.add(ResultRow.of("remote", "shmem_put", "long", "latency", 8L << rows.size(), ns)
@@ -37,11 +37,11 @@ class HtmlReportTest {
                     .withSpread(ns, 2 * ns, 3 * ns, List.of()));
         }
         List<Skipped> skipped = List.of(new Skipped("locking", "shmem_set_lock", "contended", "needs 2 PEs"));
-        return new Source(label, new Results("jshmem", 2, "shm", Map.of("host", MARKUP), rows, skipped));
+        return new LabelledResults(label, new Results("jshmem", 2, "shm", Map.of("host", MARKUP), rows, skipped));
     }
 
-    private Path page(Source... sources) throws IOException {
-        Path file = folder.resolve("report.html");
+    private Path page(LabelledResults... sources) throws IOException {
+        Path file = directory.resolve("report.html");
         HtmlReport.write(Comparison.of(List.of(sources)), file);
         return file;
     }
@@ -71,8 +71,8 @@ class HtmlReportTest {
                 List.of("a", "b", MARKUP),
                 List.of(List.of(0.0, 9.0, 9.0), List.of(9.0, 0.0, 9.0), List.of(9.0, 9.0, 0.0)),
                 List.of(List.of(0.0, 80.0, 10.0), List.of(80.0, 0.0, 10.0), List.of(80.0, 80.0, 0.0)));
-        Document page = Jsoup.parse(
-                page(new Source("ours", new Results("jshmem", 3, "udp", Map.of(), List.of(), List.of(), links))));
+        Document page = Jsoup.parse(page(
+                new LabelledResults("ours", new Results("jshmem", 3, "udp", Map.of(), List.of(), List.of(), links))));
         assertThat(page.select(".heat td.shade5").eachAttr("title"))
                 .containsExactly("a to " + MARKUP + ": 10.0 MB/s", "b to " + MARKUP + ": 10.0 MB/s");
         assertThat(page.select(".warning").text()).startsWith("slow host " + MARKUP);
@@ -86,7 +86,8 @@ class HtmlReportTest {
                 .map(pes -> ResultRow.of("scaling", "shmem_sync", "", "on_" + pes + "_pes", 0, 100.0 * pes)
                         .withFigure(ResultRow.TEAM_SIZE, pes))
                 .toList();
-        Document page = render(page(new Source("ours", new Results("jshmem", 8, "shm", Map.of(), rows, List.of()))));
+        Document page =
+                render(page(new LabelledResults("ours", new Results("jshmem", 8, "shm", Map.of(), rows, List.of()))));
         assertThat(page.select("#scaling:not([hidden]) .u-title").eachText()).containsExactly("shmem_sync");
     }
 
@@ -123,9 +124,9 @@ class HtmlReportTest {
         if (System.getProperty("user.name").equals("root")) {
             command.add("--no-sandbox");
         }
-        command.add("--user-data-dir=" + folder.resolve("profile"));
+        command.add("--user-data-dir=" + directory.resolve("profile"));
         command.add(file.toUri().toString());
-        Path dom = folder.resolve("dom.html");
+        Path dom = directory.resolve("dom.html");
         Process browser = new ProcessBuilder(command)
                 .redirectOutput(dom.toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)

@@ -23,19 +23,19 @@ class ResultFileTest {
             "shm",
             Map.of("cores", "2"),
             List.of(
-                    ResultRow.of("remote", "shmem_put", "long", Methods.LATENCY, 8, 9.1)
+                    ResultRow.of("remote", "shmem_put", "long", MethodNames.LATENCY, 8, 9.1)
                             .withSamples(1000, 500)
                             .withSpread(8.7, 14.2, 310, List.of()),
-                    ResultRow.of("remote", "shmem_iput", "long", Methods.LATENCY, 8192, 250)
+                    ResultRow.of("remote", "shmem_iput", "long", MethodNames.LATENCY, 8192, 250)
                             .withStride(2)
                             .withSamples(1, 50)
                             .withSpread(240.0, 300.0, 400, List.of(new Percentile(50, 240), new Percentile(99, 300)))
                             .withFigure("elements", 1024)
                             .withNote("warm")),
-            List.of(new Skipped("locking", "shmem_set_lock", Methods.CONTENDED, "needs 2 PEs")));
+            List.of(new Skipped("locking", "shmem_set_lock", MethodNames.CONTENDED, "needs 2 PEs")));
 
     @TempDir
-    Path folder;
+    Path directory;
 
     private static String storedText() throws IOException {
         try (InputStream in = ResultFileTest.class.getResourceAsStream("format-1.json")) {
@@ -56,7 +56,7 @@ class ResultFileTest {
 
     @Test
     void whatIsWrittenReadsBackEqual() throws IOException {
-        Path file = folder.resolve("run.json");
+        Path file = directory.resolve("run.json");
         ResultJson.write(STORED, file);
         assertThat(ResultJson.read(file)).isEqualTo(STORED);
     }
@@ -68,7 +68,7 @@ class ResultFileTest {
                 2,
                 "udp",
                 Map.of(),
-                List.of(ResultRow.of("remote", "shmem_put", "long", Methods.LATENCY, 8, 9)
+                List.of(ResultRow.of("remote", "shmem_put", "long", MethodNames.LATENCY, 8, 9)
                         .withInterval(8, 11)
                         .withSpread(9.0, null, 20, List.of())),
                 List.of(),
@@ -76,7 +76,7 @@ class ResultFileTest {
                         List.of("a", "b"),
                         List.of(List.of(0.0, 20e3), List.of(21e3, 0.0)),
                         List.of(List.of(0.0, 1100.0), List.of(1000.5, 0.0))));
-        Path file = folder.resolve("run.json");
+        Path file = directory.resolve("run.json");
         ResultJson.write(results, file);
         assertThat(file).content().contains("\"low_ns\"", "\"high_ns\"").doesNotContain("p99_ns");
         assertThat(ResultJson.read(file)).isEqualTo(results);
@@ -92,14 +92,14 @@ class ResultFileTest {
         "shmem_p, 2000"
     })
     void onlyCallsThatMoveDataHaveABandwidth(String routine, double megabytes) {
-        assertThat(ResultRow.of("", routine, "", Methods.LATENCY, 8, 4).megabytesPerSecond())
+        assertThat(ResultRow.of("", routine, "", MethodNames.LATENCY, 8, 4).megabytesPerSecond())
                 .isEqualTo(megabytes);
     }
 
     @Test
     void passesGiveTheirMedianAndAreNoisyIfTheyDisagree() {
-        List<ResultRow> rows = Passes.merge(Stream.of(10, 100, 11, 150, 12, 90)
-                .map(ns -> ResultRow.of("", ns < 50 ? "steady" : "noisy", "", Methods.LATENCY, 8, ns))
+        List<ResultRow> rows = PassMerger.merge(Stream.of(10, 100, 11, 150, 12, 90)
+                .map(ns -> ResultRow.of("", ns < 50 ? "steady" : "noisy", "", MethodNames.LATENCY, 8, ns))
                 .toList());
         assertThat(rows)
                 .map(row -> List.<Object>of(row.lowNs(), row.meanNs(), row.highNs(), row.isNoisy()))
@@ -151,7 +151,7 @@ class ResultFileTest {
 
     @Test
     void csvKeepsFormulasAsText() throws IOException {
-        Path file = folder.resolve("run.csv");
+        Path file = directory.resolve("run.csv");
         ResultRow row =
                 ResultRow.of("remote", "shmem_put", "long", "latency", 8, 4).withNote("@a,b");
         ResultCsv.write(new Results("=1+1", 2, "shm", Map.of(), List.of(row), List.of()), file);

@@ -1,0 +1,99 @@
+package io.jshmem.bench;
+
+import io.jshmem.Shmem;
+import io.jshmem.bench.harness.Harness;
+import io.jshmem.bench.harness.Pairing;
+import io.jshmem.bench.result.Results;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryManagerMXBean;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Describes the hosts, the network and the JVM of a run, as PE 0 sees them. */
+final class RunEnvironment {
+    private RunEnvironment() {}
+
+    static Map<String, String> describe(Shmem shmem, Pairing pairing, List<String> arguments) {
+        Map<String, List<Integer>> hosts = Pairing.pesByHost(Harness.hostOfPe(shmem));
+        int cores = Runtime.getRuntime().availableProcessors();
+        int here = hosts.values().iterator().next().size();
+        Map<String, String> entries = new LinkedHashMap<>();
+        entries.put(
+                "hosts",
+                hosts.entrySet().stream()
+                        .map(host ->
+                                host.getKey() + " (" + count(host.getValue().size(), "PE") + ")")
+                        .collect(Collectors.joining(", ")));
+        int lead = pairing.lead();
+        int partner = pairing.partner(lead);
+        if (partner != Pairing.NONE) {
+            // PE 0 knows only its own routes. For two other PEs, infer the route from their hosts and the transport.
+            boolean remote = lead == 0
+                    ? isRemote(shmem, partner)
+                    : !shmem.hostName(lead).equals(shmem.hostName(partner)) || Results.isNetworkOnly(shmem.transport());
+            entries.put(
+                    "pair",
+                    "PE " + lead + " on " + shmem.hostName(lead) + " and PE " + partner + " on "
+                            + shmem.hostName(partner) + (remote ? ", over the network" : ", through shared memory"));
+        }
+        IntStream.concat(IntStream.of(Math.max(0, partner)), IntStream.range(0, shmem.nPes()))
+                .filter(pe -> isRemote(shmem, pe))
+                .findFirst()
+                .ifPresent(pe -> entries.put("network", describe(shmem.route(pe))));
+        entries.put("cpu", processor() + ", " + count(cores, "core"));
+        entries.put(
+                "oversubscribed",
+                here > cores
+                        ? "yes: " + here + " PEs on " + count(cores, "core") + ", so times include waiting for a core"
+                        : "no");
+        entries.put("os", System.getProperty("os.name") + " " + System.getProperty("os.version"));
+        entries.put(
+                "jvm",
+                System.getProperty("java.vm.name") + " " + Runtime.version() + ", "
+                        + ManagementFactory.getGarbageCollectorMXBeans().stream()
+                                .map(MemoryManagerMXBean::getName)
+                                .collect(Collectors.joining(" + ")));
+        entries.put("heap", (shmem.heap().capacity() >> 10) + " KiB per PE");
+        entries.put("options", String.join(" ", arguments));
+        entries.put("date", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+        return entries;
+    }
+
+    static String count(int number, String object) {
+        return number + " " + object + (number == 1 ? "" : "s");
+    }
+
+    private static boolean isRemote(Shmem shmem, int pe) {
+        return shmem.world().translatePe(pe, shmem.shared()) < 0;
+    }
+
+    private static String describe(Shmem.Route route) {
+        String small = route.small().toUpperCase(Locale.ROOT);
+        String bulk = route.bulk().toUpperCase(Locale.ROOT);
+        return small.equals(bulk)
+                ? small + " for everything"
+                : small + " for small operations, " + bulk + " for bulk data";
+    }
+
+    private static String processor() {
+        String architecture = System.getProperty("os.arch");
+        try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+            return lines.filter(line -> line.startsWith("model name"))
+                    .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                    .findFirst()
+                    .orElse(architecture);
+        } catch (IOException notLinux) {
+            return architecture;
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package io.jshmem.bench.baseline;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.bench.compare.LabelledResults;
+import io.jshmem.bench.harness.Pairing;
+import io.jshmem.bench.harness.TimeBudget;
+import io.jshmem.bench.result.ResultJson;
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Results;
+import io.jshmem.bench.result.Skipped;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Builds the native baseline for the rows that we measured, runs it, and reads its result file. */
+public final class NativeBaseline {
+    private static final List<String> SOURCES =
+            List.of("main.c", "rows.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
+    private static final String HEADER = "baseline.h";
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
+    private static final int MAX_FAILURES = 10;
+
+    /** The last line of a whole result file. */
+    private static final String END = "\n]}\n";
+
+    private final BaselineOptions options;
+    private final TimeBudget budget;
+    private final int passes;
+    private final HostLayout hostLayout;
+    private final Pairing pairing;
+    private final PrintWriter out;
+
+    /** Creates a baseline that runs each launch variant {@code passes} times. */
+    public NativeBaseline(
+            BaselineOptions options,
+            TimeBudget budget,
+            int passes,
+            HostLayout hostLayout,
+            Pairing pairing,
+            PrintWriter out) {
+        this.options = options;
+        this.budget = budget;
+        this.passes = passes;
+        this.hostLayout = hostLayout;
+        this.pairing = pairing;
+        this.out = out;
+    }
+
+    /**
+     * Returns the native library's results for those of our rows that the baseline and the library have: first on our kind of
+     * transport, then on its own if that may be another.
+     *
+     * @throws IOException with a message for the user, if the baseline cannot be built or started, or fails again and again
+     */
+    public List<LabelledResults> run(Results ours) throws IOException {
+        // Other hosts must see the program, and the working directory is what they share with this one.
+        Path directory = (hostLayout.logins().size() == 1
+                        ? Files.createTempDirectory("jshmem-baseline-")
+                        : Files.createTempDirectory(Path.of(""), "jshmem-baseline-"))
+                .toAbsolutePath();
+        Thread hook = new Thread(() -> delete(directory));
+        Runtime.getRuntime().addShutdownHook(hook);
+        try {
+            CommandRunner runner = new CommandRunner(directory.resolve("log"));
+            out.println();
+            out.println("Building the native baseline with " + options.compiler());
+            PlanHeader plan = new PlanHeader(ours.rows());
+            return launchAll(ours, plan, build(plan, directory, runner), runner);
+        } finally {
+            delete(directory);
+            ShutdownHooks.remove(hook);
+        }
+    }
+
+    private Path build(PlanHeader plan, Path directory, CommandRunner runner) throws IOException {
+        Path program = directory.resolve("baseline");
+        List<String> command =
+                new ArrayList<>(List.of(options.compiler(), "-std=c99", "-O2", "-o", program.toString()));
+        extract(HEADER, directory);
+        for (String source : SOURCES) {
+            command.add(extract(source, directory).toString());
+        }
+        Files.writeString(directory.resolve("plan.h"), plan.header(budget, pairing, hostLayout.order()));
+        command.addAll(options.compilerFlags());
+        if (runner.run(command, Map.of(), program, TIMEOUT).orElse(1) != 0 || !Files.exists(program)) {
+            throw new IOException(options.compiler()
+                    + " could not build the native baseline; see --oshcc and --oshcc-flags. Its output was:"
+                    + System.lineSeparator() + runner.output());
+        }
+        return program;
+    }
+
+    private List<LabelledResults> launchAll(Results ours, PlanHeader plan, Path program, CommandRunner runner)
+            throws IOException {
+        runner.run(List.of(options.launcher(), "--version"), Map.of(), program, TIMEOUT);
+        String version = runner.output()
+                .lines()
+                .filter(line -> line.matches(".*Open ?(MPI|RTE).*"))
+                .map(line -> "Open MPI " + line.replaceAll(".* |[^\\w.]", ""))
+                .findFirst()
+                .orElse("");
+        if (version.isEmpty()) {
+            out.println(options.launcher()
+                    + " is not Open MPI's: give it the hosts and the transport with --oshrun-flags.");
+        }
+        List<NativeLaunch> launches = version.isEmpty()
+                ? List.of(NativeLaunch.generic(ours.pes()))
+                : NativeLaunch.openMpi(hostLayout, ours.transport(), System.getenv(), options.launcherFlags());
+        Map<String, FastestVariants> columns = new LinkedHashMap<>();
+        for (NativeLaunch launch : launches) {
+            List<String> command = new ArrayList<>(List.of(options.launcher()));
+            command.addAll(launch.arguments());
+            command.addAll(options.launcherFlags());
+            String shown = launch.environment().entrySet().stream()
+                            .map(entry -> entry + " ")
+                            .collect(Collectors.joining())
+                    + String.join(" ", command);
+            out.println(("Running it " + launch.variant()).strip() + ": " + shown);
+            out.flush();
+            command.add(program.toString());
+            Map<String, String> environment = new LinkedHashMap<>(launch.environment());
+            // Open MPI asks root to confirm; whoever runs our job as root has made that choice.
+            environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
+            environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+            List<Results> runs = new ArrayList<>();
+            try {
+                while (runs.size() < passes) {
+                    runs.add(runPlan(plan.rows, command, environment, program.resolveSibling("results.json"), runner));
+                }
+            } catch (IOException e) {
+                if (columns.isEmpty()) {
+                    throw e;
+                }
+                out.println("Leaving out " + launch.label() + ", " + launch.variant() + ": " + e.getMessage());
+                continue;
+            }
+            columns.computeIfAbsent(launch.label(), _ -> new FastestVariants(launch.transport(), version))
+                    .add(launch.variant(), shown, runs);
+        }
+        return columns.entrySet().stream()
+                .map(column ->
+                        new LabelledResults(column.getKey(), column.getValue().results(ours)))
+                .toList();
+    }
+
+    /** Runs the baseline. Where the library crashes, hangs or gives wrong data, it starts again at the next routine. */
+    private Results runPlan(
+            List<ResultRow> plan,
+            List<String> command,
+            Map<String, String> environment,
+            Path file,
+            CommandRunner runner)
+            throws IOException {
+        Path marker = Path.of(file + ".row");
+        List<ResultRow> rows = new ArrayList<>();
+        Set<Skipped> failed = new LinkedHashSet<>();
+        // A hang costs a minute, so each counts. Other failures count once for a routine.
+        Set<String> failures = new HashSet<>();
+        Duration timeout = timeout(plan);
+        for (int first = 0; ; ) {
+            Files.deleteIfExists(file);
+            Files.deleteIfExists(marker);
+            List<String> whole = new ArrayList<>(command);
+            whole.addAll(List.of(file.toString(), Integer.toString(first)));
+            OptionalInt status = runner.run(whole, environment, file, timeout);
+            String outcome = status.isEmpty()
+                    ? "made no progress for " + timeout.toSeconds() + " s"
+                    : "ended with status " + status.getAsInt();
+            // The file shows success better than the exit status: some libraries crash in finalize, after all rows are
+            // measured.
+            String text = Files.exists(file) ? Files.readString(file) : "";
+            boolean complete = text.endsWith(END);
+            if (!complete && marker.toFile().length() == 0) {
+                throw new IOException("the native baseline " + outcome
+                        + (failures.isEmpty()
+                                ? " before its first row"
+                                : ", after " + failures.size() + " other failures")
+                        + ". " + options.launcher() + " printed:" + System.lineSeparator() + runner.output());
+            }
+            Results part = ResultJson.parse("the native baseline's results", complete ? text : text + END);
+            rows.addAll(part.rows());
+            if (complete) {
+                return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed));
+            }
+            first = Integer.parseInt(Files.readString(marker));
+            ResultRow row = plan.get(first);
+            String reason = "the native job " + outcome + " at " + row.bytes() + " bytes"
+                    + runner.output()
+                            .lines()
+                            .findFirst()
+                            .map(line -> ": " + line)
+                            .orElse("");
+            failures.add(status.isEmpty() ? "hang at " + first : row.routine());
+            out.println("Leaving out " + row.routine() + ": " + reason);
+            while (first < plan.size()
+                    && plan.get(first).routine().equals(row.routine())
+                    && plan.get(first).type().equals(row.type())) {
+                failed.add(new Skipped(
+                        row.category(), row.routine(), plan.get(first++).method(), reason));
+            }
+            if (failures.size() > MAX_FAILURES) {
+                String rest = "the native library had failed " + failures.size() + " times before";
+                out.println("Leaving out the rest: " + rest);
+                plan.subList(first, plan.size())
+                        .forEach(left -> failed.add(new Skipped(left.category(), left.routine(), left.method(), rest)));
+                return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed));
+            }
+        }
+    }
+
+    /**
+     * Returns the timeout of a row. With {@code --ntimes} it includes ten times the duration of jshmem's longest row.
+     */
+    private Duration timeout(List<ResultRow> plan) {
+        double longestNs = plan.stream()
+                .mapToDouble(row -> row.meanNs() * row.batch() * budget.samples())
+                .max()
+                .orElse(0);
+        return TIMEOUT.plusNanos(4 * budget.samplingNs() + (long) (10 * longestNs));
+    }
+
+    private static Path extract(String name, Path directory) throws IOException {
+        try (InputStream in = requireNonNull(NativeBaseline.class.getResourceAsStream(name), name)) {
+            Files.copy(in, directory.resolve(name));
+        }
+        return directory.resolve(name);
+    }
+
+    private static void delete(Path directory) {
+        File[] files = directory.toFile().listFiles();
+        Stream.of(files == null ? new File[0] : files).forEach(File::delete);
+        directory.toFile().delete();
+    }
+}
