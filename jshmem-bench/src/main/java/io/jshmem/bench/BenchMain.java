@@ -4,6 +4,7 @@ import io.jshmem.Shmem;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Pairing;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class BenchMain {
      * @return the status to exit with, or empty if the job should start
      */
     public static OptionalInt precheck(String[] args, List<String> hostOfPe) {
-        return precheck(args, hostOfPe, standardOutput(), standardError());
+        return precheck(args, hostOfPe, writer(System.out), writer(System.err));
     }
 
     static OptionalInt precheck(String[] args, List<String> hostOfPe, PrintWriter out, PrintWriter err) {
@@ -47,7 +48,7 @@ public final class BenchMain {
 
     /** Runs the chosen benchmarks as one PE of the job. */
     public static void main(String[] args) {
-        int status = run(args, standardOutput(), standardError());
+        int status = run(args, writer(System.out), writer(System.err));
         if (status != 0) {
             System.exit(status);
         }
@@ -97,11 +98,7 @@ public final class BenchMain {
         return WRONG_COMMAND_LINE;
     }
 
-    private static PrintWriter standardOutput() {
-        return new PrintWriter(System.out, true, System.out.charset());
-    }
-
-    private static PrintWriter standardError() {
-        return new PrintWriter(System.err, true, System.err.charset());
+    private static PrintWriter writer(PrintStream stream) {
+        return new PrintWriter(stream, true, stream.charset());
     }
 }

@@ -12,10 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/**
- * Selects benchmarks by the options. Categories, routines and {@code --headline} add to the selection, and methods
- * filter it.
- */
+/** Selects benchmarks. Categories, routines and {@code --headline} add to the selection, and methods filter it. */
 final class BenchmarkSelection {
     private BenchmarkSelection() {}
 

@@ -13,10 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * Merges the launch variants of the native library into one column. Each row is the fastest, and its note names the
- * variant.
- */
+/** Merges the launch variants into one column. Each row is the fastest, and its note names the variant. */
 final class FastestVariants {
     private final String transport;
     private final String version;
@@ -57,6 +54,6 @@ final class FastestVariants {
         }
         // Open MPI gives only its web address as its name.
         String name = version.isEmpty() ? implementation : implementation.replaceFirst("https?://\\S+", version);
-        return new Results(name, pes, transport, commands, List.copyOf(rows.values()), skipped);
+        return new Results(name, pes, transport, commands, List.copyOf(rows.values()), skipped, null);
     }
 }

@@ -27,8 +27,14 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Builds the native baseline for the rows that we measured, runs it, and reads its result file. */
-public final class NativeBaseline {
+/** Builds the C version of the measured rows, runs each launch variant {@code passes} times, and reads the results. */
+public record NativeBaseline(
+        BaselineOptions options,
+        TimeBudget budget,
+        int passes,
+        HostLayout hostLayout,
+        Pairing pairing,
+        PrintWriter out) {
     private static final List<String> SOURCES =
             List.of("main.c", "rows.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
     private static final String HEADER = "baseline.h";
@@ -37,29 +43,6 @@ public final class NativeBaseline {
 
     /** The last line of a whole result file. */
     private static final String END = "\n]}\n";
-
-    private final BaselineOptions options;
-    private final TimeBudget budget;
-    private final int passes;
-    private final HostLayout hostLayout;
-    private final Pairing pairing;
-    private final PrintWriter out;
-
-    /** Creates a baseline that runs each launch variant {@code passes} times. */
-    public NativeBaseline(
-            BaselineOptions options,
-            TimeBudget budget,
-            int passes,
-            HostLayout hostLayout,
-            Pairing pairing,
-            PrintWriter out) {
-        this.options = options;
-        this.budget = budget;
-        this.passes = passes;
-        this.hostLayout = hostLayout;
-        this.pairing = pairing;
-        this.out = out;
-    }
 
     /**
      * Returns the native library's results for those of our rows that the baseline and the library have: first on our kind of
@@ -195,7 +178,7 @@ public final class NativeBaseline {
             Results part = ResultJson.parse("the native baseline's results", complete ? text : text + END);
             rows.addAll(part.rows());
             if (complete) {
-                return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed));
+                return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed), null);
             }
             first = Integer.parseInt(Files.readString(marker));
             ResultRow row = plan.get(first);
@@ -218,7 +201,7 @@ public final class NativeBaseline {
                 out.println("Leaving out the rest: " + rest);
                 plan.subList(first, plan.size())
                         .forEach(left -> failed.add(new Skipped(left.category(), left.routine(), left.method(), rest)));
-                return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed));
+                return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed), null);
             }
         }
     }

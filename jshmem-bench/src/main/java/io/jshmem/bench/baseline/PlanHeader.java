@@ -10,10 +10,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * Generates the header that tells the C program what to run: the measured rows with their batch sizes, the pairs, and
- * the sampling time.
- */
+/** Generates the header that tells the C program its rows, batch sizes, pairs and sampling time. */
 final class PlanHeader {
     /** The rows that were sampled in batches; the baseline has none of the others. */
     final List<ResultRow> rows;

@@ -106,7 +106,8 @@ public final class CompareCommand implements Callable<Integer> {
             warnings.forEach(warning -> err.println(ComparisonText.printable("Warning: " + warning)));
             return reject(String.valueOf(e.getMessage()));
         }
-        ComparisonText.print(comparison, out);
+        ComparisonText.printRows(comparison, out);
+        ComparisonText.printSummary(comparison, out);
         try {
             write(comparison, json, ComparisonFiles::writeJson);
             write(comparison, csv, ComparisonFiles::writeCsv);

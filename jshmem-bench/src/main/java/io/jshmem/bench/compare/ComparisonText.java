@@ -26,12 +26,6 @@ public final class ComparisonText {
         this.out = out;
     }
 
-    /** Prints the rows and then the verdict. */
-    public static void print(Comparison comparison, PrintWriter out) {
-        printRows(comparison, out);
-        printSummary(comparison, out);
-    }
-
     /** Prints the sources, what has no partner, and the paired rows with their ratios. */
     public static void printRows(Comparison comparison, PrintWriter out) {
         ComparisonText text = new ComparisonText(comparison, out);

@@ -51,7 +51,7 @@ final class OsuImporter {
         if (!importer.readTable()) {
             text.warn(importer.titleLine, "left out \"" + titleText + "\", which is not a test that compare knows");
         }
-        return new Results(SUITE, 0, "", Map.of(), importer.rows, List.of());
+        return new Results(SUITE, 0, "", Map.of(), importer.rows, List.of(), null);
     }
 
     private boolean readTable() throws ResultFileException {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The repeated runs of one row. A run that has only a mean is stored as one double, since a file may hold millions. */
+/** The repeated runs of one row. A file may hold millions, so a run with only a mean is stored as one double. */
 final class RepeatedRuns {
     private static final double[] NONE = {};
 

@@ -72,10 +72,7 @@ final class SavedOutputSplitter implements OutputDemultiplexer.Sink {
         }
     }
 
-    /**
-     * Imports the runs that are still open at the end of the file. {@code cutLine} is the number of the last line if it
-     * has no line terminator, and otherwise 0.
-     */
+    /** Imports the runs that are still open. {@code cutLine} is the last line if it is unterminated, or 0. */
     void finish(int cutLine) throws ResultFileException {
         for (Open run : open.values()) {
             run.text.endsInside(cutLine);

@@ -77,7 +77,7 @@ final class ShmembenchImporter {
         environment.put("OpenSHMEM name", facts.getOrDefault("openshmem name", ""));
         environment.put("OpenSHMEM version", facts.getOrDefault("openshmem version", ""));
         int pes = Math.clamp(counts.getOrDefault("number of pes", 0L), 0, Integer.MAX_VALUE);
-        return new Results(SUITE, pes, "", environment, rows, List.of());
+        return new Results(SUITE, pes, "", environment, rows, List.of(), null);
     }
 
     private void readFacts() throws ResultFileException {

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Assigns partners for the two-PE benchmarks. Only the first pair makes calls, except in a message rate benchmark. */
+/** Assigns partners for the two-PE benchmarks. Only the first pair calls, except in a message rate benchmark. */
 public final class Pairing {
     /** The partner of a PE that has none. */
     public static final int NONE = -1;

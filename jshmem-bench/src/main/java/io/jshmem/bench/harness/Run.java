@@ -19,7 +19,7 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
 import org.jspecify.annotations.Nullable;
 
-/** The context of one benchmark at one type and size, on one PE: its parameters, its resources and its result rows. */
+/** One benchmark at one type and size, on one PE: its parameters, its resources and its result rows. */
 public final class Run {
     /** The figure that gives the bytes which one call allocates on the Java heap, in the lead's calling thread. */
     public static final String ALLOCATED = "allocated_bytes";
@@ -256,10 +256,7 @@ public final class Run {
                 .withStride(benchmark.isStrided() ? stride() : 0);
     }
 
-    /**
-     * Gathers the samples of the PEs that pass true into PE 0's histogram. They travel as pairs of a value and its
-     * count.
-     */
+    /** Gathers the samples of the PEs that pass true into the histogram of PE 0, as (value, count) pairs. */
     private void poolSamples(boolean counts) {
         Histogram histogram = harness.histogram;
         if (!counts) {

@@ -4,10 +4,7 @@ import io.jshmem.ReduceOp;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/**
- * A fixed-time warm-up, for code that is not sampled or is so slow while interpreted that {@link Sampler} would not
- * wait for the compiler.
- */
+/** A fixed-time warm-up, for code that is not sampled or that starts too slowly for the sampler to warm it up. */
 public final class WarmUp {
     private static final long WORK_NS = 4_000_000;
     private static final long SLEEP_NS = 4_000_000;

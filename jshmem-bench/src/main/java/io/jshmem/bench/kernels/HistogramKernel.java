@@ -7,11 +7,10 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 
 /** Counts random keys into 100,000 bins per PE, by atomics or through an aggregator. Every run counts the same keys. */
-final class HistogramKernel implements Kernel {
+final class HistogramKernel extends Kernel {
     private static final int UPDATES = 1 << 18;
     private static final int BINS = 100_000;
 
-    private final Run run;
     private final int[] bins = new int[UPDATES];
     private final int[] owners = new int[UPDATES];
     private Runnable pass = () -> {};
@@ -19,7 +18,7 @@ final class HistogramKernel implements Kernel {
     private long runs;
 
     private HistogramKernel(Run run) {
-        this.run = run;
+        super(run, UPDATES);
         Arrays.setAll(bins, i -> (int) (key(run.myPe(), i) / run.nPes()));
         Arrays.setAll(owners, i -> (int) (key(run.myPe(), i) % run.nPes()));
     }
@@ -61,11 +60,6 @@ final class HistogramKernel implements Kernel {
         run.check(wrong < 0, "bin " + wrong + " differs from a serial count");
     }
 
-    @Override
-    public long items() {
-        return UPDATES;
-    }
-
     private void increment(SymmetricLongArray table) {
         for (int i = 0; i < UPDATES; i++) {
             table.atomicInc(bins[i], owners[i]);
@@ -81,6 +75,6 @@ final class HistogramKernel implements Kernel {
     }
 
     private long key(int pe, int index) {
-        return Kernel.below(Kernel.random(pe, index), (long) BINS * run.nPes());
+        return below(random(pe, index), (long) BINS * run.nPes());
     }
 }

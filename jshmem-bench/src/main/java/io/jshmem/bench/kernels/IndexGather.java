@@ -6,11 +6,10 @@ import io.jshmem.bench.harness.Run;
 import java.util.Arrays;
 
 /** {@code result[i] = table[index[i]]}, for random indices into a table that is spread over the PEs. */
-final class IndexGather implements Kernel {
+final class IndexGather extends Kernel {
     private static final int GETS = 1 << 14;
     private static final int ENTRIES = 1 << 17;
 
-    private final Run run;
     private final SymmetricLongArray table;
     private final long[] indices = new long[GETS];
     private final long[] result = new long[GETS];
@@ -18,22 +17,19 @@ final class IndexGather implements Kernel {
     private Runnable pass = this::get;
 
     private IndexGather(Run run) {
-        this.run = run;
+        super(run, GETS);
         table = run.longs(ENTRIES);
         for (int i = 0; i < ENTRIES; i++) {
             table.setLocal(i, entry((long) run.myPe() * ENTRIES + i));
         }
-        Arrays.setAll(indices, i -> Kernel.below(Kernel.random(run.myPe(), i), (long) ENTRIES * run.nPes()));
+        Arrays.setAll(indices, i -> below(random(run.myPe(), i), (long) ENTRIES * run.nPes()));
     }
 
     static Kernel byGets(Run run) {
         return new IndexGather(run);
     }
 
-    /**
-     * A request holds the requesting PE, the position of its result and the index. The handler pushes back the position
-     * and the entry.
-     */
+    /** A request holds the requester, a result position and an index. The reply holds the position and the entry. */
     static Kernel byAggregator(Run run) {
         IndexGather gather = new IndexGather(run);
         long[] entries = gather.table.toArray();
@@ -74,11 +70,6 @@ final class IndexGather implements Kernel {
         for (int i = 0; i < GETS; i++) {
             run.expect(entry(indices[i]), result[i], "a gathered entry");
         }
-    }
-
-    @Override
-    public long items() {
-        return GETS;
     }
 
     private static long entry(long index) {

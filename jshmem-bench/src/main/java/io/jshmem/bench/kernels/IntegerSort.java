@@ -11,13 +11,12 @@ import java.util.stream.IntStream;
  * Bucket sort: each key goes to its owner, who sorts them by counting. A PE reserves room with a fetch-add and puts its
  * buckets there, or pushes each key to an aggregator.
  */
-final class IntegerSort implements Kernel {
+final class IntegerSort extends Kernel {
     private static final int KEYS = 1 << 16;
 
     /** The width of one PE's range of keys. */
     private static final int RANGE = 1 << 14;
 
-    private final Run run;
     private final int[] keys;
     private final int[] bucketed = new int[KEYS];
     private final int[] ends;
@@ -29,7 +28,7 @@ final class IntegerSort implements Kernel {
     private Runnable pass = this::put;
 
     private IntegerSort(Run run) {
-        this.run = run;
+        super(run, KEYS);
         keys = keysOf(run.myPe()).toArray();
         ends = new int[run.nPes()];
         inbox = run.ints(sorted.length);
@@ -117,12 +116,7 @@ final class IntegerSort implements Kernel {
         run.check(Arrays.equals(expected, Arrays.copyOf(sorted, mine)), "the keys differ from a serial sort");
     }
 
-    @Override
-    public long items() {
-        return KEYS;
-    }
-
     private IntStream keysOf(int pe) {
-        return IntStream.range(0, KEYS).map(i -> (int) Kernel.below(Kernel.random(pe, i), (long) RANGE * run.nPes()));
+        return IntStream.range(0, KEYS).map(i -> (int) below(random(pe, i), (long) RANGE * run.nPes()));
     }
 }

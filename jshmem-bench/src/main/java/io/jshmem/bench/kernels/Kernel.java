@@ -1,15 +1,24 @@
 package io.jshmem.bench.kernels;
 
+import io.jshmem.bench.harness.Run;
+
 /** An application that every PE runs again and again. Its constructor allocates and fills its data. */
-interface Kernel {
+abstract class Kernel {
+    final Run run;
+
+    /** The number of updates, keys or cells that one PE handles in one run. */
+    final long items;
+
+    Kernel(Run run, long items) {
+        this.run = run;
+        this.items = items;
+    }
+
     /** Runs once. The result is complete on this PE on return. */
-    void run();
+    abstract void run();
 
     /** Fails the run unless this PE's part of the answer is right. Collective. */
-    void verify();
-
-    /** Returns the updates, keys or cells that one PE handles in one run. */
-    long items();
+    abstract void verify();
 
     /** Returns the {@code index}-th number of a PE's random stream. Any PE can work out any other's. */
     static long random(int pe, long index) {

@@ -44,7 +44,7 @@ public final class KernelBenchmarks extends Category {
                     .combine(TimeReduction.SLOWEST)
                     .verify(_ -> kernel.verify()));
             run.report(row.withFigure(
-                    "million_" + items + "_per_s", 1e3 * kernel.items() * run.nPes() / Math.max(1, row.meanNs())));
+                    "million_" + items + "_per_s", 1e3 * kernel.items * run.nPes() / Math.max(1, row.meanNs())));
         });
     }
 }

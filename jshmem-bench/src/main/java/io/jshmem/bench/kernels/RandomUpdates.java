@@ -8,17 +8,16 @@ import java.util.Arrays;
  * Atomic updates at random places of a table that is spread over the PEs: exclusive or into a large table (GUPS), or
  * counting in a small one (histogram). Every run goes on in the random stream.
  */
-final class RandomUpdates implements Kernel {
+final class RandomUpdates extends Kernel {
     private static final int UPDATES = 1 << 15;
 
-    private final Run run;
     private final SymmetricLongArray table;
     private final int bits;
     private final boolean counting;
     private long done;
 
     private RandomUpdates(Run run, int bits, boolean counting) {
-        this.run = run;
+        super(run, UPDATES);
         this.table = run.longs(1L << bits);
         this.bits = bits;
         this.counting = counting;
@@ -38,8 +37,8 @@ final class RandomUpdates implements Kernel {
         long places = table.length() * run.nPes();
         long mask = table.length() - 1;
         for (int update = 0; update < UPDATES; update++) {
-            long value = Kernel.random(myPe, done + update);
-            long place = Kernel.below(value, places);
+            long value = random(myPe, done + update);
+            long place = below(value, places);
             if (counting) {
                 table.atomicInc(place & mask, (int) (place >> bits));
             } else {
@@ -56,8 +55,8 @@ final class RandomUpdates implements Kernel {
         long places = table.length() * run.nPes();
         for (int pe = 0; pe < run.nPes(); pe++) {
             for (long update = 0; update < done; update++) {
-                long value = Kernel.random(pe, update);
-                long place = Kernel.below(value, places);
+                long value = random(pe, update);
+                long place = below(value, places);
                 if (place >> bits == run.myPe()) {
                     int index = (int) (place & (expected.length - 1));
                     expected[index] = counting ? expected[index] + 1 : expected[index] ^ value;
@@ -66,10 +65,5 @@ final class RandomUpdates implements Kernel {
         }
         int wrong = Arrays.mismatch(expected, table.toArray());
         run.check(wrong < 0, "entry " + wrong + " differs from a serial replay of the updates");
-    }
-
-    @Override
-    public long items() {
-        return UPDATES;
     }
 }

@@ -5,7 +5,7 @@ import io.jshmem.bench.harness.Run;
 import java.util.Arrays;
 
 /** Jacobi steps on a periodic grid, cut into square tiles over a 2-D grid of PEs, with a halo exchange each step. */
-final class Stencil implements Kernel {
+final class Stencil extends Kernel {
     private static final int TILE = 128;
     private static final int WIDTH = TILE + 2;
     private static final int STEPS = 4;
@@ -17,7 +17,6 @@ final class Stencil implements Kernel {
     private static final int EAST = 3 * TILE;
     private static final int HALO = 4 * TILE;
 
-    private final Run run;
     private final int columns;
     private final int rows;
     private final int myColumn;
@@ -28,7 +27,7 @@ final class Stencil implements Kernel {
     private double[] next = new double[start.length];
 
     Stencil(Run run) {
-        this.run = run;
+        super(run, (long) STEPS * TILE * TILE);
         int divisor = (int) Math.sqrt(run.nPes());
         while (run.nPes() % divisor != 0) {
             divisor--;
@@ -87,16 +86,10 @@ final class Stencil implements Kernel {
         }
     }
 
-    @Override
-    public long items() {
-        return (long) STEPS * TILE * TILE;
-    }
-
     /** A cell of the whole grid after the given number of steps. It starts as a small whole number, so the arithmetic is exact. */
     private double serial(int row, int column, int steps) {
         if (steps == 0) {
-            return (double) Kernel.below(
-                    Kernel.random(Math.floorMod(row, rows * TILE), Math.floorMod(column, columns * TILE)), 1000);
+            return (double) below(random(Math.floorMod(row, rows * TILE), Math.floorMod(column, columns * TILE)), 1000);
         }
         return 0.25
                 * (serial(row - 1, column, steps - 1)

@@ -6,14 +6,10 @@ import io.jshmem.layout.Layout;
 import io.jshmem.layout.Layouts;
 import java.util.Arrays;
 
-/**
- * Transposes a square matrix that is distributed in bands of rows, with one put per PE whose layouts transpose the
- * block.
- */
-final class Transpose implements Kernel {
+/** Transposes a square matrix that is distributed by rows, with one put per PE whose layouts transpose the block. */
+final class Transpose extends Kernel {
     private static final int ABOUT_ORDER = 500;
 
-    private final Run run;
     private final int band;
     private final int order;
     private final double[] matrix;
@@ -22,8 +18,9 @@ final class Transpose implements Kernel {
     private final Layout byColumns;
 
     Transpose(Run run) {
-        this.run = run;
-        band = Math.max(8, ABOUT_ORDER / run.nPes());
+        int band = Math.max(8, ABOUT_ORDER / run.nPes());
+        super(run, (long) band * band * run.nPes());
+        this.band = band;
         order = band * run.nPes();
         matrix = new double[band * order];
         Arrays.setAll(matrix, i -> element(run.myPe() * band + i / order, i % order));
@@ -47,11 +44,6 @@ final class Transpose implements Kernel {
         Arrays.setAll(expected, i -> element(i % order, run.myPe() * band + i / order));
         int wrong = Arrays.mismatch(expected, transposed.toArray());
         run.check(wrong < 0, "element " + wrong + " of this PE's band is not the transposed one");
-    }
-
-    @Override
-    public long items() {
-        return matrix.length;
     }
 
     private double element(int row, int column) {

@@ -18,10 +18,7 @@ final class CacheFlusher {
     /** Allocating the buffer takes as long as several flushes, so rows share it until it is garbage collected. */
     private WeakReference<byte @Nullable []> last = new WeakReference<>(null);
 
-    /**
-     * Returns an action in which the lead PE writes a buffer of twice the size of its largest cache, since caches do
-     * not always evict the oldest line. Collective.
-     */
+    /** Returns an action that writes twice the largest cache, since eviction is not strictly LRU. Collective. */
     Runnable flusher(Run run) {
         long bytes = (long) run.ofLead((double) Math.min(MAX_BYTES, 2 * largest(LEVELS)));
         ExchangeTrial.requireMemory(run, bytes, 2);

@@ -21,10 +21,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
-/**
- * Benchmarks of the features that jshmem adds to OpenSHMEM, each next to the equivalent that uses only standard
- * routines.
- */
+/** The features that jshmem adds to OpenSHMEM, each next to an equivalent that uses only standard routines. */
 public final class JavaLayerBenchmarks extends Category {
     private static final int ELEMENTS = 10_000;
     private static final int TABLE = 100_000;

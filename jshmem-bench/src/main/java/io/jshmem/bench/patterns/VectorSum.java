@@ -9,10 +9,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/**
- * The root scatters two vectors, in parts that grow with the PE number. Each PE adds its parts, and the root gathers
- * the sum.
- */
+/** Scatters two vectors in parts that grow with the PE number, adds the parts on each PE, and gathers the sum. */
 final class VectorSum {
     /** In the order of the digits of {@code -f}. */
     enum Strategy {

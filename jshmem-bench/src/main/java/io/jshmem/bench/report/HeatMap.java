@@ -14,6 +14,12 @@ final class HeatMap {
 
     private static final int SHADES = 6;
 
+    record Cell(String kind, String text, String tip) {}
+
+    record Row(String host, List<Cell> cells) {}
+
+    record Grid(String name, String density, List<String> hosts, List<Row> rows) {}
+
     private final LinkMap links;
     private final SlowLinkAnalysis analysis;
     private final int size;
@@ -26,41 +32,28 @@ final class HeatMap {
 
     static Map<String, Object> values(String label, LinkMap links) {
         HeatMap map = new HeatMap(links);
-        return Map.of(
-                "label",
-                label,
-                "findings",
-                map.analysis.findings(),
-                "grids",
-                List.of(map.grid("Bandwidth of puts", true), map.grid("Time of a get", false)));
+        List<Grid> grids = List.of(map.grid("Bandwidth of puts", true), map.grid("Time of a get", false));
+        return Map.of("label", label, "findings", map.analysis.findings(), "grids", grids);
     }
 
-    private Map<String, Object> grid(String title, boolean bandwidth) {
-        return Map.of(
-                "name",
-                title + "; typically "
-                        + (bandwidth
-                                ? Units.bandwidth(analysis.typicalBandwidth())
-                                : Units.time(analysis.typicalLatencyNs())),
-                "density",
-                size > MAX_WITH_TEXT ? "dense" : "",
-                "hosts",
-                links.hosts(),
-                "rows",
-                IntStream.range(0, size)
-                        .mapToObj(from -> Map.of(
-                                "host",
-                                links.hosts().get(from),
-                                "cells",
-                                IntStream.range(0, size)
-                                        .mapToObj(to -> cell(from, to, bandwidth))
-                                        .toList()))
-                        .toList());
+    private Grid grid(String title, boolean bandwidth) {
+        String typical =
+                bandwidth ? Units.bandwidth(analysis.typicalBandwidth()) : Units.time(analysis.typicalLatencyNs());
+        List<Row> rows =
+                IntStream.range(0, size).mapToObj(from -> row(from, bandwidth)).toList();
+        return new Grid(title + "; typically " + typical, size > MAX_WITH_TEXT ? "dense" : "", links.hosts(), rows);
     }
 
-    private Map<String, String> cell(int from, int to, boolean bandwidth) {
+    private Row row(int from, boolean bandwidth) {
+        List<Cell> cells = IntStream.range(0, size)
+                .mapToObj(to -> cell(from, to, bandwidth))
+                .toList();
+        return new Row(links.hosts().get(from), cells);
+    }
+
+    private Cell cell(int from, int to, boolean bandwidth) {
         if (from == to) {
-            return Map.of("kind", "self", "text", "", "tip", "");
+            return new Cell("self", "", "");
         }
         double behind = bandwidth
                 ? analysis.typicalBandwidth() / links.megabytesPerSecond(from, to)
@@ -69,12 +62,7 @@ final class HeatMap {
                 bandwidth ? Units.bandwidth(links.megabytesPerSecond(from, to)) : Units.time(links.latencyNs(from, to));
         // A shade for each factor of the square root of 2.
         int shade = Math.clamp((long) (2 * Math.log(behind) / Math.log(2)), 0, SHADES - 1);
-        return Map.of(
-                "kind",
-                "shade" + shade,
-                "text",
-                size > MAX_WITH_TEXT ? "" : text,
-                "tip",
-                links.hosts().get(from) + " to " + links.hosts().get(to) + ": " + text);
+        String tip = links.hosts().get(from) + " to " + links.hosts().get(to) + ": " + text;
+        return new Cell("shade" + shade, size > MAX_WITH_TEXT ? "" : text, tip);
     }
 }

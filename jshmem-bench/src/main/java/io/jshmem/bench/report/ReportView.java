@@ -23,7 +23,25 @@ import org.jspecify.annotations.Nullable;
 /** Turns a comparison into the plain values that the template prints. The template escapes all of them. */
 final class ReportView {
     private static final int EXTREMES = 5;
-    private static final Map<String, String> EMPTY = cell("", "", "number");
+    private static final Cell EMPTY = new Cell("", "", "number");
+
+    record Cell(String text, String value, String kind) {}
+
+    record Row(List<Cell> cells) {}
+
+    record Table(String name, List<Cell> header, List<Row> rows) {
+        public int count() {
+            return rows.size();
+        }
+    }
+
+    record Tally(String name, WinLossScore score, String mean) {}
+
+    record Fact(String name, String fact) {}
+
+    record Extreme(String name, String ratio) {}
+
+    record Scoreboard(String label, boolean rated, List<Tally> groups, List<Extreme> best, List<Extreme> worst) {}
 
     private final Comparison comparison;
     private final List<LabelledResults> sources;
@@ -77,17 +95,16 @@ final class ReportView {
         facts.put("PEs", results.pes() == 0 ? "not given" : Integer.toString(results.pes()));
         facts.put("transport", results.transport().isEmpty() ? "not given" : results.transport());
         results.environment().forEach(facts::putIfAbsent);
-        List<Map<String, String>> named = facts.entrySet().stream()
-                .map(fact -> Map.of("name", fact.getKey(), "fact", fact.getValue()))
-                .toList();
+        List<Fact> named = new ArrayList<>();
+        facts.forEach((name, fact) -> named.add(new Fact(name, fact)));
         return Map.of("label", source.label(), "facts", named);
     }
 
-    private Map<String, Object> score(int source) {
+    private Scoreboard score(int source) {
         List<ComparisonRow> rated = comparison.lines().stream()
                 .filter(line -> line.ratio(source).isPresent())
                 .toList();
-        List<Object> groups = new ArrayList<>();
+        List<Tally> groups = new ArrayList<>();
         groups.add(tally("all", WinLossScore.of(rated, source)));
         Comparison.byCategory(rated)
                 .forEach((category, lines) -> groups.add(tally(category, WinLossScore.of(lines, source))));
@@ -98,43 +115,33 @@ final class ReportView {
                 .filter(line -> WinLossScore.isWin(line.ratio(source).orElseThrow()));
         Stream<ComparisonRow> losses = rising.stream()
                 .filter(line -> WinLossScore.isLoss(line.ratio(source).orElseThrow()));
-        return Map.of(
-                "label", sources.get(source).label(),
-                "rated", !rated.isEmpty(),
-                "groups", groups,
-                "best", extremes(wins, source),
-                "worst", extremes(losses, source));
+        String label = sources.get(source).label();
+        return new Scoreboard(label, !rated.isEmpty(), groups, extremes(wins, source), extremes(losses, source));
     }
 
-    private static Map<String, Object> tally(String name, WinLossScore score) {
-        return Map.of(
-                "name", name,
-                "wins", score.wins(),
-                "ties", score.ties(),
-                "losses", score.losses(),
-                "mean", Units.ratio(score.geometricMean()));
+    private static Tally tally(String name, WinLossScore score) {
+        return new Tally(name, score, Units.ratio(score.geometricMean()));
     }
 
-    private static List<Map<String, String>> extremes(Stream<ComparisonRow> lines, int source) {
+    private static List<Extreme> extremes(Stream<ComparisonRow> lines, int source) {
         return lines.limit(EXTREMES)
-                .map(line -> Map.of(
-                        "name", line.describe(),
-                        "ratio", Units.ratio(line.ratio(source).orElseThrow())))
+                .map(line -> new Extreme(
+                        line.describe(), Units.ratio(line.ratio(source).orElseThrow())))
                 .toList();
     }
 
-    private Map<String, Object> sideBySide(String title, List<ComparisonRow> lines) {
-        List<Map<String, String>> header = nameHeader();
+    private Table sideBySide(String title, List<ComparisonRow> lines) {
+        List<Cell> header = nameHeader();
         for (int source = 0; source < sources.size(); source++) {
-            header.add(cell(sources.get(source).label(), "", "number"));
+            header.add(new Cell(sources.get(source).label(), "", "number"));
             if (source > 0) {
-                header.add(cell("ratio", "", "number"));
+                header.add(new Cell("ratio", "", "number"));
             }
         }
         header.add(text("note"));
-        List<List<Map<String, String>>> rows = new ArrayList<>();
+        List<Row> rows = new ArrayList<>();
         for (ComparisonRow line : lines) {
-            List<Map<String, String>> cells = nameCells(line);
+            List<Cell> cells = nameCells(line);
             boolean noisy = false;
             for (int source = 0; source < sources.size(); source++) {
                 ResultRow row = line.cell(source);
@@ -145,24 +152,24 @@ final class ReportView {
                 noisy |= row != null && row.isNoisy();
             }
             cells.add(text(noisy ? "noisy" : ""));
-            rows.add(cells);
+            rows.add(new Row(cells));
         }
-        return table(title, header, rows);
+        return new Table(title, header, rows);
     }
 
-    private static Map<String, Object> detail(String title, List<ComparisonRow> lines, int source) {
-        List<Map<String, String>> header = nameHeader();
+    private static Table detail(String title, List<ComparisonRow> lines, int source) {
+        List<Cell> header = nameHeader();
         Stream.of("mean", "low", "high", "p50", "p99", "max", "batch", "bandwidth")
-                .forEach(name -> header.add(cell(name, "", "number")));
+                .forEach(name -> header.add(new Cell(name, "", "number")));
         header.add(text("note"));
-        List<List<Map<String, String>>> rows = new ArrayList<>();
+        List<Row> rows = new ArrayList<>();
         for (ComparisonRow line : lines) {
             ResultRow row = line.cell(source);
             if (row == null) {
                 continue;
             }
             ResultRow.Spread spread = row.spread();
-            List<Map<String, String>> cells = nameCells(line);
+            List<Cell> cells = nameCells(line);
             cells.add(time(row.meanNs()));
             cells.add(time(row.interval() == null ? null : row.lowNs()));
             cells.add(time(row.interval() == null ? null : row.highNs()));
@@ -174,33 +181,25 @@ final class ReportView {
             StringBuilder note = new StringBuilder(row.note());
             row.figures().forEach((name, value) -> note.append(" " + name + "=" + Units.fourDigits(value)));
             cells.add(text(note.toString().strip()));
-            rows.add(cells);
+            rows.add(new Row(cells));
         }
-        return table(title, header, rows);
+        return new Table(title, header, rows);
     }
 
-    private static Map<String, Object> skipped(String label, List<Skipped> skipped) {
-        return table(
+    private static Table skipped(String label, List<Skipped> skipped) {
+        return new Table(
                 "Skipped by " + label,
                 List.of(text("routine"), text("method"), text("reason")),
                 skipped.stream()
-                        .map(row -> List.of(text(row.routine()), text(row.method()), text(row.reason())))
+                        .map(row -> new Row(List.of(text(row.routine()), text(row.method()), text(row.reason()))))
                         .toList());
     }
 
-    private static Map<String, Object> table(
-            String title, List<Map<String, String>> header, List<List<Map<String, String>>> rows) {
-        List<Map<String, Object>> wrapped = rows.stream()
-                .map(cells -> Map.<String, Object>of("cells", cells))
-                .toList();
-        return Map.of("name", title, "count", rows.size(), "header", header, "rows", wrapped);
+    private static List<Cell> nameHeader() {
+        return new ArrayList<>(List.of(text("routine"), text("type"), text("method"), new Cell("size", "", "number")));
     }
 
-    private static List<Map<String, String>> nameHeader() {
-        return new ArrayList<>(List.of(text("routine"), text("type"), text("method"), cell("size", "", "number")));
-    }
-
-    private static List<Map<String, String>> nameCells(ComparisonRow line) {
+    private static List<Cell> nameCells(ComparisonRow line) {
         ResultRow row = line.first();
         return new ArrayList<>(List.of(
                 text(row.routine()),
@@ -209,32 +208,28 @@ final class ReportView {
                 number((double) row.bytes(), _ -> row.bytes() == 0 ? "" : Units.size(row.bytes()))));
     }
 
-    private static Map<String, String> ratio(OptionalDouble known) {
+    private static Cell ratio(OptionalDouble known) {
         if (known.isEmpty()) {
             return EMPTY;
         }
         double ratio = known.getAsDouble();
         String outcome = WinLossScore.isWin(ratio) ? " win" : WinLossScore.isLoss(ratio) ? " loss" : "";
-        return cell(Units.ratio(ratio), Double.toString(ratio), "number" + outcome);
+        return new Cell(Units.ratio(ratio), Double.toString(ratio), "number" + outcome);
     }
 
-    private static Map<String, String> time(@Nullable Double ns) {
+    private static Cell time(@Nullable Double ns) {
         return ns == null ? EMPTY : number(ns, Units::time);
     }
 
-    private static Map<String, String> whole(long value) {
-        return cell(Long.toString(value), Long.toString(value), "number");
+    private static Cell whole(long value) {
+        return new Cell(Long.toString(value), Long.toString(value), "number");
     }
 
-    private static Map<String, String> number(double value, DoubleFunction<String> format) {
-        return cell(format.apply(value), Double.toString(value), "number");
+    private static Cell number(double value, DoubleFunction<String> format) {
+        return new Cell(format.apply(value), Double.toString(value), "number");
     }
 
-    private static Map<String, String> text(String text) {
-        return cell(text, "", "");
-    }
-
-    private static Map<String, String> cell(String text, String value, String kind) {
-        return Map.of("text", text, "value", value, "kind", kind);
+    private static Cell text(String text) {
+        return new Cell(text, "", "");
     }
 }

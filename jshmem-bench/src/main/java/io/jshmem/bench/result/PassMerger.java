@@ -18,7 +18,7 @@ public final class PassMerger {
         return passes.values().stream().map(PassMerger::median).toList();
     }
 
-    /** With an even number of passes this takes the slower of the middle two, so that the result is not optimistic. */
+    /** With an even number of passes, this takes the slower of the middle two, so as not to be optimistic. */
     private static ResultRow median(List<ResultRow> passes) {
         passes.sort(Comparator.comparingDouble(ResultRow::meanNs));
         ResultRow middle = passes.get(passes.size() / 2);

@@ -28,16 +28,6 @@ public record Results(
         @JsonProperty("results") List<ResultRow> rows,
         List<Skipped> skipped,
         @Nullable LinkMap links) {
-    /** Creates results that have no map of links. */
-    public Results(
-            String implementation,
-            int pes,
-            String transport,
-            Map<String, String> environment,
-            List<ResultRow> rows,
-            List<Skipped> skipped) {
-        this(implementation, pes, transport, environment, rows, skipped, null);
-    }
 
     /** Copies the collections. */
     public Results {

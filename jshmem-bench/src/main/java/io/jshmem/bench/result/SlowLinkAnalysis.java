@@ -62,8 +62,8 @@ public final class SlowLinkAnalysis {
 
     /** Tells whether what starts at one host is slow to reach another. */
     public boolean isSlow(int from, int to) {
-        return from != to
-                && (isLowBandwidth(map.megabytesPerSecond(from, to)) || isHighLatency(map.latencyNs(from, to)));
+        boolean lowBandwidth = map.megabytesPerSecond(from, to) < SLOW_BANDWIDTH * typicalBandwidth;
+        return from != to && (lowBandwidth || map.latencyNs(from, to) > latencyThresholdNs());
     }
 
     /** Returns a line for each slow host, and then for the slow links between the others. */
@@ -94,14 +94,6 @@ public final class SlowLinkAnalysis {
             lines.add("and " + (links - MAX_LINK_LINES) + " more such links; the report's heat map has all");
         }
         return lines;
-    }
-
-    private boolean isLowBandwidth(double bandwidth) {
-        return bandwidth < SLOW_BANDWIDTH * typicalBandwidth;
-    }
-
-    private boolean isHighLatency(double latencyNs) {
-        return latencyNs > latencyThresholdNs();
     }
 
     private boolean isSlowEitherWay(int one, int other) {

@@ -26,27 +26,26 @@ import java.util.function.IntPredicate;
 public final class AtomicBenchmarks extends Category {
     private static final int DISTINCT_CALLS = 500;
     private static final int VERIFICATION_ROUNDS = 8;
-    private static final Set<AtomicRoutine> STREAMED =
-            Set.of(AtomicRoutine.ADD, AtomicRoutine.XOR, AtomicRoutine.FETCH_ADD_NBI);
-    private static final Set<AtomicRoutine> IN_OSU = Set.of(
-            AtomicRoutine.FETCH_ADD,
-            AtomicRoutine.FETCH_INC,
-            AtomicRoutine.ADD,
-            AtomicRoutine.INC,
-            AtomicRoutine.COMPARE_SWAP,
-            AtomicRoutine.SWAP,
-            AtomicRoutine.SET,
-            AtomicRoutine.FETCH);
-    private static final Set<AtomicRoutine> IN_SHMEMBENCH = Set.of(
-            AtomicRoutine.ADD,
-            AtomicRoutine.INC,
-            AtomicRoutine.COMPARE_SWAP,
-            AtomicRoutine.SWAP,
-            AtomicRoutine.SET,
-            AtomicRoutine.FETCH,
-            AtomicRoutine.FETCH_NBI);
-    private static final Set<AtomicRoutine> QUIETED_IN_SHMEMBENCH =
-            Set.of(AtomicRoutine.ADD, AtomicRoutine.COMPARE_SWAP, AtomicRoutine.FETCH_NBI);
+    private static final Set<AtomicKind> STREAMED = Set.of(AtomicKind.ADD, AtomicKind.XOR, AtomicKind.FETCH_ADD_NBI);
+    private static final Set<AtomicKind> IN_OSU = Set.of(
+            AtomicKind.FETCH_ADD,
+            AtomicKind.FETCH_INC,
+            AtomicKind.ADD,
+            AtomicKind.INC,
+            AtomicKind.COMPARE_SWAP,
+            AtomicKind.SWAP,
+            AtomicKind.SET,
+            AtomicKind.FETCH);
+    private static final Set<AtomicKind> IN_SHMEMBENCH = Set.of(
+            AtomicKind.ADD,
+            AtomicKind.INC,
+            AtomicKind.COMPARE_SWAP,
+            AtomicKind.SWAP,
+            AtomicKind.SET,
+            AtomicKind.FETCH,
+            AtomicKind.FETCH_NBI);
+    private static final Set<AtomicKind> QUIETED_IN_SHMEMBENCH =
+            Set.of(AtomicKind.ADD, AtomicKind.COMPARE_SWAP, AtomicKind.FETCH_NBI);
 
     public AtomicBenchmarks() {
         super("atomics", "atomic operations");
@@ -55,11 +54,11 @@ public final class AtomicBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         List<Benchmark> all = new ArrayList<>();
-        for (AtomicRoutine atomic : AtomicRoutine.values()) {
-            all.add(atomic == AtomicRoutine.FETCH_ADD ? latency(atomic).headline() : latency(atomic));
+        for (AtomicKind atomic : AtomicKind.values()) {
+            all.add(atomic == AtomicKind.FETCH_ADD ? latency(atomic).headline() : latency(atomic));
             all.add(contended(atomic));
             if (STREAMED.contains(atomic)) {
-                all.add(atomic == AtomicRoutine.ADD ? rate(atomic).headline() : rate(atomic));
+                all.add(atomic == AtomicKind.ADD ? rate(atomic).headline() : rate(atomic));
             }
             if (IN_OSU.contains(atomic)) {
                 all.add(distinct(atomic));
@@ -72,7 +71,7 @@ public final class AtomicBenchmarks extends Category {
         return all;
     }
 
-    private static Benchmark latency(AtomicRoutine atomic) {
+    private static Benchmark latency(AtomicKind atomic) {
         return benchmark(atomic, LATENCY, run -> {
             IntFunction<AtomicTarget> partner =
                     caller -> AtomicTarget.oneElement(run.pairing().partner(caller));
@@ -80,23 +79,23 @@ public final class AtomicBenchmarks extends Category {
         });
     }
 
-    private static Benchmark contended(AtomicRoutine atomic) {
+    private static Benchmark contended(AtomicKind atomic) {
         return benchmark(atomic, CONTENDED, run -> {
             Trial trial = trial(run, atomic, pe -> true, 1, caller -> AtomicTarget.oneElement(run.nPes() - 1));
             return CallingPes.contending(run, quietIf(atomic.needsQuiet(), run, trial));
         });
     }
 
-    private static Benchmark rate(AtomicRoutine atomic) {
+    private static Benchmark rate(AtomicKind atomic) {
         return benchmark(
                 atomic,
                 MESSAGE_RATE,
-                run -> advancing(run, atomic, TransferCalls.MAX_WINDOW)
+                run -> advancing(run, atomic, Transfer.MAX_WINDOW)
                         .finish(run.shmem()::quiet)
                         .combine(TimeReduction.SUMMED_RATE));
     }
 
-    private static Benchmark distinct(AtomicRoutine atomic) {
+    private static Benchmark distinct(AtomicKind atomic) {
         return benchmark(
                         atomic,
                         DISTINCT,
@@ -106,7 +105,7 @@ public final class AtomicBenchmarks extends Category {
                 .types(atomic::takes, CType.INT, CType.LONG);
     }
 
-    private static Benchmark randomPe(AtomicRoutine atomic) {
+    private static Benchmark randomPe(AtomicKind atomic) {
         return benchmark(atomic, RANDOM_PE, run -> {
             IntFunction<AtomicTarget> random = caller -> AtomicTarget.random(caller, run.nPes());
             Trial trial = trial(run, atomic, pe -> true, AtomicTarget.RANDOM_CALLS, random);
@@ -117,7 +116,7 @@ public final class AtomicBenchmarks extends Category {
         });
     }
 
-    private static Benchmark benchmark(AtomicRoutine atomic, String method, Function<Run, Trial> setUp) {
+    private static Benchmark benchmark(AtomicKind atomic, String method, Function<Run, Trial> setUp) {
         return Benchmark.of(atomic.routine(), method, setUp)
                 .types(atomic::takes, CType.LONG)
                 .needsPartner();
@@ -127,7 +126,7 @@ public final class AtomicBenchmarks extends Category {
         return wanted ? trial.then(run.shmem()::quiet) : trial;
     }
 
-    private static Trial advancing(Run run, AtomicRoutine atomic, int calls) {
+    private static Trial advancing(Run run, AtomicKind atomic, int calls) {
         IntFunction<AtomicTarget> partner =
                 caller -> AtomicTarget.advancing(run.pairing().partner(caller));
         return trial(run, atomic, run.pairing()::isSender, calls, partner).batch(calls);
@@ -135,11 +134,11 @@ public final class AtomicBenchmarks extends Category {
 
     /** Returns a trial by the {@code callers}, whose aims repeat after {@code period} calls. */
     private static Trial trial(
-            Run run, AtomicRoutine atomic, IntPredicate callers, int period, IntFunction<AtomicTarget> targetOf) {
+            Run run, AtomicKind atomic, IntPredicate callers, int period, IntFunction<AtomicTarget> targetOf) {
         SymmetricArray<?, ?> cells =
                 TrialBuffers.of(run, run.bytes(), run.bytes() * period).dest();
         for (int cell = 0; cell < period; cell++) {
-            LocalElements.set(cells, cell, AtomicRoutine.START);
+            LocalElements.set(cells, cell, AtomicKind.START);
         }
         AtomicCalls calls = AtomicCalls.on(atomic, cells, targetOf.apply(run.myPe()));
         int targetPe = targetOf.apply(run.lead()).pe(0);
@@ -154,7 +153,7 @@ public final class AtomicBenchmarks extends Category {
                         }
                     }
                     for (int cell = 0; cell < period; cell++) {
-                        LocalElements.check(run, cells, cell, atomic.after(AtomicRoutine.START, hits[cell]));
+                        LocalElements.check(run, cells, cell, atomic.after(AtomicKind.START, hits[cell]));
                     }
                 })
                 .verifyCalls(
@@ -162,15 +161,12 @@ public final class AtomicBenchmarks extends Category {
                         (round, _) -> verifyCalls(run, atomic, cells, calls, targetPe, ScalarCalls.VALUE + round));
     }
 
-    /**
-     * Makes the lead PE call once on a fresh value. A timed compare-swap expects another value, and must not change it.
-     */
+    /** Makes one call on a fresh value. The timed compare-swap expects another value, and must not change it. */
     private static void verifyCalls(
-            Run run, AtomicRoutine atomic, SymmetricArray<?, ?> cells, AtomicCalls calls, int target, int value) {
+            Run run, AtomicKind atomic, SymmetricArray<?, ?> cells, AtomicCalls calls, int target, int value) {
         LocalElements.set(cells, 0, value);
         run.shmem().barrierAll();
-        boolean swaps =
-                (atomic == AtomicRoutine.COMPARE_SWAP || atomic == AtomicRoutine.COMPARE_SWAP_NBI) && value % 2 == 0;
+        boolean swaps = (atomic == AtomicKind.COMPARE_SWAP || atomic == AtomicKind.COMPARE_SWAP_NBI) && value % 2 == 0;
         if (run.leads()) {
             long returned = swaps
                     ? compareSwap(run, atomic, cells, value, target)
@@ -190,7 +186,7 @@ public final class AtomicBenchmarks extends Category {
     }
 
     /** The timed compare-swap writes the value that it expects, so only this call can show that the write happens. */
-    private static long compareSwap(Run run, AtomicRoutine atomic, SymmetricArray<?, ?> cells, int old, int pe) {
+    private static long compareSwap(Run run, AtomicKind atomic, SymmetricArray<?, ?> cells, int old, int pe) {
         int[] oldInt = {0};
         long[] oldLong = {0};
         switch (cells) {

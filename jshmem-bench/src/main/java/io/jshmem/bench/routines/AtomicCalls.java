@@ -1,8 +1,8 @@
 package io.jshmem.bench.routines;
 
 import static io.jshmem.bench.harness.Operation.noResult;
-import static io.jshmem.bench.routines.AtomicRoutine.OPERAND;
-import static io.jshmem.bench.routines.AtomicRoutine.START;
+import static io.jshmem.bench.routines.AtomicKind.OPERAND;
+import static io.jshmem.bench.routines.AtomicKind.START;
 
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricDoubleArray;
@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
  * @param fetched what a nonblocking call numbered 0 has fetched
  */
 record AtomicCalls(Operation call, LongSupplier fetched) {
-    static AtomicCalls on(AtomicRoutine atomic, SymmetricArray<?, ?> cells, AtomicTarget target) {
+    static AtomicCalls on(AtomicKind atomic, SymmetricArray<?, ?> cells, AtomicTarget target) {
         return switch (cells) {
             case SymmetricLongArray longs -> of(atomic, longs, target);
             case SymmetricIntArray ints -> of(atomic, ints, target);
@@ -30,7 +30,7 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         };
     }
 
-    private static AtomicCalls of(AtomicRoutine atomic, SymmetricLongArray cells, AtomicTarget target) {
+    private static AtomicCalls of(AtomicKind atomic, SymmetricLongArray cells, AtomicTarget target) {
         long[] old = new long[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> cells.atomicFetch(target.index(i), target.pe(i));
@@ -67,7 +67,7 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         return new AtomicCalls(call, () -> old[0]);
     }
 
-    private static AtomicCalls of(AtomicRoutine atomic, SymmetricIntArray cells, AtomicTarget target) {
+    private static AtomicCalls of(AtomicKind atomic, SymmetricIntArray cells, AtomicTarget target) {
         int[] old = new int[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> cells.atomicFetch(target.index(i), target.pe(i));
@@ -104,7 +104,7 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         return new AtomicCalls(call, () -> old[0]);
     }
 
-    private static AtomicCalls of(AtomicRoutine atomic, SymmetricDoubleArray cells, AtomicTarget target) {
+    private static AtomicCalls of(AtomicKind atomic, SymmetricDoubleArray cells, AtomicTarget target) {
         double[] old = new double[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> (long) cells.atomicFetch(target.index(i), target.pe(i));
@@ -118,7 +118,7 @@ record AtomicCalls(Operation call, LongSupplier fetched) {
         return new AtomicCalls(call, () -> (long) old[0]);
     }
 
-    private static AtomicCalls of(AtomicRoutine atomic, SymmetricFloatArray cells, AtomicTarget target) {
+    private static AtomicCalls of(AtomicKind atomic, SymmetricFloatArray cells, AtomicTarget target) {
         float[] old = new float[(int) cells.length()];
         Operation call = switch (atomic) {
             case FETCH -> i -> (long) cells.atomicFetch(target.index(i), target.pe(i));

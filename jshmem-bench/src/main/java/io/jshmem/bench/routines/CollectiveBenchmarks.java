@@ -20,7 +20,7 @@ import java.util.function.Predicate;
 
 /** Barriers, collectives that move data, reductions and scans. */
 public final class CollectiveBenchmarks extends Category {
-    private static final long[] HEADLINE_SIZES = {8, 512, 4 << 10, 64 << 10, TransferCalls.MIB};
+    private static final long[] HEADLINE_SIZES = {8, 512, 4 << 10, 64 << 10, Transfer.MIB};
 
     private static final int LATE_ROUNDS = 8;
     private static final long LATE_NS = 1_000_000;
@@ -71,7 +71,7 @@ public final class CollectiveBenchmarks extends Category {
                             return CollectiveTrials.of(run, parts, parts).alltoalls();
                         })
                         .types(type -> type.javaElements() == 1, CType.LONG)
-                        .sweep(8, TransferCalls.MAX_STRIDED, 2)
+                        .sweep(8, Transfer.MAX_STRIDED, 2)
                         .strided(),
                 reduction(ReduceOp.AND).types(CType::isInteger, CType.LONG),
                 reduction(ReduceOp.OR).types(CType::isInteger, CType.LONG),
@@ -111,7 +111,7 @@ public final class CollectiveBenchmarks extends Category {
     }
 
     private static Benchmark sized(Benchmark benchmark) {
-        return benchmark.types(CType::isMovable, CType.LONG).sweep(8, TransferCalls.MIB, 2);
+        return benchmark.types(CType::isMovable, CType.LONG).sweep(8, Transfer.MIB, 2);
     }
 
     private static Benchmark untilLastPe(

@@ -38,7 +38,7 @@ final class CollectiveTrials<A extends SymmetricArray<A, ?>> {
         this.dest = buffers.dest();
     }
 
-    /** Allocates a source and a destination of the given multiples of the row's size, for the world team. */
+    /** Allocates a source and a destination, each the given multiple of the row's size, for the world team. */
     static CollectiveTrials<?> of(Run run, long sourceParts, long destParts) {
         return of(run, Optional.of(run.shmem().world()), sourceParts, destParts);
     }
@@ -104,16 +104,13 @@ final class CollectiveTrials<A extends SymmetricArray<A, ?>> {
         return checked(check, call);
     }
 
-    /**
-     * Verification makes two calls with no barrier between them, so that a call that returns too early corrupts a
-     * result.
-     */
+    /** Verification makes two calls back to back, so that a call that returns too early corrupts a result. */
     private Trial checked(Runnable check, Operation call) {
         Runnable checkIfMember = member ? check : () -> {};
         return Trial.of(call)
                 .onlyIf(member)
                 .verify(calls -> checkIfMember.run())
-                .verifyCalls(TransferCalls.verificationRounds(run) / 4, (round, calls) -> {
+                .verifyCalls(Transfer.verificationRounds(run) / 4, (round, calls) -> {
                     for (int twice = 0; twice < 2; twice++) {
                         refill();
                         calls.accept(1);

@@ -89,7 +89,7 @@ public final class ContextBenchmarks extends Category {
 
     private static Benchmark put(String method, Function<Run, Context> contextOf) {
         return Benchmark.of("shmem_put", method, run -> {
-                    TransferCalls<?> transfer = TransferCalls.inPlace(run);
+                    Transfer<?> transfer = Transfer.inPlace(run);
                     Context context = contextOf.apply(run);
                     return transfer.time(CallingPes.FIRST, transfer.putOn(context))
                             .then(context::quiet);

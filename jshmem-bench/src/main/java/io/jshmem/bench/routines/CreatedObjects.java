@@ -8,10 +8,7 @@ import java.util.Deque;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/**
- * The objects that a sample has created and not yet destroyed, so that creation and destruction can be timed
- * separately.
- */
+/** Tracks the objects that a sample creates, so that creation and destruction can be timed separately. */
 final class CreatedObjects<T> {
     private final Deque<T> objects = new ArrayDeque<>();
     private final Consumer<T> destroy;
@@ -31,17 +28,12 @@ final class CreatedObjects<T> {
         return objects.removeLast();
     }
 
-    /**
-     * Times {@code create}, which {@linkplain #keep keeps} one object. The objects are destroyed outside the timed
-     * region.
-     */
+    /** Times {@code create}, which {@linkplain #keep keeps} one object. Destroying the objects is not timed. */
     Trial timeCreating(int batch, Operation create) {
         return Trial.of(create).batch(batch).after(this::destroyAll);
     }
 
-    /**
-     * Times {@code call}, which {@linkplain #take takes} one object. The objects are created outside the timed region.
-     */
+    /** Times {@code call}, which {@linkplain #take takes} one object. Creating the objects is not timed. */
     Trial timeDestroying(int batch, Supplier<T> create, Runnable call) {
         return Trial.of(call).batch(batch).before(() -> {
             for (int i = 0; i < batch; i++) {

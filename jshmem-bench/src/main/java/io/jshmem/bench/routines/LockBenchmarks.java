@@ -59,7 +59,7 @@ public final class LockBenchmarks extends Category {
                                 .before(() -> Stream.of(locks).forEach(SymmetricLock::lock))));
     }
 
-    /** Says how a PE takes the lock, adds one to PE 0's counter with a get and a put, and lets go. */
+    /** Takes the lock, increments the counter on PE 0 with a get and a put, and releases the lock. */
     private interface CriticalSection {
         Operation of(Run run, SymmetricLock lock, Counter counter);
     }

@@ -52,7 +52,7 @@ public final class MemoryBenchmarks extends Category {
     }
 
     private static Benchmark sized(String routine, Function<Run, Trial> setUp) {
-        return Benchmark.of(routine, LATENCY, setUp).sweep(16, TransferCalls.MIB, 16);
+        return Benchmark.of(routine, LATENCY, setUp).sweep(16, Transfer.MIB, 16);
     }
 
     private static Benchmark allocating(String routine, int alignment, AllocationCall allocation) {

@@ -60,10 +60,7 @@ public final class OrderingBenchmarks extends Category {
                 .needsPartner();
     }
 
-    /**
-     * A put may arrive before it is checked even if the quiet does nothing, so a nonblocking get is also checked,
-     * immediately.
-     */
+    /** A put may arrive even if the quiet does nothing, so a nonblocking get is also checked, immediately. */
     private static void verifyQuiet(Run run, SymmetricLongArray word, Runnable quiet, int round) {
         word.setLocal(0, round);
         run.shmem().barrierAll();

@@ -7,13 +7,13 @@ import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.result.ResultRow;
 import java.util.function.Function;
 
-/** Measures how much of a nonblocking call overlaps with a computation that lasts as long as the call and its quiet. */
+/** Measures how much of a nonblocking call overlaps with a computation as long as the call and its quiet. */
 final class OverlapBenchmark {
     private OverlapBenchmark() {}
 
-    static Benchmark of(String routine, Function<TransferCalls<?>, Operation> nonblocking) {
+    static Benchmark of(String routine, Function<Transfer<?>, Operation> nonblocking) {
         return Benchmark.custom(routine, "overlap", run -> {
-                    TransferCalls<?> transfer = TransferCalls.inPlace(run);
+                    Transfer<?> transfer = Transfer.inPlace(run);
                     long[] computingNs = {0};
                     Trial trial = transfer.time(CallingPes.FIRST, nonblocking.apply(transfer))
                             .then(() -> {
@@ -27,7 +27,7 @@ final class OverlapBenchmark {
                             .withFigure("overlap_percent", Math.clamp(100 * (2 - row.meanNs() / aloneNs), 0, 100)));
                 })
                 .types(CType::isMovable, CType.LONG)
-                .sweep(4 << 10, TransferCalls.MIB, 16)
+                .sweep(4 << 10, Transfer.MIB, 16)
                 .needsPartner();
     }
 }

@@ -21,11 +21,11 @@ import java.util.function.Function;
 
 /** Puts and gets: blocking, nonblocking, strided and of one element. */
 public final class RemoteBenchmarks extends Category {
-    private static final long[] HEADLINE_SIZES = {8, 64 << 10, 256 << 10, TransferCalls.MIB, 4 * TransferCalls.MIB};
+    private static final long[] HEADLINE_SIZES = {8, 64 << 10, 256 << 10, Transfer.MIB, 4 * Transfer.MIB};
     private static final long PAUSE_NS = 1_000_000;
 
     /** Picks one of a transfer's calls. */
-    private interface Call extends Function<TransferCalls<?>, Operation> {}
+    private interface Call extends Function<Transfer<?>, Operation> {}
 
     /** Says whether a quiet follows each call. */
     private enum Completion {
@@ -40,93 +40,77 @@ public final class RemoteBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
-                latency("shmem_put", TransferCalls::put, Completion.BY_QUIET).headline(HEADLINE_SIZES),
-                windowed("shmem_put", BANDWIDTH, CallingPes.FIRST, TransferCalls::put),
-                windowed("shmem_put", TWO_WAY_BANDWIDTH, CallingPes.PAIR, TransferCalls::put),
-                windowed("shmem_put", MESSAGE_RATE, CallingPes.SENDERS, TransferCalls::put)
+                latency("shmem_put", Transfer::put, Completion.BY_QUIET).headline(HEADLINE_SIZES),
+                windowed("shmem_put", BANDWIDTH, CallingPes.FIRST, Transfer::put),
+                windowed("shmem_put", TWO_WAY_BANDWIDTH, CallingPes.PAIR, Transfer::put),
+                windowed("shmem_put", MESSAGE_RATE, CallingPes.SENDERS, Transfer::put)
                         .headline(8),
-                contiguous("shmem_put", FENCED, TransferCalls.MIB, run -> {
-                    TransferCalls<?> transfer = TransferCalls.inPlace(run);
-                    return fenced(run, transfer.time(CallingPes.FIRST, transfer.put()), TransferCalls.window(run));
+                contiguous("shmem_put", FENCED, run -> {
+                    Transfer<?> transfer = Transfer.inPlace(run);
+                    return fenced(run, transfer.time(CallingPes.FIRST, transfer.put()), Transfer.window(run));
                 }),
-                contiguous("shmem_put", UNQUIETED, TransferCalls.MIB, run -> {
-                    TransferCalls<?> transfer = TransferCalls.inPlace(run);
+                contiguous("shmem_put", UNQUIETED, run -> {
+                    Transfer<?> transfer = Transfer.inPlace(run);
                     return transfer.time(CallingPes.FIRST, transfer.put())
-                            .batch(TransferCalls.window(run))
+                            .batch(Transfer.window(run))
                             .after(run.shmem()::quiet);
                 }),
-                latency("shmem_get", TransferCalls::get, Completion.ON_RETURN).headline(HEADLINE_SIZES),
-                windowed("shmem_get", BANDWIDTH, CallingPes.FIRST, TransferCalls::get),
-                windowed("shmem_get", TWO_WAY_BANDWIDTH, CallingPes.PAIR, TransferCalls::get),
-                latency("shmem_put_nbi", TransferCalls::putNbi, Completion.BY_QUIET),
-                windowed("shmem_put_nbi", BANDWIDTH, CallingPes.FIRST, TransferCalls::putNbi),
-                windowed("shmem_put_nbi", TWO_WAY_BANDWIDTH, CallingPes.PAIR, TransferCalls::putNbi),
-                windowed("shmem_put_nbi", MESSAGE_RATE, CallingPes.SENDERS, TransferCalls::putNbi),
-                OverlapBenchmark.of("shmem_put_nbi", TransferCalls::putNbi),
-                latency("shmem_get_nbi", TransferCalls::getNbi, Completion.BY_QUIET),
-                windowed("shmem_get_nbi", BANDWIDTH, CallingPes.FIRST, TransferCalls::getNbi),
-                windowed("shmem_get_nbi", TWO_WAY_BANDWIDTH, CallingPes.PAIR, TransferCalls::getNbi),
-                windowed("shmem_get_nbi", MESSAGE_RATE, CallingPes.SENDERS, TransferCalls::getNbi),
-                OverlapBenchmark.of("shmem_get_nbi", TransferCalls::getNbi),
-                stridedLatency("shmem_iput", TransferCalls::strided, TransferCalls::putStrided, Completion.BY_QUIET)
+                latency("shmem_get", Transfer::get, Completion.ON_RETURN).headline(HEADLINE_SIZES),
+                windowed("shmem_get", BANDWIDTH, CallingPes.FIRST, Transfer::get),
+                windowed("shmem_get", TWO_WAY_BANDWIDTH, CallingPes.PAIR, Transfer::get),
+                latency("shmem_put_nbi", Transfer::putNbi, Completion.BY_QUIET),
+                windowed("shmem_put_nbi", BANDWIDTH, CallingPes.FIRST, Transfer::putNbi),
+                windowed("shmem_put_nbi", TWO_WAY_BANDWIDTH, CallingPes.PAIR, Transfer::putNbi),
+                windowed("shmem_put_nbi", MESSAGE_RATE, CallingPes.SENDERS, Transfer::putNbi),
+                OverlapBenchmark.of("shmem_put_nbi", Transfer::putNbi),
+                latency("shmem_get_nbi", Transfer::getNbi, Completion.BY_QUIET),
+                windowed("shmem_get_nbi", BANDWIDTH, CallingPes.FIRST, Transfer::getNbi),
+                windowed("shmem_get_nbi", TWO_WAY_BANDWIDTH, CallingPes.PAIR, Transfer::getNbi),
+                windowed("shmem_get_nbi", MESSAGE_RATE, CallingPes.SENDERS, Transfer::getNbi),
+                OverlapBenchmark.of("shmem_get_nbi", Transfer::getNbi),
+                stridedLatency("shmem_iput", Transfer::strided, Transfer::putStrided, Completion.BY_QUIET)
                         .headline(1024 * Long.BYTES),
                 strided("shmem_iput", FENCED, run -> {
-                    TransferCalls<?> transfer = TransferCalls.strided(run);
-                    int window = Math.max(2, (int) (TransferCalls.MAX_WINDOW
-                            / (run.bytes() / run.type().width())));
+                    Transfer<?> transfer = Transfer.strided(run);
+                    int window = Math.max(2, (int)
+                            (Transfer.MAX_WINDOW / (run.bytes() / run.type().width())));
                     return fenced(run, transfer.time(CallingPes.FIRST, transfer.putStrided()), window);
                 }),
-                stridedLatency("shmem_iget", TransferCalls::strided, TransferCalls::getStrided, Completion.ON_RETURN),
-                stridedLatency(
-                        "shmem_ibput", TransferCalls::blockStrided, TransferCalls::putStrided, Completion.BY_QUIET),
-                stridedLatency(
-                        "shmem_ibget", TransferCalls::blockStrided, TransferCalls::getStrided, Completion.ON_RETURN),
+                stridedLatency("shmem_iget", Transfer::strided, Transfer::getStrided, Completion.ON_RETURN),
+                stridedLatency("shmem_ibput", Transfer::blockStrided, Transfer::putStrided, Completion.BY_QUIET),
+                stridedLatency("shmem_ibget", Transfer::blockStrided, Transfer::getStrided, Completion.ON_RETURN),
                 scalar("shmem_p", LATENCY, run -> puts(run, CallingPes.FIRST, 1).then(run.shmem()::quiet))
                         .headline(),
-                scalar(
-                                "shmem_p",
-                                MESSAGE_RATE,
-                                run -> puts(run, CallingPes.SENDERS, TransferCalls.MAX_WINDOW)
-                                        .batch(TransferCalls.MAX_WINDOW)
-                                        .finish(run.shmem()::quiet))
-                        .headline(),
+                scalar("shmem_p", MESSAGE_RATE, RemoteBenchmarks::putRate).headline(),
                 WrittenLineBenchmarks.puts(),
                 scalar("shmem_g", LATENCY, RemoteBenchmarks::gets).headline(),
                 WrittenLineBenchmarks.gets(),
                 scalar("shmem_g", "busy_target", run -> whilePartnerComputes(run, gets(run)))
                         .headline(),
-                scalar(
-                                "shmem_g",
-                                "busy_target_cold",
-                                run -> whilePartnerComputes(run, gets(run))
-                                        .batch(1)
-                                        .before(() -> LockSupport.parkNanos(PAUSE_NS)))
+                scalar("shmem_g", "busy_target_cold", RemoteBenchmarks::coldGets)
                         .headline());
     }
 
     private static Benchmark latency(String routine, Call call, Completion completion) {
-        return contiguous(
-                routine,
-                LATENCY,
-                4 * TransferCalls.MIB,
-                run -> oneByOne(run, TransferCalls.inPlace(run), call, completion));
+        return contiguous(routine, LATENCY, run -> oneByOne(run, Transfer.inPlace(run), call, completion))
+                .sweep(8, 4 * Transfer.MIB, 2);
     }
 
     private static Benchmark stridedLatency(
-            String routine, Function<Run, TransferCalls<?>> layout, Call call, Completion completion) {
+            String routine, Function<Run, Transfer<?>> layout, Call call, Completion completion) {
         return strided(routine, LATENCY, run -> oneByOne(run, layout.apply(run), call, completion));
     }
 
-    private static Trial oneByOne(Run run, TransferCalls<?> transfer, Call call, Completion completion) {
+    private static Trial oneByOne(Run run, Transfer<?> transfer, Call call, Completion completion) {
         Trial trial = transfer.time(CallingPes.FIRST, call.apply(transfer));
         return completion == Completion.BY_QUIET ? trial.then(run.shmem()::quiet) : trial;
     }
 
     private static Benchmark windowed(String routine, String method, CallingPes callers, Call call) {
-        return contiguous(routine, method, TransferCalls.MIB, run -> {
-            TransferCalls<?> transfer = TransferCalls.advancing(run);
+        return contiguous(routine, method, run -> {
+            Transfer<?> transfer = Transfer.advancing(run);
             return transfer.time(callers, call.apply(transfer))
-                    .batch(TransferCalls.window(run))
+                    .batch(Transfer.window(run))
                     .finish(run.shmem()::quiet);
         });
     }
@@ -135,15 +119,17 @@ public final class RemoteBenchmarks extends Category {
         return puts.then(run.shmem()::fence).batch(window).finish(run.shmem()::quiet);
     }
 
-    static Benchmark contiguous(String routine, String method, long largest, Function<Run, Trial> setUp) {
+    static Benchmark contiguous(String routine, String method, Function<Run, Trial> setUp) {
         return Benchmark.of(routine, method, setUp)
                 .types(CType::isMovable, CType.LONG)
-                .sweep(8, largest, 2)
+                .sweep(8, Transfer.MIB, 2)
                 .needsPartner();
     }
 
     private static Benchmark strided(String routine, String method, Function<Run, Trial> setUp) {
-        return contiguous(routine, method, TransferCalls.MAX_STRIDED, setUp).strided();
+        return contiguous(routine, method, setUp)
+                .sweep(8, Transfer.MAX_STRIDED, 2)
+                .strided();
     }
 
     private static Benchmark scalar(String routine, String method, Function<Run, Trial> setUp) {
@@ -163,7 +149,7 @@ public final class RemoteBenchmarks extends Category {
         };
         return callers.time(run, ScalarCalls.put(dest, elements - 1, run.partner()))
                 .verify(calls -> check.run())
-                .verifyCalls(elements == 1 ? TransferCalls.verificationRounds(run) : 2, (round, calls) -> {
+                .verifyCalls(elements == 1 ? Transfer.verificationRounds(run) : 2, (round, calls) -> {
                     dest.localSegment().fill((byte) 0);
                     run.shmem().barrierAll();
                     calls.accept(elements);
@@ -172,13 +158,23 @@ public final class RemoteBenchmarks extends Category {
                 });
     }
 
+    private static Trial putRate(Run run) {
+        return puts(run, CallingPes.SENDERS, Transfer.MAX_WINDOW)
+                .batch(Transfer.MAX_WINDOW)
+                .finish(run.shmem()::quiet);
+    }
+
+    private static Trial coldGets(Run run) {
+        return whilePartnerComputes(run, gets(run)).batch(1).before(() -> LockSupport.parkNanos(PAUSE_NS));
+    }
+
     private static Trial gets(Run run) {
         SymmetricArray<?, ?> source =
                 TrialBuffers.of(run, run.bytes(), run.bytes()).source();
         LocalElements.set(source, 0, run.answersLead() ? ScalarCalls.VALUE : 0);
         Operation get = ScalarCalls.get(source, run.partner());
         return QueryTrials.expecting(run, get, ScalarCalls.VALUE)
-                .verifyCalls(TransferCalls.verificationRounds(run), (round, calls) -> {
+                .verifyCalls(Transfer.verificationRounds(run), (round, calls) -> {
                     LocalElements.set(source, 0, run.answersLead() ? round : 0);
                     run.shmem().barrierAll();
                     if (run.leads()) {
@@ -187,10 +183,7 @@ public final class RemoteBenchmarks extends Category {
                 });
     }
 
-    /**
-     * Keeps the target PE in a busy loop, in which it makes no network progress, until the lead PE has taken its
-     * samples.
-     */
+    /** Keeps the target PE spinning, with no network progress, until the lead PE has taken its samples. */
     private static Trial whilePartnerComputes(Run run, Trial trial) {
         SymmetricLongArray roundsDone = run.longs(1);
         long[] rounds = {0};

@@ -20,7 +20,7 @@ import java.util.function.LongUnaryOperator;
 /** Puts with a signal, and signals alone. */
 public final class SignalingBenchmarks extends Category {
     /** Picks one of a transfer's calls that take a signal. */
-    private interface Call extends BiFunction<TransferCalls<?>, Signal, Operation> {}
+    private interface Call extends BiFunction<Transfer<?>, Signal, Operation> {}
 
     public SignalingBenchmarks() {
         super("signaling", "puts with a signal");
@@ -29,16 +29,14 @@ public final class SignalingBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
-                latency("shmem_put_signal", TransferCalls::putSignal),
-                bandwidth("shmem_put_signal", TransferCalls::putSignal),
+                latency("shmem_put_signal", Transfer::putSignal),
+                bandwidth("shmem_put_signal", Transfer::putSignal),
                 RemoteBenchmarks.contiguous(
                         "shmem_put_signal",
                         PING_PONG,
-                        TransferCalls.MIB,
-                        run -> signalled(
-                                run, TransferCalls.inPlace(run), CallingPes.PAIR, TransferCalls::putSignalInTurn)),
-                latency("shmem_put_signal_nbi", TransferCalls::putSignalNbi),
-                bandwidth("shmem_put_signal_nbi", TransferCalls::putSignalNbi),
+                        run -> signalled(run, Transfer.inPlace(run), CallingPes.PAIR, Transfer::putSignalInTurn)),
+                latency("shmem_put_signal_nbi", Transfer::putSignalNbi),
+                bandwidth("shmem_put_signal_nbi", Transfer::putSignalNbi),
                 update("shmem_signal_add", calls -> calls, (signal, pe) -> noResult(i -> signal.add(1, pe))),
                 update("shmem_signal_set", calls -> 1, (signal, pe) -> noResult(i -> signal.set(1, pe))),
                 Benchmark.of("shmem_signal_fetch", LATENCY, run -> {
@@ -59,8 +57,7 @@ public final class SignalingBenchmarks extends Category {
         return RemoteBenchmarks.contiguous(
                 routine,
                 LATENCY,
-                TransferCalls.MIB,
-                run -> signalled(run, TransferCalls.inPlace(run), CallingPes.FIRST, call)
+                run -> signalled(run, Transfer.inPlace(run), CallingPes.FIRST, call)
                         .then(run.shmem()::quiet));
     }
 
@@ -68,13 +65,12 @@ public final class SignalingBenchmarks extends Category {
         return RemoteBenchmarks.contiguous(
                 routine,
                 BANDWIDTH,
-                TransferCalls.MIB,
-                run -> signalled(run, TransferCalls.advancing(run), CallingPes.FIRST, call)
-                        .batch(TransferCalls.window(run))
+                run -> signalled(run, Transfer.advancing(run), CallingPes.FIRST, call)
+                        .batch(Transfer.window(run))
                         .finish(run.shmem()::quiet));
     }
 
-    private static Trial signalled(Run run, TransferCalls<?> transfer, CallingPes callers, Call call) {
+    private static Trial signalled(Run run, Transfer<?> transfer, CallingPes callers, Call call) {
         Signal signal = run.longs(1).signal(0);
         return transfer.time(callers, call.apply(transfer, signal)).verify(calls -> {
             transfer.check(callers, 0);

@@ -37,7 +37,7 @@ final class ThreadedCalls {
     }
 
     static Benchmark puts(int threads) {
-        return of("shmem_p", threads, TransferCalls.MAX_WINDOW, calls -> ScalarCalls.VALUE, (cell, pe) -> i -> {
+        return of("shmem_p", threads, Transfer.MAX_WINDOW, calls -> ScalarCalls.VALUE, (cell, pe) -> i -> {
             cell.put(0, ScalarCalls.VALUE, pe);
             return 0;
         });

@@ -41,7 +41,7 @@ class BrokenNativeLibraryTest {
                         HostLayout.of(hosts),
                         Pairing.of("", hosts),
                         new PrintWriter(Writer.nullWriter()))
-                .run(new Results("jshmem", 2, "shm", Map.of(), List.of(row), List.of()))
+                .run(new Results("jshmem", 2, "shm", Map.of(), List.of(row), List.of(), null))
                 .getFirst()
                 .results();
 

@@ -36,7 +36,8 @@ class NativeBaselineTest {
                     row("shmem_get", 16),
                     row("shmem_g", 8),
                     row("shmem_ptr", 0)),
-            List.of());
+            List.of(),
+            null);
 
     private final StringWriter out = new StringWriter();
 
@@ -115,7 +116,7 @@ class NativeBaselineTest {
                                 .withSamples(64, 5)))
                 .toList();
 
-        Results theirs = run(new Results("jshmem", 2, "shm", Map.of(), rows, List.of()), COMPILER, """
+        Results theirs = run(new Results("jshmem", 2, "shm", Map.of(), rows, List.of(), null), COMPILER, """
                 printf '{"format": 1, "implementation": "x", "pes": 2, "results": [' > "$4"
                 [ $5 -lt 12 ] && printf $5 > "$4.row" && exit 139
                 printf '{"routine": "shmem_g", "method": "latency", "bytes": 8, "mean_ns": 40}\\n]}\\n' >> "$4"
@@ -157,7 +158,7 @@ class NativeBaselineTest {
             List<ResultRow> rows = List.of(
                     ResultRow.of("", "shmem_put", "", LATENCY, 8, ns),
                     ResultRow.of("", "shmem_get", "", LATENCY, 8, 10 - ns));
-            column.add(variant, "oshrun", List.of(new Results("x", 2, "", Map.of(), rows, List.of())));
+            column.add(variant, "oshrun", List.of(new Results("x", 2, "", Map.of(), rows, List.of(), null)));
         }
         assertThat(column.results(OURS).rows())
                 .map(row -> row.meanNs() + " " + row.note())

@@ -43,7 +43,8 @@ class CompareCommandTest {
 
     private String run(String name, int pes, String transport, ResultRow... rows) throws IOException {
         ResultJson.write(
-                new Results("jshmem", pes, transport, Map.of(), List.of(rows), List.of()), directory.resolve(name));
+                new Results("jshmem", pes, transport, Map.of(), List.of(rows), List.of(), null),
+                directory.resolve(name));
         return path(name);
     }
 

@@ -37,7 +37,7 @@ class HtmlReportTest {
                     .withSpread(ns, 2 * ns, 3 * ns, List.of()));
         }
         List<Skipped> skipped = List.of(new Skipped("locking", "shmem_set_lock", "contended", "needs 2 PEs"));
-        return new LabelledResults(label, new Results("jshmem", 2, "shm", Map.of("host", MARKUP), rows, skipped));
+        return new LabelledResults(label, new Results("jshmem", 2, "shm", Map.of("host", MARKUP), rows, skipped, null));
     }
 
     private Path page(LabelledResults... sources) throws IOException {
@@ -86,8 +86,8 @@ class HtmlReportTest {
                 .map(pes -> ResultRow.of("scaling", "shmem_sync", "", "on_" + pes + "_pes", 0, 100.0 * pes)
                         .withFigure(ResultRow.TEAM_SIZE, pes))
                 .toList();
-        Document page =
-                render(page(new LabelledResults("ours", new Results("jshmem", 8, "shm", Map.of(), rows, List.of()))));
+        Document page = render(
+                page(new LabelledResults("ours", new Results("jshmem", 8, "shm", Map.of(), rows, List.of(), null))));
         assertThat(page.select("#scaling:not([hidden]) .u-title").eachText()).containsExactly("shmem_sync");
     }
 

@@ -32,7 +32,8 @@ class ResultFileTest {
                             .withSpread(240.0, 300.0, 400, List.of(new Percentile(50, 240), new Percentile(99, 300)))
                             .withFigure("elements", 1024)
                             .withNote("warm")),
-            List.of(new Skipped("locking", "shmem_set_lock", MethodNames.CONTENDED, "needs 2 PEs")));
+            List.of(new Skipped("locking", "shmem_set_lock", MethodNames.CONTENDED, "needs 2 PEs")),
+            null);
 
     @TempDir
     Path directory;
@@ -154,7 +155,7 @@ class ResultFileTest {
         Path file = directory.resolve("run.csv");
         ResultRow row =
                 ResultRow.of("remote", "shmem_put", "long", "latency", 8, 4).withNote("@a,b");
-        ResultCsv.write(new Results("=1+1", 2, "shm", Map.of(), List.of(row), List.of()), file);
+        ResultCsv.write(new Results("=1+1", 2, "shm", Map.of(), List.of(row), List.of(), null), file);
         assertThat(Files.readAllLines(file).get(1))
                 .isEqualTo("remote,shmem_put,long,latency,8,0,0,4.0,,,,250000000,2000.0,,'=1+1,2,shm,,\"'@a,b\",,");
     }
@@ -165,7 +166,7 @@ class ResultFileTest {
                 .isEqualTo(STORED);
     }
 
-    /** The files are the unchanged output of two builds of 0.1.0, with 256 bytes as the size in the oldest. */
+    /** The files were written by two builds of 0.1.0. The older one has a size of 256, and does not name its network. */
     @ParameterizedTest
     @CsvSource({"tcp, tcp", "udp, udp", "net, net", "total-size, udp"})
     void aFileOfAnEarlierReleaseGetsTheCurrentTransportMethodsAndSizes(String name, String transport)

@@ -13,7 +13,7 @@ import io.jshmem.bench.harness.Trial;
 import java.lang.foreign.MemorySegment;
 
 /** The calls that move one row's bytes between partners, from a source to the same place of a destination. */
-final class TransferCalls<A extends SymmetricArray<A, ?>> {
+final class Transfer<A extends SymmetricArray<A, ?>> {
     /** The most calls between two quiets. */
     static final int MAX_WINDOW = 1024;
 
@@ -39,7 +39,7 @@ final class TransferCalls<A extends SymmetricArray<A, ?>> {
     private final long stride;
     private boolean reads;
 
-    private TransferCalls(Run run, TrialBuffers<A> buffers, boolean advancing, long block, long stride) {
+    private Transfer(Run run, TrialBuffers<A> buffers, boolean advancing, long block, long stride) {
         this.run = run;
         this.source = buffers.source();
         this.dest = buffers.dest();
@@ -56,31 +56,31 @@ final class TransferCalls<A extends SymmetricArray<A, ?>> {
     }
 
     /** Every call uses the same place. */
-    static TransferCalls<?> inPlace(Run run) {
-        return new TransferCalls<>(run, TrialBuffers.of(run, run.bytes(), run.bytes()), false, 0, 0);
+    static Transfer<?> inPlace(Run run) {
+        return new Transfer<>(run, TrialBuffers.of(run, run.bytes(), run.bytes()), false, 0, 0);
     }
 
     /** Each call of a {@link #window} uses the place after the last one's. */
-    static TransferCalls<?> advancing(Run run) {
+    static Transfer<?> advancing(Run run) {
         long bytes = run.bytes() * window(run);
-        return new TransferCalls<>(run, TrialBuffers.of(run, bytes, bytes), true, 0, 0);
+        return new Transfer<>(run, TrialBuffers.of(run, bytes, bytes), true, 0, 0);
     }
 
     /** Elements lie a stride apart on both sides. */
-    static TransferCalls<?> strided(Run run) {
+    static Transfer<?> strided(Run run) {
         return blocks(run, 1);
     }
 
     /** Blocks of up to four elements lie a stride of blocks apart on both sides. */
-    static TransferCalls<?> blockStrided(Run run) {
+    static Transfer<?> blockStrided(Run run) {
         return blocks(
                 run, Math.min(BLOCK, Long.lowestOneBit(run.bytes() / run.type().width())));
     }
 
-    private static TransferCalls<?> blocks(Run run, long elements) {
+    private static Transfer<?> blocks(Run run, long elements) {
         long bytes = run.bytes() * run.stride();
         long block = elements * run.type().javaElements();
-        return new TransferCalls<>(run, TrialBuffers.of(run, bytes, bytes), false, block, block * run.stride());
+        return new Transfer<>(run, TrialBuffers.of(run, bytes, bytes), false, block, block * run.stride());
     }
 
     Operation put() {

@@ -4,7 +4,7 @@ import io.jshmem.bench.harness.CType;
 import java.util.Locale;
 
 /** The atomic routines, each with a model of what its calls leave in an element. */
-enum AtomicRoutine {
+enum AtomicKind {
     FETCH,
     SET,
     COMPARE_SWAP,
