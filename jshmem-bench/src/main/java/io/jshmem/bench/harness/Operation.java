@@ -25,6 +25,7 @@ public interface Operation {
         void run(int i);
 
         @Override
+        @SuppressWarnings("FunctionalInterfaceMethodChanged") // Both methods make the same call.
         default long call(int i) {
             run(i);
             return 0;

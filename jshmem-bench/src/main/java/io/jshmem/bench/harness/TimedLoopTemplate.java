@@ -1,5 +1,6 @@
 package io.jshmem.bench.harness;
 
+import io.jshmem.bench.harness.Operation.VoidOperation;
 import org.jspecify.annotations.Nullable;
 
 /** The code of the timed loop. It runs only as the copies that {@link TimedLoopFactory} makes. */
@@ -7,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 final class TimedLoopTemplate implements TimedLoop {
     /** Volatile and read for each call, so that no part of a call can be hoisted out of the loop. */
     private volatile @Nullable Operation call;
+
+    /** The same call if it has no result. Its default method has one type profile for all lambdas, so it is not used. */
+    private volatile @Nullable VoidOperation voidCall;
 
     private @Nullable Runnable then;
 
@@ -17,21 +21,23 @@ final class TimedLoopTemplate implements TimedLoop {
     public void load(Operation call, Runnable then) {
         this.then = then;
         this.call = call;
+        this.voidCall = call instanceof VoidOperation noResult ? noResult : null;
     }
 
     @Override
     public void run(int from, int to) {
         // Only the optimizing compiler's escape analysis removes this array, which is how the sampler knows the tier.
         long[] sum = new long[1];
-        for (int i = from; i < to; i++) {
-            Operation operation = call;
-            // The default method of VoidOperation has one type profile for all lambdas, so it must not be timed.
-            if (operation instanceof Operation.VoidOperation noResult) {
-                noResult.run(i);
-            } else {
-                sum[0] += operation.call(i);
+        if (voidCall != null) {
+            for (int i = from; i < to; i++) {
+                voidCall.run(i);
+                then.run();
             }
-            then.run();
+        } else {
+            for (int i = from; i < to; i++) {
+                sum[0] += call.call(i);
+                then.run();
+            }
         }
         sink = sum[0];
     }
