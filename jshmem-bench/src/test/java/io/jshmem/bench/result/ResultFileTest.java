@@ -131,20 +131,20 @@ class ResultFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                    "format": 1    | "format": 2      | f:1: this is format 2
-                    "format": 1,   | ''               | f:1: not a result file
-                    "mean_ns": 250 | "mean_ns": "250" | f:5: "mean_ns" must be a number
-                    "mean_ns": 250 | "mean_ns": -1    | f:5: mean_ns must be a finite time
-                    "mean_ns": 9.1 | "mean": 9.1      | f:2: this row has no "mean_ns"
-                    "bytes": 8,    | "bytes": 8.5,    | f:2: "bytes" must be a whole number
-                    "p50_ns": 240  | "p50_ns": []     | f:5: "p50_ns" must be a number, not []
+            "format": 1    | "format": 2      | f:1: this is format 2
+            "format": 1,   | ''               | f:1: not a result file
+            "mean_ns": 250 | "mean_ns": "250" | f:5: "mean_ns" must be a number
+            "mean_ns": 250 | "mean_ns": -1    | f:5: mean_ns must be a finite time
+            "mean_ns": 9.1 | "mean": 9.1      | f:2: this row has no "mean_ns"
+            "bytes": 8,    | "bytes": 8.5,    | f:2: "bytes" must be a whole number
+            "p50_ns": 240  | "p50_ns": []     | f:5: "p50_ns" must be a number, not []
             "note": "warm" | "note": {}       | f:5: "note" must be text, not {}
             1024}          | null}            | f:5: "elements" must be a number, not null
             [50, 240]      | [50]             | f:5: a percentile must be [percent, nanoseconds]
             [50, 240]      | [101, 240]       | f:5: a percentile must be between 0 and 100
             "pes": 2       | "links": {}      | f:1: "links" must have two hosts or more
             "batch": 1000  | "bytes": 16      | f:3: not valid JSON: Duplicate field
-                    """)
+            """)
     void aFaultIsReportedWithItsLine(String good, String bad, String message) throws IOException {
         String text = storedText().replace(good, bad);
         assertThatThrownBy(() -> ResultJson.parse("f", text)).hasMessageStartingWith(message);
