@@ -4,6 +4,7 @@ import io.jshmem.Shmem;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Pairing;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,40 +19,36 @@ public final class BenchMain {
     private BenchMain() {}
 
     /**
-     * Does what needs no PEs: the help, the list, and the refusal of a wrong command line or an unwritable output.
+     * Does what needs no PEs: prints the help or the list, and rejects a wrong command line, an unwritable output file
+     * or a {@code --pair} that a job on these hosts does not have.
      *
      * @return the status to exit with, or empty if the job should start
      */
-    public static OptionalInt precheck(String[] args) {
-        return precheck(args, List.of());
-    }
-
-    /** As {@link #precheck(String[])}, and refuses a pair that a job with these PEs' hosts does not have. */
     public static OptionalInt precheck(String[] args, List<String> hostOfPe) {
-        return precheck(args, hostOfPe, standardOutput(), standardError());
+        return precheck(args, hostOfPe, writer(System.out), writer(System.err));
     }
 
     static OptionalInt precheck(String[] args, List<String> hostOfPe, PrintWriter out, PrintWriter err) {
         try {
-            BenchRequest request = new BenchRequest(Catalog.categories(), args);
-            if (answered(request, out)) {
+            BenchRequest request = new BenchRequest(BenchmarkCatalog.categories(), args);
+            if (printHelpOrList(request, out)) {
                 return OptionalInt.of(0);
             }
             OutputFiles.check(request.options);
-            request.options.twin.check();
+            request.options.baseline.check();
             request.readLimits();
             if (!hostOfPe.isEmpty()) {
-                Pairing.of(request.shapes.pair(), hostOfPe);
+                Pairing.of(request.rowOptions.pair(), hostOfPe);
             }
             return OptionalInt.empty();
         } catch (IllegalArgumentException e) {
-            return OptionalInt.of(refuse(e, err));
+            return OptionalInt.of(reject(e, err));
         }
     }
 
     /** Runs the chosen benchmarks as one PE of the job. */
     public static void main(String[] args) {
-        int status = run(args, standardOutput(), standardError());
+        int status = run(args, writer(System.out), writer(System.err));
         if (status != 0) {
             System.exit(status);
         }
@@ -60,17 +57,17 @@ public final class BenchMain {
     private static int run(String[] args, PrintWriter out, PrintWriter err) {
         BenchRequest request;
         try {
-            request = new BenchRequest(Catalog.categories(), args);
+            request = new BenchRequest(BenchmarkCatalog.categories(), args);
         } catch (IllegalArgumentException e) {
-            return refuse(e, err);
+            return reject(e, err);
         }
-        if (answered(request, out)) {
+        if (printHelpOrList(request, out)) {
             return 0;
         }
-        Session session = new Session(request, out, Boolean.getBoolean("jshmemrun.terminal"));
+        BenchRunner session = new BenchRunner(request, out, Boolean.getBoolean("jshmemrun.terminal"));
         Shmem.run(session::measure);
         try {
-            session.conclude();
+            session.report();
             return 0;
         } catch (IOException e) {
             err.println("bench: " + e.getMessage());
@@ -78,7 +75,7 @@ public final class BenchMain {
         }
     }
 
-    private static boolean answered(BenchRequest request, PrintWriter out) {
+    private static boolean printHelpOrList(BenchRequest request, PrintWriter out) {
         if (request.options.help) {
             request.command.usage(out);
         } else if (request.options.list) {
@@ -95,17 +92,13 @@ public final class BenchMain {
         return request.options.help || request.options.list;
     }
 
-    private static int refuse(IllegalArgumentException cause, PrintWriter err) {
+    private static int reject(IllegalArgumentException cause, PrintWriter err) {
         err.println("bench: " + cause.getMessage());
         err.println("See jshmemrun bench --help.");
         return WRONG_COMMAND_LINE;
     }
 
-    private static PrintWriter standardOutput() {
-        return new PrintWriter(System.out, true, System.out.charset());
-    }
-
-    private static PrintWriter standardError() {
-        return new PrintWriter(System.err, true, System.err.charset());
+    private static PrintWriter writer(PrintStream stream) {
+        return new PrintWriter(stream, true, stream.charset());
     }
 }

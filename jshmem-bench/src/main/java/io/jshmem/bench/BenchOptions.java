@@ -1,9 +1,10 @@
 package io.jshmem.bench;
 
+import io.jshmem.bench.baseline.BaselineOptions;
 import io.jshmem.bench.harness.CType;
-import io.jshmem.bench.harness.Pace;
-import io.jshmem.bench.harness.Shapes;
-import io.jshmem.bench.twin.TwinOptions;
+import io.jshmem.bench.harness.RowOptions;
+import io.jshmem.bench.harness.TimeBudget;
+import io.jshmem.spi.ByteSizes;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,8 +15,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** The options that all categories share. */
 @Command(
@@ -35,7 +38,7 @@ final class BenchOptions {
     @Option(names = "--all", description = "Run every category.")
     boolean all;
 
-    @Option(names = "--headline", description = "Run the few dozen rows that sum up a library's speed.")
+    @Option(names = "--headline", description = "Run the few dozen rows that summarize a library's speed.")
     boolean headline;
 
     @Option(
@@ -49,7 +52,7 @@ final class BenchOptions {
             names = "--benchtype",
             split = ",",
             paramLabel = "METHOD",
-            description = "Keep to these methods: latency, bw, bibw, or another that --list shows.")
+            description = "Run only these methods: latency, bw, bibw, or another that --list shows.")
     List<String> methods = new ArrayList<>();
 
     @Option(names = "--list", description = "List the chosen benchmarks, or all, without running them.")
@@ -65,14 +68,14 @@ final class BenchOptions {
     @Option(
             names = "--min",
             paramLabel = "SIZE",
-            converter = ByteSize.class,
+            converter = SizeConverter.class,
             description = "First size of a sweep, such as 64k. Default: 8.")
     long min;
 
     @Option(
             names = "--max",
             paramLabel = "SIZE",
-            converter = ByteSize.class,
+            converter = SizeConverter.class,
             description = "Last size of a sweep. Default: 4m for put and get, 64k if strided, else 1m.")
     long max;
 
@@ -85,11 +88,11 @@ final class BenchOptions {
     @Option(
             names = "--time",
             paramLabel = "MS",
-            description = "Milliseconds of sampling a row. Default: 100; 20 with --all; 4 with --quick.")
+            description = "Milliseconds of sampling per row. Default: 100; 20 with --all; 4 with --quick.")
     @Nullable
     Integer timeMs;
 
-    @Option(names = "--ntimes", paramLabel = "N", description = "Take N samples a row, however long they take.")
+    @Option(names = "--ntimes", paramLabel = "N", description = "Take N samples per row, however long they take.")
     @Nullable
     Integer samples;
 
@@ -108,7 +111,8 @@ final class BenchOptions {
     @Option(
             names = "--limits",
             paramLabel = "FILE",
-            description = "End with status 1 unless the rows keep its bounds, such as: put:bw 1m >= 1100 MB/s.")
+            description =
+                    "Exit with status 1 unless the rows meet the limits in FILE, such as: put:bw 1m >= 1100 MB/s.")
     @Nullable
     Path limits;
 
@@ -129,9 +133,9 @@ final class BenchOptions {
     Path html;
 
     @Mixin
-    TwinOptions twin = new TwinOptions();
+    BaselineOptions baseline = new BaselineOptions();
 
-    Shapes shapes() {
+    RowOptions rowOptions() {
         if (max > 0 && min > max) {
             throw new IllegalArgumentException("--min (" + min + ") is above --max (" + max + ")");
         }
@@ -141,25 +145,34 @@ final class BenchOptions {
         if (!pairs.matches("|between|within|\\d{1,6},\\d{1,6}")) {
             throw new IllegalArgumentException("--pair takes between, within, or two PEs such as 0,5, not " + pair);
         }
-        return new Shapes(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline, all, pairs);
+        return new RowOptions(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline, all, pairs);
     }
 
     int passes() {
         return within("--repeat", repeat, 1000);
     }
 
-    Pace pace() {
+    TimeBudget budget() {
         int ms = timeMs != null ? within("--time", timeMs, 600_000) : quick ? 4 : all ? 20 : 100;
-        return new Pace(
+        return new TimeBudget(
                 quick,
                 TimeUnit.MILLISECONDS.toNanos(ms),
                 samples == null ? 0 : within("--ntimes", samples, 100_000_000),
                 true);
     }
 
-    private static int within(String option, int value, int most) {
-        if (value < 1 || value > most) {
-            throw new IllegalArgumentException(option + " is " + value + ", but must be from 1 to " + most);
+    /** Parses the size of a row, or throws {@link IllegalArgumentException} with a message for the user. */
+    static long parseSize(String text) {
+        long bytes = ByteSizes.parse(text);
+        if (bytes < 1 || bytes > 1L << 40) {
+            throw new IllegalArgumentException("'" + text + "' is not a size from 1 to 1024g");
+        }
+        return bytes;
+    }
+
+    private static int within(String option, int value, int max) {
+        if (value < 1 || value > max) {
+            throw new IllegalArgumentException(option + " is " + value + ", but must be from 1 to " + max);
         }
         return value;
     }
@@ -174,5 +187,16 @@ final class BenchOptions {
                     + Arrays.stream(CType.values()).map(CType::label).collect(Collectors.joining(", ")));
         }
         return named.stream();
+    }
+
+    static final class SizeConverter implements ITypeConverter<Long> {
+        @Override
+        public Long convert(String text) {
+            try {
+                return parseSize(text);
+            } catch (IllegalArgumentException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        }
     }
 }

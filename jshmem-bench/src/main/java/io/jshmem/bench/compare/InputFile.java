@@ -1,46 +1,44 @@
 package io.jshmem.bench.compare;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.Results;
+import io.jshmem.spi.TextFiles;
 import java.io.BufferedReader;
-import java.io.FilterInputStream;
+import java.io.FilterReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 
-/** Tells the kinds of input apart by their content, and reads the runs that a file holds without holding the file. */
+/** Detects the format of an input file from its content, and reads its runs without loading the whole file. */
 final class InputFile {
     private static final int LIMIT_BYTES = 64 << 20;
     private static final int MAX_WARNINGS = 20;
 
-    /** How far blank space may go before the brace that starts a result file. */
+    /** The maximum amount of white space before the opening brace of a result file. */
     private static final int LOOK_AHEAD = 1 << 16;
 
-    /** Keeps to the limit, also on a pipe, and knows the last byte. */
-    private static final class Limited extends FilterInputStream {
+    /** Enforces the size limit, also on a pipe, and remembers the last character. */
+    private static final class LimitedReader extends FilterReader {
         private final String name;
         private long count;
         int last = '\n';
 
-        Limited(String name, InputStream in) {
+        LimitedReader(String name, Reader in) {
             super(in);
             this.name = name;
         }
 
         @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            int read = in.read(bytes, offset, length);
+        public int read(char[] chars, int offset, int length) throws IOException {
+            int read = in.read(chars, offset, length);
             if (read > 0) {
                 count += read;
-                last = bytes[offset + read - 1];
+                last = chars[offset + read - 1];
             }
             if (count > LIMIT_BYTES) {
                 throw tooLarge(name);
@@ -61,7 +59,7 @@ final class InputFile {
 
     static void read(Path file, Consumer<String> warnings, Consumer<Results> runs) throws IOException {
         String name = file.toString();
-        try (InputStream in = Files.newInputStream(file)) {
+        try (Reader in = TextFiles.newReader(file)) {
             if (Files.size(file) > LIMIT_BYTES) {
                 throw tooLarge(name);
             }
@@ -73,21 +71,20 @@ final class InputFile {
         }
     }
 
-    static void read(String name, InputStream in, Consumer<String> warnings, Consumer<Results> runs)
-            throws IOException {
-        Limited bytes = new Limited(name, in);
-        BufferedReader text = new BufferedReader(new InputStreamReader(bytes, UTF_8), LOOK_AHEAD);
+    static void read(String name, Reader in, Consumer<String> warnings, Consumer<Results> runs) throws IOException {
+        LimitedReader limited = new LimitedReader(name, in);
+        BufferedReader text = new BufferedReader(limited, LOOK_AHEAD);
         if (startsAsJson(text)) {
             runs.accept(ResultJson.read(name, text));
         } else {
-            new InputFile(name, warnings).readSaved(text, bytes, runs);
+            new InputFile(name, warnings).readSaved(text, limited, runs);
         }
     }
 
-    /** The JDK's messages for these are only the path. */
+    /** Returns the cause of a failure. For these exceptions the JDK's message is only the path. */
     static String cause(IOException failure) {
         return switch (failure) {
-            case NoSuchFileException _ -> "no such file or folder";
+            case NoSuchFileException _ -> "no such file or directory";
             case AccessDeniedException _ -> "permission denied";
             default -> String.valueOf(failure.getMessage());
         };
@@ -97,30 +94,27 @@ final class InputFile {
         return new ResultFileException(name, 1, "the file is over the limit of 64 MiB");
     }
 
-    /** Leaves the reader at the start, but behind a byte order mark. */
+    /** Leaves the reader at the start. */
     private static boolean startsAsJson(BufferedReader text) throws IOException {
         text.mark(LOOK_AHEAD);
-        int letter = text.read();
-        if (letter == '\uFEFF') {
-            text.mark(LOOK_AHEAD);
-            letter = text.read();
-        }
-        for (int read = 1; read < LOOK_AHEAD - 1 && Character.isWhitespace(letter); read++) {
-            letter = text.read();
+        int character = text.read();
+
+        for (int read = 1; read < LOOK_AHEAD - 1 && Character.isWhitespace(character); read++) {
+            character = text.read();
         }
         text.reset();
-        return letter == '{';
+        return character == '{';
     }
 
-    private void readSaved(BufferedReader text, Limited bytes, Consumer<Results> runs) throws IOException {
-        SavedRuns saved = new SavedRuns(name, this::warn, runs.andThen(_ -> found++));
-        Tags tags = new Tags(saved);
+    private void readSaved(BufferedReader text, LimitedReader limited, Consumer<Results> runs) throws IOException {
+        SavedOutputSplitter saved = new SavedOutputSplitter(name, this::warn, runs.andThen(_ -> found++));
+        OutputDemultiplexer tags = new OutputDemultiplexer(saved);
         int number = 0;
         for (String line = text.readLine(); line != null; line = text.readLine()) {
             tags.add(line, ++number);
         }
         tags.finish();
-        saved.finish(Character.isWhitespace(bytes.last) ? 0 : number);
+        saved.finish(Character.isWhitespace(limited.last) ? 0 : number);
         if (warned > MAX_WARNINGS) {
             warnings.accept(name + ": and " + (warned - MAX_WARNINGS) + " more warnings");
         }

@@ -1,24 +1,20 @@
 package io.jshmem.bench.kernels;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Combine;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.result.ResultRow;
 import java.util.List;
 import java.util.function.Function;
 
 /** Times one run of each kernel on the slowest PE, and gives the items that all PEs handle in a second. */
-public final class KernelBenchmarks implements Category {
-    @Override
-    public String name() {
-        return "apps";
-    }
-
-    @Override
-    public String summary() {
-        return "application kernels, one run on the slowest PE";
+public final class KernelBenchmarks extends Category {
+    public KernelBenchmarks() {
+        super("apps", "application kernels, one run on the slowest PE");
     }
 
     @Override
@@ -26,8 +22,8 @@ public final class KernelBenchmarks implements Category {
         return List.of(
                 benchmark("gups", "updates", RandomUpdates::gups),
                 benchmark("histogram", "updates", RandomUpdates::histogram),
-                benchmark("histogram", "large_atomics", "updates", Histogram::byAtomics),
-                benchmark("histogram", "large_aggregator", "updates", Histogram::byAggregator),
+                benchmark("histogram", "large_atomics", "updates", HistogramKernel::byAtomics),
+                benchmark("histogram", "large_aggregator", "updates", HistogramKernel::byAggregator),
                 benchmark("index_gather", "gets", IndexGather::byGets),
                 benchmark("index_gather", "aggregator", "gets", IndexGather::byAggregator),
                 benchmark("integer_sort", "keys", IntegerSort::byPuts),
@@ -43,15 +39,12 @@ public final class KernelBenchmarks implements Category {
     private static Benchmark benchmark(String name, String method, String items, Function<Run, Kernel> setUp) {
         return Benchmark.custom(name, method, run -> {
             Kernel kernel = setUp.apply(run);
-            ResultRow row = run.measure(Trial.of(_ -> {
-                        kernel.run();
-                        return 0;
-                    })
+            ResultRow row = run.measure(Trial.of(noResult(_ -> kernel.run()))
                     .batch(1)
-                    .combine(Combine.SLOWEST)
+                    .combine(TimeReduction.SLOWEST)
                     .verify(_ -> kernel.verify()));
             run.report(row.withFigure(
-                    "million_" + items + "_per_s", 1e3 * kernel.items() * run.nPes() / Math.max(1, row.meanNs())));
+                    "million_" + items + "_per_s", 1e3 * kernel.items * run.nPes() / Math.max(1, row.meanNs())));
         });
     }
 }

@@ -6,7 +6,7 @@ import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 import io.jshmem.bench.patterns.ExchangeTrial.Form;
 import io.jshmem.bench.patterns.ExchangeTrial.Style;
-import io.jshmem.bench.result.Methods;
+import io.jshmem.bench.result.MethodNames;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
 import java.util.ArrayList;
@@ -17,8 +17,8 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.SplittableRandom;
 
-/** Tagged messages back and forth, and sparse exchanges in several patterns and forms. */
-public final class ExchangeBenchmarks implements Category {
+/** A ping-pong of tagged messages, and sparse exchanges in several patterns and forms. */
+public final class ExchangeBenchmarks extends Category {
     private static final int MIB = 1 << 20;
 
     /** Doubling up to 32 MiB in every pattern would take as long as all other categories together. */
@@ -26,32 +26,26 @@ public final class ExchangeBenchmarks implements Category {
 
     private final Set<String> warm = new HashSet<>();
 
-    @Override
-    public String name() {
-        return "exchange";
-    }
-
-    @Override
-    public String summary() {
-        return "tagged messages and sparse exchange; the size is that of one message";
+    public ExchangeBenchmarks() {
+        super("exchange", "tagged messages and sparse exchange; the size is that of one message");
     }
 
     @Override
     public List<Benchmark> benchmarks() {
         List<Benchmark> all = new ArrayList<>();
-        for (Neighbours pattern : Neighbours.values()) {
+        for (ExchangePattern pattern : ExchangePattern.values()) {
             all.add(exchange(pattern, Form.UNKNOWN, Style.BLOCKING));
         }
         for (Form form : List.of(Form.KNOWN_SENDERS, Form.KNOWN_SIZES, Form.EXPOSED)) {
-            all.add(exchange(Neighbours.RING, form, Style.BLOCKING));
+            all.add(exchange(ExchangePattern.RING, form, Style.BLOCKING));
         }
-        all.add(exchange(Neighbours.NEXT8, Form.KNOWN_SENDERS, Style.BLOCKING));
-        all.add(exchange(Neighbours.NEXT8, Form.KNOWN_SIZES, Style.BLOCKING));
+        all.add(exchange(ExchangePattern.NEXT8, Form.KNOWN_SENDERS, Style.BLOCKING));
+        all.add(exchange(ExchangePattern.NEXT8, Form.KNOWN_SIZES, Style.BLOCKING));
         for (Form form : List.of(Form.UNKNOWN, Form.KNOWN_SENDERS, Form.KNOWN_SIZES)) {
-            all.add(exchange(Neighbours.NEXT8, form, Style.NONBLOCKING));
+            all.add(exchange(ExchangePattern.NEXT8, form, Style.NONBLOCKING));
         }
-        all.add(exchange(Neighbours.NEXT8, Form.UNKNOWN, Style.RECORDS));
-        all.add(Benchmark.of("message", Methods.PING_PONG, ExchangeBenchmarks::pingPong)
+        all.add(exchange(ExchangePattern.NEXT8, Form.UNKNOWN, Style.RECORDS));
+        all.add(Benchmark.of("message", MethodNames.PING_PONG, ExchangeBenchmarks::pingPong)
                 .sweep(32, 32 * MIB, 2)
                 .alsoInQuick(MIB)
                 .inAllUpTo(MIB)
@@ -59,21 +53,18 @@ public final class ExchangeBenchmarks implements Category {
         return all;
     }
 
-    private Benchmark exchange(Neighbours pattern, Form form, Style style) {
-        boolean ring = pattern == Neighbours.RING;
+    private Benchmark exchange(ExchangePattern pattern, Form form, Style style) {
+        boolean ring = pattern == ExchangePattern.RING;
         boolean plain = form == Form.UNKNOWN && style == Style.BLOCKING;
-        String name = pattern.name().toLowerCase(Locale.ROOT);
-        // The bare names belong to result files whose size is all that a PE sends, which for a ring is the same.
-        String method = plain && !ring
-                ? name + "_each"
-                : (name + (form == Form.UNKNOWN ? "" : "_" + form) + (style == Style.BLOCKING ? "" : "_" + style))
-                        .toLowerCase(Locale.ROOT);
+        String method = (pattern
+                        + (form == Form.UNKNOWN ? "" : "_" + form)
+                        + (style == Style.BLOCKING ? "" : "_" + style))
+                .toLowerCase(Locale.ROOT);
         return Benchmark.custom(
                         "exchange",
                         method,
                         run -> new ExchangeTrial(run, pattern, form, style)
                                 .measure(warm.add(method) ? (warm.size() == 1 ? 1500 : 200) : 0))
-                .alsoNamed(plain ? name : method)
                 .alsoInQuick(MIB)
                 .sweep(32, 32 * MIB, 2)
                 .inAllUpTo(!ring ? LAST_IN_ALL : plain ? 32 * MIB : MIB);
@@ -101,6 +92,6 @@ public final class ExchangeBenchmarks implements Category {
                     return 0;
                 })
                 .onlyIf(plays)
-                .verify(_ -> run.check(!plays || Arrays.equals(sent, received), "the message came changed"));
+                .verify(_ -> run.check(!plays || Arrays.equals(sent, received), "the message arrived corrupted"));
     }
 }

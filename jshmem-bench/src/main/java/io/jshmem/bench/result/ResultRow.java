@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * @param category the suite's flag without {@code --test_}
  * @param routine the OpenSHMEM routine family, such as {@code shmem_put}
  * @param type the C name of the element type; empty where there is none
- * @param method the timed region; see {@link Methods}
+ * @param method the timed region; see {@link MethodNames}
  * @param bytes the payload of one call; for a collective, what one PE contributes; 0 where there is none
  * @param stride the distance between elements of a strided transfer; otherwise 0
  * @param batch the calls in one sample; above 1 the percentiles are of batch means; 0 where not known
  * @param samples the number of samples; 0 where not known
  * @param meanNs the mean time of one call; 0 means below the resolution of the clock
  * @param spread the median and the tail, where they were recorded
- * @param percentiles points for the percentile plot, in rising order
+ * @param percentiles points for the percentile plot, in ascending order
  * @param figures further numbers by name, with the unit in the name, such as {@code mb_per_s}
  * @param note a remark for the reader; empty for none
  * @param interval where the mean lay in repeated passes, if there were any
@@ -57,31 +57,21 @@ public record ResultRow(
     private static final double STEADY_SAMPLES = 1.5;
 
     /**
-     * The median, the 99th percentile and the largest of a row's samples, as times of one call. A percentile is NaN if
+     * The median, the 99th percentile and the largest of a row's samples, as times of one call. A percentile is null if
      * there were too few samples for it.
      */
-    public record Spread(double p50Ns, double p99Ns, double maxNs) {
-        /** Refuses a time that is negative or infinite. */
+    public record Spread(@Nullable Double p50Ns, @Nullable Double p99Ns, double maxNs) {
+        /** Rejects a time that is negative or infinite. */
         public Spread {
-            checkTime("p50_ns", Double.isNaN(p50Ns) ? 0 : p50Ns);
-            checkTime("p99_ns", Double.isNaN(p99Ns) ? 0 : p99Ns);
+            checkTime("p50_ns", p50Ns == null ? 0 : p50Ns);
+            checkTime("p99_ns", p99Ns == null ? 0 : p99Ns);
             checkTime("max_ns", maxNs);
-        }
-
-        /** Returns the median, or null if it was left out. */
-        public @Nullable Double p50() {
-            return Double.isNaN(p50Ns) ? null : p50Ns;
-        }
-
-        /** Returns the 99th percentile, or null if it was left out. */
-        public @Nullable Double p99() {
-            return Double.isNaN(p99Ns) ? null : p99Ns;
         }
     }
 
     /** The means of the fastest and the slowest pass. */
     public record Interval(double lowNs, double highNs) {
-        /** Refuses times that no passes can give. */
+        /** Rejects times that no passes can give. */
         public Interval {
             checkTime("low_ns", lowNs);
             checkTime("high_ns", highNs);
@@ -91,7 +81,7 @@ public record ResultRow(
         }
     }
 
-    /** Refuses numbers that no measurement can give. */
+    /** Rejects numbers that no measurement can give. */
     public ResultRow {
         checkTime("mean_ns", meanNs);
         if (bytes < 0 || batch < 0 || samples < 0) {
@@ -107,41 +97,10 @@ public record ResultRow(
         figures = figures.size() <= 1 ? Map.copyOf(figures) : Collections.unmodifiableMap(new LinkedHashMap<>(figures));
     }
 
-    /** Creates a row that has no interval. */
-    public ResultRow(
-            String category,
-            String routine,
-            String type,
-            String method,
-            long bytes,
-            long stride,
-            long batch,
-            long samples,
-            double meanNs,
-            @Nullable Spread spread,
-            List<Percentile> percentiles,
-            Map<String, Double> figures,
-            String note) {
-        this(
-                category,
-                routine,
-                type,
-                method,
-                bytes,
-                stride,
-                batch,
-                samples,
-                meanNs,
-                spread,
-                percentiles,
-                figures,
-                note,
-                null);
-    }
-
     /** Returns a row that has only a mean. */
     public static ResultRow of(String category, String routine, String type, String method, long bytes, double meanNs) {
-        return new ResultRow(category, routine, type, method, bytes, 0, 0, 0, meanNs, null, List.of(), Map.of(), "");
+        return new ResultRow(
+                category, routine, type, method, bytes, 0, 0, 0, meanNs, null, List.of(), Map.of(), "", null);
     }
 
     /** Returns this row with its sampling. */
@@ -150,7 +109,7 @@ public record ResultRow(
     }
 
     /** Returns this row with its median and tail, and the points of its percentile plot, which may be none. */
-    public ResultRow withSpread(double p50Ns, double p99Ns, double maxNs, List<Percentile> points) {
+    public ResultRow withSpread(@Nullable Double p50Ns, @Nullable Double p99Ns, double maxNs, List<Percentile> points) {
         return copy(stride, batch, samples, new Spread(p50Ns, p99Ns, maxNs), points, figures, note, interval);
     }
 
@@ -166,12 +125,12 @@ public record ResultRow(
         return copy(stride, batch, samples, spread, percentiles, more, note, interval);
     }
 
-    /** Returns this row with a remark in place of its own. */
+    /** Returns this row with its note replaced. */
     public ResultRow withNote(String note) {
         return copy(stride, batch, samples, spread, percentiles, figures, note, interval);
     }
 
-    /** Returns this row with a remark behind its own. */
+    /** Returns this row with a remark appended to its note. */
     public ResultRow withRemark(String remark) {
         return withNote(note.isEmpty() ? remark : note + ", " + remark);
     }
@@ -193,7 +152,8 @@ public record ResultRow(
 
     /** Tells whether the passes disagree, or a few samples make up much of the mean, so that it should not be quoted. */
     public boolean isNoisy() {
-        return highNs() > STEADY_PASSES * lowNs() || (spread != null && meanNs > STEADY_SAMPLES * spread.p50Ns);
+        return highNs() > STEADY_PASSES * lowNs()
+                || (spread != null && spread.p50Ns != null && meanNs > STEADY_SAMPLES * spread.p50Ns);
     }
 
     /** Tells whether the row has a bandwidth. */
@@ -201,15 +161,15 @@ public record ResultRow(
         return bytes > 0 && !MOVES_NO_DATA.matcher(routine).matches();
     }
 
-    /** Returns the payload moved a second in units of 10^6 bytes, for {@code bibw} in both directions; 0 if there is none. */
+    /** Returns the payload moved per second in units of 10^6 bytes, for {@code bibw} in both directions; 0 if there is none. */
     public double megabytesPerSecond() {
-        int directions = method.equals(Methods.TWO_WAY_BANDWIDTH) ? 2 : 1;
+        int directions = method.equals(MethodNames.TWO_WAY_BANDWIDTH) ? 2 : 1;
         return meanNs == 0 || !movesData()
                 ? 0
                 : figures.getOrDefault(AVERAGE_BANDWIDTH, 1e3 * directions * bytes / meanNs);
     }
 
-    /** Returns the calls a second; 0 if the time is below the clock. */
+    /** Returns the calls per second; 0 if the time is below the clock. */
     public double callsPerSecond() {
         return meanNs == 0 ? 0 : 1e9 / meanNs;
     }

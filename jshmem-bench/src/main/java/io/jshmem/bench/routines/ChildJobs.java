@@ -7,7 +7,7 @@ import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemJob;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Run;
-import io.jshmem.bench.harness.Skip;
+import io.jshmem.bench.harness.SkipException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -43,26 +43,19 @@ public final class ChildJobs {
         int pes = (int) IntStream.range(0, run.nPes())
                 .filter(pe -> shmem.hostName(pe).equals(shmem.hostName(0)))
                 .count();
+        // The child job has only the PEs of one host, which in a mixed job share memory.
+        String transport = shmem.transport().equals("mixed") ? "shm" : shmem.transport();
         if (!samples.containsKey(routine)) {
             for (int job = 0; job < (run.quick() ? 1 : JOBS); job++) {
-                runJob(pes, transportLike(shmem), first);
+                runJob(pes, transport, first);
             }
         }
-        // Taken out, so that another pass starts jobs of its own.
+        // The samples are removed, so that the next pass starts its own jobs.
         long[] ns = requireNonNullElse(samples.remove(routine), List.<Long>of()).stream()
                 .mapToLong(Long::longValue)
                 .toArray();
         run.check(ns.length > 0, "the child job printed no time");
         run.report(run.row(ns).withNote(pes == run.nPes() ? "" : "a job of only the " + pes + " PEs of one host"));
-    }
-
-    /** Returns the setting that gives a job on one host this job's kind of transport. */
-    private static String transportLike(Shmem shmem) {
-        if (!shmem.transport().equals("udp")) {
-            return "shm";
-        }
-        Shmem.Route route = shmem.route(1);
-        return route.small().equals(route.bulk()) ? route.small() : "net";
     }
 
     private void runJob(int pes, String transport, String first) {
@@ -73,7 +66,7 @@ public final class ChildJobs {
                 .run();
         long endNs = LifecycleProbe.wallClockNs();
         if (result.status() != 0) {
-            throw new Skip("its child job failed: " + result.failure().orElse("status " + result.status()));
+            throw new SkipException("its child job failed: " + result.failure().orElse("status " + result.status()));
         }
         result.output()
                 .lines()

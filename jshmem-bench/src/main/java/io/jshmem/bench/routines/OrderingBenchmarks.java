@@ -1,6 +1,7 @@
 package io.jshmem.bench.routines;
 
-import static io.jshmem.bench.result.Methods.LATENCY;
+import static io.jshmem.bench.harness.Operation.noResult;
+import static io.jshmem.bench.result.MethodNames.LATENCY;
 
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
@@ -12,17 +13,11 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Fence and quiet, with nothing to order and after a put. */
-public final class OrderingBenchmarks implements Category {
-    private static final int AUDIT_ROUNDS = 16;
+public final class OrderingBenchmarks extends Category {
+    private static final int VERIFICATION_ROUNDS = 16;
 
-    @Override
-    public String name() {
-        return "mem_ordering";
-    }
-
-    @Override
-    public String summary() {
-        return "fence and quiet";
+    public OrderingBenchmarks() {
+        super("mem_ordering", "fence and quiet");
     }
 
     @Override
@@ -51,36 +46,33 @@ public final class OrderingBenchmarks implements Category {
                     SymmetricLongArray word = run.longs(1);
                     int pe = run.partner();
                     Runnable ordering = call.apply(run);
-                    return Trial.of(i -> {
-                                word.put(0, 7, pe);
-                                return 0;
-                            })
+                    return Trial.of(noResult(i -> word.put(0, 7, pe)))
                             .then(ordering)
                             .batch(128)
                             .finish(run.shmem()::quiet)
                             .onlyIf(run.leads())
                             .verify(calls -> run.expect(run.answersLead() ? 7 : 0, word.getLocal(0), "the word"))
-                            .audit(
-                                    routine.endsWith("quiet") ? AUDIT_ROUNDS : 0,
-                                    (round, _) -> auditQuiet(run, word, ordering, round));
+                            .verifyCalls(
+                                    routine.endsWith("quiet") ? VERIFICATION_ROUNDS : 0,
+                                    (round, _) -> verifyQuiet(run, word, ordering, round));
                 })
                 .bytes(Long.BYTES)
                 .needsPartner();
     }
 
-    /** A put may arrive with no quiet by the time that anyone looks. A nonblocking get is looked at here, at once. */
-    private static void auditQuiet(Run run, SymmetricLongArray word, Runnable quiet, int round) {
+    /** A put may arrive even if the quiet does nothing, so a nonblocking get is also checked, immediately. */
+    private static void verifyQuiet(Run run, SymmetricLongArray word, Runnable quiet, int round) {
         word.setLocal(0, round);
         run.shmem().barrierAll();
         if (run.leads()) {
             long[] got = {0};
             word.getNbi(0, got, 0, 1, run.partner());
             quiet.run();
-            run.expect(round, got[0], "what a nonblocking get has brought by the quiet");
+            run.expect(round, got[0], "the result of a nonblocking get after the quiet");
             word.put(0, -round, run.partner());
             quiet.run();
         }
         run.shmem().syncAll();
-        run.expect(run.answersLead() ? -round : round, word.getLocal(0), "what a put has brought by the quiet");
+        run.expect(run.answersLead() ? -round : round, word.getLocal(0), "the target of a put after the quiet");
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** Thread support. */
-public final class ThreadBenchmarks implements Category {
+public final class ThreadBenchmarks extends Category {
     private static final int MAX_THREADS = 1024;
 
     private final ChildJobs jobs;
@@ -22,17 +22,8 @@ public final class ThreadBenchmarks implements Category {
 
     /** Takes the jobs that it shares with {@link SetupBenchmarks}. */
     public ThreadBenchmarks(ChildJobs jobs) {
+        super("threads", "thread support, and several threads per PE");
         this.jobs = jobs;
-    }
-
-    @Override
-    public String name() {
-        return "threads";
-    }
-
-    @Override
-    public String summary() {
-        return "thread support, and several threads a PE";
     }
 
     @Override
@@ -42,9 +33,9 @@ public final class ThreadBenchmarks implements Category {
         }
         List<Benchmark> all = new ArrayList<>(List.of(
                 jobs.timing(LifecycleProbe.INIT_THREAD, LifecycleProbe.INIT_THREAD),
-                Queries.of(
+                QueryTrials.of(
                         "shmem_query_thread",
-                        shmem -> i -> Queries.bit(shmem.threadLevel() == ThreadLevel.MULTIPLE),
+                        shmem -> i -> QueryTrials.bit(shmem.threadLevel() == ThreadLevel.MULTIPLE),
                         run -> 1)));
         List<Integer> threads =
                 counts.isEmpty() ? List.of(1, 2, 4) : counts.stream().distinct().toList();

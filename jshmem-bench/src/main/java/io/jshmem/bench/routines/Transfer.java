@@ -1,5 +1,7 @@
 package io.jshmem.bench.routines;
 
+import static io.jshmem.bench.harness.Operation.noResult;
+
 import io.jshmem.Cmp;
 import io.jshmem.Context;
 import io.jshmem.Signal;
@@ -77,44 +79,29 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
 
     private static Transfer<?> blocks(Run run, long elements) {
         long bytes = run.bytes() * run.stride();
-        long block = elements * run.type().lanes();
+        long block = elements * run.type().javaElements();
         return new Transfer<>(run, TrialBuffers.of(run, bytes, bytes), false, block, block * run.stride());
     }
 
     Operation put() {
-        return i -> {
-            dest.put(i * step, source, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> dest.put(i * step, source, i * step, count, pe));
     }
 
     Operation putNbi() {
-        return i -> {
-            dest.putNbi(i * step, source, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> dest.putNbi(i * step, source, i * step, count, pe));
     }
 
     Operation putOn(Context context) {
         A view = dest.on(context);
-        return i -> {
-            view.put(i * step, source, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> view.put(i * step, source, i * step, count, pe));
     }
 
     Operation putSignal(Signal signal) {
-        return i -> {
-            dest.putSignal(i * step, source, i * step, count, signal, SignalOp.ADD, 1, pe);
-            return 0;
-        };
+        return noResult(i -> dest.putSignal(i * step, source, i * step, count, signal, SignalOp.ADD, 1, pe));
     }
 
     Operation putSignalNbi(Signal signal) {
-        return i -> {
-            dest.putSignalNbi(i * step, source, i * step, count, signal, SignalOp.ADD, 1, pe);
-            return 0;
-        };
+        return noResult(i -> dest.putSignalNbi(i * step, source, i * step, count, signal, SignalOp.ADD, 1, pe));
     }
 
     /** A round trip: the lead puts and waits, and its partner waits and puts. */
@@ -136,53 +123,35 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
     Operation putStrided() {
         long blocks = count / block;
         if (block == 1) {
-            return i -> {
-                dest.putStrided(0, stride, source, 0, stride, count, pe);
-                return 0;
-            };
+            return noResult(i -> dest.putStrided(0, stride, source, 0, stride, count, pe));
         }
-        return i -> {
-            dest.putBlockStrided(0, stride, source, 0, stride, block, blocks, pe);
-            return 0;
-        };
+        return noResult(i -> dest.putBlockStrided(0, stride, source, 0, stride, block, blocks, pe));
     }
 
     Operation get() {
         reads = true;
-        return i -> {
-            source.get(i * step, dest, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> source.get(i * step, dest, i * step, count, pe));
     }
 
     Operation getNbi() {
         reads = true;
-        return i -> {
-            source.getNbi(i * step, dest, i * step, count, pe);
-            return 0;
-        };
+        return noResult(i -> source.getNbi(i * step, dest, i * step, count, pe));
     }
 
     Operation getStrided() {
         reads = true;
         long blocks = count / block;
         if (block == 1) {
-            return i -> {
-                source.getStrided(0, stride, dest, 0, stride, count, pe);
-                return 0;
-            };
+            return noResult(i -> source.getStrided(0, stride, dest, 0, stride, count, pe));
         }
-        return i -> {
-            source.getBlockStrided(0, stride, dest, 0, stride, block, blocks, pe);
-            return 0;
-        };
+        return noResult(i -> source.getBlockStrided(0, stride, dest, 0, stride, block, blocks, pe));
     }
 
-    /** Returns a trial of one of this transfer's calls that ends with {@link #check}, and has an untimed pass. */
-    Trial time(Callers callers, Operation call) {
+    /** Returns a trial of one of this transfer's calls that ends with {@link #check}, and has a verification pass. */
+    Trial time(CallingPes callers, Operation call) {
         return callers.time(run, call)
                 .verify(calls -> check(callers, 0))
-                .audit(step == 0 ? auditRounds(run) : 2, (round, calls) -> {
+                .verifyCalls(step == 0 ? verificationRounds(run) : 2, (round, calls) -> {
                     TestPattern.fill(source, TestPattern.seed(run, run.myPe(), round));
                     run.shmem().barrierAll();
                     calls.accept(step == 0 ? 1 : window(run));
@@ -194,13 +163,13 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
                 });
     }
 
-    /** Returns how many single calls of a row's size an untimed pass makes. */
-    static int auditRounds(Run run) {
+    /** Returns how many single calls of a row's size a verification pass makes. */
+    static int verificationRounds(Run run) {
         return run.bytes() <= MAX_STRIDED ? 16 : 4;
     }
 
     /** Checks that the partner's payload is where the calls should have brought it, and not between the blocks. */
-    void check(Callers callers, int round) {
+    void check(CallingPes callers, int round) {
         if (!callers.include(run, reads ? run.myPe() : pe)) {
             return;
         }

@@ -23,19 +23,20 @@ class ResultFileTest {
             "shm",
             Map.of("cores", "2"),
             List.of(
-                    ResultRow.of("remote", "shmem_put", "long", Methods.LATENCY, 8, 9.1)
+                    ResultRow.of("remote", "shmem_put", "long", MethodNames.LATENCY, 8, 9.1)
                             .withSamples(1000, 500)
                             .withSpread(8.7, 14.2, 310, List.of()),
-                    ResultRow.of("remote", "shmem_iput", "long", Methods.LATENCY, 8192, 250)
+                    ResultRow.of("remote", "shmem_iput", "long", MethodNames.LATENCY, 8192, 250)
                             .withStride(2)
                             .withSamples(1, 50)
-                            .withSpread(240, 300, 400, List.of(new Percentile(50, 240), new Percentile(99, 300)))
+                            .withSpread(240.0, 300.0, 400, List.of(new Percentile(50, 240), new Percentile(99, 300)))
                             .withFigure("elements", 1024)
                             .withNote("warm")),
-            List.of(new Skipped("locking", "shmem_set_lock", Methods.CONTENDED, "needs 2 PEs")));
+            List.of(new Skipped("locking", "shmem_set_lock", MethodNames.CONTENDED, "needs 2 PEs")),
+            null);
 
     @TempDir
-    Path folder;
+    Path directory;
 
     private static String storedText() throws IOException {
         try (InputStream in = ResultFileTest.class.getResourceAsStream("format-1.json")) {
@@ -56,7 +57,7 @@ class ResultFileTest {
 
     @Test
     void whatIsWrittenReadsBackEqual() throws IOException {
-        Path file = folder.resolve("run.json");
+        Path file = directory.resolve("run.json");
         ResultJson.write(STORED, file);
         assertThat(ResultJson.read(file)).isEqualTo(STORED);
     }
@@ -68,15 +69,15 @@ class ResultFileTest {
                 2,
                 "udp",
                 Map.of(),
-                List.of(ResultRow.of("remote", "shmem_put", "long", Methods.LATENCY, 8, 9)
+                List.of(ResultRow.of("remote", "shmem_put", "long", MethodNames.LATENCY, 8, 9)
                         .withInterval(8, 11)
-                        .withSpread(9, Double.NaN, 20, List.of())),
+                        .withSpread(9.0, null, 20, List.of())),
                 List.of(),
                 new LinkMap(
                         List.of("a", "b"),
                         List.of(List.of(0.0, 20e3), List.of(21e3, 0.0)),
                         List.of(List.of(0.0, 1100.0), List.of(1000.5, 0.0))));
-        Path file = folder.resolve("run.json");
+        Path file = directory.resolve("run.json");
         ResultJson.write(results, file);
         assertThat(file).content().contains("\"low_ns\"", "\"high_ns\"").doesNotContain("p99_ns");
         assertThat(ResultJson.read(file)).isEqualTo(results);
@@ -92,14 +93,14 @@ class ResultFileTest {
         "shmem_p, 2000"
     })
     void onlyCallsThatMoveDataHaveABandwidth(String routine, double megabytes) {
-        assertThat(ResultRow.of("", routine, "", Methods.LATENCY, 8, 4).megabytesPerSecond())
+        assertThat(ResultRow.of("", routine, "", MethodNames.LATENCY, 8, 4).megabytesPerSecond())
                 .isEqualTo(megabytes);
     }
 
     @Test
     void passesGiveTheirMedianAndAreNoisyIfTheyDisagree() {
-        List<ResultRow> rows = Passes.merge(Stream.of(10, 100, 11, 150, 12, 90)
-                .map(ns -> ResultRow.of("", ns < 50 ? "steady" : "noisy", "", Methods.LATENCY, 8, ns))
+        List<ResultRow> rows = PassMerger.merge(Stream.of(10, 100, 11, 150, 12, 90)
+                .map(ns -> ResultRow.of("", ns < 50 ? "steady" : "noisy", "", MethodNames.LATENCY, 8, ns))
                 .toList());
         assertThat(rows)
                 .map(row -> List.<Object>of(row.lowNs(), row.meanNs(), row.highNs(), row.isNoisy()))
@@ -130,14 +131,20 @@ class ResultFileTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                    "format": 1    | "format": 2      | f:1: this is format 2
-                    "format": 1,   | ''               | f:1: not a result file
-                    "mean_ns": 250 | "mean_ns": "250" | f:5: "mean_ns" must be a number
-                    "mean_ns": 250 | "mean_ns": -1    | f:5: mean_ns must be a finite time
-                    "mean_ns": 9.1 | "mean": 9.1      | f:2: this row has no "mean_ns"
-                    "bytes": 8,    | "bytes": 8.5,    | f:2: "bytes" must be a whole number
-                    "batch": 1000  | "bytes": 16      | f:3: not valid JSON: Duplicate field
-                    """)
+            "format": 1    | "format": 2      | f:1: this is format 2
+            "format": 1,   | ''               | f:1: not a result file
+            "mean_ns": 250 | "mean_ns": "250" | f:5: "mean_ns" must be a number
+            "mean_ns": 250 | "mean_ns": -1    | f:5: mean_ns must be a finite time
+            "mean_ns": 9.1 | "mean": 9.1      | f:2: this row has no "mean_ns"
+            "bytes": 8,    | "bytes": 8.5,    | f:2: "bytes" must be a whole number
+            "p50_ns": 240  | "p50_ns": []     | f:5: "p50_ns" must be a number, not []
+            "note": "warm" | "note": {}       | f:5: "note" must be text, not {}
+            1024}          | null}            | f:5: "elements" must be a number, not null
+            [50, 240]      | [50]             | f:5: a percentile must be [percent, nanoseconds]
+            [50, 240]      | [101, 240]       | f:5: a percentile must be between 0 and 100
+            "pes": 2       | "links": {}      | f:1: "links" must have two hosts or more
+            "batch": 1000  | "bytes": 16      | f:3: not valid JSON: Duplicate field
+            """)
     void aFaultIsReportedWithItsLine(String good, String bad, String message) throws IOException {
         String text = storedText().replace(good, bad);
         assertThatThrownBy(() -> ResultJson.parse("f", text)).hasMessageStartingWith(message);
@@ -145,11 +152,32 @@ class ResultFileTest {
 
     @Test
     void csvKeepsFormulasAsText() throws IOException {
-        Path file = folder.resolve("run.csv");
+        Path file = directory.resolve("run.csv");
         ResultRow row =
                 ResultRow.of("remote", "shmem_put", "long", "latency", 8, 4).withNote("@a,b");
-        ResultCsv.write(new Results("=1+1", 2, "shm", Map.of(), List.of(row), List.of()), file);
+        ResultCsv.write(new Results("=1+1", 2, "shm", Map.of(), List.of(row), List.of(), null), file);
         assertThat(Files.readAllLines(file).get(1))
                 .isEqualTo("remote,shmem_put,long,latency,8,0,0,4.0,,,,250000000,2000.0,,'=1+1,2,shm,,\"'@a,b\",,");
+    }
+
+    @Test
+    void aWholeNumberMayHaveADecimalPoint() throws IOException {
+        assertThat(ResultJson.parse("edited", storedText().replace("1000", "1e3")))
+                .isEqualTo(STORED);
+    }
+
+    /** The files were written by two builds of 0.1.0. The older one has a size of 256, and does not name its network. */
+    @ParameterizedTest
+    @CsvSource({"tcp, tcp", "udp, udp", "net, net", "total-size, udp"})
+    void aFileOfAnEarlierReleaseGetsTheCurrentTransportMethodsAndSizes(String name, String transport)
+            throws IOException {
+        try (InputStream in = ResultFileTest.class.getResourceAsStream("0.1.0-" + name + ".json")) {
+            Results results = ResultJson.parse(name, new String(in.readAllBytes(), UTF_8));
+
+            assertThat(results.transport()).isEqualTo(transport);
+            assertThat(results.rows())
+                    .map(row -> row.method() + " " + row.bytes())
+                    .contains("next8 32", name.equals("total-size") ? "ring 256" : "ring 32");
+        }
     }
 }
