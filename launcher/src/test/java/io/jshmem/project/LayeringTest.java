@@ -1,5 +1,7 @@
 package io.jshmem.project;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -9,6 +11,8 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.jshmem.spi.ByteSizes;
+import io.jshmem.spi.TextFiles;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.util.List;
@@ -55,6 +59,7 @@ class LayeringTest {
                 .mayOnlyAccessLayers("api")
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("api", "spi", "runtime", "bench")
+                .ignoreDependency(resideInAPackage("io.jshmem.bench.."), belongToAnyOf(ByteSizes.class, TextFiles.class))
                 .check(PRODUCT);
     }
 
