@@ -5,7 +5,7 @@
 
   <groupId>io.jshmem</groupId>
   <artifactId>jshmem-parent</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
   <name>jshmem</name>
   <description>OpenSHMEM in pure Java</description>
@@ -27,6 +27,8 @@
   </modules>
 
   <properties>
+    <!-- The version of jshmem. Every pom and Shmem.name() take it from here. -->
+    <revision>0.2.0</revision>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests tagged "system" need root or outside programs; the profile of that name runs them too. -->
@@ -115,6 +117,19 @@
   <build>
     <pluginManagement>
       <plugins>
+        <plugin>
+          <!-- Fills in the properties in src/main/java-templates, and compiles the result. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>templating-maven-plugin</artifactId>
+          <version>3.0.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>filter-sources</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.8.0</version>
@@ -237,6 +252,26 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <plugin>
+        <!-- Writes the version into the poms that are installed, where no property can stand for it. -->
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.0</version>
+        <configuration>
+          <flattenMode>resolveCiFriendliesOnly</flattenMode>
+          <updatePomFile>true</updatePomFile>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <flattenedPomFilename>installed-pom.xml</flattenedPomFilename>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <!-- Lets Maven run on an older Java while it compiles and tests on an installed JDK 25. -->
         <artifactId>maven-toolchains-plugin</artifactId>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>jshmem-runtime</artifactId>
   <description>The jshmem runtime: the one artifact that a program depends on</description>
@@ -42,6 +42,34 @@
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>templating-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <!-- Sets sources.digest, which identifies the build. It depends only on the files' relative names and contents. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.1.0</version>
+        <executions>
+          <execution>
+            <phase>initialize</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <exportAntProperties>true</exportAntProperties>
+              <target>
+                <checksum algorithm="SHA-256" totalproperty="sources.digest" forceoverwrite="true"
+                          todir="${project.build.directory}/checksums">
+                  <fileset dir="${project.basedir}/.."
+                           includes="pom.xml jshmem-*/pom.xml launcher/pom.xml jshmem-*/src/main/** launcher/src/main/**"
+                           excludes="**/.*"/>
+                </checksum>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
       </plugin>

@@ -6,7 +6,7 @@
   <parent>
     <groupId>io.jshmem</groupId>
     <artifactId>jshmem-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
   </parent>
   <artifactId>jshmem-launcher</artifactId>
   <description>The jshmemrun command, its host agent and the distribution archive</description>

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.PeCore;
 import io.jshmem.spi.ReadObserver;
+import io.jshmem.spi.Release;
 import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
@@ -49,7 +50,7 @@ public final class Shmem implements AutoCloseable {
     public record Route(String small, String bulk) {}
 
     private static final Version VERSION = new Version(1, 6);
-    private static final String NAME = "jshmem 0.1.0";
+    private static final String NAME = "jshmem " + Release.VERSION;
 
     final PeCore core;
     final Waiter waiter;

@@ -43,7 +43,7 @@ public final class ShmemJob {
     private Path directory = Path.of("");
     private Optional<Duration> timeout = Optional.empty();
     private boolean inheritOutput;
-    private Optional<JobLauncher.LineListener> listener = Optional.empty();
+    private Optional<ObjIntConsumer<String>> listener = Optional.empty();
 
     private ShmemJob(int nPes, String mainClass, Optional<Path> jar) {
         this.nPes = nPes;
@@ -156,8 +156,7 @@ public final class ShmemJob {
      * come one at a time, on threads of the job. A slow listener slows the PEs down, and one that throws ends the job.
      */
     public ShmemJob onOutput(ObjIntConsumer<String> lineAndPe) {
-        Objects.requireNonNull(lineAndPe);
-        listener = Optional.of((pe, line) -> lineAndPe.accept(line, pe));
+        listener = Optional.of(lineAndPe);
         return this;
     }
 

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 
 /** The runtime's side of {@link io.jshmem.ShmemJob}. Not for programs. */
 public interface JobLauncher {
@@ -23,11 +24,6 @@ public interface JobLauncher {
         Report soFar();
     }
 
-    /** Takes a PE's line of standard output or error, without its end. */
-    interface LineListener {
-        void onLine(int pe, String line);
-    }
-
     /** A job to run. With a jar, the main class is its manifest's. */
     record JobSpec(
             int nPes,
@@ -41,7 +37,7 @@ public interface JobLauncher {
             Path directory,
             Optional<Duration> timeout,
             boolean inheritOutput,
-            Optional<LineListener> listener) {}
+            Optional<ObjIntConsumer<String>> listener) {}
 
     /** How a job ended, and what it printed. */
     record Report(int status, Optional<String> failure, String output, String errorOutput, List<String> outputByPe) {}

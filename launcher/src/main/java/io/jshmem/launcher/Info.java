@@ -2,6 +2,7 @@ package io.jshmem.launcher;
 
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.host.MemoryLimit;
+import io.jshmem.runtime.settings.BuildId;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
@@ -19,7 +20,7 @@ final class Info {
     static int print(Installation installation, Settings settings, PrintStream out) {
         int cores = Runtime.getRuntime().availableProcessors();
         long freeBytes = settings.shmDirectory().toFile().getUsableSpace();
-        out.println("jshmem         " + installation.version() + " in " + installation.lib());
+        out.println("jshmem         " + BuildId.CURRENT + " in " + installation.lib());
         out.println("Java           " + Runtime.version() + " in " + System.getProperty("java.home"));
         out.println("JVM options    " + String.join(" ", installation.jvmOptions()));
         out.println("Host           " + HostName.local() + ", " + cores + " cores");

@@ -2,6 +2,7 @@ package io.jshmem.launcher;
 
 import io.jshmem.ShmemException;
 import io.jshmem.launcher.remote.PathMapping;
+import io.jshmem.runtime.settings.ConfigFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,10 +31,6 @@ record Installation(Path script, Path lib, Path conf) {
 
     private static Path path(String property) {
         return Path.of(Objects.requireNonNull(System.getProperty(property), "start the launcher with jshmemrun"));
-    }
-
-    String version() {
-        return Objects.requireNonNullElse(Installation.class.getPackage().getImplementationVersion(), "unknown");
     }
 
     /** Returns jshmem's own jars, which lead every PE's class path so that they match the launcher. */
@@ -69,23 +66,19 @@ record Installation(Path script, Path lib, Path conf) {
     /** Returns the options in conf/jvm.options, which has one a line. */
     List<String> jvmOptions() {
         Path file = conf.resolve("jvm.options");
-        try {
-            List<String> options = (Files.exists(file) ? Files.readString(file) : "")
-                    .replace("\uFEFF", "")
-                    .lines()
-                    .map(line -> line.replaceFirst("(^|\\s)#.*", "").strip())
-                    .filter(line -> !line.isEmpty())
-                    .flatMap(line -> Stream.of(line.split("\\s+(?=-)")))
-                    .map(option -> option.replaceFirst("^(--[\\w-]+)\\s+", "$1="))
-                    .toList();
-            for (String option : options) {
-                if (!option.startsWith("-")) {
-                    throw new ShmemException(file + ": '" + option + "' is not a JVM option; start a comment with #");
-                }
+        List<String> options = (Files.exists(file) ? ConfigFiles.read(file, "options file") : "")
+                .lines()
+                .map(line -> line.replaceFirst("(^|\\s)#.*", "").strip())
+                .filter(line -> !line.isEmpty())
+                .flatMap(line -> Stream.of(line.split("\\s+(?=-)")))
+                .map(option -> option.replaceFirst("^(--[\\w-]+)\\s+", "$1="))
+                .toList();
+        for (String option : options) {
+            ConfigFiles.requireUtf8(option, file.toString());
+            if (!option.startsWith("-")) {
+                throw new ShmemException(file + ": '" + option + "' is not a JVM option; start a comment with #");
             }
-            return options;
-        } catch (IOException e) {
-            throw new ShmemException("cannot read " + file + " as UTF-8: " + e, e);
         }
+        return options;
     }
 }

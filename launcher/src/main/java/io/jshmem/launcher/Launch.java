@@ -177,13 +177,8 @@ final class Launch {
                 Boolean.getBoolean(TERMINAL) || placement.size() == 1);
         AgentCommand agent =
                 new AgentCommand(hosts.starter(), installation.script(), installation.typedScript(), environment);
-        Cluster cluster = new Cluster(
-                new Cluster.Plan(placement, hosts.list),
-                command,
-                settings,
-                agent,
-                installation.version(),
-                installation.landmarks());
+        Cluster cluster = new Cluster(placement, hosts.list, command, settings, agent, installation.landmarks());
+
         MergedOutput output = new MergedOutput(
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),

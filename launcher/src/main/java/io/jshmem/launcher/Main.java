@@ -5,6 +5,7 @@ import io.jshmem.bench.compare.CompareCommand;
 import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.launcher.remote.Agent;
 import io.jshmem.runtime.job.launch.JobOutcome;
+import io.jshmem.runtime.settings.BuildId;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import picocli.CommandLine;
@@ -22,7 +23,7 @@ public final class Main {
         Installation installation = Installation.find();
         try {
             if (!args.isEmpty() && args.getFirst().equals(Agent.ARGUMENT)) {
-                return Agent.serve(installation.version(), installation.landmarks(), args.subList(1, args.size()));
+                return Agent.serve(installation.landmarks(), args.subList(1, args.size()));
             }
             Options options = Arguments.parse(args);
             if (options.help) {
@@ -30,7 +31,7 @@ public final class Main {
                 return 0;
             }
             if (options.version) {
-                System.out.println("jshmem " + installation.version());
+                System.out.println("jshmem " + BuildId.CURRENT);
                 return 0;
             }
             if (options.command().equals("compare")) {

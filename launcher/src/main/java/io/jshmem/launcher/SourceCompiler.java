@@ -5,6 +5,7 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.util.JavacTask;
 import io.jshmem.ShmemException;
+import io.jshmem.spi.TextFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -167,7 +168,11 @@ final class SourceCompiler {
         AnyName(Path file) throws IOException {
             super(file.toUri(), Kind.SOURCE);
             name = file.toString();
-            text = Files.readString(file).replaceFirst("^\uFEFF", "");
+            text = TextFiles.read(file);
+            if (text.contains("\uFFFD")) {
+                // Replacing malformed bytes would change the program. Strict decoding throws if there are any.
+                String _ = Files.readString(file);
+            }
         }
 
         @Override

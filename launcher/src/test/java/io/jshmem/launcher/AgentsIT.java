@@ -108,7 +108,7 @@ class AgentsIT extends Workbench {
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             echo 'No route to host' >&2; exit 255   | ./login exited with status 255: No route to host
             shift; eval "$* </dev/null"             | the agent got no orders
-            shift; eval "printf '\\\\0\\\\0030.0' >old; $* <old" | , but the launcher is 0.0; install the same version
+            shift; eval "printf '\\\\0\\\\0030.0' >old; $* <old" | , but the launcher has 0.0; install the same build
             """)
     void aHostThatCannotStartIsNamedWithTheCause(String login, String cause) throws Exception {
         script("login", login);

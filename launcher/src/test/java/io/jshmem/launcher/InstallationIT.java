@@ -134,7 +134,7 @@ class InstallationIT extends Workbench {
             Path place = Files.createDirectories(scratch.resolve("io/jshmem", artifact, VERSION));
             String name = artifact + "-" + VERSION;
             Path module = artifact.equals("jshmem-parent") ? ROOT : ROOT.resolve(artifact);
-            Files.copy(module.resolve("pom.xml"), place.resolve(name + ".pom"));
+            Files.copy(module.resolve("target/installed-pom.xml"), place.resolve(name + ".pom"));
             if (!module.equals(ROOT)) {
                 Files.copy(module.resolve("target", name + ".jar"), place.resolve(name + ".jar"));
             }

@@ -25,12 +25,12 @@ class LimitsIT extends Workbench {
     @ParameterizedTest
     @CsvSource({"-v, 12000000, -np 3 --heap 2g -J-Xmx4g", "-f, 100000, -np 2 --heap 64m", "-n, 40, -np 4"})
     void aLimitThatIsTooLowIsNamedWithAValueThatWorks(String limit, long low, String options) throws Exception {
-        assertMendWorks(limit, low, scenarioCommand(options, "ring"));
+        assertFixWorks(limit, low, scenarioCommand(options, "ring"));
     }
 
     @Test
     void compilingIsCountedAmongTheOpenFiles() throws Exception {
-        assertMendWorks("-n", 40, List.of(SCRIPT, "-np", "1", ROOT + "/examples/Ring.java"));
+        assertFixWorks("-n", 40, List.of(SCRIPT, "-np", "1", ROOT + "/examples/Ring.java"));
     }
 
     @Test
@@ -50,7 +50,7 @@ class LimitsIT extends Workbench {
         assertThat(shared).containsOnly(share);
     }
 
-    private void assertMendWorks(String limit, long low, List<String> command) throws Exception {
+    private void assertFixWorks(String limit, long low, List<String> command) throws Exception {
         LauncherRun refused = under(limit + " " + low, command);
         assertThat(refused.process().waitFor()).isIn(1, 2);
         Matcher mend = Pattern.compile("ulimit " + limit + " .*raise (?:it|the limit) to (\\d+)")

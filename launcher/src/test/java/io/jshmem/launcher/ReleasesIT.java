@@ -2,7 +2,8 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.runtime.job.launch.JobOutcome;
+import io.jshmem.RunningJob;
+import io.jshmem.ShmemJob;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What was written for a release, or stored by it, still works. Each folder of {@code released} holds one's files. */
@@ -106,10 +108,17 @@ class ReleasesIT extends Workbench {
         assertThat(Files.readAllLines(table)).hasSize((int) rows + 1);
     }
 
-    /** Other tests see these statuses from real jobs. */
+    @ParameterizedTest
+    @CsvSource({"-np 2, throw, 1", "--no-such-option, ring, 2", "-np 1 --timeout 0.5, idle, 124"})
+    void theLaunchersExitStatusesKeepTheirNumbers(String options, String scenario, int status) throws Exception {
+        scenario(options, scenario).exits(status);
+    }
+
     @Test
-    void theExitStatusesKeepTheirNumbers() {
-        assertThat(List.of(JobOutcome.FAILED, JobOutcome.USAGE, JobOutcome.TIMED_OUT, JobOutcome.INTERRUPTED))
-                .containsExactly(1, 2, 124, 130);
+    void aCancelledJobKeepsItsStatus() {
+        try (RunningJob job = ShmemJob.of(1, Scenarios.class).args("idle").start()) {
+            job.cancel();
+            assertThat(job.await().status()).isEqualTo(130);
+        }
     }
 }

@@ -36,7 +36,7 @@ class SettingsIT extends Workbench {
             -np 3 --transport tcp --udp-ports 40000-40001 | one port for each
             -np 2 -x JSHMEM_SHM_GROUPS=2,1                | adds up to 3
             -np 2 -x JSHMEM_SHM_DIR=/no/such              | set shm.dir
-            -np 2 -x JSHMEM_CONFIG=/dev/zero              | larger than 1 MiB
+            -np 2 -x JSHMEM_CONFIG=/dev/zero              | larger than the limit of 1 MiB
             -np 2 -x JSHMEM_CONFIG=nul                    | no NUL
             -np 2 -x JSHMEM_CONFIG=long                   | adds up to 40000
             -np 2 -J@options                              | heap.size is 'much'

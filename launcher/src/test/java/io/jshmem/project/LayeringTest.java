@@ -3,19 +3,24 @@ package io.jshmem.project;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.jshmem.spi.ByteSizes;
 import io.jshmem.spi.TextFiles;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,7 +64,8 @@ class LayeringTest {
                 .mayOnlyAccessLayers("api")
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("api", "spi", "runtime", "bench")
-                .ignoreDependency(resideInAPackage("io.jshmem.bench.."), belongToAnyOf(ByteSizes.class, TextFiles.class))
+                .ignoreDependency(
+                        resideInAPackage("io.jshmem.bench.."), belongToAnyOf(ByteSizes.class, TextFiles.class))
                 .check(PRODUCT);
     }
 
@@ -96,16 +102,37 @@ class LayeringTest {
     }
 
     @Test
-    void onlyTheCountedInitKeepsStateInAStaticField() {
-        noFields()
-                .that()
-                .areNotFinal()
-                .and()
-                .areDeclaredInClassesThat()
-                .doNotHaveFullyQualifiedName("io.jshmem.Lifecycle")
-                .should()
-                .beStatic()
-                .check(PRODUCT);
+    void onlyTheListedStaticFieldsHoldMutableState() {
+        assertThat(PRODUCT.stream()
+                        .flatMap(type -> type.getFields().stream())
+                        .filter(field -> field.getModifiers().contains(JavaModifier.STATIC))
+                        .map(JavaField::reflect)
+                        .filter(StaticState::isMutable)
+                        .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName()))
+                // Lifecycle counts the calls of init.
+                .filteredOn(name -> !name.startsWith("Lifecycle."))
+                .isEmpty();
+    }
+
+    private static final class Counter { int count; }
+
+private record Holder(Object value) {}
+
+@Test
+    void mutableStateBehindAFinalFieldIsFound() {
+        
+        
+        class Fields {
+            static final Object LIST = new ArrayList<String>();
+            static final Object ATOMIC = new AtomicLong();
+            static final Object NESTED = List.of(new Holder(new Counter()));
+            static final Object CONSTANT = Map.of("a", new Holder(List.of(1)));
+        }
+
+        assertThat(List.of(Fields.class.getDeclaredFields()))
+                .filteredOn(StaticState::isMutable)
+                .map(Field::getName)
+                .containsExactlyInAnyOrder("LIST", "ATOMIC", "NESTED");
     }
 
     @Test

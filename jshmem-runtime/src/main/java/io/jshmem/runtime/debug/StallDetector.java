@@ -45,7 +45,7 @@ public final class StallDetector implements Waiter, AutoCloseable {
     private record Place(String site, @Nullable String reason, Awaited kind) {
         @Override
         public String toString() {
-            return "waits in " + site + (reason == null ? "" : " for " + reason);
+            return "in " + site + (reason == null ? "" : " for " + reason);
         }
     }
 
@@ -208,7 +208,7 @@ public final class StallDetector implements Waiter, AutoCloseable {
             facts.add(Fact.AWAITS_ONLY_PES);
         }
         if (!overdue) {
-            return new StallReport(sinceNs, facts, "");
+            return new StallReport(sinceNs, facts, "", "");
         }
         facts.add(Fact.OVERDUE);
         Stream<String> waits = places.values().stream()
@@ -217,7 +217,8 @@ public final class StallDetector implements Waiter, AutoCloseable {
                 .sorted()
                 .limit(PLACES_SHOWN);
         Stream<String> deaths = Objects.requireNonNull(dead).lines().stream();
-        return new StallReport(sinceNs, facts, Stream.concat(waits, deaths).collect(Collectors.joining("\n")));
+        return new StallReport(
+                sinceNs, facts, waits.collect(Collectors.joining("\n")), deaths.collect(Collectors.joining("\n")));
     }
 
     private void onAnswer(StallCoordinator.Answer answer) {

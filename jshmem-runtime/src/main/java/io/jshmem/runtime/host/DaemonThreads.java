@@ -18,22 +18,8 @@ public final class DaemonThreads {
         join(thread, Duration.ofNanos(Long.MAX_VALUE));
     }
 
-    /** Returns whether the thread ended within the limit. Keeps the caller's interrupt flag. */
-    public static boolean join(Thread thread, Duration limit) {
-        long startNs = System.nanoTime();
-        boolean interrupted = false;
-        try {
-            while (true) {
-                try {
-                    return thread.join(limit.minusNanos(System.nanoTime() - startNs));
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+    /** Returns whether the thread ended within the timeout. Preserves the caller's interrupt flag. */
+    public static boolean join(Thread thread, Duration timeout) {
+        return Uninterruptibly.await(thread::join, timeout);
     }
 }

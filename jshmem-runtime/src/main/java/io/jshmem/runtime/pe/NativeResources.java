@@ -13,26 +13,11 @@ final class NativeResources implements Bootstrap.Listener {
     final JobState job = new JobState();
 
     private final AtomicBoolean released = new AtomicBoolean();
-    private volatile @Nullable SharedMemoryFileOwner claim;
-    private volatile @Nullable HeapFile heap;
-    private volatile @Nullable Transport transport;
-    private volatile @Nullable DebugInstrumentation instruments;
-
-    void hold(SharedMemoryFileOwner claim) {
-        this.claim = claim;
-    }
-
-    void hold(HeapFile heap) {
-        this.heap = heap;
-    }
-
-    void hold(Transport transport) {
-        this.transport = transport;
-    }
-
-    void hold(DebugInstrumentation instruments) {
-        this.instruments = instruments;
-    }
+    // Init sets each of these as soon as it has acquired the resource.
+    volatile @Nullable SharedMemoryFileOwner claim;
+    volatile @Nullable HeapFile heap;
+    volatile @Nullable Transport transport;
+    volatile @Nullable DebugInstrumentation instruments;
 
     @Override
     public void onAbort(String reason) {

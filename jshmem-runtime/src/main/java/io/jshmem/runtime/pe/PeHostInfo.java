@@ -1,8 +1,10 @@
 package io.jshmem.runtime.pe;
 
+import io.jshmem.ShmemException;
 import io.jshmem.runtime.host.CpuTopology;
 import io.jshmem.runtime.host.MemoryLimit;
 import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.settings.BuildId;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.ByteArrayInputStream;
@@ -43,9 +45,11 @@ record PeHostInfo(
                 MemoryLimit.ofThisProcess(host));
     }
 
+    /** Does not use {@code Codec.ofRecord}, whose first use would add tens of milliseconds to every PE's start. */
     byte[] encode() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
+        out.writeUTF(BuildId.CURRENT);
         out.writeUTF(host);
         out.writeUTF(jobSettings);
         out.writeLong(freeBytes);
@@ -62,10 +66,20 @@ record PeHostInfo(
         return bytes.toByteArray();
     }
 
-    static PeHostInfo decode(byte[] bytes) throws IOException {
+    /**
+     * Decodes what PE {@code pe} has sent to the PE on {@code ownHost}. The build and the host must come first in every release,
+     * because the rest can be decoded only if the builds are equal.
+     */
+    static PeHostInfo decode(byte[] bytes, int pe, String ownHost) throws IOException {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        String build = in.readUTF();
+        String host = in.readUTF();
+        if (!build.equals(BuildId.CURRENT)) {
+            throw new ShmemException("PE " + pe + " on " + host + " has jshmem " + build + ", but " + ownHost + " has "
+                    + BuildId.CURRENT + BuildId.MISMATCH_FIX);
+        }
         return new PeHostInfo(
-                in.readUTF(),
+                host,
                 in.readUTF(),
                 in.readLong(),
                 in.readLong(),

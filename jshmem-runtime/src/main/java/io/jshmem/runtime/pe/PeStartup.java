@@ -82,7 +82,7 @@ final class PeStartup {
         requireDescriptors(groups[nPes - 1] > 0 || !bootstrap.address().isLoopbackAddress());
         SharedMemoryFileOwner claim =
                 SharedMemoryFileOwner.open(settings.shmDirectory(), bootstrap.jobId(), "pe" + myPe);
-        resources.hold(claim);
+        resources.claim = claim;
         List<PeHostInfo> facts = meet();
         Map<String, List<PeHostInfo>> hosts = new LinkedHashMap<>();
         Map<String, List<PeHostInfo>> neighbourhoods = new LinkedHashMap<>();
@@ -97,7 +97,7 @@ final class PeStartup {
         HeapFile file = new HeapFile(
                 settings.shmDirectory().resolve(name),
                 HeapSizing.choose(settings, hosts.values(), neighbourhoods.values(), networkBytes));
-        resources.hold(file);
+        resources.heap = file;
         @Nullable MemorySegment[] heaps = mapNeighbours(file, name, groups);
 
         Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps, claim) : null;
@@ -132,7 +132,7 @@ final class PeStartup {
         FlightRecorderEvents trace = new FlightRecorderEvents(myPe);
         DebugInstrumentation instruments = new DebugInstrumentation(
                 settings, bootstrap, resources.job, new Backoff(resources.job, transport, trace, pesPerCore));
-        resources.hold(instruments);
+        resources.instruments = instruments;
         PeerTable peers =
                 new PeerTable(myPe, nodes, heaps, transport, file.system(), instruments.waiter, trace, resources.job);
         if (transport != null) {
@@ -169,7 +169,7 @@ final class PeStartup {
         List<byte[]> replies = bootstrap.exchange(mine.encode());
         List<PeHostInfo> all = new ArrayList<>();
         for (int pe = 0; pe < nPes; pe++) {
-            PeHostInfo facts = PeHostInfo.decode(replies.get(pe));
+            PeHostInfo facts = PeHostInfo.decode(replies.get(pe), pe, mine.host());
             if (!facts.jobSettings().equals(mine.jobSettings())) {
                 throw new ShmemException("these settings must be equal on all PEs, but PE " + myPe + " has "
                         + mine.jobSettings() + " and PE " + pe + " has " + facts.jobSettings());
@@ -205,7 +205,7 @@ final class PeStartup {
                             + " shares no memory with PE " + stranger + " on " + hostNames[stranger] + "; use auto");
         }
         Transport transport = new NetworkTransport(settings, bootstrap, claim, file.segment(), resources.job);
-        resources.hold(transport);
+        resources.transport = transport;
         return transport;
     }
 }

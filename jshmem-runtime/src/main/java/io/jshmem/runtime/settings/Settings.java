@@ -1,12 +1,9 @@
 package io.jshmem.runtime.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.jshmem.ShmemException;
+import io.jshmem.spi.ByteSizes;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -30,7 +27,7 @@ public record Settings(Map<Setting, Value> values) {
     public static final String TICKET_PROPERTY = "jshmemrun.ticket";
 
     private static final String CODE = "ShmemConfig";
-    private static final int MAX_FILE_BYTES = 1 << 20;
+
     private static final int MAX_SHOWN = 200;
 
     /** A value, and where it came from in words that fit a message. */
@@ -139,17 +136,13 @@ public record Settings(Map<Setting, Value> values) {
 
     private static void readFile(Path file, Map<Setting, Value> into) {
         Properties properties = new Properties();
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-            if (bytes.length > MAX_FILE_BYTES) {
-                throw new ShmemException("the settings file " + file + " is larger than 1 MiB");
-            }
-            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-            properties.load(new StringReader(text.replace("\uFEFF", "")));
+        try {
+            properties.load(new StringReader(ConfigFiles.read(file, "settings file")));
         } catch (IOException | IllegalArgumentException e) {
-            throw new ShmemException("cannot read the settings file " + file + " as UTF-8 properties: " + e, e);
+            throw new ShmemException("cannot read the settings file " + file + " as a properties file: " + e, e);
         }
         for (String name : properties.stringPropertyNames()) {
+            ConfigFiles.requireUtf8(name + properties.getProperty(name), file.toString());
             into.put(named(name, file.toString()), new Value(properties.getProperty(name), file.toString()));
         }
     }
@@ -201,7 +194,7 @@ public record Settings(Map<Setting, Value> values) {
     }
 
     public long bytes(Setting setting) {
-        return SettingType.bytes(text(setting));
+        return ByteSizes.parse(text(setting));
     }
 
     public Duration duration(Setting setting) {

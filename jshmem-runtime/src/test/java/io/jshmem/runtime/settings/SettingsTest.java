@@ -1,10 +1,12 @@
 package io.jshmem.runtime.settings;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.ShmemException;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -37,6 +39,8 @@ class SettingsTest {
         "3G,3221225472",
         "20kk,20480",
         "4096,4096",
+        "512b,512",
+        "1.5 MiB,1572864",
         "1e6,1000000",
         "2.5E-1k,256",
         "1t,1099511627776"
@@ -96,6 +100,19 @@ class SettingsTest {
     @CsvSource({"heap,heap.size", "trasnport,transport", "udp.port,udp.ports"})
     void namesTheNearestSettingToAnUnknownOne(String typed, String meant) {
         assertThatThrownBy(() -> fromFile(typed + "=1")).hasMessageContainingAll(typed, "did you mean " + meant + "?");
+    }
+
+    @Test
+    void anotherEncodingIsRefusedExceptInAComment() throws IOException {
+        Path file = folder.resolve("f");
+        Map<String, String> environment = Map.of("JSHMEM_CONFIG", file.toString());
+
+        Files.writeString(file, "# é\nheap.size=2m", ISO_8859_1);
+        assertThat(fromEnvironment(environment).bytes(Setting.HEAP_SIZE)).isEqualTo(2 << 20);
+        Files.writeString(file, "shm.dir=é", ISO_8859_1);
+        assertThatThrownBy(() -> fromEnvironment(environment)).hasMessageContaining("save the file as UTF-8");
+        Files.writeString(file, "# note\nheap.size=2m", StandardCharsets.UTF_16);
+        assertThatThrownBy(() -> fromEnvironment(environment)).hasMessageContaining("save the file as UTF-8");
     }
 
     @Test

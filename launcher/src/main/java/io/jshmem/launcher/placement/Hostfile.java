@@ -1,13 +1,8 @@
 package io.jshmem.launcher.placement;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.job.control.Coordinator;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
+import io.jshmem.runtime.settings.ConfigFiles;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** Reads hosts in Open MPI's form, {@code name slots=2 max_slots=4}, and in MPICH's, {@code name:2}. */
 public final class Hostfile {
-    private static final int MAX_BYTES = 1 << 20;
+
     private static final int MAX_LINE_CHARS = 1024;
 
     /** A name never starts with a dash, which ssh would take for an option. */
@@ -47,20 +42,9 @@ public final class Hostfile {
 
     /** Reads a file whose lines a function turns into a hostfile's. */
     static HostList read(Path file, UnaryOperator<String> translation) {
-        byte[] bytes;
-        try (InputStream in = Files.newInputStream(file)) {
-            bytes = in.readNBytes(MAX_BYTES + 1);
-        } catch (NoSuchFileException e) {
-            throw new ShmemException("there is no hostfile " + file, e);
-        } catch (IOException e) {
-            throw new ShmemException("cannot read the hostfile " + file + ": " + e, e);
-        }
-        if (bytes.length > MAX_BYTES) {
-            throw new ShmemException("the hostfile " + file + " is larger than the limit of 1 MiB");
-        }
+
         Hostfile reader = new Hostfile();
-        List<String> lines =
-                new String(bytes, UTF_8).replace("\uFEFF", "").lines().toList();
+        List<String> lines = ConfigFiles.read(file, "hostfile").lines().toList();
         for (int index = 0; index < lines.size(); index++) {
             String line =
                     lines.get(index).split("#", 2)[0].replaceAll("\\h+", " ").strip();
@@ -95,9 +79,7 @@ public final class Hostfile {
     }
 
     private void parse(String line, String where) {
-        if (line.contains("\0") || line.contains("\uFFFD")) {
-            throw new ShmemException(where + ": this is not UTF-8 text; save the file as UTF-8");
-        }
+        ConfigFiles.requireUtf8(line, where);
         if (line.length() > MAX_LINE_CHARS) {
             throw new ShmemException(where + ": longer than " + MAX_LINE_CHARS + " characters; write one host a line");
         }

@@ -16,8 +16,6 @@ import io.jshmem.runtime.job.launch.PeProcesses;
 import io.jshmem.runtime.job.launch.PreflightChecks;
 import io.jshmem.runtime.job.launch.ProcessSignal;
 import io.jshmem.runtime.settings.Settings;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -71,11 +69,9 @@ public final class Agent implements PeProcesses.Observer {
     }
 
     /** Serves one job, and returns the exit status. The orders are in the file that {@code args} name, or else the input. */
-    public static int serve(String version, PathMapping own, List<String> args) {
+    public static int serve(PathMapping own, List<String> args) {
         try {
-            LaunchSpec orders = args.isEmpty()
-                    ? LaunchSpec.read(version, new DataInputStream(System.in))
-                    : read(version, Path.of(args.getFirst()));
+            LaunchSpec orders = args.isEmpty() ? LaunchSpec.readFrom(System.in) : read(Path.of(args.getFirst()));
             UnaryOperator<String> rename = path -> orders.landmarks().rename(path, own);
             PeCommandLine command = orders.command().withPaths(rename);
             Settings settings = checkHost(
@@ -93,9 +89,9 @@ public final class Agent implements PeProcesses.Observer {
         return JobOutcome.FAILED;
     }
 
-    private static LaunchSpec read(String version, Path file) throws IOException {
+    private static LaunchSpec read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
-            return LaunchSpec.read(version, new DataInputStream(new BufferedInputStream(in)));
+            return LaunchSpec.readFrom(in);
         } catch (NoSuchFileException e) {
             throw new IOException("it has no " + file + "; share the home folder, or use --launch-agent ssh", e);
         }
@@ -110,10 +106,12 @@ public final class Agent implements PeProcesses.Observer {
                         "it has no " + path + "; the class path must exist at the same place on every host");
             }
         }
-        Path directory = Path.of(command.directory());
-        Settings settings = command.jvm().settings(command.environmentHere(), directory, Map.of(), "");
+        Settings settings = command.settingsHere();
         PreflightChecks.checkHost(
-                settings, directory, orders.nPes(), orders.pes().size());
+                settings,
+                Path.of(command.directory()),
+                orders.nPes(),
+                orders.pes().size());
         return settings;
     }
 
@@ -184,8 +182,8 @@ public final class Agent implements PeProcesses.Observer {
     private void start(PeProcesses group, String givenAddress) {
         InetAddress address = givenAddress.isEmpty() ? launcher.localAddress() : InetAddress.ofLiteral(givenAddress);
         try {
-            ServerSocketChannel listener = ServerSocketChannel.open()
-                    .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), ControlServer.BACKLOG);
+            ServerSocketChannel listener =
+                    ControlServer.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             InetSocketAddress hub = (InetSocketAddress) listener.getLocalAddress();
             List<LaunchInfo> tickets = orders.pes().stream()
                     .map(pe -> new LaunchInfo(pe, orders.nPes(), hub, address, orders.hostName()))

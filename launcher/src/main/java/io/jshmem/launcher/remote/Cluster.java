@@ -24,33 +24,31 @@ import java.util.Map;
 
 /** A job's hosts, and the addresses at which they can call the launcher. */
 public final class Cluster {
-    /**
-     * Where the PEs go.
-     *
-     * @param logins each PE's host, as {@code name} or {@code user@name}
-     */
-    public record Plan(List<String> logins, HostList hosts) {}
 
     private static final String HERE = "";
 
     private final List<JobHost> hosts = new ArrayList<>();
     private final InetAddress listenAddress;
 
-    /** Throws if a setting is wrong for the job, or for the PEs of this host. */
+    /**
+     * Groups the PEs by host. Throws if a setting is wrong for the job, or for the PEs of this host.
+     *
+     * @param logins each PE's host, as {@code name} or {@code user@name}
+     */
     public Cluster(
-            Plan plan,
+            List<String> logins,
+            HostList hostList,
             PeCommandLine command,
             Settings settings,
             AgentCommand agent,
-            String version,
             PathMapping landmarks) {
-        int nPes = plan.logins.size();
+        int nPes = logins.size();
         Map<String, String> meanings = new HashMap<>();
         Map<String, List<Integer>> shares = new LinkedHashMap<>();
         for (int pe = 0; pe < nPes; pe++) {
             String login = meanings.computeIfAbsent(
-                    plan.logins.get(pe),
-                    name -> plan.hosts.access(name).sshPort() == 0 && isHere(name, agent.starter()) ? HERE : name);
+                    logins.get(pe),
+                    name -> hostList.access(name).sshPort() == 0 && isHere(name, agent.starter()) ? HERE : name);
             shares.computeIfAbsent(login, _ -> new ArrayList<>()).add(pe);
         }
         if (shares.size() > 1 && settings.is(Setting.TRANSPORT, "shm")) {
@@ -66,16 +64,16 @@ public final class Cluster {
                 local ? List.of(InetAddress.getLoopbackAddress()) : NetworkInterfaces.forControl(settings);
         listenAddress = addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
         RemoteHost.Common common =
-                new RemoteHost.Common(agent, version, addresses, landmarks, settings.duration(Setting.CONTROL_TIMEOUT));
+                new RemoteHost.Common(agent, addresses, landmarks, settings.duration(Setting.CONTROL_TIMEOUT));
         shares.forEach((login, pes) -> {
-            String named = plan.logins.get(pes.getFirst());
-            String iface = plan.hosts.access(named).iface();
+            String named = logins.get(pes.getFirst());
+            String iface = hostList.access(named).iface();
             JvmOptions jvm =
                     iface.isEmpty() ? command.jvm() : command.jvm().with(Map.of(Setting.IFACE.key(), resolved(iface)));
             PeCommandLine own = command.with(jvm, agent.starter().cpusEach(named));
             hosts.add(
                     login.equals(HERE)
-                            ? here(pes, nPes, own, iface.isEmpty() ? settings : settingsOf(own))
+                            ? here(pes, nPes, own, iface.isEmpty() ? settings : own.settingsHere())
                             : new RemoteHost(login, pes, own, common));
         });
     }
@@ -83,10 +81,6 @@ public final class Cluster {
     private static JobHost here(List<Integer> pes, int nPes, PeCommandLine command, Settings settings) {
         PreflightChecks.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
         return new LocalHost(pes, ClassCache.addTo(command), settings, ProcessBuilder.Redirect.INHERIT);
-    }
-
-    private static Settings settingsOf(PeCommandLine command) {
-        return command.jvm().settings(command.environmentHere(), Path.of(command.directory()), Map.of(), "");
     }
 
     /** A hostfile's {@code ifhn} may be a host name, which the setting does not take. */

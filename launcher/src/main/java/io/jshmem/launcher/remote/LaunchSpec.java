@@ -1,31 +1,34 @@
 package io.jshmem.launcher.remote;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.jshmem.runtime.job.launch.CpuBinding;
-import io.jshmem.runtime.job.launch.JvmOptions;
+import io.jshmem.Codec;
+import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.job.launch.PeCommandLine;
+import io.jshmem.runtime.settings.BuildId;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /**
- * All that an agent is told, on its standard input or in a file. The version comes first, and stays first in every release.
+ * Everything that an agent needs to start its PEs. It arrives on the agent's standard input or in a file.
  *
- * @param addresses the launcher's, to try in this order
- * @param needed the files and folders that must exist on the host
+ * <p>A string with the launcher's build and host comes first. That must stay so in every release, because an agent can decode
+ * the rest only if it has the same build.
+ *
+ * @param addresses the launcher's addresses, in the order in which to try them
+ * @param timeoutMs the value of {@code control.timeout}
+ * @param needed the files and directories that must exist on the host
  */
 record LaunchSpec(
         String secret,
         List<String> addresses,
         int port,
-        Duration limit,
+        long timeoutMs,
         int hostIndex,
         String hostName,
         int nPes,
@@ -33,101 +36,28 @@ record LaunchSpec(
         List<String> needed,
         PathMapping landmarks,
         PeCommandLine command) {
+    private static final String HEADER_PREFIX = BuildId.CURRENT + " on ";
 
-    void write(String version, DataOutputStream out) throws IOException {
-        out.writeUTF(version);
-        out.writeUTF(secret);
-        writeTexts(addresses, out);
-        out.writeInt(port);
-        out.writeLong(limit.toMillis());
-        out.writeInt(hostIndex);
-        out.writeUTF(hostName);
-        out.writeInt(nPes);
-        writeTexts(pes.stream().map(String::valueOf).toList(), out);
-        writeTexts(needed, out);
-        for (String folder :
-                List.of(landmarks.directory(), landmarks.typedDirectory(), landmarks.lib(), landmarks.conf())) {
-            out.writeUTF(folder);
-        }
-        writeTexts(command.jvm().defaults(), out);
-        writeTexts(command.jvm().chosen(), out);
-        writeTexts(command.classPath(), out);
-        writeBytes(command.programJar(), out);
-        out.writeUTF(command.mainClass());
-        writeTexts(command.args(), out);
-        writeTexts(
-                command.environment().entrySet().stream()
-                        .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
-                        .toList(),
-                out);
-        out.writeUTF(command.directory());
-        out.writeUTF(command.binding().name());
-        out.writeInt(command.cpusEach());
-        out.writeInt(command.debugPort());
-        out.writeBoolean(command.interactive());
-        out.flush();
+    Duration limit() {
+        return Duration.ofMillis(timeoutMs);
     }
 
-    static LaunchSpec read(String version, DataInputStream in) throws IOException {
-        String launchersVersion = in.readUTF();
-        if (!launchersVersion.equals(version)) {
-            throw new IOException("it has jshmem " + version + ", but the launcher is " + launchersVersion
-                    + "; install the same version on every host");
-        }
-        return new LaunchSpec(
-                in.readUTF(),
-                readTexts(in),
-                in.readInt(),
-                Duration.ofMillis(in.readLong()),
-                in.readInt(),
-                in.readUTF(),
-                in.readInt(),
-                readTexts(in).stream().map(Integer::valueOf).toList(),
-                readTexts(in),
-                new PathMapping(in.readUTF(), in.readUTF(), in.readUTF(), in.readUTF()),
-                new PeCommandLine(
-                        new JvmOptions(readTexts(in), readTexts(in)),
-                        readTexts(in),
-                        readBytes(in),
-                        in.readUTF(),
-                        readTexts(in),
-                        pairs(readTexts(in)),
-                        in.readUTF(),
-                        CpuBinding.valueOf(in.readUTF()),
-                        in.readInt(),
-                        in.readInt(),
-                        in.readBoolean()));
-    }
-
-    private static Map<String, String> pairs(List<String> texts) {
-        Map<String, String> pairs = new HashMap<>();
-        for (int index = 0; index < texts.size(); index += 2) {
-            pairs.put(texts.get(index), texts.get(index + 1));
-        }
-        return pairs;
-    }
-
-    private static void writeTexts(List<String> texts, DataOutputStream out) throws IOException {
-        out.writeInt(texts.size());
-        for (String text : texts) {
-            writeBytes(text.getBytes(UTF_8), out);
+    /** Writes this spec, and closes the stream. */
+    void writeTo(OutputStream stream) throws IOException {
+        try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(stream))) {
+            out.writeUTF(HEADER_PREFIX + HostName.local());
+            Codec.ofRecord(LaunchSpec.class).write(this, out);
         }
     }
 
-    private static List<String> readTexts(DataInputStream in) throws IOException {
-        List<String> texts = new ArrayList<>();
-        for (int count = in.readInt(); count > 0; count--) {
-            texts.add(new String(readBytes(in), UTF_8));
+    /** Reads a spec, or throws if the launcher has another build of jshmem. */
+    static LaunchSpec readFrom(InputStream stream) throws IOException {
+        DataInputStream in = new DataInputStream(new BufferedInputStream(stream));
+        String header = in.readUTF();
+        if (!header.startsWith(HEADER_PREFIX)) {
+            throw new IOException(
+                    "it has jshmem " + BuildId.CURRENT + ", but the launcher has " + header + BuildId.MISMATCH_FIX);
         }
-        return texts;
-    }
-
-    private static void writeBytes(byte[] bytes, DataOutputStream out) throws IOException {
-        out.writeInt(bytes.length);
-        out.write(bytes);
-    }
-
-    private static byte[] readBytes(DataInputStream in) throws IOException {
-        return in.readNBytes(in.readInt());
+        return Codec.ofRecord(LaunchSpec.class).read(in);
     }
 }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.jshmem.Context;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.host.Uninterruptibly;
 import io.jshmem.runtime.job.control.ControlConnection;
 import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.ControlRelay;
@@ -13,10 +14,9 @@ import io.jshmem.runtime.job.launch.JobOutcome;
 import io.jshmem.runtime.job.launch.OutputSink;
 import io.jshmem.runtime.job.launch.PeCommandLine;
 import io.jshmem.runtime.job.launch.ProcessSignal;
-import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -32,7 +32,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The launcher's end of one agent. Its state belongs to the job's thread. */
@@ -45,8 +44,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     private static final Duration FORCED_SILENCE_LIMIT = Duration.ofSeconds(5);
 
     /** What is the same for every other host of a job. */
-    record Common(
-            AgentCommand agent, String version, List<InetAddress> addresses, PathMapping landmarks, Duration limit) {}
+    record Common(AgentCommand agent, List<InetAddress> addresses, PathMapping landmarks, Duration limit) {}
 
     private final String login;
     private final List<Integer> pes;
@@ -108,7 +106,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
                 job.secret().text(),
                 addresses(),
                 job.port(),
-                common.limit(),
+                common.limit().toMillis(),
                 index,
                 name(),
                 job.nPes(),
@@ -118,18 +116,15 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
                 command);
         if (!common.agent().starter().passesInput()) {
             ordersFile = Optional.of(common.agent().newOrdersFile());
-            try (DataOutputStream file =
-                    new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(ordersFile.get())))) {
-                orders.write(common.version(), file);
-            }
+            orders.writeTo(Files.newOutputStream(ordersFile.get()));
         }
         Process process =
                 common.agent().on(login, ordersFile).redirectErrorStream(true).start();
         starter = process;
         DaemonThreads.start("jshmem-orders", () -> {
-            try (DataOutputStream input = new DataOutputStream(process.getOutputStream())) {
+            try (OutputStream input = process.getOutputStream()) {
                 if (ordersFile.isEmpty()) {
-                    orders.write(common.version(), input);
+                    orders.writeTo(input);
                 }
             } catch (IOException starterHasExited) {
                 // Its last words say why.
@@ -312,21 +307,15 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
         });
         if (starter != null) {
             if (cleanly) {
-                awaitExit(starter);
+                Uninterruptibly.await(starter::waitFor, STARTER_EXIT_LIMIT);
             }
             // A script that stands in for ssh may have the real one as a child.
             List<ProcessHandle> children =
                     starter.isAlive() && agent == null ? starter.descendants().toList() : List.of();
             starter.toHandle().destroy();
             children.forEach(ProcessHandle::destroy);
-            awaitExit(starter);
+            Uninterruptibly.await(starter::waitFor, STARTER_EXIT_LIMIT);
             starter.toHandle().destroyForcibly();
         }
-    }
-
-    private static void awaitExit(Process process) {
-        process.onExit()
-                .completeOnTimeout(process, STARTER_EXIT_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
-                .join();
     }
 }

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.job.bootstrap;
 
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.job.control.ControlClient;
 import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.JobSecret;
@@ -25,12 +26,14 @@ public final class BootstrapSelector {
             return joinLauncher(LaunchInfo.parse(ticket), settings.duration(Setting.CONTROL_TIMEOUT), listener);
         }
         ExternalLauncherRank rank = ExternalLauncherRank.find(settings, System.getenv());
-        return rank.nPes() == 1 ? new LoneBootstrap(listener) : new RendezvousClient(rank, settings).join(listener);
+        return rank.nPes() == 1
+                ? new ThreadBootstrap(1, HostName.local()).join(0, listener)
+                : new RendezvousClient(rank, settings).join(listener);
     }
 
     private static Bootstrap joinLauncher(LaunchInfo ticket, Duration limit, Bootstrap.Listener listener) {
         JobSecret secret = LaunchInfo.readSecret();
-        ControlClient client = CoordinatorSession.connect(() -> {
+        ControlClient client = CoordinatorBootstrap.connect(() -> {
             try {
                 return ControlClient.connect(ticket.hub(), secret, ControlFrame.Type.PE_HELLO, ticket.pe(), limit);
             } catch (IOException e) {
@@ -38,26 +41,9 @@ public final class BootstrapSelector {
                         "PE " + ticket.pe() + " cannot reach its launcher at " + ticket.hub() + ": " + e, e);
             }
         });
-        CoordinatorSession session = new CoordinatorSession(client, ticket.nPes(), "the launcher", true, listener);
-        return new CoordinatorBootstrap(ticket, secret, session, abortIfCallerDies(session));
-    }
-
-    /**
-     * Without this, a PE that throws between init and close would hang the job for as long as another of its threads
-     * kept the JVM alive. Returns what undoes it.
-     */
-    static Runnable abortIfCallerDies(CoordinatorSession session) {
-        Thread caller = Thread.currentThread();
-        Thread.UncaughtExceptionHandler usual = caller.getUncaughtExceptionHandler();
-        Thread.UncaughtExceptionHandler aborting = (thread, failure) -> {
-            session.abort(failure.toString());
-            usual.uncaughtException(thread, failure);
-        };
-        caller.setUncaughtExceptionHandler(aborting);
-        return () -> {
-            if (aborting.equals(caller.getUncaughtExceptionHandler())) {
-                caller.setUncaughtExceptionHandler(usual);
-            }
-        };
+        CoordinatorBootstrap bootstrap =
+                new CoordinatorBootstrap(client, ticket.pe(), ticket.nPes(), "the launcher", true, listener);
+        bootstrap.joined(ticket.hostName(), ticket.address(), secret, () -> {});
+        return bootstrap;
     }
 }

@@ -1,79 +1,256 @@
 package io.jshmem.runtime.job.bootstrap;
 
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.JobAbortedException;
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.job.control.ControlClient;
+import io.jshmem.runtime.job.control.ControlFrame;
+import io.jshmem.runtime.job.control.Coordinator;
 import io.jshmem.runtime.job.control.JobSecret;
 import io.jshmem.runtime.job.control.StallCoordinator;
 import io.jshmem.runtime.job.control.StallReport;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A PE whose job meets at a hub, be it the launcher's or PE 0's. */
+/** The bootstrap of a PE that is connected to a {@link Coordinator}, in the launcher or in PE 0. A daemon thread reads the connection. */
 final class CoordinatorBootstrap implements Bootstrap {
-    private final LaunchInfo ticket;
-    private final JobSecret secret;
-    private final CoordinatorSession session;
-    private final Runnable afterClose;
+    private static final Duration FAREWELL_LIMIT = Duration.ofSeconds(30);
+    private static final Duration FAILED_FAREWELL_LIMIT = Duration.ofMillis(300);
 
-    CoordinatorBootstrap(LaunchInfo ticket, JobSecret secret, CoordinatorSession session, Runnable afterClose) {
-        this.ticket = ticket;
-        this.secret = secret;
-        this.session = session;
-        this.afterClose = afterClose;
+    private record Identity(String hostName, InetAddress address, JobSecret secret) {}
+
+    private final ControlClient client;
+    private final int myPe;
+    private final int nPes;
+    private final String hubName;
+    private final Bootstrap.Listener listener;
+    private final boolean ownsJvm;
+    private final Thread reader;
+    private final CompletableFuture<String> ended = new CompletableFuture<>();
+    private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Identity identity;
+    private volatile CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
+    private volatile Consumer<StallCoordinator.Answer> onStallAnswer = _ -> {};
+    private volatile boolean leaving;
+
+    /** Set once the job is known to end early. The reader may then be stuck in a {@code System.exit}. */
+    private volatile boolean cutShort;
+
+    /** With {@code ownsJvm}, a global exit ends this JVM. */
+    CoordinatorBootstrap(
+            ControlClient client, int myPe, int nPes, String hubName, boolean ownsJvm, Bootstrap.Listener listener) {
+        this.ownsJvm = ownsJvm;
+        this.client = client;
+        this.myPe = myPe;
+        this.nPes = nPes;
+        this.hubName = hubName;
+        this.listener = listener;
+        this.reader = DaemonThreads.start("jshmem-control", this::read);
+    }
+
+    /** Connects on a platform thread: an interrupt would close a socket that a virtual thread is blocked on. */
+    static ControlClient connect(Callable<ControlClient> connector) {
+        CompletableFuture<ControlClient> connected = new CompletableFuture<>();
+        Thread thread = DaemonThreads.start("jshmem-connect", () -> {
+            try {
+                connected.complete(connector.call());
+            } catch (Exception | Error e) {
+                connected.completeExceptionally(e);
+            }
+        });
+        try {
+            return connected.join();
+        } catch (CompletionException e) {
+            Throwable cause = e.getCause();
+            throw new ShmemException(
+                    cause instanceof ShmemException ? String.valueOf(cause.getMessage()) : e.toString(), cause);
+        } finally {
+            DaemonThreads.join(thread, FAREWELL_LIMIT);
+        }
+    }
+
+    /**
+     * Completes the join. Until then only {@link #exchange} and {@link #close} may be called, which is how the PEs of a
+     * rendezvous agree on these values.
+     */
+    void joined(String hostName, InetAddress address, JobSecret secret, Runnable afterClose) {
+        identity = new Identity(hostName, address, secret);
+        abortIfCallerDies();
+        closeActions.add(afterClose);
+    }
+
+    /** Otherwise a PE that throws between init and close would hang the job for as long as another thread kept its JVM alive. */
+    private void abortIfCallerDies() {
+        Thread caller = Thread.currentThread();
+        Thread.UncaughtExceptionHandler previous = caller.getUncaughtExceptionHandler();
+        Thread.UncaughtExceptionHandler aborting = (thread, failure) -> {
+            abort(failure.toString());
+            previous.uncaughtException(thread, failure);
+        };
+        caller.setUncaughtExceptionHandler(aborting);
+        closeActions.add(() -> {
+            if (aborting.equals(caller.getUncaughtExceptionHandler())) {
+                caller.setUncaughtExceptionHandler(previous);
+            }
+        });
     }
 
     @Override
     public int myPe() {
-        return ticket.pe();
+        return myPe;
     }
 
     @Override
     public int nPes() {
-        return ticket.nPes();
+        return nPes;
     }
 
     @Override
     public String hostName() {
-        return ticket.hostName();
+        return requireNonNull(identity).hostName();
     }
 
     @Override
     public InetAddress address() {
-        return ticket.address();
+        return requireNonNull(identity).address();
     }
 
     @Override
     public byte[] secret() {
-        return secret.derive("data plane");
+        return requireNonNull(identity).secret().derive("data plane");
     }
 
     @Override
     public String jobId() {
-        return secret.jobId();
+        return requireNonNull(identity).secret().jobId();
     }
 
     @Override
     public List<byte[]> exchange(byte[] value) {
-        return session.exchange(value);
+        if (value.length > Coordinator.MAX_VALUE_BYTES) {
+            throw new IllegalArgumentException(
+                    value.length + " bytes exceed an exchange's " + Coordinator.MAX_VALUE_BYTES);
+        }
+        CompletableFuture<List<byte[]>> mine = new CompletableFuture<>();
+        answer = mine;
+        if (!ended.isDone()) {
+            send(new ControlFrame(ControlFrame.Type.VALUE, nPes, value));
+            CompletableFuture.anyOf(mine, ended).join();
+        }
+        if (!mine.isDone()) {
+            throw new JobAbortedException(ended.join());
+        }
+        return mine.join();
     }
 
     @Override
     public void reportStall(StallReport report, Consumer<StallCoordinator.Answer> onAnswer) {
-        session.reportStall(report, onAnswer);
+        onStallAnswer = onAnswer;
+        send(report.toFrame());
     }
 
     @Override
     public void abort(String reason) {
-        session.abort(reason);
+        cutShort = true;
+        send(ControlFrame.abort(reason));
     }
 
+    /** Returns once the listener has heard of the job's end, which may be another PE's earlier call. */
     @Override
     public void globalExit(int status) {
-        session.globalExit(ticket.pe(), status);
+        send(ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, myPe, status));
+        ended.join();
+        exitIfOwned(status);
     }
 
+    private void exitIfOwned(int status) {
+        if (ownsJvm) {
+            System.out.flush();
+            System.err.flush();
+            System.exit(status);
+        }
+    }
+
+    /** Waits for the hub to hang up, so that it has seen this PE leave before the PE exits or joins again. */
     @Override
     public void close() {
-        session.close();
-        afterClose.run();
+        leaving = true;
+        send(ControlFrame.of(ControlFrame.Type.LEAVE, 0));
+        if (!reader.equals(Thread.currentThread())) {
+            DaemonThreads.join(reader, cutShort || ended.isDone() ? FAILED_FAREWELL_LIMIT : FAREWELL_LIMIT);
+            client.close();
+            DaemonThreads.join(reader, FAILED_FAREWELL_LIMIT);
+        }
+        closeActions.forEach(Runnable::run);
+    }
+
+    /** Frames are far smaller than a socket's buffer, so this does not block, and no interrupt can harm it. */
+    private void send(ControlFrame frame) {
+        try {
+            client.send(frame);
+        } catch (IOException reportedByTheReader) {
+            // The reader first delivers what the hub said before it went.
+        }
+    }
+
+    private void read() {
+        List<byte[]> values = new ArrayList<>();
+        try (client) {
+            while (true) {
+                ControlFrame frame = client.receive();
+                switch (frame.type()) {
+                    case VALUES -> unpack(frame, values);
+                    case STALL -> onStallAnswer.accept(StallCoordinator.Answer.of(frame));
+                    case ABORT -> end(frame.text(), null);
+                    case GLOBAL_EXIT ->
+                        end("PE " + frame.number() + " called globalExit(" + frame.status() + ")", frame);
+                    default -> throw new IOException("unexpected " + frame.type());
+                }
+            }
+        } catch (IOException e) {
+            end(hubName + " is gone" + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")"), null);
+        }
+    }
+
+    private void unpack(ControlFrame frame, List<byte[]> values) {
+        ByteBuffer packed = ByteBuffer.wrap(frame.data());
+        for (int i = 0; i < frame.number(); i++) {
+            byte[] value = new byte[packed.getShort()];
+            packed.get(value);
+            values.add(value);
+        }
+        if (values.size() == nPes) {
+            answer.complete(List.copyOf(values));
+            values.clear();
+        }
+    }
+
+    private void end(String reason, @Nullable ControlFrame globalExit) {
+        try {
+            if (ended.isDone() || leaving) {
+                return;
+            }
+            if (globalExit == null) {
+                listener.onAbort(reason);
+            } else {
+                cutShort = true;
+                listener.onGlobalExit(globalExit.number(), globalExit.status());
+                exitIfOwned(globalExit.status());
+            }
+        } finally {
+            ended.complete(reason);
+        }
     }
 }

@@ -76,12 +76,13 @@ final class RendezvousClient {
                 ? Optional.of(new RendezvousServer(host, port, rank.nPes(), secret, limit))
                 : Optional.empty();
         Runnable closeServer = () -> server.ifPresent(RendezvousServer::close);
-        CoordinatorSession session = null;
+        CoordinatorBootstrap session = null;
         try {
-            ControlClient client = CoordinatorSession.connect(() -> call(server.map(RendezvousServer::address)));
+            ControlClient client = CoordinatorBootstrap.connect(() -> call(server.map(RendezvousServer::address)));
             Bootstrap.Listener heard =
                     server.map(hub -> hub.afterBroadcast(listener)).orElse(listener);
-            session = new CoordinatorSession(client, rank.nPes(), "PE 0 at " + host, rank.launched(), heard);
+            session =
+                    new CoordinatorBootstrap(client, rank.pe(), rank.nPes(), "PE 0 at " + host, rank.launched(), heard);
             // PE 0 gives a fresh value, so that jobs which share a secret share no file name and no datagram.
             String mine = rank.pe() == 0
                     ? JobSecret.random().text()
@@ -91,17 +92,8 @@ final class RendezvousClient {
                     .toList();
             server.ifPresent(RendezvousServer::allJoined);
             InetAddress address = reachable(client.localAddress(), all.subList(1, all.size()));
-            LaunchInfo ticket = new LaunchInfo(
-                    rank.pe(),
-                    rank.nPes(),
-                    new InetSocketAddress(client.serverAddress(), port),
-                    address,
-                    HostName.local());
-            Runnable restoreHandler = BootstrapSelector.abortIfCallerDies(session);
-            return new CoordinatorBootstrap(ticket, new JobSecret(secret.text() + all.getFirst()), session, () -> {
-                restoreHandler.run();
-                closeServer.run();
-            });
+            session.joined(HostName.local(), address, new JobSecret(secret.text() + all.getFirst()), closeServer);
+            return session;
         } catch (RuntimeException e) {
             if (session != null) {
                 session.close();

@@ -2,6 +2,7 @@ package io.jshmem.runtime.job.bootstrap;
 
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.host.Uninterruptibly;
 import io.jshmem.runtime.job.control.ControlConnection;
 import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.ControlServer;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
-import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -41,7 +41,7 @@ final class RendezvousServer implements Coordinator.Owner {
             address = bound.getAddress().isAnyLocalAddress()
                     ? new InetSocketAddress(InetAddress.getLoopbackAddress(), port)
                     : bound;
-            server = new ControlServer(bind(bound), secret, limit, this::runLocked, hub);
+            server = new ControlServer(ControlServer.bind(bound), secret, limit, this::runLocked, hub);
         } catch (IOException e) {
             throw new ShmemException(
                     "PE 0 cannot listen at the rendezvous " + host + ":" + port + ": " + e
@@ -61,16 +61,6 @@ final class RendezvousServer implements Coordinator.Owner {
                 ? host.matches("(?i)localhost|127\\..*|\\[.*")
                 : NetworkInterface.getByInetAddress(named.getAddress()) != null;
         return exact ? named : new InetSocketAddress(port);
-    }
-
-    private static ServerSocketChannel bind(InetSocketAddress address) throws IOException {
-        ServerSocketChannel listener = ServerSocketChannel.open();
-        try {
-            return listener.bind(address, ControlServer.BACKLOG);
-        } catch (IOException e) {
-            listener.close();
-            throw e;
-        }
     }
 
     /** Returns where PE 0 itself calls. */
@@ -131,17 +121,7 @@ final class RendezvousServer implements Coordinator.Owner {
     }
 
     private static boolean await(CountDownLatch latch, Duration limit) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            return latch.await(limit.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (InterruptedException e) {
-            interrupted = true;
-            return await(latch, limit);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        return Uninterruptibly.await(left -> latch.await(left.toMillis(), TimeUnit.MILLISECONDS), limit);
     }
 
     private void end(ControlFrame lastWord) {

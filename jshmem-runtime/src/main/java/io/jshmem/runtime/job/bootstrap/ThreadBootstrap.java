@@ -9,65 +9,74 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The meeting place of PEs that are threads of one JVM. */
+/** The bootstrap of a job whose PEs are all in this JVM: either PEs that are threads, or a single PE without a launcher. */
 public final class ThreadBootstrap {
     private final int nPes;
+    private final String hostName;
     private final String jobId = Long.toHexString(
             ThreadLocalRandom.current().nextLong() ^ ProcessHandle.current().pid());
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Condition changed = lock.newCondition();
     private final List<Bootstrap.Listener> listeners = new ArrayList<>();
     private final byte[][] values;
     private final StallCoordinator stalls;
     private final Map<Integer, Consumer<StallCoordinator.Answer>> stalled = new HashMap<>();
-    private List<byte[]> result = List.of();
+
+    /** The exchange in progress. It completes with an empty list if the job ends first. */
+    private CompletableFuture<List<byte[]>> exchange = new CompletableFuture<>();
+
     private byte @Nullable [] secret;
     private int arrived;
-    private long exchanges;
     private @Nullable Consumer<Bootstrap.Listener> ending;
 
     public ThreadBootstrap(int nPes) {
+        this(nPes, "localhost");
+    }
+
+    ThreadBootstrap(int nPes, String hostName) {
         this.nPes = nPes;
+        this.hostName = hostName;
         this.values = new byte[nPes][];
         this.stalls = new StallCoordinator(nPes);
     }
 
-    /** Returns one PE's connection. */
-    public Bootstrap join(int pe, Bootstrap.Listener listener) {
-        lock.lock();
-        try {
-            listeners.add(listener);
-            if (ending != null) {
-                ending.accept(listener);
-            }
-        } finally {
-            lock.unlock();
+    /** Returns one PE's connection to the job. */
+    public synchronized Bootstrap join(int pe, Bootstrap.Listener listener) {
+        listeners.add(listener);
+        if (ending != null) {
+            ending.accept(listener);
         }
         return new Member(pe);
     }
 
-    /** Aborts the job, unless it has ended. */
+    /** Aborts the job, unless it has already ended. */
     public void abort(String reason) {
         end(listener -> listener.onAbort(reason));
     }
 
-    private void end(Consumer<Bootstrap.Listener> news) {
-        lock.lock();
-        try {
-            if (ending == null) {
-                ending = news;
-                listeners.forEach(news);
-                changed.signalAll();
-            }
-        } finally {
-            lock.unlock();
+    private synchronized void end(Consumer<Bootstrap.Listener> notification) {
+        if (ending == null) {
+            ending = notification;
+            listeners.forEach(notification);
+            exchange.complete(List.of());
         }
+    }
+
+    private synchronized CompletableFuture<List<byte[]>> contribute(int pe, byte[] value) {
+        CompletableFuture<List<byte[]>> current = exchange;
+        values[pe] = value;
+        if (++arrived == nPes) {
+            arrived = 0;
+            exchange = new CompletableFuture<>();
+            // The last PE to arrive gets the values even if the job has ended.
+            current.obtrudeValue(List.of(values));
+        } else if (ending != null) {
+            current.complete(List.of());
+        }
+        return current;
     }
 
     private final class Member implements Bootstrap {
@@ -94,7 +103,7 @@ public final class ThreadBootstrap {
 
         @Override
         public String hostName() {
-            return "localhost";
+            return hostName;
         }
 
         @Override
@@ -104,15 +113,12 @@ public final class ThreadBootstrap {
 
         @Override
         public byte[] secret() {
-            lock.lock();
-            try {
+            synchronized (ThreadBootstrap.this) {
                 if (secret == null) {
                     secret = new byte[32];
                     new SecureRandom().nextBytes(secret);
                 }
                 return secret.clone();
-            } finally {
-                lock.unlock();
             }
         }
 
@@ -123,36 +129,18 @@ public final class ThreadBootstrap {
 
         @Override
         public List<byte[]> exchange(byte[] value) {
-            lock.lock();
-            try {
-                long mine = exchanges;
-                values[pe] = value;
-                if (++arrived == nPes) {
-                    result = List.of(values);
-                    arrived = 0;
-                    exchanges++;
-                    changed.signalAll();
-                }
-                while (exchanges == mine) {
-                    if (ending != null) {
-                        throw new JobAbortedException("the job ended while PE " + pe + " waited for the others");
-                    }
-                    changed.awaitUninterruptibly();
-                }
-                return result;
-            } finally {
-                lock.unlock();
+            List<byte[]> all = contribute(pe, value).join();
+            if (all.isEmpty()) {
+                throw new JobAbortedException("the job ended while PE " + pe + " waited for the others");
             }
+            return all;
         }
 
         @Override
         public void reportStall(StallReport report, Consumer<StallCoordinator.Answer> onAnswer) {
-            lock.lock();
-            try {
+            synchronized (ThreadBootstrap.this) {
                 stalled.put(pe, onAnswer);
                 stalls.onReport(pe, report).ifPresent(answer -> stalled.values().forEach(each -> each.accept(answer)));
-            } finally {
-                lock.unlock();
             }
         }
 

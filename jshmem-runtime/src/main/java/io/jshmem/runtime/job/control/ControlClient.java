@@ -20,7 +20,7 @@ import java.util.Arrays;
  * one thread receives. An interrupt closes a socket that a virtual thread is blocked on, so use platform threads.
  */
 public final class ControlClient implements AutoCloseable {
-    static final int PROTOCOL_VERSION = 0x6a73_0004;
+    static final int PROTOCOL_VERSION = 0x6a73_0005;
 
     private final Socket socket;
     private final InetAddress localAddress;

@@ -11,7 +11,8 @@ import java.nio.ByteBuffer;
  * | length of the rest: 4 | type: 1 | number: 4 | data: length - 5 |      big-endian
  * </pre>
  */
-public final class ControlFrame {
+@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+public record ControlFrame(Type type, int number, byte[] data) {
     /** The most data in one frame. */
     public static final int MAX_DATA_BYTES = 1 << 20;
 
@@ -62,16 +63,6 @@ public final class ControlFrame {
         RELAYED
     }
 
-    private final Type type;
-    private final int number;
-    private final byte[] data;
-
-    public ControlFrame(Type type, int number, byte[] data) {
-        this.type = type;
-        this.number = number;
-        this.data = data;
-    }
-
     public static ControlFrame of(Type type, int number) {
         return new ControlFrame(type, number, new byte[0]);
     }
@@ -102,18 +93,6 @@ public final class ControlFrame {
                 .put((byte) type.ordinal())
                 .putInt(number)
                 .array();
-    }
-
-    public Type type() {
-        return type;
-    }
-
-    public int number() {
-        return number;
-    }
-
-    public byte[] data() {
-        return data;
     }
 
     public String text() {

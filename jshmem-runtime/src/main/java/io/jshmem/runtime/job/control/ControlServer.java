@@ -12,6 +12,8 @@ import io.netty.channel.ServerChannel;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -21,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 /** Accepts control connections on one thread of its own, and drops those that do not prove the secret. */
 public final class ControlServer implements AutoCloseable {
     /** Room for every PE of a large job to call at once. The kernel lowers it to its own limit. */
-    public static final int BACKLOG = 65_535;
+    private static final int BACKLOG = 65_535;
 
     private final EventLoopGroup loop;
     private final Channel acceptor;
@@ -63,6 +65,17 @@ public final class ControlServer implements AutoCloseable {
                 .register()
                 .syncUninterruptibly()
                 .channel();
+    }
+
+    /** Returns a socket that listens on an address, to be served later. */
+    public static ServerSocketChannel bind(InetSocketAddress address) throws IOException {
+        ServerSocketChannel listener = ServerSocketChannel.open();
+        try {
+            return listener.bind(address, BACKLOG);
+        } catch (IOException e) {
+            listener.close();
+            throw e;
+        }
     }
 
     /** Refuses further calls, and keeps the connections that there are. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Judges a job in which every PE waits. It works in rounds: each stalled PE reports once, and all are answered when the last
@@ -44,6 +45,8 @@ public final class StallCoordinator {
             return new ControlFrame(ControlFrame.Type.STALL, step.ordinal(), text.getBytes(UTF_8));
         }
     }
+
+    private record Line(boolean isWait, String text) {}
 
     private final int nPes;
     private final Map<Integer, StallReport> reports = new TreeMap<>();
@@ -95,19 +98,20 @@ public final class StallCoordinator {
 
     /** Equal lines are given once. If some must be left out, those about dead threads stay. */
     private String describe() {
-        Map<String, BitSet> lines = new LinkedHashMap<>();
-        reports.forEach((pe, report) -> report.text()
-                .lines()
+        Map<Line, BitSet> lines = new LinkedHashMap<>();
+        reports.forEach((pe, report) -> Stream.concat(
+                        report.waits().lines().map(text -> new Line(true, text)),
+                        report.deaths().lines().map(text -> new Line(false, text)))
                 .forEach(line -> lines.computeIfAbsent(line, _ -> new BitSet()).set(pe)));
-        List<Map.Entry<String, BitSet>> shown = new ArrayList<>(lines.entrySet());
+        List<Map.Entry<Line, BitSet>> shown = new ArrayList<>(lines.entrySet());
         if (shown.size() > LINES_SHOWN) {
-            shown.sort(Comparator.comparing(line -> line.getKey().startsWith("waits")));
+            shown.sort(Comparator.comparing(line -> line.getKey().isWait()));
         }
         StringBuilder text = new StringBuilder();
-        for (Map.Entry<String, BitSet> line : shown.subList(0, Math.min(LINES_SHOWN, shown.size()))) {
-            boolean one = line.getValue().cardinality() == 1;
-            text.append("\n  " + PeListFormat.of(line.getValue()) + " ")
-                    .append(one ? line.getKey() : line.getKey().replaceFirst("^waits", "wait"));
+        for (Map.Entry<Line, BitSet> line : shown.subList(0, Math.min(LINES_SHOWN, shown.size()))) {
+            String verb = line.getValue().cardinality() == 1 ? " waits " : " wait ";
+            text.append("\n  " + PeListFormat.of(line.getValue())
+                    + (line.getKey().isWait() ? verb : " ") + line.getKey().text());
         }
         return text + (shown.size() > LINES_SHOWN ? "\n  and " + (shown.size() - LINES_SHOWN) + " more lines" : "");
     }

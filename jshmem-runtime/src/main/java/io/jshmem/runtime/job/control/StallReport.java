@@ -10,9 +10,10 @@ import java.util.Set;
  * What a PE tells {@link StallCoordinator} when none of its waits has ended for a while.
  *
  * @param stall a number that changes whenever a wait of the PE ends
- * @param text once the stall is overdue: a line for each place where the PE waits, and for each of its threads that has died
+ * @param waits once the stall is overdue, a line for each place where the PE waits, worded to follow "waits"
+ * @param deaths once the stall is overdue, a line for each thread of the PE that has died
  */
-public record StallReport(long stall, Set<Fact> facts, String text) {
+public record StallReport(long stall, Set<Fact> facts, String waits, String deaths) {
     /** What may hold for a stalled PE. */
     public enum Fact {
         /** The setting {@code check} is on. */
@@ -29,11 +30,13 @@ public record StallReport(long stall, Set<Fact> facts, String text) {
         ByteBuffer data = ByteBuffer.wrap(frame.data());
         Set<Fact> facts = EnumSet.allOf(Fact.class);
         facts.removeIf(fact -> (frame.number() >> fact.ordinal() & 1) == 0);
-        return new StallReport(data.getLong(), facts, UTF_8.decode(data).toString());
+        long stall = data.getLong();
+        String[] texts = UTF_8.decode(data).toString().split("\0", 2);
+        return new StallReport(stall, facts, texts[0], texts[1]);
     }
 
     public ControlFrame toFrame() {
-        byte[] bytes = text.getBytes(UTF_8);
+        byte[] bytes = (waits + "\0" + deaths).getBytes(UTF_8);
         return new ControlFrame(
                 ControlFrame.Type.STALL,
                 facts.stream().mapToInt(fact -> 1 << fact.ordinal()).sum(),

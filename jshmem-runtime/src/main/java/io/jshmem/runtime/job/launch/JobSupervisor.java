@@ -79,8 +79,8 @@ public final class JobSupervisor {
      * @throws IOException if the job cannot listen there
      */
     public JobOutcome run(InetSocketAddress listenAddress, Optional<Duration> timeout) throws IOException {
-        try (ServerSocketChannel listener = ServerSocketChannel.open()) {
-            port = listener.bind(listenAddress, ControlServer.BACKLOG).socket().getLocalPort();
+        try (ServerSocketChannel listener = ControlServer.bind(listenAddress)) {
+            port = listener.socket().getLocalPort();
             timeout.ifPresent(limit -> loop.schedule(limit, () -> timeOut(limit)));
             ControlServer server = null;
             try {

@@ -1,8 +1,7 @@
 package io.jshmem.runtime.job.launch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.jshmem.runtime.settings.Settings;
+import io.jshmem.spi.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -109,9 +108,7 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
     private static String read(Path directory, String name) {
         try {
             Path file = directory.resolve(name);
-            return Files.isRegularFile(file) && Files.size(file) <= MAX_FILE_BYTES
-                    ? new String(Files.readAllBytes(file), UTF_8)
-                    : "";
+            return Files.isRegularFile(file) && Files.size(file) <= MAX_FILE_BYTES ? TextFiles.read(file) : "";
         } catch (IOException | InvalidPathException reportedByTheJvm) {
             return "";
         }

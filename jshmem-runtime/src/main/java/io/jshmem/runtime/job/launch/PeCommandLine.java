@@ -1,6 +1,7 @@
 package io.jshmem.runtime.job.launch;
 
 import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,5 +83,10 @@ public record PeCommandLine(
     /** Returns every option that such a PE's JVM sees. */
     public List<String> optionsHere() {
         return jvm.effective(environmentHere(), Path.of(directory));
+    }
+
+    /** Returns the settings that such a PE sees, or throws what its init would throw. */
+    public Settings settingsHere() {
+        return jvm.settings(environmentHere(), Path.of(directory), Map.of(), "");
     }
 }

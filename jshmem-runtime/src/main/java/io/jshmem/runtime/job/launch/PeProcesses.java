@@ -6,6 +6,7 @@ import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.host.MemoryLimit;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.host.SharedMemoryFileOwner;
+import io.jshmem.runtime.host.Uninterruptibly;
 import io.jshmem.runtime.job.bootstrap.LaunchInfo;
 import io.jshmem.runtime.job.control.JobSecret;
 import io.jshmem.runtime.settings.Setting;
@@ -19,7 +20,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The processes of one job's PEs on this host. */
@@ -174,19 +174,9 @@ public final class PeProcesses implements AutoCloseable {
         }));
     }
 
-    /** Returns whether a process ended within a generous limit. Keeps the caller's interrupt flag. */
+    /** Returns whether a process ended within a generous timeout. Preserves the caller's interrupt flag. */
     static boolean awaitExit(Process process) {
-        boolean interrupted = Thread.interrupted();
-        try {
-            return process.waitFor(EXIT_LIMIT.toSeconds(), TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            interrupted = true;
-            return awaitExit(process);
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        return Uninterruptibly.await(process::waitFor, EXIT_LIMIT);
     }
 
     /** Returns the standard input of the first PE that was started. */

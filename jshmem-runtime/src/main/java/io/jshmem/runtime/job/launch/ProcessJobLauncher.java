@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -77,7 +78,7 @@ public final class ProcessJobLauncher implements JobLauncher {
     }
 
     /** Returns an output that also tells a listener of each line, one at a time. */
-    private static OutputSink telling(LineListener listener, OutputSink output, JobSpec request) {
+    private static OutputSink telling(ObjIntConsumer<String> listener, OutputSink output, JobSpec request) {
         Charset charset = request.inheritOutput() ? System.out.charset() : StandardCharsets.UTF_8;
         Object lock = new Object();
         return (pe, stream, text) -> {
@@ -87,7 +88,7 @@ public final class ProcessJobLauncher implements JobLauncher {
             }
             synchronized (lock) {
                 try {
-                    new String(text, charset).lines().forEach(line -> listener.onLine(pe, line));
+                    new String(text, charset).lines().forEach(line -> listener.accept(line, pe));
                 } catch (RuntimeException | Error e) {
                     throw new IOException("its listener threw " + e, e);
                 }

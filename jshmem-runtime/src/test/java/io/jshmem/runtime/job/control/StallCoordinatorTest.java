@@ -15,10 +15,10 @@ class StallCoordinatorTest {
     /** PEs 0 and 1 have the given facts, and PE 2 has its own. Every report passes through its frame. */
     private StallCoordinator.Answer round(long stallOfLast, Set<Fact> facts, Set<Fact> factsOfLast) {
         for (int pe = 0; pe < 2; pe++) {
-            assertThat(stalls.onReport(pe, StallReport.of(new StallReport(pe, facts, "waits here").toFrame())))
+            assertThat(stalls.onReport(pe, StallReport.of(new StallReport(pe, facts, "here", "").toFrame())))
                     .isEmpty();
         }
-        return StallCoordinator.Answer.of(stalls.onReport(2, new StallReport(stallOfLast, factsOfLast, "waits there"))
+        return StallCoordinator.Answer.of(stalls.onReport(2, new StallReport(stallOfLast, factsOfLast, "there", ""))
                 .orElseThrow()
                 .toFrame());
     }

@@ -1,0 +1,45 @@
+package io.jshmem.runtime.pe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.jshmem.Shmem;
+import io.jshmem.ShmemException;
+import io.jshmem.runtime.settings.BuildId;
+import io.jshmem.runtime.settings.Settings;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class PeHostInfoTest {
+    @Test
+    void theBuildHasTheVersionOfTheApiAndADigest() {
+        assertThat("jshmem " + BuildId.CURRENT)
+                .startsWith(Shmem.name() + " ")
+                .matches("jshmem \\d\\S+ \\(build \\p{XDigit}{12}\\)");
+    }
+
+    @Test
+    void arrivesWhole() throws IOException {
+        PeHostInfo info = PeHostInfo.ofThisPe("alpha", Settings.load(Map.of()));
+
+        assertThat(PeHostInfo.decode(info.encode(), 1, "beta")).isEqualTo(info);
+    }
+
+    @Test
+    void anotherBuildIsRefusedWhateverFollowsItsHost() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeUTF("0.2.0 (build 000000000000)");
+        out.writeUTF("alpha");
+
+        assertThatThrownBy(() -> PeHostInfo.decode(bytes.toByteArray(), 3, "beta"))
+                .isInstanceOf(ShmemException.class)
+                .hasMessageContainingAll(
+                        "PE 3 on alpha has jshmem 0.2.0 (build 000000000000)",
+                        "beta has " + BuildId.CURRENT,
+                        "install the same build");
+    }
+}
