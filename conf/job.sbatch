@@ -5,6 +5,6 @@
 #SBATCH --ntasks-per-node=2
 #SBATCH --time=00:10:00
 
-# jshmemrun starts one PE for each task of the allocation, through srun. Its own time-out comes before Slurm's, so
+# jshmemrun starts one PE for each task of the allocation, through srun. Its own timeout comes before Slurm's, so
 # that a job which hangs leaves each PE's stack in the output.
 exec jshmemrun --timeout 570 "$@"

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeoutException;
 
 /**
  * A {@link ShmemJob} that has been started. It is safe for many threads. A job that fails is a result, not an exception.
- * A thread that is interrupted while it awaits the job gets a {@link ShmemException} and keeps its flag; the job goes on.
+ * A thread that is interrupted while it awaits the job gets a {@link ShmemException} and keeps its flag; the job keeps running.
  */
 public final class RunningJob implements Pending<ShmemJob.Result>, AutoCloseable {
     private final JobLauncher.Prepared job;
@@ -42,10 +42,10 @@ public final class RunningJob implements Pending<ShmemJob.Result>, AutoCloseable
         try {
             return ending.get(TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS);
         } catch (TimeoutException e) {
-            throw new ShmemTimeoutException("waited " + limit + " for the job, which goes on");
+            throw new ShmemTimeoutException("waited " + limit + " for the job, which is still running");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new ShmemException("interrupted while waiting for the job, which goes on", e);
+            throw new ShmemException("interrupted while waiting for the job, which is still running", e);
         } catch (ExecutionException e) {
             throw new ShmemException("the job could not be run: " + e.getCause(), e.getCause());
         }
@@ -66,7 +66,7 @@ public final class RunningJob implements Pending<ShmemJob.Result>, AutoCloseable
         return job.soFar().errorOutput();
     }
 
-    /** Has the job ended with status 130, unless it has ended, and returns at once. */
+    /** Requests that the job end with status 130, unless it has already ended, and returns at once. */
     public void cancel() {
         job.cancel();
     }

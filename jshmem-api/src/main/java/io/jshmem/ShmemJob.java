@@ -86,7 +86,7 @@ public final class ShmemJob {
                 .toList();
     }
 
-    /** A folder on the module path stands for the jars in it. */
+    /** A directory on the module path stands for the jars in it. */
     private static Stream<Path> withJarsInside(Path entry) {
         boolean onModulePath = List.of(System.getProperty("jdk.module.path", "").split(File.pathSeparator))
                 .contains(entry.toString());
@@ -136,7 +136,7 @@ public final class ShmemJob {
      */
     public ShmemJob timeout(Duration limit) {
         if (!limit.isPositive()) {
-            throw new IllegalArgumentException("a time-out must be positive, not " + limit);
+            throw new IllegalArgumentException("a timeout must be positive, not " + limit);
         }
         timeout = Optional.of(limit);
         return this;
@@ -153,7 +153,7 @@ public final class ShmemJob {
 
     /**
      * Also gives each line of the PEs' standard output and error to a listener, with the PE's number, as it comes. Calls
-     * come one at a time, on threads of the job. A slow listener slows the PEs down, and one that throws ends the job.
+     * come one at a time, on threads of the job. A slow listener slows the PEs down, and one that throws aborts the job.
      */
     public ShmemJob onOutput(ObjIntConsumer<String> lineAndPe) {
         listener = Optional.of(lineAndPe);
@@ -208,7 +208,7 @@ public final class ShmemJob {
             this.report = report;
         }
 
-        /** Returns 0, or the status of the first PE that failed, or {@code globalExit}'s, or 124 after a time-out, or 130 after a cancel. */
+        /** Returns 0, or the status of the first PE that failed, or {@code globalExit}'s, or 124 after a timeout, or 130 after a cancel. */
         public int status() {
             return report.status();
         }

@@ -20,7 +20,7 @@ public interface JobLauncher {
         /** Ends it early, from any thread. */
         void cancel();
 
-        /** Returns what it has printed so far, from any thread; the status means nothing. */
+        /** Returns what it has printed so far, from any thread; the status is not valid yet. */
         Report soFar();
     }
 

@@ -11,12 +11,13 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
- * Where this copy of jshmem lives, be it a checkout or an unpacked archive. The script says so in system properties.
+ * The location of this copy of jshmem, which is a checkout or an unpacked archive. The script passes it in system
+ * properties.
  *
  * @param script the {@code jshmemrun} script, which other hosts run at the same path
  */
 record Installation(Path script, Path lib, Path conf) {
-    PathMapping landmarks() {
+    PathMapping pathMapping() {
         return PathMapping.here(lib, conf);
     }
 
@@ -33,12 +34,15 @@ record Installation(Path script, Path lib, Path conf) {
         return Path.of(Objects.requireNonNull(System.getProperty(property), "start the launcher with jshmemrun"));
     }
 
-    /** Returns jshmem's own jars, which lead every PE's class path so that they match the launcher. */
+    /** Returns jshmem's own jars. They come first on every PE's class path, so that they match the launcher. */
     List<String> core() {
         return jars("jshmem-(api|runtime)");
     }
 
-    /** Returns the runtime's libraries, which follow a program's own so that its versions of them win. */
+    /**
+     * Returns the runtime's libraries. They come after a program's own jars, so that the program's versions take
+     * precedence.
+     */
     List<String> libraries() {
         return jars("agrona|aeron-.*|netty-.*");
     }
@@ -63,7 +67,7 @@ record Installation(Path script, Path lib, Path conf) {
         return conf.resolve("jshmem.properties");
     }
 
-    /** Returns the options in conf/jvm.options, which has one a line. */
+    /** Returns the options in conf/jvm.options, which has one per line. */
     List<String> jvmOptions() {
         Path file = conf.resolve("jvm.options");
         List<String> options = (Files.exists(file) ? ConfigFiles.read(file, "options file") : "")

@@ -23,9 +23,9 @@ public final class Main {
         Installation installation = Installation.find();
         try {
             if (!args.isEmpty() && args.getFirst().equals(Agent.ARGUMENT)) {
-                return Agent.serve(installation.landmarks(), args.subList(1, args.size()));
+                return Agent.serve(installation.pathMapping(), args.subList(1, args.size()));
             }
-            Options options = Arguments.parse(args);
+            Options options = ArgumentParser.parse(args);
             if (options.help) {
                 new CommandLine(new Options()).usage(System.out);
                 return 0;
@@ -37,16 +37,16 @@ public final class Main {
             if (options.command().equals("compare")) {
                 return CompareCommand.run(options.rest().toArray(String[]::new), HtmlReport::write);
             }
-            Launch launch = new Launch(options, installation, System.getenv());
+            RunCommand launch = new RunCommand(options, installation, System.getenv());
             return switch (options.command()) {
-                case "info" -> Info.print(installation, launch.settings(), System.out);
+                case "info" -> InfoCommand.print(installation, launch.settings(), System.out);
                 default -> launch.run();
             };
         } catch (ShmemException e) {
             report(String.valueOf(e.getMessage()));
             return JobOutcome.USAGE;
         } catch (InvalidPathException e) {
-            report("this locale cannot spell the name " + e.getInput() + "; set LC_ALL=C.UTF-8, or use ASCII");
+            report("this locale cannot encode the name " + e.getInput() + "; set LC_ALL=C.UTF-8, or use ASCII");
             return JobOutcome.USAGE;
         }
     }

@@ -80,7 +80,7 @@ final class Options {
     @Option(
             names = "--timeout",
             paramLabel = "SECONDS",
-            description = "Print each PE's stack and end the job after this long.")
+            description = "After this time, print each PE's stack and abort the job.")
     @Nullable
     String timeout;
 
@@ -100,7 +100,7 @@ final class Options {
     @Option(
             names = {"--hostfile", "--machinefile", "-f"},
             paramLabel = "FILE",
-            description = "Hosts, one a line: name, name:N or name slots=N.")
+            description = "Hosts, one per line: name, name:N or name slots=N.")
     @Nullable
     Path hostfile;
 
@@ -120,7 +120,7 @@ final class Options {
     @Option(
             names = "--map-by",
             paramLabel = "POLICY",
-            description = "slot (fill each host; default), node (take turns), seq (the list's order), ppr:N:node.")
+            description = "slot (fill each host; default), node (round robin), seq (the list's order), ppr:N:node.")
     String mapBy = "slot";
 
     @Option(names = "--bind-to", paramLabel = "UNIT", description = "none (default), core or socket.")
@@ -129,7 +129,7 @@ final class Options {
     @Option(
             names = "--launch-agent",
             paramLabel = "COMMAND",
-            description = "A command to use for ssh, or options to add to it.")
+            description = "A command to use instead of ssh, or options to add to ssh.")
     @Nullable
     String launchAgent;
 
@@ -143,7 +143,7 @@ final class Options {
     @Option(
             names = "--control-iface",
             paramLabel = "NAME",
-            description = "The same for the hosts' calls to the launcher.")
+            description = "Like --iface, for the hosts' connections to the launcher.")
     @Nullable
     String controlIface;
 
@@ -165,7 +165,7 @@ final class Options {
 
     @Option(
             names = {"--oversubscribe", "--allow-run-as-root"},
-            description = "Accepted for mpirun's sake: both are always allowed.")
+            description = "Accepted for compatibility with mpirun: both are always allowed.")
     boolean alwaysAllowed;
 
     @Option(
@@ -181,7 +181,7 @@ final class Options {
     /** The program and its arguments; after {@code -jar}, only the arguments. */
     List<String> words = List.of();
 
-    /** Returns the first word if it can be one of the launcher's own commands, or else nothing. */
+    /** Returns the first word if it can be one of the launcher's own commands, or an empty string. */
     String command() {
         return jar != null || classPath != null || words.isEmpty() ? "" : words.getFirst();
     }

@@ -58,7 +58,7 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
         return new Program(around(own, installation), NOTHING, first, options.rest(), List.of());
     }
 
-    /** Paths mean what they meant where they were typed, whatever the PEs' working directory. */
+    /** Paths are relative to the launcher's working directory, not to that of the PEs. */
     private static String absolute(String entry) {
         return Path.of(entry).toAbsolutePath().toString();
     }

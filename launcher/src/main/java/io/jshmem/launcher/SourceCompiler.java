@@ -35,8 +35,8 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /**
- * Compiles a source program once, in memory, into a jar that each host is sent. As with {@code java Program.java}, the
- * program may use other source files of its folder tree.
+ * Compiles a source program once, in memory, into a jar that is sent to each host. As with {@code java Program.java}, the
+ * program may use other source files of its directory tree.
  */
 final class SourceCompiler {
     private static final List<String> OPTIONS = List.of("-g", "-proc:none", "-Xlint:-options", "-Xprefer:source");
@@ -74,7 +74,7 @@ final class SourceCompiler {
         }
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         try (StandardJavaFileManager files = javac.getStandardFileManager(diagnostics, null, StandardCharsets.UTF_8)) {
-            Iterable<? extends JavaFileObject> units = List.of(new AnyName(source));
+            Iterable<? extends JavaFileObject> units = List.of(new ProgramSource(source));
             JavacTask parser =
                     (JavacTask) javac.getTask(null, files, new DiagnosticCollector<>(), options, null, units);
             CompilationUnitTree unit = parser.parse().iterator().next();
@@ -125,12 +125,13 @@ final class SourceCompiler {
     }
 
     private Path sourceRoot(String packageName) {
-        Path folder = source.toAbsolutePath().resolveSibling("").normalize();
+        Path directory = source.toAbsolutePath().resolveSibling("").normalize();
         String packagePath = packageName.replace('.', '/');
-        return !packageName.isEmpty() && folder.endsWith(packagePath)
-                ? folder.resolve("../".repeat(Path.of(packagePath).getNameCount()))
+        return !packageName.isEmpty() && directory.endsWith(packagePath)
+                ? directory
+                        .resolve("../".repeat(Path.of(packagePath).getNameCount()))
                         .normalize()
-                : folder;
+                : directory;
     }
 
     /** The java command expands {@code lib/*}; the compiler's API does not. */
@@ -161,11 +162,11 @@ final class SourceCompiler {
     }
 
     /** The program's file, whose public class need not have its name. */
-    private static final class AnyName extends SimpleJavaFileObject {
+    private static final class ProgramSource extends SimpleJavaFileObject {
         private final String name;
         private final String text;
 
-        AnyName(Path file) throws IOException {
+        ProgramSource(Path file) throws IOException {
             super(file.toUri(), Kind.SOURCE);
             name = file.toString();
             text = TextFiles.read(file);

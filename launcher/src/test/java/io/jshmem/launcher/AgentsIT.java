@@ -107,7 +107,7 @@ class AgentsIT extends Workbench {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             echo 'No route to host' >&2; exit 255   | ./login exited with status 255: No route to host
-            shift; eval "$* </dev/null"             | the agent got no orders
+            shift; eval "$* </dev/null"             | the agent received no job description
             shift; eval "printf '\\\\0\\\\0030.0' >old; $* <old" | , but the launcher has 0.0; install the same build
             """)
     void aHostThatCannotStartIsNamedWithTheCause(String login, String cause) throws Exception {
@@ -125,7 +125,7 @@ class AgentsIT extends Workbench {
         environment.put("JSHMEM_CONTROL_TIMEOUT", "1");
 
         assertThat(scenario(REMOTE + "far", "ring").exits(1).err())
-                .contains("on far", "did not call within 1 s", "127.0.0.1");
+                .contains("on far", "did not connect within 1 s", "127.0.0.1");
         ProcessHandle.of(Long.parseLong(Files.readString(folder.resolve("pid")).strip()))
                 .ifPresent(sleeper -> assertThat(sleeper.info().command()).isEmpty());
     }

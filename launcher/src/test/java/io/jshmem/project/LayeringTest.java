@@ -114,14 +114,15 @@ class LayeringTest {
                 .isEmpty();
     }
 
-    private static final class Counter { int count; }
+    private static final class Counter {
+        int count;
+    }
 
-private record Holder(Object value) {}
+    private record Holder(Object value) {}
 
-@Test
+    @Test
     void mutableStateBehindAFinalFieldIsFound() {
-        
-        
+
         class Fields {
             static final Object LIST = new ArrayList<String>();
             static final Object ATOMIC = new AtomicLong();

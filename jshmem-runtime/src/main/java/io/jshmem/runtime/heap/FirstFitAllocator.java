@@ -1,10 +1,10 @@
 package io.jshmem.runtime.heap;
 
-import io.jshmem.runtime.heap.FreeList.Hole;
+import io.jshmem.runtime.heap.FreeList.Range;
 
 /**
- * A first-fit allocator of offsets. It is deterministic, so equal calls on every PE give equal offsets, and its books are
- * on the Java heap, out of reach of a stray put. Not thread-safe.
+ * A first-fit allocator of offsets. It is deterministic, so equal calls on every PE give equal offsets. Its metadata is
+ * on the Java heap, where a stray put cannot corrupt it. Not thread-safe.
  */
 final class FirstFitAllocator {
     /** Blocks are whole cache lines, so that two allocations never share one. */
@@ -12,8 +12,8 @@ final class FirstFitAllocator {
 
     static final long NO_ROOM = -1;
 
-    /** No two touch. */
-    private final FreeList holes = new FreeList();
+    /** Adjacent free ranges are always merged. */
+    private final FreeList freeRanges = new FreeList();
 
     private long available;
 
@@ -25,34 +25,34 @@ final class FirstFitAllocator {
         return available;
     }
 
-    long largestHole() {
-        return holes.largest();
+    long largestFreeRange() {
+        return freeRanges.largest();
     }
 
     /** Returns the offset of a block of one byte or more, or {@link #NO_ROOM}. */
     long allocate(long bytes, long alignment) {
-        Hole hole = holes.firstFit(bytes, alignment);
-        if (hole == null) {
+        Range range = freeRanges.firstFit(bytes, alignment);
+        if (range == null) {
             return NO_ROOM;
         }
-        long start = roundUp(hole.start, alignment);
+        long start = roundUp(range.start, alignment);
         claim(start, bytes);
         return start;
     }
 
-    /** Takes exactly this range if all of it is free. */
+    /** Allocates exactly this range, if all of it is free. */
     boolean claim(long start, long bytes) {
-        Hole hole = holes.floor(start);
-        if (hole == null || bytes > hole.end - start) {
+        Range range = freeRanges.floor(start);
+        if (range == null || bytes > range.end - start) {
             return false;
         }
         long end = start + roundUp(bytes, GRANULE);
-        holes.remove(hole);
-        if (hole.start < start) {
-            holes.add(hole.start, start);
+        freeRanges.remove(range);
+        if (range.start < start) {
+            freeRanges.add(range.start, start);
         }
-        if (end < hole.end) {
-            holes.add(end, hole.end);
+        if (end < range.end) {
+            freeRanges.add(end, range.end);
         }
         available -= end - start;
         return true;
@@ -65,17 +65,17 @@ final class FirstFitAllocator {
         long from = start;
         long to = start + roundUp(bytes, GRANULE);
         available += to - from;
-        Hole after = holes.floor(to);
+        Range after = freeRanges.floor(to);
         if (after != null && after.start == to) {
-            holes.remove(after);
+            freeRanges.remove(after);
             to = after.end;
         }
-        Hole before = holes.floor(from);
+        Range before = freeRanges.floor(from);
         if (before != null && before.end == from) {
-            holes.remove(before);
+            freeRanges.remove(before);
             from = before.start;
         }
-        holes.add(from, to);
+        freeRanges.add(from, to);
     }
 
     static long roundUp(long value, long powerOfTwo) {

@@ -4,20 +4,20 @@ import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Free ranges in address order, as a treap in which each node knows the most room that its subtree has at each alignment in
- * use. So the first range that fits is found in O(log n), however many do not.
+ * Free ranges in address order, kept in a treap. Each node stores the largest block that its subtree can provide at
+ * each alignment in use, so the first range that fits is found in O(log n).
  */
 final class FreeList {
     /** A free range. */
-    static final class Hole {
+    static final class Range {
         final long start;
         final long end;
         private final int priority;
-        private long[] mostRoom = {};
-        private @Nullable Hole lower;
-        private @Nullable Hole higher;
+        private long[] maxRoom = {};
+        private @Nullable Range lower;
+        private @Nullable Range higher;
 
-        private Hole(long start, long end, int priority) {
+        private Range(long start, long end, int priority) {
             this.start = start;
             this.end = end;
             this.priority = priority;
@@ -29,55 +29,55 @@ final class FreeList {
     }
 
     private final SplittableRandom priorities = new SplittableRandom(1);
-    private @Nullable Hole root;
+    private @Nullable Range root;
 
-    /** The alignments that have been asked for, a bit each. */
+    /** A bit for each alignment that has been requested. */
     private long alignments = FirstFitAllocator.GRANULE;
 
     long largest() {
-        return mostRoom(root, 0);
+        return maxRoom(root, 0);
     }
 
     /** Returns the lowest range with room for so many bytes at an alignment, or null. */
     @Nullable
-    Hole firstFit(long bytes, long wanted) {
+    Range firstFit(long bytes, long wanted) {
         long alignment = Math.max(FirstFitAllocator.GRANULE, wanted);
         if ((alignments & alignment) == 0) {
             alignments |= alignment;
             recountAll(root);
         }
         int index = Long.bitCount(alignments & (alignment - 1));
-        Hole hole = root;
-        while (hole != null && (mostRoom(hole.lower, index) >= bytes || hole.room(alignment) < bytes)) {
-            hole = mostRoom(hole.lower, index) >= bytes ? hole.lower : hole.higher;
+        Range range = root;
+        while (range != null && (maxRoom(range.lower, index) >= bytes || range.room(alignment) < bytes)) {
+            range = maxRoom(range.lower, index) >= bytes ? range.lower : range.higher;
         }
-        return hole;
+        return range;
     }
 
     /** Returns the last range that starts at or before an offset, or null. */
     @Nullable
-    Hole floor(long offset) {
-        Hole found = null;
-        for (Hole hole = root; hole != null; hole = hole.start <= offset ? hole.higher : hole.lower) {
-            found = hole.start <= offset ? hole : found;
+    Range floor(long offset) {
+        Range found = null;
+        for (Range range = root; range != null; range = range.start <= offset ? range.higher : range.lower) {
+            found = range.start <= offset ? range : found;
         }
         return found;
     }
 
     void add(long start, long end) {
-        root = insert(root, new Hole(start, end, priorities.nextInt()));
+        root = insert(root, new Range(start, end, priorities.nextInt()));
     }
 
-    void remove(Hole hole) {
-        root = without(root, hole);
+    void remove(Range range) {
+        root = without(root, range);
     }
 
-    private Hole insert(@Nullable Hole tree, Hole hole) {
+    private Range insert(@Nullable Range tree, Range range) {
         if (tree == null) {
-            return recount(hole);
+            return recount(range);
         }
-        boolean low = hole.start < tree.start;
-        Hole child = insert(low ? tree.lower : tree.higher, hole);
+        boolean low = range.start < tree.start;
+        Range child = insert(low ? tree.lower : tree.higher, range);
         boolean rises = child.priority > tree.priority;
         if (low) {
             tree.lower = rises ? child.higher : child;
@@ -90,19 +90,19 @@ final class FreeList {
         return rises ? recount(child) : tree;
     }
 
-    private @Nullable Hole without(@Nullable Hole tree, Hole hole) {
-        if (tree == null || tree == hole) {
-            return join(hole.lower, hole.higher);
+    private @Nullable Range without(@Nullable Range tree, Range range) {
+        if (tree == null || tree == range) {
+            return join(range.lower, range.higher);
         }
-        if (hole.start < tree.start) {
-            tree.lower = without(tree.lower, hole);
+        if (range.start < tree.start) {
+            tree.lower = without(tree.lower, range);
         } else {
-            tree.higher = without(tree.higher, hole);
+            tree.higher = without(tree.higher, range);
         }
         return recount(tree);
     }
 
-    private @Nullable Hole join(@Nullable Hole low, @Nullable Hole high) {
+    private @Nullable Range join(@Nullable Range low, @Nullable Range high) {
         if (low == null || high == null) {
             return low == null ? high : low;
         }
@@ -114,7 +114,7 @@ final class FreeList {
         return recount(high);
     }
 
-    private void recountAll(@Nullable Hole tree) {
+    private void recountAll(@Nullable Range tree) {
         if (tree != null) {
             recountAll(tree.lower);
             recountAll(tree.higher);
@@ -122,20 +122,20 @@ final class FreeList {
         }
     }
 
-    private Hole recount(Hole hole) {
-        if (hole.mostRoom.length != Long.bitCount(alignments)) {
-            hole.mostRoom = new long[Long.bitCount(alignments)];
+    private Range recount(Range range) {
+        if (range.maxRoom.length != Long.bitCount(alignments)) {
+            range.maxRoom = new long[Long.bitCount(alignments)];
         }
         int index = 0;
         for (long left = alignments; left != 0; left &= left - 1, index++) {
-            hole.mostRoom[index] = Math.max(
-                    hole.room(Long.lowestOneBit(left)),
-                    Math.max(mostRoom(hole.lower, index), mostRoom(hole.higher, index)));
+            range.maxRoom[index] = Math.max(
+                    range.room(Long.lowestOneBit(left)),
+                    Math.max(maxRoom(range.lower, index), maxRoom(range.higher, index)));
         }
-        return hole;
+        return range;
     }
 
-    private static long mostRoom(@Nullable Hole tree, int index) {
-        return tree == null ? 0 : tree.mostRoom[index];
+    private static long maxRoom(@Nullable Range tree, int index) {
+        return tree == null ? 0 : tree.maxRoom[index];
     }
 }

@@ -22,17 +22,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 
 /**
- * One PE's sparse heap file, and its mappings of the files of the PEs beside it.
+ * One PE's sparse heap file, and its mappings of the files of the other PEs on its host.
  *
  * <pre>
- * | padding | user region: symmetric | system region: teams' mailboxes and scratch, placed by each PE |
+ * | padding | user region: symmetric | system region: teams' buffers, allocated by each PE for itself |
  *           ^ offset 0
  * </pre>
  *
  * The padding puts offset 0 at an address that the largest alignment divides.
  */
 public final class HeapFile implements AutoCloseable {
-    /** The sizes of the regions, in whole pages. They are address space only, until blocks are allocated. */
+    /** The sizes of the regions, in whole pages. They use only address space until blocks are allocated. */
     public record Regions(long user, long system) {}
 
     private static final byte[] ZEROS = new byte[64 << 10];
@@ -41,7 +41,7 @@ public final class HeapFile implements AutoCloseable {
     private final long length;
     private final Arena arena = Arena.ofShared();
 
-    /** Not a channel, which an interrupt of the allocating thread would close. */
+    /** Not a channel, because an interrupt of the allocating thread would close that. */
     private final RandomAccessFile file;
 
     private final long padding;
@@ -54,7 +54,7 @@ public final class HeapFile implements AutoCloseable {
         long capacity = sizes.user();
         this.path = path;
         this.length = capacity + sizes.system();
-        Files.createFile(path, SharedMemoryFileOwner.forUserAlone());
+        Files.createFile(path, SharedMemoryFileOwner.ownerOnly());
         this.file = new RandomAccessFile(path.toFile(), "rw");
         try {
             file.setLength(length + HeapCore.MAX_ALIGNMENT);
@@ -71,7 +71,7 @@ public final class HeapFile implements AutoCloseable {
                 capacity,
                 sizes.system(),
                 "the space for teams",
-                "destroy teams that you no longer need, or raise --heap, which it follows up to 4 GiB");
+                "destroy teams that you no longer need, or raise --heap, with which this space grows up to 4 GiB");
     }
 
     public MemorySegment segment() {
@@ -97,7 +97,7 @@ public final class HeapFile implements AutoCloseable {
 
     /** Maps a range again, for as long as the buffer is reachable. */
     public ByteBuffer window(long offset, int bytes) {
-        // On a thread of its own, which nobody can interrupt.
+        // This runs on a thread of its own, because an interrupt would close the channel.
         return CompletableFuture.supplyAsync(
                         () -> {
                             try {
@@ -110,7 +110,10 @@ public final class HeapFile implements AutoCloseable {
                 .join();
     }
 
-    /** Puts pages behind a range. A write reports a full file system as an error, where a store would be a SIGBUS. */
+    /**
+     * Commits the pages of a range by writing zeros. On a full file system a write throws, whereas a store would raise
+     * SIGBUS.
+     */
     synchronized void commit(long from, long to, LongConsumer reached) {
         long free = path.resolveSibling("").toFile().getUsableSpace();
         try {
@@ -120,12 +123,12 @@ public final class HeapFile implements AutoCloseable {
             file.seek(padding + from);
             for (long left = to - from; left > 0; left -= ZEROS.length) {
                 file.write(ZEROS, 0, (int) Math.min(left, ZEROS.length));
-                // Pages stay when a later write fails, so the next request must not ask for them again.
+                // These pages stay committed if a later write fails, so the next request must not count them again.
                 reached.accept(Math.min(to, to - left + ZEROS.length));
             }
         } catch (IOException e) {
             throw new HeapFullException(path.getParent() + " has no room for " + (to - from) + " more bytes of heap ("
-                    + e.getMessage() + "); enlarge it, or set shm.dir to a larger folder");
+                    + e.getMessage() + "); enlarge it, or set shm.dir to a larger directory");
         }
     }
 
@@ -154,9 +157,10 @@ public final class HeapFile implements AutoCloseable {
                 return channel.map(READ_WRITE, 0, length + HeapCore.MAX_ALIGNMENT, arena);
             } catch (IOException e) {
                 throw new ShmemException(
-                        "cannot map a heap of " + length + " bytes (" + e.getMessage() + "). Each PE maps that of every"
+                        "cannot map a heap of " + length + " bytes (" + e.getMessage()
+                                + "). Each PE maps the heap of every"
                                 + " PE of its host, and this JVM has run out of address space (ulimit -v) or of its "
-                                + ProcessLimits.mostMappings() + " mappings (vm.max_map_count)",
+                                + ProcessLimits.maxMappings() + " mappings (vm.max_map_count)",
                         e);
             }
         }

@@ -3,24 +3,24 @@ package io.jshmem.runtime.heap;
 import io.jshmem.HeapFullException;
 import java.lang.foreign.MemorySegment;
 
-/** A part of this PE's heap file that hands out zeroed blocks, with memory behind them. */
+/** A part of this PE's heap file that allocates zeroed blocks of committed memory. */
 public final class HeapRegion {
     private static final long COMMIT_STEP = 64 << 10;
 
     private final HeapFile file;
     private final String name;
-    private final String mend;
+    private final String fix;
     private final long start;
     private final long size;
     private final FirstFitAllocator allocator;
 
-    /** Everything below has pages behind it; nothing above has ever been written. */
+    /** All pages below this offset are committed, and nothing above it has ever been written. */
     private long committed;
 
-    HeapRegion(HeapFile file, long start, long size, String name, String mend) {
+    HeapRegion(HeapFile file, long start, long size, String name, String fix) {
         this.file = file;
         this.name = name;
-        this.mend = mend;
+        this.fix = fix;
         this.start = start;
         this.size = size;
         this.allocator = new FirstFitAllocator(start, size);
@@ -47,14 +47,14 @@ public final class HeapRegion {
         long offset = allocator.allocate(bytes, alignment);
         if (offset == FirstFitAllocator.NO_ROOM) {
             throw new HeapFullException(
-                    name + " has no room for " + bytes + " bytes: of its " + size + ", " + allocator.available()
-                            + " are free, in pieces of at most " + allocator.largestHole() + "; " + mend);
+                    name + " has no room for " + bytes + " bytes: of its " + size + " bytes, " + allocator.available()
+                            + " are free, in pieces of at most " + allocator.largestFreeRange() + "; " + fix);
         }
         zero(offset, bytes);
         return offset;
     }
 
-    /** Grows a block where it is, with zeros, if the bytes behind it are free. */
+    /** Grows a block in place and zeroes the new part, if the bytes after it are free. */
     public synchronized boolean extend(long offset, long oldBytes, long bytes) {
         long held = FirstFitAllocator.roundUp(oldBytes, FirstFitAllocator.GRANULE);
         if (oldBytes == 0 || (bytes > held && !allocator.claim(offset + held, bytes - held))) {
@@ -67,7 +67,7 @@ public final class HeapRegion {
         return true;
     }
 
-    /** Gives back the end of a block, or all of it when {@code bytes} is 0. */
+    /** Frees the end of a block, or all of it when {@code bytes} is 0. */
     public synchronized void shrink(long offset, long oldBytes, long bytes) {
         long kept = FirstFitAllocator.roundUp(bytes, FirstFitAllocator.GRANULE);
         allocator.free(offset + kept, Math.max(0, oldBytes - kept));
@@ -77,7 +77,7 @@ public final class HeapRegion {
         shrink(offset, bytes, 0);
     }
 
-    /** Zeroes a range just taken from the allocator, or gives it back and throws. */
+    /** Zeroes a range that has just been allocated. If it cannot be committed, frees it and throws. */
     private void zero(long offset, long bytes) {
         long dirty = Math.min(committed - offset, bytes);
         if (offset + bytes > committed) {

@@ -8,7 +8,7 @@ import java.util.List;
  * One of the control groups that hold this process.
  *
  * @param directory where its limits are
- * @param unified whether it is of version 2, which has other files than version 1
+ * @param unified whether it is a cgroup v2, whose files differ from those of v1
  * @param id equal for the processes of a host that share it
  */
 record Cgroup(Path directory, boolean unified, String id) {

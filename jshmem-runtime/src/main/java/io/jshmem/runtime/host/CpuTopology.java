@@ -15,7 +15,7 @@ import java.util.Map;
  * @param quotaGroup that cgroup, whose processes share the quota
  */
 public record CpuTopology(String kernel, BigInteger physical, double quota, String quotaGroup) {
-    /** CPUs from here on are counted as those this far below, which keeps the mask short. */
+    /** CPU numbers are taken modulo this value, which keeps the mask short. */
     private static final int MAX_CPUS = 2048;
 
     public static CpuTopology ofThisProcess(String host) {
@@ -65,7 +65,10 @@ public record CpuTopology(String kernel, BigInteger physical, double quota, Stri
                 : Double.POSITIVE_INFINITY;
     }
 
-    /** Returns how many of a job's PEs take turns on the busiest core of this one's machine. Above 1 none should spin. */
+    /**
+     * Returns how many of a job's PEs share the busiest core of this machine. If that is more than 1, no PE should
+     * spin.
+     */
     public int pesPerCore(List<CpuTopology> job) {
         List<CpuTopology> pes =
                 job.stream().filter(pe -> pe.kernel.equals(kernel)).toList();

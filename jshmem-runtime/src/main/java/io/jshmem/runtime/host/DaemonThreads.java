@@ -2,7 +2,9 @@ package io.jshmem.runtime.host;
 
 import java.time.Duration;
 
-/** The runtime's helper threads never keep a JVM alive, and are waited for even by an interrupted caller. */
+/**
+ * Starts and joins the runtime's background threads. They never keep a JVM alive, and an interrupt does not end a join.
+ */
 public final class DaemonThreads {
     private DaemonThreads() {}
 

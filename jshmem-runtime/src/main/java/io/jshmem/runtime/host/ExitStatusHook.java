@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a JVM that ends well from one that fails. A shutdown hook is not given the exit status, but {@link Runtime#exit}
- * logs it first.
+ * A shutdown hook that distinguishes a successful exit from a failure. A hook is not given the exit status, so this
+ * reads it from the log record that {@link Runtime#exit} writes first.
  */
 public final class ExitStatusHook extends Handler {
     private static final Pattern STATUS = Pattern.compile("Runtime\\.exit\\((-?\\d+)\\)");
@@ -25,8 +25,8 @@ public final class ExitStatusHook extends Handler {
     private static final String LOGGER = "java.lang.Runtime";
 
     /** Keeps its level and its handlers when the program resets or configures the logging. */
-    private static final class LastingLogger extends Logger {
-        LastingLogger() {
+    private static final class PersistentLogger extends Logger {
+        PersistentLogger() {
             super(LOGGER, null);
         }
 
@@ -43,14 +43,17 @@ public final class ExitStatusHook extends Handler {
         }
     }
 
-    /** Held here, since a logger that nobody refers to loses its level. */
+    /** A strong reference, because a logger that is garbage-collected loses its level. */
     private final Logger exits = findLogger();
 
     private volatile @Nullable String status;
 
     private ExitStatusHook() {}
 
-    /** At the JVM's exit, runs {@code finish} after main's end or a status of 0, and else gives {@code fail} the reason. */
+    /**
+     * When the JVM exits, runs {@code finish} if main has returned or the status is 0. Otherwise it passes the reason
+     * to {@code fail}.
+     */
     public static void install(Runnable finish, Consumer<String> fail) {
         ExitStatusHook hook = new ExitStatusHook();
         if (!hook.exits.isLoggable(Level.FINE)) {
@@ -63,7 +66,10 @@ public final class ExitStatusHook extends Handler {
                         () -> hook.failure().ifPresentOrElse(fail, () -> finishOrHalt(finish)), "jshmem-finalize"));
     }
 
-    /** What a hook throws does not change the exit status. The JVM's other hooks get as long as the launcher would give them. */
+    /**
+     * An exception in a hook does not change the exit status, so this halts the JVM. Other hooks get the time that the
+     * launcher would give them.
+     */
     private static void finishOrHalt(Runnable finish) {
         try {
             finish.run();
@@ -75,8 +81,8 @@ public final class ExitStatusHook extends Handler {
     }
 
     private static Logger findLogger() {
-        Logger lasting = new LastingLogger();
-        return LogManager.getLogManager().addLogger(lasting) ? lasting : Logger.getLogger(LOGGER);
+        Logger persistent = new PersistentLogger();
+        return LogManager.getLogManager().addLogger(persistent) ? persistent : Logger.getLogger(LOGGER);
     }
 
     private Optional<String> failure() {

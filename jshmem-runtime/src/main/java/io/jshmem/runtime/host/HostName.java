@@ -9,7 +9,10 @@ import java.nio.file.Path;
 public final class HostName {
     private HostName() {}
 
-    /** Asks the kernel where it can, because the JDK's way also asks the name service, which may take seconds. */
+    /**
+     * Reads the name from the kernel if possible, because the JDK's method also queries the name service, which may
+     * take seconds.
+     */
     public static String local() {
         Path kernel = Path.of("/proc/sys/kernel/hostname");
         try {

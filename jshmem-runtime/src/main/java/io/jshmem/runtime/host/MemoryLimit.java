@@ -5,13 +5,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * The memory that a process shares with others: that of its host, or less if a cgroup says so. The pages of a heap's file in
- * /dev/shm count towards both.
+ * The memory that a process shares with others: that of its host, or a cgroup's lower limit. The pages of a heap file
+ * in /dev/shm count towards both.
  *
  * @param group equal for the processes that share it
  */
 public record MemoryLimit(String group, long bytes) {
-    private static final long USUAL_HEAP_BYTES = 1L << 30;
+    private static final long DEFAULT_HEAP_BYTES = 1L << 30;
     private static final long MIN_JAVA_HEAP_BYTES = 32 << 20;
 
     public static MemoryLimit ofThisProcess(String host) {
@@ -34,7 +34,10 @@ public record MemoryLimit(String group, long bytes) {
         return limit;
     }
 
-    /** Tells whether the files of a directory count. Pages on a disk can be written out, so such a heap may exceed the memory. */
+    /**
+     * Returns whether the files in a directory count towards the limit. A heap file on a disk can be paged out, so it
+     * may exceed the memory.
+     */
     public static boolean counts(Path directory) {
         try {
             return Files.getFileStore(directory).type().equals("tmpfs");
@@ -43,14 +46,17 @@ public record MemoryLimit(String group, long bytes) {
         }
     }
 
-    /** Returns the symmetric heap that each of so many PEs gets unless the user sets one: at most a third of its share. */
+    /**
+     * Returns the default size of the symmetric heap for this many PEs, which is at most a third of each PE's share of
+     * the memory.
+     */
     public long defaultHeapBytes(int pes) {
-        return Math.min(USUAL_HEAP_BYTES, bytes / pes / 3);
+        return Math.min(DEFAULT_HEAP_BYTES, bytes / pes / 3);
     }
 
     /**
-     * Returns the largest Java heap for each of so many PEs: half of what its symmetric heap leaves of its share. The other half
-     * is for the JVM itself, the network's buffers, the teams and the rest of the system.
+     * Returns the maximum Java heap for this many PEs, which is half of each PE's share after its symmetric heap. The
+     * other half is for the JVM itself, network buffers, teams and the rest of the system.
      */
     public long javaHeapBytes(int pes, long heapBytes) {
         return Math.max(MIN_JAVA_HEAP_BYTES, (bytes / pes - heapBytes) / 2);

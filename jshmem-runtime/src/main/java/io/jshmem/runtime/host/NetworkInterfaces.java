@@ -18,16 +18,16 @@ public final class NetworkInterfaces {
     private NetworkInterfaces() {}
 
     /** An address of an interface that is up. */
-    private record Own(String card, InetAddress address, boolean loopback) {
+    private record LocalAddress(String nic, InetAddress address, boolean loopback) {
         @Override
         public String toString() {
-            return card + " " + address.getHostAddress();
+            return nic + " " + address.getHostAddress();
         }
     }
 
     /**
-     * Returns the addresses that the setting {@code iface} picks, or without it all that other hosts might reach. IPv4
-     * comes first, and there is at least one.
+     * Returns the addresses that the setting {@code iface} selects or, if it is unset, all that other hosts might
+     * reach. There is at least one, and IPv4 addresses come first.
      *
      * @throws ShmemException if the setting picks none
      */
@@ -37,7 +37,7 @@ public final class NetworkInterfaces {
 
     /** As {@link #addresses}, for the launcher, whose host need not be on the data network. */
     public static List<InetAddress> forControl(Settings settings) {
-        List<Own> own = own();
+        List<LocalAddress> own = own();
         if (settings.isSet(Setting.CONTROL_IFACE)) {
             return required(settings, Setting.CONTROL_IFACE, own);
         }
@@ -45,7 +45,7 @@ public final class NetworkInterfaces {
         return shared.isEmpty() ? pick("", own) : shared;
     }
 
-    private static List<InetAddress> required(Settings settings, Setting setting, List<Own> own) {
+    private static List<InetAddress> required(Settings settings, Setting setting, List<LocalAddress> own) {
         List<InetAddress> picked = pick(settings.text(setting), own);
         if (picked.isEmpty()) {
             throw new ShmemException(settings.describe(setting) + " matches no interface here; there are " + own);
@@ -54,13 +54,13 @@ public final class NetworkInterfaces {
     }
 
     /** The first entry of the list that matches anything decides. */
-    private static List<InetAddress> pick(String list, List<Own> own) {
+    private static List<InetAddress> pick(String list, List<LocalAddress> own) {
         List<InetAddress> picked = new ArrayList<>();
         String[] entries = list.split(",");
         for (int i = 0; i < entries.length && picked.isEmpty(); i++) {
             String wanted = entries[i].strip();
-            for (Own one : own) {
-                if (list.isEmpty() ? !one.loopback : one.card.equals(wanted) || isIn(one.address, wanted)) {
+            for (LocalAddress one : own) {
+                if (list.isEmpty() ? !one.loopback : one.nic.equals(wanted) || isIn(one.address, wanted)) {
                     picked.add(one.address);
                 }
             }
@@ -72,17 +72,17 @@ public final class NetworkInterfaces {
         return picked.getFirst().isLoopbackAddress() ? List.of(picked.getFirst()) : picked;
     }
 
-    private static List<Own> own() {
-        List<Own> own = new ArrayList<>();
+    private static List<LocalAddress> own() {
+        List<LocalAddress> own = new ArrayList<>();
         try {
-            for (NetworkInterface card :
+            for (NetworkInterface nic :
                     Collections.list(NetworkInterface.getNetworkInterfaces()).reversed()) {
-                for (InetAddress address : card.isUp() ? card.inetAddresses().toList() : List.<InetAddress>of()) {
+                for (InetAddress address : nic.isUp() ? nic.inetAddresses().toList() : List.<InetAddress>of()) {
                     if (address instanceof Inet4Address || !address.isLinkLocalAddress()) {
                         // An interface's scope means nothing to another host.
                         InetAddress plain =
                                 InetAddress.ofLiteral(address.getHostAddress().replaceFirst("%.*", ""));
-                        own.add(new Own(card.getName(), plain, card.isLoopback()));
+                        own.add(new LocalAddress(nic.getName(), plain, nic.isLoopback()));
                     }
                 }
             }

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
-/** Hears the operating system's signals. It names the JDK's one class for that by reflection, as javac warns of any other use. */
+/**
+ * Installs handlers for operating-system signals. It uses {@code sun.misc.Signal} by reflection, because javac warns
+ * about any direct use.
+ */
 public final class OsSignals {
     private OsSignals() {}
 

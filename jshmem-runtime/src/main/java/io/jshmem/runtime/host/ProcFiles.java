@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Reads the kernel's text files. One that is not there, as outside Linux, reads as empty. */
+/** Reads the kernel's text files. A missing file, as on systems other than Linux, reads as empty. */
 final class ProcFiles {
     private ProcFiles() {}
 
@@ -19,7 +19,7 @@ final class ProcFiles {
         }
     }
 
-    /** Returns the first word behind {@code key} on the line that starts with it, or an empty string. */
+    /** Returns the first word after {@code key} on the line that starts with it, or an empty string. */
     static String word(List<String> lines, String key) {
         for (String line : lines) {
             if (line.startsWith(key)) {

@@ -26,7 +26,7 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
                 limit(limits, "Max file size"));
     }
 
-    /** Returns the {@code ulimit -n} under which this process could open so many more files and sockets. */
+    /** Returns the {@code ulimit -n} that this process needs to open {@code more} files and sockets. */
     public static long descriptorsWith(int more) {
         String[] open = new File("/proc/self/fd").list();
         // Listing takes a descriptor, so it fails when all are in use.
@@ -38,7 +38,7 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
         return descriptorsWith(more) <= descriptorLimit();
     }
 
-    /** Throws, naming the value needed, unless this process may open so many more files and sockets. */
+    /** Throws, with the required limit in the message, unless this process may open {@code more} files and sockets. */
     public static void requireDescriptors(int more, String purpose) throws IOException {
         long needed = descriptorsWith(more);
         if (needed > descriptorLimit()) {
@@ -48,7 +48,7 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
     }
 
     /** Returns how many mappings Linux allows a process. */
-    public static String mostMappings() {
+    public static String maxMappings() {
         return ProcFiles.word(ProcFiles.lines(Path.of("/proc/sys/vm/max_map_count")), "");
     }
 

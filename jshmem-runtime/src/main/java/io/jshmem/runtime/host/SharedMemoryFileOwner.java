@@ -22,56 +22,60 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One owner's files in the shared-memory folder. Their names share a prefix, and the owner holds a lock on one of them. The
- * kernel drops that lock however the process dies, so the next claim of the same user finds dead files and deletes them.
+ * One owner's files in the shared-memory directory. Their names share a prefix, and the owner holds a lock on one of
+ * them. The kernel releases that lock however the process dies, so the same user's next job can recognize stale files
+ * and delete them.
  */
 public final class SharedMemoryFileOwner implements AutoCloseable {
-    /** Closing any descriptor of a file drops the process's lock on it, so a process never looks at its own claims. */
+    /**
+     * Closing any descriptor of a file releases the process's lock on it, so a process must never probe its own lock
+     * files.
+     */
     private static final String PROCESS = "-" + ProcessHandle.current().pid() + "." + startTicks() + "-";
 
     private static final String LOCK = "lock";
 
-    private final Path folder;
+    private final Path directory;
     private final String prefix;
     private final FileChannel lock;
     private final UserPrincipal user;
     private final Thread cleaner = Thread.ofPlatform().name("jshmem-cleaner").unstarted(this::deleteFiles);
 
-    private SharedMemoryFileOwner(Path folder, String prefix, FileChannel lock, UserPrincipal user) {
-        this.folder = folder;
+    private SharedMemoryFileOwner(Path directory, String prefix, FileChannel lock, UserPrincipal user) {
+        this.directory = directory;
         this.prefix = prefix;
         this.lock = lock;
         this.user = user;
     }
 
-    /** Makes a claim whose files start with {@code jshmem-<jobId>-}, and deletes those of this user's dead ones. */
-    public static SharedMemoryFileOwner open(Path folder, String jobId, String owner) throws IOException {
+    /** Creates an owner whose files start with {@code jshmem-<jobId>-}, and deletes this user's stale files. */
+    public static SharedMemoryFileOwner open(Path directory, String jobId, String owner) throws IOException {
         for (int attempt = 0; ; attempt++) {
             String prefix = "jshmem-" + jobId + PROCESS + owner + "." + attempt + "-";
-            Path file = folder.resolve(prefix + LOCK);
-            FileChannel lock = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), forUserAlone());
+            Path file = directory.resolve(prefix + LOCK);
+            FileChannel lock = FileChannel.open(file, Set.of(CREATE_NEW, WRITE), ownerOnly());
             UserPrincipal user = take(lock) ? ownerOf(file) : null;
             if (user != null) {
-                SharedMemoryFileOwner claim = new SharedMemoryFileOwner(folder, prefix, lock, user);
-                claim.sweep();
-                return claim;
+                SharedMemoryFileOwner fileOwner = new SharedMemoryFileOwner(directory, prefix, lock, user);
+                fileOwner.deleteStaleFiles();
+                return fileOwner;
             }
-            // Another process found the file before it was locked, and took it for dead.
+            // Another process found the file before it was locked, and considered it stale.
             deleteTree(file);
             lock.close();
         }
     }
 
-    public static FileAttribute<?> forUserAlone() {
+    public static FileAttribute<?> ownerOnly() {
         return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
     }
 
-    /** Returns the path for one of the owner's files or folders. */
+    /** Returns the path for one of the owner's files or directories. */
     public Path file(String name) {
-        return folder.resolve(prefix + name);
+        return directory.resolve(prefix + name);
     }
 
-    /** Has the files deleted if the JVM exits while the claim is open. */
+    /** Arranges for the files to be deleted if the JVM exits before {@link #close}. */
     public void deleteAtExit() {
         Runtime.getRuntime().addShutdownHook(cleaner);
     }
@@ -80,7 +84,7 @@ public final class SharedMemoryFileOwner implements AutoCloseable {
         try {
             Runtime.getRuntime().removeShutdownHook(cleaner);
         } catch (IllegalStateException exiting) {
-            // The hook is running or has run, and deletes what is deleted already.
+            // The hook is running or has run, and deleting the files twice does no harm.
         }
     }
 
@@ -104,7 +108,7 @@ public final class SharedMemoryFileOwner implements AutoCloseable {
         try {
             return lock.tryLock() != null;
         } catch (IOException noLocksHere) {
-            // Then no sweep gets one either.
+            // Without locks no other process can consider the files stale either.
             return true;
         }
     }
@@ -118,29 +122,29 @@ public final class SharedMemoryFileOwner implements AutoCloseable {
         }
     }
 
-    private void sweep() {
+    private void deleteStaleFiles() {
         for (String name : names()) {
-            Path other = folder.resolve(name);
+            Path other = directory.resolve(name);
             if (name.endsWith("-" + LOCK) && !name.contains(PROCESS) && isOurs(other)) {
                 try (FileChannel channel = FileChannel.open(other, WRITE, NOFOLLOW_LINKS)) {
                     if (channel.tryLock() != null) {
                         delete(name.substring(0, name.length() - LOCK.length()));
                     }
-                } catch (IOException | OverlappingFileLockException goneOrBeingSwept) {
+                } catch (IOException | OverlappingFileLockException goneOrBeingDeleted) {
                     // Nothing to do here.
                 }
             }
         }
     }
 
-    /** The lock goes last, so that a death in between leaves the rest to be found. */
+    /** The lock file is deleted last, so that the other files are still found if this process dies in between. */
     private void delete(String start) {
         for (String name : names()) {
-            if (name.startsWith(start) && !name.equals(start + LOCK) && isOurs(folder.resolve(name))) {
-                deleteTree(folder.resolve(name));
+            if (name.startsWith(start) && !name.equals(start + LOCK) && isOurs(directory.resolve(name))) {
+                deleteTree(directory.resolve(name));
             }
         }
-        deleteTree(folder.resolve(start + LOCK));
+        deleteTree(directory.resolve(start + LOCK));
     }
 
     private static void deleteTree(Path path) {
@@ -151,10 +155,10 @@ public final class SharedMemoryFileOwner implements AutoCloseable {
         boolean _ = path.toFile().delete();
     }
 
-    /** Leaves out other programs' names, which this locale may be unable to spell. */
+    /** Leaves out other programs' files, whose names may not be representable in this locale. */
     private List<String> names() {
         List<String> names = new ArrayList<>();
-        for (String name : Objects.requireNonNullElse(folder.toFile().list(), new String[0])) {
+        for (String name : Objects.requireNonNullElse(directory.toFile().list(), new String[0])) {
             if (name.startsWith("jshmem-")
                     && StandardCharsets.US_ASCII.newEncoder().canEncode(name)) {
                 names.add(name);
@@ -171,7 +175,10 @@ public final class SharedMemoryFileOwner implements AutoCloseable {
         }
     }
 
-    /** Tells apart processes with one id, as in containers. It is the 22nd field, and the second may hold blanks. */
+    /**
+     * The start time distinguishes processes with the same id, as in containers. It is the 22nd field, and the second
+     * may contain spaces.
+     */
     private static String startTicks() {
         String stat = String.join(" ", ProcFiles.lines(Path.of("/proc/self/stat")));
         return stat.isEmpty() ? "0" : stat.substring(stat.lastIndexOf(')')).split(" ")[20];

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Tells which user is at the other end of a TCP connection on loopback, from the kernel's tables of sockets. */
+/** Finds the user at the other end of a loopback TCP connection, from the kernel's socket tables. */
 public final class SocketOwner {
     private static final List<Path> TABLES = List.of(Path.of("/proc/net/tcp"), Path.of("/proc/net/tcp6"));
     private static final int LOCAL = 1;
@@ -19,11 +19,11 @@ public final class SocketOwner {
 
     private SocketOwner() {}
 
-    public static boolean isKnowable() {
+    public static boolean isSupported() {
         return Files.isReadable(TABLES.getFirst());
     }
 
-    /** Tells whether a process of the same user holds the other end of an accepted IPv4 connection. */
+    /** Returns whether a process of the same user holds the other end of an accepted IPv4 connection. */
     public static boolean isThisUser(Socket accepted) {
         String near = entry(accepted.getLocalAddress(), accepted.getLocalPort());
         String far = entry(accepted.getInetAddress(), accepted.getPort());
@@ -35,7 +35,10 @@ public final class SocketOwner {
         return caller.isPresent() && caller.equals(userOf(sockets, near, far));
     }
 
-    /** A socket that its process has closed has no inode, and shows the user 0. An IPv6 socket has the address as its last word. */
+    /**
+     * A socket that its process has closed has no inode, and shows user 0. For an IPv6 socket the IPv4 address is the
+     * last 32 bits.
+     */
     private static Optional<String> userOf(List<String[]> sockets, String local, String remote) {
         return sockets.stream()
                 .filter(fields ->

@@ -5,11 +5,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One PE's listeners for SIGUSR1. */
 public final class UserSignalListeners implements AutoCloseable {
-    /** A scheduler may signal a PE, its agent and the launcher at once, and the last two pass it on. */
-    private static final long ECHO_NS = 1_000_000_000;
+    /**
+     * Signals within this time count as one, because a scheduler may signal a PE, its agent and the launcher at once,
+     * and the last two forward it.
+     */
+    private static final long DUPLICATE_WINDOW_NS = 1_000_000_000;
 
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-    private long heardNs = System.nanoTime() - ECHO_NS;
+    private long lastSignalNs = System.nanoTime() - DUPLICATE_WINDOW_NS;
 
     public synchronized void add(Runnable listener) {
         if (listeners.isEmpty()) {
@@ -25,16 +28,16 @@ public final class UserSignalListeners implements AutoCloseable {
     }
 
     private void onSignal() {
-        if (isNews()) {
+        if (isNewSignal()) {
             listeners.forEach(listener ->
                     Thread.ofPlatform().daemon().name("jshmem-signal").start(listener));
         }
     }
 
-    private synchronized boolean isNews() {
+    private synchronized boolean isNewSignal() {
         long nowNs = System.nanoTime();
-        boolean news = nowNs - heardNs >= ECHO_NS;
-        heardNs = news ? nowNs : heardNs;
-        return news;
+        boolean isNew = nowNs - lastSignalNs >= DUPLICATE_WINDOW_NS;
+        lastSignalNs = isNew ? nowNs : lastSignalNs;
+        return isNew;
     }
 }

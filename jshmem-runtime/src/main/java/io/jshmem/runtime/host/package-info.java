@@ -1,2 +1,5 @@
-/** What the operating system grants this process: cores, address space, file sizes and descriptors. */
+/**
+ * The host and its operating system: CPUs, memory and other limits, network interfaces, signals, threads and
+ * shared-memory files.
+ */
 package io.jshmem.runtime.host;

@@ -15,9 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the stall watch, and the wrappers that {@code check} and {@code stats} ask for, around a PE's parts. */
+/**
+ * Wraps a PE's components in the stall detector, and in the observers that the settings {@code check} and {@code stats}
+ * enable.
+ */
 final class DebugInstrumentation implements AutoCloseable {
-    /** How the transport waits: timed, but never taken for a stall. */
+    /** The transport's waiter. Its waits are timed, but never count as a stall. */
     final Waiter networkWaiter;
 
     final StallDetector waiter;
@@ -33,7 +36,7 @@ final class DebugInstrumentation implements AutoCloseable {
                 new StallDetector(networkWaiter, bootstrap, job, checking, settings.number(Setting.STALL_SECONDS));
     }
 
-    /** Starts to watch, and returns what observes the PE's calls.  */
+    /** Starts the stall detector, and returns the observers of the PE's calls. */
     List<CallObserver> start(PeerTable peers) {
         List<CallObserver> observers = new ArrayList<>();
         UsageChecker started = checking ? new UsageChecker(peers) : null;
@@ -77,7 +80,10 @@ final class DebugInstrumentation implements AutoCloseable {
         }
     }
 
-    /** Call it when all PEs finalize or the job has ended, so that the checker's thread waits for nobody. */
+    /**
+     * Call this only when all PEs are finalizing or the job has ended, so that the checker's thread is not waiting for
+     * another PE.
+     */
     @Override
     public void close() {
         waiter.close();

@@ -13,21 +13,30 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Chooses the sizes of the heap's regions. Every PE works from the same facts, so all choose alike or all refuse. */
+/**
+ * Chooses the sizes of the heap's regions. Every PE computes them from the same data, so all get the same sizes or all
+ * fail.
+ */
 final class HeapSizing {
 
     private static final long PAGE = 4096;
 
-    /** Kept free in the folder for each PE's world and shared teams. */
+    /** Kept free in the directory for each PE's world and shared teams. */
     private static final long RESERVE = 256 << 10;
 
-    /** The space for teams is four heaps, within these bounds, and under a limit may shrink to the least. */
-    private static final long USUAL_SYSTEM = 256 << 20;
+    /**
+     * The system region is four times the heap size, between the first two bounds. Under a ulimit it may shrink to the
+     * minimum.
+     */
+    private static final long DEFAULT_SYSTEM = 256 << 20;
 
     private static final long MAX_SYSTEM = 4L << 30;
     private static final long MIN_SYSTEM = 16 << 20;
 
-    /** Address space that a JVM still takes after init, for threads and their allocators: as a rule, and at least. */
+    /**
+     * The address space that a JVM takes after init for threads and their allocators: the usual amount, and the
+     * minimum.
+     */
     private static final long JVM_GROWTH = 512 << 20;
 
     private static final long MIN_JVM_GROWTH = 128 << 20;
@@ -39,8 +48,8 @@ final class HeapSizing {
     private final boolean given;
     private long capacity;
 
-    /** The most that both regions together should take. */
-    private long roomy = Long.MAX_VALUE;
+    /** The preferred maximum for the sum of both regions. */
+    private long maxTotalBytes = Long.MAX_VALUE;
 
     private HeapSizing(Settings settings) {
         this.settings = settings;
@@ -51,22 +60,22 @@ final class HeapSizing {
     /**
      * Returns sizes that fit everywhere.
      *
-     * @param hosts the facts of each host's PEs
-     * @param neighbourhoods the same for each set of PEs that map each other's heaps
-     * @param networkBytes what a PE's network takes in the folder
+     * @param hosts the PEs of each host
+     * @param sharedMemoryGroups each set of PEs that map each other's heaps
+     * @param networkBytes the size of a PE's network files in the shared-memory directory
      */
     static HeapFile.Regions choose(
             Settings settings,
             Collection<List<PeHostInfo>> hosts,
-            Collection<List<PeHostInfo>> neighbourhoods,
+            Collection<List<PeHostInfo>> sharedMemoryGroups,
             long networkBytes) {
         HeapSizing sizing = new HeapSizing(settings);
         for (List<PeHostInfo> pes : hosts) {
-            sizing.fitFolder(pes, networkBytes);
+            sizing.fitShmDirectory(pes, networkBytes);
             sizing.fitMemory(pes, networkBytes);
         }
         Map<String, Long> mappings = new HashMap<>();
-        for (List<PeHostInfo> pes : neighbourhoods) {
+        for (List<PeHostInfo> pes : sharedMemoryGroups) {
             for (PeHostInfo pe : pes) {
                 String process = pe.process() + "@" + pe.host();
                 mappings.put(process, mappings.getOrDefault(process, 0L) + pes.size());
@@ -78,11 +87,11 @@ final class HeapSizing {
             }
         }
         long user = Math.ceilDiv(sizing.capacity, PAGE) * PAGE;
-        long system = Math.min(Math.clamp(4 * user, USUAL_SYSTEM, MAX_SYSTEM), sizing.roomy - user);
+        long system = Math.min(Math.clamp(4 * user, DEFAULT_SYSTEM, MAX_SYSTEM), sizing.maxTotalBytes - user);
         return new HeapFile.Regions(user, Math.max(MIN_SYSTEM, system & -PAGE));
     }
 
-    private void fitFolder(List<PeHostInfo> pes, long network) {
+    private void fitShmDirectory(List<PeHostInfo> pes, long network) {
         long free = Long.MAX_VALUE;
         for (PeHostInfo pe : pes) {
             free = Math.min(free, pe.freeBytes());
@@ -97,7 +106,7 @@ final class HeapSizing {
             throw new ShmemException((network == 0 ? "the heaps of " : "the heaps and network buffers of ") + pes.size()
                     + " PEs on " + pes.getFirst().host() + " need " + needed + " bytes in " + settings.shmDirectory()
                     + ", which has " + free + " free; " + lowerHeap() + (network == 0 ? "" : "lower udp.term, ")
-                    + "enlarge the folder (docker: --shm-size), or set shm.dir to another");
+                    + "enlarge the directory (docker: --shm-size), or set shm.dir to another");
         }
     }
 
@@ -121,8 +130,8 @@ final class HeapSizing {
         ProcessLimits limits = pe.limits();
         long spare = limits.addressSpace() - limits.addressSpaceUsed() - JVM_GROWTH;
         long longest = Math.min(limits.fileSize(), Math.min(MAX_ADDRESS_SPACE, spare / 4 * 3) / mappings);
-        roomy = Math.min(roomy, longest - HeapCore.MAX_ALIGNMENT);
-        lowerDefault(Math.min(roomy / 4 * 3, roomy - MIN_SYSTEM));
+        maxTotalBytes = Math.min(maxTotalBytes, longest - HeapCore.MAX_ALIGNMENT);
+        lowerDefault(Math.min(maxTotalBytes / 4 * 3, maxTotalBytes - MIN_SYSTEM));
         long least = Math.ceilDiv(capacity, PAGE) * PAGE + MIN_SYSTEM + HeapCore.MAX_ALIGNMENT;
         if (least > limits.fileSize()) {
             throw new ShmemException("ulimit -f allows files of " + limits.fileSize() + " bytes on " + pe.host()
@@ -138,7 +147,7 @@ final class HeapSizing {
         }
     }
 
-    /** Under a higher limit a JVM's own default heap is larger too, by up to half of the rise. */
+    /** A higher limit also raises the JVM's default Java heap, by up to half of the increase. */
     private static long neededAddressSpaceKiB(ProcessLimits limits, long mapped) {
         long lacking = limits.addressSpaceUsed() + 2 * JVM_GROWTH + mapped - limits.addressSpace();
         return (limits.addressSpace() + 2 * lacking) >> 10;

@@ -8,13 +8,15 @@ import io.jshmem.runtime.job.bootstrap.Bootstrap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** What a PE holds outside the Java heap, so that every way of ending gives it all back. */
+/**
+ * The resources that a PE holds outside the Java heap, kept in one place so that they are released however the PE ends.
+ */
 final class NativeResources implements Bootstrap.Listener {
     final JobState job = new JobState();
 
     private final AtomicBoolean released = new AtomicBoolean();
     // Init sets each of these as soon as it has acquired the resource.
-    volatile @Nullable SharedMemoryFileOwner claim;
+    volatile @Nullable SharedMemoryFileOwner fileOwner;
     volatile @Nullable HeapFile heap;
     volatile @Nullable Transport transport;
     volatile @Nullable DebugInstrumentation instruments;
@@ -38,7 +40,7 @@ final class NativeResources implements Bootstrap.Listener {
         }
         job.finalized();
         try (bootstrap;
-                SharedMemoryFileOwner _ = claim;
+                SharedMemoryFileOwner _ = fileOwner;
                 HeapFile _ = heap;
                 Transport _ = transport;
                 DebugInstrumentation _ = instruments) {
@@ -47,14 +49,14 @@ final class NativeResources implements Bootstrap.Listener {
     }
 
     void keepFilesAtExit() {
-        SharedMemoryFileOwner files = claim;
+        SharedMemoryFileOwner files = fileOwner;
         if (files != null) {
             files.keepAtExit();
         }
     }
 
     private void deleteFiles() {
-        SharedMemoryFileOwner files = claim;
+        SharedMemoryFileOwner files = fileOwner;
         if (files != null) {
             files.deleteFiles();
         }

@@ -16,10 +16,10 @@ import java.math.BigInteger;
 import java.util.Locale;
 
 /**
- * What each PE tells the others first.
+ * What each PE sends to the others in the first exchange of init.
  *
  * @param jobSettings the settings that must be equal on all PEs
- * @param freeBytes the free space in its shared-memory folder
+ * @param freeBytes the free space in its shared-memory directory
  * @param process its process id, which PEs that are threads share
  */
 record PeHostInfo(

@@ -27,9 +27,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Init, in four exchanges: hosts and sizes; heap files; who shares memory, with network addresses; ready. */
+/**
+ * Initializes a PE in four exchanges: hosts and limits; heap file names; shared-memory groups and network addresses; a
+ * final barrier.
+ */
 final class PeStartup {
-    /** The heap's own file, one that is being mapped, and the claim on the PE's files. */
+    /** One each for the PE's heap file, a peer's file that is being mapped, and the lock file. */
     private static final int HEAP_DESCRIPTORS = 3;
 
     private final Settings settings;
@@ -56,7 +59,7 @@ final class PeStartup {
             return new PeStartup(settings, bootstrap, resources).start();
         } catch (IOException e) {
             String message = "cannot set up the heap in " + settings.shmDirectory()
-                    + " (set shm.dir to use another folder): " + e;
+                    + " (set shm.dir to use another directory): " + e;
             throw abandon(new ShmemException(message, e), bootstrap, resources);
         } catch (RuntimeException | Error e) {
             abandon(e, bootstrap, resources);
@@ -76,31 +79,31 @@ final class PeStartup {
 
     private PeCore start() throws IOException {
         if (!Files.isDirectory(settings.shmDirectory())) {
-            throw new ShmemException(settings.describe(Setting.SHM_DIR) + " is not a folder");
+            throw new ShmemException(settings.describe(Setting.SHM_DIR) + " is not a directory");
         }
         int[] groups = settings.groups(nPes);
         requireDescriptors(groups[nPes - 1] > 0 || !bootstrap.address().isLoopbackAddress());
-        SharedMemoryFileOwner claim =
+        SharedMemoryFileOwner fileOwner =
                 SharedMemoryFileOwner.open(settings.shmDirectory(), bootstrap.jobId(), "pe" + myPe);
-        resources.claim = claim;
-        List<PeHostInfo> facts = meet();
+        resources.fileOwner = fileOwner;
+        List<PeHostInfo> hostInfo = exchangeHostInfo();
         Map<String, List<PeHostInfo>> hosts = new LinkedHashMap<>();
-        Map<String, List<PeHostInfo>> neighbourhoods = new LinkedHashMap<>();
+        Map<String, List<PeHostInfo>> sharedMemoryGroups = new LinkedHashMap<>();
         for (int pe = 0; pe < nPes; pe++) {
-            hosts.computeIfAbsent(hostNames[pe], _ -> new ArrayList<>()).add(facts.get(pe));
-            neighbourhoods
+            hosts.computeIfAbsent(hostNames[pe], _ -> new ArrayList<>()).add(hostInfo.get(pe));
+            sharedMemoryGroups
                     .computeIfAbsent(groups[pe] + "@" + hostNames[pe], _ -> new ArrayList<>())
-                    .add(facts.get(pe));
+                    .add(hostInfo.get(pe));
         }
-        long networkBytes = neighbourhoods.size() == 1 ? 0 : NetworkTransport.fileBytes(settings, nPes);
-        String name = claim.file("heap").getFileName().toString();
+        long networkBytes = sharedMemoryGroups.size() == 1 ? 0 : NetworkTransport.fileBytes(settings, nPes);
+        String name = fileOwner.file("heap").getFileName().toString();
         HeapFile file = new HeapFile(
                 settings.shmDirectory().resolve(name),
-                HeapSizing.choose(settings, hosts.values(), neighbourhoods.values(), networkBytes));
+                HeapSizing.choose(settings, hosts.values(), sharedMemoryGroups.values(), networkBytes));
         resources.heap = file;
         @Nullable MemorySegment[] heaps = mapNeighbours(file, name, groups);
 
-        Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps, claim) : null;
+        Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps, fileOwner) : null;
         byte[] address = transport == null ? new byte[0] : transport.address();
         int node = 0;
         while (heaps[node] == null) {
@@ -111,8 +114,8 @@ final class PeStartup {
                 .put(address)
                 .array());
         file.unlink();
-        if (!Files.exists(claim.file(NetworkTransport.FOLDER))) {
-            claim.close();
+        if (!Files.exists(fileOwner.file(NetworkTransport.FOLDER))) {
+            fileOwner.close();
         }
         int[] nodes = new int[nPes];
         List<byte[]> addresses = new ArrayList<>();
@@ -126,9 +129,9 @@ final class PeStartup {
             }
         }
 
-        int pesPerCore = facts.get(myPe)
+        int pesPerCore = hostInfo.get(myPe)
                 .cores()
-                .pesPerCore(facts.stream().map(PeHostInfo::cores).toList());
+                .pesPerCore(hostInfo.stream().map(PeHostInfo::cores).toList());
         FlightRecorderEvents trace = new FlightRecorderEvents(myPe);
         DebugInstrumentation instruments = new DebugInstrumentation(
                 settings, bootstrap, resources.job, new Backoff(resources.job, transport, trace, pesPerCore));
@@ -151,7 +154,10 @@ final class PeStartup {
         return pe;
     }
 
-    /** It comes before the first exchange, so that PEs which are threads all count before any takes its share. */
+    /**
+     * This runs before the first exchange, so that PEs that are threads all count the open files before any of them
+     * opens more.
+     */
     private void requireDescriptors(boolean network) {
         int pes = bootstrap.pesInThisJvm();
         try {
@@ -163,24 +169,27 @@ final class PeStartup {
         }
     }
 
-    /** Returns the facts of each PE. */
-    private List<PeHostInfo> meet() throws IOException {
+    /** Exchanges the host information, and returns that of each PE. */
+    private List<PeHostInfo> exchangeHostInfo() throws IOException {
         PeHostInfo mine = PeHostInfo.ofThisPe(bootstrap.hostName(), settings);
         List<byte[]> replies = bootstrap.exchange(mine.encode());
         List<PeHostInfo> all = new ArrayList<>();
         for (int pe = 0; pe < nPes; pe++) {
-            PeHostInfo facts = PeHostInfo.decode(replies.get(pe), pe, mine.host());
-            if (!facts.jobSettings().equals(mine.jobSettings())) {
+            PeHostInfo hostInfo = PeHostInfo.decode(replies.get(pe), pe, mine.host());
+            if (!hostInfo.jobSettings().equals(mine.jobSettings())) {
                 throw new ShmemException("these settings must be equal on all PEs, but PE " + myPe + " has "
-                        + mine.jobSettings() + " and PE " + pe + " has " + facts.jobSettings());
+                        + mine.jobSettings() + " and PE " + pe + " has " + hostInfo.jobSettings());
             }
-            hostNames[pe] = facts.host();
-            all.add(facts);
+            hostNames[pe] = hostInfo.host();
+            all.add(hostInfo);
         }
         return all;
     }
 
-    /** Maps the heaps of the PEs on this host. Seeing the file is the proof: containers can share a host name. */
+    /**
+     * Maps the heaps of the PEs on this host. A peer's file must also be visible, because containers can share a host
+     * name.
+     */
     private @Nullable MemorySegment[] mapNeighbours(HeapFile file, String name, int[] groups) throws IOException {
         List<byte[]> replies = bootstrap.exchange((file.padding() + " " + name).getBytes(UTF_8));
         @Nullable MemorySegment[] heaps = new MemorySegment[nPes];
@@ -197,14 +206,14 @@ final class PeStartup {
         return heaps;
     }
 
-    private Transport openTransport(HeapFile file, @Nullable MemorySegment[] heaps, SharedMemoryFileOwner claim) {
+    private Transport openTransport(HeapFile file, @Nullable MemorySegment[] heaps, SharedMemoryFileOwner fileOwner) {
         if (settings.is(Setting.TRANSPORT, "shm")) {
-            int stranger = Arrays.asList(heaps).indexOf(null);
+            int remotePe = Arrays.asList(heaps).indexOf(null);
             throw new ShmemException(
                     settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
-                            + " shares no memory with PE " + stranger + " on " + hostNames[stranger] + "; use auto");
+                            + " shares no memory with PE " + remotePe + " on " + hostNames[remotePe] + "; use auto");
         }
-        Transport transport = new NetworkTransport(settings, bootstrap, claim, file.segment(), resources.job);
+        Transport transport = new NetworkTransport(settings, bootstrap, fileOwner, file.segment(), resources.job);
         resources.transport = transport;
         return transport;
     }

@@ -155,7 +155,8 @@ final class RunningPe implements PeCore {
     public void finishAtExit(Runnable finish) {
         ExitStatusHook.install(
                 () -> {
-                    // An ended job has deleted its files, and the thread that heard of it may be waiting for this hook.
+                    // A job that has ended has deleted its files, and the thread that was notified may be waiting for
+                    // this hook.
                     if (peers.job().isRunning()) {
                         finish.run();
                     }
@@ -182,7 +183,7 @@ final class RunningPe implements PeCore {
         return peers.job().close(initSite, closing);
     }
 
-    /** The last barrier is the bootstrap's: a PE serves the network until it knows that nobody needs it any more. */
+    /** The last barrier goes through the bootstrap, so that a PE serves the network until no other PE needs it. */
     @Override
     public void finish(Runnable first) {
         try {
@@ -202,13 +203,16 @@ final class RunningPe implements PeCore {
             instruments.report(peers.myPe(), replies);
             loss.ifPresent(this::abortFor);
         } catch (RuntimeException e) {
-            explain(e);
+            rethrowCause(e);
         } finally {
             release();
         }
     }
 
-    /** Aborts the job for a loss that all PEs know of. An exception that is passing a PE's close is the cause to give. */
+    /**
+     * Aborts the job because of undelivered data that all PEs know of. If an exception is propagating through a PE's
+     * close, it is reported as the cause.
+     */
     private void abortFor(String loss) {
         List<byte[]> unwinding = bootstrap.exchange(new byte[peers.job().isUnwinding() ? 1 : 0]);
         int reporter = IntStream.range(0, peers.nPes())
@@ -219,19 +223,22 @@ final class RunningPe implements PeCore {
             peers.job().abortIfUnwinding(reporter, true);
             throw peers.job().fail(loss);
         }
-        // The reporter stays away from this exchange, so its abort ends it.
+        // The reporting PE does not join this exchange, so its abort ends the wait.
         bootstrap.exchange(new byte[0]);
     }
 
-    /** Throws the job's own ending in place of its echo, and nothing after a global exit, which is no failure. */
-    private void explain(RuntimeException echo) {
+    /**
+     * Throws the cause of the job's end instead of the exception that resulted from it. After a global exit, which is
+     * not a failure, it throws nothing.
+     */
+    private void rethrowCause(RuntimeException consequence) {
         try {
             peers.job().check();
         } catch (GlobalExitException exit) {
             return;
         }
-        peers.job().fail(echo.toString());
-        throw echo;
+        peers.job().fail(consequence.toString());
+        throw consequence;
     }
 
     @Override

@@ -19,17 +19,17 @@ public final class RuntimeServiceProvider implements RuntimeProvider {
     @Override
     public ThreadJob threads(int nPes, Map<String, String> overrides) {
         Settings settings = Settings.load(overrides);
-        ThreadBootstrap meeting = new ThreadBootstrap(nPes);
+        ThreadBootstrap bootstrap = new ThreadBootstrap(nPes);
         return new ThreadJob() {
             @Override
             public PeCore start(int pe) {
                 NativeResources resources = new NativeResources();
-                return PeStartup.run(settings, meeting.join(pe, resources), resources);
+                return PeStartup.run(settings, bootstrap.join(pe, resources), resources);
             }
 
             @Override
             public void abort(String reason) {
-                meeting.abort(reason);
+                bootstrap.abort(reason);
             }
         };
     }

@@ -18,10 +18,11 @@ final class StartupBanner {
         if (myPe == 0 && asked("INFO")) {
             line("SHMEM_VERSION", "Print the version at init.");
             line("SHMEM_INFO", "Print this list at init.");
-            line("SHMEM_DEBUG", "Print each PE's place, heap and transport at init.");
+            line("SHMEM_DEBUG", "Print each PE's host, heap and transport at init.");
             line(
                     "SHMEM_SYMMETRIC_SIZE",
-                    "Symmetric heap a PE, such as 512m. Now " + pe.heap().capacity() + " bytes.");
+                    "Size of each PE's symmetric heap, such as 512m. Now "
+                            + pe.heap().capacity() + " bytes.");
             for (Setting setting : Setting.values()) {
                 line(setting.variable(), setting.help());
             }

@@ -8,43 +8,49 @@ public enum Setting {
     HEAP_SIZE(
             SettingType.SIZE,
             "",
-            "Symmetric heap a PE. Unset: 1g, or less when the memory or the shared-memory directory is small."),
+            "Size of each PE's symmetric heap. Unset: 1g, or less when the memory or the shared-memory directory is small."),
     SHM_DIR(
             SettingType.PATH,
             "",
-            "Folder for heap files. Unset: /dev/shm, or the temporary folder where there is none."),
+            "Directory for heap files. Unset: /dev/shm, or the temporary directory if there is no /dev/shm."),
     SHM_GROUPS(
-            SettingType.COUNTS, "", "Sizes of groups of consecutive PEs, such as 2,1,2. Only a group shares memory."),
+            SettingType.COUNTS,
+            "",
+            "Sizes of groups of consecutive PEs, such as 2,1,2. Only PEs in the same group share memory."),
     TRANSPORT(
             SettingType.TRANSPORT,
             "auto",
-            "auto: shared memory within a host, net between hosts. shm, net (UDP and TCP), tcp or udp: only that."),
+            "auto: shared memory within a host, net between hosts. shm, net (UDP and TCP), tcp or udp: use only that."),
     IFACE(
             SettingType.TEXT,
             "",
-            "The data network: interface names, addresses or subnets, with commas. Unset: the one that reaches the launcher."),
+            "The data network: interface names, addresses or subnets, separated by commas. Unset: the one that reaches the launcher."),
     UDP_PORTS(
             SettingType.PORTS,
             "",
             "Range of UDP and TCP ports to listen on, such as 40000-40063: one for each PE of a host."),
     UDP_MTU(SettingType.SIZE, "", "Largest datagram, 512 to 65504. Unset: what fits the interface's MTU."),
     UDP_SOCKET_BUFFER(
-            SettingType.SIZE, "4m", "Socket buffer to ask for. The kernel may give less (net.core.rmem_max)."),
+            SettingType.SIZE, "4m", "Socket buffer size to request. The kernel may grant less (net.core.rmem_max)."),
     UDP_WINDOW(
             SettingType.SIZE,
             "",
-            "The most UDP bytes in flight to one peer. Unset: half of the socket buffer or of a term."),
+            "Maximum UDP bytes in flight to one peer. Unset: half of the socket buffer or of a term."),
     UDP_TERM(
             SettingType.SIZE,
             "",
-            "Aeron term length, a power of two from 64k. A peer costs six. Unset: 128k beside TCP, else up to 1m."),
+            "Aeron term length, a power of two from 64k. Each peer needs six terms. Unset: 128k if TCP is also used, otherwise up to 1m."),
     UDP_TIMEOUT(
-            SettingType.SECONDS, "60", "Seconds that a peer may stay unreachable, by UDP or TCP, before the job ends."),
-    UDP_LOSS(SettingType.FRACTION, "0", "For tests: the share of arriving datagrams to drop."),
-    UDP_DISORDER(SettingType.FRACTION, "0", "For tests: the share of arriving datagrams to repeat or to deliver late."),
+            SettingType.SECONDS,
+            "60",
+            "Seconds that a peer may stay unreachable, by UDP or TCP, before the job is aborted."),
+    UDP_LOSS(SettingType.FRACTION, "0", "For tests: the fraction of incoming datagrams to drop."),
+    UDP_DISORDER(SettingType.FRACTION, "0", "For tests: the fraction of incoming datagrams to duplicate or delay."),
     UDP_SEED(SettingType.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),
     AGGREGATE_BUFFER(
-            SettingType.SIZE, "32k", "The most that an aggregator gathers for one PE, taken as 64 bytes to 1m."),
+            SettingType.SIZE,
+            "32k",
+            "Bytes that an aggregator buffers per destination PE. Values are clamped to between 64 and 1m."),
     RENDEZVOUS(
             SettingType.ENDPOINT,
             "",
@@ -62,12 +68,13 @@ public enum Setting {
     CONTROL_IFACE(
             SettingType.TEXT,
             "",
-            "The launcher's network, written as iface is. Unset: that one if the launcher has it, else any."),
-    CONTROL_TIMEOUT(SettingType.SECONDS, "60", "Seconds that a host may take to join the job, or stay silent in it."),
+            "The launcher's network, in the same form as iface. Unset: iface if the launcher's host has it, otherwise any."),
+    CONTROL_TIMEOUT(
+            SettingType.SECONDS, "60", "Seconds that a host may take to join the job, or may stay silent afterwards."),
     STALL_SECONDS(
             SettingType.NUMBER,
             "10",
-            "Seconds that every PE may wait before a note says where, or check aborts the job. 0: never."),
+            "Seconds that all PEs may wait before jshmem prints where they wait or, with check, aborts the job. 0: never."),
     CHECK(SettingType.FLAG, "false", "Report deadlocks, missing quiets and fences, and writes to freed memory."),
     STATS(SettingType.FLAG, "false", "Print each PE's calls, bytes and waiting time at finalize.");
 

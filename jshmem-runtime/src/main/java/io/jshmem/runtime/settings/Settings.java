@@ -23,14 +23,14 @@ import java.util.stream.Stream;
  * @param values an entry for each setting
  */
 public record Settings(Map<Setting, Value> values) {
-    /** Set in a PE that jshmem launched. Its launcher has given the warnings already, once for the whole job. */
-    public static final String TICKET_PROPERTY = "jshmemrun.ticket";
+    /** Set in a PE that jshmem launched. Its launcher has already printed the warnings, once for the whole job. */
+    public static final String LAUNCH_INFO_PROPERTY = "jshmemrun.launch.info";
 
     private static final String CODE = "ShmemConfig";
 
     private static final int MAX_SHOWN = 200;
 
-    /** A value, and where it came from in words that fit a message. */
+    /** A value, and a description of its source for messages. */
     public record Value(String text, String source) {}
 
     public Settings {
@@ -54,7 +54,7 @@ public record Settings(Map<Setting, Value> values) {
             String origin,
             Path directory) {
         Map<Setting, Value> given = new EnumMap<>(Setting.class);
-        readEnvironment(environment, given, !properties.containsKey(TICKET_PROPERTY));
+        readEnvironment(environment, given, !properties.containsKey(LAUNCH_INFO_PROPERTY));
         for (String name : properties.stringPropertyNames()) {
             if (name.startsWith("jshmem.")) {
                 given.put(named(name, "-D" + name), new Value(properties.getProperty(name), "-D" + name));
@@ -91,7 +91,7 @@ public record Settings(Map<Setting, Value> values) {
         try {
             return new Value(kind == SettingType.PATH ? directory.resolve(text).toString() : text, value.source());
         } catch (InvalidPathException e) {
-            throw new ShmemException(start + "which this locale cannot spell; set LC_ALL=C.UTF-8, or use ASCII", e);
+            throw new ShmemException(start + "which this locale cannot encode; set LC_ALL=C.UTF-8, or use ASCII", e);
         }
     }
 
@@ -156,7 +156,7 @@ public record Settings(Map<Setting, Value> values) {
                 return setting;
             }
         }
-        Setting nearest = SpellingSuggester.to(printable(key));
+        Setting nearest = SpellingSuggester.nearest(printable(key));
         throw new ShmemException("unknown setting '" + printable(name) + "' in " + source + "; did you mean "
                 + (name.startsWith("JSHMEM_") ? nearest.variable() : nearest.key()) + "?");
     }
@@ -201,13 +201,13 @@ public record Settings(Map<Setting, Value> values) {
         return Duration.ofMillis((long) Math.ceil(Double.parseDouble(text(setting)) * 1000));
     }
 
-    /** Tells whether even the PEs of one host are to use the network. */
+    /** Returns whether the network is to be used even between the PEs of one host. */
     public boolean isNetworkOnly() {
         return !is(Setting.TRANSPORT, "auto") && !is(Setting.TRANSPORT, "shm");
     }
 
     /**
-     * Returns a number for each PE that is equal where the settings allow shared memory.
+     * Returns a group number for each PE. The settings allow PEs with equal numbers to share memory.
      *
      * @throws ShmemException if {@code shm.groups} is for a job of another size
      */
@@ -230,7 +230,7 @@ public record Settings(Map<Setting, Value> values) {
         return groups;
     }
 
-    /** Returns the folder for heap files and Aeron's buffers. */
+    /** Returns the directory for heap files and Aeron's buffers. */
     public Path shmDirectory() {
         if (isSet(Setting.SHM_DIR)) {
             return Path.of(text(Setting.SHM_DIR));

@@ -7,7 +7,7 @@ import java.util.Comparator;
 final class SpellingSuggester {
     private SpellingSuggester() {}
 
-    static Setting to(String key) {
+    static Setting nearest(String key) {
         return Arrays.stream(Setting.values())
                 .min(Comparator.comparingInt(setting -> distance(key, setting.key())))
                 .orElseThrow();

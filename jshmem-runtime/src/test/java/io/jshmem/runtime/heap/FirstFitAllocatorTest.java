@@ -46,7 +46,7 @@ class FirstFitAllocatorTest {
             assertThat(allocator.available()).isEqualTo((GRANULES - used.cardinality()) * GRANULE);
         }
         blocks.forEach(block -> allocator.free(block.offset, block.bytes));
-        assertThat(allocator.largestHole()).isEqualTo(GRANULES * GRANULE);
+        assertThat(allocator.largestFreeRange()).isEqualTo(GRANULES * GRANULE);
     }
 
     /** A search through the holes would take 10^11 steps, and meet the time-out. */

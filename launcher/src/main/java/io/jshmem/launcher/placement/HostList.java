@@ -10,15 +10,15 @@ import java.util.Map;
 
 /** Hosts in the order of their first mention. Naming a host again, in any letter case, adds to its slots. */
 public final class HostList {
-    /** More slots than any job can use, so sums stop here. */
+    /** More slots than any job can use. Sums of slots are capped at this value. */
     static final int UNLIMITED = Coordinator.MAX_PES + 1;
 
     /**
      * One host.
      *
      * @param login {@code name} or {@code user@name}
-     * @param slots the PEs that it takes before other hosts have their turn
-     * @param maxSlots the most PEs that it may get
+     * @param slots the number of PEs that it gets in each round of placement
+     * @param maxSlots the maximum number of PEs on it
      */
     record Entry(String login, int slots, int maxSlots) {
         String key() {
@@ -33,7 +33,7 @@ public final class HostList {
      * @param iface its interface, address or name on the data network, or empty
      */
     public record Access(int sshPort, String iface) {
-        static final Access USUAL = new Access(0, "");
+        static final Access DEFAULT = new Access(0, "");
     }
 
     private final Map<String, Entry> entries = new LinkedHashMap<>();
@@ -51,8 +51,8 @@ public final class HostList {
         add(new Entry(name, slots, UNLIMITED));
     }
 
-    /** Notes how to reach a host, and tells whether that agrees with what is known. */
-    boolean reach(String login, Access access) {
+    /** Records how to reach a host, and returns whether that agrees with earlier entries. */
+    boolean addAccess(String login, Access access) {
         Access known = access(login);
         Access both = new Access(
                 access.sshPort == 0 ? known.sshPort : access.sshPort,
@@ -63,7 +63,7 @@ public final class HostList {
     }
 
     public Access access(String login) {
-        return accesses.getOrDefault(keyOf(login), Access.USUAL);
+        return accesses.getOrDefault(keyOf(login), Access.DEFAULT);
     }
 
     private static Entry sum(Entry first, Entry again) {
@@ -77,7 +77,7 @@ public final class HostList {
         return List.copyOf(entries.values());
     }
 
-    /** Returns each naming of a host, in order. */
+    /** Returns the entries as they were listed, in order and without merging. */
     List<Entry> mentions() {
         return mentions;
     }

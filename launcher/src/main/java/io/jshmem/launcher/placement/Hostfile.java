@@ -30,7 +30,7 @@ public final class Hostfile {
 
     private final HostList hosts = new HostList();
 
-    /** The keys of other launchers that mean nothing here. */
+    /** The keys of other launchers that were found and are ignored. */
     private final Set<String> ignored = new TreeSet<>();
 
     private Hostfile() {}
@@ -40,7 +40,7 @@ public final class Hostfile {
         return read(file, UnaryOperator.identity());
     }
 
-    /** Reads a file whose lines a function turns into a hostfile's. */
+    /** Reads a file in another format, whose lines {@code translation} converts to hostfile lines. */
     static HostList read(Path file, UnaryOperator<String> translation) {
 
         Hostfile reader = new Hostfile();
@@ -73,7 +73,7 @@ public final class Hostfile {
         if (!ignored.isEmpty()) {
             System.err.println("jshmemrun: warning: " + where + ": ignoring "
                     + String.join(", ", ignored.stream().limit(10).toList())
-                    + "; the keys that count here are slots, max_slots, user, port and ifhn");
+                    + "; the supported keys are slots, max_slots, user, port and ifhn");
         }
         return hosts;
     }
@@ -81,7 +81,8 @@ public final class Hostfile {
     private void parse(String line, String where) {
         ConfigFiles.requireUtf8(line, where);
         if (line.length() > MAX_LINE_CHARS) {
-            throw new ShmemException(where + ": longer than " + MAX_LINE_CHARS + " characters; write one host a line");
+            throw new ShmemException(
+                    where + ": longer than " + MAX_LINE_CHARS + " characters; write one host per line");
         }
         String[] words = line.replaceAll(" ?= ?", "=")
                 .replaceAll(" ?: ?(?=\\d+( |$))", ":")
@@ -110,11 +111,12 @@ public final class Hostfile {
         if (fields.containsKey("port") && !(port.matches("[1-9]\\d{0,4}") && Integer.parseInt(port) <= MAX_PORT)) {
             throw new ShmemException(where + ": port must be a number from 1 to " + MAX_PORT + ", not '" + port + "'");
         }
-        if (!hosts.reach(
+        if (!hosts.addAccess(
                 login,
                 new HostList.Access(port.isEmpty() ? 0 : Integer.parseInt(port), fields.getOrDefault("ifhn", "")))) {
             throw new ShmemException(
-                    where + ": an earlier line gives this host another port or ifhn; a name stands for one host");
+                    where
+                            + ": an earlier line gives this host another port or ifhn; use the same values for all lines of a host");
         }
         hosts.add(new HostList.Entry(login, slots, maxSlots));
     }

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Deals PEs out to hosts. When the slots are used up it goes round again, as far as each host's max_slots. */
+/** Assigns PEs to hosts. When all slots are used it starts another round, up to each host's max_slots. */
 public final class Placement {
     private static final Pattern PER_NODE = Pattern.compile("ppr:(\\d{1,9}):node");
 
@@ -78,7 +78,7 @@ public final class Placement {
             follow(list, placed, wanted);
         }
         while (placed.size() < wanted) {
-            dealRound(open, placed, wanted);
+            placeRound(open, placed, wanted);
             open.removeIf(share -> share.room == 0);
         }
         return placed;
@@ -94,7 +94,7 @@ public final class Placement {
                 : new Share(host.login(), perHost, perHost);
     }
 
-    /** Goes down the list again and again, and gives each naming of a host its slots. */
+    /** Cycles through the list in order, and gives each entry as many PEs as it has slots. */
     private void follow(HostList list, List<String> placed, long wanted) {
         Map<String, Share> shares = new HashMap<>();
         list.entries().forEach(host -> shares.put(host.key(), shareOf(host)));
@@ -112,8 +112,8 @@ public final class Placement {
         }
     }
 
-    /** Fills every host's slots once: a host at a time, or, by node, a PE at a time. */
-    private void dealRound(List<Share> open, List<String> placed, long wanted) {
+    /** Fills every host's slots once: one host after the other or, with {@code --map-by node}, round robin. */
+    private void placeRound(List<Share> open, List<String> placed, long wanted) {
         List<Share> turn = new ArrayList<>(open);
         turn.forEach(share -> share.left = Math.min(share.slots, share.room));
         while (!turn.isEmpty() && placed.size() < wanted) {

@@ -9,13 +9,13 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The batch systems beside Slurm, whose allocations are lists of hosts in their jobs' variables. */
+/** The batch systems other than Slurm. They list an allocation's hosts in a job's environment variables. */
 public enum Scheduler {
     PBS("PBS", "PBS_NODEFILE", "PBS_JOBID"),
     LSF("LSF", "LSB_MCPU_HOSTS", "LSB_DJOB_HOSTFILE", "LSB_HOSTS", "LSB_JOBID"),
     GRID_ENGINE("Grid Engine", "PE_HOSTFILE");
 
-    /** Signs of an allocation that nothing here can read. */
+    /** Variables that indicate an allocation whose hosts jshmem cannot read. */
     private static final List<String> OTHERS = List.of(
             "SLURM_JOB_ID",
             "SLURM_JOBID",
@@ -25,11 +25,13 @@ public enum Scheduler {
             "FLUX_JOB_ID",
             "FLUX_URI");
 
-    private static final String MEND = "; give the hosts with --hostfile or -H";
+    private static final String FIX = "; give the hosts with --hostfile or -H";
 
     private final String title;
 
-    /** The variables that show its job, with blanks between: the best list of hosts first. */
+    /**
+     * The variables that indicate a job of this scheduler, separated by spaces, with the preferred list of hosts first.
+     */
     private final String variables;
 
     Scheduler(String title, String... variables) {
@@ -53,7 +55,7 @@ public enum Scheduler {
                         .filter(name -> isSet(environment, "SGE_ROOT")
                                 && !environment.getOrDefault(name, "1").equals("1")));
         if (found.isEmpty() && other.isPresent()) {
-            throw new ShmemException(other.get() + " shows an allocation, but its hosts are not known" + MEND);
+            throw new ShmemException(other.get() + " shows an allocation, but its hosts are not known" + FIX);
         }
         return found;
     }
@@ -81,8 +83,7 @@ public enum Scheduler {
             };
         } catch (ShmemException e) {
             throw new ShmemException(
-                    "cannot read the " + title + " allocation that " + variable + " shows: " + e.getMessage() + MEND,
-                    e);
+                    "cannot read the " + title + " allocation that " + variable + " shows: " + e.getMessage() + FIX, e);
         }
     }
 

@@ -23,7 +23,7 @@ public final class SlurmAllocation {
 
     private final Map<String, String> environment;
 
-    /** What follows the variables' names: nothing, or the number of each part of a heterogeneous job. */
+    /** The suffixes of the variables' names: an empty one, or one for each component of a heterogeneous job. */
     private final List<String> suffixes = new ArrayList<>();
 
     private SlurmAllocation(Map<String, String> environment) {
@@ -66,7 +66,10 @@ public final class SlurmAllocation {
         return nodes;
     }
 
-    /** Tells whether GPUs were asked for by the job or by the task, which a step of one task on one node cannot inherit. */
+    /**
+     * Returns whether GPUs were requested per job or per task. A step of one task on one node cannot inherit such a
+     * request.
+     */
     public boolean hasGpusByTask() {
         return environment.entrySet().stream()
                 .anyMatch(entry ->
@@ -93,7 +96,10 @@ public final class SlurmAllocation {
         return gpus;
     }
 
-    /** In a step, the count of tasks is the step's. Unless that has all the job's nodes, the job's CPUs decide. */
+    /**
+     * Inside a step, the task counts are those of the step. If the step lacks some of the job's nodes, the job's CPU
+     * counts are used instead.
+     */
     private Map<String, Integer> tasks(String suffix) {
         SlurmList nodes = nodeList(suffix).orElseThrow();
         boolean inPart = list("SLURM_STEP_NODELIST")

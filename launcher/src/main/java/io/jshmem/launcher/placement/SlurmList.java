@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One of Slurm's shortened lists, with the name of its variable for messages. */
+/** One of Slurm's compressed lists, with the name of its variable for messages. */
 record SlurmList(String variable, String value) {
     private static final int MAX_NAME_CHARS = 255;
     private static final Pattern PART = Pattern.compile("([\\w.-]+)|\\[([\\d,-]+)]|,");

@@ -39,51 +39,60 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 
-/** The process that runs one other host's PEs for the launcher, and ends them when it loses the launcher. */
+/**
+ * The process that runs the PEs of a remote host for the launcher, and kills them if it loses the connection to the
+ * launcher.
+ */
 public final class Agent implements PeProcesses.Observer {
     /** The first argument of the {@code jshmemrun} that is an agent. */
     public static final String ARGUMENT = "--agent";
 
-    /** Starts the line that says why an agent gave up, among whatever else a login prints. */
-    static final String COMPLAINT = "jshmemrun: ";
+    /** Marks the agent's error message, so that the launcher can find it among the other output of the login. */
+    static final String ERROR_PREFIX = "jshmemrun: ";
 
     private static final int OUTPUT_FRAMES_IN_FLIGHT = 16;
-    private static final List<Duration> PROBE_LIMITS = List.of(Duration.ofSeconds(1), Duration.ofSeconds(5));
+    private static final List<Duration> PROBE_TIMEOUTS = List.of(Duration.ofSeconds(1), Duration.ofSeconds(5));
 
-    private final LaunchSpec orders;
+    private final LaunchSpec spec;
     private final ControlClient launcher;
-    private final HeartbeatTimer silence;
+    private final HeartbeatTimer heartbeat;
     private final Semaphore outputCredit = new Semaphore(OUTPUT_FRAMES_IN_FLIGHT);
     private final Executor inputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
-    private final ControlRelay.Near relay = new ControlRelay.Near(this::send);
+    private final ControlRelay.AgentEnd relay = new ControlRelay.AgentEnd(this::send);
     private boolean finishing;
 
-    /** While the job is stopped, so is the launcher. TCP's own probes then tell whether its host is there. */
+    /**
+     * While the job is suspended, the launcher sends no heartbeats. TCP keepalive then detects the loss of its host.
+     */
     private volatile boolean stopped;
 
-    private Agent(LaunchSpec orders, ControlClient launcher) {
-        this.orders = orders;
+    private Agent(LaunchSpec spec, ControlClient launcher) {
+        this.spec = spec;
         this.launcher = launcher;
-        this.silence = new HeartbeatTimer(orders.limit());
+        this.heartbeat = new HeartbeatTimer(spec.timeout());
     }
 
-    /** Serves one job, and returns the exit status. The orders are in the file that {@code args} name, or else the input. */
+    /**
+     * Serves one job, and returns the exit status. The launch spec is read from the file that {@code args} names, or
+     * else from standard input.
+     */
     public static int serve(PathMapping own, List<String> args) {
         try {
-            LaunchSpec orders = args.isEmpty() ? LaunchSpec.readFrom(System.in) : read(Path.of(args.getFirst()));
-            UnaryOperator<String> rename = path -> orders.landmarks().rename(path, own);
-            PeCommandLine command = orders.command().withPaths(rename);
-            Settings settings = checkHost(
-                    orders, command, orders.needed().stream().map(rename).toList());
-            new Agent(orders, call(orders)).run(command, settings);
+            LaunchSpec spec = args.isEmpty() ? LaunchSpec.readFrom(System.in) : read(Path.of(args.getFirst()));
+            UnaryOperator<String> rename = path -> spec.pathMapping().rename(path, own);
+            PeCommandLine command = spec.command().withPaths(rename);
+            Settings settings =
+                    checkHost(spec, command, spec.needed().stream().map(rename).toList());
+            new Agent(spec, connect(spec)).run(command, settings);
             return 0;
         } catch (EOFException e) {
-            System.err.println(COMPLAINT + "the agent got no orders; the launch agent must pass on its standard input");
+            System.err.println(ERROR_PREFIX
+                    + "the agent received no job description; the launch agent must pass on its standard input");
         } catch (IOException e) {
-            System.err.println(COMPLAINT + e.getMessage());
+            System.err.println(ERROR_PREFIX + e.getMessage());
         } catch (ShmemException wrongSetting) {
-            System.err.println(COMPLAINT + wrongSetting.getMessage());
+            System.err.println(ERROR_PREFIX + wrongSetting.getMessage());
             return JobOutcome.USAGE;
         }
         return JobOutcome.FAILED;
@@ -93,13 +102,12 @@ public final class Agent implements PeProcesses.Observer {
         try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
             return LaunchSpec.readFrom(in);
         } catch (NoSuchFileException e) {
-            throw new IOException("it has no " + file + "; share the home folder, or use --launch-agent ssh", e);
+            throw new IOException("it has no " + file + "; share the home directory, or use --launch-agent ssh", e);
         }
     }
 
     /** Checks that the job can run here, and returns its settings on this host. */
-    private static Settings checkHost(LaunchSpec orders, PeCommandLine command, List<String> needed)
-            throws IOException {
+    private static Settings checkHost(LaunchSpec spec, PeCommandLine command, List<String> needed) throws IOException {
         for (String path : needed) {
             if (!Files.exists(Path.of(path))) {
                 throw new IOException(
@@ -108,51 +116,53 @@ public final class Agent implements PeProcesses.Observer {
         }
         Settings settings = command.settingsHere();
         PreflightChecks.checkHost(
-                settings,
-                Path.of(command.directory()),
-                orders.nPes(),
-                orders.pes().size());
+                settings, Path.of(command.directory()), spec.nPes(), spec.pes().size());
         return settings;
     }
 
-    /** Tries each address briefly first, so that one behind a silent firewall does not hold up the others. */
-    private static ControlClient call(LaunchSpec orders) throws IOException {
-        List<String> addresses = new ArrayList<>(orders.addresses());
+    /**
+     * Tries each address with a short timeout first, so that one behind a firewall that drops packets does not delay
+     * the others.
+     */
+    private static ControlClient connect(LaunchSpec spec) throws IOException {
+        List<String> addresses = new ArrayList<>(spec.addresses());
         String sshCaller = System.getenv().getOrDefault("SSH_CONNECTION", "").split(" ")[0];
         if (addresses.remove(sshCaller)) {
             addresses.addFirst(sshCaller);
         }
         Map<String, String> failures = new LinkedHashMap<>();
-        for (Duration probeLimit : PROBE_LIMITS) {
+        for (Duration probeTimeout : PROBE_TIMEOUTS) {
             for (String address : addresses) {
-                InetSocketAddress server = new InetSocketAddress(InetAddress.ofLiteral(address), orders.port());
+                InetSocketAddress server = new InetSocketAddress(InetAddress.ofLiteral(address), spec.port());
                 try (Socket probe = new Socket(Proxy.NO_PROXY)) {
-                    probe.connect(server, (int) probeLimit.toMillis());
+                    probe.connect(server, (int) probeTimeout.toMillis());
                     return ControlClient.connect(
                             server,
-                            new JobSecret(orders.secret()),
+                            new JobSecret(spec.secret()),
                             ControlFrame.Type.AGENT_HELLO,
-                            orders.hostIndex(),
-                            orders.limit());
+                            spec.hostIndex(),
+                            spec.timeout());
                 } catch (IOException e) {
                     failures.put(address, address + " (" + e.getMessage() + ")");
                 }
             }
         }
-        throw new IOException("it cannot reach the launcher's TCP port " + orders.port() + " at "
+        throw new IOException("it cannot reach the launcher's TCP port " + spec.port() + " at "
                 + String.join(", ", failures.values())
                 + "; choose a network with --control-iface, or an open port with --control-port");
     }
 
-    /** Returns when the launcher hangs up or falls silent. The JVM's exit then has the reaper end what is left. */
+    /**
+     * Returns when the launcher disconnects or times out. When this JVM then exits, the reaper kills the remaining PEs.
+     */
     private void run(PeCommandLine command, Settings settings) throws IOException {
-        PeProcesses group = new PeProcesses(ClassCache.addTo(command), new JobSecret(orders.secret()), settings, this);
-        launcher.keepAlive(orders.limit());
+        PeProcesses group = new PeProcesses(ClassCache.addTo(command), new JobSecret(spec.secret()), settings, this);
+        launcher.keepAlive(spec.timeout());
         DaemonThreads.start("jshmem-watchdog", this::watchLauncher);
         try (launcher) {
             while (true) {
                 ControlFrame frame = launcher.receive();
-                silence.heard();
+                heartbeat.reset();
                 switch (frame.type()) {
                     case HEARTBEAT -> send(frame);
                     case START -> start(group, frame.text());
@@ -170,7 +180,7 @@ public final class Agent implements PeProcesses.Observer {
 
     private void watchLauncher() {
         try (launcher) {
-            while (stopped || !silence.tick()) {
+            while (stopped || !heartbeat.tick()) {
                 Thread.sleep(HeartbeatTimer.TICK);
             }
         } catch (InterruptedException e) {
@@ -178,27 +188,30 @@ public final class Agent implements PeProcesses.Observer {
         }
     }
 
-    /** The PEs call this agent, whose server lasts as long as the JVM. */
+    /** The PEs connect to this agent, whose server runs until the JVM exits. */
     private void start(PeProcesses group, String givenAddress) {
         InetAddress address = givenAddress.isEmpty() ? launcher.localAddress() : InetAddress.ofLiteral(givenAddress);
         try {
             ServerSocketChannel listener =
                     ControlServer.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-            InetSocketAddress hub = (InetSocketAddress) listener.getLocalAddress();
-            List<LaunchInfo> tickets = orders.pes().stream()
-                    .map(pe -> new LaunchInfo(pe, orders.nPes(), hub, address, orders.hostName()))
+            InetSocketAddress coordinator = (InetSocketAddress) listener.getLocalAddress();
+            List<LaunchInfo> launchInfos = spec.pes().stream()
+                    .map(pe -> new LaunchInfo(pe, spec.nPes(), coordinator, address, spec.hostName()))
                     .toList();
-            group.start(tickets, ProcessBuilder.Redirect.PIPE);
+            group.start(launchInfos, ProcessBuilder.Redirect.PIPE);
             ControlServer _ =
-                    new ControlServer(listener, new JobSecret(orders.secret()), orders.limit(), Runnable::run, relay);
-            // Not earlier, since the PEs must inherit from the script that they ignore it.
+                    new ControlServer(listener, new JobSecret(spec.secret()), spec.timeout(), Runnable::run, relay);
+            // The handler is installed only now, so that the PEs inherit from the script that SIGUSR1 is ignored.
             OsSignals.listen("USR1", () -> group.signal(ProcessSignal.USR1));
         } catch (IOException e) {
             send(ControlFrame.abort(PeProcesses.explain(e)));
         }
     }
 
-    /** A KILL is the job's last order. Finishing takes another thread, because the last output needs credit. */
+    /**
+     * KILL is the launcher's last request. Cleanup runs on another thread, because this one must receive the credits
+     * for the last output.
+     */
     private void signal(PeProcesses group, ProcessSignal signal) {
         group.signal(signal);
         stopped = signal == ProcessSignal.STOP || (stopped && signal != ProcessSignal.CONT);

@@ -16,8 +16,11 @@ import java.util.Optional;
  * @param typedScript the same as the user named it, for hosts that have only that name
  */
 public record AgentCommand(RemoteStarter starter, Path script, Path typedScript, Map<String, String> environment) {
-    /** Returns the process for a host. The agent reads its orders from the file, if one is given, or else from its input. */
-    ProcessBuilder on(String login, Optional<Path> orders) {
+    /**
+     * Returns the process for a host. The agent reads its launch spec from the file, if one is given, or else from its
+     * standard input.
+     */
+    ProcessBuilder on(String login, Optional<Path> spec) {
         // Torque searches no PATH.
         String env = starter.passesInput() ? "env" : "/usr/bin/env";
         List<String> words = new ArrayList<>(List.of(env, "JSHMEMRUN_JAVA_HOME=" + System.getProperty("java.home")));
@@ -34,13 +37,16 @@ public record AgentCommand(RemoteStarter starter, Path script, Path typedScript,
             words.addAll(List.of("sh", "-c", choice, typedScript.toString(), script.toString()));
         }
         words.add(Agent.ARGUMENT);
-        orders.ifPresent(file -> words.add(file.toString()));
+        spec.ifPresent(file -> words.add(file.toString()));
         return starter.on(login, words);
     }
 
-    /** Makes a file for orders that only this user can read, in the folder that a cluster's hosts are surest to share. */
-    Path newOrdersFile() throws IOException {
+    /**
+     * Creates a file for the launch spec that only this user can read. It is in the home directory, which a cluster's
+     * hosts are most likely to share.
+     */
+    Path newSpecFile() throws IOException {
         return Files.createTempFile(
-                Path.of(environment.getOrDefault("HOME", System.getProperty("user.home"))), ".jshmem-orders-", "");
+                Path.of(environment.getOrDefault("HOME", System.getProperty("user.home"))), ".jshmem-launch-", "");
     }
 }

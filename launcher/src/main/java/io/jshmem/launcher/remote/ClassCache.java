@@ -8,14 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The archive of a PE's classes that the script keeps on each host, to shorten a JVM's start. */
+/** The class-data sharing archive that the script keeps on each host, which shortens the start of a PE's JVM. */
 final class ClassCache {
     private static final Pattern OWN_CHOICE =
             Pattern.compile("-Xshare|-XX:[+-]?(AOT|Shared|ArchiveClasses|DumpLoaded)");
 
     private ClassCache() {}
 
-    /** A JVM whose other options rule the archive out starts without it, and is told to say nothing of that. */
+    /**
+     * A JVM whose other options are incompatible with the archive starts without it, and its warning about that is
+     * turned off.
+     */
     static PeCommandLine addTo(PeCommandLine command) {
         String archive = System.getProperty("jshmemrun.cache");
         if (archive == null

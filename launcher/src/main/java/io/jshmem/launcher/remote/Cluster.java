@@ -22,7 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A job's hosts, and the addresses at which they can call the launcher. */
+/** A job's hosts, and the addresses at which they can connect to the launcher. */
 public final class Cluster {
 
     private static final String HERE = "";
@@ -41,30 +41,30 @@ public final class Cluster {
             PeCommandLine command,
             Settings settings,
             AgentCommand agent,
-            PathMapping landmarks) {
+            PathMapping pathMapping) {
         int nPes = logins.size();
-        Map<String, String> meanings = new HashMap<>();
+        Map<String, String> resolvedLogins = new HashMap<>();
         Map<String, List<Integer>> shares = new LinkedHashMap<>();
         for (int pe = 0; pe < nPes; pe++) {
-            String login = meanings.computeIfAbsent(
+            String login = resolvedLogins.computeIfAbsent(
                     logins.get(pe),
                     name -> hostList.access(name).sshPort() == 0 && isHere(name, agent.starter()) ? HERE : name);
             shares.computeIfAbsent(login, _ -> new ArrayList<>()).add(pe);
         }
         if (shares.size() > 1 && settings.is(Setting.TRANSPORT, "shm")) {
             throw new ShmemException(
-                    settings.describe(Setting.TRANSPORT) + " cannot join " + shares.size() + " hosts; use auto");
+                    settings.describe(Setting.TRANSPORT) + " cannot connect " + shares.size() + " hosts; use auto");
         }
         PreflightChecks.checkJob(settings, nPes);
         boolean local = shares.size() == 1 && shares.containsKey(HERE);
         if (local && !Files.isDirectory(Path.of(command.directory()))) {
-            throw new ShmemException("--wdir: there is no folder " + command.directory());
+            throw new ShmemException("--wdir: there is no directory " + command.directory());
         }
         List<InetAddress> addresses =
                 local ? List.of(InetAddress.getLoopbackAddress()) : NetworkInterfaces.forControl(settings);
         listenAddress = addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
         RemoteHost.Common common =
-                new RemoteHost.Common(agent, addresses, landmarks, settings.duration(Setting.CONTROL_TIMEOUT));
+                new RemoteHost.Common(agent, addresses, pathMapping, settings.duration(Setting.CONTROL_TIMEOUT));
         shares.forEach((login, pes) -> {
             String named = logins.get(pes.getFirst());
             String iface = hostList.access(named).iface();
@@ -94,7 +94,7 @@ public final class Cluster {
         }
     }
 
-    /** Asks no name service. An alias that is not known here costs only an agent. */
+    /** Does not query a name service. An alias of this host that is not recognized only causes an unnecessary agent. */
     private static boolean isHere(String login, RemoteStarter starter) {
         if (login.equalsIgnoreCase("localhost")) {
             return true;

@@ -34,11 +34,11 @@ record LaunchSpec(
         int nPes,
         List<Integer> pes,
         List<String> needed,
-        PathMapping landmarks,
+        PathMapping pathMapping,
         PeCommandLine command) {
     private static final String HEADER_PREFIX = BuildId.CURRENT + " on ";
 
-    Duration limit() {
+    Duration timeout() {
         return Duration.ofMillis(timeoutMs);
     }
 

@@ -7,11 +7,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
 /**
- * The folders from which the launcher's paths start. The JVM follows links in them, but another host may have only the names
- * that the user typed.
+ * The directories that the launcher's paths start with. The JVM resolves symbolic links in them, but another host may
+ * have only the names that the user typed.
  *
  * @param directory the launcher's working directory
- * @param typedDirectory the same as its shell calls it
+ * @param typedDirectory the same directory as the user's shell names it
  * @param lib the installation's jars
  * @param conf the installation's settings
  */
@@ -19,10 +19,10 @@ public record PathMapping(String directory, String typedDirectory, String lib, S
     public static PathMapping here(Path lib, Path conf) {
         String real = Path.of("").toAbsolutePath().toString();
         String typed = System.getenv().getOrDefault("PWD", real);
-        return new PathMapping(real, isSameFolder(typed, real) ? typed : real, lib.toString(), conf.toString());
+        return new PathMapping(real, isSameDirectory(typed, real) ? typed : real, lib.toString(), conf.toString());
     }
 
-    private static boolean isSameFolder(String typed, String real) {
+    private static boolean isSameDirectory(String typed, String real) {
         try {
             return Path.of(typed).isAbsolute() && Files.isSameFile(Path.of(typed), Path.of(real));
         } catch (IOException | InvalidPathException stale) {
@@ -30,7 +30,7 @@ public record PathMapping(String directory, String typedDirectory, String lib, S
         }
     }
 
-    /** Returns the name that one of the launcher's paths has on the host whose landmarks are {@code own}. */
+    /** Translates one of the launcher's paths for the host whose directories are {@code own}. */
     String rename(String path, PathMapping own) {
         String installed = moved(moved(path, lib, own.lib), conf, own.conf);
         String typed = moved(path, directory, typedDirectory);

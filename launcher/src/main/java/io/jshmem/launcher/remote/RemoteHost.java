@@ -38,38 +38,38 @@ import org.jspecify.annotations.Nullable;
 final class RemoteHost implements JobHost, ControlConnection.Handler {
     private static final int KEPT_LINES = 4;
     private static final int INPUT_CHUNK_BYTES = 64 << 10;
-    private static final Duration STARTER_EXIT_LIMIT = Duration.ofSeconds(2);
+    private static final Duration STARTER_EXIT_TIMEOUT = Duration.ofSeconds(2);
 
-    /** How long a job that is being forced to end waits for a silent agent, which ends its PEs by itself. */
-    private static final Duration FORCED_SILENCE_LIMIT = Duration.ofSeconds(5);
+    /** How long a job that is being terminated waits for a silent agent. Such an agent kills its PEs by itself. */
+    private static final Duration TERMINATION_HEARTBEAT_TIMEOUT = Duration.ofSeconds(5);
 
-    /** What is the same for every other host of a job. */
-    record Common(AgentCommand agent, List<InetAddress> addresses, PathMapping landmarks, Duration limit) {}
+    /** The parameters that all remote hosts of a job share. */
+    record Common(AgentCommand agent, List<InetAddress> addresses, PathMapping pathMapping, Duration timeout) {}
 
     private final String login;
     private final List<Integer> pes;
     private final PeCommandLine command;
     private final Common common;
-    private final HeartbeatTimer silence;
+    private final HeartbeatTimer heartbeat;
     private final Semaphore inputCredit = new Semaphore(1);
     private final CompletableFuture<Boolean> over = new CompletableFuture<>();
 
-    /** Output may block for as long as its reader likes, which the job's thread must not. */
+    /** Writing output may block indefinitely, so it is kept off the job's thread. */
     private final ExecutorService outputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
 
-    private Optional<Path> ordersFile = Optional.empty();
+    private Optional<Path> specFile = Optional.empty();
     private @Nullable Context context;
     private @Nullable Process starter;
     private @Nullable ControlConnection agent;
-    private ControlRelay.@Nullable Far relay;
+    private ControlRelay.@Nullable LauncherEnd relay;
 
     RemoteHost(String login, List<Integer> pes, PeCommandLine command, Common common) {
         this.command = command;
         this.login = login;
         this.pes = pes;
         this.common = common;
-        this.silence = new HeartbeatTimer(common.limit());
+        this.heartbeat = new HeartbeatTimer(common.timeout());
     }
 
     @Override
@@ -102,39 +102,42 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
                 .map(entry -> entry.replaceFirst("/\\*$", ""))
                 .filter(entry -> Files.exists(Path.of(entry)))
                 .toList();
-        LaunchSpec orders = new LaunchSpec(
+        LaunchSpec spec = new LaunchSpec(
                 job.secret().text(),
                 addresses(),
                 job.port(),
-                common.limit().toMillis(),
+                common.timeout().toMillis(),
                 index,
                 name(),
                 job.nPes(),
                 pes,
                 needed,
-                common.landmarks(),
+                common.pathMapping(),
                 command);
         if (!common.agent().starter().passesInput()) {
-            ordersFile = Optional.of(common.agent().newOrdersFile());
-            orders.writeTo(Files.newOutputStream(ordersFile.get()));
+            specFile = Optional.of(common.agent().newSpecFile());
+            spec.writeTo(Files.newOutputStream(specFile.get()));
         }
         Process process =
-                common.agent().on(login, ordersFile).redirectErrorStream(true).start();
+                common.agent().on(login, specFile).redirectErrorStream(true).start();
         starter = process;
-        DaemonThreads.start("jshmem-orders", () -> {
+        DaemonThreads.start("jshmem-launch-spec", () -> {
             try (OutputStream input = process.getOutputStream()) {
-                if (ordersFile.isEmpty()) {
-                    orders.writeTo(input);
+                if (specFile.isEmpty()) {
+                    spec.writeTo(input);
                 }
             } catch (IOException starterHasExited) {
-                // Its last words say why.
+                // Its last lines of output give the reason.
             }
         });
         DaemonThreads.start("jshmem-starter", () -> watchStarter(process));
         tick();
     }
 
-    /** Keeps ssh's or srun's last words. Banners and warnings are shown only if they turn out to be the last. */
+    /**
+     * Keeps the last lines that ssh or srun prints, for the error message. Banners and warnings are shown only if they
+     * are among those.
+     */
     private void watchStarter(Process process) {
         Deque<String> lastLines = new ArrayDeque<>();
         try (BufferedReader output = process.inputReader(UTF_8)) {
@@ -144,13 +147,13 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
                 }
             }
         } catch (IOException closed) {
-            // The same as the output's end.
+            // This is treated as the end of the output.
         }
         int status = process.onExit().join().exitValue();
         job().schedule(Duration.ZERO, () -> {
             if (agent == null) {
                 boolean wrongSetting = status == JobOutcome.USAGE
-                        && lastLines.stream().anyMatch(line -> line.startsWith(Agent.COMPLAINT));
+                        && lastLines.stream().anyMatch(line -> line.startsWith(Agent.ERROR_PREFIX));
                 lose(
                         wrongSetting ? JobOutcome.USAGE : JobOutcome.FAILED,
                         "cannot start PEs on " + name() + ": " + explain(status, List.copyOf(lastLines)));
@@ -160,40 +163,40 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
 
     private String explain(int status, List<String> lastLines) {
         for (String line : lastLines) {
-            if (line.startsWith(Agent.COMPLAINT)) {
-                return line.substring(Agent.COMPLAINT.length());
+            if (line.startsWith(Agent.ERROR_PREFIX)) {
+                return line.substring(Agent.ERROR_PREFIX.length());
             }
         }
         String words = String.join("; ", lastLines);
-        String mend = "";
+        String fix = "";
         if (words.contains(common.agent().script().toString())
                 || words.contains(common.agent().typedScript().toString())) {
-            mend = ". jshmem must be installed at the same path on every host";
+            fix = ". jshmem must be installed at the same path on every host";
         } else if (common.agent().starter() instanceof SchedulerShell) {
-            mend = ". If this job may not start tasks that way, use --launch-agent ssh";
+            fix = ". If this job may not start tasks that way, use --launch-agent ssh";
         } else if (words.contains("Permission denied") || words.contains("Host key verification failed")) {
-            mend = ". `ssh " + login + " true` must work without a question";
+            fix = ". `ssh " + login + " true` must work without a prompt";
         }
         return common.agent().starter().program() + " exited with status " + status + (words.isEmpty() ? "" : ": ")
-                + words.replaceFirst("\\.$", "") + mend;
+                + words.replaceFirst("\\.$", "") + fix;
     }
 
     private void tick() {
         if (over.isDone()) {
             return;
         }
-        String waited = common.limit().toSeconds() + " s (control.timeout)";
-        if (!silence.tick()) {
+        String waited = common.timeout().toSeconds() + " s (control.timeout)";
+        if (!heartbeat.tick()) {
             send(ControlFrame.of(ControlFrame.Type.HEARTBEAT, 0));
             job().schedule(HeartbeatTimer.TICK, this::tick);
         } else if (agent == null) {
-            lose("cannot start PEs on " + name() + ": its agent did not call within " + waited + ". Either "
+            lose("cannot start PEs on " + name() + ": its agent did not connect within " + waited + ". Either "
                     + common.agent().starter().program() + " hangs, or the host cannot reach TCP port " + job().port()
                     + " at "
                     + String.join(", ", addresses()) + "; choose a network with --control-iface");
         } else {
             lose("lost " + name() + ": it has been silent for " + waited
-                    + ", so the link is cut, the host is down, or the path has a smaller MTU than the interfaces");
+                    + ", so the link is down, the host is down, or the path has a smaller MTU than the interfaces");
         }
     }
 
@@ -221,8 +224,8 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
             return;
         }
         agent = peer;
-        relay = new ControlRelay.Far(peer, job().hub());
-        silence.heard();
+        relay = new ControlRelay.LauncherEnd(peer, job().coordinator());
+        heartbeat.reset();
         job().onReady();
     }
 
@@ -231,7 +234,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
         if (!peer.equals(agent) || over.isDone()) {
             return;
         }
-        silence.heard();
+        heartbeat.reset();
         switch (frame.type()) {
             case OUTPUT, ERROR_OUTPUT ->
                 outputWriter.execute(() -> {
@@ -258,10 +261,10 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     }
 
     @Override
-    public void start(InetSocketAddress hub) {
+    public void start(InetSocketAddress coordinator) {
         ControlConnection peer = Objects.requireNonNull(agent);
-        // An agent on the launcher's own host may have called an address that other hosts cannot reach.
-        String address = peer.isOnServersHost() ? hub.getAddress().getHostAddress() : "";
+        // An agent on the launcher's own host may have connected to an address that other hosts cannot reach.
+        String address = peer.isOnServersHost() ? coordinator.getAddress().getHostAddress() : "";
         peer.send(new ControlFrame(ControlFrame.Type.START, 0, address.getBytes(UTF_8)));
         if (pes.getFirst() == 0) {
             DaemonThreads.start("jshmem-input", () -> forwardInput(peer));
@@ -285,7 +288,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     public void signal(ProcessSignal signal) {
         send(ControlFrame.of(ControlFrame.Type.SIGNAL, signal.ordinal()));
         if (signal == ProcessSignal.TERM) {
-            silence.lowerTo(FORCED_SILENCE_LIMIT);
+            heartbeat.lowerTo(TERMINATION_HEARTBEAT_TIMEOUT);
         }
         if (agent == null && signal == ProcessSignal.KILL) {
             finish(false);
@@ -302,19 +305,19 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     public void close() {
         boolean cleanly = over.join();
         outputWriter.close();
-        ordersFile.ifPresent(file -> {
+        specFile.ifPresent(file -> {
             boolean _ = file.toFile().delete();
         });
         if (starter != null) {
             if (cleanly) {
-                Uninterruptibly.await(starter::waitFor, STARTER_EXIT_LIMIT);
+                Uninterruptibly.await(starter::waitFor, STARTER_EXIT_TIMEOUT);
             }
-            // A script that stands in for ssh may have the real one as a child.
+            // A wrapper script for ssh may have the real ssh as a child process.
             List<ProcessHandle> children =
                     starter.isAlive() && agent == null ? starter.descendants().toList() : List.of();
             starter.toHandle().destroy();
             children.forEach(ProcessHandle::destroy);
-            Uninterruptibly.await(starter::waitFor, STARTER_EXIT_LIMIT);
+            Uninterruptibly.await(starter::waitFor, STARTER_EXIT_TIMEOUT);
             starter.toHandle().destroyForcibly();
         }
     }

@@ -30,10 +30,10 @@ public final class RemoteShell implements RemoteStarter {
 
     @Override
     public ProcessBuilder on(String login, List<String> words) {
-        // The launch agent is the user's own shell text. Of equal ssh options the first wins, so ours come last.
+        // The launch agent is shell text from the user. ssh uses the first of repeated options, so jshmem's come last.
         List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", "exec " + text + " \"$@\"", "jshmemrun"));
         if (Path.of(program()).endsWith("ssh")) {
-            // All hosts are called at once, and their input is the orders, so nobody could answer a question.
+            // All hosts are contacted at once, and their input is the launch spec, so nobody could answer a prompt.
             command.addAll(List.of("-T", "-x", "-o", "BatchMode=yes"));
         }
         int port = hosts.access(login).sshPort();

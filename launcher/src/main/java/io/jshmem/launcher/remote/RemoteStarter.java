@@ -10,12 +10,12 @@ public interface RemoteStarter {
     /** Returns the process that runs {@code words} on a host, as they are. */
     ProcessBuilder on(String login, List<String> words);
 
-    /** Tells whether the command can read the starting program's standard input. */
+    /** Returns whether the command can read the starting program's standard input. */
     default boolean passesInput() {
         return true;
     }
 
-    /** Tells whether the PEs of the launcher's own host must be started this way too. */
+    /** Returns whether the PEs of the launcher's own host must be started this way too. */
     default boolean startsHere() {
         return false;
     }
@@ -25,7 +25,7 @@ public interface RemoteStarter {
         return 0;
     }
 
-    /** Returns words for a command that hands them to a shell. */
+    /** Quotes arguments for a command that passes them to a shell. */
     static List<String> quoted(List<String> words) {
         return words.stream()
                 .map(word -> word.matches("[\\w./=:@+-]+") ? word : "'" + word.replace("'", "'\\''") + "'")

@@ -8,7 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A scheduler's own remote command, under which it accounts for the PEs and ends them with the job.
+ * A scheduler's own remote command. The scheduler accounts for processes started this way, and kills them when the job
+ * ends.
  *
  * @param command the words before the host
  * @param likeRsh whether it passes on its input and hands the words to a shell; PBS's commands do neither
@@ -24,9 +25,10 @@ public record SchedulerShell(List<String> command, boolean likeRsh) implements R
             case LSF -> List.of(new SchedulerShell(List.of("blaunch"), true));
             case GRID_ENGINE -> List.of(new SchedulerShell(List.of("qrsh", "-inherit", "-V"), true));
         };
-        List<String> folders = List.of(environment.getOrDefault("PATH", "").split(File.pathSeparator));
+        List<String> directories = List.of(environment.getOrDefault("PATH", "").split(File.pathSeparator));
         return shells.stream()
-                .filter(shell -> folders.stream().anyMatch(folder -> new File(folder, shell.program()).canExecute()))
+                .filter(shell ->
+                        directories.stream().anyMatch(directory -> new File(directory, shell.program()).canExecute()))
                 .findFirst()
                 .map(RemoteStarter.class::cast);
     }

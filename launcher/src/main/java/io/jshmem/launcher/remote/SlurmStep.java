@@ -12,12 +12,12 @@ import java.util.regex.Pattern;
 
 /** Starts a command as a job step of one task, which takes all that the allocation has on its node for the PEs to inherit. */
 public final class SlurmStep implements RemoteStarter {
-    /** The variables from which srun would take requests that were meant for one task a PE. */
+    /** The variables from which srun would inherit requests that assume one task per PE. */
     private static final Pattern PER_TASK =
             Pattern.compile("SLURM_(GPUS|GPUS_PER_(TASK|SOCKET)|NTASKS_PER_(GPU|TRES|CORE|SOCKET)"
                     + "|TRES_PER_TASK|CPUS_PER_GPU|(GPU|TRES)_BIND)(_(HET|PACK)_GROUP_\\d+)?");
 
-    private static final int ASK_LIMIT_SECONDS = 20;
+    private static final int SCONTROL_TIMEOUT_SECONDS = 20;
 
     private final Map<String, SlurmAllocation.Node> nodes;
     private final Map<String, Integer> gpus;
@@ -28,13 +28,16 @@ public final class SlurmStep implements RemoteStarter {
         this.gpus = job != null && allocation.hasGpusByTask() ? SlurmAllocation.gpusIn(details(job)) : Map.of();
     }
 
-    /** No variable says how a job's GPUs are spread over its nodes. Without an answer, the steps ask for none by number. */
+    /**
+     * No variable says how a job's GPUs are spread over its nodes, so this asks scontrol. If that fails, the steps
+     * request no specific number of GPUs.
+     */
     private static String details(String job) {
         try {
             Process scontrol = new ProcessBuilder("scontrol", "--details", "show", "job", job)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
-            CompletableFuture.delayedExecutor(ASK_LIMIT_SECONDS, TimeUnit.SECONDS)
+            CompletableFuture.delayedExecutor(SCONTROL_TIMEOUT_SECONDS, TimeUnit.SECONDS)
                     .execute(scontrol::destroyForcibly);
             try (BufferedReader output = scontrol.inputReader()) {
                 return output.readAllAsString();

@@ -91,7 +91,7 @@ class HostfileTest {
         Path file = Files.writeString(folder.resolve("hosts"), "a port=2222\nme@A ifhn=10.0.0.1\nb");
 
         assertThat(Hostfile.read(file).access("me@a")).isEqualTo(new HostList.Access(2222, "10.0.0.1"));
-        assertThat(Hostfile.read(file).access("b")).isEqualTo(HostList.Access.USUAL);
+        assertThat(Hostfile.read(file).access("b")).isEqualTo(HostList.Access.DEFAULT);
         assertThatThrownBy(() -> place("a port=1\na port=2")).hasMessageContaining("another port");
     }
 

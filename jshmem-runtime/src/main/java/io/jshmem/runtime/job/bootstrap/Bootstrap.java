@@ -18,7 +18,7 @@ public interface Bootstrap extends AutoCloseable {
     /** Returns the number of PEs in the job. */
     int nPes();
 
-    /** Returns how many of them are in this JVM. */
+    /** Returns how many of the job's PEs run in this JVM. */
     default int pesInThisJvm() {
         return 1;
     }
@@ -33,27 +33,29 @@ public interface Bootstrap extends AutoCloseable {
     byte[] secret();
 
     /**
-     * Returns a file-name-safe id. Every file or folder that this PE makes in the shared-memory directory has a name
-     * that starts with {@code jshmem-<id>-}, so that whoever started the PE can clean up after a kill.
+     * Returns an id that is safe in file names. The name of every file or directory that this PE creates in the
+     * shared-memory directory starts with {@code jshmem-<id>-}, so that whoever started the PE can clean up after it is
+     * killed.
      */
     String jobId();
 
     /**
-     * Gives every PE every PE's value, in PE order, which also makes it a barrier. A value is at most 1 KiB.
+     * Gathers one value from every PE, and returns them in PE order. It also acts as a barrier. A value is at most 1
+     * KiB.
      *
      * @throws io.jshmem.ShmemException if the job ends first
      */
     List<byte[]> exchange(byte[] value);
 
-    /** Reports a stall, and returns at once. The answer comes, on any thread, when every PE has reported one. */
+    /** Reports a stall, and returns at once. The answer arrives on any thread, once every PE has reported a stall. */
     void reportStall(StallReport report, Consumer<StallCoordinator.Answer> onAnswer);
 
     /** Tells the other PEs, and the launcher if there is one, that this PE failed. Returns at once and never throws. */
     void abort(String reason);
 
     /**
-     * Ends the job with a status. In a launched job this flushes the standard streams, ends every PE's JVM and does not
-     * return. Elsewhere it tells the listeners of all PEs and returns.
+     * Ends the job with a status. In a launched job this flushes the standard streams, exits every PE's JVM and does
+     * not return. In other jobs it notifies the listeners of all PEs and returns.
      */
     void globalExit(int status);
 
@@ -61,7 +63,10 @@ public interface Bootstrap extends AutoCloseable {
     @Override
     void close();
 
-    /** Hears, on any thread and possibly more than once, that the job has ended. Both methods delete this PE's files. */
+    /**
+     * Is notified that the job has ended, on any thread and possibly more than once. Both methods delete this PE's
+     * files.
+     */
     interface Listener {
         /** Another PE failed or the launcher is gone; {@code reason} names which, and why. */
         void onAbort(String reason);

@@ -15,15 +15,15 @@ public final class BootstrapSelector {
     private BootstrapSelector() {}
 
     /**
-     * Joins the job that jshmem's launcher started this JVM in; or else the job that the settings and another
-     * launcher's variables describe; or else makes a job of one PE.
+     * Joins the job for which jshmem's launcher started this JVM. If there is none, it joins the job that the settings
+     * and another launcher's variables describe. Otherwise it creates a job of one PE.
      *
-     * @throws ShmemException if the job cannot be reached, or is only half described
+     * @throws ShmemException if the job cannot be reached, or its description is incomplete
      */
     public static Bootstrap open(Settings settings, Bootstrap.Listener listener) {
-        String ticket = System.getProperty(LaunchInfo.PROPERTY);
-        if (ticket != null) {
-            return joinLauncher(LaunchInfo.parse(ticket), settings.duration(Setting.CONTROL_TIMEOUT), listener);
+        String launchInfo = System.getProperty(LaunchInfo.PROPERTY);
+        if (launchInfo != null) {
+            return joinLauncher(LaunchInfo.parse(launchInfo), settings.duration(Setting.CONTROL_TIMEOUT), listener);
         }
         ExternalLauncherRank rank = ExternalLauncherRank.find(settings, System.getenv());
         return rank.nPes() == 1
@@ -31,19 +31,22 @@ public final class BootstrapSelector {
                 : new RendezvousClient(rank, settings).join(listener);
     }
 
-    private static Bootstrap joinLauncher(LaunchInfo ticket, Duration limit, Bootstrap.Listener listener) {
+    private static Bootstrap joinLauncher(LaunchInfo launchInfo, Duration timeout, Bootstrap.Listener listener) {
         JobSecret secret = LaunchInfo.readSecret();
         ControlClient client = CoordinatorBootstrap.connect(() -> {
             try {
-                return ControlClient.connect(ticket.hub(), secret, ControlFrame.Type.PE_HELLO, ticket.pe(), limit);
+                return ControlClient.connect(
+                        launchInfo.coordinator(), secret, ControlFrame.Type.PE_HELLO, launchInfo.pe(), timeout);
             } catch (IOException e) {
                 throw new ShmemException(
-                        "PE " + ticket.pe() + " cannot reach its launcher at " + ticket.hub() + ": " + e, e);
+                        "PE " + launchInfo.pe() + " cannot reach its launcher at " + launchInfo.coordinator() + ": "
+                                + e,
+                        e);
             }
         });
         CoordinatorBootstrap bootstrap =
-                new CoordinatorBootstrap(client, ticket.pe(), ticket.nPes(), "the launcher", true, listener);
-        bootstrap.joined(ticket.hostName(), ticket.address(), secret, () -> {});
+                new CoordinatorBootstrap(client, launchInfo.pe(), launchInfo.nPes(), "the launcher", true, listener);
+        bootstrap.joined(launchInfo.hostName(), launchInfo.address(), secret, () -> {});
         return bootstrap;
     }
 }

@@ -26,15 +26,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The bootstrap of a PE that is connected to a {@link Coordinator}, in the launcher or in PE 0. A daemon thread reads the connection. */
 final class CoordinatorBootstrap implements Bootstrap {
-    private static final Duration FAREWELL_LIMIT = Duration.ofSeconds(30);
-    private static final Duration FAILED_FAREWELL_LIMIT = Duration.ofMillis(300);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration CLOSE_AFTER_FAILURE_TIMEOUT = Duration.ofMillis(300);
 
     private record Identity(String hostName, InetAddress address, JobSecret secret) {}
 
     private final ControlClient client;
     private final int myPe;
     private final int nPes;
-    private final String hubName;
+    private final String coordinatorName;
     private final Bootstrap.Listener listener;
     private final boolean ownsJvm;
     private final Thread reader;
@@ -45,22 +45,27 @@ final class CoordinatorBootstrap implements Bootstrap {
     private volatile Consumer<StallCoordinator.Answer> onStallAnswer = _ -> {};
     private volatile boolean leaving;
 
-    /** Set once the job is known to end early. The reader may then be stuck in a {@code System.exit}. */
-    private volatile boolean cutShort;
+    /** Set once the job is known to be ending early. The reader thread may then be blocked in {@code System.exit}. */
+    private volatile boolean endingEarly;
 
     /** With {@code ownsJvm}, a global exit ends this JVM. */
     CoordinatorBootstrap(
-            ControlClient client, int myPe, int nPes, String hubName, boolean ownsJvm, Bootstrap.Listener listener) {
+            ControlClient client,
+            int myPe,
+            int nPes,
+            String coordinatorName,
+            boolean ownsJvm,
+            Bootstrap.Listener listener) {
         this.ownsJvm = ownsJvm;
         this.client = client;
         this.myPe = myPe;
         this.nPes = nPes;
-        this.hubName = hubName;
+        this.coordinatorName = coordinatorName;
         this.listener = listener;
         this.reader = DaemonThreads.start("jshmem-control", this::read);
     }
 
-    /** Connects on a platform thread: an interrupt would close a socket that a virtual thread is blocked on. */
+    /** Connects on a platform thread, because an interrupt would close a socket that a virtual thread is blocked on. */
     static ControlClient connect(Callable<ControlClient> connector) {
         CompletableFuture<ControlClient> connected = new CompletableFuture<>();
         Thread thread = DaemonThreads.start("jshmem-connect", () -> {
@@ -77,7 +82,7 @@ final class CoordinatorBootstrap implements Bootstrap {
             throw new ShmemException(
                     cause instanceof ShmemException ? String.valueOf(cause.getMessage()) : e.toString(), cause);
         } finally {
-            DaemonThreads.join(thread, FAREWELL_LIMIT);
+            DaemonThreads.join(thread, CLOSE_TIMEOUT);
         }
     }
 
@@ -141,7 +146,7 @@ final class CoordinatorBootstrap implements Bootstrap {
     public List<byte[]> exchange(byte[] value) {
         if (value.length > Coordinator.MAX_VALUE_BYTES) {
             throw new IllegalArgumentException(
-                    value.length + " bytes exceed an exchange's " + Coordinator.MAX_VALUE_BYTES);
+                    value.length + " bytes exceed the limit of an exchange, which is " + Coordinator.MAX_VALUE_BYTES);
         }
         CompletableFuture<List<byte[]>> mine = new CompletableFuture<>();
         answer = mine;
@@ -163,11 +168,14 @@ final class CoordinatorBootstrap implements Bootstrap {
 
     @Override
     public void abort(String reason) {
-        cutShort = true;
+        endingEarly = true;
         send(ControlFrame.abort(reason));
     }
 
-    /** Returns once the listener has heard of the job's end, which may be another PE's earlier call. */
+    /**
+     * Returns once the listener has been notified of the job's end, which an earlier call by another PE may have
+     * caused.
+     */
     @Override
     public void globalExit(int status) {
         send(ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, myPe, status));
@@ -183,25 +191,30 @@ final class CoordinatorBootstrap implements Bootstrap {
         }
     }
 
-    /** Waits for the hub to hang up, so that it has seen this PE leave before the PE exits or joins again. */
+    /**
+     * Waits for the coordinator to close the connection, so that it has seen this PE leave before the PE exits or joins
+     * again.
+     */
     @Override
     public void close() {
         leaving = true;
         send(ControlFrame.of(ControlFrame.Type.LEAVE, 0));
         if (!reader.equals(Thread.currentThread())) {
-            DaemonThreads.join(reader, cutShort || ended.isDone() ? FAILED_FAREWELL_LIMIT : FAREWELL_LIMIT);
+            DaemonThreads.join(reader, endingEarly || ended.isDone() ? CLOSE_AFTER_FAILURE_TIMEOUT : CLOSE_TIMEOUT);
             client.close();
-            DaemonThreads.join(reader, FAILED_FAREWELL_LIMIT);
+            DaemonThreads.join(reader, CLOSE_AFTER_FAILURE_TIMEOUT);
         }
         closeActions.forEach(Runnable::run);
     }
 
-    /** Frames are far smaller than a socket's buffer, so this does not block, and no interrupt can harm it. */
+    /**
+     * Frames are far smaller than a socket's buffer, so this never blocks, and an interrupt cannot close the socket.
+     */
     private void send(ControlFrame frame) {
         try {
             client.send(frame);
         } catch (IOException reportedByTheReader) {
-            // The reader first delivers what the hub said before it went.
+            // The reader thread reports the failure, after the frames that arrived before it.
         }
     }
 
@@ -220,7 +233,7 @@ final class CoordinatorBootstrap implements Bootstrap {
                 }
             }
         } catch (IOException e) {
-            end(hubName + " is gone" + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")"), null);
+            end(coordinatorName + " is gone" + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")"), null);
         }
     }
 
@@ -245,7 +258,7 @@ final class CoordinatorBootstrap implements Bootstrap {
             if (globalExit == null) {
                 listener.onAbort(reason);
             } else {
-                cutShort = true;
+                endingEarly = true;
                 listener.onGlobalExit(globalExit.number(), globalExit.status());
                 exitIfOwned(globalExit.status());
             }

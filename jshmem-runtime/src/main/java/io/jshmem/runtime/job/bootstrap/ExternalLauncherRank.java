@@ -8,17 +8,17 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A PE's place in a job that another launcher started.
+ * A PE's rank in a job that another launcher started.
  *
- * @param source where the place was found, for messages
- * @param launched false if the program chose its place in code, and so keeps control of its JVM
+ * @param source where the rank was found, for messages
+ * @param launched false if the program set its rank in code, and so keeps control of its JVM
  */
 record ExternalLauncherRank(int pe, int nPes, String source, boolean launched) {
     private record Variables(String rank, String size) {}
 
     /**
-     * Inner launchers come first, because mpirun inside an allocation passes Slurm's variables on. Slurm's size is the
-     * step's, which a batch script's own commands do not have.
+     * MPI launchers come first, because mpirun inside an allocation passes on Slurm's variables too. For Slurm the size
+     * is that of the job step, so a batch script's own commands do not count as launched.
      */
     private static final List<Variables> LAUNCHERS = List.of(
             new Variables("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),

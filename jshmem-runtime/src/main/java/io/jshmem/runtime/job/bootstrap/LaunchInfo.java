@@ -10,22 +10,27 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * What the launcher tells a PE about itself. It travels in a system property, which a PE's own child processes do not
- * inherit. Another property names a file with the secret, which only the user can read. The environment would not do, because
- * Flight Recorder and other tools write it into their reports.
+ * What the launcher tells a PE about itself. It is passed in a system property, which a PE's child processes do not
+ * inherit. Another property names a file with the secret, which only the user can read. The environment is not used,
+ * because Flight Recorder and other tools copy it into their reports.
  *
- * @param hub where it calls the launcher, or its host's agent
- * @param address the one of its host that other hosts can reach
+ * @param coordinator the address of the launcher, or of the agent on the PE's host
+ * @param address an address of the PE's host that other hosts can reach
  */
-public record LaunchInfo(int pe, int nPes, InetSocketAddress hub, InetAddress address, String hostName) {
-    public static final String PROPERTY = Settings.TICKET_PROPERTY;
+public record LaunchInfo(int pe, int nPes, InetSocketAddress coordinator, InetAddress address, String hostName) {
+    public static final String PROPERTY = Settings.LAUNCH_INFO_PROPERTY;
     public static final String SECRET_FILE_PROPERTY = "jshmemrun.secret.file";
 
     static LaunchInfo parse(String text) {
         String[] parts = text.split(",", 6);
-        InetSocketAddress hub = new InetSocketAddress(InetAddress.ofLiteral(parts[2]), Integer.parseInt(parts[3]));
+        InetSocketAddress coordinator =
+                new InetSocketAddress(InetAddress.ofLiteral(parts[2]), Integer.parseInt(parts[3]));
         return new LaunchInfo(
-                Integer.parseInt(parts[0]), Integer.parseInt(parts[1]), hub, InetAddress.ofLiteral(parts[4]), parts[5]);
+                Integer.parseInt(parts[0]),
+                Integer.parseInt(parts[1]),
+                coordinator,
+                InetAddress.ofLiteral(parts[4]),
+                parts[5]);
     }
 
     /** Returns the secret of the job that has launched this JVM. */
@@ -38,7 +43,8 @@ public record LaunchInfo(int pe, int nPes, InetSocketAddress hub, InetAddress ad
     }
 
     public String jvmOption() {
-        return "-D" + PROPERTY + "=" + pe + "," + nPes + "," + hub.getAddress().getHostAddress() + "," + hub.getPort()
-                + "," + address.getHostAddress() + "," + hostName;
+        return "-D" + PROPERTY + "=" + pe + "," + nPes + ","
+                + coordinator.getAddress().getHostAddress() + "," + coordinator.getPort() + ","
+                + address.getHostAddress() + "," + hostName;
     }
 }

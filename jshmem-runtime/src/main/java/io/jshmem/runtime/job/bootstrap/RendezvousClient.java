@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import jdk.jfr.FlightRecorder;
 
-/** Brings together PEs that another launcher started, at an address where PE 0 listens. */
+/** Joins a job that another launcher started, by connecting to the address where PE 0 listens. */
 final class RendezvousClient {
     private static final int MIN_SECRET_CHARS = 16;
     private static final int MAX_SECRET_BYTES = 4096;
@@ -31,13 +31,13 @@ final class RendezvousClient {
     private final String host;
     private final int port;
     private final JobSecret secret;
-    private final Duration limit;
+    private final Duration timeout;
 
     RendezvousClient(ExternalLauncherRank rank, Settings settings) {
         if (!settings.isSet(Setting.RENDEZVOUS)) {
             throw new ShmemException("another launcher started this JVM (" + rank.source()
-                    + "), so the PEs need a place to meet: set JSHMEM_RENDEZVOUS to PE 0's host:port and JSHMEM_SECRET_FILE"
-                    + " to a file with a random text. To run alone, set JSHMEM_PE=0 and JSHMEM_NPES=1");
+                    + "), so the PEs need a rendezvous address: set JSHMEM_RENDEZVOUS to PE 0's host:port and JSHMEM_SECRET_FILE"
+                    + " to a file that contains random text. To run alone, set JSHMEM_PE=0 and JSHMEM_NPES=1");
         }
         String endpoint = settings.text(Setting.RENDEZVOUS);
         this.rank = rank;
@@ -45,7 +45,7 @@ final class RendezvousClient {
         this.host = endpoint.substring(0, endpoint.lastIndexOf(':'));
         this.port = Integer.parseInt(endpoint.substring(host.length() + 1));
         this.secret = readSecret(settings);
-        this.limit = settings.duration(Setting.CONTROL_TIMEOUT);
+        this.timeout = settings.duration(Setting.CONTROL_TIMEOUT);
         if (port < 1 || port > 65_535) {
             throw new ShmemException(settings.describe(Setting.RENDEZVOUS) + " needs a port from 1 to 65535");
         }
@@ -73,37 +73,41 @@ final class RendezvousClient {
 
     Bootstrap join(Bootstrap.Listener listener) {
         Optional<RendezvousServer> server = rank.pe() == 0
-                ? Optional.of(new RendezvousServer(host, port, rank.nPes(), secret, limit))
+                ? Optional.of(new RendezvousServer(host, port, rank.nPes(), secret, timeout))
                 : Optional.empty();
         Runnable closeServer = () -> server.ifPresent(RendezvousServer::close);
-        CoordinatorBootstrap session = null;
+        CoordinatorBootstrap bootstrap = null;
         try {
-            ControlClient client = CoordinatorBootstrap.connect(() -> call(server.map(RendezvousServer::address)));
-            Bootstrap.Listener heard =
-                    server.map(hub -> hub.afterBroadcast(listener)).orElse(listener);
-            session =
-                    new CoordinatorBootstrap(client, rank.pe(), rank.nPes(), "PE 0 at " + host, rank.launched(), heard);
-            // PE 0 gives a fresh value, so that jobs which share a secret share no file name and no datagram.
+            ControlClient client =
+                    CoordinatorBootstrap.connect(() -> connectWithRetry(server.map(RendezvousServer::address)));
+            Bootstrap.Listener jobListener = server.map(coordinator -> coordinator.afterBroadcast(listener))
+                    .orElse(listener);
+            bootstrap = new CoordinatorBootstrap(
+                    client, rank.pe(), rank.nPes(), "PE 0 at " + host, rank.launched(), jobListener);
+            // PE 0 adds a random value, so that jobs with the same secret still have different file names and keys.
             String mine = rank.pe() == 0
                     ? JobSecret.random().text()
                     : client.serverAddress().getHostAddress();
-            List<String> all = session.exchange(mine.getBytes(UTF_8)).stream()
+            List<String> all = bootstrap.exchange(mine.getBytes(UTF_8)).stream()
                     .map(value -> new String(value, UTF_8))
                     .toList();
             server.ifPresent(RendezvousServer::allJoined);
             InetAddress address = reachable(client.localAddress(), all.subList(1, all.size()));
-            session.joined(HostName.local(), address, new JobSecret(secret.text() + all.getFirst()), closeServer);
-            return session;
+            bootstrap.joined(HostName.local(), address, new JobSecret(secret.text() + all.getFirst()), closeServer);
+            return bootstrap;
         } catch (RuntimeException e) {
-            if (session != null) {
-                session.close();
+            if (bootstrap != null) {
+                bootstrap.close();
             }
             closeServer.run();
             throw e;
         }
     }
 
-    /** A PE beside PE 0 may have called it on loopback. Other hosts then reach it where they reached PE 0. */
+    /**
+     * A PE on PE 0's host may have connected over loopback. Other hosts then reach it at the address where they reached
+     * PE 0.
+     */
     private static InetAddress reachable(InetAddress own, List<String> addressesOfPe0) {
         if (!own.isLoopbackAddress()) {
             return own;
@@ -115,18 +119,18 @@ final class RendezvousClient {
                 .orElse(own);
     }
 
-    /** Keeps calling, because PE 0 may start last, and a container's name may resolve only once it runs. */
-    private ControlClient call(Optional<InetSocketAddress> ownServer) throws InterruptedException {
+    /** Retries until the timeout, because PE 0 may start last, and a container's name may resolve only once it runs. */
+    private ControlClient connectWithRetry(Optional<InetSocketAddress> ownServer) throws InterruptedException {
         long startNs = System.nanoTime();
         while (true) {
             InetSocketAddress address = ownServer.orElseGet(() -> new InetSocketAddress(host, port));
             try {
-                ControlClient client = ControlClient.connectForwarded(address, secret, rank.pe(), limit);
-                client.keepAlive(limit);
+                ControlClient client = ControlClient.connectForwarded(address, secret, rank.pe(), timeout);
+                client.keepAlive(timeout);
                 return client;
             } catch (IOException e) {
                 if (e instanceof ProtocolException
-                        || Duration.ofNanos(System.nanoTime() - startNs).compareTo(limit) > 0) {
+                        || Duration.ofNanos(System.nanoTime() - startNs).compareTo(timeout) > 0) {
                     throw new ShmemException(
                             "PE " + rank.pe() + " cannot join PE 0 at " + address + ": " + e
                                     + ". Check " + settings.describe(Setting.RENDEZVOUS)

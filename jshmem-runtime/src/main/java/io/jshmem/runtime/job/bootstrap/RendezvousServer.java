@@ -18,13 +18,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
-/** The hub that PE 0 runs, from its init to its finalize, when there is no launcher of ours. */
+/** The coordinator that PE 0 runs, from its init to its finalize, in a job that another launcher started. */
 final class RendezvousServer implements Coordinator.Owner {
-    private static final Duration FAILED_FAREWELL_LIMIT = Duration.ofMillis(300);
+    private static final Duration CLOSE_AFTER_FAILURE_TIMEOUT = Duration.ofMillis(300);
 
     private final int nPes;
-    private final Duration limit;
-    private final Coordinator hub;
+    private final Duration timeout;
+    private final Coordinator coordinator;
     private final InetSocketAddress address;
     private final ControlServer server;
     private final Thread timer;
@@ -32,16 +32,16 @@ final class RendezvousServer implements Coordinator.Owner {
     private final CountDownLatch empty = new CountDownLatch(1);
     private volatile boolean ended;
 
-    RendezvousServer(String host, int port, int nPes, JobSecret secret, Duration limit) {
+    RendezvousServer(String host, int port, int nPes, JobSecret secret, Duration timeout) {
         this.nPes = nPes;
-        this.limit = limit;
-        this.hub = new Coordinator(nPes, this);
+        this.timeout = timeout;
+        this.coordinator = new Coordinator(nPes, this);
         try {
             InetSocketAddress bound = listenAddress(host, port);
             address = bound.getAddress().isAnyLocalAddress()
                     ? new InetSocketAddress(InetAddress.getLoopbackAddress(), port)
                     : bound;
-            server = new ControlServer(ControlServer.bind(bound), secret, limit, this::runLocked, hub);
+            server = new ControlServer(ControlServer.bind(bound), secret, timeout, this::runLocked, coordinator);
         } catch (IOException e) {
             throw new ShmemException(
                     "PE 0 cannot listen at the rendezvous " + host + ":" + port + ": " + e
@@ -51,7 +51,10 @@ final class RendezvousServer implements Coordinator.Owner {
         timer = DaemonThreads.start("jshmem-rendezvous", this::awaitJoining);
     }
 
-    /** A name may mean another address to other hosts, as a host's own name does on Debian, or a forwarded one. */
+    /**
+     * Listens on all addresses if other hosts may resolve the name differently, as with a host's own name on Debian or
+     * a forwarded address.
+     */
     private static InetSocketAddress listenAddress(String host, int port) throws IOException {
         InetSocketAddress named = new InetSocketAddress(host, port);
         if (named.isUnresolved()) {
@@ -63,7 +66,7 @@ final class RendezvousServer implements Coordinator.Owner {
         return exact ? named : new InetSocketAddress(port);
     }
 
-    /** Returns where PE 0 itself calls. */
+    /** Returns the address to which PE 0 itself connects. */
     InetSocketAddress address() {
         return address;
     }
@@ -72,7 +75,7 @@ final class RendezvousServer implements Coordinator.Owner {
         task.run();
     }
 
-    /** Holds a listener back until the hub has told every PE, because PE 0's JVM may exit right after. */
+    /** Delays a listener until the coordinator has notified every PE, because PE 0's JVM may exit right afterwards. */
     Bootstrap.Listener afterBroadcast(Bootstrap.Listener listener) {
         return new Bootstrap.Listener() {
             @Override
@@ -90,43 +93,43 @@ final class RendezvousServer implements Coordinator.Owner {
     }
 
     private void awaitJoining() {
-        if (!await(joined, limit)) {
+        if (!await(joined, timeout)) {
             runLocked(() -> {
                 List<Integer> missing = IntStream.range(0, nPes)
-                        .filter(pe -> !hub.isConnected(pe))
+                        .filter(pe -> !coordinator.isConnected(pe))
                         .boxed()
                         .toList();
                 if (!missing.isEmpty()) {
                     end(ControlFrame.abort(
                             missing.size() + " of " + nPes + " PEs did not come to the rendezvous within "
-                                    + limit.toSeconds() + " s (control.timeout), among them "
+                                    + timeout.toSeconds() + " s (control.timeout), among them "
                                     + missing.subList(0, Math.min(8, missing.size()))));
                 }
             });
         }
     }
 
-    /** Stops listening, so that a PE which finalizes and inits again quickly waits for PE 0's next hub. */
+    /** Stops listening, so that a PE that finalizes and quickly calls init again waits for PE 0's next server. */
     void allJoined() {
         joined.countDown();
         server.stopAccepting();
     }
 
-    /** Waits for the other PEs to leave first, or they would take the closing for a failure. */
+    /** Waits for the other PEs to leave first, because they would treat a closed connection as a failure. */
     void close() {
-        await(empty, ended || joined.getCount() > 0 ? FAILED_FAREWELL_LIMIT : limit);
+        await(empty, ended || joined.getCount() > 0 ? CLOSE_AFTER_FAILURE_TIMEOUT : timeout);
         joined.countDown();
         server.close();
-        DaemonThreads.join(timer, limit);
+        DaemonThreads.join(timer, timeout);
     }
 
-    private static boolean await(CountDownLatch latch, Duration limit) {
-        return Uninterruptibly.await(left -> latch.await(left.toMillis(), TimeUnit.MILLISECONDS), limit);
+    private static boolean await(CountDownLatch latch, Duration timeout) {
+        return Uninterruptibly.await(left -> latch.await(left.toMillis(), TimeUnit.MILLISECONDS), timeout);
     }
 
-    private void end(ControlFrame lastWord) {
+    private void end(ControlFrame endFrame) {
         ended = true;
-        hub.end(lastWord);
+        coordinator.end(endFrame);
     }
 
     @Override
@@ -143,9 +146,9 @@ final class RendezvousServer implements Coordinator.Owner {
     @Override
     public void onDisconnect(ControlConnection peer, boolean finalized) {
         if (!finalized) {
-            onAbort(peer, "it was killed, left without finalize, or lost its link");
+            onAbort(peer, "it was killed, exited without finalize, or lost its connection");
         }
-        if (hub.isEmpty()) {
+        if (coordinator.isEmpty()) {
             empty.countDown();
         }
     }

@@ -1,2 +1,4 @@
-/** How a PE learns who it is, meets the other PEs and hears that the job has ended. */
+/**
+ * How a PE learns its number, exchanges data with the other PEs at start-up, and is notified that the job has ended.
+ */
 package io.jshmem.runtime.job.bootstrap;

@@ -20,8 +20,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One accepted connection: a stranger, who may send one small frame, until that frame proves the secret. */
-@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, which the handler hears of.
+/** The server's end of a control connection. The client may send only one small frame, which must authenticate it. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and the handler is told of that.
 final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> implements ControlConnection {
     private static final int MAX_HELLO_BYTES = 64;
     private static final String DECODER = "decoder";
@@ -33,7 +33,7 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
     private final ControlConnection.Handler handler;
     private final InetAddress serverAddress;
     private final InetAddress address;
-    /** Null while the caller is a stranger. */
+    /** Null until the client has authenticated. */
     private @Nullable FrameSigner receiving;
 
     private boolean agent;
@@ -50,14 +50,14 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
         this.address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     }
 
-    void install(Duration limit) {
+    void install(Duration timeout) {
         if (!address.isLoopbackAddress()) {
             channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
-            TcpKeepAlive.options(limit)
+            TcpKeepAlive.options(timeout)
                     .forEach((name, value) -> channel.config().setOption(NioChannelOption.of(name), value));
         }
         channel.pipeline().addLast(DECODER, decoder(MAX_HELLO_BYTES)).addLast(this);
-        channel.eventLoop().schedule(this::dropIfStranger, limit.toMillis(), TimeUnit.MILLISECONDS);
+        channel.eventLoop().schedule(this::closeIfUnauthenticated, timeout.toMillis(), TimeUnit.MILLISECONDS);
         channel.writeAndFlush(
                 bytesOf(new ControlFrame(ControlFrame.Type.GREETING, ControlClient.PROTOCOL_VERSION, challenge)));
     }
@@ -66,7 +66,7 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
         return new LengthFieldBasedFrameDecoder(4 + ControlFrame.HEADER_BYTES + maxDataBytes, 0, 4, 0, 4, true);
     }
 
-    private void dropIfStranger() {
+    private void closeIfUnauthenticated() {
         if (receiving == null) {
             channel.close();
         }
@@ -87,10 +87,11 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
         byte[] data = FrameSigner.unsignedData(signed);
         FrameSigner client = FrameSigner.ofClient(secret, challenge, data);
         ControlFrame hello = client.check(signed);
-        byte[] called = Arrays.copyOfRange(data, FrameSigner.NONCE_BYTES, data.length);
+        byte[] dialedAddress = Arrays.copyOfRange(data, FrameSigner.NONCE_BYTES, data.length);
         if (!channel.isActive()
-                || (called.length > 0
-                        && !Arrays.equals(called, FrameSigner.endpoint((InetSocketAddress) channel.localAddress())))) {
+                || (dialedAddress.length > 0
+                        && !Arrays.equals(
+                                dialedAddress, FrameSigner.endpoint((InetSocketAddress) channel.localAddress())))) {
             throw new ProtocolException("the hello was meant for another address");
         }
         receiving = client;
@@ -99,7 +100,7 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
         channel.pipeline()
                 .replace(DECODER, DECODER, decoder(ControlFrame.MAX_DATA_BYTES + FrameSigner.SIGNATURE_BYTES));
         FrameSigner sending = FrameSigner.ofServer(secret, challenge, data);
-        // Frames are signed on the channel's thread, in the order in which they leave.
+        // Frames are signed on the channel's thread, in the order in which they are sent.
         channel.pipeline().addLast(new ChannelOutboundHandlerAdapter() {
             @Override
             public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {

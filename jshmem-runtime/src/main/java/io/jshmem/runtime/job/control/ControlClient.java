@@ -16,8 +16,9 @@ import java.time.Duration;
 import java.util.Arrays;
 
 /**
- * The calling end of a control connection: a plain socket, because every PE pays for its start. Any thread may send;
- * one thread receives. An interrupt closes a socket that a virtual thread is blocked on, so use platform threads.
+ * The client's end of a control connection. It uses a plain socket, because loading Netty would slow down every PE's
+ * start. Any thread may send, and one thread receives. Use platform threads, because an interrupt closes a socket that
+ * a virtual thread is blocked on.
  */
 public final class ControlClient implements AutoCloseable {
     static final int PROTOCOL_VERSION = 0x6a73_0005;
@@ -29,8 +30,8 @@ public final class ControlClient implements AutoCloseable {
     private final FrameSigner sending;
     private final FrameSigner receiving;
 
-    /** Reads the server's greeting, and joins. */
-    private ControlClient(Socket socket, JobSecret secret, ControlFrame.Type hello, int number, byte[] called)
+    /** Reads the server's greeting, and authenticates. */
+    private ControlClient(Socket socket, JobSecret secret, ControlFrame.Type hello, int number, byte[] dialedAddress)
             throws IOException {
         this.socket = socket;
         this.localAddress = socket.getLocalAddress();
@@ -39,9 +40,9 @@ public final class ControlClient implements AutoCloseable {
         if (greeting.type() != ControlFrame.Type.GREETING || greeting.number() != PROTOCOL_VERSION) {
             throw new ProtocolException("another program or another version of jshmem listens there");
         }
-        byte[] data = new byte[FrameSigner.NONCE_BYTES + called.length];
+        byte[] data = new byte[FrameSigner.NONCE_BYTES + dialedAddress.length];
         new SecureRandom().nextBytes(data);
-        System.arraycopy(called, 0, data, FrameSigner.NONCE_BYTES, called.length);
+        System.arraycopy(dialedAddress, 0, data, FrameSigner.NONCE_BYTES, dialedAddress.length);
         this.sending = FrameSigner.ofClient(secret, greeting.data(), data);
         this.receiving = FrameSigner.ofServer(secret, greeting.data(), data);
         send(new ControlFrame(hello, number, data));
@@ -53,21 +54,21 @@ public final class ControlClient implements AutoCloseable {
     }
 
     /**
-     * Connects and joins as {@code hello} number {@code number}. The server must see the very address that was called, so no
-     * program at another one can stand between the two.
+     * Connects and authenticates as the PE or agent with this number. The server checks that it listens on the address
+     * that the client dialed, so that a program at another address cannot relay the connection.
      *
      * @throws ProtocolException if something answers that is not this job's server
      */
     public static ControlClient connect(
-            InetSocketAddress server, JobSecret secret, ControlFrame.Type hello, int number, Duration limit)
+            InetSocketAddress server, JobSecret secret, ControlFrame.Type hello, int number, Duration timeout)
             throws IOException {
-        return connect(server, secret, hello, number, limit, FrameSigner.endpoint(server));
+        return connect(server, secret, hello, number, timeout, FrameSigner.endpoint(server));
     }
 
     /** As {@link #connect}, for a PE whose server's address may be forwarded, as that of a container's service is. */
-    public static ControlClient connectForwarded(InetSocketAddress server, JobSecret secret, int pe, Duration limit)
+    public static ControlClient connectForwarded(InetSocketAddress server, JobSecret secret, int pe, Duration timeout)
             throws IOException {
-        return connect(server, secret, ControlFrame.Type.PE_HELLO, pe, limit, new byte[0]);
+        return connect(server, secret, ControlFrame.Type.PE_HELLO, pe, timeout, new byte[0]);
     }
 
     private static ControlClient connect(
@@ -75,19 +76,19 @@ public final class ControlClient implements AutoCloseable {
             JobSecret secret,
             ControlFrame.Type hello,
             int number,
-            Duration limit,
-            byte[] called)
+            Duration timeout,
+            byte[] dialedAddress)
             throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         try {
-            int limitMs = Math.clamp(limit.toMillis(), 1, Integer.MAX_VALUE);
-            socket.connect(server, limitMs);
+            int timeoutMs = Math.clamp(timeout.toMillis(), 1, Integer.MAX_VALUE);
+            socket.connect(server, timeoutMs);
             if (socket.getLocalSocketAddress().equals(server)) {
                 throw new ConnectException("nothing listens there, and the socket connected to itself");
             }
             socket.setTcpNoDelay(true);
-            socket.setSoTimeout(limitMs);
-            ControlClient client = new ControlClient(socket, secret, hello, number, called);
+            socket.setSoTimeout(timeoutMs);
+            ControlClient client = new ControlClient(socket, secret, hello, number, dialedAddress);
             socket.setSoTimeout(0);
             return client;
         } catch (IOException e) {
@@ -96,10 +97,13 @@ public final class ControlClient implements AutoCloseable {
         }
     }
 
-    /** Has the kernel end the connection when the other host stops answering. A paused process still answers. */
-    public void keepAlive(Duration limit) throws IOException {
+    /**
+     * Enables TCP keepalive, which closes the connection when the other host stops answering. The host of a paused
+     * process still answers.
+     */
+    public void keepAlive(Duration timeout) throws IOException {
         socket.setKeepAlive(true);
-        for (var option : TcpKeepAlive.options(limit).entrySet()) {
+        for (var option : TcpKeepAlive.options(timeout).entrySet()) {
             if (socket.supportedOptions().contains(option.getKey())) {
                 socket.setOption(option.getKey(), option.getValue());
             }

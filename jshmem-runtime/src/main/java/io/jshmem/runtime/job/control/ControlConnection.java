@@ -2,9 +2,9 @@ package io.jshmem.runtime.job.control;
 
 import java.net.InetAddress;
 
-/** The serving end of a connection that has proved the secret. Its methods never block, and suit any thread. */
+/** The server's end of an authenticated connection. Its methods never block, and any thread may call them. */
 public interface ControlConnection {
-    /** Tells a host's agent from a PE. */
+    /** Returns whether the peer is a host's agent rather than a PE. */
     boolean isAgent();
 
     /** Returns the PE's number, or the index of the agent's host. */
@@ -13,26 +13,29 @@ public interface ControlConnection {
     /** Returns the server's address that this peer reached. */
     InetAddress serverAddress();
 
-    /** Returns the address that this peer calls from. */
+    /** Returns the address that this peer connects from. */
     InetAddress address();
 
-    /** Returns whether the peer called one of its own host's addresses. */
+    /** Returns whether the peer runs on the same host as the server. */
     default boolean isOnServersHost() {
         return address().equals(serverAddress());
     }
 
-    /** Returns a peer that sends to this one and to all that share its relay, and is the same for each of them. */
-    default ControlConnection withNeighbours() {
+    /**
+     * Returns a connection that sends to all PEs behind the same relay as this one. It is the same object for each of
+     * them.
+     */
+    default ControlConnection broadcastGroup() {
         return this;
     }
 
     /** Sends a frame, unless the connection is closed. */
     void send(ControlFrame frame);
 
-    /** Closes the connection after what has been sent. */
+    /** Closes the connection once the pending frames have been written. */
     void close();
 
-    /** Hears of peers, in each peer's own order. */
+    /** Receives the events of connections. Those of one connection arrive in order. */
     interface Handler {
         void onJoin(ControlConnection peer);
 

@@ -13,21 +13,21 @@ import java.nio.ByteBuffer;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 public record ControlFrame(Type type, int number, byte[] data) {
-    /** The most data in one frame. */
+    /** The maximum length of a frame's data. */
     public static final int MAX_DATA_BYTES = 1 << 20;
 
     static final int HEADER_BYTES = 5;
     private static final int MAX_TEXT_CHARS = 16 << 10;
 
-    /** What a frame means, with the use of its number and data. */
+    /** The kinds of frame. After the colon, each says what the frame's number and data hold. */
     public enum Type {
-        /** Server's first word, and the only frame without a signature: the protocol version and a nonce. */
+        /** The server's first frame, and the only one without a signature: the protocol version and a nonce. */
         GREETING,
-        /** A PE joins: its number; a nonce, and the address that it has called unless that may be forwarded. */
+        /** A PE joins: its number; a nonce, and the address that it dialed unless that may be forwarded. */
         PE_HELLO,
         /** An agent joins: its host's index, and the same data. */
         AGENT_HELLO,
-        /** The server accepts a hello. Its signature is the server's own proof of the secret. */
+        /** The server accepts a hello. The signature proves that the server knows the secret too. */
         WELCOME,
         /** A PE's part of an exchange: the job's size as it sees it, and its value. */
         VALUE,
@@ -41,7 +41,10 @@ public record ControlFrame(Type type, int number, byte[] data) {
         STALL,
         /** A PE has finalized. */
         LEAVE,
-        /** To an agent: start the PEs, which offer their peers this address; if it is empty, the one that the agent calls from. */
+        /**
+         * To an agent, to start the PEs: the address that they advertise to their peers, or nothing for the agent's own
+         * address.
+         */
         START,
         /** To an agent: the ordinal of a signal for its PEs. */
         SIGNAL,
@@ -57,7 +60,7 @@ public record ControlFrame(Type type, int number, byte[] data) {
         EXITED,
         /** From an agent: all its PEs, output and files are gone. */
         FINISHED,
-        /** A sign of life. */
+        /** Shows that the sender is alive. */
         HEARTBEAT,
         /** To or from an agent: a frame of one of its PEs, as {@link ControlRelay} describes. */
         RELAYED
@@ -71,7 +74,7 @@ public record ControlFrame(Type type, int number, byte[] data) {
         return new ControlFrame(type, pe, ByteBuffer.allocate(4).putInt(status).array());
     }
 
-    /** Makes an {@link Type#ABORT}, cutting a very long reason short. */
+    /** Creates an {@link Type#ABORT} frame, truncating a very long reason. */
     public static ControlFrame abort(String reason) {
         String text = reason.length() > MAX_TEXT_CHARS ? reason.substring(0, MAX_TEXT_CHARS) + "..." : reason;
         return new ControlFrame(Type.ABORT, 0, text.getBytes(UTF_8));
@@ -86,7 +89,7 @@ public record ControlFrame(Type type, int number, byte[] data) {
         return new ControlFrame(type, number, data);
     }
 
-    /** Returns all that precedes the data. */
+    /** Returns the length and the header. */
     byte[] prefix() {
         return ByteBuffer.allocate(4 + HEADER_BYTES)
                 .putInt(HEADER_BYTES + data.length)

@@ -11,9 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * Carries the connections of a host's PEs over the one of its agent, so that what the hub tells all PEs crosses the network
- * once a host. A {@link ControlFrame.Type#RELAYED} has a connection's number, and as its data a whole frame: the hello that opened
- * the connection, one that was said on it, or nothing when it closes.
+ * Multiplexes the connections of a host's PEs over the connection of its agent, so that a broadcast from the
+ * coordinator crosses the network once per host. A {@link ControlFrame.Type#RELAYED} frame has the number of a
+ * connection. Its data is the hello that opened the connection, or a later frame on it, or empty when the connection
+ * closes.
  */
 public final class ControlRelay {
     /** The number that stands for every connection of a host. */
@@ -38,15 +39,15 @@ public final class ControlRelay {
         return ControlFrame.decode(ByteBuffer.wrap(relayed.data()));
     }
 
-    /** The agent's end. It serves the PEs on one thread, and hears the hub on another. */
-    public static final class Near implements ControlConnection.Handler {
-        private final Consumer<ControlFrame> hub;
+    /** The agent's end. It serves the PEs on one thread, and receives the coordinator's frames on another. */
+    public static final class AgentEnd implements ControlConnection.Handler {
+        private final Consumer<ControlFrame> coordinator;
         private final Map<ControlConnection, Integer> numbers = new HashMap<>();
         private final Map<Integer, ControlConnection> peers = new ConcurrentHashMap<>();
         private int joined;
 
-        public Near(Consumer<ControlFrame> hub) {
-            this.hub = hub;
+        public AgentEnd(Consumer<ControlFrame> coordinator) {
+            this.coordinator = coordinator;
         }
 
         @Override
@@ -59,17 +60,17 @@ public final class ControlRelay {
 
         @Override
         public void onFrame(ControlConnection peer, ControlFrame frame) {
-            hub.accept(wrap(requireNonNull(numbers.get(peer)), frame));
+            coordinator.accept(wrap(requireNonNull(numbers.get(peer)), frame));
         }
 
         @Override
         public void onClose(ControlConnection peer) {
             int number = requireNonNull(numbers.remove(peer));
             peers.remove(number);
-            hub.accept(ControlFrame.of(ControlFrame.Type.RELAYED, number));
+            coordinator.accept(ControlFrame.of(ControlFrame.Type.RELAYED, number));
         }
 
-        /** Passes on what the hub has sent. */
+        /** Passes on what the coordinator has sent. */
         public void deliver(ControlFrame relayed) {
             ControlConnection peer = peers.get(relayed.number());
             if (relayed.number() == EVERYONE) {
@@ -83,16 +84,19 @@ public final class ControlRelay {
         }
     }
 
-    /** The hub's end for one agent, which makes its PEs look like callers. The hub's thread uses it. */
-    public static final class Far {
+    /**
+     * The launcher's end for one agent, which presents each of its PEs as a connection. Only the coordinator's thread
+     * uses it.
+     */
+    public static final class LauncherEnd {
         private final ControlConnection agent;
-        private final ControlConnection.Handler hub;
+        private final ControlConnection.Handler coordinator;
         private final Map<Integer, ControlConnection> peers = new HashMap<>();
-        private final ControlConnection everyone = new Behind(EVERYONE, EVERYONE);
+        private final ControlConnection everyone = new RelayedConnection(EVERYONE, EVERYONE);
 
-        public Far(ControlConnection agent, ControlConnection.Handler hub) {
+        public LauncherEnd(ControlConnection agent, ControlConnection.Handler coordinator) {
             this.agent = agent;
-            this.hub = hub;
+            this.coordinator = coordinator;
         }
 
         /** Passes on what the agent has sent. */
@@ -100,14 +104,14 @@ public final class ControlRelay {
             ControlConnection peer = peers.get(relayed.number());
             if (peer == null) {
                 ControlConnection joining =
-                        new Behind(relayed.number(), unwrap(relayed).number());
+                        new RelayedConnection(relayed.number(), unwrap(relayed).number());
                 peers.put(relayed.number(), joining);
-                hub.onJoin(joining);
+                coordinator.onJoin(joining);
             } else if (isClosing(relayed)) {
                 peers.remove(relayed.number());
-                hub.onClose(peer);
+                coordinator.onClose(peer);
             } else {
-                hub.onFrame(peer, unwrap(relayed));
+                coordinator.onFrame(peer, unwrap(relayed));
             }
         }
 
@@ -115,14 +119,14 @@ public final class ControlRelay {
         public void onClose() {
             List<ControlConnection> gone = List.copyOf(peers.values());
             peers.clear();
-            gone.forEach(hub::onClose);
+            gone.forEach(coordinator::onClose);
         }
 
-        private final class Behind implements ControlConnection {
+        private final class RelayedConnection implements ControlConnection {
             private final int connection;
             private final int pe;
 
-            Behind(int connection, int pe) {
+            RelayedConnection(int connection, int pe) {
                 this.connection = connection;
                 this.pe = pe;
             }
@@ -148,7 +152,7 @@ public final class ControlRelay {
             }
 
             @Override
-            public ControlConnection withNeighbours() {
+            public ControlConnection broadcastGroup() {
                 return everyone;
             }
 

@@ -20,9 +20,9 @@ import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
-/** Accepts control connections on one thread of its own, and drops those that do not prove the secret. */
+/** Accepts control connections on its own thread, and closes those that do not authenticate. */
 public final class ControlServer implements AutoCloseable {
-    /** Room for every PE of a large job to call at once. The kernel lowers it to its own limit. */
+    /** Large enough for all PEs of a large job to connect at once. The kernel lowers it to its own limit. */
     private static final int BACKLOG = 65_535;
 
     private final EventLoopGroup loop;
@@ -30,15 +30,15 @@ public final class ControlServer implements AutoCloseable {
     private volatile Thread thread = Thread.currentThread();
 
     /**
-     * Serves a socket that is already bound, so that PEs can be started, and can call, while Netty still loads.
+     * Serves a socket that is already bound, so that PEs can start and connect while Netty is still loading.
      *
-     * @param limit how long a caller may take to prove the secret, and its host to answer TCP's probes
+     * @param timeout how long a client may take to authenticate, and its host to answer keepalive probes
      * @param executor where {@code handler} is called; it must keep the order
      */
     public ControlServer(
             ServerSocketChannel listener,
             JobSecret secret,
-            Duration limit,
+            Duration timeout,
             Executor executor,
             ControlConnection.Handler handler) {
         Executor starter = task -> {
@@ -59,7 +59,7 @@ public final class ControlServer implements AutoCloseable {
                     protected void initChannel(Channel channel) {
                         byte[] challenge = new byte[FrameSigner.NONCE_BYTES];
                         random.nextBytes(challenge);
-                        new AcceptedConnection(channel, secret, challenge, executor, handler).install(limit);
+                        new AcceptedConnection(channel, secret, challenge, executor, handler).install(timeout);
                     }
                 })
                 .register()
@@ -78,10 +78,10 @@ public final class ControlServer implements AutoCloseable {
         }
     }
 
-    /** Refuses further calls, and keeps the connections that there are. */
+    /** Stops accepting connections, and keeps the existing ones. */
     public void stopAccepting() {
         acceptor.close().awaitUninterruptibly();
-        // The selector lets go of the socket only in its next round.
+        // The selector releases the socket only in its next iteration.
         loop.schedule(() -> {}, 1, TimeUnit.MILLISECONDS).awaitUninterruptibly();
     }
 

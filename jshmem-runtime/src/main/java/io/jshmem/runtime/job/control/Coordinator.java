@@ -9,21 +9,22 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a job's PEs meet: it completes their exchanges, judges their stalls and spreads the news of the job's end. One thread uses it.
+ * The server that all PEs of a job connect to. It completes their exchanges, evaluates their stall reports and tells them
+ * when the job ends. Only one thread uses it.
  *
- * <p>Exchanges need no round numbers, even across a finalize and a new init, because no PE can give its next value
- * before every PE has given this one.
+ * <p>Exchanges need no round numbers, even across a finalize and a new init, because no PE can send its next value
+ * before every PE has sent the current one.
  */
 public final class Coordinator implements ControlConnection.Handler {
-    /** The most PEs in a job. */
+    /** The maximum number of PEs in a job. */
     public static final int MAX_PES = 65_536;
 
-    /** The longest value in an exchange. */
+    /** The maximum length of a value in an exchange. */
     public static final int MAX_VALUE_BYTES = 1024;
 
     private static final int VALUES_PER_FRAME = 512;
 
-    /** Decides what the PEs' doings mean for the job. */
+    /** Decides what the PEs' events mean for the job. */
     public interface Owner {
         void onAbort(ControlConnection peer, String reason);
 
@@ -78,7 +79,7 @@ public final class Coordinator implements ControlConnection.Handler {
             case ABORT -> owner.onAbort(peer, frame.text());
             case GLOBAL_EXIT -> owner.onGlobalExit(pe, frame.status());
             case STALL ->
-                stalls.onReport(pe, StallReport.of(frame)).ifPresent(answer -> tellAll(List.of(answer.toFrame())));
+                stalls.onReport(pe, StallReport.of(frame)).ifPresent(answer -> broadcast(List.of(answer.toFrame())));
             case LEAVE -> {
                 members.remove(pe);
                 owner.onDisconnect(peer, true);
@@ -109,17 +110,17 @@ public final class Coordinator implements ControlConnection.Handler {
                 frames.add(pack(first, Math.min(VALUES_PER_FRAME, nPes - first)));
             }
             values.clear();
-            tellAll(frames);
+            broadcast(frames);
         } else if (values.size() == 1) {
             owner.onExchangeBegun();
         }
     }
 
-    private void tellAll(List<ControlFrame> frames) {
+    private void broadcast(List<ControlFrame> frames) {
         members.values().stream()
-                .map(ControlConnection::withNeighbours)
+                .map(ControlConnection::broadcastGroup)
                 .distinct()
-                .forEach(crowd -> frames.forEach(crowd::send));
+                .forEach(group -> frames.forEach(group::send));
     }
 
     private ControlFrame pack(int first, int count) {
@@ -133,11 +134,13 @@ public final class Coordinator implements ControlConnection.Handler {
         return new ControlFrame(ControlFrame.Type.VALUES, count, packed.toByteArray());
     }
 
-    /** Sends the job's last word to every PE, also to those that join later. Only the first call counts. */
-    public void end(ControlFrame lastWord) {
+    /**
+     * Sends the frame that ends the job to every PE, also to those that join later. Only the first call has an effect.
+     */
+    public void end(ControlFrame endFrame) {
         if (ending == null) {
-            ending = lastWord;
-            members.values().forEach(member -> member.send(lastWord));
+            ending = endFrame;
+            members.values().forEach(member -> member.send(endFrame));
         }
     }
 
@@ -154,7 +157,7 @@ public final class Coordinator implements ControlConnection.Handler {
         return !values.isEmpty() && !values.containsKey(pe);
     }
 
-    /** Words a PE's failure for the user and the other PEs. */
+    /** Formats a PE's failure for the user and the other PEs, without naming the PE twice. */
     public static String describeFailure(int pe, String where, String reason) {
         String plain = reason.replaceFirst("^PE " + pe + "( failed:?|:) ", "");
         return "PE " + pe + " on " + where + " failed: " + plain;

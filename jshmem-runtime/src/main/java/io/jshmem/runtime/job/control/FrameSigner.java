@@ -9,9 +9,9 @@ import java.util.HexFormat;
 import javax.crypto.Mac;
 
 /**
- * Signs or checks the frames that go one way on one control connection. Its key comes from the job's secret and from the
- * nonces of both ends, and each signature also covers the frame's place in the stream. So nothing can be replayed on another
- * connection, and whoever passes a handshake on cannot add a frame of its own. One thread at a time uses it.
+ * Signs or verifies the frames in one direction of one control connection. The key is derived from the job's secret and
+ * the nonces of both ends, and each signature also covers the frame's sequence number. So a frame cannot be replayed on
+ * another connection, and a program that relays the handshake cannot insert frames. Not thread-safe.
  */
 final class FrameSigner {
     static final int SIGNATURE_BYTES = 16;
@@ -26,7 +26,7 @@ final class FrameSigner {
                 JobSecret.hmac(secret.derive(String.join(" ", sender, hex.formatHex(greeting), hex.formatHex(hello))));
     }
 
-    /** Returns the signer of the caller's frames, given the data of the connection's first two. */
+    /** Returns the signer of the client's frames, given the data of the greeting and of the hello. */
     static FrameSigner ofClient(JobSecret secret, byte[] greeting, byte[] hello) {
         return new FrameSigner(secret, "client", greeting, hello);
     }
@@ -35,7 +35,7 @@ final class FrameSigner {
         return new FrameSigner(secret, "server", greeting, hello);
     }
 
-    /** Returns an address as a hello names it. */
+    /** Encodes an address for a hello frame. */
     static byte[] endpoint(InetSocketAddress address) {
         byte[] ip = address.getAddress().getAddress();
         return ByteBuffer.allocate(ip.length + Short.BYTES)
@@ -44,14 +44,14 @@ final class FrameSigner {
                 .array();
     }
 
-    /** Returns the next frame with its signature behind its data. */
+    /** Returns the next frame with its signature appended to its data. */
     ControlFrame sign(ControlFrame frame) {
         byte[] data = Arrays.copyOf(frame.data(), frame.data().length + SIGNATURE_BYTES);
         System.arraycopy(signature(frame), 0, data, frame.data().length, SIGNATURE_BYTES);
         return new ControlFrame(frame.type(), frame.number(), data);
     }
 
-    /** Returns the next frame without its signature, or throws if that is wrong. */
+    /** Returns the next frame without its signature, or throws if the signature is wrong. */
     ControlFrame check(ControlFrame signed) throws ProtocolException {
         ControlFrame frame = new ControlFrame(signed.type(), signed.number(), unsignedData(signed));
         byte[] given = Arrays.copyOfRange(signed.data(), frame.data().length, signed.data().length);

@@ -8,7 +8,10 @@ import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** What the members of one job share. It never crosses the control plane: each side proves that it knows it. */
+/**
+ * The secret that the processes of one job share. It is never sent over the control plane: each side only proves that
+ * it knows it.
+ */
 public final class JobSecret {
     private static final String ALGORITHM = "HmacSHA256";
 

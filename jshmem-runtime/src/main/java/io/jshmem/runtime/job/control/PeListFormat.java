@@ -3,7 +3,7 @@ package io.jshmem.runtime.job.control;
 import java.util.BitSet;
 import java.util.StringJoiner;
 
-/** Names a set of PEs in few words. */
+/** Formats a set of PEs as ranges. */
 public final class PeListFormat {
     private PeListFormat() {}
 

@@ -15,9 +15,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Judges a job in which every PE waits. It works in rounds: each stalled PE reports once, and all are answered when the last
- * has. So a job in which one PE computes causes no further traffic. Two rounds with the same stalls show a standstill. That
- * proves no deadlock, since a thread or an event outside the library may yet end it. One thread at a time uses this class.
+ * Decides what to do when every PE of a job is waiting. It works in rounds: each stalled PE reports once, and all get
+ * the answer when the last one has reported. So a job in which one PE computes causes no further traffic. Two rounds
+ * with the same stalls show that the job makes no progress. That does not prove a deadlock, because a thread or an
+ * event outside the library may still end a wait. Not thread-safe.
  */
 public final class StallCoordinator {
     private static final int LINES_SHOWN = 32;
@@ -31,11 +32,11 @@ public final class StallCoordinator {
         BUFFER_MORE,
         /** PE 0 prints the text, and all report again. */
         NOTE,
-        /** PE 0 ends the job with the text. */
+        /** PE 0 aborts the job with the text. */
         END
     }
 
-    /** The end of a round, which every PE hears. */
+    /** The result of a round, which is sent to every PE. */
     public record Answer(Step step, String text) {
         public static Answer of(ControlFrame frame) {
             return new Answer(Step.values()[frame.number()], frame.text());
@@ -64,12 +65,12 @@ public final class StallCoordinator {
         if (reports.size() < nPes) {
             return Optional.empty();
         }
-        Answer answer = judge();
+        Answer answer = decide();
         reports.clear();
         return Optional.of(answer);
     }
 
-    private Answer judge() {
+    private Answer decide() {
         long[] before = stalls;
         stalls = reports.values().stream().mapToLong(StallReport::stall).toArray();
         if (!Arrays.equals(before, stalls)) {
@@ -96,7 +97,7 @@ public final class StallCoordinator {
         return reports.values().stream().allMatch(report -> report.facts().contains(fact));
     }
 
-    /** Equal lines are given once. If some must be left out, those about dead threads stay. */
+    /** Merges equal lines. If some must be left out, those about dead threads are kept. */
     private String describe() {
         Map<Line, BitSet> lines = new LinkedHashMap<>();
         reports.forEach((pe, report) -> Stream.concat(

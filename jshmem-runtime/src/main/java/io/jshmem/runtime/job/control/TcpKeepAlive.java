@@ -5,16 +5,16 @@ import java.time.Duration;
 import java.util.Map;
 import jdk.net.ExtendedSocketOptions;
 
-/** Tunes TCP's own probes, which tell a cut link from a process that is paused or in a debugger. */
+/** Configures TCP keepalive, which distinguishes a broken link from a process that is paused or in a debugger. */
 public final class TcpKeepAlive {
     private static final int PROBES = 4;
     private static final int MAX_SECONDS = 32_767;
 
     private TcpKeepAlive() {}
 
-    /** Returns the options that end a connection whose other host has not answered for about {@code limit}. */
-    public static Map<SocketOption<Integer>, Integer> options(Duration limit) {
-        int stepSeconds = Math.clamp(Math.ceilDiv(limit.toSeconds(), PROBES), 1, MAX_SECONDS);
+    /** Returns the options that end a connection whose other host has not answered for about {@code timeout}. */
+    public static Map<SocketOption<Integer>, Integer> options(Duration timeout) {
+        int stepSeconds = Math.clamp(Math.ceilDiv(timeout.toSeconds(), PROBES), 1, MAX_SECONDS);
         return Map.of(
                 ExtendedSocketOptions.TCP_KEEPIDLE, stepSeconds,
                 ExtendedSocketOptions.TCP_KEEPINTERVAL, stepSeconds,

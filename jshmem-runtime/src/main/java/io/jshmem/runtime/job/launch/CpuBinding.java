@@ -15,16 +15,16 @@ public enum CpuBinding {
     SOCKET;
 
     /**
-     * Returns the CPU list of each core or socket that this process may use; nothing for {@link #NONE}. Neighbours are joined
-     * until each list has {@code fewest} CPUs.
+     * Returns the CPU list of each core or socket that this process may use, or an empty list for {@link #NONE}.
+     * Adjacent lists are merged until each has at least {@code minCpus} CPUs.
      */
-    List<String> cpuSets(int fewest) throws IOException {
+    List<String> cpuSets(int minCpus) throws IOException {
         return this == NONE
                 ? List.of()
-                : cpuSets(fewest, Path.of("/proc/self/status"), Path.of("/sys/devices/system/cpu"));
+                : cpuSets(minCpus, Path.of("/proc/self/status"), Path.of("/sys/devices/system/cpu"));
     }
 
-    List<String> cpuSets(int fewest, Path processStatus, Path cpuFolder) throws IOException {
+    List<String> cpuSets(int minCpus, Path processStatus, Path cpuDirectory) throws IOException {
         String key = "Cpus_allowed_list:";
         String allowed = Files.readAllLines(processStatus).stream()
                 .filter(line -> line.startsWith(key))
@@ -34,7 +34,7 @@ public enum CpuBinding {
         for (String range : allowed.substring(key.length()).strip().split(",")) {
             String[] ends = range.split("-");
             for (int cpu = Integer.parseInt(ends[0]); cpu <= Integer.parseInt(ends[ends.length - 1]); cpu++) {
-                Path topology = cpuFolder.resolve("cpu" + cpu, "topology");
+                Path topology = cpuDirectory.resolve("cpu" + cpu, "topology");
                 String unit = Files.readString(
                         topology.resolve(this == CORE ? "thread_siblings_list" : "core_siblings_list"));
                 units.computeIfAbsent(unit, _ -> new ArrayList<>()).add(Integer.toString(cpu));
@@ -44,7 +44,7 @@ public enum CpuBinding {
         List<String> joined = new ArrayList<>();
         for (List<String> unit : units.values()) {
             joined.addAll(unit);
-            if (joined.size() >= fewest) {
+            if (joined.size() >= minCpus) {
                 sets.add(String.join(",", joined));
                 joined.clear();
             }

@@ -10,10 +10,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** Waits for a slow reader until a deadline and a moment longer. From then on it drops what is written. */
+/**
+ * A stream that waits for a slow reader only until shortly after a deadline. From then on it discards what is written.
+ */
 final class DeadlineOutputStream extends OutputStream {
     /** How long all writes together may block past the deadline. */
-    private static final long PATIENCE_NS = 700_000_000;
+    private static final long GRACE_NS = 700_000_000;
 
     /** A write that takes no longer than this has not blocked. */
     private static final long QUICK_NS = 20_000_000;
@@ -21,7 +23,7 @@ final class DeadlineOutputStream extends OutputStream {
     private final OutputStream target;
     private final long deadlineNs;
 
-    /** A write that blocks cannot be interrupted, so another thread makes it. */
+    /** A blocked write cannot be interrupted, so another thread performs it. */
     private final Executor writer = new ThreadPoolExecutor(
             0,
             1,
@@ -30,7 +32,7 @@ final class DeadlineOutputStream extends OutputStream {
             new LinkedBlockingQueue<>(),
             Thread.ofPlatform().daemon().name("jshmem-writer").factory());
 
-    private long patienceNs = PATIENCE_NS;
+    private long graceNs = GRACE_NS;
 
     DeadlineOutputStream(OutputStream target, Duration limit) {
         this.target = target;
@@ -44,7 +46,7 @@ final class DeadlineOutputStream extends OutputStream {
 
     @Override
     public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
-        if (patienceNs <= 0) {
+        if (graceNs <= 0) {
             return;
         }
         long startNs = System.nanoTime();
@@ -52,9 +54,9 @@ final class DeadlineOutputStream extends OutputStream {
         CompletableFuture<Optional<IOException>> written =
                 CompletableFuture.supplyAsync(() -> pass(bytes, offset, length), writer);
         Optional<IOException> failure = written.completeOnTimeout(
-                        Optional.empty(), untilDeadlineNs + patienceNs + QUICK_NS, TimeUnit.NANOSECONDS)
+                        Optional.empty(), untilDeadlineNs + graceNs + QUICK_NS, TimeUnit.NANOSECONDS)
                 .join();
-        patienceNs -= Math.max(0, System.nanoTime() - startNs - untilDeadlineNs - QUICK_NS);
+        graceNs -= Math.max(0, System.nanoTime() - startNs - untilDeadlineNs - QUICK_NS);
         if (failure.isPresent()) {
             throw failure.get();
         }

@@ -13,20 +13,21 @@ import java.util.Arrays;
 import java.util.function.BiConsumer;
 
 /**
- * One PE's debugger port. Whoever attaches can run code as the job's owner, and a JVM's own port is open to every user of the
- * host. So the JVM listens nowhere: it calls this proxy, which joins it to the first debugger of the same user.
+ * One PE's debugger port. Whoever attaches can run code as the job's owner, and a JVM's own debugger port is open to
+ * every user of the host. So the JVM does not listen. It connects to this proxy, which forwards to the first debugger
+ * of the same user.
  */
 final class DebuggerProxy implements AutoCloseable {
     private static final byte[] HANDSHAKE = "JDWP-Handshake".getBytes(US_ASCII);
-    private static final int HANDSHAKE_LIMIT_MS = 10_000;
+    private static final int HANDSHAKE_TIMEOUT_MS = 10_000;
 
     private final ServerSocket forDebugger;
     private final ServerSocket forJvm;
     private final BiConsumer<OutputSink.Stream, String> user;
 
-    /** Listens on a loopback port, and tells the user of it and of refused callers. */
+    /** Listens on a loopback port. The port and any refused connection are reported to {@code user}. */
     DebuggerProxy(int port, BiConsumer<OutputSink.Stream, String> user) throws IOException {
-        if (!SocketOwner.isKnowable()) {
+        if (!SocketOwner.isSupported()) {
             throw new IOException(
                     "--debug-port needs Linux's /proc to keep other users out; give -J-agentlib:jdwp=... instead");
         }
@@ -47,7 +48,7 @@ final class DebuggerProxy implements AutoCloseable {
 
     private void serve() {
         try (Socket jvm = acceptOwn(forJvm)) {
-            // The JVM's own words, for which IDEs look.
+            // IDEs look for this exact message of the JVM.
             user.accept(
                     OutputSink.Stream.OUT,
                     "Listening for transport dt_socket at address: " + forDebugger.getLocalPort());
@@ -62,32 +63,32 @@ final class DebuggerProxy implements AutoCloseable {
         }
     }
 
-    /** A caller that only tries whether the port is open does not use the PE's one session up. */
+    /** A client that only probes the port must not use up the PE's single debugging session. */
     private Socket acceptDebugger() throws IOException {
         while (true) {
-            Socket caller = acceptOwn(forDebugger);
+            Socket client = acceptOwn(forDebugger);
             try {
-                caller.setSoTimeout(HANDSHAKE_LIMIT_MS);
-                if (Arrays.equals(caller.getInputStream().readNBytes(HANDSHAKE.length), HANDSHAKE)) {
-                    caller.setSoTimeout(0);
-                    return caller;
+                client.setSoTimeout(HANDSHAKE_TIMEOUT_MS);
+                if (Arrays.equals(client.getInputStream().readNBytes(HANDSHAKE.length), HANDSHAKE)) {
+                    client.setSoTimeout(0);
+                    return client;
                 }
             } catch (IOException noDebugger) {
-                // The next caller may be one.
+                // The next client may be a debugger.
             }
-            caller.close();
+            client.close();
         }
     }
 
     private Socket acceptOwn(ServerSocket listener) throws IOException {
-        for (boolean told = false; ; told = true) {
-            Socket caller = listener.accept();
-            if (SocketOwner.isThisUser(caller)) {
-                caller.setTcpNoDelay(true);
-                return caller;
+        for (boolean reported = false; ; reported = true) {
+            Socket client = listener.accept();
+            if (SocketOwner.isThisUser(client)) {
+                client.setTcpNoDelay(true);
+                return client;
             }
-            caller.close();
-            if (!told) {
+            client.close();
+            if (!reported) {
                 user.accept(
                         OutputSink.Stream.ERR,
                         "jshmem: refused a connection to debugger port " + listener.getLocalPort()
@@ -101,11 +102,11 @@ final class DebuggerProxy implements AutoCloseable {
                 to) {
             from.getInputStream().transferTo(to.getOutputStream());
         } catch (IOException detached) {
-            // Either end may go at any time, and the other sees that as its socket's end.
+            // Either end may disconnect at any time, which the other sees as the end of its stream.
         }
     }
 
-    /** Stops listening. A session goes on until the debugger or the JVM leaves. */
+    /** Stops listening. A session continues until the debugger or the JVM disconnects. */
     @Override
     public void close() {
         try (forDebugger;

@@ -4,14 +4,15 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Keeps HotSpot from inlining the library's larger steps into each other. Otherwise it compiles the whole network anew under
- * each caller, and again after each deoptimization, which takes a fresh job three times the compiler time. A call costs
- * little beside these steps' system calls, copies and cache misses. One-sided calls on shared memory are inlined as ever.
+ * Keeps HotSpot from inlining the library's larger methods into each other. Otherwise it compiles the whole network
+ * path again for each caller, and again after each deoptimization, which triples the compilation time of a new job. A
+ * call costs little compared with these methods' system calls, copies and cache misses. One-sided calls on shared
+ * memory are still inlined.
  */
 final class JitInliningOptions {
     static final List<String> OPTIONS = Stream.of(
                     Stream.of("quiet"),
-                    // Each frame above a system call costs time, so the network is cut in few places.
+                    // Each stack frame above a system call costs time, so only a few methods of the network are listed.
                     never("io.jshmem.runtime.network.protocol.OperationSender", "send*", "quiet"),
                     never("io.jshmem.runtime.network.protocol.ProtocolEngine", "round", "tick"),
                     never("io.jshmem.runtime.network.protocol.PeerLink", "flush", "receive"),

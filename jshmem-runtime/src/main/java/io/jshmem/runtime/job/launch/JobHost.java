@@ -8,7 +8,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** One host's share of a job. The job calls open, start and signal on its own thread, and last close, after a KILL, on another. */
+/**
+ * One host's part of a job. The job calls open, start and signal on its own thread. It calls close last, after a KILL,
+ * on another thread.
+ */
 public interface JobHost {
     /** What a host may ask of and report to its job, from any thread. */
     interface Context extends PeProcesses.Observer {
@@ -19,8 +22,8 @@ public interface JobHost {
         /** Returns the port on which the job listens. */
         int port();
 
-        /** Returns where the frames of PEs go, for the job's thread. */
-        ControlConnection.Handler hub();
+        /** Returns the handler for the PEs' frames, which only the job's thread may call. */
+        ControlConnection.Handler coordinator();
 
         /** Runs a task on the job's thread. */
         void schedule(Duration delay, Runnable task);
@@ -28,7 +31,7 @@ public interface JobHost {
         /** The host can start its PEs. */
         void onReady();
 
-        /** The host's PEs will not be heard of again. This fails the job, unless it has ended already. */
+        /** Contact with the host is lost. This fails the job, unless it has already ended. */
         void onLost(JobHost host, int status, String message);
     }
 
@@ -37,14 +40,14 @@ public interface JobHost {
 
     List<Integer> pes();
 
-    /** Returns who talks to this host's agent; empty for the host that the job itself runs on. */
+    /** Returns the handler of the connection to this host's agent, or empty for the launcher's own host. */
     Optional<ControlConnection.Handler> agentHandler();
 
     /** Prepares the host, which leads to {@link Context#onReady} or {@link Context#onLost}. */
     void open(Context context, int index) throws IOException;
 
-    /** Starts the PEs. {@code hub} is an address of the job that other hosts can reach. */
-    void start(InetSocketAddress hub) throws IOException;
+    /** Starts the PEs. {@code coordinator} is an address of the job that other hosts can reach. */
+    void start(InetSocketAddress coordinator) throws IOException;
 
     void signal(ProcessSignal signal);
 

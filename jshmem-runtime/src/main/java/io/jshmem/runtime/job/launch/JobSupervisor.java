@@ -22,16 +22,16 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run of a job, from the first host's opening to the last file's removal. The thread that calls {@link #run} owns
- * all its state. The first failure decides the outcome; the PEs then have a second to leave before they are made to.
+ * Runs a job once, from preparing the first host to deleting the last file. The thread that calls {@link #run} owns all
+ * state. The first failure decides the outcome, and the PEs then have one second to exit before they are terminated.
  */
 public final class JobSupervisor {
     private static final Duration TERM_DELAY = Duration.ofSeconds(1);
     private static final Duration KILL_DELAY = Duration.ofMillis(400);
-    private static final Duration DUMP_PAUSE = Duration.ofMillis(500);
-    private static final int DUMP_LOOKS = 6;
+    private static final Duration DUMP_POLL_INTERVAL = Duration.ofMillis(500);
+    private static final int MAX_DUMP_POLLS = 6;
     private static final Duration GIVE_UP_DELAY = Duration.ofSeconds(3);
-    private static final Duration EXIT_REPORT_LIMIT = Duration.ofSeconds(20);
+    private static final Duration EXIT_REPORT_TIMEOUT = Duration.ofSeconds(20);
     private static final int NOBODY = -1;
     private static final int KILLED = 128 + 9;
     private static final Map<Integer, String> SIGNALS = Map.of(
@@ -39,43 +39,43 @@ public final class JobSupervisor {
             "SIGTERM");
 
     private final List<JobHost> hosts;
-    private final Duration controlLimit;
+    private final Duration controlTimeout;
     private final int nPes;
     private final ShutdownOutputFilter output;
     private final JobSecret secret = JobSecret.random();
     private final EventLoop loop = new EventLoop();
     private final Events events = new Events();
-    private final Coordinator hub;
+    private final Coordinator coordinator;
     private final int[] statuses;
     private final BitSet running = new BitSet();
     private final BitSet exited = new BitSet();
     private final BitSet unfinalized = new BitSet();
     private final BitSet askedForStacks = new BitSet();
-    private InetAddress hubAddress = InetAddress.getLoopbackAddress();
+    private InetAddress coordinatorAddress = InetAddress.getLoopbackAddress();
     private Runnable afterStart = () -> {};
     private int port;
     private int readyHosts;
-    private int culprit = NOBODY;
-    private boolean forced;
+    private int failedPe = NOBODY;
+    private boolean terminating;
     private boolean closing;
     private boolean closed;
     private @Nullable JobOutcome outcome;
     private volatile @Nullable String outputFailure;
 
-    /** Describes a job. {@code controlLimit} is how long a caller or a host may stay silent. */
-    public JobSupervisor(List<JobHost> hosts, Duration controlLimit, OutputSink output) {
+    /** Creates a job. {@code controlTimeout} is how long a client or a host may stay silent. */
+    public JobSupervisor(List<JobHost> hosts, Duration controlTimeout, OutputSink output) {
         this.hosts = hosts;
-        this.controlLimit = controlLimit;
+        this.controlTimeout = controlTimeout;
         this.output = new ShutdownOutputFilter(output);
         this.nPes = hosts.stream().mapToInt(host -> host.pes().size()).sum();
         this.statuses = new int[nPes];
-        this.hub = new Coordinator(nPes, events);
+        this.coordinator = new Coordinator(nPes, events);
     }
 
     /**
      * Runs the job to its end. An interrupt ends it early, and the flag is kept.
      *
-     * @param listenAddress loopback, unless agents on other hosts must call
+     * @param listenAddress loopback, unless agents on other hosts must connect
      * @throws IOException if the job cannot listen there
      */
     public JobOutcome run(InetSocketAddress listenAddress, Optional<Duration> timeout) throws IOException {
@@ -88,7 +88,7 @@ public final class JobSupervisor {
                 if (hosts.stream().allMatch(host -> host.agentHandler().isEmpty())) {
                     startHosts();
                 }
-                server = new ControlServer(listener, secret, controlLimit, loop, events);
+                server = new ControlServer(listener, secret, controlTimeout, loop, events);
                 runUntil(() -> running.isEmpty() && (outcome != null || exited.cardinality() == nPes));
             } finally {
                 closeHosts();
@@ -109,11 +109,11 @@ public final class JobSupervisor {
     }
 
     private String withAdvice(String failure) {
-        if (culprit != NOBODY && requireNonNull(outcome).status() == KILLED) {
+        if (failedPe != NOBODY && requireNonNull(outcome).status() == KILLED) {
             return failure
                     + ". If the kernel did that for lack of memory, lower -J-Xmx or --heap, or run fewer PEs on that host";
         }
-        return culprit != NOBODY && output.ranOutOfMemory(failure)
+        return failedPe != NOBODY && output.ranOutOfMemory(failure)
                 ? failure + ". The Java heap of a PE is full; raise it with -J-Xmx, as in -J-Xmx8g"
                 : failure;
     }
@@ -133,7 +133,7 @@ public final class JobSupervisor {
         afterStart = task;
     }
 
-    /** Events go on meanwhile, because they carry other hosts' last output. */
+    /** The event loop keeps running meanwhile, because it carries the last output of other hosts. */
     private void closeHosts() {
         closing = true;
         hosts.forEach(host -> host.signal(ProcessSignal.KILL));
@@ -180,7 +180,7 @@ public final class JobSupervisor {
         for (int index = 0; index < hosts.size() && outcome == null; index++) {
             JobHost host = hosts.get(index);
             try {
-                host.start(new InetSocketAddress(hubAddress, port));
+                host.start(new InetSocketAddress(coordinatorAddress, port));
                 host.pes().forEach(running::set);
             } catch (IOException e) {
                 cannotStart(host, e);
@@ -193,7 +193,9 @@ public final class JobSupervisor {
         fail(JobOutcome.FAILED, "cannot start PEs on " + host.name() + ": " + PeProcesses.explain(cause));
     }
 
-    /** A job whose PEs have ended well is not over until its output has been taken. */
+    /**
+     * Also applies after the PEs have exited with status 0, because a job is not over until its output has been read.
+     */
     private void timeOut(Duration limit) {
         if (outcome == null || outcome.status() == 0) {
             String seconds =
@@ -203,15 +205,15 @@ public final class JobSupervisor {
                 askedForStacks.or(running);
                 output.expectDumps();
                 hosts.forEach(host -> host.signal(ProcessSignal.QUIT));
-                awaitDumps(DUMP_LOOKS);
+                awaitDumps(MAX_DUMP_POLLS);
             }
         }
     }
 
-    /** The last dump to begin has the time of one more look to end. */
-    private void awaitDumps(int looksLeft) {
-        boolean last = looksLeft == 0 || output.dumps() >= askedForStacks.cardinality();
-        loop.schedule(DUMP_PAUSE, last ? this::force : () -> awaitDumps(looksLeft - 1));
+    /** After the last dump has begun, it gets one more interval to finish. */
+    private void awaitDumps(int pollsLeft) {
+        boolean last = pollsLeft == 0 || output.dumps() >= askedForStacks.cardinality();
+        loop.schedule(DUMP_POLL_INTERVAL, last ? this::terminatePes : () -> awaitDumps(pollsLeft - 1));
     }
 
     private void fail(int status, String message) {
@@ -221,37 +223,40 @@ public final class JobSupervisor {
     private void end(JobOutcome decided, Duration grace) {
         if (outcome == null) {
             outcome = decided;
-            output.expectEchoes();
-            decided.failure().ifPresent(message -> hub.end(ControlFrame.abort(message)));
-            loop.schedule(grace, this::force);
+            output.hideSecondaryTraces();
+            decided.failure().ifPresent(message -> coordinator.end(ControlFrame.abort(message)));
+            loop.schedule(grace, this::terminatePes);
         }
     }
 
-    private void force() {
-        forced = true;
-        output.expectEchoes();
+    private void terminatePes() {
+        terminating = true;
+        output.hideSecondaryTraces();
         hosts.forEach(host -> host.signal(ProcessSignal.TERM));
         loop.schedule(KILL_DELAY, () -> hosts.forEach(host -> host.signal(ProcessSignal.KILL)));
         loop.schedule(GIVE_UP_DELAY, running::clear);
     }
 
-    private void blame(int pe, int status, String message) {
+    private void failBecauseOf(int pe, int status, String message) {
         if (outcome == null) {
-            culprit = pe;
-            output.blame(pe);
+            failedPe = pe;
+            output.setFailedPe(pe);
             fail(status, message);
         }
     }
 
-    /** Judges a PE once its process and its connection have both ended, so that its last frame has been heard. */
-    private void judge(int pe) {
-        if (!exited.get(pe) || hub.isConnected(pe)) {
+    /**
+     * Evaluates a PE's exit once both its process and its connection have ended, so that its last frame has been
+     * received.
+     */
+    private void evaluateExit(int pe) {
+        if (!exited.get(pe) || coordinator.isConnected(pe)) {
             return;
         }
         running.clear(pe);
         int status = statuses[pe];
         if (outcome != null) {
-            if (pe == culprit && status != 0 && !forced) {
+            if (pe == failedPe && status != 0 && !terminating) {
                 outcome = new JobOutcome(status, outcome.failure());
             }
         } else if (status != 0) {
@@ -259,11 +264,12 @@ public final class JobSupervisor {
             String how = signal == null
                     ? " exited with status " + status
                     : " was killed by " + signal + " (status " + status + ")";
-            blame(pe, status, describe(pe) + how);
+            failBecauseOf(pe, status, describe(pe) + how);
         } else if (unfinalized.get(pe)) {
-            blame(pe, JobOutcome.FAILED, describe(pe) + " exited without finalize; use Shmem.run, or call close()");
-        } else if (hub.awaits(pe)) {
-            blame(
+            failBecauseOf(
+                    pe, JobOutcome.FAILED, describe(pe) + " exited without finalize; use Shmem.run, or call close()");
+        } else if (coordinator.awaits(pe)) {
+            failBecauseOf(
                     pe,
                     JobOutcome.FAILED,
                     describe(pe) + " exited without calling init, while other PEs wait for it there");
@@ -282,7 +288,7 @@ public final class JobSupervisor {
                 .name();
     }
 
-    /** Turns what the hosts, the hub and the server report into changes of the job's state. */
+    /** Applies the events of the hosts, the coordinator and the server to the job's state. */
     private final class Events implements JobHost.Context, Coordinator.Owner, ControlConnection.Handler {
         @Override
         public JobSecret secret() {
@@ -300,8 +306,8 @@ public final class JobSupervisor {
         }
 
         @Override
-        public ControlConnection.Handler hub() {
-            return hub;
+        public ControlConnection.Handler coordinator() {
+            return coordinator;
         }
 
         @Override
@@ -344,19 +350,19 @@ public final class JobSupervisor {
             loop.execute(() -> {
                 statuses[pe] = status;
                 exited.set(pe);
-                judge(pe);
+                evaluateExit(pe);
             });
         }
 
         @Override
         public void onAbort(ControlConnection peer, String reason) {
             int pe = peer.number();
-            blame(pe, JobOutcome.FAILED, Coordinator.describeFailure(pe, hostOf(pe), reason));
+            failBecauseOf(pe, JobOutcome.FAILED, Coordinator.describeFailure(pe, hostOf(pe), reason));
         }
 
         @Override
         public void onGlobalExit(int pe, int status) {
-            hub.end(ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, pe, status));
+            coordinator.end(ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, pe, status));
             end(JobOutcome.of(status), TERM_DELAY);
         }
 
@@ -364,25 +370,26 @@ public final class JobSupervisor {
         public void onDisconnect(ControlConnection peer, boolean finalized) {
             int pe = peer.number();
             unfinalized.set(pe, !finalized);
-            judge(pe);
+            evaluateExit(pe);
             if (!finalized) {
-                // The exit status, which says more, is nearly always about to arrive.
+                // The exit status gives a better message, and nearly always arrives soon.
                 loop.schedule(
-                        EXIT_REPORT_LIMIT,
+                        EXIT_REPORT_TIMEOUT,
                         () -> fail(JobOutcome.FAILED, describe(pe) + " lost its control connection"));
             }
         }
 
         @Override
         public void onExchangeBegun() {
-            exited.stream().forEach(JobSupervisor.this::judge);
+            exited.stream().forEach(JobSupervisor.this::evaluateExit);
         }
 
         @Override
         public void onJoin(ControlConnection peer) {
-            // An agent on the job's own host reaches every address, even one of a container bridge.
-            if (peer.isAgent() && (!peer.isOnServersHost() || hubAddress.isLoopbackAddress())) {
-                hubAddress = peer.serverAddress();
+            // An agent on the launcher's host can reach every address, even a container bridge's, so another agent's
+            // choice is preferred.
+            if (peer.isAgent() && (!peer.isOnServersHost() || coordinatorAddress.isLoopbackAddress())) {
+                coordinatorAddress = peer.serverAddress();
             }
             handlerOf(peer).onJoin(peer);
         }
@@ -399,7 +406,7 @@ public final class JobSupervisor {
 
         private ControlConnection.Handler handlerOf(ControlConnection peer) {
             boolean known = peer.isAgent() && peer.number() >= 0 && peer.number() < hosts.size();
-            return known ? hosts.get(peer.number()).agentHandler().orElse(hub) : hub;
+            return known ? hosts.get(peer.number()).agentHandler().orElse(coordinator) : coordinator;
         }
     }
 }

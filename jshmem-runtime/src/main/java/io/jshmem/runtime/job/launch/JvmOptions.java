@@ -15,11 +15,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * The options of a PE's JVM. What a JVM takes from files and variables is known only on its own host, so that is where the
- * two lists become one.
+ * The options of a PE's JVM. The two lists are merged only on the PE's host, because a JVM also takes options from that
+ * host's files and variables.
  *
- * @param defaults the product's
- * @param chosen the user's, which beat those
+ * @param defaults jshmem's options
+ * @param chosen the user's options, which override the defaults
  */
 public record JvmOptions(List<String> defaults, List<String> chosen) {
     /** Agrona, and so the network transport, needs this. */
@@ -38,11 +38,11 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
     private static final String FLAGS_FILE = "-XX:Flags=";
     private static final int MAX_FILE_BYTES = 16 << 20;
 
-    /** Returns these options with settings, by key, that beat all of them. */
+    /** Returns these options followed by system properties for the given settings, which override them. */
     public JvmOptions with(Map<String, String> settings) {
         List<String> options = new ArrayList<>(chosen);
         Map<String, String> shown = new TreeMap<>(settings);
-        // A launched job makes its own secret, and none may show in a process list.
+        // A launched job generates its own secret, and no secret may appear in a process list.
         shown.keySet().removeIf(key -> key.matches("(?i)(jshmem[._])?secret"));
         shown.forEach(
                 (key, value) -> options.add((key.startsWith("jshmem.") ? "-D" : "-Djshmem.") + key + "=" + value));
@@ -66,7 +66,10 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
         return options;
     }
 
-    /** Returns every word that such a JVM sees, in its order, with those from variables and from files that can be read here. */
+    /**
+     * Returns every argument that such a JVM sees, in order, including those from variables and from files that can be
+     * read here.
+     */
     public List<String> effective(Map<String, String> environment, Path directory) {
         List<String> words = words(environment.getOrDefault("JAVA_TOOL_OPTIONS", ""));
         words.addAll(words(environment.getOrDefault("JDK_JAVA_OPTIONS", "")));
@@ -90,7 +93,7 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
         return Settings.load(environment, properties, overrides, origin, directory);
     }
 
-    /** Puts a file's words, each behind a prefix, in the place of the option that names it. */
+    /** Replaces each option that names a file with the arguments in that file, each with a prefix. */
     private static List<String> expand(List<String> words, String option, String prefix, Path directory) {
         List<String> expanded = new ArrayList<>();
         for (String word : words) {
@@ -114,7 +117,7 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
         }
     }
 
-    /** Splits at blanks outside quotes, as the JVM does, and leaves out comments. */
+    /** Splits at white space outside quotes, as the JVM does, and leaves out comments. */
     private static List<String> words(String text) {
         List<String> words = new ArrayList<>();
         if (!text.isEmpty()) {

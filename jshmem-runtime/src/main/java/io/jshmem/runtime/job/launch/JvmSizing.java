@@ -12,7 +12,10 @@ import java.util.stream.Stream;
 final class JvmSizing {
     private JvmSizing() {}
 
-    /** Returns the options for a JVM that has these CPUs and this Java heap to itself, but for what {@code chosen} decides already. */
+    /**
+     * Returns the options for a JVM that has these CPUs and this Java heap to itself, except those that {@code chosen}
+     * already sets.
+     */
     static List<String> options(int cpus, long javaHeapBytes, Stream<String> chosen) {
         String taken = String.join(" ", chosen.toList());
         List<String> options = new ArrayList<>();

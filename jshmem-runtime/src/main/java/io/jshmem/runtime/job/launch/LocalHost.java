@@ -53,11 +53,11 @@ public final class LocalHost implements JobHost {
     }
 
     @Override
-    public void start(InetSocketAddress hub) throws IOException {
+    public void start(InetSocketAddress coordinator) throws IOException {
         Objects.requireNonNull(group)
                 .start(
                         pes.stream()
-                                .map(pe -> new LaunchInfo(pe, nPes, hub, hub.getAddress(), name))
+                                .map(pe -> new LaunchInfo(pe, nPes, coordinator, coordinator.getAddress(), name))
                                 .toList(),
                         input);
     }

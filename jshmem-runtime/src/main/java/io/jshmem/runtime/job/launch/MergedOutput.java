@@ -19,8 +19,8 @@ public final class MergedOutput implements OutputSink {
     private final int[] unfinishedLineOwner = {NOBODY, NOBODY};
 
     /**
-     * With {@code tagged}, each line starts with its PE's number. Soon after the job's {@code timeout}, a stream
-     * that nobody reads is given up.
+     * With {@code tagged}, each line starts with its PE's number. Soon after the job's {@code timeout}, output to a
+     * stream that nobody reads is discarded.
      */
     public MergedOutput(OutputStream out, OutputStream err, boolean tagged, Optional<Duration> timeout) {
         this.out = timeout.isPresent() ? new DeadlineOutputStream(out, timeout.get()) : out;
@@ -28,7 +28,7 @@ public final class MergedOutput implements OutputSink {
         this.tagged = tagged;
     }
 
-    /** One lock serves both streams, because they are often the same pipe, which keeps only short writes whole. */
+    /** One lock guards both streams, because they are often the same pipe, on which only short writes are atomic. */
     @Override
     public synchronized void write(int pe, Stream stream, byte[] text) throws IOException {
         OutputStream target = stream == Stream.OUT ? out : err;

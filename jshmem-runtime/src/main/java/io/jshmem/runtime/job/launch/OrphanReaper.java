@@ -10,8 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A tiny shell process that kills a host's PEs and deletes their files when its input ends. The kernel ends that input
- * however this JVM dies, so it works after a SIGKILL too, and for PEs that are stopped or are outside init and finalize.
+ * A small shell process that kills a host's PEs and deletes their files when its input is closed. The kernel closes
+ * that input however this JVM dies, so it also works after a SIGKILL, and for PEs that are stopped or are outside init
+ * and finalize.
  */
 final class OrphanReaper implements AutoCloseable {
     private static final String SCRIPT = """
@@ -34,7 +35,7 @@ final class OrphanReaper implements AutoCloseable {
 
     private final Process process;
 
-    /** Guards the files whose paths start with {@code prefix}. */
+    /** Starts a reaper for the files whose paths start with {@code prefix}. */
     OrphanReaper(Path prefix) throws IOException {
         List<String> command = new ArrayList<>(List.of("/bin/sh", "-c", SCRIPT, "jshmem-reaper", prefix.toString()));
         Path setsid = Path.of("/usr/bin/setsid");
@@ -53,7 +54,7 @@ final class OrphanReaper implements AutoCloseable {
         tell("watch " + pe.pid());
     }
 
-    /** Must follow each exit, because the system gives the number to another process later. */
+    /** Must be called after each exit, because the system reuses process ids. */
     void forget(Process pe) {
         tell("forget " + pe.pid());
     }
@@ -69,7 +70,7 @@ final class OrphanReaper implements AutoCloseable {
             input.write((line + "\n").getBytes(US_ASCII));
             input.flush();
         } catch (IOException gone) {
-            // Someone killed the safety net; the job itself is unharmed.
+            // Someone has killed the reaper. The job can continue without it.
         }
     }
 

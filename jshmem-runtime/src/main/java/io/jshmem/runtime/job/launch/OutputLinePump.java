@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 /** A thread that passes on one stream of one PE in whole lines, as bytes, whatever their encoding. */
 final class OutputLinePump {
     private static final int MAX_LINE_BYTES = ControlFrame.MAX_DATA_BYTES;
-    private static final Duration IDLE_LIMIT = Duration.ofMillis(500);
+    private static final Duration IDLE_TIMEOUT = Duration.ofMillis(500);
     private static final long PROMPT_DELAY_MS = 20;
 
     private final InputStream source;
@@ -48,7 +48,7 @@ final class OutputLinePump {
                 }
             }
         } catch (IOException | InterruptedException closed) {
-            // The same as the stream's end.
+            // This is treated as the end of the stream.
         }
         deliver(filled);
     }
@@ -81,8 +81,8 @@ final class OutputLinePump {
     }
 
     /**
-     * Waits, after the PE's exit, until all that it printed has been taken, however slow the taker. A process that the
-     * PE left behind may hold the pipe open for ever, so an idle pipe is not waited for.
+     * Waits, after the PE's exit, until all its output has been consumed, however slow the consumer is. A child process
+     * of the PE may keep the pipe open forever, so this does not wait for an idle pipe.
      */
     void drain() {
         long before;
@@ -90,6 +90,6 @@ final class OutputLinePump {
         do {
             before = bytesRead.get();
             wasReading = reading;
-        } while (!DaemonThreads.join(thread, IDLE_LIMIT) && !(wasReading && reading && before == bytesRead.get()));
+        } while (!DaemonThreads.join(thread, IDLE_TIMEOUT) && !(wasReading && reading && before == bytesRead.get()));
     }
 }

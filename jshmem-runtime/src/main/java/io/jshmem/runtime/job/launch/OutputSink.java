@@ -2,9 +2,9 @@ package io.jshmem.runtime.job.launch;
 
 import java.io.IOException;
 
-/** Takes what PEs print. It is called from many threads, and may block to slow a PE down. */
+/** Receives the output of PEs. It is called from many threads, and may block to slow a PE down. */
 public interface OutputSink {
-    /** Stands for a PE where the text is about the whole job. */
+    /** Used in place of a PE's number for text about the whole job. */
     int LAUNCHER = -1;
 
     /** A PE's standard output or standard error. */
@@ -14,9 +14,9 @@ public interface OutputSink {
     }
 
     /**
-     * Takes whole lines, but for a stream's unfinished last line, a line longer than 1 MiB, and PE 0's prompts.
+     * Receives whole lines, except for a stream's unfinished last line, a line longer than 1 MiB, and PE 0's prompts.
      *
-     * @throws IOException to end the job
+     * @throws IOException to abort the job
      */
     void write(int pe, Stream stream, byte[] text) throws IOException;
 }

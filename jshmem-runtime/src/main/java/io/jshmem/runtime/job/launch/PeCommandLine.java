@@ -13,12 +13,12 @@ import java.util.function.UnaryOperator;
  * How every PE's JVM is started, on whatever host.
  *
  * @param classPath its entries; {@link #PROGRAM_JAR} stands for {@code programJar}
- * @param programJar a compiled source program, which each host stores for the length of the job; or nothing
+ * @param programJar a compiled source program, which each host stores while the job runs; otherwise empty
  * @param environment what is added to the environment of the process that starts the PEs
  * @param directory the PEs' working directory
  * @param cpusEach the CPUs that a scheduler has given each PE, or 0
  * @param debugPort PE 0's debugger port, or 0 for none
- * @param interactive whether someone watches PE 0, so that its prompts and progress bars must not wait for a line end
+ * @param interactive whether PE 0 writes to a user, so that its prompts and progress bars must not wait for a line end
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 public record PeCommandLine(
@@ -51,7 +51,7 @@ public record PeCommandLine(
                 interactive);
     }
 
-    /** Returns this command for a host that has other names for the files that the launcher has named. */
+    /** Returns this command for a host on which the launcher's files have other paths. */
     public PeCommandLine withPaths(UnaryOperator<String> rename) {
         String config = "-D" + Setting.CONFIG.property() + "=";
         List<String> defaults = new ArrayList<>(jvm.defaults());

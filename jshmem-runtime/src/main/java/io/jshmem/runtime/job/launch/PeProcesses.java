@@ -24,10 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The processes of one job's PEs on this host. */
 public final class PeProcesses implements AutoCloseable {
-    private static final Duration EXIT_LIMIT = Duration.ofSeconds(20);
+    private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(20);
 
-    /** Two pipes and a control connection; and what starting a process, listening and loading classes take in passing. */
-    private static final int DESCRIPTORS_A_PE = 3;
+    /**
+     * Each PE needs two pipes and a control connection. The spare ones are for starting a process, listening and
+     * loading classes.
+     */
+    private static final int DESCRIPTORS_PER_PE = 3;
 
     private static final int SPARE_DESCRIPTORS = 11;
 
@@ -35,7 +38,7 @@ public final class PeProcesses implements AutoCloseable {
     private static final String OPTIONS = "options";
     private static final String SECRET = "secret";
 
-    /** Hears from the processes, on their own threads. */
+    /** Receives the output and the exits of the processes, on a thread for each. */
     public interface Observer {
         void onOutput(int pe, OutputSink.Stream stream, byte[] text);
 
@@ -47,71 +50,73 @@ public final class PeProcesses implements AutoCloseable {
     private final Observer observer;
     private final OrphanReaper reaper;
     private final Settings settings;
-    private final Path folder;
+    private final Path shmDirectory;
     private final List<DebuggerProxy> debuggers = new CopyOnWriteArrayList<>();
     private final List<Process> processes = new CopyOnWriteArrayList<>();
     private final List<Thread> watchers = new CopyOnWriteArrayList<>();
-    private volatile @Nullable SharedMemoryFileOwner claim;
+    private volatile @Nullable SharedMemoryFileOwner fileOwner;
 
-    /** Makes an empty group, which will delete the job's files in the shared-memory directory. */
+    /** Creates an empty group of processes, which will delete the job's files in the shared-memory directory. */
     public PeProcesses(PeCommandLine command, JobSecret secret, Settings settings, Observer observer)
             throws IOException {
         this.command = command;
         this.secret = secret;
         this.observer = observer;
         this.settings = settings;
-        this.folder = Path.of(command.directory()).resolve(settings.shmDirectory());
-        this.reaper = new OrphanReaper(folder.resolve("jshmem-" + secret.jobId() + "-"));
+        this.shmDirectory = Path.of(command.directory()).resolve(settings.shmDirectory());
+        this.reaper = new OrphanReaper(shmDirectory.resolve("jshmem-" + secret.jobId() + "-"));
     }
 
-    /** Starts a PE for each ticket. PE 0 reads {@code input}; the others read nothing. */
-    public void start(List<LaunchInfo> tickets, ProcessBuilder.Redirect input) throws IOException {
+    /** Starts the given PEs. PE 0 reads {@code input}, and the others have an empty input. */
+    public void start(List<LaunchInfo> pes, ProcessBuilder.Redirect input) throws IOException {
         if (!Files.isDirectory(Path.of(command.directory()))) {
             throw new IOException("there is no working directory " + command.directory() + "; choose one with --wdir");
         }
-        if (!Files.isWritable(folder)) {
-            throw new IOException("cannot write to " + folder + "; set shm.dir to a folder for heap files");
+        if (!Files.isWritable(shmDirectory)) {
+            throw new IOException("cannot write to " + shmDirectory + "; set shm.dir to a directory for heap files");
         }
-        ProcessLimits.requireDescriptors(descriptors(tickets.size()), "starting " + tickets.size() + " PEs");
-        SharedMemoryFileOwner files = SharedMemoryFileOwner.open(folder, secret.jobId(), "launcher");
-        claim = files;
+        ProcessLimits.requireDescriptors(descriptors(pes.size()), "starting " + pes.size() + " PEs");
+        SharedMemoryFileOwner files = SharedMemoryFileOwner.open(shmDirectory, secret.jobId(), "launcher");
+        fileOwner = files;
         if (command.programJar().length > 0) {
-            Files.write(Files.createFile(files.file(JAR), SharedMemoryFileOwner.forUserAlone()), command.programJar());
+            Files.write(Files.createFile(files.file(JAR), SharedMemoryFileOwner.ownerOnly()), command.programJar());
         }
-        // On the command line they would hide the program's arguments from ps and from ProcessHandle.
+        // These options go in a file, because on the command line they would hide the program's arguments from ps and
+        // from ProcessHandle.
         Files.write(
-                Files.createFile(files.file(OPTIONS), SharedMemoryFileOwner.forUserAlone()),
-                JitInliningOptions.OPTIONS);
-        Files.writeString(Files.createFile(files.file(SECRET), SharedMemoryFileOwner.forUserAlone()), secret.text());
-        long javaHeapBytes = javaHeapBytes(tickets);
+                Files.createFile(files.file(OPTIONS), SharedMemoryFileOwner.ownerOnly()), JitInliningOptions.OPTIONS);
+        Files.writeString(Files.createFile(files.file(SECRET), SharedMemoryFileOwner.ownerOnly()), secret.text());
+        long javaHeapBytes = javaHeapBytes(pes);
         List<String> cpuSets = command.binding().cpuSets(command.cpusEach());
         int share = Math.clamp(
-                Runtime.getRuntime().availableProcessors() / tickets.size(),
+                Runtime.getRuntime().availableProcessors() / pes.size(),
                 1,
                 command.cpusEach() > 0 ? command.cpusEach() : Integer.MAX_VALUE);
-        for (LaunchInfo ticket : tickets) {
+        for (LaunchInfo info : pes) {
             String cpus = cpuSets.isEmpty() ? "" : cpuSets.get(processes.size() % cpuSets.size());
             List<String> line = commandLine(
-                    ticket, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length), javaHeapBytes, files);
+                    info, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length), javaHeapBytes, files);
             if (!cpus.isEmpty()) {
                 line.addAll(0, List.of("taskset", "-c", cpus));
             }
             ProcessBuilder builder = new ProcessBuilder(line)
                     .directory(new File(command.directory()))
-                    .redirectInput(ticket.pe() == 0 ? input : noInput());
+                    .redirectInput(info.pe() == 0 ? input : noInput());
             builder.environment().putAll(command.environment());
             // That secret is for jobs under other launchers, and must not reach this job's recordings.
             builder.environment().remove(Setting.SECRET.variable());
-            watch(ticket.pe(), builder.start());
+            watch(info.pe(), builder.start());
         }
     }
 
     /** Returns how many more descriptors a process needs to run so many PEs. */
     public static int descriptors(int pes) {
-        return DESCRIPTORS_A_PE * pes + SPARE_DESCRIPTORS;
+        return DESCRIPTORS_PER_PE * pes + SPARE_DESCRIPTORS;
     }
 
-    /** Words a failure to start. A subclass's message is often only a path, so its name is kept. */
+    /**
+     * Describes a failure to start. The message of a subclass is often only a path, so the class's name is included.
+     */
     public static String explain(IOException failure) {
         return failure.getClass() == IOException.class ? String.valueOf(failure.getMessage()) : failure.toString();
     }
@@ -120,16 +125,16 @@ public final class PeProcesses implements AutoCloseable {
         return ProcessBuilder.Redirect.from(new File("/dev/null"));
     }
 
-    private long javaHeapBytes(List<LaunchInfo> tickets) {
-        MemoryLimit memory = MemoryLimit.ofThisProcess(tickets.getFirst().hostName());
-        long heapBytes = memory.defaultHeapBytes(tickets.size());
+    private long javaHeapBytes(List<LaunchInfo> pes) {
+        MemoryLimit memory = MemoryLimit.ofThisProcess(pes.getFirst().hostName());
+        long heapBytes = memory.defaultHeapBytes(pes.size());
         if (settings.isSet(Setting.HEAP_SIZE)) {
-            heapBytes = MemoryLimit.counts(folder) ? settings.bytes(Setting.HEAP_SIZE) : 0;
+            heapBytes = MemoryLimit.counts(shmDirectory) ? settings.bytes(Setting.HEAP_SIZE) : 0;
         }
-        return memory.javaHeapBytes(tickets.size(), heapBytes);
+        return memory.javaHeapBytes(pes.size(), heapBytes);
     }
 
-    private List<String> commandLine(LaunchInfo ticket, int cpus, long javaHeapBytes, SharedMemoryFileOwner files)
+    private List<String> commandLine(LaunchInfo info, int cpus, long javaHeapBytes, SharedMemoryFileOwner files)
             throws IOException {
         List<String> line = new ArrayList<>();
         line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -138,12 +143,12 @@ public final class PeProcesses implements AutoCloseable {
         line.addAll(command.jvm().commandLine(command.environmentHere(), Path.of(command.directory())));
         if (command.debugPort() > 0) {
             DebuggerProxy debugger = new DebuggerProxy(
-                    command.debugPort() + ticket.pe(),
-                    (stream, text) -> observer.onOutput(ticket.pe(), stream, (text + "\n").getBytes(UTF_8)));
+                    command.debugPort() + info.pe(),
+                    (stream, text) -> observer.onOutput(info.pe(), stream, (text + "\n").getBytes(UTF_8)));
             debuggers.add(debugger);
             line.add(debugger.jvmOption());
         }
-        line.add(ticket.jvmOption());
+        line.add(info.jvmOption());
         line.add("-D" + LaunchInfo.SECRET_FILE_PROPERTY + "=" + files.file(SECRET));
         line.add("-cp");
         List<String> classPath = new ArrayList<>(command.classPath());
@@ -165,7 +170,7 @@ public final class PeProcesses implements AutoCloseable {
                 process.getErrorStream(), prompt, text -> observer.onOutput(pe, OutputSink.Stream.ERR, text));
         watchers.add(DaemonThreads.start("jshmem-pe-" + pe, () -> {
             while (!awaitExit(process)) {
-                // A PE runs for as long as it likes.
+                // There is no limit on how long a PE runs.
             }
             reaper.forget(process);
             observer.onExit(pe, process.exitValue());
@@ -176,7 +181,7 @@ public final class PeProcesses implements AutoCloseable {
 
     /** Returns whether a process ended within a generous timeout. Preserves the caller's interrupt flag. */
     static boolean awaitExit(Process process) {
-        return Uninterruptibly.await(process::waitFor, EXIT_LIMIT);
+        return Uninterruptibly.await(process::waitFor, EXIT_TIMEOUT);
     }
 
     /** Returns the standard input of the first PE that was started. */
@@ -185,7 +190,7 @@ public final class PeProcesses implements AutoCloseable {
     }
 
     public void signal(ProcessSignal signal) {
-        // Process.destroy would also close the pipes, and lose the PE's last words.
+        // Process.destroy would also close the pipes, and lose the PE's last output.
         switch (signal) {
             case QUIT, USR1, STOP, CONT -> reaper.signalAll(signal);
             case TERM -> processes.forEach(process -> process.toHandle().destroy());
@@ -193,19 +198,19 @@ public final class PeProcesses implements AutoCloseable {
         }
     }
 
-    /** Kills what still runs, waits until all output has been taken, and deletes the job's files. */
+    /** Kills the remaining processes, waits until all output has been consumed, and deletes the job's files. */
     @Override
     public void close() {
         signal(ProcessSignal.KILL);
         for (int i = 0; i < watchers.size(); i++) {
-            // A process that not even SIGKILL ends is stuck in the kernel, and is left to it.
+            // A process that survives SIGKILL is stuck in the kernel, so its output is not waited for.
             boolean exited = awaitExit(processes.get(i));
-            while (exited && !DaemonThreads.join(watchers.get(i), EXIT_LIMIT)) {
-                // Whoever reads the output, such as a pager, sets the pace.
+            while (exited && !DaemonThreads.join(watchers.get(i), EXIT_TIMEOUT)) {
+                // The reader of the output, such as a pager, may take any time.
             }
         }
         debuggers.forEach(DebuggerProxy::close);
-        SharedMemoryFileOwner files = claim;
+        SharedMemoryFileOwner files = fileOwner;
         if (files != null) {
             files.close();
         }

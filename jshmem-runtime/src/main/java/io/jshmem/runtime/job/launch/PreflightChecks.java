@@ -19,23 +19,23 @@ public final class PreflightChecks {
      */
     public static void checkJob(Settings settings, int nPes) {
         if (settings.groups(nPes)[nPes - 1] > 0 && settings.is(Setting.TRANSPORT, "shm")) {
-            throw new ShmemException(settings.describe(Setting.TRANSPORT) + " cannot join the groups of "
+            throw new ShmemException(settings.describe(Setting.TRANSPORT) + " cannot connect the groups of "
                     + settings.describe(Setting.SHM_GROUPS) + "; use auto");
         }
     }
 
     /** As {@link #checkJob}, for a host that is to run {@code pesHere} of the PEs in a working directory. */
     public static void checkHost(Settings settings, Path directory, int nPes, int pesHere) {
-        Path folder = directory.resolve(settings.shmDirectory());
-        if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
-            throw new ShmemException("cannot write to " + folder + "; set shm.dir to a folder for heap files");
+        Path shmDirectory = directory.resolve(settings.shmDirectory());
+        if (!Files.isDirectory(shmDirectory) || !Files.isWritable(shmDirectory)) {
+            throw new ShmemException("cannot write to " + shmDirectory + "; set shm.dir to a directory for heap files");
         }
         try {
             if (pesHere < nPes || settings.groups(nPes)[nPes - 1] > 0) {
-                NetworkTransport.check(settings, folder, nPes, pesHere);
+                NetworkTransport.check(settings, shmDirectory, nPes, pesHere);
             }
         } catch (IOException e) {
-            throw new ShmemException("cannot try the network's settings: " + e, e);
+            throw new ShmemException("cannot check the network settings: " + e, e);
         }
     }
 }

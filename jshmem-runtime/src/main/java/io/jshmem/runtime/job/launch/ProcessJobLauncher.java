@@ -47,7 +47,7 @@ public final class ProcessJobLauncher implements JobLauncher {
                 List.of(host),
                 settings.duration(Setting.CONTROL_TIMEOUT),
                 request.listener()
-                        .map(listener -> telling(listener, output, request))
+                        .map(listener -> withListener(listener, output, request))
                         .orElse(output));
         return new Prepared() {
             @Override
@@ -77,8 +77,8 @@ public final class ProcessJobLauncher implements JobLauncher {
         };
     }
 
-    /** Returns an output that also tells a listener of each line, one at a time. */
-    private static OutputSink telling(ObjIntConsumer<String> listener, OutputSink output, JobSpec request) {
+    /** Returns a sink that also passes each line to a listener, one at a time. */
+    private static OutputSink withListener(ObjIntConsumer<String> listener, OutputSink output, JobSpec request) {
         Charset charset = request.inheritOutput() ? System.out.charset() : StandardCharsets.UTF_8;
         Object lock = new Object();
         return (pe, stream, text) -> {

@@ -10,15 +10,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Tidies what JVMs print as a job ends, and passes all else on untouched. It hides the traces of PEs that only heard of
- * another's failure, and keeps thread dumps for one report.
+ * Filters what JVMs print while a job ends, and passes all other output on unchanged. It hides the stack traces of PEs
+ * that only reacted to another PE's failure, and collects thread dumps for one summary.
  */
 final class ShutdownOutputFilter implements OutputSink {
     private static final int NOBODY = -1;
-    private static final Pattern ECHO =
+    private static final Pattern SECONDARY_FAILURE =
             Pattern.compile("Exception in thread \".*\" io\\.jshmem\\.(JobAborted|GlobalExit)Exception");
 
-    /** The kinds that a larger Java heap does not help are left out. */
+    /** Excludes the kinds of error that a larger Java heap does not fix. */
     private static final Pattern OUT_OF_MEMORY =
             Pattern.compile("java\\.lang\\.OutOfMemoryError(?!: (unable|Requested|Metaspace|Compressed))");
 
@@ -27,25 +27,25 @@ final class ShutdownOutputFilter implements OutputSink {
     private final ThreadDumpSummary stacks = new ThreadDumpSummary();
     private final Set<Integer> inDump = ConcurrentHashMap.newKeySet();
     private final Set<Integer> inHeapSummary = ConcurrentHashMap.newKeySet();
-    private final Set<Integer> inEcho = ConcurrentHashMap.newKeySet();
+    private final Set<Integer> inSecondaryTrace = ConcurrentHashMap.newKeySet();
     private volatile boolean ending;
     private volatile boolean dumping;
-    private volatile int culprit = NOBODY;
+    private volatile int failedPe = NOBODY;
 
     ShutdownOutputFilter(OutputSink output) {
         this.output = output;
     }
 
-    void blame(int pe) {
-        culprit = pe;
+    void setFailedPe(int pe) {
+        failedPe = pe;
     }
 
-    /** Tells whether the failure, or the error output of the PE that is to blame for it, shows a full Java heap. */
+    /** Returns whether the failure, or the error output of the PE that caused it, shows a full Java heap. */
     boolean ranOutOfMemory(String failure) {
-        return outOfMemory.contains(culprit) || OUT_OF_MEMORY.matcher(failure).find();
+        return outOfMemory.contains(failedPe) || OUT_OF_MEMORY.matcher(failure).find();
     }
 
-    void expectEchoes() {
+    void hideSecondaryTraces() {
         ending = true;
     }
 
@@ -58,7 +58,7 @@ final class ShutdownOutputFilter implements OutputSink {
         return stacks.pes();
     }
 
-    /** Reports the dumps that were {@code asked} for, on standard error. */
+    /** Prints the summary of the thread dumps of the {@code asked} PEs on standard error. */
     void reportDumps(BitSet asked) throws IOException {
         String report = stacks.report(asked);
         if (!report.isEmpty()) {
@@ -72,7 +72,7 @@ final class ShutdownOutputFilter implements OutputSink {
                 && OUT_OF_MEMORY.matcher(new String(text, ISO_8859_1)).find()) {
             outOfMemory.add(pe);
         }
-        if (stream == Stream.OUT ? !dumping : !ending || pe == culprit) {
+        if (stream == Stream.OUT ? !dumping : !ending || pe == failedPe) {
             output.write(pe, stream, text);
             return;
         }
@@ -81,24 +81,24 @@ final class ShutdownOutputFilter implements OutputSink {
             if (stream == Stream.OUT) {
                 filterDump(pe, line);
             } else {
-                filterEcho(pe, line);
+                filterSecondaryTrace(pe, line);
             }
         }
     }
 
-    private void filterEcho(int pe, String line) throws IOException {
-        boolean continues = inEcho.contains(pe)
+    private void filterSecondaryTrace(int pe, String line) throws IOException {
+        boolean continues = inSecondaryTrace.contains(pe)
                 && (line.startsWith("\t") || line.startsWith("  ") || line.startsWith("Caused by: "));
-        if (continues || ECHO.matcher(line).lookingAt()) {
-            inEcho.add(pe);
+        if (continues || SECONDARY_FAILURE.matcher(line).lookingAt()) {
+            inSecondaryTrace.add(pe);
         } else {
-            inEcho.remove(pe);
+            inSecondaryTrace.remove(pe);
             output.write(pe, Stream.ERR, line.getBytes(ISO_8859_1));
         }
     }
 
     private void filterDump(int pe, String line) throws IOException {
-        // A write of the program that had blocked may land right before the dump, in the same line.
+        // A blocked write of the program may complete right before the dump, on the same line.
         int start = line.indexOf("Full thread dump ");
         if (start >= 0 && !inDump.contains(pe)) {
             inDump.add(pe);

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Takes the stacks of the program's own threads from the JVMs' thread dumps, and gives equal ones once. */
+/** Extracts the stacks of the program's own threads from the JVMs' thread dumps, and merges equal ones. */
 final class ThreadDumpSummary {
     private static final Pattern PROGRAM_THREAD = Pattern.compile("(\".*\") #\\d+ \\[\\d+] prio=.*");
     private static final Pattern FRAME = Pattern.compile("\tat ([^(]*)\\.[^.(]*\\(.*");
@@ -63,7 +63,10 @@ final class ThreadDumpSummary {
         return text.toString();
     }
 
-    /** PEs that wait in one call differ in where they are inside the library, so this cuts a stack off at that call. */
+    /**
+     * PEs that wait in the same call may be at different points inside the library, so this drops the frames above that
+     * call.
+     */
     private static List<String> fromEntry(List<String> stack) {
         int entry = 1;
         for (int i = 1; i < stack.size(); i++) {

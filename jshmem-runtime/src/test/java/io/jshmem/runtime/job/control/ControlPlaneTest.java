@@ -148,16 +148,16 @@ class ControlPlaneTest implements Coordinator.Owner {
 
     @Test
     void theLargestExchangeIsSentInFramesWithinTheLimit() {
-        Coordinator hub = new Coordinator(Coordinator.MAX_PES, this);
+        Coordinator coordinator = new Coordinator(Coordinator.MAX_PES, this);
         List<RecordingPeer> peers = new ArrayList<>();
         for (int pe = 0; pe < Coordinator.MAX_PES; pe++) {
             peers.add(new RecordingPeer(pe, new ArrayList<>()));
-            hub.onJoin(peers.getLast());
+            coordinator.onJoin(peers.getLast());
         }
         for (RecordingPeer peer : peers.reversed()) {
             byte[] value = new byte[Coordinator.MAX_VALUE_BYTES];
             Arrays.fill(value, (byte) peer.number());
-            hub.onFrame(peer, new ControlFrame(ControlFrame.Type.VALUE, Coordinator.MAX_PES, value));
+            coordinator.onFrame(peer, new ControlFrame(ControlFrame.Type.VALUE, Coordinator.MAX_PES, value));
         }
 
         List<ControlFrame> frames = peers.getLast().frames();

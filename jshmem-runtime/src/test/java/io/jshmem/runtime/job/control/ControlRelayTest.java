@@ -14,7 +14,7 @@ class ControlRelayTest implements Coordinator.Owner {
     private static final int EACH = 64;
     private static final int PES = HOSTS * EACH;
 
-    private final Coordinator hub = new Coordinator(PES, this);
+    private final Coordinator coordinator = new Coordinator(PES, this);
     private final List<String> events = new ArrayList<>();
     private final List<Agent> agents = new ArrayList<>();
     private final List<End> pes = new ArrayList<>();
@@ -43,7 +43,7 @@ class ControlRelayTest implements Coordinator.Owner {
 
     @Test
     void aPeThatLeavesIsHungUpOnAndMayJoinAgain() {
-        ControlRelay.Near near = agents.getFirst().near;
+        ControlRelay.AgentEnd near = agents.getFirst().near;
         near.onFrame(pes.get(3), ControlFrame.of(ControlFrame.Type.LEAVE, 0));
         assertThat(pes).filteredOn(pe -> pe.closed).containsExactly(pes.get(3));
 
@@ -51,7 +51,7 @@ class ControlRelayTest implements Coordinator.Owner {
         near.onClose(pes.get(3));
 
         assertThat(events).containsExactly("3 left");
-        assertThat(hub.isConnected(3)).isTrue();
+        assertThat(coordinator.isConnected(3)).isTrue();
     }
 
     @Test
@@ -60,7 +60,7 @@ class ControlRelayTest implements Coordinator.Owner {
         agents.get(1).far.onClose();
 
         assertThat(events).hasSize(1 + EACH).startsWith("1023 lost").contains("64 lost", "127 lost");
-        assertThat(hub.isConnected(128)).isTrue();
+        assertThat(coordinator.isConnected(128)).isTrue();
     }
 
     @Override
@@ -83,8 +83,8 @@ class ControlRelayTest implements Coordinator.Owner {
 
     private final class Agent {
         final End link = new End(0, frame -> this.near.deliver(frame));
-        final ControlRelay.Far far = new ControlRelay.Far(link, hub);
-        final ControlRelay.Near near = new ControlRelay.Near(far::deliver);
+        final ControlRelay.LauncherEnd far = new ControlRelay.LauncherEnd(link, coordinator);
+        final ControlRelay.AgentEnd near = new ControlRelay.AgentEnd(far::deliver);
     }
 
     private static final class End implements ControlConnection {

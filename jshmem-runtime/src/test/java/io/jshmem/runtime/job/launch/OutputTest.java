@@ -106,8 +106,8 @@ class OutputTest {
     @Test
     void onlyTheTraceOfAnEchoedFailureIsHidden() throws IOException {
         ShutdownOutputFilter filter = new ShutdownOutputFilter(new MergedOutput(out, err, false, Optional.empty()));
-        filter.blame(1);
-        filter.expectEchoes();
+        filter.setFailedPe(1);
+        filter.hideSecondaryTraces();
         String own = "Exception in thread \"main\" java.lang.Error: mine\n\tat B.b\n";
 
         filter.write(

@@ -14,18 +14,18 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Runs a job in the foreground, and passes on to all its hosts the signals that the launcher gets. */
-final class JobControl {
-    private static final int SHUTDOWN_LIMIT_SECONDS = 5;
+/** Runs a job in the foreground, and forwards the signals that the launcher receives to all hosts. */
+final class ForegroundJob {
+    private static final int SHUTDOWN_TIMEOUT_SECONDS = 5;
 
-    /** Time for the order to stop to leave this process, before that stops too. */
+    /** How long to wait for the stop request to be sent before this process stops itself. */
     private static final long STOP_DELAY_MS = 250;
 
     private final JobSupervisor job;
     private final MergedOutput output;
     private boolean stopping;
 
-    JobControl(JobSupervisor job, MergedOutput output) {
+    ForegroundJob(JobSupervisor job, MergedOutput output) {
         this.job = job;
         this.output = output;
     }
@@ -36,11 +36,12 @@ final class JobControl {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!over.isDone()) {
                 job.cancel("the launcher was interrupted");
-                over.completeOnTimeout(true, SHUTDOWN_LIMIT_SECONDS, TimeUnit.SECONDS)
+                over.completeOnTimeout(true, SHUTDOWN_TIMEOUT_SECONDS, TimeUnit.SECONDS)
                         .join();
             }
         }));
-        // Not earlier, since the PEs must inherit from the script that they ignore SIGUSR1.
+        // The handlers are installed only after the PEs have started, so that they inherit from the script that SIGUSR1
+        // is ignored.
         job.whenStarted(() -> DaemonThreads.start("jshmem-signals", this::listen));
         try {
             JobOutcome outcome = job.run(listenAddress, timeout);
@@ -59,7 +60,7 @@ final class JobControl {
             byte[] line = (Main.reported(failure) + "\n").getBytes(System.err.charset());
             output.write(OutputSink.LAUNCHER, OutputSink.Stream.ERR, line);
         } catch (IOException nobodyReads) {
-            // The exit status still tells.
+            // The exit status still reports the failure.
         }
     }
 
@@ -88,7 +89,7 @@ final class JobControl {
                         .start();
             }
         } catch (IOException e) {
-            Main.report("cannot stop, so the job goes on: " + e.getMessage());
+            Main.report("cannot suspend the launcher, so the job continues: " + e.getMessage());
             setStopping(false);
         }
     }

@@ -18,16 +18,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 
-class ArgumentsTest {
+class ArgumentParserTest {
     @TempDir
     Path home;
 
     private static Options parse(String line) {
-        return Arguments.parse(List.of(line.split(" ")));
+        return ArgumentParser.parse(List.of(line.split(" ")));
     }
 
-    private Launch launch(String line) {
-        return new Launch(parse(line), new Installation(home, home, home), Map.of("JSHMEM_HEAP_SIZE", "1m"));
+    private RunCommand launch(String line) {
+        return new RunCommand(parse(line), new Installation(home, home, home), Map.of("JSHMEM_HEAP_SIZE", "1m"));
     }
 
     @ParameterizedTest
@@ -48,7 +48,7 @@ class ArgumentsTest {
 
     @Test
     void valuesArriveAsTyped() {
-        Options options = Arguments.parse(List.of(
+        Options options = ArgumentParser.parse(List.of(
                 "-J-Da=\"b, c\"",
                 "-J",
                 "-Xmx1g",
@@ -95,8 +95,8 @@ class ArgumentsTest {
             --bind-to numa bench             | --bind-to numa
             -np 2 --debug-port 65535 bench   | from 1 to 65534
             -H a -f hosts bench              | not with both
-            -H a,b --transport shm -cp . X   | cannot join 2 hosts
-            --wdir /no/such -cp . X          | no folder /no/such
+            -H a,b --transport shm -cp . X   | cannot connect 2 hosts
+            --wdir /no/such -cp . X          | no directory /no/such
             bnech                            | 'bnech' is not a program
             Missing.java                     | no source file Missing.java
             -jar missing.jar                 | no jar file missing.jar
@@ -122,11 +122,12 @@ class ArgumentsTest {
         Files.writeString(home.resolve("wmem_max"), "4194304\n");
         Settings settings = launch("--heap 64m info").settings();
 
-        assertThat(Info.warnings(settings, 2, 64 << 20, home))
+        assertThat(InfoCommand.warnings(settings, 2, 64 << 20, home))
                 .satisfiesExactly(
                         memory -> assertThat(memory).contains("64 MiB free", "2 cores"),
                         buffer -> assertThat(buffer).contains("sysctl -w net.core.rmem_max=4194304"));
-        assertThat(Info.warnings(settings, 2, 128 << 20, home.resolve("none"))).isEmpty();
+        assertThat(InfoCommand.warnings(settings, 2, 128 << 20, home.resolve("none")))
+                .isEmpty();
     }
 
     @Test

@@ -12,10 +12,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The {@code info} command: what a job on this host would run with, and what would hold it back. */
-final class Info {
+/**
+ * The {@code info} command, which prints the configuration that a job on this host would have, and warns about limits
+ * that are too low.
+ */
+final class InfoCommand {
 
-    private Info() {}
+    private InfoCommand() {}
 
     static int print(Installation installation, Settings settings, PrintStream out) {
         int cores = Runtime.getRuntime().availableProcessors();
@@ -57,10 +60,10 @@ final class Info {
                         Files.readAllLines(kernelLimits.resolve(name)).getFirst());
                 if (allowed < wanted) {
                     warnings.add("net.core." + name + " limits a socket buffer to " + allowed
-                            + " bytes, which slows UDP. Mend: sysctl -w net.core." + name + "=" + wanted);
+                            + " bytes, which slows UDP. To fix this, run: sysctl -w net.core." + name + "=" + wanted);
                 }
             } catch (IOException notLinux) {
-                // Nothing is known, so there is nothing to warn of.
+                // The limit is unknown, so there is nothing to warn about.
             }
         }
         return warnings;

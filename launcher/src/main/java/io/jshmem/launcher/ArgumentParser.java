@@ -9,9 +9,12 @@ import java.util.Map;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Reads a command line by the habits of mpirun and java: one dash or two, and no option after the program. */
-final class Arguments {
-    private Arguments() {}
+/**
+ * Parses a command line by the conventions of mpirun and java: an option has one dash or two, and options end at the
+ * program.
+ */
+final class ArgumentParser {
+    private ArgumentParser() {}
 
     static Options parse(List<String> args) {
         Options options = new Options();
@@ -51,7 +54,7 @@ final class Arguments {
         return options;
     }
 
-    /** Parts an option from a value in the same word: {@code -J-Xmx1g}, {@code -n4} or {@code --heap=1g}. */
+    /** Splits an option from a value in the same argument: {@code -J-Xmx1g}, {@code -n4} or {@code --heap=1g}. */
     private static String[] split(String word) {
         if (word.matches("(?s)-J.+|-[nN]\\d+")) {
             return new String[] {word.substring(0, 2), word.substring(2)};
@@ -66,9 +69,9 @@ final class Arguments {
                 return name;
             }
         }
-        String mend = typed.matches("-(D|X|ea|-add-|-enable-).*")
+        String fix = typed.matches("-(D|X|ea|-add-|-enable-).*")
                 ? "for an option of the PEs' JVM, write -J" + typed
                 : "see jshmemrun --help";
-        throw new ShmemException("the option " + typed + " is not supported; " + mend);
+        throw new ShmemException("the option " + typed + " is not supported; " + fix);
     }
 }

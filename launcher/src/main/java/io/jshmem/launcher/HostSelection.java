@@ -13,14 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The hosts that a job may use and the way to reach them, from the command line or from a scheduler's allocation. */
-final class Hosts {
+final class HostSelection {
     final HostList list;
     private final Options options;
     private final Map<String, String> environment;
     private final Optional<SlurmAllocation> slurm;
     private final Optional<Scheduler> scheduler;
 
-    Hosts(Options options, Map<String, String> environment) {
+    HostSelection(Options options, Map<String, String> environment) {
         this.options = options;
         this.environment = environment;
         this.slurm = SlurmAllocation.find(environment);
@@ -40,7 +40,7 @@ final class Hosts {
         }
     }
 
-    /** Returns the launch agent if there is one; or else the scheduler's own command; or else ssh. */
+    /** Returns the launch agent if one is given, otherwise the scheduler's own command, otherwise ssh. */
     RemoteStarter starter() {
         if (options.launchAgent != null) {
             return shell();

@@ -38,8 +38,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/** Turns options into a job and runs it. All that can be checked is checked before a process starts. */
-final class Launch {
+/** Turns the options into a job and runs it. Everything that can be checked is checked before any process starts. */
+final class RunCommand {
     private static final String TERMINAL = "jshmemrun.terminal";
     private static final String WEEK_IN_SECONDS = "604800";
     private static final int DESCRIPTORS_TO_READ = 8;
@@ -52,7 +52,7 @@ final class Launch {
     private final Map<String, String> flags = new HashMap<>();
     private final Settings settings;
 
-    Launch(Options options, Installation installation, Map<String, String> ownEnvironment) {
+    RunCommand(Options options, Installation installation, Map<String, String> ownEnvironment) {
         this.options = options;
         this.installation = installation;
         this.environment = new HashMap<>(ownEnvironment);
@@ -83,7 +83,7 @@ final class Launch {
             }
             exported.put(parts[0], value);
         }
-        // An agent starts in another folder, and so may the PEs.
+        // An agent starts in another directory, and so may the PEs.
         exported.computeIfPresent(
                 Setting.CONFIG.variable(), (_, file) -> file.isBlank() ? file : new File(file).getAbsolutePath());
         environment.putAll(exported);
@@ -133,7 +133,7 @@ final class Launch {
 
     /** Returns the exit status. */
     int run() {
-        Hosts hosts = new Hosts(options, environment);
+        HostSelection hosts = new HostSelection(options, environment);
         List<String> placement = new Placement(options.nPes, options.perHost, options.mapBy).place(hosts.list);
         Optional<Duration> timeout = timeout();
         CpuBinding binding = binding();
@@ -177,7 +177,7 @@ final class Launch {
                 Boolean.getBoolean(TERMINAL) || placement.size() == 1);
         AgentCommand agent =
                 new AgentCommand(hosts.starter(), installation.script(), installation.typedScript(), environment);
-        Cluster cluster = new Cluster(placement, hosts.list, command, settings, agent, installation.landmarks());
+        Cluster cluster = new Cluster(placement, hosts.list, command, settings, agent, installation.pathMapping());
 
         MergedOutput output = new MergedOutput(
                 new FileOutputStream(FileDescriptor.out),
@@ -185,7 +185,7 @@ final class Launch {
                 options.tagOutput,
                 timeout);
         JobSupervisor job = new JobSupervisor(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
-        return new JobControl(job, output).run(new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
+        return new ForegroundJob(job, output).run(new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
     }
 
     /** Returns the JVM options that let {@code bench --native} start its job as this one is started. */
@@ -196,7 +196,10 @@ final class Launch {
                 "-D" + Site.IFACE + "=" + (settings.isSet(Setting.IFACE) ? settings.text(Setting.IFACE) : ""));
     }
 
-    /** A host costs what a PE does. PEs of this host among others are counted when they start. */
+    /**
+     * A remote host needs as many descriptors as a local PE. In a job with several hosts, the local PEs are counted
+     * when they start.
+     */
     private void requireDescriptors(List<String> placement) {
         int hosts = new HashSet<>(placement).size();
         boolean here = hosts == 1 && options.hostfile == null && options.hosts.isEmpty();
