@@ -10,6 +10,9 @@ import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
+import japicmp.model.JApiCompatibilityChangeType;
+import japicmp.model.JApiSemanticVersionLevel;
+import japicmp.model.JApiSuperclass;
 import japicmp.output.OutputFilter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +42,14 @@ class ReleasesIT extends Workbench {
                 .addAll(List.of(System.getProperty("java.class.path").split(":")).stream()
                         .filter(entry -> entry.contains("agrona") || entry.contains("jspecify"))
                         .toList());
+        // japicmp reports these two for changes to package-private superclasses and abstract methods, which no program
+        // can use.
+        for (JApiCompatibilityChangeType change : List.of(
+                JApiCompatibilityChangeType.SUPERCLASS_REMOVED,
+                JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_IN_SUPERCLASS)) {
+            options.addOverrideCompatibilityChange(new JarArchiveComparatorOptions.OverrideCompatibilityChange(
+                    change, true, true, JApiSemanticVersionLevel.PATCH));
+        }
         List<JApiClass> types = new JarArchiveComparator(options)
                 .compare(new JApiCmpArchive(older.toFile(), "1"), new JApiCmpArchive(newer.toFile(), "2"));
         Options shown = Options.newDefault();
@@ -47,12 +58,19 @@ class ReleasesIT extends Workbench {
         List<String> visible =
                 types.stream().map(JApiClass::getFullyQualifiedName).toList();
         return types.stream()
-                .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
+                .filter(type ->
+                        !type.isBinaryCompatible() || !type.isSourceCompatible() || lostPublicSuperclass(type, visible))
                 .map(JApiClass::getFullyQualifiedName)
                 // No program can name what is nested in a type that is not public.
                 .filter(name -> visible.contains(name.replaceAll("\\$.*", "")))
                 .filter(name -> !name.startsWith("io.jshmem.spi."))
                 .toList();
+    }
+
+    private static boolean lostPublicSuperclass(JApiClass type, List<String> visible) {
+        JApiSuperclass superclass = type.getSuperclass();
+        return superclass.getOldSuperclassName().filter(visible::contains).isPresent()
+                && !superclass.getOldSuperclassName().equals(superclass.getNewSuperclassName());
     }
 
     @ParameterizedTest

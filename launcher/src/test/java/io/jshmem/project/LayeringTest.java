@@ -109,11 +109,12 @@ class LayeringTest {
                         .map(JavaField::reflect)
                         .filter(StaticState::isMutable)
                         .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName()))
-                // Lifecycle counts the calls of init.
-                .filteredOn(name -> !name.startsWith("Lifecycle."))
+                // Lifecycle counts the calls of init, and LayoutTransfer pools its objects for all PEs of a JVM.
+                .filteredOn(name -> !name.startsWith("Lifecycle.") && !name.equals("LayoutTransfer.SPARE"))
                 .isEmpty();
     }
 
+    @SuppressWarnings("UnusedVariable") // Read by reflection.
     private static final class Counter {
         int count;
     }
@@ -123,6 +124,7 @@ class LayeringTest {
     @Test
     void mutableStateBehindAFinalFieldIsFound() {
 
+        @SuppressWarnings("UnusedVariable") // Read by reflection.
         class Fields {
             static final Object LIST = new ArrayList<String>();
             static final Object ATOMIC = new AtomicLong();

@@ -1,6 +1,7 @@
 package io.jshmem.bench.twin;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +24,8 @@ record NativeLaunch(
     private static final String LABEL = "native";
 
     /** The first about halves Open MPI's collective times on shared memory, and the others speed up bulk TCP. */
-    private static final Map<String, String> TUNING = new TreeMap<>(
-            Map.of("OMPI_MCA_scoll", "basic", "UCX_TCP_TX_SEG_SIZE", "64k", "UCX_TCP_RX_SEG_SIZE", "64k"));
+    private static final Map<String, String> TUNING = Collections.unmodifiableMap(new TreeMap<>(
+            Map.of("OMPI_MCA_scoll", "basic", "UCX_TCP_TX_SEG_SIZE", "64k", "UCX_TCP_RX_SEG_SIZE", "64k")));
 
     /** Returns the launch for a launcher of which only {@code -np} is known. */
     static NativeLaunch generic(int pes) {
