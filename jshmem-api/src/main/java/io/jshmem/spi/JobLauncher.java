@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.ObjIntConsumer;
 
 /** The runtime's side of {@link io.jshmem.ShmemJob}. Not for programs. */
 public interface JobLauncher {
@@ -19,13 +20,8 @@ public interface JobLauncher {
         /** Ends it early, from any thread. */
         void cancel();
 
-        /** Returns what it has printed so far, from any thread; the status means nothing. */
+        /** Returns what it has printed so far, from any thread; the status is not valid yet. */
         Report soFar();
-    }
-
-    /** Takes a PE's line of standard output or error, without its end. */
-    interface LineListener {
-        void onLine(int pe, String line);
     }
 
     /** A job to run. With a jar, the main class is its manifest's. */
@@ -41,7 +37,7 @@ public interface JobLauncher {
             Path directory,
             Optional<Duration> timeout,
             boolean inheritOutput,
-            Optional<LineListener> listener) {}
+            Optional<ObjIntConsumer<String>> listener) {}
 
     /** How a job ended, and what it printed. */
     record Report(int status, Optional<String> failure, String output, String errorOutput, List<String> outputByPe) {}

@@ -2,13 +2,17 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.runtime.job.launch.JobOutcome;
+import io.jshmem.RunningJob;
+import io.jshmem.ShmemJob;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
+import japicmp.model.JApiCompatibilityChangeType;
+import japicmp.model.JApiSemanticVersionLevel;
+import japicmp.model.JApiSuperclass;
 import japicmp.output.OutputFilter;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +21,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What was written for a release, or stored by it, still works. Each folder of {@code released} holds one's files. */
@@ -37,6 +42,14 @@ class ReleasesIT extends Workbench {
                 .addAll(List.of(System.getProperty("java.class.path").split(":")).stream()
                         .filter(entry -> entry.contains("agrona") || entry.contains("jspecify"))
                         .toList());
+        // japicmp reports these two for changes to package-private superclasses and abstract methods, which no program
+        // can use.
+        for (JApiCompatibilityChangeType change : List.of(
+                JApiCompatibilityChangeType.SUPERCLASS_REMOVED,
+                JApiCompatibilityChangeType.METHOD_ABSTRACT_ADDED_IN_SUPERCLASS)) {
+            options.addOverrideCompatibilityChange(new JarArchiveComparatorOptions.OverrideCompatibilityChange(
+                    change, true, true, JApiSemanticVersionLevel.PATCH));
+        }
         List<JApiClass> types = new JarArchiveComparator(options)
                 .compare(new JApiCmpArchive(older.toFile(), "1"), new JApiCmpArchive(newer.toFile(), "2"));
         Options shown = Options.newDefault();
@@ -45,12 +58,19 @@ class ReleasesIT extends Workbench {
         List<String> visible =
                 types.stream().map(JApiClass::getFullyQualifiedName).toList();
         return types.stream()
-                .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
+                .filter(type ->
+                        !type.isBinaryCompatible() || !type.isSourceCompatible() || lostPublicSuperclass(type, visible))
                 .map(JApiClass::getFullyQualifiedName)
                 // No program can name what is nested in a type that is not public.
                 .filter(name -> visible.contains(name.replaceAll("\\$.*", "")))
                 .filter(name -> !name.startsWith("io.jshmem.spi."))
                 .toList();
+    }
+
+    private static boolean lostPublicSuperclass(JApiClass type, List<String> visible) {
+        JApiSuperclass superclass = type.getSuperclass();
+        return superclass.getOldSuperclassName().filter(visible::contains).isPresent()
+                && !superclass.getOldSuperclassName().equals(superclass.getNewSuperclassName());
     }
 
     @ParameterizedTest
@@ -106,10 +126,17 @@ class ReleasesIT extends Workbench {
         assertThat(Files.readAllLines(table)).hasSize((int) rows + 1);
     }
 
-    /** Other tests see these statuses from real jobs. */
+    @ParameterizedTest
+    @CsvSource({"-np 2, throw, 1", "--no-such-option, ring, 2", "-np 1 --timeout 0.5, idle, 124"})
+    void theLaunchersExitStatusesKeepTheirNumbers(String options, String scenario, int status) throws Exception {
+        scenario(options, scenario).exits(status);
+    }
+
     @Test
-    void theExitStatusesKeepTheirNumbers() {
-        assertThat(List.of(JobOutcome.FAILED, JobOutcome.USAGE, JobOutcome.TIMED_OUT, JobOutcome.INTERRUPTED))
-                .containsExactly(1, 2, 124, 130);
+    void aCancelledJobKeepsItsStatus() {
+        try (RunningJob job = ShmemJob.of(1, Scenarios.class).args("idle").start()) {
+            job.cancel();
+            assertThat(job.await().status()).isEqualTo(130);
+        }
     }
 }

@@ -2,7 +2,9 @@ package io.jshmem.runtime.host;
 
 import java.time.Duration;
 
-/** The runtime's helper threads never keep a JVM alive, and are waited for even by an interrupted caller. */
+/**
+ * Starts and joins the runtime's background threads. They never keep a JVM alive, and an interrupt does not end a join.
+ */
 public final class DaemonThreads {
     private DaemonThreads() {}
 
@@ -18,22 +20,8 @@ public final class DaemonThreads {
         join(thread, Duration.ofNanos(Long.MAX_VALUE));
     }
 
-    /** Returns whether the thread ended within the limit. Keeps the caller's interrupt flag. */
-    public static boolean join(Thread thread, Duration limit) {
-        long startNs = System.nanoTime();
-        boolean interrupted = false;
-        try {
-            while (true) {
-                try {
-                    return thread.join(limit.minusNanos(System.nanoTime() - startNs));
-                } catch (InterruptedException e) {
-                    interrupted = true;
-                }
-            }
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-        }
+    /** Returns whether the thread ended within the timeout. Preserves the caller's interrupt flag. */
+    public static boolean join(Thread thread, Duration timeout) {
+        return Uninterruptibly.await(thread::join, timeout);
     }
 }

@@ -22,60 +22,58 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A job's hosts, and the addresses at which they can call the launcher. */
+/** A job's hosts, and the addresses at which they can connect to the launcher. */
 public final class Cluster {
-    /**
-     * Where the PEs go.
-     *
-     * @param logins each PE's host, as {@code name} or {@code user@name}
-     */
-    public record Plan(List<String> logins, HostList hosts) {}
 
     private static final String HERE = "";
 
     private final List<JobHost> hosts = new ArrayList<>();
     private final InetAddress listenAddress;
 
-    /** Throws if a setting is wrong for the job, or for the PEs of this host. */
+    /**
+     * Groups the PEs by host. Throws if a setting is wrong for the job, or for the PEs of this host.
+     *
+     * @param logins each PE's host, as {@code name} or {@code user@name}
+     */
     public Cluster(
-            Plan plan,
+            List<String> logins,
+            HostList hostList,
             PeCommandLine command,
             Settings settings,
             AgentCommand agent,
-            String version,
-            PathMapping landmarks) {
-        int nPes = plan.logins.size();
-        Map<String, String> meanings = new HashMap<>();
+            PathMapping pathMapping) {
+        int nPes = logins.size();
+        Map<String, String> resolvedLogins = new HashMap<>();
         Map<String, List<Integer>> shares = new LinkedHashMap<>();
         for (int pe = 0; pe < nPes; pe++) {
-            String login = meanings.computeIfAbsent(
-                    plan.logins.get(pe),
-                    name -> plan.hosts.access(name).sshPort() == 0 && isHere(name, agent.starter()) ? HERE : name);
+            String login = resolvedLogins.computeIfAbsent(
+                    logins.get(pe),
+                    name -> hostList.access(name).sshPort() == 0 && isHere(name, agent.starter()) ? HERE : name);
             shares.computeIfAbsent(login, _ -> new ArrayList<>()).add(pe);
         }
         if (shares.size() > 1 && settings.is(Setting.TRANSPORT, "shm")) {
             throw new ShmemException(
-                    settings.describe(Setting.TRANSPORT) + " cannot join " + shares.size() + " hosts; use auto");
+                    settings.describe(Setting.TRANSPORT) + " cannot connect " + shares.size() + " hosts; use auto");
         }
         PreflightChecks.checkJob(settings, nPes);
         boolean local = shares.size() == 1 && shares.containsKey(HERE);
         if (local && !Files.isDirectory(Path.of(command.directory()))) {
-            throw new ShmemException("--wdir: there is no folder " + command.directory());
+            throw new ShmemException("--wdir: there is no directory " + command.directory());
         }
         List<InetAddress> addresses =
                 local ? List.of(InetAddress.getLoopbackAddress()) : NetworkInterfaces.forControl(settings);
         listenAddress = addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
         RemoteHost.Common common =
-                new RemoteHost.Common(agent, version, addresses, landmarks, settings.duration(Setting.CONTROL_TIMEOUT));
+                new RemoteHost.Common(agent, addresses, pathMapping, settings.duration(Setting.CONTROL_TIMEOUT));
         shares.forEach((login, pes) -> {
-            String named = plan.logins.get(pes.getFirst());
-            String iface = plan.hosts.access(named).iface();
+            String named = logins.get(pes.getFirst());
+            String iface = hostList.access(named).iface();
             JvmOptions jvm =
                     iface.isEmpty() ? command.jvm() : command.jvm().with(Map.of(Setting.IFACE.key(), resolved(iface)));
             PeCommandLine own = command.with(jvm, agent.starter().cpusEach(named));
             hosts.add(
                     login.equals(HERE)
-                            ? here(pes, nPes, own, iface.isEmpty() ? settings : settingsOf(own))
+                            ? here(pes, nPes, own, iface.isEmpty() ? settings : own.settingsHere())
                             : new RemoteHost(login, pes, own, common));
         });
     }
@@ -83,10 +81,6 @@ public final class Cluster {
     private static JobHost here(List<Integer> pes, int nPes, PeCommandLine command, Settings settings) {
         PreflightChecks.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
         return new LocalHost(pes, ClassCache.addTo(command), settings, ProcessBuilder.Redirect.INHERIT);
-    }
-
-    private static Settings settingsOf(PeCommandLine command) {
-        return command.jvm().settings(command.environmentHere(), Path.of(command.directory()), Map.of(), "");
     }
 
     /** A hostfile's {@code ifhn} may be a host name, which the setting does not take. */
@@ -100,7 +94,7 @@ public final class Cluster {
         }
     }
 
-    /** Asks no name service. An alias that is not known here costs only an agent. */
+    /** Does not query a name service. An alias of this host that is not recognized only causes an unnecessary agent. */
     private static boolean isHere(String login, RemoteStarter starter) {
         if (login.equalsIgnoreCase("localhost")) {
             return true;

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.job.bootstrap;
 
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.job.control.ControlClient;
 import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.JobSecret;
@@ -14,50 +15,38 @@ public final class BootstrapSelector {
     private BootstrapSelector() {}
 
     /**
-     * Joins the job that jshmem's launcher started this JVM in; or else the job that the settings and another
-     * launcher's variables describe; or else makes a job of one PE.
+     * Joins the job for which jshmem's launcher started this JVM. If there is none, it joins the job that the settings
+     * and another launcher's variables describe. Otherwise it creates a job of one PE.
      *
-     * @throws ShmemException if the job cannot be reached, or is only half described
+     * @throws ShmemException if the job cannot be reached, or its description is incomplete
      */
     public static Bootstrap open(Settings settings, Bootstrap.Listener listener) {
-        String ticket = System.getProperty(LaunchInfo.PROPERTY);
-        if (ticket != null) {
-            return joinLauncher(LaunchInfo.parse(ticket), settings.duration(Setting.CONTROL_TIMEOUT), listener);
+        String launchInfo = System.getProperty(LaunchInfo.PROPERTY);
+        if (launchInfo != null) {
+            return joinLauncher(LaunchInfo.parse(launchInfo), settings.duration(Setting.CONTROL_TIMEOUT), listener);
         }
         ExternalLauncherRank rank = ExternalLauncherRank.find(settings, System.getenv());
-        return rank.nPes() == 1 ? new LoneBootstrap(listener) : new RendezvousClient(rank, settings).join(listener);
+        return rank.nPes() == 1
+                ? new ThreadBootstrap(1, HostName.local()).join(0, listener)
+                : new RendezvousClient(rank, settings).join(listener);
     }
 
-    private static Bootstrap joinLauncher(LaunchInfo ticket, Duration limit, Bootstrap.Listener listener) {
+    private static Bootstrap joinLauncher(LaunchInfo launchInfo, Duration timeout, Bootstrap.Listener listener) {
         JobSecret secret = LaunchInfo.readSecret();
-        ControlClient client = CoordinatorSession.connect(() -> {
+        ControlClient client = CoordinatorBootstrap.connect(() -> {
             try {
-                return ControlClient.connect(ticket.hub(), secret, ControlFrame.Type.PE_HELLO, ticket.pe(), limit);
+                return ControlClient.connect(
+                        launchInfo.coordinator(), secret, ControlFrame.Type.PE_HELLO, launchInfo.pe(), timeout);
             } catch (IOException e) {
                 throw new ShmemException(
-                        "PE " + ticket.pe() + " cannot reach its launcher at " + ticket.hub() + ": " + e, e);
+                        "PE " + launchInfo.pe() + " cannot reach its launcher at " + launchInfo.coordinator() + ": "
+                                + e,
+                        e);
             }
         });
-        CoordinatorSession session = new CoordinatorSession(client, ticket.nPes(), "the launcher", true, listener);
-        return new CoordinatorBootstrap(ticket, secret, session, abortIfCallerDies(session));
-    }
-
-    /**
-     * Without this, a PE that throws between init and close would hang the job for as long as another of its threads
-     * kept the JVM alive. Returns what undoes it.
-     */
-    static Runnable abortIfCallerDies(CoordinatorSession session) {
-        Thread caller = Thread.currentThread();
-        Thread.UncaughtExceptionHandler usual = caller.getUncaughtExceptionHandler();
-        Thread.UncaughtExceptionHandler aborting = (thread, failure) -> {
-            session.abort(failure.toString());
-            usual.uncaughtException(thread, failure);
-        };
-        caller.setUncaughtExceptionHandler(aborting);
-        return () -> {
-            if (aborting.equals(caller.getUncaughtExceptionHandler())) {
-                caller.setUncaughtExceptionHandler(usual);
-            }
-        };
+        CoordinatorBootstrap bootstrap =
+                new CoordinatorBootstrap(client, launchInfo.pe(), launchInfo.nPes(), "the launcher", true, listener);
+        bootstrap.joined(launchInfo.hostName(), launchInfo.address(), secret, () -> {});
+        return bootstrap;
     }
 }

@@ -11,22 +11,23 @@ import java.nio.ByteBuffer;
  * | length of the rest: 4 | type: 1 | number: 4 | data: length - 5 |      big-endian
  * </pre>
  */
-public final class ControlFrame {
-    /** The most data in one frame. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+public record ControlFrame(Type type, int number, byte[] data) {
+    /** The maximum length of a frame's data. */
     public static final int MAX_DATA_BYTES = 1 << 20;
 
     static final int HEADER_BYTES = 5;
     private static final int MAX_TEXT_CHARS = 16 << 10;
 
-    /** What a frame means, with the use of its number and data. */
+    /** The kinds of frame. After the colon, each says what the frame's number and data hold. */
     public enum Type {
-        /** Server's first word, and the only frame without a signature: the protocol version and a nonce. */
+        /** The server's first frame, and the only one without a signature: the protocol version and a nonce. */
         GREETING,
-        /** A PE joins: its number; a nonce, and the address that it has called unless that may be forwarded. */
+        /** A PE joins: its number; a nonce, and the address that it dialed unless that may be forwarded. */
         PE_HELLO,
         /** An agent joins: its host's index, and the same data. */
         AGENT_HELLO,
-        /** The server accepts a hello. Its signature is the server's own proof of the secret. */
+        /** The server accepts a hello. The signature proves that the server knows the secret too. */
         WELCOME,
         /** A PE's part of an exchange: the job's size as it sees it, and its value. */
         VALUE,
@@ -40,7 +41,10 @@ public final class ControlFrame {
         STALL,
         /** A PE has finalized. */
         LEAVE,
-        /** To an agent: start the PEs, which offer their peers this address; if it is empty, the one that the agent calls from. */
+        /**
+         * To an agent, to start the PEs: the address that they advertise to their peers, or nothing for the agent's own
+         * address.
+         */
         START,
         /** To an agent: the ordinal of a signal for its PEs. */
         SIGNAL,
@@ -56,20 +60,10 @@ public final class ControlFrame {
         EXITED,
         /** From an agent: all its PEs, output and files are gone. */
         FINISHED,
-        /** A sign of life. */
+        /** Shows that the sender is alive. */
         HEARTBEAT,
         /** To or from an agent: a frame of one of its PEs, as {@link ControlRelay} describes. */
         RELAYED
-    }
-
-    private final Type type;
-    private final int number;
-    private final byte[] data;
-
-    public ControlFrame(Type type, int number, byte[] data) {
-        this.type = type;
-        this.number = number;
-        this.data = data;
     }
 
     public static ControlFrame of(Type type, int number) {
@@ -80,7 +74,7 @@ public final class ControlFrame {
         return new ControlFrame(type, pe, ByteBuffer.allocate(4).putInt(status).array());
     }
 
-    /** Makes an {@link Type#ABORT}, cutting a very long reason short. */
+    /** Creates an {@link Type#ABORT} frame, truncating a very long reason. */
     public static ControlFrame abort(String reason) {
         String text = reason.length() > MAX_TEXT_CHARS ? reason.substring(0, MAX_TEXT_CHARS) + "..." : reason;
         return new ControlFrame(Type.ABORT, 0, text.getBytes(UTF_8));
@@ -95,25 +89,13 @@ public final class ControlFrame {
         return new ControlFrame(type, number, data);
     }
 
-    /** Returns all that precedes the data. */
+    /** Returns the length and the header. */
     byte[] prefix() {
         return ByteBuffer.allocate(4 + HEADER_BYTES)
                 .putInt(HEADER_BYTES + data.length)
                 .put((byte) type.ordinal())
                 .putInt(number)
                 .array();
-    }
-
-    public Type type() {
-        return type;
-    }
-
-    public int number() {
-        return number;
-    }
-
-    public byte[] data() {
-        return data;
     }
 
     public String text() {

@@ -12,31 +12,33 @@ import io.netty.channel.ServerChannel;
 import io.netty.channel.SingleThreadIoEventLoop;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
-/** Accepts control connections on one thread of its own, and drops those that do not prove the secret. */
+/** Accepts control connections on its own thread, and closes those that do not authenticate. */
 public final class ControlServer implements AutoCloseable {
-    /** Room for every PE of a large job to call at once. The kernel lowers it to its own limit. */
-    public static final int BACKLOG = 65_535;
+    /** Large enough for all PEs of a large job to connect at once. The kernel lowers it to its own limit. */
+    private static final int BACKLOG = 65_535;
 
     private final EventLoopGroup loop;
     private final Channel acceptor;
     private volatile Thread thread = Thread.currentThread();
 
     /**
-     * Serves a socket that is already bound, so that PEs can be started, and can call, while Netty still loads.
+     * Serves a socket that is already bound, so that PEs can start and connect while Netty is still loading.
      *
-     * @param limit how long a caller may take to prove the secret, and its host to answer TCP's probes
+     * @param timeout how long a client may take to authenticate, and its host to answer keepalive probes
      * @param executor where {@code handler} is called; it must keep the order
      */
     public ControlServer(
             ServerSocketChannel listener,
             JobSecret secret,
-            Duration limit,
+            Duration timeout,
             Executor executor,
             ControlConnection.Handler handler) {
         Executor starter = task -> {
@@ -57,7 +59,7 @@ public final class ControlServer implements AutoCloseable {
                     protected void initChannel(Channel channel) {
                         byte[] challenge = new byte[FrameSigner.NONCE_BYTES];
                         random.nextBytes(challenge);
-                        new AcceptedConnection(channel, secret, challenge, executor, handler).install(limit);
+                        new AcceptedConnection(channel, secret, challenge, executor, handler).install(timeout);
                     }
                 })
                 .register()
@@ -65,10 +67,21 @@ public final class ControlServer implements AutoCloseable {
                 .channel();
     }
 
-    /** Refuses further calls, and keeps the connections that there are. */
+    /** Returns a socket that listens on an address, to be served later. */
+    public static ServerSocketChannel bind(InetSocketAddress address) throws IOException {
+        ServerSocketChannel listener = ServerSocketChannel.open();
+        try {
+            return listener.bind(address, BACKLOG);
+        } catch (IOException e) {
+            listener.close();
+            throw e;
+        }
+    }
+
+    /** Stops accepting connections, and keeps the existing ones. */
     public void stopAccepting() {
         acceptor.close().awaitUninterruptibly();
-        // The selector lets go of the socket only in its next round.
+        // The selector releases the socket only in its next iteration.
         loop.schedule(() -> {}, 1, TimeUnit.MILLISECONDS).awaitUninterruptibly();
     }
 

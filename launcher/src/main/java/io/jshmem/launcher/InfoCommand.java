@@ -2,6 +2,7 @@ package io.jshmem.launcher;
 
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.host.MemoryLimit;
+import io.jshmem.runtime.settings.BuildId;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
@@ -11,15 +12,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The {@code info} command: what a job on this host would run with, and what would hold it back. */
-final class Info {
+/**
+ * The {@code info} command, which prints the configuration that a job on this host would have, and warns about limits
+ * that are too low.
+ */
+final class InfoCommand {
 
-    private Info() {}
+    private InfoCommand() {}
 
     static int print(Installation installation, Settings settings, PrintStream out) {
         int cores = Runtime.getRuntime().availableProcessors();
         long freeBytes = settings.shmDirectory().toFile().getUsableSpace();
-        out.println("jshmem         " + installation.version() + " in " + installation.lib());
+        out.println("jshmem         " + BuildId.CURRENT + " in " + installation.lib());
         out.println("Java           " + Runtime.version() + " in " + System.getProperty("java.home"));
         out.println("JVM options    " + String.join(" ", installation.jvmOptions()));
         out.println("Host           " + HostName.local() + ", " + cores + " cores");
@@ -56,10 +60,10 @@ final class Info {
                         Files.readAllLines(kernelLimits.resolve(name)).getFirst());
                 if (allowed < wanted) {
                     warnings.add("net.core." + name + " limits a socket buffer to " + allowed
-                            + " bytes, which slows UDP. Mend: sysctl -w net.core." + name + "=" + wanted);
+                            + " bytes, which slows UDP. To fix this, run: sysctl -w net.core." + name + "=" + wanted);
                 }
             } catch (IOException notLinux) {
-                // Nothing is known, so there is nothing to warn of.
+                // The limit is unknown, so there is nothing to warn about.
             }
         }
         return warnings;
