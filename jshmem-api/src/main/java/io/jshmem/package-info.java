@@ -13,4 +13,7 @@
  * {@link java.lang.IllegalArgumentException} for a PE number or another argument, and
  * {@link java.lang.IllegalStateException} for use after free, destroy or close.
  */
+@NullMarked
 package io.jshmem;
+
+import org.jspecify.annotations.NullMarked;

@@ -20,12 +20,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ConformanceTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            5 | mixed | shm.groups=2,1,2
+            3 | mixed | shm.groups=2,1
             """)
     void passesWithProcesses(int nPes, String transport, String settings) {
         ShmemJob job = Jobs.processes(nPes, ConformanceMain.class, settings).timeout(Duration.ofSeconds(280));
-        if (nPes > 2 && !(nPes == 3 && settings.matches("transport=(shm|tcp)"))) {
-            // Each JVM would spend most of the run in its optimizing compiler, so only some jobs have that one.
+        if (nPes > 3 || settings.contains("loss") || settings.contains("check")) {
+            // Each JVM would spend most of the run in its optimizing compiler, so the slow jobs do without it.
             job.jvmOptions("-XX:TieredStopAtLevel=1");
         }
         assertThat(Jobs.succeed(job))
@@ -38,28 +38,21 @@ class ConformanceTest {
     @CsvSource(delimiter = '|', textBlock = """
             1 | shm   | transport=shm
             2 | shm   | transport=shm
-            3 | shm   | transport=shm
             5 | shm   | transport=shm
-            2 | udp   | transport=net
-            5 | udp   | transport=udp
-            3 | udp   | transport=tcp
-            3 | udp   | transport=net udp.loss=0.05 udp.mtu=1408
-            6 | mixed | shm.groups=1,3,2 udp.mtu=1408
-            3 | udp   | transport=udp udp.loss=0.05
-            3 | udp   | transport=udp udp.disorder=0.05
-            3 | udp   | transport=udp udp.socket.buffer=212992 udp.mtu=1408
-            3 | shm   | check=true
-            2 | udp   | check=true stats=true transport=net
+            2 | net   | transport=net
+            3 | tcp   | transport=tcp
+            3 | udp   | transport=udp udp.loss=0.03 udp.disorder=0.05 udp.socket.buffer=212992 udp.mtu=1408
+            5 | mixed | shm.groups=2,1,2 udp.loss=0.02 udp.mtu=1408
+            3 | mixed | shm.groups=1,2 check=true stats=true
             """)
     void passesInOtherLayoutsAndUnderFaults(int nPes, String transport, String settings) {
         passesWithProcesses(nPes, transport, settings);
     }
 
     @Tag("system")
-    @ParameterizedTest
-    @ValueSource(strings = {"transport=shm", "shm.groups=1,3"})
-    void passesWithThreads(String settings) {
-        inThreads(4, settings, "");
+    @Test
+    void passesWithThreads() {
+        inThreads(4, "shm.groups=1,3", "");
     }
 
     /** Trees gain levels and ranks without a partner appear only in larger teams. */

@@ -25,12 +25,15 @@ import java.util.logging.LogManager;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Programs that would hang in another library, as processes and with no setting. */
 @Timeout(60)
 @Tag("system")
+@Execution(ExecutionMode.CONCURRENT)
 class HangTest {
     /** Runs the scenario that its argument names. */
     static final class Program {

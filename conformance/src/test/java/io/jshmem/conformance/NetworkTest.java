@@ -17,6 +17,8 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,6 +35,7 @@ class NetworkTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"udp", "net"})
+    @Execution(ExecutionMode.CONCURRENT)
     void manyFetchAddsUnderLossAreEachAppliedOnce(String transport) {
         String settings = "transport=" + transport + " udp.loss=0.05 udp.disorder=0.05 udp.mtu=1408";
         assertThat(Jobs.succeed(Jobs.processes(2, FetchAdds.class, settings)).lines())
@@ -41,6 +44,7 @@ class NetworkTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"transport=udp udp.loss=0.2", "transport=net udp.loss=0.2", "transport=tcp"})
+    @Execution(ExecutionMode.CONCURRENT)
     void finalizeRightAfterPutsLosesNone(String settings) {
         assertThat(Jobs.succeed(Jobs.processes(2, ShutdownRace.class, settings)).lines())
                 .containsExactly("40 runs", "40 runs");
@@ -48,6 +52,7 @@ class NetworkTest {
 
     /** The three jobs run at once, since they only wait. */
     @Test
+    @Execution(ExecutionMode.CONCURRENT)
     void aPauseOf15SecondsIsSurvivedWithoutAWord() throws Exception {
         List<String> transports = List.of("udp", "tcp", "net");
         CasePe.inThreads(transports.size(), job -> {
@@ -61,6 +66,7 @@ class NetworkTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"transport=udp", "transport=tcp", "transport=net"})
+    @Execution(ExecutionMode.CONCURRENT)
     void aPeerThatStaysUnreachableEndsTheJobNamingBothEnds(String settings) {
         ShmemJob.Result result = Jobs.processes(2, Pause.class, settings + " udp.timeout=2")
                 .args("100")

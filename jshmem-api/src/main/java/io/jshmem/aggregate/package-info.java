@@ -23,4 +23,7 @@
  *       abandon them on purpose, call {@code discard} on every member.
  * </ul>
  */
+@NullMarked
 package io.jshmem.aggregate;
+
+import org.jspecify.annotations.NullMarked;

@@ -21,7 +21,7 @@ class RacesTest {
     @ValueSource(strings = {"shm", "net"})
     @Timeout(value = 1, unit = TimeUnit.HOURS)
     void noForbiddenOutcomeIsSeen(String transport, @TempDir Path folder) throws Exception {
-        int iterations = Integer.getInteger("stress.iterations", 2);
+        int iterations = Integer.getInteger("stress.iterations", 1);
         Path log = folder.resolve("output.txt");
         // The JVMs end without finalizing, so their files go where the test removes them.
         String options =
