@@ -10,7 +10,7 @@ void main() {
         long[] counts = new long[shmem.nPes()];
         long[] displacements = new long[shmem.nPes()];
         for (int pe = 0; pe < shmem.nPes(); pe++) {
-            displacements[pe] = length * pe / shmem.nPes();
+            displacements[pe] = (long) length * pe / shmem.nPes();
             counts[pe] = length * (pe + 1) / shmem.nPes() - displacements[pe];
         }
         long[] all = LongStream.rangeClosed(1, shmem.myPe() == 0 ? length : 0).toArray();

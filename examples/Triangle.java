@@ -6,7 +6,7 @@ void main() {
     Shmem.run(shmem -> {
         int n = 4;
         int next = (shmem.myPe() + 1) % shmem.nPes();
-        SymmetricDoubleArray matrix = shmem.heap().allocateDoubles(n * n);
+        SymmetricDoubleArray matrix = shmem.heap().allocateDoubles((long) n * n);
 
         // Row i has n - i elements, from the diagonal on.
         Layout upper = Layout.indexed(new long[] {4, 3, 2, 1}, new long[] {0, 5, 10, 15}, Layout.DOUBLE);

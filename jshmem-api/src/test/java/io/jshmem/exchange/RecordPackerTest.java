@@ -27,6 +27,7 @@ class RecordPackerTest {
     private record Outer(Doubled inner) {}
 
     private record Positive(int value) {
+        @SuppressWarnings("UnusedMethod") // Unpacking calls it.
         Positive {
             if (value < 0) {
                 throw new IllegalArgumentException("negative");

@@ -52,7 +52,7 @@ public final class TeamEngine implements TeamCore {
     private final long[] areas;
     private final SymmetricCollectives symmetric;
     private final ValueCollectives values;
-    private final AggregatorRegistry aggregators;
+    private final AggregatorCollectives aggregators;
 
     /** These two are made at their first use. */
     private volatile @Nullable NonblockingCollectives nonblocking;
@@ -75,7 +75,7 @@ public final class TeamEngine implements TeamCore {
         this.guard = new CollectiveGuard(peers, this, history, work, teams.observers);
         this.symmetric = new SymmetricCollectives(this);
         this.values = new ValueCollectives(this);
-        this.aggregators = new AggregatorRegistry(teams, this);
+        this.aggregators = new AggregatorCollectives(teams, this);
         teams.live.add(this);
     }
 
@@ -192,7 +192,7 @@ public final class TeamEngine implements TeamCore {
     public MessengerCore createMessenger(long stagingBytes) {
         try (Scope scope = guard.enter(Routine.CREATE_MESSENGER.plain(), stagingBytes)) {
             int[] everyone = IntStream.range(0, members.length).toArray();
-            TeamEngine own = requireNonNull(TeamMemoryAllocator.split(this, scope.algorithms(), everyone));
+            TeamEngine own = requireNonNull(TeamSplitter.split(this, scope.algorithms(), everyone));
             try {
                 return TeamMessenger.of(own.openMessages(scope.algorithms(), stagingBytes, true), own);
             } catch (HeapFullException e) {
@@ -212,7 +212,7 @@ public final class TeamEngine implements TeamCore {
     @Override
     public @Nullable TeamCore split(int[] chosen, int... arguments) {
         try (Scope scope = guard.enter(Routine.SPLIT.plain(), 0)) {
-            return TeamMemoryAllocator.split(this, scope.algorithms(), chosen, arguments);
+            return TeamSplitter.split(this, scope.algorithms(), chosen, arguments);
         }
     }
 
@@ -263,7 +263,7 @@ public final class TeamEngine implements TeamCore {
 
     /** {@code algorithms} may be those of another team with the same members. */
     private MessageEngine openMessages(HierarchicalCollectives algorithms, long stagingBytes, boolean ofMessenger) {
-        long[] messageAreas = TeamMemoryAllocator.allocateOnAll(
+        long[] messageAreas = TeamSplitter.allocateOnAll(
                 work, algorithms, members, MessageEngine.areaBytes(members.length, stagingBytes));
         messages = new MessageEngine(peers, this, () -> createContext(false), messageAreas, stagingBytes);
         if (ofMessenger) {

@@ -14,13 +14,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** The collective operations on a team's aggregators: creating them, and detecting that all their items are handled. */
-final class AggregatorRegistry implements AggregatorEngine.Owner {
+final class AggregatorCollectives implements AggregatorEngine.Owner {
     private final TeamRegistry teams;
     private final TeamEngine team;
     private final Set<AggregatorEngine> open = ConcurrentHashMap.newKeySet();
     private int made;
 
-    AggregatorRegistry(TeamRegistry teams, TeamEngine team) {
+    AggregatorCollectives(TeamRegistry teams, TeamEngine team) {
         this.teams = teams;
         this.team = team;
     }

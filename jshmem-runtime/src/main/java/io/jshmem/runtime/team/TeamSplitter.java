@@ -7,11 +7,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Allocates memory for a new team or message engine on a team's members, so that it fails on all of them or on none. */
-final class TeamMemoryAllocator {
+final class TeamSplitter {
     private static final long NO_AREA = -1;
     private static final String ELSEWHERE = "see that PE's message";
 
-    private TeamMemoryAllocator() {}
+    private TeamSplitter() {}
 
     /** Makes the team of the {@code chosen} members, if any. The arguments must be equal on all. */
     static @Nullable TeamEngine split(
