@@ -76,17 +76,18 @@ public final class Shmem implements AutoCloseable {
 
     Shmem(PeCore core) {
         this.core = core;
-        this.waiter = core.waiter();
-        this.watch = core.readWatch();
-        this.worldCore = core.world();
-        this.defaultCore = core.defaultContext();
+        PeCore.Parts parts = core.parts();
+        this.waiter = parts.waiter();
+        this.watch = parts.readWatch();
+        this.worldCore = parts.world();
+        this.defaultCore = parts.defaultContext();
         this.myPe = worldCore.myPe();
         this.nPes = worldCore.nPes();
         this.segment = requireNonNull(core.segment(myPe));
         this.world = new Team(this, worldCore, Team.Origin.PREDEFINED, TeamConfig.DEFAULT);
-        this.shared = new Team(this, core.shared(), Team.Origin.PREDEFINED, TeamConfig.DEFAULT);
+        this.shared = new Team(this, parts.shared(), Team.Origin.PREDEFINED, TeamConfig.DEFAULT);
         this.defaultContext = new Context(world, defaultCore);
-        this.heap = new SymmetricHeap(this, core.heap());
+        this.heap = new SymmetricHeap(this, parts.heap());
     }
 
     /**
@@ -234,7 +235,7 @@ public final class Shmem implements AutoCloseable {
      * do, it names the network: {@code tcp}, {@code udp}, or {@code net} for both. {@link #route} gives the path to one PE.
      */
     public String transport() {
-        return core.transport();
+        return core.parts().transport();
     }
 
     /**

@@ -34,17 +34,16 @@ public enum Broken {
     /** Returns a PE that works as {@code real} does, but for the fault. */
     public Shmem wrap(Shmem real) {
         PeCore core = real.core;
+        PeCore.Parts parts = core.parts();
         // Nonblocking gets wait here for a quiet. The broken quiet leaves them to the next meeting.
         List<Callable<Object>> deferred = new ArrayList<>();
-        ContextCore context = proxy(ContextCore.class, core.defaultContext(), context(core.defaultContext(), deferred));
-        TeamCore world = proxy(TeamCore.class, core.world(), team(core.world(), deferred));
-        HeapCore heap = proxy(HeapCore.class, core.heap(), heap(real.segment, core.world()));
-        return new Shmem(proxy(PeCore.class, core, (method, args, call) -> switch (method) {
-            case "defaultContext" -> context;
-            case "world" -> world;
-            case "heap" -> heap;
-            default -> call.call();
-        }));
+        ContextCore context =
+                proxy(ContextCore.class, parts.defaultContext(), context(parts.defaultContext(), deferred));
+        TeamCore world = proxy(TeamCore.class, parts.world(), team(parts.world(), deferred));
+        HeapCore heap = proxy(HeapCore.class, parts.heap(), heap(real.segment, parts.world()));
+        PeCore.Parts broken = new PeCore.Parts(
+                world, parts.shared(), context, heap, parts.waiter(), parts.transport(), parts.readWatch());
+        return new Shmem(proxy(PeCore.class, core, (method, _, call) -> method.equals("parts") ? broken : call.call()));
     }
 
     private Handler context(ContextCore real, List<Callable<Object>> deferred) {

@@ -7,18 +7,24 @@ import org.jspecify.annotations.Nullable;
 
 /** One PE between init and finalize. PE numbers here are the world's. */
 public interface PeCore {
-    TeamCore world();
+    /**
+     * What stays the same from init to finalize.
+     *
+     * @param readWatch the observer of the program's reads, or null if there is none
+     */
+    record Parts(
+            TeamCore world,
+            TeamCore shared,
+            ContextCore defaultContext,
+            HeapCore heap,
+            Waiter waiter,
+            String transport,
+            @Nullable ReadObserver readWatch) {}
 
-    TeamCore shared();
+    Parts parts();
 
     /** Returns the team of the given PEs, whose first collective sets it up through the long at {@code syncOffset}. */
     TeamCore activeSet(int[] members, long syncOffset);
-
-    ContextCore defaultContext();
-
-    HeapCore heap();
-
-    Waiter waiter();
 
     /** Returns a PE's whole heap, or null if it is not mapped here. */
     @Nullable
@@ -28,8 +34,6 @@ public interface PeCore {
      * Maps part of this PE's heap a second time. That mapping is released by the garbage collector, not by finalize.
      */
     ByteBuffer window(long offset, int bytes);
-
-    String transport();
 
     Route route(int pe);
 
@@ -44,10 +48,6 @@ public interface PeCore {
 
     /** Runs {@code finish} when the JVM exits with status 0. Any other exit fails the job. */
     void finishAtExit(Runnable finish);
-
-    /** Returns the observer of the program's reads, or null if there is none. */
-    @Nullable
-    ReadObserver readWatch();
 
     /** Aborts the job, and returns the exception for the calling thread. */
     RuntimeException fail(String reason);

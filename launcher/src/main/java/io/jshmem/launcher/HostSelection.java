@@ -51,6 +51,6 @@ final class HostSelection {
     }
 
     RemoteShell shell() {
-        return new RemoteShell(options.launchAgent, list);
+        return RemoteShell.of(options.launchAgent, list);
     }
 }

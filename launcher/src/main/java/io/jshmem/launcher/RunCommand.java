@@ -177,7 +177,7 @@ final class RunCommand {
                 Boolean.getBoolean(TERMINAL) || placement.size() == 1);
         AgentCommand agent =
                 new AgentCommand(hosts.starter(), installation.script(), installation.typedScript(), environment);
-        Cluster cluster = new Cluster(placement, hosts.list, command, settings, agent, installation.pathMapping());
+        Cluster cluster = Cluster.of(placement, hosts.list, command, settings, agent, installation.pathMapping());
 
         MergedOutput output = new MergedOutput(
                 new FileOutputStream(FileDescriptor.out),

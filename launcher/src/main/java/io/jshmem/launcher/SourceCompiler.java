@@ -28,6 +28,7 @@ import javax.tools.DiagnosticCollector;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
@@ -82,7 +83,7 @@ final class SourceCompiler {
                     unit.getPackageName() == null ? "" : unit.getPackageName().toString();
             files.setLocationFromPaths(StandardLocation.CLASS_PATH, expandedClassPath());
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(packageName)));
-            if (!javac.getTask(null, new InMemory(files), diagnostics, options, null, units)
+            if (!javac.getTask(null, inMemory(files), diagnostics, options, null, units)
                     .call()) {
                 List<String> errors = diagnostics.getDiagnostics().stream()
                         .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
@@ -192,20 +193,19 @@ final class SourceCompiler {
         }
     }
 
-    private final class InMemory extends ForwardingJavaFileManager<StandardJavaFileManager> {
-        InMemory(StandardJavaFileManager files) {
-            super(files);
-        }
+    private JavaFileManager inMemory(StandardJavaFileManager files) {
+        return new ForwardingJavaFileManager<>(files) {
 
-        @Override
-        public JavaFileObject getJavaFileForOutput(
-                Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
-            return new SimpleJavaFileObject(URI.create("memory:///class"), kind) {
-                @Override
-                public OutputStream openOutputStream() {
-                    return classes.computeIfAbsent(name, _ -> new ByteArrayOutputStream());
-                }
-            };
-        }
+            @Override
+            public JavaFileObject getJavaFileForOutput(
+                    Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
+                return new SimpleJavaFileObject(URI.create("memory:///class"), kind) {
+                    @Override
+                    public OutputStream openOutputStream() {
+                        return classes.computeIfAbsent(name, _ -> new ByteArrayOutputStream());
+                    }
+                };
+            }
+        };
     }
 }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class CheckedContext extends ForwardingContext {
     private final UsageChecker checker;
     private final TeamCore team;
-    private final DelayingContext delaying;
+    final DelayingContext delaying;
     private volatile boolean closed;
 
     CheckedContext(UsageChecker checker, TeamCore team, DelayingContext delaying) {
@@ -16,10 +16,6 @@ final class CheckedContext extends ForwardingContext {
         this.checker = checker;
         this.team = team;
         this.delaying = delaying;
-    }
-
-    DelayingContext delaying() {
-        return delaying;
     }
 
     @Override

@@ -6,7 +6,6 @@ import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Runs nonblocking operations as late as OpenSHMEM allows, so that a missing quiet shows on shared memory too. Results
@@ -22,7 +21,7 @@ final class DelayingContext extends ForwardingContext {
 
     private final int nPes;
     private final Thread releaser;
-    private final ReentrantLock lock = new ReentrantLock();
+
     private final List<Held> writes = new ArrayList<>();
     private final List<Held> results = new ArrayList<>();
     private long heldSinceNs;
@@ -87,24 +86,14 @@ final class DelayingContext extends ForwardingContext {
         inner.close();
     }
 
-    boolean holdsWrites() {
-        lock.lock();
-        try {
-            return !writes.isEmpty();
-        } finally {
-            lock.unlock();
-        }
+    synchronized boolean holdsWrites() {
+        return !writes.isEmpty();
     }
 
     /** Sends the writes if they are overdue. */
-    void releaseOverdue() {
-        lock.lock();
-        try {
-            if (!writes.isEmpty() && System.nanoTime() - heldSinceNs > MAX_HOLD_NS) {
-                run(writes, ALL);
-            }
-        } finally {
-            lock.unlock();
+    synchronized void releaseOverdue() {
+        if (!writes.isEmpty() && System.nanoTime() - heldSinceNs > MAX_HOLD_NS) {
+            run(writes, ALL);
         }
     }
 
@@ -118,27 +107,19 @@ final class DelayingContext extends ForwardingContext {
             operation.run();
             return;
         }
-        lock.lock();
-        try {
+        synchronized (this) {
             heldSinceNs = writes.isEmpty() ? System.nanoTime() : heldSinceNs;
             queue.add(new Held(pe, operation));
             if (queue.size() > MAX_HELD) {
                 release(ALL, true);
             }
-        } finally {
-            lock.unlock();
         }
     }
 
-    private void release(int pe, boolean withResults) {
-        lock.lock();
-        try {
-            run(writes, pe);
-            if (withResults) {
-                run(results, pe);
-            }
-        } finally {
-            lock.unlock();
+    private synchronized void release(int pe, boolean withResults) {
+        run(writes, pe);
+        if (withResults) {
+            run(results, pe);
         }
     }
 

@@ -93,7 +93,7 @@ public final class StallDetector implements Waiter, AutoCloseable {
 
     /** Starts reporting. Call it on the thread that calls init. */
     public void start(BooleanSupplier writesInFlight) {
-        this.uncaught = new UncaughtExceptionRecorder(bootstrap.pesInThisJvm() == 1);
+        this.uncaught = new UncaughtExceptionRecorder(bootstrap.identity().pesInThisJvm() == 1);
         this.writesInFlight = writesInFlight;
     }
 
@@ -218,7 +218,7 @@ public final class StallDetector implements Waiter, AutoCloseable {
                 .distinct()
                 .sorted()
                 .limit(SITES_SHOWN);
-        Stream<String> deaths = Objects.requireNonNull(uncaught).lines().stream();
+        Stream<String> deaths = Objects.requireNonNull(uncaught).lines.stream();
         return new StallReport(
                 sinceNs, facts, waits.collect(Collectors.joining("\n")), deaths.collect(Collectors.joining("\n")));
     }
@@ -229,10 +229,12 @@ public final class StallDetector implements Waiter, AutoCloseable {
             needsHandlers = true;
         } else if (answer.step() == StallCoordinator.Step.BUFFER_MORE) {
             standstills.incrementAndGet();
-        } else if (answer.step() == StallCoordinator.Step.END && bootstrap.myPe() == 0) {
+        } else if (answer.step() == StallCoordinator.Step.END
+                && bootstrap.identity().myPe() == 0) {
             job.fail("deadlock: " + standstill
                     + "If the program waits for something outside jshmem, raise stall.seconds." + answer.text());
-        } else if (answer.step() == StallCoordinator.Step.NOTE && bootstrap.myPe() == 0) {
+        } else if (answer.step() == StallCoordinator.Step.NOTE
+                && bootstrap.identity().myPe() == 0) {
             System.err.println(
                     "jshmem: " + standstill + "The job goes on; stall.seconds=0 turns this note off." + answer.text());
         }

@@ -14,7 +14,7 @@ final class UncaughtExceptionRecorder implements Thread.UncaughtExceptionHandler
 
     private final InheritableThreadLocal<Boolean> startedByThisPe = new InheritableThreadLocal<>();
     private final boolean wholeJvm;
-    private final List<String> lines = new CopyOnWriteArrayList<>();
+    final List<String> lines = new CopyOnWriteArrayList<>();
     private volatile Thread.@Nullable UncaughtExceptionHandler next;
 
     /** Listens for the threads that the calling one starts, or for all. */
@@ -25,10 +25,6 @@ final class UncaughtExceptionRecorder implements Thread.UncaughtExceptionHandler
             next = Thread.getDefaultUncaughtExceptionHandler();
             Thread.setDefaultUncaughtExceptionHandler(this);
         }
-    }
-
-    List<String> lines() {
-        return lines;
     }
 
     @Override

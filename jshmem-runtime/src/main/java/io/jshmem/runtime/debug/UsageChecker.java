@@ -117,7 +117,7 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
 
     /** Tells whether writes are being delayed. */
     public boolean isHolding() {
-        return contexts.stream().anyMatch(context -> context.delaying().holdsWrites());
+        return contexts.stream().anyMatch(context -> context.delaying.holdsWrites());
     }
 
     /** Completes what is delayed. */
@@ -162,7 +162,7 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
         try {
             LockSupport.parkNanos(TICK_NS);
             while (!closed && peers.job().isRunning()) {
-                contexts.forEach(context -> context.delaying().releaseOverdue());
+                contexts.forEach(context -> context.delaying.releaseOverdue());
                 LockSupport.parkNanos(TICK_NS);
             }
         } catch (RuntimeException e) {

@@ -44,10 +44,10 @@ public final class HeapFile implements AutoCloseable {
     /** Not a channel, because an interrupt of the allocating thread would close that. */
     private final RandomAccessFile file;
 
-    private final long padding;
-    private final MemorySegment segment;
-    private final HeapRegion user;
-    private final HeapRegion system;
+    public final long padding;
+    public final MemorySegment segment;
+    public final HeapRegion user;
+    public final HeapRegion system;
 
     /** Creates and maps the file. */
     public HeapFile(Path path, Regions sizes) throws IOException {
@@ -72,22 +72,6 @@ public final class HeapFile implements AutoCloseable {
                 sizes.system(),
                 "the space for teams",
                 "destroy teams that you no longer need, or raise --heap, with which this space grows up to 4 GiB");
-    }
-
-    public MemorySegment segment() {
-        return segment;
-    }
-
-    public long padding() {
-        return padding;
-    }
-
-    public HeapRegion user() {
-        return user;
-    }
-
-    public HeapRegion system() {
-        return system;
     }
 
     /** Maps another PE's heap until this one is closed. */

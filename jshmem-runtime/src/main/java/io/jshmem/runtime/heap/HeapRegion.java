@@ -94,7 +94,7 @@ public final class HeapRegion {
 
     private void fill(long offset, long bytes) {
         if (bytes > 0) {
-            MemorySegment heap = file.segment();
+            MemorySegment heap = file.segment;
             heap.asSlice(offset, bytes).fill((byte) 0);
         }
     }

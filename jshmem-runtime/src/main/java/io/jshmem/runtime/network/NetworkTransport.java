@@ -57,7 +57,7 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
         this.settings = settings;
         this.job = job;
         this.heap = heap;
-        this.myPe = bootstrap.myPe();
+        this.myPe = bootstrap.identity().myPe();
         try {
             this.factory = new StreamTransportFactory(settings, bootstrap, files, this::onFailure);
         } catch (ShmemException e) {
@@ -66,8 +66,8 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
             throw new ShmemException(String.valueOf(e.getMessage()), e);
         } catch (IOException | RuntimeException | InternalError e) {
             throw new ShmemException(
-                    "cannot start the network on " + bootstrap.hostName() + ", with files in " + settings.shmDirectory()
-                            + ": " + explain(e),
+                    "cannot start the network on " + bootstrap.identity().hostName() + ", with files in "
+                            + settings.shmDirectory() + ": " + explain(e),
                     e);
         }
     }

@@ -47,7 +47,8 @@ final class StreamTransportFactory implements AutoCloseable {
     StreamTransportFactory(
             Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner files, Consumer<Throwable> onFailure)
             throws IOException {
-        this.myPe = bootstrap.myPe();
+        Bootstrap.Identity identity = bootstrap.identity();
+        this.myPe = identity.myPe();
         Path directory = files.file(NetworkTransport.FOLDER);
         this.wantedTcp = wantsTcp(settings);
         boolean auto = settings.is(Setting.TRANSPORT, "auto");
@@ -59,7 +60,7 @@ final class StreamTransportFactory implements AutoCloseable {
         }
         InetAddress ip = settings.isSet(Setting.IFACE)
                 ? NetworkInterfaces.addresses(settings).getFirst()
-                : bootstrap.address();
+                : identity.address();
         NetworkInterface networkInterface = NetworkInterface.getByInetAddress(ip);
         int mtu = networkInterface == null ? ETHERNET_MTU : networkInterface.getMTU();
         long nonce = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
@@ -71,7 +72,7 @@ final class StreamTransportFactory implements AutoCloseable {
                 Files.createDirectory(
                         directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
                 UdpTransport.Site site = new UdpTransport.Site(
-                        ip, mtu, myPe, bootstrap.nPes(), nonce, directory.resolve("aeron"), wantedTcp);
+                        ip, mtu, myPe, identity.nPes(), nonce, directory.resolve("aeron"), wantedTcp);
                 udp = new UdpTransport(settings, site, credentials, selector, onFailure);
             }
             if (wantedTcp) {
@@ -88,7 +89,7 @@ final class StreamTransportFactory implements AutoCloseable {
                 udp == null ? 0 : udp.largestDatagram(),
                 mtu,
                 nonce,
-                bootstrap.hostName());
+                identity.hostName());
     }
 
     static boolean wantsUdp(Settings settings) {

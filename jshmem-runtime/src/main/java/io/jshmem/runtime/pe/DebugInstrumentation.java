@@ -29,7 +29,8 @@ final class DebugInstrumentation implements AutoCloseable {
     private @Nullable UsageChecker checker;
 
     DebugInstrumentation(Settings settings, Bootstrap bootstrap, JobState job, Waiter plain) {
-        this.stats = settings.flag(Setting.STATS) ? new CallStatistics(bootstrap.myPe(), bootstrap.nPes()) : null;
+        Bootstrap.Identity identity = bootstrap.identity();
+        this.stats = settings.flag(Setting.STATS) ? new CallStatistics(identity.myPe(), identity.nPes()) : null;
         this.networkWaiter = stats == null ? plain : stats.timing(plain);
         this.checking = settings.flag(Setting.CHECK);
         this.waiter =

@@ -38,6 +38,7 @@ final class PeStartup {
     private final Settings settings;
     private final Bootstrap bootstrap;
     private final NativeResources resources;
+    private final Bootstrap.Identity identity;
     private final int myPe;
     private final int nPes;
     private final String[] hostNames;
@@ -46,8 +47,9 @@ final class PeStartup {
         this.settings = settings;
         this.bootstrap = bootstrap;
         this.resources = resources;
-        this.myPe = bootstrap.myPe();
-        this.nPes = bootstrap.nPes();
+        this.identity = bootstrap.identity();
+        this.myPe = identity.myPe();
+        this.nPes = identity.nPes();
         this.hostNames = new String[nPes];
     }
 
@@ -82,9 +84,9 @@ final class PeStartup {
             throw new ShmemException(settings.describe(Setting.SHM_DIR) + " is not a directory");
         }
         int[] groups = settings.groups(nPes);
-        requireDescriptors(groups[nPes - 1] > 0 || !bootstrap.address().isLoopbackAddress());
+        requireDescriptors(groups[nPes - 1] > 0 || !identity.address().isLoopbackAddress());
         SharedMemoryFileOwner fileOwner =
-                SharedMemoryFileOwner.open(settings.shmDirectory(), bootstrap.jobId(), "pe" + myPe);
+                SharedMemoryFileOwner.open(settings.shmDirectory(), identity.jobId(), "pe" + myPe);
         resources.fileOwner = fileOwner;
         List<PeHostInfo> hostInfo = exchangeHostInfo();
         Map<String, List<PeHostInfo>> hosts = new LinkedHashMap<>();
@@ -137,7 +139,7 @@ final class PeStartup {
                 settings, bootstrap, resources.job, new Backoff(resources.job, transport, trace, pesPerCore));
         resources.instruments = instruments;
         PeerTable peers =
-                new PeerTable(myPe, nodes, heaps, transport, file.system(), instruments.waiter, trace, resources.job);
+                new PeerTable(myPe, nodes, heaps, transport, file.system, instruments.waiter, trace, resources.job);
         if (transport != null) {
             transport.start(addresses, instruments.networkWaiter, pesPerCore);
         }
@@ -159,11 +161,11 @@ final class PeStartup {
      * opens more.
      */
     private void requireDescriptors(boolean network) {
-        int pes = bootstrap.pesInThisJvm();
+        int pes = identity.pesInThisJvm();
         try {
             ProcessLimits.requireDescriptors(
                     pes * (HEAP_DESCRIPTORS + (network ? NetworkTransport.descriptors(settings, nPes) : 0)),
-                    (pes == 1 ? "a PE" : pes + " PEs") + " on " + bootstrap.hostName());
+                    (pes == 1 ? "a PE" : pes + " PEs") + " on " + identity.hostName());
         } catch (IOException e) {
             throw new ShmemException(String.valueOf(e.getMessage()), e);
         }
@@ -171,7 +173,7 @@ final class PeStartup {
 
     /** Exchanges the host information, and returns that of each PE. */
     private List<PeHostInfo> exchangeHostInfo() throws IOException {
-        PeHostInfo mine = PeHostInfo.ofThisPe(bootstrap.hostName(), settings);
+        PeHostInfo mine = PeHostInfo.ofThisPe(identity.hostName(), settings);
         List<byte[]> replies = bootstrap.exchange(mine.encode());
         List<PeHostInfo> all = new ArrayList<>();
         for (int pe = 0; pe < nPes; pe++) {
@@ -191,9 +193,9 @@ final class PeStartup {
      * name.
      */
     private @Nullable MemorySegment[] mapNeighbours(HeapFile file, String name, int[] groups) throws IOException {
-        List<byte[]> replies = bootstrap.exchange((file.padding() + " " + name).getBytes(UTF_8));
+        List<byte[]> replies = bootstrap.exchange((file.padding + " " + name).getBytes(UTF_8));
         @Nullable MemorySegment[] heaps = new MemorySegment[nPes];
-        heaps[myPe] = file.segment();
+        heaps[myPe] = file.segment;
         for (int pe = 0; pe < nPes; pe++) {
             if (pe != myPe && groups[pe] == groups[myPe] && hostNames[pe].equals(hostNames[myPe])) {
                 String[] reply = new String(replies.get(pe), UTF_8).split(" ", 2);
@@ -213,7 +215,7 @@ final class PeStartup {
                     settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
                             + " shares no memory with PE " + remotePe + " on " + hostNames[remotePe] + "; use auto");
         }
-        Transport transport = new NetworkTransport(settings, bootstrap, fileOwner, file.segment(), resources.job);
+        Transport transport = new NetworkTransport(settings, bootstrap, fileOwner, file.segment, resources.job);
         resources.transport = transport;
         return transport;
     }

@@ -17,9 +17,7 @@ import io.jshmem.runtime.team.TeamRegistry;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.HeapCore;
 import io.jshmem.spi.PeCore;
-import io.jshmem.spi.ReadObserver;
 import io.jshmem.spi.TeamCore;
-import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -38,11 +36,9 @@ final class RunningPe implements PeCore {
     private final DebugInstrumentation instruments;
     private final TeamRegistry teams;
     private final TeamEngine world;
-    private final TeamCore shared;
-    private final ContextCore defaultContext;
+
     private final ActiveSetTeams activeSets;
-    private final HeapCore heap;
-    private final String transport;
+    private final Parts parts;
     private final UserSignalListeners userSignal = new UserSignalListeners();
 
     RunningPe(
@@ -70,45 +66,26 @@ final class RunningPe implements PeCore {
                 neighbours[neighbourCount++] = pe;
             }
         }
-        this.transport = nodes == 1
+        String transport = nodes == 1
                 ? "shm"
                 : nodes == everyone.length ? requireNonNull(peers.transport()).name() : "mixed";
         this.teams = new TeamRegistry(peers, instruments.start(peers), aggregateBytes);
         this.world = teams.predefined(everyone);
-        this.shared = teams.predefined(Arrays.copyOf(neighbours, neighbourCount));
-        this.defaultContext = world.createContext();
+        TeamCore shared = teams.predefined(Arrays.copyOf(neighbours, neighbourCount));
+        ContextCore defaultContext = world.createContext();
         this.activeSets = new ActiveSetTeams(teams, world);
-        this.heap = new CollectiveAllocator(world, defaultContext, activeSets, file, instruments.checker());
+        HeapCore heap = new CollectiveAllocator(world, defaultContext, activeSets, file, instruments.checker());
+        this.parts = new Parts(world, shared, defaultContext, heap, peers.waiter(), transport, instruments.checker());
     }
 
     @Override
-    public TeamCore world() {
-        return world;
-    }
-
-    @Override
-    public TeamCore shared() {
-        return shared;
+    public Parts parts() {
+        return parts;
     }
 
     @Override
     public TeamCore activeSet(int[] members, long syncOffset) {
         return activeSets.get(members, syncOffset);
-    }
-
-    @Override
-    public ContextCore defaultContext() {
-        return defaultContext;
-    }
-
-    @Override
-    public HeapCore heap() {
-        return heap;
-    }
-
-    @Override
-    public Waiter waiter() {
-        return peers.waiter();
     }
 
     @Override
@@ -119,11 +96,6 @@ final class RunningPe implements PeCore {
     @Override
     public ByteBuffer window(long offset, int bytes) {
         return file.window(offset, bytes);
-    }
-
-    @Override
-    public String transport() {
-        return transport;
     }
 
     @Override
@@ -166,11 +138,6 @@ final class RunningPe implements PeCore {
                     resources.onAbort(reason);
                 });
         resources.keepFilesAtExit();
-    }
-
-    @Override
-    public @Nullable ReadObserver readWatch() {
-        return instruments.checker();
     }
 
     @Override

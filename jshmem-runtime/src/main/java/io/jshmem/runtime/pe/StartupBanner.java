@@ -10,7 +10,8 @@ final class StartupBanner {
     private StartupBanner() {}
 
     static void print(Settings settings, PeCore pe, boolean oversubscribed) {
-        int myPe = pe.world().myPe();
+        PeCore.Parts parts = pe.parts();
+        int myPe = parts.world().myPe();
         if (myPe == 0 && (asked("VERSION") || asked("INFO"))) {
             System.out.println(Shmem.name() + ", OpenSHMEM " + Shmem.version().major() + "."
                     + Shmem.version().minor());
@@ -22,18 +23,18 @@ final class StartupBanner {
             line(
                     "SHMEM_SYMMETRIC_SIZE",
                     "Size of each PE's symmetric heap, such as 512m. Now "
-                            + pe.heap().capacity() + " bytes.");
+                            + parts.heap().capacity() + " bytes.");
             for (Setting setting : Setting.values()) {
                 line(setting.variable(), setting.help());
             }
         }
         if (asked("DEBUG")) {
-            System.err.println("jshmem: PE " + myPe + " of " + pe.world().nPes() + " is process "
+            System.err.println("jshmem: PE " + myPe + " of " + parts.world().nPes() + " is process "
                     + ProcessHandle.current().pid()
                     + " on " + pe.hostName(myPe) + ", with a heap of "
-                    + pe.heap().capacity() + " bytes in "
-                    + settings.shmDirectory() + "; transport " + pe.transport() + ", "
-                    + pe.shared().nPes()
+                    + parts.heap().capacity() + " bytes in "
+                    + settings.shmDirectory() + "; transport " + parts.transport() + ", "
+                    + parts.shared().nPes()
                     + " PEs share its memory" + (oversubscribed ? ", more PEs than cores" : ""));
         }
     }

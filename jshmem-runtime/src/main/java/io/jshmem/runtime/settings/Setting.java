@@ -78,7 +78,7 @@ public enum Setting {
     CHECK(SettingType.FLAG, "false", "Report deadlocks, missing quiets and fences, and writes to freed memory."),
     STATS(SettingType.FLAG, "false", "Print each PE's calls, bytes and waiting time at finalize.");
 
-    private final SettingType kind;
+    final SettingType kind;
     private final String defaultValue;
     private final String help;
 
@@ -109,9 +109,5 @@ public enum Setting {
 
     public String help() {
         return help;
-    }
-
-    SettingType kind() {
-        return kind;
     }
 }

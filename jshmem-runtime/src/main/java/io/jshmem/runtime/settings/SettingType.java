@@ -17,16 +17,12 @@ enum SettingType {
     ENDPOINT("a host and a port such as node1:7400", "([\\w.-]+|\\[[\\w:.%]+]):\\d{1,5}"),
     TRANSPORT("auto, shm, net, tcp or udp", "auto|shm|net|tcp|udp");
 
-    private final String expected;
+    final String expected;
     private final String pattern;
 
     SettingType(String expected, String pattern) {
         this.expected = expected;
         this.pattern = pattern;
-    }
-
-    String expected() {
-        return expected;
     }
 
     boolean accepts(String value) {

@@ -81,11 +81,11 @@ public record Settings(Map<Setting, Value> values) {
         if (text.isEmpty()) {
             return new Value(setting.defaultValue(), "default");
         }
-        SettingType kind = setting.kind();
+        SettingType kind = setting.kind;
         String start = setting.key() + " is '" + (setting == Setting.SECRET ? "(hidden)" : printable(text)) + "' (from "
                 + value.source() + "), ";
         if (!kind.accepts(text)) {
-            throw new ShmemException(start + "but must be " + kind.expected()
+            throw new ShmemException(start + "but must be " + kind.expected
                     + (text.length() > kind.longest() ? ", of at most " + kind.longest() + " characters" : ""));
         }
         try {

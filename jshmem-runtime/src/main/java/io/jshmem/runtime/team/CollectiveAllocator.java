@@ -73,8 +73,8 @@ public final class CollectiveAllocator implements HeapCore {
         this.world = world;
         this.defaultContext = defaultContext;
         this.activeSets = activeSets;
-        this.region = file.user();
-        this.segment = file.segment();
+        this.region = file.user;
+        this.segment = file.segment;
     }
 
     @Override

@@ -30,8 +30,8 @@ final class End implements AutoCloseable, Bootstrap.Listener {
                 .collect(Collectors.toMap(one -> one.split("=")[0], one -> one.split("=")[1])));
         Bootstrap bootstrap = meeting.join(pe, this);
         try {
-            this.claim =
-                    SharedMemoryFileOwner.open(loaded.shmDirectory(), bootstrap.jobId(), "end" + System.nanoTime());
+            this.claim = SharedMemoryFileOwner.open(
+                    loaded.shmDirectory(), bootstrap.identity().jobId(), "end" + System.nanoTime());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -23,19 +23,16 @@ import java.util.List;
 import java.util.Map;
 
 /** A job's hosts, and the addresses at which they can connect to the launcher. */
-public final class Cluster {
+public record Cluster(List<JobHost> hosts, InetAddress listenAddress) {
 
     private static final String HERE = "";
-
-    private final List<JobHost> hosts = new ArrayList<>();
-    private final InetAddress listenAddress;
 
     /**
      * Groups the PEs by host. Throws if a setting is wrong for the job, or for the PEs of this host.
      *
      * @param logins each PE's host, as {@code name} or {@code user@name}
      */
-    public Cluster(
+    public static Cluster of(
             List<String> logins,
             HostList hostList,
             PeCommandLine command,
@@ -62,9 +59,11 @@ public final class Cluster {
         }
         List<InetAddress> addresses =
                 local ? List.of(InetAddress.getLoopbackAddress()) : NetworkInterfaces.forControl(settings);
-        listenAddress = addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
+        InetAddress listenAddress =
+                addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
         RemoteHost.Common common =
                 new RemoteHost.Common(agent, addresses, pathMapping, settings.duration(Setting.CONTROL_TIMEOUT));
+        List<JobHost> hosts = new ArrayList<>();
         shares.forEach((login, pes) -> {
             String named = logins.get(pes.getFirst());
             String iface = hostList.access(named).iface();
@@ -76,6 +75,7 @@ public final class Cluster {
                             ? here(pes, nPes, own, iface.isEmpty() ? settings : own.settingsHere())
                             : new RemoteHost(login, pes, own, common));
         });
+        return new Cluster(hosts, listenAddress);
     }
 
     private static JobHost here(List<Integer> pes, int nPes, PeCommandLine command, Settings settings) {
@@ -107,13 +107,5 @@ public final class Cluster {
             return true;
         }
         return NetworkInterfaces.isOwnAddress(login);
-    }
-
-    public List<JobHost> hosts() {
-        return hosts;
-    }
-
-    public InetAddress listenAddress() {
-        return listenAddress;
     }
 }

@@ -2,7 +2,6 @@ package io.jshmem.launcher.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.jshmem.Context;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.host.Uninterruptibly;
@@ -11,6 +10,7 @@ import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.ControlRelay;
 import io.jshmem.runtime.job.launch.JobHost;
 import io.jshmem.runtime.job.launch.JobOutcome;
+import io.jshmem.runtime.job.launch.JobSupervisor;
 import io.jshmem.runtime.job.launch.OutputSink;
 import io.jshmem.runtime.job.launch.PeCommandLine;
 import io.jshmem.runtime.job.launch.ProcessSignal;
@@ -59,7 +59,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
 
     private Optional<Path> specFile = Optional.empty();
-    private @Nullable Context context;
+    private @Nullable JobSupervisor.Context context;
     private @Nullable Process starter;
     private @Nullable ControlConnection agent;
     private ControlRelay.@Nullable LauncherEnd relay;
@@ -82,12 +82,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
         return pes;
     }
 
-    @Override
-    public Optional<ControlConnection.Handler> agentHandler() {
-        return Optional.of(this);
-    }
-
-    private Context job() {
+    private JobSupervisor.Context job() {
         return Objects.requireNonNull(context);
     }
 
@@ -96,7 +91,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     }
 
     @Override
-    public void open(Context job, int index) throws IOException {
+    public void open(JobSupervisor.Context job, int index) throws IOException {
         context = job;
         List<String> needed = command.classPath().stream()
                 .map(entry -> entry.replaceFirst("/\\*$", ""))
@@ -264,7 +259,8 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     public void start(InetSocketAddress coordinator) {
         ControlConnection peer = Objects.requireNonNull(agent);
         // An agent on the launcher's own host may have connected to an address that other hosts cannot reach.
-        String address = peer.isOnServersHost() ? coordinator.getAddress().getHostAddress() : "";
+        String address =
+                peer.client().isOnServersHost() ? coordinator.getAddress().getHostAddress() : "";
         peer.send(new ControlFrame(ControlFrame.Type.START, 0, address.getBytes(UTF_8)));
         if (pes.getFirst() == 0) {
             DaemonThreads.start("jshmem-input", () -> forwardInput(peer));

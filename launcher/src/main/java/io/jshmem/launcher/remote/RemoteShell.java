@@ -6,21 +6,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Starts commands with ssh, or with the user's {@code --launch-agent}. */
-public final class RemoteShell implements RemoteStarter {
-    private final String text;
-    private final HostList hosts;
+/**
+ * Starts commands with ssh, or with the user's {@code --launch-agent}.
+ *
+ * @param text the shell text that runs a command on another host
+ */
+public record RemoteShell(String text, HostList hosts) implements RemoteStarter {
 
     /** A {@code launchAgent} that starts with a dash is options for ssh. */
-    public RemoteShell(@Nullable String launchAgent, HostList hosts) {
+    public static RemoteShell of(@Nullable String launchAgent, HostList hosts) {
         String given = launchAgent == null ? "" : launchAgent.strip();
-        this.text = given.isEmpty() || given.startsWith("-") ? "ssh " + given : given;
-        this.hosts = hosts;
-    }
-
-    /** Returns the shell text that runs a command on another host. */
-    public String text() {
-        return text;
+        return new RemoteShell(given.isEmpty() || given.startsWith("-") ? "ssh " + given : given, hosts);
     }
 
     @Override

@@ -12,32 +12,22 @@ import java.util.function.Consumer;
  * <p>Blocking methods ignore interrupts and keep the flag.
  */
 public interface Bootstrap extends AutoCloseable {
-    /** Returns this PE's number. */
-    int myPe();
+    /**
+     * A PE's place in its job.
+     *
+     * @param pesInThisJvm how many of the job's PEs run in this JVM
+     * @param hostName a name for this host. PEs with different names never share memory
+     * @param address an address of this host that the job's other hosts can reach: loopback in a one-host job
+     * @param jobId an id that is safe in file names. The name of every file or directory that this PE creates in the
+     *     shared-memory directory starts with {@code jshmem-<id>-}, so that whoever started the PE can clean up after it
+     *     is killed
+     */
+    record Identity(int myPe, int nPes, int pesInThisJvm, String hostName, InetAddress address, String jobId) {}
 
-    /** Returns the number of PEs in the job. */
-    int nPes();
-
-    /** Returns how many of the job's PEs run in this JVM. */
-    default int pesInThisJvm() {
-        return 1;
-    }
-
-    /** Returns a name for this host. PEs with different names never share memory. */
-    String hostName();
-
-    /** Returns an address of this host that the job's other hosts can reach: loopback in a one-host job. */
-    InetAddress address();
+    Identity identity();
 
     /** Returns the job's secret, equal on every PE and at least 16 bytes long. */
     byte[] secret();
-
-    /**
-     * Returns an id that is safe in file names. The name of every file or directory that this PE creates in the
-     * shared-memory directory starts with {@code jshmem-<id>-}, so that whoever started the PE can clean up after it is
-     * killed.
-     */
-    String jobId();
 
     /**
      * Gathers one value from every PE, and returns them in PE order. It also acts as a barrier. A value is at most 1

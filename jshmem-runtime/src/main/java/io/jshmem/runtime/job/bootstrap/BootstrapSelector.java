@@ -44,8 +44,8 @@ public final class BootstrapSelector {
                         e);
             }
         });
-        CoordinatorBootstrap bootstrap =
-                new CoordinatorBootstrap(client, launchInfo.pe(), launchInfo.nPes(), "the launcher", true, listener);
+        CoordinatorBootstrap bootstrap = new CoordinatorBootstrap(
+                client, launchInfo.pe(), launchInfo.nPes(), "the launcher", true, listener, () -> {});
         bootstrap.joined(launchInfo.hostName(), launchInfo.address(), secret, () -> {});
         return bootstrap;
     }

@@ -29,18 +29,18 @@ final class CoordinatorBootstrap implements Bootstrap {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
     private static final Duration CLOSE_AFTER_FAILURE_TIMEOUT = Duration.ofMillis(300);
 
-    private record Identity(String hostName, InetAddress address, JobSecret secret) {}
-
     private final ControlClient client;
     private final int myPe;
     private final int nPes;
     private final String coordinatorName;
     private final Bootstrap.Listener listener;
+    private final Runnable beforeListener;
     private final boolean ownsJvm;
     private final Thread reader;
     private final CompletableFuture<String> ended = new CompletableFuture<>();
     private final List<Runnable> closeActions = new CopyOnWriteArrayList<>();
     private volatile @Nullable Identity identity;
+    private volatile @Nullable JobSecret secret;
     private volatile CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
     private volatile Consumer<StallCoordinator.Answer> onStallAnswer = _ -> {};
     private volatile boolean leaving;
@@ -48,20 +48,22 @@ final class CoordinatorBootstrap implements Bootstrap {
     /** Set once the job is known to be ending early. The reader thread may then be blocked in {@code System.exit}. */
     private volatile boolean endingEarly;
 
-    /** With {@code ownsJvm}, a global exit ends this JVM. */
+    /** With {@code ownsJvm}, a global exit ends this JVM. {@code beforeListener} runs before the listener is notified. */
     CoordinatorBootstrap(
             ControlClient client,
             int myPe,
             int nPes,
             String coordinatorName,
             boolean ownsJvm,
-            Bootstrap.Listener listener) {
+            Bootstrap.Listener listener,
+            Runnable beforeListener) {
         this.ownsJvm = ownsJvm;
         this.client = client;
         this.myPe = myPe;
         this.nPes = nPes;
         this.coordinatorName = coordinatorName;
         this.listener = listener;
+        this.beforeListener = beforeListener;
         this.reader = DaemonThreads.start("jshmem-control", this::read);
     }
 
@@ -91,7 +93,8 @@ final class CoordinatorBootstrap implements Bootstrap {
      * rendezvous agree on these values.
      */
     void joined(String hostName, InetAddress address, JobSecret secret, Runnable afterClose) {
-        identity = new Identity(hostName, address, secret);
+        this.secret = secret;
+        identity = new Identity(myPe, nPes, 1, hostName, address, secret.jobId());
         abortIfCallerDies();
         closeActions.add(afterClose);
     }
@@ -113,33 +116,13 @@ final class CoordinatorBootstrap implements Bootstrap {
     }
 
     @Override
-    public int myPe() {
-        return myPe;
-    }
-
-    @Override
-    public int nPes() {
-        return nPes;
-    }
-
-    @Override
-    public String hostName() {
-        return requireNonNull(identity).hostName();
-    }
-
-    @Override
-    public InetAddress address() {
-        return requireNonNull(identity).address();
+    public Identity identity() {
+        return requireNonNull(identity);
     }
 
     @Override
     public byte[] secret() {
-        return requireNonNull(identity).secret().derive("data plane");
-    }
-
-    @Override
-    public String jobId() {
-        return requireNonNull(identity).secret().jobId();
+        return requireNonNull(secret).derive("data plane");
     }
 
     @Override
@@ -255,6 +238,7 @@ final class CoordinatorBootstrap implements Bootstrap {
             if (ended.isDone() || leaving) {
                 return;
             }
+            beforeListener.run();
             if (globalExit == null) {
                 listener.onAbort(reason);
             } else {

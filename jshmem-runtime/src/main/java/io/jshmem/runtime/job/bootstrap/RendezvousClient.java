@@ -78,12 +78,10 @@ final class RendezvousClient {
         Runnable closeServer = () -> server.ifPresent(RendezvousServer::close);
         CoordinatorBootstrap bootstrap = null;
         try {
-            ControlClient client =
-                    CoordinatorBootstrap.connect(() -> connectWithRetry(server.map(RendezvousServer::address)));
-            Bootstrap.Listener jobListener = server.map(coordinator -> coordinator.afterBroadcast(listener))
-                    .orElse(listener);
+            ControlClient client = CoordinatorBootstrap.connect(() -> connectWithRetry(server.map(own -> own.address)));
+            Runnable awaitBroadcast = () -> server.ifPresent(RendezvousServer::awaitBroadcast);
             bootstrap = new CoordinatorBootstrap(
-                    client, rank.pe(), rank.nPes(), "PE 0 at " + host, rank.launched(), jobListener);
+                    client, rank.pe(), rank.nPes(), "PE 0 at " + host, rank.launched(), listener, awaitBroadcast);
             // PE 0 adds a random value, so that jobs with the same secret still have different file names and keys.
             String mine = rank.pe() == 0
                     ? JobSecret.random().text()

@@ -25,7 +25,9 @@ final class RendezvousServer implements Coordinator.Owner {
     private final int nPes;
     private final Duration timeout;
     private final Coordinator coordinator;
-    private final InetSocketAddress address;
+    /** The address to which PE 0 itself connects. */
+    final InetSocketAddress address;
+
     private final ControlServer server;
     private final Thread timer;
     private final CountDownLatch joined = new CountDownLatch(1);
@@ -66,30 +68,13 @@ final class RendezvousServer implements Coordinator.Owner {
         return exact ? named : new InetSocketAddress(port);
     }
 
-    /** Returns the address to which PE 0 itself connects. */
-    InetSocketAddress address() {
-        return address;
-    }
-
     private synchronized void runLocked(Runnable task) {
         task.run();
     }
 
-    /** Delays a listener until the coordinator has notified every PE, because PE 0's JVM may exit right afterwards. */
-    Bootstrap.Listener afterBroadcast(Bootstrap.Listener listener) {
-        return new Bootstrap.Listener() {
-            @Override
-            public void onAbort(String reason) {
-                runLocked(() -> ended = true);
-                listener.onAbort(reason);
-            }
-
-            @Override
-            public void onGlobalExit(int pe, int status) {
-                runLocked(() -> ended = true);
-                listener.onGlobalExit(pe, status);
-            }
-        };
+    /** Waits until the coordinator has told every PE of the job's end, because PE 0's JVM may exit right afterwards. */
+    synchronized void awaitBroadcast() {
+        ended = true;
     }
 
     private void awaitJoining() {
@@ -134,8 +119,8 @@ final class RendezvousServer implements Coordinator.Owner {
 
     @Override
     public void onAbort(ControlConnection peer, String reason) {
-        end(ControlFrame.abort(
-                Coordinator.describeFailure(peer.number(), peer.address().getHostAddress(), reason)));
+        end(ControlFrame.abort(Coordinator.describeFailure(
+                peer.client().number(), peer.client().address().getHostAddress(), reason)));
     }
 
     @Override

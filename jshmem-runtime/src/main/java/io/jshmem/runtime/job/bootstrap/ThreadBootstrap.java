@@ -87,28 +87,8 @@ public final class ThreadBootstrap {
         }
 
         @Override
-        public int myPe() {
-            return pe;
-        }
-
-        @Override
-        public int nPes() {
-            return nPes;
-        }
-
-        @Override
-        public int pesInThisJvm() {
-            return nPes;
-        }
-
-        @Override
-        public String hostName() {
-            return hostName;
-        }
-
-        @Override
-        public InetAddress address() {
-            return InetAddress.getLoopbackAddress();
+        public Identity identity() {
+            return new Identity(pe, nPes, nPes, hostName, InetAddress.getLoopbackAddress(), jobId);
         }
 
         @Override
@@ -120,11 +100,6 @@ public final class ThreadBootstrap {
                 }
                 return secret.clone();
             }
-        }
-
-        @Override
-        public String jobId() {
-            return jobId;
         }
 
         @Override

@@ -1,5 +1,7 @@
 package io.jshmem.runtime.job.control;
 
+import static java.util.Objects.requireNonNull;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
@@ -14,6 +16,7 @@ import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
@@ -31,13 +34,11 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
     private final byte[] challenge;
     private final Executor executor;
     private final ControlConnection.Handler handler;
-    private final InetAddress serverAddress;
-    private final InetAddress address;
+
     /** Null until the client has authenticated. */
     private @Nullable FrameSigner receiving;
 
-    private boolean agent;
-    private int number;
+    private @Nullable Client client;
 
     AcceptedConnection(
             Channel channel, JobSecret secret, byte[] challenge, Executor executor, ControlConnection.Handler handler) {
@@ -46,12 +47,10 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
         this.challenge = challenge;
         this.executor = executor;
         this.handler = handler;
-        this.serverAddress = ((InetSocketAddress) channel.localAddress()).getAddress();
-        this.address = ((InetSocketAddress) channel.remoteAddress()).getAddress();
     }
 
     void install(Duration timeout) {
-        if (!address.isLoopbackAddress()) {
+        if (!ipOf(channel.remoteAddress()).isLoopbackAddress()) {
             channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
             TcpKeepAlive.options(timeout)
                     .forEach((name, value) -> channel.config().setOption(NioChannelOption.of(name), value));
@@ -85,8 +84,8 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
 
     private void join(ControlFrame signed) throws ProtocolException {
         byte[] data = FrameSigner.unsignedData(signed);
-        FrameSigner client = FrameSigner.ofClient(secret, challenge, data);
-        ControlFrame hello = client.check(signed);
+        FrameSigner signer = FrameSigner.ofClient(secret, challenge, data);
+        ControlFrame hello = signer.check(signed);
         byte[] dialedAddress = Arrays.copyOfRange(data, FrameSigner.NONCE_BYTES, data.length);
         if (!channel.isActive()
                 || (dialedAddress.length > 0
@@ -94,9 +93,9 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
                                 dialedAddress, FrameSigner.endpoint((InetSocketAddress) channel.localAddress())))) {
             throw new ProtocolException("the hello was meant for another address");
         }
-        receiving = client;
-        agent = hello.type() == ControlFrame.Type.AGENT_HELLO;
-        number = hello.number();
+        receiving = signer;
+        boolean agent = hello.type() == ControlFrame.Type.AGENT_HELLO;
+        client = new Client(agent, hello.number(), ipOf(channel.remoteAddress()), ipOf(channel.localAddress()));
         channel.pipeline()
                 .replace(DECODER, DECODER, decoder(ControlFrame.MAX_DATA_BYTES + FrameSigner.SIGNATURE_BYTES));
         FrameSigner sending = FrameSigner.ofServer(secret, challenge, data);
@@ -107,8 +106,12 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
                 context.write(message instanceof ControlFrame frame ? bytesOf(sending.sign(frame)) : message, promise);
             }
         });
-        send(ControlFrame.of(ControlFrame.Type.WELCOME, number));
+        send(ControlFrame.of(ControlFrame.Type.WELCOME, hello.number()));
         executor.execute(() -> handler.onJoin(this));
+    }
+
+    private static InetAddress ipOf(SocketAddress address) {
+        return ((InetSocketAddress) address).getAddress();
     }
 
     private static ByteBuf bytesOf(ControlFrame frame) {
@@ -128,23 +131,8 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
     }
 
     @Override
-    public boolean isAgent() {
-        return agent;
-    }
-
-    @Override
-    public int number() {
-        return number;
-    }
-
-    @Override
-    public InetAddress serverAddress() {
-        return serverAddress;
-    }
-
-    @Override
-    public InetAddress address() {
-        return address;
+    public Client client() {
+        return requireNonNull(client);
     }
 
     @Override

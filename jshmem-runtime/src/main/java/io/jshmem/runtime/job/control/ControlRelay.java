@@ -2,7 +2,6 @@ package io.jshmem.runtime.job.control;
 
 import static java.util.Objects.requireNonNull;
 
-import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +54,9 @@ public final class ControlRelay {
             int number = joined++;
             numbers.put(peer, number);
             peers.put(number, peer);
-            onFrame(peer, ControlFrame.of(ControlFrame.Type.PE_HELLO, peer.number()));
+            onFrame(
+                    peer,
+                    ControlFrame.of(ControlFrame.Type.PE_HELLO, peer.client().number()));
         }
 
         @Override
@@ -132,23 +133,9 @@ public final class ControlRelay {
             }
 
             @Override
-            public boolean isAgent() {
-                return false;
-            }
-
-            @Override
-            public int number() {
-                return pe;
-            }
-
-            @Override
-            public InetAddress serverAddress() {
-                return agent.serverAddress();
-            }
-
-            @Override
-            public InetAddress address() {
-                return agent.address();
+            public Client client() {
+                return new Client(
+                        false, pe, agent.client().address(), agent.client().serverAddress());
             }
 
             @Override

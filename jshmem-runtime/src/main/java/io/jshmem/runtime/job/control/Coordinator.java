@@ -52,11 +52,11 @@ public final class Coordinator implements ControlConnection.Handler {
 
     @Override
     public void onJoin(ControlConnection peer) {
-        int pe = peer.number();
+        int pe = peer.client().number();
         if (ending != null) {
             peer.send(ending);
         }
-        if (peer.isAgent() || pe < 0 || pe >= nPes) {
+        if (peer.client().isAgent() || pe < 0 || pe >= nPes) {
             refuse(peer, "PE " + pe + " does not belong to this job of " + nPes + " PEs");
         } else if (members.putIfAbsent(pe, peer) != null) {
             refuse(peer, "two processes claim to be PE " + pe + "; give each its own number");
@@ -70,7 +70,7 @@ public final class Coordinator implements ControlConnection.Handler {
 
     @Override
     public void onFrame(ControlConnection peer, ControlFrame frame) {
-        int pe = peer.number();
+        int pe = peer.client().number();
         if (!peer.equals(members.get(pe))) {
             return;
         }
@@ -91,7 +91,7 @@ public final class Coordinator implements ControlConnection.Handler {
 
     @Override
     public void onClose(ControlConnection peer) {
-        if (members.remove(peer.number(), peer)) {
+        if (members.remove(peer.client().number(), peer)) {
             owner.onDisconnect(peer, false);
         }
     }
@@ -103,7 +103,7 @@ public final class Coordinator implements ControlConnection.Handler {
         if (ending != null) {
             return;
         }
-        values.put(peer.number(), frame.data());
+        values.put(peer.client().number(), frame.data());
         if (values.size() == nPes) {
             List<ControlFrame> frames = new ArrayList<>();
             for (int first = 0; first < nPes; first += VALUES_PER_FRAME) {

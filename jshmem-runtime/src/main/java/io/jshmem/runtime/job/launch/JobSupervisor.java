@@ -44,7 +44,7 @@ public final class JobSupervisor {
     private final ShutdownOutputFilter output;
     private final JobSecret secret = JobSecret.random();
     private final EventLoop loop = new EventLoop();
-    private final Events events = new Events();
+    private final Context context = new Context();
     private final Coordinator coordinator;
     private final int[] statuses;
     private final BitSet running = new BitSet();
@@ -69,7 +69,7 @@ public final class JobSupervisor {
         this.output = new ShutdownOutputFilter(output);
         this.nPes = hosts.stream().mapToInt(host -> host.pes().size()).sum();
         this.statuses = new int[nPes];
-        this.coordinator = new Coordinator(nPes, events);
+        this.coordinator = new Coordinator(nPes, context);
     }
 
     /**
@@ -85,10 +85,10 @@ public final class JobSupervisor {
             ControlServer server = null;
             try {
                 openHosts();
-                if (hosts.stream().allMatch(host -> host.agentHandler().isEmpty())) {
+                if (hosts.stream().noneMatch(ControlConnection.Handler.class::isInstance)) {
                     startHosts();
                 }
-                server = new ControlServer(listener, secret, controlTimeout, loop, events);
+                server = new ControlServer(listener, secret, controlTimeout, loop, context);
                 runUntil(() -> running.isEmpty() && (outcome != null || exited.cardinality() == nPes));
             } finally {
                 closeHosts();
@@ -166,7 +166,7 @@ public final class JobSupervisor {
     private void openHosts() {
         for (int index = 0; index < hosts.size() && outcome == null; index++) {
             try {
-                hosts.get(index).open(events, index);
+                hosts.get(index).open(context, index);
             } catch (IOException e) {
                 cannotStart(hosts.get(index), e);
             }
@@ -288,34 +288,32 @@ public final class JobSupervisor {
                 .name();
     }
 
-    /** Applies the events of the hosts, the coordinator and the server to the job's state. */
-    private final class Events implements JobHost.Context, Coordinator.Owner, ControlConnection.Handler {
-        @Override
+    /** Applies the events of the hosts, the coordinator and the server to the job's state. Any thread may report for a host. */
+    public final class Context implements PeProcesses.Observer, Coordinator.Owner, ControlConnection.Handler {
         public JobSecret secret() {
             return secret;
         }
 
-        @Override
         public int nPes() {
             return nPes;
         }
 
-        @Override
+        /** Returns the port on which the job listens. */
         public int port() {
             return port;
         }
 
-        @Override
+        /** Returns the handler for the PEs' frames, which only the job's thread may call. */
         public ControlConnection.Handler coordinator() {
             return coordinator;
         }
 
-        @Override
+        /** Runs a task on the job's thread. */
         public void schedule(Duration delay, Runnable task) {
             loop.schedule(delay, task);
         }
 
-        @Override
+        /** The host can start its PEs. */
         public void onReady() {
             loop.execute(() -> {
                 if (++readyHosts == hosts.size()) {
@@ -324,7 +322,7 @@ public final class JobSupervisor {
             });
         }
 
-        @Override
+        /** Contact with the host is lost. This fails the job, unless it has already ended. */
         public void onLost(JobHost host, int status, String message) {
             loop.execute(() -> {
                 host.pes().forEach(running::clear);
@@ -356,7 +354,7 @@ public final class JobSupervisor {
 
         @Override
         public void onAbort(ControlConnection peer, String reason) {
-            int pe = peer.number();
+            int pe = peer.client().number();
             failBecauseOf(pe, JobOutcome.FAILED, Coordinator.describeFailure(pe, hostOf(pe), reason));
         }
 
@@ -368,7 +366,7 @@ public final class JobSupervisor {
 
         @Override
         public void onDisconnect(ControlConnection peer, boolean finalized) {
-            int pe = peer.number();
+            int pe = peer.client().number();
             unfinalized.set(pe, !finalized);
             evaluateExit(pe);
             if (!finalized) {
@@ -388,8 +386,9 @@ public final class JobSupervisor {
         public void onJoin(ControlConnection peer) {
             // An agent on the launcher's host can reach every address, even a container bridge's, so another agent's
             // choice is preferred.
-            if (peer.isAgent() && (!peer.isOnServersHost() || coordinatorAddress.isLoopbackAddress())) {
-                coordinatorAddress = peer.serverAddress();
+            if (peer.client().isAgent()
+                    && (!peer.client().isOnServersHost() || coordinatorAddress.isLoopbackAddress())) {
+                coordinatorAddress = peer.client().serverAddress();
             }
             handlerOf(peer).onJoin(peer);
         }
@@ -405,8 +404,9 @@ public final class JobSupervisor {
         }
 
         private ControlConnection.Handler handlerOf(ControlConnection peer) {
-            boolean known = peer.isAgent() && peer.number() >= 0 && peer.number() < hosts.size();
-            return known ? hosts.get(peer.number()).agentHandler().orElse(coordinator) : coordinator;
+            int index = peer.client().number();
+            boolean known = peer.client().isAgent() && index >= 0 && index < hosts.size();
+            return known && hosts.get(index) instanceof ControlConnection.Handler remote ? remote : coordinator;
         }
     }
 }

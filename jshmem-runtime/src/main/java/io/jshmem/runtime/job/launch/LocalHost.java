@@ -1,15 +1,12 @@
 package io.jshmem.runtime.job.launch;
 
-import io.jshmem.Context;
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.job.bootstrap.LaunchInfo;
-import io.jshmem.runtime.job.control.ControlConnection;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The host that the job runs on, whose PEs are this JVM's own children. */
@@ -41,12 +38,7 @@ public final class LocalHost implements JobHost {
     }
 
     @Override
-    public Optional<ControlConnection.Handler> agentHandler() {
-        return Optional.empty();
-    }
-
-    @Override
-    public void open(Context context, int index) throws IOException {
+    public void open(JobSupervisor.Context context, int index) throws IOException {
         nPes = context.nPes();
         group = new PeProcesses(command, context.secret(), settings, context);
         context.onReady();

@@ -66,7 +66,7 @@ final class TcpHandshake implements TcpConnection.Owner {
             connection.close();
             transport.forget(this);
             if (pe != StreamCredentials.NOBODY) {
-                transport.peer(pe).onFailed(this, e);
+                transport.stream(pe).onFailed(this, e);
             }
         }
     }
@@ -98,12 +98,12 @@ final class TcpHandshake implements TcpConnection.Owner {
             pe = sender;
             transport.forget(this);
         }
-        if ((heardHello || (outgoing && turn < 0)) && !transport.peer(pe).mayContinue(this, heardHello)) {
+        if ((heardHello || (outgoing && turn < 0)) && !transport.stream(pe).mayContinue(this, heardHello)) {
             connection.close();
             return false;
         }
         if (++turn == TURNS) {
-            transport.peer(pe).open(connection);
+            transport.stream(pe).open(connection);
             return false;
         }
         if (turn < HELLOS) {

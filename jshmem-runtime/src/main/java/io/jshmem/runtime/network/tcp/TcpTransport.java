@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.network.stream.EndpointAddress;
-import io.jshmem.runtime.network.stream.PeerStream;
 import io.jshmem.runtime.network.stream.PortRange;
 import io.jshmem.runtime.network.stream.StreamCredentials;
 import io.jshmem.runtime.network.stream.StreamTransport;
@@ -116,11 +115,6 @@ public final class TcpTransport implements StreamTransport {
     }
 
     @Override
-    public PeerStream stream(int pe) {
-        return peer(pe);
-    }
-
-    @Override
     public boolean poll(long nowNs, boolean spinning) {
         this.nowNs = nowNs;
         worked = false;
@@ -228,7 +222,8 @@ public final class TcpTransport implements StreamTransport {
         }
     }
 
-    TcpStream peer(int pe) {
+    @Override
+    public TcpStream stream(int pe) {
         TcpStream stream = streams[pe];
         if (stream == null) {
             stream = new TcpStream(this, pe, myPe < pe);

@@ -55,7 +55,7 @@ class RendezvousTest implements Bootstrap.Listener {
         onEachPe(3, pe -> {
             for (int round = 0; round < 10; round++) {
                 try (Bootstrap job = open(pe, 3)) {
-                    jobIds.add(job.jobId());
+                    jobIds.add(job.identity().jobId());
                     assertThat(job.exchange(new byte[pe])).containsExactly(new byte[0], new byte[1], new byte[2]);
                 }
             }

@@ -186,18 +186,8 @@ class ControlPlaneTest implements Coordinator.Owner {
 
     private record RecordingPeer(int number, List<ControlFrame> frames) implements ControlConnection {
         @Override
-        public boolean isAgent() {
-            return false;
-        }
-
-        @Override
-        public InetAddress serverAddress() {
-            return InetAddress.getLoopbackAddress();
-        }
-
-        @Override
-        public InetAddress address() {
-            return InetAddress.getLoopbackAddress();
+        public Client client() {
+            return new Client(false, number, InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress());
         }
 
         @Override

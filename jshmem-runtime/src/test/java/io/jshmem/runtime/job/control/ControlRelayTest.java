@@ -75,7 +75,7 @@ class ControlRelayTest implements Coordinator.Owner {
 
     @Override
     public void onDisconnect(ControlConnection peer, boolean finalized) {
-        events.add(peer.number() + (finalized ? " left" : " lost"));
+        events.add(peer.client().number() + (finalized ? " left" : " lost"));
     }
 
     @Override
@@ -99,23 +99,8 @@ class ControlRelayTest implements Coordinator.Owner {
         }
 
         @Override
-        public boolean isAgent() {
-            return false;
-        }
-
-        @Override
-        public int number() {
-            return number;
-        }
-
-        @Override
-        public InetAddress serverAddress() {
-            return InetAddress.getLoopbackAddress();
-        }
-
-        @Override
-        public InetAddress address() {
-            return InetAddress.getLoopbackAddress();
+        public Client client() {
+            return new Client(false, number, InetAddress.getLoopbackAddress(), InetAddress.getLoopbackAddress());
         }
 
         @Override

@@ -52,7 +52,7 @@ final class SimulatedJob implements AutoCloseable {
         SimulatedPe(int me, Path folder, List<EndpointAddress> addresses, long heapBytes) throws IOException {
             this.me = me;
             this.file = new HeapFile(folder.resolve("heap-" + me), new HeapFile.Regions(heapBytes, 64 << 20));
-            this.memory = file.segment();
+            this.memory = file.segment;
             this.engine = new ProtocolEngine(
                     me, addresses, memory, network.transport(me), job, Duration.ofSeconds(10), 1, this);
             network.transport(me).start(addresses, engine);
@@ -62,7 +62,7 @@ final class SimulatedJob implements AutoCloseable {
             MemorySegment[] heaps = new MemorySegment[nodes.length];
             Arrays.setAll(heaps, pe -> nodes[pe] == nodes[me] ? pes.get(pe).memory : null);
             PeerTable peers =
-                    new PeerTable(me, nodes, heaps, this, file.system(), this, new FlightRecorderEvents(me), job);
+                    new PeerTable(me, nodes, heaps, this, file.system, this, new FlightRecorderEvents(me), job);
             TeamRegistry teams = new TeamRegistry(peers, List.of(), 32 << 10);
             world = teams.predefined(IntStream.range(0, nodes.length).toArray());
             context = world.createContext();
@@ -245,7 +245,7 @@ final class SimulatedJob implements AutoCloseable {
     /** Returns the most that a PE holds for teams and in network buffers. */
     long mostMemory() {
         return pes.stream()
-                .mapToLong(pe -> pe.file.system().capacity() - pe.file.system().available() + pe.engine.bufferBytes())
+                .mapToLong(pe -> pe.file.system.capacity() - pe.file.system.available() + pe.engine.bufferBytes())
                 .max()
                 .orElseThrow();
     }
