@@ -17,7 +17,7 @@ import java.util.concurrent.Callable;
 public enum Broken {
     /** Has no fault, so that a test can show that the wrapping is none. */
     NOTHING,
-    DROPS_MAX_PUTS,
+    DROPS_MOST_PUTS,
     COMPARE_SWAP_ALWAYS_WRITES,
     SYNC_DOES_NOT_WAIT,
     ALLOCATION_NOT_ZEROED,
@@ -49,7 +49,7 @@ public enum Broken {
     private Handler context(ContextCore real, List<Callable<Object>> deferred) {
         int[] puts = {0};
         return (method, args, call) -> {
-            if (this == DROPS_MAX_PUTS && method.matches("put|putWord|store") && puts[0]++ % 3 != 0) {
+            if (this == DROPS_MOST_PUTS && method.matches("put|putWord|store") && puts[0]++ % 3 != 0) {
                 return null;
             }
             if (this == COMPARE_SWAP_ALWAYS_WRITES && method.equals("atomic") && args[0] == AtomicOp.COMPARE_SWAP) {
@@ -58,7 +58,7 @@ public enum Broken {
             if (this == GETS_ONLY_ZEROS && method.equals("load")) {
                 return 0L;
             }
-            if (method.equals("getNbi")) {
+            if (method.equals("get") && Boolean.FALSE.equals(args[args.length - 1])) {
                 deferred.add(call);
                 return null;
             }

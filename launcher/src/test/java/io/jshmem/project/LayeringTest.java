@@ -73,7 +73,7 @@ class LayeringTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             io.jshmem.runtime  | settings host heap job.control job.bootstrap core network.stream network.tcp network.udp network.protocol network message aggregate collective team debug pe job.launch
-            io.jshmem.bench    | result harness compare report routines patterns kernels links twin .
+            io.jshmem.bench    | result harness compare report routines patterns kernels links baseline .
             io.jshmem.launcher | placement remote .
             """)
     void eachPackageUsesOnlyThoseBeforeIt(String module, String names) {
