@@ -14,10 +14,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class BrokenBackEndTest {
     @ParameterizedTest
     @CsvSource({
-        "DROPS_MAX_PUTS, put:latency",
-        "DROPS_MAX_PUTS, put:fenced",
-        "DROPS_MAX_PUTS, put:bw",
-        "DROPS_MAX_PUTS, p:latency",
+        "DROPS_MOST_PUTS, put:latency",
+        "DROPS_MOST_PUTS, put:fenced",
+        "DROPS_MOST_PUTS, put:bw",
+        "DROPS_MOST_PUTS, p:latency",
         "COMPARE_SWAP_ALWAYS_WRITES, atomic_compare_swap:latency",
         "COMPARE_SWAP_ALWAYS_WRITES, atomic_compare_swap:random_pe",
         "SYNC_DOES_NOT_WAIT, sync_all",

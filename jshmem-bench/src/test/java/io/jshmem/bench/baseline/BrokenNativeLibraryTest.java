@@ -21,7 +21,7 @@ import picocli.CommandLine;
 class BrokenNativeLibraryTest {
     @ParameterizedTest
     @CsvSource({
-        "DROPS_MAX_PUTS, shmem_put, latency, a byte of the destination",
+        "DROPS_MOST_PUTS, shmem_put, latency, a byte of the destination",
         "COMPARE_SWAP_ALWAYS_WRITES, shmem_atomic_compare_swap, latency, an element",
         "SYNC_DOES_NOT_WAIT, shmem_sync_all, latency, the stamp",
         "ALLOCATION_NOT_ZEROED, shmem_calloc, latency, a byte of a new block",

@@ -3,7 +3,7 @@
 
 #include <shmem.h>
 
-#if defined(DROPS_MAX_PUTS)
+#if defined(DROPS_MOST_PUTS)
 static int puts_made;
 #define shmem_putmem(...) (puts_made++ % 3 ? (void) 0 : shmem_putmem(__VA_ARGS__))
 #elif defined(COMPARE_SWAP_ALWAYS_WRITES)
