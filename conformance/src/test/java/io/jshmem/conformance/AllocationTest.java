@@ -26,7 +26,15 @@ class AllocationTest {
     @ParameterizedTest
     @CsvSource({"3, shm", "2, net", "4, tcp"})
     void smallCallsAllocateNothing(int nPes, String transport) {
-        Shmem.runThreads(nPes, Jobs.config("heap.size=1m transport=" + transport), shmem -> {
+        // In JVMs of their own, because the JDK's selector boxes each descriptor above 127, and this JVM has many open.
+        assertThat(Jobs.succeed(Jobs.processes(nPes, AllocationTest.class, "heap.size=1m transport=" + transport))
+                        .lines())
+                .hasSize(nPes)
+                .containsOnly("ok");
+    }
+
+    public static void main(String[] args) {
+        Shmem.run(shmem -> {
             CasePe pe = new CasePe(shmem);
             LongAggregator aggregator = LongAggregator.create(pe.world, (_, _) -> {});
             calls(pe, aggregator)
@@ -34,6 +42,7 @@ class AllocationTest {
                             .as("bytes from %d calls of %s", CALLS, name)
                             .isZero());
             aggregator.drain();
+            IO.println("ok");
         });
     }
 
