@@ -14,19 +14,16 @@ import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Aggregators. */
-final class AggregateCases {
+final class AggregateCases extends CaseGroup {
     private record Word(int from, int number, String text) {}
 
-    private AggregateCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                Case.of("aggregate.order", pe -> CaseTeams.forSome(pe, AggregateCases::order)),
-                Case.of("aggregate.cascade", pe -> CaseTeams.forSome(pe, team -> cascade(team, 1))),
-                Case.of("aggregate.phases", AggregateCases::phases),
-                Case.of("aggregate.threads", AggregateCases::threads),
-                Case.of("aggregate.waits", AggregateCases::waits),
-                Case.of("aggregate.misuse", AggregateCases::misuse));
+    AggregateCases() {
+        add("aggregate.order", pe -> CaseTeams.forSome(pe, AggregateCases::order));
+        add("aggregate.cascade", pe -> CaseTeams.forSome(pe, team -> cascade(team, 1)));
+        add("aggregate.phases", AggregateCases::phases);
+        add("aggregate.threads", AggregateCases::threads);
+        add("aggregate.waits", AggregateCases::waits);
+        add("aggregate.misuse", AggregateCases::misuse);
     }
 
     /** Two aggregators at once, of pairs and of values, some larger than a batch. */

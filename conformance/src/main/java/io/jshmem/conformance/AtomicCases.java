@@ -13,10 +13,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.LongBinaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Each atomic operation on each type that has it, alone and contended. */
-final class AtomicCases {
+final class AtomicCases extends CaseGroup {
 
     /** Holds what the compare-and-swap cases expect, so that they succeed on it and fail on the others. */
     private static final long EXPECTED = -2;
@@ -24,46 +23,42 @@ final class AtomicCases {
     private static final long[] OLD = {0, -1, EXPECTED, Integer.MAX_VALUE, Long.MAX_VALUE, 0x1234_5678_FFFF_FFFEL};
     private static final long OPERAND = 0x8765_4321_9ABC_DEF1L;
 
-    private AtomicCases() {}
-
     /** Each routine has a model, which gives the new value from the old one and the operand. */
-    static List<Case> all() {
-        List<Case> cases = new ArrayList<>();
-        cases.add(integers("set", (_, operand) -> operand));
-        cases.addAll(fetching("fetch", (old, _) -> old));
-        cases.addAll(fetching("swap", (_, operand) -> operand));
-        cases.addAll(fetching("compare_swap", (old, operand) -> old == EXPECTED ? operand : old));
-        cases.addAll(updating("inc", (old, _) -> old + 1));
-        cases.addAll(updating("add", Long::sum));
-        cases.addAll(updating("and", (old, operand) -> old & operand));
-        cases.addAll(updating("or", (old, operand) -> old | operand));
-        cases.addAll(updating("xor", (old, operand) -> old ^ operand));
-        cases.add(Case.of("atomic.floatingBits", AtomicCases::floatingBits));
-        cases.add(Case.of("atomic.floatingAdd", AtomicCases::floatingAdd));
-        cases.add(Case.of("atomic.contendedAdds", AtomicCases::contendedAdds));
-        cases.add(Case.of("atomic.ticketsAreUnique", AtomicCases::tickets));
-        cases.add(Case.of("atomic.compareSwapLoop", AtomicCases::compareSwapLoop));
-        return cases;
+    AtomicCases() {
+        addIntegers("set", (_, operand) -> operand);
+        addFetching("fetch", (old, _) -> old);
+        addFetching("swap", (_, operand) -> operand);
+        addFetching("compare_swap", (old, operand) -> old == EXPECTED ? operand : old);
+        addUpdating("inc", (old, _) -> old + 1);
+        addUpdating("add", Long::sum);
+        addUpdating("and", (old, operand) -> old & operand);
+        addUpdating("or", (old, operand) -> old | operand);
+        addUpdating("xor", (old, operand) -> old ^ operand);
+        add("atomic.floatingBits", AtomicCases::floatingBits);
+        add("atomic.floatingAdd", AtomicCases::floatingAdd);
+        add("atomic.contendedAdds", AtomicCases::contendedAdds);
+        add("atomic.ticketsAreUnique", AtomicCases::tickets);
+        add("atomic.compareSwapLoop", AtomicCases::compareSwapLoop);
     }
 
-    /** Returns the cases of a routine that returns the old value: blocking and nonblocking. */
-    private static List<Case> fetching(String routine, LongBinaryOperator model) {
-        return List.of(integers(routine, model), integers(routine + "_nbi", model));
+    /** Adds the cases of a routine that returns the old value: blocking and nonblocking. */
+    private void addFetching(String routine, LongBinaryOperator model) {
+        addIntegers(routine, model);
+        addIntegers(routine + "_nbi", model);
     }
 
-    /** Returns the cases of a routine that returns nothing, and of its two fetching forms. */
-    private static List<Case> updating(String routine, LongBinaryOperator model) {
-        return Stream.of(routine, "fetch_" + routine, "fetch_" + routine + "_nbi")
-                .map(form -> integers(form, model))
-                .toList();
+    /** Adds the cases of a routine that returns nothing, and of its two fetching forms. */
+    private void addUpdating(String routine, LongBinaryOperator model) {
+        addIntegers(routine, model);
+        addFetching("fetch_" + routine, model);
     }
 
-    private static Case integers(String routine, LongBinaryOperator model) {
+    private void addIntegers(String routine, LongBinaryOperator model) {
         Case.Body body = pe -> {
             check(pe, ArrayKind.INT, routine, OLD, OPERAND, model);
             check(pe, ArrayKind.LONG, routine, OLD, OPERAND, model);
         };
-        return Case.of("atomic." + routine, body, "shmem_atomic_" + routine);
+        add("atomic." + routine, body, "shmem_atomic_" + routine);
     }
 
     /** Applies the operation to every second element on the next PE; those between must not change. */

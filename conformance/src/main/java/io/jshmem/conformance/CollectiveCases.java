@@ -6,7 +6,6 @@ import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import io.jshmem.conformance.CollectiveChecker.Fold;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -20,43 +19,35 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
 /** Collectives: each type at small sizes, then sizes on both sides of where algorithms change, then each kind of team. */
-final class CollectiveCases {
+final class CollectiveCases extends CaseGroup {
     private static final int[] SMALL_COUNTS = {0, 1, 7, 70};
     private static final int MEBIBYTE = 1 << 20;
 
-    private CollectiveCases() {}
-
-    static List<Case> all() {
-        List<Case> cases = new ArrayList<>(List.of(
-                Case.of(
-                        "collective.barrierAll",
-                        pe -> barrier(pe, pe.world, pe.longs(2), pe.shmem::barrierAll, pe.rounds(500)),
-                        "shmem_barrier_all"),
-                Case.of("collective.barrier", CollectiveCases::teamBarriers, "shmem_barrier"),
-                Case.of("collective.sync", CollectiveCases::syncs, "shmem_sync", "shmem_sync_all"),
-                small(
-                        "broadcast",
-                        (on, count) -> on.broadcast(count, count % on.nPes(), false, count),
-                        "shmem_broadcast"),
-                small("broadcastInPlace", (on, count) -> on.broadcast(count, on.nPes() - 1, true, count)),
-                small("collect", (on, count) -> on.collect(count, count), "shmem_collect"),
-                small("fcollect", (on, count) -> on.fcollect(count, count), "shmem_fcollect"),
-                small("alltoall", (on, count) -> on.alltoall(count, 1, 1, count), "shmem_alltoall"),
-                small("alltoalls", (on, count) -> on.alltoall(count, 1 + count % 2, 3, count), "shmem_alltoalls")));
+    CollectiveCases() {
+        add(
+                "collective.barrierAll",
+                pe -> barrier(pe, pe.world, pe.longs(2), pe.shmem::barrierAll, pe.rounds(500)),
+                "shmem_barrier_all");
+        add("collective.barrier", CollectiveCases::teamBarriers, "shmem_barrier");
+        add("collective.sync", CollectiveCases::syncs, "shmem_sync", "shmem_sync_all");
+        addSmall("broadcast", (on, count) -> on.broadcast(count, count % on.nPes(), false, count), "shmem_broadcast");
+        addSmall("broadcastInPlace", (on, count) -> on.broadcast(count, on.nPes() - 1, true, count));
+        addSmall("collect", (on, count) -> on.collect(count, count), "shmem_collect");
+        addSmall("fcollect", (on, count) -> on.fcollect(count, count), "shmem_fcollect");
+        addSmall("alltoall", (on, count) -> on.alltoall(count, 1, 1, count), "shmem_alltoall");
+        addSmall("alltoalls", (on, count) -> on.alltoall(count, 1 + count % 2, 3, count), "shmem_alltoalls");
         for (ReduceOp op : ReduceOp.values()) {
-            cases.add(Case.of("collective." + op.name().toLowerCase(Locale.ROOT), pe -> folds(pe, op), routinesOf(op)));
+            add("collective." + op.name().toLowerCase(Locale.ROOT), pe -> folds(pe, op), routinesOf(op));
         }
-        cases.addAll(List.of(
-                Case.of("collective.interleaved", CollectiveCases::interleaved),
-                Case.of("collective.scalars", CollectiveCases::scalars),
-                Case.of("collective.specialValues", CollectiveCases::specialValues),
-                Case.of("collective.sameBits", CollectiveCases::sameBits),
-                Case.of("collective.crossovers", CollectiveCases::crossovers),
-                Case.of("collective.large", CollectiveCases::large),
-                Case.of("collective.onTeams", CollectiveCases::onTeams),
-                Case.of("collective.backToBack", CollectiveCases::backToBack),
-                Case.of("collective.randomSeries", CollectiveCases::randomSeries)));
-        return cases;
+        add("collective.interleaved", CollectiveCases::interleaved);
+        add("collective.scalars", CollectiveCases::scalars);
+        add("collective.specialValues", CollectiveCases::specialValues);
+        add("collective.sameBits", CollectiveCases::sameBits);
+        add("collective.crossovers", CollectiveCases::crossovers);
+        add("collective.large", CollectiveCases::large);
+        add("collective.onTeams", CollectiveCases::onTeams);
+        add("collective.backToBack", CollectiveCases::backToBack);
+        add("collective.randomSeries", CollectiveCases::randomSeries);
     }
 
     /** The source is the even elements of one array, and the destination the odd ones. */
@@ -84,16 +75,14 @@ final class CollectiveCases {
         };
     }
 
-    private static Case small(String name, BiConsumer<CollectiveChecker<?, ?>, Integer> call, String... routines) {
-        return Case.of(
-                "collective." + name,
-                pe -> {
-                    for (ArrayKind<?, ?> kind : ArrayKind.ALL) {
-                        CollectiveChecker<?, ?> on = CollectiveChecker.of(pe, kind, 2048L * pe.n);
-                        IntStream.of(SMALL_COUNTS).forEach(count -> call.accept(on, count));
-                    }
-                },
-                routines);
+    private void addSmall(String name, BiConsumer<CollectiveChecker<?, ?>, Integer> call, String... routines) {
+        Case.Body body = pe -> {
+            for (ArrayKind<?, ?> kind : ArrayKind.ALL) {
+                CollectiveChecker<?, ?> on = CollectiveChecker.of(pe, kind, 2048L * pe.n);
+                IntStream.of(SMALL_COUNTS).forEach(count -> call.accept(on, count));
+            }
+        };
+        add("collective." + name, body, routines);
     }
 
     private static void barrier(CasePe pe, Team team, SymmetricLongArray cells, Runnable barrier, int rounds) {
@@ -144,16 +133,13 @@ final class CollectiveCases {
     }
 
     private static void scalars(CasePe pe) {
+        ArrayKind<?, ?> doubles = ArrayKind.DOUBLE;
         for (ReduceOp op : ReduceOp.values()) {
             if (op != ReduceOp.COMPLEX_PROD) {
                 scalar(pe, ArrayKind.LONG, op, bits -> pe.world.reduce(op, bits));
             }
-            if (op != ReduceOp.COMPLEX_PROD && ReductionModel.isDefined(ArrayKind.DOUBLE, op)) {
-                scalar(
-                        pe,
-                        ArrayKind.DOUBLE,
-                        op,
-                        bits -> ArrayKind.DOUBLE.bitsOf(pe.world.reduce(op, ArrayKind.DOUBLE.valueOf(bits))));
+            if (op != ReduceOp.COMPLEX_PROD && ReductionModel.isDefined(doubles, op)) {
+                scalar(pe, doubles, op, bits -> doubles.bitsOf(pe.world.reduce(op, doubles.valueOf(bits))));
             }
         }
     }

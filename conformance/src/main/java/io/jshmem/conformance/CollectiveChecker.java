@@ -10,7 +10,8 @@ import java.util.function.IntToLongFunction;
  * Runs single collectives on fresh data and compares the result, its neighbours and the source with a model. It never
  * synchronizes, so a series of calls also checks that a collective leaves alone the arrays of a PE that is not in it.
  */
-final class CollectiveChecker<A extends SymmetricArray<A, J>, J> {
+record CollectiveChecker<A extends SymmetricArray<A, J>, J>(
+        ArrayKind<A, J> kind, A sources, A dests, Team team, String teamName) {
     /** The collectives that combine. */
     enum Fold {
         REDUCE,
@@ -20,20 +21,6 @@ final class CollectiveChecker<A extends SymmetricArray<A, J>, J> {
 
     private static final int GUARD = 3;
     private static final byte FILLER = 0x5A;
-
-    private final ArrayKind<A, J> kind;
-    private final A sources;
-    private final A dests;
-    private final Team team;
-    private final String teamName;
-
-    private CollectiveChecker(ArrayKind<A, J> kind, A sources, A dests, Team team, String teamName) {
-        this.kind = kind;
-        this.sources = sources;
-        this.dests = dests;
-        this.team = team;
-        this.teamName = teamName;
-    }
 
     /** Allocates for calls on the world team whose arrays hold up to {@code bytes}. */
     static <A extends SymmetricArray<A, J>, J> CollectiveChecker<A, J> of(CasePe pe, ArrayKind<A, J> kind, long bytes) {

@@ -14,25 +14,15 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Contexts and sessions. */
-final class ContextCases {
-    private ContextCases() {}
+final class ContextCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("context.options", ContextCases::options, "shmem_ctx_create", "shmem_ctx_destroy"),
-                Case.of(
-                        "context.teamNumbers",
-                        ContextCases::teamNumbers,
-                        "shmem_team_create_ctx",
-                        "shmem_ctx_get_team"),
-                Case.of("context.many", ContextCases::many),
-                Case.of(
-                        "context.sessions",
-                        ContextCases::sessions,
-                        "shmem_ctx_session_start",
-                        "shmem_ctx_session_stop"),
-                Case.of("context.destroyedWithItsTeam", ContextCases::destroyedWithTeam),
-                Case.of("context.misuse", ContextCases::misuse));
+    ContextCases() {
+        add("context.options", ContextCases::options, "shmem_ctx_create", "shmem_ctx_destroy");
+        add("context.teamNumbers", ContextCases::teamNumbers, "shmem_team_create_ctx", "shmem_ctx_get_team");
+        add("context.many", ContextCases::many);
+        add("context.sessions", ContextCases::sessions, "shmem_ctx_session_start", "shmem_ctx_session_stop");
+        add("context.destroyedWithItsTeam", ContextCases::destroyedWithTeam);
+        add("context.misuse", ContextCases::misuse);
     }
 
     /** Closing completes a context's operations, whatever its options. */

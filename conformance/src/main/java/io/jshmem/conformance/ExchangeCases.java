@@ -1,7 +1,6 @@
 package io.jshmem.conformance;
 
 import static io.jshmem.conformance.MessageCases.bytes;
-import static io.jshmem.conformance.MessageCases.withMessenger;
 
 import io.jshmem.exchange.Message;
 import io.jshmem.exchange.Messenger;
@@ -14,7 +13,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** Sparse exchanges: each pattern in each form. */
-final class ExchangeCases {
+final class ExchangeCases extends CaseGroup {
     private static final int FORMS = 4;
 
     /** Where a PE sends; a PE may come up more than once. */
@@ -27,16 +26,13 @@ final class ExchangeCases {
     private static final Pattern RANDOM = (pe, pes) -> new SplittableRandom(pe).ints(5, 0, pes);
     private static final Pattern HALF = (pe, pes) -> NEXT.destinations(pe, pes).filter(_ -> pe % 2 == 0);
 
-    private ExchangeCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                withMessenger("exchange.next", (pe, messenger) -> eachForm(pe, messenger, NEXT)),
-                withMessenger("exchange.far", (pe, messenger) -> eachForm(pe, messenger, FAR)),
-                withMessenger("exchange.half_silent", (pe, messenger) -> eachForm(pe, messenger, HALF)),
-                withMessenger("exchange.random_reply", ExchangeCases::randomWithReply),
-                withMessenger("exchange.in_flight", ExchangeCases::inFlight),
-                withMessenger("exchange.back_to_back", ExchangeCases::backToBack));
+    ExchangeCases() {
+        addWithMessenger("exchange.next", (pe, messenger) -> eachForm(pe, messenger, NEXT));
+        addWithMessenger("exchange.far", (pe, messenger) -> eachForm(pe, messenger, FAR));
+        addWithMessenger("exchange.half_silent", (pe, messenger) -> eachForm(pe, messenger, HALF));
+        addWithMessenger("exchange.random_reply", ExchangeCases::randomWithReply);
+        addWithMessenger("exchange.in_flight", ExchangeCases::inFlight);
+        addWithMessenger("exchange.back_to_back", ExchangeCases::backToBack);
     }
 
     /** The messages of {@code sender}, whose sizes differ. */
@@ -82,7 +78,7 @@ final class ExchangeCases {
     }
 
     private static void eachForm(CasePe pe, Messenger messenger, Pattern pattern) {
-        for (int size : new int[] {32, MessageCases.STAGING + 1000}) {
+        for (int size : new int[] {32, STAGING + 1000}) {
             for (int form = 0; form < FORMS; form++) {
                 check(
                         expected(pe, pattern, size),

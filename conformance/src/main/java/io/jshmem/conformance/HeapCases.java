@@ -13,24 +13,17 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /** Allocation. */
-final class HeapCases {
-    private HeapCases() {}
+final class HeapCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of(
-                        "heap.zeroed",
-                        pe -> ArrayKind.ALL.forEach(kind -> zeroed(pe, kind)),
-                        "shmem_malloc",
-                        "shmem_calloc",
-                        "shmem_free"),
-                Case.of("heap.usableAtOnce", HeapCases::usableAtOnce),
-                Case.of("heap.aligned", HeapCases::aligned, "shmem_align", "shmem_malloc_with_hints"),
-                Case.of("heap.reallocate", pe -> ArrayKind.ALL.forEach(kind -> reallocate(pe, kind)), "shmem_realloc"),
-                Case.of("heap.churn", HeapCases::churn),
-                Case.of("heap.full", HeapCases::full),
-                Case.of("heap.asymmetry", HeapCases::asymmetry),
-                Case.of("heap.misuse", HeapCases::misuse));
+    HeapCases() {
+        addForEachType("heap.zeroed", HeapCases::zeroed, "shmem_malloc", "shmem_calloc", "shmem_free");
+        add("heap.usableAtOnce", HeapCases::usableAtOnce);
+        add("heap.aligned", HeapCases::aligned, "shmem_align", "shmem_malloc_with_hints");
+        addForEachType("heap.reallocate", HeapCases::reallocate, "shmem_realloc");
+        add("heap.churn", HeapCases::churn);
+        add("heap.full", HeapCases::full);
+        add("heap.asymmetry", HeapCases::asymmetry);
+        add("heap.misuse", HeapCases::misuse);
     }
 
     private static <A extends SymmetricArray<A, J>, J> void zeroed(CasePe pe, ArrayKind<A, J> kind) {

@@ -11,39 +11,35 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** Calls on many elements at once: indexed transfers, accumulation, fill, and locks; and atomic minima and maxima. */
-final class IndexedCases {
+final class IndexedCases extends CaseGroup {
+    private static final List<ArrayKind<?, ?>> ATOMIC =
+            List.of(ArrayKind.INT, ArrayKind.LONG, ArrayKind.FLOAT, ArrayKind.DOUBLE);
     private static final int LENGTH = 50;
 
     /** More indices than one message takes. */
     private static final int MANY = 5000;
 
-    private IndexedCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                Case.of(
-                        "indexed.transfers",
-                        pe -> onReversed(pe, context -> ArrayKind.ALL.forEach(kind -> transfers(pe, context, kind)))),
-                Case.of(
-                        "indexed.accumulate",
-                        pe -> onReversed(
-                                pe,
-                                context -> List.of(ArrayKind.INT, ArrayKind.LONG, ArrayKind.FLOAT, ArrayKind.DOUBLE)
-                                        .forEach(kind -> accumulate(pe, context, kind)))),
-                Case.of("indexed.extremes", pe -> onReversed(pe, context -> extremes(pe, context))),
-                Case.of("indexed.refusals", IndexedCases::refusals),
-                Case.of("indexed.fill", IndexedCases::fill),
-                Case.of("indexed.locks", IndexedCases::locks));
+    IndexedCases() {
+        addOnReversed(
+                "indexed.transfers", (pe, context) -> ArrayKind.ALL.forEach(kind -> transfers(pe, context, kind)));
+        addOnReversed("indexed.accumulate", (pe, context) -> ATOMIC.forEach(kind -> accumulate(pe, context, kind)));
+        addOnReversed("indexed.extremes", IndexedCases::extremes);
+        add("indexed.refusals", IndexedCases::refusals);
+        add("indexed.fill", IndexedCases::fill);
+        add("indexed.locks", IndexedCases::locks);
     }
 
-    private static void onReversed(CasePe pe, Consumer<Context> action) {
-        try (Team team = CaseTeams.reversed(pe.world)) {
-            action.accept(team.createContext());
-        }
+    private void addOnReversed(String name, BiConsumer<CasePe, Context> body) {
+        add(name, pe -> {
+            try (Team team = CaseTeams.reversed(pe.world)) {
+                body.accept(pe, team.createContext());
+            }
+        });
     }
 
     private static long[] indices(int count, int member) {

@@ -15,22 +15,17 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collectives on Java arrays and on scalars. */
-final class JavaArrayCases {
+final class JavaArrayCases extends CaseGroup {
     /** More longs than one piece of the staging holds. */
     private static final int LARGE = 40_001;
 
-    private JavaArrayCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                Case.of(
-                        "java.types",
-                        pe -> CaseTeams.forSome(pe, team -> ArrayKind.ALL.forEach(kind -> each(team, kind, 6)))),
-                Case.of("java.sizes", JavaArrayCases::sizes),
-                Case.of("java.operators", JavaArrayCases::operators),
-                Case.of("java.scalarScans", pe -> CaseTeams.forSome(pe, JavaArrayCases::scalarScans)),
-                Case.of("java.differences", JavaArrayCases::differences),
-                Case.of("java.fcollectInPlace", JavaArrayCases::fcollectInPlace));
+    JavaArrayCases() {
+        add("java.types", pe -> CaseTeams.forSome(pe, team -> ArrayKind.ALL.forEach(kind -> each(team, kind, 6))));
+        add("java.sizes", JavaArrayCases::sizes);
+        add("java.operators", JavaArrayCases::operators);
+        add("java.scalarScans", pe -> CaseTeams.forSome(pe, JavaArrayCases::scalarScans));
+        add("java.differences", JavaArrayCases::differences);
+        add("java.fcollectInPlace", JavaArrayCases::fcollectInPlace);
     }
 
     private static void sizes(CasePe pe) {

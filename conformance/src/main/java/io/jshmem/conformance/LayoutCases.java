@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.IntUnaryOperator;
 
 /** Puts and gets with a layout on each side. */
-final class LayoutCases {
+final class LayoutCases extends CaseGroup {
     private static final int SHORT_COUNT = 60;
 
     /** More than fits in the bounce buffer between two different layouts. */
@@ -20,13 +20,10 @@ final class LayoutCases {
     /** A layout of longs, its origin, and the index of each long by a formula of its own. */
     private record Shape(String name, Layout layout, int origin, IntUnaryOperator index) {}
 
-    private LayoutCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                Case.of("layout.pairs", LayoutCases::pairs),
-                Case.of("layout.operands", LayoutCases::operands),
-                Case.of("layout.refusals", LayoutCases::refusals));
+    LayoutCases() {
+        add("layout.pairs", LayoutCases::pairs);
+        add("layout.operands", LayoutCases::operands);
+        add("layout.refusals", LayoutCases::refusals);
     }
 
     private static List<Shape> shapes(int count) {

@@ -2,21 +2,18 @@ package io.jshmem.conformance;
 
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** The job-wide lock. */
-final class LockCases {
-    private LockCases() {}
+final class LockCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("lock.counter", pe -> counter(pe, 1, pe.rounds(1000)), "shmem_set_lock", "shmem_clear_lock"),
-                Case.of("lock.excludesThreads", pe -> counter(pe, 3, pe.rounds(150))),
-                Case.of("lock.tryLock", LockCases::tryLock, "shmem_test_lock"),
-                Case.of("lock.everyWayIn", LockCases::everyWayIn),
-                Case.of("lock.waiterIsNotOvertaken", LockCases::notOvertaken),
-                Case.of("lock.misuse", LockCases::misuse));
+    LockCases() {
+        add("lock.counter", pe -> counter(pe, 1, pe.rounds(1000)), "shmem_set_lock", "shmem_clear_lock");
+        add("lock.excludesThreads", pe -> counter(pe, 3, pe.rounds(150)));
+        add("lock.tryLock", LockCases::tryLock, "shmem_test_lock");
+        add("lock.everyWayIn", LockCases::everyWayIn);
+        add("lock.waiterIsNotOvertaken", LockCases::notOvertaken);
+        add("lock.misuse", LockCases::misuse);
     }
 
     private static void counter(CasePe pe, int threads, int each) throws Exception {

@@ -15,14 +15,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Tagged send and receive. */
-final class MessageCases {
-    /** Little enough that most messages of these cases exceed it. */
-    static final int STAGING = 16 << 10;
-
-    @FunctionalInterface
-    interface Body {
-        void run(CasePe pe, Messenger messenger) throws Exception;
-    }
+final class MessageCases extends CaseGroup {
 
     private record Position(double x, float y) {}
 
@@ -30,27 +23,16 @@ final class MessageCases {
 
     private record Named(String name) {}
 
-    private MessageCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                withMessenger("message.sizes", MessageCases::sizes),
-                withMessenger("message.types", MessageCases::types),
-                withMessenger("message.order", MessageCases::order),
-                withMessenger("message.exposed", MessageCases::exposed),
-                withMessenger("message.absent_receiver", MessageCases::absentReceivers),
-                withMessenger("message.teams", MessageCases::teams),
-                withMessenger("message.threads", MessageCases::threads),
-                withMessenger("message.refusals", MessageCases::refusals),
-                Case.of("message.destroy", MessageCases::destroy));
-    }
-
-    static Case withMessenger(String name, Body body) {
-        return Case.of(name, pe -> {
-            Messenger messenger = Messenger.create(pe.shmem, STAGING);
-            body.run(pe, messenger);
-            messenger.destroy();
-        });
+    MessageCases() {
+        addWithMessenger("message.sizes", MessageCases::sizes);
+        addWithMessenger("message.types", MessageCases::types);
+        addWithMessenger("message.order", MessageCases::order);
+        addWithMessenger("message.exposed", MessageCases::exposed);
+        addWithMessenger("message.absent_receiver", MessageCases::absentReceivers);
+        addWithMessenger("message.teams", MessageCases::teams);
+        addWithMessenger("message.threads", MessageCases::threads);
+        addWithMessenger("message.refusals", MessageCases::refusals);
+        add("message.destroy", MessageCases::destroy);
     }
 
     static byte[] bytes(int seed, int length) {

@@ -15,18 +15,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Calls that are undefined in C throw an exception that names the bad values, and change nothing. */
-final class MisuseCases {
-    private MisuseCases() {}
+final class MisuseCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("misuse.pe", MisuseCases::badPe),
-                Case.of("misuse.index", MisuseCases::badIndex),
-                Case.of("misuse.range", pe -> ArrayKind.ALL.forEach(kind -> badRange(pe, kind))),
-                Case.of("misuse.segments", MisuseCases::segments),
-                Case.of("misuse.afterFree", MisuseCases::afterFree),
-                Case.of("misuse.waits", MisuseCases::waits),
-                Case.of("misuse.collectives", MisuseCases::collectives));
+    MisuseCases() {
+        add("misuse.pe", MisuseCases::badPe);
+        add("misuse.index", MisuseCases::badIndex);
+        addForEachType("misuse.range", MisuseCases::badRange);
+        add("misuse.segments", MisuseCases::segments);
+        add("misuse.afterFree", MisuseCases::afterFree);
+        add("misuse.waits", MisuseCases::waits);
+        add("misuse.collectives", MisuseCases::collectives);
     }
 
     /** Returns one call of each path to another PE, on one element of an array of four or more. */

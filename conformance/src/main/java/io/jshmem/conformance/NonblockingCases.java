@@ -11,16 +11,14 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /** Nonblocking collectives, and the nonblocking close of teams. */
-final class NonblockingCases {
-    private NonblockingCases() {}
+final class NonblockingCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("nonblocking.anyOrder", NonblockingCases::anyOrder),
-                Case.of("nonblocking.whileComputing", NonblockingCases::whileComputing),
-                Case.of("nonblocking.waitsForNobody", NonblockingCases::waitsForNobody),
-                Case.of("nonblocking.barrierCompletesPuts", NonblockingCases::barrierCompletesPuts),
-                Case.of("nonblocking.close", NonblockingCases::close));
+    NonblockingCases() {
+        add("nonblocking.anyOrder", NonblockingCases::anyOrder);
+        add("nonblocking.whileComputing", NonblockingCases::whileComputing);
+        add("nonblocking.waitsForNobody", NonblockingCases::waitsForNobody);
+        add("nonblocking.barrierCompletesPuts", NonblockingCases::barrierCompletesPuts);
+        add("nonblocking.close", NonblockingCases::close);
     }
 
     private static void anyOrder(CasePe pe) {

@@ -11,20 +11,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The caller's side of a transfer, in one of the forms that the API takes. Each form has its own overloads. */
-final class Operand<A extends SymmetricArray<A, J>, J> {
-    private final String name;
-    private final int width;
-    private final MemorySegment memory;
-    private final @Nullable J array;
-    private final @Nullable A symmetric;
-
-    private Operand(ArrayKind<A, J> kind, String form, MemorySegment memory, @Nullable J array, @Nullable A symmetric) {
-        this.name = kind + " " + form;
-        this.width = kind.width();
-        this.memory = memory;
-        this.array = array;
-        this.symmetric = symmetric;
-    }
+record Operand<A extends SymmetricArray<A, J>, J>(
+        ArrayKind<A, J> kind,
+        String form,
+        MemorySegment memory,
+        @Nullable J array,
+        @Nullable A symmetric) {
 
     /** Returns every form, with {@code length} elements each. Collective. */
     static <A extends SymmetricArray<A, J>, J> List<Operand<A, J>> forms(
@@ -42,10 +34,6 @@ final class Operand<A extends SymmetricArray<A, J>, J> {
                 new Operand<>(kind, "unaligned native segment", unalignedNative, null, null),
                 new Operand<>(kind, "heap segment", typed.asSlice(kind.width()), null, null),
                 new Operand<>(kind, "unaligned heap segment", unalignedHeap, null, null));
-    }
-
-    MemorySegment memory() {
-        return memory;
     }
 
     /** Transfers a piece between {@code offset} of this operand and {@code index} of {@code remote}. */
@@ -98,11 +86,11 @@ final class Operand<A extends SymmetricArray<A, J>, J> {
     }
 
     private MemorySegment part(int offset, int count) {
-        return memory.asSlice((long) offset * width, (long) count * width);
+        return memory.asSlice((long) offset * kind.width(), (long) count * kind.width());
     }
 
     @Override
     public String toString() {
-        return name;
+        return kind + " " + form;
     }
 }

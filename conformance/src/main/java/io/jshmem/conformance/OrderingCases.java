@@ -14,23 +14,18 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Fence, quiet and progress. */
-final class OrderingCases {
-    private OrderingCases() {}
+final class OrderingCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("order.fence", OrderingCases::fence, "shmem_fence"),
-                Case.of("order.lastWriteWins", OrderingCases::lastWriteWins),
-                Case.of("order.quiet", pe -> thirdParty(pe, pe.shmem::quiet), "shmem_quiet"),
-                Case.of(
-                        "order.peQuiet",
-                        pe -> thirdParty(pe, () -> pe.shmem.peQuiet(pe.me, pe.next)),
-                        "shmem_pe_quiet"),
-                Case.of("order.peQuietFillsGets", OrderingCases::peQuietFillsGets),
-                Case.of("order.impliedQuiets", OrderingCases::impliedQuiets),
-                Case.of("progress.passiveTarget", OrderingCases::passiveTarget),
-                Case.of("progress.passiveSender", OrderingCases::passiveSender),
-                Case.of("progress.spinLoops", OrderingCases::spinLoops));
+    OrderingCases() {
+        add("order.fence", OrderingCases::fence, "shmem_fence");
+        add("order.lastWriteWins", OrderingCases::lastWriteWins);
+        add("order.quiet", pe -> thirdParty(pe, pe.shmem::quiet), "shmem_quiet");
+        add("order.peQuiet", pe -> thirdParty(pe, () -> pe.shmem.peQuiet(pe.me, pe.next)), "shmem_pe_quiet");
+        add("order.peQuietFillsGets", OrderingCases::peQuietFillsGets);
+        add("order.impliedQuiets", OrderingCases::impliedQuiets);
+        add("progress.passiveTarget", OrderingCases::passiveTarget);
+        add("progress.passiveSender", OrderingCases::passiveSender);
+        add("progress.spinLoops", OrderingCases::spinLoops);
     }
 
     /** Whatever kind of write comes before a fence has arrived when whatever kind of flag after it is seen. */

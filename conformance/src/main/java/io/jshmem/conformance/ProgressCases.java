@@ -1,8 +1,6 @@
 package io.jshmem.conformance;
 
-import static io.jshmem.conformance.MessageCases.STAGING;
 import static io.jshmem.conformance.MessageCases.bytes;
-import static io.jshmem.conformance.MessageCases.withMessenger;
 
 import io.jshmem.Cmp;
 import io.jshmem.ReduceOp;
@@ -22,21 +20,18 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Messages that do not hang: progress in other waits, probing, cancelling and closing; and payloads counted in records. */
-final class ProgressCases {
+final class ProgressCases extends CaseGroup {
     private record Point(int x, int y) {}
 
     private record Stamp(long time) {}
 
-    private ProgressCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                withMessenger("message.inOtherWaits", ProgressCases::inOtherWaits),
-                withMessenger("message.confined", ProgressCases::confined),
-                withMessenger("message.probe", ProgressCases::probe),
-                withMessenger("message.cancel", ProgressCases::cancel),
-                withMessenger("message.records", ProgressCases::records),
-                Case.of("message.close", ProgressCases::close));
+    ProgressCases() {
+        addWithMessenger("message.inOtherWaits", ProgressCases::inOtherWaits);
+        addWithMessenger("message.confined", ProgressCases::confined);
+        addWithMessenger("message.probe", ProgressCases::probe);
+        addWithMessenger("message.cancel", ProgressCases::cancel);
+        addWithMessenger("message.records", ProgressCases::records);
+        add("message.close", ProgressCases::close);
     }
 
     /** PE 0 sends more than the rings and the staging hold, to a PE that waits for something else. */

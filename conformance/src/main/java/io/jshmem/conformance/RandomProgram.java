@@ -19,6 +19,12 @@ import java.util.stream.IntStream;
  * operations. Everyone adds to the counters. So there is one right result.
  */
 final class RandomProgram {
+    static final class Cases extends CaseGroup {
+        Cases() {
+            add("random.program", pe -> run(pe, 1, 10 * pe.rounds(25)));
+        }
+    }
+
     private static final int REGIONS = 3;
     private static final int REGION_LENGTH = 1200;
     private static final int LENGTH = REGIONS * REGION_LENGTH;
@@ -40,10 +46,6 @@ final class RandomProgram {
         this.counter = pe.longs(1);
         this.model = new long[pe.n][LENGTH];
         this.counts = new long[pe.n];
-    }
-
-    static List<Case> all() {
-        return List.of(Case.of("random.program", pe -> run(pe, 1, 10 * pe.rounds(25))));
     }
 
     static void run(CasePe pe, long seed, int epochs) {

@@ -12,14 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Remote calls. */
-final class RpcCases {
-    private RpcCases() {}
+final class RpcCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("rpc.calls", pe -> CaseTeams.forSome(pe, team -> calls(pe, team))),
-                Case.of("rpc.inBarrier", RpcCases::inBarrier),
-                Case.of("rpc.failures", RpcCases::failures));
+    RpcCases() {
+        add("rpc.calls", pe -> CaseTeams.forSome(pe, team -> calls(pe, team)));
+        add("rpc.inBarrier", RpcCases::inBarrier);
+        add("rpc.failures", RpcCases::failures);
     }
 
     private static void calls(CasePe pe, Team team) {

@@ -1,25 +1,20 @@
 package io.jshmem.conformance;
 
-import static io.jshmem.conformance.MessageCases.withMessenger;
-
 import io.jshmem.Team;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
 import io.jshmem.exchange.Request;
 import io.jshmem.scatter.ScatterGather;
 import java.util.Arrays;
-import java.util.List;
 import java.util.stream.LongStream;
 
 /** Scatter and gather. */
-final class ScatterCases {
-    private ScatterCases() {}
+final class ScatterCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                withMessenger("scatter.equal", ScatterCases::equalParts),
-                withMessenger("scatter.uneven", ScatterCases::unevenParts),
-                withMessenger("scatter.refusals", ScatterCases::refusals));
+    ScatterCases() {
+        addWithMessenger("scatter.equal", ScatterCases::equalParts);
+        addWithMessenger("scatter.uneven", ScatterCases::unevenParts);
+        addWithMessenger("scatter.refusals", ScatterCases::refusals);
     }
 
     /** On the odd and the even PEs at once, each in reversed order. */

@@ -9,33 +9,25 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import io.jshmem.ThreadLevel;
 import java.lang.foreign.MemorySegment;
-import java.util.List;
 import java.util.Optional;
 
 /** Queries about the job. What needs a job of its own, such as the last finalize, is in the job-level tests. */
-final class SetupCases {
-    private SetupCases() {}
+final class SetupCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("setup.numbers", SetupCases::numbers, "shmem_my_pe", "shmem_n_pes"),
-                Case.of(
-                        "setup.info",
-                        SetupCases::info,
-                        "shmem_info_get_version",
-                        "shmem_info_get_name",
-                        "shmem_query_thread"),
-                Case.of(
-                        "setup.countedInit",
-                        SetupCases::countedInit,
-                        "shmem_init",
-                        "shmem_init_thread",
-                        "shmem_finalize",
-                        "shmem_query_initialized",
-                        "start_pes"),
-                Case.of("setup.accessible", SetupCases::accessible, "shmem_pe_accessible", "shmem_addr_accessible"),
-                Case.of("setup.segments", SetupCases::segments, "shmem_ptr", "shmem_team_ptr"),
-                Case.of("setup.pcontrol", SetupCases::pcontrol, "shmem_pcontrol"));
+    SetupCases() {
+        add("setup.numbers", SetupCases::numbers, "shmem_my_pe", "shmem_n_pes");
+        add("setup.info", SetupCases::info, "shmem_info_get_version", "shmem_info_get_name", "shmem_query_thread");
+        add(
+                "setup.countedInit",
+                SetupCases::countedInit,
+                "shmem_init",
+                "shmem_init_thread",
+                "shmem_finalize",
+                "shmem_query_initialized",
+                "start_pes");
+        add("setup.accessible", SetupCases::accessible, "shmem_pe_accessible", "shmem_addr_accessible");
+        add("setup.segments", SetupCases::segments, "shmem_ptr", "shmem_team_ptr");
+        add("setup.pcontrol", SetupCases::pcontrol, "shmem_pcontrol");
     }
 
     private static void numbers(CasePe pe) {

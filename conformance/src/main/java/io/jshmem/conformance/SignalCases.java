@@ -8,28 +8,22 @@ import io.jshmem.conformance.TransferChecker.Routine;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 
 /** Signals, with and without data. */
-final class SignalCases {
-    private SignalCases() {}
+final class SignalCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("signal.put", pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL), "shmem_put_signal"),
-                Case.of(
-                        "signal.putNbi",
-                        pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL_NBI),
-                        "shmem_put_signal_nbi"),
-                Case.of(
-                        "signal.setAndAdd",
-                        SignalCases::setAndAdd,
-                        "shmem_signal_set",
-                        "shmem_signal_add",
-                        "shmem_signal_fetch",
-                        "shmem_signal_wait_until"),
-                Case.of("signal.emptyPut", SignalCases::emptyPut),
-                Case.of("signal.ring", SignalCases::ring));
+    SignalCases() {
+        add("signal.put", pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL), "shmem_put_signal");
+        add("signal.putNbi", pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL_NBI), "shmem_put_signal_nbi");
+        add(
+                "signal.setAndAdd",
+                SignalCases::setAndAdd,
+                "shmem_signal_set",
+                "shmem_signal_add",
+                "shmem_signal_fetch",
+                "shmem_signal_wait_until");
+        add("signal.emptyPut", SignalCases::emptyPut);
+        add("signal.ring", SignalCases::ring);
     }
 
     private static void setAndAdd(CasePe pe) {

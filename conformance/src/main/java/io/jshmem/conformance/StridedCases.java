@@ -6,7 +6,7 @@ import io.jshmem.conformance.TransferChecker.Routine;
 import java.util.List;
 
 /** Strided and block-strided puts and gets. */
-final class StridedCases {
+final class StridedCases extends CaseGroup {
     private static final List<Piece> ELEMENTS = List.of(
             new Piece(2, 3, 1, 0),
             new Piece(5, 7, 1, 1),
@@ -23,16 +23,13 @@ final class StridedCases {
             new Piece(9, 11, 8, 5),
             new Piece(40, 37, 33, 12));
 
-    private StridedCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                Case.of("strided.put", pe -> forEachKind(pe, Routine.PUT_STRIDED, ELEMENTS), "shmem_iput"),
-                Case.of("strided.get", pe -> forEachKind(pe, Routine.GET_STRIDED, ELEMENTS), "shmem_iget"),
-                Case.of("strided.putBlocks", pe -> forEachKind(pe, Routine.PUT_BLOCKS, BLOCKS), "shmem_ibput"),
-                Case.of("strided.getBlocks", pe -> forEachKind(pe, Routine.GET_BLOCKS, BLOCKS), "shmem_ibget"),
-                Case.of("strided.large", StridedCases::large),
-                Case.of("strided.oneBlockWithAnyStride", StridedCases::oneBlock));
+    StridedCases() {
+        add("strided.put", pe -> forEachKind(pe, Routine.PUT_STRIDED, ELEMENTS), "shmem_iput");
+        add("strided.get", pe -> forEachKind(pe, Routine.GET_STRIDED, ELEMENTS), "shmem_iget");
+        add("strided.putBlocks", pe -> forEachKind(pe, Routine.PUT_BLOCKS, BLOCKS), "shmem_ibput");
+        add("strided.getBlocks", pe -> forEachKind(pe, Routine.GET_BLOCKS, BLOCKS), "shmem_ibget");
+        add("strided.large", StridedCases::large);
+        add("strided.oneBlockWithAnyStride", StridedCases::oneBlock);
     }
 
     private static void forEachKind(CasePe pe, Routine routine, List<Piece> pieces) {

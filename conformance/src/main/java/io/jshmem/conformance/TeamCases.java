@@ -10,27 +10,25 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Making, asking and destroying teams. */
-final class TeamCases {
-    private TeamCases() {}
+final class TeamCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of(
-                        "team.strided",
-                        TeamCases::strided,
-                        "shmem_team_split_strided",
-                        "shmem_team_my_pe",
-                        "shmem_team_n_pes",
-                        "shmem_team_translate_pe"),
-                Case.of("team.grid", TeamCases::grid, "shmem_team_split_2d"),
-                Case.of("team.colors", TeamCases::colors),
-                Case.of("team.nested", TeamCases::nested),
-                Case.of("team.config", TeamCases::config, "shmem_team_get_config"),
-                Case.of("team.churn", TeamCases::churn, "shmem_team_destroy"),
-                Case.of("team.manyAlive", TeamCases::manyAlive),
-                Case.of("team.unevenHistories", TeamCases::unevenHistories),
-                Case.of("team.activeSetsShareAPSync", TeamCases::activeSets),
-                Case.of("team.misuse", TeamCases::misuse));
+    TeamCases() {
+        add(
+                "team.strided",
+                TeamCases::strided,
+                "shmem_team_split_strided",
+                "shmem_team_my_pe",
+                "shmem_team_n_pes",
+                "shmem_team_translate_pe");
+        add("team.grid", TeamCases::grid, "shmem_team_split_2d");
+        add("team.colors", TeamCases::colors);
+        add("team.nested", TeamCases::nested);
+        add("team.config", TeamCases::config, "shmem_team_get_config");
+        add("team.churn", TeamCases::churn, "shmem_team_destroy");
+        add("team.manyAlive", TeamCases::manyAlive);
+        add("team.unevenHistories", TeamCases::unevenHistories);
+        add("team.activeSetsShareAPSync", TeamCases::activeSets);
+        add("team.misuse", TeamCases::misuse);
     }
 
     /** Checks the team's own account of its members, and that a collective finds the same ones. */

@@ -14,26 +14,19 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Many threads of each PE in the library at once. */
-final class ThreadCases {
+final class ThreadCases extends CaseGroup {
     private static final int THREADS = 4;
 
-    private ThreadCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                Case.of(
-                        "thread.sharedContext",
-                        pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, false)),
-                Case.of(
-                        "thread.ownContexts",
-                        pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, true)),
-                Case.of("thread.virtual", pe -> transfers(pe, Thread.ofVirtual(), 4 * THREADS, false)),
-                Case.of("thread.manyAwaitAnswers", ThreadCases::manyAwaitAnswers),
-                Case.of("thread.virtualWaitsGiveWay", ThreadCases::virtualWaits),
-                Case.of("thread.virtualLoopsGiveWay", ThreadCases::virtualLoops),
-                Case.of("thread.collectivesOnDifferentTeams", ThreadCases::collectives),
-                Case.of("thread.splitsOfDifferentTeams", ThreadCases::splits),
-                Case.of("thread.blockedSibling", ThreadCases::blockedSibling));
+    ThreadCases() {
+        add("thread.sharedContext", pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, false));
+        add("thread.ownContexts", pe -> transfers(pe, Thread.ofPlatform().daemon(), THREADS, true));
+        add("thread.virtual", pe -> transfers(pe, Thread.ofVirtual(), 4 * THREADS, false));
+        add("thread.manyAwaitAnswers", ThreadCases::manyAwaitAnswers);
+        add("thread.virtualWaitsGiveWay", ThreadCases::virtualWaits);
+        add("thread.virtualLoopsGiveWay", ThreadCases::virtualLoops);
+        add("thread.collectivesOnDifferentTeams", ThreadCases::collectives);
+        add("thread.splitsOfDifferentTeams", ThreadCases::splits);
+        add("thread.blockedSibling", ThreadCases::blockedSibling);
     }
 
     private static void transfers(CasePe pe, Thread.Builder builder, int threads, boolean ownContexts)

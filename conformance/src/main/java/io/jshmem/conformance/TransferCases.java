@@ -11,20 +11,18 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Contiguous puts and gets. */
-final class TransferCases {
-    private TransferCases() {}
+final class TransferCases extends CaseGroup {
 
-    static List<Case> all() {
-        return List.of(
-                Case.of("rma.scalar", pe -> ArrayKind.ALL.forEach(kind -> scalars(pe, kind)), "shmem_p", "shmem_g"),
-                Case.of("rma.local", pe -> ArrayKind.ALL.forEach(kind -> localCopies(pe, kind))),
-                Case.of("rma.put", pe -> contiguous(pe, Routine.PUT), "shmem_put"),
-                Case.of("rma.putNbi", pe -> contiguous(pe, Routine.PUT_NBI), "shmem_put_nbi"),
-                Case.of("rma.get", pe -> contiguous(pe, Routine.GET), "shmem_get"),
-                Case.of("rma.getNbi", pe -> contiguous(pe, Routine.GET_NBI), "shmem_get_nbi"),
-                Case.of("rma.everySmallSize", TransferCases::everySmallSize),
-                Case.of("rma.large", TransferCases::large),
-                Case.of("rma.manyInFlight", TransferCases::manyInFlight));
+    TransferCases() {
+        addForEachType("rma.scalar", TransferCases::scalars, "shmem_p", "shmem_g");
+        addForEachType("rma.local", TransferCases::localCopies);
+        add("rma.put", pe -> contiguous(pe, Routine.PUT), "shmem_put");
+        add("rma.putNbi", pe -> contiguous(pe, Routine.PUT_NBI), "shmem_put_nbi");
+        add("rma.get", pe -> contiguous(pe, Routine.GET), "shmem_get");
+        add("rma.getNbi", pe -> contiguous(pe, Routine.GET_NBI), "shmem_get_nbi");
+        add("rma.everySmallSize", TransferCases::everySmallSize);
+        add("rma.large", TransferCases::large);
+        add("rma.manyInFlight", TransferCases::manyInFlight);
     }
 
     static void contiguous(CasePe pe, Routine routine) {

@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Collectives on values. */
-final class ValueCases {
+final class ValueCases extends CaseGroup {
     private enum Phase {
         LOAD,
         SOLVE
@@ -36,14 +36,11 @@ final class ValueCases {
         }
     }
 
-    private ValueCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                Case.of("value.collectives", pe -> CaseTeams.forSome(pe, ValueCases::collectives)),
-                Case.of("value.reduce", pe -> CaseTeams.forSome(pe, ValueCases::reduce)),
-                Case.of("value.large", ValueCases::large),
-                Case.of("value.failures", ValueCases::failures));
+    ValueCases() {
+        add("value.collectives", pe -> CaseTeams.forSome(pe, ValueCases::collectives));
+        add("value.reduce", pe -> CaseTeams.forSome(pe, ValueCases::reduce));
+        add("value.large", ValueCases::large);
+        add("value.failures", ValueCases::failures);
     }
 
     private static Job job(int from, int to) {

@@ -18,36 +18,26 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Waits and tests on this PE's own copy. */
-final class WaitCases {
+final class WaitCases extends CaseGroup {
     private static final Duration LONG_ENOUGH = Duration.ofMinutes(1);
     private static final Duration BRIEF = Duration.ofMillis(1);
     private static final long[] ELEMENTS = {0, 1, -1, 5, Short.MIN_VALUE, 5, Short.MAX_VALUE};
 
-    private WaitCases() {}
-
-    static List<Case> all() {
-        return List.of(
-                Case.of("wait.scalar", WaitCases::scalars, "shmem_wait_until", "shmem_test"),
-                Case.of(
-                        "wait.sets",
-                        pe -> {
-                            sets(pe, ArrayKind.SHORT);
-                            sets(pe, ArrayKind.INT);
-                            sets(pe, ArrayKind.LONG);
-                        },
-                        Stream.of("wait_until", "test")
-                                .flatMap(
-                                        verb -> Stream.of("all", "any", "some").map(set -> "shmem_" + verb + "_" + set))
-                                .flatMap(name -> Stream.of(name, name + "_vector"))
-                                .toArray(String[]::new)),
-                Case.of("wait.blocksUntilWritten", pe -> {
-                    blocks(pe, ArrayKind.SHORT);
-                    blocks(pe, ArrayKind.INT);
-                    blocks(pe, ArrayKind.LONG);
-                }),
-                Case.of("wait.emptySets", WaitCases::emptySets),
-                Case.of("wait.fairness", WaitCases::fairness),
-                Case.of("wait.timeLimits", WaitCases::timeLimits));
+    WaitCases() {
+        add("wait.scalar", WaitCases::scalars, "shmem_wait_until", "shmem_test");
+        String[] setRoutines = Stream.of("wait_until", "test")
+                .flatMap(verb -> Stream.of("all", "any", "some").map(set -> "shmem_" + verb + "_" + set))
+                .flatMap(name -> Stream.of(name, name + "_vector"))
+                .toArray(String[]::new);
+        add("wait.sets", WaitCases::sets, setRoutines);
+        add("wait.blocksUntilWritten", pe -> {
+            blocks(pe, ArrayKind.SHORT);
+            blocks(pe, ArrayKind.INT);
+            blocks(pe, ArrayKind.LONG);
+        });
+        add("wait.emptySets", WaitCases::emptySets);
+        add("wait.fairness", WaitCases::fairness);
+        add("wait.timeLimits", WaitCases::timeLimits);
     }
 
     private static boolean model(Cmp cmp, long element, long value) {
@@ -86,6 +76,12 @@ final class WaitCases {
                 }
             }
         }
+    }
+
+    private static void sets(CasePe pe) {
+        sets(pe, ArrayKind.SHORT);
+        sets(pe, ArrayKind.INT);
+        sets(pe, ArrayKind.LONG);
     }
 
     private static <A extends WaitableArray<A, J>, J> void sets(CasePe pe, ArrayKind<A, J> kind) {
