@@ -5,30 +5,23 @@ import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Harness;
 import io.jshmem.bench.harness.Pairing;
-import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.PassMerger;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
-import io.jshmem.bench.result.Skipped;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the requested benchmarks on one PE. Only PE 0 prints results and writes files. */
-final class BenchRunner implements Harness.Listener {
+final class BenchRunner {
     private final BenchRequest request;
     private final PrintWriter out;
     private final boolean terminal;
-    private final List<ResultRow> passes = new ArrayList<>();
-    private final Set<Skipped> skipped = new LinkedHashSet<>();
-    private final SampleLog log = new SampleLog();
-    private @Nullable LinkMap links;
     private @Nullable RunReporter reporter;
 
     BenchRunner(BenchRequest request, PrintWriter out, boolean terminal) {
@@ -40,7 +33,7 @@ final class BenchRunner implements Harness.Listener {
     /** Runs the benchmarks, with all other PEs. */
     void measure(Shmem shmem) {
         if (shmem.myPe() != 0) {
-            try (Harness harness = new Harness(shmem, request.rowOptions, request.budget, new Harness.Listener() {})) {
+            try (Harness harness = new Harness(shmem, request.rowOptions, request.budget, (_, _) -> {})) {
                 for (int pass = 0; pass < request.passes; pass++) {
                     request.chosen.forEach(
                             (category, all) -> all.forEach(benchmark -> harness.run(category.name(), benchmark)));
@@ -55,8 +48,10 @@ final class BenchRunner implements Harness.Listener {
         Pairing pairing = Pairing.of(request.rowOptions.pair(), hostOfPe);
         Map<String, String> environment = RunEnvironment.describe(shmem, pairing, request.arguments);
         ResultTables.printHeader(shmem, environment, out);
+        SampleLog log = new SampleLog();
+        BiConsumer<ResultRow, Histogram> samples = request.options.hlog == null ? (_, _) -> {} : log::add;
         List<ResultRow> rows = new ArrayList<>();
-        try (Harness harness = new Harness(shmem, request.rowOptions, request.budget, this);
+        try (Harness harness = new Harness(shmem, request.rowOptions, request.budget, samples);
                 ProgressLine progress = new ProgressLine(
                         out, terminal, request.passes * request.benchmarks().size())) {
             for (int pass = 1; pass <= request.passes; pass++) {
@@ -67,14 +62,20 @@ final class BenchRunner implements Harness.Listener {
                     }
                     if (pass == request.passes) {
                         progress.clear();
-                        rows.addAll(finish(chosen.getKey()));
+                        rows.addAll(finish(chosen.getKey(), harness));
                     }
                 }
             }
+            Results results = new Results(
+                    Shmem.name(),
+                    shmem.nPes(),
+                    shmem.transport(),
+                    environment,
+                    rows,
+                    harness.skipped(),
+                    harness.links());
+            reporter = new RunReporter(request, results, hostOfPe, limits, log, out);
         }
-        Results results = new Results(
-                Shmem.name(), shmem.nPes(), shmem.transport(), environment, rows, List.copyOf(skipped), links);
-        reporter = new RunReporter(request, results, hostOfPe, limits, log, out);
     }
 
     /** Reports the results. Call this after finalize, so that no PE competes with the native baseline for a core. */
@@ -84,44 +85,15 @@ final class BenchRunner implements Harness.Listener {
         }
     }
 
-    @Override
-    public void sampled(ResultRow row, Histogram picoseconds) {
-        if (request.options.hlog != null) {
-            log.add(row, picoseconds);
-        }
-    }
-
-    @Override
-    public void measured(ResultRow row) {
-        passes.add(row);
-    }
-
-    @Override
-    public void skipped(Skipped one) {
-        skipped.add(one);
-    }
-
-    @Override
-    public void mapped(LinkMap map) {
-        links = map;
-    }
-
     /** Prints a category's table after its last pass, and returns its rows. */
-    private List<ResultRow> finish(Category category) {
-        List<ResultRow> rows =
-                PassMerger.merge(passes.stream()
-                                .filter(row -> row.category().equals(category.name()))
-                                .toList())
-                        .stream()
-                        .map(row -> row.isNoisy() ? row.withRemark("noisy") : row)
-                        .toList();
-        ResultTables.print(
-                category,
-                rows,
-                skipped.stream()
-                        .filter(one -> one.category().equals(category.name()))
-                        .toList(),
-                out);
+    private List<ResultRow> finish(Category category, Harness harness) {
+        List<ResultRow> passes = harness.rows().stream()
+                .filter(row -> row.category().equals(category.name()))
+                .toList();
+        List<ResultRow> rows = PassMerger.merge(passes).stream()
+                .map(row -> row.isNoisy() ? row.withRemark("noisy") : row)
+                .toList();
+        ResultTables.print(category, rows, harness.skipped(), out);
         return rows;
     }
 }

@@ -12,12 +12,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The bounds of {@code --limits}, one per line, such as {@code put:bw 1m >= 1100 MB/s}. */
-final class Limits {
+record Limits(List<Limit> limits) {
     static final Limits NONE = new Limits(List.of());
 
     private static final int MAX_CHARS = 1 << 20;
@@ -41,7 +42,7 @@ final class Limits {
             "calls/s", new Unit(ResultRow::callsPerSecond, 1));
 
     /** One line. An empty method and a size of 0 stand for all. */
-    private record Limit(
+    record Limit(
             String place, String routine, String method, long bytes, boolean isMinimum, double value, String unit) {
         boolean names(String name) {
             return name.equals(routine) || name.equals("shmem_" + routine);
@@ -58,12 +59,6 @@ final class Limits {
                     unit.replaceFirst("^([MG])b/s$", "$1bit/s").toLowerCase(Locale.ROOT), new Unit(_ -> Double.NaN, 1));
             return known.figure.applyAsDouble(row) / known.factor;
         }
-    }
-
-    private final List<Limit> limits;
-
-    private Limits(List<Limit> limits) {
-        this.limits = limits;
     }
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, unless each limit is on a chosen routine. */
@@ -98,10 +93,6 @@ final class Limits {
         return new Limits(limits);
     }
 
-    int size() {
-        return limits.size();
-    }
-
     /** Returns a line for each row that misses a limit, and for each limit that met no row. */
     List<String> missed(List<ResultRow> rows) {
         List<String> missed = new ArrayList<>();
@@ -134,11 +125,11 @@ final class Limits {
         Limit limit = new Limit(
                 place,
                 parts.group("routine"),
-                parts.group("method") == null ? "" : parts.group("method"),
+                Objects.toString(parts.group("method"), ""),
                 parts.group("size") == null ? 0 : size(place, parts.group("size")),
                 parts.group("bound").matches(">=|at least"),
-                Double.parseDouble(parts.group("value").replace(",", "")
-                        + (parts.group("fraction") == null ? "" : parts.group("fraction"))),
+                Double.parseDouble(
+                        parts.group("value").replace(",", "") + Objects.toString(parts.group("fraction"), "")),
                 line.substring(line.length() - parts.group("unit").length()));
         if (chosen.stream().noneMatch(benchmark -> limit.names(benchmark.routine()))) {
             throw new IllegalArgumentException(

@@ -63,7 +63,9 @@ final class ResultTables {
                 ResultTables::cells,
                 column -> column < FIRST_NUMBER || column == TITLES.size() - 1,
                 text::add);
-        skipped.forEach(one -> text.add("skipped " + one.routine() + " " + one.method() + ": " + one.reason()));
+        skipped.stream()
+                .filter(one -> one.category().equals(category.name()))
+                .forEach(one -> text.add("skipped " + one.routine() + " " + one.method() + ": " + one.reason()));
         out.println(text);
         out.flush();
     }

@@ -66,7 +66,7 @@ final class RunReporter {
         write(options.html, file -> HtmlReport.write(comparison, file));
         RunSummary.print(ours, out);
         List<String> missed = limits.missed(ours.rows());
-        if (limits.size() > 0) {
+        if (!limits.limits().isEmpty()) {
             out.println(missed.isEmpty() ? "All limits hold." : "Limits are missed.");
         }
         failures.addAll(missed);
@@ -82,13 +82,8 @@ final class RunReporter {
     private List<LabelledResults> runBaseline() {
         try {
             Pairing pairing = Pairing.of(request.rowOptions.pair(), hostOfPe);
-            return new NativeBaseline(
-                            request.options.baseline,
-                            request.budget,
-                            request.passes,
-                            HostLayout.of(hostOfPe),
-                            pairing,
-                            out)
+            HostLayout hosts = HostLayout.of(hostOfPe);
+            return new NativeBaseline(request.options.baseline, request.budget, request.passes, hosts, pairing, out)
                     .run(ours);
         } catch (IOException e) {
             failures.add("--native: " + e.getMessage());

@@ -51,13 +51,10 @@ final class RunSummary {
         List<List<String>> lines = new ArrayList<>();
         TOPICS.forEach(topic -> find(topic, results.rows()).ifPresent(row -> lines.add(cells(topic, row))));
         if (lines.isEmpty()) {
-            results.rows().stream()
-                    .limit(MAX_ROWS)
-                    .forEach(row -> lines.add(cells(
-                            new Topic(
-                                    row.routine() + " " + row.method(),
-                                    row.bytes() >= 1 << 20 && row.movesData() ? Figure.BANDWIDTH : Figure.TIME),
-                            row)));
+            for (ResultRow row : results.rows().stream().limit(MAX_ROWS).toList()) {
+                Figure figure = row.bytes() >= 1 << 20 && row.movesData() ? Figure.BANDWIDTH : Figure.TIME;
+                lines.add(cells(new Topic(row.routine() + " " + row.method(), figure), row));
+            }
         }
         out.println();
         out.println("== Summary of " + RunEnvironment.count(results.rows().size(), "row") + ": "

@@ -35,8 +35,8 @@ class BrokenBackEndTest {
 
     private static void run(Broken problem, String benchmark) {
         Shmem.runThreads(2, Findings.SMALL_HEAP, shmem -> {
-            try (Harness harness = new Harness(
-                    problem.wrap(shmem), Findings.sizes(64, 64), Findings.COLD, new Harness.Listener() {})) {
+            try (Harness harness =
+                    new Harness(problem.wrap(shmem), Findings.sizes(64, 64), Findings.COLD, (_, _) -> {})) {
                 new BenchRequest(BenchmarkCatalog.categories(), "--bench", benchmark)
                         .benchmarks()
                         .forEach(one -> harness.run("test", one));

@@ -123,7 +123,8 @@ public record NativeBaseline(
             List<Results> runs = new ArrayList<>();
             try {
                 while (runs.size() < passes) {
-                    runs.add(runPlan(plan.rows, command, environment, program.resolveSibling("results.json"), runner));
+                    runs.add(
+                            runPlan(plan.rows(), command, environment, program.resolveSibling("results.json"), runner));
                 }
             } catch (IOException e) {
                 if (columns.isEmpty()) {

@@ -11,12 +11,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Generates the header that tells the C program its rows, batch sizes, pairs and sampling time. */
-final class PlanHeader {
-    /** The rows that were sampled in batches; the baseline has none of the others. */
-    final List<ResultRow> rows;
-
-    PlanHeader(List<ResultRow> ours) {
-        this.rows = ours.stream().filter(row -> row.batch() > 0).toList();
+record PlanHeader(List<ResultRow> rows) {
+    /** Keeps the rows that were sampled in batches; the baseline has none of the others. */
+    PlanHeader {
+        rows = rows.stream().filter(row -> row.batch() > 0).toList();
     }
 
     /** Returns the text of {@code plan.h}, for a job whose PE i runs where PE {@code order.get(i)} of jshmem ran. */

@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,13 +119,8 @@ final class ColumnGrouper {
                 warnings.accept(label + " has several runs of " + repeated + " rows; each shows its median");
             }
             Map<String, String> environment = new LinkedHashMap<>(column.first.environment());
-            environment.put(
-                    "files",
-                    String.join(
-                            ", ",
-                            column.files.stream()
-                                    .map(file -> String.valueOf(file.getFileName()))
-                                    .toList()));
+            Stream<String> files = column.files.stream().map(file -> String.valueOf(file.getFileName()));
+            environment.put("files", files.collect(Collectors.joining(", ")));
             Results first = column.first;
             List<ResultRow> rows =
                     column.rows.values().stream().map(RepeatedRuns::median).toList();

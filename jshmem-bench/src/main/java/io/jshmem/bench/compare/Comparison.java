@@ -1,5 +1,8 @@
 package io.jshmem.bench.compare;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import java.util.ArrayList;
@@ -70,12 +73,7 @@ public record Comparison(List<LabelledResults> sources, List<ComparisonRow> line
 
     /** Returns lines by category, in the order in which categories first appear. */
     public static Map<String, List<ComparisonRow>> byCategory(List<ComparisonRow> lines) {
-        Map<String, List<ComparisonRow>> groups = new LinkedHashMap<>();
-        for (ComparisonRow line : lines) {
-            groups.computeIfAbsent(line.first().category(), _ -> new ArrayList<>())
-                    .add(line);
-        }
-        return groups;
+        return lines.stream().collect(groupingBy(line -> line.first().category(), LinkedHashMap::new, toList()));
     }
 
     private static List<ComparisonRow> candidates(Map<Key, List<ComparisonRow>> byKey, ResultRow row) {

@@ -25,8 +25,8 @@ public final class Benchmark {
     private long lastInAll = Long.MAX_VALUE;
     private List<String> rowMethods = List.of();
     private long alsoInQuick;
-    private boolean needsPartner;
-    private boolean strided;
+    boolean needsPartner;
+    boolean strided;
 
     private Benchmark(String routine, String method, Consumer<Run> body) {
         this.routine = routine;
@@ -37,6 +37,11 @@ public final class Benchmark {
     /** Makes a benchmark whose rows the harness samples. {@code setUp} runs on every PE, for each row. */
     public static Benchmark of(String routine, String method, Function<Run, Trial> setUp) {
         return custom(routine, method, run -> run.report(run.measure(setUp.apply(run))));
+    }
+
+    /** As {@link #of}, for a benchmark of one element type that {@linkplain #needsPartner() needs a partner}. */
+    public static Benchmark paired(String routine, String method, CType type, Function<Run, Trial> setUp) {
+        return of(routine, method, setUp).type(type).needsPartner();
     }
 
     /** Makes a benchmark that {@linkplain Run#report reports} its own rows. {@code body} runs on every PE. */
@@ -120,14 +125,6 @@ public final class Benchmark {
 
     public boolean isHeadline() {
         return headlineSizes != null;
-    }
-
-    boolean isPaired() {
-        return needsPartner;
-    }
-
-    boolean isStrided() {
-        return strided;
     }
 
     /** Tells whether {@code --type} leaves this benchmark without a type. */

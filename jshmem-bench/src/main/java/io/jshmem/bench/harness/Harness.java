@@ -9,8 +9,12 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Skipped;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -20,20 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs benchmarks on one PE, in step with all the others. */
 public final class Harness implements AutoCloseable {
-    /** Receives the results of a harness. */
-    public interface Listener {
-        /** Gives a row's samples, as picoseconds per call. The histogram is reused afterwards. */
-        default void sampled(ResultRow row, Histogram picoseconds) {}
-
-        /** Gives a finished row. */
-        default void measured(ResultRow row) {}
-
-        /** Reports a benchmark that could not run. */
-        default void skipped(Skipped skipped) {}
-
-        /** Gives the map of the links between hosts. */
-        default void mapped(LinkMap links) {}
-    }
 
     private static final int IDLE_ROUNDS = 20;
     private static final int NETWORK_ITERATIONS = 250;
@@ -42,7 +32,13 @@ public final class Harness implements AutoCloseable {
     final Shmem shmem;
     final RowOptions rowOptions;
     final Pairing pairing;
-    final Listener listener;
+    final BiConsumer<ResultRow, Histogram> samples;
+    final List<ResultRow> rows = new ArrayList<>();
+
+    @Nullable
+    LinkMap links;
+
+    private final Set<Skipped> skipped = new LinkedHashSet<>();
     final Histogram histogram = new Histogram(TimeUnit.HOURS.toNanos(1) * 1000, 3);
     private final Sampler sampler;
     private final JitMonitor jit = new JitMonitor();
@@ -53,17 +49,22 @@ public final class Harness implements AutoCloseable {
 
     private @Nullable Class<?> loopCalls;
 
-    /** Collective. */
-    public Harness(Shmem shmem, RowOptions rowOptions, TimeBudget budget, Listener listener) {
-        this(shmem, rowOptions, budget, listener, new TimedLoopFactory()::fresh);
+    /** Collective. {@code samples} gets each row with its picoseconds per call, in a histogram that is then reused. */
+    public Harness(Shmem shmem, RowOptions rowOptions, TimeBudget budget, BiConsumer<ResultRow, Histogram> samples) {
+        this(shmem, rowOptions, budget, samples, new TimedLoopFactory()::fresh);
     }
 
-    Harness(Shmem shmem, RowOptions rowOptions, TimeBudget budget, Listener listener, Supplier<TimedLoop> loops) {
+    Harness(
+            Shmem shmem,
+            RowOptions rowOptions,
+            TimeBudget budget,
+            BiConsumer<ResultRow, Histogram> samples,
+            Supplier<TimedLoop> loops) {
         this.loops = loops;
         this.shmem = shmem;
         this.rowOptions = rowOptions;
         this.pairing = Pairing.of(rowOptions.pair(), hostOfPe(shmem));
-        this.listener = listener;
+        this.samples = samples;
         this.sampler = new Sampler(shmem, budget, histogram, jit, loops);
         if (budget.awaitsCompiler() && !shmem.transport().equals("shm")) {
             warmNetwork(TimeUnit.SECONDS.toNanos(budget.quick() ? 2 : 6));
@@ -122,19 +123,30 @@ public final class Harness implements AutoCloseable {
      */
     public void run(String category, Benchmark benchmark) {
         List<CType> types = benchmark.types(rowOptions);
-        if (benchmark.isPaired() && shmem.nPes() < 2) {
+        if (benchmark.needsPartner && shmem.nPes() < 2) {
             skip(category, benchmark, "needs 2 PEs");
         } else if (benchmark.supportsNoType(rowOptions)) {
-            skip(
-                    category,
-                    benchmark,
-                    "not defined for "
-                            + rowOptions.types().stream().map(CType::label).collect(Collectors.joining(", ")));
+            String names = rowOptions.types().stream().map(CType::label).collect(Collectors.joining(", "));
+            skip(category, benchmark, "not defined for " + names);
         } else if (types.isEmpty()) {
             sweep(category, benchmark, null);
         } else {
             types.forEach(type -> sweep(category, benchmark, type));
         }
+    }
+
+    /** Returns the rows of every run so far. Only those of PE 0 are complete. */
+    public List<ResultRow> rows() {
+        return List.copyOf(rows);
+    }
+
+    public List<Skipped> skipped() {
+        return List.copyOf(skipped);
+    }
+
+    /** Returns the map of the links between hosts, if that was measured. */
+    public @Nullable LinkMap links() {
+        return links;
     }
 
     @Override
@@ -188,11 +200,11 @@ public final class Harness implements AutoCloseable {
             }
             // Not in a finally block: freeing is collective, and after a failure the other PEs may never come.
             run.close();
-            run.rows().forEach(listener::measured);
+            rows.addAll(run.rows);
         }
     }
 
     private void skip(String category, Benchmark benchmark, String reason) {
-        listener.skipped(new Skipped(category, benchmark.routine(), benchmark.method(), reason));
+        skipped.add(new Skipped(category, benchmark.routine(), benchmark.method(), reason));
     }
 }

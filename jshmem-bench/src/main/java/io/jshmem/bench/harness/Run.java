@@ -42,7 +42,7 @@ public final class Run {
     private final @Nullable CType type;
     private final long bytes;
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
-    private final List<ResultRow> rows = new ArrayList<>();
+    final List<ResultRow> rows = new ArrayList<>();
 
     Run(Harness harness, String category, Benchmark benchmark, @Nullable CType type, long bytes) {
         this.harness = harness;
@@ -71,7 +71,7 @@ public final class Run {
 
     /** Returns the PE whose time a row gives: the first pair's caller if the benchmark needs a partner, else PE 0. */
     public int lead() {
-        return benchmark.isPaired() ? harness.pairing.lead() : 0;
+        return benchmark.needsPartner ? harness.pairing.lead() : 0;
     }
 
     public boolean leads() {
@@ -149,7 +149,7 @@ public final class Run {
     /** Returns the exception that fails the whole run. */
     public WrongResultException wrong(String what) {
         return new WrongResultException("wrong result on PE " + myPe() + " in " + benchmark.routine() + " "
-                + benchmark.method() + " " + label() + ": " + what);
+                + benchmark.method() + " (" + (type == null ? "" : type.label() + ", ") + bytes + " bytes): " + what);
     }
 
     /** Warms up, samples and verifies a trial. Collective; every PE gets the row's mean, and PE 0 the rest too. */
@@ -187,7 +187,7 @@ public final class Run {
                         row(method, bytes, meanNs).withSamples(found.batch(), found.samples()),
                         trial.combine == TimeReduction.SUMMED_RATE ? callers : 1)
                 .withFigure(ALLOCATED, ofLead(found.allocatedBytes()));
-        if (callers > 1 && !benchmark.isPaired()) {
+        if (callers > 1 && !benchmark.needsPartner) {
             row = row.withFigure(PE_MIN, world.reduce(ReduceOp.MIN, trial.calling ? own : slowestNs))
                     .withFigure(PE_MEAN, averageNs)
                     .withFigure(PE_MAX, slowestNs);
@@ -235,25 +235,17 @@ public final class Run {
 
     /** Adds the map of links to the results. PE 0's is kept. */
     public void report(LinkMap links) {
-        harness.listener.mapped(links);
-    }
-
-    List<ResultRow> rows() {
-        return rows;
+        harness.links = links;
     }
 
     void close() {
         cleanUps.forEach(Runnable::run);
     }
 
-    String label() {
-        return "(" + (type == null ? "" : type.label() + ", ") + bytes + " bytes)";
-    }
-
     /** As {@link #row(double)}, with another method and size. */
     public ResultRow row(String method, long size, double meanNs) {
         return ResultRow.of(category, benchmark.routine(), type == null ? "" : type.label(), method, size, meanNs)
-                .withStride(benchmark.isStrided() ? stride() : 0);
+                .withStride(benchmark.strided ? stride() : 0);
     }
 
     /** Gathers the samples of the PEs that pass true into the histogram of PE 0, as (value, count) pairs. */
@@ -282,7 +274,7 @@ public final class Run {
     }
 
     private ResultRow withSpread(ResultRow row, long divisor) {
-        harness.listener.sampled(row, harness.histogram);
+        harness.samples.accept(row, harness.histogram);
         List<Percentile> points = new ArrayList<>();
         for (double percent : PERCENTS) {
             Double ns = nsAt(row, percent, divisor);

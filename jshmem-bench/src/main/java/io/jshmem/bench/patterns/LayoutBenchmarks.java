@@ -32,14 +32,13 @@ public final class LayoutBenchmarks extends Category {
     private static final int CHUNK_BYTES = 4096;
 
     /** A part of an array, both as a layout and as blocks worked out by hand. */
-    private record Part(String name, Layout layout, List<Block> blocks) {
-        static Part of(String name, Layout layout, int blocks, IntUnaryOperator start, IntUnaryOperator length) {
-            return new Part(
-                    name,
-                    layout,
-                    IntStream.range(0, blocks)
-                            .mapToObj(i -> new Block(start.applyAsInt(i), length.applyAsInt(i)))
-                            .toList());
+    private record Part(String name, Layout layout, int blocks, IntUnaryOperator start, IntUnaryOperator length) {
+        int[] starts() {
+            return IntStream.range(0, blocks).map(start).toArray();
+        }
+
+        int[] lengths() {
+            return IntStream.range(0, blocks).map(length).toArray();
         }
 
         /** Returns the doubles that are moved. */
@@ -52,16 +51,12 @@ public final class LayoutBenchmarks extends Category {
         /** Returns an array that has these values in this part, and zeros elsewhere. */
         double[] spread(double[] values) {
             double[] whole = new double[(int) (layout.trueUpperBound() / Double.BYTES)];
-            int from = 0;
-            for (Block block : blocks) {
-                System.arraycopy(values, from, whole, block.start, block.length);
-                from += block.length;
+            for (int block = 0, from = 0; block < blocks; from += length.applyAsInt(block++)) {
+                System.arraycopy(values, from, whole, start.applyAsInt(block), length.applyAsInt(block));
             }
             return whole;
         }
     }
-
-    private record Block(int start, int length) {}
 
     private interface Strategy {
         Operation call(Part part, SymmetricDoubleArray array, double[] values, int pe);
@@ -76,7 +71,8 @@ public final class LayoutBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         List<Benchmark> all = new ArrayList<>();
-        Part column = Part.of("column", Layout.vector(ROWS, 1, COLUMNS, Layout.DOUBLE), ROWS, i -> i * COLUMNS, _ -> 1);
+        Part column =
+                new Part("column", Layout.vector(ROWS, 1, COLUMNS, Layout.DOUBLE), ROWS, i -> i * COLUMNS, _ -> 1);
         List<Part> parts = List.of(column, face(), triangle(true), triangle(false), records());
         for (boolean flushed : new boolean[] {false, true}) {
             all.add(benchmark(column, "strided", flushed, LayoutBenchmarks::strided));
@@ -99,7 +95,7 @@ public final class LayoutBenchmarks extends Category {
         int edge = FACE + 2;
         Layout line = Layout.vector(FACE, 1, edge, Layout.DOUBLE);
         Layout layout = Layout.hvector(FACE, 1, (long) edge * edge * Double.BYTES, line);
-        return Part.of("face", layout, FACE * FACE, i -> i / FACE * edge * edge + i % FACE * edge, _ -> 1);
+        return new Part("face", layout, FACE * FACE, i -> i / FACE * edge * edge + i % FACE * edge, _ -> 1);
     }
 
     private static Part triangle(boolean upper) {
@@ -109,14 +105,14 @@ public final class LayoutBenchmarks extends Category {
                 IntStream.range(0, TRIANGLE).map(length).asLongStream().toArray(),
                 IntStream.range(0, TRIANGLE).map(start).asLongStream().toArray(),
                 Layout.DOUBLE);
-        return Part.of(upper ? "upper_triangle" : "lower_triangle", layout, TRIANGLE, start, length);
+        return new Part(upper ? "upper_triangle" : "lower_triangle", layout, TRIANGLE, start, length);
     }
 
     /** Three coordinates and one more field of each 64-byte record. */
     private static Part records() {
         Layout fields = Layout.struct(new long[] {3, 1}, new long[] {0, 5 * Double.BYTES}, Layout.DOUBLE, Layout.LONG);
         Layout layout = Layout.contiguous(RECORDS, Layout.resized(fields, 0, RECORD_DOUBLES * Double.BYTES));
-        return Part.of(
+        return new Part(
                 "records", layout, 2 * RECORDS, i -> i / 2 * RECORD_DOUBLES + i % 2 * 5, i -> i % 2 == 0 ? 3 : 1);
     }
 
@@ -127,13 +123,13 @@ public final class LayoutBenchmarks extends Category {
     }
 
     private static Operation strided(Part part, SymmetricDoubleArray array, double[] values, int pe) {
-        int stride = part.blocks.get(1).start;
+        int stride = part.start.applyAsInt(1);
         return noResult(_ -> array.putStrided(0, stride, values, 0, 1, values.length, pe));
     }
 
     private static Operation perBlock(Part part, SymmetricDoubleArray array, double[] values, int pe) {
-        int[] starts = part.blocks.stream().mapToInt(Block::start).toArray();
-        int[] lengths = part.blocks.stream().mapToInt(Block::length).toArray();
+        int[] starts = part.starts();
+        int[] lengths = part.lengths();
         return _ -> {
             for (int block = 0, from = 0; block < starts.length; from += lengths[block++]) {
                 array.put(starts[block], values, from, lengths[block], pe);
@@ -149,8 +145,8 @@ public final class LayoutBenchmarks extends Category {
     }
 
     private static Operation getPerBlock(Part part, SymmetricDoubleArray array, double[] values, int pe) {
-        int[] starts = part.blocks.stream().mapToInt(Block::start).toArray();
-        int[] lengths = part.blocks.stream().mapToInt(Block::length).toArray();
+        int[] starts = part.starts();
+        int[] lengths = part.lengths();
         return _ -> {
             for (int block = 0, to = 0; block < starts.length; to += lengths[block++]) {
                 array.get(starts[block], values, to, lengths[block], pe);

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -126,12 +125,9 @@ public final class SlowLinkAnalysis {
 
     private String describe(
             String what, String way, double bandwidth, String otherWay, double other, double latencyNs) {
-        return new StringJoiner(", ", what + ": ", "")
-                .add(way + " " + Units.bandwidth(bandwidth))
-                .add(otherWay + " " + Units.bandwidth(other))
-                .add("a get takes " + Units.time(latencyNs) + "; typical are " + Units.bandwidth(typicalBandwidth)
-                        + " and " + Units.time(typicalLatencyNs))
-                .toString();
+        return what + ": " + way + " " + Units.bandwidth(bandwidth) + ", " + otherWay + " " + Units.bandwidth(other)
+                + ", a get takes " + Units.time(latencyNs) + "; typical are " + Units.bandwidth(typicalBandwidth)
+                + " and " + Units.time(typicalLatencyNs);
     }
 
     private double latencyBetween(int one, int other) {

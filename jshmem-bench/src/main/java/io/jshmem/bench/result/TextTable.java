@@ -1,5 +1,6 @@
 package io.jshmem.bench.result;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -25,15 +26,14 @@ public final class TextTable {
         for (T item : items) {
             List<String> line = cells.apply(item);
             for (int column = 0; column < widths.length; column++) {
-                if (!line.get(column).isEmpty()) {
-                    widths[column] = Math.max(
-                            widths[column],
-                            Math.max(
-                                    titles.get(column).length(),
-                                    line.get(column).length()));
-                }
+                widths[column] = Math.max(widths[column], line.get(column).length());
             }
         }
+        Arrays.setAll(
+                widths,
+                column -> widths[column] == 0
+                        ? 0
+                        : Math.max(widths[column], titles.get(column).length()));
         if (!items.isEmpty()) {
             out.accept(align(titles, widths, isText));
         }

@@ -88,26 +88,20 @@ public final class ContextBenchmarks extends Category {
     }
 
     private static Benchmark put(String method, Function<Run, Context> contextOf) {
-        return Benchmark.of("shmem_put", method, run -> {
-                    Transfer<?> transfer = Transfer.inPlace(run);
-                    Context context = contextOf.apply(run);
-                    return transfer.time(CallingPes.FIRST, transfer.putOn(context))
-                            .then(context::quiet);
-                })
-                .type(CType.LONG)
-                .needsPartner();
+        return Benchmark.paired("shmem_put", method, CType.LONG, run -> {
+            Transfer<?> transfer = Transfer.inPlace(run);
+            Context context = contextOf.apply(run);
+            return transfer.time(CallingPes.FIRST, transfer.putOn(context)).then(context::quiet);
+        });
     }
 
     private static Benchmark fetchAdd(String method, Function<Run, Context> contextOf) {
-        return Benchmark.of("shmem_atomic_fetch_add", method, run -> {
-                    SymmetricLongArray counter = run.longs(1).on(contextOf.apply(run));
-                    int pe = run.partner();
-                    return CallingPes.FIRST
-                            .time(run, i -> counter.atomicFetchAdd(0, 1, pe))
-                            .verify(calls ->
-                                    run.expect(run.answersLead() ? calls : 0, counter.getLocal(0), "the counter"));
-                })
-                .type(CType.LONG)
-                .needsPartner();
+        return Benchmark.paired("shmem_atomic_fetch_add", method, CType.LONG, run -> {
+            SymmetricLongArray counter = run.longs(1).on(contextOf.apply(run));
+            int pe = run.partner();
+            return CallingPes.FIRST
+                    .time(run, i -> counter.atomicFetchAdd(0, 1, pe))
+                    .verify(calls -> run.expect(run.answersLead() ? calls : 0, counter.getLocal(0), "the counter"));
+        });
     }
 }

@@ -27,12 +27,6 @@ public final class RemoteBenchmarks extends Category {
     /** Picks one of a transfer's calls. */
     private interface Call extends Function<Transfer<?>, Operation> {}
 
-    /** Says whether a quiet follows each call. */
-    private enum Completion {
-        ON_RETURN,
-        BY_QUIET
-    }
-
     public RemoteBenchmarks() {
         super("remote", "puts and gets");
     }
@@ -40,7 +34,7 @@ public final class RemoteBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
-                latency("shmem_put", Transfer::put, Completion.BY_QUIET).headline(HEADLINE_SIZES),
+                latency("shmem_put", Transfer::put).headline(HEADLINE_SIZES),
                 windowed("shmem_put", BANDWIDTH, CallingPes.FIRST, Transfer::put),
                 windowed("shmem_put", TWO_WAY_BANDWIDTH, CallingPes.PAIR, Transfer::put),
                 windowed("shmem_put", MESSAGE_RATE, CallingPes.SENDERS, Transfer::put)
@@ -55,20 +49,20 @@ public final class RemoteBenchmarks extends Category {
                             .batch(Transfer.window(run))
                             .after(run.shmem()::quiet);
                 }),
-                latency("shmem_get", Transfer::get, Completion.ON_RETURN).headline(HEADLINE_SIZES),
+                latency("shmem_get", Transfer::get).headline(HEADLINE_SIZES),
                 windowed("shmem_get", BANDWIDTH, CallingPes.FIRST, Transfer::get),
                 windowed("shmem_get", TWO_WAY_BANDWIDTH, CallingPes.PAIR, Transfer::get),
-                latency("shmem_put_nbi", Transfer::putNbi, Completion.BY_QUIET),
+                latency("shmem_put_nbi", Transfer::putNbi),
                 windowed("shmem_put_nbi", BANDWIDTH, CallingPes.FIRST, Transfer::putNbi),
                 windowed("shmem_put_nbi", TWO_WAY_BANDWIDTH, CallingPes.PAIR, Transfer::putNbi),
                 windowed("shmem_put_nbi", MESSAGE_RATE, CallingPes.SENDERS, Transfer::putNbi),
                 OverlapBenchmark.of("shmem_put_nbi", Transfer::putNbi),
-                latency("shmem_get_nbi", Transfer::getNbi, Completion.BY_QUIET),
+                latency("shmem_get_nbi", Transfer::getNbi),
                 windowed("shmem_get_nbi", BANDWIDTH, CallingPes.FIRST, Transfer::getNbi),
                 windowed("shmem_get_nbi", TWO_WAY_BANDWIDTH, CallingPes.PAIR, Transfer::getNbi),
                 windowed("shmem_get_nbi", MESSAGE_RATE, CallingPes.SENDERS, Transfer::getNbi),
                 OverlapBenchmark.of("shmem_get_nbi", Transfer::getNbi),
-                stridedLatency("shmem_iput", Transfer::strided, Transfer::putStrided, Completion.BY_QUIET)
+                stridedLatency("shmem_iput", Transfer::strided, Transfer::putStrided)
                         .headline(1024 * Long.BYTES),
                 strided("shmem_iput", FENCED, run -> {
                     Transfer<?> transfer = Transfer.strided(run);
@@ -76,9 +70,9 @@ public final class RemoteBenchmarks extends Category {
                             (Transfer.MAX_WINDOW / (run.bytes() / run.type().width())));
                     return fenced(run, transfer.time(CallingPes.FIRST, transfer.putStrided()), window);
                 }),
-                stridedLatency("shmem_iget", Transfer::strided, Transfer::getStrided, Completion.ON_RETURN),
-                stridedLatency("shmem_ibput", Transfer::blockStrided, Transfer::putStrided, Completion.BY_QUIET),
-                stridedLatency("shmem_ibget", Transfer::blockStrided, Transfer::getStrided, Completion.ON_RETURN),
+                stridedLatency("shmem_iget", Transfer::strided, Transfer::getStrided),
+                stridedLatency("shmem_ibput", Transfer::blockStrided, Transfer::putStrided),
+                stridedLatency("shmem_ibget", Transfer::blockStrided, Transfer::getStrided),
                 scalar("shmem_p", LATENCY, run -> puts(run, CallingPes.FIRST, 1).then(run.shmem()::quiet))
                         .headline(),
                 scalar("shmem_p", MESSAGE_RATE, RemoteBenchmarks::putRate).headline(),
@@ -91,19 +85,13 @@ public final class RemoteBenchmarks extends Category {
                         .headline());
     }
 
-    private static Benchmark latency(String routine, Call call, Completion completion) {
-        return contiguous(routine, LATENCY, run -> oneByOne(run, Transfer.inPlace(run), call, completion))
+    private static Benchmark latency(String routine, Call call) {
+        return contiguous(routine, LATENCY, run -> Transfer.inPlace(run).oneByOne(call))
                 .sweep(8, 4 * Transfer.MIB, 2);
     }
 
-    private static Benchmark stridedLatency(
-            String routine, Function<Run, Transfer<?>> layout, Call call, Completion completion) {
-        return strided(routine, LATENCY, run -> oneByOne(run, layout.apply(run), call, completion));
-    }
-
-    private static Trial oneByOne(Run run, Transfer<?> transfer, Call call, Completion completion) {
-        Trial trial = transfer.time(CallingPes.FIRST, call.apply(transfer));
-        return completion == Completion.BY_QUIET ? trial.then(run.shmem()::quiet) : trial;
+    private static Benchmark stridedLatency(String routine, Function<Run, Transfer<?>> layout, Call call) {
+        return strided(routine, LATENCY, run -> layout.apply(run).oneByOne(call));
     }
 
     private static Benchmark windowed(String routine, String method, CallingPes callers, Call call) {

@@ -22,6 +22,8 @@ public final class ScalingBenchmarks extends Category {
     private static final String METHOD = "by_pes";
     private static final long[] SIZES = {8, 64 << 10};
 
+    private interface SetUp extends BiFunction<Run, Optional<Team>, Trial> {}
+
     @Option(
             names = "--pe-counts",
             split = ",",
@@ -38,33 +40,22 @@ public final class ScalingBenchmarks extends Category {
         if (counts.stream().anyMatch(count -> count < 1)) {
             throw new IllegalArgumentException("--pe-counts takes numbers from 1 up, not " + counts);
         }
+        SetUp sync =
+                (run, team) -> Trial.of(team.orElse(run.shmem().world())::sync).onlyIf(team.isPresent());
+        SetUp broadcast = (run, team) -> CollectiveTrials.of(run, team, 1, 1).broadcast();
+        SetUp sum = (run, team) -> CollectiveTrials.of(run, team, 1, 1).reduce(ReduceOp.SUM);
+        SetUp alltoall = (run, team) -> {
+            long members = run.shmem().world().reduce(ReduceOp.SUM, team.isPresent() ? 1L : 0L);
+            return CollectiveTrials.of(run, team, members, members).alltoall();
+        };
         return List.of(
-                byPes(
-                        "shmem_sync",
-                        (run, team) ->
-                                Trial.of(team.orElse(run.shmem().world())::sync).onlyIf(team.isPresent())),
-                byPes(
-                                "shmem_broadcast",
-                                (run, team) ->
-                                        CollectiveTrials.of(run, team, 1, 1).broadcast())
-                        .type(CType.LONG)
-                        .bytes(SIZES),
-                byPes(
-                                "shmem_sum_reduce",
-                                (run, team) ->
-                                        CollectiveTrials.of(run, team, 1, 1).reduce(ReduceOp.SUM))
-                        .type(CType.DOUBLE)
-                        .bytes(SIZES),
-                byPes("shmem_alltoall", (run, team) -> {
-                            long members = run.shmem().world().reduce(ReduceOp.SUM, team.isPresent() ? 1L : 0L);
-                            return CollectiveTrials.of(run, team, members, members)
-                                    .alltoall();
-                        })
-                        .type(CType.LONG)
-                        .bytes(SIZES));
+                byPes("shmem_sync", sync),
+                byPes("shmem_broadcast", broadcast).type(CType.LONG).bytes(SIZES),
+                byPes("shmem_sum_reduce", sum).type(CType.DOUBLE).bytes(SIZES),
+                byPes("shmem_alltoall", alltoall).type(CType.LONG).bytes(SIZES));
     }
 
-    private Benchmark byPes(String routine, BiFunction<Run, Optional<Team>, Trial> setUp) {
+    private Benchmark byPes(String routine, SetUp setUp) {
         return Benchmark.custom(routine, METHOD, run -> {
             for (int size : sizes(run.nPes())) {
                 Optional<Team> team = run.shmem().world().splitStrided(0, 1, size);

@@ -80,17 +80,13 @@ public final class SignalingBenchmarks extends Category {
 
     private static Benchmark update(
             String routine, LongUnaryOperator valueAfter, BiFunction<Signal, Integer, Operation> call) {
-        return Benchmark.of(routine, LATENCY, run -> {
-                    Signal signal = run.longs(1).signal(0);
-                    return CallingPes.FIRST
-                            .time(run, call.apply(signal, run.partner()))
-                            .then(run.shmem()::quiet)
-                            .verify(calls -> run.expect(
-                                    run.answersLead() ? valueAfter.applyAsLong(calls) : 0,
-                                    signal.fetch(),
-                                    "the signal"));
-                })
-                .type(CType.UINT64)
-                .needsPartner();
+        return Benchmark.paired(routine, LATENCY, CType.UINT64, run -> {
+            Signal signal = run.longs(1).signal(0);
+            return CallingPes.FIRST
+                    .time(run, call.apply(signal, run.partner()))
+                    .then(run.shmem()::quiet)
+                    .verify(calls -> run.expect(
+                            run.answersLead() ? valueAfter.applyAsLong(calls) : 0, signal.fetch(), "the signal"));
+        });
     }
 }

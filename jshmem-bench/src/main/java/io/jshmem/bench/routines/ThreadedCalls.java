@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 
 /** Several threads of one PE call its partner at once, each on a context and a cache line of its own. */
@@ -53,24 +54,21 @@ final class ThreadedCalls {
     }
 
     private static Benchmark of(String routine, int threads, int batch, LongUnaryOperator valueAfter, Call call) {
-        return Benchmark.custom(routine, "threads_" + threads, run -> {
-                    SymmetricLongArray cells = run.longs((long) threads * LINE);
-                    ThreadedCalls group = new ThreadedCalls(run, batch);
-                    try {
-                        ResultRow row =
-                                run.measure(group.trial(cells, threads, call).verify(calls -> {
-                                    for (long thread = 0; run.answersLead() && thread < threads; thread++) {
-                                        run.expect(
-                                                valueAfter.applyAsLong(calls),
-                                                cells.getLocal(thread * LINE),
-                                                "a thread's element");
-                                    }
-                                }));
-                        run.report(row.withFigure("total_calls_per_s", threads * row.callsPerSecond()));
-                    } finally {
-                        group.end();
+        Consumer<Run> body = run -> {
+            SymmetricLongArray cells = run.longs((long) threads * LINE);
+            ThreadedCalls group = new ThreadedCalls(run, batch);
+            try {
+                ResultRow row = run.measure(group.trial(cells, threads, call).verify(calls -> {
+                    for (long thread = 0; run.answersLead() && thread < threads; thread++) {
+                        run.expect(valueAfter.applyAsLong(calls), cells.getLocal(thread * LINE), "a thread's element");
                     }
-                })
+                }));
+                run.report(row.withFigure("total_calls_per_s", threads * row.callsPerSecond()));
+            } finally {
+                group.end();
+            }
+        };
+        return Benchmark.custom(routine, "threads_" + threads, body)
                 .type(CType.LONG)
                 .needsPartner();
     }

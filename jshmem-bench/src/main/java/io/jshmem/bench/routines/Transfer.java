@@ -11,6 +11,7 @@ import io.jshmem.bench.harness.Operation;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
 import java.lang.foreign.MemorySegment;
+import java.util.function.Function;
 
 /** The calls that move one row's bytes between partners, from a source to the same place of a destination. */
 final class Transfer<A extends SymmetricArray<A, ?>> {
@@ -38,6 +39,7 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
 
     private final long stride;
     private boolean reads;
+    private boolean completeOnReturn;
 
     private Transfer(Run run, TrialBuffers<A> buffers, boolean advancing, long block, long stride) {
         this.run = run;
@@ -129,6 +131,7 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
     }
 
     Operation get() {
+        completeOnReturn = true;
         reads = true;
         return noResult(i -> source.get(i * step, dest, i * step, count, pe));
     }
@@ -139,6 +142,7 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
     }
 
     Operation getStrided() {
+        completeOnReturn = true;
         reads = true;
         long blocks = count / block;
         if (block == 1) {
@@ -161,6 +165,12 @@ final class Transfer<A extends SymmetricArray<A, ?>> {
                     }
                     check(callers, round);
                 });
+    }
+
+    /** Returns a trial in which each of the lead's calls is complete, by a quiet if it needs one, before the next. */
+    Trial oneByOne(Function<Transfer<?>, Operation> call) {
+        Trial trial = time(CallingPes.FIRST, call.apply(this));
+        return completeOnReturn ? trial : trial.then(run.shmem()::quiet);
     }
 
     /** Returns how many single calls of a row's size a verification pass makes. */

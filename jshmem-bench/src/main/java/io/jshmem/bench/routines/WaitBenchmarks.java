@@ -29,8 +29,7 @@ public final class WaitBenchmarks extends Category {
         for (WaitTrials.Routine routine : WaitTrials.Routine.values()) {
             all.add(alreadySatisfied(routine));
             if (routine == WaitTrials.Routine.WAIT_UNTIL) {
-                all.add(pingPong("shmem_wait_until", WaitBenchmarks::putAndWait)
-                        .type(CType.LONG)
+                all.add(pingPong("shmem_wait_until", CType.LONG, WaitBenchmarks::putAndWait)
                         .headline());
             }
         }
@@ -40,8 +39,7 @@ public final class WaitBenchmarks extends Category {
                 })
                 .type(CType.UINT64)
                 .bytes(0));
-        all.add(pingPong("shmem_signal_wait_until", WaitBenchmarks::signalAndWait)
-                .type(CType.UINT64));
+        all.add(pingPong("shmem_signal_wait_until", CType.UINT64, WaitBenchmarks::signalAndWait));
         return all;
     }
 
@@ -52,15 +50,14 @@ public final class WaitBenchmarks extends Category {
                 .bytes(0);
     }
 
-    private static Benchmark pingPong(String routine, BiFunction<Run, SymmetricLongArray, Operation> turn) {
-        return Benchmark.of(routine, PING_PONG, run -> {
-                    SymmetricLongArray word = run.longs(1);
-                    boolean playing = CallingPes.PAIR.include(run, run.myPe());
-                    return CallingPes.PAIR
-                            .time(run, turn.apply(run, word))
-                            .verify(calls -> run.expect(playing ? calls : 0, word.getLocal(0), "the last turn"));
-                })
-                .needsPartner();
+    private static Benchmark pingPong(String routine, CType type, BiFunction<Run, SymmetricLongArray, Operation> turn) {
+        return Benchmark.paired(routine, PING_PONG, type, run -> {
+            SymmetricLongArray word = run.longs(1);
+            boolean playing = CallingPes.PAIR.include(run, run.myPe());
+            return CallingPes.PAIR
+                    .time(run, turn.apply(run, word))
+                    .verify(calls -> run.expect(playing ? calls : 0, word.getLocal(0), "the last turn"));
+        });
     }
 
     private static Operation putAndWait(Run run, SymmetricLongArray word) {

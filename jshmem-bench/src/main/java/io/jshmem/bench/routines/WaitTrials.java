@@ -60,7 +60,7 @@ final class WaitTrials<A extends WaitableArray<A, J>, J> {
 
     Trial trial(Routine routine) {
         return switch (routine) {
-            case WAIT_UNTIL -> waitUntil();
+            case WAIT_UNTIL -> expecting(waitUntil(), 1);
             case WAIT_UNTIL_ALL -> CallingPes.FIRST.time(run, noResult(i -> set.waitUntilAll(Cmp.GE, 0)));
             case WAIT_UNTIL_ANY -> expecting(i -> set.waitUntilAny(Cmp.GT, 0), LAST);
             case WAIT_UNTIL_SOME -> expecting(i -> set.waitUntilSome(indices, Cmp.GT, 0, null) * indices[0], LAST);
@@ -68,7 +68,7 @@ final class WaitTrials<A extends WaitableArray<A, J>, J> {
             case WAIT_UNTIL_ANY_VECTOR -> expecting(i -> set.waitUntilAny(Cmp.GT, zeros), LAST);
             case WAIT_UNTIL_SOME_VECTOR ->
                 expecting(i -> set.waitUntilSome(indices, Cmp.GT, zeros, null) * indices[0], LAST);
-            case TEST -> test();
+            case TEST -> expecting(test(), 1);
             case TEST_ALL -> expecting(i -> QueryTrials.bit(set.testAll(Cmp.GE, 0)), 1);
             case TEST_ANY -> expecting(i -> set.testAny(Cmp.GT, 0), LAST);
             case TEST_SOME -> expecting(i -> set.testSome(indices, Cmp.GT, 0, null) * indices[0], LAST);
@@ -82,25 +82,19 @@ final class WaitTrials<A extends WaitableArray<A, J>, J> {
         return QueryTrials.expecting(run, call, result);
     }
 
-    private Trial waitUntil() {
-        return QueryTrials.expecting(
-                run,
-                switch ((WaitableArray<?, ?>) set) {
-                    case SymmetricShortArray shorts -> i -> shorts.waitUntil(LAST, Cmp.GT, (short) 0);
-                    case SymmetricIntArray ints -> i -> ints.waitUntil(LAST, Cmp.GT, 0);
-                    case SymmetricLongArray longs -> i -> longs.waitUntil(LAST, Cmp.GT, 0);
-                },
-                1);
+    private Operation waitUntil() {
+        return switch ((WaitableArray<?, ?>) set) {
+            case SymmetricShortArray shorts -> i -> shorts.waitUntil(LAST, Cmp.GT, (short) 0);
+            case SymmetricIntArray ints -> i -> ints.waitUntil(LAST, Cmp.GT, 0);
+            case SymmetricLongArray longs -> i -> longs.waitUntil(LAST, Cmp.GT, 0);
+        };
     }
 
-    private Trial test() {
-        return QueryTrials.expecting(
-                run,
-                switch ((WaitableArray<?, ?>) set) {
-                    case SymmetricShortArray shorts -> i -> QueryTrials.bit(shorts.test(LAST, Cmp.GT, (short) 0));
-                    case SymmetricIntArray ints -> i -> QueryTrials.bit(ints.test(LAST, Cmp.GT, 0));
-                    case SymmetricLongArray longs -> i -> QueryTrials.bit(longs.test(LAST, Cmp.GT, 0));
-                },
-                1);
+    private Operation test() {
+        return switch ((WaitableArray<?, ?>) set) {
+            case SymmetricShortArray shorts -> i -> QueryTrials.bit(shorts.test(LAST, Cmp.GT, (short) 0));
+            case SymmetricIntArray ints -> i -> QueryTrials.bit(ints.test(LAST, Cmp.GT, 0));
+            case SymmetricLongArray longs -> i -> QueryTrials.bit(longs.test(LAST, Cmp.GT, 0));
+        };
     }
 }

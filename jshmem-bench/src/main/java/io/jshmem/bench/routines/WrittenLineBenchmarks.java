@@ -50,7 +50,7 @@ final class WrittenLineBenchmarks {
 
     private static Benchmark of(
             String routine, LongUnaryOperator effect, BiFunction<Run, SymmetricLongArray, Operation> call) {
-        return Benchmark.of(routine, "written_line", run -> {
+        return Benchmark.paired(routine, "written_line", CType.LONG, run -> {
                     SymmetricLongArray lines = run.longs(LINES * GAP);
                     return Trial.of(run.leads() ? call.apply(run, lines) : i -> 0)
                             .batch(LINES)
@@ -72,8 +72,6 @@ final class WrittenLineBenchmarks {
                                 }
                             });
                 })
-                .type(CType.LONG)
-                .needsPartner()
                 .headline();
     }
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What PE 0 found in a job of threads that checks results and does not wait for the compiler. */
-public record Findings(List<ResultRow> rows, List<Skipped> skipped) implements Harness.Listener {
+public record Findings(List<ResultRow> rows, List<Skipped> skipped) {
     public static final TimeBudget COLD = new TimeBudget(true, 1, 3, false);
     public static final ShmemConfig SMALL_HEAP = ShmemConfig.defaults().withHeapSize(32 << 20);
 
@@ -23,10 +23,13 @@ public record Findings(List<ResultRow> rows, List<Skipped> skipped) implements H
     public static Findings of(int nPes, ShmemConfig config, RowOptions rowOptions, Consumer<Harness> body) {
         Findings findings = new Findings(new ArrayList<>(), new ArrayList<>());
         Shmem.runThreads(nPes, config, shmem -> {
-            try (Harness harness =
-                    new Harness(shmem, rowOptions, COLD, shmem.myPe() == 0 ? findings : new Harness.Listener() {})) {
+            try (Harness harness = new Harness(shmem, rowOptions, COLD, (_, _) -> {})) {
                 long available = shmem.heap().available();
                 body.accept(harness);
+                if (shmem.myPe() == 0) {
+                    findings.rows.addAll(harness.rows());
+                    findings.skipped.addAll(harness.skipped());
+                }
                 assertThat(shmem.heap().available())
                         .as("free heap after the benchmarks")
                         .isEqualTo(available);
@@ -37,15 +40,5 @@ public record Findings(List<ResultRow> rows, List<Skipped> skipped) implements H
 
     static Findings of(int nPes, RowOptions rowOptions, Benchmark benchmark) {
         return of(nPes, SMALL_HEAP, rowOptions, harness -> harness.run("test", benchmark));
-    }
-
-    @Override
-    public void measured(ResultRow row) {
-        rows.add(row);
-    }
-
-    @Override
-    public void skipped(Skipped one) {
-        skipped.add(one);
     }
 }
