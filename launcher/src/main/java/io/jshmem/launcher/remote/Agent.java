@@ -164,7 +164,7 @@ public final class Agent implements PeProcesses.Observer {
                 ControlFrame frame = launcher.receive();
                 heartbeat.reset();
                 switch (frame.type()) {
-                    case HEARTBEAT -> send(frame);
+                    case HEARTBEAT -> answerHeartbeat(frame);
                     case START -> start(group, frame.text());
                     case RELAYED -> relay.deliver(frame);
                     case SIGNAL -> signal(group, ProcessSignal.values()[frame.number()]);
@@ -175,6 +175,13 @@ public final class Agent implements PeProcesses.Observer {
             }
         } catch (IOException launcherIsGone) {
             group.signal(ProcessSignal.KILL);
+        }
+    }
+
+    /** TCP sends no keepalive probes while any data is unacknowledged, so a suspended job sends none. */
+    private void answerHeartbeat(ControlFrame frame) {
+        if (!stopped) {
+            send(frame);
         }
     }
 
