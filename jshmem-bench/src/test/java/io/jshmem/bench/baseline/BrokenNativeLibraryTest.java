@@ -25,7 +25,7 @@ class BrokenNativeLibraryTest {
         "COMPARE_SWAP_ALWAYS_WRITES, shmem_atomic_compare_swap, latency, an element",
         "SYNC_DOES_NOT_WAIT, shmem_sync_all, latency, the stamp",
         "ALLOCATION_NOT_ZEROED, shmem_calloc, latency, a byte of a new block",
-        "QUIET_DOES_NOTHING, shmem_quiet, after_put, what a nonblocking get has brought"
+        "QUIET_DOES_NOTHING, shmem_quiet, after_put, the result of a nonblocking get"
     })
     void aFaultCostsItsRow(String fault, String routine, String method, String what) throws Exception {
         Path header = Path.of(getClass().getResource("broken.h").toURI());
