@@ -222,7 +222,7 @@ class SeededMistakeTest {
                 messenger.destroy();
             }
         },
-        DRAIN(true, "deadlock", "LongAggregator.drain at") {
+        DRAIN(true, "deadlock", "Aggregator.drain at") {
             @Override
             void run(Turn turn) {
                 LongAggregator counter = LongAggregator.create(turn.world(), (_, _) -> {});
