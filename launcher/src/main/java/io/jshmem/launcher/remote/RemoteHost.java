@@ -59,7 +59,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
 
     private Optional<Path> specFile = Optional.empty();
-    private @Nullable JobSupervisor.Context context;
+    private JobSupervisor.@Nullable Context context;
     private @Nullable Process starter;
     private @Nullable ControlConnection agent;
     private ControlRelay.@Nullable LauncherEnd relay;
