@@ -104,7 +104,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     }
 
     /**
-     * Returns this PE's copy for plain loads and stores, the fastest way to compute on it. Accessing the segment throws
+     * Returns this PE's copy as a segment. To compute on it, prefer the array's {@code local()}. Accessing the segment throws
      * after finalize, but is not checked after the array is freed.
      */
     public final MemorySegment localSegment() {

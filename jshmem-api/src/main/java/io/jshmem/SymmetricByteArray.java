@@ -24,12 +24,17 @@ public final class SymmetricByteArray extends SymmetricArray<SymmetricByteArray,
         return array.length;
     }
 
-    /** Reads an element of this PE's copy. */
+    /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
+    public LocalBytes local() {
+        return new LocalBytes(this);
+    }
+
+    /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */
     public byte getLocal(long index) {
         return (byte) read(index, Byte.BYTES);
     }
 
-    /** Writes an element of this PE's copy. */
+    /** Writes an element of this PE's copy, in a store that the JIT compiler never delays. To compute, use {@link #local}. */
     public void setLocal(long index, byte value) {
         Memory.store(heap, at(index, Byte.BYTES), Byte.BYTES, value);
     }

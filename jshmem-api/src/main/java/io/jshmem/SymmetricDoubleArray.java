@@ -28,12 +28,17 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
         return array.length;
     }
 
-    /** Reads an element of this PE's copy. */
+    /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
+    public LocalDoubles local() {
+        return new LocalDoubles(this);
+    }
+
+    /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */
     public double getLocal(long index) {
         return longBitsToDouble(read(index, Double.BYTES));
     }
 
-    /** Writes an element of this PE's copy. */
+    /** Writes an element of this PE's copy, in a store that the JIT compiler never delays. To compute, use {@link #local}. */
     public void setLocal(long index, double value) {
         Memory.store(heap, at(index, Double.BYTES), Double.BYTES, doubleToRawLongBits(value));
     }

@@ -25,12 +25,17 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
         return array.length;
     }
 
-    /** Reads an element of this PE's copy. */
+    /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
+    public LocalFloats local() {
+        return new LocalFloats(this);
+    }
+
+    /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */
     public float getLocal(long index) {
         return Float.intBitsToFloat((int) read(index, Float.BYTES));
     }
 
-    /** Writes an element of this PE's copy. */
+    /** Writes an element of this PE's copy, in a store that the JIT compiler never delays. To compute, use {@link #local}. */
     public void setLocal(long index, float value) {
         Memory.store(heap, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value));
     }
@@ -67,8 +72,7 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
 
     /** As {@link #atomicMin}, and returns the old value. */
     public float atomicFetchMin(long index, float value, int pe) {
-        return Float.intBitsToFloat((int) core.atomic(
-                AtomicOp.FLOATING_MIN, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), 0, pe));
+        return fetching(AtomicOp.FLOATING_MIN, index, value, pe);
     }
 
     /** Keeps the greater of an element and {@code value}, as by {@code Math.max}, atomically. It has taken effect after the next quiet. */
@@ -78,8 +82,7 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
 
     /** As {@link #atomicMax}, and returns the old value. */
     public float atomicFetchMax(long index, float value, int pe) {
-        return Float.intBitsToFloat((int) core.atomic(
-                AtomicOp.FLOATING_MAX, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), 0, pe));
+        return fetching(AtomicOp.FLOATING_MAX, index, value, pe);
     }
 
     /**
@@ -93,19 +96,17 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
 
     /** Reads an element atomically. */
     public float atomicFetch(long index, int pe) {
-        return Float.intBitsToFloat((int) core.atomic(AtomicOp.FETCH, at(index, Float.BYTES), Float.BYTES, 0, 0, pe));
+        return fetching(AtomicOp.FETCH, index, 0, pe);
     }
 
     /** Writes an element atomically and returns the old value. */
     public float atomicSwap(long index, float value, int pe) {
-        return Float.intBitsToFloat((int)
-                core.atomic(AtomicOp.SWAP, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), 0, pe));
+        return fetching(AtomicOp.SWAP, index, value, pe);
     }
 
     /** Adds to an element atomically and returns the old value. */
     public float atomicFetchAdd(long index, float value, int pe) {
-        return Float.intBitsToFloat((int) core.atomic(
-                AtomicOp.FLOATING_ADD, at(index, Float.BYTES), Float.BYTES, Float.floatToRawIntBits(value), 0, pe));
+        return fetching(AtomicOp.FLOATING_ADD, index, value, pe);
     }
 
     /** Starts {@link #atomicFetch}; the result is in {@code fetched[at]} after the next quiet. */
@@ -121,5 +122,10 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
     /** Starts {@link #atomicFetchAdd}; the result is in {@code fetched[at]} after the next quiet. */
     public void atomicFetchAddNbi(long index, float value, float[] fetched, int at, int pe) {
         atomicNbi(AtomicOp.FLOATING_ADD, index, Float.floatToRawIntBits(value), 0, fetched, at, pe);
+    }
+
+    private float fetching(AtomicOp op, long index, float value, int pe) {
+        long bits = Float.floatToRawIntBits(value);
+        return Float.intBitsToFloat((int) core.atomic(op, at(index, Float.BYTES), Float.BYTES, bits, 0, pe));
     }
 }

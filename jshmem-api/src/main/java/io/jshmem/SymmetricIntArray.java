@@ -32,12 +32,17 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
         return array[index];
     }
 
-    /** Reads an element of this PE's copy. */
+    /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
+    public LocalInts local() {
+        return new LocalInts(this);
+    }
+
+    /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */
     public int getLocal(long index) {
         return (int) read(index, Integer.BYTES);
     }
 
-    /** Writes an element of this PE's copy. */
+    /** Writes an element of this PE's copy, in a store that the JIT compiler never delays. To compute, use {@link #local}. */
     public void setLocal(long index, int value) {
         Memory.store(heap, at(index, Integer.BYTES), Integer.BYTES, value);
     }

@@ -32,12 +32,17 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
         return array[index];
     }
 
-    /** Reads an element of this PE's copy. */
+    /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
+    public LocalLongs local() {
+        return new LocalLongs(this);
+    }
+
+    /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */
     public long getLocal(long index) {
         return read(index, Long.BYTES);
     }
 
-    /** Writes an element of this PE's copy. */
+    /** Writes an element of this PE's copy, in a store that the JIT compiler never delays. To compute, use {@link #local}. */
     public void setLocal(long index, long value) {
         Memory.store(heap, at(index, Long.BYTES), Long.BYTES, value);
     }

@@ -31,12 +31,17 @@ public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray
         return array[index];
     }
 
-    /** Reads an element of this PE's copy. */
+    /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
+    public LocalShorts local() {
+        return new LocalShorts(this);
+    }
+
+    /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */
     public short getLocal(long index) {
         return (short) read(index, Short.BYTES);
     }
 
-    /** Writes an element of this PE's copy. */
+    /** Writes an element of this PE's copy, in a store that the JIT compiler never delays. To compute, use {@link #local}. */
     public void setLocal(long index, short value) {
         Memory.store(heap, at(index, Short.BYTES), Short.BYTES, value);
     }

@@ -6,6 +6,7 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import io.jshmem.aggregate.Aggregator;
 import io.jshmem.aggregate.LongAggregator;
+import io.jshmem.aggregate.LongDoubleAggregator;
 import io.jshmem.aggregate.LongPairAggregator;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,15 +33,18 @@ final class AggregateCases extends CaseGroup {
         int count = 30_000 / n;
         long[] nextPair = new long[n];
         long[] nextWord = new long[n];
-        try (var pairs = LongPairAggregator.create(
-                        team, (_, from, number) -> Expect.equal(nextPair[(int) from]++, number, "a pair's turn"));
-                var words = Aggregator.create(team, Codec.ofRecord(Word.class), (_, word) -> {
+        try (var pairs = LongDoubleAggregator.create(team, (self, from, number) -> {
+                    Expect.equal(from, self.sender(), "a pair's sender");
+                    Expect.that(number == nextPair[(int) from]++ + 0.5, "a pair comes in its turn");
+                });
+                var words = Aggregator.create(team, Codec.ofRecord(Word.class), (self, word) -> {
+                    Expect.equal(word.from, self.sender(), "a value's sender");
                     Expect.equal(nextWord[word.from]++, word.number, "a value's turn");
                     Expect.equal(text(word.number), word.text, "a value");
                 })) {
             for (int i = 0; i < count; i++) {
                 for (int to = 0; to < n; to++) {
-                    pairs.push(team.myPe(), i, to);
+                    pairs.push(team.myPe(), i + 0.5, to);
                     if (i < 20) {
                         words.push(new Word(team.myPe(), i, text(i)), to);
                     }
@@ -194,6 +198,7 @@ final class AggregateCases extends CaseGroup {
         Expect.illegalState(items::progress, "handler", "drain");
         items.drain();
         Expect.equal(List.of(0L, 1L, 2L), seen, "the items around one whose handler threw");
+        Expect.illegalState(items::sender, "handler");
         items.close();
         items.close();
         Expect.illegalState(() -> items.push(0, 0), "closed");

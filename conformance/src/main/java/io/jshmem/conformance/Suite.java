@@ -20,6 +20,7 @@ final class Suite {
                         new SetupCases(),
                         new HeapCases(),
                         new TransferCases(),
+                        new LocalViewCases(),
                         new StridedCases(),
                         new AtomicCases(),
                         new SignalCases(),

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.Cmp;
 import io.jshmem.Context;
+import io.jshmem.Pending;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
@@ -20,6 +21,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -294,6 +296,22 @@ class SeededMistakeTest {
     @EnumSource
     void aMistakeIsNamedOverTheNetwork(Step mistake) {
         expectMessage(mistake, 100 + mistake.ordinal(), "transport=net");
+    }
+
+    /** The worker compares call histories every 1.6 s, and the thread that awaits it must not take those reads for progress. */
+    @Test
+    void aDeadlockIsFoundWhileAWorkerWaitsOnTheNetwork() {
+        assertThatThrownBy(() -> Shmem.runThreads(
+                        3, Jobs.config("heap.size=1m transport=net check=true stall.seconds=3"), shmem -> {
+                            SymmetricLongArray flag = shmem.heap().allocateLongs(1);
+                            if (shmem.myPe() == 1) {
+                                flag.waitUntil(0, Cmp.LT, 0);
+                            }
+                            Pending<?> barrier = shmem.world().startBarrier();
+                            Thread.sleep(50);
+                            barrier.await();
+                        }))
+                .hasMessageContaining("deadlock");
     }
 
     private static void expectMessage(Step mistake, long seed, String settings) {

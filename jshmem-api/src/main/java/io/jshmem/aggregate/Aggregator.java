@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Codec;
 import io.jshmem.Team;
-import io.jshmem.spi.AggregatorCore;
 import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.Marshal;
 
@@ -26,21 +25,21 @@ public final class Aggregator<T> extends AbstractAggregator {
     }
 
     private final Marshal<T> marshal;
-    private final AggregatorCore core;
 
-    private Aggregator(Team team, Codec<T> codec, Handler<T> handler) {
-        Marshal<T> items = ApiAccess.API.marshal(codec);
-        this.marshal = items;
-        this.core = ApiAccess.API
-                .team(team)
-                .aggregateBytes(
-                        items.format(), (bytes, length) -> handler.handle(this, items.decode(bytes, 0, length)));
+    private Aggregator(Marshal<T> marshal) {
+        this.marshal = marshal;
     }
 
     /** Makes an aggregator on every member. Collective on the team. */
     public static <T> Aggregator<T> create(Team team, Codec<T> codec, Handler<T> handler) {
-        Aggregator<T> aggregator = new Aggregator<>(team, codec, requireNonNull(handler));
-        aggregator.core.start();
+        requireNonNull(handler);
+        Marshal<T> items = ApiAccess.API.marshal(codec);
+        Aggregator<T> aggregator = new Aggregator<>(items);
+        aggregator.start(ApiAccess.API
+                .team(team)
+                .aggregateBytes(
+                        items.format(),
+                        (_, bytes, length) -> handler.handle(aggregator, items.decode(bytes, 0, length))));
         return aggregator;
     }
 
@@ -50,11 +49,6 @@ public final class Aggregator<T> extends AbstractAggregator {
      * @throws IllegalArgumentException if {@code pe} is not a member
      */
     public void push(T item, int pe) {
-        core.push(marshal.encode(item), pe);
-    }
-
-    @Override
-    AggregatorCore core() {
-        return core;
+        core().push(marshal.encode(item), pe);
     }
 }

@@ -3,7 +3,6 @@ package io.jshmem.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Team;
-import io.jshmem.spi.AggregatorCore;
 import io.jshmem.spi.ApiAccess;
 
 /**
@@ -26,16 +25,14 @@ public final class LongAggregator extends AbstractAggregator {
         void handle(LongAggregator self, long item);
     }
 
-    private final AggregatorCore core;
-
-    private LongAggregator(Team team, Handler handler) {
-        this.core = ApiAccess.API.team(team).aggregateWords(1, (item, _) -> handler.handle(this, item));
-    }
+    private LongAggregator() {}
 
     /** Makes an aggregator on every member. Collective on the team. */
     public static LongAggregator create(Team team, Handler handler) {
-        LongAggregator aggregator = new LongAggregator(team, requireNonNull(handler));
-        aggregator.core.start();
+        requireNonNull(handler);
+        LongAggregator aggregator = new LongAggregator();
+        aggregator.start(
+                ApiAccess.API.team(team).aggregateWords("longs", 1, (item, _) -> handler.handle(aggregator, item)));
         return aggregator;
     }
 
@@ -45,11 +42,6 @@ public final class LongAggregator extends AbstractAggregator {
      * @throws IllegalArgumentException if {@code pe} is not a member
      */
     public void push(long item, int pe) {
-        core.push(item, 0, pe);
-    }
-
-    @Override
-    AggregatorCore core() {
-        return core;
+        pushWords(1, item, 0, pe);
     }
 }

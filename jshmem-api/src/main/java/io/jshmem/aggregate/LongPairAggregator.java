@@ -3,7 +3,6 @@ package io.jshmem.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Team;
-import io.jshmem.spi.AggregatorCore;
 import io.jshmem.spi.ApiAccess;
 
 /**
@@ -20,16 +19,15 @@ public final class LongPairAggregator extends AbstractAggregator {
         void handle(LongPairAggregator self, long first, long second);
     }
 
-    private final AggregatorCore core;
-
-    private LongPairAggregator(Team team, Handler handler) {
-        this.core = ApiAccess.API.team(team).aggregateWords(2, (first, second) -> handler.handle(this, first, second));
-    }
+    private LongPairAggregator() {}
 
     /** Makes an aggregator on every member. Collective on the team. */
     public static LongPairAggregator create(Team team, Handler handler) {
-        LongPairAggregator aggregator = new LongPairAggregator(team, requireNonNull(handler));
-        aggregator.core.start();
+        requireNonNull(handler);
+        LongPairAggregator aggregator = new LongPairAggregator();
+        aggregator.start(ApiAccess.API
+                .team(team)
+                .aggregateWords("pairs of longs", 2, (first, second) -> handler.handle(aggregator, first, second)));
         return aggregator;
     }
 
@@ -39,11 +37,6 @@ public final class LongPairAggregator extends AbstractAggregator {
      * @throws IllegalArgumentException if {@code pe} is not a member
      */
     public void push(long first, long second, int pe) {
-        core.push(first, second, pe);
-    }
-
-    @Override
-    AggregatorCore core() {
-        return core;
+        pushWords(2, first, second, pe);
     }
 }

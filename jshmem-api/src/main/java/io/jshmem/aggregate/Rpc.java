@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.jshmem.Codec;
 import io.jshmem.Pending;
 import io.jshmem.Team;
-import io.jshmem.spi.AggregatorCore;
 import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.RpcCore;
 import java.util.function.Function;
@@ -26,10 +25,11 @@ import java.util.function.Function;
  */
 public final class Rpc<Q, R> extends AbstractAggregator {
 
-    private final RpcCore<Q, R> core;
+    private final RpcCore<Q, R> calls;
 
-    private Rpc(RpcCore<Q, R> core) {
-        this.core = core;
+    private Rpc(RpcCore<Q, R> calls) {
+        this.calls = calls;
+        start(calls.aggregator());
     }
 
     /** Offers a function on every member. Collective on the team. The function must not return null. */
@@ -52,11 +52,6 @@ public final class Rpc<Q, R> extends AbstractAggregator {
      * @throws IllegalArgumentException if {@code pe} is not a member
      */
     public Pending<R> call(Q request, int pe) {
-        return core.call(request, pe);
-    }
-
-    @Override
-    AggregatorCore core() {
-        return core.aggregator();
+        return calls.call(request, pe);
     }
 }

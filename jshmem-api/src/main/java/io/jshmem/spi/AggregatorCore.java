@@ -7,9 +7,9 @@ public interface AggregatorCore {
         void handle(long first, long second);
     }
 
-    /** Takes items of bytes, which are good until it returns. */
+    /** Takes items of bytes, which are valid until it returns. The tag is 0 but for the replies to remote calls. */
     interface ByteHandler {
-        void handle(byte[] bytes, int length);
+        void handle(int tag, byte[] bytes, int length);
     }
 
     /** The most bytes of an item. */
@@ -18,9 +18,21 @@ public interface AggregatorCore {
     /** Lets the handler run, once all that it needs exists. */
     void start();
 
+    /**
+     * Returns the array to which the creating thread adds items of words without a lock. It is empty for items of bytes. For each
+     * member it begins with two indices: where the next item goes, and the limit. While the first is below the second, the thread
+     * writes the item there and then, behind a fence, advances the first. Otherwise it calls {@link #push(long, long, int)}.
+     */
+    long[] producerBuffer();
+
     void push(long first, long second, int pe);
 
     void push(byte[] bytes, int pe);
+
+    /** Returns the member that pushed the item whose handler is running. */
+    int sender();
+
+    int nPes();
 
     void progress();
 

@@ -28,7 +28,7 @@ public interface TeamCore {
     ValueCore values();
 
     /** Makes an aggregator whose items have one word or two. */
-    AggregatorCore aggregateWords(int words, AggregatorCore.WordHandler handler);
+    AggregatorCore aggregateWords(String format, int words, AggregatorCore.WordHandler handler);
 
     AggregatorCore aggregateBytes(String format, AggregatorCore.ByteHandler handler);
 

@@ -11,4 +11,9 @@ public interface BlockVisitor {
     default void move(long offset, long position, long length) {
         move(offset, length, position, length, length, 1);
     }
+
+    /** Tells whether this copies within the PE, where many short moves that stay in the cache beat a few long ones. */
+    default boolean isLocal() {
+        return false;
+    }
 }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * so a call allocates nothing.
  */
 public final class LayoutTransfer {
-    private static final int BOUNCE_BYTES = 16 << 10;
+    /** The bounce buffer fits the second-level cache, and holds several columns of a large matrix. */
+    private static final int BOUNCE_BYTES = 128 << 10;
 
     /** A strided get needs its own round trip, which pays off only with more blocks than this. */
     private static final int MIN_STRIDED_GETS = 8;
@@ -31,7 +32,17 @@ public final class LayoutTransfer {
     private final BlockVisitor localVisitor =
             (offset, stride, position, step, length, count) -> move(position, step, offset, stride, length, count);
     private final BlockVisitor sameShapeVisitor = this::moveSameShape;
-    private final BlockVisitor packVisitor = this::pack;
+    private final BlockVisitor packVisitor = new BlockVisitor() {
+        @Override
+        public void move(long offset, long stride, long position, long step, long length, long count) {
+            pack(offset, stride, position, step, length, count);
+        }
+
+        @Override
+        public boolean isLocal() {
+            return true;
+        }
+    };
     private @Nullable ContextCore core;
     private Object local = MemorySegment.NULL;
     private MemorySegment bounce = MemorySegment.NULL;
@@ -138,8 +149,9 @@ public final class LayoutTransfer {
 
     /** Transfers between different shapes through a bounce buffer, one cache-sized piece at a time. */
     private void bounce(Shape remoteShape, Shape localShape) {
-        if (bounce.byteSize() == 0) {
-            bounce = MemorySegment.ofArray(new byte[BOUNCE_BYTES]);
+        long needed = Math.min(BOUNCE_BYTES, remoteShape.size());
+        if (bounce.byteSize() < needed) {
+            bounce = MemorySegment.ofArray(new byte[(int) needed]);
         }
         buffer = bounce;
         long size = remoteShape.size();

@@ -138,6 +138,27 @@ public sealed interface Shape {
         /** The copies handled per pass, few enough to stay in the cache from one field to the next. */
         private static final int COPIES_PER_PASS = 512;
 
+        private static final int CACHE_LINE = 64;
+        private static final int TILE_COLUMNS = 16;
+        private static final int TILE_ROWS = 64;
+
+        /** Walks copies that share cache lines, such as the columns of a matrix, in tiles, so that each line is fetched once. */
+        private void walkColumns(Blocks column, long columns, long origin, long position, BlockVisitor visitor) {
+            for (long row = 0; row < column.count; row += TILE_ROWS) {
+                for (long i = 0; i < columns; i++) {
+                    long from = origin + i * stride + column.offset + row * column.stride;
+                    long to = position + i * column.size() + row * column.length;
+                    visitor.move(
+                            from,
+                            column.stride,
+                            to,
+                            column.length,
+                            column.length,
+                            Math.min(TILE_ROWS, column.count - row));
+                }
+            }
+        }
+
         private static List<Field> fieldsOf(Shape child) {
             List<Field> fields = new ArrayList<>();
             if (child.blocks() <= MAX_FIELDS) {
@@ -190,6 +211,14 @@ public sealed interface Shape {
                                 whole);
                     }
                     index += whole;
+                } else if (child instanceof Blocks column
+                        && first >= from
+                        && Math.abs(stride) < CACHE_LINE
+                        && to - first >= 2 * each
+                        && visitor.isLocal()) {
+                    long columns = Math.min(TILE_COLUMNS, (to - first) / each);
+                    walkColumns(column, columns, origin, position + first, visitor);
+                    index += columns;
                 } else {
                     child.walk(
                             origin, position + first, Math.max(0, from - first), Math.min(each, to - first), visitor);

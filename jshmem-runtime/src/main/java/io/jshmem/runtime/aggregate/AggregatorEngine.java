@@ -1,6 +1,7 @@
 package io.jshmem.runtime.aggregate;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.util.Objects.requireNonNull;
 
 import io.jshmem.runtime.core.DeliveryCounts;
 import io.jshmem.runtime.core.PeerTable;
@@ -56,13 +57,12 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     private final ProducerBuffer buffer;
 
-    /** The thread that may write to the producer buffer; null once closed. */
-    private @Nullable Thread producer;
-
     private final long[] single = new long[2];
     private final AtomicLong handled = new AtomicLong();
     private long pushed;
     private long servedAt;
+    /** The items of bytes whose handler has been entered. */
+    private long byteItems;
 
     /** The part of those two counts that is replies, which nobody misses. */
     private long repliesPushed;
@@ -70,9 +70,14 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     private final AtomicLong repliesHandled = new AtomicLong();
     private final DeliveryCounts.Account account;
     private boolean discarded;
+    /** The batch whose items the handler is being given. */
+    private @Nullable ItemBatch handling;
+
     private byte[] item = {};
 
     private volatile boolean closed;
+
+    Runnable onClosed = () -> {};
 
     private AggregatorEngine(
             Setup setup,
@@ -82,16 +87,15 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
             boolean prompt) {
         this.setup = setup;
         this.engine = setup.engine;
-        this.waiter = setup.peers.waiter();
+        this.waiter = setup.peers.waiter;
         this.nPes = setup.routing.next.length;
         this.batches = new BatchQueues(engine, waiter, setup.routing, -setup.number, setup.batchBytes);
         this.itemWords = itemWords;
         this.wordHandler = wordHandler;
         this.byteHandler = byteHandler;
         this.prompt = prompt;
-        this.account = setup.peers.deliveries().open(prompt ? DeliveryCounts.Kind.CALLS : DeliveryCounts.Kind.ITEMS);
+        this.account = setup.peers.deliveries.open(prompt ? DeliveryCounts.Kind.CALLS : DeliveryCounts.Kind.ITEMS);
         this.buffer = new ProducerBuffer(batches, nPes, itemWords);
-        this.producer = Thread.currentThread();
     }
 
     public static AggregatorEngine ofWords(Setup setup, int words, WordHandler handler) {
@@ -114,24 +118,28 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     }
 
     @Override
+    public long[] producerBuffer() {
+        return buffer.words;
+    }
+
+    @Override
+    public int nPes() {
+        return nPes;
+    }
+
+    @Override
     public void start() {
         waiter.addServer(this);
     }
 
     @Override
     public void push(long first, long second, int pe) {
-        if (Thread.currentThread() != producer || !buffer.tryAdd(first, second, pe)) {
-            pushLocked(first, second, pe);
-        }
-    }
 
-    private void pushLocked(long first, long second, int pe) {
         lockFor(pe);
         boolean due;
         try {
-            boolean own = Thread.currentThread() == producer;
-            pushed += buffer.transfer(pe, own);
-            if (!own || !buffer.tryAdd(first, second, pe)) {
+            pushed += buffer.transfer(pe);
+            if (!buffer.tryOpen(first, second, pe)) {
                 single[0] = first;
                 single[1] = second;
                 batches.addAll(pe, single, 0, itemWords, itemWords);
@@ -147,11 +155,12 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     @Override
     public void push(byte[] bytes, int pe) {
-        push(bytes, pe, false);
+        push(0, bytes, pe, null);
     }
 
-    /** Adds an item of bytes, or the {@code reply} to one. */
-    void push(byte[] bytes, int pe, boolean reply) {
+    /** Adds an item of bytes. One with a tag other than 0 is a reply. {@code onAdded} runs under the lock that orders the items. */
+    void push(int tag, byte[] bytes, int pe, @Nullable Runnable onAdded) {
+        boolean reply = tag != 0;
         if (bytes.length > MAX_ITEM_BYTES) {
             throw new IllegalArgumentException(
                     "an item of " + bytes.length + " bytes exceeds the limit of 1 GiB; push it in parts");
@@ -163,10 +172,13 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
             ItemBatch batch = reply ? batches.claimReply(pe, words) : batches.claim(pe, words);
             repliesPushed += reply ? 1 : 0;
             due = batch.length <= 1;
-            batch.words[batch.length] = bytes.length;
+            batch.words[batch.length] = (long) tag << Integer.SIZE | bytes.length;
             MemorySegment.copy(bytes, 0, batch.memory, JAVA_BYTE, (batch.length + 1L) * Long.BYTES, bytes.length);
             batch.length += words;
             pushed++;
+            if (onAdded != null) {
+                onAdded.run();
+            }
             if (batch.length > batches.batchWords) {
                 batches.sendTowards(pe, reply);
             }
@@ -174,6 +186,16 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
             engine.unlock();
         }
         afterPush(due && !(prompt && batches.waiting() == 0));
+    }
+
+    @Override
+    public int sender() {
+        ItemBatch batch = handling;
+        if (batch == null || !waiter.isInHandler()) {
+            throw new IllegalStateException(
+                    "sender() tells who pushed the item that is being handled, so only the handler may call it");
+        }
+        return batch.sender;
     }
 
     @Override
@@ -228,8 +250,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
                 return;
             }
             closed = true;
-            producer = null;
-            pushed += buffer.size();
+            pushed += buffer.close();
             batches.clear();
             reportCounts();
             engine.collect(-setup.number, null);
@@ -238,6 +259,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         }
         waiter.removeServer(this);
         setup.owner.forget(this);
+        onClosed.run();
     }
 
     @Override
@@ -266,12 +288,15 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         }
     }
 
+    @Override
+    public boolean hasWork(boolean pushing) {
+        return !closed && (batches.hasReceived || (!pushing && (batches.hasBegun || buffer.isOpen)));
+    }
+
     /** Hands the batches that are here to the handler. Unless the caller is {@code pushing}, all that has gathered leaves. */
     @Override
     public boolean advance(boolean pushing) {
-        if (closed || (!batches.hasWork && !buffer.written)) {
-            return false;
-        }
+
         boolean worked = false;
         ItemBatch batch = null;
         for (int left = Math.max(1, batches.waiting()); ; left--) {
@@ -293,7 +318,9 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
             }
             worked = true;
             if (batch.kind != ItemBatch.Kind.RELAYED) {
-                handle(batch);
+                do {
+                    handle(batch);
+                } while (batch.cursor == batch.runEnd && batch.cursor < batch.length && !batches.paused && !discarded);
             }
         }
     }
@@ -315,7 +342,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     }
 
     private boolean flush() {
-        pushed += buffer.transferAll(Thread.currentThread() == producer);
+        pushed += buffer.transferAll();
         return batches.flush();
     }
 
@@ -323,8 +350,8 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         long[] words = batch.words;
         for (int at = 0; at < batch.length; ) {
             int pe = (int) words[at++];
-            int length = itemWords > 0 ? itemWords : 1 + (int) Math.ceilDiv(words[at], Long.BYTES);
-            ItemBatch onward = batches.claim(pe, length);
+            int length = itemWords > 0 ? itemWords : 1 + Math.ceilDiv((int) words[at], Long.BYTES);
+            ItemBatch onward = batches.claimForwarded(batch.sender, pe, length);
             System.arraycopy(words, at, onward.words, onward.length, length);
             onward.length += length;
             at += length;
@@ -334,39 +361,58 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     /** An item whose handler throws counts as handled. After it, or at a pause, the rest of the batch stays first in line. */
     private void handle(ItemBatch batch) {
-        long[] words = batch.words;
-        int at = batch.cursor;
-        int end = batch.length;
-        int items = 0;
-        boolean replies = batch.kind == ItemBatch.Kind.REPLIES;
+        if (batch.cursor == batch.runEnd && batch.cursor < batch.length) {
+            long run = batch.words[batch.cursor++];
+            batch.sender = (int) (run >> Integer.SIZE);
+            batch.runEnd = batch.cursor + (int) run;
+        }
+        handling = batch;
+        int start = batch.cursor;
+        long before = handled.getPlain();
         try {
             if (wordHandler != null) {
-                for (int step = itemWords; at < end && !batches.paused && !discarded; items++) {
-                    at += step;
-                    wordHandler.handle(words[at - step], words[at - 1]);
-                }
+                handleWords(batch, wordHandler);
+            } else {
+                handleBytes(batch, requireNonNull(byteHandler));
             }
-            while (byteHandler != null && at < end && (replies || !batches.paused) && !discarded) {
-                int length = (int) words[at];
-                byte[] bytes = length <= item.length ? item : new byte[length];
-                item = length <= MAX_KEPT_ITEM ? bytes : item;
-                MemorySegment.copy(batch.memory, JAVA_BYTE, (at + 1L) * Long.BYTES, bytes, 0, length);
-                at += 1 + Math.ceilDiv(length, Long.BYTES);
-                byteHandler.handle(bytes, length);
-                items++;
-            }
-        } catch (RuntimeException | Error e) {
-            items++;
-            throw e;
         } finally {
-            batch.cursor = at;
-            if (replies) {
+            handling = null;
+            long items = itemWords > 0 ? (batch.cursor - start) / itemWords : byteItems - before;
+            if (batch.kind == ItemBatch.Kind.REPLIES) {
                 repliesHandled.setRelease(repliesHandled.getPlain() + items);
             }
-            handled.set(handled.getPlain() + items);
+            handled.set(before + items);
             if (closed) {
                 reportCounts();
             }
+        }
+    }
+
+    /** This loop has a method to itself, so that the JIT compiler is quick to optimize it together with the handler. */
+    private void handleWords(ItemBatch batch, WordHandler handler) {
+        long[] words = batch.words;
+        int at = batch.cursor;
+        try {
+            for (int step = itemWords, end = batch.runEnd; at < end && !batches.paused && !discarded; ) {
+                at += step;
+                handler.handle(words[at - step], words[at - 1]);
+            }
+        } finally {
+            batch.cursor = at;
+        }
+    }
+
+    private void handleBytes(ItemBatch batch, ByteHandler handler) {
+        boolean replies = batch.kind == ItemBatch.Kind.REPLIES;
+        while (batch.cursor < batch.runEnd && (replies || !batches.paused) && !discarded) {
+            long header = batch.words[batch.cursor];
+            int length = (int) header;
+            byte[] bytes = length <= item.length ? item : new byte[length];
+            item = length <= MAX_KEPT_ITEM ? bytes : item;
+            MemorySegment.copy(batch.memory, JAVA_BYTE, (batch.cursor + 1L) * Long.BYTES, bytes, 0, length);
+            batch.cursor += 1 + Math.ceilDiv(length, Long.BYTES);
+            byteItems++;
+            handler.handle((int) (header >> Integer.SIZE), bytes, length);
         }
     }
 
@@ -404,7 +450,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     }
 
     private void checkOpen() {
-        setup.peers.job().check();
+        setup.peers.job.check();
         if (closed) {
             throw new IllegalStateException(
                     "the aggregator or Rpc was used after it was closed or its team was destroyed");

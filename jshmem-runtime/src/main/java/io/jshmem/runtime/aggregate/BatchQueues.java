@@ -67,8 +67,10 @@ final class BatchQueues implements ChannelConsumer {
 
     private final AtomicLong ownBytesHandled = new AtomicLong();
 
-    /** A hint, read without the lock, that there is something to handle or to send off. */
-    volatile boolean hasWork;
+    /** Hints, read without the lock, that a batch waits for the handler, and that one has begun to fill. */
+    boolean hasReceived;
+
+    boolean hasBegun;
 
     /** Whether the handler is to take no further item but replies. It is read without the lock, between two items. */
     boolean paused;
@@ -81,7 +83,9 @@ final class BatchQueues implements ChannelConsumer {
         this.waiter = waiter;
         this.routing = routing;
         this.channel = channel;
-        int share = Math.max(MIN_BATCH_BYTES, FILLING_BYTES / routing.batches());
+        int share = FILLING_BYTES / routing.batches();
+        // A batch that fits an eager buffer takes one trip.
+        share = Math.max(MIN_BATCH_BYTES, engine.eagerLimit() > 0 ? Math.min(share, engine.eagerLimit()) : share);
         this.batchWords = Math.min(largestBatchBytes, share) / Long.BYTES;
         this.maxUnsentBytes = Math.min(FILLING_BYTES, 8 * ItemBatch.bytesOf(batchWords) * routing.batches());
         this.filling = new ItemBatch[KINDS.length * routing.next.length];
@@ -101,9 +105,32 @@ final class BatchQueues implements ChannelConsumer {
         return batch;
     }
 
+    /** Returns a batch with room for a relayed item, whose last run is that of the item's sender and counts the item. */
+    ItemBatch claimForwarded(int sender, int pe, int words) {
+
+        ItemBatch batch = claimAt(indexOf(ItemBatch.Kind.FORWARDED, pe), 1 + words);
+        if (batch.length == 0 || batch.sender != sender) {
+            batch.sender = sender;
+            batch.cursor = batch.length++;
+            batch.words[batch.cursor] = (long) sender << Integer.SIZE;
+        }
+        batch.words[batch.cursor] += words;
+        return batch;
+    }
+
     /** As {@link #claim}, for a reply. */
     ItemBatch claimReply(int pe, int words) {
         return claimAt(indexOf(ItemBatch.Kind.REPLIES, pe), words);
+    }
+
+    /** Sends items to another member with no copy here, if they can leave at once and nothing is ahead of them. */
+    boolean trySend(int pe, MemorySegment items, int from, int words) {
+        return pe != routing.rank
+                && routing.next[pe] == pe
+                && filling[pe] == null
+                && !isSparse(words)
+                && engine.trySend(
+                        channel, pe, tag(ItemBatch.Kind.DIRECT), items, (long) from * Long.BYTES, words * Long.BYTES);
     }
 
     /** Adds a run of items for one member, each of so many words. */
@@ -131,7 +158,7 @@ final class BatchQueues implements ChannelConsumer {
             isBegun[index] = false;
             send(index);
         }
-        hasWork = waiting() > 0;
+        hasBegun = false;
         return any;
     }
 
@@ -166,6 +193,7 @@ final class BatchQueues implements ChannelConsumer {
 
     void finish(ItemBatch batch) {
         queueOf(batch).remove(batch);
+        hasReceived = waiting() > 0;
         waitingBytes -= batch.bytes();
         if (batch.own) {
             ownBytesHandled.addAndGet(batch.bytes());
@@ -178,7 +206,7 @@ final class BatchQueues implements ChannelConsumer {
         epoch = (epoch + 1) & EPOCH_MASK;
         ahead.forEach(batch -> queueOf(batch).add(batch));
         ahead.clear();
-        hasWork = true;
+        hasReceived = waiting() > 0;
     }
 
     /** Drops all that has not left or not been handled. */
@@ -215,7 +243,7 @@ final class BatchQueues implements ChannelConsumer {
         batch.length = (int) (bytes / Long.BYTES);
         batch.kind = KINDS[tag & 3];
         batch.epoch = tag >> 2;
-        enqueue(batch);
+        enqueue(batch, pe);
     }
 
     private int indexFor(int pe) {
@@ -247,7 +275,7 @@ final class BatchQueues implements ChannelConsumer {
         if (!isBegun[index]) {
             isBegun[index] = true;
             begun[begunCount++] = index;
-            hasWork = true;
+            hasBegun = true;
         }
         return batch;
     }
@@ -259,27 +287,39 @@ final class BatchQueues implements ChannelConsumer {
         }
         filling[index] = null;
         int next = index % routing.next.length;
+        ItemBatch.Kind kind = KINDS[index / routing.next.length];
+        if (next != routing.rank
+                && batch.length <= batchWords
+                && engine.trySend(channel, next, tag(kind), batch.memory, 0, batch.length * Long.BYTES)) {
+            recycle(batch);
+        } else {
+            sendLater(batch, kind, next);
+        }
+    }
+
+    private int tag(ItemBatch.Kind kind) {
+        return epoch << 2 | kind.ordinal();
+    }
+
+    /** Queues a batch for this member's own handler, or for another member that has no room for it yet. */
+    private void sendLater(ItemBatch full, ItemBatch.Kind kind, int next) {
         boolean own = next == routing.rank;
+        ItemBatch batch = full;
         if (isSparse(batch.length) && (own ? isOwnBackedUp(ownMark()) : isBackedUp())) {
             batch = trim(batch);
         }
-        batch.kind = KINDS[index / routing.next.length];
+        batch.kind = kind;
         batch.epoch = epoch;
         if (own) {
             batch.own = true;
             ownBytes.addAndGet(batch.bytes());
             waitingBytes += batch.bytes();
             ownReplyBytes += batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0;
-            enqueue(batch);
+            enqueue(batch, next);
         } else {
             unsentBytes.addAndGet(batch.bytes());
             engine.start(batch.of(
-                    channel,
-                    next,
-                    epoch << 2 | batch.kind.ordinal(),
-                    MessageType.RAW,
-                    batch.memory,
-                    (long) batch.length * Long.BYTES));
+                    channel, next, tag(kind), MessageType.RAW, batch.memory, (long) batch.length * Long.BYTES));
         }
         paused |= backlog() > outgoing.bytes() && waiter.isInHandler();
     }
@@ -302,9 +342,12 @@ final class BatchQueues implements ChannelConsumer {
         recycle(batch);
     }
 
-    private void enqueue(ItemBatch batch) {
+    private void enqueue(ItemBatch batch, int sender) {
+        batch.sender = sender;
+        batch.cursor = 0;
+        batch.runEnd = batch.kind == ItemBatch.Kind.FORWARDED ? 0 : batch.length;
         (batch.epoch == ((epoch + 1) & EPOCH_MASK) ? ahead : queueOf(batch)).add(batch);
-        hasWork = true;
+        hasReceived = waiting() > 0;
     }
 
     /** An item that is larger than a batch gets one of its own. */

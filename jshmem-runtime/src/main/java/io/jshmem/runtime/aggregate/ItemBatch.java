@@ -5,13 +5,15 @@ import io.jshmem.runtime.message.SendOperation;
 import java.lang.foreign.MemorySegment;
 import java.util.function.Consumer;
 
-/** Items that travel together, in words. An item of bytes begins with their number, and a relayed one with its PE. */
+/** Items that travel together, in words. An item of bytes begins with a tag and their number, and a relayed one with its PE. */
 final class ItemBatch extends SendOperation {
     /** What a batch holds. Each kind fills batches of its own. */
     enum Kind {
         DIRECT,
         /** Items that the receiver passes on. */
         RELAYED,
+        /** Relayed items on their second hop, in runs. Each run begins with a word that has its sender and its length. */
+        FORWARDED,
         /** Answers to remote calls. They cause no further items, so they are handled even while other items wait. */
         REPLIES
     }
@@ -29,6 +31,11 @@ final class ItemBatch extends SendOperation {
 
     /** How many drains its sender had finished. */
     int epoch;
+
+    /** The member that pushed the items at the cursor, and where its run ends. */
+    int sender;
+
+    int runEnd;
 
     Kind kind = Kind.DIRECT;
 

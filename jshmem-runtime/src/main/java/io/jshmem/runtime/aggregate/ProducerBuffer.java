@@ -1,88 +1,87 @@
 package io.jshmem.runtime.aggregate;
 
-import java.lang.invoke.MethodHandles;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
 /**
- * The latest items of one thread, in a section for each destination. That thread adds to it with no lock. Any thread that holds
- * the message engine's lock may transfer what has been added, but only the writer starts a section anew.
+ * The latest items of the thread that created an aggregator, in a section for each destination. That thread adds to it as
+ * {@link io.jshmem.spi.AggregatorCore#producerBuffer} describes. The methods here need the message engine's lock. Any thread may
+ * transfer what has been added, but only the producer starts a section anew.
  */
 final class ProducerBuffer {
-    private static final int ALL_WORDS = 16 << 10;
-    private static final int MAX_SECTION_WORDS = 1024;
+    private static final int ALL_WORDS = 32 << 10;
     private static final int MIN_SECTION_WORDS = 16;
-    private static final VarHandle ENDS = MethodHandles.arrayElementVarHandle(int[].class);
 
+    final long[] words;
+
+    /** A hint, read without the lock, that some section is open and so may hold items. */
+    boolean isOpen;
+
+    private final Thread producer = Thread.currentThread();
     private final BatchQueues batches;
     private final int itemWords;
     private final int sectionWords;
-    private final long[] words;
-
-    /** For each section, the words added and the words transferred. */
-    private final int[] ends;
-
+    private final MemorySegment memory;
+    /** For each section, the index up to which its items have been transferred. */
     private final int[] starts;
 
-    /** A hint that some section holds items. */
-    boolean written;
-
-    /** Makes the producer buffer for items of so many words; with 0 it takes none. */
+    /** Makes the buffer for items of so many words; with 0 it takes none. */
     ProducerBuffer(BatchQueues batches, int nPes, int itemWords) {
         this.batches = batches;
         this.itemWords = itemWords;
-        int share = Math.clamp(ALL_WORDS / nPes, MIN_SECTION_WORDS, MAX_SECTION_WORDS);
-        this.sectionWords = itemWords == 0 ? 0 : Math.min(share, batches.batchWords) & -2;
-        this.words = new long[nPes * sectionWords];
-        this.ends = new int[nPes];
-        this.starts = new int[nPes];
+        this.sectionWords = Math.min(Math.max(ALL_WORDS / nPes, MIN_SECTION_WORDS), batches.batchWords) & -2;
+        this.starts = new int[itemWords == 0 ? 0 : nPes];
+        this.words = new long[starts.length * (2 + sectionWords)];
+        this.memory = MemorySegment.ofArray(words);
     }
 
-    /** Adds an item, unless there is no such PE or its section is full. */
-    boolean tryAdd(long first, long second, int pe) {
-        if (pe < 0 || pe >= ends.length || ends[pe] == sectionWords) {
+    /** Adds an item to a section that the caller has just transferred, and opens it for more, if the caller is the producer. */
+    boolean tryOpen(long first, long second, int pe) {
+        if (Thread.currentThread() != producer) {
             return false;
         }
-        int end = ends[pe];
-        words[pe * sectionWords + end] = first;
-        if (itemWords == 2) {
-            words[pe * sectionWords + end + 1] = second;
-        }
-        written = true;
-        ENDS.setRelease(ends, pe, end + itemWords);
+        int start = 2 * starts.length + pe * sectionWords;
+        words[start] = first;
+        words[start + 1] = second;
+        starts[pe] = start;
+        words[2 * pe] = (long) start + itemWords;
+        words[2 * pe + 1] = (long) start + sectionWords;
+        isOpen = true;
         return true;
     }
 
-    /** Moves one section's items to their batches, and returns their number. */
-    int transfer(int pe, boolean byWriter) {
-        int end = (int) ENDS.getAcquire(ends, pe);
-        int start = starts[pe];
-        if (end > start) {
-            batches.addAll(pe, words, pe * sectionWords + start, end - start, itemWords);
+    /** Sends one section's items or moves them to their batches, and returns their number. */
+    int transfer(int pe) {
+        int from = starts[pe];
+        int count = (int) words[2 * pe] - from;
+        VarHandle.acquireFence();
+        if (count > 0 && !batches.trySend(pe, memory, from, count)) {
+            batches.addAll(pe, words, from, count, itemWords);
         }
-        starts[pe] = byWriter ? 0 : end;
-        if (byWriter) {
-            ends[pe] = 0;
-        }
-        return end == start ? 0 : (end - start) / itemWords;
+        starts[pe] += count;
+        return count / itemWords;
     }
 
-    int transferAll(boolean byWriter) {
+    /** The producer also closes the sections, so that later polls need not look at them. */
+    int transferAll() {
         int items = 0;
-        for (int pe = 0; pe < ends.length && sectionWords > 0; pe++) {
-            items += transfer(pe, byWriter);
+        for (int pe = 0; pe < starts.length && isOpen; pe++) {
+            items += transfer(pe);
         }
-        if (byWriter) {
-            written = false;
+        if (isOpen && Thread.currentThread() == producer) {
+            close();
         }
         return items;
     }
 
-    /** Returns the number of items that have not been transferred. */
-    int size() {
+    /** Makes the next push to each member take the lock, and returns the number of items that have not been transferred. */
+    int close() {
         int items = 0;
-        for (int pe = 0; pe < ends.length && sectionWords > 0; pe++) {
-            items += ((int) ENDS.getAcquire(ends, pe) - starts[pe]) / itemWords;
+        for (int pe = 0; pe < starts.length; pe++) {
+            words[2 * pe + 1] = 0;
+            items += ((int) words[2 * pe] - starts[pe]) / itemWords;
         }
+        isOpen = false;
         return items;
     }
 }

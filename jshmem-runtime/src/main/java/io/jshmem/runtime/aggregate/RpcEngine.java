@@ -5,54 +5,68 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.GlobalExitException;
 import io.jshmem.JobAbortedException;
-import io.jshmem.exchange.Request;
+import io.jshmem.Pending;
+import io.jshmem.ShmemException;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.PendingOperation;
+import io.jshmem.spi.AggregatorCore;
 import io.jshmem.spi.Marshal;
 import io.jshmem.spi.RpcCore;
 import io.jshmem.spi.Waiter;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.nio.ByteBuffer;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Requests and their replies as the items of one aggregator:
- *
- * <pre>
- * | call's number : 8 | caller, or REPLY or FAILURE : 4 | value, or a stack trace as text |
- * </pre>
+ * Requests and their replies as the items of one aggregator. A member answers each caller's requests in their order, so a reply
+ * needs no number: it belongs to the oldest open call to its sender.
  */
 public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
-    private static final int HEADER = Long.BYTES + Integer.BYTES;
-    private static final int REPLY = -1;
-    private static final int FAILURE = -2;
+    /** The tags of the items. A failure holds a stack trace as text. */
+    private static final int REQUEST = 0;
 
-    private final class Reply extends PendingOperation<R> {
+    private static final int REPLY = 1;
+    private static final int FAILURE = 2;
+
+    private final class Call extends PendingOperation<R> implements Runnable {
         private final int pe;
         private @Nullable R value;
         private @Nullable RuntimeException failure;
         private volatile boolean complete;
 
-        Reply(int pe) {
+        Call(int pe) {
             super(peers);
             this.pe = pe;
         }
 
+        /** Joins the open calls, in the order in which the requests leave. */
+        @Override
+        public void run() {
+            open.get(pe).add(this);
+        }
+
+        void complete() {
+            complete = true;
+            wakeWaiter();
+        }
+
         @Override
         protected boolean advance() {
-            if (!complete && aggregator().isClosed()) {
-                failure = new IllegalStateException("the Rpc was closed before " + this + " came");
-                complete = true;
-            } else if (!complete && !peers.waiter().isInHandler()) {
-                peers.waiter().serve(false);
+            if (!complete) {
+                peers.waiter.serve(false);
             }
             return complete;
+        }
+
+        @Override
+        protected boolean awaitsWakeUp() {
+            return !complete;
         }
 
         @Override
@@ -81,43 +95,43 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
     }
 
     private final PeerTable peers;
-    private final int rank;
     private final Marshal<Q> requests;
     private final Marshal<R> replies;
     private final Function<Q, R> function;
     private final BiFunction<Integer, String, RuntimeException> failures;
-    private final Map<Long, Reply> open = new ConcurrentHashMap<>();
-    private final AtomicLong numbers = new AtomicLong();
+    /** For each member, the calls that it has yet to answer. */
+    private final List<Queue<Call>> open;
+
     private @Nullable AggregatorEngine aggregator;
 
     public RpcEngine(
             PeerTable peers,
-            int rank,
+            int nPes,
             Marshal<Q> requests,
             Marshal<R> replies,
             Function<Q, R> function,
             BiFunction<Integer, String, RuntimeException> failures) {
-        this.failures = failures;
         this.peers = peers;
-        this.rank = rank;
         this.requests = requests;
         this.replies = replies;
         this.function = function;
+        this.failures = failures;
+        this.open = Stream.<Queue<Call>>generate(ConcurrentLinkedQueue::new)
+                .limit(nPes)
+                .toList();
     }
 
     public AggregatorEngine open(AggregatorEngine.Setup setup) {
         aggregator = AggregatorEngine.ofBytes(setup, this::handle, true);
+        aggregator.onClosed = this::failOpenCalls;
         return aggregator;
     }
 
     @Override
-    public Request<R> call(Q request, int pe) {
-        long number = numbers.incrementAndGet();
-        byte[] item = item(number, rank, requests.encode(request));
-        Reply reply = new Reply(pe);
-        open.put(number, reply);
-        aggregator().push(item, pe);
-        return reply;
+    public Pending<R> call(Q request, int pe) {
+        Call call = new Call(pe);
+        aggregator().push(REQUEST, checked(requests.encode(request)), pe, call);
+        return call;
     }
 
     @Override
@@ -125,50 +139,78 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
         return requireNonNull(aggregator);
     }
 
-    private void handle(byte[] bytes, int length) {
-        ByteBuffer header = ByteBuffer.wrap(bytes);
-        long number = header.getLong();
-        int caller = header.getInt();
-        if (caller >= 0) {
-            byte[] answer = answer(number, bytes, length);
-            if (!aggregator().isClosed()) {
-                aggregator().push(answer, caller, true);
-            }
+    private void handle(int tag, byte[] bytes, int length) {
+        int sender = aggregator().sender();
+        if (tag == REQUEST) {
+            answer(sender, bytes, length);
             return;
         }
-        Reply reply = requireNonNull(open.remove(number));
+        Call call = open.get(sender).poll();
+        if (call == null || aggregator().isClosed()) {
+            fail(call);
+            return;
+        }
         try {
-            if (caller == FAILURE) {
-                throw failures.apply(reply.pe, new String(bytes, HEADER, length - HEADER, UTF_8));
+            if (tag == FAILURE) {
+                throw failures.apply(sender, new String(bytes, 0, length, UTF_8));
             }
-            reply.value = replies.decode(bytes, HEADER, length - HEADER);
+            call.value = replies.decode(bytes, 0, length);
         } catch (RuntimeException e) {
-            reply.failure = e;
+            call.failure = e;
+        } catch (Throwable e) {
+            call.failure = new ShmemException("cannot decode " + call, e);
+        } finally {
+            call.complete();
         }
-        reply.complete = true;
     }
 
-    private byte[] answer(long number, byte[] bytes, int length) {
+    private void answer(int caller, byte[] bytes, int length) {
+        int tag = REPLY;
+        boolean answered = false;
         try {
-            return item(number, REPLY, replies.encode(function.apply(requests.decode(bytes, HEADER, length - HEADER))));
-        } catch (JobAbortedException | GlobalExitException ending) {
-            throw ending;
-        } catch (RuntimeException | Error thrown) {
-            StringWriter trace = new StringWriter();
-            thrown.printStackTrace(new PrintWriter(trace));
-            return item(number, FAILURE, trace.toString().getBytes(UTF_8));
+            byte[] reply;
+            try {
+                reply = checked(replies.encode(function.apply(requests.decode(bytes, 0, length))));
+            } catch (JobAbortedException | GlobalExitException ending) {
+                throw ending;
+            } catch (Throwable thrown) {
+                StringWriter trace = new StringWriter();
+                thrown.printStackTrace(new PrintWriter(trace));
+                reply = trace.toString().getBytes(UTF_8);
+                tag = FAILURE;
+            }
+            if (!aggregator().isClosed()) {
+                aggregator().push(tag, reply, caller, null);
+            }
+            answered = true;
+        } finally {
+            if (!answered && !aggregator().isClosed()) {
+                // The caller would take the next reply for this one.
+                peers.job.fail("PE " + peers.myPe + " could not send the reply to a remote call");
+            }
         }
     }
 
-    private static byte[] item(long number, int caller, byte[] value) {
-        if (value.length > AggregatorEngine.MAX_ITEM_BYTES - HEADER) {
+    private void failOpenCalls() {
+        for (Queue<Call> calls : open) {
+            for (Call call; (call = calls.poll()) != null; ) {
+                fail(call);
+            }
+        }
+    }
+
+    private void fail(@Nullable Call call) {
+        if (call != null) {
+            call.failure = new IllegalStateException("the Rpc was closed before " + call + " came");
+            call.complete();
+        }
+    }
+
+    private static byte[] checked(byte[] value) {
+        if (value.length > AggregatorCore.MAX_ITEM_BYTES) {
             throw new IllegalArgumentException(
                     "a request or reply of " + value.length + " bytes exceeds the limit of 1 GiB; send it in parts");
         }
-        return ByteBuffer.allocate(HEADER + value.length)
-                .putLong(number)
-                .putInt(caller)
-                .put(value)
-                .array();
+        return value;
     }
 }

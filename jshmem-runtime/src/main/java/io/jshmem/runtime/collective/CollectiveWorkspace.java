@@ -79,7 +79,7 @@ public final class CollectiveWorkspace {
     public CollectiveWorkspace(PeerTable peers, MismatchDetector history) {
         this.peers = peers;
         this.heap = peers.ownHeap();
-        this.waiter = peers.waiter();
+        this.waiter = peers.waiter;
         this.history = history;
         this.scratch = new ScratchMemory(peers);
         this.partial = new ScratchMemory(peers);
@@ -182,7 +182,7 @@ public final class CollectiveWorkspace {
             }
             boolean standstill = waiter.standstills() != standstills;
             if (2 * intervalNs == MAX_INTERVAL_NS || (intervalNs == MAX_INTERVAL_NS && standstill)) {
-                peers.job().abortIfUnwinding(peers.myPe(), standstill);
+                peers.job.abortIfUnwinding(peers.myPe, standstill);
             }
             intervalNs = Math.min(MAX_INTERVAL_NS, 2 * intervalNs);
             compareAtNs = nowNs + intervalNs;
@@ -207,11 +207,11 @@ public final class CollectiveWorkspace {
 
     /** Returns the offset of zeroed memory, which the caller passes to {@link #free} or {@link #adopt}. */
     public long allocate(long bytes) {
-        return peers.system().allocate(bytes, CollectiveGroup.LINE);
+        return peers.system.allocate(bytes, CollectiveGroup.LINE);
     }
 
     public void free(long offset, long bytes) {
-        peers.system().free(offset, bytes);
+        peers.system.free(offset, bytes);
     }
 
     /** Frees this memory when the team ends. */
@@ -234,15 +234,15 @@ public final class CollectiveWorkspace {
 
     /** Returns the offset of memory that lasts as long as the team, or {@link #NO_MEMORY}. */
     long tryKeep(int bytes) {
-        if (!peers.optionalBytes().tryAcquire(bytes)) {
+        if (!peers.optionalBytes.tryAcquire(bytes)) {
             return NO_MEMORY;
         }
         try {
             long offset = keepExactly(bytes);
-            frees.add(() -> peers.optionalBytes().release(bytes));
+            frees.add(() -> peers.optionalBytes.release(bytes));
             return offset;
         } catch (HeapFullException e) {
-            peers.optionalBytes().release(bytes);
+            peers.optionalBytes.release(bytes);
             return NO_MEMORY;
         }
     }

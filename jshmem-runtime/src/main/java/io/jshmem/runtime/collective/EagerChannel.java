@@ -2,6 +2,7 @@ package io.jshmem.runtime.collective;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jshmem.runtime.core.ByteRing;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
@@ -17,12 +18,18 @@ import org.jspecify.annotations.Nullable;
  *
  * A short payload shares a cache line with its sequence number, so a message costs one miss. Because a sender may run a
  * whole ring ahead, a root does not wait for its broadcast, and no collective needs a barrier to protect the mailboxes. Over
- * the network a larger payload goes to an {@link EagerBuffer}, or by rendezvous to an offset that the receiver names.
+ * the network a larger payload goes to an eager buffer, or by rendezvous to an offset that the receiver names.
  */
 final class EagerChannel {
     private static final int SLOTS = 16;
     private static final int HEADER = Long.BYTES;
     private static final int BUFFER_CREDIT = Long.BYTES;
+
+    /** An eager buffer holds the bytes not yet credited, a message, and the end that was too short for that message. */
+    private static final int BUFFER_BYTES = 512 << 10;
+
+    private static final long MAX_BUFFERED = BUFFER_BYTES / 4;
+    private static final long CREDIT_STEP = BUFFER_BYTES / 4;
 
     final int peer;
 
@@ -39,8 +46,8 @@ final class EagerChannel {
     private long sent;
     private long credit;
     private long taken;
-    private @Nullable EagerBuffer outgoing;
-    private @Nullable EagerBuffer incoming;
+    private @Nullable ByteRing outgoing;
+    private @Nullable ByteRing incoming;
 
     EagerChannel(
             CollectiveWorkspace work, ContextCore core, int peer, boolean mapped, int payload, long ours, long theirs) {
@@ -64,12 +71,12 @@ final class EagerChannel {
 
     /** Tells whether a message of this size is sent eagerly, without a rendezvous. */
     boolean sendsEagerly(long bytes) {
-        return bytes <= payload || (outgoing != null && bytes <= EagerBuffer.LARGEST);
+        return bytes <= payload || (outgoing != null && bytes <= MAX_BUFFERED);
     }
 
     /** Tells whether a message of this size is received eagerly, without a rendezvous. */
     boolean receivesEagerly(long bytes) {
-        return bytes <= payload || (incoming != null && bytes <= EagerBuffer.LARGEST);
+        return bytes <= payload || (incoming != null && bytes <= MAX_BUFFERED);
     }
 
     /** Sends bytes of a primitive array or a segment. The size must be {@linkplain #sendsEagerly eager}. */
@@ -98,9 +105,9 @@ final class EagerChannel {
             core.fence();
             core.store(theirs, Long.BYTES, taken, peer);
         }
-        if (incoming != null && incoming.used() - incoming.credited >= (due ? 1 : EagerBuffer.CREDIT_STEP)) {
-            incoming.credited = incoming.used();
-            core.store(theirs + BUFFER_CREDIT, Long.BYTES, incoming.credited, peer);
+        if (incoming != null && incoming.uncredited() >= (due ? 1 : CREDIT_STEP)) {
+
+            core.store(theirs + BUFFER_CREDIT, Long.BYTES, incoming.takeCredit(), peer);
         }
     }
 
@@ -116,12 +123,12 @@ final class EagerChannel {
      * goes to {@code dest}.
      */
     boolean sendClearToSend(long dest, long bytes) {
-        long offset = bytes <= EagerBuffer.LARGEST ? work.tryKeep(EagerBuffer.BYTES) : CollectiveWorkspace.NO_MEMORY;
+        long offset = bytes <= MAX_BUFFERED ? work.tryKeep(BUFFER_BYTES) : CollectiveWorkspace.NO_MEMORY;
         if (offset == CollectiveWorkspace.NO_MEMORY) {
             sendWord(dest);
             return true;
         }
-        incoming = new EagerBuffer(offset);
+        incoming = new ByteRing(offset, BUFFER_BYTES);
         sendWord(~offset);
         return false;
     }
@@ -130,7 +137,7 @@ final class EagerChannel {
     void sendRendezvous(long source, long bytes) {
         long dest = receiveWord();
         if (dest < 0) {
-            outgoing = new EagerBuffer(~dest);
+            outgoing = new ByteRing(~dest, BUFFER_BYTES);
             send(work.heap, source, bytes);
         } else {
             long slot = nextSlot();
@@ -145,9 +152,9 @@ final class EagerChannel {
         return slot(theirs, sent++);
     }
 
-    private long reserve(EagerBuffer buffer, long bytes) {
+    private long reserve(ByteRing buffer, long bytes) {
         long place = buffer.place(bytes);
-        work.awaitCredit(ours + BUFFER_CREDIT, buffer.used() - EagerBuffer.BYTES, mapped);
+        work.awaitCredit(ours + BUFFER_CREDIT, buffer.used() - BUFFER_BYTES, mapped);
         return place;
     }
 

@@ -24,16 +24,16 @@ final class ScratchMemory {
     private void grow(long size) {
         release();
         try {
-            offset = peers.system().allocate(size, CollectiveGroup.LINE);
+            offset = peers.system.allocate(size, CollectiveGroup.LINE);
         } catch (HeapFullException e) {
             // The other members are already inside the collective, and cannot be told to leave it.
-            throw peers.job().fail("PE " + peers.myPe() + " has no scratch memory for a collective: " + e.getMessage());
+            throw peers.job.fail("PE " + peers.myPe + " has no scratch memory for a collective: " + e.getMessage());
         }
         bytes = size;
     }
 
     void release() {
-        peers.system().free(offset, bytes);
+        peers.system.free(offset, bytes);
         bytes = 0;
     }
 }

@@ -50,7 +50,7 @@ public final class TeamTopology {
             if (localRanks[i] == 0) {
                 firsts[hosts[i]] = i;
             }
-            me = members[i] == peers.myPe() ? i : me;
+            me = members[i] == peers.myPe ? i : me;
         }
         this.rank = me;
         this.leaders = Arrays.copyOf(firsts, hostOfNode.size());

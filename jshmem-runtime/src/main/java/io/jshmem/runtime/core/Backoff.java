@@ -2,6 +2,7 @@ package io.jshmem.runtime.core;
 
 import io.jshmem.spi.ThreadPauses;
 import io.jshmem.spi.Waiter;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ public final class Backoff implements Waiter {
     private static final int PES_PER_STRETCH = 4;
 
     private static final int MAX_STRETCH = 6;
+    private static final int VIRTUAL_THREADS_PER_STRETCH = 64;
 
     private static final long SWITCH_NS = 2_000;
     private static final long TIME_SLICE_NS = 300_000;
@@ -46,6 +48,7 @@ public final class Backoff implements Waiter {
     private final int stretch;
     private final int memorySpins;
     private final int networkSpins;
+    private final AtomicInteger parkedVirtualThreads = new AtomicInteger();
 
     /** Above 0 while recent yields found another PE on this core. A hint, so threads may race on it. */
     private int contention;
@@ -89,13 +92,31 @@ public final class Backoff implements Waiter {
         if (transport != null && round == memorySpins) {
             transport.handOver();
         }
+        if (Thread.currentThread().isVirtual()) {
+            return onVirtualThread(round);
+        }
         int parks = round - memorySpins - memoryYields;
         if (parks >= 0) {
-            ThreadPauses.park(parkNs(parks));
+            ThreadPauses.park(parkNs(parks, stretch));
             return parks < PARK_STEPS ? round + 1 : round;
         }
         giveWay();
         return round + 1;
+    }
+
+    /** There may be thousands of these. The more are parked, the longer each parks, so that together they wake no more often. */
+    private int onVirtualThread(int round) {
+        int factor = parkedVirtualThreads.get() / VIRTUAL_THREADS_PER_STRETCH;
+        int parks = round - memorySpins - memoryYields;
+        if (parks < 0 && factor == 0) {
+            giveWay();
+            return round + 1;
+        }
+        parks = Math.max(0, parks);
+        parkedVirtualThreads.incrementAndGet();
+        ThreadPauses.park(parkNs(parks, Math.max(stretch, factor)));
+        parkedVirtualThreads.decrementAndGet();
+        return memorySpins + memoryYields + Math.min(PARK_STEPS, parks + 1);
     }
 
     private int onNetwork(int round, Transport network) {
@@ -103,7 +124,7 @@ public final class Backoff implements Waiter {
         int parks = round - networkSpins - networkYields;
         if (parks >= 0) {
             // From here on the progress thread drives the network.
-            return network.park(parkNs(parks)) ? 1 : parks < PARK_STEPS ? round + 1 : round;
+            return network.park(parkNs(parks, stretch)) ? 1 : parks < PARK_STEPS ? round + 1 : round;
         }
         // Steady traffic must not keep a virtual thread spinning on a carrier that another needs.
         if (network.progress() && !Thread.currentThread().isVirtual()) {
@@ -115,8 +136,9 @@ public final class Backoff implements Waiter {
         return round + 1;
     }
 
-    private long parkNs(int parks) {
-        return Math.min(stretch * LAST_PARK_NS, (long) (firstParkNs * Math.pow(1 + stretch * PARK_SHARE, parks)));
+    private long parkNs(int parks, int factor) {
+        double growth = 1 + Math.min(factor, MAX_STRETCH) * PARK_SHARE;
+        return Math.min(factor * LAST_PARK_NS, (long) (firstParkNs * Math.pow(growth, parks)));
     }
 
     /**

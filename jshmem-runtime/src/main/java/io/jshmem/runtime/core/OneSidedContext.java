@@ -31,7 +31,7 @@ public final class OneSidedContext implements ContextCore {
 
     OneSidedContext(PeerTable peers, int[] members, @Nullable MemorySegment[] heaps, @Nullable ContextCore network) {
         this.peers = peers;
-        this.trace = peers.trace();
+        this.trace = peers.trace;
         this.members = members;
         this.heaps = heaps;
         this.network = network;
@@ -304,7 +304,7 @@ public final class OneSidedContext implements ContextCore {
 
     private ContextCore network() {
         if (closed || network == null) {
-            peers.job().check();
+            peers.job.check();
             throw new IllegalStateException("the context was used after it was closed or its team was destroyed");
         }
         return network;

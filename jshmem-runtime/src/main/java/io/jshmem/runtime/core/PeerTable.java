@@ -8,6 +8,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** How this PE reaches every other one, and the contexts that are open on it. PE numbers are the world's. */
@@ -15,16 +17,21 @@ public final class PeerTable {
     private static final Route SHARED_MEMORY = new Route("shm", "shm");
     private static final int OPTIONAL_BYTES = 2 << 20;
 
-    private final Semaphore optionalBytes = new Semaphore(OPTIONAL_BYTES);
-    private final DeliveryCounts deliveries = new DeliveryCounts();
-    private final int myPe;
+    /** Has a permit for each byte of the system region that this PE may still take only to be faster. */
+    public final Semaphore optionalBytes = new Semaphore(OPTIONAL_BYTES);
+
+    /** The {@linkplain #poll polls} that have begun, in the upper half, and those that are running, in the lower. */
+    private final AtomicLong polls = new AtomicLong();
+
+    public final DeliveryCounts deliveries = new DeliveryCounts();
+    public final int myPe;
     private final int[] nodes;
     private final @Nullable MemorySegment[] heaps;
-    private final @Nullable Transport transport;
-    private final HeapRegion system;
-    private final ProgressEngine waiter;
-    private final FlightRecorderEvents trace;
-    private final JobState job;
+    public final @Nullable Transport transport;
+    public final HeapRegion system;
+    public final ProgressEngine waiter;
+    public final FlightRecorderEvents trace;
+    public final JobState job;
     private final Set<OneSidedContext> contexts = ConcurrentHashMap.newKeySet();
 
     /**
@@ -52,10 +59,6 @@ public final class PeerTable {
         this.job = job;
     }
 
-    public int myPe() {
-        return myPe;
-    }
-
     public int nPes() {
         return nodes.length;
     }
@@ -73,28 +76,8 @@ public final class PeerTable {
         return Objects.requireNonNull(heaps[myPe]);
     }
 
-    public HeapRegion system() {
-        return system;
-    }
-
-    public ProgressEngine waiter() {
-        return waiter;
-    }
-
-    public DeliveryCounts deliveries() {
-        return deliveries;
-    }
-
-    public FlightRecorderEvents trace() {
-        return trace;
-    }
-
     public boolean hasNetwork() {
         return transport != null;
-    }
-
-    public @Nullable Transport transport() {
-        return transport;
     }
 
     public Route route(int pe) {
@@ -103,18 +86,20 @@ public final class PeerTable {
                 : Objects.requireNonNull(transport).route(pe);
     }
 
+    /** Runs a read by which a waiting collective looks at another PE. It is no sign of progress, so it does not count as sending. */
+    public boolean poll(BooleanSupplier read) {
+        polls.addAndGet((1L << Integer.SIZE) + 1);
+        try {
+            return read.getAsBoolean();
+        } finally {
+            polls.decrementAndGet();
+        }
+    }
+
     /** Tells whether some write of this PE may still be in flight. */
     public boolean isSending() {
-        return transport != null && transport.isSending();
-    }
-
-    /** Returns a permit for each byte of the system region that this PE may still use for optimizations. */
-    public Semaphore optionalBytes() {
-        return optionalBytes;
-    }
-
-    public JobState job() {
-        return job;
+        long before = polls.get();
+        return transport != null && (int) before == 0 && transport.isSending() && polls.get() == before;
     }
 
     /** Opens a context on which PE i is {@code members[i]}. */

@@ -17,6 +17,8 @@ public final class ProgressEngine implements Waiter {
 
     /** Work that runs the program's handlers. */
     public interface Server {
+        /** A quick hint, which any thread may ask for, that {@link #advance} would find work. */
+        boolean hasWork(boolean pushing);
         /** Tells whether there was any work. A caller that is {@code pushing} will soon add to what has gathered. */
         boolean advance(boolean pushing);
     }
@@ -26,9 +28,14 @@ public final class ProgressEngine implements Waiter {
 
     private static final int SPINNING_ROUNDS = 64;
 
+    /** Up to so many pollers or servers, a round of a wait visits them all. More take turns, so that many teams slow no barrier. */
+    private static final int ALWAYS_VISITED = 8;
+
     private final Waiter waiter;
     private final JobState job;
     private final ReentrantLock handling = new ReentrantLock();
+    private final PollingTurn servingTurn = new PollingTurn();
+    private final PollingTurn plainTurn = new PollingTurn();
     private volatile Poller[] pollers = {};
     private volatile Server[] servers = {};
     private volatile boolean stopped;
@@ -37,6 +44,8 @@ public final class ProgressEngine implements Waiter {
     /** Hints, so threads may race on them. */
     private int spins;
 
+    private int nextPoller;
+    private int nextServer;
     private boolean moved;
     private long moves;
 
@@ -87,7 +96,7 @@ public final class ProgressEngine implements Waiter {
         Poller[] all = pollers;
         if (all.length > 0) {
             if (!moved && (round >= SPINNING_ROUNDS || ++spins % SPINS_PER_POLL == 0)) {
-                advance(all);
+                advance(all, visits(round));
             }
             if (moved) {
                 moved = false;
@@ -102,28 +111,43 @@ public final class ProgressEngine implements Waiter {
         if (servers.length == 0) {
             return idle(round, wait);
         }
-        advance(pollers);
-        return serve(pushing) ? restart(round, wait) : idle(round, wait);
+        advance(pollers, visits(round));
+        return serve(pushing, visits(round)) ? restart(round, wait) : idle(round, wait);
     }
 
     /** Runs the handlers for what has arrived, unless one is running, and tells whether there was any work. */
     public boolean serve(boolean pushing) {
+        return serve(pushing, Integer.MAX_VALUE);
+    }
+
+    private boolean serve(boolean pushing, int visits) {
         Server[] all = servers;
-        if (all.length == 0 || isInHandler() || !handling.tryLock()) {
+        if (all.length > 0 && lastServing != Thread.currentThread() && !handling.isLocked()) {
+            lastServing = Thread.currentThread();
+        }
+        boolean worked = false;
+        boolean whole = all.length <= Math.max(visits, ALWAYS_VISITED);
+        for (int i = 0; i < (whole ? all.length : visits); i++) {
+            Server server = all[whole ? i : Math.floorMod(nextServer++, all.length)];
+            worked |= server.hasWork(pushing) && tryServe(server, pushing);
+        }
+        return worked;
+    }
+
+    private boolean tryServe(Server server, boolean pushing) {
+        if (isInHandler() || !handling.tryLock()) {
             return false;
         }
         try {
-            if (lastServing != Thread.currentThread()) {
-                lastServing = Thread.currentThread();
-            }
-            boolean worked = false;
-            for (Server server : all) {
-                worked |= server.advance(pushing);
-            }
-            return worked;
+            return server.advance(pushing);
         } finally {
             handling.unlock();
         }
+    }
+
+    /** Returns the turn of the waits that run handlers, or that of the others. */
+    PollingTurn turn(boolean serving) {
+        return serving ? servingTurn : plainTurn;
     }
 
     public boolean hasServers() {
@@ -148,7 +172,7 @@ public final class ProgressEngine implements Waiter {
     @Override
     public void poll() {
         waiter.poll();
-        advance(pollers);
+        advance(pollers, Integer.MAX_VALUE);
     }
 
     @Override
@@ -184,9 +208,14 @@ public final class ProgressEngine implements Waiter {
         return waiter.idle(0, wait);
     }
 
-    private static void advance(Poller[] all) {
-        for (Poller poller : all) {
-            poller.advance();
+    private static int visits(int round) {
+        return 1 + round / 2;
+    }
+
+    private void advance(Poller[] all, int visits) {
+        boolean whole = all.length <= Math.max(visits, ALWAYS_VISITED);
+        for (int i = 0; i < (whole ? all.length : visits); i++) {
+            all[whole ? i : Math.floorMod(nextPoller++, all.length)].advance();
         }
     }
 

@@ -61,7 +61,7 @@ final class InFlightBufferChecker {
             return;
         }
         // A put to the PE itself may write to its own source.
-        boolean steady = !fills && !(pe == peers.myPe() && isInHeap(buffer, remote, buffer.bytes));
+        boolean steady = !fills && !(pe == peers.myPe && isInHeap(buffer, remote, buffer.bytes));
         Call call =
                 new Call(pe, remote, buffer, fills, steady ? buffer.digest() : OptionalLong.empty(), CallSite.here());
         count++;
@@ -87,10 +87,9 @@ final class InFlightBufferChecker {
     void onRead(Object memory, long offset, long bytes) {
         Call call = anyFilling && bytes > 0 ? lastFilling(memory, offset + bytes) : null;
         if (call != null && call.buffer.offset + call.buffer.bytes > offset) {
-            throw peers.job()
-                    .fail("missing quiet: PE " + peers.myPe()
-                            + " read the result of a nonblocking call, which only a quiet delivers.\n  It started "
-                            + call.site + "\n  It read that in " + CallSite.here());
+            throw peers.job.fail("missing quiet: PE " + peers.myPe
+                    + " read the result of a nonblocking call, which only a quiet delivers.\n  It started "
+                    + call.site + "\n  It read that in " + CallSite.here());
         }
     }
 
@@ -99,10 +98,9 @@ final class InFlightBufferChecker {
             for (Call call : calls) {
                 if ((call.remote < offset + bytes && offset < call.remote + call.buffer.bytes)
                         || isInHeap(call.buffer, offset, bytes)) {
-                    throw peers.job()
-                            .fail("use after free: a nonblocking call of PE " + peers.myPe() + " to PE " + call.pe
-                                    + " still needs a freed block; quiet its context first.\n  It started " + call.site
-                                    + "\n  The block was freed in " + CallSite.here());
+                    throw peers.job.fail("use after free: a nonblocking call of PE " + peers.myPe + " to PE " + call.pe
+                            + " still needs a freed block; quiet its context first.\n  It started " + call.site
+                            + "\n  The block was freed in " + CallSite.here());
                 }
             }
         }
@@ -131,10 +129,9 @@ final class InFlightBufferChecker {
         anyFilling = !filling.isEmpty();
         OptionalLong now = call.digest.isPresent() ? call.buffer.digest() : OptionalLong.empty();
         if (now.isPresent() && !now.equals(call.digest)) {
-            throw peers.job()
-                    .fail("missing quiet: the source of a nonblocking put of PE " + peers.myPe()
-                            + " changed before its quiet.\n  It started " + call.site + "\n  The quiet came in "
-                            + CallSite.here());
+            throw peers.job.fail("missing quiet: the source of a nonblocking put of PE " + peers.myPe
+                    + " changed before its quiet.\n  It started " + call.site + "\n  The quiet came in "
+                    + CallSite.here());
         }
     }
 

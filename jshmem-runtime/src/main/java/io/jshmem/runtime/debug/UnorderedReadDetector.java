@@ -93,7 +93,7 @@ final class UnorderedReadDetector {
         for (Write write : current()) {
             if (write.entry.overlaps(offset, bytes)) {
                 if (write.isHazard()) {
-                    throw peers.job().fail(describe(write));
+                    throw peers.job.fail(describe(write));
                 }
                 write.state = State.HARMLESS;
             }
@@ -137,7 +137,7 @@ final class UnorderedReadDetector {
     }
 
     private String describe(Write write) {
-        String reader = "PE " + peers.myPe();
+        String reader = "PE " + peers.myPe;
         String writer = "PE " + write.writer;
         return (write.state == State.BEHIND_FLAG
                         ? "missing fence: " + writer + " set a flag after a write, with no fence or quiet between them."

@@ -51,10 +51,10 @@ final class UnorderedWriteTable {
     UnorderedWriteTable(PeerTable peers) {
         long siteBytes = (long) SITES * CallSite.BYTES;
         this.heap = peers.ownHeap();
-        this.myPe = peers.myPe();
+        this.myPe = peers.myPe;
         this.world = peers.createContext(IntStream.range(0, peers.nPes()).toArray());
         this.changes =
-                peers.system().allocate(Long.BYTES + siteBytes + (long) peers.nPes() * SLOTS * ENTRY_BYTES, Long.BYTES);
+                peers.system.allocate(Long.BYTES + siteBytes + (long) peers.nPes() * SLOTS * ENTRY_BYTES, Long.BYTES);
         this.sites = changes + Long.BYTES;
         this.entries = sites + siteBytes;
     }

@@ -39,11 +39,11 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
     public UsageChecker(PeerTable peers) {
         UnorderedWriteTable table = new UnorderedWriteTable(peers);
         this.peers = peers;
-        this.own = new UnorderedWritePublisher(table, peers.myPe());
+        this.own = new UnorderedWritePublisher(table, peers.myPe);
         this.others = new UnorderedReadDetector(peers, table);
         this.open = new InFlightBufferChecker(peers);
         this.freed = new UseAfterFreeDetector(peers);
-        this.thread = DaemonThreads.start("jshmem-check-" + peers.myPe(), this::run);
+        this.thread = DaemonThreads.start("jshmem-check-" + peers.myPe, this::run);
     }
 
     @Override
@@ -58,7 +58,7 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
                 call.agreed().bytes());
         for (int pe = 0; pe < team.nPes(); pe++) {
             if (((words[2 * pe] ^ words[0]) & ~PUBLISHED_WRITES) != 0 || words[2 * pe + 1] != words[1]) {
-                throw peers.job().fail(describe(team, exchange, call, pe));
+                throw peers.job.fail(describe(team, exchange, call, pe));
             }
             published |= (words[2 * pe] & PUBLISHED_WRITES) != 0;
         }
@@ -123,7 +123,7 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
     /** Completes what is delayed. */
     public void finish() {
         open.undelivered()
-                .ifPresent(site -> System.err.println("jshmem: missing quiet: PE " + peers.myPe()
+                .ifPresent(site -> System.err.println("jshmem: missing quiet: PE " + peers.myPe
                         + " finalizes, and no quiet has delivered the result of " + site));
         contexts.forEach(CheckedContext::quiet);
     }
@@ -161,14 +161,13 @@ public final class UsageChecker implements CallObserver, HeapObserver, ReadObser
     private void run() {
         try {
             LockSupport.parkNanos(TICK_NS);
-            while (!closed && peers.job().isRunning()) {
+            while (!closed && peers.job.isRunning()) {
                 contexts.forEach(context -> context.delaying.releaseOverdue());
                 LockSupport.parkNanos(TICK_NS);
             }
         } catch (RuntimeException e) {
-            peers.job()
-                    .fail("a nonblocking operation of PE " + peers.myPe()
-                            + " failed; was its buffer closed before its quiet? " + e);
+            peers.job.fail("a nonblocking operation of PE " + peers.myPe
+                    + " failed; was its buffer closed before its quiet? " + e);
         }
     }
 

@@ -42,11 +42,10 @@ final class UseAfterFreeDetector {
                 long bytes = Math.min(EXPECTED.byteSize(), block.bytes - done);
                 long changed = MemorySegment.mismatch(peers.ownHeap(), from, from + bytes, EXPECTED, 0, bytes);
                 if (changed >= 0) {
-                    throw peers.job()
-                            .fail(
-                                    "use after free: a PE wrote to byte " + (done + changed) + " of a block that PE "
-                                            + peers.myPe() + " had freed in " + block.site
-                                            + "\n  Look for a segment or a buffer that outlived it, or a context that was not quiet.");
+                    throw peers.job.fail(
+                            "use after free: a PE wrote to byte " + (done + changed) + " of a block that PE "
+                                    + peers.myPe + " had freed in " + block.site
+                                    + "\n  Look for a segment or a buffer that outlived it, or a context that was not quiet.");
                 }
             }
         }

@@ -65,6 +65,11 @@ public record CpuTopology(String kernel, BigInteger physical, double quota, Stri
                 : Double.POSITIVE_INFINITY;
     }
 
+    /** Returns how many PEs fit without sharing a core. Hardware threads do not count. */
+    public int cores() {
+        return (int) Math.max(1, Math.min(physical.bitCount(), quota));
+    }
+
     /**
      * Returns how many of a job's PEs share the busiest core of this machine. If that is more than 1, no PE should
      * spin.

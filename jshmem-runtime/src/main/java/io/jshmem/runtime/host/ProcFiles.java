@@ -8,10 +8,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Reads the kernel's text files. A missing file, as on systems other than Linux, reads as empty. */
-final class ProcFiles {
+public final class ProcFiles {
     private ProcFiles() {}
 
-    static List<String> lines(Path file) {
+    public static List<String> lines(Path file) {
         try {
             return Files.readAllLines(file, ISO_8859_1);
         } catch (IOException absent) {

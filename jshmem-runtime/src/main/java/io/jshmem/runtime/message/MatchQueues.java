@@ -2,9 +2,9 @@ package io.jshmem.runtime.message;
 
 import static io.jshmem.spi.MessageDescriptor.ANY;
 
+import io.jshmem.runtime.core.ObjectPool;
 import io.jshmem.runtime.core.ProgressEngine;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +33,8 @@ final class MatchQueues {
     private final TagQueues<ReceiveOperation> posted = new TagQueues<>();
     private final TagQueues<IncomingMessage> unexpected = new TagQueues<>();
     private final TagQueues<Subscription> consumers = new TagQueues<>();
-    private final ArrayDeque<IncomingMessage> spare = new ArrayDeque<>();
+    private final ObjectPool<IncomingMessage> spare =
+            new ObjectPool<>(() -> new IncomingMessage(this), MAX_SPARE_ARRIVALS);
     private final BufferLimit limit;
 
     /** What the unexpected messages take of the Java heap: for each sender, and in all. */
@@ -81,14 +82,11 @@ final class MatchQueues {
     }
 
     IncomingMessage newArrival() {
-        IncomingMessage arrival = spare.pollLast();
-        return arrival != null ? arrival : new IncomingMessage(this);
+        return spare.take();
     }
 
     void recycle(IncomingMessage arrival) {
-        if (spare.size() < MAX_SPARE_ARRIVALS) {
-            spare.add(arrival);
-        }
+        spare.give(arrival);
     }
 
     void arrive(long channel, IncomingMessage arrival) {
@@ -191,7 +189,8 @@ final class MatchQueues {
         return unexpected.all().stream().distinct().toList();
     }
 
-    private @Nullable ChannelConsumer consumer(long channel) {
+    @Nullable
+    ChannelConsumer consumer(long channel) {
         Subscription subscription = consumers.first(channel, ANY, ANY);
         return subscription != null ? subscription.consumer : channel < 0 ? DISCARD : null;
     }

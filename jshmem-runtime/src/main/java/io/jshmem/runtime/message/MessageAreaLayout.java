@@ -1,5 +1,6 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.core.ByteRing;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
@@ -18,13 +19,15 @@ import java.util.function.Supplier;
  * doorbells     a counter for each 16 senders: the slots that they have written here
  * credits   a counter for each receiver: the slots of this PE that it has consumed
  * rings     for each sender, a ring of slots
- * staging   pages that this PE fills and receivers read with a get
+ * eager      for each other sender, a ring of bytes that it writes payloads to
+ * staging    pages that this PE fills and receivers read with a get
  *
  * slot      | sequence | channel | message bytes | location | fragment bytes | tag, content | 208 bytes inline |
  * </pre>
  *
- * <p>A message is one or more fragments, a slot each. A fragment's data is inline, or waits at its location in the
- * sender's heap until the credit for its slot comes back. Offsets are in bytes.
+ * <p>A message is one or more fragments, a slot each. A fragment's data is sent eagerly, inline or to the
+ * receiver's eager buffer, which takes one trip. Data that fits neither waits at its location in the sender's heap, where the
+ * receiver reads it, until the credit for its slot comes back. Offsets are in bytes.
  */
 final class MessageAreaLayout {
     static final int SEQUENCE = 0;
@@ -39,11 +42,15 @@ final class MessageAreaLayout {
     static final int SENDERS_PER_DOORBELL = 16;
     static final int PAGE_BYTES = 4096;
 
-    /** A location: the data is inline, and its credit may wait. */
+    /** A location: the data is in the slot. */
     static final long INLINE = -1;
+    /** A location: the data is next in the sender's eager buffer at the receiver. */
+    static final long EAGER = -2;
+    /** Added to a fragment's size when the sender waits for its credit. */
+    static final long CREDIT_WANTED = 1L << 62;
 
-    /** A location: the data is inline, and the sender waits for its credit. */
-    static final long INLINE_URGENT = -2;
+    private static final int MAX_EAGER_BUFFER = 256 << 10;
+    private static final int MIN_EAGER_BUFFER = 4 << 10;
 
     private static final int LINE = 64;
 
@@ -56,6 +63,9 @@ final class MessageAreaLayout {
     final int nPes;
     final int slots;
     final int pages;
+    /** The size of each eager buffer; 0 where the staging space is too small for so many senders. */
+    final int eagerBytes;
+
     final boolean usesDoorbells;
     final MemorySegment heap;
     final ContextCore context;
@@ -65,6 +75,7 @@ final class MessageAreaLayout {
 
     private final long credits;
     private final long rings;
+    private final long eager;
     private final long staging;
     private final long[] areas;
     private final boolean[] mapped;
@@ -74,14 +85,18 @@ final class MessageAreaLayout {
         this.myPe = team.myPe();
         this.nPes = team.nPes();
         this.slots = slots(nPes);
-        this.pages = (int) (stagingBytes / PAGE_BYTES);
+        // The eager buffers take at most half of the staging space.
+        long share = Long.highestOneBit(Math.min(MAX_EAGER_BUFFER, stagingBytes / 2 / Math.max(1, nPes - 1)));
+        this.eagerBytes = share < MIN_EAGER_BUFFER || stagingBytes < 4 * PAGE_BYTES ? 0 : (int) share;
+        this.pages = (int) ((stagingBytes - (nPes - 1L) * eagerBytes) / PAGE_BYTES);
         this.usesDoorbells = nPes > MAX_PES_WITHOUT_DOORBELL;
         this.heap = peers.ownHeap();
         this.context = contexts.get();
         this.getContext = contexts.get();
         this.credits = credits(nPes);
         this.rings = rings(nPes);
-        this.staging = staging(nPes);
+        this.eager = fixedBytes(nPes);
+        this.staging = eager + (nPes - 1L) * eagerBytes;
         this.areas = areas;
         this.mapped = new boolean[nPes];
         for (int pe = 0; pe < nPes; pe++) {
@@ -90,7 +105,7 @@ final class MessageAreaLayout {
     }
 
     static long areaBytes(int nPes, long stagingBytes) {
-        return staging(nPes) + stagingBytes;
+        return fixedBytes(nPes) + stagingBytes;
     }
 
     static int doorbells(int nPes) {
@@ -109,7 +124,7 @@ final class MessageAreaLayout {
         return credits(nPes) + (long) nPes * LINE;
     }
 
-    private static long staging(int nPes) {
+    private static long fixedBytes(int nPes) {
         return rings(nPes) + (long) nPes * slots(nPes) * SLOT_BYTES;
     }
 
@@ -127,6 +142,11 @@ final class MessageAreaLayout {
 
     long slot(int owner, int sender, long sequence) {
         return areas[owner] + rings + ((long) sender * slots + (sequence & (slots - 1))) * SLOT_BYTES;
+    }
+
+    ByteRing eagerBuffer(int owner, int sender) {
+        return new ByteRing(
+                areas[owner] + eager + (long) (sender < owner ? sender : sender - 1) * eagerBytes, eagerBytes);
     }
 
     long page(int owner, int index) {

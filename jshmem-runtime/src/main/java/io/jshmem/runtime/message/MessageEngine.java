@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.exchange.Request;
 import io.jshmem.runtime.core.DeliveryCounts;
+import io.jshmem.runtime.core.ObjectPool;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.ProgressEngine;
 import io.jshmem.spi.ContextCore;
@@ -11,7 +12,6 @@ import io.jshmem.spi.MessageDescriptor;
 import io.jshmem.spi.MessageType;
 import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -23,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages among the members of one team, by their numbers in it. Every wait of the PE moves them. One lock guards
- * all of it, and its holder waits for no other PE. What comes on a channel below 0 while that has no consumer is dropped.
+ * all of it, and its holder waits for no other program, only for the network to take an eager payload. What comes on a channel below 0 while that has no consumer is dropped.
  */
 public final class MessageEngine implements ProgressEngine.Poller {
     static final MemorySegment EMPTY = MemorySegment.ofArray(new byte[0]);
+
+    private static final int MAX_SPARE = 256;
 
     final PeerTable peers;
     final MatchQueues matching;
@@ -37,8 +39,9 @@ public final class MessageEngine implements ProgressEngine.Poller {
     private final List<SparseExchange> exchanges = new ArrayList<>();
     private final SelfMessages selfMessages;
     private final ReentrantLock lock = new ReentrantLock();
-    private final ArrayDeque<SendOperation> spareSends = new ArrayDeque<>();
-    private final ArrayDeque<ReceiveOperation> spareReceives = new ArrayDeque<>();
+    private final ObjectPool<SendOperation> spareSends = new ObjectPool<>(() -> new SendOperation(this), MAX_SPARE);
+    private final ObjectPool<ReceiveOperation> spareReceives =
+            new ObjectPool<>(() -> new ReceiveOperation(this), MAX_SPARE);
     private long views;
     private DeliveryCounts.@Nullable Account account;
 
@@ -58,12 +61,12 @@ public final class MessageEngine implements ProgressEngine.Poller {
             PeerTable peers, TeamCore team, Supplier<ContextCore> contexts, long[] areas, long stagingBytes) {
         this.peers = peers;
         this.layout = new MessageAreaLayout(peers, team, contexts, areas, stagingBytes);
-        this.matching = new MatchQueues(peers.waiter(), team.nPes());
+        this.matching = new MatchQueues(peers.waiter, team.nPes());
         this.selfMessages = new SelfMessages(matching);
         this.sending = new SendEngine(layout);
         this.receiving = new ReceiveEngine(layout, matching, types);
         matching.collect(RecordTypeRegistry.CHANNEL, types);
-        peers.waiter().addPoller(this);
+        peers.waiter.addPoller(this);
     }
 
     public static long areaBytes(int nPes, long stagingBytes) {
@@ -101,15 +104,25 @@ public final class MessageEngine implements ProgressEngine.Poller {
         sending.add(send);
     }
 
+    /** Sends raw bytes to another member if they can leave at once, and tells whether they did. The caller holds the lock. */
+    public boolean trySend(long channel, int pe, int tag, MemorySegment data, long offset, int bytes) {
+        return sending.trySend(channel, pe, tag, data, offset, bytes);
+    }
+
+    /** Returns the largest message that reaches its receiver in one trip, if there is room for it. */
+    public int eagerLimit() {
+        return layout.eagerBytes / 2;
+    }
+
     /** Sends, and allocates nothing. */
     public void send(long channel, int pe, int tag, MessageType content, MemorySegment data) {
         SendOperation send;
         lockLive();
         try {
-            send = spareSends.isEmpty() ? new SendOperation(this) : spareSends.removeLast();
+            send = spareSends.take();
             start(send.of(channel, pe, tag, content, data, data.byteSize()));
             if (send.isComplete()) {
-                spareSends.add(send);
+                spareSends.give(send);
                 return;
             }
         } finally {
@@ -157,7 +170,7 @@ public final class MessageEngine implements ProgressEngine.Poller {
         ReceiveOperation receive;
         lockLive();
         try {
-            receive = spareReceives.isEmpty() ? new ReceiveOperation(this) : spareReceives.removeLast();
+            receive = spareReceives.take();
             matching.post(channel, receive.wanted(pe, tag, content, buffer, capacity, viewPe));
         } finally {
             unlock();
@@ -186,9 +199,13 @@ public final class MessageEngine implements ProgressEngine.Poller {
 
     /** Moves what can be moved, unless a thread is at it. It stops early once {@code awaited} is complete. */
     void advance(@Nullable MessageOperation<?> awaited) {
-        boolean idle =
-                released || (sending.isIdle() && exchanges.isEmpty() && selfMessages.isIdle() && !receiving.hasNews());
-        if (idle || lock.isHeldByCurrentThread() || !lock.tryLock()) {
+        if (!released && (receiving.hasNews() || sending.hasNews() || !exchanges.isEmpty() || !selfMessages.isIdle())) {
+            tryMove(awaited);
+        }
+    }
+
+    private void tryMove(@Nullable MessageOperation<?> awaited) {
+        if (lock.isHeldByCurrentThread() || !lock.tryLock()) {
             return;
         }
         try {
@@ -241,7 +258,7 @@ public final class MessageEngine implements ProgressEngine.Poller {
 
     /** Stops for good, and completes what it has written. After that the message engine touches no memory. */
     public void release() {
-        peers.waiter().removePoller(this);
+        peers.waiter.removePoller(this);
         lock();
         try {
             if (released) {
@@ -268,7 +285,7 @@ public final class MessageEngine implements ProgressEngine.Poller {
             reportCounts();
             return lost == 0
                     ? null
-                    : "PE " + peers.myPe() + " never received "
+                    : "PE " + peers.myPe + " never received "
                             + (kept.isEmpty() ? "a large message" : kept.getFirst())
                             + (lost > 1 ? ", nor " + (lost - 1) + " more" : "");
         } finally {
@@ -278,7 +295,7 @@ public final class MessageEngine implements ProgressEngine.Poller {
 
     /** Counts the program's messages from now on, as a messenger's post does. */
     void openAccount() {
-        account = peers.deliveries().open(DeliveryCounts.Kind.MESSAGES);
+        account = peers.deliveries.open(DeliveryCounts.Kind.MESSAGES);
     }
 
     public void reportCounts() {
@@ -338,7 +355,7 @@ public final class MessageEngine implements ProgressEngine.Poller {
     }
 
     void checkLive() {
-        peers.job().check();
+        peers.job.check();
         if (ending != null) {
             throw new IllegalStateException("the messenger was used after it was " + ending);
         }
@@ -393,15 +410,15 @@ public final class MessageEngine implements ProgressEngine.Poller {
         worked |= selfMessages.advance();
         worked |= !exchanges.isEmpty() && exchanges.removeIf(SparseExchange::step);
         if (worked) {
-            peers.waiter().onMoved();
+            peers.waiter.onMoved();
         }
         return worked;
     }
 
-    private <T> void recycle(ArrayDeque<T> spare, T used) {
+    private <T> void recycle(ObjectPool<T> spare, T used) {
         lock();
         try {
-            spare.add(used);
+            spare.give(used);
         } finally {
             unlock();
         }

@@ -1,33 +1,24 @@
 package io.jshmem.runtime.message;
 
 import io.jshmem.runtime.core.PendingOperation;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
+import java.lang.foreign.MemorySegment;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** An operation of a message engine. The message engine's lock guards it until it is complete. */
 abstract class MessageOperation<T> extends PendingOperation<T> {
-    private static final VarHandle COMPLETE = handle();
+
+    private static final Thread NO_THREAD = new Thread(null, null, "jshmem-unstarted", 0, false);
 
     final MessageEngine engine;
     private @Nullable String failure;
     private boolean cancelled;
 
-    @SuppressWarnings("UnusedVariable") // Read through its handle.
-    private boolean complete;
+    private volatile boolean complete;
 
     MessageOperation(MessageEngine engine) {
         super(engine.peers);
         this.engine = engine;
-    }
-
-    private static VarHandle handle() {
-        try {
-            return MethodHandles.lookup().findVarHandle(MessageOperation.class, "complete", boolean.class);
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError("MessageOperation has this field", e);
-        }
     }
 
     /** Returns the result of an operation that has succeeded. */
@@ -45,7 +36,8 @@ abstract class MessageOperation<T> extends PendingOperation<T> {
     }
 
     final void complete() {
-        COMPLETE.setRelease(this, true);
+        complete = true;
+        wakeWaiter();
     }
 
     final void fail(String cause) {
@@ -54,7 +46,7 @@ abstract class MessageOperation<T> extends PendingOperation<T> {
     }
 
     final boolean isComplete() {
-        return (boolean) COMPLETE.getAcquire(this);
+        return complete;
     }
 
     final @Nullable String failure() {
@@ -94,5 +86,10 @@ abstract class MessageOperation<T> extends PendingOperation<T> {
         } finally {
             engine.unlock();
         }
+    }
+
+    /** Tells whether any thread may touch some memory, so that it need not be the waiting one that polls. */
+    static boolean isShared(MemorySegment memory) {
+        return memory.isAccessibleBy(NO_THREAD);
     }
 }

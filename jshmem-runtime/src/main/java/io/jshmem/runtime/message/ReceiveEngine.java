@@ -1,8 +1,10 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.core.ByteRing;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.MessageDescriptor;
+import io.jshmem.spi.MessageType;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,7 @@ final class ReceiveEngine {
     private static final long MIN_GRACE_BYTES = 32 << 10;
 
     private static final class Sender {
+        final ByteRing eager;
         long consumed;
         long credited;
         long seenAtNs;
@@ -28,6 +31,10 @@ final class ReceiveEngine {
 
         @Nullable
         IncomingMessage current;
+
+        Sender(ByteRing eager) {
+            this.eager = eager;
+        }
     }
 
     private final MessageAreaLayout layout;
@@ -35,6 +42,8 @@ final class ReceiveEngine {
     private final RecordTypeRegistry types;
     private final Sender[] senders;
     private final long[] consumedByDoorbell;
+    /** The header of the slot that is being consumed. */
+    private final long[] header = new long[MessageAreaLayout.HEADER_BYTES / Long.BYTES];
 
     /** Where the next pass starts, so that a pass which ends early favours no sender. */
     private int next;
@@ -45,7 +54,7 @@ final class ReceiveEngine {
         this.types = types;
         this.senders = new Sender[layout.nPes];
         this.consumedByDoorbell = new long[MessageAreaLayout.doorbells(layout.nPes)];
-        Arrays.setAll(senders, _ -> new Sender());
+        Arrays.setAll(senders, pe -> new Sender(layout.eagerBuffer(layout.myPe, pe)));
     }
 
     /**
@@ -137,42 +146,82 @@ final class ReceiveEngine {
 
     /** Takes the fragment of a slot, unless it has to wait. */
     private boolean consume(int pe, Sender sender, long slot) {
-        IncomingMessage arrival = sender.current != null ? sender.current : admit(pe, sender, slot);
+        // The slot's sequence number was read with acquire order, so the rest of its header is complete.
+        Memory.read(layout.heap, slot, header, 0, MessageAreaLayout.HEADER_BYTES);
+        long length = header[MessageAreaLayout.FRAGMENT_BYTES] & ~MessageAreaLayout.CREDIT_WANTED;
+        long location = header[MessageAreaLayout.LOCATION];
+        boolean whole = location < 0 && length == header[MessageAreaLayout.MESSAGE_BYTES];
+        if (whole && header[MessageAreaLayout.CHANNEL] < 0 && !sender.refused && takeBatch(pe, sender, slot, length)) {
+            return true;
+        }
+        IncomingMessage arrival = sender.current != null ? sender.current : admit(pe, sender);
         if (arrival == null || !arrival.isAccessible()) {
             return false;
         }
-        long length = layout.word(slot, MessageAreaLayout.FRAGMENT_BYTES);
-        long location = layout.word(slot, MessageAreaLayout.LOCATION);
-        if (location >= 0 && !arrival.isDropped()) {
-            if (!pull(pe, sender, arrival, location, length)) {
-                return false;
+        if (location < 0) {
+            long payload = payload(sender, slot, length);
+            if (length > 0 && !arrival.isDropped()) {
+                Memory.copy(layout.heap, payload, arrival.memory(), arrival.filled, length);
             }
-        } else if (length > 0 && !arrival.isDropped()) {
-            Memory.copy(layout.heap, slot + MessageAreaLayout.HEADER_BYTES, arrival.memory(), arrival.filled, length);
+        } else if (!arrival.isDropped() && !pull(pe, sender, arrival, location, length)) {
+            return false;
         }
-        sender.consumed++;
-        consumedByDoorbell[pe / MessageAreaLayout.SENDERS_PER_DOORBELL]++;
-        if (location != MessageAreaLayout.INLINE || sender.consumed - sender.credited >= layout.slots / 2) {
-            sender.credited = sender.consumed;
-            layout.context.signal(layout.credit(pe, layout.myPe), AtomicOp.SWAP, sender.consumed, pe);
-        }
+        release(pe, sender);
         if (arrival.advance(length)) {
             sender.current = null;
         }
         return true;
     }
 
+    /** Gives a message of one eager fragment straight to its channel's consumer, if that has a place for it. It needs no matching. */
+    private boolean takeBatch(int pe, Sender sender, long slot, long length) {
+        ChannelConsumer consumer = matching.consumer(header[MessageAreaLayout.CHANNEL]);
+        MemorySegment place =
+                sender.current == null && consumer != null && consumer.hasRoom(pe) ? consumer.place(pe, length) : null;
+        if (consumer == null || place == null) {
+            return false;
+        }
+        Memory.copy(layout.heap, payload(sender, slot, length), place, 0, length);
+        release(pe, sender);
+        consumer.take(pe, tag(), MessageType.RAW, place, length);
+        return true;
+    }
+
+    /** Returns the heap offset of an eager fragment's data. It must be called once for each. */
+    private long payload(Sender sender, long slot, long length) {
+        return header[MessageAreaLayout.LOCATION] == MessageAreaLayout.INLINE
+                ? slot + MessageAreaLayout.HEADER_BYTES
+                : sender.eager.place(length);
+    }
+
+    /** Frees the slot, and sends a credit if the sender waits for it or may soon run out of room. */
+    private void release(int pe, Sender sender) {
+        sender.consumed++;
+        consumedByDoorbell[pe / MessageAreaLayout.SENDERS_PER_DOORBELL]++;
+        if (header[MessageAreaLayout.FRAGMENT_BYTES] >= MessageAreaLayout.CREDIT_WANTED
+                || sender.consumed - sender.credited >= layout.slots / 2
+                || sender.eager.uncredited() > layout.eagerBytes / 4) {
+            sender.credited = sender.consumed;
+            sender.eager.takeCredit();
+            layout.context.signal(layout.credit(pe, layout.myPe), AtomicOp.SWAP, sender.consumed, pe);
+        }
+    }
+
+    private int tag() {
+        return (int) (header[MessageAreaLayout.TAG_AND_CONTENT] >> Integer.SIZE);
+    }
+
     /** Starts the message whose first fragment is in a slot, unless it has to wait. */
-    private @Nullable IncomingMessage admit(int pe, Sender sender, long slot) {
-        long bytes = layout.word(slot, MessageAreaLayout.MESSAGE_BYTES);
-        long channel = layout.word(slot, MessageAreaLayout.CHANNEL);
-        long tagAndContent = layout.word(slot, MessageAreaLayout.TAG_AND_CONTENT);
-        int tag = (int) (tagAndContent >> Integer.SIZE);
+    private @Nullable IncomingMessage admit(int pe, Sender sender) {
+        long bytes = header[MessageAreaLayout.MESSAGE_BYTES];
+        long channel = header[MessageAreaLayout.CHANNEL];
+        int tag = tag();
         sender.refused = !matching.hasRoom(channel, pe, tag, bytes);
         if (sender.refused || hold(sender, bytes < MIN_GRACE_BYTES || matching.expects(channel, pe, tag), bytes)) {
             return null;
         }
-        IncomingMessage arrival = matching.newArrival().start(pe, tag, types.of((int) tagAndContent), bytes);
+        MessageType content = types.of((int) header[MessageAreaLayout.TAG_AND_CONTENT]);
+        IncomingMessage arrival = matching.newArrival().start(pe, tag, content, bytes);
         sender.current = arrival;
         matching.arrive(channel, arrival);
         return arrival;

@@ -60,6 +60,11 @@ final class ReceiveOperation extends MessageOperation<MessageDescriptor> {
     }
 
     @Override
+    protected boolean awaitsWakeUp() {
+        return !isComplete() && isShared(buffer);
+    }
+
+    @Override
     boolean withdraw() {
         return engine.matching.withdraw(this);
     }

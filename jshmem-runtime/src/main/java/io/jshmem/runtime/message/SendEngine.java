@@ -1,18 +1,20 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.core.ByteRing;
+import io.jshmem.runtime.core.ObjectPool;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.MessageType;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sending half of a message engine: cuts messages into fragments as slots and staging pages come free. */
 final class SendEngine {
-    /** Up to here the slots are quicker than a get by the receiver. */
+    /** Where no eager buffer has room: up to here the slots are quicker than a get by the receiver. */
     private static final int MAX_INLINE_BYTES = 4 * MessageAreaLayout.INLINE_BYTES;
 
     /** Small enough that the receiver reads one fragment while the next is filled. */
@@ -35,64 +37,106 @@ final class SendEngine {
         final int pe;
         final ArrayDeque<SendOperation> queue = new ArrayDeque<>();
         final ArrayDeque<InFlightFragment> inFlight = new ArrayDeque<>();
+        final ByteRing eager;
+        /** For each slot, how much of the eager buffer its credit frees. */
+        final long[] eagerCredits;
+
         long written;
         long credited;
         int pages;
         boolean busy;
 
-        Receiver(int pe) {
+        Receiver(int pe, MessageAreaLayout layout) {
             this.pe = pe;
+            this.eager = layout.eagerBuffer(pe, layout.myPe);
+            this.eagerCredits = new long[2 * layout.slots];
         }
     }
 
     private final MessageAreaLayout layout;
     private final @Nullable Receiver[] receivers;
-    private final List<Receiver> busy = new ArrayList<>();
-    private final ArrayDeque<InFlightFragment> spareFragments = new ArrayDeque<>();
+    /** The receivers with sends that are queued or in flight. */
+    private final Receiver[] busy;
+
+    private int busyCount;
+    private final ObjectPool<InFlightFragment> spareFragments =
+            new ObjectPool<>(InFlightFragment::new, Integer.MAX_VALUE);
     private final BitSet usedPages = new BitSet();
     private final long[] slot = new long[MessageAreaLayout.SLOT_BYTES / Long.BYTES];
     private final MemorySegment slotBytes = MemorySegment.ofArray(slot);
+    /** Whether the last fragment is still held in the network's send queue, to be coalesced. */
+    private boolean unflushed;
+
+    /** Whether the last pass did nothing, and only a credit can change that. A hint, read without the lock. */
+    private boolean awaitsCredit;
 
     SendEngine(MessageAreaLayout layout) {
         this.layout = layout;
         this.receivers = new Receiver[layout.nPes];
+        this.busy = new Receiver[layout.nPes];
     }
 
     void add(SendOperation send) {
-        Receiver receiver = receivers[send.pe];
-        if (receiver == null) {
-            receiver = new Receiver(send.pe);
-            receivers[send.pe] = receiver;
-        }
+        Receiver receiver = receiver(send.pe);
         receiver.queue.add(send);
         sendQueued(receiver);
         if (!receiver.busy && !isDone(receiver)) {
             receiver.busy = true;
-            busy.add(receiver);
+            busy[busyCount++] = receiver;
         }
+        awaitsCredit = false;
+    }
+
+    /** Sends a whole message if it can leave at once, and tells whether it did. */
+    boolean trySend(long channel, int pe, int tag, MemorySegment data, long offset, int bytes) {
+        Receiver receiver = receiver(pe);
+        if (!receiver.queue.isEmpty()
+                || !hasSlot(receiver)
+                || (bytes > MessageAreaLayout.INLINE_BYTES && !hasEagerRoom(receiver, bytes))) {
+            return false;
+        }
+        describe(channel, tag, MessageType.RAW, bytes);
+        sendEagerly(receiver, data, offset, bytes, 0);
+        announce(receiver, receiver.written - 1);
+        return true;
     }
 
     /** Does what can be done for each receiver, and tells whether that was anything. */
     boolean advance() {
         boolean worked = false;
-        for (int index = busy.size() - 1; index >= 0; index--) {
-            Receiver receiver = busy.get(index);
+        boolean confined = false;
+        for (int index = busyCount - 1; index >= 0; index--) {
+            Receiver receiver = busy[index];
             worked |= sendQueued(receiver);
             if (isDone(receiver)) {
                 receiver.busy = false;
-                busy.set(index, busy.getLast());
-                busy.removeLast();
+                busy[index] = busy[--busyCount];
             }
+            confined |= !receiver.queue.isEmpty() && !MessageOperation.isShared(receiver.queue.getFirst().data);
         }
+        awaitsCredit = !worked && !confined;
         return worked;
     }
 
     boolean isIdle() {
-        return busy.isEmpty();
+        return busyCount == 0;
+    }
+
+    /** Tells whether a pass would find something. It needs no lock, and keeps a wait from running, and so compiling, the rest. */
+    boolean hasNews() {
+        for (int index = busyCount - 1; index >= 0; index--) {
+            Receiver receiver = busy[index];
+            if (!awaitsCredit
+                    || receiver == null
+                    || layout.load(layout.credit(layout.myPe, receiver.pe)) != receiver.credited) {
+                return true;
+            }
+        }
+        return false;
     }
 
     boolean readsFrom(MemorySegment block) {
-        return busy.stream()
+        return Arrays.stream(busy, 0, busyCount)
                 .flatMap(receiver -> Stream.concat(
                         receiver.queue.stream(), receiver.inFlight.stream().map(fragment -> fragment.send)))
                 .anyMatch(send -> send != null && !send.isComplete() && MessageEngine.overlap(send.data, block));
@@ -102,24 +146,52 @@ final class SendEngine {
         return receiver.queue.isEmpty() && receiver.inFlight.isEmpty();
     }
 
+    private Receiver receiver(int pe) {
+        Receiver receiver = receivers[pe];
+        if (receiver == null) {
+            receiver = new Receiver(pe, layout);
+            receivers[pe] = receiver;
+        }
+        return receiver;
+    }
+
     private boolean sendQueued(Receiver receiver) {
         long before = receiver.written + receiver.credited;
-        if (!receiver.inFlight.isEmpty() || receiver.written - receiver.credited == layout.slots) {
+        if (receiver.busy) {
             collectCredits(receiver);
         }
         long announced = receiver.written;
-        while (!receiver.queue.isEmpty() && receiver.written - receiver.credited < layout.slots && write(receiver)) {
+        while (!receiver.queue.isEmpty() && hasSlot(receiver) && write(receiver)) {
             if (slot[MessageAreaLayout.LOCATION] >= 0) {
-                announced = ring(receiver, announced);
+                announced = announce(receiver, announced);
             }
         }
-        ring(receiver, announced);
+        announce(receiver, announced);
         return receiver.written + receiver.credited != before;
     }
 
+    private boolean hasSlot(Receiver receiver) {
+        if (receiver.written - receiver.credited == layout.slots) {
+            collectCredits(receiver);
+        }
+        return receiver.written - receiver.credited < layout.slots;
+    }
+
+    private boolean hasEagerRoom(Receiver receiver, long bytes) {
+        if (bytes > layout.eagerBytes / 2) {
+            return false;
+        }
+        long needed = receiver.eager.creditNeeded(bytes);
+        int mask = receiver.eagerCredits.length - 1;
+        // The credit lies on a cache line that the receiver writes, so it is read again only when the last one is too
+        // small.
+        return needed <= receiver.eagerCredits[(int) receiver.credited & mask]
+                || needed <= receiver.eagerCredits[(int) layout.load(layout.credit(layout.myPe, receiver.pe)) & mask];
+    }
+
     /** Announces the slots written since, and returns their end. Over the network the signal also sends them off. */
-    private long ring(Receiver receiver, long announced) {
-        if (receiver.written > announced && (layout.usesDoorbells || !layout.isMapped(receiver.pe))) {
+    private long announce(Receiver receiver, long announced) {
+        if (receiver.written > announced && (layout.usesDoorbells || (unflushed && !layout.isMapped(receiver.pe)))) {
             long doorbell = layout.doorbell(receiver.pe, layout.myPe / MessageAreaLayout.SENDERS_PER_DOORBELL);
             layout.context.signal(doorbell, AtomicOp.ADD, receiver.written - announced, receiver.pe);
         }
@@ -136,7 +208,7 @@ final class SendEngine {
                 fragment.send.sent();
                 fragment.send = null;
             }
-            spareFragments.add(fragment);
+            spareFragments.give(fragment);
         }
     }
 
@@ -156,9 +228,11 @@ final class SendEngine {
                 : MessageAreaLayout.INLINE;
         int firstPage = 0;
         int pages = 0;
-        if (location != MessageAreaLayout.INLINE) {
+        boolean direct = location != MessageAreaLayout.INLINE;
+        boolean eager = !direct && (length <= MessageAreaLayout.INLINE_BYTES || hasEagerRoom(receiver, length));
+        if (direct) {
             send.synchronous = true;
-        } else if (length > MAX_INLINE_BYTES) {
+        } else if (!eager && length > MAX_INLINE_BYTES) {
             firstPage = usedPages.nextClearBit(0);
             pages = freePages(receiver, firstPage, length);
             // With no pages of its own to wait for, it goes on inline: an absent receiver must not stop the others.
@@ -172,18 +246,18 @@ final class SendEngine {
             Memory.copy(send.data, send.sentBytes, layout.heap, location, length);
             usedPages.set(firstPage, firstPage + pages);
             receiver.pages += pages;
-        } else if (location == MessageAreaLayout.INLINE) {
+        } else if (!direct && !eager) {
             length = Math.min(length, MessageAreaLayout.INLINE_BYTES);
-            Memory.copy(send.data, send.sentBytes, slotBytes, MessageAreaLayout.HEADER_BYTES, length);
+        }
+        boolean last = send.sentBytes + length == send.bytes;
+        boolean awaited = last && send.synchronous;
+        describe(send.channel, send.tag, send.content, send.bytes);
+        if (location == MessageAreaLayout.INLINE) {
+            sendEagerly(receiver, send.data, send.sentBytes, length, awaited ? MessageAreaLayout.CREDIT_WANTED : 0);
+        } else {
+            publish(receiver, location, length | MessageAreaLayout.CREDIT_WANTED, 0);
         }
         send.sentBytes += length;
-        boolean last = send.sentBytes == send.bytes;
-        boolean awaited = last && send.synchronous;
-        publish(
-                receiver,
-                send,
-                location == MessageAreaLayout.INLINE && awaited ? MessageAreaLayout.INLINE_URGENT : location,
-                length);
         if (pages > 0 || awaited) {
             awaitCredit(receiver, firstPage, pages, awaited ? send : null);
         }
@@ -197,7 +271,7 @@ final class SendEngine {
     }
 
     private void awaitCredit(Receiver receiver, int firstPage, int pages, @Nullable SendOperation send) {
-        InFlightFragment fragment = spareFragments.isEmpty() ? new InFlightFragment() : spareFragments.removeLast();
+        InFlightFragment fragment = spareFragments.take();
         fragment.sequence = receiver.written;
         fragment.firstPage = firstPage;
         fragment.pages = pages;
@@ -213,17 +287,40 @@ final class SendEngine {
         return (int) Math.min(Math.ceilDiv(bytes, MessageAreaLayout.PAGE_BYTES), Math.min(free, allowed));
     }
 
+    private void describe(long channel, int tag, MessageType content, long bytes) {
+        slot[MessageAreaLayout.CHANNEL] = channel;
+        slot[MessageAreaLayout.MESSAGE_BYTES] = bytes;
+        slot[MessageAreaLayout.TAG_AND_CONTENT] = (long) tag << Integer.SIZE | Integer.toUnsignedLong(content.code());
+    }
+
+    /** Sends a fragment in its slot if it fits there, and else through the eager buffer, which must have room. */
+    private void sendEagerly(Receiver receiver, MemorySegment data, long offset, long length, long flags) {
+        if (length <= MessageAreaLayout.INLINE_BYTES) {
+            Memory.copy(data, offset, slotBytes, MessageAreaLayout.HEADER_BYTES, length);
+            publish(receiver, MessageAreaLayout.INLINE, length | flags, (length + 7) & -8);
+            return;
+        }
+        long place = receiver.eager.place(length);
+        long at = nextSlot(receiver, MessageAreaLayout.EAGER, length | flags);
+        layout.context.put(at + Long.BYTES, slot, Long.BYTES, MessageAreaLayout.HEADER_BYTES - Long.BYTES, receiver.pe);
+        layout.context.putSignal(place, data, offset, length, at, AtomicOp.SWAP, receiver.written, receiver.pe, true);
+        unflushed = false;
+    }
+
     /** The sequence number is the put's signal, so it comes last. A put this small has read its source on return. */
-    private void publish(Receiver receiver, SendOperation send, long location, long length) {
-        slot[MessageAreaLayout.CHANNEL] = send.channel;
-        slot[MessageAreaLayout.MESSAGE_BYTES] = send.bytes;
-        slot[MessageAreaLayout.LOCATION] = location;
-        slot[MessageAreaLayout.FRAGMENT_BYTES] = length;
-        slot[MessageAreaLayout.TAG_AND_CONTENT] =
-                (long) send.tag << Integer.SIZE | Integer.toUnsignedLong(send.content.code());
-        long at = layout.slot(receiver.pe, layout.myPe, ++receiver.written);
-        long bytes = MessageAreaLayout.HEADER_BYTES - Long.BYTES + (location < 0 ? (length + 7) & -8 : 0);
+    private void publish(Receiver receiver, long location, long length, long inlineBytes) {
+        long at = nextSlot(receiver, location, length);
+        long bytes = MessageAreaLayout.HEADER_BYTES - Long.BYTES + inlineBytes;
         layout.context.putSignal(
                 at + Long.BYTES, slot, Long.BYTES, bytes, at, AtomicOp.SWAP, receiver.written, receiver.pe, false);
+        unflushed = true;
+    }
+
+    /** Completes the header, and returns the heap offset of its slot. */
+    private long nextSlot(Receiver receiver, long location, long length) {
+        slot[MessageAreaLayout.LOCATION] = location;
+        slot[MessageAreaLayout.FRAGMENT_BYTES] = length;
+        receiver.eagerCredits[(int) ++receiver.written & (receiver.eagerCredits.length - 1)] = receiver.eager.used();
+        return layout.slot(receiver.pe, layout.myPe, receiver.written);
     }
 }

@@ -44,6 +44,11 @@ public class SendOperation extends MessageOperation<Boolean> {
     }
 
     @Override
+    protected final boolean awaitsWakeUp() {
+        return !isComplete() && isShared(data);
+    }
+
+    @Override
     final Boolean value() {
         return true;
     }

@@ -125,7 +125,7 @@ public final class TeamMessenger implements MessengerCore {
     @Override
     public void progress() {
         engine.checkLive();
-        engine.peers.waiter().poll();
+        engine.peers.waiter.poll();
     }
 
     @Override
@@ -143,7 +143,7 @@ public final class TeamMessenger implements MessengerCore {
 
     @Override
     public void close() {
-        if (firstChannel != 0 || engine.hasEnded() || !engine.peers.job().isRunning()) {
+        if (firstChannel != 0 || engine.hasEnded() || !engine.peers.job.isRunning()) {
             return;
         }
         engine.advance();

@@ -72,7 +72,7 @@ final class DebugInstrumentation implements AutoCloseable {
 
     /** Returns this PE's part of the last exchange. */
     byte[] summary(PeerTable peers) {
-        return stats == null ? new byte[0] : stats.summary(peers.transport());
+        return stats == null ? new byte[0] : stats.summary(peers.transport);
     }
 
     void report(int myPe, List<ByteBuffer> summaries) {

@@ -68,14 +68,14 @@ final class RunningPe implements PeCore {
         }
         String transport = nodes == 1
                 ? "shm"
-                : nodes == everyone.length ? requireNonNull(peers.transport()).name() : "mixed";
+                : nodes == everyone.length ? requireNonNull(peers.transport).name() : "mixed";
         this.teams = new TeamRegistry(peers, instruments.start(peers), aggregateBytes);
         this.world = teams.predefined(everyone);
         TeamCore shared = teams.predefined(Arrays.copyOf(neighbours, neighbourCount));
         ContextCore defaultContext = world.createContext();
         this.activeSets = new ActiveSetTeams(teams, world);
         HeapCore heap = new CollectiveAllocator(world, defaultContext, activeSets, file, instruments.checker());
-        this.parts = new Parts(world, shared, defaultContext, heap, peers.waiter(), transport, instruments.checker());
+        this.parts = new Parts(world, shared, defaultContext, heap, peers.waiter, transport, instruments.checker());
     }
 
     @Override
@@ -110,7 +110,7 @@ final class RunningPe implements PeCore {
 
     @Override
     public void profile(int level) {
-        peers.trace().want(level > 0);
+        peers.trace.want(level > 0);
     }
 
     @Override
@@ -129,12 +129,12 @@ final class RunningPe implements PeCore {
                 () -> {
                     // A job that has ended has deleted its files, and the thread that was notified may be waiting for
                     // this hook.
-                    if (peers.job().isRunning()) {
+                    if (peers.job.isRunning()) {
                         finish.run();
                     }
                 },
                 reason -> {
-                    peers.job().fail(reason);
+                    peers.job.fail(reason);
                     resources.onAbort(reason);
                 });
         resources.keepFilesAtExit();
@@ -142,19 +142,19 @@ final class RunningPe implements PeCore {
 
     @Override
     public RuntimeException fail(String reason) {
-        return peers.job().fail(reason);
+        return peers.job.fail(reason);
     }
 
     @Override
     public boolean close(Throwable initSite, Runnable closing) {
-        return peers.job().close(initSite, closing);
+        return peers.job.close(initSite, closing);
     }
 
     /** The last barrier goes through the bootstrap, so that a PE serves the network until no other PE needs it. */
     @Override
     public void finish(Runnable first) {
         try {
-            peers.job().check();
+            peers.job.check();
             first.run();
             instruments.beforeFinalize();
             peers.quietAll();
@@ -163,11 +163,11 @@ final class RunningPe implements PeCore {
             instruments.close();
             peers.quietAll();
             byte[] summary = instruments.summary(peers);
-            List<ByteBuffer> replies = bootstrap.exchange(peers.deliveries().prependTo(summary)).stream()
+            List<ByteBuffer> replies = bootstrap.exchange(peers.deliveries.prependTo(summary)).stream()
                     .map(ByteBuffer::wrap)
                     .toList();
             Optional<String> loss = DeliveryCounts.findLoss(replies);
-            instruments.report(peers.myPe(), replies);
+            instruments.report(peers.myPe, replies);
             loss.ifPresent(this::abortFor);
         } catch (RuntimeException e) {
             rethrowCause(e);
@@ -181,14 +181,14 @@ final class RunningPe implements PeCore {
      * close, it is reported as the cause.
      */
     private void abortFor(String loss) {
-        List<byte[]> unwinding = bootstrap.exchange(new byte[peers.job().isUnwinding() ? 1 : 0]);
+        List<byte[]> unwinding = bootstrap.exchange(new byte[peers.job.isUnwinding() ? 1 : 0]);
         int reporter = IntStream.range(0, peers.nPes())
                 .filter(pe -> unwinding.get(pe).length > 0)
                 .findFirst()
                 .orElse(0);
-        if (peers.myPe() == reporter) {
-            peers.job().abortIfUnwinding(reporter, true);
-            throw peers.job().fail(loss);
+        if (peers.myPe == reporter) {
+            peers.job.abortIfUnwinding(reporter, true);
+            throw peers.job.fail(loss);
         }
         // The reporting PE does not join this exchange, so its abort ends the wait.
         bootstrap.exchange(new byte[0]);
@@ -200,22 +200,22 @@ final class RunningPe implements PeCore {
      */
     private void rethrowCause(RuntimeException consequence) {
         try {
-            peers.job().check();
+            peers.job.check();
         } catch (GlobalExitException exit) {
             return;
         }
-        peers.job().fail(consequence.toString());
+        peers.job.fail(consequence.toString());
         throw consequence;
     }
 
     @Override
     public void abandon(String reason) {
-        peers.job().fail(reason);
+        peers.job.fail(reason);
         release();
     }
 
     private void release() {
-        peers.job().finalized();
+        peers.job.finalized();
         userSignal.close();
         teams.stop();
         instruments.close();

@@ -97,14 +97,14 @@ public final class ActiveSetTeams {
         }
 
         private long awaitArea(TeamEngine team, int pe, long tag) {
-            team.work.await(() -> {
+            team.work.await(() -> team.teams.peers.poll(() -> {
                 boolean finalized = ++polls % POLLS_PER_CHECK == 0 && worldHistory.hasFinalized(team.worldPe(pe));
                 word = team.core.atomic(AtomicOp.FETCH, key.syncOffset, Long.BYTES, 0, 0, pe);
                 if (finalized && word >>> TAG_SHIFT != tag) {
                     throw team.history.abortForFinalized(pe);
                 }
                 return word >>> TAG_SHIFT == tag;
-            });
+            }));
             return (word & ((1L << TAG_SHIFT) - 1)) * CollectiveGroup.LINE;
         }
     }

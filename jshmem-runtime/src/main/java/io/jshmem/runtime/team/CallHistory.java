@@ -139,10 +139,9 @@ final class CallHistory implements MismatchDetector {
     @Override
     public JobAbortedException mismatch() {
         compare();
-        return peers.job()
-                .fail("the members of a team of " + topology.members.length
-                        + " have made different collective calls, as PE " + peers.myPe() + " found in "
-                        + lastCall() + "; --check names the calls");
+        return peers.job.fail("the members of a team of " + topology.members.length
+                + " have made different collective calls, as PE " + peers.myPe + " found in "
+                + lastCall() + "; --check names the calls");
     }
 
     private CollectiveCall lastCall() {
@@ -171,7 +170,10 @@ final class CallHistory implements MismatchDetector {
 
     private long[] read(int member, long area) {
         long[] words = new long[WORDS];
-        core.get(area, words, 0, HISTORY_BYTES, member);
+        peers.poll(() -> {
+            core.get(area, words, 0, HISTORY_BYTES, member);
+            return true;
+        });
         return words;
     }
 
@@ -220,12 +222,11 @@ final class CallHistory implements MismatchDetector {
         Routine theirs = difference.otherCall.kind();
         if (theirs == Routine.FINALIZE || theirs == Routine.DESTROY || difference.ownCall.kind() == Routine.DESTROY) {
             long startNs = System.nanoTime();
-            peers.waiter().await(() -> System.nanoTime() - startNs >= CLOSER_GRACE_NS);
+            peers.waiter.await(() -> System.nanoTime() - startNs >= CLOSER_GRACE_NS);
         }
-        return peers.job()
-                .fail(
-                        difference.own < difference.other
-                                ? describe(difference.own, difference.ownCall, difference.other, difference.otherCall)
-                                : describe(difference.other, difference.otherCall, difference.own, difference.ownCall));
+        return peers.job.fail(
+                difference.own < difference.other
+                        ? describe(difference.own, difference.ownCall, difference.other, difference.otherCall)
+                        : describe(difference.other, difference.otherCall, difference.own, difference.ownCall));
     }
 }

@@ -71,7 +71,7 @@ final class CollectiveGuard {
         take();
         work.handlers = handlers;
         Scope connected = scope;
-        if (connected == null || observers.length > 0 || peers.trace().isOn()) {
+        if (connected == null || observers.length > 0 || peers.trace.isOn()) {
             return enterSlowPath(signature, bytes);
         }
         work.stamp = history.record(signature, bytes);
@@ -138,7 +138,7 @@ final class CollectiveGuard {
     }
 
     private void take() {
-        peers.job().check();
+        peers.job.check();
         if (released || work.handlerFailure != null || !busy.compareAndSet(false, true)) {
             throw entryFailure();
         }
@@ -146,23 +146,22 @@ final class CollectiveGuard {
 
     private RuntimeException entryFailure() {
         if (work.handlerFailure != null) {
-            return peers.job()
-                    .fail("a handler threw while PE " + peers.myPe() + " was in a collective, which cannot be"
-                            + " resumed: " + work.handlerFailure);
+            return peers.job.fail("a handler threw while PE " + peers.myPe + " was in a collective, which cannot be"
+                    + " resumed: " + work.handlerFailure);
         }
         return new IllegalStateException(
                 released
                         ? "the team was used after it was destroyed, or the active set after its pSync was freed"
-                        : peers.waiter().isInHandler()
+                        : peers.waiter.isInHandler()
                                 ? "a handler must not call a collective; record the work, and do it after drain"
-                                : "two threads of PE " + peers.myPe() + " are in collectives of one team at once"
+                                : "two threads of PE " + peers.myPe + " are in collectives of one team at once"
                                         + " (barrierAll and collective allocations belong to the world team); give each thread a"
                                         + " team of its own");
     }
 
     private Scope enterSlowPath(long signature, long bytes) {
         try {
-            event = peers.trace().collective(new CollectiveCall(signature, bytes).traceName(), team.nPes(), bytes);
+            event = peers.trace.collective(new CollectiveCall(signature, bytes).traceName(), team.nPes(), bytes);
             long stamp = history.record(signature, bytes);
             Scope connected = connect();
             // The observers use a fixed stamp, so that they can still communicate when the calls differ.

@@ -10,6 +10,7 @@ import io.jshmem.runtime.core.PendingOperation;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.ThreadPauses;
 import io.jshmem.spi.Waiter;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -40,9 +41,15 @@ final class NonblockingCollectives {
             return complete;
         }
 
+        /** A caller that polls must let the worker run, which may need this very core. */
+        @Override
+        protected void afterFailedTest() {
+            ThreadPauses.giveWay();
+        }
+
         @Override
         protected boolean help() {
-            if (!complete && !peers.waiter().isInHandler()) {
+            if (!complete && !peers.waiter.isInHandler()) {
                 runUntil(this);
             }
             return complete;
@@ -182,8 +189,7 @@ final class NonblockingCollectives {
         try {
             area = work.keepExactly(team.topology.areaBytes());
         } catch (HeapFullException e) {
-            throw peers.job()
-                    .fail("PE " + peers.myPe() + " has no memory for nonblocking collectives: " + e.getMessage());
+            throw peers.job.fail("PE " + peers.myPe + " has no memory for nonblocking collectives: " + e.getMessage());
         }
         Memory.release(work.heap, team.area() + TeamTopology.SECOND_AREA, area);
         algorithms =
@@ -193,7 +199,7 @@ final class NonblockingCollectives {
 
     private long secondArea(ContextCore core, int member) {
         long word = team.areaOf(member) + TeamTopology.SECOND_AREA;
-        work.await(() -> core.atomic(AtomicOp.FETCH, word, Long.BYTES, 0, 0, member) != 0);
+        work.await(() -> peers.poll(() -> core.atomic(AtomicOp.FETCH, word, Long.BYTES, 0, 0, member) != 0));
         return core.load(word, Long.BYTES, member);
     }
 }

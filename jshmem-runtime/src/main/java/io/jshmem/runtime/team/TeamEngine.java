@@ -66,7 +66,7 @@ public final class TeamEngine implements TeamCore {
         this.peers = teams.peers;
         this.members = members;
         this.topology = new TeamTopology(peers, members);
-        this.area = peers.system().allocate(topology.areaBytes(), CollectiveGroup.LINE);
+        this.area = peers.system.allocate(topology.areaBytes(), CollectiveGroup.LINE);
         this.areas = new long[members.length];
         Arrays.fill(areas, TeamTopology.UNKNOWN);
         this.core = peers.createContext(members);
@@ -162,11 +162,8 @@ public final class TeamEngine implements TeamCore {
     }
 
     @Override
-    public AggregatorCore aggregateWords(int words, AggregatorCore.WordHandler handler) {
-        return aggregators.create(
-                words == 1 ? "longs" : "pairs of longs",
-                false,
-                setup -> AggregatorEngine.ofWords(setup, words, handler));
+    public AggregatorCore aggregateWords(String format, int words, AggregatorCore.WordHandler handler) {
+        return aggregators.create(format, false, setup -> AggregatorEngine.ofWords(setup, words, handler));
     }
 
     @Override
@@ -181,10 +178,8 @@ public final class TeamEngine implements TeamCore {
             Marshal<R> replies,
             Function<Q, R> function,
             BiFunction<Integer, String, RuntimeException> failures) {
-        RpcEngine<Q, R> calls = new RpcEngine<>(peers, myPe(), requests, replies, function, failures);
-        aggregators
-                .create("calls from " + requests.format() + " to " + replies.format(), true, calls::open)
-                .start();
+        RpcEngine<Q, R> calls = new RpcEngine<>(peers, nPes(), requests, replies, function, failures);
+        aggregators.create("calls from " + requests.format() + " to " + replies.format(), true, calls::open);
         return calls;
     }
 
@@ -240,7 +235,7 @@ public final class TeamEngine implements TeamCore {
     public void close() {
         aggregators.closeAll();
         closing = true;
-        if (peers.job().isRunning()) {
+        if (peers.job.isRunning()) {
             nonblocking().add(new CollectiveCall(Routine.DESTROY.plain(), 0), this::destroy);
         }
     }
@@ -324,7 +319,7 @@ public final class TeamEngine implements TeamCore {
             started.release();
         }
         work.release();
-        peers.system().free(area, topology.areaBytes());
+        peers.system.free(area, topology.areaBytes());
     }
 
     private void finishNonblocking() {

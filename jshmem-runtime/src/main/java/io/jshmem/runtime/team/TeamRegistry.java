@@ -10,10 +10,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** What the teams of one PE share, and their end at finalize. */
 public final class TeamRegistry {
+    private static final int MAX_PLATFORM_WORKERS = 4;
+
     final PeerTable peers;
     final List<CallObserver> observers;
     final int aggregateBytes;
@@ -22,19 +26,36 @@ public final class TeamRegistry {
     final InFlightOperands operands = new InFlightOperands();
     final Set<MessageEngine> messengers = ConcurrentHashMap.newKeySet();
 
-    /** Has a thread for each team with nonblocking collectives in progress, and none before the first. */
+    /**
+     * Has a thread for each team with collectives in the background, and none before the first. Teams cannot share one, since
+     * their members may start them in different orders. Past a few platform threads, the rest are virtual.
+     */
     final ExecutorService workers;
+
+    private final ExecutorService virtualWorkers;
 
     /** {@code aggregateBytes} is the largest batch of an aggregator. */
     public TeamRegistry(PeerTable peers, List<CallObserver> observers, int aggregateBytes) {
         this.peers = peers;
         this.observers = observers;
         this.aggregateBytes = aggregateBytes;
-        this.workers = Executors.newCachedThreadPool(Thread.ofPlatform()
-                .daemon()
+        String name = "jshmem-collectives-" + peers.myPe;
+        this.virtualWorkers = Executors.newThreadPerTaskExecutor(task -> Thread.ofVirtual()
                 .inheritInheritableThreadLocals(false)
-                .name("jshmem-collectives-" + peers.myPe())
-                .factory());
+                .name(name)
+                .unstarted(task));
+        this.workers = new ThreadPoolExecutor(
+                0,
+                MAX_PLATFORM_WORKERS,
+                1,
+                TimeUnit.MINUTES,
+                new SynchronousQueue<>(),
+                Thread.ofPlatform()
+                        .daemon()
+                        .inheritInheritableThreadLocals(false)
+                        .name(name)
+                        .factory(),
+                (task, _) -> virtualWorkers.execute(task));
     }
 
     /** Makes a team at init, when the members have made the same allocations and so put its area at one offset. */
@@ -46,7 +67,7 @@ public final class TeamRegistry {
 
     /** Waits until every PE finalizes, and aborts the job if one of them waits for this PE, or made other calls, in any team. */
     public void finish(TeamEngine world) {
-        if (!peers.waiter().hasServers()) {
+        if (!peers.waiter.hasServers()) {
             // Otherwise a handler may yet receive.
             messengers.forEach(MessageEngine::dropExcess);
         }
@@ -63,7 +84,7 @@ public final class TeamRegistry {
         messengers.forEach(MessageEngine::empty);
         live.forEach(TeamEngine::closeAggregators);
         // A handler that runs on another thread has yet to count its items.
-        world.work.await(() -> !peers.waiter().isHandlingElsewhere());
+        world.work.await(() -> !peers.waiter.isHandlingElsewhere());
         stop();
         messengers.forEach(MessageEngine::reportCounts);
     }
@@ -81,12 +102,14 @@ public final class TeamRegistry {
 
     /** Stops the nonblocking collectives, which can no longer be awaited. */
     public void stop() {
-        peers.waiter().stop();
+        peers.waiter.stop();
         workers.shutdown();
+        virtualWorkers.shutdown();
         boolean interrupted = Thread.interrupted();
         try {
             // A worker that is slower than this finds the heap closed, and throws.
-            boolean _ = workers.awaitTermination(1, TimeUnit.SECONDS);
+            boolean _ = workers.awaitTermination(1, TimeUnit.SECONDS)
+                    && virtualWorkers.awaitTermination(1, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             interrupted = true;
         }

@@ -44,7 +44,7 @@ final class TeamSplitter {
             }
             return child;
         } catch (RuntimeException e) {
-            if (child != null && parent.teams.peers.job().isRunning()) {
+            if (child != null && parent.teams.peers.job.isRunning()) {
                 child.release();
             }
             throw e;

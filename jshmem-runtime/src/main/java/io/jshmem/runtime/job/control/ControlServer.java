@@ -7,6 +7,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.DefaultChannelId;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.SingleThreadIoEventLoop;
@@ -65,6 +66,14 @@ public final class ControlServer implements AutoCloseable {
                 .register()
                 .syncUninterruptibly()
                 .channel();
+    }
+
+    /** Initializes Netty and the JDK's HMAC, which takes as long as all else that a launcher does before it starts the PEs. */
+    public static void preload() {
+        JobSecret.hmac(new byte[1]);
+        new UnpooledByteBufAllocator(false, true).heapBuffer().release();
+        DefaultChannelId.newInstance();
+        NioIoHandler.newFactory();
     }
 
     /** Returns a socket that listens on an address, to be served later. */

@@ -3,6 +3,7 @@ package io.jshmem.runtime.job.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import javax.crypto.Mac;
@@ -48,6 +49,13 @@ public final class JobSecret {
 
     /** Returns a public, file-name-safe name for the job. */
     public String jobId() {
-        return HexFormat.of().formatHex(derive("job id"), 0, 8);
+        try {
+            // A plain digest, because the launcher needs the name before it can start a PE, and the first HMAC takes 30
+            // ms.
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("SHA-256").digest(("job id " + text).getBytes(UTF_8)), 0, 8);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("every JDK has SHA-256", e);
+        }
     }
 }

@@ -22,7 +22,6 @@ final class JitInliningOptions {
                     never("io.jshmem.runtime.core.*", "poll", "on*"),
                     never("io.jshmem.runtime.collective.*", "read", "write", "receive*"),
                     never("io.jshmem.runtime.team.*", "read", "on*"),
-                    never("io.jshmem.runtime.aggregate.*", "flush", "onSent"),
                     never("io.jshmem.runtime.*", "findRun", "idleLong", "await*", "sync*"),
                     never("io.jshmem.runtime.core.ProgressEngine", "advance", "restart"),
                     never("io.jshmem.runtime.collective.CollectiveWorkspace", "idle"),
@@ -32,21 +31,7 @@ final class JitInliningOptions {
                     never("io.jshmem.runtime.collective.ReductionKernels", "fold"),
                     never("io.jshmem.runtime.team.CollectiveAllocator", "agree", "*llocate", "free"),
                     never("io.jshmem.runtime.team.TeamEngine", "split", "connect", "destroy", "release"),
-                    never(
-                            "io.jshmem.runtime.message.*",
-                            "write",
-                            "receive*",
-                            "onSent",
-                            "start*",
-                            "move",
-                            "sendQueued",
-                            "consume",
-                            "admit",
-                            "arrive",
-                            "post",
-                            "step"),
-                    never("io.jshmem.spi.shape.*", "run", "walk", "move"),
-                    never("io.jshmem.spi.Memory", "copy", "*Any"))
+                    never("io.jshmem.spi.shape.*", "run", "walk", "move"))
             .flatMap(commands -> commands)
             .map("-XX:CompileCommand="::concat)
             .toList();

@@ -1,13 +1,16 @@
 package io.jshmem.runtime.job.launch;
 
+import io.jshmem.ShmemException;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * How every PE's JVM is started, on whatever host.
@@ -88,5 +91,30 @@ public record PeCommandLine(
     /** Returns the settings that such a PE sees, or throws what its init would throw. */
     public Settings settingsHere() {
         return jvm.settings(environmentHere(), Path.of(directory), Map.of(), "");
+    }
+
+    /** Returns this command as a file for {@code java @FILE}, without what depends on a PE's number or its share of a host. */
+    public String asArgumentFile() {
+        if (programJar.length > 0) {
+            throw new ShmemException(
+                    "--print-options needs a compiled program; give it as -cp PATH Main or -jar app.jar");
+        }
+        List<String> words = new ArrayList<>(JitInliningOptions.OPTIONS);
+        words.addAll(jvm.commandLine(environmentHere(), Path.of(directory)));
+        if (words.stream().anyMatch(word -> word.startsWith("@"))) {
+            throw new ShmemException("one @file cannot name another; give the options of -J@FILE one by one");
+        }
+        words.addAll(List.of("-cp", String.join(File.pathSeparator, classPath), mainClass));
+        words.addAll(args);
+        return words.stream().map(PeCommandLine::quoted).collect(Collectors.joining("\n", "", "\n"));
+    }
+
+    private static String quoted(String word) {
+        return '"'
+                + word.replace("\\", "\\\\")
+                        .replace("\"", "\\\"")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r")
+                + '"';
     }
 }
