@@ -4,6 +4,7 @@ import io.jshmem.bench.baseline.BaselineOptions;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.RowOptions;
 import io.jshmem.bench.harness.TimeBudget;
+import io.jshmem.bench.kernels.WholeProgram;
 import io.jshmem.spi.ByteSizes;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -40,6 +41,15 @@ final class BenchOptions {
 
     @Option(names = "--headline", description = "Run the few dozen rows that summarize a library's speed.")
     boolean headline;
+
+    @Option(
+            names = "--programs",
+            arity = "0..1",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Run all or these kernels as fresh jobs with no warm-up, and time the whole commands too.")
+    @Nullable
+    List<String> programs;
 
     @Option(
             names = "--bench",
@@ -134,6 +144,19 @@ final class BenchOptions {
 
     @Mixin
     BaselineOptions baseline = new BaselineOptions();
+
+    /** Returns the programs of {@code --programs}: all if it names none, and none without it. */
+    List<WholeProgram> wholePrograms() {
+        if (programs == null) {
+            return List.of();
+        }
+        List<WholeProgram> named = programs.stream()
+                .filter(name -> !name.isEmpty())
+                .map(WholeProgram::named)
+                .distinct()
+                .toList();
+        return named.isEmpty() ? List.of(WholeProgram.values()) : named;
+    }
 
     RowOptions rowOptions() {
         if (max > 0 && min > max) {

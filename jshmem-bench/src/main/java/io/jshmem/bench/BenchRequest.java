@@ -4,6 +4,7 @@ import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.RowOptions;
 import io.jshmem.bench.harness.TimeBudget;
+import io.jshmem.bench.kernels.WholeProgram;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ final class BenchRequest {
     final RowOptions rowOptions;
     final TimeBudget budget;
     final int passes;
+    final List<WholeProgram> programs;
     final Map<Category, List<Benchmark>> chosen;
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, if the command line is wrong. */
@@ -45,7 +47,17 @@ final class BenchRequest {
         rowOptions = options.rowOptions();
         budget = options.budget();
         passes = options.passes();
-        chosen = options.help ? Map.of() : BenchmarkSelection.of(catalog, flagged, options);
+        programs = options.wholePrograms();
+        if (!programs.isEmpty()
+                && (options.all
+                        || options.headline
+                        || options.list
+                        || !options.routines.isEmpty()
+                        || !flagged.isEmpty())) {
+            throw new IllegalArgumentException(
+                    "--programs runs alone; leave out --all, --headline, --list, --bench and the --test_ flags");
+        }
+        chosen = options.help || !programs.isEmpty() ? Map.of() : BenchmarkSelection.of(catalog, flagged, options);
         List<Benchmark> all = benchmarks();
         if (!all.isEmpty() && all.stream().allMatch(benchmark -> benchmark.supportsNoType(rowOptions))) {
             throw new IllegalArgumentException(

@@ -2,6 +2,7 @@ package io.jshmem.bench;
 
 import io.jshmem.bench.baseline.HostLayout;
 import io.jshmem.bench.baseline.NativeBaseline;
+import io.jshmem.bench.baseline.ProgramJobs;
 import io.jshmem.bench.compare.Comparison;
 import io.jshmem.bench.compare.ComparisonText;
 import io.jshmem.bench.compare.LabelledResults;
@@ -24,7 +25,7 @@ final class RunReporter {
     }
 
     private final BenchRequest request;
-    private final Results ours;
+    private final Results measured;
     private final List<String> hostOfPe;
     private final Limits limits;
     private final SampleLog log;
@@ -32,9 +33,14 @@ final class RunReporter {
     private final List<String> failures = new ArrayList<>();
 
     RunReporter(
-            BenchRequest request, Results ours, List<String> hostOfPe, Limits limits, SampleLog log, PrintWriter out) {
+            BenchRequest request,
+            Results measured,
+            List<String> hostOfPe,
+            Limits limits,
+            SampleLog log,
+            PrintWriter out) {
         this.request = request;
-        this.ours = ours;
+        this.measured = measured;
         this.hostOfPe = hostOfPe;
         this.limits = limits;
         this.log = log;
@@ -48,11 +54,15 @@ final class RunReporter {
      */
     void run() throws IOException {
         BenchOptions options = request.options;
+        List<LabelledResults> sources = new ArrayList<>(
+                request.programs.isEmpty()
+                        ? List.of(new LabelledResults("jshmem", measured))
+                        : new ProgramJobs(baseline(), failures::add).run(request.programs, measured));
+        Results ours = sources.getFirst().results();
         write(options.json, file -> ResultJson.write(ours, file));
         write(options.csv, file -> ResultCsv.write(ours, file));
         write(options.hlog, log::write);
-        List<LabelledResults> sources = new ArrayList<>(List.of(new LabelledResults("jshmem", ours)));
-        if (options.baseline.wanted()) {
+        if (options.baseline.wanted() && request.programs.isEmpty()) {
             sources.addAll(runBaseline());
         }
         Comparison comparison = Comparison.of(sources);
@@ -64,7 +74,9 @@ final class RunReporter {
                     file -> ResultJson.write(sources.get(1).results(), file));
         }
         write(options.html, file -> HtmlReport.write(comparison, file));
-        RunSummary.print(ours, out);
+        if (request.programs.isEmpty()) {
+            RunSummary.print(ours, out);
+        }
         List<String> missed = limits.missed(ours.rows());
         if (!limits.limits().isEmpty()) {
             out.println(missed.isEmpty() ? "All limits hold." : "Limits are missed.");
@@ -79,12 +91,15 @@ final class RunReporter {
         }
     }
 
+    private NativeBaseline baseline() {
+        Pairing pairing = Pairing.of(request.rowOptions.pair(), hostOfPe);
+        return new NativeBaseline(
+                request.options.baseline, request.budget, request.passes, HostLayout.of(hostOfPe), pairing, out);
+    }
+
     private List<LabelledResults> runBaseline() {
         try {
-            Pairing pairing = Pairing.of(request.rowOptions.pair(), hostOfPe);
-            HostLayout hosts = HostLayout.of(hostOfPe);
-            return new NativeBaseline(request.options.baseline, request.budget, request.passes, hosts, pairing, out)
-                    .run(ours);
+            return baseline().run(measured);
         } catch (IOException e) {
             failures.add("--native: " + e.getMessage());
             return List.of();

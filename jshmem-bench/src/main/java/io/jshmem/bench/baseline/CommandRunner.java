@@ -1,5 +1,7 @@
 package io.jshmem.bench.baseline;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -8,9 +10,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs external programs and logs their output. No process outlives the call or an orderly shutdown of this JVM. */
 final class CommandRunner {
@@ -54,6 +60,13 @@ final class CommandRunner {
         } finally {
             end(process);
             ShutdownHooks.remove(hook);
+        }
+    }
+
+    /** Returns the first line of the last command's output that matches. */
+    Optional<Matcher> find(Pattern pattern) throws IOException {
+        try (Stream<String> lines = Files.lines(log, ISO_8859_1)) {
+            return lines.map(pattern::matcher).filter(Matcher::matches).findFirst();
         }
     }
 

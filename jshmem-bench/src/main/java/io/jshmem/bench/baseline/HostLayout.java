@@ -14,6 +14,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Where our job ran, as the native launcher needs to know it.
@@ -65,6 +67,13 @@ public record HostLayout(
                 System.getProperty(AGENT, ""),
                 logins.size() == 1 ? Network.LOOPBACK : network(System.getProperty(IFACE, ""), logins.get(1)),
                 devices != null && devices.length > 0);
+    }
+
+    /** Returns the hosts with their PE counts, as the value of a launcher's {@code -H}. */
+    String hostList() {
+        return IntStream.range(0, logins.size())
+                .mapToObj(host -> logins.get(host) + ":" + pes.get(host).size())
+                .collect(Collectors.joining(","));
     }
 
     /** Returns our PE numbers in the order of the native job's. */

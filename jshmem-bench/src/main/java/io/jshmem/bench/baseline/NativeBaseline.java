@@ -51,6 +51,22 @@ public record NativeBaseline(
      * @throws IOException with a message for the user, if the baseline cannot be built or started, or fails again and again
      */
     public List<LabelledResults> run(Results ours) throws IOException {
+        return inTemporaryDirectory((directory, runner) -> {
+            out.println();
+            out.println("Building the native baseline with " + options.compiler());
+            PlanHeader plan = new PlanHeader(ours.rows());
+            extract(HEADER, directory);
+            Files.writeString(directory.resolve("plan.h"), plan.header(budget, pairing, hostLayout.order()));
+            return launchAll(ours, plan, build(SOURCES, List.of("-O2"), directory, runner), runner);
+        });
+    }
+
+    /** Work that needs a temporary directory, and a runner whose log is in it. */
+    interface Work<T> {
+        T run(Path directory, CommandRunner runner) throws IOException;
+    }
+
+    <T> T inTemporaryDirectory(Work<T> work) throws IOException {
         // Other hosts must see the program, and the working directory is what they share with this one.
         Path directory = (hostLayout.logins().size() == 1
                         ? Files.createTempDirectory("jshmem-baseline-")
@@ -59,26 +75,20 @@ public record NativeBaseline(
         Thread hook = new Thread(() -> delete(directory));
         Runtime.getRuntime().addShutdownHook(hook);
         try {
-            CommandRunner runner = new CommandRunner(directory.resolve("log"));
-            out.println();
-            out.println("Building the native baseline with " + options.compiler());
-            PlanHeader plan = new PlanHeader(ours.rows());
-            return launchAll(ours, plan, build(plan, directory, runner), runner);
+            return work.run(directory, new CommandRunner(directory.resolve("log")));
         } finally {
             delete(directory);
             ShutdownHooks.remove(hook);
         }
     }
 
-    private Path build(PlanHeader plan, Path directory, CommandRunner runner) throws IOException {
+    Path build(List<String> sources, List<String> flags, Path directory, CommandRunner runner) throws IOException {
         Path program = directory.resolve("baseline");
-        List<String> command =
-                new ArrayList<>(List.of(options.compiler(), "-std=c99", "-O2", "-o", program.toString()));
-        extract(HEADER, directory);
-        for (String source : SOURCES) {
+        List<String> command = new ArrayList<>(List.of(options.compiler(), "-std=c99", "-o", program.toString()));
+        for (String source : sources) {
             command.add(extract(source, directory).toString());
         }
-        Files.writeString(directory.resolve("plan.h"), plan.header(budget, pairing, hostLayout.order()));
+        command.addAll(flags);
         command.addAll(options.compilerFlags());
         if (runner.run(command, Map.of(), program, TIMEOUT).orElse(1) != 0 || !Files.exists(program)) {
             throw new IOException(options.compiler()
@@ -88,8 +98,8 @@ public record NativeBaseline(
         return program;
     }
 
-    private List<LabelledResults> launchAll(Results ours, PlanHeader plan, Path program, CommandRunner runner)
-            throws IOException {
+    /** Returns Open MPI's name and version, or an empty text for another library. */
+    String openMpiVersion(Path program, CommandRunner runner) throws IOException {
         runner.run(List.of(options.launcher(), "--version"), Map.of(), program, TIMEOUT);
         String version = runner.output()
                 .lines()
@@ -101,25 +111,50 @@ public record NativeBaseline(
             out.println(options.launcher()
                     + " is not Open MPI's: give it the hosts and the transport with --oshrun-flags.");
         }
-        List<NativeLaunch> launches = version.isEmpty()
+        return version;
+    }
+
+    List<NativeLaunch> launches(Results ours, String version) {
+        return version.isEmpty()
                 ? List.of(NativeLaunch.generic(ours.pes()))
                 : NativeLaunch.openMpi(hostLayout, ours.transport(), System.getenv(), options.launcherFlags());
+    }
+
+    /** Returns the launcher's command line, up to the program. */
+    List<String> command(NativeLaunch launch) {
+        List<String> command = new ArrayList<>(List.of(options.launcher()));
+        command.addAll(launch.arguments());
+        command.addAll(options.launcherFlags());
+        return command;
+    }
+
+    /** Returns a launch as a shell command. */
+    String describe(NativeLaunch launch) {
+        return launch.environment().entrySet().stream()
+                        .map(entry -> entry + " ")
+                        .collect(Collectors.joining())
+                + String.join(" ", command(launch));
+    }
+
+    static Map<String, String> environment(NativeLaunch launch) {
+        Map<String, String> environment = new LinkedHashMap<>(launch.environment());
+        // Open MPI asks root to confirm; whoever runs our job as root has made that choice.
+        environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
+        environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+        return environment;
+    }
+
+    private List<LabelledResults> launchAll(Results ours, PlanHeader plan, Path program, CommandRunner runner)
+            throws IOException {
+        String version = openMpiVersion(program, runner);
         Map<String, FastestVariants> columns = new LinkedHashMap<>();
-        for (NativeLaunch launch : launches) {
-            List<String> command = new ArrayList<>(List.of(options.launcher()));
-            command.addAll(launch.arguments());
-            command.addAll(options.launcherFlags());
-            String shown = launch.environment().entrySet().stream()
-                            .map(entry -> entry + " ")
-                            .collect(Collectors.joining())
-                    + String.join(" ", command);
+        for (NativeLaunch launch : launches(ours, version)) {
+            String shown = describe(launch);
             out.println(("Running it " + launch.variant()).strip() + ": " + shown);
             out.flush();
+            List<String> command = new ArrayList<>(command(launch));
             command.add(program.toString());
-            Map<String, String> environment = new LinkedHashMap<>(launch.environment());
-            // Open MPI asks root to confirm; whoever runs our job as root has made that choice.
-            environment.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
-            environment.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+            Map<String, String> environment = environment(launch);
             List<Results> runs = new ArrayList<>();
             try {
                 while (runs.size() < passes) {

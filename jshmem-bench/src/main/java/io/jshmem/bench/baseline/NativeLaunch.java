@@ -7,8 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -81,10 +79,7 @@ record NativeLaunch(
             return arguments;
         }
         arguments.add("-H");
-        arguments.add(IntStream.range(0, hostLayout.logins().size())
-                .mapToObj(host -> hostLayout.logins().get(host) + ":"
-                        + hostLayout.pes().get(host).size())
-                .collect(Collectors.joining(",")));
+        arguments.add(hostLayout.hostList());
         if (!usersFlags.contains("--bind-to")) {
             // The PEs of jshmem are not bound either. Hosts that are containers on one machine would all take its first
             // core.

@@ -1,5 +1,6 @@
 package io.jshmem.bench.compare;
 
+import io.jshmem.bench.result.MethodNames;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.TextTable;
@@ -146,6 +147,16 @@ public final class ComparisonText {
                                             score.ties(),
                                             score.losses(),
                                             Units.ratio(score.geometricMean()))));
+            for (String method : List.of(MethodNames.FRESH_KERNEL, MethodNames.WHOLE_COMMAND)) {
+                WinLossScore part = WinLossScore.of(
+                        comparison.lines().stream()
+                                .filter(line -> line.method().startsWith(method))
+                                .toList(),
+                        source);
+                if (part.rows() > 0) {
+                    println("  " + method + ": geometric mean " + Units.ratio(part.geometricMean()));
+                }
+            }
         }
     }
 }

@@ -2,79 +2,81 @@ package io.jshmem.bench.kernels;
 
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.aggregate.LongAggregator;
-import io.jshmem.bench.harness.Run;
-import java.util.Arrays;
 import java.util.function.Supplier;
 
 /** Counts random keys into 100,000 bins per PE, by atomics or through an aggregator. Every run counts the same keys. */
 final class HistogramKernel extends Kernel {
-    private static final int UPDATES = 1 << 18;
+
     private static final int BINS = 100_000;
 
-    private final int[] bins = new int[UPDATES];
-    private final int[] owners = new int[UPDATES];
+    private final int[] bins;
+    private final int[] owners;
     private Runnable pass = () -> {};
     private Supplier<long[]> counts = () -> new long[0];
     private long runs;
 
-    private HistogramKernel(Run run) {
-        super(run, UPDATES);
-        Arrays.setAll(bins, i -> (int) (key(run.myPe(), i) / run.nPes()));
-        Arrays.setAll(owners, i -> (int) (key(run.myPe(), i) % run.nPes()));
+    private HistogramKernel(KernelContext context, int updates) {
+        super(context, updates);
+        bins = new int[updates];
+        owners = new int[updates];
+        int myPe = context.myPe();
+        int nPes = context.nPes();
+        for (int i = 0; i < updates; i++) {
+            int key = (int) below(random(myPe, i), (long) BINS * nPes);
+            bins[i] = key / nPes;
+            owners[i] = key % nPes;
+        }
     }
 
-    static Kernel byAtomics(Run run) {
-        HistogramKernel histogram = new HistogramKernel(run);
-        SymmetricLongArray table = run.longs(BINS);
+    static Kernel byAtomics(KernelContext context, int updates) {
+        HistogramKernel histogram = new HistogramKernel(context, updates);
+        SymmetricLongArray table = context.longs(BINS);
         histogram.counts = table::toArray;
         histogram.pass = () -> histogram.increment(table);
         return histogram;
     }
 
-    static Kernel byAggregator(Run run) {
-        HistogramKernel histogram = new HistogramKernel(run);
+    static Kernel byAggregator(KernelContext context, int updates) {
+        HistogramKernel histogram = new HistogramKernel(context, updates);
         long[] table = new long[BINS];
-        LongAggregator aggregator = LongAggregator.create(run.shmem().world(), (_, bin) -> table[(int) bin]++);
-        run.onClose(aggregator::close);
+        LongAggregator aggregator = LongAggregator.create(context.shmem().world(), (_, bin) -> table[(int) bin]++);
+        context.onClose(aggregator::close);
         histogram.counts = () -> table;
         histogram.pass = () -> histogram.push(aggregator);
         return histogram;
     }
 
     @Override
-    public void run() {
+    void run() {
         pass.run();
         runs++;
     }
 
     @Override
-    public void verify() {
-        long[] expected = new long[BINS];
-        for (int pe = 0; pe < run.nPes(); pe++) {
-            for (int i = 0; i < UPDATES; i++) {
-                long key = key(pe, i);
-                expected[(int) (key / run.nPes())] += key % run.nPes() == run.myPe() ? runs : 0;
-            }
+    void verify() {
+        // Each bin has a random weight. The counts must weigh as much as the updates that were sent.
+        long difference = 0;
+        for (int i = 0; i < bins.length; i++) {
+            difference += runs * random(owners[i], bins[i]);
         }
-        int wrong = Arrays.mismatch(expected, counts.get());
-        run.check(wrong < 0, "bin " + wrong + " differs from a serial count");
+        long[] table = counts.get();
+        for (int bin = 0; bin < BINS; bin++) {
+            difference -= table[bin] * random(context.myPe(), bin);
+        }
+        context.checkSumIsZero(difference, "the counts differ from the updates");
     }
 
     private void increment(SymmetricLongArray table) {
-        for (int i = 0; i < UPDATES; i++) {
+        for (int i = 0; i < bins.length; i++) {
             table.atomicInc(bins[i], owners[i]);
         }
-        run.shmem().barrierAll();
+        context.shmem().barrierAll();
     }
 
     private void push(LongAggregator aggregator) {
-        for (int i = 0; i < UPDATES; i++) {
+        for (int i = 0; i < bins.length; i++) {
             aggregator.push(bins[i], owners[i]);
         }
         aggregator.drain();
-    }
-
-    private long key(int pe, int index) {
-        return below(random(pe, index), (long) BINS * run.nPes());
     }
 }

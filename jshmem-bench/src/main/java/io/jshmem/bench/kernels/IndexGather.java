@@ -1,74 +1,83 @@
 package io.jshmem.bench.kernels;
 
+import io.jshmem.LocalLongs;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.aggregate.LongPairAggregator;
-import io.jshmem.bench.harness.Run;
-import java.util.Arrays;
 
 /** {@code result[i] = table[index[i]]}, for random indices into a table that is spread over the PEs. */
 final class IndexGather extends Kernel {
-    private static final int GETS = 1 << 14;
+
     private static final int ENTRIES = 1 << 17;
 
     private final SymmetricLongArray table;
-    private final long[] indices = new long[GETS];
-    private final long[] result = new long[GETS];
+    private final long[] indices;
+    private final long[] result;
 
     private Runnable pass = this::get;
 
-    private IndexGather(Run run) {
-        super(run, GETS);
-        table = run.longs(ENTRIES);
+    private IndexGather(KernelContext context, int gets) {
+        super(context, gets);
+        indices = new long[gets];
+        result = new long[gets];
+        table = context.longs(ENTRIES);
+        int myPe = context.myPe();
+        LocalLongs entries = table.local();
         for (int i = 0; i < ENTRIES; i++) {
-            table.setLocal(i, entry((long) run.myPe() * ENTRIES + i));
+            entries.set(i, entry((long) myPe * ENTRIES + i));
         }
-        Arrays.setAll(indices, i -> below(random(run.myPe(), i), (long) ENTRIES * run.nPes()));
+        long allEntries = (long) ENTRIES * context.nPes();
+        for (int i = 0; i < gets; i++) {
+            indices[i] = below(random(myPe, i), allEntries);
+        }
     }
 
-    static Kernel byGets(Run run) {
-        return new IndexGather(run);
+    static Kernel byGets(KernelContext context, int gets) {
+        return new IndexGather(context, gets);
     }
 
-    /** A request holds the requester, a result position and an index. The reply holds the position and the entry. */
-    static Kernel byAggregator(Run run) {
-        IndexGather gather = new IndexGather(run);
-        long[] entries = gather.table.toArray();
-        LongPairAggregator items = LongPairAggregator.create(run.shmem().world(), (self, place, word) -> {
+    /** A request holds a result position and an index. The reply holds the complement of the position and the entry. */
+    static Kernel byAggregator(KernelContext context, int gets) {
+        IndexGather gather = new IndexGather(context, gets);
+        LocalLongs entries = gather.table.local();
+        LongPairAggregator items = LongPairAggregator.create(context.shmem().world(), (self, place, word) -> {
             if (place >= 0) {
-                self.push(~(place % GETS), entries[(int) word], (int) (place / GETS));
+                self.push(~place, entries.get(word), self.sender());
             } else {
                 gather.result[(int) ~place] = word;
             }
         });
-        run.onClose(items::close);
+        context.onClose(items::close);
         gather.pass = () -> gather.ask(items);
         return gather;
     }
 
     @Override
-    public void run() {
+    void run() {
         pass.run();
     }
 
     private void ask(LongPairAggregator items) {
-        long first = (long) run.myPe() * GETS;
-        for (int i = 0; i < GETS; i++) {
-            items.push(first + i, indices[i] % ENTRIES, (int) (indices[i] / ENTRIES));
+
+        for (int i = 0; i < indices.length; i++) {
+            items.push(i, indices[i] % ENTRIES, (int) (indices[i] / ENTRIES));
         }
         items.drain();
     }
 
     private void get() {
-        for (int i = 0; i < GETS; i++) {
+        for (int i = 0; i < indices.length; i++) {
             table.getNbi(indices[i] % ENTRIES, result, i, 1, (int) (indices[i] / ENTRIES));
         }
-        run.shmem().quiet();
+        context.shmem().quiet();
     }
 
     @Override
-    public void verify() {
-        for (int i = 0; i < GETS; i++) {
-            run.expect(entry(indices[i]), result[i], "a gathered entry");
+    void verify() {
+        for (int i = 0; i < indices.length; i++) {
+            if (result[i] != entry(indices[i])) {
+                throw context.wrong(
+                        "gathered entry " + i + " is " + result[i] + ", but should be " + entry(indices[i]));
+            }
         }
     }
 

@@ -1,83 +1,99 @@
 package io.jshmem.bench.kernels;
 
+import io.jshmem.LocalInts;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.aggregate.LongAggregator;
-import io.jshmem.bench.harness.Run;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 
 /**
  * Bucket sort: each key goes to its owner, who sorts them by counting. A PE reserves room with a fetch-add and puts its
  * buckets there, or pushes each key to an aggregator.
  */
 final class IntegerSort extends Kernel {
-    private static final int KEYS = 1 << 16;
 
     /** The width of one PE's range of keys. */
     private static final int RANGE = 1 << 14;
 
-    private final int[] keys;
-    private final int[] bucketed = new int[KEYS];
     private final int[] ends;
-    private final int[] counts = new int[RANGE];
-    private final int[] sorted = new int[2 * KEYS];
+    private int[] keys = {};
+    private int[] bucketed = {};
+    private int[] counts = {};
+    private final int[] sorted;
     private final SymmetricIntArray inbox;
     private final SymmetricLongArray filled;
     private int mine;
     private Runnable pass = this::put;
 
-    private IntegerSort(Run run) {
-        super(run, KEYS);
-        keys = keysOf(run.myPe()).toArray();
-        ends = new int[run.nPes()];
-        inbox = run.ints(sorted.length);
-        filled = run.longs(1);
+    private IntegerSort(KernelContext context, int keyCount, long inboxLength) {
+        super(context, keyCount);
+        ends = new int[context.nPes()];
+        inbox = context.ints(inboxLength);
+        filled = context.longs(1);
+        sorted = new int[keyCount + keyCount / 4];
     }
 
-    static Kernel byPuts(Run run) {
-        return new IntegerSort(run);
+    static Kernel byPuts(KernelContext context, int keyCount) {
+        IntegerSort sort = new IntegerSort(context, keyCount, 2L * keyCount);
+        sort.drawKeys();
+        return sort;
     }
 
-    static Kernel byAggregator(Run run) {
-        IntegerSort sort = new IntegerSort(run);
+    /** Every run draws its keys into new arrays, and the inbox has room for a very uneven distribution. */
+    static Kernel withFreshArrays(KernelContext context, int keyCount) {
+        IntegerSort sort = new IntegerSort(context, keyCount, 16L * keyCount);
+        sort.pass = () -> {
+            sort.drawKeys();
+            sort.put();
+        };
+        return sort;
+    }
+
+    static Kernel byAggregator(KernelContext context, int keyCount) {
+        IntegerSort sort = new IntegerSort(context, keyCount, 2L * keyCount);
+        sort.drawKeys();
         LongAggregator keys =
-                LongAggregator.create(run.shmem().world(), (_, key) -> sort.sorted[sort.mine++] = (int) key);
-        run.onClose(keys::close);
+                LongAggregator.create(context.shmem().world(), (_, key) -> sort.sorted[sort.mine++] = (int) key);
+        context.onClose(keys::close);
         sort.pass = () -> sort.push(keys);
         return sort;
     }
 
     @Override
-    public void run() {
+    void run() {
         pass.run();
     }
 
     /** The sync prevents keys of the next run from reaching a PE that is still in the barrier between two runs. */
     private void push(LongAggregator aggregator) {
         mine = 0;
-        run.shmem().syncAll();
+        context.shmem().syncAll();
         for (int key : keys) {
             aggregator.push(key, key / RANGE);
         }
         aggregator.drain();
-        sortByCounting();
+        int lowest = context.myPe() * RANGE;
+        Arrays.fill(counts, 0);
+        for (int i = 0; i < mine; i++) {
+            counts[sorted[i] - lowest]++;
+        }
+        writeSorted();
     }
 
     private void put() {
         bucket();
         for (int step = 0; step < ends.length; step++) {
-            int pe = (run.myPe() + step) % ends.length;
+            int pe = (context.myPe() + step) % ends.length;
             int start = pe == 0 ? 0 : ends[pe - 1];
             int count = ends[pe] - start;
             inbox.put(filled.atomicFetchAdd(0, count, pe), bucketed, start, count, pe);
         }
-        run.shmem().barrierAll();
+        context.shmem().barrierAll();
         mine = (int) filled.getLocal(0);
-        inbox.getLocal(0, sorted, 0, mine);
         filled.setLocal(0, 0);
-        sortByCounting();
-        run.shmem().syncAll();
+        countInbox();
+        writeSorted();
+        context.shmem().syncAll();
     }
 
     private void bucket() {
@@ -95,28 +111,47 @@ final class IntegerSort extends Kernel {
         }
     }
 
-    private void sortByCounting() {
-        int lowest = run.myPe() * RANGE;
+    private void drawKeys() {
+        keys = new int[(int) items];
+        bucketed = new int[keys.length];
+        counts = new int[RANGE];
+        int myPe = context.myPe();
+        long bound = (long) RANGE * context.nPes();
+        for (int i = 0; i < keys.length; i++) {
+            keys[i] = (int) below(random(myPe, i), bound);
+        }
+    }
+
+    private void countInbox() {
+        LocalInts received = inbox.local();
+        int lowest = context.myPe() * RANGE;
         Arrays.fill(counts, 0);
         for (int i = 0; i < mine; i++) {
-            counts[sorted[i] - lowest]++;
+            counts[received.get(i) - lowest]++;
         }
+    }
+
+    private void writeSorted() {
+        int lowest = context.myPe() * RANGE;
         for (int key = 0, next = 0; key < RANGE; next += counts[key++]) {
             Arrays.fill(sorted, next, next + counts[key], lowest + key);
         }
     }
 
     @Override
-    public void verify() {
-        int[] expected = IntStream.range(0, run.nPes())
-                .flatMap(this::keysOf)
-                .filter(key -> key / RANGE == run.myPe())
-                .sorted()
-                .toArray();
-        run.check(Arrays.equals(expected, Arrays.copyOf(sorted, mine)), "the keys differ from a serial sort");
-    }
-
-    private IntStream keysOf(int pe) {
-        return IntStream.range(0, KEYS).map(i -> (int) below(random(pe, i), (long) RANGE * run.nPes()));
+    void verify() {
+        // Each key has a random weight. The sorted keys must weigh as much as those that were drawn.
+        long difference = 0;
+        for (int key : keys) {
+            difference += random(0, key);
+        }
+        int previous = context.myPe() * RANGE;
+        int end = previous + RANGE;
+        for (int i = 0; i < mine; i++) {
+            context.check(previous <= sorted[i] && sorted[i] < end, "a key is out of order or belongs to another PE");
+            previous = sorted[i];
+            difference -= random(0, previous);
+        }
+        context.checkSumIsZero(difference, "the sorted keys differ from those that were drawn");
     }
 }

@@ -1,16 +1,14 @@
 package io.jshmem.bench.kernels;
 
-import io.jshmem.bench.harness.Run;
-
 /** An application that every PE runs again and again. Its constructor allocates and fills its data. */
 abstract class Kernel {
-    final Run run;
+    final KernelContext context;
 
     /** The number of updates, keys or cells that one PE handles in one run. */
     final long items;
 
-    Kernel(Run run, long items) {
-        this.run = run;
+    Kernel(KernelContext context, long items) {
+        this.context = context;
         this.items = items;
     }
 

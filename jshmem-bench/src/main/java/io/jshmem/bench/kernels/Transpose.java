@@ -1,14 +1,12 @@
 package io.jshmem.bench.kernels;
 
+import io.jshmem.LocalDoubles;
 import io.jshmem.SymmetricDoubleArray;
-import io.jshmem.bench.harness.Run;
 import io.jshmem.layout.Layout;
 import io.jshmem.layout.Layouts;
-import java.util.Arrays;
 
 /** Transposes a square matrix that is distributed by rows, with one put per PE whose layouts transpose the block. */
 final class Transpose extends Kernel {
-    private static final int ABOUT_ORDER = 500;
 
     private final int band;
     private final int order;
@@ -17,33 +15,44 @@ final class Transpose extends Kernel {
     private final Layout byRows;
     private final Layout byColumns;
 
-    Transpose(Run run) {
-        int band = Math.max(8, ABOUT_ORDER / run.nPes());
-        super(run, (long) band * band * run.nPes());
+    Transpose(KernelContext context, int approximateOrder) {
+        int band = Math.max(8, approximateOrder / context.nPes());
+        super(context, (long) band * band * context.nPes());
         this.band = band;
-        order = band * run.nPes();
+        order = band * context.nPes();
         matrix = new double[band * order];
-        Arrays.setAll(matrix, i -> element(run.myPe() * band + i / order, i % order));
-        transposed = run.doubles(matrix.length);
+        int firstRow = context.myPe() * band;
+        for (int row = 0; row < band; row++) {
+            for (int column = 0; column < order; column++) {
+                matrix[row * order + column] = element(firstRow + row, column);
+            }
+        }
+        transposed = context.doubles(matrix.length);
         byRows = Layout.vector(band, band, order, Layout.DOUBLE);
         byColumns = Layout.hvector(band, 1, Double.BYTES, Layout.vector(band, 1, order, Layout.DOUBLE));
     }
 
     @Override
-    public void run() {
-        for (int step = 0; step < run.nPes(); step++) {
-            int pe = (run.myPe() + step) % run.nPes();
-            Layouts.put(transposed, (long) run.myPe() * band, byRows, matrix, pe * band, byColumns, pe);
+    void run() {
+        for (int step = 0; step < context.nPes(); step++) {
+            int pe = (context.myPe() + step) % context.nPes();
+            Layouts.put(transposed, (long) context.myPe() * band, byRows, matrix, pe * band, byColumns, pe);
         }
-        run.shmem().barrierAll();
+        context.shmem().barrierAll();
     }
 
     @Override
-    public void verify() {
-        double[] expected = new double[matrix.length];
-        Arrays.setAll(expected, i -> element(i % order, run.myPe() * band + i / order));
-        int wrong = Arrays.mismatch(expected, transposed.toArray());
-        run.check(wrong < 0, "element " + wrong + " of this PE's band is not the transposed one");
+    void verify() {
+        LocalDoubles result = transposed.local();
+        int firstRow = context.myPe() * band;
+        for (int row = 0; row < band; row++) {
+            for (int column = 0; column < order; column++) {
+                if (result.get(row * order + column) != element(column, firstRow + row)) {
+                    throw context.wrong(
+                            "element (" + row + ", " + column + ") of this PE's band is not the transposed one");
+                }
+            }
+        }
     }
 
     private double element(int row, int column) {

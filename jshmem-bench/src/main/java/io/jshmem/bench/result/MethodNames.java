@@ -44,5 +44,11 @@ public final class MethodNames {
     /** Many blocking puts to one place, with no quiet in the timed region. */
     public static final String UNQUIETED = "unquieted";
 
+    /** The kernel of a program in a job of its own, with no warm-up; the slowest PE's time. */
+    public static final String FRESH_KERNEL = "fresh_kernel";
+
+    /** The command that runs such a job, from the launcher's start to its exit. */
+    public static final String WHOLE_COMMAND = "whole_command";
+
     private MethodNames() {}
 }

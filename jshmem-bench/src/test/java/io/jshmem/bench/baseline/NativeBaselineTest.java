@@ -24,7 +24,7 @@ import picocli.CommandLine;
 
 /** Drives the baseline with scripts in place of the native compiler and launcher. */
 class NativeBaselineTest {
-    private static final String COMPILER = "echo \"$@\" > \"$0.arguments\"; touch \"$4\"";
+    private static final String COMPILER = "echo \"$@\" > \"$0.arguments\"; touch \"$3\"";
     private static final Results OURS = new Results(
             "jshmem",
             2,
@@ -103,7 +103,7 @@ class NativeBaselineTest {
         List<String> arguments = List.of(
                 Files.readString(directory.resolve("cc.arguments")).strip().split(" "));
         assertThat(arguments).endsWith("-O3", "-g");
-        assertThat(Path.of(arguments.get(3)).getParent())
+        assertThat(Path.of(arguments.get(2)).getParent())
                 .as("the build directory")
                 .doesNotExist();
     }
