@@ -9,6 +9,8 @@ import io.jshmem.launcher.remote.RemoteShell;
 import io.jshmem.launcher.remote.RemoteStarter;
 import io.jshmem.launcher.remote.SchedulerShell;
 import io.jshmem.launcher.remote.SlurmStep;
+import io.jshmem.runtime.host.CpuTopology;
+import io.jshmem.runtime.host.HostName;
 import java.util.Map;
 import java.util.Optional;
 
@@ -35,8 +37,8 @@ final class HostSelection {
         } else {
             this.list = slurm.map(SlurmAllocation::slots)
                     .or(() -> scheduler.map(found -> found.slots(environment)))
-                    .orElseGet(() -> Hostfile.parseList(
-                            "localhost:" + Runtime.getRuntime().availableProcessors()));
+                    .orElseGet(() -> Hostfile.parseList("localhost:"
+                            + CpuTopology.ofThisProcess(HostName.local()).cores()));
         }
     }
 

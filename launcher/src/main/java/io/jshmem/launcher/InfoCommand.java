@@ -1,5 +1,6 @@
 package io.jshmem.launcher;
 
+import io.jshmem.runtime.host.CpuTopology;
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.host.MemoryLimit;
 import io.jshmem.runtime.settings.BuildId;
@@ -21,7 +22,7 @@ final class InfoCommand {
     private InfoCommand() {}
 
     static int print(Installation installation, Settings settings, PrintStream out) {
-        int cores = Runtime.getRuntime().availableProcessors();
+        int cores = CpuTopology.ofThisProcess(HostName.local()).cores();
         long freeBytes = settings.shmDirectory().toFile().getUsableSpace();
         out.println("jshmem         " + BuildId.CURRENT + " in " + installation.lib());
         out.println("Java           " + Runtime.version() + " in " + System.getProperty("java.home"));

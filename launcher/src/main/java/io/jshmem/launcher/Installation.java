@@ -39,17 +39,19 @@ record Installation(Path script, Path lib, Path conf) {
         return jars("jshmem-(api|runtime)");
     }
 
-    /**
-     * Returns the runtime's libraries. They come after a program's own jars, so that the program's versions take
-     * precedence.
-     */
-    List<String> libraries() {
-        return jars("agrona|aeron-.*|netty-.*");
+    /** Returns Aeron and Agrona, in the order that the PEs' class cache was made with. */
+    List<String> network() {
+        return jars("aeron-(client|driver)|agrona");
     }
 
-    /** Returns all that the benchmarks need beyond {@link #core}. */
+    /** Returns the runtime's other libraries. */
+    List<String> libraries() {
+        return jars("aeron-annotations|netty-.*");
+    }
+
+    /** Returns all that the benchmarks need beyond {@link #core} and {@link #network}. */
     List<String> benchmarks() {
-        return jars("(?!jshmem-(api|runtime|launcher)).*");
+        return jars("(?!jshmem-(api|runtime|launcher)|aeron-(client|driver)|agrona).*");
     }
 
     private List<String> jars(String pattern) {

@@ -4,18 +4,26 @@ import io.jshmem.ShmemException;
 import io.jshmem.bench.compare.CompareCommand;
 import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.launcher.remote.Agent;
+import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.job.control.ControlServer;
 import io.jshmem.runtime.job.launch.JobOutcome;
 import io.jshmem.runtime.settings.BuildId;
 import java.nio.file.InvalidPathException;
 import java.util.List;
-import picocli.CommandLine;
 
 /** The entry point that the {@code jshmemrun} script runs. */
 public final class Main {
+    /** With fewer descriptors to spare, loading classes in the background could fail before the limit is reported. */
+    private static final int AMPLE_DESCRIPTORS = 256;
+
     private Main() {}
 
     public static void main(String[] args) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "jshmemrun: warning: %5$s%n");
+        if (ProcessLimits.allowsDescriptors(AMPLE_DESCRIPTORS)) {
+            DaemonThreads.start("jshmem-preload", ControlServer::preload);
+        }
         System.exit(run(List.of(args)));
     }
 
@@ -27,8 +35,7 @@ public final class Main {
             }
             Options options = ArgumentParser.parse(args);
             if (options.help) {
-                new CommandLine(new Options()).usage(System.out);
-                return 0;
+                return HelpCommand.print(System.out);
             }
             if (options.version) {
                 System.out.println("jshmem " + BuildId.CURRENT);

@@ -1,9 +1,14 @@
 package io.jshmem.launcher;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.job.launch.JarManifest;
 import io.jshmem.runtime.job.launch.PeCommandLine;
 import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,7 +28,8 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
     /** {@code jvmOptions} are those that the PEs will see, of which a source program's compiler needs some. */
     static Program of(Options options, Installation installation, List<String> jvmOptions) {
         if (options.command().equals("bench")) {
-            List<String> classPath = join(installation.core(), installation.benchmarks(), List.of());
+            List<String> classPath =
+                    join(installation.core(), installation.network(), installation.benchmarks(), List.of());
             return new Program(classPath, NOTHING, "io.jshmem.bench.BenchMain", options.rest(), List.of());
         }
         List<String> own = new ArrayList<>();
@@ -63,11 +69,35 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
         return Path.of(entry).toAbsolutePath().toString();
     }
 
+    /** A program's own versions of the libraries take precedence. Without any, the order is that of the class cache. */
     private static List<String> around(List<String> own, Installation installation) {
-        return join(installation.core(), own, installation.libraries());
+        return hasNetworkLibraries(own)
+                ? join(installation.core(), own, installation.network(), installation.libraries())
+                : join(installation.core(), installation.network(), own, installation.libraries());
     }
 
-    private static List<String> join(List<String> first, List<String> second, List<String> third) {
-        return Stream.of(first, second, third).flatMap(List::stream).toList();
+    private static boolean hasNetworkLibraries(List<String> classPath) {
+        try {
+            List<URL> urls = new ArrayList<>();
+            for (String entry : classPath) {
+                File file = new File(entry);
+                File[] files = file.getName().equals("*")
+                        ? requireNonNull(file.getParentFile()).listFiles()
+                        : new File[] {file};
+                for (File found : files == null ? new File[0] : files) {
+                    urls.add(found.toURI().toURL());
+                }
+            }
+            try (URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), null)) {
+                return loader.findResource("org/agrona/DirectBuffer.class") != null
+                        || loader.findResource("io/aeron/Aeron.class") != null;
+            }
+        } catch (IOException unreadable) {
+            return true;
+        }
+    }
+
+    private static List<String> join(List<String> first, List<String> second, List<String> third, List<String> fourth) {
+        return Stream.of(first, second, third, fourth).flatMap(List::stream).toList();
     }
 }

@@ -3,9 +3,11 @@ package io.jshmem.launcher;
 import io.jshmem.ShmemException;
 import io.jshmem.bench.BenchMain;
 import io.jshmem.bench.baseline.HostLayout;
+import io.jshmem.bench.baseline.ProgramJobs;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.launcher.placement.Placement;
 import io.jshmem.launcher.remote.AgentCommand;
+import io.jshmem.launcher.remote.ClassCache;
 import io.jshmem.launcher.remote.Cluster;
 import io.jshmem.launcher.remote.RemoteShell;
 import io.jshmem.runtime.host.ProcessLimits;
@@ -36,6 +38,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the options into a job and runs it. Everything that can be checked is checked before any process starts. */
@@ -56,6 +59,9 @@ final class RunCommand {
         this.options = options;
         this.installation = installation;
         this.environment = new HashMap<>(ownEnvironment);
+        // The JVM opens the jars of its class path only as it searches them. This opens them all, so that they are
+        // counted.
+        ClassLoader.getSystemResource("META-INF/no-such-resource");
         if (!ProcessLimits.allowsDescriptors(DESCRIPTORS_TO_READ)) {
             requireDescriptors(Collections.nCopies(
                     Math.clamp(Objects.requireNonNullElse(options.nPes, 1), 1, Coordinator.MAX_PES), ""));
@@ -123,7 +129,7 @@ final class RunCommand {
                 && Files.exists(installation.settingsFile())) {
             defaults.add("-D" + Setting.CONFIG.property() + "=" + installation.settingsFile());
         }
-        if (Boolean.getBoolean(TERMINAL)) {
+        if (Boolean.getBoolean(TERMINAL) && !options.printOptions) {
             defaults.add("-D" + TERMINAL + "=true");
         }
         defaults.addAll(installation.jvmOptions());
@@ -162,6 +168,9 @@ final class RunCommand {
         List<String> ownOptions = new ArrayList<>(program.jvmOptions());
         if (bench) {
             ownOptions.addAll(forNativeLauncher(placement, hosts.shell()));
+            if (options.rest().stream().anyMatch(word -> word.startsWith("--programs"))) {
+                ownOptions.addAll(forProgramJobs(binding));
+            }
         }
         PeCommandLine command = new PeCommandLine(
                 jvmOptions(ownOptions).with(flags),
@@ -175,6 +184,14 @@ final class RunCommand {
                 0,
                 debugPort,
                 Boolean.getBoolean(TERMINAL) || placement.size() == 1);
+        if (options.printOptions) {
+            if (!options.exports.isEmpty() || !options.directory.toString().isEmpty()) {
+                throw new ShmemException(
+                        "--print-options cannot hold -x or --wdir; give them to the launcher that starts the JVMs");
+            }
+            System.out.print(ClassCache.addTo(command).asArgumentFile());
+            return 0;
+        }
         AgentCommand agent =
                 new AgentCommand(hosts.starter(), installation.script(), installation.typedScript(), environment);
         Cluster cluster = Cluster.of(placement, hosts.list, command, settings, agent, installation.pathMapping());
@@ -186,6 +203,27 @@ final class RunCommand {
                 timeout);
         JobSupervisor job = new JobSupervisor(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
         return new ForegroundJob(job, output).run(new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
+    }
+
+    /** Returns the JVM options that let {@code bench --programs} run this launcher again. */
+    private List<String> forProgramJobs(CpuBinding binding) {
+        if (binding != CpuBinding.NONE) {
+            throw new ShmemException(
+                    "bench --programs starts its jobs from PE 0, whose binding they would inherit; leave out --bind-to");
+        }
+        List<String> words = new ArrayList<>(List.of(installation.script().toString()));
+        options.jvmOptions.forEach(option -> words.add("-J" + option));
+        flags.forEach((key, value) -> {
+            if (!key.equals(Setting.HEAP_SIZE.key())) {
+                words.add("-J-Djshmem." + key + "=" + value);
+            }
+        });
+        if (options.launchAgent != null) {
+            words.add("--launch-agent=" + options.launchAgent);
+        }
+        return IntStream.range(0, words.size())
+                .mapToObj(i -> "-D" + ProgramJobs.LAUNCHER_WORD + i + "=" + words.get(i))
+                .toList();
     }
 
     /** Returns the JVM options that let {@code bench --native} start its job as this one is started. */
@@ -203,8 +241,9 @@ final class RunCommand {
     private void requireDescriptors(List<String> placement) {
         int hosts = new HashSet<>(placement).size();
         boolean here = hosts == 1 && options.hostfile == null && options.hosts.isEmpty();
-        int compiling =
-                options.command().endsWith(".java") ? installation.libraries().size() + DESCRIPTORS_TO_READ : 0;
+        int compiling = options.command().endsWith(".java")
+                ? installation.network().size() + installation.libraries().size() + DESCRIPTORS_TO_READ
+                : 0;
         try {
             ProcessLimits.requireDescriptors(
                     Math.max(compiling, PeProcesses.descriptors(here ? placement.size() : hosts)) + DESCRIPTORS_TO_READ,

@@ -50,6 +50,24 @@ class BenchIT {
     }
 
     @Test
+    @Tag("system")
+    void programsRunAsFreshJobsAndGiveTwoRowsEach() throws Exception {
+        String text = run(
+                0, "-np 2 bench --programs pipeline,index_gather --quick --json out.json --native-json theirs.json");
+
+        assertThat(text)
+                .containsPattern("pipeline +jshmem +[0-9.]+ M cells/s")
+                .contains("fresh_kernel: geometric mean", "whole_command: geometric mean");
+        assertThat(names(ResultJson.read(directory.resolve("out.json"))))
+                .isEqualTo(names(ResultJson.read(directory.resolve("theirs.json"))))
+                .containsExactly(
+                        "pipeline:fresh_kernel_quick",
+                        "pipeline:whole_command_quick",
+                        "index_gather:fresh_kernel_quick",
+                        "index_gather:whole_command_quick");
+    }
+
+    @Test
     void aJobMeasuresAndWritesItsFileInTheWorkingDirectory() throws Exception {
         String text = run(0, "-np 2 bench --bench p:latency --quick --json out.json");
 

@@ -11,12 +11,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import picocli.CommandLine;
 
 class ArgumentParserTest {
     @TempDir
@@ -134,7 +134,7 @@ class ArgumentParserTest {
     void theManualListsEveryOption() throws IOException {
         String manual = Files.readString(Path.of(System.getProperty("project.root"), "docs", "launcher.md"));
 
-        assertThat(new CommandLine(new Options()).getCommandSpec().optionsMap().keySet())
+        assertThat(Stream.of(LaunchOption.values()).flatMap(option -> option.names.stream()))
                 .allSatisfy(name -> assertThat(manual).containsPattern("`" + name + "[` <]"));
     }
 }

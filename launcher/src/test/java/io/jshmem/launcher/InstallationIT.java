@@ -66,7 +66,8 @@ class InstallationIT extends Workbench {
         assertRunsTheBenchmarks(home.resolve("bin/jshmemrun"));
 
         try (Stream<Path> cached = Files.walk(home.resolve("cache"))) {
-            assertThat(cached.map(file -> file.getFileName().toString())).contains("launcher.jsa", "pe.jsa");
+            assertThat(cached.map(file -> file.getFileName().toString()))
+                    .contains("launcher.aot", "compiler.aot", "pe.aot");
         }
     }
 

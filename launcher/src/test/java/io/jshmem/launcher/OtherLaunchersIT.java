@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,23 @@ class OtherLaunchersIT extends Workbench {
 
         finished.process().waitFor();
         assertThat(shm).isEmptyDirectory();
+    }
+
+    @Test
+    void printedOptionsStartTheProgramAsTheLauncherWould() throws Exception {
+        String awkward = "a \"b\" \\n # c\nd";
+        Files.writeString(
+                folder.resolve("job.options"),
+                scenario("--print-options", "echo", "flag:UseCountedLoopSafepoints", awkward)
+                        .exits(0)
+                        .out());
+        LauncherRun launched = scenario("-np 1", "echo", "flag:UseCountedLoopSafepoints", awkward)
+                .exits(0);
+
+        LauncherRun plain =
+                start(List.of(plainJava("echo").getFirst(), "@job.options")).exits(0);
+
+        assertThat(plain.out()).isEqualTo(launched.out()).contains("true");
     }
 
     private LauncherRun startPe1(String scenario) throws Exception {

@@ -138,7 +138,8 @@ class ProgramsIT extends Workbench {
     void tellsAboutItself() throws Exception {
         environment.putAll(Map.of("SHMEM_SYMMETRIC_SIZE", "900t", "JSHMEM_SECRET", "not-to-be-shown-to-anybody"));
 
-        assertThat(jshmemrun("--version").exits(0).out()).matches("jshmem \\d+\\.\\d+\\.\\d+\\S*\n");
+        assertThat(jshmemrun("--version").exits(0).out())
+                .matches("jshmem \\d+\\.\\d+\\.\\d+\\S* \\(build \\p{XDigit}+\\)\n");
         assertThat(jshmemrun("--help").exits(0).out()).contains("Examples:", "--hostfile");
         assertThat(jshmemrun("info").exits(0).out())
                 .containsPattern("heap.size +900t +SHMEM_SYMMETRIC_SIZE")

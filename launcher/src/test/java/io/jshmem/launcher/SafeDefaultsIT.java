@@ -130,7 +130,7 @@ class SafeDefaultsIT extends Workbench {
                 .exits(0);
         environment.put("JAVA_HOME", System.getProperty("java.home"));
         environment.put("JSHMEMRUN_CACHE", name);
-        return scenario("-np 1", "echo", "flag:SharedArchiveFile").exits(0);
+        return scenario("-np 1", "echo", "flag:AOTCache").exits(0);
     }
 
     @Test
@@ -146,6 +146,6 @@ class SafeDefaultsIT extends Workbench {
     @Test
     @Tag("system")
     void noArchiveOfAnotherUserIsLoaded() throws Exception {
-        assertThat(withCacheIn("theirs", "chown 65534 theirs/*/pe.jsa").out()).isBlank();
+        assertThat(withCacheIn("theirs", "chown 65534 theirs/*/pe.aot").out()).isBlank();
     }
 }

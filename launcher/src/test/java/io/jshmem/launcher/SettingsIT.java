@@ -37,7 +37,7 @@ class SettingsIT extends Workbench {
             -np 2 -x JSHMEM_SHM_GROUPS=2,1                | adds up to 3
             -np 2 -x JSHMEM_SHM_DIR=/no/such              | set shm.dir
             -np 2 -x JSHMEM_CONFIG=/dev/zero              | larger than the limit of 1 MiB
-            -np 2 -x JSHMEM_CONFIG=nul                    | no NUL
+            -np 2 -x JSHMEM_CONFIG=nul                    | not UTF-8
             -np 2 -x JSHMEM_CONFIG=long                   | adds up to 40000
             -np 2 -J@options                              | heap.size is 'much'
             FAR --transport tcp --iface none0             | on far: iface=none0

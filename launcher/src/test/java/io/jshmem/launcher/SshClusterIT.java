@@ -61,7 +61,7 @@ class SshClusterIT extends SshWorkbench {
         assertThat(run.exits(0).out()).contains("TCP for bulk data", "shmem_barrier_all");
         Results results = ResultJson.read(folder.resolve("all.json"));
         assertThat(results.pes()).isEqualTo(3);
-        assertThat(results.transport()).isEqualTo("udp");
+        assertThat(results.transport()).isEqualTo("net");
     }
 
     @Test
