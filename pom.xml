@@ -31,6 +31,8 @@
     <revision>0.2.0</revision>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- Most tests spend their time waiting for a job, so two classes run at once. -->
+    <tests.forks>2</tests.forks>
     <!-- Tests tagged "system" need root or outside programs; the profile of that name runs them too. -->
     <tests.excluded>system,soak</tests.excluded>
   </properties>
@@ -211,6 +213,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <forkCount>${tests.forks}</forkCount>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
@@ -219,7 +222,7 @@
               <!-- Only tests that ask for it with @Execution run beside others. -->
               <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
               <junit.jupiter.execution.parallel.config.dynamic.factor>2</junit.jupiter.execution.parallel.config.dynamic.factor>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
             </systemPropertyVariables>
@@ -230,6 +233,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <forkCount>${tests.forks}</forkCount>
             <excludedGroups>${tests.excluded}</excludedGroups>
             <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -XX:+UseSerialGC</argLine>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
@@ -238,7 +242,7 @@
               <!-- Only tests that ask for it with @Execution run beside others. -->
               <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
               <junit.jupiter.execution.parallel.config.dynamic.factor>2</junit.jupiter.execution.parallel.config.dynamic.factor>
-              <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
+              <jqwik.database>${project.build.directory}/jqwik-database-${surefire.forkNumber}</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
             </systemPropertyVariables>
