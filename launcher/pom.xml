@@ -97,6 +97,25 @@
             <maven.repository>${settings.localRepository}</maven.repository>
           </systemPropertyVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default</id>
+            <configuration>
+              <excludedGroups>${tests.excluded},alone</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- These tests judge a link by its speed, so no other may run beside them. -->
+            <id>alone</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+              <forkCount>1</forkCount>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
     <finalName>jshmem-launcher</finalName>

@@ -24,7 +24,7 @@ class ConformanceTest {
             """)
     void passesWithProcesses(int nPes, String transport, String settings) {
         ShmemJob job = Jobs.processes(nPes, ConformanceMain.class, settings).timeout(Duration.ofSeconds(280));
-        if (nPes > 3 || settings.contains("loss") || settings.contains("check")) {
+        if (nPes > 2 && !settings.equals("shm.groups=2,1")) {
             // Each JVM would spend most of the run in its optimizing compiler, so the slow jobs do without it.
             job.jvmOptions("-XX:TieredStopAtLevel=1");
         }
