@@ -31,8 +31,8 @@
     <revision>0.2.0</revision>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- Most tests spend their time waiting for a job, so two classes run at once. -->
-    <tests.forks>2</tests.forks>
+    <!-- How many test classes run at once. More than one needs Maven itself on JDK 25. -->
+    <tests.forks>1</tests.forks>
     <!-- Tests tagged "system" need root or outside programs; the profile of that name runs them too. -->
     <tests.excluded>system,soak</tests.excluded>
   </properties>
