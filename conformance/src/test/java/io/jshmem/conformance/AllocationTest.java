@@ -15,10 +15,12 @@ import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The calls of hot paths leave nothing for the collector, once what they reuse exists. */
+@Tag("system")
 class AllocationTest {
     private static final int CALLS = 200;
     private static final int MAX_ROUNDS = 50;

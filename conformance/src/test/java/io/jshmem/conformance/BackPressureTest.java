@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Messages, items and replies that have no taker yet hold their sender back, unless nothing else can move. */
 @Timeout(100)
+@Tag("system")
 class BackPressureTest {
     private static final int MIB = 1 << 20;
 

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Items, calls and messages that nobody takes fail the job, with their counts. Nothing else does. */
 @Timeout(60)
+@Tag("system")
 class LostItemsTest {
     private static final String[] NONE_OF_1000 = {
         "1000 of the 1000 items pushed to aggregators were never handled", "drain()"

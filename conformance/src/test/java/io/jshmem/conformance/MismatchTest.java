@@ -9,11 +9,13 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Without any setting, members that make different collective calls end the job, and both calls are named. */
+@Tag("system")
 class MismatchTest {
     private interface Call {
         void make(Shmem shmem, Team team, SymmetricLongArray data);

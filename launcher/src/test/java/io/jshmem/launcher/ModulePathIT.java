@@ -7,9 +7,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A modular program with the runtime and its dependencies on the module path. */
+@Tag("system")
 class ModulePathIT extends Workbench {
     private static final Path BIN = Path.of(System.getProperty("java.home"), "bin");
 

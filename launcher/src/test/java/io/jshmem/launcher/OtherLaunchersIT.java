@@ -7,12 +7,14 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** JVMs that jshmemrun did not start, so that nobody cleans up after them. */
+@Tag("system")
 class OtherLaunchersIT extends Workbench {
     @Test
     void theNextJobRemovesAKilledJobsFilesAndNoLiveOnes() throws Exception {

@@ -19,12 +19,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What was written for a release, or stored by it, still works. Each folder of {@code released} holds one's files. */
+@Tag("system")
 class ReleasesIT extends Workbench {
     private static final Path API = ROOT.resolve("launcher/target/lib/jshmem-api.jar");
 

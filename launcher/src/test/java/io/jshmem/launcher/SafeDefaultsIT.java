@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the launcher does so that a job neither harms its host nor gives itself away to the host's other users. */
+@Tag("system")
 class SafeDefaultsIT extends Workbench {
     private static final String HANDSHAKE = "JDWP-Handshake";
     private static final String AS_NOBODY = "setpriv --reuid=65534 --regid=65534 --clear-groups ";

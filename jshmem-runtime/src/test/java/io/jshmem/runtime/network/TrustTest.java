@@ -17,11 +17,13 @@ import java.nio.channels.DatagramChannel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a PE does with traffic that is not its job's. */
+@Tag("system")
 class TrustTest {
     private final ThreadBootstrap meeting = new ThreadBootstrap(3);
 

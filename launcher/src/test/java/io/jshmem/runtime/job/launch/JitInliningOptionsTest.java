@@ -6,9 +6,11 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** HotSpot ignores a compile command that matches nothing, so a renamed method would silently lose its command. */
+@Tag("system")
 class JitInliningOptionsTest {
     @Test
     void everyCommandMatchesAMethod() {
