@@ -1,14 +1,14 @@
 package io.jshmem;
 
-import static io.jshmem.spi.ElementType.BYTE;
-import static io.jshmem.spi.ElementType.DOUBLE;
-import static io.jshmem.spi.ElementType.FLOAT;
-import static io.jshmem.spi.ElementType.INT;
-import static io.jshmem.spi.ElementType.LONG;
-import static io.jshmem.spi.ElementType.SHORT;
+import static io.jshmem.ElementType.BYTE;
+import static io.jshmem.ElementType.DOUBLE;
+import static io.jshmem.ElementType.FLOAT;
+import static io.jshmem.ElementType.INT;
+import static io.jshmem.ElementType.LONG;
+import static io.jshmem.ElementType.SHORT;
 import static io.jshmem.spi.MappedRequest.returning;
 
-import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operators;
 import io.jshmem.spi.TeamCore;
 import java.lang.reflect.Array;
 

@@ -1,6 +1,7 @@
 package io.jshmem;
 
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.StridedShape;
 
 /**
  * A stream of one-sided operations that is ordered and completed independently of all others. Use it through
@@ -8,6 +9,7 @@ import io.jshmem.spi.ContextCore;
  */
 public final class Context implements AutoCloseable {
     final ContextCore core;
+    final StridedShape.Spare shapes = new StridedShape.Spare();
     private final Team team;
     private volatile boolean closed;
 
@@ -29,6 +31,18 @@ public final class Context implements AutoCloseable {
     /** Returns when this context's earlier operations, nonblocking ones included, are complete and visible. */
     public void quiet() {
         core.quiet();
+    }
+
+    /**
+     * Starts or continues a {@link #quiet} without waiting for it. If this returns true, it has had the effect of a quiet.
+     * Otherwise it has made progress, so a loop may poll it.
+     */
+    public boolean tryQuiet() {
+        if (core.tryQuiet()) {
+            return true;
+        }
+        team.shmem.waiter.poll();
+        return false;
     }
 
     /** As {@link #quiet}, for the operations aimed at the given PEs. */

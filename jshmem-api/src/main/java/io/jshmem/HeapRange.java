@@ -1,6 +1,5 @@
 package io.jshmem;
 
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.ReadObserver;
 import java.lang.foreign.MemorySegment;

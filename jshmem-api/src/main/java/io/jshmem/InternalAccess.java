@@ -29,6 +29,11 @@ final class InternalAccess implements ApiAccess {
     }
 
     @Override
+    public long offset(Signal signal, SymmetricArray<?, ?> array) {
+        return signal.word.offsetIn(array.block.shmem);
+    }
+
+    @Override
     public MemorySegment heap(SymmetricArray<?, ?> array) {
         return array.heap;
     }

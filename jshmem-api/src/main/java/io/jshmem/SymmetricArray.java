@@ -7,8 +7,9 @@ import static io.jshmem.TransferChecks.writable;
 
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.Operators;
+import io.jshmem.spi.StridedShape;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -24,7 +25,7 @@ import org.agrona.concurrent.AtomicBuffer;
  * {@code local} is the caller's side. A segment is read as elements in the machine's byte order.
  *
  * <p>A stride is the distance between the starts of consecutive elements or blocks. It must be at least 1, and at least
- * the block length.
+ * the block length. A {@link Patch} has more dimensions, and nonblocking and signalled transfers.
  *
  * @param <A> the symmetric array's own type
  * @param <J> the Java array of the same elements
@@ -42,9 +43,16 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
 
     abstract A view(Allocation block, long offset, long length, Context context);
 
-    abstract J newArray(int length);
+    /** Returns a new Java array of this array's element type. */
+    public abstract J newArray(int length);
 
-    abstract int lengthOf(J array);
+    /** Returns the length of a Java array of this array's element type. */
+    public abstract int lengthOf(J array);
+
+    /** Returns the type of the elements. */
+    public final ElementType elementType() {
+        return type;
+    }
 
     /** Returns the number of elements. */
     public final long length() {
@@ -101,6 +109,36 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
             watch.onRead(local, start(local, localOffset, count), bytes(count));
         }
         VarHandle.releaseFence();
+    }
+
+    /**
+     * Sets every element of this PE's copy to the identity of an operator, such as 1 for {@link ReduceOp#PROD}.
+     *
+     * @throws IllegalArgumentException if the operator is not defined for one element of this type
+     */
+    public final void fillIdentity(ReduceOp op) {
+        fillBits(Operators.identity(Operators.check(op, type, 1), type, 0));
+    }
+
+    /**
+     * Combines a range of this PE's copy, in order, into the first element of this PE's copy of {@code result}. This is not
+     * atomic. Start with {@link #fillIdentity}, and combine the PEs' results with a {@link Team}'s {@code reduce}.
+     *
+     * @throws IllegalArgumentException if the operator is not defined for one element of this type
+     */
+    public final void reduceLocal(ReduceOp op, long index, long count, SymmetricArray<?, J> result) {
+        AtomicOp atomic = Operators.atomic(op, type);
+        int width = type.byteSize();
+        long from = range(index, count);
+        long to = start(result, 0, 1);
+        if (watch != null) {
+            watch.onRead(heap, from, bytes(count));
+        }
+        long bits = result.read(0, width);
+        for (long i = 0; i < count; i++) {
+            bits = atomic.combine(bits, Memory.load(heap, from + i * width, width), width);
+        }
+        Memory.store(heap, to, width, bits);
     }
 
     /**
@@ -212,6 +250,31 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     /** Starts a copy from {@code pe} into a whole segment, which is filled after the next quiet. */
     public final void getNbi(long index, MemorySegment local, int pe) {
         core.get(range(index, countOf(local, type)), writable(local), 0, local.byteSize(), pe, false);
+    }
+
+    /**
+     * Combines elements of a Java array into a range on {@code pe}: each becomes {@code element op value}. On return the
+     * source may be reused. All has taken effect after the next quiet, and a fence orders it as it does a put.
+     *
+     * <p>The update of each element is atomic with respect to every other accumulate, whether of a range, a {@link Patch},
+     * a layout or indices, so accumulates from any PEs and threads at once lose nothing. The range as a whole is not atomic.
+     * Nor is the update atomic with respect to puts, stores and the scalar atomics: if one of those writes the same element
+     * at the same time, either write may be lost.
+     *
+     * @throws IllegalArgumentException if the operator is not defined for one element of this type
+     */
+    public final void accumulate(ReduceOp op, long index, J local, int localOffset, int count, int pe) {
+        accumulateRange(op, index, count, local, start(local, localOffset, count), pe);
+    }
+
+    /** Accumulates from this PE's copy of a symmetric array; see {@link #accumulate(ReduceOp, long, Object, int, int, int)}. */
+    public final void accumulate(ReduceOp op, long index, A local, long localOffset, long count, int pe) {
+        accumulateRange(op, index, count, heap, start(local, localOffset, count), pe);
+    }
+
+    /** Accumulates from a whole segment; see {@link #accumulate(ReduceOp, long, Object, int, int, int)}. */
+    public final void accumulate(ReduceOp op, long index, MemorySegment local, int pe) {
+        accumulateRange(op, index, countOf(local, type), local, 0, pe);
     }
 
     /**
@@ -407,6 +470,14 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         core.putSignal(target, local, from, bytes(count), signalOffset, Operators.atomic(op), value, pe, blocking);
     }
 
+    private void accumulateRange(ReduceOp op, long index, long count, Object local, long from, int pe) {
+        AtomicOp atomic = Operators.atomic(op, type);
+        long target = range(index, count);
+        StridedShape shape = context.shapes.take().reset(bytes(count));
+        core.accumulate(atomic, type.byteSize(), target, local, from, shape, pe);
+        context.shapes.giveBack(shape);
+    }
+
     private void putBlocks(
             long index, long stride, Object local, long from, long localStride, long block, long blocks, int pe) {
         long target = range(index, span(stride, block, blocks));
@@ -425,7 +496,7 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         return range(0, length);
     }
 
-    private long start(J local, int localOffset, long count) {
+    final long start(J local, int localOffset, long count) {
         return bytes(Objects.checkFromIndexSize(localOffset, count, lengthOf(local)));
     }
 }

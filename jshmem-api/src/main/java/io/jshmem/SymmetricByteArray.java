@@ -1,6 +1,5 @@
 package io.jshmem;
 
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 
 /** A symmetric array of {@code byte}, for C's chars, int8 and uint8, and the {@code mem} routines. Bulk transfers are in {@link SymmetricArray}. */
@@ -15,12 +14,12 @@ public final class SymmetricByteArray extends SymmetricArray<SymmetricByteArray,
     }
 
     @Override
-    byte[] newArray(int length) {
+    public byte[] newArray(int length) {
         return new byte[length];
     }
 
     @Override
-    int lengthOf(byte[] array) {
+    public int lengthOf(byte[] array) {
         return array.length;
     }
 

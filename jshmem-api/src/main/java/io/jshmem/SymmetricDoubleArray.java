@@ -4,7 +4,6 @@ import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
 import io.jshmem.spi.AtomicOp;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 
 /** A symmetric array of {@code double}, for C's doubles. Bulk transfers are in {@link SymmetricArray}. */
@@ -19,12 +18,12 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
     }
 
     @Override
-    double[] newArray(int length) {
+    public double[] newArray(int length) {
         return new double[length];
     }
 
     @Override
-    int lengthOf(double[] array) {
+    public int lengthOf(double[] array) {
         return array.length;
     }
 
@@ -90,7 +89,8 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
 
     /**
      * Combines {@code values[i]} into element {@code indices[i]} on {@code pe}, atomically for each element, repeated
-     * indices included. On return both arrays may be reused; all has taken effect after the next quiet. It throws as
+     * indices included. Unlike that of a range, this accumulate is atomic with respect to the scalar atomics too.
+     * On return both arrays may be reused; all has taken effect after the next quiet. It throws as
      * {@link #putIndexed} does, and {@link IllegalArgumentException} for an operator that does not suit one element.
      */
     public void accumulate(ReduceOp op, long[] indices, double[] values, int pe) {

@@ -1,7 +1,6 @@
 package io.jshmem;
 
 import io.jshmem.spi.AtomicOp;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 
 /** A symmetric array of {@code float}, for C's floats. Bulk transfers are in {@link SymmetricArray}. */
@@ -16,12 +15,12 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
     }
 
     @Override
-    float[] newArray(int length) {
+    public float[] newArray(int length) {
         return new float[length];
     }
 
     @Override
-    int lengthOf(float[] array) {
+    public int lengthOf(float[] array) {
         return array.length;
     }
 
@@ -87,7 +86,8 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
 
     /**
      * Combines {@code values[i]} into element {@code indices[i]} on {@code pe}, atomically for each element, repeated
-     * indices included. On return both arrays may be reused; all has taken effect after the next quiet. It throws as
+     * indices included. Unlike that of a range, this accumulate is atomic with respect to the scalar atomics too.
+     * On return both arrays may be reused; all has taken effect after the next quiet. It throws as
      * {@link #putIndexed} does, and {@link IllegalArgumentException} for an operator that does not suit one element.
      */
     public void accumulate(ReduceOp op, long[] indices, float[] values, int pe) {

@@ -1,6 +1,5 @@
 package io.jshmem;
 
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.HeapCore;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,6 +91,24 @@ public final class SymmetricHeap {
     public SymmetricDoubleArray allocateDoubles(long length, long alignment, AllocationHint... hints) {
         Allocation block = allocate(ElementType.DOUBLE, length, alignment);
         return new SymmetricDoubleArray(block, block.offset, length, shmem.defaultContext());
+    }
+
+    /** Allocates {@code length} zeroed elements of a type, aligned to a cache line. */
+    public SymmetricArray<?, ?> allocate(ElementType type, long length) {
+        return switch (type) {
+            case BYTE -> allocateBytes(length);
+            case SHORT -> allocateShorts(length);
+            case INT -> allocateInts(length);
+            case LONG -> allocateLongs(length);
+            case FLOAT -> allocateFloats(length);
+            case DOUBLE -> allocateDoubles(length);
+        };
+    }
+
+    /** Allocates {@code length} zeroed elements of the same type as those of {@code array}, aligned to a cache line. */
+    public <A extends SymmetricArray<A, ?>> A allocateLike(A array, long length) {
+        Allocation block = allocate(array.type, length, CACHE_LINE);
+        return array.view(block, block.offset, length, shmem.defaultContext());
     }
 
     /** Allocates a signal that holds 0. */

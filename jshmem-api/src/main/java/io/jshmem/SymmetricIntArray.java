@@ -1,7 +1,6 @@
 package io.jshmem;
 
 import io.jshmem.spi.AtomicOp;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.time.Duration;
 import java.util.Objects;
@@ -18,12 +17,12 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
     }
 
     @Override
-    int[] newArray(int length) {
+    public int[] newArray(int length) {
         return new int[length];
     }
 
     @Override
-    int lengthOf(int[] array) {
+    public int lengthOf(int[] array) {
         return array.length;
     }
 
@@ -114,7 +113,8 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
 
     /**
      * Combines {@code values[i]} into element {@code indices[i]} on {@code pe}, atomically for each element, repeated
-     * indices included. On return both arrays may be reused; all has taken effect after the next quiet. It throws as
+     * indices included. Unlike that of a range, this accumulate is atomic with respect to the scalar atomics too.
+     * On return both arrays may be reused; all has taken effect after the next quiet. It throws as
      * {@link #putIndexed} does, and {@link IllegalArgumentException} for an operator that does not suit one element.
      */
     public void accumulate(ReduceOp op, long[] indices, int[] values, int pe) {

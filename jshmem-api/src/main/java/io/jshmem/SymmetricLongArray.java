@@ -1,7 +1,6 @@
 package io.jshmem;
 
 import io.jshmem.spi.AtomicOp;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.time.Duration;
 import java.util.Objects;
@@ -18,12 +17,12 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
     }
 
     @Override
-    long[] newArray(int length) {
+    public long[] newArray(int length) {
         return new long[length];
     }
 
     @Override
-    int lengthOf(long[] array) {
+    public int lengthOf(long[] array) {
         return array.length;
     }
 
@@ -119,7 +118,8 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
 
     /**
      * Combines {@code values[i]} into element {@code indices[i]} on {@code pe}, atomically for each element, repeated
-     * indices included. On return both arrays may be reused; all has taken effect after the next quiet. It throws as
+     * indices included. Unlike that of a range, this accumulate is atomic with respect to the scalar atomics too.
+     * On return both arrays may be reused; all has taken effect after the next quiet. It throws as
      * {@link #putIndexed} does, and {@link IllegalArgumentException} for an operator that does not suit one element.
      */
     public void accumulate(ReduceOp op, long[] indices, long[] values, int pe) {

@@ -1,6 +1,5 @@
 package io.jshmem;
 
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.time.Duration;
 import java.util.Objects;
@@ -17,12 +16,12 @@ public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray
     }
 
     @Override
-    short[] newArray(int length) {
+    public short[] newArray(int length) {
         return new short[length];
     }
 
     @Override
-    int lengthOf(short[] array) {
+    public int lengthOf(short[] array) {
         return array.length;
     }
 

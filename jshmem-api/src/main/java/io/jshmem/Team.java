@@ -3,7 +3,7 @@ package io.jshmem;
 import static io.jshmem.spi.MappedRequest.returning;
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.spi.ElementType;
+import io.jshmem.spi.Operators;
 import io.jshmem.spi.SymmetricCore;
 import io.jshmem.spi.TeamCore;
 import java.util.Optional;

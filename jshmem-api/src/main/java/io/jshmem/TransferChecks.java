@@ -1,6 +1,5 @@
 package io.jshmem;
 
-import io.jshmem.spi.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 

@@ -2,7 +2,6 @@ package io.jshmem;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.Waiter;
 import java.time.Duration;

@@ -1,9 +1,12 @@
 package io.jshmem.conformance;
 
+import io.jshmem.Context;
 import io.jshmem.SymmetricArray;
+import io.jshmem.Team;
 import io.jshmem.exchange.Messenger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** The cases of one area. A subclass adds them in its constructor, in the order in which they run. */
 abstract class CaseGroup {
@@ -35,6 +38,15 @@ abstract class CaseGroup {
             Messenger messenger = Messenger.create(pe.shmem, STAGING);
             body.run(pe, messenger);
             messenger.destroy();
+        });
+    }
+
+    /** Adds a case that gets a context of a team in which the PEs have the reverse order. */
+    final void addOnReversed(String name, BiConsumer<CasePe, Context> body) {
+        add(name, pe -> {
+            try (Team team = CaseTeams.reversed(pe.world)) {
+                body.accept(pe, team.createContext());
+            }
         });
     }
 }

@@ -8,10 +8,8 @@ import io.jshmem.SymmetricFloatArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
-import io.jshmem.Team;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
@@ -32,14 +30,6 @@ final class IndexedCases extends CaseGroup {
         add("indexed.refusals", IndexedCases::refusals);
         add("indexed.fill", IndexedCases::fill);
         add("indexed.locks", IndexedCases::locks);
-    }
-
-    private void addOnReversed(String name, BiConsumer<CasePe, Context> body) {
-        add(name, pe -> {
-            try (Team team = CaseTeams.reversed(pe.world)) {
-                body.accept(pe, team.createContext());
-            }
-        });
     }
 
     private static long[] indices(int count, int member) {

@@ -37,6 +37,8 @@ final class Suite {
                         new RpcCases(),
                         new IndexedCases(),
                         new LayoutCases(),
+                        new PatchCases(),
+                        new AccumulateCases(),
                         new MessageCases(),
                         new ProgressCases(),
                         new ExchangeCases(),

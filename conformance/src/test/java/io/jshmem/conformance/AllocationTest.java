@@ -3,6 +3,8 @@ package io.jshmem.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import io.jshmem.ElementType;
+import io.jshmem.Patch;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
@@ -57,6 +59,9 @@ class AllocationTest {
         Layout pairs = Layout.vector(4, 2, 3, Layout.LONG);
         MemorySegment spread = MemorySegment.ofArray(local);
         MemorySegment packed = MemorySegment.ofArray(new long[8]);
+        Patch patch = new Patch(ElementType.LONG);
+        long[] counts = {2, 2, 2};
+        long[] strides = {16, 4, 1};
         Messenger messenger = Messenger.create(pe.shmem);
         Payload sent = Payload.of(new long[200]);
         Payload buffer = Payload.of(new long[200]);
@@ -78,6 +83,13 @@ class AllocationTest {
             Layouts.get(array, column, local, pairs, pe.next);
             column.pack(spread, 0, 0, packed);
             column.unpack(spread, 0, 0, packed);
+        });
+        calls.put("patches and accumulates", () -> {
+            patch.set(counts, strides, strides).put(array, 0, local, 0, pe.next);
+            patch.accumulate(ReduceOp.SUM, array, 0, local, 0, pe.next);
+            patch.get(array, 0, local, 0, pe.next);
+            array.accumulate(ReduceOp.MAX, 0, local, 0, 8, pe.next);
+            array.getStrided(0, 2, local, 0, 1, 8, pe.next);
         });
         calls.put("messages", () -> {
             if (pe.me == 0) {

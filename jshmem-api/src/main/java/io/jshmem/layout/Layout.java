@@ -1,9 +1,11 @@
 package io.jshmem.layout;
 
+import io.jshmem.ElementType;
 import io.jshmem.spi.shape.LayoutTransfer;
 import io.jshmem.spi.shape.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -109,6 +111,30 @@ public final class Layout {
         return checkingOverflow(() -> join(blockLengths, byteDisplacements, 1, i -> elements[i]));
     }
 
+    /**
+     * Returns a box of {@code subsizes} elements, from the indices {@code starts}, in a row-major array of {@code sizes}. The
+     * bounds are those of the whole array. A box that extends beyond the array is an {@link IllegalArgumentException}.
+     */
+    public static Layout subarray(long[] sizes, long[] subsizes, long[] starts, Layout element) {
+        boolean inside = sizes.length > 0 && subsizes.length == sizes.length && starts.length == sizes.length;
+        for (int d = 0; inside && d < sizes.length; d++) {
+            inside = (sizes[d] | subsizes[d] | starts[d]) >= 0 && starts[d] <= sizes[d] - subsizes[d];
+        }
+        if (!inside) {
+            throw new IllegalArgumentException("a box of " + Arrays.toString(subsizes) + " from "
+                    + Arrays.toString(starts) + " is not a part of an array of " + Arrays.toString(sizes));
+        }
+        return checkingOverflow(() -> {
+            Layout box = element;
+            long stride = element.extent;
+            for (int d = sizes.length - 1; d >= 0; d--) {
+                box = box.repeat(Math.multiplyExact(starts[d], stride), subsizes[d], stride);
+                stride = Math.multiplyExact(stride, sizes[d]);
+            }
+            return resized(box, 0, stride);
+        });
+    }
+
     /** Returns the same data with a new lower bound and extent, which decide where further copies of it lie. */
     public static Layout resized(Layout layout, long lowerBound, long extent) {
         return checkingOverflow(() -> new Layout(
@@ -178,6 +204,14 @@ public final class Layout {
             throw new IndexOutOfBoundsException(
                     "the layout covers bytes " + trueLowerBound() + " to " + trueUpperBound()
                             + " from its origin at byte " + origin + ", but " + side + " has " + bytes + " bytes");
+        }
+    }
+
+    /** Rejects a layout with a block that starts or ends inside an element. */
+    void checkWholeElements(ElementType type) {
+        if (size > 0 && (shape.alignmentBits(0) & (type.byteSize() - 1)) != 0) {
+            throw new IllegalArgumentException("an accumulate needs whole " + type + "s, but the " + this
+                    + " has a block whose offset or length is not a multiple of " + type.byteSize());
         }
     }
 

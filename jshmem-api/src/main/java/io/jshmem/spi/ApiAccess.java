@@ -2,6 +2,7 @@ package io.jshmem.spi;
 
 import io.jshmem.Codec;
 import io.jshmem.Shmem;
+import io.jshmem.Signal;
 import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
 import java.lang.foreign.MemorySegment;
@@ -19,6 +20,9 @@ public interface ApiAccess {
 
     /** As {@link #offset}, if the array belongs to this {@code Shmem}. */
     long offsetIn(SymmetricArray<?, ?> array, Shmem shmem);
+
+    /** Returns the heap offset of a signal, if it is live and belongs to the same {@code Shmem} as an array. */
+    long offset(Signal signal, SymmetricArray<?, ?> array);
 
     /** Returns the whole heap that holds this PE's copy of an array. */
     MemorySegment heap(SymmetricArray<?, ?> array);

@@ -93,22 +93,34 @@ public enum AtomicOp {
         }
     }
 
-    /** Sign-extending two ints keeps their unsigned order. */
-    private long combine(long a, long b, int width) {
+    /** Tells whether this operation {@linkplain #combine combines} elements of a width. */
+    public boolean combines(int width) {
+        return compareTo(ADD) >= 0 && (width >= Float.BYTES || !isFloating());
+    }
+
+    /** Returns {@code a op b} for sign-extended elements, which have the unsigned order of the narrow ones. */
+    public long combine(long a, long b, int width) {
+        if (isFloating()) {
+            // A double holds the exact sum or product of two floats closely enough that rounding twice changes nothing.
+            return width == Long.BYTES
+                    ? Double.doubleToRawLongBits(combine(Double.longBitsToDouble(a), Double.longBitsToDouble(b)))
+                    : Float.floatToRawIntBits(
+                            (float) combine(Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b)));
+        }
         if (this == MIN || this == MAX) {
             return (a < b) == (this == MIN) ? a : b;
         }
         if (this == UNSIGNED_MIN || this == UNSIGNED_MAX) {
             return (Long.compareUnsigned(a, b) < 0) == (this == UNSIGNED_MIN) ? a : b;
         }
-        if (this == MULTIPLY) {
-            return a * b;
+        if (this == ADD || this == MULTIPLY) {
+            return this == ADD ? a + b : a * b;
         }
-        // A double holds the exact sum or product of two floats closely enough that rounding twice changes nothing.
-        return width == Long.BYTES
-                ? Double.doubleToRawLongBits(combine(Double.longBitsToDouble(a), Double.longBitsToDouble(b)))
-                : Float.floatToRawIntBits(
-                        (float) combine(Float.intBitsToFloat((int) a), Float.intBitsToFloat((int) b)));
+        return this == AND ? a & b : this == OR ? a | b : a ^ b;
+    }
+
+    private boolean isFloating() {
+        return this == FLOATING_ADD || this == FLOATING_MULTIPLY || this == FLOATING_MIN || this == FLOATING_MAX;
     }
 
     private double combine(double a, double b) {

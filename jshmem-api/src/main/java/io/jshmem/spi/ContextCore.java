@@ -35,17 +35,11 @@ public interface ContextCore {
         get(offset, local, localOffset, bytes, pe, true);
     }
 
-    void putStrided(
-            long offset,
-            long stride,
-            Object local,
-            long localOffset,
-            long localStride,
-            long block,
-            long blocks,
-            int pe);
+    /** As {@link #put}, for the bytes of a shape. The shape itself has been read on return. */
+    void putStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking);
 
-    void getStrided(
+    /** A blocking put of evenly spaced blocks, which need not make a shape. */
+    default void putStrided(
             long offset,
             long stride,
             Object local,
@@ -53,7 +47,43 @@ public interface ContextCore {
             long localStride,
             long block,
             long blocks,
-            int pe);
+            int pe) {
+        putStrided(
+                offset,
+                local,
+                localOffset,
+                new StridedShape().reset(block).repeat(blocks, stride, localStride),
+                pe,
+                true);
+    }
+
+    /** As {@link #get}, for the bytes of a shape. The shape itself has been read on return. */
+    void getStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking);
+
+    /** A blocking get of evenly spaced blocks, which need not make a shape. */
+    default void getStrided(
+            long offset,
+            long stride,
+            Object local,
+            long localOffset,
+            long localStride,
+            long block,
+            long blocks,
+            int pe) {
+        getStrided(
+                offset,
+                local,
+                localOffset,
+                new StridedShape().reset(block).repeat(blocks, stride, localStride),
+                pe,
+                true);
+    }
+
+    /**
+     * As a blocking {@link #putStrided}, but combines each element into its destination. That is atomic with respect to
+     * other accumulates and to {@link #scatter} with an operation.
+     */
+    void accumulate(AtomicOp op, int width, long offset, Object local, long localOffset, StridedShape shape, int pe);
 
     /** Applies an atomic and returns the old value. */
     long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe);
@@ -87,6 +117,12 @@ public interface ContextCore {
             int pe,
             boolean blocking);
 
+    /** Updates a signal that announces this context's earlier puts to that PE. */
+    default void fenceAndSignal(long signalOffset, AtomicOp op, long value, int pe) {
+        fence();
+        signal(signalOffset, op, value, pe);
+    }
+
     void fence();
 
     void quiet();
@@ -95,6 +131,9 @@ public interface ContextCore {
 
     /** Starts or continues a quiet for one PE, without waiting, and tells whether it is complete. */
     boolean tryQuiet(int pe);
+
+    /** As {@link #tryQuiet(int)}, for all PEs. */
+    boolean tryQuiet();
 
     /**
      * Makes all earlier operations take effect before the next one on {@code pe}. That is a quiet, except for writes to

@@ -1,5 +1,7 @@
 package io.jshmem.spi;
 
+import io.jshmem.ElementType;
+
 /** The collective allocator. Each call first checks that all PEs made the same one, and fails on all or on none. */
 public interface HeapCore {
     long MAX_ALIGNMENT = 64L << 20;

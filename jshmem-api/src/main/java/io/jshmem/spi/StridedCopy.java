@@ -11,7 +11,37 @@ import java.lang.foreign.MemorySegment;
 
 /** Copies evenly spaced blocks. Blocks of one element have a loop for each type, since a call per block is slower. */
 public final class StridedCopy {
+    private static final int CACHE_LINE = 64;
+
+    /** A transposition goes in tiles of this many blocks each way, so that it fetches each cache line once. */
+    private static final int TILE = 64;
+
     private StridedCopy() {}
+
+    /** Copies a whole shape from {@code local} into {@code heap}, or else the other way. */
+    public static void copy(
+            MemorySegment heap, long offset, Object local, long localOffset, StridedShape shape, boolean writing) {
+        long planes = shape.repetitions(2);
+        long blocks = shape.count(1);
+        boolean tiled = shape.rank() > 2 && Math.min(shape.stride(2), shape.localStride(2)) < CACHE_LINE;
+        long blocksPerTile = tiled ? TILE : blocks;
+        long stride = shape.stride(1);
+        long localStride = shape.localStride(1);
+        for (long firstPlane = 0; firstPlane < planes; firstPlane += TILE) {
+            for (long firstBlock = 0; firstBlock < blocks; firstBlock += blocksPerTile) {
+                long count = Math.min(blocksPerTile, blocks - firstBlock);
+                for (long plane = firstPlane; plane < Math.min(planes, firstPlane + TILE); plane++) {
+                    long at = offset + shape.offsetOf(2, plane) + firstBlock * stride;
+                    long localAt = localOffset + shape.localOffsetOf(2, plane) + firstBlock * localStride;
+                    if (writing) {
+                        write(heap, at, stride, local, localAt, localStride, shape.blockBytes(), count);
+                    } else {
+                        read(heap, at, stride, local, localAt, localStride, shape.blockBytes(), count);
+                    }
+                }
+            }
+        }
+    }
 
     /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. All sizes are in bytes. */
     public static void write(

@@ -1,5 +1,6 @@
 package io.jshmem.spi;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
 import io.jshmem.exchange.Request;
 import java.util.List;

@@ -10,6 +10,7 @@ import io.jshmem.spi.shape.Shape;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -70,6 +71,22 @@ class LayoutTest {
         }
         assertThat(packed).isEqualTo(expectedPacked);
         assertThat(spread).isEqualTo(expectedSpread);
+    }
+
+    @Example
+    void aSubarrayHasItsBoxAndTheBoundsOfTheWholeArray() {
+        Layout box = Layout.subarray(new long[] {3, 4, 5}, new long[] {2, 2, 3}, new long[] {1, 2, 1}, INT);
+        assertThat(bounds(box)).containsExactly(0L, 240L, 240L, 48L);
+        int[] packed = new int[12];
+        box.pack(MemorySegment.ofArray(IntStream.range(0, 60).toArray()), 0, 0, MemorySegment.ofArray(packed));
+        assertThat(packed).containsExactly(31, 32, 33, 36, 37, 38, 51, 52, 53, 56, 57, 58);
+        assertThat(bounds(Layout.subarray(ONES, new long[] {0, 1}, new long[] {1, 0}, INT)))
+                .containsExactly(0L, 4L, 4L, 0L);
+        for (long[] starts : new long[][] {{0, 1}, {-1, 0}, {0}, {Long.MAX_VALUE, 0}}) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Layout.subarray(ONES, ONES, starts, INT))
+                    .withMessageContaining("array of [1, 1]");
+        }
     }
 
     @Example

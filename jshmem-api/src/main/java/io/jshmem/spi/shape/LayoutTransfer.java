@@ -1,8 +1,10 @@
 package io.jshmem.spi.shape;
 
+import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
+import io.jshmem.spi.StridedShape;
 import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
 import java.util.Objects;
@@ -10,16 +12,24 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One put or get between two layouts of equal size, or one packing, whose bounds have been checked. Offsets are in
+ * One put, get or accumulate between two layouts of equal size, or one packing, whose bounds have been checked. Offsets are in
  * bytes: in the heap on the remote side, and in a primitive array or a segment on the local side. Instances are pooled,
  * so a call allocates nothing.
  */
 public final class LayoutTransfer {
+    /** The direction of a transfer, and whether it blocks. */
+    public enum Mode {
+        PUT,
+        PUT_NBI,
+        GET,
+        GET_NBI;
+
+        public boolean isPut() {
+            return this == PUT || this == PUT_NBI;
+        }
+    }
     /** The bounce buffer fits the second-level cache, and holds several columns of a large matrix. */
     private static final int BOUNCE_BYTES = 128 << 10;
-
-    /** A strided get needs its own round trip, which pays off only with more blocks than this. */
-    private static final int MIN_STRIDED_GETS = 8;
 
     /** A thread's id selects its slot in the pool. Each slot has its own cache line. */
     private static final int POOL_SLOTS = 64;
@@ -43,6 +53,10 @@ public final class LayoutTransfer {
             return true;
         }
     };
+    private final RegularShape regularRemote = new RegularShape();
+    private final RegularShape regularLocal = new RegularShape();
+    private final StridedShape strided = new StridedShape();
+
     private @Nullable ContextCore core;
     private Object local = MemorySegment.NULL;
     private MemorySegment bounce = MemorySegment.NULL;
@@ -59,25 +73,32 @@ public final class LayoutTransfer {
     private long remoteOrigin;
     private long localOrigin;
     private boolean putting;
+    private boolean blocking;
     private int pe;
+
+    /** What an accumulate applies, and to elements of which size. */
+    private @Nullable AtomicOp op;
+
+    private int width;
     private boolean getsInFlight;
 
-    public static void run(
-            ContextCore core,
-            Shape remoteShape,
-            long remoteOrigin,
-            Object local,
-            Shape localShape,
-            long localOrigin,
-            boolean putting,
-            int pe) {
-        LayoutTransfer transfer = acquire(local, local, putting);
+    /** Returns a transfer that must then be {@linkplain #run run}. With an operation, a put accumulates. */
+    public static LayoutTransfer to(ContextCore core, int pe, Mode mode, @Nullable AtomicOp op, int width) {
+        LayoutTransfer transfer = acquire(mode.isPut());
         transfer.core = core;
-        transfer.remoteOrigin = remoteOrigin;
-        transfer.localOrigin = localOrigin;
         transfer.pe = pe;
-        transfer.run(remoteShape, localShape);
-        transfer.release();
+        transfer.blocking = mode == Mode.PUT || mode == Mode.GET;
+        transfer.op = op;
+        transfer.width = width;
+        return transfer;
+    }
+
+    public void run(Shape remoteShape, long remoteOrigin, Object local, Shape localShape, long localOrigin) {
+        use(local, local);
+        this.remoteOrigin = remoteOrigin;
+        this.localOrigin = localOrigin;
+        run(remoteShape, localShape);
+        release();
     }
 
     /** Copies a shape's bytes {@code from} up to {@code to} out of {@code unpacked} to the start of {@code packed}, or back. */
@@ -89,21 +110,25 @@ public final class LayoutTransfer {
             long to,
             MemorySegment packed,
             boolean packing) {
-        LayoutTransfer transfer = acquire(unpacked, packed, packing);
+        LayoutTransfer transfer = acquire(packing);
+        transfer.use(unpacked, packed);
         shape.walk(origin, -from, from, to, transfer.packVisitor);
         transfer.release();
     }
 
-    private static LayoutTransfer acquire(Object local, Object buffer, boolean putting) {
+    private static LayoutTransfer acquire(boolean putting) {
         LayoutTransfer transfer = POOL.getAndSet(slot(), null);
         if (transfer == null) {
             transfer = new LayoutTransfer();
         }
-        transfer.local = local;
-        transfer.buffer = buffer;
-        transfer.elementMask = local instanceof MemorySegment ? 0 : (1 << Memory.shiftOf(local)) - 1;
         transfer.putting = putting;
         return transfer;
+    }
+
+    private void use(Object local, Object buffer) {
+        this.local = local;
+        this.buffer = buffer;
+        elementMask = local instanceof MemorySegment ? 0 : (1 << Memory.shiftOf(local)) - 1;
     }
 
     private void release() {
@@ -122,19 +147,11 @@ public final class LayoutTransfer {
         if (size == 0) {
             // Moves nothing, but has the PE number checked.
             core().put(remoteOrigin, MemorySegment.NULL, 0, 0, pe);
-        } else if (remoteShape instanceof Shape.Blocks remoteBlocks
-                && localShape instanceof Shape.Blocks localBlocks
-                && (remoteBlocks.count() == localBlocks.count()
-                        || remoteBlocks.count() == 1
-                        || localBlocks.count() == 1)) {
-            long length = Math.min(remoteBlocks.length(), localBlocks.length());
-            move(
-                    remoteOrigin + remoteBlocks.offset(),
-                    remoteBlocks.count() == 1 ? length : remoteBlocks.stride(),
-                    localOrigin + localBlocks.offset(),
-                    localBlocks.count() == 1 ? length : localBlocks.stride(),
-                    length,
-                    Math.max(remoteBlocks.count(), localBlocks.count()));
+        } else if (regularRemote.set(remoteShape)
+                && regularLocal.set(localShape)
+                && regularRemote.pairWith(regularLocal, strided)) {
+            Object side = viewOf(local, localShape.alignmentBits(0) | strided.blockBytes());
+            moveStrided(remoteOrigin + regularRemote.offset(), side, localOrigin + regularLocal.offset(), blocking);
         } else if (localShape instanceof Shape.Blocks localBlocks && localBlocks.count() == 1) {
             remoteShape.walk(remoteOrigin, localOrigin + localBlocks.offset(), 0, size, remoteVisitor);
         } else if (remoteShape instanceof Shape.Blocks remoteBlocks && remoteBlocks.count() == 1) {
@@ -154,6 +171,8 @@ public final class LayoutTransfer {
             bounce = MemorySegment.ofArray(new byte[(int) needed]);
         }
         buffer = bounce;
+        // The buffer is reused for the next piece.
+        blocking = true;
         long size = remoteShape.size();
         for (long from = 0; from < size; from += BOUNCE_BYTES) {
             long to = Math.min(size, from + BOUNCE_BYTES);
@@ -184,22 +203,33 @@ public final class LayoutTransfer {
 
     private void move(long index, long stride, long offset, long step, long length, long count) {
         Object side = viewOf(buffer, offset | step | length);
-        if (count > (putting ? 1 : MIN_STRIDED_GETS) && stride >= length && step >= length) {
-            if (putting) {
-                core().putStrided(index, stride, side, offset, step, length, count, pe);
-            } else {
-                core().getStrided(index, stride, side, offset, step, length, count, pe);
-            }
+        // Gets do not wait one by one, so that they share a round trip.
+        getsInFlight = !putting && blocking;
+        if (count > 1 && stride >= length && step >= length) {
+            strided.reset(length).repeat(count, stride, step);
+            moveStrided(index, side, offset, putting && blocking);
             return;
         }
         for (long i = 0; i < count; i++) {
-            if (putting) {
-                core().put(index + i * stride, side, offset + i * step, length, pe);
+            if (op != null) {
+                strided.reset(length);
+                moveStrided(index + i * stride, side, offset + i * step, true);
+            } else if (putting) {
+                core().put(index + i * stride, side, offset + i * step, length, pe, blocking);
             } else {
                 core().get(index + i * stride, side, offset + i * step, length, pe, false);
             }
         }
-        getsInFlight = !putting;
+    }
+
+    private void moveStrided(long index, Object side, long offset, boolean waiting) {
+        if (op != null) {
+            core().accumulate(op, width, index, side, offset, strided, pe);
+        } else if (putting) {
+            core().putStrided(index, side, offset, strided, pe, waiting);
+        } else {
+            core().getStrided(index, side, offset, strided, pe, waiting);
+        }
     }
 
     /** Whole elements of a Java array take the core's typed loops, which are faster than those over bytes. */

@@ -18,6 +18,9 @@ public sealed interface Shape {
 
     int depth();
 
+    /** Returns a number that a power of two divides if it divides every block's start and length, with the origin at {@code base}. */
+    long alignmentBits(long base);
+
     /** Returns the same shape {@code bytes} further on. */
     Shape shifted(long bytes);
 
@@ -98,6 +101,11 @@ public sealed interface Shape {
         @Override
         public int depth() {
             return 1;
+        }
+
+        @Override
+        public long alignmentBits(long base) {
+            return (base + offset) | length | stride;
         }
 
         @Override
@@ -187,6 +195,16 @@ public sealed interface Shape {
         }
 
         @Override
+        public long alignmentBits(long base) {
+            return stride | child.alignmentBits(base + offset);
+        }
+
+        /** Tells whether these are many records with short fields, which move faster field by field than in order. */
+        boolean isRecords() {
+            return count > MAX_FIELDS && !fields.isEmpty() && fields.getFirst().length < CACHE_LINE;
+        }
+
+        @Override
         public Shape shifted(long bytes) {
             return new Repeat(offset + bytes, count, stride, child, fields);
         }
@@ -261,6 +279,15 @@ public sealed interface Shape {
         @Override
         public int depth() {
             return parts.depth;
+        }
+
+        @Override
+        public long alignmentBits(long base) {
+            long bits = 0;
+            for (Shape part : parts.shapes) {
+                bits |= part.alignmentBits(base + offset);
+            }
+            return bits;
         }
 
         @Override

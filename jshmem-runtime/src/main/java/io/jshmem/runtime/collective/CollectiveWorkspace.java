@@ -1,10 +1,10 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.ElementType;
 import io.jshmem.HeapFullException;
 import io.jshmem.ReduceOp;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.ProgressEngine;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;

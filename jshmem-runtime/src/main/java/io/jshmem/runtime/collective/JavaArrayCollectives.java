@@ -1,7 +1,7 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 

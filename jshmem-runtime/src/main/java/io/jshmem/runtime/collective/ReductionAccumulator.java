@@ -1,8 +1,9 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.Operators;
 import java.lang.foreign.MemorySegment;
 
 /** An accumulator for one chunk of a reduction. Chunks are small enough that both arrays stay in the first-level cache. */
@@ -63,12 +64,12 @@ final class ReductionAccumulator {
     }
 
     void fillWithIdentity(MemorySegment heap, long dest, long bytes) {
-        if (ReductionKernels.identity(op, type, 0) == 0) {
+        if (Operators.identity(op, type, 0) == 0) {
             heap.asSlice(dest, bytes).fill((byte) 0);
             return;
         }
         for (long i = 0; i < bytes >> type.shift(); i++) {
-            Memory.store(heap, dest + (i << type.shift()), 1 << type.shift(), ReductionKernels.identity(op, type, i));
+            Memory.store(heap, dest + (i << type.shift()), 1 << type.shift(), Operators.identity(op, type, i));
         }
     }
 }

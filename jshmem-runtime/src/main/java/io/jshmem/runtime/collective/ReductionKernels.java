@@ -1,7 +1,7 @@
 package io.jshmem.runtime.collective;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
-import io.jshmem.spi.ElementType;
 
 /**
  * The element-wise loops of reductions, {@code a[i] = a[i] op b[i]}. They work on Java arrays because C2 vectorises those,
@@ -44,28 +44,6 @@ public final class ReductionKernels {
                 if (Float.isNaN(floats[i])) floats[i] = Float.NaN;
             }
         }
-    }
-
-    /** Returns the bits of {@code op}'s identity element, for position {@code index} of an array. */
-    static long identity(ReduceOp op, ElementType type, long index) {
-        if (type.isFloating()) {
-            double value = switch (op) {
-                case PROD -> 1;
-                case COMPLEX_PROD -> index % 2 == 0 ? 1 : 0;
-                case MIN -> Double.POSITIVE_INFINITY;
-                case MAX -> Double.NEGATIVE_INFINITY;
-                default -> 0;
-            };
-            return type == ElementType.DOUBLE ? Double.doubleToLongBits(value) : Float.floatToIntBits((float) value);
-        }
-        long signBit = 1L << ((Byte.SIZE << type.shift()) - 1);
-        return switch (op) {
-            case PROD -> 1;
-            case AND, UNSIGNED_MIN -> -1;
-            case MIN -> signBit - 1;
-            case MAX -> signBit;
-            default -> 0;
-        };
     }
 
     private static void fold(ReduceOp op, byte[] a, byte[] b, int count) {

@@ -4,6 +4,7 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
+import io.jshmem.spi.StridedShape;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class OneSidedContext implements ContextCore {
     private final PeerTable peers;
     private final FlightRecorderEvents trace;
+    private final Accumulator accumulator;
     private final int[] members;
 
     /** Emptied on close, which sends every later call down the slow branch, where it throws. */
@@ -32,6 +34,7 @@ public final class OneSidedContext implements ContextCore {
     OneSidedContext(PeerTable peers, int[] members, @Nullable MemorySegment[] heaps, @Nullable ContextCore network) {
         this.peers = peers;
         this.trace = peers.trace;
+        this.accumulator = new Accumulator(peers.job);
         this.members = members;
         this.heaps = heaps;
         this.network = network;
@@ -131,6 +134,44 @@ public final class OneSidedContext implements ContextCore {
     }
 
     @Override
+    public void putStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer(blocking ? "putStrided" : "putStridedNbi", members[pe], shape.bytes());
+        if (heap != null) {
+            StridedCopy.copy(heap, offset, local, localOffset, shape, true);
+        } else {
+            network().putStrided(offset, local, localOffset, shape, members[pe], blocking);
+        }
+        FlightRecorderEvents.end(event);
+    }
+
+    @Override
+    public void getStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer(blocking ? "getStrided" : "getStridedNbi", members[pe], shape.bytes());
+        if (heap != null) {
+            StridedCopy.copy(heap, offset, local, localOffset, shape, false);
+            VarHandle.acquireFence();
+        } else {
+            network().getStrided(offset, local, localOffset, shape, members[pe], blocking);
+        }
+        FlightRecorderEvents.end(event);
+    }
+
+    @Override
+    public void accumulate(
+            AtomicOp op, int width, long offset, Object local, long localOffset, StridedShape shape, int pe) {
+        MemorySegment heap = heapOf(pe);
+        Object event = trace.transfer("accumulate", members[pe], shape.bytes());
+        if (heap != null) {
+            accumulator.combine(op, width, heap, offset, local, localOffset, shape);
+        } else {
+            network().accumulate(op, width, offset, local, localOffset, shape, members[pe]);
+        }
+        FlightRecorderEvents.end(event);
+    }
+
+    @Override
     public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
         MemorySegment heap = heapOf(pe);
         return heap != null
@@ -169,9 +210,7 @@ public final class OneSidedContext implements ContextCore {
                 Memory.store(heap, offset + indices[i] * width, width, Memory.element(values, i));
             }
         } else {
-            for (int i = 0; i < indices.length; i++) {
-                op.apply(heap, offset + indices[i] * width, width, Memory.element(values, i), 0);
-            }
+            accumulator.combineIndexed(op, width, heap, offset, indices, values);
         }
     }
 
@@ -248,6 +287,13 @@ public final class OneSidedContext implements ContextCore {
     @Override
     public boolean tryQuiet(int pe) {
         boolean complete = heapOf(pe) != null || network().tryQuiet(members[pe]);
+        VarHandle.fullFence();
+        return complete;
+    }
+
+    @Override
+    public boolean tryQuiet() {
+        boolean complete = memoryOnly || network().tryQuiet();
         VarHandle.fullFence();
         return complete;
     }

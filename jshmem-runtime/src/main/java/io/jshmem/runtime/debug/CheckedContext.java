@@ -1,6 +1,7 @@
 package io.jshmem.runtime.debug;
 
 import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.StridedShape;
 import io.jshmem.spi.TeamCore;
 import org.jspecify.annotations.Nullable;
 
@@ -51,31 +52,30 @@ final class CheckedContext extends ForwardingContext {
 
     /** Of several blocks or elements only the first is followed, since others may use the gaps. */
     @Override
-    public void putStrided(
-            long offset,
-            long stride,
-            Object local,
-            long localOffset,
-            long localStride,
-            long block,
-            long blocks,
-            int pe) {
-        write(offset, blocks == 0 ? 0 : block, pe, true);
-        inner.putStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
+    public void putStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        checker.onRead(local, localOffset, shape.blockBytes());
+        write(offset, shape.blockBytes(), pe, true);
+        inner.putStrided(offset, local, localOffset, shape, pe, blocking);
+        if (!blocking) {
+            start(offset, local, localOffset, shape.blockBytes(), pe, false);
+        }
     }
 
     @Override
-    public void getStrided(
-            long offset,
-            long stride,
-            Object local,
-            long localOffset,
-            long localStride,
-            long block,
-            long blocks,
-            int pe) {
-        read(offset, blocks == 0 ? 0 : block, pe);
-        inner.getStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
+    public void getStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        read(offset, shape.blockBytes(), pe);
+        inner.getStrided(offset, local, localOffset, shape, pe, blocking);
+        if (!blocking) {
+            start(offset, local, localOffset, shape.blockBytes(), pe, true);
+        }
+    }
+
+    @Override
+    public void accumulate(
+            AtomicOp op, int width, long offset, Object local, long localOffset, StridedShape shape, int pe) {
+        checker.onRead(local, localOffset, shape.blockBytes());
+        write(offset, shape.blockBytes(), pe, true);
+        inner.accumulate(op, width, offset, local, localOffset, shape, pe);
     }
 
     @Override
@@ -161,6 +161,13 @@ final class CheckedContext extends ForwardingContext {
         }
         inner.quiet(pe);
         checker.own.afterQuiet(this, team.worldPe(pe));
+    }
+
+    /** A quiet needs no call by any other PE, so waiting for it here changes only the timing. */
+    @Override
+    public boolean tryQuiet() {
+        quiet();
+        return true;
     }
 
     @Override

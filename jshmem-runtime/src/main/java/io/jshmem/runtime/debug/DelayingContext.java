@@ -3,6 +3,7 @@ package io.jshmem.runtime.debug;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
+import io.jshmem.spi.StridedShape;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +50,26 @@ final class DelayingContext extends ForwardingContext {
             inner.get(offset, local, localOffset, bytes, pe);
         } else {
             hold(results, local, pe, () -> inner.get(offset, local, localOffset, bytes, pe, false));
+        }
+    }
+
+    @Override
+    public void putStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        if (blocking) {
+            inner.putStrided(offset, local, localOffset, shape, pe, true);
+        } else {
+            StridedShape kept = shape.copy();
+            hold(writes, local, pe, () -> inner.putStrided(offset, local, localOffset, kept, pe, true));
+        }
+    }
+
+    @Override
+    public void getStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        if (blocking) {
+            inner.getStrided(offset, local, localOffset, shape, pe, true);
+        } else {
+            StridedShape kept = shape.copy();
+            hold(results, local, pe, () -> inner.getStrided(offset, local, localOffset, kept, pe, false));
         }
     }
 

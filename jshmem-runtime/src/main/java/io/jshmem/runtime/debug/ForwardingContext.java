@@ -2,6 +2,7 @@ package io.jshmem.runtime.debug;
 
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.StridedShape;
 import org.jspecify.annotations.Nullable;
 
 /** Passes every call on, and reports each one that moved data. */
@@ -46,31 +47,22 @@ abstract class ForwardingContext implements ContextCore {
     }
 
     @Override
-    public void putStrided(
-            long offset,
-            long stride,
-            Object local,
-            long localOffset,
-            long localStride,
-            long block,
-            long blocks,
-            int pe) {
-        inner.putStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
-        after(Move.PUT, block * blocks, pe);
+    public void putStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        inner.putStrided(offset, local, localOffset, shape, pe, blocking);
+        after(Move.PUT, shape.bytes(), pe);
     }
 
     @Override
-    public void getStrided(
-            long offset,
-            long stride,
-            Object local,
-            long localOffset,
-            long localStride,
-            long block,
-            long blocks,
-            int pe) {
-        inner.getStrided(offset, stride, local, localOffset, localStride, block, blocks, pe);
-        after(Move.GET, block * blocks, pe);
+    public void getStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        inner.getStrided(offset, local, localOffset, shape, pe, blocking);
+        after(Move.GET, shape.bytes(), pe);
+    }
+
+    @Override
+    public void accumulate(
+            AtomicOp op, int width, long offset, Object local, long localOffset, StridedShape shape, int pe) {
+        inner.accumulate(op, width, offset, local, localOffset, shape, pe);
+        after(Move.ATOMIC, shape.bytes(), pe);
     }
 
     @Override
@@ -132,6 +124,11 @@ abstract class ForwardingContext implements ContextCore {
     @Override
     public boolean tryQuiet(int pe) {
         return inner.tryQuiet(pe);
+    }
+
+    @Override
+    public boolean tryQuiet() {
+        return inner.tryQuiet();
     }
 
     @Override

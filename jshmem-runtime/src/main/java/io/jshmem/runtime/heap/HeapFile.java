@@ -25,7 +25,7 @@ import java.util.function.LongConsumer;
  * One PE's sparse heap file, and its mappings of the files of the other PEs on its host.
  *
  * <pre>
- * | padding | user region: symmetric | system region: teams' buffers, allocated by each PE for itself |
+ * | padding | user region: symmetric | system region: teams' buffers, allocated by each PE for itself | AccumulateLock |
  *           ^ offset 0
  * </pre>
  *
@@ -61,6 +61,7 @@ public final class HeapFile implements AutoCloseable {
             MemorySegment whole = mapWhole(path);
             this.padding = -whole.address() & (HeapCore.MAX_ALIGNMENT - 1);
             this.segment = whole.asSlice(padding, length);
+            commit(length - AccumulateLock.BYTES, length, _ -> {});
         } catch (IOException | RuntimeException e) {
             close();
             throw e;
@@ -69,7 +70,7 @@ public final class HeapFile implements AutoCloseable {
         this.system = new HeapRegion(
                 this,
                 capacity,
-                sizes.system(),
+                sizes.system() - AccumulateLock.BYTES,
                 "the space for teams",
                 "destroy teams that you no longer need, or raise --heap, with which this space grows up to 4 GiB");
     }

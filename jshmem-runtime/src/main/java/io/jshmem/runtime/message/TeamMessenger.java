@@ -2,9 +2,9 @@ package io.jshmem.runtime.message;
 
 import static io.jshmem.spi.MessageDescriptor.ANY;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
 import io.jshmem.exchange.Request;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.MessageDescriptor;
 import io.jshmem.spi.MessageType;
 import io.jshmem.spi.MessengerCore;

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.team;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
 import io.jshmem.runtime.aggregate.AggregatorEngine;
 import io.jshmem.runtime.aggregate.TwoHopRouting;
@@ -7,7 +8,6 @@ import io.jshmem.runtime.collective.CollectiveWorkspace;
 import io.jshmem.runtime.collective.TeamTopology;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
 import io.jshmem.runtime.team.CollectiveGuard.Scope;
-import io.jshmem.spi.ElementType;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.team;
 
+import io.jshmem.ElementType;
 import io.jshmem.HeapFullException;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.collective.CollectiveWorkspace.Handlers;
@@ -9,7 +10,6 @@ import io.jshmem.runtime.heap.HeapRegion;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
 import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.spi.ContextCore;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.HeapCore;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.team;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
-import io.jshmem.spi.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /**

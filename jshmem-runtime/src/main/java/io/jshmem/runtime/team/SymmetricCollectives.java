@@ -1,12 +1,12 @@
 package io.jshmem.runtime.team;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
 import io.jshmem.exchange.Request;
 import io.jshmem.runtime.collective.CollectiveWorkspace;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
 import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.runtime.team.InFlightOperands.Operands;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.SymmetricCore;
 
 /** A team's collectives on the symmetric heap. One that has no data is only recorded in the call history. */

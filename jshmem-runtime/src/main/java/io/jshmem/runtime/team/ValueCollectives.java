@@ -3,6 +3,7 @@ package io.jshmem.runtime.team;
 import static io.jshmem.runtime.team.CollectiveCall.JAVA;
 import static io.jshmem.runtime.team.CollectiveCall.SELF_CHECKED;
 
+import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
 import io.jshmem.exchange.Request;
 import io.jshmem.runtime.collective.HierarchicalCollectives;
@@ -12,7 +13,6 @@ import io.jshmem.runtime.message.MessageEngine;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
 import io.jshmem.runtime.team.CollectiveGuard.Scope;
 import io.jshmem.runtime.team.InFlightOperands.Operands;
-import io.jshmem.spi.ElementType;
 import io.jshmem.spi.Marshal;
 import io.jshmem.spi.MessageDescriptor;
 import io.jshmem.spi.MessageType;

@@ -4,6 +4,7 @@ import static io.jshmem.runtime.network.protocol.MessageHeader.require;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
+import io.jshmem.runtime.core.Accumulator;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.Arena;
@@ -73,11 +74,11 @@ final class IndexedOperation {
         this.width = width;
         this.count = count;
         long bytes = (long) count * (Integer.BYTES + (gathers ? 0 : width));
-        sink.start(data, gathers ? SendQueue.INLINE_BYTES : 0, bytes, bytes, 1);
+        sink.start(data, gathers ? SendQueue.INLINE_BYTES : 0, bytes);
     }
 
     /** Applies the message once its data is here. Returns the bytes of the answer at the start of {@link #data}, or 0. */
-    int apply(MemorySegment heap) {
+    int apply(MemorySegment heap, Accumulator accumulator) {
         MemorySegment.copy(
                 data, JAVA_INT_UNALIGNED, gathers ? SendQueue.INLINE_BYTES : (long) count * width, indices, 0, count);
         int lowest = 0;
@@ -100,7 +101,12 @@ final class IndexedOperation {
                         heap, offset + (long) indices[i] * width, width, Memory.load(data, (long) i * width, width));
             }
         } else {
-            combine(op, heap, offset, width);
+            accumulator.beginIndexed(heap);
+            try {
+                combine(op, heap, offset, width);
+            } finally {
+                accumulator.endIndexed(heap);
+            }
         }
         return 0;
     }

@@ -29,7 +29,8 @@ final class MessageDecoder {
     private final MessageHeader message;
 
     /** The start of a header or of an element, whose rest has not arrived. */
-    private final byte[] leftover = new byte[MessageHeader.MAX_HEADER];
+    private final byte[] leftover =
+            new byte[MessageHeader.MAX_HEADER + MessageHeader.MAX_DIMENSIONS * MessageHeader.DIMENSION_BYTES];
 
     private int leftoverBytes;
     private @Nullable StridedCursor sink;
@@ -83,7 +84,7 @@ final class MessageDecoder {
                     break;
                 }
             } else if (message.read(at, end - at)) {
-                at += message.code().header;
+                at += message.length();
                 sink = handler.onMessage(message);
             } else {
                 break;

@@ -1,5 +1,8 @@
 package io.jshmem.runtime.network.protocol;
 
+import io.jshmem.spi.StridedShape;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
 
 /**
@@ -9,9 +12,8 @@ import java.nio.ByteBuffer;
  * <pre>
  *              | code, op, width | word 0  | word 1  | word 2    | word 3 |
  *
- *  PUT                            offset    bytes                           data ...
- *  PUT_AND_PING                   offset    bytes                           data ...; answered by VALUE
- *  PUT_STRIDED                    offset    block     stride      blocks    data ...
+ *  PUT                 op  width  offset    block                           dimensions, data ...; width 0 stores
+ *  PUT_AND_PING        op  width  offset    block                           as PUT; answered by VALUE
  *  PUT_SIGNAL          op         offset    bytes     signal at   value     data ...
  *  SCATTER             op  width  offset    count                           values, then 32-bit indices; op -1 stores
  *  GATHER                  width  offset    count                           32-bit indices; answered by DATA
@@ -19,21 +21,24 @@ import java.nio.ByteBuffer;
  *  POST                op  width  offset    operand
  *  ATOMIC              op  width  offset    operand   expected              answered by VALUE
  *  LOAD                    width  offset                                    answered by VALUE
- *  GET                            offset    block     stride      blocks    answered by DATA
+ *  GET                            offset    block                           dimensions; answered by DATA
  *  PING                late                                                 answered by VALUE
  *  VALUE                          request   bits
  *  DATA                           request   bytes                           data ...
  *  WARNING             kind       other PE
  * </pre>
  *
- * Requests are numbered from 0 and answered in order. An answer also acknowledges everything sent before its request.
+ * The fourth byte is the number of dimensions that repeat a block: up to 7 pairs of a count and a stride, innermost first.
+ * A put with a width accumulates elements of that size.
+ *
+ * <p>Requests are numbered from 0 and answered in order. An answer also acknowledges everything sent before its request.
  */
 final class MessageHeader {
     /** What a message is. The ordinal goes on the wire. */
     enum Code {
         PUT(2, false),
         PUT_AND_PING(2, true),
-        PUT_STRIDED(4, false),
+
         PUT_SIGNAL(4, false),
         SCATTER(2, false),
         GATHER(2, true),
@@ -41,13 +46,13 @@ final class MessageHeader {
         POST(2, false),
         ATOMIC(3, true),
         LOAD(1, true),
-        GET(4, true),
+        GET(2, true),
         PING(0, true),
         VALUE(2, false),
         DATA(2, false),
         WARNING(1, false);
 
-        /** The bytes before the data. */
+        /** The bytes before the dimensions and the data. */
         final int header;
 
         final boolean isRequest;
@@ -58,7 +63,11 @@ final class MessageHeader {
         }
     }
 
+    /** The longest header, apart from its dimensions. */
     static final int MAX_HEADER = 40;
+
+    static final int MAX_DIMENSIONS = StridedShape.MAX_RANK - 1;
+    static final int DIMENSION_BYTES = 2 * Long.BYTES;
 
     /** The op of a ping whose sender has waited too long. */
     static final int LATE = 1;
@@ -68,6 +77,7 @@ final class MessageHeader {
     private final ByteBuffer buffer;
     private int start;
     private Code code = Code.PING;
+    private int dimensions;
 
     /** Creates a flyweight for the messages in one buffer. */
     MessageHeader(ByteBuffer buffer) {
@@ -77,6 +87,21 @@ final class MessageHeader {
     /** Returns a message's op and width, as {@link #write} takes them. */
     static int detail(int op, int width) {
         return (op & 0xFF) | width << Byte.SIZE;
+    }
+
+    /** Adds a number of dimensions to a {@link #detail}. */
+    static int withDimensions(int detail, int dimensions) {
+        return detail | dimensions << 16;
+    }
+
+    /** Writes the remote dimensions of a shape after a header, and returns where they end. */
+    static int writeDimensions(MemorySegment buffer, int start, StridedShape shape) {
+        int at = start;
+        for (int dimension = 1; dimension < shape.rank(); dimension++, at += DIMENSION_BYTES) {
+            buffer.set(ValueLayout.JAVA_LONG_UNALIGNED, at, shape.count(dimension));
+            buffer.set(ValueLayout.JAVA_LONG_UNALIGNED, at + Long.BYTES, shape.stride(dimension));
+        }
+        return at;
     }
 
     /** Writes a header. The buffer has room for the longest, and what lies beyond this one's length means nothing. */
@@ -91,7 +116,7 @@ final class MessageHeader {
     /**
      * Points this at a received header, and tells whether all of it is there.
      *
-     * @throws MalformedMessageException if the code is unknown
+     * @throws MalformedMessageException if the code is unknown, or cannot have that many dimensions
      */
     boolean read(int start, int available) {
         if (available < Long.BYTES) {
@@ -101,7 +126,27 @@ final class MessageHeader {
         require(ordinal >= 0 && ordinal < CODES.length, "code", ordinal);
         this.start = start;
         this.code = CODES[ordinal];
-        return available >= code.header;
+        this.dimensions = (int) (buffer.getLong(start) >> 24) & 0xFF;
+        boolean strided = code == Code.PUT || code == Code.PUT_AND_PING || code == Code.GET;
+        require(dimensions <= (strided ? MAX_DIMENSIONS : 0), "number of dimensions", dimensions);
+        return available >= length();
+    }
+
+    /** Returns the bytes before the data. */
+    int length() {
+        return code.header + dimensions * DIMENSION_BYTES;
+    }
+
+    int dimensions() {
+        return dimensions;
+    }
+
+    long count(int dimension) {
+        return buffer.getLong(start + code.header + dimension * DIMENSION_BYTES);
+    }
+
+    long stride(int dimension) {
+        return buffer.getLong(start + code.header + dimension * DIMENSION_BYTES + Long.BYTES);
     }
 
     /** Rejects a message because of one field. It is not a method of the exception class, because C2 would not inline that. */

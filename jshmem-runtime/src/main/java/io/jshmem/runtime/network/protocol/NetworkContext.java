@@ -6,7 +6,7 @@ import io.jshmem.runtime.network.protocol.MessageHeader.Code;
 import io.jshmem.runtime.network.protocol.OperationSender.SendMode;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
-import io.jshmem.spi.StridedCopy;
+import io.jshmem.spi.StridedShape;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class NetworkContext implements ContextCore {
     private static final int INLINE = SendQueue.INLINE_BYTES;
     private static final long NO_BODY = 0;
+    private static final int NO_OPERATION = 0;
     private static final int OPEN_GATHERS = 16;
 
     private final OperationSender sender;
     private final BounceBuffers bounceBuffers;
+    private final StridedShape.Spare shapes = new StridedShape.Spare();
     private boolean batching;
 
     NetworkContext(ProtocolEngine engine, Waiter waiter, BounceBuffers bounceBuffers) {
@@ -51,26 +53,29 @@ final class NetworkContext implements ContextCore {
             long block,
             long blocks,
             int pe) {
-        long perMessage = block == 0 ? 0 : INLINE / block;
-        if (perMessage <= 1) {
-            for (long i = 0; i < blocks && block > 0; i++) {
-                put(offset + i * stride, local, localOffset + i * localStride, block, pe);
-            }
-            return;
-        }
-        for (long done = 0; done < blocks; done += perMessage) {
-            long to = offset + done * stride;
-            long from = localOffset + done * localStride;
-            long count = Math.min(perMessage, blocks - done);
-            sender.send(
-                    pe, Code.PUT_STRIDED, 0, to, block, stride, count, local, from, localStride, SendMode.COALESCED);
-        }
+        StridedShape shape = shapes.take().reset(block).repeat(blocks, stride, localStride);
+        putStrided(offset, local, localOffset, shape, pe, true);
+        shapes.giveBack(shape);
+    }
+
+    @Override
+    public void putStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        write(NO_OPERATION, offset, local, localOffset, shape, pe, blocking);
+    }
+
+    @Override
+    public void accumulate(
+            AtomicOp op, int width, long offset, Object local, long localOffset, StridedShape shape, int pe) {
+        write(detail(op.ordinal(), width), offset, local, localOffset, shape, pe, true);
     }
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
-        SendMode mode = blocking ? SendMode.AWAITED : bytes > INLINE ? SendMode.IMMEDIATE : SendMode.COALESCED;
-        get(offset, bytes, local, localOffset, bytes, bytes, 1, pe, mode);
+        if (bytes > 0 && bounceBuffers.anyThreadMayUse(local)) {
+            sender.send(pe, Code.GET, 0, offset, bytes, 0, 0, local, localOffset, null, modeOfGet(bytes, blocking));
+        } else {
+            getStrided(offset, bytes, local, localOffset, bytes, bytes, 1, pe);
+        }
     }
 
     @Override
@@ -83,7 +88,32 @@ final class NetworkContext implements ContextCore {
             long block,
             long blocks,
             int pe) {
-        get(offset, stride, local, localOffset, localStride, block, blocks, pe, SendMode.AWAITED);
+        StridedShape shape = shapes.take().reset(block).repeat(blocks, stride, localStride);
+        getStrided(offset, local, localOffset, shape, pe, true);
+        shapes.giveBack(shape);
+    }
+
+    @Override
+    public void getStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        if (shape.bytes() == 0) {
+            return;
+        }
+        if (bounceBuffers.anyThreadMayUse(local)) {
+            sender.send(
+                    pe,
+                    Code.GET,
+                    0,
+                    offset,
+                    shape.blockBytes(),
+                    0,
+                    0,
+                    local,
+                    localOffset,
+                    shape,
+                    modeOfGet(shape.bytes(), blocking));
+        } else {
+            bounce(Code.GET, NO_OPERATION, offset, local, localOffset, shape, pe);
+        }
     }
 
     @Override
@@ -100,7 +130,7 @@ final class NetworkContext implements ContextCore {
     public void atomicNbi(
             AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
         int detail = detail(op.ordinal(), width);
-        sender.send(pe, Code.ATOMIC, detail, offset, operand, expected, 0, fetched, at, 0, SendMode.COALESCED);
+        sender.send(pe, Code.ATOMIC, detail, offset, operand, expected, 0, fetched, at, null, SendMode.COALESCED);
     }
 
     @Override
@@ -179,6 +209,11 @@ final class NetworkContext implements ContextCore {
     }
 
     @Override
+    public boolean tryQuiet() {
+        return sender.isConfirmed() || sender.tryQuiet(CompletionTracker.ALL);
+    }
+
+    @Override
     public boolean quietBefore(int pe) {
         sender.quiet(CompletionTracker.ALL, pe);
         return sender.isConfirmed();
@@ -207,11 +242,12 @@ final class NetworkContext implements ContextCore {
     /** Returns the ticket of the put's body, if it has one. Without one the source has been read. */
     private long startPut(long offset, Object local, long localOffset, long bytes, int pe) {
         if (goesAsBody(local, bytes)) {
-            return sender.send(pe, Code.PUT, 0, offset, bytes, 0, 0, local, localOffset, 0, SendMode.WITH_BODY);
+            return sender.send(pe, Code.PUT, 0, offset, bytes, 0, 0, local, localOffset, null, SendMode.WITH_BODY);
         }
         for (long done = 0; done < bytes; done += INLINE) {
             long chunk = Math.min(INLINE, bytes - done);
-            sender.send(pe, Code.PUT, 0, offset + done, chunk, 0, 0, local, localOffset + done, 0, SendMode.COALESCED);
+            sender.send(
+                    pe, Code.PUT, 0, offset + done, chunk, 0, 0, local, localOffset + done, null, SendMode.COALESCED);
         }
         return NO_BODY;
     }
@@ -239,39 +275,58 @@ final class NetworkContext implements ContextCore {
                 value,
                 local,
                 localOffset,
-                0,
+                null,
                 body ? SendMode.WITH_BODY : mode);
     }
 
-    private void get(
-            long offset,
-            long stride,
-            Object local,
-            long localOffset,
-            long localStride,
-            long block,
-            long blocks,
-            int pe,
-            SendMode mode) {
-        if (block == 0 || blocks == 0) {
-            return;
+    private static SendMode modeOfGet(long bytes, boolean blocking) {
+        return blocking ? SendMode.AWAITED : bytes > INLINE ? SendMode.IMMEDIATE : SendMode.COALESCED;
+    }
+
+    /** Puts a shape, or accumulates it if {@code detail} has an operation. */
+    private void write(
+            int detail, long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
+        boolean body = shape.bytes() > INLINE;
+        if (body && !bounceBuffers.anyThreadMayUse(local)) {
+            bounce(Code.PUT, detail, offset, local, localOffset, shape, pe);
+        } else if (shape.bytes() > 0) {
+            SendMode mode = body ? SendMode.WITH_BODY : SendMode.COALESCED;
+            finish(
+                    pe,
+                    sender.send(
+                            pe, Code.PUT, detail, offset, shape.blockBytes(), 0, 0, local, localOffset, shape, mode),
+                    blocking);
         }
-        if (bounceBuffers.anyThreadMayUse(local)) {
-            sender.send(pe, Code.GET, 0, offset, block, stride, blocks, local, localOffset, localStride, mode);
-            return;
+    }
+
+    /** Transfers through a bounce buffer and blocks. A piece has the inner dimensions that fit, and a part of the next one. */
+    private void bounce(
+            Code code, int detail, long offset, Object local, long localOffset, StridedShape shape, int pe) {
+        int cut = 0;
+        long innerBytes = 1;
+        while (cut < shape.rank() - 1 && innerBytes * shape.count(cut) <= BounceBuffers.BYTES) {
+            innerBytes *= shape.count(cut++);
         }
-        MemorySegment buffer = bounceBuffers.borrow();
-        long piece = Math.min(block, buffer.byteSize());
-        long perMessage = buffer.byteSize() / piece;
-        for (long done = 0; done < blocks; done += perMessage) {
-            long count = Math.min(perMessage, blocks - done);
-            for (long within = 0; within < block; within += piece) {
-                long bytes = Math.min(piece, block - within);
-                get(offset + done * stride + within, stride, buffer, 0, bytes, bytes, count, pe, SendMode.AWAITED);
-                StridedCopy.read(
-                        buffer, 0, bytes, local, localOffset + done * localStride + within, localStride, bytes, count);
+        long perPiece = BounceBuffers.BYTES / innerBytes;
+        BounceBuffers.Bounce bounce = bounceBuffers.borrow();
+        bounce.local().start(local, localOffset, shape.blockBytes(), shape);
+        for (long outer = 0; outer < shape.repetitions(cut + 1); outer++) {
+            for (long done = 0; done < shape.count(cut); done += perPiece) {
+                StridedShape piece = bounce.piece().reset(1);
+                for (int dimension = 0; dimension <= cut; dimension++) {
+                    long count = dimension < cut ? shape.count(dimension) : Math.min(perPiece, shape.count(cut) - done);
+                    piece.repeat(count, shape.stride(dimension), piece.bytes());
+                }
+                long at = offset + shape.offsetOf(cut + 1, outer) + done * shape.stride(cut);
+                if (code == Code.GET) {
+                    getStrided(at, bounce.buffer(), 0, piece, pe, true);
+                    bounce.local().unpack(bounce.buffer(), 0, (int) piece.bytes());
+                } else {
+                    bounce.local().pack(bounce.buffer(), 0, (int) piece.bytes());
+                    write(detail, at, bounce.buffer(), 0, piece, pe, true);
+                }
             }
         }
-        bounceBuffers.giveBack(buffer);
+        bounceBuffers.giveBack(bounce);
     }
 }

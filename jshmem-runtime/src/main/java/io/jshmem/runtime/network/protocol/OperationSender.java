@@ -3,7 +3,7 @@ package io.jshmem.runtime.network.protocol;
 import io.jshmem.runtime.network.protocol.MessageHeader.Code;
 import io.jshmem.runtime.network.protocol.PendingRequests.PendingRequest;
 import io.jshmem.spi.Memory;
-import io.jshmem.spi.StridedCopy;
+import io.jshmem.spi.StridedShape;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +26,9 @@ final class OperationSender {
     private final Waiter waiter;
     private final CompletionTracker completions = new CompletionTracker();
 
+    /** Used only under the engine's lock. */
+    private final StridedCursor packer = new StridedCursor();
+
     OperationSender(ProtocolEngine engine, Waiter waiter) {
         this.engine = engine;
         this.waiter = waiter;
@@ -33,7 +36,7 @@ final class OperationSender {
 
     /** Sends a message that has no local side, and returns the answer if it is awaited. */
     long send(int pe, Code code, int detail, long a, long b, long c, SendMode mode) {
-        return send(pe, code, detail, a, b, c, 0, MemorySegment.NULL, 0, 0, mode);
+        return send(pe, code, detail, a, b, c, 0, MemorySegment.NULL, 0, null, mode);
     }
 
     /**
@@ -41,6 +44,7 @@ final class OperationSender {
      *
      * @param local the source of a put, the destination of a get, or the array for an atomic that is not awaited
      * @param at the byte offset in {@code local}, or the index for an atomic
+     * @param shape how a put or a get repeats its block of {@code b} bytes, if it does
      */
     long send(
             int pe,
@@ -52,10 +56,11 @@ final class OperationSender {
             long d,
             Object local,
             long at,
-            long stride,
+            @Nullable StridedShape shape,
             SendMode mode) {
-        long blocks = code == Code.PUT_STRIDED ? d : code == Code.PUT || code == Code.PUT_SIGNAL ? 1 : 0;
-        int inline = mode == SendMode.WITH_BODY ? 0 : (int) (b * blocks);
+        boolean copied = (code == Code.PUT || code == Code.PUT_SIGNAL) && mode != SendMode.WITH_BODY;
+        int inline = copied ? (int) (shape == null ? b : shape.bytes()) : 0;
+        int dimensions = shape == null ? 0 : shape.rank() - 1;
         PendingRequest request = null;
         long bodyNumber = 0;
         int round = 0;
@@ -66,26 +71,35 @@ final class OperationSender {
             try {
                 PeerLink link = engine.link(pe);
                 SendQueue sendQueue = link.sendQueue;
-                if (link.tryClaim(code.isRequest, inline)) {
+                if (link.tryClaim(code.isRequest, dimensions * MessageHeader.DIMENSION_BYTES + inline)) {
                     engine.scheduleFlush(link);
                     boolean alone = sendQueue.bufferedBytes() == 0;
                     // A quiet is likely to follow, and its ping would need a packet of its own.
                     boolean ping = mode == SendMode.WITH_BODY && code == Code.PUT && link.requests.isEmpty();
-                    int data = sendQueue.header(ping ? Code.PUT_AND_PING : code, detail, a, b, c, d);
+                    int data = sendQueue.header(
+                            ping ? Code.PUT_AND_PING : code,
+                            MessageHeader.withDimensions(detail, dimensions),
+                            a,
+                            b,
+                            c,
+                            d);
+                    if (shape != null) {
+                        data = MessageHeader.writeDimensions(sendQueue.memory(), data, shape);
+                    }
                     if (inline > 0) {
                         copying = true;
-                        copy(sendQueue.memory(), data, local, at, stride, b, blocks);
+                        copy(sendQueue.memory(), data, local, at, inline, shape);
                         copying = false;
                     }
                     sendQueue.commit(data + inline);
                     if (mode == SendMode.WITH_BODY) {
-                        sendQueue.addBody(null).start(local, at, b, b, 1);
+                        sendQueue.addBody(null).start(local, at, b, shape);
                         bodyNumber = sendQueue.bodiesAdded;
                         if (ping) {
                             link.requests.add(engine.sequence + 1);
                         }
                     } else if (code.isRequest) {
-                        request = open(link, code, b, d, local, at, stride, mode);
+                        request = open(link, code, local, at, b, shape, mode);
                     }
                     engine.onSent(link, mode != SendMode.COALESCED || (!alone && sendQueue.isBatchFull()));
                     completions.note(link);
@@ -136,8 +150,7 @@ final class OperationSender {
                     sendQueue.commit(
                             IndexedOperation.writeIndices(sendQueue.memory(), data + valueBytes, indices, from, count));
                     if (code.isRequest) {
-                        long bytes = (long) count * width;
-                        request = open(link, Code.GET, bytes, 1, array, (long) from * width, bytes, mode);
+                        request = open(link, Code.GET, array, (long) from * width, (long) count * width, null, mode);
                     }
                     engine.onSent(link, mode != SendMode.COALESCED || sendQueue.isBatchFull());
                     completions.note(link);
@@ -189,7 +202,7 @@ final class OperationSender {
         waiter.done(round);
     }
 
-    /** Does one step of a quiet for a PE, and tells whether all that this context has sent there is confirmed. */
+    /** Does one step of a quiet for a PE or {@link CompletionTracker#ALL}, and tells whether all that this context has sent there is confirmed. */
     boolean tryQuiet(int pe) {
         engine.lock();
         try {
@@ -206,21 +219,21 @@ final class OperationSender {
         return completions.isEmpty();
     }
 
-    private static void copy(
-            MemorySegment buffer, int data, Object local, long at, long stride, long block, long blocks) {
-        if (blocks == 1) {
-            Memory.write(buffer, data, local, at, block);
+    private void copy(MemorySegment buffer, int data, Object local, long at, int bytes, @Nullable StridedShape shape) {
+        if (shape == null) {
+            Memory.write(buffer, data, local, at, bytes);
         } else {
-            StridedCopy.write(buffer, data, block, local, at, stride, block, blocks);
+            packer.start(local, at, shape.blockBytes(), shape);
+            packer.pack(buffer, data, bytes);
         }
     }
 
     /** Records where a request's answer goes. Returns the request if the caller waits for it. */
     private @Nullable PendingRequest open(
-            PeerLink link, Code code, long block, long blocks, Object local, long at, long stride, SendMode mode) {
+            PeerLink link, Code code, Object local, long at, long block, @Nullable StridedShape shape, SendMode mode) {
         PendingRequest request = link.requests.add(engine.sequence + 1);
         if (code == Code.GET) {
-            request.data.start(local, at, stride, block, blocks);
+            request.data.start(local, at, block, shape);
         } else if (mode != SendMode.AWAITED) {
             request.deliverTo(local, (int) at);
         }

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.network.protocol;
 
+import io.jshmem.runtime.core.Accumulator;
 import io.jshmem.runtime.network.stream.PeerStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,13 @@ final class PeerLink implements MessageDecoder.Handler {
     private boolean operationsTurn;
 
     PeerLink(
-            int pe, int index, PeerStream stream, BufferPool buffers, WarningReporter warnings, ProbeTimer probeTimer) {
+            int pe,
+            int index,
+            PeerStream stream,
+            BufferPool buffers,
+            Accumulator accumulator,
+            WarningReporter warnings,
+            ProbeTimer probeTimer) {
         this.probeTimer = probeTimer;
         this.pe = pe;
         this.index = index;
@@ -50,7 +57,7 @@ final class PeerLink implements MessageDecoder.Handler {
         this.decoder = new MessageDecoder(stream, buffers, this);
         this.requests = new PendingRequests(buffers.requests);
         this.replies = new ReplyQueue(buffers);
-        this.handler = new RemoteOperationHandler(buffers, replies);
+        this.handler = new RemoteOperationHandler(buffers, replies, accumulator);
     }
 
     /** Tells whether the peer has yet to confirm something. */

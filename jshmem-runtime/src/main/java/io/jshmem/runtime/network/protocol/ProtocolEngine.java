@@ -3,6 +3,7 @@ package io.jshmem.runtime.network.protocol;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Shmem.Route;
+import io.jshmem.runtime.core.Accumulator;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.network.stream.EndpointAddress;
 import io.jshmem.runtime.network.stream.NetworkWarning;
@@ -70,6 +71,7 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
     private final int pesPerCore;
     private final Environment environment;
     private final BufferPool buffers;
+    private final Accumulator accumulator;
     private final WarningReporter warnings;
     private final LivenessMonitor liveness;
     private final BounceBuffers bounceBuffers = new BounceBuffers();
@@ -117,6 +119,7 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
         this.pesPerCore = pesPerCore;
         this.environment = environment;
         this.buffers = new BufferPool(heap, addresses.get(myPe).mtu());
+        this.accumulator = new Accumulator(job);
         this.warnings = new WarningReporter(myPe, addresses, environment::warn);
         this.liveness = new LivenessMonitor(this, addresses, timeout);
         this.byPe = new PeerLink[addresses.size()];
@@ -334,7 +337,8 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
     }
 
     private PeerLink newLink(int pe) {
-        PeerLink link = new PeerLink(pe, links++, transport.stream(pe), buffers, warnings, new ProbeTimer(pesPerCore));
+        PeerLink link = new PeerLink(
+                pe, links++, transport.stream(pe), buffers, accumulator, warnings, new ProbeTimer(pesPerCore));
         byPe[pe] = link;
         // So that a peer that never answers is noticed.
         expectAnswer(link);

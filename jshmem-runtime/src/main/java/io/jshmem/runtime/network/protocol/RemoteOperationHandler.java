@@ -2,13 +2,14 @@ package io.jshmem.runtime.network.protocol;
 
 import static io.jshmem.runtime.network.protocol.MessageHeader.require;
 
+import io.jshmem.runtime.core.Accumulator;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** Validates one peer's operations from their headers alone, and applies them to this PE's heap. It never waits. */
+/** Validates one peer's operations from their headers alone, and applies them to this PE's heap. It never waits for the network. */
 final class RemoteOperationHandler {
     private static final AtomicOp[] ATOMICS = AtomicOp.values();
 
@@ -16,7 +17,9 @@ final class RemoteOperationHandler {
     private final MemorySegment heap;
     private final long heapBytes;
     private final ReplyQueue replies;
+    private final Accumulator accumulator;
     private final StridedCursor put = new StridedCursor();
+    private final AccumulatingCursor accumulate;
 
     /** The signal that follows the data of the put under way, if it has one. */
     private @Nullable AtomicOp signalOp;
@@ -28,11 +31,13 @@ final class RemoteOperationHandler {
     /** Set while the data of a scatter or a gather arrives. */
     private @Nullable IndexedOperation indexed;
 
-    RemoteOperationHandler(BufferPool buffers, ReplyQueue replies) {
+    RemoteOperationHandler(BufferPool buffers, ReplyQueue replies, Accumulator accumulator) {
         this.buffers = buffers;
         this.heap = buffers.heap;
         this.heapBytes = heap.byteSize();
         this.replies = replies;
+        this.accumulator = accumulator;
+        this.accumulate = new AccumulatingCursor(accumulator);
     }
 
     /** Applies a message and queues its answer, if it has one. For a put it returns where the data goes. */
@@ -43,7 +48,7 @@ final class RemoteOperationHandler {
         // Keeps a stream's writes in order on weakly ordered CPUs, which is all that an OpenSHMEM fence requires.
         VarHandle.releaseFence();
         switch (code) {
-            case PUT, PUT_AND_PING, PUT_STRIDED, PUT_SIGNAL -> {
+            case PUT, PUT_AND_PING, PUT_SIGNAL -> {
                 return beginPut(message);
             }
             case SCATTER, GATHER -> {
@@ -54,8 +59,9 @@ final class RemoteOperationHandler {
             case ATOMIC -> replies.addValue(atomic(message, message.word(2)));
             case LOAD -> replies.addValue(Memory.load(heap, scalar(message, 1), message.width()));
             case GET -> {
-                checkBlocks(message.word(0), message.word(2), message.word(1), message.word(3));
-                replies.addData(message.word(0), message.word(2), message.word(1), message.word(3));
+                require(message.word(1) > 0, "size", message.word(1));
+                checkBlocks(message, 1);
+                start(replies.addData(null), message);
             }
             case PING -> replies.addValue(0);
             default -> require(false, "code", code.ordinal());
@@ -79,16 +85,11 @@ final class RemoteOperationHandler {
     }
 
     private StridedCursor beginPut(MessageHeader message) {
-        long offset = message.word(0);
-        long bytes = message.word(1);
+        boolean accumulates = message.width() != 0;
+        int width = accumulates ? width(message, 1) : 1;
+        require(!accumulates || operation(message).combines(width), "accumulate operation", message.op());
+        checkBlocks(message, width);
         pinged = message.code().isRequest;
-        if (message.code() == MessageHeader.Code.PUT_STRIDED) {
-            checkBlocks(offset, message.word(2), bytes, message.word(3));
-            put.start(heap, offset, message.word(2), bytes, message.word(3));
-            return put;
-        }
-        require(bytes >= 0, "size", bytes);
-        checkRange(offset, bytes);
         if (message.code() == MessageHeader.Code.PUT_SIGNAL) {
             checkAligned(message.word(2), Long.BYTES);
             require(
@@ -99,43 +100,58 @@ final class RemoteOperationHandler {
             signalOffset = message.word(2);
             signalValue = message.word(3);
         }
-        put.start(heap, offset, bytes, bytes, 1);
-        return put;
+        return start(accumulates ? accumulate.using(operation(message), width) : put, message);
+    }
+
+    private StridedCursor start(StridedCursor cursor, MessageHeader message) {
+        cursor.start(heap, message.word(0), message.word(1));
+        for (int dimension = 0; dimension < message.dimensions(); dimension++) {
+            cursor.repeat(message.count(dimension), message.stride(dimension));
+        }
+        return cursor;
     }
 
     private StridedCursor beginIndexed(MessageHeader message) {
         boolean gathers = message.code() == MessageHeader.Code.GATHER;
         boolean plain = gathers || message.op() == IndexedOperation.STORE;
-        require(plain || (message.op() >= 0 && message.op() < ATOMICS.length), "atomic operation", message.op());
+        AtomicOp op = plain ? null : operation(message);
         long offset = scalar(message, plain ? 1 : Integer.BYTES);
         long count = message.word(1);
         require(count > 0 && count <= IndexedOperation.MAX_ELEMENTS, "number of indices", count);
         indexed = buffers.indexed.take();
-        indexed.begin(gathers, plain ? null : ATOMICS[message.op()], offset, message.width(), (int) count, put);
+        indexed.begin(gathers, op, offset, message.width(), (int) count, put);
         return put;
     }
 
     private void endIndexed(IndexedOperation whole) {
         indexed = null;
-        int answerBytes = whole.apply(heap);
+        int answerBytes = whole.apply(heap, accumulator);
         if (answerBytes > 0) {
-            replies.addGathered(whole, answerBytes);
+            replies.addData(whole).start(whole.data, 0, answerBytes);
         } else {
             buffers.indexed.give(whole);
         }
     }
 
     private long atomic(MessageHeader message, long expected) {
+        return operation(message)
+                .apply(heap, scalar(message, Integer.BYTES), message.width(), message.word(1), expected);
+    }
+
+    private static AtomicOp operation(MessageHeader message) {
         require(message.op() >= 0 && message.op() < ATOMICS.length, "atomic operation", message.op());
-        return ATOMICS[message.op()].apply(
-                heap, scalar(message, Integer.BYTES), message.width(), message.word(1), expected);
+        return ATOMICS[message.op()];
+    }
+
+    private static int width(MessageHeader message, int narrowest) {
+        int width = message.width();
+        require(width >= narrowest && width <= Long.BYTES && Integer.bitCount(width) == 1, "width", width);
+        return width;
     }
 
     /** Returns the checked offset of a scalar. */
     private long scalar(MessageHeader message, int narrowest) {
-        int width = message.width();
-        require(width >= narrowest && width <= Long.BYTES && Integer.bitCount(width) == 1, "width", width);
-        checkAligned(message.word(0), width);
+        checkAligned(message.word(0), width(message, narrowest));
         return message.word(0);
     }
 
@@ -148,13 +164,24 @@ final class RemoteOperationHandler {
         require(offset >= 0 && offset <= heapBytes - bytes, "offset", offset);
     }
 
-    private void checkBlocks(long offset, long stride, long block, long blocks) {
-        require(block > 0 && block <= heapBytes, "block size", block);
-        checkRange(offset, block);
-        require(blocks == 1 || stride >= block, "stride", stride);
-        require(
-                blocks == 1 || (blocks > 1 && blocks - 1 <= (heapBytes - offset - block) / stride),
-                "block count",
-                blocks);
+    /** Checks that the blocks of a put or a get are whole elements inside the heap, and together no larger than it. */
+    private void checkBlocks(MessageHeader message, int width) {
+        long offset = message.word(0);
+        long bytes = message.word(1);
+        require(bytes >= 0 && (bytes & (width - 1)) == 0, "size", bytes);
+        checkRange(offset, bytes);
+        require((offset & (width - 1)) == 0, "alignment of offset", offset);
+        long end = offset + bytes;
+        for (int dimension = 0; dimension < message.dimensions(); dimension++) {
+            long count = message.count(dimension);
+            long stride = message.stride(dimension);
+            require(stride > 0 && (stride & (width - 1)) == 0, "stride", stride);
+            require(
+                    count > 1 && count - 1 <= (heapBytes - end) / stride && bytes <= heapBytes / count,
+                    "block count",
+                    count);
+            end += (count - 1) * stride;
+            bytes *= count;
+        }
     }
 }

@@ -10,14 +10,12 @@ import org.jspecify.annotations.Nullable;
  * as its range, not its data.
  */
 final class ReplyQueue {
-    /** A value, or with a block size above 0 a range of the heap. */
+    /** A value, or data if any is left. */
     static final class Reply extends IntrusiveQueue.Item<Reply> {
-        long valueOrOffset;
-        long stride;
-        long block;
-        long blocks;
+        final StridedCursor data = new StridedCursor();
+        long value;
 
-        /** For a gather, the buffer that holds the range instead of the heap. */
+        /** For a gather, the buffer that holds the data instead of the heap. */
         @Nullable
         IndexedOperation gathered;
     }
@@ -27,7 +25,7 @@ final class ReplyQueue {
 
     private final BufferPool buffers;
     private final IntrusiveQueue<Reply> queue;
-    private final StridedCursor small = new StridedCursor();
+
     private boolean stuck;
 
     ReplyQueue(BufferPool buffers) {
@@ -49,20 +47,14 @@ final class ReplyQueue {
     }
 
     void addValue(long value) {
-        addData(value, 0, 0, 0);
+        queue.add().value = value;
     }
 
-    void addGathered(IndexedOperation gathered, int bytes) {
-        addData(0, bytes, bytes, 1).gathered = gathered;
-    }
-
-    Reply addData(long offset, long stride, long block, long blocks) {
+    /** Adds an answer with data, and returns its cursor to start. {@code gathered} is released once that is sent. */
+    StridedCursor addData(@Nullable IndexedOperation gathered) {
         Reply reply = queue.add();
-        reply.valueOrOffset = offset;
-        reply.stride = stride;
-        reply.block = block;
-        reply.blocks = blocks;
-        return reply;
+        reply.gathered = gathered;
+        return reply.data;
     }
 
     /** Moves as many answers as there is room for. */
@@ -72,28 +64,25 @@ final class ReplyQueue {
         stuck = !queue.isEmpty();
         while (!queue.isEmpty()) {
             Reply reply = queue.first();
-            long bytes = reply.block * reply.blocks;
+            long bytes = reply.data.left();
             int inline = bytes <= Math.min(COPIED_BYTES, sendQueue.maxDataBytes()) ? (int) bytes : 0;
             if (!sendQueue.tryClaim(inline)) {
                 return;
             }
             long number = queue.firstNumber();
             if (bytes == 0) {
-                sendQueue.commit(sendQueue.header(Code.VALUE, 0, number, reply.valueOrOffset, 0, 0));
+                sendQueue.commit(sendQueue.header(Code.VALUE, 0, number, reply.value, 0, 0));
             } else {
                 int data = sendQueue.header(Code.DATA, 0, number, bytes, 0, 0);
                 sendQueue.commit(data + inline);
                 IndexedOperation gathered = reply.gathered;
-                StridedCursor source = inline > 0 ? small : sendQueue.addBody(gathered);
-                source.start(
-                        gathered != null ? gathered.data : buffers.heap,
-                        reply.valueOrOffset,
-                        reply.stride,
-                        reply.block,
-                        reply.blocks);
-                source.pack(sendQueue.memory(), data, inline);
-                if (gathered != null && inline > 0) {
-                    buffers.indexed.give(gathered);
+                if (inline == 0) {
+                    sendQueue.addBody(gathered).takeOver(reply.data);
+                } else {
+                    reply.data.pack(sendQueue.memory(), data, inline);
+                    if (gathered != null) {
+                        buffers.indexed.give(gathered);
+                    }
                 }
                 reply.gathered = null;
             }

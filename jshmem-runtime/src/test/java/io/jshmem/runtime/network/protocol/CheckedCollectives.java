@@ -1,7 +1,7 @@
 package io.jshmem.runtime.network.protocol;
 
+import static io.jshmem.ElementType.LONG;
 import static io.jshmem.ReduceOp.SUM;
-import static io.jshmem.spi.ElementType.LONG;
 
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.TeamCore;

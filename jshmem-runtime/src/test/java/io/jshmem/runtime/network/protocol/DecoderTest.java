@@ -3,16 +3,23 @@ package io.jshmem.runtime.network.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jshmem.runtime.core.Accumulator;
+import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.heap.AccumulateLock;
 import io.jshmem.runtime.network.protocol.BufferPool.Buffer;
 import io.jshmem.runtime.network.protocol.MessageHeader.Code;
+import io.jshmem.spi.AtomicOp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.EnumSet;
 import java.util.Random;
 import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whatever bytes arrive, a message is applied inside the heap, or rejected with nothing changed. */
 class DecoderTest {
@@ -35,9 +42,11 @@ class DecoderTest {
         Set<Code> applied = EnumSet.noneOf(Code.class);
         for (int i = 0; i < 20_000; i++) {
             fill(random);
+            // An earlier put may have written to the lock.
+            heap.set(ValueLayout.JAVA_LONG, HEAP - AccumulateLock.BYTES, 0);
             before.copyFrom(memory);
             try {
-                message.read(0, MessageHeader.MAX_HEADER);
+                message.read(0, HEAP);
                 apply(random);
                 applied.add(message.code());
                 before.asSlice(GUARD, HEAP).copyFrom(heap);
@@ -55,28 +64,62 @@ class DecoderTest {
     void aPutWhoseSignalIsOutsideTheHeapIsRejectedBeforeItsData() {
         MessageHeader.write(buffer.bytes, 0, Code.PUT_SIGNAL, 0, 0, 8, HEAP, 1);
         message.read(0, MessageHeader.MAX_HEADER);
-        assertThatThrownBy(() -> new RemoteOperationHandler(buffers, new ReplyQueue(buffers)).apply(message))
-                .hasMessage("bad offset: " + HEAP);
+        assertThatThrownBy(() -> newHandler().apply(message)).hasMessage("bad offset: " + HEAP);
     }
 
     @Test
     void aPeerCannotOpenMoreRequestsThanTheQueueHolds() {
         MessageHeader.write(buffer.bytes, 0, Code.PING, 0, 0, 0, 0, 0);
         message.read(0, Code.PING.header);
-        RemoteOperationHandler handler = new RemoteOperationHandler(buffers, new ReplyQueue(buffers));
+        RemoteOperationHandler handler = newHandler();
         for (int i = 0; i < PendingRequests.CAPACITY; i++) {
             handler.apply(message);
         }
         assertThatThrownBy(() -> handler.apply(message)).isInstanceOf(MalformedMessageException.class);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "ADD, 8, 4, 8, 2, 8, alignment of offset",
+        "ADD, 8, 0, 12, 2, 16, size",
+        "ADD, 8, 0, 8, 2, 12, stride",
+        "ADD, 3, 0, 6, 2, 6, width",
+        "SWAP, 8, 0, 8, 2, 8, accumulate operation",
+        "FLOATING_ADD, 2, 0, 8, 2, 8, accumulate operation",
+        "FETCH, 0, 0, 8, 2, 0, stride",
+        "FETCH, 0, 0, 8, 2, -8, stride",
+        "FETCH, 0, 0, 8, 0, 8, block count",
+        "FETCH, 0, 8, 8, 64, 8, block count",
+        "FETCH, 0, 0, 8, 3, 4611686018427387904, block count",
+        "FETCH, 0, 0, 64, 9, 1, block count"
+    })
+    void aPatchWithABadFieldIsRejected(
+            AtomicOp op, int width, long offset, long block, long count, long stride, String field) {
+        int detail = MessageHeader.withDimensions(MessageHeader.detail(op.ordinal(), width), 1);
+        MessageHeader.write(buffer.bytes, 0, Code.PUT, detail, offset, block, count, stride);
+        message.read(0, MessageHeader.MAX_HEADER);
+        assertThatThrownBy(() -> newHandler().apply(message)).hasMessageStartingWith("bad " + field + ":");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"PUT, 8", "GET, 255", "STORE, 1"})
+    void tooManyDimensionsAreRejected(Code code, int dimensions) {
+        MessageHeader.write(buffer.bytes, 0, code, MessageHeader.withDimensions(0, dimensions), 0, 8, 0, 0);
+        assertThatThrownBy(() -> message.read(0, Long.BYTES)).hasMessage("bad number of dimensions: " + dimensions);
+    }
+
+    private RemoteOperationHandler newHandler() {
+        return new RemoteOperationHandler(buffers, new ReplyQueue(buffers), new Accumulator(new JobState()));
+    }
+
     private void apply(Random random) {
-        RemoteOperationHandler handler = new RemoteOperationHandler(buffers, new ReplyQueue(buffers));
+
+        RemoteOperationHandler handler = newHandler();
         StridedCursor sink;
         if (message.code() == Code.VALUE || message.code() == Code.DATA) {
             PendingRequests requests =
                     new PendingRequests(new IntrusiveQueue.Pool<>(PendingRequests.PendingRequest::new));
-            requests.add(1).data.start(heap, 0, 24, random.nextInt(3) * 8L + 8, random.nextInt(3));
+            requests.add(1).data.start(heap, 0, random.nextInt(5) * 8L);
             sink = requests.onAnswer(message);
         } else {
             sink = handler.apply(message);
@@ -105,9 +148,21 @@ class DecoderTest {
         if (random.nextInt(10) > 0) {
             int detail = MessageHeader.detail(
                     random.nextInt(-1, random.nextBoolean() ? 2 : 10),
-                    random.nextBoolean() ? 8 : random.nextInt(-1, 17));
+                    random.nextBoolean() ? 8 * random.nextInt(2) : random.nextInt(-1, 17));
             Code code = Code.values()[random.nextInt(Code.values().length)];
-            MessageHeader.write(buffer.bytes, 0, code, detail, word(random), word(random), word(random), word(random));
+            int dimensions = random.nextBoolean() ? 0 : random.nextInt(4);
+            for (int at = 0; at < code.header + dimensions * MessageHeader.DIMENSION_BYTES; at += Long.BYTES) {
+                buffer.bytes.putLong(at, word(random));
+            }
+            MessageHeader.write(
+                    buffer.bytes,
+                    0,
+                    code,
+                    MessageHeader.withDimensions(detail, dimensions),
+                    word(random),
+                    word(random),
+                    word(random),
+                    word(random));
         }
     }
 

@@ -5,11 +5,15 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.runtime.heap.AccumulateLock;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.StridedShape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 
@@ -18,7 +22,7 @@ import java.util.SplittableRandom;
  * leave there. A heap is made of equal parts:
  *
  * <pre>
- * | for each PE, what it writes here | for each PE, this one's side of transfers with it |
+ * | for each PE, what it writes here | for each PE, this one's side of transfers with it | AccumulateLock |
  * </pre>
  */
 public final class Model {
@@ -27,6 +31,8 @@ public final class Model {
 
     /** A nonblocking get, whose range nobody may write before the next quiet. */
     private record Reading(long from, long to) {}
+
+    private static final int MAX_BLOCKS = 1000;
 
     private final ContextCore context;
     private final int target;
@@ -46,7 +52,7 @@ public final class Model {
         this.context = context;
         this.heap = heap;
         this.target = target;
-        this.size = (int) (heap.byteSize() / (2L * nPes));
+        this.size = (int) ((heap.byteSize() - AccumulateLock.BYTES) / (2L * nPes));
         this.base = (long) myPe * size;
         this.ownBase = ((long) nPes + target) * size;
         this.expected = MemorySegment.ofArray(new long[size / Long.BYTES]);
@@ -56,12 +62,12 @@ public final class Model {
 
     /** Returns the heap that a PE needs for transfers of up to {@code largest} bytes. */
     public static long heapBytes(int nPes, int largest) {
-        return 2L * nPes * largest;
+        return 2L * nPes * largest + AccumulateLock.BYTES;
     }
 
     /** Makes one call. */
     public void step() {
-        switch (random.nextInt(16)) {
+        switch (random.nextInt(19)) {
             case 0, 1, 2, 3 -> put(random.nextBoolean(), false);
             case 4, 5 -> put(random.nextBoolean(), true);
             case 6, 7, 8 -> get(random.nextBoolean());
@@ -69,6 +75,7 @@ public final class Model {
             case 10, 11 -> scalar();
             case 12, 13 -> atomic();
             case 14 -> context.fence();
+            case 15, 16, 17 -> patch();
             default -> {
                 if (random.nextInt(4) == 0) {
                     quiet();
@@ -104,7 +111,7 @@ public final class Model {
         long at = place(bytes);
         beforeWriting(at, bytes);
         long signalAt = withSignal ? word(Long.BYTES) : 0;
-        Local local = local(bytes);
+        Local local = local(bytes, bytes % Long.BYTES == 0);
         local.view.copyFrom(noise.asSlice(random.nextInt(size), bytes));
         MemorySegment.copy(local.view, 0, expected, at, bytes);
         long value = random.nextLong();
@@ -131,7 +138,7 @@ public final class Model {
     private void get(boolean blocking) {
         int bytes = length();
         long at = place(bytes);
-        Local local = local(bytes);
+        Local local = local(bytes, bytes % Long.BYTES == 0);
         MemorySegment right = MemorySegment.ofArray(expected.asSlice(at, bytes).toArray(JAVA_BYTE));
         Runnable check = () -> assertThat(local.view.mismatch(right))
                 .as("the first wrong byte of %d got from %d", bytes, at)
@@ -167,6 +174,86 @@ public final class Model {
             } else if (remote.mismatch(packed.asSlice(i * block, block)) >= 0) {
                 throw new AssertionError("block " + i + " of a strided get from " + at + " is wrong");
             }
+        }
+    }
+
+    /** Puts, gets or accumulates blocks in up to seven dimensions, with gaps on either side or on none. */
+    private void patch() {
+        int width = 1 << random.nextInt(4);
+        int room = Math.max(width, length());
+        int block = width * (1 + random.nextInt(Math.min(room / width, 1 << random.nextInt(18))));
+        StridedShape shape = new StridedShape().reset(block);
+        long[] remote = {0};
+        long[] near = {0};
+        int span = block;
+        int localSpan = block;
+        for (int left = random.nextInt(StridedShape.MAX_RANK); left > 0; left--) {
+            int stride = span + width * random.nextInt(3);
+            int localStride = localSpan + width * random.nextInt(2);
+            int most = Math.min(room / Math.max(stride, localStride), MAX_BLOCKS / remote.length);
+            int count = Math.max(1, left == 1 ? most : Math.min(most, 2 + random.nextInt(3)));
+            shape.repeat(count, stride, localStride);
+            remote = repeated(remote, count, stride);
+            near = repeated(near, count, localStride);
+            span += (count - 1) * stride;
+            localSpan += (count - 1) * localStride;
+        }
+        long at = place(span) & -width;
+        int kind = random.nextInt(5);
+        if (kind >= 2) {
+            beforeWriting(at, span);
+        }
+        Local local = local(localSpan, width == Long.BYTES);
+        local.view.copyFrom(noise.asSlice(random.nextInt(size), localSpan));
+        MemorySegment right = MemorySegment.ofArray(local.view.toArray(JAVA_BYTE));
+        AtomicOp op = random.nextBoolean() ? AtomicOp.ADD : AtomicOp.XOR;
+        for (int i = 0; i < remote.length; i++) {
+            if (kind < 2) {
+                MemorySegment.copy(expected, at + remote[i], right, near[i], block);
+            } else if (kind < 4) {
+                MemorySegment.copy(right, near[i], expected, at + remote[i], block);
+            } else {
+                combine(op, width, at + remote[i], right.asSlice(near[i], block));
+            }
+        }
+        boolean blocking = kind % 2 == 0;
+        if (kind < 2) {
+            context.getStrided(base + at, local.memory, local.offset, shape, target, blocking);
+        } else if (kind < 4) {
+            context.putStrided(base + at, local.memory, local.offset, shape, target, blocking);
+        } else {
+            context.accumulate(op, width, base + at, local.memory, local.offset, shape, target);
+        }
+        // The shape is the caller's again.
+        shape.reset(0);
+        Runnable check = () -> assertThat(local.view.mismatch(right))
+                .as("the first wrong local byte of a patch at %d", at)
+                .isEqualTo(-1);
+        if (blocking) {
+            check.run();
+            local.view.fill((byte) -1);
+        } else {
+            checksAtQuiet.add(check);
+        }
+        if (kind == 1) {
+            readings.add(new Reading(at, at + span));
+        }
+    }
+
+    private static long[] repeated(long[] offsets, int count, long stride) {
+        long[] all = new long[offsets.length * count];
+        Arrays.setAll(all, i -> offsets[i % offsets.length] + i / offsets.length * stride);
+        return all;
+    }
+
+    /** Works byte by byte, from the least significant one of each element. */
+    private void combine(AtomicOp op, int width, long at, MemorySegment values) {
+        int flip = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? 0 : width - 1;
+        for (int i = 0, sum = 0; i < values.byteSize(); i++) {
+            int old = Byte.toUnsignedInt(expected.get(JAVA_BYTE, at + (i ^ flip)));
+            int value = Byte.toUnsignedInt(values.get(JAVA_BYTE, i ^ flip));
+            sum = old + value + (i % width == 0 ? 0 : sum >> Byte.SIZE);
+            expected.set(JAVA_BYTE, at + (i ^ flip), (byte) (op == AtomicOp.ADD ? sum : old ^ value));
         }
     }
 
@@ -240,13 +327,13 @@ public final class Model {
         }
     }
 
-    private Local local(int bytes) {
+    private Local local(int bytes, boolean wholeLongs) {
         int kind = random.nextInt(6);
         if (kind == 0) {
             byte[] array = new byte[bytes + 3];
             return new Local(array, 3, MemorySegment.ofArray(array).asSlice(3));
         }
-        if (kind == 1 && bytes % Long.BYTES == 0) {
+        if (kind == 1 && wholeLongs) {
             long[] array = new long[bytes / Long.BYTES];
             return new Local(array, 0, MemorySegment.ofArray(array));
         }

@@ -9,10 +9,12 @@ import io.jshmem.runtime.network.protocol.Simulation.Member;
 import io.jshmem.runtime.network.stream.ConnectionState;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
+import io.jshmem.spi.StridedShape;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -92,6 +94,25 @@ class ProtocolTest {
         assertThat(job.tcp.sentBytes()).isLessThanOrEqualTo(ROOMY);
         job.runUntil(() -> caller.heap.get(JAVA_BYTE, 2L * size - 1) == 2);
         assertThat(caller.heap.mismatch(other)).isEqualTo(-1);
+    }
+
+    @Test
+    void aPatchOfManyPlanesIsOneMessage() {
+        Simulation job = new Simulation(2, 1 << 20, 24, ROOMY, false);
+        ContextCore context = job.pe(0).context;
+        context.load(0, Long.BYTES, 1);
+        long before = job.tcp.sentBytes();
+        StridedShape cube = new StridedShape().reset(256).repeat(32, 512, 256).repeat(32, 1 << 15, 8192);
+        long[] ones = new long[32 * 32 * 32];
+        Arrays.fill(ones, 1);
+        long[] sums = new long[ones.length];
+        context.putStrided(0, ones, 0, cube, 1, false);
+        context.accumulate(AtomicOp.ADD, Long.BYTES, 0, ones, 0, cube, 1);
+        context.getStrided(0, sums, 0, cube, 1, true);
+        assertThat(sums).containsOnly(2);
+        assertThat(job.tcp.sentBytes() - before - 3 * cube.bytes())
+                .as("the bytes of all headers")
+                .isBetween(1L, 400L);
     }
 
     @ParameterizedTest

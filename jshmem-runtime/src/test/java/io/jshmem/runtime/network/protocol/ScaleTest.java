@@ -1,6 +1,6 @@
 package io.jshmem.runtime.network.protocol;
 
-import static io.jshmem.spi.ElementType.LONG;
+import static io.jshmem.ElementType.LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
