@@ -312,6 +312,16 @@ public final class Team extends CodecCollectives implements AutoCloseable {
                 checkScalar(op, ElementType.DOUBLE), ElementType.DOUBLE, Double.doubleToRawLongBits(value)));
     }
 
+    /** As {@link #reduce(ReduceOp, long)} of the widened value, for languages such as Kotlin that do not widen an int. */
+    public long reduce(ReduceOp op, int value) {
+        return reduce(op, (long) value);
+    }
+
+    /** As {@link #reduce(ReduceOp, double)} of the widened value, for languages such as Kotlin that do not widen a float. */
+    public double reduce(ReduceOp op, float value) {
+        return reduce(op, (double) value);
+    }
+
     /** As {@link #reduce(ReduceOp, SymmetricArray, SymmetricArray)}, but member i gets the result of members 0 to i. */
     public <A extends SymmetricArray<A, ?>> void inclusiveScan(ReduceOp op, A dest, A source) {
         symmetric.scan(
@@ -334,6 +344,16 @@ public final class Team extends CodecCollectives implements AutoCloseable {
         return scan(op, value, true);
     }
 
+    /** As {@link #inclusiveScan(ReduceOp, long)} of the widened value, for languages such as Kotlin that do not widen an int. */
+    public long inclusiveScan(ReduceOp op, int value) {
+        return inclusiveScan(op, (long) value);
+    }
+
+    /** As {@link #inclusiveScan(ReduceOp, double)} of the widened value, for languages such as Kotlin that do not widen a float. */
+    public double inclusiveScan(ReduceOp op, float value) {
+        return inclusiveScan(op, (double) value);
+    }
+
     /** Combines one value from each member before this one. Member 0 gets the operator's identity: 0 for a sum. */
     public long exclusiveScan(ReduceOp op, long value) {
         return symmetric.scan(checkScalar(op, ElementType.LONG), ElementType.LONG, value, false);
@@ -342,6 +362,16 @@ public final class Team extends CodecCollectives implements AutoCloseable {
     /** Combines one value from each member before this one. Member 0 gets the operator's identity: 0 for a sum. */
     public double exclusiveScan(ReduceOp op, double value) {
         return scan(op, value, false);
+    }
+
+    /** As {@link #exclusiveScan(ReduceOp, long)} of the widened value, for languages such as Kotlin that do not widen an int. */
+    public long exclusiveScan(ReduceOp op, int value) {
+        return exclusiveScan(op, (long) value);
+    }
+
+    /** As {@link #exclusiveScan(ReduceOp, double)} of the widened value, for languages such as Kotlin that do not widen a float. */
+    public double exclusiveScan(ReduceOp op, float value) {
+        return exclusiveScan(op, (double) value);
     }
 
     @Override

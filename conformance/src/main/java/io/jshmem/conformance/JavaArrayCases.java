@@ -96,6 +96,7 @@ final class JavaArrayCases extends CaseGroup {
     private static void scalarScans(Team team) {
         long me = team.myPe();
         Expect.equal((me + 1) * (me + 2) / 2, team.inclusiveScan(ReduceOp.SUM, me + 1), "an inclusive sum");
+        Expect.equal((long) team.nPes() << 30, team.reduce(ReduceOp.SUM, 1 << 30), "a sum of ints, as longs");
         Expect.equal(me * (me + 1) / 2, team.exclusiveScan(ReduceOp.SUM, me + 1), "an exclusive sum");
         Expect.equal(me == 0 ? Long.MIN_VALUE : me - 1, team.exclusiveScan(ReduceOp.MAX, me), "an exclusive maximum");
         Expect.equal(Math.pow(2, me + 1.0), team.inclusiveScan(ReduceOp.PROD, 2.0), "an inclusive product");
