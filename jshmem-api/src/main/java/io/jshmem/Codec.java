@@ -17,8 +17,14 @@ import java.util.Map;
  *
  * <p>A value must not be null, must encode to less than 2 GiB, and may nest records at most 1,000 deep. Bytes that do
  * not decode, and a value that cannot be encoded, throw {@link IllegalArgumentException} from the call that sends or
- * receives them. The codecs of this interface are thread-safe. A collective throws if its members use different codecs;
- * codecs that a program implements are compared by class.
+ * receives them. The codecs of this interface are thread-safe.
+ *
+ * <p>A collective throws if its members use different codecs. Codecs that a program implements are compared by their
+ * class and by the immutable values in their final fields, captured variables included. Those values are primitives,
+ * strings, enums, classes, charsets, byte orders, the JDK's values that {@link #ofRecord(Class)} lists, codecs, and
+ * records, {@code List.of}, {@code Set.of} and {@code Map.of} of these. In a named module, fields count only if their
+ * package is open to {@code io.jshmem}. Use {@link #named} for a codec whose encoding depends on anything else, or whose
+ * fields rightly differ between members.
  *
  * @param <T> the type of the values
  */
@@ -77,18 +83,52 @@ public interface Codec<T> {
     T read(DataInput in) throws IOException;
 
     /**
-     * Returns the codec of a record class. A component may be a primitive or its wrapper, a string, an enum, such a record
-     * (also a generic one), a sealed interface of records and enums, or an array, {@code List}, {@code Set} or {@code Map}
-     * of these, and may be null. In a named module the record's package must be open to {@code io.jshmem}.
+     * Returns the codec of a record class, of a sealed interface, or of any other type that a component may have. A
+     * component may be null, and its type is one of these:
+     *
+     * <ul>
+     *   <li>a primitive or its wrapper, {@code String} or an enum;
+     *   <li>{@code BigInteger}, {@code BigDecimal}, {@code UUID}, {@code OptionalInt}, {@code OptionalLong} or {@code
+     *       OptionalDouble};
+     *   <li>a date, time, duration, period, zone or offset of the package {@code java.time};
+     *   <li>a record, which may be generic or recursive;
+     *   <li>a sealed interface that permits records, enums and other such interfaces;
+     *   <li>an array, {@code Optional}, {@code List}, {@code Set} or {@code Map} of these.
+     * </ul>
+     *
+     * <p>{@link #using} adds other classes. In a named module a record's package must be open to {@code io.jshmem}.
      *
      * <p>A record arrives equal to what was sent, or is rejected with an exception. Its fields are sent, whatever its
      * accessors return, and the copy is made by the canonical constructor, which must keep the values that it is given.
-     * A sorted set or map must have the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}.
+     * A sorted set or map must have the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}. A
+     * {@code ZonedDateTime} is rejected by a PE whose time-zone rules give it another offset.
      *
      * @throws IllegalArgumentException if a component is of any other type
      */
-    static <R extends Record> Codec<R> ofRecord(Class<R> type) {
-        return RecordCodec.of(type);
+    static <R> Codec<R> ofRecord(Class<R> type) {
+        return CodecRegistry.EMPTY.ofRecord(type);
+    }
+
+    /**
+     * As {@link #ofRecord(Class)}, for a type with type arguments.
+     *
+     * @throws IllegalArgumentException if a component is of an unsupported type, or its type is still a variable
+     */
+    static <R> Codec<R> ofRecord(TypeToken<R> type) {
+        return CodecRegistry.EMPTY.ofRecord(type);
+    }
+
+    /** Returns a registry that derives the codecs of records, and uses this codec {@linkplain CodecRegistry#using for one class}. */
+    static <T> CodecRegistry using(Class<T> type, Codec<T> codec) {
+        return CodecRegistry.EMPTY.using(type, codec);
+    }
+
+    /**
+     * Returns a codec that encodes with the given one, and that members compare by this name alone. Give two codecs the
+     * same name only if each can read what the other writes.
+     */
+    static <T> Codec<T> named(String name, Codec<T> codec) {
+        return Codecs.named(name, codec);
     }
 
     /** Returns the codec of lists, which are decoded as new {@code ArrayList}s. */
@@ -98,8 +138,8 @@ public interface Codec<T> {
 
     /**
      * Returns the codec of maps, which are decoded as new {@code LinkedHashMap}s in the sender's order. A sorted map
-     * must have the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}, and in the last case is
-     * decoded as a {@code TreeMap}.
+     * must have the natural order, its reverse or {@link String#CASE_INSENSITIVE_ORDER}. In the last case, or
+     * if it has {@code BigDecimal} keys, it is decoded as a {@code TreeMap}.
      */
     static <K, V> Codec<Map<K, V>> mapOf(Codec<K> keys, Codec<V> values) {
         return CollectionCodec.ofMaps(Codecs.asBuiltin(keys), Codecs.asBuiltin(values));

@@ -7,7 +7,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.EOFException;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
+import java.util.List;
 
 /** The codecs of scalars and strings, and what all codecs share. */
 final class Codecs {
@@ -37,7 +37,7 @@ final class Codecs {
     }
 
     /** Wraps a program's codec for use in a built-in one. It may write nothing, so a filler precedes each value. */
-    private record UserCodec<T>(Codec<T> codec) implements BuiltinCodec<T> {
+    private record UserCodec<T>(Codec<T> codec, String format) implements BuiltinCodec<T> {
         @Override
         public void write(T value, DataOutput out, int depth) throws IOException {
             writeFiller(out);
@@ -52,7 +52,7 @@ final class Codecs {
 
         @Override
         public String toString() {
-            return format(codec);
+            return format;
         }
     }
 
@@ -63,17 +63,13 @@ final class Codecs {
     }
 
     static <T> BuiltinCodec<T> asBuiltin(Codec<T> codec) {
-        return requireNonNull(codec) instanceof BuiltinCodec<T> builtin ? builtin : new UserCodec<>(codec);
+        return requireNonNull(codec) instanceof BuiltinCodec<T> builtin
+                ? builtin
+                : new UserCodec<>(codec, CodecFormat.of(codec));
     }
 
-    /** Names a codec's encoding. A program's codec is named by its class, unless that class is generated. */
-    static String format(Codec<?> codec) {
-        Class<?> type = codec.getClass();
-        return codec instanceof BuiltinCodec<?>
-                ? codec.toString()
-                : type.isHidden() || Proxy.isProxyClass(type)
-                        ? "the type of a generated codec"
-                        : "the type of " + type.getName();
+    static <T> BuiltinCodec<T> named(String name, Codec<T> codec) {
+        return new UserCodec<>(requireNonNull(codec), CodecFormat.quote(name));
     }
 
     /** A string is encoded as Latin-1 if possible, and otherwise as UTF-16, which preserves unpaired surrogates. */
@@ -117,6 +113,15 @@ final class Codecs {
             out.writeByte(rest | 0x80);
         }
         out.writeByte(rest);
+    }
+
+    /** Reads an index that {@link #writeLength} wrote, and returns the choice that it stands for. */
+    static <T> T readChoice(DataInput in, List<T> choices) throws IOException {
+        int index = readLength(in, 0);
+        if (index >= choices.size()) {
+            throw new IOException("they select alternative " + index + ", but there are only " + choices.size());
+        }
+        return choices.get(index);
     }
 
     /** Reads a length, and rejects it if the remaining input is too short for elements of {@code width} bytes. */

@@ -6,6 +6,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.lang.reflect.Array;
+import java.math.BigDecimal;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,11 +19,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.Spliterator;
-import java.util.Spliterators;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The codec of lists, sets, maps and arrays of objects: the number of elements, and then each of them. */
@@ -41,34 +40,69 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
         }
     }
 
-    /**
-     * A set or a map, after a byte that says how it compares keys, so that lookups in the copy give the same results.
-     */
-    private record Keyed<C>(BuiltinCodec<C> byEquals, BuiltinCodec<C> ignoringCase) implements BuiltinCodec<C> {
-        @Override
-        public void write(C value, DataOutput out, int depth) throws IOException {
-            Comparator<?> order = orderOf(value instanceof Map<?, ?> map ? map.keySet() : value);
-            boolean ignoresCase = String.CASE_INSENSITIVE_ORDER.equals(order);
-            if (order != null
-                    && !ignoresCase
-                    && !order.equals(Comparator.naturalOrder())
-                    && !order.equals(Comparator.reverseOrder())) {
+    /** How a set or a map compares its keys. A byte says so before it, so that lookups in the copy give the same results. */
+    private enum KeyOrder {
+        EQUALS,
+        IGNORING_CASE,
+        // Only for BigDecimal, where 1.0 and 1.00 are one key in a sorted collection and two in any other.
+        NATURAL,
+        REVERSE;
+
+        static final List<KeyOrder> ALL = List.of(values());
+
+        static KeyOrder of(Set<?> keys) {
+            Comparator<?> order = orderOf(keys);
+            if (order == null) {
+                return EQUALS;
+            }
+            if (order.equals(String.CASE_INSENSITIVE_ORDER)) {
+                return IGNORING_CASE;
+            }
+            boolean natural = order.equals(Comparator.naturalOrder());
+            if (!natural && !order.equals(Comparator.reverseOrder())) {
                 throw new IllegalArgumentException(
                         "a sorted set or map cannot be sent, because it would arrive without its"
                                 + " comparator; copy it into a LinkedHashSet or LinkedHashMap, or implement Codec");
             }
-            out.writeBoolean(ignoresCase);
-            byEquals.write(value, out, depth);
+            boolean decimal = !keys.isEmpty() && keys.iterator().next() instanceof BigDecimal;
+            return !decimal ? EQUALS : natural ? NATURAL : REVERSE;
+        }
+
+        /** Returns null for keys that are compared by {@code equals}. */
+        @SuppressWarnings("unchecked") // The sender's keys had this order.
+        <K> @Nullable Comparator<K> comparator() {
+            return (Comparator<K>)
+                    switch (this) {
+                        case EQUALS -> null;
+                        case IGNORING_CASE -> String.CASE_INSENSITIVE_ORDER;
+                        case NATURAL -> Comparator.<BigDecimal>naturalOrder();
+                        case REVERSE -> Comparator.<BigDecimal>reverseOrder();
+                    };
+        }
+    }
+
+    /** A set or a map, after its {@link KeyOrder}. It has a codec for each order. */
+    private record Keyed<C>(Function<C, Set<?>> keys, List<BuiltinCodec<C>> byOrder) implements BuiltinCodec<C> {
+        static <C> Keyed<C> of(Function<C, Set<?>> keys, Function<KeyOrder, BuiltinCodec<C>> codec) {
+            return new Keyed<>(keys, KeyOrder.ALL.stream().map(codec).toList());
+        }
+
+        @Override
+        public void write(C value, DataOutput out, int depth) throws IOException {
+            int order = KeyOrder.ALL.indexOf(
+                    KeyOrder.of(keys.apply(requireNonNull(value, () -> "null cannot be encoded as " + this))));
+            Codecs.writeLength(order, out);
+            byOrder.get(order).write(value, out, depth);
         }
 
         @Override
         public C read(DataInput in, int depth) throws IOException {
-            return (in.readBoolean() ? ignoringCase : byEquals).read(in, depth);
+            return Codecs.readChoice(in, byOrder).read(in, depth);
         }
 
         @Override
         public String toString() {
-            return byEquals.toString();
+            return byOrder.getFirst().toString();
         }
     }
 
@@ -93,25 +127,29 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
     }
 
     static <E> BuiltinCodec<Set<E>> ofSets(BuiltinCodec<E> elements) {
-        Function<Supplier<Set<E>>, BuiltinCodec<Set<E>>> codec =
-                empty -> new CollectionCodec<>("Set<" + elements + ">", elements, set -> set, list -> {
-                    Set<E> set = empty.get();
+        String name = "Set<" + elements + ">";
+        return Keyed.<Set<E>>of(
+                set -> set,
+                order -> new CollectionCodec<Set<E>, E>(name, elements, set -> set, list -> {
+                    Set<E> set = order == KeyOrder.EQUALS ? new LinkedHashSet<>() : new TreeSet<>(order.comparator());
                     set.addAll(list);
                     checkDistinct(set.size(), list.size());
                     return set;
-                });
-        return new Keyed<>(codec.apply(LinkedHashSet::new), codec.apply(() -> new TreeSet<>(ignoringCase())));
+                }));
     }
 
     static <K, V> BuiltinCodec<Map<K, V>> ofMaps(BuiltinCodec<K> keys, BuiltinCodec<V> values) {
-        Function<Supplier<Map<K, V>>, BuiltinCodec<Map<K, V>>> codec = empty -> new CollectionCodec<>(
-                "Map<" + keys + ", " + values + ">", new EntryCodec<>(keys, values), Map::entrySet, entries -> {
-                    Map<K, V> map = empty.get();
-                    entries.forEach(entry -> map.put(entry.getKey(), entry.getValue()));
+        String name = "Map<" + keys + ", " + values + ">";
+        EntryCodec<K, V> entry = new EntryCodec<>(keys, values);
+        return Keyed.<Map<K, V>>of(
+                Map::keySet,
+                order -> new CollectionCodec<Map<K, V>, Map.Entry<K, V>>(name, entry, Map::entrySet, entries -> {
+                    Map<K, V> map =
+                            order == KeyOrder.EQUALS ? new LinkedHashMap<>() : new TreeMap<>(order.comparator());
+                    entries.forEach(sent -> map.put(sent.getKey(), sent.getValue()));
                     checkDistinct(map.size(), entries.size());
                     return map;
-                });
-        return new Keyed<>(codec.apply(LinkedHashMap::new), codec.apply(() -> new TreeMap<>(ignoringCase())));
+                }));
     }
 
     static BuiltinCodec<Object[]> ofArrays(Class<?> element, BuiltinCodec<Object> elements) {
@@ -146,18 +184,22 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
         return name;
     }
 
-    @SuppressWarnings("unchecked") // Only a collection of strings can have had this order.
-    private static <K> Comparator<K> ignoringCase() {
-        return (Comparator<K>) String.CASE_INSENSITIVE_ORDER;
-    }
-
-    /** An unmodifiable view of a sorted set is not a {@code SortedSet}, but its spliterator has the comparator. */
-    private static @Nullable Comparator<?> orderOf(@Nullable Object keys) {
+    /**
+     * Returns null if the keys are not sorted. An unmodifiable view of a sorted set is not a {@code SortedSet}, but its
+     * spliterator has the comparator.
+     */
+    private static @Nullable Comparator<?> orderOf(Set<?> keys) {
+        Comparator<?> order;
         if (keys instanceof SortedSet<?> sorted) {
-            return sorted.comparator();
+            order = sorted.comparator();
+        } else {
+            Spliterator<?> elements = keys.spliterator();
+            if (!elements.hasCharacteristics(Spliterator.SORTED)) {
+                return null;
+            }
+            order = elements.getComparator();
         }
-        Spliterator<?> elements = keys instanceof Set<?> set ? set.spliterator() : Spliterators.emptySpliterator();
-        return elements.hasCharacteristics(Spliterator.SORTED) ? elements.getComparator() : null;
+        return order != null ? order : Comparator.<String>naturalOrder();
     }
 
     private static void checkDistinct(int distinct, int sent) {

@@ -1,30 +1,28 @@
 package io.jshmem;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.spi.RecordShape;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.GenericArrayType;
-import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
-import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Derives the codecs of one record's components from their declared types. */
+/** Derives the codec of one type from the declared types of its components. */
 final class ComponentCodecs {
-    /** A generic record can refer to ever more deeply nested types of itself, so the recursion needs a limit. */
-    private static final int MAX_TYPE_NESTING = 32;
+    /** A generic record can refer to ever larger types of itself, so the recursion needs a limit. */
+    private static final int MAX_TYPE_SIZE = 100;
 
     private static final Map<Class<?>, Codec<?>> BASIC_CODECS = Map.ofEntries(
             Map.entry(Boolean.class, Codecs.<Boolean>of("boolean", DataOutput::writeBoolean, DataInput::readBoolean)),
@@ -54,26 +52,31 @@ final class ComponentCodecs {
             Map.entry(float[].class, Codec.FLOAT_ARRAY),
             Map.entry(double[].class, Codec.DOUBLE_ARRAY));
 
-    /** A class with its type arguments, in which no type variable is left. An array's one argument is its element type. */
-    private record Resolved(Class<?> raw, List<Resolved> arguments) {
-        static Resolved of(Class<?> type) {
-            return new Resolved(type, type.isArray() ? List.of(of(type.componentType())) : List.of());
+    /** Where a type is declared, for error messages. */
+    private record Declaration(String subject, Type type) {
+        static Declaration of(RecordComponent component) {
+            return new Declaration(
+                    "the record " + component.getDeclaringRecord().getName() + " cannot be sent: its component "
+                            + component.getName(),
+                    component.getGenericType());
+        }
+    }
+
+    /** The outermost codec, whose name describes all the types within it. */
+    private record Described(BuiltinCodec<Object> codec, String format) implements BuiltinCodec<Object> {
+        @Override
+        public void write(Object value, DataOutput out, int depth) throws IOException {
+            codec.write(requireNonNull(value, () -> "null cannot be encoded as " + codec), out, depth);
         }
 
-        int nesting() {
-            return 1 + arguments.stream().mapToInt(Resolved::nesting).max().orElse(0);
+        @Override
+        public Object read(DataInput in, int depth) throws IOException {
+            return codec.read(in, depth);
         }
 
         @Override
         public String toString() {
-            return raw.isArray()
-                    ? arguments.getFirst() + "[]"
-                    : raw.getTypeName()
-                            + (arguments.isEmpty()
-                                    ? ""
-                                    : arguments.stream()
-                                            .map(Resolved::toString)
-                                            .collect(Collectors.joining(", ", "<", ">")));
+            return format;
         }
     }
 
@@ -95,12 +98,12 @@ final class ComponentCodecs {
 
         @Override
         public String toString() {
-            return codec.toString();
+            return codec + "?";
         }
     }
 
     /** A sealed interface: the index of the value's class among those permitted, and then the value. */
-    private record Sealed(Resolved type, List<Class<?>> classes, List<BuiltinCodec<Object>> codecs)
+    private record Sealed(ResolvedType type, List<Class<?>> classes, List<BuiltinCodec<Object>> codecs)
             implements BuiltinCodec<Object> {
         @Override
         public void write(Object value, DataOutput out, int depth) throws IOException {
@@ -114,7 +117,7 @@ final class ComponentCodecs {
 
         @Override
         public Object read(DataInput in, int depth) throws IOException {
-            return codecs.get(Codecs.readLength(in, 0)).read(in, depth);
+            return Codecs.readChoice(in, codecs).read(in, depth);
         }
 
         @Override
@@ -123,77 +126,96 @@ final class ComponentCodecs {
         }
     }
 
-    private final Map<Resolved, BuiltinCodec<?>> seen = new HashMap<>();
+    private final Map<Class<?>, Codec<?>> given;
+    private final Map<ResolvedType, BuiltinCodec<?>> seen = new HashMap<>();
 
-    /** A description of each record, enum and sealed interface encountered. Together they are the format. */
+    /** A description of each record, enum, sealed interface and given codec encountered. Together they are the format. */
     private final Set<String> descriptions = new LinkedHashSet<>();
 
-    BuiltinCodec<?> ofRecord(Class<?> type) {
-        RecordCodec<?> codec = recordCodec(Resolved.of(type));
-        codec.rename(String.join(" with ", descriptions));
-        return codec;
+    ComponentCodecs(Map<Class<?>, Codec<?>> given) {
+        this.given = given;
     }
 
-    private RecordCodec<?> recordCodec(Resolved type) {
-        RecordShape shape = new RecordShape(type.raw);
-        RecordCodec<?> codec = new RecordCodec<>(type.raw, shape, type.toString());
-        seen.put(type, codec);
-        descriptions.add(shape.toString());
-        Map<Type, Resolved> variables = bind(type.raw.getTypeParameters(), type.arguments);
-        for (RecordComponent component : shape.components()) {
-            codec.addComponent(codecOf(resolve(component.getGenericType(), variables), component));
+    Codec<?> derive(Type declared) {
+        ResolvedType type = ResolvedType.of(declared).boxed();
+        BuiltinCodec<Object> codec =
+                referenceCodec(type, new Declaration(declared.getTypeName() + " cannot be sent: it", declared));
+        List<String> format = new ArrayList<>(descriptions);
+        // The first description names the type, but not its arguments.
+        if (format.isEmpty() || !type.arguments().isEmpty()) {
+            format.addFirst(codec.toString());
         }
-        return codec;
+        return new Described(codec, String.join(" with ", format));
     }
 
-    private BuiltinCodec<Object> codecOf(Resolved type, RecordComponent component) {
-        return type.raw.isPrimitive()
-                ? referenceCodec(
-                        Resolved.of(MethodType.methodType(type.raw).wrap().returnType()), component)
-                : new Nullability(referenceCodec(type, component));
+    private BuiltinCodec<Object> codecOf(ResolvedType type, Declaration where) {
+        BuiltinCodec<Object> codec = referenceCodec(type.boxed(), where);
+        return type.raw().isPrimitive() ? codec : new Nullability(codec);
     }
 
     @SuppressWarnings("unchecked") // A component holds only values of its declared type.
-    private BuiltinCodec<Object> referenceCodec(Resolved type, RecordComponent component) {
-        Codec<?> known = BASIC_CODECS.getOrDefault(type.raw, seen.get(type));
-        return (BuiltinCodec<Object>) (known != null ? known : newCodec(type, component));
+    private BuiltinCodec<Object> referenceCodec(ResolvedType type, Declaration where) {
+        Codec<?> own = given.get(type.raw());
+        Codec<?> known = own != null ? givenCodec(type, own) : BASIC_CODECS.getOrDefault(type.raw(), seen.get(type));
+        return (BuiltinCodec<Object>) (known != null ? known : newCodec(type, where));
     }
 
-    private BuiltinCodec<?> newCodec(Resolved type, RecordComponent component) {
-        Class<?> raw = type.raw;
-        List<Resolved> arguments = type.arguments;
-        if (type.nesting() > MAX_TYPE_NESTING) {
-            throw unsupported(component, "types nested more than " + MAX_TYPE_NESTING + " deep");
+    private BuiltinCodec<?> givenCodec(ResolvedType type, Codec<?> own) {
+        BuiltinCodec<?> codec = Codecs.asBuiltin(own);
+        descriptions.add(type.raw().getTypeName() + " as (" + codec + ")");
+        return codec;
+    }
+
+    private BuiltinCodec<?> newCodec(ResolvedType type, Declaration where) {
+        Class<?> raw = type.raw();
+        List<ResolvedType> arguments = type.arguments();
+        if (type.size() > MAX_TYPE_SIZE) {
+            throw unsupported(where, "a type with more than " + MAX_TYPE_SIZE + " nested type arguments");
         } else if (raw.isRecord()) {
             return recordCodec(type);
         } else if (raw.isEnum()) {
             return enumCodec(raw);
         } else if (raw.isArray()) {
-            return CollectionCodec.ofArrays(raw.componentType(), codecOf(arguments.getFirst(), component));
+            return CollectionCodec.ofArrays(raw.componentType(), codecOf(arguments.getFirst(), where));
         } else if (raw.isInterface() && raw.isSealed()) {
-            return sealedCodec(type, component);
+            return sealedCodec(type, where);
+        } else if (raw == Optional.class && arguments.size() == 1) {
+            return new OptionalCodec<>(referenceCodec(arguments.getFirst(), where));
         } else if (raw == List.class && arguments.size() == 1) {
-            return CollectionCodec.ofLists(codecOf(arguments.getFirst(), component));
+            return CollectionCodec.ofLists(codecOf(arguments.getFirst(), where));
         } else if (raw == Set.class && arguments.size() == 1) {
-            return CollectionCodec.ofSets(codecOf(arguments.getFirst(), component));
+            return CollectionCodec.ofSets(codecOf(arguments.getFirst(), where));
         } else if (raw == Map.class && arguments.size() == 2) {
-            return CollectionCodec.ofMaps(
-                    codecOf(arguments.getFirst(), component), codecOf(arguments.getLast(), component));
+            return CollectionCodec.ofMaps(codecOf(arguments.getFirst(), where), codecOf(arguments.getLast(), where));
         }
-        throw unsupported(
-                component, raw == Object.class ? component.getGenericType().getTypeName() : type.toString());
+        BuiltinCodec<?> value = ValueCodecs.find(raw);
+        if (value == null) {
+            throw unsupported(where, raw == Object.class ? where.type.getTypeName() : type.toString());
+        }
+        return value;
     }
 
-    private BuiltinCodec<?> sealedCodec(Resolved type, RecordComponent component) {
-        List<Class<?>> classes = Stream.of(type.raw.getPermittedSubclasses())
+    private RecordCodec<?> recordCodec(ResolvedType type) {
+        RecordShape shape = new RecordShape(type.raw());
+        RecordCodec<?> codec = new RecordCodec<>(type.raw(), shape, type.toString());
+        seen.put(type, codec);
+        descriptions.add(shape.toString());
+        for (RecordComponent component : shape.components()) {
+            codec.addComponent(codecOf(type.member(component.getGenericType()), Declaration.of(component)));
+        }
+        return codec;
+    }
+
+    private BuiltinCodec<?> sealedCodec(ResolvedType type, Declaration where) {
+        List<Class<?>> classes = Stream.of(type.raw().getPermittedSubclasses())
                 .sorted(Comparator.comparing(Class::getName))
                 .toList();
         Sealed codec = new Sealed(type, classes, new ArrayList<>());
         seen.put(type, codec);
         descriptions.add(
-                type.raw.getName() + classes.stream().map(Class::getName).toList());
+                type.raw().getName() + classes.stream().map(Class::getName).toList());
         for (Class<?> permitted : classes) {
-            codec.codecs.add(referenceCodec(subtype(permitted, type), component));
+            codec.codecs.add(referenceCodec(type.subtype(permitted), where));
         }
         return codec;
     }
@@ -207,52 +229,12 @@ final class ComponentCodecs {
         return Codecs.of(
                 type.getName(),
                 (out, value) -> Codecs.writeLength(((Enum<?>) value).ordinal(), out),
-                in -> constants.get(Codecs.readLength(in, 0)));
+                in -> Codecs.readChoice(in, constants));
     }
 
-    /** Returns a permitted class with the arguments that it passes on to its interface: {@code Some<Long>} for {@code Option<Long>}. */
-    private static Resolved subtype(Class<?> permitted, Resolved sealed) {
-        Map<Type, Resolved> variables = new HashMap<>();
-        for (Type implemented : permitted.getGenericInterfaces()) {
-            if (implemented instanceof ParameterizedType generic && generic.getRawType() == sealed.raw) {
-                variables.putAll(bind(generic.getActualTypeArguments(), sealed.arguments));
-            }
-        }
-        return new Resolved(permitted, resolveAll(permitted.getTypeParameters(), variables));
-    }
-
-    private static Map<Type, Resolved> bind(Type[] variables, List<Resolved> arguments) {
-        Map<Type, Resolved> bound = new HashMap<>();
-        for (int i = 0; i < arguments.size(); i++) {
-            bound.put(variables[i], arguments.get(i));
-        }
-        return bound;
-    }
-
-    /** A variable that nothing binds becomes {@code Object}, which has no codec. */
-    private static Resolved resolve(Type type, Map<Type, Resolved> variables) {
-        return switch (type) {
-            case Class<?> plain -> Resolved.of(plain);
-            case WildcardType wildcard -> resolve(wildcard.getUpperBounds()[0], variables);
-            case ParameterizedType generic ->
-                new Resolved((Class<?>) generic.getRawType(), resolveAll(generic.getActualTypeArguments(), variables));
-            case GenericArrayType array -> {
-                Resolved element = resolve(array.getGenericComponentType(), variables);
-                yield new Resolved(element.raw.arrayType(), List.of(element));
-            }
-            default -> variables.getOrDefault(type, Resolved.of(Object.class));
-        };
-    }
-
-    private static List<Resolved> resolveAll(Type[] types, Map<Type, Resolved> variables) {
-        return Stream.of(types).map(type -> resolve(type, variables)).toList();
-    }
-
-    private static IllegalArgumentException unsupported(RecordComponent component, String held) {
-        return new IllegalArgumentException(
-                "the record " + component.getDeclaringRecord().getName()
-                        + " cannot be sent: its component " + component.getName() + " holds " + held
-                        + ". Use primitives, strings, enums, such records, sealed interfaces of those, and arrays, Lists, Sets and"
-                        + " Maps of these, or implement Codec");
+    private static IllegalArgumentException unsupported(Declaration where, String held) {
+        return new IllegalArgumentException(where.subject + " holds " + held
+                + ". Use a type that Codec.ofRecord lists, give a class its own codec with Codec.using, or give type"
+                + " arguments with a TypeToken");
     }
 }

@@ -14,17 +14,10 @@ final class RecordCodec<R> implements BuiltinCodec<R> {
     /** The maximum nesting of records in a value. It fits in a thread's default stack. */
     static final int MAX_DEPTH = 1000;
 
-    private static final ClassValue<BuiltinCodec<?>> CODECS = new ClassValue<>() {
-        @Override
-        protected BuiltinCodec<?> computeValue(Class<?> type) {
-            return new ComponentCodecs().ofRecord(type);
-        }
-    };
-
     private final Class<R> type;
     private final RecordShape shape;
     private final List<BuiltinCodec<Object>> components = new ArrayList<>();
-    private String name;
+    private final String name;
 
     /** Makes a codec that has no components yet, so that a component may refer to the record's own type. */
     RecordCodec(Class<R> type, RecordShape shape, String name) {
@@ -33,17 +26,8 @@ final class RecordCodec<R> implements BuiltinCodec<R> {
         this.name = name;
     }
 
-    @SuppressWarnings("unchecked") // Each is stored under its own class.
-    static <R> Codec<R> of(Class<R> type) {
-        return (Codec<R>) CODECS.get(type);
-    }
-
     void addComponent(BuiltinCodec<Object> component) {
         components.add(component);
-    }
-
-    void rename(String format) {
-        name = format;
     }
 
     @Override

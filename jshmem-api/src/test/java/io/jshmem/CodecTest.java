@@ -122,7 +122,7 @@ class CodecTest {
         }
     }
 
-    private static <T> T copy(T value, Codec<T> codec) {
+    static <T> T copy(T value, Codec<T> codec) {
         CodecMarshal<T> marshal = new CodecMarshal<>(codec);
         byte[] bytes = marshal.encode(value);
         return marshal.decode(bytes, 0, bytes.length);
@@ -295,7 +295,8 @@ class CodecTest {
         assertThat(copy(drawing, Codec.ofRecord(Drawing.class)))
                 .usingRecursiveComparison()
                 .isEqualTo(drawing);
-        assertThatThrownBy(() -> Codec.ofRecord(Endless.class)).hasMessageContaining("nested more than 32 deep");
+        assertThatThrownBy(() -> Codec.ofRecord(Endless.class))
+                .hasMessageContaining("more than 100 nested type arguments");
     }
 
     @Test

@@ -23,6 +23,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -141,6 +142,9 @@ public final class RecordShape {
         if (kept instanceof Map<?, ?> one && given instanceof Map<?, ?> other) {
             return one.keySet().equals(other.keySet())
                     && one.entrySet().stream().allMatch(entry -> isCopy(entry.getValue(), other.get(entry.getKey())));
+        }
+        if (kept instanceof Optional<?> one && given instanceof Optional<?> other) {
+            return isCopy(one.orElse(null), other.orElse(null));
         }
         if (kept instanceof Record && given != null && kept.getClass() == given.getClass()) {
             RecordShape shape = new RecordShape(kept.getClass());
