@@ -11,13 +11,16 @@ import japicmp.config.Options;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibilityChangeType;
+import japicmp.model.JApiMethod;
 import japicmp.model.JApiSemanticVersionLevel;
 import japicmp.model.JApiSuperclass;
+import japicmp.model.StaticModifier;
 import japicmp.output.OutputFilter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -54,6 +57,13 @@ class ReleasesIT extends Workbench {
         }
         List<JApiClass> types = new JarArchiveComparator(options)
                 .compare(new JApiCmpArchive(older.toFile(), "1"), new JApiCmpArchive(newer.toFile(), "2"));
+        // It also reports a removed bound, although every call that compiled with the bound compiles without it.
+        types.stream()
+                .flatMap(type -> type.getMethods().stream())
+                .filter(ReleasesIT::isStaticWithoutBounds)
+                .forEach(method -> method.getCompatibilityChanges()
+                        .removeIf(change ->
+                                change.getType() == JApiCompatibilityChangeType.CLASS_GENERIC_TEMPLATE_CHANGED));
         Options shown = Options.newDefault();
         shown.setAccessModifier(AccessModifier.PROTECTED);
         new OutputFilter(shown).filter(types);
@@ -67,6 +77,15 @@ class ReleasesIT extends Workbench {
                 .filter(name -> visible.contains(name.replaceAll("\\$.*", "")))
                 .filter(name -> !name.startsWith("io.jshmem.spi."))
                 .toList();
+    }
+
+    /** Returns whether a static method has kept its type variables, and none of them has a bound now. */
+    private static boolean isStaticWithoutBounds(JApiMethod method) {
+        return method.getStaticModifier().getNewModifier().equals(Optional.of(StaticModifier.STATIC))
+                && method.getGenericTemplates().stream()
+                        .allMatch(variable -> variable.getOldTypeOptional().isPresent()
+                                && variable.getNewTypeOptional().equals(Optional.of("java.lang.Object"))
+                                && variable.getNewInterfaceTypes().isEmpty());
     }
 
     private static boolean lostPublicSuperclass(JApiClass type, List<String> visible) {
