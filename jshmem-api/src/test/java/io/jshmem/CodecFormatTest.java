@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Members compare the formats of their codecs, so a format must differ exactly where the encoding may. */
+@SuppressWarnings("UnusedVariable") // The fields are read by reflection.
 class CodecFormatTest {
     private record Pair<A, B>(A first, B second) {}
 
@@ -130,7 +131,7 @@ class CodecFormatTest {
         Holding used = new Holding(null);
         used.calls++;
 
-        assertThat(Stream.of(new byte[3], new ArrayList<>(List.of(1)), new AtomicLong(5), new StringBuilder("a"))
+        assertThat(Stream.of(new byte[3], new ArrayList<>(List.of(1)), new AtomicLong(5), new Object())
                         .map(state -> CodecFormat.of(new Holding(state))))
                 .containsOnly(CodecFormat.of(used));
     }

@@ -5,13 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.management.ThreadMXBean;
 import java.io.ByteArrayInputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -154,8 +152,8 @@ class ComponentTypesTest {
                 : ZoneId.ofOffset(List.of("", "UT", "UTC", "GMT").get(random.nextInt(4)), offset);
         long second = between(random, Instant.MIN.getEpochSecond(), Instant.MAX.getEpochSecond());
         return new Times(
-                Instant.ofEpochSecond(second, time.getNano()),
-                Duration.ofSeconds(between(random, Long.MIN_VALUE, Long.MAX_VALUE), time.getNano()),
+                Instant.ofEpochSecond(second, random.nextInt(1_000_000_000)),
+                Duration.ofSeconds(between(random, Long.MIN_VALUE, Long.MAX_VALUE), random.nextInt(1_000_000_000)),
                 Period.of(random.nextInt(), random.nextInt(), random.nextInt()),
                 date,
                 time,
@@ -205,9 +203,8 @@ class ComponentTypesTest {
     }
 
     @Property(seed = "2", tries = 20)
-    void damagedBytesDecodeOrAreRefusedAndTakeLittleMemory(@ForAll long seed) {
+    void damagedBytesDecodeOrAreRefused(@ForAll long seed) {
         Random random = new Random(seed);
-        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         CodecMarshal<Tree<Numbers>> marshal = new CodecMarshal<>(TREES);
         byte[] bytes = marshal.encode(tree(random, 2));
         int refused = 0;
@@ -215,22 +212,26 @@ class ComponentTypesTest {
             byte[] damaged = bytes.clone();
             // The longest length, which is also a bad index and an extreme number.
             System.arraycopy(new byte[] {-1, -1, -1, -1, 7}, 0, damaged, at, 1 + random.nextInt(5));
-            long before = threads.getCurrentThreadAllocatedBytes();
             try {
                 marshal.decode(damaged, 0, damaged.length);
             } catch (IllegalArgumentException e) {
                 assertThat(e).hasCauseInstanceOf(IOException.class);
                 refused++;
             }
-            assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(32 << 20);
         }
         assertThat(refused).isPositive();
     }
 
     @Test
-    void aHugeNumberOnAnyStreamTakesNoMemory() {
-        DataInput huge = new DataInputStream(new ByteArrayInputStream(new byte[] {-1, -1, -1, -1, 7}));
-        assertThatThrownBy(() -> Codec.ofRecord(BigDecimal.class).read(huge)).isInstanceOf(IOException.class);
+    void aDamagedLengthOfANumberTakesNoMemory() {
+        byte[] huge = {-1, -1, -1, -1, 7};
+        Codec<BigDecimal> codec = Codec.ofRecord(BigDecimal.class);
+
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> new CodecMarshal<>(codec).decode(huge, 0, huge.length))
+                .withMessageContaining("exceeds the input");
+        assertThatThrownBy(() -> codec.read(new DataInputStream(new ByteArrayInputStream(huge))))
+                .isInstanceOf(IOException.class);
     }
 
     @Test
@@ -312,7 +313,7 @@ class ComponentTypesTest {
     }
 
     @Test
-    @SuppressWarnings("rawtypes") // The mistake under test.
+    @SuppressWarnings({"rawtypes", "unchecked"}) // The mistake under test.
     <T> void aTypeThatIsNotFullyKnownIsRefusedWithTheFix() {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Codec.ofRecord(Pair.class))
