@@ -30,15 +30,16 @@ class ExchangeTest {
         assertThat(report.getLast()).startsWith(cases.size() + " cases passed on " + pes + " PEs");
     }
 
-    /** Past 16 PEs, senders ring different bells. */
+    /** Past 16 PEs, senders ring different doorbells. {@link ConformanceTest} has the smallest jobs. */
+    @Tag("system")
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3, 5, 9, 18})
+    @ValueSource(ints = {5, 18})
     void everyPatternPassesOnSharedMemory(int pes) {
         runCases(pes, SMALL, "message.", "exchange.", "scatter.");
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
+    @ValueSource(ints = {1, 2})
     void everyPatternPassesOverUdpWithLoss(int pes) {
         runCases(pes, SMALL.withTransport("udp").with("udp.loss", "0.05"), "exchange.");
     }

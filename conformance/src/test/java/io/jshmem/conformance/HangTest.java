@@ -194,7 +194,7 @@ class HangTest {
     }
 
     private static ShmemJob.Result run(String scenario, String settings) {
-        return Jobs.processes(2, Program.class, settings)
+        return Jobs.withoutC2(2, Program.class, settings)
                 .args(scenario)
                 .timeout(Duration.ofSeconds(30))
                 .run();
@@ -252,7 +252,7 @@ class HangTest {
         String settings = "stall.seconds=1 transport=" + transport;
         List<String> places = List.of("PE 0 waits in " + call, "PE 1 waits in Signal.waitUntil at");
         CompletableFuture<String> noted = new CompletableFuture<>();
-        ShmemJob unchecked = Jobs.processes(2, Program.class, settings)
+        ShmemJob unchecked = Jobs.withoutC2(2, Program.class, settings)
                 .args(scenario)
                 .onOutput((line, _) -> {
                     if (line.contains(places.getLast())) {

@@ -30,6 +30,11 @@ final class Jobs {
         return ShmemJob.of(nPes, main).config(config(settings)).timeout(Duration.ofSeconds(110));
     }
 
+    /** Returns a job whose JVMs do without C2, which in a short job takes more time than it saves. */
+    static ShmemJob withoutC2(int nPes, Class<?> main, String settings) {
+        return processes(nPes, main, settings).jvmOptions("-XX:TieredStopAtLevel=1");
+    }
+
     /** Runs a job that must end with status 0, and returns its output. */
     static String succeed(ShmemJob job) {
         ShmemJob.Result result = job.run();

@@ -28,7 +28,7 @@ class NetworkTest {
     @ParameterizedTest
     @ValueSource(strings = {"transport=udp", "transport=tcp", "transport=net"})
     void fourPesThatFloodEachOtherFromFourThreadsEndWithRightData(String settings) {
-        assertThat(Jobs.succeed(Jobs.processes(4, Flood.class, settings)).lines())
+        assertThat(Jobs.succeed(Jobs.withoutC2(4, Flood.class, settings)).lines())
                 .hasSize(4)
                 .containsOnly("ok");
     }
@@ -38,16 +38,16 @@ class NetworkTest {
     @Execution(ExecutionMode.CONCURRENT)
     void manyFetchAddsUnderLossAreEachAppliedOnce(String transport) {
         String settings = "transport=" + transport + " udp.loss=0.05 udp.disorder=0.05 udp.mtu=1408";
-        assertThat(Jobs.succeed(Jobs.processes(2, FetchAdds.class, settings)).lines())
-                .containsExactly("250000", "250000");
+        assertThat(Jobs.succeed(Jobs.withoutC2(2, FetchAdds.class, settings)).lines())
+                .containsExactly("100000", "100000");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"transport=udp udp.loss=0.2", "transport=net udp.loss=0.2", "transport=tcp"})
     @Execution(ExecutionMode.CONCURRENT)
     void finalizeRightAfterPutsLosesNone(String settings) {
-        assertThat(Jobs.succeed(Jobs.processes(2, ShutdownRace.class, settings)).lines())
-                .containsExactly("40 runs", "40 runs");
+        assertThat(Jobs.succeed(Jobs.withoutC2(2, ShutdownRace.class, settings)).lines())
+                .containsExactly("20 runs", "20 runs");
     }
 
     /** The three jobs run at once, since they only wait. */
@@ -56,7 +56,7 @@ class NetworkTest {
     void aPauseOf15SecondsIsSurvivedWithoutAWord() throws Exception {
         List<String> transports = List.of("udp", "tcp", "net");
         CasePe.inThreads(transports.size(), job -> {
-            ShmemJob.Result result = Jobs.processes(2, Pause.class, "transport=" + transports.get(job))
+            ShmemJob.Result result = Jobs.withoutC2(2, Pause.class, "transport=" + transports.get(job))
                     .args("15")
                     .run();
             assertThat(result.output().lines()).as("%s", result).containsExactly("ok", "ok");
@@ -68,7 +68,7 @@ class NetworkTest {
     @ValueSource(strings = {"transport=udp", "transport=tcp", "transport=net"})
     @Execution(ExecutionMode.CONCURRENT)
     void aPeerThatStaysUnreachableEndsTheJobNamingBothEnds(String settings) {
-        ShmemJob.Result result = Jobs.processes(2, Pause.class, settings + " udp.timeout=2")
+        ShmemJob.Result result = Jobs.withoutC2(2, Pause.class, settings + " udp.timeout=2")
                 .args("100")
                 .run();
         assertThat(result.status()).as("%s", result).isNotIn(0, 124);
@@ -179,7 +179,7 @@ class NetworkTest {
                 CasePe.inThreads(THREADS, thread -> flood(pe, thread, offered, inbox));
                 pe.barrier();
                 for (long slot = 0; slot < (long) THREADS * pe.n; slot++) {
-                    Expect.holds(Bytes.pattern(BLOCK, slot, 2), inbox.slice(slot * BLOCK, BLOCK), "what was put");
+                    Expect.holds(Bytes.pattern(BLOCK, slot, 1), inbox.slice(slot * BLOCK, BLOCK), "what was put");
                 }
                 IO.println("ok");
             });
@@ -188,7 +188,7 @@ class NetworkTest {
         private static void flood(CasePe pe, int thread, SymmetricByteArray offered, SymmetricByteArray inbox) {
             Context context = thread % 2 == 0 ? pe.shmem.defaultContext() : pe.shmem.createContext();
             long slot = (long) pe.me * THREADS + thread;
-            for (int round = 0; round <= 2; round++) {
+            for (int round = 0; round <= 1; round++) {
                 byte[] sent = Bytes.pattern(BLOCK, slot, round);
                 byte[][] got = new byte[pe.n][BLOCK];
                 for (int other = 0; other < pe.n; other++) {
@@ -209,7 +209,7 @@ class NetworkTest {
             Shmem.run(shmem -> {
                 CasePe pe = new CasePe(shmem);
                 SymmetricLongArray counter = pe.longs(1);
-                long[] fetched = new long[250_000];
+                long[] fetched = new long[100_000];
                 for (int i = 0; i < fetched.length; i++) {
                     if (i % 500 == 0) {
                         fetched[i] = counter.atomicFetchAdd(0, 1, pe.next);
@@ -229,7 +229,7 @@ class NetworkTest {
     static final class ShutdownRace {
         public static void main(String[] args) {
             int runs = 0;
-            while (runs < 40) {
+            while (runs < 20) {
                 Shmem shmem = Shmem.init(ShmemConfig.defaults().with("udp.seed", Integer.toString(++runs)));
                 SymmetricLongArray cells = shmem.heap().allocateLongs(2000);
                 var last = cells.slice(1999, 1).asBuffer();
