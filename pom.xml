@@ -35,6 +35,8 @@
     <tests.forks>1</tests.forks>
     <!-- Tests tagged "system" need root or outside programs; the profile of that name runs them too. -->
     <tests.excluded>system,soak</tests.excluded>
+    <!-- More options for the JVMs that run a module's tests. -->
+    <tests.options/>
   </properties>
 
   <dependencyManagement>
@@ -215,7 +217,8 @@
             <useModulePath>false</useModulePath>
             <forkCount>${tests.forks}</forkCount>
             <excludedGroups>${tests.excluded}</excludedGroups>
-            <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+            <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -XX:+UseSerialGC ${tests.options}</argLine>
+            <runOrder>alphabetical</runOrder>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>120 s</junit.jupiter.execution.timeout.default>
@@ -235,7 +238,8 @@
             <useModulePath>false</useModulePath>
             <forkCount>${tests.forks}</forkCount>
             <excludedGroups>${tests.excluded}</excludedGroups>
-            <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -XX:+UseSerialGC</argLine>
+            <argLine>--add-opens java.base/jdk.internal.misc=ALL-UNNAMED -XX:+UseSerialGC ${tests.options}</argLine>
+            <runOrder>alphabetical</runOrder>
             <forkedProcessTimeoutInSeconds>1200</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>120 s</junit.jupiter.execution.timeout.default>

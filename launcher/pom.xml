@@ -11,6 +11,11 @@
   <artifactId>jshmem-launcher</artifactId>
   <description>The jshmemrun command, its host agent and the distribution archive</description>
 
+  <properties>
+    <!-- The tests' own JVM mostly starts processes, and C2 would only take the cores from them. -->
+    <tests.options>-XX:TieredStopAtLevel=1</tests.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>
@@ -95,6 +100,7 @@
           <systemPropertyVariables>
             <project.version>${project.version}</project.version>
             <maven.repository>${settings.localRepository}</maven.repository>
+            <tests.excluded>${tests.excluded}</tests.excluded>
           </systemPropertyVariables>
         </configuration>
         <executions>

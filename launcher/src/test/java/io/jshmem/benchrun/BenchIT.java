@@ -82,7 +82,10 @@ class BenchIT {
             """)
     @Tag("system")
     void theHeaderAndTheFileSayWhatCarriedTheTraffic(String transport, String carriers) throws Exception {
-        String text = run(0, "-np 2 --transport " + transport + " bench --bench my_pe --quick --json out.json");
+        String text = run(
+                0,
+                "-np 2 -J-XX:TieredStopAtLevel=1 --transport " + transport
+                        + " bench --bench my_pe --quick --json out.json");
 
         assertThat(text).contains("2 PEs, transport " + transport).containsPattern("network +" + carriers);
         assertThat(ResultJson.read(directory.resolve("out.json")).transport()).isEqualTo(transport);
@@ -94,6 +97,7 @@ class BenchIT {
         assertThat(run(2, "-np 4 bench --all --json no/directory/out.json")).containsOnlyOnce("cannot write --json");
     }
 
+    /** No time is judged, and without C2 no row waits for the compiler. */
     @Tag("system")
     @Timeout(400)
     @ParameterizedTest
@@ -102,7 +106,7 @@ class BenchIT {
             throws Exception {
         String text = run(
                 0,
-                "-np 2 --transport " + setting + " bench " + rows
+                "-np 2 -J-XX:TieredStopAtLevel=1 --transport " + setting + " bench " + rows
                         + " --quick --native --html report.html --json ours.json --native-json theirs.json");
 
         Results ours = ResultJson.read(directory.resolve("ours.json"));
@@ -130,6 +134,7 @@ class BenchIT {
         assertThat(directory.resolve("report.html")).content().contains(theirs.implementation());
     }
 
+    @Tag("system")
     @Test
     void aNewFileIsNotMigratedAsIfAnOldReleaseHadWrittenIt() throws Exception {
         run(0, "-np 2 bench --bench exchange:next8 --min 256 --max 256 --quick --json out.json");

@@ -30,7 +30,15 @@ class InstallationIT extends Workbench {
     }
 
     private void assertRunsTheBenchmarks(Path script) throws Exception {
-        assertThat(start(script.toString(), "-np", "2", "bench", "--bench", "put,barrier_all,init", "--quick")
+        assertThat(start(
+                                script.toString(),
+                                "-np",
+                                "2",
+                                "-J" + NO_C2,
+                                "bench",
+                                "--bench",
+                                "put,barrier_all,init",
+                                "--quick")
                         .exits(0)
                         .out())
                 .contains("shmem_put", "shmem_barrier_all")

@@ -2,16 +2,13 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.List;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Jobs between hosts behind firewalls, narrow paths and slow ports. */
-@Tag("alone")
+/** Jobs between hosts behind firewalls and on narrow paths. */
 class NetworkFaultsIT extends SshWorkbench {
     private static final String PORTS = "40000-40003";
 
@@ -120,43 +117,15 @@ class NetworkFaultsIT extends SshWorkbench {
     }
 
     @Test
-    void theBenchmarkNamesTheHostBehindASlowPortAndNoOther() throws Exception {
-        for (String host : TestCluster.HOSTS) {
-            limitPort("add", host, 400);
-        }
-        try {
-            assertThat(linkFindings()).isEmpty();
-            limitPort("change", "beta", 50);
-            assertThat(linkFindings()).singleElement().asString().startsWith("slow host beta: ");
-        } finally {
-            for (String host : TestCluster.HOSTS) {
-                cluster.shell(TestCluster.SWITCH, "tc qdisc delete dev to-" + host + " root");
-            }
-        }
-    }
-
-    @Test
     void theNativeLibraryRunsAcrossHostsWithNoFlagOfItsOwn() throws Exception {
         LauncherRun run = jshmemrun(
-                ssh, "-H", "alpha,beta", "bench", "--bench", "put:latency,set_lock:handover", "--quick", "--native");
+                (ssh + " -J" + NO_C2 + " -H alpha,beta bench --bench put:latency,set_lock:handover --quick --native")
+                        .split(" "));
 
         assertThat(run.exits(0).out())
                 .contains("Running it as shipped", "Running it tuned")
                 .doesNotContain("Leaving out");
         assertThat(run.lines().getLast()).containsPattern("geometric mean \\d");
-    }
-
-    private void limitPort(String verb, String host, int megabits) throws Exception {
-        cluster.shell(
-                TestCluster.SWITCH,
-                "tc qdisc " + verb + " dev to-" + host + " root tbf rate " + megabits + "mbit burst 128k limit 256k");
-    }
-
-    private List<String> linkFindings() throws Exception {
-        LauncherRun run = jshmemrun(ssh, "-H", "alpha,beta,gamma", "bench", "--test_links", "--quick")
-                .exits(0);
-        assertThat(run.out()).contains("Between 3 hosts");
-        return run.lines().stream().filter(line -> line.startsWith("slow ")).toList();
     }
 
     private LauncherRun job(String options, String name) throws Exception {

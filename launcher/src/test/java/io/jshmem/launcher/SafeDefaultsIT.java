@@ -47,7 +47,8 @@ class SafeDefaultsIT extends Workbench {
     @Test
     @Tag("system")
     void aPeInALongCountedLoopGoesOnServingTheNetwork() throws Exception {
-        String options = "-np 2 --transport net -J-Djshmem.udp.timeout=1.5";
+        // Only C2 leaves a loop without safepoints.
+        String options = "-np 2 --transport net -J-Djshmem.udp.timeout=1.5 -J-XX:TieredStopAtLevel=4";
 
         scenario(options, "long-loop").exits(0);
         assertThat(scenario(options + " -J-XX:-UseCountedLoopSafepoints", "long-loop")

@@ -78,45 +78,42 @@ class SlurmIT extends ClusterWorkbench {
     @ParameterizedTest
     @ValueSource(strings = {"--quiet", "--batch"})
     void aCallForACheckpointReachesThePes(String target) throws Exception {
-        environment.put("PATH", ROOT + ":" + System.getenv("PATH"));
         Path out = folder.resolve("job.out");
-        LauncherRun batch = start(
-                "sbatch",
-                "--wait",
-                "--parsable",
-                "--output=" + out,
-                ROOT + "/conf/job.sbatch",
-                "-cp",
-                TEST_CLASSES,
-                Scenarios.class.getName(),
-                "checkpoint");
+        String job = submit("checkpoint");
         LauncherRun.await(() -> Files.exists(out) && Files.readAllLines(out).size() >= 4);
 
-        start("sh", "-c", "scancel --signal=USR1 " + target + " $(squeue --noheader --states=running --format=%i)")
-                .exits(0);
-
-        batch.exits(0);
+        start("scancel", "--signal=USR1", target, job).exits(0);
+        assertThat(awaitEnd(job)).contains("JobState=COMPLETED", "ExitCode=0:0");
         assertThat(Files.readAllLines(out)).contains("PE 0 heard 1", "PE 2 heard 1", "PE 3 heard 0");
     }
 
     @Test
     void theSampleBatchScriptRunsAndPassesAFailureOn() throws Exception {
-        environment.put("PATH", ROOT + ":" + System.getenv("PATH"));
-
-        start(
-                        "sbatch",
-                        "--wait",
-                        "--output=job.out",
-                        ROOT.resolve("conf/job.sbatch").toString(),
-                        "-cp",
-                        TEST_CLASSES,
-                        Scenarios.class.getName(),
-                        "exit",
-                        "5")
-                .exits(5);
+        assertThat(awaitEnd(submit("exit", "5"))).contains("JobState=FAILED", "ExitCode=5:0");
 
         assertThat(Files.readString(folder.resolve("job.out")))
                 .contains("jshmemrun: PE 3 on beta exited with status 5");
+    }
+
+    /** Submits the sample script with a scenario, and returns the job's id. */
+    private String submit(String... scenario) throws Exception {
+        environment.put("PATH", ROOT + ":" + System.getenv("PATH"));
+        List<String> sbatch = List.of(
+                "sbatch",
+                "--parsable",
+                "--output=job.out",
+                ROOT + "/conf/job.sbatch",
+                "-cp",
+                TEST_CLASSES,
+                Scenarios.class.getName());
+        return start(concat(sbatch, List.of(scenario))).exits(0).out().strip();
+    }
+
+    /** Returns Slurm's record of a job once it has ended. {@code sbatch --wait} looks only after 2, 10 and 42 s. */
+    private String awaitEnd(String job) throws Exception {
+        start("sh", "-c", "while squeue --noheader --format=%i | grep -qx " + job + "; do sleep 0.2; done")
+                .exits(0);
+        return start("scontrol", "show", "job", job).exits(0).out();
     }
 
     @Test

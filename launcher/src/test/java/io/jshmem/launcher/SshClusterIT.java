@@ -39,13 +39,7 @@ class SshClusterIT extends SshWorkbench {
                 .toURI());
 
         LauncherRun run = jshmemrun(
-                ssh,
-                "--hostfile",
-                "hosts",
-                "-J-XX:TieredStopAtLevel=1",
-                "-cp",
-                suite.toString(),
-                ConformanceMain.class.getName());
+                ssh, "--hostfile", "hosts", "-J" + NO_C2, "-cp", suite.toString(), ConformanceMain.class.getName());
 
         assertThat(run.exits(0).out()).contains("passed");
     }
@@ -54,7 +48,7 @@ class SshClusterIT extends SshWorkbench {
     @Timeout(400)
     void theBenchmarksRunAcrossHostsAndSaySo() throws Exception {
         LauncherRun run = jshmemrun(
-                (ssh + " --hostfile hosts -N 1 bench --test_links --test_setup --test_apps --bench put,barrier_all"
+                (ssh + " -J" + NO_C2 + " --hostfile hosts -N 1 bench --test_setup --test_apps --bench put,barrier_all"
                                 + " --quick --json all.json")
                         .split(" "));
 

@@ -25,6 +25,9 @@ abstract class Workbench {
     static final String TEST_CLASSES =
             ROOT.resolve("launcher/target/test-classes").toString();
 
+    /** A JVM option for short jobs, in which C2 takes more time than it saves. */
+    static final String NO_C2 = "-XX:TieredStopAtLevel=1";
+
     final Map<String, String> environment = new HashMap<>();
     private final List<LauncherRun> runs = new ArrayList<>();
 
@@ -67,13 +70,13 @@ abstract class Workbench {
         return start(concat(List.of(SCRIPT), List.of(args)));
     }
 
-    /** Starts one of the {@link Scenarios}; {@code options} are the launcher's, parted by spaces. */
+    /** Starts one of the {@link Scenarios}, without C2; {@code options} are the launcher's, parted by spaces. */
     LauncherRun scenario(String options, String... args) throws IOException {
         return start(scenarioCommand(options, args));
     }
 
     static List<String> scenarioCommand(String options, String... args) {
-        List<String> launcher = concat(List.of(SCRIPT), List.of(options.split(" ")));
+        List<String> launcher = concat(List.of(SCRIPT, "-J" + NO_C2), List.of(options.split(" ")));
         return concat(concat(launcher, List.of("-cp", TEST_CLASSES, Scenarios.class.getName())), List.of(args));
     }
 
@@ -81,7 +84,7 @@ abstract class Workbench {
     static List<String> plainJava(String... args) {
         String classPath = ROOT.resolve("launcher/target/lib/*") + ":" + TEST_CLASSES;
         return concat(
-                List.of(JAVA, JvmOptions.OPENS, "-XX:+UseSerialGC", "-cp", classPath, Scenarios.class.getName()),
+                List.of(JAVA, JvmOptions.OPENS, "-XX:+UseSerialGC", NO_C2, "-cp", classPath, Scenarios.class.getName()),
                 List.of(args));
     }
 

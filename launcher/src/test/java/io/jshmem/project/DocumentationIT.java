@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,6 +25,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs the commands and programs that the README, the manual and the examples show. {@link Sample} has the marks. */
 class DocumentationIT {
     private static final Path ROOT = Path.of(System.getProperty("project.root"));
+
+    /** The slow samples run whenever the system tests do. */
+    private static final boolean WITH_SLOW =
+            !System.getProperty("tests.excluded", "").contains("system");
 
     @TempDir
     private Path folder;
@@ -38,19 +41,34 @@ class DocumentationIT {
         return pages.stream().map(page -> ROOT.relativize(page).toString()).toList();
     }
 
-    @ParameterizedTest
-    @MethodSource("pages")
-    void samplesDoWhatThePageSays(String page) throws Exception {
-        follow(page, false);
-    }
-
-    @Tag("system")
+    /** Goes through a page as a reader would, in a folder that looks like the checkout. */
     @Timeout(400)
     @ParameterizedTest
     @MethodSource("pages")
-    void slowSamplesDoWhatThePageSays(String page) throws Exception {
-        if (Sample.of(ROOT.resolve(page)).stream().anyMatch(sample -> sample.has("slow"))) {
-            follow(page, true);
+    void samplesDoWhatThePageSays(String page) throws Exception {
+        for (String name : List.of("jshmemrun", "examples", "conf", "conformance")) {
+            Files.createSymbolicLink(folder.resolve(name), ROOT.resolve(name));
+        }
+        Optional<String> output = Optional.of("");
+        for (Sample sample : Sample.of(ROOT.resolve(page))) {
+            String where = page + ":" + sample.line();
+            if (sample.has("run")) {
+                output = WITH_SLOW || !sample.has("slow") ? Optional.of(run(sample, where)) : Optional.empty();
+            } else if (sample.has("output")) {
+                output.ifPresent(printed -> sample.expectedLines()
+                        .forEach(line -> assertThat(printed.lines().map(String::strip))
+                                .as("%s expects %s", where, line)
+                                .anyMatch(line.asMatchPredicate())));
+            } else if (sample.file().isPresent()) {
+                Path file = Files.writeString(folder.resolve(sample.file().get()), sample.text());
+                if (sample.has("java")) {
+                    compileAndTest(file, sample, where);
+                }
+            } else if (sample.has("java")) {
+                assertThat(sample.words())
+                        .as("%s is Java with no file=NAME", where)
+                        .contains("fragment");
+            }
         }
     }
 
@@ -85,34 +103,6 @@ class DocumentationIT {
             return entries.filter(entry -> entry.toString().endsWith(ending))
                     .sorted()
                     .toList();
-        }
-    }
-
-    /** Goes through a page as a reader would, in a folder that looks like the checkout. */
-    private void follow(String page, boolean withSlow) throws Exception {
-        for (String name : List.of("jshmemrun", "examples", "conf", "conformance")) {
-            Files.createSymbolicLink(folder.resolve(name), ROOT.resolve(name));
-        }
-        Optional<String> output = Optional.of("");
-        for (Sample sample : Sample.of(ROOT.resolve(page))) {
-            String where = page + ":" + sample.line();
-            if (sample.has("run")) {
-                output = withSlow || !sample.has("slow") ? Optional.of(run(sample, where)) : Optional.empty();
-            } else if (sample.has("output")) {
-                output.ifPresent(printed -> sample.expectedLines()
-                        .forEach(line -> assertThat(printed.lines().map(String::strip))
-                                .as("%s expects %s", where, line)
-                                .anyMatch(line.asMatchPredicate())));
-            } else if (sample.file().isPresent()) {
-                Path file = Files.writeString(folder.resolve(sample.file().get()), sample.text());
-                if (sample.has("java")) {
-                    compileAndTest(file, sample, where);
-                }
-            } else if (sample.has("java")) {
-                assertThat(sample.words())
-                        .as("%s is Java with no file=NAME", where)
-                        .contains("fragment");
-            }
         }
     }
 
