@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs the routines' benchmarks for their rows and their checks, not for their times. */
@@ -67,6 +68,7 @@ class SuiteTest {
                 .doesNotHaveDuplicates();
     }
 
+    @Tag("system")
     @Test
     void everyTypeGivesRightResultsWithAnOddCountSizeAndStride() throws IOException {
         RowOptions rowOptions = new RowOptions(List.of(CType.values()), 50, 50, 3, true, false, false, "");

@@ -36,7 +36,7 @@ class RacesTest {
                 "-jvmArgs",
                 options));
         command.addAll(
-                List.of(("-v -f 1 -fsm 1 -sc false -af NONE -pth false -strideCount 4 -time 500 -iters " + iterations)
+                List.of(("-v -f 1 -fsm 1 -sc false -af NONE -pth false -strideCount 1 -time 500 -iters " + iterations)
                         .split(" ")));
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())

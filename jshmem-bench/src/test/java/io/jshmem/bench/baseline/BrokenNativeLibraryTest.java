@@ -29,8 +29,11 @@ class BrokenNativeLibraryTest {
     })
     void aFaultCostsItsRow(String fault, String routine, String method, String what) throws Exception {
         Path header = Path.of(getClass().getResource("broken.h").toURI());
-        BaselineOptions options =
-                CommandLine.populateCommand(new BaselineOptions(), "--oshcc-flags=-D" + fault + " -include " + header);
+        // No time is judged, so the compiler need not optimize, and a failed job needs no time to clean up.
+        BaselineOptions options = CommandLine.populateCommand(
+                new BaselineOptions(),
+                "--oshcc-flags=-O0 -D" + fault + " -include " + header,
+                "--oshrun-flags=--mca odls_base_sigkill_timeout 0");
         List<String> hosts = List.of("here", "here");
         ResultRow row = ResultRow.of("test", routine, "long", method, 8, 1).withSamples(1, 3);
 

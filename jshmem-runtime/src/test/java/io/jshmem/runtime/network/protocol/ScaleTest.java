@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.jshmem.runtime.network.protocol.SimulatedJob.Cost;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.TeamCore;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.SplittableRandom;
@@ -15,7 +17,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,23 +35,30 @@ class ScaleTest {
     /** A message's header, with its share of credits, pings and answers. */
     private static final int OVERHEAD = 128;
 
-    @TempDir
-    Path folder;
+    /** Heaps of some gigabytes in all take twice as long on a disk's file system. */
+    static final class InSharedMemory implements TempDirFactory {
+        @Override
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension)
+                throws IOException {
+            return Files.createTempDirectory(Path.of("/dev/shm"), "junit");
+        }
+    }
 
     @Tag("system")
     @ParameterizedTest
-    @CsvSource({"128, 8", "16, 64"})
-    void soTheyDoWithAThousandPes(int hosts, int each) throws Exception {
-        collectivesCostWhatTheirHostsDo(hosts, each);
+    @CsvSource({"32, 8", "128, 8", "16, 64"})
+    void soTheyDoWithUpToAThousandPes(int hosts, int each, @TempDir(factory = InSharedMemory.class) Path folder)
+            throws Exception {
+        collectivesCostWhatTheirHostsDo(hosts, each, folder);
     }
 
     /** Prints the counts that docs/architecture.md gives. */
     @ParameterizedTest
-    @CsvSource({"8, 8", "32, 8"})
-    void collectivesCostWhatTheirHostsDo(int hosts, int each) throws Exception {
+    @CsvSource("8, 8")
+    void collectivesCostWhatTheirHostsDo(int hosts, int each, @TempDir Path folder) throws Exception {
         int nPes = hosts * each;
         long rounds = Integer.numberOfTrailingZeros(hosts);
-        try (SimulatedJob job = blocks(hosts, each)) {
+        try (SimulatedJob job = blocks(hosts, each, folder)) {
             Cost barrier = count(job, "barrier", pe -> pe.world.sync());
             assertThat(barrier.messages()).isEqualTo(hosts * rounds);
             assertThat(barrier.mostMessages()).isEqualTo(rounds);
@@ -103,11 +115,12 @@ class ScaleTest {
 
     @Test
     @Tag("system")
-    void aPeThatTalksToAThousandPeersKeepsToItsBuffers() throws Exception {
+    void aPeThatTalksToAThousandPeersKeepsToItsBuffers(@TempDir(factory = InSharedMemory.class) Path folder)
+            throws Exception {
         int words = 4096;
         long[] values = new long[words];
         Arrays.setAll(values, i -> i + 1);
-        try (SimulatedJob job = blocks(128, 8)) {
+        try (SimulatedJob job = blocks(128, 8, folder)) {
             job.run(pe -> {
                 long[] back = new long[1024 * 16];
                 for (int other = 0; other < 1024 && pe.me == 0; other++) {
@@ -131,8 +144,8 @@ class ScaleTest {
     }
 
     @Test
-    void oneUnequalAllocationAmongManyFailsOnAllAndIsNamed() throws Exception {
-        try (SimulatedJob job = blocks(12, 5)) {
+    void oneUnequalAllocationAmongManyFailsOnAllAndIsNamed(@TempDir Path folder) throws Exception {
+        try (SimulatedJob job = blocks(12, 5, folder)) {
             job.run(pe -> assertThatThrownBy(() -> pe.heap.allocate(LONG, pe.me == 37 ? 9 : 8, 8))
                     .hasMessageContainingAll("PE 0 allocates 8 long", "PE 37 allocates 9 long"));
             job.run(pe -> assertThat(pe.heap.allocate(LONG, 8, 8)).isZero());
@@ -142,7 +155,7 @@ class ScaleTest {
     /** Odd seeds scatter the ranks over the hosts. The streams cut and delay the bytes. */
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
-    void collectivesAreRightOnUnevenHosts(int seed) throws Exception {
+    void collectivesAreRightOnUnevenHosts(int seed, @TempDir Path folder) throws Exception {
         SplittableRandom random = new SplittableRandom(seed);
         IntStream drawn = random.ints(random.nextInt(3, 28), 0, 2 + seed % 5);
         int[] hosts = (seed % 2 == 0 ? drawn.sorted() : drawn).toArray();
@@ -163,7 +176,7 @@ class ScaleTest {
         }
     }
 
-    private SimulatedJob blocks(int hosts, int each) throws Exception {
+    private static SimulatedJob blocks(int hosts, int each, Path folder) throws Exception {
         int[] places = IntStream.range(0, hosts * each).map(pe -> pe / each).toArray();
         SimulatedJob job = new SimulatedJob(places, HEAP, 1, folder);
         job.network.stopCutting();
