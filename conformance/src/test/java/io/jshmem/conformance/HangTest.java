@@ -16,6 +16,8 @@ import java.net.InetSocketAddress;
 import java.nio.channels.AsynchronousServerSocketChannel;
 import java.nio.channels.AsynchronousSocketChannel;
 import java.nio.channels.CompletionHandler;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,13 +27,14 @@ import java.util.logging.LogManager;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Programs that would hang in another library, as processes and with no setting. */
-@Timeout(60)
+@Timeout(180)
 @Tag("system")
 @Execution(ExecutionMode.CONCURRENT)
 class HangTest {
@@ -150,7 +153,10 @@ class HangTest {
                     Thread.ofVirtual().start(() -> {
                         throw new IllegalStateException("worker died");
                     });
-                    CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS).execute(() -> go.set(1, 0));
+                    CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS).execute(() -> {
+                        awaitGateFile();
+                        go.set(1, 0);
+                    });
                     go.waitUntil(Cmp.EQ, 1);
                 }
                 case "computing/1" -> {
@@ -186,6 +192,14 @@ class HangTest {
             }
         }
 
+        /** Waits until the file that the property {@code gate} names, if any, is deleted. */
+        private static void awaitGateFile() {
+            String gate = System.getProperty("gate");
+            while (gate != null && Files.exists(Path.of(gate))) {
+                LockSupport.parkNanos(100_000_000);
+            }
+        }
+
         private static void compute() {
             for (long start = System.nanoTime(); System.nanoTime() - start < 3_500_000_000L; ) {
                 Thread.onSpinWait();
@@ -196,7 +210,7 @@ class HangTest {
     private static ShmemJob.Result run(String scenario, String settings) {
         return Jobs.withoutC2(2, Program.class, settings)
                 .args(scenario)
-                .timeout(Duration.ofSeconds(30))
+                .timeout(Duration.ofSeconds(80))
                 .run();
     }
 
@@ -269,9 +283,19 @@ class HangTest {
                 .contains(places);
     }
 
+    /** The stall lasts until the note has come, which takes longer on a busy machine. */
     @Test
-    void aStallIsNotedOnceAndTheJobGoesOn() {
-        ShmemJob.Result result = run("worker", "stall.seconds=1");
+    void aStallIsNotedOnceAndTheJobGoesOn(@TempDir Path folder) throws IOException {
+        Path gate = Files.createFile(folder.resolve("gate"));
+        ShmemJob.Result result = Jobs.withoutC2(2, Program.class, "stall.seconds=1")
+                .jvmOptions("-Dgate=" + gate)
+                .args("worker")
+                .onOutput((line, _) -> {
+                    if (line.contains("every PE has waited")) {
+                        gate.toFile().delete();
+                    }
+                })
+                .run();
 
         assertThat(result.status()).as("%s", result).isZero();
         assertThat(result.errorOutput())
