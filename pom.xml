@@ -20,6 +20,7 @@
   <modules>
     <module>jshmem-api</module>
     <module>jshmem-runtime</module>
+    <module>jshmem-array</module>
     <module>jshmem-bench</module>
     <module>conformance</module>
     <module>stress</module>
@@ -49,6 +50,11 @@
       <dependency>
         <groupId>io.jshmem</groupId>
         <artifactId>jshmem-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jshmem</groupId>
+        <artifactId>jshmem-array</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

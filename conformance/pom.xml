@@ -16,5 +16,9 @@
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-runtime</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-array</artifactId>
+    </dependency>
   </dependencies>
 </project>

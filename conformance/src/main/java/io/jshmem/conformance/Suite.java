@@ -43,6 +43,7 @@ final class Suite {
                         new ProgressCases(),
                         new ExchangeCases(),
                         new ScatterCases(),
+                        new DistributedArrayCases(),
                         new ThreadCases(),
                         new RandomProgram.Cases(),
                         new MisuseCases())

@@ -9,6 +9,9 @@ import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.aggregate.LongAggregator;
+import io.jshmem.array.Box;
+import io.jshmem.array.DistributedLongArray;
+import io.jshmem.array.Distribution;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
 import io.jshmem.layout.Layout;
@@ -99,6 +102,16 @@ class AllocationTest {
             if (pe.me != 0) {
                 messenger.send(buffer, 1, pe.next);
             }
+        });
+        var grid = DistributedLongArray.create(
+                pe.shmem, Distribution.of(8, 8).ghosts(1).periodic(0, 1));
+        Box next = grid.boxOf(pe.next);
+        calls.put("distributed arrays", () -> {
+            grid.updateGhosts();
+            grid.put(next, local);
+            grid.accumulate(ReduceOp.SUM, grid.bounds(), local);
+            grid.get(next, local);
+            grid.get(grid.bounds(), local);
         });
         calls.put("push", () -> {
             for (int i = 0; i < 100; i++) {

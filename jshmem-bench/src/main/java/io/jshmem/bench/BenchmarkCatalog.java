@@ -3,6 +3,7 @@ package io.jshmem.bench;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.kernels.KernelBenchmarks;
 import io.jshmem.bench.links.LinkBenchmarks;
+import io.jshmem.bench.patterns.DistributedArrayBenchmarks;
 import io.jshmem.bench.patterns.ExchangeBenchmarks;
 import io.jshmem.bench.patterns.JavaLayerBenchmarks;
 import io.jshmem.bench.patterns.LayoutBenchmarks;
@@ -46,6 +47,7 @@ final class BenchmarkCatalog {
                 new LayoutBenchmarks(),
                 new ExchangeBenchmarks(),
                 new ScatterBenchmarks(),
+                new DistributedArrayBenchmarks(),
                 new JavaLayerBenchmarks(),
                 new TeamScalingBenchmarks(),
                 new ScalingBenchmarks(),

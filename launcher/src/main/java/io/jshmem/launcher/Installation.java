@@ -36,7 +36,7 @@ record Installation(Path script, Path lib, Path conf) {
 
     /** Returns jshmem's own jars. They come first on every PE's class path, so that they match the launcher. */
     List<String> core() {
-        return jars("jshmem-(api|runtime)");
+        return jars("jshmem-(api|array|runtime)");
     }
 
     /** Returns Aeron and Agrona, in the order that the PEs' class cache was made with. */
@@ -51,7 +51,7 @@ record Installation(Path script, Path lib, Path conf) {
 
     /** Returns all that the benchmarks need beyond {@link #core} and {@link #network}. */
     List<String> benchmarks() {
-        return jars("(?!jshmem-(api|runtime|launcher)|aeron-(client|driver)|agrona).*");
+        return jars("(?!jshmem-(api|array|runtime|launcher)|aeron-(client|driver)|agrona).*");
     }
 
     private List<String> jars(String pattern) {

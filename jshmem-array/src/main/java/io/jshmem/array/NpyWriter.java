@@ -1,0 +1,128 @@
+package io.jshmem.array;
+
+import static java.util.Objects.requireNonNull;
+
+import io.jshmem.Codec;
+import io.jshmem.ShmemException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+
+/** Saves an array to a {@code .npy} file: PE 0 creates a temporary file, all PEs write their shares, and PE 0 renames it. */
+final class NpyWriter {
+    private final BlockStorage<?, ?> storage;
+
+    private final Path file;
+    private final boolean isRoot;
+
+    /** Makes the temporary file's name unique, so that a PE which finds it shares the directory with PE 0. */
+    private final String token;
+
+    private NpyWriter(BlockStorage<?, ?> storage, Path file) {
+        this.storage = storage;
+
+        this.file = file;
+        this.isRoot = storage.shmem.myPe() == 0;
+        this.token = storage.shmem
+                .world()
+                .broadcast(
+                        HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()), Codec.STRING, 0);
+    }
+
+    /** Collective. */
+    static void save(BlockStorage<?, ?> storage, Path file) {
+        new NpyWriter(storage, file).run();
+    }
+
+    private void run() {
+        FileSteps steps = new FileSteps(storage.shmem, "save " + file);
+        try {
+            steps.run(isRoot ? this::create : () -> {});
+            steps.run(this::writeShare);
+            steps.run(isRoot ? this::replace : () -> {});
+        } catch (ShmemException failure) {
+            try {
+                Files.deleteIfExists(temporary());
+            } catch (IOException e) {
+                failure.addSuppressed(e);
+            }
+            throw failure;
+        }
+    }
+
+    private void create() throws IOException {
+        Path target = target();
+        Pattern leftOver = Pattern.compile(Pattern.quote("." + target.getFileName() + ".") + "\\p{XDigit}{16}\\.tmp");
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(
+                directoryOf(target),
+                entry -> leftOver.matcher(entry.getFileName().toString()).matches())) {
+            for (Path entry : entries) {
+                Files.deleteIfExists(entry);
+            }
+        } catch (DirectoryIteratorException e) {
+            throw e.getCause();
+        }
+        Path temporary = Files.createFile(temporary());
+        PosixFileAttributeView old = Files.getFileAttributeView(target, PosixFileAttributeView.class);
+        if (old != null && Files.exists(target)) {
+            Files.setPosixFilePermissions(temporary, old.readAttributes().permissions());
+        }
+    }
+
+    private void writeShare() throws IOException {
+        Box bounds = storage.partition.bounds;
+        ByteBuffer header = NpyHeader.encode(storage.type, bounds);
+        try (FileChannel channel = FileChannel.open(temporary(), StandardOpenOption.WRITE)) {
+            if (isRoot) {
+                FileChunks.writeFully(channel, header, 0);
+            }
+            FileChunks.forEach(storage.shmem, bounds, storage.type, false, (box, strides, buffer, offset) -> {
+                storage.get(box, buffer, 0, strides);
+                FileChunks.writeFully(channel, buffer.asByteBuffer(), header.capacity() + offset);
+            });
+            channel.force(false);
+        } catch (NoSuchFileException e) {
+            throw new IOException(
+                    "it does not see the file that " + Agreement.name(storage.shmem, 0) + " created; "
+                            + FileSteps.SHARING_ADVICE,
+                    e);
+        }
+    }
+
+    private void replace() throws IOException {
+        Files.move(temporary(), target(), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Returns the file to replace, which for a symbolic link is the one that it leads to. */
+    private Path target() throws IOException {
+        if (!Files.exists(file)) {
+            return file.toAbsolutePath();
+        }
+        FileSteps.checkRegular(file);
+        if (!Files.isWritable(file)) {
+            throw new AccessDeniedException(file.toString());
+        }
+        return file.toRealPath();
+    }
+
+    private Path temporary() throws IOException {
+        Path target = target();
+        return target.resolveSibling("." + target.getFileName() + "." + token + ".tmp");
+    }
+
+    private static Path directoryOf(Path absoluteFile) {
+        return requireNonNull(absoluteFile.getParent());
+    }
+}
