@@ -3,7 +3,6 @@ package io.jshmem;
 import static io.jshmem.TransferChecks.writable;
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Operators;
 import io.jshmem.spi.StridedShape;
 import java.lang.foreign.MemorySegment;
@@ -25,10 +24,10 @@ import java.util.Arrays;
  * elements of the destination coincide with each other or with elements of the source.
  *
  * <p>The transfers use the array's context, and complete as {@linkplain SymmetricArray its own} do. An accumulate is as
- * atomic as {@linkplain SymmetricArray#accumulate(ReduceOp, long, Object, int, int, int) that of a range}. A put with a
- * signal is a put, a fence and an update of the signal, all on that context, so a PE that sees the update also sees the
- * data. Before any element moves, a transfer throws {@link IndexOutOfBoundsException} if the patch extends beyond either
- * array, and {@link IllegalArgumentException} if the array has another element type.
+ * atomic as {@linkplain SymmetricArray#accumulate(ReduceOp, long, Object, int, int, int) that of a range}. A PE that
+ * sees the update of a signal also sees the data that was put with it. Before any element moves, a transfer throws {@link
+ * IndexOutOfBoundsException} if the patch extends beyond either array, and {@link IllegalArgumentException} if the array
+ * has another element type.
  *
  * <p>A patch is mutable, so that a program can describe a new box for each call without allocating. A transfer, even a
  * nonblocking one, has finished with the patch on return. Threads may share a patch as long as none calls {@link #set}.
@@ -267,9 +266,8 @@ public final class Patch {
             int pe,
             boolean blocking) {
         long signalOffset = signal.word.offsetIn(array.block.shmem);
-        AtomicOp update = Operators.atomic(op);
-        array.core.putStrided(target(array, index), local, from, shape, pe, blocking);
-        array.core.fenceAndSignal(signalOffset, update, value, pe);
+        array.core.putStridedSignal(
+                target(array, index), local, from, shape, signalOffset, Operators.atomic(op), value, pe, blocking);
     }
 
     private void combine(ReduceOp op, SymmetricArray<?, ?> array, long index, Object local, long from, int pe) {

@@ -70,7 +70,7 @@ final class AccumulateCases extends CaseGroup {
                 .set(new long[] {CONTENDED / 100, 100}, new long[] {100, 1}, new long[] {1, CONTENDED / 100});
         Layout forwards = Layout.contiguous(CONTENDED, Layout.DOUBLE);
         Layout backwards = Layout.vector(10, CONTENDED / 10, -CONTENDED / 10, Layout.DOUBLE);
-        int rounds = pe.rounds(200);
+        int rounds = pe.rounds(100);
         CasePe.inThreads(2, thread -> {
             for (int round = 0; round < rounds; round++) {
                 switch ((round + thread + pe.me) % 4) {

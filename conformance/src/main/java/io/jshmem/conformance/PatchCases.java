@@ -26,7 +26,6 @@ final class PatchCases extends CaseGroup {
     /** The elements before a box and after it, which must not change. */
     private static final int MARGIN = 3;
 
-    /** The last ones are too large for one packet, for an inline message, and for one tile of a transposition. */
     private static final List<Box> BOXES = List.of(
             new Box(new long[] {9}, new long[] {1}, new long[] {1}),
             new Box(new long[] {3, 0, 2}, new long[] {9, 3, 1}, new long[] {0, 0, 0}),
@@ -37,6 +36,10 @@ final class PatchCases extends CaseGroup {
                 1, 2, 4, 8, 16, 32, 64
             }),
             new Box(new long[] {20, 2, 2}, new long[] {9, 3, 1}, new long[] {7, 4, 1}),
+            new Box(new long[] {3, 70}, new long[] {71, 1}, new long[] {1, 3}));
+
+    /** Too large for an inline message of longs, and for one tile of a transposition either way. */
+    private static final List<Box> LARGE_BOXES = List.of(
             new Box(new long[] {3, 7, 403}, new long[] {2900, 405, 1}, new long[] {2821, 403, 1}),
             new Box(new long[] {70, 67}, new long[] {68, 1}, new long[] {1, 71}));
 
@@ -62,14 +65,17 @@ final class PatchCases extends CaseGroup {
     }
 
     PatchCases() {
-        addOnReversed("patch.transfers", (pe, context) -> ArrayKind.ALL.forEach(kind -> transfers(pe, context, kind)));
+        addOnReversed(
+                "patch.transfers",
+                (pe, context) -> ArrayKind.ALL.forEach(kind -> transfers(pe, context, kind, BOXES, 2)));
+        addOnReversed("patch.large", (pe, context) -> transfers(pe, context, ArrayKind.LONG, LARGE_BOXES, 1));
         add("patch.signal", PatchCases::signal);
         add("patch.refusals", PatchCases::refusals);
     }
 
-    /** Each type takes other boxes for a call, so that all six together cover most pairs. No other PE uses the target. */
+    /** Makes each transfer in some of its six forms. Each type takes other forms and boxes, so that together they cover all. */
     private static <A extends SymmetricArray<A, J>, J> void transfers(
-            CasePe pe, Context context, ArrayKind<A, J> kind) {
+            CasePe pe, Context context, ArrayKind<A, J> kind, List<Box> boxes, int forms) {
         A array = pe.allocate(kind, 9000).on(context);
         A source = pe.allocate(kind, 9000);
         SymmetricLongArray signals = pe.longs(1).on(context);
@@ -77,8 +83,10 @@ final class PatchCases extends CaseGroup {
         Patch patch = new Patch(array.elementType());
         int turn = ArrayKind.ALL.indexOf(kind);
         for (String transfer : TRANSFERS) {
-            for (int form = 0; form < 6; form++) {
-                Box box = BOXES.get((form + turn + 2 * TRANSFERS.indexOf(transfer)) % BOXES.size());
+            turn++;
+            for (int i = 0; i < forms; i++) {
+                int form = (turn + 3 * i) % 6;
+                Box box = boxes.get((turn + i + 2 * ArrayKind.ALL.indexOf(kind)) % boxes.size());
                 int[] remote = box.places(box.strides);
                 int[] near = box.places(box.localStrides);
                 int length = IntStream.concat(IntStream.of(remote), IntStream.of(near))

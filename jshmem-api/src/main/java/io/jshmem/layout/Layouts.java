@@ -13,6 +13,7 @@ import io.jshmem.Signal;
 import io.jshmem.SignalOp;
 import io.jshmem.SymmetricArray;
 import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Operators;
 import io.jshmem.spi.shape.LayoutTransfer;
 import java.lang.foreign.MemorySegment;
@@ -307,7 +308,9 @@ public final class Layouts {
         long signalOffset = API.offset(signal, array);
         AtomicOp update = Operators.atomic(op);
         transfer(mode, null, array, index, layout, local, localOffset, localLayout, pe);
-        API.context(array).fenceAndSignal(signalOffset, update, value, pe);
+        ContextCore core = API.context(array);
+        core.fence();
+        core.signal(signalOffset, update, value, pe);
     }
 
     /** The local side is a Java array, a symmetric array or a segment. With an operator, a put accumulates. */

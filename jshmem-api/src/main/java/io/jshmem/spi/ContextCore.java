@@ -117,11 +117,16 @@ public interface ContextCore {
             int pe,
             boolean blocking);
 
-    /** Updates a signal that announces this context's earlier puts to that PE. */
-    default void fenceAndSignal(long signalOffset, AtomicOp op, long value, int pe) {
-        fence();
-        signal(signalOffset, op, value, pe);
-    }
+    void putStridedSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            StridedShape shape,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe,
+            boolean blocking);
 
     void fence();
 

@@ -11,7 +11,8 @@ import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
 
-/** The loops that combine a contiguous range into a heap, with plain accesses. Sums have a loop for each type, for speed. */
+/** The loops that combine a contiguous range into a heap, with plain accesses. Sums have a loop for each type.
+ * C2 vectorizes those of integers; in JDK 25 it does not vectorize floating-point accesses to a segment. */
 final class AccumulateKernels {
     private AccumulateKernels() {}
 
@@ -22,13 +23,7 @@ final class AccumulateKernels {
         int count = bytes >> shift;
         int from = (int) (localOffset >> shift);
         if ((op != AtomicOp.FLOATING_ADD && op != AtomicOp.ADD) || width < Integer.BYTES) {
-            for (int i = 0; i < count; i++) {
-                long at = offset + (long) i * width;
-                long value = local instanceof MemorySegment values
-                        ? load(values, localOffset + (long) i * width, width)
-                        : Memory.element(local, from + i);
-                Memory.store(heap, at, width, op.combine(Memory.load(heap, at, width), value, width));
-            }
+            combineEach(op, width, heap, offset, local, localOffset, count);
         } else if (local instanceof double[] values) {
             add(heap, offset, values, from, count);
         } else if (local instanceof float[] values) {
@@ -48,7 +43,28 @@ final class AccumulateKernels {
         }
     }
 
-    /** A program's segment or a network buffer need not be aligned. */
+    private static void combineEach(
+            AtomicOp op, int width, MemorySegment heap, long offset, Object local, long localOffset, int count) {
+        int from = (int) (localOffset >> Integer.numberOfTrailingZeros(width));
+        for (int i = 0; i < count; i++) {
+            long at = (long) i * width;
+            long value = local instanceof MemorySegment values
+                    ? load(values, localOffset + at, width)
+                    : Memory.element(local, from + i);
+            store(heap, offset + at, width, op.combine(load(heap, offset + at, width), value, width));
+        }
+    }
+
+    private static void store(MemorySegment heap, long offset, int width, long bits) {
+        switch (width) {
+            case Long.BYTES -> heap.set(JAVA_LONG_UNALIGNED, offset, bits);
+            case Integer.BYTES -> heap.set(JAVA_INT_UNALIGNED, offset, (int) bits);
+            case Short.BYTES -> heap.set(JAVA_SHORT_UNALIGNED, offset, (short) bits);
+            default -> heap.set(JAVA_BYTE, offset, (byte) bits);
+        }
+    }
+
+    /** Unlike {@link Memory#load}, this is plain, and takes a program's segment or a network buffer that is not aligned. */
     private static long load(MemorySegment values, long offset, int width) {
         return switch (width) {
             case Long.BYTES -> values.get(JAVA_LONG_UNALIGNED, offset);

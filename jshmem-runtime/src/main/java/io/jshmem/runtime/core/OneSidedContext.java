@@ -258,6 +258,29 @@ public final class OneSidedContext implements ContextCore {
         FlightRecorderEvents.end(event);
     }
 
+    @Override
+    public void putStridedSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            StridedShape shape,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe,
+            boolean blocking) {
+        if (heapOf(pe) != null) {
+            putStrided(offset, local, localOffset, shape, pe, blocking);
+            signal(signalOffset, op, value, pe);
+        } else {
+            Object event = trace.transfer(blocking ? "putSignal" : "putSignalNbi", members[pe], shape.bytes());
+            network()
+                    .putStridedSignal(
+                            offset, local, localOffset, shape, signalOffset, op, value, members[pe], blocking);
+            FlightRecorderEvents.end(event);
+        }
+    }
+
     /** The network needs nothing: it has one ordered stream per peer. */
     @Override
     public void fence() {

@@ -142,6 +142,25 @@ final class CheckedContext extends ForwardingContext {
     }
 
     @Override
+    public void putStridedSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            StridedShape shape,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe,
+            boolean blocking) {
+        checker.onRead(local, localOffset, shape.blockBytes());
+        write(signalOffset, Long.BYTES, pe, false);
+        inner.putStridedSignal(offset, local, localOffset, shape, signalOffset, op, value, pe, blocking);
+        if (!blocking) {
+            start(offset, local, localOffset, shape.blockBytes(), pe, false);
+        }
+    }
+
+    @Override
     public void fence() {
         inner.fence();
         checker.own.afterFence(this);

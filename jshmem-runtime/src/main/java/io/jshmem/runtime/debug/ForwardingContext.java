@@ -107,6 +107,21 @@ abstract class ForwardingContext implements ContextCore {
     }
 
     @Override
+    public void putStridedSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            StridedShape shape,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe,
+            boolean blocking) {
+        inner.putStridedSignal(offset, local, localOffset, shape, signalOffset, op, value, pe, blocking);
+        after(Move.PUT, shape.bytes(), pe);
+    }
+
+    @Override
     public void fence() {
         inner.fence();
     }

@@ -27,7 +27,7 @@ final class JitInliningOptions {
                     never("io.jshmem.runtime.collective.CollectiveWorkspace", "idle"),
                     never("io.jshmem.runtime.network.protocol.StridedCursor", "copy"),
                     never("io.jshmem.runtime.collective.ReductionAccumulator", "load", "fold*", "store", "combine"),
-                    never("io.jshmem.runtime.core.AccumulateKernels", "add*"),
+                    never("io.jshmem.runtime.core.AccumulateKernels", "add*", "combineEach"),
                     never("io.jshmem.runtime.team.CollectiveGuard", "enter"),
                     never("io.jshmem.runtime.collective.ReductionKernels", "fold"),
                     never("io.jshmem.runtime.team.CollectiveAllocator", "agree", "*llocate", "free"),

@@ -121,6 +121,14 @@ final class BufferPool {
         return span(offset, bytes <= piece + piece / 8 ? bytes : piece);
     }
 
+    /**
+     * Returns how much of a body to pack into a bounce buffer that holds {@code used} bytes. Unless the rest fits, that is what
+     * fills one of the kernel's largest packets, since a full buffer would need a second one for a few bytes.
+     */
+    int bytesToPack(int used, long left) {
+        return used + left <= BYTES ? (int) left : Math.max(0, Math.min(BYTES, piece / 2) - used);
+    }
+
     /** Returns the start of a range of the heap as a buffer, which is valid until the next call. */
     ByteBuffer span(long offset, long bytes) {
         int index = (int) (offset >> WINDOW_SHIFT);

@@ -14,7 +14,7 @@ import java.nio.ByteBuffer;
  *
  *  PUT                 op  width  offset    block                           dimensions, data ...; width 0 stores
  *  PUT_AND_PING        op  width  offset    block                           as PUT; answered by VALUE
- *  PUT_SIGNAL          op         offset    bytes     signal at   value     data ...
+ *  PUT_SIGNAL          op         offset    bytes     signal at   value     dimensions, data ...
  *  SCATTER             op  width  offset    count                           values, then 32-bit indices; op -1 stores
  *  GATHER                  width  offset    count                           32-bit indices; answered by DATA
  *  STORE                   width  offset    bits
@@ -127,7 +127,7 @@ final class MessageHeader {
         this.start = start;
         this.code = CODES[ordinal];
         this.dimensions = (int) (buffer.getLong(start) >> 24) & 0xFF;
-        boolean strided = code == Code.PUT || code == Code.PUT_AND_PING || code == Code.GET;
+        boolean strided = code == Code.PUT || code == Code.PUT_AND_PING || code == Code.PUT_SIGNAL || code == Code.GET;
         require(dimensions <= (strided ? MAX_DIMENSIONS : 0), "number of dimensions", dimensions);
         return available >= length();
     }

@@ -185,9 +185,43 @@ final class NetworkContext implements ContextCore {
             long value,
             int pe,
             boolean blocking) {
-        // The target is waiting for the signal, so it is not held back for coalescing.
-        SendMode mode = batching || !blocking ? SendMode.COALESCED : SendMode.IMMEDIATE;
-        finish(pe, startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, mode), blocking);
+        finish(
+                pe,
+                startSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, modeOfSignal(blocking)),
+                blocking);
+    }
+
+    @Override
+    public void putStridedSignal(
+            long offset,
+            Object local,
+            long localOffset,
+            StridedShape shape,
+            long signalOffset,
+            AtomicOp op,
+            long value,
+            int pe,
+            boolean blocking) {
+        boolean body = shape.bytes() > INLINE;
+        if (body && !bounceBuffers.anyThreadMayUse(local)) {
+            putStrided(offset, local, localOffset, shape, pe, true);
+            signal(signalOffset, op, value, pe);
+        } else {
+            SendMode mode = body ? SendMode.WITH_BODY : modeOfSignal(blocking);
+            long bodyNumber = sender.send(
+                    pe,
+                    Code.PUT_SIGNAL,
+                    op.ordinal(),
+                    offset,
+                    shape.blockBytes(),
+                    signalOffset,
+                    value,
+                    local,
+                    localOffset,
+                    shape,
+                    mode);
+            finish(pe, bodyNumber, blocking);
+        }
     }
 
     @Override
@@ -277,6 +311,11 @@ final class NetworkContext implements ContextCore {
                 localOffset,
                 null,
                 body ? SendMode.WITH_BODY : mode);
+    }
+
+    /** The target is waiting for the signal, so it is not held back for coalescing. */
+    private SendMode modeOfSignal(boolean blocking) {
+        return batching || !blocking ? SendMode.COALESCED : SendMode.IMMEDIATE;
     }
 
     private static SendMode modeOfGet(long bytes, boolean blocking) {

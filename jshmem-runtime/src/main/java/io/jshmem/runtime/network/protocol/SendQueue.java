@@ -193,7 +193,9 @@ final class SendQueue {
                 Memory.copy(memory(), head, bounce.segment, 0, before);
                 drain(before);
             }
-            bounce.bytes.clear().limit(before + data.pack(bounce.segment, before, BufferPool.BYTES - before));
+            bounce.bytes
+                    .clear()
+                    .limit(before + data.pack(bounce.segment, before, buffers.bytesToPack(before, data.left())));
         }
         if (data.left() == 0) {
             if (body.holder != null) {

@@ -203,6 +203,7 @@ public final class Model {
         if (kind >= 2) {
             beforeWriting(at, span);
         }
+        long signalAt = kind / 2 == 1 && random.nextBoolean() ? word(Long.BYTES) : -1;
         Local local = local(localSpan, width == Long.BYTES);
         local.view.copyFrom(noise.asSlice(random.nextInt(size), localSpan));
         MemorySegment right = MemorySegment.ofArray(local.view.toArray(JAVA_BYTE));
@@ -219,6 +220,10 @@ public final class Model {
         boolean blocking = kind % 2 == 0;
         if (kind < 2) {
             context.getStrided(base + at, local.memory, local.offset, shape, target, blocking);
+        } else if (signalAt >= 0) {
+            context.putStridedSignal(
+                    base + at, local.memory, local.offset, shape, base + signalAt, AtomicOp.SWAP, at, target, blocking);
+            expected.set(JAVA_LONG, signalAt, at);
         } else if (kind < 4) {
             context.putStrided(base + at, local.memory, local.offset, shape, target, blocking);
         } else {
