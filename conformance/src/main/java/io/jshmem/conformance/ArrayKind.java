@@ -16,6 +16,7 @@ import io.jshmem.SymmetricShortArray;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
@@ -26,10 +27,11 @@ import java.util.function.IntFunction;
  * @param <J> the Java array
  */
 record ArrayKind<A extends SymmetricArray<A, J>, J>(
-        String name, int width, Allocator<A> allocator, IntFunction<J> newArray, Function<J, MemorySegment> asSegment) {
-    interface Allocator<A> {
-        A allocate(SymmetricHeap heap, long length);
-    }
+        String name,
+        int width,
+        BiFunction<SymmetricHeap, Long, A> allocator,
+        IntFunction<J> newArray,
+        Function<J, MemorySegment> asSegment) {
 
     static final ArrayKind<SymmetricByteArray, byte[]> BYTE =
             new ArrayKind<>("byte", 1, SymmetricHeap::allocateBytes, byte[]::new, MemorySegment::ofArray);
@@ -46,7 +48,7 @@ record ArrayKind<A extends SymmetricArray<A, J>, J>(
     static final List<ArrayKind<?, ?>> ALL = List.of(BYTE, SHORT, INT, LONG, FLOAT, DOUBLE);
 
     A allocate(SymmetricHeap heap, long length) {
-        return allocator.allocate(heap, length);
+        return allocator.apply(heap, length);
     }
 
     /** Calls the scalar put of this type. */
@@ -76,9 +78,17 @@ record ArrayKind<A extends SymmetricArray<A, J>, J>(
         return bits << spare >> spare;
     }
 
-    /** Returns the bits of a number of a floating type. */
+    /** Returns the bits of a number, which must be whole for an integer type. */
     long bitsOf(double value) {
+        if (!isFloating()) {
+            return (long) value;
+        }
         return width == Float.BYTES ? Float.floatToRawIntBits((float) value) : Double.doubleToRawLongBits(value);
+    }
+
+    /** Returns a number in the wrapper class of this type. */
+    Object number(double value) {
+        return box(bitsOf(value));
     }
 
     double valueOf(long bits) {

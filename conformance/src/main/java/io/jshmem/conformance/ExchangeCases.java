@@ -1,7 +1,5 @@
 package io.jshmem.conformance;
 
-import static io.jshmem.conformance.MessageCases.bytes;
-
 import io.jshmem.exchange.Message;
 import io.jshmem.exchange.Messenger;
 import io.jshmem.exchange.Payload;
@@ -39,7 +37,7 @@ final class ExchangeCases extends CaseGroup {
     private static List<Message> outgoing(Pattern pattern, int sender, int pes, int size) {
         int[] to = pattern.destinations(sender, pes).toArray();
         return IntStream.range(0, to.length)
-                .mapToObj(k -> new Message(to[k], k, Payload.of(bytes(sender, k == 1 ? 0 : size / (k + 1)))))
+                .mapToObj(k -> new Message(to[k], k, Payload.of(Bytes.pattern(k == 1 ? 0 : size / (k + 1), sender, k))))
                 .toList();
     }
 
@@ -72,8 +70,7 @@ final class ExchangeCases extends CaseGroup {
         for (int i = 0; i < expected.size(); i++) {
             Expect.equal(expected.get(i).pe(), actual.get(i).pe(), "a sender");
             Expect.equal(expected.get(i).tag(), actual.get(i).tag(), "a tag");
-            Expect.equal(
-                    expected.get(i).payload().bytes(), actual.get(i).payload().bytes(), "a payload");
+            Expect.holds(expected.get(i).payload().bytes(), actual.get(i), "a payload");
         }
     }
 
@@ -118,7 +115,7 @@ final class ExchangeCases extends CaseGroup {
     private static void backToBack(CasePe pe, Messenger messenger) {
         for (int round = 0; round < pe.rounds(200); round++) {
             int to = round * 7 / 3 % pe.n;
-            Payload payload = Payload.of(bytes(round, 8));
+            Payload payload = Payload.of(Bytes.pattern(8, round));
             List<Message> outgoing = List.of(new Message(to, payload));
             List<Message> got = messenger.exchange(pe.me == round % pe.n ? outgoing : List.of());
             check(pe.me == to ? List.of(new Message(round % pe.n, payload)) : List.of(), got);

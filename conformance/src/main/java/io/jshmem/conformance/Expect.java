@@ -1,9 +1,11 @@
 package io.jshmem.conformance;
 
 import io.jshmem.SymmetricArray;
+import io.jshmem.exchange.Message;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The suite's checks. Each throws an {@link AssertionError} that gives the values. */
 final class Expect {
@@ -21,7 +23,7 @@ final class Expect {
         }
     }
 
-    static void equal(Object expected, Object actual, String what) {
+    static void equal(Object expected, @Nullable Object actual, String what) {
         if (!expected.equals(actual)) {
             throw new AssertionError(what + ": expected " + expected + ", but was " + actual);
         }
@@ -46,6 +48,11 @@ final class Expect {
     /** Checks that this PE's copy of an array holds exactly these bytes. */
     static void holds(byte[] expected, SymmetricArray<?, ?> array, String what) {
         equal(expected, Bytes.of(array), what);
+    }
+
+    /** Checks that a message holds exactly these bytes. */
+    static void holds(byte[] expected, Message message, String what) {
+        equal(expected, message.payload().bytes(), what);
     }
 
     static void illegalArgument(Runnable action, Object... parts) {

@@ -1,16 +1,15 @@
 package io.jshmem.conformance;
 
+import static io.jshmem.conformance.Overloads.call;
+
 import io.jshmem.Context;
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricDoubleArray;
-import io.jshmem.SymmetricFloatArray;
-import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLock;
 import io.jshmem.SymmetricLongArray;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** Calls on many elements at once: indexed transfers, accumulation, fill, and locks; and atomic minima and maxima. */
@@ -26,9 +25,9 @@ final class IndexedCases extends CaseGroup {
         addOnReversed(
                 "indexed.transfers", (pe, context) -> ArrayKind.ALL.forEach(kind -> transfers(pe, context, kind)));
         addOnReversed("indexed.accumulate", (pe, context) -> ATOMIC.forEach(kind -> accumulate(pe, context, kind)));
-        addOnReversed("indexed.extremes", IndexedCases::extremes);
+        addOnReversed("indexed.extremes", (pe, context) -> ATOMIC.forEach(kind -> extremes(pe, context, kind)));
         add("indexed.refusals", IndexedCases::refusals);
-        add("indexed.fill", IndexedCases::fill);
+        addForEachType("indexed.fill", IndexedCases::fill);
         add("indexed.locks", IndexedCases::locks);
     }
 
@@ -89,7 +88,7 @@ final class IndexedCases extends CaseGroup {
             ReduceOp op = ops.get(i);
             long[] indices = indices(count(op), me);
             J values = kind.arrayOf(ReductionModel.source(kind, op, count(op), me));
-            Overloads.call(slices.get(i), "accumulate", op, indices, values, 0);
+            call(slices.get(i), "accumulate", op, indices, values, 0);
         }
         context.quiet();
         pe.barrier();
@@ -120,53 +119,27 @@ final class IndexedCases extends CaseGroup {
         return expected;
     }
 
-    private static void extremes(CasePe pe, Context context) {
-        SymmetricIntArray ints = pe.allocate(ArrayKind.INT, 3).on(context);
-        SymmetricLongArray longs = pe.allocate(ArrayKind.LONG, 3).on(context);
-        SymmetricFloatArray floats = pe.allocate(ArrayKind.FLOAT, 3).on(context);
-        SymmetricDoubleArray doubles = pe.allocate(ArrayKind.DOUBLE, 3).on(context);
-        int value = pe.me + 1;
-        ints.atomicMin(0, -value, 0);
-        ints.atomicMax(1, value, 0);
-        longs.atomicMin(0, -value * (1L << 40), 0);
-        longs.atomicMax(1, value * (1L << 40), 0);
-        floats.atomicMin(0, -value - 0.5f, 0);
-        floats.atomicMax(1, value + 0.5f, 0);
-        doubles.atomicMin(0, -value - 0.5, 0);
-        doubles.atomicMax(1, value + 0.5, 0);
+    private static <A extends SymmetricArray<A, J>, J> void extremes(CasePe pe, Context context, ArrayKind<A, J> kind) {
+        A array = pe.allocate(kind, 3).on(context);
+        // The floating types get fractions, and longs get values that no int holds.
+        double unit = kind.isFloating() ? 1.5 : kind.equals(ArrayKind.LONG) ? 0x1p40 : 1;
+        call(array, "atomicMin", 0L, kind.number(-unit * (pe.me + 1)), 0);
+        call(array, "atomicMax", 1L, kind.number(unit * (pe.me + 1)), 0);
         context.quiet();
         pe.barrier();
-        Expect.equal(List.of(-pe.n, pe.n), List.of(ints.get(0, 0), ints.get(1, 0)), "ints");
-        Expect.equal(
-                List.of(-pe.n * (1L << 40), pe.n * (1L << 40)), List.of(longs.get(0, 0), longs.get(1, 0)), "longs");
-        Expect.equal(List.of(-pe.n - 0.5f, pe.n + 0.5f), List.of(floats.get(0, 0), floats.get(1, 0)), "floats");
-        Expect.equal(List.of(-pe.n - 0.5, pe.n + 0.5), List.of(doubles.get(0, 0), doubles.get(1, 0)), "doubles");
+        Expect.equal(kind.bitsOf(-unit * pe.n), kind.get(array, 0, 0), "the least " + kind);
+        Expect.equal(kind.bitsOf(unit * pe.n), kind.get(array, 1, 0), "the greatest " + kind);
 
-        int to = pe.next;
-        Expect.equal(
-                List.of(0, -3, -3, 2),
-                List.of(
-                        ints.atomicFetchMin(2, -3, to),
-                        ints.atomicFetchMin(2, 1, to),
-                        ints.atomicFetchMax(2, 2, to),
-                        ints.get(2, to)),
-                "fetching ints");
-        Expect.equal(
-                List.of(0L, 4L, 4L, -1L),
-                List.of(
-                        longs.atomicFetchMax(2, 4, to),
-                        longs.atomicFetchMax(2, -9, to),
-                        longs.atomicFetchMin(2, -1, to),
-                        longs.get(2, to)),
-                "fetching longs");
-        Expect.equal(
-                List.of(0f, -0f, Float.NaN),
-                List.of(floats.atomicFetchMin(2, -0f, to), floats.atomicFetchMax(2, Float.NaN, to), floats.get(2, to)),
-                "fetching floats");
-        Expect.equal(
-                List.of(0.0, -2.5, -1.5),
-                List.of(doubles.atomicFetchMin(2, -2.5, to), doubles.atomicFetchMax(2, -1.5, to), doubles.get(2, to)),
-                "fetching doubles");
+        // Minima and maxima take turns, and each both keeps and replaces a value.
+        double[] operands = {-0.0, -9, -3, -1, 1, 2, -1, kind.isFloating() ? Double.NaN : 4};
+        double held = 0;
+        for (int i = 0; i < operands.length; i++) {
+            String method = i % 2 == 0 ? "atomicFetchMin" : "atomicFetchMax";
+            Object old = call(array, method, 2L, kind.number(unit * operands[i]), pe.next);
+            Expect.equal(kind.number(unit * held), old, method + " of " + kind);
+            held = i % 2 == 0 ? Math.min(held, operands[i]) : Math.max(held, operands[i]);
+        }
+        Expect.equal(kind.number(unit * held), call(array, "get", 2L, pe.next), "the last " + kind);
     }
 
     private static void refusals(CasePe pe) {
@@ -188,24 +161,15 @@ final class IndexedCases extends CaseGroup {
         Expect.equal(new long[4], array.toArray(), "an array after refused calls");
     }
 
-    private static void fill(CasePe pe) {
+    private static <A extends SymmetricArray<A, J>, J> void fill(CasePe pe, ArrayKind<A, J> kind) {
+        long bits = kind.narrow(0x0123_4567_89AB_CDEFL);
         for (int length : new int[] {0, 1, 40_001}) {
-            filled(pe, ArrayKind.BYTE, length, -3, array -> array.fill((byte) -3));
-            filled(pe, ArrayKind.SHORT, length, -300, array -> array.fill((short) -300));
-            filled(pe, ArrayKind.INT, length, -70_000, array -> array.fill(-70_000));
-            filled(pe, ArrayKind.LONG, length, 1L << 40, array -> array.fill(1L << 40));
-            filled(pe, ArrayKind.FLOAT, length, ArrayKind.FLOAT.bitsOf(-1.5), array -> array.fill(-1.5f));
-            filled(pe, ArrayKind.DOUBLE, length, ArrayKind.DOUBLE.bitsOf(0.1), array -> array.fill(0.1));
+            A array = pe.allocate(kind, length + 2L);
+            call(array.slice(1, length), "fill", kind.box(bits));
+            long[] expected = new long[length + 2];
+            Arrays.fill(expected, 1, length + 1, bits);
+            Expect.equal(expected, kind.read(array.localSegment()), "fill of " + kind);
         }
-    }
-
-    private static <A extends SymmetricArray<A, J>, J> void filled(
-            CasePe pe, ArrayKind<A, J> kind, int length, long bits, Consumer<A> fill) {
-        A array = pe.allocate(kind, length + 2L);
-        fill.accept(array.slice(1, length));
-        long[] expected = new long[length + 2];
-        Arrays.fill(expected, 1, length + 1, bits);
-        Expect.equal(expected, kind.read(array.localSegment()), "fill of " + kind);
     }
 
     private static void locks(CasePe pe) {
@@ -215,11 +179,7 @@ final class IndexedCases extends CaseGroup {
         for (int i = 0; i < 4 * rounds; i++) {
             int index = (i + pe.me) % 4;
             locks.get(index).lock();
-            try {
-                counters.put(index, counters.get(index, 0) + 1, 0);
-            } finally {
-                locks.get(index).unlock();
-            }
+            LockCases.incrementAndUnlock(counters.slice(index, 1), 0, locks.get(index));
         }
         pe.barrier();
         for (int index = 0; index < 4; index++) {

@@ -75,9 +75,7 @@ final class LayoutCases extends CaseGroup {
     }
 
     private static long[] values(int pe, int length) {
-        long[] values = new long[length];
-        Arrays.setAll(values, i -> ((pe + 1L) << 40) + i);
-        return values;
+        return Bytes.random(pe).longs(length).toArray();
     }
 
     private static long[] moved(long[] values, Shape from, Shape to) {

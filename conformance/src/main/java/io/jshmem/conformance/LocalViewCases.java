@@ -1,75 +1,32 @@
 package io.jshmem.conformance;
 
-import io.jshmem.LocalBytes;
+import static io.jshmem.conformance.Overloads.call;
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.LocalDoubles;
-import io.jshmem.LocalFloats;
-import io.jshmem.LocalInts;
 import io.jshmem.LocalLongs;
-import io.jshmem.LocalShorts;
-import io.jshmem.SymmetricByteArray;
+import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricDoubleArray;
-import io.jshmem.SymmetricFloatArray;
-import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
-import io.jshmem.SymmetricShortArray;
-import java.util.Arrays;
 
 /** The plain views of a PE's own copy. */
 final class LocalViewCases extends CaseGroup {
     LocalViewCases() {
-        add("local.types", LocalViewCases::types);
+        addForEachType("local.types", LocalViewCases::types);
         add("local.ordering", LocalViewCases::ordering);
         add("local.misuse", LocalViewCases::misuse);
     }
 
-    private static void types(CasePe pe) {
-        SymmetricByteArray bytes = pe.allocate(ArrayKind.BYTE, 6);
-        LocalBytes localBytes = bytes.slice(1, 4).local();
-        localBytes.set(0, (byte) 1);
-        localBytes.set(3L, (byte) -2);
-        localBytes.add(0, localBytes.get(3L));
-        localBytes.add(3L, localBytes.get(0));
-        Expect.that(Arrays.equals(new byte[] {0, -1, 0, 0, -3, 0}, bytes.toArray()), "the bytes");
-
-        SymmetricShortArray shorts = pe.allocate(ArrayKind.SHORT, 6);
-        LocalShorts localShorts = shorts.slice(1, 4).local();
-        localShorts.set(0, (short) 1);
-        localShorts.set(3L, (short) -2);
-        localShorts.add(0, localShorts.get(3L));
-        localShorts.add(3L, localShorts.get(0));
-        Expect.that(Arrays.equals(new short[] {0, -1, 0, 0, -3, 0}, shorts.toArray()), "the shorts");
-
-        SymmetricIntArray ints = pe.allocate(ArrayKind.INT, 6);
-        LocalInts localInts = ints.slice(1, 4).local();
-        localInts.set(0, 1);
-        localInts.set(3L, -2);
-        localInts.add(0, localInts.get(3L));
-        localInts.add(3L, localInts.get(0));
-        Expect.that(Arrays.equals(new int[] {0, -1, 0, 0, -3, 0}, ints.toArray()), "the ints");
-
-        SymmetricLongArray longs = pe.allocate(ArrayKind.LONG, 6);
-        LocalLongs localLongs = longs.slice(1, 4).local();
-        localLongs.set(0, 1);
-        localLongs.set(3L, -2);
-        localLongs.add(0, localLongs.get(3L));
-        localLongs.add(3L, localLongs.get(0));
-        Expect.that(Arrays.equals(new long[] {0, -1, 0, 0, -3, 0}, longs.toArray()), "the longs");
-
-        SymmetricFloatArray floats = pe.allocate(ArrayKind.FLOAT, 6);
-        LocalFloats localFloats = floats.slice(1, 4).local();
-        localFloats.set(0, 1);
-        localFloats.set(3L, -2);
-        localFloats.add(0, localFloats.get(3L));
-        localFloats.add(3L, localFloats.get(0));
-        Expect.that(Arrays.equals(new float[] {0, -1, 0, 0, -3, 0}, floats.toArray()), "the floats");
-
-        SymmetricDoubleArray doubles = pe.allocate(ArrayKind.DOUBLE, 6);
-        LocalDoubles localDoubles = doubles.slice(1, 4).local();
-        localDoubles.set(0, 1);
-        localDoubles.set(3L, -2);
-        localDoubles.add(0, localDoubles.get(3L));
-        localDoubles.add(3L, localDoubles.get(0));
-        Expect.that(Arrays.equals(new double[] {0, -1, 0, 0, -3, 0}, doubles.toArray()), "the doubles");
+    /** Calls each method with an int index and with a long one. */
+    private static <A extends SymmetricArray<A, J>, J> void types(CasePe pe, ArrayKind<A, J> kind) {
+        A array = pe.allocate(kind, 6);
+        Object local = requireNonNull(call(array.slice(1, 4), "local"));
+        call(local, "set", 0, kind.number(1));
+        call(local, "set", 3L, kind.number(-2));
+        call(local, "add", 0, call(local, "get", 3L));
+        call(local, "add", 3L, call(local, "get", 0));
+        long[] expected = {0, kind.bitsOf(-1), 0, 0, kind.bitsOf(-3), 0};
+        Expect.equal(expected, kind.elements(array.toArray()), "the " + kind + "s");
     }
 
     /** The loops are long enough to be compiled, so a read that the compiler moved past a barrier would show. */

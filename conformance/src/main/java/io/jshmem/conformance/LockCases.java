@@ -8,30 +8,36 @@ import java.util.concurrent.TimeUnit;
 final class LockCases extends CaseGroup {
 
     LockCases() {
-        add("lock.counter", pe -> counter(pe, 1, pe.rounds(1000)), "shmem_set_lock", "shmem_clear_lock");
-        add("lock.excludesThreads", pe -> counter(pe, 3, pe.rounds(150)));
+        add("lock.counter", pe -> counter(pe, 1, pe.rounds(1000), 1), "shmem_set_lock", "shmem_clear_lock");
+        add("lock.excludesThreads", pe -> counter(pe, 3, pe.rounds(150), 1));
         add("lock.tryLock", LockCases::tryLock, "shmem_test_lock");
-        add("lock.everyWayIn", LockCases::everyWayIn);
+        add("lock.everyWayIn", pe -> counter(pe, 1, pe.rounds(400), 4));
         add("lock.waiterIsNotOvertaken", LockCases::notOvertaken);
         add("lock.misuse", LockCases::misuse);
     }
 
-    private static void counter(CasePe pe, int threads, int each) throws Exception {
+    /** Counts under the lock, which each thread takes in the first {@code ways} of four ways in turn. */
+    private static void counter(CasePe pe, int threads, int each, int ways) throws Exception {
         SymmetricLongArray count = pe.longs(1);
         SymmetricLock lock = pe.heap.allocateLock();
         CasePe.inThreads(threads, thread -> {
             for (int i = 0; i < each; i++) {
-                lock.lock();
-                incrementAndUnlock(pe, count, lock);
+                switch ((i + pe.me) % ways) {
+                    case 0 -> lock.lock();
+                    case 1 -> lock.lockInterruptibly();
+                    case 2 -> Expect.that(lock.tryLock(1, TimeUnit.MINUTES), "the lock comes within a minute");
+                    default -> pe.shmem.waitUntil(lock::tryLock);
+                }
+                incrementAndUnlock(count, pe.n - 1, lock);
             }
         });
         pe.heap.free(lock);
         Expect.equal((long) threads * each * pe.n, count.get(0, pe.n - 1), "the count");
     }
 
-    private static void incrementAndUnlock(CasePe pe, SymmetricLongArray count, SymmetricLock lock) {
+    static void incrementAndUnlock(SymmetricLongArray count, int pe, SymmetricLock lock) {
         try {
-            count.put(0, count.get(0, pe.n - 1) + 1, pe.n - 1);
+            count.put(0, count.get(0, pe) + 1, pe);
         } finally {
             lock.unlock();
         }
@@ -57,23 +63,6 @@ final class LockCases extends CaseGroup {
         }
         pe.heap.free(other);
         pe.heap.free(lock);
-    }
-
-    private static void everyWayIn(CasePe pe) throws InterruptedException {
-        int each = pe.rounds(400);
-        SymmetricLongArray count = pe.longs(1);
-        SymmetricLock lock = pe.heap.allocateLock();
-        for (int i = 0; i < each; i++) {
-            switch ((i + pe.me) % 4) {
-                case 0 -> lock.lock();
-                case 1 -> lock.lockInterruptibly();
-                case 2 -> Expect.that(lock.tryLock(1, TimeUnit.MINUTES), "the lock comes within a minute");
-                default -> pe.shmem.waitUntil(lock::tryLock);
-            }
-            incrementAndUnlock(pe, count, lock);
-        }
-        pe.heap.free(lock);
-        Expect.equal((long) each * pe.n, count.get(0, pe.n - 1), "the count");
     }
 
     /**

@@ -35,25 +35,19 @@ final class MessageCases extends CaseGroup {
         add("message.destroy", MessageCases::destroy);
     }
 
-    static byte[] bytes(int seed, int length) {
-        byte[] bytes = new byte[length];
-        new SplittableRandom(31L * seed + length).nextBytes(bytes);
-        return bytes;
-    }
-
     /** Every PE sends before it receives, at sizes around those where the protocol changes. */
     private static void sizes(CasePe pe, Messenger messenger) {
         long available = pe.heap.available();
         for (int size : new int[] {0, 1, 208, 209, 832, 833, 4097, STAGING / 2 + 1, 5 * STAGING + 3}) {
-            messenger.send(Payload.of(bytes(pe.me, size)), 1, pe.next);
+            messenger.send(Payload.of(Bytes.pattern(size, pe.me, size)), 1, pe.next);
             Message message = messenger.receive(1, pe.previous);
-            Expect.equal(bytes(pe.previous, size), message.payload().bytes(), "a new array");
+            Expect.holds(Bytes.pattern(size, pe.previous, size), message, "a new array");
 
             byte[] buffer = new byte[size + 2];
             Request<Message> request = messenger.startReceive(Payload.of(buffer), 2, pe.previous);
-            messenger.send(Payload.of(bytes(pe.me, size)), 2, pe.next);
+            messenger.send(Payload.of(Bytes.pattern(size, pe.me, size)), 2, pe.next);
             Expect.equal(size, request.await().payload().length(), "the filled part of a buffer");
-            Expect.equal(Arrays.copyOf(bytes(pe.previous, size), size + 2), buffer, "a buffer");
+            Expect.equal(Arrays.copyOf(Bytes.pattern(size, pe.previous, size), size + 2), buffer, "a buffer");
         }
         Expect.equal(available, pe.heap.available(), "free heap after large messages");
     }
@@ -122,7 +116,7 @@ final class MessageCases extends CaseGroup {
 
     /** Sends to PEs that are outside the library hold all of PE 0's staging space, yet PE 1 gets its message. */
     private static void absentReceivers(CasePe pe, Messenger messenger) {
-        byte[] data = bytes(0, 2 * STAGING);
+        byte[] data = Bytes.pattern(2 * STAGING, 0);
         SymmetricLongArray heard = pe.longs(1);
         List<Request<Payload>> sends = new ArrayList<>();
         for (int absent = 2; pe.me == 0 && absent < pe.n; absent++) {
@@ -132,7 +126,7 @@ final class MessageCases extends CaseGroup {
             messenger.send(Payload.of(data), 0, pe.next);
         }
         if (pe.me == 1 % pe.n) {
-            Expect.equal(data, messenger.receive(0, 0).payload().bytes(), "the message to the PE that listens");
+            Expect.holds(data, messenger.receive(0, 0), "the message to the PE that listens");
             for (int other = 0; other < pe.n; other++) {
                 heard.put(0, 1, other);
             }
@@ -143,7 +137,7 @@ final class MessageCases extends CaseGroup {
         pe.barrier();
         sends.forEach(Request::await);
         if (pe.me >= 2) {
-            Expect.equal(data, messenger.receive(0, 0).payload().bytes(), "the message that waited");
+            Expect.holds(data, messenger.receive(0, 0), "the message that waited");
         }
     }
 
@@ -163,9 +157,9 @@ final class MessageCases extends CaseGroup {
     private static void threads(CasePe pe, Messenger messenger) throws Exception {
         CasePe.inThreads(3, thread -> {
             for (int round = 0; round < pe.rounds(50); round++) {
-                messenger.send(Payload.of(bytes(thread, 40 * round)), thread, pe.next);
+                messenger.send(Payload.of(Bytes.pattern(40 * round, thread, round)), thread, pe.next);
                 Message message = messenger.receive(thread, pe.previous);
-                Expect.equal(bytes(thread, 40 * round), message.payload().bytes(), "a thread's message");
+                Expect.holds(Bytes.pattern(40 * round, thread, round), message, "a thread's message");
             }
         });
     }

@@ -1,7 +1,5 @@
 package io.jshmem.conformance;
 
-import static io.jshmem.conformance.MessageCases.bytes;
-
 import io.jshmem.Cmp;
 import io.jshmem.ReduceOp;
 import io.jshmem.Signal;
@@ -47,14 +45,11 @@ final class ProgressCases extends CaseGroup {
         });
         for (Runnable wait : waits) {
             for (int i = 0; pe.me == 0 && i < 200; i++) {
-                messenger.send(Payload.of(bytes(i, i == 150 ? 5 * STAGING : 8)), 0, pe.n - 1);
+                messenger.send(Payload.of(Bytes.pattern(i == 150 ? 5 * STAGING : 8, i)), 0, pe.n - 1);
             }
             wait.run();
             for (int i = 0; pe.me == pe.n - 1 && i < 200; i++) {
-                Expect.equal(
-                        bytes(i, i == 150 ? 5 * STAGING : 8),
-                        messenger.receive(0, 0).payload().bytes(),
-                        "a message");
+                Expect.holds(Bytes.pattern(i == 150 ? 5 * STAGING : 8, i), messenger.receive(0, 0), "a message");
             }
         }
     }
@@ -148,13 +143,12 @@ final class ProgressCases extends CaseGroup {
         Messenger messenger = Messenger.create(pe.shmem, STAGING);
         try (messenger) {
             if (pe.me == 0 && pe.n > 1) {
-                var _ = messenger.startSend(Payload.of(bytes(0, 9 * STAGING)), 0, pe.n - 1);
+                var _ = messenger.startSend(Payload.of(Bytes.pattern(9 * STAGING, 0)), 0, pe.n - 1);
                 messenger.close();
             }
             pe.barrier();
             if (pe.me > 0 && pe.me == pe.n - 1) {
-                Expect.equal(
-                        bytes(0, 9 * STAGING), messenger.receive(0, 0).payload().bytes(), "a closed PE's message");
+                Expect.holds(Bytes.pattern(9 * STAGING, 0), messenger.receive(0, 0), "a closed PE's message");
             }
         }
         Expect.illegalState(() -> messenger.receive(0, 0), "closed");

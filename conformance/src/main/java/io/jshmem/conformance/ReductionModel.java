@@ -60,7 +60,7 @@ final class ReductionModel {
         Arrays.setAll(elements, i -> switch (op) {
             case SUM, OR, XOR, UNSIGNED_MAX -> 0;
             case AND, UNSIGNED_MIN -> -1;
-            case PROD -> kind.isFloating() ? kind.bitsOf(1) : 1;
+            case PROD -> kind.bitsOf(1);
             case MIN -> kind.isFloating() ? kind.bitsOf(Double.POSITIVE_INFINITY) : largest;
             case MAX -> kind.isFloating() ? kind.bitsOf(Double.NEGATIVE_INFINITY) : ~largest;
             case COMPLEX_PROD -> kind.bitsOf(1 - i % 2);

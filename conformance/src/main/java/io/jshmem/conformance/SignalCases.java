@@ -4,7 +4,6 @@ import io.jshmem.Cmp;
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
 import io.jshmem.SymmetricLongArray;
-import io.jshmem.conformance.TransferChecker.Routine;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.Arrays;
@@ -13,8 +12,8 @@ import java.util.Arrays;
 final class SignalCases extends CaseGroup {
 
     SignalCases() {
-        add("signal.put", pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL), "shmem_put_signal");
-        add("signal.putNbi", pe -> TransferCases.contiguous(pe, Routine.PUT_SIGNAL_NBI), "shmem_put_signal_nbi");
+        add("signal.put", pe -> TransferCases.contiguous(pe, "putSignal"), "shmem_put_signal");
+        add("signal.putNbi", pe -> TransferCases.contiguous(pe, "putSignalNbi"), "shmem_put_signal_nbi");
         add(
                 "signal.setAndAdd",
                 SignalCases::setAndAdd,

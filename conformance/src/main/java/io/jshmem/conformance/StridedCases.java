@@ -2,7 +2,6 @@ package io.jshmem.conformance;
 
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.conformance.TransferChecker.Piece;
-import io.jshmem.conformance.TransferChecker.Routine;
 import java.util.List;
 
 /** Strided and block-strided puts and gets. */
@@ -24,24 +23,24 @@ final class StridedCases extends CaseGroup {
             new Piece(40, 37, 33, 12));
 
     StridedCases() {
-        add("strided.put", pe -> forEachKind(pe, Routine.PUT_STRIDED, ELEMENTS), "shmem_iput");
-        add("strided.get", pe -> forEachKind(pe, Routine.GET_STRIDED, ELEMENTS), "shmem_iget");
-        add("strided.putBlocks", pe -> forEachKind(pe, Routine.PUT_BLOCKS, BLOCKS), "shmem_ibput");
-        add("strided.getBlocks", pe -> forEachKind(pe, Routine.GET_BLOCKS, BLOCKS), "shmem_ibget");
+        add("strided.put", pe -> forEachKind(pe, "putStrided", ELEMENTS), "shmem_iput");
+        add("strided.get", pe -> forEachKind(pe, "getStrided", ELEMENTS), "shmem_iget");
+        add("strided.putBlocks", pe -> forEachKind(pe, "putBlockStrided", BLOCKS), "shmem_ibput");
+        add("strided.getBlocks", pe -> forEachKind(pe, "getBlockStrided", BLOCKS), "shmem_ibget");
         add("strided.large", StridedCases::large);
         add("strided.oneBlockWithAnyStride", StridedCases::oneBlock);
     }
 
-    private static void forEachKind(CasePe pe, Routine routine, List<Piece> pieces) {
-        ArrayKind.ALL.forEach(kind -> TransferChecker.check(pe, kind, routine, pieces));
+    private static void forEachKind(CasePe pe, String method, List<Piece> pieces) {
+        ArrayKind.ALL.forEach(kind -> TransferChecker.check(pe, kind, method, pieces));
     }
 
     /** More elements than one datagram holds, blocks that it holds no whole number of, and blocks larger than it. */
     private static void large(CasePe pe) {
         List<Piece> pieces =
                 List.of(new Piece(2, 1, 1, 18_001), new Piece(777, 778, 775, 25), new Piece(17_003, 17_002, 17_001, 2));
-        TransferChecker.check(pe, ArrayKind.INT, Routine.PUT_BLOCKS, pieces);
-        TransferChecker.check(pe, ArrayKind.INT, Routine.GET_BLOCKS, pieces);
+        TransferChecker.check(pe, ArrayKind.INT, "putBlockStrided", pieces);
+        TransferChecker.check(pe, ArrayKind.INT, "getBlockStrided", pieces);
     }
 
     private static void oneBlock(CasePe pe) {

@@ -3,8 +3,9 @@ package io.jshmem.conformance;
 import io.jshmem.JobAbortedException;
 import io.jshmem.Shmem;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -53,21 +54,21 @@ final class Suite {
 
     /** Returns the cases whose names contain one of the filters, if any, and none of those that start with a minus. */
     static List<Case> select(List<String> filters) {
-        List<Case> chosen = new ArrayList<>(filters.stream().allMatch(Suite::excludes) ? all() : List.of());
-        for (Case candidate : all()) {
-            if (filters.stream()
-                    .anyMatch(filter -> !excludes(filter) && candidate.name().contains(filter))) {
-                chosen.add(candidate);
-            }
-        }
+        List<Case> all = all();
+        Set<Case> included =
+                new HashSet<>(filters.stream().allMatch(filter -> filter.startsWith("-")) ? all : List.of());
+        Set<Case> excluded = new HashSet<>();
         for (String filter : filters) {
-            String part = excludes(filter) ? filter.substring(1) : filter;
-            if (all().stream().noneMatch(candidate -> candidate.name().contains(part))) {
+            String part = filter.replaceFirst("^-", "");
+            List<Case> named =
+                    all.stream().filter(one -> one.name().contains(part)).toList();
+            if (named.isEmpty()) {
                 throw new IllegalArgumentException("no case has \"" + part + "\" in its name; --list prints the names");
             }
-            chosen.removeIf(candidate -> excludes(filter) && candidate.name().contains(part));
+            (filter.startsWith("-") ? excluded : included).addAll(named);
         }
-        return chosen;
+        included.removeAll(excluded);
+        return all.stream().filter(included::contains).toList();
     }
 
     /** Runs the cases on this PE. PE 0 reports a line for each, once it has passed on every PE. */
@@ -78,10 +79,9 @@ final class Suite {
             Thread watchdog = startWatchdog(shmem.myPe(), current);
             try {
                 runOne(shmem, current);
+            } catch (JobAbortedException aborted) {
+                throw aborted;
             } catch (Exception | AssertionError e) {
-                if (e instanceof JobAbortedException aborted) {
-                    throw aborted;
-                }
                 throw new AssertionError("case " + current.name() + " failed on PE " + shmem.myPe() + ": " + e, e);
             } finally {
                 watchdog.interrupt();
@@ -112,9 +112,5 @@ final class Suite {
             where.setStackTrace(watched.getStackTrace());
             System.getLogger(Suite.class.getName()).log(System.Logger.Level.WARNING, "a case may hang", where);
         });
-    }
-
-    private static boolean excludes(String filter) {
-        return filter.startsWith("-");
     }
 }

@@ -4,7 +4,6 @@ import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricByteArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.conformance.TransferChecker.Piece;
-import io.jshmem.conformance.TransferChecker.Routine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,23 +15,23 @@ final class TransferCases extends CaseGroup {
     TransferCases() {
         addForEachType("rma.scalar", TransferCases::scalars, "shmem_p", "shmem_g");
         addForEachType("rma.local", TransferCases::localCopies);
-        add("rma.put", pe -> contiguous(pe, Routine.PUT), "shmem_put");
-        add("rma.putNbi", pe -> contiguous(pe, Routine.PUT_NBI), "shmem_put_nbi");
-        add("rma.get", pe -> contiguous(pe, Routine.GET), "shmem_get");
-        add("rma.getNbi", pe -> contiguous(pe, Routine.GET_NBI), "shmem_get_nbi");
+        add("rma.put", pe -> contiguous(pe, "put"), "shmem_put");
+        add("rma.putNbi", pe -> contiguous(pe, "putNbi"), "shmem_put_nbi");
+        add("rma.get", pe -> contiguous(pe, "get"), "shmem_get");
+        add("rma.getNbi", pe -> contiguous(pe, "getNbi"), "shmem_get_nbi");
         add("rma.everySmallSize", TransferCases::everySmallSize);
         add("rma.large", TransferCases::large);
         add("rma.manyInFlight", TransferCases::manyInFlight);
     }
 
-    static void contiguous(CasePe pe, Routine routine) {
+    static void contiguous(CasePe pe, String method) {
         for (ArrayKind<?, ?> kind : ArrayKind.ALL) {
             // The last is longer than any datagram; two types are enough for that.
             int longest = kind.equals(ArrayKind.BYTE) || kind.equals(ArrayKind.DOUBLE) ? 70_001 : 1500;
             List<Piece> pieces = IntStream.of(0, 1, 2, 3, 8, 33, longest / kind.width())
                     .mapToObj(Piece::contiguous)
                     .toList();
-            TransferChecker.check(pe, kind, routine, pieces);
+            TransferChecker.check(pe, kind, method, pieces);
         }
     }
 
@@ -74,8 +73,8 @@ final class TransferCases extends CaseGroup {
         List<Piece> pieces = IntStream.concat(IntStream.rangeClosed(0, 136), IntStream.of(255, 256, 257))
                 .mapToObj(Piece::contiguous)
                 .toList();
-        TransferChecker.check(pe, ArrayKind.BYTE, Routine.PUT, pieces);
-        TransferChecker.check(pe, ArrayKind.BYTE, Routine.GET_NBI, pieces);
+        TransferChecker.check(pe, ArrayKind.BYTE, "put", pieces);
+        TransferChecker.check(pe, ArrayKind.BYTE, "getNbi", pieces);
     }
 
     private static void large(CasePe pe) {

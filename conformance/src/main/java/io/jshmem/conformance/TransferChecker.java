@@ -11,31 +11,6 @@ import java.util.List;
  * with a model.
  */
 final class TransferChecker {
-    /** The routine that moves each piece. */
-    enum Routine {
-        PUT,
-        PUT_NBI,
-        PUT_SIGNAL,
-        PUT_SIGNAL_NBI,
-        PUT_STRIDED,
-        PUT_BLOCKS,
-        GET,
-        GET_NBI,
-        GET_STRIDED,
-        GET_BLOCKS;
-
-        boolean isGet() {
-            return compareTo(GET) >= 0;
-        }
-
-        boolean isNonblocking() {
-            return name().endsWith("NBI");
-        }
-
-        boolean signals() {
-            return name().contains("SIGNAL");
-        }
-    }
 
     /** The shape of one transfer, in elements. */
     record Piece(int stride, int localStride, int block, int blocks) {
@@ -54,27 +29,28 @@ final class TransferChecker {
 
     private TransferChecker() {}
 
+    /** Moves each piece with the method of this name, such as {@code putNbi}. */
     static <A extends SymmetricArray<A, J>, J> void check(
-            CasePe pe, ArrayKind<A, J> kind, Routine routine, List<Piece> pieces) {
+            CasePe pe, ArrayKind<A, J> kind, String method, List<Piece> pieces) {
         int length = 3 + pieces.stream().mapToInt(Piece::room).sum();
         A remote = pe.allocate(kind, length + 5L).slice(5, length);
         Signal signal = pe.signal();
         try (Arena confined = Arena.ofConfined()) {
-            for (Operand<A, J> local : Operand.forms(pe, kind, length, confined)) {
+            for (Operand local : Operand.forms(pe, kind, length, confined)) {
                 byte[] remoteModel = Bytes.fill(remote, REMOTE, pe.me);
                 byte[] localModel = Bytes.fill(local.memory(), LOCAL, pe.me);
-                byte[] peer = routine.isGet()
+                byte[] peer = method.contains("get")
                         ? Bytes.pattern(remoteModel.length, REMOTE, pe.next)
                         : Bytes.pattern(remoteModel.length, LOCAL, pe.previous);
                 long signalled = signal.fetch();
                 pe.barrier();
                 int at = 1;
                 for (Piece piece : pieces) {
-                    local.transfer(routine, remote, at, at + 1, piece, signal, pe.next);
+                    local.transfer(method, remote, at, at + 1, piece, signal, pe.next);
                     for (long b = 0; b < piece.blocks(); b++) {
                         long index = at + b * piece.stride();
                         long offset = at + 1 + b * piece.localStride();
-                        if (routine.isGet()) {
+                        if (method.contains("get")) {
                             kind.copy(peer, index, localModel, offset, piece.block());
                         } else {
                             kind.copy(peer, offset, remoteModel, index, piece.block());
@@ -82,13 +58,13 @@ final class TransferChecker {
                     }
                     at += piece.room();
                 }
-                if (routine.isNonblocking()) {
+                if (method.contains("Nbi")) {
                     pe.shmem.quiet();
                 }
                 Expect.equal(localModel, Bytes.of(local.memory()), "the caller's side, a " + local);
                 // From here on the operand is the caller's again: what was put must not follow it.
                 local.memory().fill((byte) 0x55);
-                if (routine.signals()) {
+                if (method.contains("Signal")) {
                     signal.waitUntil(Cmp.EQ, signalled + pieces.size());
                     Expect.holds(remoteModel, remote, "the target when it sees the signal, from a " + local);
                 }

@@ -1,7 +1,11 @@
 package io.jshmem.conformance;
 
+import static io.jshmem.conformance.Overloads.call;
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.Cmp;
 import io.jshmem.ShmemTimeoutException;
+import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.SymmetricShortArray;
@@ -19,17 +23,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits and tests on this PE's own copy. */
 final class WaitCases extends CaseGroup {
+    private static final List<ArrayKind<?, ?>> WAITABLE = List.of(ArrayKind.SHORT, ArrayKind.INT, ArrayKind.LONG);
     private static final Duration LONG_ENOUGH = Duration.ofMinutes(1);
     private static final Duration BRIEF = Duration.ofMillis(1);
     private static final long[] ELEMENTS = {0, 1, -1, 5, Short.MIN_VALUE, 5, Short.MAX_VALUE};
 
     WaitCases() {
-        add("wait.scalar", WaitCases::scalars, "shmem_wait_until", "shmem_test");
+        add("wait.scalar", pe -> WAITABLE.forEach(kind -> scalars(pe, kind)), "shmem_wait_until", "shmem_test");
         String[] setRoutines = Stream.of("wait_until", "test")
                 .flatMap(verb -> Stream.of("all", "any", "some").map(set -> "shmem_" + verb + "_" + set))
                 .flatMap(name -> Stream.of(name, name + "_vector"))
                 .toArray(String[]::new);
-        add("wait.sets", WaitCases::sets, setRoutines);
+        add("wait.sets", pe -> WAITABLE.forEach(kind -> sets(pe, kind)), setRoutines);
         add("wait.blocksUntilWritten", pe -> {
             blocks(pe, ArrayKind.SHORT);
             blocks(pe, ArrayKind.INT);
@@ -53,38 +58,26 @@ final class WaitCases extends CaseGroup {
         };
     }
 
-    private static void scalars(CasePe pe) {
-        SymmetricShortArray shorts = pe.allocate(ArrayKind.SHORT, 3);
-        SymmetricIntArray ints = pe.allocate(ArrayKind.INT, 3);
-        SymmetricLongArray longs = pe.longs(3);
+    private static <A extends SymmetricArray<A, J>, J> void scalars(CasePe pe, ArrayKind<A, J> kind) {
+        A array = pe.allocate(kind, 3);
+        int toTop = Byte.SIZE * kind.width() - Short.SIZE;
         for (long element : ELEMENTS) {
-            shorts.setLocal(1, (short) element);
-            ints.setLocal(1, (int) element << 16);
-            longs.setLocal(1, element << 48);
+            call(array, "setLocal", 1L, kind.box(element << toTop));
             for (Cmp cmp : Cmp.values()) {
                 for (long value : ELEMENTS) {
                     boolean met = model(cmp, element, value);
-                    String what = element + " " + cmp + " " + value + " is " + met;
-                    Expect.that(shorts.test(1, cmp, (short) value) == met, what);
-                    Expect.that(ints.test(1, cmp, (int) value << 16) == met, what);
-                    Expect.that(longs.test(1, cmp, value << 48) == met, what);
+                    String what = kind + " " + element + " " + cmp + " " + value;
+                    Object operand = kind.box(value << toTop);
+                    Expect.equal(met, call(array, "test", 1L, cmp, operand), what);
                     if (met) {
-                        Expect.equal(element, shorts.waitUntil(1, cmp, (short) value), what);
-                        Expect.equal(element << 16, ints.waitUntil(1, cmp, (int) value << 16), what);
-                        Expect.equal(element << 48, longs.waitUntil(1, cmp, value << 48), what);
+                        Expect.equal(kind.box(element << toTop), call(array, "waitUntil", 1L, cmp, operand), what);
                     }
                 }
             }
         }
     }
 
-    private static void sets(CasePe pe) {
-        sets(pe, ArrayKind.SHORT);
-        sets(pe, ArrayKind.INT);
-        sets(pe, ArrayKind.LONG);
-    }
-
-    private static <A extends WaitableArray<A, J>, J> void sets(CasePe pe, ArrayKind<A, J> kind) {
+    private static <A extends SymmetricArray<A, J>, J> void sets(CasePe pe, ArrayKind<A, J> kind) {
         int length = ELEMENTS.length;
         A array = pe.allocate(kind, length + 2L).slice(1, length);
         kind.write(array.localSegment(), ELEMENTS);
@@ -109,46 +102,26 @@ final class WaitCases extends CaseGroup {
                     kind + " " + cmp + " " + Arrays.toString(values) + " without " + Arrays.toString(mask),
                     matches,
                     matches.length == included.length);
-            if (vector) {
-                againstVector(array, cmp, kind.arrayOf(values), mask, verdict);
-            } else {
-                againstValue(array, cmp, value, mask, verdict);
-            }
+            callEach(array, cmp, vector ? kind.arrayOf(values) : (Object) value, mask, verdict);
         }
     }
 
-    private static void againstValue(
-            WaitableArray<?, ?> array, Cmp cmp, long value, boolean @Nullable [] mask, Verdict verdict) {
+    /** Calls each test and wait on a set. The operand is one value, or a Java array with a value for each element. */
+    private static void callEach(Object array, Cmp cmp, Object operand, boolean @Nullable [] mask, Verdict verdict) {
         long[] indices = new long[ELEMENTS.length];
-        verdict.all(mask == null ? array.testAll(cmp, value) : array.testAll(cmp, value, mask));
-        verdict.any(mask == null ? array.testAny(cmp, value) : array.testAny(cmp, value, mask));
-        verdict.some(mask == null ? array.testSome(cmp, value) : array.testSome(cmp, value, mask));
-        verdict.some(indices, array.testSome(indices, cmp, value, mask));
+        Object[] usual = mask == null ? new Object[] {cmp, operand} : new Object[] {cmp, operand, mask};
+        Expect.equal(verdict.all, call(array, "testAll", usual), verdict.what);
+        verdict.any(call(array, "testAny", usual));
+        verdict.some(call(array, "testSome", usual));
+        verdict.some(indices, call(array, "testSome", indices, cmp, operand, mask));
         if (verdict.matches.length > 0) {
-            verdict.any(mask == null ? array.waitUntilAny(cmp, value) : array.waitUntilAny(cmp, value, mask));
-            verdict.some(mask == null ? array.waitUntilSome(cmp, value) : array.waitUntilSome(cmp, value, mask));
-            verdict.any(array.waitUntilAny(cmp, value, mask, LONG_ENOUGH));
-            verdict.some(array.waitUntilSome(cmp, value, mask, LONG_ENOUGH));
-            verdict.some(indices, array.waitUntilSome(indices, cmp, value, mask));
+            verdict.any(call(array, "waitUntilAny", usual));
+            verdict.some(call(array, "waitUntilSome", usual));
+            verdict.any(call(array, "waitUntilAny", cmp, operand, mask, LONG_ENOUGH));
+            verdict.some(call(array, "waitUntilSome", cmp, operand, mask, LONG_ENOUGH));
+            verdict.some(indices, call(array, "waitUntilSome", indices, cmp, operand, mask));
         }
-        verdict.allInTime(() -> array.waitUntilAll(cmp, value, mask, Duration.ZERO));
-    }
-
-    private static <J> void againstVector(
-            WaitableArray<?, J> array, Cmp cmp, J values, boolean @Nullable [] mask, Verdict verdict) {
-        long[] indices = new long[ELEMENTS.length];
-        verdict.all(mask == null ? array.testAll(cmp, values) : array.testAll(cmp, values, mask));
-        verdict.any(mask == null ? array.testAny(cmp, values) : array.testAny(cmp, values, mask));
-        verdict.some(mask == null ? array.testSome(cmp, values) : array.testSome(cmp, values, mask));
-        verdict.some(indices, array.testSome(indices, cmp, values, mask));
-        if (verdict.matches.length > 0) {
-            verdict.any(mask == null ? array.waitUntilAny(cmp, values) : array.waitUntilAny(cmp, values, mask));
-            verdict.some(mask == null ? array.waitUntilSome(cmp, values) : array.waitUntilSome(cmp, values, mask));
-            verdict.any(array.waitUntilAny(cmp, values, mask, LONG_ENOUGH));
-            verdict.some(array.waitUntilSome(cmp, values, mask, LONG_ENOUGH));
-            verdict.some(indices, array.waitUntilSome(indices, cmp, values, mask));
-        }
-        verdict.allInTime(() -> array.waitUntilAll(cmp, values, mask, Duration.ZERO));
+        verdict.allInTime(() -> call(array, "waitUntilAll", cmp, operand, mask, Duration.ZERO));
     }
 
     /** In each step the even PEs are late with their writes, so that the waits of the odd ones really block. */
@@ -232,10 +205,6 @@ final class WaitCases extends CaseGroup {
     @SuppressWarnings("ArrayRecordComponent") // Verdicts are never compared.
     private record Verdict(String what, long[] matches, boolean all) {
 
-        void all(boolean answer) {
-            Expect.equal(all, answer, what);
-        }
-
         void allInTime(Runnable wait) {
             if (all) {
                 wait.run();
@@ -244,18 +213,25 @@ final class WaitCases extends CaseGroup {
             }
         }
 
-        void any(long index) {
+        void any(@Nullable Object answer) {
+            long index = (long) requireNonNull(answer);
             Expect.that(
                     matches.length == 0 ? index == -1 : Arrays.binarySearch(matches, index) >= 0,
                     what + " may give " + index);
         }
 
-        void some(long[] indices) {
+        void some(@Nullable Object answer) {
+            long[] indices = (long[]) requireNonNull(answer);
             some(indices, indices.length);
         }
 
-        void some(long[] indices, int count) {
-            Expect.equal(matches, Arrays.stream(indices, 0, count).sorted().toArray(), what);
+        void some(long[] indices, @Nullable Object count) {
+            Expect.equal(
+                    matches,
+                    Arrays.stream(indices, 0, (int) requireNonNull(count))
+                            .sorted()
+                            .toArray(),
+                    what);
         }
     }
 }

@@ -56,12 +56,10 @@ class ExchangeTest {
         Shmem.runThreads(2, SMALL, shmem -> {
             Messenger messenger = Messenger.create(shmem);
             int other = 1 - shmem.myPe();
-            byte[] sent = MessageCases.bytes(shmem.myPe(), 32 << 20);
+            byte[] sent = Bytes.pattern(32 << 20, shmem.myPe());
             List<Message> got = messenger.exchange(List.of(new Message(other, Payload.of(sent))));
             Expect.equal(
-                    MessageCases.bytes(other, 32 << 20),
-                    got.getFirst().payload().bytes(),
-                    "32 MiB");
+                    Bytes.pattern(32 << 20, other), got.getFirst().payload().bytes(), "32 MiB");
         });
     }
 
