@@ -48,30 +48,24 @@ public final class BenchMain {
 
     /** Runs the chosen benchmarks as one PE of the job. */
     public static void main(String[] args) {
-        int status = run(args, writer(System.out), writer(System.err));
-        if (status != 0) {
-            System.exit(status);
-        }
-    }
-
-    private static int run(String[] args, PrintWriter out, PrintWriter err) {
+        PrintWriter out = writer(System.out);
         BenchRequest request;
         try {
             request = new BenchRequest(BenchmarkCatalog.categories(), args);
         } catch (IllegalArgumentException e) {
-            return reject(e, err);
+            System.exit(reject(e, writer(System.err)));
+            return;
         }
         if (printHelpOrList(request, out)) {
-            return 0;
+            return;
         }
-        BenchRunner session = new BenchRunner(request, out, Boolean.getBoolean("jshmemrun.terminal"));
-        Shmem.run(session::measure);
+        BenchRunner runner = new BenchRunner(request, out, Boolean.getBoolean("jshmemrun.terminal"));
+        Shmem.run(runner::measure);
         try {
-            session.report();
-            return 0;
+            runner.report();
         } catch (IOException e) {
-            err.println("bench: " + e.getMessage());
-            return FAILED;
+            System.err.println("bench: " + e.getMessage());
+            System.exit(FAILED);
         }
     }
 

@@ -2,6 +2,7 @@ package io.jshmem.bench;
 
 import io.jshmem.bench.baseline.BaselineOptions;
 import io.jshmem.bench.harness.CType;
+import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.RowOptions;
 import io.jshmem.bench.harness.TimeBudget;
 import io.jshmem.bench.kernels.WholeProgram;
@@ -168,19 +169,20 @@ final class BenchOptions {
         if (!pairs.matches("|between|within|\\d{1,6},\\d{1,6}")) {
             throw new IllegalArgumentException("--pair takes between, within, or two PEs such as 0,5, not " + pair);
         }
-        return new RowOptions(chosen, min, max, within("--stride", stride, 1 << 20), quick, headline, all, pairs);
+        return new RowOptions(
+                chosen, min, max, Category.within("--stride", stride, 1 << 20), quick, headline, all, pairs);
     }
 
     int passes() {
-        return within("--repeat", repeat, 1000);
+        return Category.within("--repeat", repeat, 1000);
     }
 
     TimeBudget budget() {
-        int ms = timeMs != null ? within("--time", timeMs, 600_000) : quick ? 4 : all ? 20 : 100;
+        int ms = timeMs != null ? Category.within("--time", timeMs, 600_000) : quick ? 4 : all ? 20 : 100;
         return new TimeBudget(
                 quick,
                 TimeUnit.MILLISECONDS.toNanos(ms),
-                samples == null ? 0 : within("--ntimes", samples, 100_000_000),
+                samples == null ? 0 : Category.within("--ntimes", samples, 100_000_000),
                 true);
     }
 
@@ -191,13 +193,6 @@ final class BenchOptions {
             throw new IllegalArgumentException("'" + text + "' is not a size from 1 to 1024g");
         }
         return bytes;
-    }
-
-    private static int within(String option, int value, int max) {
-        if (value < 1 || value > max) {
-            throw new IllegalArgumentException(option + " is " + value + ", but must be from 1 to " + max);
-        }
-        return value;
     }
 
     private static Stream<CType> typesNamed(String name) {

@@ -4,7 +4,6 @@ import io.jshmem.Shmem;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Harness;
-import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.result.PassMerger;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -23,6 +22,7 @@ final class BenchRunner {
     private final PrintWriter out;
     private final boolean terminal;
     private @Nullable RunReporter reporter;
+    private @Nullable Results results;
 
     BenchRunner(BenchRequest request, PrintWriter out, boolean terminal) {
         this.request = request;
@@ -32,41 +32,34 @@ final class BenchRunner {
 
     /** Runs the benchmarks, with all other PEs. */
     void measure(Shmem shmem) {
-        if (shmem.myPe() != 0) {
-            try (Harness harness = new Harness(shmem, request.rowOptions, request.budget, (_, _) -> {})) {
-                for (int pass = 0; pass < request.passes; pass++) {
-                    request.chosen.forEach(
-                            (category, all) -> all.forEach(benchmark -> harness.run(category.name(), benchmark)));
-                }
-            }
-            return;
+        boolean reports = shmem.myPe() == 0;
+        Map<String, String> environment = Map.of();
+        BiConsumer<ResultRow, Histogram> samples = (_, _) -> {};
+        if (reports) {
+            reporter = new RunReporter(request, Harness.hostOfPe(shmem), out);
+            environment = RunEnvironment.describe(shmem, request);
+            ResultTables.printHeader(shmem, environment, out);
+            samples = request.options.hlog == null ? samples : reporter.log::add;
         }
-        // PE 0 may be on another host than the launcher, which checked its own.
-        OutputFiles.check(request.options);
-        Limits limits = request.readLimits();
-        List<String> hostOfPe = Harness.hostOfPe(shmem);
-        Pairing pairing = Pairing.of(request.rowOptions.pair(), hostOfPe);
-        Map<String, String> environment = RunEnvironment.describe(shmem, pairing, request.arguments);
-        ResultTables.printHeader(shmem, environment, out);
-        SampleLog log = new SampleLog();
-        BiConsumer<ResultRow, Histogram> samples = request.options.hlog == null ? (_, _) -> {} : log::add;
         List<ResultRow> rows = new ArrayList<>();
         try (Harness harness = new Harness(shmem, request.rowOptions, request.budget, samples);
                 ProgressLine progress = new ProgressLine(
-                        out, terminal, request.passes * request.benchmarks().size())) {
+                        out,
+                        terminal && reports,
+                        request.passes * request.benchmarks().size())) {
             for (int pass = 1; pass <= request.passes; pass++) {
                 for (Map.Entry<Category, List<Benchmark>> chosen : request.chosen.entrySet()) {
                     for (Benchmark benchmark : chosen.getValue()) {
                         progress.begin(benchmark.routine() + " " + benchmark.method());
                         harness.run(chosen.getKey().name(), benchmark);
                     }
-                    if (pass == request.passes) {
+                    if (reports && pass == request.passes) {
                         progress.clear();
                         rows.addAll(finish(chosen.getKey(), harness));
                     }
                 }
             }
-            Results results = new Results(
+            results = new Results(
                     Shmem.name(),
                     shmem.nPes(),
                     shmem.transport(),
@@ -74,14 +67,13 @@ final class BenchRunner {
                     rows,
                     harness.skipped(),
                     harness.links());
-            reporter = new RunReporter(request, results, hostOfPe, limits, log, out);
         }
     }
 
     /** Reports the results. Call this after finalize, so that no PE competes with the native baseline for a core. */
     void report() throws IOException {
-        if (reporter != null) {
-            reporter.run();
+        if (reporter != null && results != null) {
+            reporter.run(results);
         }
     }
 

@@ -83,8 +83,13 @@ record Limits(List<Limit> limits) {
                     .replaceFirst("#.*", "")
                     .replaceAll("\\h+", " ")
                     .strip();
-            if (!line.isEmpty()) {
-                limits.add(parse(file + ":" + (index + 1), line, chosen));
+            String place = file + ":" + (index + 1);
+            try {
+                if (!line.isEmpty()) {
+                    limits.add(parse(place, line, chosen));
+                }
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(place + ": " + e.getMessage(), e);
             }
         }
         if (limits.isEmpty()) {
@@ -117,32 +122,23 @@ record Limits(List<Limit> limits) {
     private static Limit parse(String place, String line, List<Benchmark> chosen) {
         Matcher parts = LINE.matcher(line.toLowerCase(Locale.ROOT));
         if (!parts.matches() || !UNITS.containsKey(parts.group("unit"))) {
-            throw new IllegalArgumentException(
-                    place + ": not a limit. Write ROUTINE[:METHOD] [SIZE], >= or <=, a number,"
-                            + " and ns, us, ms, s, MB/s, GB/s, Mbit/s, Gbit/s or calls/s, such as: put:bw 1m >= 1100 MB/s."
-                            + " A comment starts with #");
+            throw new IllegalArgumentException("not a limit. Write ROUTINE[:METHOD] [SIZE], >= or <=, a number,"
+                    + " and ns, us, ms, s, MB/s, GB/s, Mbit/s, Gbit/s or calls/s, such as: put:bw 1m >= 1100 MB/s."
+                    + " A comment starts with #");
         }
         Limit limit = new Limit(
                 place,
                 parts.group("routine"),
                 Objects.toString(parts.group("method"), ""),
-                parts.group("size") == null ? 0 : size(place, parts.group("size")),
+                parts.group("size") == null ? 0 : BenchOptions.parseSize(parts.group("size")),
                 parts.group("bound").matches(">=|at least"),
                 Double.parseDouble(
                         parts.group("value").replace(",", "") + Objects.toString(parts.group("fraction"), "")),
                 line.substring(line.length() - parts.group("unit").length()));
         if (chosen.stream().noneMatch(benchmark -> limit.names(benchmark.routine()))) {
             throw new IllegalArgumentException(
-                    place + ": " + limit.routine + " is not among the chosen benchmarks; --list shows them");
+                    limit.routine + " is not among the chosen benchmarks; --list shows them");
         }
         return limit;
-    }
-
-    private static long size(String place, String text) {
-        try {
-            return BenchOptions.parseSize(text);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(place + ": " + e.getMessage(), e);
-        }
     }
 }

@@ -4,6 +4,7 @@ import io.jshmem.Shmem;
 import io.jshmem.bench.harness.Harness;
 import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.result.Results;
+import io.jshmem.bench.result.Units;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryManagerMXBean;
@@ -23,7 +24,8 @@ import java.util.stream.Stream;
 final class RunEnvironment {
     private RunEnvironment() {}
 
-    static Map<String, String> describe(Shmem shmem, Pairing pairing, List<String> arguments) {
+    static Map<String, String> describe(Shmem shmem, BenchRequest request) {
+        Pairing pairing = Pairing.of(request.rowOptions.pair(), Harness.hostOfPe(shmem));
         Map<String, List<Integer>> hosts = Pairing.pesByHost(Harness.hostOfPe(shmem));
         int cores = Runtime.getRuntime().availableProcessors();
         int here = hosts.values().iterator().next().size();
@@ -31,8 +33,8 @@ final class RunEnvironment {
         entries.put(
                 "hosts",
                 hosts.entrySet().stream()
-                        .map(host ->
-                                host.getKey() + " (" + count(host.getValue().size(), "PE") + ")")
+                        .map(host -> host.getKey() + " ("
+                                + Units.counted(host.getValue().size(), "PE") + ")")
                         .collect(Collectors.joining(", ")));
         int lead = pairing.lead();
         int partner = pairing.partner(lead);
@@ -50,11 +52,12 @@ final class RunEnvironment {
                 .filter(pe -> isRemote(shmem, pe))
                 .findFirst()
                 .ifPresent(pe -> entries.put("network", describe(shmem.route(pe))));
-        entries.put("cpu", processor() + ", " + count(cores, "core"));
+        entries.put("cpu", processor() + ", " + Units.counted(cores, "core"));
         entries.put(
                 "oversubscribed",
                 here > cores
-                        ? "yes: " + here + " PEs on " + count(cores, "core") + ", so times include waiting for a core"
+                        ? "yes: " + here + " PEs on " + Units.counted(cores, "core")
+                                + ", so times include waiting for a core"
                         : "no");
         entries.put("os", System.getProperty("os.name") + " " + System.getProperty("os.version"));
         entries.put(
@@ -64,13 +67,9 @@ final class RunEnvironment {
                                 .map(MemoryManagerMXBean::getName)
                                 .collect(Collectors.joining(" + ")));
         entries.put("heap", (shmem.heap().capacity() >> 10) + " KiB per PE");
-        entries.put("options", String.join(" ", arguments));
+        entries.put("options", String.join(" ", request.arguments));
         entries.put("date", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
         return entries;
-    }
-
-    static String count(int number, String object) {
-        return number + " " + object + (number == 1 ? "" : "s");
     }
 
     private static boolean isRemote(Shmem shmem, int pe) {

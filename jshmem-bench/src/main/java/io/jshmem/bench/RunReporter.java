@@ -24,26 +24,19 @@ final class RunReporter {
         void to(Path file) throws IOException;
     }
 
+    final SampleLog log = new SampleLog();
     private final BenchRequest request;
-    private final Results measured;
     private final List<String> hostOfPe;
     private final Limits limits;
-    private final SampleLog log;
     private final PrintWriter out;
     private final List<String> failures = new ArrayList<>();
 
-    RunReporter(
-            BenchRequest request,
-            Results measured,
-            List<String> hostOfPe,
-            Limits limits,
-            SampleLog log,
-            PrintWriter out) {
+    /** Checks the files again, since PE 0 may be on another host than the launcher, which checked its own. */
+    RunReporter(BenchRequest request, List<String> hostOfPe, PrintWriter out) {
+        OutputFiles.check(request.options);
         this.request = request;
-        this.measured = measured;
         this.hostOfPe = hostOfPe;
-        this.limits = limits;
-        this.log = log;
+        this.limits = request.readLimits();
         this.out = out;
     }
 
@@ -52,7 +45,7 @@ final class RunReporter {
      *
      * @throws IOException with all that went wrong, and the limits that were missed
      */
-    void run() throws IOException {
+    void run(Results measured) throws IOException {
         BenchOptions options = request.options;
         List<LabelledResults> sources = new ArrayList<>(
                 request.programs.isEmpty()
@@ -63,7 +56,7 @@ final class RunReporter {
         write(options.csv, file -> ResultCsv.write(ours, file));
         write(options.hlog, log::write);
         if (options.baseline.wanted() && request.programs.isEmpty()) {
-            sources.addAll(runBaseline());
+            sources.addAll(runBaseline(measured));
         }
         Comparison comparison = Comparison.of(sources);
         if (sources.size() > 1) {
@@ -97,7 +90,7 @@ final class RunReporter {
                 request.options.baseline, request.budget, request.passes, HostLayout.of(hostOfPe), pairing, out);
     }
 
-    private List<LabelledResults> runBaseline() {
+    private List<LabelledResults> runBaseline(Results measured) {
         try {
             return baseline().run(measured);
         } catch (IOException e) {

@@ -105,9 +105,9 @@ class BenchRunnerTest {
         List<ResultRow> rows = ResultJson.read(directory.resolve("r.json")).rows();
         assertThat(rows).hasSize(2).allSatisfy(row -> {
             assertThat(row.meanNs())
-                    .isBetween(row.interval().lowNs(), row.interval().highNs());
+                    .isBetween(row.spread().lowNs(), row.spread().highNs());
             assertThat(row.spread().p99Ns()).isNull();
-            assertThat(row.percentiles())
+            assertThat(row.spread().percentiles())
                     .map(Percentile::percent)
                     .containsExactly(0.0, 25.0, 50.0, 75.0, 90.0, 95.0, 100.0);
         });

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
+import io.jshmem.bench.result.TableColumn;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -69,6 +70,20 @@ public record Comparison(List<LabelledResults> sources, List<ComparisonRow> line
         return lines.stream()
                 .filter(line -> sources.size() > 1 && !line.paired() && line.cell(source) != null)
                 .toList();
+    }
+
+    /** Returns the columns that show the sources side by side. The last marks noisy lines, under the given title. */
+    public List<TableColumn<ComparisonRow>> sideBySide(String noteTitle) {
+        List<TableColumn<ComparisonRow>> columns = ComparisonRow.nameColumns();
+        for (int index = 0; index < sources.size(); index++) {
+            int source = index;
+            columns.add(TableColumn.time(sources.get(source).label(), line -> line.meanNs(source)));
+            if (source > 0) {
+                columns.add(TableColumn.ratio(line -> line.ratio(source).orElse(null)));
+            }
+        }
+        columns.add(TableColumn.text(noteTitle, line -> line.isNoisy() ? "noisy" : ""));
+        return columns;
     }
 
     /** Returns lines by category, in the order in which categories first appear. */

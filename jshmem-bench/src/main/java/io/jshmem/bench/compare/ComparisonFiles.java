@@ -1,7 +1,10 @@
 package io.jshmem.bench.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.jshmem.bench.result.CsvTable;
 import io.jshmem.bench.result.ResultRow;
@@ -9,13 +12,13 @@ import io.jshmem.bench.result.Results;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
-import java.util.Optional;
-import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /** Writes a comparison for other programs: every row, paired or not, with times in nanoseconds. */
 final class ComparisonFiles {
+    private static final String CSV_HEADER =
+            "category,routine,type,method,bytes,stride,label,paired,mean_ns,ratio,batch,p50_ns,p99_ns,max_ns,note";
+
     private ComparisonFiles() {}
 
     static void writeJson(Comparison comparison, Path file) throws IOException {
@@ -34,82 +37,58 @@ final class ComparisonFiles {
         ArrayNode paired = root.putArray("paired");
         ArrayNode unpaired = root.putArray("unpaired");
         for (ComparisonRow line : comparison.lines()) {
-            ResultRow first = line.first();
-            ObjectNode entry = (line.paired() ? paired : unpaired)
-                    .addObject()
-                    .put("category", first.category())
-                    .put("routine", first.routine())
-                    .put("method", first.method())
-                    .put("bytes", first.bytes());
+            ObjectNode entry = name(line.first());
             ArrayNode values = entry.putArray("values");
-            for (int source = 0; source < comparison.sources().size(); source++) {
-                ResultRow row = line.cell(source);
-                if (row != null) {
-                    describe(comparison.sources().get(source).label(), row, line.ratio(source), values.addObject());
-                }
-            }
+            line.sources().forEach(source -> values.add(describe(comparison, line, source)));
+            (line.paired() ? paired : unpaired).add(entry);
         }
         comparison.warnings().forEach(root.putArray("warnings")::add);
         Files.writeString(file, root.toPrettyString() + "\n");
     }
 
-    private static void describe(String label, ResultRow row, OptionalDouble ratio, ObjectNode value) {
-        value.put("label", label).put("type", row.type());
-        if (row.stride() != 0) {
-            value.put("stride", row.stride());
-        }
-        if (row.meanNs() == 0) {
-            value.putNull("mean_ns").put("below_clock", true);
-        } else {
-            value.put("mean_ns", row.meanNs());
-        }
+    private static ObjectNode describe(Comparison comparison, ComparisonRow line, int source) {
+        ResultRow row = requireNonNull(line.cell(source));
         ResultRow.Spread spread = row.spread();
-        if (spread != null) {
-            value.put("batch", row.batch());
-            Optional.ofNullable(spread.p50Ns()).ifPresent(ns -> value.put("p50_ns", ns));
-            Optional.ofNullable(spread.p99Ns()).ifPresent(ns -> value.put("p99_ns", ns));
-            value.put("max_ns", spread.maxNs());
-        }
-        if (row.interval() != null) {
-            value.put("low_ns", row.lowNs()).put("high_ns", row.highNs());
-        }
-        ratio.ifPresent(known -> value.put("ratio", known));
-        if (!row.note().isEmpty()) {
-            value.put("note", row.note());
-        }
+        ObjectNode value = JsonNodeFactory.instance
+                .objectNode()
+                .put("label", comparison.sources().get(source).label())
+                .put("type", row.type())
+                .put("stride", row.stride() == 0 ? null : row.stride())
+                .put("mean_ns", row.meanNs())
+                .put("below_clock", row.meanNs() == 0 ? Boolean.TRUE : null)
+                .put("batch", spread.maxNs() == null ? null : row.batch())
+                .put("p50_ns", spread.p50Ns())
+                .put("p99_ns", spread.p99Ns())
+                .put("max_ns", spread.maxNs())
+                .put("low_ns", spread.lowNs() == null ? null : Double.valueOf(row.lowNs()))
+                .put("high_ns", spread.highNs() == null ? null : Double.valueOf(row.highNs()))
+                .put("ratio", line.ratio(source).orElse(null))
+                .put("note", row.note().isEmpty() ? null : row.note())
+                .removeNulls();
+        return row.meanNs() == 0 ? value.putNull("mean_ns") : value;
     }
 
     static void writeCsv(Comparison comparison, Path file) throws IOException {
-        try (CsvTable table = new CsvTable(file)) {
-            table.add(List.of(
-                    "category,routine,type,method,bytes,stride,label,paired,mean_ns,ratio,batch,p50_ns,p99_ns,max_ns,note"
-                            .split(",")));
-            for (ComparisonRow line : comparison.lines()) {
-                for (int source = 0; source < comparison.sources().size(); source++) {
-                    ResultRow row = line.cell(source);
-                    if (row == null) {
-                        continue;
-                    }
-                    ResultRow.Spread spread = row.spread();
-                    OptionalDouble ratio = line.ratio(source);
-                    table.add(Arrays.asList(
-                            row.category(),
-                            row.routine(),
-                            row.type(),
-                            row.method(),
-                            row.bytes(),
-                            row.stride() == 0 ? null : row.stride(),
-                            comparison.sources().get(source).label(),
-                            line.paired(),
-                            row.meanNs() == 0 ? null : row.meanNs(),
-                            ratio.isPresent() ? ratio.getAsDouble() : null,
-                            row.batch() == 0 ? null : row.batch(),
-                            spread == null ? null : spread.p50Ns(),
-                            spread == null ? null : spread.p99Ns(),
-                            spread == null ? null : spread.maxNs(),
-                            row.meanNs() == 0 ? "below the clock" : row.note()));
-                }
-            }
-        }
+        CsvTable.write(file, CSV_HEADER, comparison.lines().stream().flatMap(line -> csvLines(comparison, line)));
+    }
+
+    private static Stream<ObjectNode> csvLines(Comparison comparison, ComparisonRow line) {
+        return line.sources().mapToObj(source -> {
+            ResultRow row = requireNonNull(line.cell(source));
+            return describe(comparison, line, source)
+                    .put("paired", line.paired())
+                    .put("batch", row.batch() == 0 ? null : row.batch())
+                    .put("note", row.meanNs() == 0 ? "below the clock" : row.note())
+                    .setAll(name(row));
+        });
+    }
+
+    private static ObjectNode name(ResultRow row) {
+        return JsonNodeFactory.instance
+                .objectNode()
+                .put("category", row.category())
+                .put("routine", row.routine())
+                .put("method", row.method())
+                .put("bytes", row.bytes());
     }
 }

@@ -1,21 +1,36 @@
 package io.jshmem.bench.compare;
 
 import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.RowColumns;
+import io.jshmem.bench.result.TableColumn;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.OptionalDouble;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One line of a comparison: the rows that measure the same thing, at most one per source. */
 public final class ComparisonRow {
     private final @Nullable ResultRow[] cells;
     private final ResultRow first;
-    private int taken = 1;
 
     ComparisonRow(int sources, int source, ResultRow row) {
         cells = new ResultRow[sources];
         cells[source] = row;
         first = row;
+    }
+
+    /** Returns the columns that name a line, in a list to add to. */
+    public static List<TableColumn<ComparisonRow>> nameColumns() {
+        return new ArrayList<>(List.of(
+                TableColumn.text("routine", line -> line.first.routine()),
+                TableColumn.text("type", ComparisonRow::types),
+                TableColumn.text("method", ComparisonRow::method),
+                RowColumns.SIZE.of(ComparisonRow::first)));
     }
 
     /** Returns the row of the earliest source that has one; it names the line. */
@@ -28,28 +43,39 @@ public final class ComparisonRow {
         return cells[source];
     }
 
+    /** Returns a source's time, or null if it has no row. */
+    public @Nullable Double meanNs(int source) {
+        return cells[source] instanceof ResultRow row ? row.meanNs() : null;
+    }
+
     /** Tells whether at least two sources have a row. */
     public boolean paired() {
-        return taken > 1;
+        return sources().count() > 1;
+    }
+
+    /** Returns the sources that have a row. */
+    IntStream sources() {
+        return IntStream.range(0, cells.length).filter(source -> cells[source] != null);
+    }
+
+    boolean isNoisy() {
+        return Arrays.stream(cells).anyMatch(row -> row != null && row.isNoisy());
     }
 
     /** Returns a source's time over the first source's; empty if either is missing or below the clock. */
-    public OptionalDouble ratio(int source) {
+    public Optional<Double> ratio(int source) {
         ResultRow base = cells[0];
         ResultRow other = cells[source];
         return source == 0 || base == null || other == null || base.meanNs() == 0 || other.meanNs() == 0
-                ? OptionalDouble.empty()
-                : OptionalDouble.of(other.meanNs() / base.meanNs());
+                ? Optional.empty()
+                : Optional.of(other.meanNs() / base.meanNs());
     }
 
     /** Returns the element types of the rows, with a slash between those that differ. */
-    public String types() {
-        List<String> types = new ArrayList<>();
-        for (ResultRow row : cells) {
-            if (row != null && !row.type().isEmpty() && !types.contains(row.type())) {
-                types.add(row.type());
-            }
-        }
+    private String types() {
+        Set<String> types = new LinkedHashSet<>();
+        Arrays.stream(cells).filter(Objects::nonNull).forEach(row -> types.add(row.type()));
+        types.remove("");
         return String.join("/", types);
     }
 
@@ -71,7 +97,7 @@ public final class ComparisonRow {
                 return false;
             }
         }
-        taken++;
+
         cells[source] = row;
         return true;
     }
@@ -80,11 +106,9 @@ public final class ComparisonRow {
     private static boolean alike(ResultRow one, ResultRow other, boolean exactly) {
         boolean sameType =
                 one.type().replace("longlong", "long").equals(other.type().replace("longlong", "long"));
-        if (exactly) {
-            return one.type().equals(other.type()) && one.stride() == other.stride();
-        }
         boolean computes = one.routine().endsWith("_reduce") || one.routine().endsWith("scan");
-        return (sameType || !computes || one.type().isEmpty() || other.type().isEmpty())
-                && one.stride() == other.stride();
+        boolean sameWork =
+                sameType || !computes || one.type().isEmpty() || other.type().isEmpty();
+        return one.stride() == other.stride() && (exactly ? one.type().equals(other.type()) : sameWork);
     }
 }

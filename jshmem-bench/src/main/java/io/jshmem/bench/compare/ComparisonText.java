@@ -1,7 +1,6 @@
 package io.jshmem.bench.compare;
 
 import io.jshmem.bench.result.MethodNames;
-import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.TextTable;
 import io.jshmem.bench.result.Units;
@@ -10,38 +9,32 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.stream.Collectors;
 
 /** Prints a comparison for a terminal. The warnings and the score come last, so that they stay in view. */
 public final class ComparisonText {
-    private static final int NAME_COLUMNS = 3;
 
-    private final Comparison comparison;
-    private final List<LabelledResults> sources;
-    private final PrintWriter out;
-
-    private ComparisonText(Comparison comparison, PrintWriter out) {
-        this.comparison = comparison;
-        this.sources = comparison.sources();
-        this.out = out;
-    }
+    private ComparisonText() {}
 
     /** Prints the sources, what has no partner, and the paired rows with their ratios. */
     public static void printRows(Comparison comparison, PrintWriter out) {
-        ComparisonText text = new ComparisonText(comparison, out);
-        text.printSources();
-        text.printUnpaired();
-        Comparison.byCategory(comparison.shown()).forEach(text::printTable);
+
+        printSources(comparison, out);
+        printUnpaired(comparison, out);
+        Comparison.byCategory(comparison.shown()).forEach((category, lines) -> {
+            out.println();
+            println(out, category);
+            TextTable.lines(comparison.sideBySide(""), lines).forEach(line -> println(out, "  " + line));
+        });
         out.flush();
     }
 
     /** Prints the warnings and the score. */
     public static void printSummary(Comparison comparison, PrintWriter out) {
-        ComparisonText text = new ComparisonText(comparison, out);
-        text.println("");
-        comparison.warnings().forEach(warning -> text.println("Warning: " + warning));
-        text.printScores();
+
+        out.println();
+        comparison.warnings().forEach(warning -> println(out, "Warning: " + warning));
+        printScores(comparison, out);
         out.flush();
     }
 
@@ -54,38 +47,43 @@ public final class ComparisonText {
         return new String(characters);
     }
 
-    private void println(String line) {
+    private static void println(PrintWriter out, String line) {
         out.println(printable(line).stripTrailing());
     }
 
-    private void printSources() {
-        for (LabelledResults source : sources) {
+    private static void printSources(Comparison comparison, PrintWriter out) {
+        for (LabelledResults source : comparison.sources()) {
             Results results = source.results();
-            println(source.label() + ": " + results.implementation()
-                    + (results.pes() == 0 ? "" : ", " + results.pes() + (results.pes() == 1 ? " PE" : " PEs"))
-                    + (results.transport().isEmpty() ? "" : ", " + results.transport())
-                    + ", " + results.rows().size() + (results.rows().size() == 1 ? " row" : " rows"));
+            println(
+                    out,
+                    source.label() + ": " + results.implementation()
+                            + (results.pes() == 0 ? "" : ", " + Units.counted(results.pes(), "PE"))
+                            + (results.transport().isEmpty() ? "" : ", " + results.transport())
+                            + ", " + Units.counted(results.rows().size(), "row"));
         }
     }
 
-    private void printUnpaired() {
+    private static void printUnpaired(Comparison comparison, PrintWriter out) {
+        List<LabelledResults> sources = comparison.sources();
         for (int source = 0; source < sources.size(); source++) {
             List<ComparisonRow> unpaired = comparison.unpaired(source);
             if (unpaired.isEmpty()) {
                 continue;
             }
-            println("");
-            println("Not paired, only in " + sources.get(source).label() + " (method and bytes):");
+            out.println();
+            println(out, "Not paired, only in " + sources.get(source).label() + " (method and bytes):");
             Map<String, Map<String, List<Long>>> routines = new LinkedHashMap<>();
             for (ComparisonRow line : unpaired) {
                 routines.computeIfAbsent(line.first().routine(), _ -> new LinkedHashMap<>())
                         .computeIfAbsent(line.method(), _ -> new ArrayList<>())
                         .add(line.first().bytes());
             }
-            routines.forEach((routine, methods) -> println("  " + routine + ": "
-                    + methods.entrySet().stream()
-                            .map(method -> method.getKey() + sizes(method.getValue()))
-                            .collect(Collectors.joining("; "))));
+            routines.forEach((routine, methods) -> println(
+                    out,
+                    "  " + routine + ": "
+                            + methods.entrySet().stream()
+                                    .map(method -> method.getKey() + sizes(method.getValue()))
+                                    .collect(Collectors.joining("; "))));
         }
     }
 
@@ -99,54 +97,26 @@ public final class ComparisonText {
                 : sizes.stream().map(String::valueOf).collect(Collectors.joining(", ", " ", ""));
     }
 
-    private void printTable(String category, List<ComparisonRow> lines) {
-        List<String> titles = new ArrayList<>(List.of("routine", "type", "method", "size"));
-        for (int source = 0; source < sources.size(); source++) {
-            titles.add(sources.get(source).label());
-            titles.add("ratio");
-        }
-        titles.add("");
-        println("");
-        println(category);
-        TextTable.print(
-                titles,
-                lines,
-                this::cells,
-                column -> column < NAME_COLUMNS || column == titles.size() - 1,
-                line -> println("  " + line));
-    }
-
-    private List<String> cells(ComparisonRow line) {
-        ResultRow first = line.first();
-        List<String> cells = new ArrayList<>(List.of(
-                first.routine(), line.types(), line.method(), first.bytes() == 0 ? "" : Units.size(first.bytes())));
-        boolean noisy = false;
-        for (int source = 0; source < sources.size(); source++) {
-            ResultRow row = line.cell(source);
-            OptionalDouble ratio = line.ratio(source);
-            cells.add(row == null ? "" : Units.time(row.meanNs()));
-            cells.add(ratio.isPresent() ? Units.ratio(ratio.getAsDouble()) : "");
-            noisy |= row != null && row.isNoisy();
-        }
-        cells.add(noisy ? "noisy" : "");
-        return cells;
-    }
-
-    private void printScores() {
+    private static void printScores(Comparison comparison, PrintWriter out) {
+        List<LabelledResults> sources = comparison.sources();
         String first = sources.getFirst().label();
-        println("Times are the mean of one call."
-                + (sources.size() > 1 ? " A ratio above 1 means that " + first + " is faster." : ""));
+        println(
+                out,
+                "Times are the mean of one call."
+                        + (sources.size() > 1 ? " A ratio above 1 means that " + first + " is faster." : ""));
         for (int source = 1; source < sources.size(); source++) {
             WinLossScore score = WinLossScore.of(comparison.lines(), source);
-            println(first + " against " + sources.get(source).label() + ": "
-                    + (score.rows() == 0
-                            ? "no rows to compare, so no geometric mean; a pair needs the same routine, method and size"
-                            : "%d faster, %d within 5%%, %d slower; geometric mean %s"
-                                    .formatted(
-                                            score.wins(),
-                                            score.ties(),
-                                            score.losses(),
-                                            Units.ratio(score.geometricMean()))));
+            println(
+                    out,
+                    first + " against " + sources.get(source).label() + ": "
+                            + (score.rows() == 0
+                                    ? "no rows to compare, so no geometric mean; a pair needs the same routine, method and size"
+                                    : "%d faster, %d within 5%%, %d slower; geometric mean %s"
+                                            .formatted(
+                                                    score.wins(),
+                                                    score.ties(),
+                                                    score.losses(),
+                                                    Units.ratio(score.geometricMean()))));
             for (String method : List.of(MethodNames.FRESH_KERNEL, MethodNames.WHOLE_COMMAND)) {
                 WinLossScore part = WinLossScore.of(
                         comparison.lines().stream()
@@ -154,7 +124,7 @@ public final class ComparisonText {
                                 .toList(),
                         source);
                 if (part.rows() > 0) {
-                    println("  " + method + ": geometric mean " + Units.ratio(part.geometricMean()));
+                    println(out, "  " + method + ": geometric mean " + Units.ratio(part.geometricMean()));
                 }
             }
         }

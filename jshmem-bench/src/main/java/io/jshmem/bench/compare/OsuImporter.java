@@ -125,11 +125,7 @@ final class OsuImporter {
     private void readSweep(ResultRow kind) throws ResultFileException {
         long size = 0;
         int lastRow = titleLine;
-        for (; !text.atEnd(); text.advance()) {
-            if (!text.atSweepRow(size)) {
-                text.rejectIfTable();
-                continue;
-            }
+        for (; text.findSweepRow(size); text.advance()) {
             String[] words = text.row(columns.size());
             size = text.nextSize(size, SUITE);
             lastRow = text.lineNumber();

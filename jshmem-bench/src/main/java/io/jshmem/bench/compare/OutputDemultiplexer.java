@@ -11,10 +11,6 @@ import java.util.regex.Pattern;
  * appears in the middle of a line if the launcher forwarded a partial line.
  */
 final class OutputDemultiplexer {
-    /** Takes one process's whole line, and the file's line where that starts. Untagged text has an empty tag. */
-    interface Sink {
-        void accept(String tag, String line, int number) throws ResultFileException;
-    }
 
     private record Part(StringBuilder text, int number) {}
 
@@ -28,13 +24,13 @@ final class OutputDemultiplexer {
     private static final Pattern HYDRA = Pattern.compile("\\[\\d{1,9}+](?: |$)");
     private static final Pattern SLURM = Pattern.compile(" *+\\d{1,9}+:(?: |$)");
 
-    private final Sink sink;
+    private final SavedOutputSplitter sink;
     private final Matcher openMpi = OPEN_MPI.matcher("");
     private final Matcher hydra = HYDRA.matcher("");
     private final Matcher slurm = SLURM.matcher("");
     private final Map<String, Part> unfinished = new LinkedHashMap<>();
 
-    OutputDemultiplexer(Sink sink) {
+    OutputDemultiplexer(SavedOutputSplitter sink) {
         this.sink = sink;
     }
 

@@ -4,7 +4,7 @@ import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Units;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalDouble;
+import java.util.Optional;
 
 /** Checks {@code --fail-below}: the first source must have every row of the others, and reach the ratio on each. */
 final class RatioThreshold {
@@ -26,7 +26,7 @@ final class RatioThreshold {
             for (ComparisonRow line : comparison.lines()) {
                 ResultRow ours = line.cell(0);
                 ResultRow theirs = line.cell(source);
-                OptionalDouble ratio = line.ratio(source);
+                Optional<Double> ratio = line.ratio(source);
                 anyRatio |= ratio.isPresent();
                 if (ours == null && theirs != null) {
                     failures.add("Missing: " + line.describe() + " is in " + other.label() + ", but not in "
@@ -36,8 +36,8 @@ final class RatioThreshold {
                         && ratio.isPresent()
                         && theirs.highNs() / ours.lowNs() < minRatio) {
                     // The ratio is too low even for the first source's fastest pass against the other's slowest.
-                    failures.add("Below " + minRatio + ": " + line.describe() + " is at "
-                            + Units.ratio(ratio.getAsDouble()) + " against " + other.label());
+                    failures.add("Below " + minRatio + ": " + line.describe() + " is at " + Units.ratio(ratio.get())
+                            + " against " + other.label());
                 }
             }
         }

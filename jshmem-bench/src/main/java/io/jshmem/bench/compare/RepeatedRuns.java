@@ -58,7 +58,7 @@ final class RepeatedRuns {
                 .orElseThrow();
         ResultRow middle = nearest.meanNs() == ns ? nearest : retimed(nearest, ns);
         List<ResultRow> withIntervals =
-                detailed().filter(run -> run.interval() != null).toList();
+                detailed().filter(run -> run.spread().lowNs() != null).toList();
         if (!withIntervals.isEmpty()) {
             middle = middle.withInterval(
                     withIntervals.stream().mapToDouble(ResultRow::lowNs).reduce(timed[0], Math::min),
@@ -90,7 +90,7 @@ final class RepeatedRuns {
     }
 
     private void addDetail(ResultRow run) {
-        if (run.spread() != null || run.interval() != null || !run.figures().isEmpty()) {
+        if (!run.spread().equals(ResultRow.Spread.NONE) || !run.figures().isEmpty()) {
             laterDetailed = laterDetailed == null ? new ArrayList<>() : laterDetailed;
             laterDetailed.add(run);
         }

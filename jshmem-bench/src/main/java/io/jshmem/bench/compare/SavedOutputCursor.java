@@ -111,12 +111,18 @@ final class SavedOutputCursor {
         return words;
     }
 
-    /** Tells whether the line is the row that follows {@code previousSize} in a size sweep, even a damaged one. */
-    boolean atSweepRow(long previousSize) {
-        if (previousSize > 0 && words[0].equals(Long.toString(2 * previousSize))) {
-            return true;
+    /** Skips other output, and tells whether a row follows {@code previousSize} in a size sweep, even a damaged one. */
+    boolean findSweepRow(long previousSize) throws ResultFileException {
+        for (; !atEnd(); advance()) {
+            boolean doubled = previousSize > 0 && words[0].equals(Long.toString(2 * previousSize));
+            if (doubled
+                    || (looksLikeNumber(words[0])
+                            && (words.length > 1 ? looksLikeNumber(words[1]) : atUnfinishedLine()))) {
+                return true;
+            }
+            rejectIfTable();
         }
-        return looksLikeNumber(words[0]) && (words.length > 1 ? looksLikeNumber(words[1]) : atUnfinishedLine());
+        return false;
     }
 
     /** Returns the size of a sweep's row, and rejects one that starts the sweep again. */

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Splits the saved output of each process into runs at their titles, and imports each run as soon as it ends. */
-final class SavedOutputSplitter implements OutputDemultiplexer.Sink {
+final class SavedOutputSplitter {
     /** A title, behind whatever a wrapper puts before each line, such as a time or a host's name. */
     private static final Pattern TITLE = Pattern.compile(
             "(?i)(?<prefix>[^#=]{0,200}+)(?:# ?osu |=+ ?test information ?=*$)|osu .{1,100} test(?: v\\S+)?$");
@@ -45,8 +45,8 @@ final class SavedOutputSplitter implements OutputDemultiplexer.Sink {
         return blank;
     }
 
-    @Override
-    public void accept(String tag, String raw, int number) throws ResultFileException {
+    /** Takes one process's whole line, and the file's line where that starts. Untagged text has an empty tag. */
+    void accept(String tag, String raw, int number) throws ResultFileException {
         String line = SavedOutputCursor.withSingleSpaces(raw);
         if (line.isEmpty()) {
             return;

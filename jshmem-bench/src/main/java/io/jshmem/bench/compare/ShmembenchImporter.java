@@ -103,11 +103,7 @@ final class ShmembenchImporter {
         boolean hasRate = text.lowerCase().contains("mb/s");
         long largest = counts.getOrDefault("max msg size (bytes)", 0L);
         long size = 0;
-        for (text.advance(); !text.atEnd(); text.advance()) {
-            if (!text.atSweepRow(size)) {
-                text.rejectIfTable();
-                continue;
-            }
+        for (text.advance(); text.findSweepRow(size); text.advance()) {
             String[] words = text.row(hasRate ? 3 : 2);
             size = text.nextSize(size, SUITE);
             double ns = text.figure(words[1], 3);

@@ -14,7 +14,8 @@ public record WinLossScore(int wins, int ties, int losses, double geometricMean)
     /** Scores the first source against {@code source} on those of {@code lines} that have a ratio. */
     public static WinLossScore of(List<ComparisonRow> lines, int source) {
         double[] ratios = lines.stream()
-                .flatMapToDouble(line -> line.ratio(source).stream())
+                .flatMap(line -> line.ratio(source).stream())
+                .mapToDouble(Double::doubleValue)
                 .toArray();
         int wins = (int) Arrays.stream(ratios).filter(WinLossScore::isWin).count();
         int losses = (int) Arrays.stream(ratios).filter(WinLossScore::isLoss).count();

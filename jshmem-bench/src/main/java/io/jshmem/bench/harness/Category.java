@@ -36,4 +36,12 @@ public abstract class Category {
     public List<String> failures(List<ResultRow> rows) {
         return List.of();
     }
+
+    /** Returns the value of an option, or throws {@link IllegalArgumentException} unless it is from 1 to {@code max}. */
+    public static int within(String option, int value, int max) {
+        if (value < 1 || value > max) {
+            throw new IllegalArgumentException(option + " is " + value + ", but must be from 1 to " + max);
+        }
+        return value;
+    }
 }

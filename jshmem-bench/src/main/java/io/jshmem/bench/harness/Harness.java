@@ -42,7 +42,8 @@ public final class Harness implements AutoCloseable {
     final Histogram histogram = new Histogram(TimeUnit.HOURS.toNanos(1) * 1000, 3);
     private final Sampler sampler;
     private final JitMonitor jit = new JitMonitor();
-    private final Supplier<TimedLoop> loops;
+    /** A test replaces this, to see that verification finds a loop that makes no calls. */
+    Supplier<TimedLoop> loops = TimedLoop::fresh;
 
     /** The loop of the benchmark and type now running, which its sizes share. */
     private @Nullable TimedLoop loop;
@@ -51,21 +52,12 @@ public final class Harness implements AutoCloseable {
 
     /** Collective. {@code samples} gets each row with its picoseconds per call, in a histogram that is then reused. */
     public Harness(Shmem shmem, RowOptions rowOptions, TimeBudget budget, BiConsumer<ResultRow, Histogram> samples) {
-        this(shmem, rowOptions, budget, samples, new TimedLoopFactory()::fresh);
-    }
 
-    Harness(
-            Shmem shmem,
-            RowOptions rowOptions,
-            TimeBudget budget,
-            BiConsumer<ResultRow, Histogram> samples,
-            Supplier<TimedLoop> loops) {
-        this.loops = loops;
         this.shmem = shmem;
         this.rowOptions = rowOptions;
         this.pairing = Pairing.of(rowOptions.pair(), hostOfPe(shmem));
         this.samples = samples;
-        this.sampler = new Sampler(shmem, budget, histogram, jit, loops);
+        this.sampler = new Sampler(shmem, budget, histogram, jit);
         if (budget.awaitsCompiler() && !shmem.transport().equals("shm")) {
             warmNetwork(TimeUnit.SECONDS.toNanos(budget.quick() ? 2 : 6));
         }

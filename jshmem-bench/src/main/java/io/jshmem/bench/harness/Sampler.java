@@ -6,7 +6,6 @@ import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
 import java.lang.management.ManagementFactory;
 import java.util.List;
-import java.util.function.Supplier;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -58,17 +57,16 @@ final class Sampler {
     /** The number of consecutive warm-ups that timed out. After two, as in a JVM without C2, later rows do not wait. */
     private int compilerMisses;
 
-    Sampler(Shmem shmem, TimeBudget budget, Histogram histogram, JitMonitor jit, Supplier<TimedLoop> loops) {
+    Sampler(Shmem shmem, TimeBudget budget, Histogram histogram, JitMonitor jit) {
         this.jit = jit;
         this.shmem = shmem;
         this.budget = budget;
         this.histogram = histogram;
         this.stats = shmem.heap().allocateLongs(STAT_COUNT);
         this.dummyTrials = List.of(
-                dummyTrial(loops, Trial.of(i -> 0)),
-                dummyTrial(
-                        loops, Trial.of(i -> 1).before(() -> {}).after(() -> {}).finish(() -> {})),
-                dummyTrial(loops, Trial.of(i -> 2).before(() -> {}).finish(() -> {})));
+                dummyTrial(Trial.of(i -> 0)),
+                dummyTrial(Trial.of(i -> 1).before(() -> {}).after(() -> {}).finish(() -> {})),
+                dummyTrial(Trial.of(i -> 2).before(() -> {}).finish(() -> {})));
         for (int iteration = 1; budget.awaitsCompiler() && iteration <= DUMMY_ITERATIONS; iteration++) {
             for (TrialSampler dummyTrial : dummyTrials) {
                 dummyTrial.sample(1 + iteration % 2);
@@ -80,8 +78,8 @@ final class Sampler {
         }
     }
 
-    private TrialSampler dummyTrial(Supplier<TimedLoop> loops, Trial trial) {
-        TimedLoop loop = loops.get();
+    private TrialSampler dummyTrial(Trial trial) {
+        TimedLoop loop = TimedLoop.fresh();
         loop.load(trial.call, trial.then);
         return new TrialSampler(trial.batch(2), loop);
     }

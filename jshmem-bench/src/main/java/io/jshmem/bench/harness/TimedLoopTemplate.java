@@ -3,7 +3,7 @@ package io.jshmem.bench.harness;
 import io.jshmem.bench.harness.Operation.VoidOperation;
 import org.jspecify.annotations.Nullable;
 
-/** The code of the timed loop. It runs only as the copies that {@link TimedLoopFactory} makes. */
+/** The code of the timed loop. It runs only as the copies that {@link TimedLoop#fresh} makes. */
 @SuppressWarnings({"NullAway", "UnusedVariable"})
 final class TimedLoopTemplate implements TimedLoop {
     /** Volatile and read for each call, so that no part of a call can be hoisted out of the loop. */

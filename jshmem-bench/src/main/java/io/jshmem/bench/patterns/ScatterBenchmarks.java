@@ -41,12 +41,8 @@ public final class ScatterBenchmarks extends Category {
 
     @Override
     public List<Benchmark> benchmarks() {
-        if (length < 1 || length > LONGEST) {
-            throw new IllegalArgumentException("-s is " + length + ", but must be from 1 to " + LONGEST);
-        }
-        if (iterations != null && (iterations < 1 || iterations > MAX_ITERATIONS)) {
-            throw new IllegalArgumentException("-i is " + iterations + ", but must be from 1 to " + MAX_ITERATIONS);
-        }
+        within("-s", length, LONGEST);
+        within("-i", iterations == null ? 1 : iterations, MAX_ITERATIONS);
         if (!strategies.matches("[1-5]+")) {
             throw new IllegalArgumentException(
                     "-f is '" + strategies + "', but must be digits from 1 to 5, such as 135");

@@ -12,11 +12,10 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Writes one page that needs no other file and no network. */
 public final class HtmlReport {
-    private static final String UPLOT = "META-INF/resources/webjars/uplot/1.6.30/";
+    private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/";
 
     private HtmlReport() {}
 
@@ -24,30 +23,22 @@ public final class HtmlReport {
     public static void write(Comparison comparison, Path file) throws IOException {
         Map<String, Object> view = new ReportView(comparison).values();
         view.put("plotData", PlotData.json(comparison));
-        view.put("style", uplot("dist/uPlot.min.css") + own("report.css"));
-        view.put("uplotLicence", uplot("LICENSE"));
-        view.put("uplot", uplot("dist/uPlot.iife.min.js"));
-        view.put("script", own("report.js"));
+        view.put("style", text(UPLOT + "dist/uPlot.min.css") + text("report.css"));
+        view.put("uplotLicence", text(UPLOT + "LICENSE"));
+        view.put("uplot", text(UPLOT + "dist/uPlot.iife.min.js"));
+        view.put("script", text("report.js"));
         StringWriter page = new StringWriter();
         new DefaultMustacheFactory()
-                .compile(new StringReader(own("report.mustache")), "report")
+                .compile(new StringReader(text("report.mustache")), "report")
                 .execute(page, view);
         Files.writeString(file, page.toString());
     }
 
-    private static String own(String name) throws IOException {
-        return text(name, HtmlReport.class.getResourceAsStream(name));
-    }
-
-    private static String uplot(String name) throws IOException {
-        return text(UPLOT + name, HtmlReport.class.getClassLoader().getResourceAsStream(UPLOT + name));
-    }
-
-    private static String text(String name, @Nullable InputStream stream) throws IOException {
-        if (stream == null) {
-            throw new FileNotFoundException(name + " is not on the class path");
-        }
-        try (stream) {
+    private static String text(String resource) throws IOException {
+        try (InputStream stream = HtmlReport.class.getResourceAsStream(resource)) {
+            if (stream == null) {
+                throw new FileNotFoundException(resource + " is not on the class path");
+            }
             return new String(stream.readAllBytes(), UTF_8);
         }
     }

@@ -1,91 +1,74 @@
 package io.jshmem.bench.report;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.jshmem.bench.compare.Comparison;
 import io.jshmem.bench.compare.ComparisonRow;
+import io.jshmem.bench.compare.LabelledResults;
 import io.jshmem.bench.result.Percentile;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Units;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The data that the page's script plots: the sizes of each benchmark, and for each size one cell per source. */
-final class PlotData {
-    private PlotData() {}
+record PlotData(List<String> labels, Collection<Sweep> sweeps, Collection<Curve> scaling) {
+    record Sweep(String name, String routine, String category, List<Size> sizes) {}
+
+    record Size(long bytes, List<@Nullable Cell> cells) {}
+
+    record Cell(double ns, double mb, long batch, List<Percentile> percentiles) {}
+
+    /** A benchmark whose rows differ in their number of PEs, with one time per source at each. */
+    record Curve(String name, List<Point> points) {}
+
+    record Point(double pes, List<@Nullable Double> ns) {}
 
     /** Returns JSON that is safe inside a script element: it holds no {@code <}. */
-    static String json(Comparison comparison) {
-        ObjectNode root = JsonNodeFactory.instance.objectNode();
-        ArrayNode labels = root.putArray("labels");
-        comparison.sources().forEach(source -> labels.add(source.label()));
-        ArrayNode sweeps = root.putArray("sweeps");
-        Map<String, ArrayNode> sizesByName = new HashMap<>();
+    static String json(Comparison comparison) throws IOException {
+        List<String> labels =
+                comparison.sources().stream().map(LabelledResults::label).toList();
+        Map<String, Sweep> sweeps = new LinkedHashMap<>();
+        Map<String, Curve> curves = new LinkedHashMap<>();
         for (ComparisonRow line : comparison.lines()) {
             ResultRow first = line.first();
-            String name = first.routine() + (first.type().isEmpty() ? "" : ", " + first.type()) + ", " + line.method();
-            ArrayNode sizes = sizesByName.computeIfAbsent(
-                    name,
-                    _ -> sweeps.addObject()
-                            .put("name", name)
-                            .put("routine", first.routine())
-                            .put("category", first.category())
-                            .putArray("sizes"));
-            ArrayNode cells = sizes.addObject().put("bytes", first.bytes()).putArray("cells");
-            for (int source = 0; source < labels.size(); source++) {
-                ResultRow row = line.cell(source);
-                if (row == null || row.meanNs() == 0) {
-                    cells.addNull();
-                } else {
-                    describe(row, cells.addObject());
-                }
+            String sweep = first.routine() + (first.type().isEmpty() ? "" : ", " + first.type()) + ", " + line.method();
+            List<@Nullable Cell> cells = IntStream.range(0, labels.size())
+                    .mapToObj(source -> cell(line.cell(source)))
+                    .toList();
+            sweeps.computeIfAbsent(sweep, _ -> new Sweep(sweep, first.routine(), first.category(), new ArrayList<>()))
+                    .sizes
+                    .add(new Size(first.bytes(), cells));
+            if (first.figures().get(ResultRow.TEAM_SIZE) instanceof Double pes) {
+                String curve = first.routine() + (first.bytes() == 0 ? "" : ", " + Units.size(first.bytes()));
+                List<@Nullable Double> times =
+                        IntStream.range(0, labels.size()).mapToObj(line::meanNs).toList();
+                curves.computeIfAbsent(curve, _ -> new Curve(curve, new ArrayList<>()))
+                        .points
+                        .add(new Point(pes, times));
             }
         }
-        addScaling(comparison, root.putArray("scaling"));
-        return root.toString().replace("<", "\\u003c");
+        PlotData data = new PlotData(labels, sweeps.values(), curves.values());
+        return new ObjectMapper().writeValueAsString(data).replace("<", "\\u003c");
     }
 
-    /** Adds a curve for each benchmark whose rows differ in their number of PEs, with one time per source at each. */
-    private static void addScaling(Comparison comparison, ArrayNode curves) {
-        Map<String, ArrayNode> pointsByName = new HashMap<>();
-        for (ComparisonRow line : comparison.lines()) {
-            ResultRow first = line.first();
-            Double pes = first.figures().get(ResultRow.TEAM_SIZE);
-            if (pes == null) {
-                continue;
-            }
-            String name = first.routine() + (first.bytes() == 0 ? "" : ", " + Units.size(first.bytes()));
-            ArrayNode times = pointsByName
-                    .computeIfAbsent(
-                            name, _ -> curves.addObject().put("name", name).putArray("points"))
-                    .addObject()
-                    .put("pes", pes)
-                    .putArray("ns");
-            for (int source = 0; source < comparison.sources().size(); source++) {
-                ResultRow row = line.cell(source);
-                times.add(row == null ? null : Double.valueOf(row.meanNs()));
-            }
+    private static @Nullable Cell cell(@Nullable ResultRow row) {
+        if (row == null || row.meanNs() == 0) {
+            return null;
         }
-    }
-
-    private static void describe(ResultRow row, ObjectNode cell) {
-        cell.put("ns", row.meanNs()).put("mb", row.megabytesPerSecond()).put("batch", row.batch());
-        List<Percentile> points = row.percentiles();
         ResultRow.Spread spread = row.spread();
-        if (points.isEmpty() && spread != null) {
-            points = new ArrayList<>();
-            if (spread.p50Ns() != null) {
-                points.add(new Percentile(50, spread.p50Ns()));
-            }
-            if (spread.p99Ns() != null) {
-                points.add(new Percentile(99, spread.p99Ns()));
-            }
-            points.add(new Percentile(100, spread.maxNs()));
+        List<Percentile> points = new ArrayList<>(spread.percentiles());
+        if (points.isEmpty()) {
+            Optional.ofNullable(spread.p50Ns()).ifPresent(ns -> points.add(new Percentile(50, ns)));
+            Optional.ofNullable(spread.p99Ns()).ifPresent(ns -> points.add(new Percentile(99, ns)));
+            Optional.ofNullable(spread.maxNs()).ifPresent(ns -> points.add(new Percentile(100, ns)));
         }
-        ArrayNode percentiles = cell.putArray("percentiles");
-        points.forEach(point -> percentiles.addArray().add(point.percent()).add(point.ns()));
+        return new Cell(row.meanNs(), row.megabytesPerSecond(), row.batch(), points);
     }
 }

@@ -1,43 +1,40 @@
 package io.jshmem.bench.result;
 
-import java.io.Closeable;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVPrinter;
-import org.jspecify.annotations.Nullable;
 
 /** A CSV file in which text stays text: a cell that a spreadsheet would run as a formula gets an apostrophe. */
-public final class CsvTable implements Closeable {
+public final class CsvTable {
     private static final Pattern FORMULA = Pattern.compile("[\\t\\r\\n]|\\s*[=+\\-@]");
 
-    private final CSVPrinter printer;
+    private CsvTable() {}
 
-    /** Creates or replaces {@code file}. */
-    public CsvTable(Path file) throws IOException {
-        printer = new CSVPrinter(Files.newBufferedWriter(file), CSVFormat.RFC4180);
-    }
-
-    /** Writes one line of numbers and text; null gives an empty cell. */
-    public void add(List<? extends @Nullable Object> cells) throws IOException {
-        for (Object cell : cells) {
-            printer.print(
-                    switch (cell) {
-                        case null -> "";
-                        case Double number -> BigDecimal.valueOf(number).toPlainString();
-                        case String text when FORMULA.matcher(text).lookingAt() -> "'" + text;
-                        default -> cell;
-                    });
+    /** Writes a line for each object, with the fields that the header names. A missing field gives an empty cell. */
+    public static void write(Path file, String header, Stream<ObjectNode> objects) throws IOException {
+        List<String> names = List.of(header.split(","));
+        try (CSVPrinter printer = new CSVPrinter(Files.newBufferedWriter(file), CSVFormat.RFC4180)) {
+            printer.printRecord(names);
+            printer.printRecords(objects.map(object -> cells(object, names)));
         }
-        printer.println();
     }
 
-    @Override
-    public void close() throws IOException {
-        printer.close();
+    private static List<String> cells(JsonNode object, List<String> names) {
+        return names.stream().map(object::path).map(CsvTable::format).toList();
+    }
+
+    private static String format(JsonNode cell) {
+        if (cell.isNumber()) {
+            return cell.decimalValue().toPlainString();
+        }
+        String text = cell.asText("");
+        return FORMULA.matcher(text).lookingAt() ? "'" + text : text;
     }
 }

@@ -139,11 +139,7 @@ final class ResultJsonReader {
             }
         }
         normalizeNames(node);
-        // The file has the fields of the spread and the interval directly in the row.
-        ObjectNode nested = mapper.createObjectNode().setAll((ObjectNode) node);
-        nested.set("spread", node.hasNonNull("max_ns") ? node : null);
-        nested.set("interval", node.hasNonNull("low_ns") && node.hasNonNull("high_ns") ? node : null);
-        return bind(nested, ResultRow.class);
+        return bind((ObjectNode) node, ResultRow.class);
     }
 
     /** Rows are paired by these names, so stray spaces and capitals must not keep them apart. */

@@ -43,21 +43,7 @@ final class ResultMigration {
         long bytes = EIGHT_MESSAGES.contains(row.method())
                 ? Math.max(1, row.bytes() / 8 / Integer.BYTES) * Integer.BYTES
                 : row.bytes();
-        return new ResultRow(
-                row.category(),
-                row.routine(),
-                row.type(),
-                withoutSuffix(row.method()),
-                bytes,
-                row.stride(),
-                row.batch(),
-                row.samples(),
-                row.meanNs(),
-                row.spread(),
-                row.percentiles(),
-                row.figures(),
-                row.note(),
-                row.interval());
+        return row.withMethod(withoutSuffix(row.method()), bytes);
     }
 
     private static Skipped migrate(Skipped skipped) {

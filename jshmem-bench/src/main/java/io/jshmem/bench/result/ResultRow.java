@@ -1,5 +1,11 @@
 package io.jshmem.bench.result;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_DEFAULT;
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_EMPTY;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,27 +25,24 @@ import org.jspecify.annotations.Nullable;
  * @param batch the calls in one sample; above 1 the percentiles are of batch means; 0 where not known
  * @param samples the number of samples; 0 where not known
  * @param meanNs the mean time of one call; 0 means below the resolution of the clock
- * @param spread the median and the tail, where they were recorded
- * @param percentiles points for the percentile plot, in ascending order
+ * @param spread what is known of the times around the mean
  * @param figures further numbers by name, with the unit in the name, such as {@code mb_per_s}
  * @param note a remark for the reader; empty for none
- * @param interval where the mean lay in repeated passes, if there were any
  */
+@JsonIgnoreProperties("noisy")
 public record ResultRow(
         String category,
         String routine,
         String type,
         String method,
         long bytes,
-        long stride,
-        long batch,
-        long samples,
+        @JsonInclude(NON_DEFAULT) long stride,
+        @JsonInclude(NON_DEFAULT) long batch,
+        @JsonInclude(NON_DEFAULT) long samples,
         double meanNs,
-        @Nullable Spread spread,
-        List<Percentile> percentiles,
-        Map<String, Double> figures,
-        String note,
-        @Nullable Interval interval) {
+        @JsonUnwrapped Spread spread,
+        @JsonInclude(NON_EMPTY) Map<String, Double> figures,
+        @JsonInclude(NON_EMPTY) String note) {
 
     /** The figure that gives the number of PEs of a row in a sweep over PE counts. */
     public static final String TEAM_SIZE = "team_size";
@@ -57,27 +60,32 @@ public record ResultRow(
     private static final double STEADY_SAMPLES = 1.5;
 
     /**
-     * The median, the 99th percentile and the largest of a row's samples, as times of one call. A percentile is null if
-     * there were too few samples for it.
+     * Times of one call, each null if it is not known. A percentile is not known if there were too few samples for it.
+     *
+     * @param lowNs the mean of the fastest pass, if there were several
+     * @param highNs the mean of the slowest pass
+     * @param percentiles points for the percentile plot, in ascending order
      */
-    public record Spread(@Nullable Double p50Ns, @Nullable Double p99Ns, double maxNs) {
-        /** Rejects a time that is negative or infinite. */
-        public Spread {
-            checkTime("p50_ns", p50Ns == null ? 0 : p50Ns);
-            checkTime("p99_ns", p99Ns == null ? 0 : p99Ns);
-            checkTime("max_ns", maxNs);
-        }
-    }
+    public record Spread(
+            @Nullable Double lowNs,
+            @Nullable Double highNs,
+            @Nullable Double p50Ns,
+            @Nullable Double p99Ns,
+            @Nullable Double maxNs,
+            @JsonInclude(NON_EMPTY) List<Percentile> percentiles) {
+        public static final Spread NONE = new Spread(null, null, null, null, null, List.of());
 
-    /** The means of the fastest and the slowest pass. */
-    public record Interval(double lowNs, double highNs) {
-        /** Rejects times that no passes can give. */
-        public Interval {
+        /** Rejects times that no measurement can give. */
+        public Spread {
             checkTime("low_ns", lowNs);
             checkTime("high_ns", highNs);
-            if (lowNs > highNs) {
+            checkTime("p50_ns", p50Ns);
+            checkTime("p99_ns", p99Ns);
+            checkTime("max_ns", maxNs);
+            if (lowNs != null && highNs != null && lowNs > highNs) {
                 throw new IllegalArgumentException("low_ns (" + lowNs + ") is above high_ns (" + highNs + ")");
             }
+            percentiles = List.copyOf(percentiles);
         }
     }
 
@@ -93,41 +101,51 @@ public record ResultRow(
                 throw new IllegalArgumentException(name + " must be finite, not " + value);
             }
         });
-        percentiles = List.copyOf(percentiles);
+        // Imported rows may be millions, and have no spread.
+        spread = spread.equals(Spread.NONE) ? Spread.NONE : spread;
         figures = figures.size() <= 1 ? Map.copyOf(figures) : Collections.unmodifiableMap(new LinkedHashMap<>(figures));
     }
 
     /** Returns a row that has only a mean. */
     public static ResultRow of(String category, String routine, String type, String method, long bytes, double meanNs) {
+        return new ResultRow(category, routine, type, method, bytes, 0, 0, 0, meanNs, Spread.NONE, Map.of(), "");
+    }
+
+    /** Returns this row with another method and size. */
+    public ResultRow withMethod(String method, long bytes) {
         return new ResultRow(
-                category, routine, type, method, bytes, 0, 0, 0, meanNs, null, List.of(), Map.of(), "", null);
+                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, figures, note);
     }
 
     /** Returns this row with its sampling. */
     public ResultRow withSamples(long batch, long samples) {
-        return copy(stride, batch, samples, spread, percentiles, figures, note, interval);
+        return new ResultRow(
+                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, figures, note);
     }
 
     /** Returns this row with its median and tail, and the points of its percentile plot, which may be none. */
     public ResultRow withSpread(@Nullable Double p50Ns, @Nullable Double p99Ns, double maxNs, List<Percentile> points) {
-        return copy(stride, batch, samples, new Spread(p50Ns, p99Ns, maxNs), points, figures, note, interval);
+        return with(new Spread(spread.lowNs(), spread.highNs(), p50Ns, p99Ns, maxNs, points));
     }
 
     /** Returns this row with the stride of its transfer. */
     public ResultRow withStride(long stride) {
-        return copy(stride, batch, samples, spread, percentiles, figures, note, interval);
+        return new ResultRow(
+                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, figures, note);
     }
 
     /** Returns this row with one more named figure. */
     public ResultRow withFigure(String name, double value) {
         Map<String, Double> more = new LinkedHashMap<>(figures);
         more.put(name, value);
-        return copy(stride, batch, samples, spread, percentiles, more, note, interval);
+        return new ResultRow(
+                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, more, note);
     }
 
     /** Returns this row with its note replaced. */
     public ResultRow withNote(String note) {
-        return copy(stride, batch, samples, spread, percentiles, figures, note, interval);
+        return new ResultRow(
+                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, figures, note);
     }
 
     /** Returns this row with a remark appended to its note. */
@@ -137,23 +155,22 @@ public record ResultRow(
 
     /** Returns this row with the means of its fastest and its slowest pass. */
     public ResultRow withInterval(double lowNs, double highNs) {
-        return copy(stride, batch, samples, spread, percentiles, figures, note, new Interval(lowNs, highNs));
+        return with(new Spread(lowNs, highNs, spread.p50Ns(), spread.p99Ns(), spread.maxNs(), spread.percentiles()));
     }
 
     /** Returns the lower end of the interval, or the mean if there is none. */
     public double lowNs() {
-        return interval == null ? meanNs : Math.min(meanNs, interval.lowNs);
+        return spread.lowNs == null ? meanNs : Math.min(meanNs, spread.lowNs);
     }
 
     /** Returns the upper end of the interval, or the mean if there is none. */
     public double highNs() {
-        return interval == null ? meanNs : Math.max(meanNs, interval.highNs);
+        return spread.highNs == null ? meanNs : Math.max(meanNs, spread.highNs);
     }
 
     /** Tells whether the passes disagree, or a few samples make up much of the mean, so that it should not be quoted. */
     public boolean isNoisy() {
-        return highNs() > STEADY_PASSES * lowNs()
-                || (spread != null && spread.p50Ns != null && meanNs > STEADY_SAMPLES * spread.p50Ns);
+        return highNs() > STEADY_PASSES * lowNs() || (spread.p50Ns != null && meanNs > STEADY_SAMPLES * spread.p50Ns);
     }
 
     /** Tells whether the row has a bandwidth. */
@@ -174,35 +191,14 @@ public record ResultRow(
         return meanNs == 0 ? 0 : 1e9 / meanNs;
     }
 
-    static void checkTime(String name, double ns) {
-        if (!(ns >= 0 && Double.isFinite(ns))) {
+    static void checkTime(String name, @Nullable Double ns) {
+        if (ns != null && !(ns >= 0 && Double.isFinite(ns))) {
             throw new IllegalArgumentException(name + " must be a finite time of 0 or more, not " + ns);
         }
     }
 
-    private ResultRow copy(
-            long stride,
-            long batch,
-            long samples,
-            @Nullable Spread spread,
-            List<Percentile> percentiles,
-            Map<String, Double> figures,
-            String note,
-            @Nullable Interval interval) {
+    private ResultRow with(Spread spread) {
         return new ResultRow(
-                category,
-                routine,
-                type,
-                method,
-                bytes,
-                stride,
-                batch,
-                samples,
-                meanNs,
-                spread,
-                percentiles,
-                figures,
-                note,
-                interval);
+                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, figures, note);
     }
 }

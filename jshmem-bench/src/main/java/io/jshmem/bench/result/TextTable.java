@@ -1,52 +1,41 @@
 package io.jshmem.bench.result;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 
 /** Aligned columns for a terminal. */
 public final class TextTable {
     private TextTable() {}
 
     /**
-     * Gives {@code out} the titles and a line for each item. It asks for the cells twice, and keeps none. A column whose
-     * cells are all empty is left out.
-     *
-     * @param isText tells the columns that are left-aligned
+     * Returns the line of titles and a line for each item, or nothing if there is no item. It asks for each cell twice, and
+     * keeps none. A column whose cells are all empty is left out.
      */
-    public static <T> void print(
-            List<String> titles,
-            List<T> items,
-            Function<T, List<String>> cells,
-            IntPredicate isText,
-            Consumer<String> out) {
-        int[] widths = new int[titles.size()];
-        for (T item : items) {
-            List<String> line = cells.apply(item);
-            for (int column = 0; column < widths.length; column++) {
-                widths[column] = Math.max(widths[column], line.get(column).length());
-            }
-        }
-        Arrays.setAll(
-                widths,
-                column -> widths[column] == 0
-                        ? 0
-                        : Math.max(widths[column], titles.get(column).length()));
-        if (!items.isEmpty()) {
-            out.accept(align(titles, widths, isText));
-        }
-        items.forEach(item -> out.accept(align(cells.apply(item), widths, isText)));
+    public static <T> Stream<String> lines(List<TableColumn<T>> columns, List<T> items) {
+        int[] widths = columns.stream().mapToInt(column -> width(column, items)).toArray();
+        return Stream.concat(
+                Stream.of(align(columns, widths, TableColumn::title)).filter(_ -> !items.isEmpty()),
+                items.stream()
+                        .map(item ->
+                                align(columns, widths, column -> column.text().apply(item))));
     }
 
-    private static String align(List<String> cells, int[] widths, IntPredicate isText) {
+    private static <T> int width(TableColumn<T> column, List<T> items) {
+        int widest =
+                items.stream().map(column.text()).mapToInt(String::length).max().orElse(0);
+        return widest == 0 ? 0 : Math.max(widest, column.title().length());
+    }
+
+    private static <T> String align(
+            List<TableColumn<T>> columns, int[] widths, Function<TableColumn<T>, String> cells) {
         StringBuilder line = new StringBuilder();
         for (int column = 0; column < widths.length; column++) {
             if (widths[column] > 0) {
-                String cell = cells.get(column).isEmpty() && column < widths.length - 1 ? "-" : cells.get(column);
+                String text = cells.apply(columns.get(column));
+                String cell = text.isEmpty() && column < widths.length - 1 ? "-" : text;
                 int padding = widths[column] - cell.length();
-                int before = isText.test(column) ? 0 : padding;
+                int before = columns.get(column).kind() == TableColumn.Kind.TEXT ? 0 : padding;
                 line.repeat(' ', before).append(cell).repeat(' ', padding - before + 2);
             }
         }

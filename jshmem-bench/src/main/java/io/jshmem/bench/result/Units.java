@@ -29,6 +29,11 @@ public final class Units {
         return scaled(count, COUNTS);
     }
 
+    /** Returns a number with a noun, as in {@code 1 PE} and {@code 2 PEs}. */
+    public static String counted(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
     /** Returns a size exactly, in the largest unit that divides it. */
     public static String size(long bytes) {
         int step = bytes == 0 ? 0 : Math.min(SIZES.size() - 1, Long.numberOfTrailingZeros(bytes) / 10);

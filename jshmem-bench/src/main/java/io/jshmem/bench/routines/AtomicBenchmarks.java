@@ -16,6 +16,7 @@ import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -27,15 +28,9 @@ public final class AtomicBenchmarks extends Category {
     private static final int DISTINCT_CALLS = 500;
     private static final int VERIFICATION_ROUNDS = 8;
     private static final Set<AtomicKind> STREAMED = Set.of(AtomicKind.ADD, AtomicKind.XOR, AtomicKind.FETCH_ADD_NBI);
-    private static final Set<AtomicKind> IN_OSU = Set.of(
-            AtomicKind.FETCH_ADD,
-            AtomicKind.FETCH_INC,
-            AtomicKind.ADD,
-            AtomicKind.INC,
-            AtomicKind.COMPARE_SWAP,
-            AtomicKind.SWAP,
-            AtomicKind.SET,
-            AtomicKind.FETCH);
+    /** The blocking routines that are not bitwise. */
+    private static final Set<AtomicKind> IN_OSU = EnumSet.range(AtomicKind.FETCH, AtomicKind.ADD);
+
     private static final Set<AtomicKind> IN_SHMEMBENCH = Set.of(
             AtomicKind.ADD,
             AtomicKind.INC,

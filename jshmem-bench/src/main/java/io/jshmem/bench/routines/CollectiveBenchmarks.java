@@ -4,7 +4,6 @@ import static io.jshmem.bench.result.MethodNames.LAST_PE;
 import static io.jshmem.bench.result.MethodNames.LATENCY;
 import static io.jshmem.bench.result.MethodNames.SEPARATED;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
@@ -13,7 +12,7 @@ import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -31,63 +30,38 @@ public final class CollectiveBenchmarks extends Category {
 
     @Override
     public List<Benchmark> benchmarks() {
-        Function<Run, Trial> broadcast = run -> CollectiveTrials.of(run, 1, 1).broadcast();
-        Function<Run, Trial> collect =
-                run -> CollectiveTrials.of(run, 1, run.nPes()).collect();
-        Function<Run, Trial> fcollect =
-                run -> CollectiveTrials.of(run, 1, run.nPes()).fcollect();
-        Function<Run, Trial> alltoall =
-                run -> CollectiveTrials.of(run, run.nPes(), run.nPes()).alltoall();
-        Function<Run, Trial> sum = run -> CollectiveTrials.of(run, 1, 1).reduce(ReduceOp.SUM);
-        Function<Run, Trial> inclusiveSum =
-                run -> CollectiveTrials.of(run, 1, 1).inclusiveSum();
-        Function<Run, Trial> exclusiveSum =
-                run -> CollectiveTrials.of(run, 1, 1).exclusiveSum();
+
         Predicate<CType> summable = type -> type.isNumber() || type.isComplex();
         return List.of(
                 barrier("shmem_barrier_all", run -> run.shmem()::barrierAll).headline(),
                 barrier("shmem_barrier", run -> run.shmem().activeSet(0, 0, run.nPes(), run.longs(1))::barrier),
                 barrier("shmem_sync_all", run -> run.shmem()::syncAll),
                 barrier("shmem_sync", run -> run.shmem().world()::sync),
-                sized(Benchmark.custom(
-                                "shmem_broadcast",
-                                LATENCY,
-                                run -> run.report(
-                                        run.measure(broadcast.apply(run)).withRemark("the root's time only"))))
+                sized(Benchmark.custom("shmem_broadcast", LATENCY, CollectiveBenchmarks::timeRoot))
                         .headline(HEADLINE_SIZES),
-                untilLastPe("shmem_broadcast", run -> CollectiveTrials.of(run, 1, 1), CollectiveTrials::broadcast),
-                moving("shmem_broadcast", SEPARATED, separated(broadcast)),
-                moving("shmem_collect", LATENCY, collect),
-                moving("shmem_collect", SEPARATED, separated(collect)),
-                moving("shmem_fcollect", LATENCY, fcollect),
-                moving("shmem_fcollect", SEPARATED, separated(fcollect)),
-                moving("shmem_alltoall", LATENCY, alltoall).headline(HEADLINE_SIZES),
-                untilLastPe(
-                        "shmem_alltoall",
-                        run -> CollectiveTrials.of(run, run.nPes(), run.nPes()),
-                        CollectiveTrials::alltoall),
-                moving("shmem_alltoalls", LATENCY, run -> {
-                            long parts = (long) run.nPes() * run.stride();
-                            return CollectiveTrials.of(run, parts, parts).alltoalls();
-                        })
+                untilLastPe("broadcast"),
+                separated("broadcast"),
+                latency("collect"),
+                separated("collect"),
+                latency("fcollect"),
+                separated("fcollect"),
+                latency("alltoall").headline(HEADLINE_SIZES),
+                untilLastPe("alltoall"),
+                latency("alltoalls")
                         .types(type -> type.javaElements() == 1, CType.LONG)
                         .sweep(8, Transfer.MAX_STRIDED, 2)
                         .strided(),
-                reduction(ReduceOp.AND).types(CType::isInteger, CType.LONG),
-                reduction(ReduceOp.OR).types(CType::isInteger, CType.LONG),
-                reduction(ReduceOp.XOR).types(CType::isInteger, CType.LONG),
-                reduction(ReduceOp.MAX).types(CType::isNumber, CType.DOUBLE),
-                reduction(ReduceOp.MIN).types(CType::isNumber, CType.DOUBLE),
-                reduction(ReduceOp.PROD).types(summable, CType.DOUBLE),
-                reduction(ReduceOp.SUM).types(summable, CType.DOUBLE).headline(HEADLINE_SIZES),
-                untilLastPe(
-                                "shmem_sum_reduce",
-                                run -> CollectiveTrials.of(run, 1, 1),
-                                trials -> trials.reduce(ReduceOp.SUM))
-                        .types(summable, CType.DOUBLE),
-                moving("shmem_sum_reduce", SEPARATED, separated(sum)).types(summable, CType.FLOAT),
-                moving("shmem_sum_inscan", LATENCY, inclusiveSum).types(summable, CType.DOUBLE),
-                moving("shmem_sum_exscan", LATENCY, exclusiveSum).types(summable, CType.DOUBLE));
+                latency("and_reduce").types(CType::isInteger, CType.LONG),
+                latency("or_reduce").types(CType::isInteger, CType.LONG),
+                latency("xor_reduce").types(CType::isInteger, CType.LONG),
+                latency("max_reduce").types(CType::isNumber, CType.DOUBLE),
+                latency("min_reduce").types(CType::isNumber, CType.DOUBLE),
+                latency("prod_reduce").types(summable, CType.DOUBLE),
+                latency("sum_reduce").types(summable, CType.DOUBLE).headline(HEADLINE_SIZES),
+                untilLastPe("sum_reduce").types(summable, CType.DOUBLE),
+                separated("sum_reduce").types(summable, CType.FLOAT),
+                latency("sum_inscan").types(summable, CType.DOUBLE),
+                latency("sum_exscan").types(summable, CType.DOUBLE));
     }
 
     /** During verification one PE arrives late, and the others must then see what it wrote before it arrived. */
@@ -106,29 +80,30 @@ public final class CollectiveBenchmarks extends Category {
         });
     }
 
-    private static Benchmark moving(String routine, String method, Function<Run, Trial> setUp) {
-        return sized(Benchmark.of(routine, method, setUp));
+    private static void timeRoot(Run run) {
+        run.report(run.measure(onWorld(run, "broadcast")).withRemark("the root's time only"));
+    }
+
+    private static Benchmark latency(String routine) {
+        return sized(Benchmark.of("shmem_" + routine, LATENCY, run -> onWorld(run, routine)));
+    }
+
+    private static Benchmark untilLastPe(String routine) {
+        return sized(Benchmark.of("shmem_" + routine, LAST_PE, run -> CollectiveTrials.untilLastPe(run, routine)))
+                .headline(HEADLINE_SIZES);
+    }
+
+    private static Benchmark separated(String routine) {
+        Function<Run, Trial> setUp = run ->
+                onWorld(run, routine).batch(1).before(run.shmem()::barrierAll).combine(TimeReduction.MEAN);
+        return sized(Benchmark.of("shmem_" + routine, SEPARATED, setUp));
     }
 
     private static Benchmark sized(Benchmark benchmark) {
         return benchmark.types(CType::isMovable, CType.LONG).sweep(8, Transfer.MIB, 2);
     }
 
-    private static Benchmark untilLastPe(
-            String routine, Function<Run, CollectiveTrials<?>> buffers, Function<CollectiveTrials<?>, Trial> call) {
-        return moving(routine, LAST_PE, run -> {
-                    CollectiveTrials<?> collective = buffers.apply(run);
-                    return collective.untilLastPe(call.apply(collective));
-                })
-                .headline(HEADLINE_SIZES);
-    }
-
-    private static Benchmark reduction(ReduceOp op) {
-        String routine = "shmem_" + op.name().toLowerCase(Locale.ROOT) + "_reduce";
-        return moving(routine, LATENCY, run -> CollectiveTrials.of(run, 1, 1).reduce(op));
-    }
-
-    private static Function<Run, Trial> separated(Function<Run, Trial> setUp) {
-        return run -> setUp.apply(run).batch(1).before(run.shmem()::barrierAll).combine(TimeReduction.MEAN);
+    private static Trial onWorld(Run run, String routine) {
+        return CollectiveTrials.of(run, routine, Optional.of(run.shmem().world()), run.nPes());
     }
 }

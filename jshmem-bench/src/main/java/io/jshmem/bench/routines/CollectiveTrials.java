@@ -10,6 +10,7 @@ import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
 import java.lang.foreign.MemorySegment;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The trials of collectives that move data, each with the check of its result. They run on a team of the first PEs. */
@@ -38,41 +39,46 @@ final class CollectiveTrials<A extends SymmetricArray<A, ?>> {
         this.dest = buffers.dest();
     }
 
-    /** Allocates a source and a destination, each the given multiple of the row's size, for the world team. */
-    static CollectiveTrials<?> of(Run run, long sourceParts, long destParts) {
-        return of(run, Optional.of(run.shmem().world()), sourceParts, destParts);
+    /** Returns the trial of a routine, named without {@code shmem_}, on a team of the first {@code size} PEs. */
+    static Trial of(Run run, String routine, Optional<Team> team, int size) {
+        return allocate(run, routine, team, size).trial(routine);
     }
 
-    static CollectiveTrials<?> of(Run run, Optional<Team> team, long sourceParts, long destParts) {
-        return new CollectiveTrials<>(
-                run, team, TrialBuffers.of(run, run.bytes() * sourceParts, run.bytes() * destParts));
-    }
-
-    /** Makes one of these trials give the slowest PE's time of single calls, each on a source that was just written. */
-    Trial untilLastPe(Trial trial) {
-        return trial.batch(1).combine(TimeReduction.SLOWEST).before(() -> {
-            refill();
+    /** Returns a trial that gives the slowest PE's time of single calls, each on a source that was just written. */
+    static Trial untilLastPe(Run run, String routine) {
+        CollectiveTrials<?> trials =
+                allocate(run, routine, Optional.of(run.shmem().world()), run.nPes());
+        return trials.trial(routine).batch(1).combine(TimeReduction.SLOWEST).before(() -> {
+            trials.refill();
             run.shmem().barrierAll();
         });
     }
 
-    Trial broadcast() {
-        return moving(() -> checkParts(1, 0), noResult(i -> team.broadcast(dest, source, 0)));
+    private static CollectiveTrials<?> allocate(Run run, String routine, Optional<Team> team, int size) {
+        long forAll = run.bytes() * size * (routine.equals("alltoalls") ? run.stride() : 1);
+        long sourceBytes = routine.startsWith("alltoall") ? forAll : run.bytes();
+        return new CollectiveTrials<>(
+                run, team, TrialBuffers.of(run, sourceBytes, routine.endsWith("collect") ? forAll : sourceBytes));
     }
 
-    Trial collect() {
-        return moving(() -> checkParts(size, 0), i -> team.collect(dest, source));
+    private Trial trial(String routine) {
+        int me = run.myPe();
+        return switch (routine) {
+            case "broadcast" -> moving(() -> checkParts(1, 0), noResult(i -> team.broadcast(dest, source, 0)));
+            case "collect" -> moving(() -> checkParts(size, 0), i -> team.collect(dest, source));
+            case "fcollect" -> moving(() -> checkParts(size, 0), noResult(i -> team.fcollect(dest, source)));
+            case "alltoall" ->
+                moving(() -> checkParts(size, me * run.bytes()), noResult(i -> team.alltoall(dest, source)));
+            case "alltoalls" -> alltoalls();
+            case "sum_inscan" ->
+                reducing(ReduceOp.SUM, me + 1, noResult(i -> team.inclusiveScan(ReduceOp.SUM, dest, source)));
+            case "sum_exscan" ->
+                reducing(ReduceOp.SUM, me, noResult(i -> team.exclusiveScan(ReduceOp.SUM, dest, source)));
+            default -> reduce(ReduceOp.valueOf(routine.replace("_reduce", "").toUpperCase(Locale.ROOT)));
+        };
     }
 
-    Trial fcollect() {
-        return moving(() -> checkParts(size, 0), noResult(i -> team.fcollect(dest, source)));
-    }
-
-    Trial alltoall() {
-        return moving(() -> checkParts(size, run.myPe() * run.bytes()), noResult(i -> team.alltoall(dest, source)));
-    }
-
-    Trial alltoalls() {
+    private Trial alltoalls() {
         int width = run.type().width();
         long stride = run.stride();
         long count = run.bytes() / width;
@@ -86,17 +92,14 @@ final class CollectiveTrials<A extends SymmetricArray<A, ?>> {
         return moving(check, noResult(i -> team.alltoalls(dest, source, stride, stride, count)));
     }
 
-    Trial reduce(ReduceOp op) {
-        ReduceOp typed = forType(op);
+    private Trial reduce(ReduceOp op) {
+        ReduceOp typed = switch (op) {
+            case MIN -> run.type().isUnsigned() ? ReduceOp.UNSIGNED_MIN : op;
+            case MAX -> run.type().isUnsigned() ? ReduceOp.UNSIGNED_MAX : op;
+            case PROD -> run.type().isComplex() ? ReduceOp.COMPLEX_PROD : op;
+            default -> op;
+        };
         return reducing(op, size, noResult(i -> team.reduce(typed, dest, source)));
-    }
-
-    Trial inclusiveSum() {
-        return reducing(ReduceOp.SUM, run.myPe() + 1, noResult(i -> team.inclusiveScan(ReduceOp.SUM, dest, source)));
-    }
-
-    Trial exclusiveSum() {
-        return reducing(ReduceOp.SUM, run.myPe(), noResult(i -> team.exclusiveScan(ReduceOp.SUM, dest, source)));
     }
 
     private Trial moving(Runnable check, Operation call) {
@@ -132,15 +135,6 @@ final class CollectiveTrials<A extends SymmetricArray<A, ?>> {
         for (int pe = 0; pe < parts; pe++) {
             TestPattern.check(run, dest.localSegment(), pe * run.bytes(), seed(pe), from, run.bytes());
         }
-    }
-
-    private ReduceOp forType(ReduceOp op) {
-        return switch (op) {
-            case MIN -> run.type().isUnsigned() ? ReduceOp.UNSIGNED_MIN : op;
-            case MAX -> run.type().isUnsigned() ? ReduceOp.UNSIGNED_MAX : op;
-            case PROD -> run.type().isComplex() ? ReduceOp.COMPLEX_PROD : op;
-            default -> op;
-        };
     }
 
     /** Returns a trial of a call that leaves the first {@code pes} PEs' operands, combined, in this PE's destination. */

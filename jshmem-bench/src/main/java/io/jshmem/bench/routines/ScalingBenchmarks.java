@@ -1,11 +1,9 @@
 package io.jshmem.bench.routines;
 
-import io.jshmem.ReduceOp;
 import io.jshmem.Team;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.SkipException;
 import io.jshmem.bench.harness.TimeReduction;
 import io.jshmem.bench.harness.Trial;
@@ -13,7 +11,6 @@ import io.jshmem.bench.result.ResultRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import picocli.CommandLine.Option;
 
@@ -21,8 +18,6 @@ import picocli.CommandLine.Option;
 public final class ScalingBenchmarks extends Category {
     private static final String METHOD = "by_pes";
     private static final long[] SIZES = {8, 64 << 10};
-
-    private interface SetUp extends BiFunction<Run, Optional<Team>, Trial> {}
 
     @Option(
             names = "--pe-counts",
@@ -40,28 +35,23 @@ public final class ScalingBenchmarks extends Category {
         if (counts.stream().anyMatch(count -> count < 1)) {
             throw new IllegalArgumentException("--pe-counts takes numbers from 1 up, not " + counts);
         }
-        SetUp sync =
-                (run, team) -> Trial.of(team.orElse(run.shmem().world())::sync).onlyIf(team.isPresent());
-        SetUp broadcast = (run, team) -> CollectiveTrials.of(run, team, 1, 1).broadcast();
-        SetUp sum = (run, team) -> CollectiveTrials.of(run, team, 1, 1).reduce(ReduceOp.SUM);
-        SetUp alltoall = (run, team) -> {
-            long members = run.shmem().world().reduce(ReduceOp.SUM, team.isPresent() ? 1L : 0L);
-            return CollectiveTrials.of(run, team, members, members).alltoall();
-        };
+
         return List.of(
-                byPes("shmem_sync", sync),
-                byPes("shmem_broadcast", broadcast).type(CType.LONG).bytes(SIZES),
-                byPes("shmem_sum_reduce", sum).type(CType.DOUBLE).bytes(SIZES),
-                byPes("shmem_alltoall", alltoall).type(CType.LONG).bytes(SIZES));
+                byPes("sync"),
+                byPes("broadcast").type(CType.LONG).bytes(SIZES),
+                byPes("sum_reduce").type(CType.DOUBLE).bytes(SIZES),
+                byPes("alltoall").type(CType.LONG).bytes(SIZES));
     }
 
-    private Benchmark byPes(String routine, SetUp setUp) {
-        return Benchmark.custom(routine, METHOD, run -> {
+    private Benchmark byPes(String routine) {
+        return Benchmark.custom("shmem_" + routine, METHOD, run -> {
             for (int size : sizes(run.nPes())) {
                 Optional<Team> team = run.shmem().world().splitStrided(0, 1, size);
                 run.onClose(() -> team.ifPresent(Team::destroy));
-                ResultRow row =
-                        run.measure(setUp.apply(run, team).combine(TimeReduction.SLOWEST), "on_" + size + "_pes");
+                Trial trial = routine.equals("sync")
+                        ? Trial.of(team.orElse(run.shmem().world())::sync).onlyIf(team.isPresent())
+                        : CollectiveTrials.of(run, routine, team, size);
+                ResultRow row = run.measure(trial.combine(TimeReduction.SLOWEST), "on_" + size + "_pes");
                 run.report(row.withFigure(ResultRow.TEAM_SIZE, size));
             }
         });

@@ -75,7 +75,7 @@ public final class SetupBenchmarks extends Category {
     private static void noise(Run run) {
         ResultRow row = run.measure(
                 Trial.of(i -> BusyWork.steps(NOISE_STEPS, i)).batch(1).combine(TimeReduction.MEAN));
-        double fastestNs = row.percentiles().getFirst().ns();
+        double fastestNs = row.spread().percentiles().getFirst().ns();
         run.report(row.withFigure("noise_percent", Math.max(0, 100 * (1 - fastestNs / row.meanNs()))));
     }
 

@@ -3,6 +3,7 @@ package io.jshmem.bench.routines;
 import io.jshmem.SymmetricArray;
 import io.jshmem.SymmetricHeap;
 import io.jshmem.bench.harness.Run;
+import java.util.function.BiFunction;
 
 /** A symmetric source that holds this PE's {@link TestPattern}, and a zeroed destination, both of the row's type. */
 record TrialBuffers<A extends SymmetricArray<A, ?>>(A source, A dest) {
@@ -18,19 +19,15 @@ record TrialBuffers<A extends SymmetricArray<A, ?>>(A source, A dest) {
         };
     }
 
-    /** Makes an array from a length and an alignment. */
-    private interface Allocator<A> {
-        A allocate(long length, long alignment);
-    }
-
+    /** The allocator takes a length and an alignment. */
     private static <A extends SymmetricArray<A, ?>> TrialBuffers<A> allocate(
-            Run run, Allocator<A> allocator, long sourceBytes, long destBytes) {
+            Run run, BiFunction<Long, Long, A> allocator, long sourceBytes, long destBytes) {
         int width = run.type().storage().width();
         // Page-aligned, as in the native baseline: the speed of a copy depends on where its two ends lie within their
         // pages.
-        int page = 4096;
-        A source = run.own(allocator.allocate(sourceBytes / width, page));
-        A dest = run.own(allocator.allocate(destBytes / width, page));
+        long page = 4096;
+        A source = run.own(allocator.apply(sourceBytes / width, page));
+        A dest = run.own(allocator.apply(destBytes / width, page));
         TestPattern.fill(source, run.myPe());
         return new TrialBuffers<>(source, dest);
     }

@@ -79,7 +79,7 @@ class HarnessTest {
                                 .combine(TimeReduction.SLOWEST)));
 
         assertThat(found.rows().getFirst().meanNs()).isGreaterThanOrEqualTo(2e6);
-        assertThat(found.rows().getFirst().percentiles().getFirst().ns())
+        assertThat(found.rows().getFirst().spread().percentiles().getFirst().ns())
                 .as("the fastest of the slowest PE's samples, which the histogram rounds down by up to 0.1%")
                 .isGreaterThanOrEqualTo(2e6 * 0.999);
     }
@@ -102,15 +102,15 @@ class HarnessTest {
 
     @Test
     void aLoopAllocatesUntilItIsCompiledAndEachCopyIsCompiledApart() {
-        TimedLoopFactory loops = new TimedLoopFactory();
-        TimedLoop used = loops.fresh();
+
+        TimedLoop used = TimedLoop.fresh();
         used.load(i -> i, () -> {});
         assertThat(allocatedByEmptyRun(used)).isPositive();
         while (allocatedByEmptyRun(used) > 0) {
             used.run(0, 16);
         }
 
-        assertThat(allocatedByEmptyRun(loops.fresh())).isPositive();
+        assertThat(allocatedByEmptyRun(TimedLoop.fresh())).isPositive();
     }
 
     private static long allocatedByEmptyRun(TimedLoop loop) {

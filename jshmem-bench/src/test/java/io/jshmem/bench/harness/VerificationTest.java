@@ -38,8 +38,8 @@ class VerificationTest {
                 benchmarks().filter(one -> name(one).equals(name)).findFirst().orElseThrow();
 
         assertThatThrownBy(() -> Shmem.runThreads(2, Findings.SMALL_HEAP, shmem -> {
-                    try (Harness harness =
-                            new Harness(shmem, Findings.sizes(64, 64), Findings.COLD, (_, _) -> {}, IdleLoop::new)) {
+                    try (Harness harness = new Harness(shmem, Findings.sizes(64, 64), Findings.COLD, (_, _) -> {})) {
+                        harness.loops = IdleLoop::new;
                         harness.run("test", benchmark);
                     }
                 }))
