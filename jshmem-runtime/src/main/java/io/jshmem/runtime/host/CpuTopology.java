@@ -24,7 +24,7 @@ public record CpuTopology(String kernel, BigInteger physical, double quota, Stri
 
     static CpuTopology read(String host, Path proc, Path sys) {
         Path process = proc.resolve("self");
-        String bootId = ProcFiles.word(ProcFiles.lines(proc.resolve("sys/kernel/random/boot_id")), "");
+        String bootId = ProcFiles.word(proc.resolve("sys/kernel/random/boot_id"), "");
         CpuTopology cores =
                 new CpuTopology(bootId.isEmpty() ? host : bootId, physical(process, sys), Double.POSITIVE_INFINITY, "");
         for (Cgroup group : Cgroup.around("cpu", host, proc, sys)) {
@@ -37,7 +37,7 @@ public record CpuTopology(String kernel, BigInteger physical, double quota, Stri
     }
 
     private static BigInteger physical(Path process, Path sys) {
-        String mask = ProcFiles.word(ProcFiles.lines(process.resolve("status")), "Cpus_allowed:");
+        String mask = ProcFiles.word(process.resolve("status"), "Cpus_allowed:");
         if (mask.isEmpty()) {
             int count = Math.min(MAX_CPUS, Runtime.getRuntime().availableProcessors());
             return BigInteger.ONE.shiftLeft(count).subtract(BigInteger.ONE);
@@ -46,8 +46,8 @@ public record CpuTopology(String kernel, BigInteger physical, double quota, Stri
         BigInteger cores = BigInteger.ZERO;
         while (allowed.signum() > 0) {
             int cpu = allowed.getLowestSetBit();
-            String siblings = ProcFiles.word(
-                    ProcFiles.lines(sys.resolve("devices/system/cpu/cpu" + cpu + "/topology/thread_siblings")), "");
+            String siblings =
+                    ProcFiles.word(sys.resolve("devices/system/cpu/cpu" + cpu + "/topology/thread_siblings"), "");
             BigInteger core = new BigInteger("0" + siblings.replace(",", ""), 16).setBit(cpu);
             cores = cores.setBit(core.getLowestSetBit() % MAX_CPUS);
             allowed = allowed.andNot(core);

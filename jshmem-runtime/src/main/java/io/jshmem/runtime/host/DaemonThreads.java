@@ -9,10 +9,7 @@ public final class DaemonThreads {
     private DaemonThreads() {}
 
     public static Thread start(String name, Runnable task) {
-        Thread thread = new Thread(task, name);
-        thread.setDaemon(true);
-        thread.start();
-        return thread;
+        return Thread.ofPlatform().daemon().name(name).start(task);
     }
 
     /** Waits for a thread that has been told to stop. */

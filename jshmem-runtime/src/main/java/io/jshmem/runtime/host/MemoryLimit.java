@@ -19,7 +19,7 @@ public record MemoryLimit(String group, long bytes) {
     }
 
     static MemoryLimit read(String host, Path proc, Path sys) {
-        String totalKiB = ProcFiles.word(ProcFiles.lines(proc.resolve("meminfo")), "MemTotal:");
+        String totalKiB = ProcFiles.word(proc.resolve("meminfo"), "MemTotal:");
         MemoryLimit limit = new MemoryLimit(host, totalKiB.isEmpty() ? Long.MAX_VALUE : Long.parseLong(totalKiB) << 10);
         for (Cgroup group : Cgroup.around("memory", host, proc, sys)) {
             String most = group.read(group.unified() ? "memory.max" : "memory.limit_in_bytes");

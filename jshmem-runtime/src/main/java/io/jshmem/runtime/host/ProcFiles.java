@@ -20,8 +20,8 @@ public final class ProcFiles {
     }
 
     /** Returns the first word after {@code key} on the line that starts with it, or an empty string. */
-    static String word(List<String> lines, String key) {
-        for (String line : lines) {
+    static String word(Path file, String key) {
+        for (String line : lines(file)) {
             if (line.startsWith(key)) {
                 String rest = line.substring(key.length()).strip();
                 return rest.indexOf(' ') < 0 ? rest : rest.substring(0, rest.indexOf(' '));

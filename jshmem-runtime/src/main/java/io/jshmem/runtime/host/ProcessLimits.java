@@ -3,7 +3,6 @@ package io.jshmem.runtime.host;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 
 /**
  * The limits that {@code ulimit} sets on heaps, in bytes.
@@ -18,12 +17,12 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
     private static final Path LIMITS = Path.of("/proc/self/limits");
 
     public static ProcessLimits ofThisProcess() {
-        List<String> limits = ProcFiles.lines(LIMITS);
-        String usedKiB = ProcFiles.word(ProcFiles.lines(Path.of("/proc/self/status")), "VmSize:");
+
+        String usedKiB = ProcFiles.word(Path.of("/proc/self/status"), "VmSize:");
         return new ProcessLimits(
-                limit(limits, "Max address space"),
+                limit("Max address space"),
                 usedKiB.isEmpty() ? 0 : Long.parseLong(usedKiB) << 10,
-                limit(limits, "Max file size"));
+                limit("Max file size"));
     }
 
     /** Returns the {@code ulimit -n} that this process needs to open {@code more} files and sockets. */
@@ -49,15 +48,15 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
 
     /** Returns how many mappings Linux allows a process. */
     public static String maxMappings() {
-        return ProcFiles.word(ProcFiles.lines(Path.of("/proc/sys/vm/max_map_count")), "");
+        return ProcFiles.word(Path.of("/proc/sys/vm/max_map_count"), "");
     }
 
     private static long descriptorLimit() {
-        return limit(ProcFiles.lines(LIMITS), "Max open files");
+        return limit("Max open files");
     }
 
-    private static long limit(List<String> limits, String name) {
-        String value = ProcFiles.word(limits, name);
+    private static long limit(String name) {
+        String value = ProcFiles.word(LIMITS, name);
         long limit = value.isEmpty() || value.equals("unlimited") ? NONE : Long.parseUnsignedLong(value);
         return limit < 0 ? NONE : limit;
     }
