@@ -4,9 +4,7 @@ import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.MethodNames;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
-import io.jshmem.bench.result.RowColumns;
 import io.jshmem.bench.result.SlowLinkAnalysis;
-import io.jshmem.bench.result.TableColumn;
 import io.jshmem.bench.result.TextTable;
 import io.jshmem.bench.result.Units;
 import java.io.PrintWriter;
@@ -36,16 +34,6 @@ final class RunSummary {
         }
     }
 
-    private record Line(String name, Figure figure, ResultRow row) {
-        String value() {
-            return switch (figure) {
-                case TIME -> Units.time(row.meanNs());
-                case RATE -> Units.count(row.callsPerSecond()) + " calls/s";
-                case BANDWIDTH -> Units.bandwidth(row.megabytesPerSecond());
-            };
-        }
-    }
-
     private static final List<Topic> TOPICS = List.of(
             new Topic("put and quiet", Figure.TIME, "p:latency", "put:latency"),
             new Topic("get", Figure.TIME, "g:latency", "get:latency"),
@@ -60,25 +48,24 @@ final class RunSummary {
     private RunSummary() {}
 
     static void print(Results results, PrintWriter out) {
-        List<Line> lines = new ArrayList<>();
-        TOPICS.forEach(topic ->
-                find(topic, results.rows()).ifPresent(row -> lines.add(new Line(topic.name, topic.figure, row))));
+        List<List<String>> lines = new ArrayList<>();
+        TOPICS.forEach(topic -> find(topic, results.rows()).ifPresent(row -> lines.add(cells(topic, row))));
         if (lines.isEmpty()) {
             for (ResultRow row : results.rows().stream().limit(MAX_ROWS).toList()) {
                 Figure figure = row.bytes() >= 1 << 20 && row.movesData() ? Figure.BANDWIDTH : Figure.TIME;
-                lines.add(new Line(row.routine() + " " + row.method(), figure, row));
+                lines.add(cells(new Topic(row.routine() + " " + row.method(), figure), row));
             }
         }
         out.println();
         out.println("== Summary of " + Units.counted(results.rows().size(), "row") + ": "
                 + results.rows().stream().filter(ResultRow::isNoisy).count() + " too noisy to quote, "
                 + results.skipped().size() + " skipped");
-        List<TableColumn<Line>> columns = List.of(
-                TableColumn.text("", Line::name),
-                RowColumns.SIZE.of(Line::row),
-                new TableColumn<>("", TableColumn.Kind.NUMBER, Line::value, _ -> null),
-                TableColumn.text("", line -> line.row.isNoisy() ? "noisy" : ""));
-        TextTable.lines(columns, lines).skip(1).forEach(out::println);
+        List<TableColumn<List<String>>> columns = List.of(
+TableColumn.text("", List::getFirst),
+new TableColumn<>("", TableColumn.Kind.NUMBER, line -> line.get(1), _ -> null),
+new TableColumn<>("", TableColumn.Kind.NUMBER, line -> line.get(2), _ -> null),
+TableColumn.text("", List::getLast));
+TextTable.lines(columns, lines).skip(1).forEach(out::println);
         LinkMap links = results.links();
         if (links != null) {
             SlowLinkAnalysis analysis = new SlowLinkAnalysis(links);
@@ -99,5 +86,15 @@ final class RunSummary {
                         .min(topic.figure == Figure.BANDWIDTH ? rising.reversed() : rising)
                         .stream())
                 .findFirst();
+    }
+
+    private static List<String> cells(Topic topic, ResultRow row) {
+        String figure = switch (topic.figure) {
+            case TIME -> Units.time(row.meanNs());
+            case RATE -> Units.count(row.callsPerSecond()) + " calls/s";
+            case BANDWIDTH -> Units.bandwidth(row.megabytesPerSecond());
+        };
+        return List.of(
+                topic.name, row.bytes() == 0 ? "" : Units.size(row.bytes()), figure, row.isNoisy() ? "noisy" : "");
     }
 }

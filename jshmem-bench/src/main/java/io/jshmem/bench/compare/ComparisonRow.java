@@ -45,7 +45,8 @@ public final class ComparisonRow {
 
     /** Returns a source's time, or null if it has no row. */
     public @Nullable Double meanNs(int source) {
-        return cells[source] instanceof ResultRow row ? row.meanNs() : null;
+        ResultRow row = cells[source];
+return row == null ? null : row.meanNs();
     }
 
     /** Tells whether at least two sources have a row. */

@@ -39,16 +39,19 @@ record PlotData(List<String> labels, Collection<Sweep> sweeps, Collection<Curve>
         for (ComparisonRow line : comparison.lines()) {
             ResultRow first = line.first();
             String sweep = first.routine() + (first.type().isEmpty() ? "" : ", " + first.type()) + ", " + line.method();
-            List<@Nullable Cell> cells = IntStream.range(0, labels.size())
-                    .mapToObj(source -> cell(line.cell(source)))
-                    .toList();
+            List<@Nullable Cell> cells = new ArrayList<>();
+List<@Nullable Double> times = new ArrayList<>();
+for (int source = 0; source < labels.size(); source++) {
+cells.add(cell(line.cell(source)));
+times.add(line.meanNs(source));
+}
             sweeps.computeIfAbsent(sweep, _ -> new Sweep(sweep, first.routine(), first.category(), new ArrayList<>()))
                     .sizes
                     .add(new Size(first.bytes(), cells));
-            if (first.figures().get(ResultRow.TEAM_SIZE) instanceof Double pes) {
+            Double pes = first.figures().get(ResultRow.TEAM_SIZE);
+if (pes != null) {
                 String curve = first.routine() + (first.bytes() == 0 ? "" : ", " + Units.size(first.bytes()));
-                List<@Nullable Double> times =
-                        IntStream.range(0, labels.size()).mapToObj(line::meanNs).toList();
+                
                 curves.computeIfAbsent(curve, _ -> new Curve(curve, new ArrayList<>()))
                         .points
                         .add(new Point(pes, times));

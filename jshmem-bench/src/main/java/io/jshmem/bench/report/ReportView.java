@@ -74,7 +74,8 @@ final class ReportView {
             if (!unpaired.isEmpty()) {
                 tables.add(detail("Not paired: only in " + label, unpaired));
             }
-            if (sources.get(source).results().links() instanceof LinkMap links) {
+            LinkMap links = sources.get(source).results().links();
+if (links != null) {
                 maps.add(HeatMap.values(label, links));
             }
             List<Skipped> skipped = sources.get(source).results().skipped();

@@ -25,9 +25,11 @@ public record TableColumn<T>(String title, Kind kind, Function<T, String> text, 
     /** Returns a column whose cell is empty where the value is null. */
     public static <T> TableColumn<T> number(
             String title, Function<T, @Nullable Number> value, DoubleFunction<String> format) {
-        Function<T, String> text =
-                item -> value.apply(item) instanceof Number known ? format.apply(known.doubleValue()) : "";
-        return new TableColumn<>(title, Kind.NUMBER, text, value);
+        Function<T, String> text = item -> {
+Number known = value.apply(item);
+return known == null ? "" : format.apply(known.doubleValue());
+};
+return new TableColumn<>(title, Kind.NUMBER, text, value);
     }
 
     public static <T> TableColumn<T> time(String title, Function<T, @Nullable Number> ns) {
@@ -35,11 +37,11 @@ public record TableColumn<T>(String title, Kind kind, Function<T, String> text, 
     }
 
     public static <T> TableColumn<T> ratio(Function<T, @Nullable Number> ratio) {
-        return new TableColumn<>("ratio", Kind.RATIO, number("", ratio, Units::ratio).text, ratio);
+        return new TableColumn<>("ratio", Kind.RATIO, TableColumn.<T>number("", ratio, Units::ratio).text, ratio);
     }
 
     /** Returns a column that shows of each item what this one shows of its {@code part}. */
     public <S> TableColumn<S> of(Function<S, T> part) {
-        return new TableColumn<>(title, kind, text.compose(part), value.compose(part));
+        return new TableColumn<>(title, kind, text.compose(part), item -> value.apply(part.apply(item)));
     }
 }
