@@ -157,9 +157,9 @@ final class MessageCases extends CaseGroup {
     private static void threads(CasePe pe, Messenger messenger) throws Exception {
         CasePe.inThreads(3, thread -> {
             for (int round = 0; round < pe.rounds(50); round++) {
-                messenger.send(Payload.of(Bytes.pattern(40 * round, thread, round)), thread, pe.next);
+                messenger.send(Payload.of(Bytes.pattern(40L * round, thread, round)), thread, pe.next);
                 Message message = messenger.receive(thread, pe.previous);
-                Expect.holds(Bytes.pattern(40 * round, thread, round), message, "a thread's message");
+                Expect.holds(Bytes.pattern(40L * round, thread, round), message, "a thread's message");
             }
         });
     }

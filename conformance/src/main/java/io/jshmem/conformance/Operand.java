@@ -1,5 +1,8 @@
 package io.jshmem.conformance;
 
+import static io.jshmem.conformance.Overloads.call;
+import static io.jshmem.conformance.Overloads.count;
+
 import io.jshmem.Signal;
 import io.jshmem.SignalOp;
 import io.jshmem.SymmetricArray;
@@ -41,23 +44,19 @@ record Operand(ArrayKind<?, ?> kind, String form, MemorySegment memory, Object a
         Object local = readOnly ? memory.asReadOnly() : argument;
         List<Object> arguments = new ArrayList<>(List.of(index));
         if (method.contains("Strided")) {
-            arguments.addAll(List.of((long) piece.stride(), local, count(offset), count(piece.localStride())));
+            arguments.addAll(
+                    List.of((long) piece.stride(), local, count(local, offset), count(local, piece.localStride())));
             if (method.contains("Block")) {
-                arguments.add(count(piece.block()));
+                arguments.add(count(local, piece.block()));
             }
-            arguments.add(count(piece.blocks()));
+            arguments.add(count(local, piece.blocks()));
         } else if (local instanceof MemorySegment segment) {
             arguments.add(segment.asSlice((long) offset * kind.width(), (long) piece.block() * kind.width()));
         } else {
-            arguments.addAll(List.of(local, count(offset), count(piece.block())));
+            arguments.addAll(List.of(local, count(local, offset), count(local, piece.block())));
         }
         arguments.addAll(method.contains("Signal") ? List.of(signal, SignalOp.ADD, 1L, pe) : List.of(pe));
-        Overloads.call(remote, method, arguments.toArray());
-    }
-
-    /** The overloads for a Java array count in ints, and the others in longs. */
-    private Object count(int elements) {
-        return argument.getClass().isArray() ? (Object) elements : (Object) (long) elements;
+        call(remote, method, arguments.toArray());
     }
 
     @Override

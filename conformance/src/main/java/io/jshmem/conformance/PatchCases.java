@@ -115,24 +115,26 @@ final class PatchCases extends CaseGroup {
                     List<Object> arguments =
                             new ArrayList<>(transfer.equals("accumulate") ? List.of(ReduceOp.SUM) : List.of());
                     boolean asPatch = form < 3;
+                    long index = MARGIN;
+                    Object offset = Overloads.count(local, MARGIN);
                     arguments.addAll(
                             asPatch
-                                    ? List.of(array, MARGIN, local, MARGIN)
+                                    ? List.of(array, index, local, offset)
                                     : List.of(
                                             array,
-                                            MARGIN,
+                                            index,
                                             box.layout(box.strides, kind.width()),
                                             local,
-                                            MARGIN,
+                                            offset,
                                             box.layout(box.localStrides, kind.width())));
-                    int localAt = arguments.size() - (asPatch ? 2 : 3);
+
                     arguments.addAll(
                             transfer.contains("Signal")
-                                    ? List.of(signals.signal(0), SignalOp.ADD, 4, to)
+                                    ? List.of(signals.signal(0), SignalOp.ADD, 4L, to)
                                     : List.of(to));
                     patch.set(box.counts, box.strides, box.localStrides);
                     Expect.equal(remote.length, patch.size(), "the size of a patch");
-                    Overloads.transfer(asPatch ? Patch.class : Layouts.class, patch, transfer, localAt, arguments);
+                    Overloads.call(asPatch ? patch : Layouts.class, transfer, arguments.toArray());
                     patch.set(new long[1], new long[1], new long[1]);
                     while (!transfer.equals("get") && !context.tryQuiet()) {
                         Thread.yield();

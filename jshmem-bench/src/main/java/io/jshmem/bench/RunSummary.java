@@ -1,5 +1,7 @@
 package io.jshmem.bench;
 
+import io.jshmem.bench.result.TableColumn;
+
 import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.MethodNames;
 import io.jshmem.bench.result.ResultRow;
@@ -61,11 +63,11 @@ final class RunSummary {
                 + results.rows().stream().filter(ResultRow::isNoisy).count() + " too noisy to quote, "
                 + results.skipped().size() + " skipped");
         List<TableColumn<List<String>>> columns = List.of(
-TableColumn.text("", List::getFirst),
-new TableColumn<>("", TableColumn.Kind.NUMBER, line -> line.get(1), _ -> null),
-new TableColumn<>("", TableColumn.Kind.NUMBER, line -> line.get(2), _ -> null),
-TableColumn.text("", List::getLast));
-TextTable.lines(columns, lines).skip(1).forEach(out::println);
+                TableColumn.text("", List::getFirst),
+                new TableColumn<>("", TableColumn.Kind.NUMBER, line -> line.get(1), _ -> null),
+                new TableColumn<>("", TableColumn.Kind.NUMBER, line -> line.get(2), _ -> null),
+                TableColumn.text("", List::getLast));
+        TextTable.lines(columns, lines).skip(1).forEach(out::println);
         LinkMap links = results.links();
         if (links != null) {
             SlowLinkAnalysis analysis = new SlowLinkAnalysis(links);

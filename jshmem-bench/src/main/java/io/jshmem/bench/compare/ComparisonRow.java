@@ -46,7 +46,7 @@ public final class ComparisonRow {
     /** Returns a source's time, or null if it has no row. */
     public @Nullable Double meanNs(int source) {
         ResultRow row = cells[source];
-return row == null ? null : row.meanNs();
+        return row == null ? null : row.meanNs();
     }
 
     /** Tells whether at least two sources have a row. */

@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The data that the page's script plots: the sizes of each benchmark, and for each size one cell per source. */
@@ -40,18 +39,18 @@ record PlotData(List<String> labels, Collection<Sweep> sweeps, Collection<Curve>
             ResultRow first = line.first();
             String sweep = first.routine() + (first.type().isEmpty() ? "" : ", " + first.type()) + ", " + line.method();
             List<@Nullable Cell> cells = new ArrayList<>();
-List<@Nullable Double> times = new ArrayList<>();
-for (int source = 0; source < labels.size(); source++) {
-cells.add(cell(line.cell(source)));
-times.add(line.meanNs(source));
-}
+            List<@Nullable Double> times = new ArrayList<>();
+            for (int source = 0; source < labels.size(); source++) {
+                cells.add(cell(line.cell(source)));
+                times.add(line.meanNs(source));
+            }
             sweeps.computeIfAbsent(sweep, _ -> new Sweep(sweep, first.routine(), first.category(), new ArrayList<>()))
                     .sizes
                     .add(new Size(first.bytes(), cells));
             Double pes = first.figures().get(ResultRow.TEAM_SIZE);
-if (pes != null) {
+            if (pes != null) {
                 String curve = first.routine() + (first.bytes() == 0 ? "" : ", " + Units.size(first.bytes()));
-                
+
                 curves.computeIfAbsent(curve, _ -> new Curve(curve, new ArrayList<>()))
                         .points
                         .add(new Point(pes, times));

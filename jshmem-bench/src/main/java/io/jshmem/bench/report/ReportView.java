@@ -75,7 +75,7 @@ final class ReportView {
                 tables.add(detail("Not paired: only in " + label, unpaired));
             }
             LinkMap links = sources.get(source).results().links();
-if (links != null) {
+            if (links != null) {
                 maps.add(HeatMap.values(label, links));
             }
             List<Skipped> skipped = sources.get(source).results().skipped();

@@ -26,10 +26,10 @@ public record TableColumn<T>(String title, Kind kind, Function<T, String> text, 
     public static <T> TableColumn<T> number(
             String title, Function<T, @Nullable Number> value, DoubleFunction<String> format) {
         Function<T, String> text = item -> {
-Number known = value.apply(item);
-return known == null ? "" : format.apply(known.doubleValue());
-};
-return new TableColumn<>(title, Kind.NUMBER, text, value);
+            Number known = value.apply(item);
+            return known == null ? "" : format.apply(known.doubleValue());
+        };
+        return new TableColumn<>(title, Kind.NUMBER, text, value);
     }
 
     public static <T> TableColumn<T> time(String title, Function<T, @Nullable Number> ns) {
