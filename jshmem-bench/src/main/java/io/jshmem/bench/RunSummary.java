@@ -1,12 +1,11 @@
 package io.jshmem.bench;
 
-import io.jshmem.bench.result.TableColumn;
-
 import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.MethodNames;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.SlowLinkAnalysis;
+import io.jshmem.bench.result.TableColumn;
 import io.jshmem.bench.result.TextTable;
 import io.jshmem.bench.result.Units;
 import java.io.PrintWriter;

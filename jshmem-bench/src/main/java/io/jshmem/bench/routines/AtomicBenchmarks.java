@@ -29,7 +29,7 @@ public final class AtomicBenchmarks extends Category {
     private static final int VERIFICATION_ROUNDS = 8;
     private static final Set<AtomicKind> STREAMED = Set.of(AtomicKind.ADD, AtomicKind.XOR, AtomicKind.FETCH_ADD_NBI);
     /** The blocking routines that are not bitwise. */
-    private static final Set<AtomicKind> IN_OSU = EnumSet.range(AtomicKind.FETCH, AtomicKind.ADD);
+    private static final Set<AtomicKind> IN_OSU = Set.copyOf(EnumSet.range(AtomicKind.FETCH, AtomicKind.ADD));
 
     private static final Set<AtomicKind> IN_SHMEMBENCH = Set.of(
             AtomicKind.ADD,
