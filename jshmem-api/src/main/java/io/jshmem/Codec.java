@@ -20,11 +20,7 @@ import java.util.Map;
  * receives them. The codecs of this interface are thread-safe.
  *
  * <p>A collective throws if its members use different codecs. Codecs that a program implements are compared by their
- * class and by the immutable values in their final fields, captured variables included. Those values are primitives,
- * strings, enums, classes, charsets, byte orders, the JDK's values that {@link #ofRecord(Class)} lists, codecs, and
- * records, {@code List.of}, {@code Set.of} and {@code Map.of} of these. In a named module, fields count only if their
- * package is open to {@code io.jshmem}. Use {@link #named} for a codec whose encoding depends on anything else, or whose
- * fields rightly differ between members.
+ * class. Use {@link #named} to have their parameters compared too, or to let codecs of different classes work together.
  *
  * @param <T> the type of the values
  */

@@ -78,7 +78,7 @@ record CodecMarshal<T>(Codec<T> codec, String format) implements Marshal<T> {
     }
 
     CodecMarshal(Codec<T> codec) {
-        this(codec, CodecFormat.of(codec));
+        this(codec, Codecs.format(codec));
     }
 
     @Override

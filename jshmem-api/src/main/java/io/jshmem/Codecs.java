@@ -7,6 +7,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.EOFException;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.util.List;
 
 /** The codecs of scalars and strings, and what all codecs share. */
@@ -65,11 +66,21 @@ final class Codecs {
     static <T> BuiltinCodec<T> asBuiltin(Codec<T> codec) {
         return requireNonNull(codec) instanceof BuiltinCodec<T> builtin
                 ? builtin
-                : new UserCodec<>(codec, CodecFormat.of(codec));
+                : new UserCodec<>(codec, format(codec));
+    }
+
+    /** Names a codec's encoding. A program's codec is named by its class, unless that class is generated. */
+    static String format(Codec<?> codec) {
+        Class<?> type = codec.getClass();
+        return codec instanceof BuiltinCodec<?>
+                ? codec.toString()
+                : type.isHidden() || Proxy.isProxyClass(type)
+                        ? "the type of a generated codec"
+                        : "the type of " + type.getName();
     }
 
     static <T> BuiltinCodec<T> named(String name, Codec<T> codec) {
-        return new UserCodec<>(requireNonNull(codec), CodecFormat.quote(name));
+        return new UserCodec<>(requireNonNull(codec), "the codec named " + requireNonNull(name));
     }
 
     /** A string is encoded as Latin-1 if possible, and otherwise as UTF-16, which preserves unpaired surrogates. */

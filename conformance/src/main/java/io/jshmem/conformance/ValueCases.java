@@ -129,7 +129,8 @@ final class ValueCases extends CaseGroup {
             Expect.illegalArgument(mixed, "with long", "with double");
             Runnable own = () -> team.allGather(1, last ? new Careless(4) : new Negated());
             Expect.illegalArgument(own, "Careless", "Negated");
-            Expect.illegalArgument(() -> team.allGather(1, new Careless(last ? 3 : 4)), "bytesRead=3", "bytesRead=4");
+            Codec<Integer> named = Codec.named(last ? "version 3" : "version 4", new Negated());
+            Expect.illegalArgument(() -> team.allGather(1, named), "version 3", "version 4");
             Expect.refused(
                     RuntimeException.class,
                     () -> team.reduce(pe.me, Codec.INT, (a, b) -> {
