@@ -1,13 +1,17 @@
 package io.jshmem;
 
 import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
 
 /** A {@linkplain LocalView local view} of a {@link SymmetricByteArray}. */
 public final class LocalBytes extends LocalView {
     private static final ValueLayout.OfByte ELEMENT = ValueLayout.JAVA_BYTE;
 
+    private final ByteBuffer buffer;
+
     LocalBytes(SymmetricByteArray array) {
         super(array);
+        this.buffer = bytes();
     }
 
     /** Returns an element. */
@@ -17,7 +21,7 @@ public final class LocalBytes extends LocalView {
 
     /** Returns an element. */
     public byte get(int index) {
-        return memory.get(ELEMENT, reading(checked(index)));
+        return fitsBuffer ? buffer.get(reading(checked(index))) : get((long) index);
     }
 
     /** Writes an element. */
@@ -27,7 +31,11 @@ public final class LocalBytes extends LocalView {
 
     /** Writes an element. */
     public void set(int index, byte value) {
-        memory.set(ELEMENT, checked(index), value);
+        if (fitsBuffer) {
+            buffer.put(checked(index), value);
+        } else {
+            set((long) index, value);
+        }
     }
 
     /** Adds to an element. This is not atomic. */

@@ -1,13 +1,17 @@
 package io.jshmem;
 
 import java.lang.foreign.ValueLayout;
+import java.nio.FloatBuffer;
 
 /** A {@linkplain LocalView local view} of a {@link SymmetricFloatArray}. */
 public final class LocalFloats extends LocalView {
     private static final ValueLayout.OfFloat ELEMENT = ValueLayout.JAVA_FLOAT_UNALIGNED;
 
+    private final FloatBuffer buffer;
+
     LocalFloats(SymmetricFloatArray array) {
         super(array);
+        this.buffer = bytes().asFloatBuffer();
     }
 
     /** Returns an element. */
@@ -17,7 +21,7 @@ public final class LocalFloats extends LocalView {
 
     /** Returns an element. */
     public float get(int index) {
-        return memory.get(ELEMENT, reading(checked(index)) * Float.BYTES);
+        return fitsBuffer ? buffer.get(reading(checked(index))) : get((long) index);
     }
 
     /** Writes an element. */
@@ -27,7 +31,11 @@ public final class LocalFloats extends LocalView {
 
     /** Writes an element. */
     public void set(int index, float value) {
-        memory.set(ELEMENT, checked(index) * Float.BYTES, value);
+        if (fitsBuffer) {
+            buffer.put(checked(index), value);
+        } else {
+            set((long) index, value);
+        }
     }
 
     /** Adds to an element. This is not atomic. */

@@ -1,13 +1,17 @@
 package io.jshmem;
 
 import java.lang.foreign.ValueLayout;
+import java.nio.IntBuffer;
 
 /** A {@linkplain LocalView local view} of a {@link SymmetricIntArray}. */
 public final class LocalInts extends LocalView {
     private static final ValueLayout.OfInt ELEMENT = ValueLayout.JAVA_INT_UNALIGNED;
 
+    private final IntBuffer buffer;
+
     LocalInts(SymmetricIntArray array) {
         super(array);
+        this.buffer = bytes().asIntBuffer();
     }
 
     /** Returns an element. */
@@ -17,7 +21,7 @@ public final class LocalInts extends LocalView {
 
     /** Returns an element. */
     public int get(int index) {
-        return memory.get(ELEMENT, reading(checked(index)) * Integer.BYTES);
+        return fitsBuffer ? buffer.get(reading(checked(index))) : get((long) index);
     }
 
     /** Writes an element. */
@@ -27,7 +31,11 @@ public final class LocalInts extends LocalView {
 
     /** Writes an element. */
     public void set(int index, int value) {
-        memory.set(ELEMENT, checked(index) * Integer.BYTES, value);
+        if (fitsBuffer) {
+            buffer.put(checked(index), value);
+        } else {
+            set((long) index, value);
+        }
     }
 
     /** Adds to an element. This is not atomic. */

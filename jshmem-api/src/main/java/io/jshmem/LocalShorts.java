@@ -1,13 +1,17 @@
 package io.jshmem;
 
 import java.lang.foreign.ValueLayout;
+import java.nio.ShortBuffer;
 
 /** A {@linkplain LocalView local view} of a {@link SymmetricShortArray}. */
 public final class LocalShorts extends LocalView {
     private static final ValueLayout.OfShort ELEMENT = ValueLayout.JAVA_SHORT_UNALIGNED;
 
+    private final ShortBuffer buffer;
+
     LocalShorts(SymmetricShortArray array) {
         super(array);
+        this.buffer = bytes().asShortBuffer();
     }
 
     /** Returns an element. */
@@ -17,7 +21,7 @@ public final class LocalShorts extends LocalView {
 
     /** Returns an element. */
     public short get(int index) {
-        return memory.get(ELEMENT, reading(checked(index)) * Short.BYTES);
+        return fitsBuffer ? buffer.get(reading(checked(index))) : get((long) index);
     }
 
     /** Writes an element. */
@@ -27,7 +31,11 @@ public final class LocalShorts extends LocalView {
 
     /** Writes an element. */
     public void set(int index, short value) {
-        memory.set(ELEMENT, checked(index) * Short.BYTES, value);
+        if (fitsBuffer) {
+            buffer.put(checked(index), value);
+        } else {
+            set((long) index, value);
+        }
     }
 
     /** Adds to an element. This is not atomic. */

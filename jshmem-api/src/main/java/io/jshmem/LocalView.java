@@ -2,6 +2,8 @@ package io.jshmem;
 
 import io.jshmem.spi.ReadObserver;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,16 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class LocalView
         permits LocalBytes, LocalShorts, LocalInts, LocalLongs, LocalFloats, LocalDoubles {
+    /** The most bytes that the JDK gives a buffer. */
+    private static final long MAX_BUFFER_BYTES = Integer.MAX_VALUE - 8;
+
     final MemorySegment memory;
+
+    /**
+     * Whether an {@code int} index can use a buffer. C2 removes a segment's range checks from a loop only if the index is computed
+     * as a {@code long}, and a buffer's only if it is computed as an {@code int}.
+     */
+    final boolean fitsBuffer;
 
     private final HeapRange array;
     private final Allocation allocation;
@@ -32,7 +43,8 @@ public abstract sealed class LocalView
         this.allocation = array.block;
         this.observer = array.watch;
         this.length = array.length;
-        this.intLength = (int) Math.min(length, Integer.MAX_VALUE);
+        this.intLength = (int) length;
+        this.fitsBuffer = memory.byteSize() <= MAX_BUFFER_BYTES;
     }
 
     /** Returns the number of elements. */
@@ -40,10 +52,15 @@ public abstract sealed class LocalView
         return length;
     }
 
-    /** Returns the index, once it is checked. */
-    final long checked(int index) {
+    /** Returns the memory as a buffer, which is empty unless the memory {@link #fitsBuffer}. */
+    final ByteBuffer bytes() {
+        return (fitsBuffer ? memory : memory.asSlice(0, 0)).asByteBuffer().order(ByteOrder.nativeOrder());
+    }
+
+    /** Returns the index of an element of a buffer, once it is checked. */
+    final int checked(int index) {
         allocation.checkLive();
-        return length == intLength ? Objects.checkIndex(index, intLength) : Objects.checkIndex(index, length);
+        return Objects.checkIndex(index, intLength);
     }
 
     final long checked(long index) {
@@ -56,6 +73,11 @@ public abstract sealed class LocalView
         if (observer != null) {
             observer.onRead(array.heap, array.range(index, 1), array.bytes(1));
         }
+        return index;
+    }
+
+    final int reading(int index) {
+        reading((long) index);
         return index;
     }
 

@@ -15,7 +15,9 @@ import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.agrona.concurrent.AtomicBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array of which every PE has a copy, and the bulk transfers that all element types share.
@@ -35,6 +37,9 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     final Context context;
     final ContextCore core;
 
+    /** Threads may race to set it, since a view has only final fields. */
+    private @Nullable LocalView localView;
+
     SymmetricArray(ElementType type, Allocation block, long offset, long length, Context context) {
         super(type, block, offset, length);
         this.context = context;
@@ -42,6 +47,18 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     }
 
     abstract A view(Allocation block, long offset, long length, Context context);
+
+    /** Returns the view that the first call has made, so that {@code local()} in a loop allocates nothing. */
+    @SuppressWarnings("unchecked") // A is this array's own type.
+    final LocalView localView(Function<A, LocalView> factory) {
+        block.checkLive();
+        LocalView view = localView;
+        if (view == null) {
+            view = factory.apply((A) this);
+            localView = view;
+        }
+        return view;
+    }
 
     /** Returns a new Java array of this array's element type. */
     public abstract J newArray(int length);

@@ -25,7 +25,7 @@ public final class SymmetricByteArray extends SymmetricArray<SymmetricByteArray,
 
     /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
     public LocalBytes local() {
-        return new LocalBytes(this);
+        return (LocalBytes) localView(LocalBytes::new);
     }
 
     /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */

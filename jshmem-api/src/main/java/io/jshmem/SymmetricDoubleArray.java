@@ -29,7 +29,7 @@ public final class SymmetricDoubleArray extends SymmetricArray<SymmetricDoubleAr
 
     /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
     public LocalDoubles local() {
-        return new LocalDoubles(this);
+        return (LocalDoubles) localView(LocalDoubles::new);
     }
 
     /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */

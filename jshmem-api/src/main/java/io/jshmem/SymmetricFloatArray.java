@@ -26,7 +26,7 @@ public final class SymmetricFloatArray extends SymmetricArray<SymmetricFloatArra
 
     /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
     public LocalFloats local() {
-        return new LocalFloats(this);
+        return (LocalFloats) localView(LocalFloats::new);
     }
 
     /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */

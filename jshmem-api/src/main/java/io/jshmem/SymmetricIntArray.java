@@ -33,7 +33,7 @@ public final class SymmetricIntArray extends WaitableArray<SymmetricIntArray, in
 
     /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
     public LocalInts local() {
-        return new LocalInts(this);
+        return (LocalInts) localView(LocalInts::new);
     }
 
     /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */

@@ -33,7 +33,7 @@ public final class SymmetricLongArray extends WaitableArray<SymmetricLongArray, 
 
     /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
     public LocalLongs local() {
-        return new LocalLongs(this);
+        return (LocalLongs) localView(LocalLongs::new);
     }
 
     /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */

@@ -32,7 +32,7 @@ public final class SymmetricShortArray extends WaitableArray<SymmetricShortArray
 
     /** Returns this PE's copy for plain reads and writes, which in a loop are as fast as those of a Java array. */
     public LocalShorts local() {
-        return new LocalShorts(this);
+        return (LocalShorts) localView(LocalShorts::new);
     }
 
     /** Reads an element of this PE's copy with acquire order, so a loop may poll it. To compute, use {@link #local}. */

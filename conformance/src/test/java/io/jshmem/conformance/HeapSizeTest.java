@@ -106,6 +106,8 @@ class HeapSizeTest {
                 check(shmem, array, 2, 1, () -> array.get(0, array.localSegment(), 1), () -> {});
                 Runnable broadcast = () -> shmem.world().broadcast(array, array, 0);
                 check(shmem, array, 3, 0, broadcast, broadcast);
+                array.local().add(Integer.MAX_VALUE, (byte) 1);
+                Expect.equal(33, array.getLocal(Integer.MAX_VALUE), "the byte at the highest int index");
                 IO.println("ok");
             });
         }

@@ -3,6 +3,7 @@ package io.jshmem.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.ItemCursor;
 import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ public abstract sealed class AbstractAggregator implements AutoCloseable
 
     private int sections;
     private @Nullable Thread producer;
+    private ItemCursor cursor = new ItemCursor();
 
     AbstractAggregator() {}
 
@@ -25,6 +27,7 @@ public abstract sealed class AbstractAggregator implements AutoCloseable
         buffer = created.producerBuffer();
         sections = buffer.length == 0 ? 0 : created.nPes();
         producer = Thread.currentThread();
+        cursor = created.cursor();
         created.start();
     }
 
@@ -54,7 +57,12 @@ public abstract sealed class AbstractAggregator implements AutoCloseable
      * @throws IllegalStateException unless the caller is this object's handler
      */
     public int sender() {
-        return core().sender();
+        ItemCursor current = cursor;
+        if (current.thread != Thread.currentThread()) {
+            throw new IllegalStateException(
+                    "sender() tells who pushed the item that is being handled, so only the handler may call it");
+        }
+        return current.sender;
     }
 
     /** Sends the items that are buffered and handles those that have arrived, without waiting. */

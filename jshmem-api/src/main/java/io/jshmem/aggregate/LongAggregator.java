@@ -31,8 +31,16 @@ public final class LongAggregator extends AbstractAggregator {
     public static LongAggregator create(Team team, Handler handler) {
         requireNonNull(handler);
         LongAggregator aggregator = new LongAggregator();
-        aggregator.start(
-                ApiAccess.API.team(team).aggregateWords("longs", 1, (item, _) -> handler.handle(aggregator, item)));
+        aggregator.start(ApiAccess.API.team(team).aggregateWords("longs", 1, (words, cursor) -> {
+            int next = cursor.position;
+            try {
+                while (next < cursor.end) {
+                    handler.handle(aggregator, words[next++]);
+                }
+            } finally {
+                cursor.position = next;
+            }
+        }));
         return aggregator;
     }
 

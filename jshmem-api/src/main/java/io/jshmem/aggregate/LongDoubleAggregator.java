@@ -25,12 +25,16 @@ public final class LongDoubleAggregator extends AbstractAggregator {
     public static LongDoubleAggregator create(Team team, Handler handler) {
         requireNonNull(handler);
         LongDoubleAggregator aggregator = new LongDoubleAggregator();
-        aggregator.start(ApiAccess.API
-                .team(team)
-                .aggregateWords(
-                        "pairs of a long and a double",
-                        2,
-                        (key, bits) -> handler.handle(aggregator, key, Double.longBitsToDouble(bits))));
+        aggregator.start(ApiAccess.API.team(team).aggregateWords("pairs of a long and a double", 2, (words, cursor) -> {
+            int next = cursor.position;
+            try {
+                while (next < cursor.end) {
+                    handler.handle(aggregator, words[next++], Double.longBitsToDouble(words[next++]));
+                }
+            } finally {
+                cursor.position = next;
+            }
+        }));
         return aggregator;
     }
 

@@ -25,9 +25,16 @@ public final class LongPairAggregator extends AbstractAggregator {
     public static LongPairAggregator create(Team team, Handler handler) {
         requireNonNull(handler);
         LongPairAggregator aggregator = new LongPairAggregator();
-        aggregator.start(ApiAccess.API
-                .team(team)
-                .aggregateWords("pairs of longs", 2, (first, second) -> handler.handle(aggregator, first, second)));
+        aggregator.start(ApiAccess.API.team(team).aggregateWords("pairs of longs", 2, (words, cursor) -> {
+            int next = cursor.position;
+            try {
+                while (next < cursor.end) {
+                    handler.handle(aggregator, words[next++], words[next++]);
+                }
+            } finally {
+                cursor.position = next;
+            }
+        }));
         return aggregator;
     }
 

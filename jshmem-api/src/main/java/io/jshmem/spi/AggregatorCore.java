@@ -2,9 +2,10 @@ package io.jshmem.spi;
 
 /** One aggregator on this PE. Its items are all of one kind: one word, two words, or bytes. */
 public interface AggregatorCore {
-    /** Takes items of one or two words. Of one word, the second means nothing. */
+    /** Takes items of words. */
     interface WordHandler {
-        void handle(long first, long second);
+        /** Handles the items from the cursor's position to its end. It leaves the position behind an item whose handler throws. */
+        void handle(long[] words, ItemCursor cursor);
     }
 
     /** Takes items of bytes, which are valid until it returns. The tag is 0 but for the replies to remote calls. */
@@ -29,8 +30,8 @@ public interface AggregatorCore {
 
     void push(byte[] bytes, int pe);
 
-    /** Returns the member that pushed the item whose handler is running. */
-    int sender();
+    /** Returns the cursor of every run that the handler is given. */
+    ItemCursor cursor();
 
     int nPes();
 

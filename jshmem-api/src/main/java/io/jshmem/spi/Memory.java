@@ -1,11 +1,7 @@
 package io.jshmem.spi;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -75,71 +71,46 @@ public final class Memory {
 
     /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. */
     public static void write(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
-        // One word is the commonest transfer, and a general copy spends several times as long on choosing a loop.
-        if (bytes != Long.BYTES) {
-            writeAny(heap, offset, local, localOffset, bytes);
+        if (isWord(local, bytes)) {
+            writeWord(heap, offset, local, localOffset);
         } else if (local instanceof MemorySegment segment) {
-            heap.set(JAVA_LONG_UNALIGNED, offset, segment.get(JAVA_LONG_UNALIGNED, localOffset));
-        } else if (local instanceof long[] array) {
-            heap.set(JAVA_LONG_UNALIGNED, offset, array[(int) (localOffset >> 3)]);
-        } else if (local instanceof double[] array) {
-            heap.set(JAVA_DOUBLE_UNALIGNED, offset, array[(int) (localOffset >> 3)]);
+            copy(segment, localOffset, heap, offset, bytes);
         } else {
-            writeAny(heap, offset, local, localOffset, bytes);
+            ArrayCopy.of(local).write(heap, offset, local, localOffset, bytes);
         }
     }
 
-    private static void writeAny(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
-        if (local instanceof MemorySegment segment) {
-            copy(segment, localOffset, heap, offset, bytes);
-        } else if (local instanceof long[] array) {
-            MemorySegment.copy(array, (int) (localOffset >> 3), heap, JAVA_LONG_UNALIGNED, offset, (int) (bytes >> 3));
-        } else if (local instanceof double[] array) {
-            MemorySegment.copy(
-                    array, (int) (localOffset >> 3), heap, JAVA_DOUBLE_UNALIGNED, offset, (int) (bytes >> 3));
-        } else if (local instanceof int[] array) {
-            MemorySegment.copy(array, (int) (localOffset >> 2), heap, JAVA_INT_UNALIGNED, offset, (int) (bytes >> 2));
-        } else if (local instanceof float[] array) {
-            MemorySegment.copy(array, (int) (localOffset >> 2), heap, JAVA_FLOAT_UNALIGNED, offset, (int) (bytes >> 2));
-        } else if (local instanceof short[] array) {
-            MemorySegment.copy(array, (int) (localOffset >> 1), heap, JAVA_SHORT_UNALIGNED, offset, (int) (bytes >> 1));
-        } else {
-            MemorySegment.copy(local, (int) localOffset, heap, JAVA_BYTE, offset, (int) bytes);
-        }
+    private static void writeWord(MemorySegment heap, long offset, Object local, long localOffset) {
+        long word = local instanceof MemorySegment segment
+                ? segment.get(JAVA_LONG_UNALIGNED, localOffset)
+                : element(local, (int) (localOffset >> 3));
+        heap.set(JAVA_LONG_UNALIGNED, offset, word);
     }
 
     /** Copies from {@code heap} into {@code local}. */
     public static void read(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
-        if (bytes != Long.BYTES) {
-            readAny(heap, offset, local, localOffset, bytes);
+        if (isWord(local, bytes)) {
+            readWord(heap, offset, local, localOffset);
         } else if (local instanceof MemorySegment segment) {
-            segment.set(JAVA_LONG_UNALIGNED, localOffset, heap.get(JAVA_LONG_UNALIGNED, offset));
-        } else if (local instanceof long[] array) {
-            array[(int) (localOffset >> 3)] = heap.get(JAVA_LONG_UNALIGNED, offset);
-        } else if (local instanceof double[] array) {
-            array[(int) (localOffset >> 3)] = heap.get(JAVA_DOUBLE_UNALIGNED, offset);
+            copy(heap, offset, segment, localOffset, bytes);
         } else {
-            readAny(heap, offset, local, localOffset, bytes);
+            ArrayCopy.of(local).read(heap, offset, local, localOffset, bytes);
         }
     }
 
-    private static void readAny(MemorySegment heap, long offset, Object local, long localOffset, long bytes) {
+    private static void readWord(MemorySegment heap, long offset, Object local, long localOffset) {
+        long word = heap.get(JAVA_LONG_UNALIGNED, offset);
         if (local instanceof MemorySegment segment) {
-            copy(heap, offset, segment, localOffset, bytes);
-        } else if (local instanceof long[] array) {
-            MemorySegment.copy(heap, JAVA_LONG_UNALIGNED, offset, array, (int) (localOffset >> 3), (int) (bytes >> 3));
-        } else if (local instanceof double[] array) {
-            MemorySegment.copy(
-                    heap, JAVA_DOUBLE_UNALIGNED, offset, array, (int) (localOffset >> 3), (int) (bytes >> 3));
-        } else if (local instanceof int[] array) {
-            MemorySegment.copy(heap, JAVA_INT_UNALIGNED, offset, array, (int) (localOffset >> 2), (int) (bytes >> 2));
-        } else if (local instanceof float[] array) {
-            MemorySegment.copy(heap, JAVA_FLOAT_UNALIGNED, offset, array, (int) (localOffset >> 2), (int) (bytes >> 2));
-        } else if (local instanceof short[] array) {
-            MemorySegment.copy(heap, JAVA_SHORT_UNALIGNED, offset, array, (int) (localOffset >> 1), (int) (bytes >> 1));
+            segment.set(JAVA_LONG_UNALIGNED, localOffset, word);
         } else {
-            MemorySegment.copy(heap, JAVA_BYTE, offset, local, (int) localOffset, (int) bytes);
+            setElement(local, (int) (localOffset >> 3), word);
         }
+    }
+
+    /** One word is the commonest transfer, and a general copy spends several times as long on choosing a loop. */
+    private static boolean isWord(Object local, long bytes) {
+        return bytes == Long.BYTES
+                && (local instanceof long[] || local instanceof double[] || local instanceof MemorySegment);
     }
 
     /** Returns the bits of an element of a primitive array, sign-extended. */

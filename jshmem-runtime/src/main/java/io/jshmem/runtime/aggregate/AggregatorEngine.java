@@ -8,6 +8,7 @@ import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.ProgressEngine;
 import io.jshmem.runtime.message.MessageEngine;
 import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.ItemCursor;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
@@ -70,8 +71,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     private final AtomicLong repliesHandled = new AtomicLong();
     private final DeliveryCounts.Account account;
     private boolean discarded;
-    /** The batch whose items the handler is being given. */
-    private @Nullable ItemBatch handling;
+    private final ItemCursor cursor = new ItemCursor();
 
     private byte[] item = {};
 
@@ -89,7 +89,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         this.engine = setup.engine;
         this.waiter = setup.peers.waiter;
         this.nPes = setup.routing.next.length;
-        this.batches = new BatchQueues(engine, waiter, setup.routing, -setup.number, setup.batchBytes);
+        this.batches = new BatchQueues(engine, waiter, setup.routing, -setup.number, setup.batchBytes, cursor);
         this.itemWords = itemWords;
         this.wordHandler = wordHandler;
         this.byteHandler = byteHandler;
@@ -189,13 +189,8 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     }
 
     @Override
-    public int sender() {
-        ItemBatch batch = handling;
-        if (batch == null || !waiter.isInHandler()) {
-            throw new IllegalStateException(
-                    "sender() tells who pushed the item that is being handled, so only the handler may call it");
-        }
-        return batch.sender;
+    public ItemCursor cursor() {
+        return cursor;
     }
 
     @Override
@@ -266,6 +261,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
     public void discard() {
         account.discard();
         discarded = true;
+        cursor.end = 0;
         close();
     }
 
@@ -366,7 +362,8 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
             batch.sender = (int) (run >> Integer.SIZE);
             batch.runEnd = batch.cursor + (int) run;
         }
-        handling = batch;
+        cursor.sender = batch.sender;
+        cursor.thread = Thread.currentThread();
         int start = batch.cursor;
         long before = handled.getPlain();
         try {
@@ -376,7 +373,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
                 handleBytes(batch, requireNonNull(byteHandler));
             }
         } finally {
-            handling = null;
+            cursor.thread = null;
             long items = itemWords > 0 ? (batch.cursor - start) / itemWords : byteItems - before;
             if (batch.kind == ItemBatch.Kind.REPLIES) {
                 repliesHandled.setRelease(repliesHandled.getPlain() + items);
@@ -388,17 +385,13 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         }
     }
 
-    /** This loop has a method to itself, so that the JIT compiler is quick to optimize it together with the handler. */
     private void handleWords(ItemBatch batch, WordHandler handler) {
-        long[] words = batch.words;
-        int at = batch.cursor;
+        cursor.position = batch.cursor;
+        cursor.end = batches.paused || discarded ? 0 : batch.runEnd;
         try {
-            for (int step = itemWords, end = batch.runEnd; at < end && !batches.paused && !discarded; ) {
-                at += step;
-                handler.handle(words[at - step], words[at - 1]);
-            }
+            handler.handle(batch.words, cursor);
         } finally {
-            batch.cursor = at;
+            batch.cursor = cursor.position;
         }
     }
 

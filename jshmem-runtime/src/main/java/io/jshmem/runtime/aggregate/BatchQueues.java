@@ -6,6 +6,7 @@ import io.jshmem.runtime.core.ProgressEngine;
 import io.jshmem.runtime.message.BufferLimit;
 import io.jshmem.runtime.message.ChannelConsumer;
 import io.jshmem.runtime.message.MessageEngine;
+import io.jshmem.spi.ItemCursor;
 import io.jshmem.spi.MessageType;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -31,6 +32,7 @@ final class BatchQueues implements ChannelConsumer {
     private final ProgressEngine waiter;
     private final TwoHopRouting routing;
     private final long channel;
+    private final ItemCursor cursor;
     final int batchWords;
     private final long maxUnsentBytes;
     private final Consumer<ItemBatch> whenSent = this::onSent;
@@ -76,7 +78,13 @@ final class BatchQueues implements ChannelConsumer {
     boolean paused;
 
     BatchQueues(
-            MessageEngine engine, ProgressEngine waiter, TwoHopRouting routing, long channel, int largestBatchBytes) {
+            MessageEngine engine,
+            ProgressEngine waiter,
+            TwoHopRouting routing,
+            long channel,
+            int largestBatchBytes,
+            ItemCursor cursor) {
+        this.cursor = cursor;
         this.incoming = new BufferLimit(waiter);
         this.outgoing = new BufferLimit(waiter);
         this.engine = engine;
@@ -321,7 +329,10 @@ final class BatchQueues implements ChannelConsumer {
             engine.start(batch.of(
                     channel, next, tag(kind), MessageType.RAW, batch.memory, (long) batch.length * Long.BYTES));
         }
-        paused |= backlog() > outgoing.bytes() && waiter.isInHandler();
+        if (backlog() > outgoing.bytes() && waiter.isInHandler()) {
+            paused = true;
+            cursor.end = 0;
+        }
     }
 
     /** A long line of such batches would fill the memory with nothing, so there each takes only what it holds. */

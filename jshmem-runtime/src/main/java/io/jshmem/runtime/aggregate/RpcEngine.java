@@ -140,7 +140,7 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
     }
 
     private void handle(int tag, byte[] bytes, int length) {
-        int sender = aggregator().sender();
+        int sender = aggregator().cursor().sender;
         if (tag == REQUEST) {
             answer(sender, bytes, length);
             return;

@@ -126,9 +126,8 @@ public final class ProgressEngine implements Waiter {
             lastServing = Thread.currentThread();
         }
         boolean worked = false;
-        boolean whole = all.length <= Math.max(visits, ALWAYS_VISITED);
-        for (int i = 0; i < (whole ? all.length : visits); i++) {
-            Server server = all[whole ? i : Math.floorMod(nextServer++, all.length)];
+        for (int i = 0, count = visited(all, visits); i < count; i++) {
+            Server server = all[count == all.length ? i : Math.floorMod(nextServer++, all.length)];
             worked |= server.hasWork(pushing) && tryServe(server, pushing);
         }
         return worked;
@@ -212,10 +211,13 @@ public final class ProgressEngine implements Waiter {
         return 1 + round / 2;
     }
 
+    private static int visited(Object[] all, int visits) {
+        return all.length <= ALWAYS_VISITED ? all.length : Math.min(all.length, visits);
+    }
+
     private void advance(Poller[] all, int visits) {
-        boolean whole = all.length <= Math.max(visits, ALWAYS_VISITED);
-        for (int i = 0; i < (whole ? all.length : visits); i++) {
-            all[whole ? i : Math.floorMod(nextPoller++, all.length)].advance();
+        for (int i = 0, count = visited(all, visits); i < count; i++) {
+            all[count == all.length ? i : Math.floorMod(nextPoller++, all.length)].advance();
         }
     }
 
