@@ -30,14 +30,6 @@
       <artifactId>aeron-client</artifactId>
       <version>1.49.3</version>
     </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-base</artifactId>
-    </dependency>
   </dependencies>
 
   <build>

@@ -3,10 +3,6 @@ module io.jshmem.runtime {
     requires transitive io.jshmem;
     requires io.aeron.client;
     requires io.aeron.driver;
-    requires io.netty.buffer;
-    requires io.netty.codec;
-    requires io.netty.common;
-    requires io.netty.transport;
     requires java.logging;
     requires java.management;
     requires jdk.jfr;

@@ -31,7 +31,7 @@ final class ForegroundJob {
     }
 
     /** Returns the exit status. */
-    int run(InetSocketAddress listenAddress, Optional<Duration> timeout) {
+    int run(Optional<InetSocketAddress> forAgents, Optional<Duration> timeout) {
         CompletableFuture<Boolean> over = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             if (!over.isDone()) {
@@ -40,15 +40,18 @@ final class ForegroundJob {
                         .join();
             }
         }));
-        // The handlers are installed only after the PEs have started, so that they inherit from the script that SIGUSR1
-        // is ignored.
-        job.whenStarted(() -> DaemonThreads.start("jshmem-signals", this::listen));
+        CompletableFuture<Boolean> started = new CompletableFuture<>();
+        job.whenStarted(() -> started.complete(true));
+        DaemonThreads.start("jshmem-signals", () -> listen(started));
         try {
-            JobOutcome outcome = job.run(listenAddress, timeout);
+            if (forAgents.isPresent()) {
+                job.listen(forAgents.get());
+            }
+            JobOutcome outcome = job.run(timeout);
             outcome.failure().ifPresent(this::report);
             return outcome.status();
         } catch (IOException e) {
-            Main.report("cannot listen on " + listenAddress + ": " + e.getMessage());
+            Main.report("cannot listen on " + forAgents.orElseThrow() + ": " + e.getMessage());
             return JobOutcome.FAILED;
         } finally {
             over.complete(true);
@@ -64,9 +67,12 @@ final class ForegroundJob {
         }
     }
 
-    private void listen() {
-        OsSignals.listen("USR1", () -> job.signal(ProcessSignal.USR1));
+    private void listen(CompletableFuture<Boolean> started) {
+        // The first handler is slow to install, which is best done before the PEs need the cores.
         OsSignals.listen("CONT", () -> setStopping(false));
+        // The PEs must inherit from the script that SIGUSR1 is ignored.
+        started.join();
+        OsSignals.listen("USR1", () -> job.signal(ProcessSignal.USR1));
         OsSignals.listen("TSTP", () -> {
             setStopping(true);
             CompletableFuture.delayedExecutor(STOP_DELAY_MS, TimeUnit.MILLISECONDS)

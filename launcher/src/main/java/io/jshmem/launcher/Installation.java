@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -46,7 +47,7 @@ record Installation(Path script, Path lib, Path conf) {
 
     /** Returns the runtime's other libraries. */
     List<String> libraries() {
-        return jars("aeron-annotations|netty-.*");
+        return jars("aeron-annotations");
     }
 
     /** Returns all that the benchmarks need beyond {@link #core} and {@link #network}. */
@@ -55,8 +56,10 @@ record Installation(Path script, Path lib, Path conf) {
     }
 
     private List<String> jars(String pattern) {
+        Pattern name = Pattern.compile("(" + pattern + ")\\.jar");
         try (Stream<Path> files = Files.list(lib)) {
-            return files.filter(file -> file.getFileName().toString().matches("(" + pattern + ")\\.jar"))
+            return files.filter(
+                            file -> name.matcher(file.getFileName().toString()).matches())
                     .map(Path::toString)
                     .sorted()
                     .toList();
@@ -72,9 +75,10 @@ record Installation(Path script, Path lib, Path conf) {
     /** Returns the options in conf/jvm.options, which has one per line. */
     List<String> jvmOptions() {
         Path file = conf.resolve("jvm.options");
+        Pattern comment = Pattern.compile("(^|\\s)#.*");
         List<String> options = (Files.exists(file) ? ConfigFiles.read(file, "options file") : "")
                 .lines()
-                .map(line -> line.replaceFirst("(^|\\s)#.*", "").strip())
+                .map(line -> comment.matcher(line).replaceFirst("").strip())
                 .filter(line -> !line.isEmpty())
                 .flatMap(line -> Stream.of(line.split("\\s+(?=-)")))
                 .map(option -> option.replaceFirst("^(--[\\w-]+)\\s+", "$1="))

@@ -4,9 +4,6 @@ import io.jshmem.ShmemException;
 import io.jshmem.bench.compare.CompareCommand;
 import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.launcher.remote.Agent;
-import io.jshmem.runtime.host.DaemonThreads;
-import io.jshmem.runtime.host.ProcessLimits;
-import io.jshmem.runtime.job.control.ControlServer;
 import io.jshmem.runtime.job.launch.JobOutcome;
 import io.jshmem.runtime.settings.BuildId;
 import java.nio.file.InvalidPathException;
@@ -14,16 +11,12 @@ import java.util.List;
 
 /** The entry point that the {@code jshmemrun} script runs. */
 public final class Main {
-    /** With fewer descriptors to spare, loading classes in the background could fail before the limit is reported. */
-    private static final int AMPLE_DESCRIPTORS = 256;
 
     private Main() {}
 
     public static void main(String[] args) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "jshmemrun: warning: %5$s%n");
-        if (ProcessLimits.allowsDescriptors(AMPLE_DESCRIPTORS)) {
-            DaemonThreads.start("jshmem-preload", ControlServer::preload);
-        }
+
         System.exit(run(List.of(args)));
     }
 

@@ -25,8 +25,8 @@ import javax.lang.model.SourceVersion;
 record Program(List<String> classPath, byte[] compiled, String mainClass, List<String> args, List<String> jvmOptions) {
     private static final byte[] NOTHING = new byte[0];
 
-    /** {@code jvmOptions} are those that the PEs will see, of which a source program's compiler needs some. */
-    static Program of(Options options, Installation installation, List<String> jvmOptions) {
+    /** {@code jvmOptions} are those that the PEs will see, of which a source program's compiler needs some. {@code network} is whether the job is expected to use the network. */
+    static Program of(Options options, Installation installation, List<String> jvmOptions, boolean network) {
         if (options.command().equals("bench")) {
             List<String> classPath =
                     join(installation.core(), installation.network(), installation.benchmarks(), List.of());
@@ -41,7 +41,8 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
         if (options.jar != null) {
             JarManifest jar = JarManifest.read(options.jar);
             own.addFirst(absolute(options.jar.toString()));
-            return new Program(around(own, installation), NOTHING, jar.mainClass(), options.words, jar.jvmOptions());
+            return new Program(
+                    around(own, installation, network), NOTHING, jar.mainClass(), options.words, jar.jvmOptions());
         }
         if (options.words.isEmpty()) {
             throw new ShmemException(
@@ -52,16 +53,18 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
             if (!Files.isRegularFile(Path.of(first))) {
                 throw new ShmemException("there is no source file " + first);
             }
-            SourceCompiler compiler = new SourceCompiler(Path.of(first), around(own, installation), jvmOptions);
+            SourceCompiler compiler =
+                    new SourceCompiler(Path.of(first), around(own, installation, network), jvmOptions);
             byte[] jar = compiler.compile();
             own.addFirst(PeCommandLine.PROGRAM_JAR);
-            return new Program(around(own, installation), jar, compiler.mainClass(), options.rest(), List.of());
+            return new Program(
+                    around(own, installation, network), jar, compiler.mainClass(), options.rest(), List.of());
         }
         if (options.classPath == null || !SourceVersion.isName(first.replace('/', '.'))) {
             throw new ShmemException("'" + first
                     + "' is not a program; write Program.java, -cp PATH Main, -jar app.jar, bench, compare or info");
         }
-        return new Program(around(own, installation), NOTHING, first, options.rest(), List.of());
+        return new Program(around(own, installation, network), NOTHING, first, options.rest(), List.of());
     }
 
     /** Paths are relative to the launcher's working directory, not to that of the PEs. */
@@ -69,9 +72,9 @@ record Program(List<String> classPath, byte[] compiled, String mainClass, List<S
         return Path.of(entry).toAbsolutePath().toString();
     }
 
-    /** A program's own versions of the libraries take precedence. Without any, the order is that of the class cache. */
-    private static List<String> around(List<String> own, Installation installation) {
-        return hasNetworkLibraries(own)
+    /** A program's own versions of the libraries take precedence. Without any, a job that needs Aeron has it first, as its class cache does. */
+    private static List<String> around(List<String> own, Installation installation, boolean network) {
+        return !network || hasNetworkLibraries(own)
                 ? join(installation.core(), own, installation.network(), installation.libraries())
                 : join(installation.core(), installation.network(), own, installation.libraries());
     }

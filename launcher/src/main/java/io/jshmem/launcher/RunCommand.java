@@ -10,7 +10,9 @@ import io.jshmem.launcher.remote.AgentCommand;
 import io.jshmem.launcher.remote.ClassCache;
 import io.jshmem.launcher.remote.Cluster;
 import io.jshmem.launcher.remote.RemoteShell;
+import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.job.control.ControlServer;
 import io.jshmem.runtime.job.control.Coordinator;
 import io.jshmem.runtime.job.launch.CpuBinding;
 import io.jshmem.runtime.job.launch.JobSupervisor;
@@ -46,6 +48,9 @@ final class RunCommand {
     private static final String TERMINAL = "jshmemrun.terminal";
     private static final String WEEK_IN_SECONDS = "604800";
     private static final int DESCRIPTORS_TO_READ = 8;
+    /** With fewer descriptors to spare, work in the background could fail before the limit is reported. */
+    private static final int AMPLE_DESCRIPTORS = 256;
+
     private static final int MAX_PORT = 65_535;
 
     private final Options options;
@@ -59,9 +64,13 @@ final class RunCommand {
         this.options = options;
         this.installation = installation;
         this.environment = new HashMap<>(ownEnvironment);
-        // The JVM opens the jars of its class path only as it searches them. This opens them all, so that they are
-        // counted.
-        ClassLoader.getSystemResource("META-INF/no-such-resource");
+        if (ProcessLimits.allowsDescriptors(AMPLE_DESCRIPTORS)) {
+            DaemonThreads.start("jshmem-preload", ControlServer::preload);
+        } else {
+            // The JVM opens the jars of its class path only as it searches them. This opens them all, so that they are
+            // counted.
+            ClassLoader.getSystemResource("META-INF/no-such-resource");
+        }
         if (!ProcessLimits.allowsDescriptors(DESCRIPTORS_TO_READ)) {
             requireDescriptors(Collections.nCopies(
                     Math.clamp(Objects.requireNonNullElse(options.nPes, 1), 1, Coordinator.MAX_PES), ""));
@@ -77,7 +86,7 @@ final class RunCommand {
 
     private void export() {
         environment.forEach((name, value) -> {
-            if (name.matches("(SHMEM|JSHMEM|SMA)_.*")) {
+            if (name.startsWith("SHMEM_") || name.startsWith("JSHMEM_") || name.startsWith("SMA_")) {
                 exported.put(name, value);
             }
         });
@@ -163,8 +172,12 @@ final class RunCommand {
         if (answered.isPresent()) {
             return answered.getAsInt();
         }
-        Program program =
-                Program.of(options, installation, jvmOptions(List.of()).effective(environment, options.directory));
+        boolean network = options.printOptions
+                || settings.isNetworkOnly()
+                || settings.isSet(Setting.SHM_GROUPS)
+                || new HashSet<>(placement).size() > 1;
+        Program program = Program.of(
+                options, installation, jvmOptions(List.of()).effective(environment, options.directory), network);
         List<String> ownOptions = new ArrayList<>(program.jvmOptions());
         if (bench) {
             ownOptions.addAll(forNativeLauncher(placement, hosts.shell()));
@@ -202,7 +215,8 @@ final class RunCommand {
                 options.tagOutput,
                 timeout);
         JobSupervisor job = new JobSupervisor(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
-        return new ForegroundJob(job, output).run(new InetSocketAddress(cluster.listenAddress(), controlPort), timeout);
+        return new ForegroundJob(job, output)
+                .run(cluster.listenAddress().map(address -> new InetSocketAddress(address, controlPort)), timeout);
     }
 
     /** Returns the JVM options that let {@code bench --programs} run this launcher again. */

@@ -75,7 +75,7 @@ class InstallationIT extends Workbench {
 
         try (Stream<Path> cached = Files.walk(home.resolve("cache"))) {
             assertThat(cached.map(file -> file.getFileName().toString()))
-                    .contains("launcher.aot", "compiler.aot", "pe.aot");
+                    .contains("launcher.aot", "compiler.aot", "pe.aot", "network.aot");
         }
     }
 

@@ -23,14 +23,14 @@ class LimitsIT extends Workbench {
     }
 
     @ParameterizedTest
-    @CsvSource({"-v, 12000000, -np 3 --heap 2g -J-Xmx4g", "-f, 100000, -np 2 --heap 64m", "-n, 40, -np 4"})
+    @CsvSource({"-v, 12000000, -np 3 --heap 2g -J-Xmx4g", "-f, 100000, -np 2 --heap 64m", "-n, 24, -np 4"})
     void aLimitThatIsTooLowIsNamedWithAValueThatWorks(String limit, long low, String options) throws Exception {
         assertFixWorks(limit, low, scenarioCommand(options, "ring"));
     }
 
     @Test
     void compilingIsCountedAmongTheOpenFiles() throws Exception {
-        assertFixWorks("-n", 40, List.of(SCRIPT, "-np", "1", ROOT + "/examples/Ring.java"));
+        assertFixWorks("-n", 24, List.of(SCRIPT, "-np", "1", ROOT + "/examples/Ring.java"));
     }
 
     @Test

@@ -36,9 +36,8 @@ class ModulePathIT extends Workbench {
                 """);
         String modules;
         try (Stream<Path> jars = Files.list(ROOT.resolve("launcher/target/lib"))) {
-            modules = jars.filter(jar -> jar.getFileName()
-                            .toString()
-                            .matches("(jshmem-(api|runtime)|aeron|agrona|netty|jspecify).*"))
+            modules = jars.filter(jar ->
+                            jar.getFileName().toString().matches("(jshmem-(api|runtime)|aeron|agrona|jspecify).*"))
                     .map(Path::toString)
                     .collect(Collectors.joining(File.pathSeparator));
         }

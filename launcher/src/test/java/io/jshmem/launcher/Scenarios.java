@@ -226,7 +226,7 @@ final class Scenarios {
 
     /** Never calls init, makes a file as the runtime would, and does not end by itself or when asked to. */
     private static void idle() throws IOException {
-        String jobId = LaunchInfo.readSecret().jobId();
+        String jobId = System.getProperty(LaunchInfo.PROPERTY).split(",")[2];
         Files.createDirectories(Path.of(System.getenv("JSHMEM_SHM_DIR"), "jshmem-" + jobId + "-litter", "inside"));
         Runtime.getRuntime().addShutdownHook(new Thread(Scenarios::sleep));
         IO.println(

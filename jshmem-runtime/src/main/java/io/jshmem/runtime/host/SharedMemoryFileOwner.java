@@ -75,6 +75,12 @@ public final class SharedMemoryFileOwner implements AutoCloseable {
         return directory.resolve(prefix + name);
     }
 
+    /** Creates one of the owner's directories, which no other user can enter. */
+    public Path createDirectory(String name) throws IOException {
+        return Files.createDirectory(
+                file(name), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
     /** Arranges for the files to be deleted if the JVM exits before {@link #close}. */
     public void deleteAtExit() {
         Runtime.getRuntime().addShutdownHook(cleaner);

@@ -21,9 +21,7 @@ import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.nio.channels.Selector;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -49,7 +47,7 @@ final class StreamTransportFactory implements AutoCloseable {
             throws IOException {
         Bootstrap.Identity identity = bootstrap.identity();
         this.myPe = identity.myPe();
-        Path directory = files.file(NetworkTransport.FOLDER);
+
         this.wantedTcp = wantsTcp(settings);
         boolean auto = settings.is(Setting.TRANSPORT, "auto");
         boolean wantsUdp = wantsUdp(settings)
@@ -69,8 +67,7 @@ final class StreamTransportFactory implements AutoCloseable {
         try {
             if (wantsUdp) {
                 files.deleteAtExit();
-                Files.createDirectory(
-                        directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                Path directory = files.createDirectory(NetworkTransport.FOLDER);
                 UdpTransport.Site site = new UdpTransport.Site(
                         ip, mtu, myPe, identity.nPes(), nonce, directory.resolve("aeron"), wantedTcp);
                 udp = new UdpTransport(settings, site, credentials, selector, onFailure);

@@ -21,9 +21,10 @@ public final class CacheTraining {
 
     private CacheTraining() {}
 
+    /** The argument is the {@code shm.groups} of three PEs, which decides whether the network is used. */
     public static void main(String[] args) {
         Shmem.run(CacheTraining::callEverything);
-        Shmem.runThreads(3, ShmemConfig.defaults().with("shm.groups", "2,1"), CacheTraining::callEverything);
+        Shmem.runThreads(3, ShmemConfig.defaults().with("shm.groups", args[0]), CacheTraining::callEverything);
     }
 
     private static void callEverything(Shmem shmem) {

@@ -3,11 +3,9 @@ package io.jshmem.launcher.remote;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.host.OsSignals;
-import io.jshmem.runtime.job.bootstrap.LaunchInfo;
 import io.jshmem.runtime.job.control.ControlClient;
 import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.ControlRelay;
-import io.jshmem.runtime.job.control.ControlServer;
 import io.jshmem.runtime.job.control.JobSecret;
 import io.jshmem.runtime.job.launch.JobOutcome;
 import io.jshmem.runtime.job.launch.OutputSink;
@@ -24,7 +22,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -59,7 +56,7 @@ public final class Agent implements PeProcesses.Observer {
     private final Semaphore outputCredit = new Semaphore(OUTPUT_FRAMES_IN_FLIGHT);
     private final Executor inputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
-    private final ControlRelay.AgentEnd relay = new ControlRelay.AgentEnd(this::send);
+    private final ControlRelay.AgentEnd relay;
     private boolean finishing;
 
     /**
@@ -70,6 +67,7 @@ public final class Agent implements PeProcesses.Observer {
     private Agent(LaunchSpec spec, ControlClient launcher) {
         this.spec = spec;
         this.launcher = launcher;
+        this.relay = new ControlRelay.AgentEnd(launcher::send);
         this.heartbeat = new HeartbeatTimer(spec.timeout());
     }
 
@@ -181,7 +179,7 @@ public final class Agent implements PeProcesses.Observer {
     /** TCP sends no keepalive probes while any data is unacknowledged, so a suspended job sends none. */
     private void answerHeartbeat(ControlFrame frame) {
         if (!stopped) {
-            send(frame);
+            launcher.send(frame);
         }
     }
 
@@ -195,23 +193,18 @@ public final class Agent implements PeProcesses.Observer {
         }
     }
 
-    /** The PEs connect to this agent, whose server runs until the JVM exits. */
     private void start(PeProcesses group, String givenAddress) {
         InetAddress address = givenAddress.isEmpty() ? launcher.localAddress() : InetAddress.ofLiteral(givenAddress);
         try {
-            ServerSocketChannel listener =
-                    ControlServer.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-            InetSocketAddress coordinator = (InetSocketAddress) listener.getLocalAddress();
-            List<LaunchInfo> launchInfos = spec.pes().stream()
-                    .map(pe -> new LaunchInfo(pe, spec.nPes(), coordinator, address, spec.hostName()))
-                    .toList();
-            group.start(launchInfos, ProcessBuilder.Redirect.PIPE);
-            ControlServer _ =
-                    new ControlServer(listener, new JobSecret(spec.secret()), spec.timeout(), Runnable::run, relay);
+            group.start(
+                    new PeProcesses.Share(spec.pes(), spec.nPes(), address, spec.hostName()),
+                    ProcessBuilder.Redirect.PIPE,
+                    Runnable::run,
+                    relay);
             // The handler is installed only now, so that the PEs inherit from the script that SIGUSR1 is ignored.
             OsSignals.listen("USR1", () -> group.signal(ProcessSignal.USR1));
         } catch (IOException e) {
-            send(ControlFrame.abort(PeProcesses.explain(e)));
+            launcher.send(ControlFrame.abort(PeProcesses.explain(e)));
         }
     }
 
@@ -226,7 +219,7 @@ public final class Agent implements PeProcesses.Observer {
             finishing = true;
             DaemonThreads.start("jshmem-finish", () -> {
                 group.close();
-                send(ControlFrame.of(ControlFrame.Type.FINISHED, 0));
+                launcher.send(ControlFrame.of(ControlFrame.Type.FINISHED, 0));
             });
         }
     }
@@ -238,7 +231,7 @@ public final class Agent implements PeProcesses.Observer {
             } else {
                 input.write(data);
                 input.flush();
-                send(ControlFrame.of(ControlFrame.Type.CREDIT, 0));
+                launcher.send(ControlFrame.of(ControlFrame.Type.CREDIT, 0));
             }
         } catch (IOException noLongerRead) {
             // Without credit the launcher sends no more.
@@ -248,20 +241,12 @@ public final class Agent implements PeProcesses.Observer {
     @Override
     public void onOutput(int pe, OutputSink.Stream stream, byte[] text) {
         outputCredit.acquireUninterruptibly();
-        send(new ControlFrame(
+        launcher.send(new ControlFrame(
                 stream == OutputSink.Stream.OUT ? ControlFrame.Type.OUTPUT : ControlFrame.Type.ERROR_OUTPUT, pe, text));
     }
 
     @Override
     public void onExit(int pe, int status) {
-        send(ControlFrame.withStatus(ControlFrame.Type.EXITED, pe, status));
-    }
-
-    private void send(ControlFrame frame) {
-        try {
-            launcher.send(frame);
-        } catch (IOException e) {
-            launcher.close();
-        }
+        launcher.send(ControlFrame.withStatus(ControlFrame.Type.EXITED, pe, status));
     }
 }

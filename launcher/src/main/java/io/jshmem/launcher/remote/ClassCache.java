@@ -20,21 +20,22 @@ public final class ClassCache {
      * turned off.
      */
     public static PeCommandLine addTo(PeCommandLine command) {
-        String archive = System.getProperty("jshmemrun.cache");
-        if (archive == null
-                || !Files.exists(Path.of(archive))
-                || !isCachedOrder(command.classPath())
-                || command.optionsHere().stream().anyMatch(OWN_CHOICE.asPredicate())) {
+        String directory = System.getProperty("jshmemrun.cache");
+        if (directory == null) {
             return command;
         }
-        List<String> defaults = new ArrayList<>(
-                List.of("-XX:AOTCache=" + Path.of(archive).toAbsolutePath(), "-Xlog:cds*=off,aot*=off"));
+        Path archive = Path.of(directory, hasAeronFirst(command.classPath()) ? "network.aot" : "pe.aot");
+        if (!Files.exists(archive) || command.optionsHere().stream().anyMatch(OWN_CHOICE.asPredicate())) {
+            return command;
+        }
+        List<String> defaults =
+                new ArrayList<>(List.of("-XX:AOTCache=" + archive.toAbsolutePath(), "-Xlog:cds*=off,aot*=off"));
         defaults.addAll(command.jvm().defaults());
         return command.with(new JvmOptions(defaults, command.jvm().chosen()), command.cpusEach());
     }
 
-    /** The cache holds Aeron's classes too, so it does not fit a program that brings its own. */
-    private static boolean isCachedOrder(List<String> classPath) {
+    /** A cache fits a class path that starts with the jars of its classes. A JVM loads all of them, so only one cache has Aeron's. */
+    private static boolean hasAeronFirst(List<String> classPath) {
         return classPath.size() > 2 && classPath.get(2).endsWith("/aeron-client.jar");
     }
 }

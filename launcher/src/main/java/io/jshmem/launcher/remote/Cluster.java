@@ -21,9 +21,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** A job's hosts, and the addresses at which they can connect to the launcher. */
-public record Cluster(List<JobHost> hosts, InetAddress listenAddress) {
+/** A job's hosts, and the address at which the launcher listens for their agents, if they have any. */
+public record Cluster(List<JobHost> hosts, Optional<InetAddress> listenAddress) {
 
     private static final String HERE = "";
 
@@ -57,10 +58,10 @@ public record Cluster(List<JobHost> hosts, InetAddress listenAddress) {
         if (local && !Files.isDirectory(Path.of(command.directory()))) {
             throw new ShmemException("--wdir: there is no directory " + command.directory());
         }
-        List<InetAddress> addresses =
-                local ? List.of(InetAddress.getLoopbackAddress()) : NetworkInterfaces.forControl(settings);
-        InetAddress listenAddress =
-                addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress();
+        List<InetAddress> addresses = local ? List.of() : NetworkInterfaces.forControl(settings);
+        Optional<InetAddress> listenAddress = local
+                ? Optional.empty()
+                : Optional.of(addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress());
         RemoteHost.Common common =
                 new RemoteHost.Common(agent, addresses, pathMapping, settings.duration(Setting.CONTROL_TIMEOUT));
         List<JobHost> hosts = new ArrayList<>();

@@ -18,7 +18,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -256,11 +255,10 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     }
 
     @Override
-    public void start(InetSocketAddress coordinator) {
+    public void start(InetAddress launcher) {
         ControlConnection peer = Objects.requireNonNull(agent);
         // An agent on the launcher's own host may have connected to an address that other hosts cannot reach.
-        String address =
-                peer.client().isOnServersHost() ? coordinator.getAddress().getHostAddress() : "";
+        String address = peer.client().isOnServersHost() ? launcher.getHostAddress() : "";
         peer.send(new ControlFrame(ControlFrame.Type.START, 0, address.getBytes(UTF_8)));
         if (pes.getFirst() == 0) {
             DaemonThreads.start("jshmem-input", () -> forwardInput(peer));

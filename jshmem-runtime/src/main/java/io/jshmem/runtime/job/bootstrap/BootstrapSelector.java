@@ -46,7 +46,7 @@ public final class BootstrapSelector {
         });
         CoordinatorBootstrap bootstrap = new CoordinatorBootstrap(
                 client, launchInfo.pe(), launchInfo.nPes(), "the launcher", true, listener, () -> {});
-        bootstrap.joined(launchInfo.hostName(), launchInfo.address(), secret, () -> {});
+        bootstrap.joined(launchInfo.hostName(), launchInfo.address(), launchInfo.jobId(), secret, () -> {});
         return bootstrap;
     }
 }

@@ -67,7 +67,7 @@ final class CoordinatorBootstrap implements Bootstrap {
         this.reader = DaemonThreads.start("jshmem-control", this::read);
     }
 
-    /** Connects on a platform thread, because an interrupt would close a socket that a virtual thread is blocked on. */
+    /** Connects on a thread of its own, because an interrupt of the caller would close the socket. */
     static ControlClient connect(Callable<ControlClient> connector) {
         CompletableFuture<ControlClient> connected = new CompletableFuture<>();
         Thread thread = DaemonThreads.start("jshmem-connect", () -> {
@@ -92,9 +92,9 @@ final class CoordinatorBootstrap implements Bootstrap {
      * Completes the join. Until then only {@link #exchange} and {@link #close} may be called, which is how the PEs of a
      * rendezvous agree on these values.
      */
-    void joined(String hostName, InetAddress address, JobSecret secret, Runnable afterClose) {
+    void joined(String hostName, InetAddress address, String jobId, JobSecret secret, Runnable afterClose) {
         this.secret = secret;
-        identity = new Identity(myPe, nPes, 1, hostName, address, secret.jobId());
+        identity = new Identity(myPe, nPes, 1, hostName, address, jobId);
         abortIfCallerDies();
         closeActions.add(afterClose);
     }
@@ -134,7 +134,7 @@ final class CoordinatorBootstrap implements Bootstrap {
         CompletableFuture<List<byte[]>> mine = new CompletableFuture<>();
         answer = mine;
         if (!ended.isDone()) {
-            send(new ControlFrame(ControlFrame.Type.VALUE, nPes, value));
+            client.send(new ControlFrame(ControlFrame.Type.VALUE, nPes, value));
             CompletableFuture.anyOf(mine, ended).join();
         }
         if (!mine.isDone()) {
@@ -146,13 +146,13 @@ final class CoordinatorBootstrap implements Bootstrap {
     @Override
     public void reportStall(StallReport report, Consumer<StallCoordinator.Answer> onAnswer) {
         onStallAnswer = onAnswer;
-        send(report.toFrame());
+        client.send(report.toFrame());
     }
 
     @Override
     public void abort(String reason) {
         endingEarly = true;
-        send(ControlFrame.abort(reason));
+        client.send(ControlFrame.abort(reason));
     }
 
     /**
@@ -161,7 +161,7 @@ final class CoordinatorBootstrap implements Bootstrap {
      */
     @Override
     public void globalExit(int status) {
-        send(ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, myPe, status));
+        client.send(ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, myPe, status));
         ended.join();
         exitIfOwned(status);
     }
@@ -181,24 +181,13 @@ final class CoordinatorBootstrap implements Bootstrap {
     @Override
     public void close() {
         leaving = true;
-        send(ControlFrame.of(ControlFrame.Type.LEAVE, 0));
+        client.send(ControlFrame.of(ControlFrame.Type.LEAVE, 0));
         if (!reader.equals(Thread.currentThread())) {
             DaemonThreads.join(reader, endingEarly || ended.isDone() ? CLOSE_AFTER_FAILURE_TIMEOUT : CLOSE_TIMEOUT);
             client.close();
             DaemonThreads.join(reader, CLOSE_AFTER_FAILURE_TIMEOUT);
         }
         closeActions.forEach(Runnable::run);
-    }
-
-    /**
-     * Frames are far smaller than a socket's buffer, so this never blocks, and an interrupt cannot close the socket.
-     */
-    private void send(ControlFrame frame) {
-        try {
-            client.send(frame);
-        } catch (IOException reportedByTheReader) {
-            // The reader thread reports the failure, after the frames that arrived before it.
-        }
     }
 
     private void read() {

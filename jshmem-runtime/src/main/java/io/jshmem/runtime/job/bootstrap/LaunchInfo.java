@@ -6,31 +6,45 @@ import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 
 /**
- * What the launcher tells a PE about itself. It is passed in a system property, which a PE's child processes do not
+ * What the launcher tells a PE about itself. It is passed in system properties, which a PE's child processes do not
  * inherit. Another property names a file with the secret, which only the user can read. The environment is not used,
  * because Flight Recorder and other tools copy it into their reports.
  *
- * @param coordinator the address of the launcher, or of the agent on the PE's host
+ * @param coordinator where the launcher, or the agent on the PE's host, listens
  * @param address an address of the PE's host that other hosts can reach
  */
-public record LaunchInfo(int pe, int nPes, InetSocketAddress coordinator, InetAddress address, String hostName) {
+public record LaunchInfo(
+        int pe, int nPes, String jobId, SocketAddress coordinator, InetAddress address, String hostName) {
     public static final String PROPERTY = Settings.LAUNCH_INFO_PROPERTY;
     public static final String SECRET_FILE_PROPERTY = "jshmemrun.secret.file";
 
+    /** An absolute path, or an address and a port. */
+    private static final String COORDINATOR_PROPERTY = "jshmemrun.coordinator";
+
     static LaunchInfo parse(String text) {
-        String[] parts = text.split(",", 6);
-        InetSocketAddress coordinator =
-                new InetSocketAddress(InetAddress.ofLiteral(parts[2]), Integer.parseInt(parts[3]));
+        String[] parts = text.split(",", 5);
         return new LaunchInfo(
                 Integer.parseInt(parts[0]),
                 Integer.parseInt(parts[1]),
-                coordinator,
-                InetAddress.ofLiteral(parts[4]),
-                parts[5]);
+                parts[2],
+                socketAddress(System.getProperty(COORDINATOR_PROPERTY, "")),
+                InetAddress.ofLiteral(parts[3]),
+                parts[4]);
+    }
+
+    private static SocketAddress socketAddress(String text) {
+        if (text.startsWith("/")) {
+            return UnixDomainSocketAddress.of(text);
+        }
+        String[] parts = text.split(",", 2);
+        return new InetSocketAddress(InetAddress.ofLiteral(parts[0]), Integer.parseInt(parts[1]));
     }
 
     /** Returns the secret of the job that has launched this JVM. */
@@ -42,9 +56,12 @@ public record LaunchInfo(int pe, int nPes, InetSocketAddress coordinator, InetAd
         }
     }
 
-    public String jvmOption() {
-        return "-D" + PROPERTY + "=" + pe + "," + nPes + ","
-                + coordinator.getAddress().getHostAddress() + "," + coordinator.getPort() + ","
-                + address.getHostAddress() + "," + hostName;
+    public List<String> jvmOptions() {
+        String socket = coordinator instanceof InetSocketAddress tcp
+                ? tcp.getAddress().getHostAddress() + "," + tcp.getPort()
+                : coordinator.toString();
+        return List.of(
+                "-D" + PROPERTY + "=" + pe + "," + nPes + "," + jobId + "," + address.getHostAddress() + "," + hostName,
+                "-D" + COORDINATOR_PROPERTY + "=" + socket);
     }
 }

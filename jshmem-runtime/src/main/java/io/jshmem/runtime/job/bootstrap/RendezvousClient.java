@@ -84,14 +84,15 @@ final class RendezvousClient {
                     client, rank.pe(), rank.nPes(), "PE 0 at " + host, rank.launched(), listener, awaitBroadcast);
             // PE 0 adds a random value, so that jobs with the same secret still have different file names and keys.
             String mine = rank.pe() == 0
-                    ? JobSecret.random().text()
+                    ? JobSecret.newJobId()
                     : client.serverAddress().getHostAddress();
             List<String> all = bootstrap.exchange(mine.getBytes(UTF_8)).stream()
                     .map(value -> new String(value, UTF_8))
                     .toList();
             server.ifPresent(RendezvousServer::allJoined);
             InetAddress address = reachable(client.localAddress(), all.subList(1, all.size()));
-            bootstrap.joined(HostName.local(), address, new JobSecret(secret.text() + all.getFirst()), closeServer);
+            String jobId = all.getFirst();
+            bootstrap.joined(HostName.local(), address, jobId, new JobSecret(secret.text() + jobId), closeServer);
             return bootstrap;
         } catch (RuntimeException e) {
             if (bootstrap != null) {

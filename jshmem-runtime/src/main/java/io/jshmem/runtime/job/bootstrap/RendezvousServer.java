@@ -43,7 +43,7 @@ final class RendezvousServer implements Coordinator.Owner {
             address = bound.getAddress().isAnyLocalAddress()
                     ? new InetSocketAddress(InetAddress.getLoopbackAddress(), port)
                     : bound;
-            server = new ControlServer(ControlServer.bind(bound), secret, timeout, this::runLocked, coordinator);
+            server = new ControlServer(bound, secret, timeout, this::runLocked, coordinator);
         } catch (IOException e) {
             throw new ShmemException(
                     "PE 0 cannot listen at the rendezvous " + host + ":" + port + ": " + e

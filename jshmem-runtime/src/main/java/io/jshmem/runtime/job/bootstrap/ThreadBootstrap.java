@@ -1,10 +1,10 @@
 package io.jshmem.runtime.job.bootstrap;
 
 import io.jshmem.JobAbortedException;
+import io.jshmem.runtime.job.control.JobSecret;
 import io.jshmem.runtime.job.control.StallCoordinator;
 import io.jshmem.runtime.job.control.StallReport;
 import java.net.InetAddress;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -95,8 +95,7 @@ public final class ThreadBootstrap {
         public byte[] secret() {
             synchronized (ThreadBootstrap.this) {
                 if (secret == null) {
-                    secret = new byte[32];
-                    new SecureRandom().nextBytes(secret);
+                    secret = JobSecret.randomBytes(32);
                 }
                 return secret.clone();
             }

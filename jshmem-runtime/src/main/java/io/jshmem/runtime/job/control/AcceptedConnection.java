@@ -2,132 +2,117 @@ package io.jshmem.runtime.job.control;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelOption;
-import io.netty.channel.ChannelOutboundHandlerAdapter;
-import io.netty.channel.ChannelPromise;
-import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.socket.nio.NioChannelOption;
-import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.SocketAddress;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The server's end of a control connection. The client may send only one small frame, which must authenticate it. */
-@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and the handler is told of that.
-final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> implements ControlConnection {
-    private static final int MAX_HELLO_BYTES = 64;
-    private static final String DECODER = "decoder";
+/**
+ * The server's end of a control connection. The client's first frame must be small, and over TCP it must prove the
+ * secret. Only the server's thread calls the methods that {@link ControlConnection} lacks.
+ */
+final class AcceptedConnection implements ControlConnection {
+    private static final int MAX_HELLO_BYTES = 48;
 
-    private final Channel channel;
+    private final FrameChannel frames;
     private final JobSecret secret;
-    private final byte[] challenge;
+    private final Duration timeout;
     private final Executor executor;
     private final ControlConnection.Handler handler;
+    private byte[] challenge = new byte[0];
+    private final long acceptedNs = System.nanoTime();
+    private volatile boolean closing;
 
-    /** Null until the client has authenticated. */
-    private @Nullable FrameSigner receiving;
-
+    /** Null until the client has joined. */
     private @Nullable Client client;
 
     AcceptedConnection(
-            Channel channel, JobSecret secret, byte[] challenge, Executor executor, ControlConnection.Handler handler) {
-        this.channel = channel;
+            SocketChannel socket,
+            Selector selector,
+            JobSecret secret,
+            Duration timeout,
+            Executor executor,
+            ControlConnection.Handler handler)
+            throws IOException {
         this.secret = secret;
-        this.challenge = challenge;
+        this.timeout = timeout;
         this.executor = executor;
         this.handler = handler;
-    }
-
-    void install(Duration timeout) {
-        if (!ipOf(channel.remoteAddress()).isLoopbackAddress()) {
-            channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
-            TcpKeepAlive.options(timeout)
-                    .forEach((name, value) -> channel.config().setOption(NioChannelOption.of(name), value));
-        }
-        channel.pipeline().addLast(DECODER, decoder(MAX_HELLO_BYTES)).addLast(this);
-        channel.eventLoop().schedule(this::closeIfUnauthenticated, timeout.toMillis(), TimeUnit.MILLISECONDS);
-        channel.writeAndFlush(
-                bytesOf(new ControlFrame(ControlFrame.Type.GREETING, ControlClient.PROTOCOL_VERSION, challenge)));
-    }
-
-    private static LengthFieldBasedFrameDecoder decoder(int maxDataBytes) {
-        return new LengthFieldBasedFrameDecoder(4 + ControlFrame.HEADER_BYTES + maxDataBytes, 0, 4, 0, 4, true);
-    }
-
-    private void closeIfUnauthenticated() {
-        if (receiving == null) {
-            channel.close();
-        }
-    }
-
-    @Override
-    protected void channelRead0(ChannelHandlerContext context, ByteBuf body) throws ProtocolException {
-        ControlFrame signed = ControlFrame.decode(body.nioBuffer());
-        if (receiving == null) {
-            join(signed);
-        } else if (channel.isActive()) {
-            ControlFrame frame = receiving.check(signed);
-            executor.execute(() -> handler.onFrame(this, frame));
-        }
-    }
-
-    private void join(ControlFrame signed) throws ProtocolException {
-        byte[] data = FrameSigner.unsignedData(signed);
-        FrameSigner signer = FrameSigner.ofClient(secret, challenge, data);
-        ControlFrame hello = signer.check(signed);
-        byte[] dialedAddress = Arrays.copyOfRange(data, FrameSigner.NONCE_BYTES, data.length);
-        if (!channel.isActive()
-                || (dialedAddress.length > 0
-                        && !Arrays.equals(
-                                dialedAddress, FrameSigner.endpoint((InetSocketAddress) channel.localAddress())))) {
-            throw new ProtocolException("the hello was meant for another address");
-        }
-        receiving = signer;
-        boolean agent = hello.type() == ControlFrame.Type.AGENT_HELLO;
-        client = new Client(agent, hello.number(), ipOf(channel.remoteAddress()), ipOf(channel.localAddress()));
-        channel.pipeline()
-                .replace(DECODER, DECODER, decoder(ControlFrame.MAX_DATA_BYTES + FrameSigner.SIGNATURE_BYTES));
-        FrameSigner sending = FrameSigner.ofServer(secret, challenge, data);
-        // Frames are signed on the channel's thread, in the order in which they are sent.
-        channel.pipeline().addLast(new ChannelOutboundHandlerAdapter() {
-            @Override
-            public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-                context.write(message instanceof ControlFrame frame ? bytesOf(sending.sign(frame)) : message, promise);
+        if (socket.getRemoteAddress() instanceof InetSocketAddress remote) {
+            challenge = JobSecret.randomBytes(FrameSigner.NONCE_BYTES);
+            socket.socket().setTcpNoDelay(true);
+            if (!remote.getAddress().isLoopbackAddress()) {
+                TcpKeepAlive.enable(socket, timeout);
             }
-        });
+        }
+        this.frames = new FrameChannel(socket, selector, this);
+    }
+
+    void greet() {
+        send(new ControlFrame(ControlFrame.Type.GREETING, ControlClient.PROTOCOL_VERSION, challenge));
+    }
+
+    /** Reads at most one frame, so that no client keeps the others waiting. */
+    void onReady() {
+        try {
+            ControlFrame frame = frames.poll(client == null ? MAX_HELLO_BYTES : ControlFrame.MAX_DATA_BYTES);
+            if (frame != null && client == null) {
+                join(frame);
+            } else if (frame != null) {
+                executor.execute(() -> handler.onFrame(this, frame));
+            }
+            // Read last, since the flush cancels the request of an earlier close.
+            if (frames.flush() && closing) {
+                drop();
+            }
+        } catch (IOException | RuntimeException brokenOrMalformed) {
+            drop();
+        }
+    }
+
+    private void join(ControlFrame hello) throws IOException {
+        InetAddress own = InetAddress.getLoopbackAddress();
+        InetAddress others = own;
+        if (frames.socket.getLocalAddress() instanceof InetSocketAddress local) {
+            authenticate(hello, local);
+            own = local.getAddress();
+            others = frames.socket.socket().getInetAddress();
+        }
+        client = new Client(hello.type() == ControlFrame.Type.AGENT_HELLO, hello.number(), others, own);
         send(ControlFrame.of(ControlFrame.Type.WELCOME, hello.number()));
         executor.execute(() -> handler.onJoin(this));
     }
 
-    private static InetAddress ipOf(SocketAddress address) {
-        return ((InetSocketAddress) address).getAddress();
+    private void authenticate(ControlFrame signedHello, InetSocketAddress local) throws ProtocolException {
+        byte[] data = FrameSigner.unsignedData(signedHello);
+        FrameSigner receiving = FrameSigner.ofClient(secret, challenge, data);
+        receiving.check(signedHello);
+        byte[] dialedAddress = Arrays.copyOfRange(data, FrameSigner.NONCE_BYTES, data.length);
+        if (dialedAddress.length > 0 && !Arrays.equals(dialedAddress, FrameSigner.endpoint(local))) {
+            throw new ProtocolException("the hello was meant for another address");
+        }
+        frames.signWith(FrameSigner.ofServer(secret, challenge, data), receiving);
     }
 
-    private static ByteBuf bytesOf(ControlFrame frame) {
-        return Unpooled.wrappedBuffer(frame.prefix(), frame.data());
-    }
-
-    @Override
-    public void channelInactive(ChannelHandlerContext context) {
-        if (receiving != null) {
-            executor.execute(() -> handler.onClose(this));
+    void dropIfSilent() {
+        if (client == null && Duration.ofNanos(System.nanoTime() - acceptedNs).compareTo(timeout) > 0) {
+            drop();
         }
     }
 
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        channel.close();
+    /** Closes the connection at once. */
+    void drop() {
+        boolean joined = client != null && frames.socket.isOpen();
+        FrameChannel.close(frames.socket);
+        if (joined) {
+            executor.execute(() -> handler.onClose(this));
+        }
     }
 
     @Override
@@ -137,15 +122,12 @@ final class AcceptedConnection extends SimpleChannelInboundHandler<ByteBuf> impl
 
     @Override
     public void send(ControlFrame frame) {
-        if (channel.isActive()) {
-            channel.writeAndFlush(frame);
-        }
+        frames.send(frame);
     }
 
     @Override
     public void close() {
-        if (channel.isActive()) {
-            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
-        }
+        closing = true;
+        frames.requestFlush();
     }
 }

@@ -21,7 +21,7 @@ public record ControlFrame(Type type, int number, byte[] data) {
 
     /** The kinds of frame. After the colon, each says what the frame's number and data hold. */
     public enum Type {
-        /** The server's first frame, and the only one without a signature: the protocol version and a nonce. */
+        /** The server's first frame: the protocol version and a nonce. On TCP all later frames are signed; other connections have no nonces. */
         GREETING,
         /** A PE joins: its number; a nonce, and the address that it dialed unless that may be forwarded. */
         PE_HELLO,

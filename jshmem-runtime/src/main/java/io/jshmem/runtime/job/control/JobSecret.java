@@ -2,9 +2,12 @@ package io.jshmem.runtime.job.control;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jshmem.ShmemException;
+import java.io.DataInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.security.GeneralSecurityException;
-import java.security.MessageDigest;
-import java.security.SecureRandom;
 import java.util.HexFormat;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -23,9 +26,27 @@ public final class JobSecret {
     }
 
     public static JobSecret random() {
-        byte[] bytes = new byte[24];
-        new SecureRandom().nextBytes(bytes);
-        return new JobSecret(HexFormat.of().formatHex(bytes));
+        return new JobSecret(randomText(24));
+    }
+
+    /** Returns a new public name for a job, which is safe in file names. */
+    public static String newJobId() {
+        return randomText(8);
+    }
+
+    private static String randomText(int bytes) {
+        return HexFormat.of().formatHex(randomBytes(bytes));
+    }
+
+    /** Reads the kernel's generator, as {@code SecureRandom} does, without the time that loading the security providers takes. */
+    public static byte[] randomBytes(int count) {
+        try (InputStream random = new FileInputStream("/dev/urandom")) {
+            byte[] bytes = new byte[count];
+            new DataInputStream(random).readFully(bytes);
+            return bytes;
+        } catch (IOException e) {
+            throw new ShmemException("cannot read random bytes: " + e, e);
+        }
     }
 
     public static Mac hmac(byte[] key) {
@@ -45,17 +66,5 @@ public final class JobSecret {
     /** Returns 32 bytes that depend on the secret and on {@code purpose}, and reveal neither. */
     public byte[] derive(String purpose) {
         return hmac(text.getBytes(UTF_8)).doFinal(purpose.getBytes(UTF_8));
-    }
-
-    /** Returns a public, file-name-safe name for the job. */
-    public String jobId() {
-        try {
-            // A plain digest, because the launcher needs the name before it can start a PE, and the first HMAC takes 30
-            // ms.
-            return HexFormat.of()
-                    .formatHex(MessageDigest.getInstance("SHA-256").digest(("job id " + text).getBytes(UTF_8)), 0, 8);
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
-        }
     }
 }

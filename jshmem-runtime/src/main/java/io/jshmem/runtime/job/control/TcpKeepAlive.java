@@ -1,8 +1,8 @@
 package io.jshmem.runtime.job.control;
 
-import java.net.SocketOption;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.Map;
 import jdk.net.ExtendedSocketOptions;
 
 /** Configures TCP keepalive, which distinguishes a broken link from a process that is paused or in a debugger. */
@@ -12,12 +12,14 @@ public final class TcpKeepAlive {
 
     private TcpKeepAlive() {}
 
-    /** Returns the options that end a connection whose other host has not answered for about {@code timeout}. */
-    public static Map<SocketOption<Integer>, Integer> options(Duration timeout) {
+    /** Ends the connection once its other host has not answered for about {@code timeout}. The host of a paused process still answers. */
+    public static void enable(SocketChannel socket, Duration timeout) throws IOException {
         int stepSeconds = Math.clamp(Math.ceilDiv(timeout.toSeconds(), PROBES), 1, MAX_SECONDS);
-        return Map.of(
-                ExtendedSocketOptions.TCP_KEEPIDLE, stepSeconds,
-                ExtendedSocketOptions.TCP_KEEPINTERVAL, stepSeconds,
-                ExtendedSocketOptions.TCP_KEEPCOUNT, PROBES);
+        socket.socket().setKeepAlive(true);
+        if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, stepSeconds);
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, stepSeconds);
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, PROBES);
+        }
     }
 }

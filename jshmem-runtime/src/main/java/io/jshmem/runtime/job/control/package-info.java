@@ -1,2 +1,2 @@
-/** The control plane: authenticated TCP connections that carry exchanges, failures and output, never a program's data. */
+/** The control plane: authenticated connections that carry exchanges, failures and output, never a program's data. */
 package io.jshmem.runtime.job.control;

@@ -2,7 +2,7 @@ package io.jshmem.runtime.job.launch;
 
 import io.jshmem.runtime.job.control.ControlConnection;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.net.InetAddress;
 import java.util.List;
 
 /**
@@ -18,8 +18,8 @@ public interface JobHost {
     /** Prepares the host, which then reports to the context that it is ready or lost. */
     void open(JobSupervisor.Context context, int index) throws IOException;
 
-    /** Starts the PEs. {@code coordinator} is an address of the job that other hosts can reach. */
-    void start(InetSocketAddress coordinator) throws IOException;
+    /** Starts the PEs. {@code address} is an address of the launcher that other hosts can reach. */
+    void start(InetAddress address) throws IOException;
 
     void signal(ProcessSignal signal);
 

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
@@ -53,7 +52,7 @@ public final class JobSupervisor {
     private final BitSet askedForStacks = new BitSet();
     private InetAddress coordinatorAddress = InetAddress.getLoopbackAddress();
     private Runnable afterStart = () -> {};
-    private int port;
+    private @Nullable ControlServer agents;
     private int readyHosts;
     private int failedPe = NOBODY;
     private boolean terminating;
@@ -73,28 +72,23 @@ public final class JobSupervisor {
     }
 
     /**
-     * Runs the job to its end. An interrupt ends it early, and the flag is kept.
+     * Listens for the agents of other hosts until the job ends. Call it before {@link #run}.
      *
-     * @param listenAddress loopback, unless agents on other hosts must connect
      * @throws IOException if the job cannot listen there
      */
-    public JobOutcome run(InetSocketAddress listenAddress, Optional<Duration> timeout) throws IOException {
-        try (ServerSocketChannel listener = ControlServer.bind(listenAddress)) {
-            port = listener.socket().getLocalPort();
-            timeout.ifPresent(limit -> loop.schedule(limit, () -> timeOut(limit)));
-            ControlServer server = null;
+    public void listen(InetSocketAddress address) throws IOException {
+        agents = new ControlServer(address, secret, controlTimeout, loop, context);
+    }
+
+    /** Runs the job to its end. An interrupt ends it early, and the flag is kept. */
+    public JobOutcome run(Optional<Duration> timeout) {
+        timeout.ifPresent(limit -> loop.schedule(limit, () -> timeOut(limit)));
+        try (ControlServer _ = agents) {
             try {
                 openHosts();
-                if (hosts.stream().noneMatch(ControlConnection.Handler.class::isInstance)) {
-                    startHosts();
-                }
-                server = new ControlServer(listener, secret, controlTimeout, loop, context);
                 runUntil(() -> running.isEmpty() && (outcome != null || exited.cardinality() == nPes));
             } finally {
                 closeHosts();
-                if (server != null) {
-                    server.close();
-                }
             }
         }
         try {
@@ -174,13 +168,11 @@ public final class JobSupervisor {
     }
 
     private void startHosts() {
-        if (!running.isEmpty() || !exited.isEmpty()) {
-            return;
-        }
+
         for (int index = 0; index < hosts.size() && outcome == null; index++) {
             JobHost host = hosts.get(index);
             try {
-                host.start(new InetSocketAddress(coordinatorAddress, port));
+                host.start(coordinatorAddress);
                 host.pes().forEach(running::set);
             } catch (IOException e) {
                 cannotStart(host, e);
@@ -298,9 +290,9 @@ public final class JobSupervisor {
             return nPes;
         }
 
-        /** Returns the port on which the job listens. */
+        /** Returns the port on which the job listens for agents. */
         public int port() {
-            return port;
+            return ((InetSocketAddress) requireNonNull(agents).address()).getPort();
         }
 
         /** Returns the handler for the PEs' frames, which only the job's thread may call. */

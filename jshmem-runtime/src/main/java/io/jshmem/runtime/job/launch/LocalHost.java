@@ -1,10 +1,10 @@
 package io.jshmem.runtime.job.launch;
 
 import io.jshmem.runtime.host.HostName;
-import io.jshmem.runtime.job.bootstrap.LaunchInfo;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.net.InetAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ public final class LocalHost implements JobHost {
     private final Settings settings;
     private final ProcessBuilder.Redirect input;
     private @Nullable PeProcesses group;
-    private int nPes;
+    private JobSupervisor.@Nullable Context job;
 
     /** Describes the host; {@code input} is for PE 0, if that runs here. */
     public LocalHost(List<Integer> pes, PeCommandLine command, Settings settings, ProcessBuilder.Redirect input) {
@@ -39,19 +39,20 @@ public final class LocalHost implements JobHost {
 
     @Override
     public void open(JobSupervisor.Context context, int index) throws IOException {
-        nPes = context.nPes();
+        job = context;
         group = new PeProcesses(command, context.secret(), settings, context);
         context.onReady();
     }
 
     @Override
-    public void start(InetSocketAddress coordinator) throws IOException {
+    public void start(InetAddress address) throws IOException {
+        JobSupervisor.Context context = Objects.requireNonNull(job);
         Objects.requireNonNull(group)
                 .start(
-                        pes.stream()
-                                .map(pe -> new LaunchInfo(pe, nPes, coordinator, coordinator.getAddress(), name))
-                                .toList(),
-                        input);
+                        new PeProcesses.Share(pes, context.nPes(), address, name),
+                        input,
+                        task -> context.schedule(Duration.ZERO, task),
+                        context.coordinator());
     }
 
     @Override

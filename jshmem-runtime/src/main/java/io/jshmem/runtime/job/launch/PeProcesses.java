@@ -8,21 +8,28 @@ import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.host.SharedMemoryFileOwner;
 import io.jshmem.runtime.host.Uninterruptibly;
 import io.jshmem.runtime.job.bootstrap.LaunchInfo;
+import io.jshmem.runtime.job.control.ControlConnection;
+import io.jshmem.runtime.job.control.ControlServer;
 import io.jshmem.runtime.job.control.JobSecret;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketException;
+import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** The processes of one job's PEs on this host. */
+/** The processes of one job's PEs on this host, and the server that they connect to. */
 public final class PeProcesses implements AutoCloseable {
     private static final Duration EXIT_TIMEOUT = Duration.ofSeconds(20);
 
@@ -37,6 +44,14 @@ public final class PeProcesses implements AutoCloseable {
     private static final String JAR = "program.jar";
     private static final String OPTIONS = "options";
     private static final String SECRET = "secret";
+    private static final String SOCKET_DIRECTORY = "control";
+
+    /**
+     * Which of a job's PEs run on this host.
+     *
+     * @param address an address of the host that other hosts can reach
+     */
+    public record Share(List<Integer> pes, int nPes, InetAddress address, String hostName) {}
 
     /** Receives the output and the exits of the processes, on a thread for each. */
     public interface Observer {
@@ -47,6 +62,7 @@ public final class PeProcesses implements AutoCloseable {
 
     private final PeCommandLine command;
     private final JobSecret secret;
+    private final String jobId = JobSecret.newJobId();
     private final Observer observer;
     private final OrphanReaper reaper;
     private final Settings settings;
@@ -55,6 +71,7 @@ public final class PeProcesses implements AutoCloseable {
     private final List<Process> processes = new CopyOnWriteArrayList<>();
     private final List<Thread> watchers = new CopyOnWriteArrayList<>();
     private volatile @Nullable SharedMemoryFileOwner fileOwner;
+    private volatile @Nullable ControlServer server;
 
     /** Creates an empty group of processes, which will delete the job's files in the shared-memory directory. */
     public PeProcesses(PeCommandLine command, JobSecret secret, Settings settings, Observer observer)
@@ -64,11 +81,13 @@ public final class PeProcesses implements AutoCloseable {
         this.observer = observer;
         this.settings = settings;
         this.shmDirectory = Path.of(command.directory()).resolve(settings.shmDirectory());
-        this.reaper = new OrphanReaper(shmDirectory.resolve("jshmem-" + secret.jobId() + "-"));
+        this.reaper = new OrphanReaper(shmDirectory.resolve("jshmem-" + jobId + "-"));
     }
 
-    /** Starts the given PEs. PE 0 reads {@code input}, and the others have an empty input. */
-    public void start(List<LaunchInfo> pes, ProcessBuilder.Redirect input) throws IOException {
+    /** Starts the PEs, whose frames {@code handler} gets on {@code executor}. PE 0 reads {@code input}, and the others have an empty input. */
+    public void start(Share host, ProcessBuilder.Redirect input, Executor executor, ControlConnection.Handler handler)
+            throws IOException {
+        List<Integer> pes = host.pes();
         if (!Files.isDirectory(Path.of(command.directory()))) {
             throw new IOException("there is no working directory " + command.directory() + "; choose one with --wdir");
         }
@@ -76,7 +95,7 @@ public final class PeProcesses implements AutoCloseable {
             throw new IOException("cannot write to " + shmDirectory + "; set shm.dir to a directory for heap files");
         }
         ProcessLimits.requireDescriptors(descriptors(pes.size()), "starting " + pes.size() + " PEs");
-        SharedMemoryFileOwner files = SharedMemoryFileOwner.open(shmDirectory, secret.jobId(), "launcher");
+        SharedMemoryFileOwner files = SharedMemoryFileOwner.open(shmDirectory, jobId, "launcher");
         fileOwner = files;
         if (command.programJar().length > 0) {
             Files.write(Files.createFile(files.file(JAR), SharedMemoryFileOwner.ownerOnly()), command.programJar());
@@ -86,13 +105,17 @@ public final class PeProcesses implements AutoCloseable {
         Files.write(
                 Files.createFile(files.file(OPTIONS), SharedMemoryFileOwner.ownerOnly()), JitInliningOptions.OPTIONS);
         Files.writeString(Files.createFile(files.file(SECRET), SharedMemoryFileOwner.ownerOnly()), secret.text());
-        long javaHeapBytes = javaHeapBytes(pes);
+        ControlServer listening = listen(files, executor, handler);
+        server = listening;
+        long javaHeapBytes = javaHeapBytes(host);
         List<String> cpuSets = command.binding().cpuSets(command.cpusEach());
         int share = Math.clamp(
                 Runtime.getRuntime().availableProcessors() / pes.size(),
                 1,
                 command.cpusEach() > 0 ? command.cpusEach() : Integer.MAX_VALUE);
-        for (LaunchInfo info : pes) {
+        for (int pe : pes) {
+            LaunchInfo info =
+                    new LaunchInfo(pe, host.nPes(), jobId, listening.address(), host.address(), host.hostName());
             String cpus = cpuSets.isEmpty() ? "" : cpuSets.get(processes.size() % cpuSets.size());
             List<String> line = commandLine(
                     info, cpus.isEmpty() ? share : Math.min(share, cpus.split(",").length), javaHeapBytes, files);
@@ -101,11 +124,27 @@ public final class PeProcesses implements AutoCloseable {
             }
             ProcessBuilder builder = new ProcessBuilder(line)
                     .directory(new File(command.directory()))
-                    .redirectInput(info.pe() == 0 ? input : noInput());
+                    .redirectInput(pe == 0 ? input : noInput());
             builder.environment().putAll(command.environment());
             // That secret is for jobs under other launchers, and must not reach this job's recordings.
             builder.environment().remove(Setting.SECRET.variable());
-            watch(info.pe(), builder.start());
+            watch(pe, builder.start());
+        }
+    }
+
+    /**
+     * Listens on a socket in a private directory, where no frame needs a signature: loading the JDK's HMAC would slow the start of every JVM.
+     * A socket's path has at most about 100 bytes, and some file systems hold no sockets. The PEs then connect over loopback, as agents do over the network.
+     */
+    private ControlServer listen(SharedMemoryFileOwner files, Executor executor, ControlConnection.Handler handler)
+            throws IOException {
+        Duration timeout = settings.duration(Setting.CONTROL_TIMEOUT);
+        Path socket = files.createDirectory(SOCKET_DIRECTORY).resolve("s");
+        try {
+            return new ControlServer(UnixDomainSocketAddress.of(socket), secret, timeout, executor, handler);
+        } catch (SocketException noSocketThere) {
+            return new ControlServer(
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), secret, timeout, executor, handler);
         }
     }
 
@@ -125,13 +164,14 @@ public final class PeProcesses implements AutoCloseable {
         return ProcessBuilder.Redirect.from(new File("/dev/null"));
     }
 
-    private long javaHeapBytes(List<LaunchInfo> pes) {
-        MemoryLimit memory = MemoryLimit.ofThisProcess(pes.getFirst().hostName());
-        long heapBytes = memory.defaultHeapBytes(pes.size());
+    private long javaHeapBytes(Share host) {
+        int pes = host.pes().size();
+        MemoryLimit memory = MemoryLimit.ofThisProcess(host.hostName());
+        long heapBytes = memory.defaultHeapBytes(pes);
         if (settings.isSet(Setting.HEAP_SIZE)) {
             heapBytes = MemoryLimit.counts(shmDirectory) ? settings.bytes(Setting.HEAP_SIZE) : 0;
         }
-        return memory.javaHeapBytes(pes.size(), heapBytes);
+        return memory.javaHeapBytes(pes, heapBytes);
     }
 
     private List<String> commandLine(LaunchInfo info, int cpus, long javaHeapBytes, SharedMemoryFileOwner files)
@@ -148,7 +188,7 @@ public final class PeProcesses implements AutoCloseable {
             debuggers.add(debugger);
             line.add(debugger.jvmOption());
         }
-        line.add(info.jvmOption());
+        line.addAll(info.jvmOptions());
         line.add("-D" + LaunchInfo.SECRET_FILE_PROPERTY + "=" + files.file(SECRET));
         line.add("-cp");
         List<String> classPath = new ArrayList<>(command.classPath());
@@ -210,6 +250,10 @@ public final class PeProcesses implements AutoCloseable {
             }
         }
         debuggers.forEach(DebuggerProxy::close);
+        ControlServer listening = server;
+        if (listening != null) {
+            listening.close();
+        }
         SharedMemoryFileOwner files = fileOwner;
         if (files != null) {
             files.close();

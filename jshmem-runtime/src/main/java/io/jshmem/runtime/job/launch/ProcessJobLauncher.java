@@ -7,8 +7,6 @@ import io.jshmem.runtime.settings.Settings;
 import io.jshmem.spi.JobLauncher;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -52,17 +50,12 @@ public final class ProcessJobLauncher implements JobLauncher {
         return new Prepared() {
             @Override
             public Report run() {
-                try {
-                    JobOutcome outcome =
-                            job.run(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), request.timeout());
-                    if (outcome.status() == JobOutcome.INTERRUPTED
-                            && Thread.currentThread().isInterrupted()) {
-                        throw new ShmemException("interrupted while waiting for the job, which has been ended");
-                    }
-                    return capture.report(outcome);
-                } catch (IOException e) {
-                    throw new ShmemException("cannot listen on loopback for the job's PEs: " + e, e);
+                JobOutcome outcome = job.run(request.timeout());
+                if (outcome.status() == JobOutcome.INTERRUPTED
+                        && Thread.currentThread().isInterrupted()) {
+                    throw new ShmemException("interrupted while waiting for the job, which has been ended");
                 }
+                return capture.report(outcome);
             }
 
             @Override

@@ -2,13 +2,11 @@ package io.jshmem.runtime.network.tcp;
 
 import io.jshmem.runtime.job.control.TcpKeepAlive;
 import java.io.IOException;
-import java.net.SocketOption;
 import java.net.StandardSocketOptions;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.Map;
 
 /** A nonblocking socket, registered with two selectors: one for polling, and one that a thread sleeps on without the lock. */
 final class TcpConnection {
@@ -28,13 +26,7 @@ final class TcpConnection {
             channel.configureBlocking(false);
             channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
             // Small operations may go by UDP for hours, while a firewall forgets this connection.
-            channel.setOption(StandardSocketOptions.SO_KEEPALIVE, true);
-            for (Map.Entry<SocketOption<Integer>, Integer> option :
-                    TcpKeepAlive.options(timeout).entrySet()) {
-                if (channel.supportedOptions().contains(option.getKey())) {
-                    channel.setOption(option.getKey(), option.getValue());
-                }
-            }
+            TcpKeepAlive.enable(channel, timeout);
             this.polled = channel.register(polling, 0, this);
             this.sleptOn = channel.register(sleeping, 0);
         } catch (IOException e) {

@@ -4,22 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.channels.ServerSocketChannel;
+import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,10 +38,14 @@ class ControlPlaneTest implements Coordinator.Owner {
     private InetSocketAddress address;
 
     private void serve(Duration limit) throws IOException {
-        ServerSocketChannel listener =
-                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-        address = (InetSocketAddress) listener.getLocalAddress();
-        opened.add(new ControlServer(listener, secret, limit, Runnable::run, new Coordinator(1, this)));
+        ControlServer server = new ControlServer(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                secret,
+                limit,
+                Runnable::run,
+                new Coordinator(1, this));
+        opened.add(server);
+        address = (InetSocketAddress) server.address();
     }
 
     private ControlClient join(JobSecret known) throws IOException {
@@ -125,6 +134,46 @@ class ControlPlaneTest implements Coordinator.Owner {
 
         assertThatThrownBy(member::receive).isInstanceOf(IOException.class);
         assertThat(events).doesNotContain("abort");
+    }
+
+    @Test
+    void framesThatFillTheSocketArriveInOrderAndAnInterruptClosesNothing(@TempDir Path directory) throws IOException {
+        ControlConnection.Handler echo = new ControlConnection.Handler() {
+            @Override
+            public void onJoin(ControlConnection peer) {}
+
+            @Override
+            public void onFrame(ControlConnection peer, ControlFrame frame) {
+                peer.send(frame);
+                if (frame.number() == 0) {
+                    peer.close();
+                }
+            }
+
+            @Override
+            public void onClose(ControlConnection peer) {}
+        };
+        byte[] data = new byte[ControlFrame.MAX_DATA_BYTES];
+        new Random(1).nextBytes(data);
+        for (SocketAddress at : List.of(
+                UnixDomainSocketAddress.of(directory.resolve("s")),
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+            try (ControlServer server = new ControlServer(at, secret, LIMIT, Runnable::run, echo);
+                    ControlClient client =
+                            ControlClient.connect(server.address(), secret, ControlFrame.Type.PE_HELLO, 0, LIMIT)) {
+                Thread.currentThread().interrupt();
+                for (int number = 12; number >= 0; number--) {
+                    client.send(new ControlFrame(ControlFrame.Type.OUTPUT, number, data));
+                }
+                for (int number = 12; number >= 0; number--) {
+                    ControlFrame frame = client.receive();
+                    assertThat(frame.number()).isEqualTo(number);
+                    assertThat(Arrays.mismatch(frame.data(), data)).isNegative();
+                }
+                assertThatThrownBy(client::receive).isInstanceOf(EOFException.class);
+                assertThat(Thread.interrupted()).isTrue();
+            }
+        }
     }
 
     @Test

@@ -12,6 +12,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -31,7 +32,8 @@ class ShmemJobTest {
                             args[1],
                             System.getenv("COLOR"),
                             System.getProperty("shape"),
-                            System.getProperty("jshmem.heap.size"))));
+                            System.getProperty("jshmem.heap.size"),
+                            socketGuard())));
                 case "nest" ->
                     Shmem.run(shmem -> {
                         if (shmem.myPe() == 1) {
@@ -46,6 +48,14 @@ class ShmemJobTest {
                 default -> Thread.sleep(Duration.ofMinutes(2));
             }
         }
+
+        /** Returns the permissions of the directory of the launcher's socket, if that is not TCP. */
+        private static String socketGuard() throws IOException {
+            Path socket = Path.of(System.getProperty("jshmemrun.coordinator"));
+            return socket.isAbsolute()
+                    ? PosixFilePermissions.toString(Files.getPosixFilePermissions(socket.getParent()))
+                    : "tcp";
+        }
     }
 
     private static ShmemJob job(int nPes, String... args) {
@@ -53,7 +63,8 @@ class ShmemJobTest {
     }
 
     @Test
-    void passesAllThatIsSetAndLeavesNothing(@TempDir Path shm) {
+    void passesAllThatIsSetAndLeavesNothing(@TempDir Path parent) throws IOException {
+        Path shm = Files.createDirectory(parent.resolve("too long for a socket".repeat(5)));
         Set<Thread> before = Thread.getAllStackTraces().keySet();
 
         ShmemJob.Result result = job(2, "describe", "a 'b' $c;")
@@ -63,19 +74,19 @@ class ShmemJobTest {
                 .run();
 
         assertThat(result.toString()).isEqualTo("status 0");
-        assertThat(result.output(1)).isEqualTo("[1, 2, a 'b' $c;, red, round, 8m]\n");
+        assertThat(result.output(1)).isEqualTo("[1, 2, a 'b' $c;, red, round, 8m, tcp]\n");
         assertThat(result.output().lines()).hasSize(2);
         assertThat(shm).isEmptyDirectory();
         assertThat(Thread.getAllStackTraces().keySet())
-                .noneMatch(thread ->
-                        !before.contains(thread) && thread.getName().matches("jshmem.*|.*Event(Executor|Loop).*"));
+                .noneMatch(
+                        thread -> !before.contains(thread) && thread.getName().startsWith("jshmem"));
     }
 
     @Test
     void aPesOwnJobIsANewJob() {
         ShmemJob.Result result = job(2, "nest").run();
 
-        assertThat(result.output()).as(result.toString()).isEqualTo("[0, 1, inner, null, null, null]\n");
+        assertThat(result.output()).as(result.toString()).isEqualTo("[0, 1, inner, null, null, null, rwx------]\n");
     }
 
     /** As under a build tool that keeps the program off the JVM's own class path. */
