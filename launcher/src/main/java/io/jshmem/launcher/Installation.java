@@ -40,7 +40,7 @@ record Installation(Path script, Path lib, Path conf) {
         return jars("jshmem-(api|array|runtime)");
     }
 
-    /** Returns Aeron and Agrona, in the order that the PEs' class cache was made with. */
+    /** Returns Aeron and Agrona, in the order that their class cache was made with. */
     List<String> network() {
         return jars("aeron-(client|driver)|agrona");
     }

@@ -25,7 +25,10 @@ import javax.lang.model.SourceVersion;
 record Program(List<String> classPath, byte[] compiled, String mainClass, List<String> args, List<String> jvmOptions) {
     private static final byte[] NOTHING = new byte[0];
 
-    /** {@code jvmOptions} are those that the PEs will see, of which a source program's compiler needs some. {@code network} is whether the job is expected to use the network. */
+    /**
+     * {@code jvmOptions} are those that the PEs will see, of which a source program's compiler needs some.
+     * {@code network} is whether the job is expected to use the network.
+     */
     static Program of(Options options, Installation installation, List<String> jvmOptions, boolean network) {
         if (options.command().equals("bench")) {
             List<String> classPath =

@@ -137,7 +137,11 @@ class SafeDefaultsIT extends Workbench {
 
     @Test
     void noArchiveIsLoadedFromADirectoryNamedOffOrFromOneThatOthersCanWrite() throws Exception {
-        assertThat(withCacheIn("mine", "true").out()).contains("/mine/");
+        assertThat(withCacheIn("mine", "true").out()).contains("/mine/", "/pe.aot");
+        assertThat(scenario("-np 1 --transport net", "echo", "flag:AOTCache")
+                        .exits(0)
+                        .out())
+                .contains("/mine/", "/network.aot");
         assertThat(withCacheIn("off", "true").out()).isBlank();
 
         LauncherRun open = withCacheIn("open", "chmod o+w open/*");

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The class-data sharing archive that the script keeps on each host, which shortens the start of a PE's JVM. */
+/** The AOT caches that the script keeps on each host, which shorten the start of a PE's JVM. */
 public final class ClassCache {
     private static final Pattern OWN_CHOICE =
             Pattern.compile("-Xshare|-XX:[+-]?(AOT|Shared|ArchiveClasses|DumpLoaded)");
@@ -36,6 +36,10 @@ public final class ClassCache {
 
     /** A cache fits a class path that starts with the jars of its classes. A JVM loads all of them, so only one cache has Aeron's. */
     private static boolean hasAeronFirst(List<String> classPath) {
-        return classPath.size() > 2 && classPath.get(2).endsWith("/aeron-client.jar");
+        return classPath.stream()
+                .dropWhile(entry -> !entry.endsWith("/jshmem-runtime.jar"))
+                .skip(1)
+                .limit(1)
+                .anyMatch(entry -> entry.endsWith("/aeron-client.jar"));
     }
 }
