@@ -43,6 +43,7 @@ final class PatchCases extends CaseGroup {
             new Box(new long[] {3, 7, 403}, new long[] {2900, 405, 1}, new long[] {2821, 403, 1}),
             new Box(new long[] {70, 67}, new long[] {68, 1}, new long[] {1, 71}));
 
+    @SuppressWarnings("ArrayRecordComponent") // Boxes are never compared or changed.
     private record Box(long[] counts, long[] strides, long[] localStrides) {
         /** Returns where the elements are, in row-major order. */
         int[] places(long[] side) {
