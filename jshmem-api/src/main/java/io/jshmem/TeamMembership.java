@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.IntStream;
 
@@ -41,12 +42,7 @@ final class TeamMembership {
     }
 
     static boolean contains(int[] members, int pe) {
-        for (int member : members) {
-            if (member == pe) {
-                return true;
-            }
-        }
-        return false;
+        return Arrays.stream(members).anyMatch(member -> member == pe);
     }
 
     /** Tells whether {@code gap + i * stride} equals {@code j * otherStride} for some i and j below {@code count}. */

@@ -1,12 +1,6 @@
 package io.jshmem.exchange;
 
 import io.jshmem.SymmetricArray;
-import io.jshmem.SymmetricByteArray;
-import io.jshmem.SymmetricDoubleArray;
-import io.jshmem.SymmetricFloatArray;
-import io.jshmem.SymmetricIntArray;
-import io.jshmem.SymmetricLongArray;
-import io.jshmem.SymmetricShortArray;
 import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.MessageDescriptor;
 import io.jshmem.spi.MessageType;
@@ -94,14 +88,7 @@ public final class Payload {
 
     /** Returns a view of this PE's copy of a symmetric array. See also {@link Messenger#expose}. */
     public static Payload of(SymmetricArray<?, ?> array) {
-        MessageType content = switch (array) {
-            case SymmetricByteArray _ -> MessageType.BYTES;
-            case SymmetricShortArray _ -> MessageType.SHORTS;
-            case SymmetricIntArray _ -> MessageType.INTS;
-            case SymmetricLongArray _ -> MessageType.LONGS;
-            case SymmetricFloatArray _ -> MessageType.FLOATS;
-            case SymmetricDoubleArray _ -> MessageType.DOUBLES;
-        };
+        MessageType content = MessageType.of(array.elementType());
         return new Payload(content, array.localSegment(), content.unit(), array);
     }
 

@@ -1,5 +1,6 @@
 package io.jshmem.spi;
 
+import io.jshmem.ElementType;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -18,6 +19,10 @@ public record MessageType(int code, int width, String name) {
     public static final MessageType FLOATS = new MessageType(5, 4, "floats");
     public static final MessageType DOUBLES = new MessageType(6, 8, "doubles");
     public static final List<MessageType> PLAIN = List.of(RAW, BYTES, SHORTS, INTS, LONGS, FLOATS, DOUBLES);
+
+    public static MessageType of(ElementType type) {
+        return PLAIN.get(1 + type.ordinal());
+    }
 
     public boolean isRecords() {
         return code < 0;

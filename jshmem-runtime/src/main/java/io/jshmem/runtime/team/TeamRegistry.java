@@ -2,8 +2,10 @@ package io.jshmem.runtime.team;
 
 import io.jshmem.runtime.collective.CollectiveWorkspace;
 import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.host.Uninterruptibly;
 import io.jshmem.runtime.message.MessageEngine;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -105,16 +107,10 @@ public final class TeamRegistry {
         peers.waiter.stop();
         workers.shutdown();
         virtualWorkers.shutdown();
-        boolean interrupted = Thread.interrupted();
-        try {
-            // A worker that is slower than this finds the heap closed, and throws.
-            boolean _ = workers.awaitTermination(1, TimeUnit.SECONDS)
-                    && virtualWorkers.awaitTermination(1, TimeUnit.SECONDS);
-        } catch (InterruptedException e) {
-            interrupted = true;
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+        // A worker that is slower than this finds the heap closed, and throws.
+        for (ExecutorService pool : List.of(workers, virtualWorkers)) {
+            Uninterruptibly.await(
+                    left -> pool.awaitTermination(left.toNanos(), TimeUnit.NANOSECONDS), Duration.ofSeconds(1));
         }
     }
 }
