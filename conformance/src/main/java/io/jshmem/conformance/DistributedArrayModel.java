@@ -203,15 +203,19 @@ final class DistributedArrayModel<D extends DistributedArray<D, J>, J> {
         }
     }
 
-    /** Moves the cells to an array of another distribution, fills this one, and moves them back. */
+    /** Moves the cells to an array of another distribution, fills this one, and moves them back. Puts are in flight at each call. */
     private void roundTrip(Consumer<D> out, Consumer<D> back) {
         D other = kind.creator().apply(pe.shmem, randomGrid().ghosts(shape.length > 4 ? 0 : random.nextInt(2)));
+        put();
         out.accept(other);
         checkBox(other, bounds, "a copy");
         long[] kept = model.clone();
+        put();
         Arrays.fill(model, random.nextInt(-9, 9));
         kind.filler().accept(array, model.length == 0 ? 0 : model[0]);
         checkBox(array, bounds, "fill");
+        pe.barrier();
+        put();
         System.arraycopy(kept, 0, model, 0, kept.length);
         back.accept(other);
         checkBox(array, bounds, "the copy back");

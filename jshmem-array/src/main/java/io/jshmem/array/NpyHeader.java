@@ -33,12 +33,16 @@ record NpyHeader(String descr, boolean fortranOrder, Distribution shape, long da
     private static final int VERSION_1_PREFIX = 10;
     private static final int LATER_PREFIX = 12;
     private static final int ALIGNMENT = 64;
+
+    /** More than any array has, so that a longer shape is refused before it is split up. */
+    private static final int MAX_LENGTHS = 16;
+
     private static final int MAX_TEXT_BYTES = 1 << 20;
 
     private static final Pattern ENTRY = Pattern.compile(
             "\\G\\s*+['\"](\\w++)['\"]\\s*+:\\s*+('[^']*+'|\"[^\"]*+\"|\\w++|\\([^()]*+\\)|\\[.*])\\s*+(,|$)",
             Pattern.DOTALL);
-    private static final Pattern NUMERIC_TYPE = Pattern.compile("[<>|=]?[biufc](\\d{1,2})");
+    private static final Pattern NUMERIC_TYPE = Pattern.compile("[<>|=]?[biufc]([1-9]\\d?)");
 
     /** Returns the header for an array in row-major order and the machine's byte order. */
     static ByteBuffer encode(ElementType type, Box bounds) {
@@ -77,6 +81,14 @@ record NpyHeader(String descr, boolean fortranOrder, Distribution shape, long da
         NpyHeader header = parse(new String(text.array(), major == 3 ? UTF_8 : ISO_8859_1).strip(), start + length);
         header.checkSize(channel.size());
         return header;
+    }
+
+    /** Returns the shape, unless the type is one for which {@link #read} could not hold it against the size of the file. */
+    Distribution checkedShape() throws IOException {
+        if (!NUMERIC_TYPE.matcher(descr).matches()) {
+            throw new IOException("it holds " + this + ", but only numbers can be loaded");
+        }
+        return shape;
     }
 
     ByteOrder order() {
@@ -138,10 +150,10 @@ record NpyHeader(String descr, boolean fortranOrder, Distribution shape, long da
     }
 
     private static Distribution parseShape(String tuple) throws IOException {
-        String lengths = tuple.substring(1, tuple.length() - 1).strip();
+        String lengths = tuple.substring(1, tuple.length() - 1).strip().replaceFirst(",$", "");
         try {
             // Python 2 wrote an L after a long.
-            return Distribution.of(Stream.of(lengths.isEmpty() ? new String[0] : lengths.split(","))
+            return Distribution.of(Stream.of(lengths.isEmpty() ? new String[0] : lengths.split(",", MAX_LENGTHS))
                     .mapToLong(length -> Long.parseLong(length.strip().replaceFirst("L$", "")))
                     .toArray());
         } catch (IllegalArgumentException e) {

@@ -15,7 +15,7 @@ final class NpyReader {
 
     static Distribution distributionOf(Path file) {
         try (FileChannel channel = open(file)) {
-            return NpyHeader.read(channel).shape();
+            return NpyHeader.read(channel).checkedShape();
         } catch (IOException e) {
             throw new ShmemException("cannot read " + file + ": " + FileSteps.reason(e), e);
         }
@@ -72,11 +72,12 @@ final class NpyReader {
 
     /** Tells apart the files that hosts with directories of their own have under one name. */
     private static String versionOf(Path file) {
-        try {
+        // An open makes a network file system refresh the attributes that this host has cached.
+        try (FileChannel _ = open(file)) {
             BasicFileAttributes attributes = FileSteps.checkRegular(file);
             return "a file of " + attributes.size() + " bytes from " + attributes.lastModifiedTime();
         } catch (IOException _) {
-            return "no such file";
+            return "no file that it can read";
         }
     }
 }

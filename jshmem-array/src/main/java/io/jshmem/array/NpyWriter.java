@@ -22,6 +22,9 @@ import java.util.regex.Pattern;
 
 /** Saves an array to a {@code .npy} file: PE 0 creates a temporary file, all PEs write their shares, and PE 0 renames it. */
 final class NpyWriter {
+    /** As many symbolic links as Linux follows in one path. */
+    private static final int MAX_LINKS = 40;
+
     private final BlockStorage<?, ?> storage;
 
     private final Path file;
@@ -30,10 +33,14 @@ final class NpyWriter {
     /** Makes the temporary file's name unique, so that a PE which finds it shares the directory with PE 0. */
     private final String token;
 
+    /** The file to replace, once this PE has found it. */
+    private Path target;
+
     private NpyWriter(BlockStorage<?, ?> storage, Path file) {
         this.storage = storage;
 
         this.file = file;
+        this.target = file.toAbsolutePath();
         this.isRoot = storage.shmem.myPe() == 0;
         this.token = storage.shmem
                 .world()
@@ -49,7 +56,12 @@ final class NpyWriter {
     private void run() {
         FileSteps steps = new FileSteps(storage.shmem, "save " + file);
         try {
-            steps.run(isRoot ? this::create : () -> {});
+            steps.run(() -> {
+                findTarget();
+                if (isRoot) {
+                    create();
+                }
+            });
             steps.run(this::writeShare);
             steps.run(isRoot ? this::replace : () -> {});
         } catch (ShmemException failure) {
@@ -63,7 +75,6 @@ final class NpyWriter {
     }
 
     private void create() throws IOException {
-        Path target = target();
         Pattern leftOver = Pattern.compile(Pattern.quote("." + target.getFileName() + ".") + "\\p{XDigit}{16}\\.tmp");
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(
                 directoryOf(target),
@@ -102,23 +113,26 @@ final class NpyWriter {
     }
 
     private void replace() throws IOException {
-        Files.move(temporary(), target(), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(temporary(), target, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** Returns the file to replace, which for a symbolic link is the one that it leads to. */
-    private Path target() throws IOException {
-        if (!Files.exists(file)) {
-            return file.toAbsolutePath();
+    /** Follows symbolic links, also to a file that does not exist yet. */
+    private void findTarget() throws IOException {
+        for (int links = 0; Files.isSymbolicLink(target); links++) {
+            if (links == MAX_LINKS) {
+                throw new IOException("its symbolic links form a loop");
+            }
+            target = target.resolveSibling(Files.readSymbolicLink(target));
         }
-        FileSteps.checkRegular(file);
-        if (!Files.isWritable(file)) {
-            throw new AccessDeniedException(file.toString());
+        if (Files.exists(target)) {
+            FileSteps.checkRegular(target);
+            if (!Files.isWritable(target)) {
+                throw new AccessDeniedException(file.toString());
+            }
         }
-        return file.toRealPath();
     }
 
-    private Path temporary() throws IOException {
-        Path target = target();
+    private Path temporary() {
         return target.resolveSibling("." + target.getFileName() + "." + token + ".tmp");
     }
 

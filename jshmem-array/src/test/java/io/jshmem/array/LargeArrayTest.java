@@ -39,6 +39,9 @@ class LargeArrayTest {
             assertThat(array.local().get(-1, columns - 1)).isEqualTo(44);
             assertThat(array.local().get(rows, 5)).isEqualTo(7);
             assertThat(array.startGet(corner, new int[4]).await()).containsExactly(11, 22, 33, 44);
+            array.fill(1);
+            array.put(corner, new int[] {1, 2, 3, 4});
+            assertThat(array.reduce(ReduceOp.SUM)).isEqualTo((int) (rows * columns + 6));
         });
     }
 

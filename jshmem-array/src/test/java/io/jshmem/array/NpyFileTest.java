@@ -103,6 +103,9 @@ class NpyFileTest {
         assertThatThrownBy(() -> Distribution.ofFile(changed("2, 3", "1000000, 1000000")))
                 .isInstanceOf(ShmemException.class)
                 .hasMessageContaining("cut short");
+        for (String type : List.of("|O", "<f0")) {
+            assertThatThrownBy(() -> Distribution.ofFile(changed("<i4", type))).hasMessageContaining("only numbers");
+        }
     }
 
     @Test
@@ -148,9 +151,13 @@ class NpyFileTest {
         Path file = write("private.npy", new byte[1]);
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
         Path link = Files.createSymbolicLink(directory.resolve("link.npy"), file);
+        Path dangling = Files.createSymbolicLink(directory.resolve("dangling.npy"), Path.of("new.npy"));
+        Path loop = Files.createSymbolicLink(directory.resolve("loop.npy"), Path.of("loop.npy"));
         Shmem.testThreads(2, SMALL, shmem -> {
             var array = DistributedIntArray.create(shmem, Distribution.of(2, 3));
             array.save(link);
+            array.save(dangling);
+            assertThatThrownBy(() -> array.save(loop)).hasMessageContaining("form a loop");
             assertThatThrownBy(() -> array.save(directory)).hasMessageContaining("not a regular file");
             assertThatThrownBy(() -> array.save(directory.resolve("missing/array.npy")))
                     .hasMessageContaining("no such file or directory");
@@ -159,7 +166,8 @@ class NpyFileTest {
         assertThat(file).hasSize(128 + 24);
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
                 .isEqualTo("rw-------");
-        assertThat(directory.toFile().list()).containsExactlyInAnyOrder("private.npy", "link.npy");
+        assertThat(directory.toFile().list())
+                .containsExactlyInAnyOrder("private.npy", "link.npy", "dangling.npy", "new.npy", "loop.npy");
     }
 
     @Tag("system")

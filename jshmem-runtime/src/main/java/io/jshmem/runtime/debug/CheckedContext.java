@@ -182,9 +182,12 @@ final class CheckedContext extends ForwardingContext {
         checker.own.afterQuiet(this, team.worldPe(pe));
     }
 
-    /** A quiet needs no call by any other PE, so waiting for it here changes only the timing. */
+    /** The first try after a get fails, so that a missing wait shows. A quiet needs no call by any other PE, so the next may wait. */
     @Override
     public boolean tryQuiet() {
+        if (delaying.takeNewResults()) {
+            return false;
+        }
         quiet();
         return true;
     }

@@ -26,6 +26,7 @@ final class DelayingContext extends ForwardingContext {
     private final List<Held> writes = new ArrayList<>();
     private final List<Held> results = new ArrayList<>();
     private long heldSinceNs;
+    private boolean newResults;
     private volatile boolean closed;
 
     /** Creates a context whose overdue writes {@code releaser} sends. */
@@ -111,6 +112,13 @@ final class DelayingContext extends ForwardingContext {
         return !writes.isEmpty();
     }
 
+    /** Tells whether results are held, and an operation has been added since the last call. */
+    synchronized boolean takeNewResults() {
+        boolean any = newResults && !results.isEmpty();
+        newResults = false;
+        return any;
+    }
+
     /** Sends the writes if they are overdue. */
     synchronized void releaseOverdue() {
         if (!writes.isEmpty() && System.nanoTime() - heldSinceNs > MAX_HOLD_NS) {
@@ -131,6 +139,7 @@ final class DelayingContext extends ForwardingContext {
         synchronized (this) {
             heldSinceNs = writes.isEmpty() ? System.nanoTime() : heldSinceNs;
             queue.add(new Held(pe, operation));
+            newResults = !results.isEmpty();
             if (queue.size() > MAX_HELD) {
                 release(ALL, true);
             }
