@@ -25,7 +25,7 @@ final class AcceptedConnection implements ControlConnection {
     private final Duration timeout;
     private final Executor executor;
     private final ControlConnection.Handler handler;
-    private byte[] challenge = new byte[0];
+    private final byte[] challenge;
     private final long acceptedNs = System.nanoTime();
     private volatile boolean closing;
 
@@ -34,18 +34,20 @@ final class AcceptedConnection implements ControlConnection {
 
     AcceptedConnection(
             SocketChannel socket,
+            byte[] challenge,
             Selector selector,
             JobSecret secret,
             Duration timeout,
             Executor executor,
             ControlConnection.Handler handler)
             throws IOException {
+        this.challenge = challenge;
         this.secret = secret;
         this.timeout = timeout;
         this.executor = executor;
         this.handler = handler;
         if (socket.getRemoteAddress() instanceof InetSocketAddress remote) {
-            challenge = JobSecret.randomBytes(FrameSigner.NONCE_BYTES);
+
             socket.socket().setTcpNoDelay(true);
             if (!remote.getAddress().isLoopbackAddress()) {
                 TcpKeepAlive.enable(socket, timeout);

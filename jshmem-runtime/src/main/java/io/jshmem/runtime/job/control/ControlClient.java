@@ -21,9 +21,11 @@ public final class ControlClient implements AutoCloseable {
 
     private final Selector selector;
     private final FrameChannel frames;
+    private final SocketAddress local;
 
     private ControlClient(SocketChannel socket, Selector selector) throws IOException {
         this.selector = selector;
+        this.local = socket.getLocalAddress();
         this.frames = new FrameChannel(socket, selector, null);
     }
 
@@ -64,7 +66,7 @@ public final class ControlClient implements AutoCloseable {
             ControlClient client = new ControlClient(socket, selector);
             client.join(server, secret, hello, timeoutMs, forwarded);
             return client;
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             opened.close();
             throw e;
         }
@@ -89,7 +91,9 @@ public final class ControlClient implements AutoCloseable {
         try {
             receive(timeoutMs);
         } catch (EOFException | ProtocolException refused) {
-            throw new ProtocolException("the job that listens there has another secret");
+            throw server instanceof InetSocketAddress
+                    ? new ProtocolException("the job that listens there has another secret")
+                    : refused;
         }
     }
 
@@ -105,7 +109,7 @@ public final class ControlClient implements AutoCloseable {
 
     /** Returns the address of this end of a TCP connection. */
     public InetAddress localAddress() {
-        return frames.socket.socket().getLocalAddress();
+        return ((InetSocketAddress) local).getAddress();
     }
 
     /** Never blocks. {@link #receive} reports a failure, after the frames that arrived before it. */

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import javax.crypto.Mac;
 
 /** Accepts and serves control connections on its own thread, and closes those that do not authenticate. */
 public final class ControlServer implements AutoCloseable {
@@ -80,6 +81,10 @@ public final class ControlServer implements AutoCloseable {
 
     private void serve() {
         try {
+            if (address instanceof InetSocketAddress) {
+                // The JDK opens files to load its HMAC, and strangers might later use up the descriptors.
+                Mac _ = JobSecret.hmac(new byte[1]);
+            }
             long sweptNs = System.nanoTime();
             while (serving) {
                 // An interrupt would end every later wait at once.
@@ -122,19 +127,23 @@ public final class ControlServer implements AutoCloseable {
             return;
         }
         try {
-            for (SocketChannel socket = listener.accept(); socket != null; socket = listener.accept()) {
-                adopt(socket);
+            // Drawing the challenge needs a descriptor too. If there is none, the client must stay in the backlog.
+            byte[] challenge =
+                    address instanceof InetSocketAddress ? JobSecret.randomBytes(FrameSigner.NONCE_BYTES) : new byte[0];
+            SocketChannel socket = listener.accept();
+            if (socket != null) {
+                adopt(socket, challenge);
             }
-        } catch (IOException e) {
+        } catch (IOException | ShmemException e) {
             key.interestOps(0);
             System.err.println("jshmem: cannot accept a control connection yet: " + e.getMessage());
         }
     }
 
-    private void adopt(SocketChannel socket) {
+    private void adopt(SocketChannel socket, byte[] challenge) {
         try {
-            new AcceptedConnection(socket, selector, secret, timeout, executor, handler).greet();
-        } catch (IOException | ShmemException resetOrOutOfDescriptors) {
+            new AcceptedConnection(socket, challenge, selector, secret, timeout, executor, handler).greet();
+        } catch (IOException reset) {
             FrameChannel.close(socket);
         }
     }
