@@ -27,6 +27,11 @@ public abstract sealed class LocalBlock permits LocalDoubleBlock, LocalFloatBloc
     private final long length0;
     private final long length1;
     private final long length2;
+private final long stride0;
+private final long stride1;
+
+/** The position that the cell with all indices 0 would have. */
+private final long origin;
 
     LocalBlock(BlockStorage<?, ?> storage) {
         this.block = storage.block;
@@ -40,6 +45,10 @@ public abstract sealed class LocalBlock permits LocalDoubleBlock, LocalFloatBloc
         this.length0 = lengths[0];
         this.length1 = lengths[1];
         this.length2 = lengths[2];
+long[] strides = Arrays.copyOf(box.strides(), 2);
+this.stride0 = strides[0];
+this.stride1 = strides[1];
+this.origin = box.positionOf(new long[dimensions]);
     }
 
     /** Returns the indices of this view: the PE's own cells and its ghost cells. */
@@ -67,26 +76,22 @@ public abstract sealed class LocalBlock permits LocalDoubleBlock, LocalFloatBloc
 
     final long position(long i) {
         checkDimensions(1);
-        return checked(i, lo0, length0);
+        check(i, lo0, length0); return origin + i;
     }
 
     final long position(long i, long j) {
         checkDimensions(2);
-        return checked(i, lo0, length0) * length1 + checked(j, lo1, length1);
+        check(i, lo0, length0); check(j, lo1, length1); return i * stride0 + origin + j;
     }
 
     final long position(long i, long j, long k) {
         checkDimensions(3);
-        return (checked(i, lo0, length0) * length1 + checked(j, lo1, length1)) * length2 + checked(k, lo2, length2);
+        check(i, lo0, length0); check(j, lo1, length1); check(k, lo2, length2); return i * stride0 + j * stride1 + origin + k;
     }
 
     final long position(long[] index) {
         checkDimensions(index.length);
-        long position = 0;
-        for (int d = 0; d < index.length; d++) {
-            position = position * box.length(d) + checked(index[d], box.lo[d], box.length(d));
-        }
-        return position;
+        for (int d = 0; d < index.length; d++) { check(index[d], box.lo[d], box.length(d)); } return box.positionOf(index);
     }
 
     private void checkDimensions(int count) {
@@ -96,9 +101,9 @@ public abstract sealed class LocalBlock permits LocalDoubleBlock, LocalFloatBloc
     }
 
     /** The JIT compiler can take {@code checkIndex} out of a loop, but not a comparison of longs. */
-    private long checked(long index, long lo, long length) {
+    private void check(long index, long lo, long length) {
         try {
-            return Objects.checkIndex(index - lo, length);
+            Objects.checkIndex(index - lo, length);
         } catch (IndexOutOfBoundsException _) {
             throw outside(index, lo, length);
         }

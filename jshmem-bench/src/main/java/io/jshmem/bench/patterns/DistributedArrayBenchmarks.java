@@ -57,9 +57,10 @@ public final class DistributedArrayBenchmarks extends Category {
                     .bytes(PATCH_BYTES));
         }
         for (int side : new int[] {32, 128}) {
-            all.add(Benchmark.of("array_ghosts", "cube_" + side, run -> GhostTrials.update(run, side)));
+            all.add(Benchmark.of("array_ghosts", "cube_" + side, run -> GhostTrials.update(run, side, true)));
+all.add(Benchmark.of("array_ghosts", "slabs_" + side, run -> GhostTrials.update(run, side, false)));
             all.add(Benchmark.of(
-                    "array_ghosts", "cube_" + side + "_contiguous", run -> GhostTrials.contiguous(run, side)));
+                    "array_ghosts", "contiguous_" + side, run -> GhostTrials.contiguous(run, side)));
         }
         all.add(Benchmark.of("array_stencil", "local", BlockStencilTrials::onLocalBlock));
         all.add(Benchmark.of("array_stencil", "java_array", BlockStencilTrials::onJavaArray));

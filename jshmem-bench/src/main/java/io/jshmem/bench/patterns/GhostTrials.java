@@ -16,7 +16,10 @@ import io.jshmem.bench.harness.Trial;
 import java.util.Arrays;
 import java.util.function.ToLongFunction;
 
-/** The ghost update of a cube that is periodic in all dimensions, with one layer of ghost cells. */
+/**
+ * The update of one layer of ghost cells of a cube. A cube that {@code wraps} is periodic in all dimensions, so some ghost cells mirror
+ * their own PE's. Any other is cut and periodic only in the first dimension.
+ */
 final class GhostTrials {
     private static final int VERIFICATION_ROUNDS = 2;
 
@@ -27,30 +30,25 @@ final class GhostTrials {
 
     private GhostTrials() {}
 
-    static Trial update(Run run, int side) {
-        DistributedDoubleArray cube = cube(run, side);
+    static Trial update(Run run, int side, boolean wraps) { DistributedDoubleArray cube = cube(run, side, wraps);
         LocalDoubleBlock local = cube.local();
         return Trial.of(noResult(_ -> cube.updateGhosts()))
                 .combine(TimeReduction.SLOWEST)
                 .verifyCalls(VERIFICATION_ROUNDS, (round, calls) -> {
                     ToLongFunction<long[]> value = cell -> (cell[0] * side + cell[1]) * side + cell[2] + round;
-                    forEachCell(
-                            cube,
-                            (cell, _) -> local.set(
+                    forEachCell(cube, wraps, (cell, _) -> local.set(
                                     cell, cube.localBox().contains(cell) ? (double) value.applyAsLong(cell) : -1));
                     calls.accept(1);
-                    forEachCell(
-                            cube,
-                            (cell, mirrored) ->
+                    forEachCell(cube, wraps, (cell, mirrored) ->
                                     run.expect(value.applyAsLong(mirrored), (long) local.get(cell), "a cell"));
                 });
     }
 
     /** Each PE puts to the next, with a signal, as many bytes as PE 0 gets from other PEs in an update. */
     static Trial contiguous(Run run, int side) {
-        DistributedDoubleArray cube = cube(run, side);
+        DistributedDoubleArray cube = cube(run, side, false);
         long[] remote = {0};
-        forEachCell(cube, (_, mirrored) -> remote[0] += cube.ownerOf(mirrored) == run.myPe() ? 0 : 1);
+        forEachCell(cube, false, (_, mirrored) -> remote[0] += cube.ownerOf(mirrored) == run.myPe() ? 0 : 1);
         long count = (long) run.ofLead((double) remote[0]);
         SymmetricDoubleArray source = run.doubles(count);
         SymmetricDoubleArray inbox = run.doubles(count);
@@ -67,12 +65,13 @@ final class GhostTrials {
                         run.expect(count, (long) Arrays.stream(inbox.toArray()).sum(), "the cells received"));
     }
 
-    private static DistributedDoubleArray cube(Run run, int side) {
-        return DistributedArrayBenchmarks.create(
-                run, Distribution.of(side, side, side).ghosts(1).periodic(0, 1, 2));
-    }
+private static DistributedDoubleArray cube(Run run, int side, boolean wraps) {
+Distribution cube = Distribution.of(side, side, side).ghosts(1);
+return DistributedArrayBenchmarks.create(run, wraps ? cube.periodic(0, 1, 2) : cube.periodic(0).grid(0, 1, 1));
+}
 
-    private static void forEachCell(DistributedDoubleArray cube, CellVisitor visitor) {
+
+    private static void forEachCell(DistributedDoubleArray cube, boolean wraps, CellVisitor visitor) {
         Box box = cube.local().box();
         long side = cube.bounds().hi(0);
         long[] cell = new long[3];
@@ -83,7 +82,7 @@ final class GhostTrials {
                 cell[d] = box.lo(d) + rest % box.length(d);
                 mirrored[d] = Math.floorMod(cell[d], side);
             }
-            visitor.visit(cell, mirrored);
+            if (wraps || (cell[1] == mirrored[1] && cell[2] == mirrored[2])) { visitor.visit(cell, mirrored); }
         }
     }
 }

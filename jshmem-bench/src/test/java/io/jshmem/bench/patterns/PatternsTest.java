@@ -26,7 +26,7 @@ class PatternsTest {
             category.benchmarks().forEach(benchmark -> harness.run(category.name(), benchmark));
         });
         assertThat(found.skipped()).isEmpty();
-        assertThat(found.rows()).hasSize(22).allMatch(row -> row.meanNs() > 0);
+        assertThat(found.rows()).hasSize(24).allMatch(row -> row.meanNs() > 0);
         assertThat(directory).isEmptyDirectory();
     }
 
