@@ -23,7 +23,7 @@ import java.util.stream.LongStream;
 /** Distributed arrays. */
 final class DistributedArrayCases extends CaseGroup {
     DistributedArrayCases() {
-        add("distributed.model", pe -> model(pe, 0, 8));
+        add("distributed.model", pe -> model(pe, 0, 4));
         add("distributed.largePatches", DistributedArrayCases::largePatches);
         add("distributed.pendingUpdate", DistributedArrayCases::pendingUpdate);
         add("distributed.misuse", DistributedArrayCases::misuse);

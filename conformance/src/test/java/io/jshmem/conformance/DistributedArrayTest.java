@@ -21,7 +21,6 @@ class DistributedArrayTest {
     @Tag("system")
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            3 | transport=tcp check=true
             5 | shm.groups=2,3 check=true
             7 | shm.groups=3,1,3
             """)

@@ -23,12 +23,12 @@ final class BlockStorage<A extends SymmetricArray<A, J>, J> {
     final Box ownBox;
     final Box storedBox;
     final ElementType type;
-    final GhostExchange<J> ghosts;
+    final GhostExchange<A, J> ghosts;
 
     /** The cells of {@link #storedBox}. */
     final A block;
 
-    /** Room for the largest block, one element for a reduction, and the inboxes of the ghost exchange. */
+    /** Room for the largest block, one element for a reduction, and the buffers of the ghost exchange. */
     private final A memory;
 
     private final A reduced;
@@ -57,7 +57,8 @@ final class BlockStorage<A extends SymmetricArray<A, J>, J> {
         this.cursors = ThreadLocal.withInitial(() -> new PatchCursor(blocks, type));
         GhostPlan plan = new GhostPlan(blocks, type, shmem.myPe());
         long largestBlock = blocks.storedBoxOf(0).size();
-        this.memory = allocator.apply(largestBlock + 1 + 2 * shmem.world().reduce(ReduceOp.MAX, plan.inboxLength));
+        this.memory = allocator.apply(
+                largestBlock + 1 + GhostExchange.BUFFERS * shmem.world().reduce(ReduceOp.MAX, plan.inboxLength));
         try {
             this.counters = shmem.heap().allocateLongs(2);
         } catch (HeapFullException e) {

@@ -27,11 +27,11 @@ public abstract sealed class LocalBlock permits LocalDoubleBlock, LocalFloatBloc
     private final long length0;
     private final long length1;
     private final long length2;
-private final long stride0;
-private final long stride1;
+    private final long stride0;
+    private final long stride1;
 
-/** The position that the cell with all indices 0 would have. */
-private final long origin;
+    /** The position that the cell with all indices 0 would have. */
+    private final long origin;
 
     LocalBlock(BlockStorage<?, ?> storage) {
         this.block = storage.block;
@@ -45,10 +45,10 @@ private final long origin;
         this.length0 = lengths[0];
         this.length1 = lengths[1];
         this.length2 = lengths[2];
-long[] strides = Arrays.copyOf(box.strides(), 2);
-this.stride0 = strides[0];
-this.stride1 = strides[1];
-this.origin = box.positionOf(new long[dimensions]);
+        long[] strides = Arrays.copyOf(box.strides(), 2);
+        this.stride0 = strides[0];
+        this.stride1 = strides[1];
+        this.origin = box.positionOf(new long[dimensions]);
     }
 
     /** Returns the indices of this view: the PE's own cells and its ghost cells. */
@@ -76,22 +76,31 @@ this.origin = box.positionOf(new long[dimensions]);
 
     final long position(long i) {
         checkDimensions(1);
-        check(i, lo0, length0); return origin + i;
+        check(i, lo0, length0);
+        return origin + i;
     }
 
     final long position(long i, long j) {
         checkDimensions(2);
-        check(i, lo0, length0); check(j, lo1, length1); return i * stride0 + origin + j;
+        check(i, lo0, length0);
+        check(j, lo1, length1);
+        return i * stride0 + origin + j;
     }
 
     final long position(long i, long j, long k) {
         checkDimensions(3);
-        check(i, lo0, length0); check(j, lo1, length1); check(k, lo2, length2); return i * stride0 + j * stride1 + origin + k;
+        check(i, lo0, length0);
+        check(j, lo1, length1);
+        check(k, lo2, length2);
+        return i * stride0 + j * stride1 + origin + k;
     }
 
     final long position(long[] index) {
         checkDimensions(index.length);
-        for (int d = 0; d < index.length; d++) { check(index[d], box.lo[d], box.length(d)); } return box.positionOf(index);
+        for (int d = 0; d < index.length; d++) {
+            check(index[d], box.lo[d], box.length(d));
+        }
+        return box.positionOf(index);
     }
 
     private void checkDimensions(int count) {

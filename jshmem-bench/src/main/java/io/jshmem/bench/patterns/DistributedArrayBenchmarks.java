@@ -58,9 +58,8 @@ public final class DistributedArrayBenchmarks extends Category {
         }
         for (int side : new int[] {32, 128}) {
             all.add(Benchmark.of("array_ghosts", "cube_" + side, run -> GhostTrials.update(run, side, true)));
-all.add(Benchmark.of("array_ghosts", "slabs_" + side, run -> GhostTrials.update(run, side, false)));
-            all.add(Benchmark.of(
-                    "array_ghosts", "contiguous_" + side, run -> GhostTrials.contiguous(run, side)));
+            all.add(Benchmark.of("array_ghosts", "slabs_" + side, run -> GhostTrials.update(run, side, false)));
+            all.add(Benchmark.of("array_ghosts", "contiguous_" + side, run -> GhostTrials.contiguous(run, side)));
         }
         all.add(Benchmark.of("array_stencil", "local", BlockStencilTrials::onLocalBlock));
         all.add(Benchmark.of("array_stencil", "java_array", BlockStencilTrials::onJavaArray));

@@ -30,16 +30,23 @@ final class GhostTrials {
 
     private GhostTrials() {}
 
-    static Trial update(Run run, int side, boolean wraps) { DistributedDoubleArray cube = cube(run, side, wraps);
+    static Trial update(Run run, int side, boolean wraps) {
+        DistributedDoubleArray cube = cube(run, side, wraps);
         LocalDoubleBlock local = cube.local();
         return Trial.of(noResult(_ -> cube.updateGhosts()))
                 .combine(TimeReduction.SLOWEST)
                 .verifyCalls(VERIFICATION_ROUNDS, (round, calls) -> {
                     ToLongFunction<long[]> value = cell -> (cell[0] * side + cell[1]) * side + cell[2] + round;
-                    forEachCell(cube, wraps, (cell, _) -> local.set(
+                    forEachCell(
+                            cube,
+                            wraps,
+                            (cell, _) -> local.set(
                                     cell, cube.localBox().contains(cell) ? (double) value.applyAsLong(cell) : -1));
                     calls.accept(1);
-                    forEachCell(cube, wraps, (cell, mirrored) ->
+                    forEachCell(
+                            cube,
+                            wraps,
+                            (cell, mirrored) ->
                                     run.expect(value.applyAsLong(mirrored), (long) local.get(cell), "a cell"));
                 });
     }
@@ -65,11 +72,11 @@ final class GhostTrials {
                         run.expect(count, (long) Arrays.stream(inbox.toArray()).sum(), "the cells received"));
     }
 
-private static DistributedDoubleArray cube(Run run, int side, boolean wraps) {
-Distribution cube = Distribution.of(side, side, side).ghosts(1);
-return DistributedArrayBenchmarks.create(run, wraps ? cube.periodic(0, 1, 2) : cube.periodic(0).grid(0, 1, 1));
-}
-
+    private static DistributedDoubleArray cube(Run run, int side, boolean wraps) {
+        Distribution cube = Distribution.of(side, side, side).ghosts(1);
+        return DistributedArrayBenchmarks.create(
+                run, wraps ? cube.periodic(0, 1, 2) : cube.periodic(0).grid(0, 1, 1));
+    }
 
     private static void forEachCell(DistributedDoubleArray cube, boolean wraps, CellVisitor visitor) {
         Box box = cube.local().box();
@@ -82,7 +89,9 @@ return DistributedArrayBenchmarks.create(run, wraps ? cube.periodic(0, 1, 2) : c
                 cell[d] = box.lo(d) + rest % box.length(d);
                 mirrored[d] = Math.floorMod(cell[d], side);
             }
-            if (wraps || (cell[1] == mirrored[1] && cell[2] == mirrored[2])) { visitor.visit(cell, mirrored); }
+            if (wraps || (cell[1] == mirrored[1] && cell[2] == mirrored[2])) {
+                visitor.visit(cell, mirrored);
+            }
         }
     }
 }
