@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Pending;
 import io.jshmem.ReduceOp;
+import io.jshmem.ShmemException;
 import io.jshmem.SymmetricArray;
 import java.nio.file.Path;
 import java.util.Arrays;

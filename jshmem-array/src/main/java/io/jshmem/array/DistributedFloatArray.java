@@ -1,6 +1,7 @@
 package io.jshmem.array;
 
 import io.jshmem.ElementType;
+import io.jshmem.HeapFullException;
 import io.jshmem.LocalFloats;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;

@@ -1,5 +1,6 @@
 package io.jshmem.array;
 
+import io.jshmem.ShmemException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -1,5 +1,6 @@
 package io.jshmem.array;
 
+import io.jshmem.LocalView;
 import io.jshmem.SymmetricArray;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
