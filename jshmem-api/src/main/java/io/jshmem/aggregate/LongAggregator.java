@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Team;
 import io.jshmem.spi.ApiAccess;
+import io.jshmem.spi.ItemCursor;
 
 /**
  * Carries longs to a handler on other PEs, by the rules of {@linkplain io.jshmem.aggregate this package}.
@@ -31,16 +32,9 @@ public final class LongAggregator extends AbstractAggregator {
     public static LongAggregator create(Team team, Handler handler) {
         requireNonNull(handler);
         LongAggregator aggregator = new LongAggregator();
-        aggregator.start(ApiAccess.API.team(team).aggregateWords("longs", 1, (words, cursor) -> {
-            int next = cursor.position;
-            try {
-                while (next < cursor.end) {
-                    handler.handle(aggregator, words[next++]);
-                }
-            } finally {
-                cursor.position = next;
-            }
-        }));
+        aggregator.start(ApiAccess.API
+                .team(team)
+                .aggregateWords("longs", 1, (words, cursor) -> aggregator.handleItems(handler, words, cursor)));
         return aggregator;
     }
 
@@ -51,5 +45,16 @@ public final class LongAggregator extends AbstractAggregator {
      */
     public void push(long item, int pe) {
         pushWords(1, item, 0, pe);
+    }
+
+    private void handleItems(Handler handler, long[] words, ItemCursor cursor) {
+        int next = cursor.position;
+        try {
+            while (next < cursor.end) {
+                handler.handle(this, words[next++]);
+            }
+        } finally {
+            cursor.position = next;
+        }
     }
 }

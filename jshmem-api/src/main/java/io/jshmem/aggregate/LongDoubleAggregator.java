@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Team;
 import io.jshmem.spi.ApiAccess;
+import io.jshmem.spi.ItemCursor;
 
 /**
  * Carries a long and a double, such as an index and a weight, to a handler on other PEs, by the rules of
@@ -25,16 +26,12 @@ public final class LongDoubleAggregator extends AbstractAggregator {
     public static LongDoubleAggregator create(Team team, Handler handler) {
         requireNonNull(handler);
         LongDoubleAggregator aggregator = new LongDoubleAggregator();
-        aggregator.start(ApiAccess.API.team(team).aggregateWords("pairs of a long and a double", 2, (words, cursor) -> {
-            int next = cursor.position;
-            try {
-                while (next < cursor.end) {
-                    handler.handle(aggregator, words[next++], Double.longBitsToDouble(words[next++]));
-                }
-            } finally {
-                cursor.position = next;
-            }
-        }));
+        aggregator.start(ApiAccess.API
+                .team(team)
+                .aggregateWords(
+                        "pairs of a long and a double",
+                        2,
+                        (words, cursor) -> aggregator.handleItems(handler, words, cursor)));
         return aggregator;
     }
 
@@ -45,5 +42,16 @@ public final class LongDoubleAggregator extends AbstractAggregator {
      */
     public void push(long key, double value, int pe) {
         pushWords(2, key, Double.doubleToRawLongBits(value), pe);
+    }
+
+    private void handleItems(Handler handler, long[] words, ItemCursor cursor) {
+        int next = cursor.position;
+        try {
+            while (next < cursor.end) {
+                handler.handle(this, words[next++], Double.longBitsToDouble(words[next++]));
+            }
+        } finally {
+            cursor.position = next;
+        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Team;
 import io.jshmem.spi.ApiAccess;
+import io.jshmem.spi.ItemCursor;
 
 /**
  * Carries pairs of longs, such as an index and a value, to a handler on other PEs, by the rules of
@@ -25,16 +26,10 @@ public final class LongPairAggregator extends AbstractAggregator {
     public static LongPairAggregator create(Team team, Handler handler) {
         requireNonNull(handler);
         LongPairAggregator aggregator = new LongPairAggregator();
-        aggregator.start(ApiAccess.API.team(team).aggregateWords("pairs of longs", 2, (words, cursor) -> {
-            int next = cursor.position;
-            try {
-                while (next < cursor.end) {
-                    handler.handle(aggregator, words[next++], words[next++]);
-                }
-            } finally {
-                cursor.position = next;
-            }
-        }));
+        aggregator.start(ApiAccess.API
+                .team(team)
+                .aggregateWords(
+                        "pairs of longs", 2, (words, cursor) -> aggregator.handleItems(handler, words, cursor)));
         return aggregator;
     }
 
@@ -45,5 +40,16 @@ public final class LongPairAggregator extends AbstractAggregator {
      */
     public void push(long first, long second, int pe) {
         pushWords(2, first, second, pe);
+    }
+
+    private void handleItems(Handler handler, long[] words, ItemCursor cursor) {
+        int next = cursor.position;
+        try {
+            while (next < cursor.end) {
+                handler.handle(this, words[next++], words[next++]);
+            }
+        } finally {
+            cursor.position = next;
+        }
     }
 }

@@ -26,6 +26,7 @@ final class BatchQueues implements ChannelConsumer {
     private static final ItemBatch.Kind[] KINDS = ItemBatch.Kind.values();
 
     private static final int MAX_SPARE = 128;
+    private static final int MAX_SPARE_BYTES = 4 << 20;
     private static final int EPOCH_MASK = (1 << 29) - 1;
 
     private final MessageEngine engine;
@@ -374,7 +375,8 @@ final class BatchQueues implements ChannelConsumer {
     }
 
     private void recycle(ItemBatch batch) {
-        if (batch.words.length == batchWords && spare.size() < MAX_SPARE + routing.next.length) {
+        long limit = Math.min(MAX_SPARE, MAX_SPARE_BYTES / batch.bytes()) + routing.next.length;
+        if (batch.words.length == batchWords && spare.size() < limit) {
             spare.add(batch);
         }
     }

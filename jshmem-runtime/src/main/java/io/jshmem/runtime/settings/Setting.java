@@ -49,7 +49,7 @@ public enum Setting {
     UDP_SEED(SettingType.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),
     AGGREGATE_BUFFER(
             SettingType.SIZE,
-            "32k",
+            "128k",
             "Bytes that an aggregator buffers per destination PE. Values are clamped to between 64 and 1m."),
     RENDEZVOUS(
             SettingType.ENDPOINT,

@@ -20,6 +20,13 @@ final class JitInliningOptions {
                     never("io.jshmem.runtime.network.udp.UdpSocketPoller*", "poll"),
                     never("io.jshmem.runtime.network.tcp.*", "read", "write", "select"),
                     never("io.jshmem.runtime.core.*", "poll", "on*"),
+                    // Inlined into each other, these take C2 a second, during which a PE has no core.
+                    never("io.jshmem.spi.Memory", "copy"),
+                    never("io.jshmem.spi.ArrayCopy*", "read", "write"),
+                    never("io.jshmem.aggregate.*", "handleItems"),
+                    never("io.jshmem.runtime.aggregate.*", "push", "transfer", "renew", "send"),
+                    never("io.jshmem.runtime.message.MessageEngine", "trySend", "start"),
+                    never("io.jshmem.runtime.message.*", "sendEagerly", "consume"),
                     never("io.jshmem.runtime.collective.*", "read", "write", "receive*"),
                     never("io.jshmem.runtime.team.*", "read", "on*"),
                     never("io.jshmem.runtime.*", "findRun", "idleLong", "await*", "sync*"),
