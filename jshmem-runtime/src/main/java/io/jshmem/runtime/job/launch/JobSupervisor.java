@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 public final class JobSupervisor {
     private static final Duration TERM_DELAY = Duration.ofSeconds(1);
     private static final Duration KILL_DELAY = Duration.ofMillis(400);
+
+    /** After a time-out nothing is urgent, so shutdown hooks get long enough also on a busy host. */
+    private static final Duration KILL_DELAY_AFTER_TIME_OUT = Duration.ofSeconds(2);
+
     private static final Duration DUMP_POLL_INTERVAL = Duration.ofMillis(500);
     private static final int MAX_DUMP_POLLS = 6;
     private static final Duration GIVE_UP_DELAY = Duration.ofSeconds(3);
@@ -225,7 +229,10 @@ public final class JobSupervisor {
         terminating = true;
         output.hideSecondaryTraces();
         hosts.forEach(host -> host.signal(ProcessSignal.TERM));
-        loop.schedule(KILL_DELAY, () -> hosts.forEach(host -> host.signal(ProcessSignal.KILL)));
+        boolean timedOut = requireNonNull(outcome).status() == JobOutcome.TIMED_OUT;
+        loop.schedule(
+                timedOut ? KILL_DELAY_AFTER_TIME_OUT : KILL_DELAY,
+                () -> hosts.forEach(host -> host.signal(ProcessSignal.KILL)));
         loop.schedule(GIVE_UP_DELAY, running::clear);
     }
 
