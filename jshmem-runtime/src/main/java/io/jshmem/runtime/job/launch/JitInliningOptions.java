@@ -12,6 +12,10 @@ import java.util.stream.Stream;
 final class JitInliningOptions {
     static final List<String> OPTIONS = Stream.of(
                     Stream.of("quiet"),
+                    // This code runs once for a whole batch, so optimizing it repays the compiler's time only much
+                    // later.
+                    Stream.of("aggregate", "message")
+                            .map(name -> "CompileThresholdScaling,io.jshmem.runtime." + name + ".*::*,6.0"),
                     // Each stack frame above a system call costs time, so only a few methods of the network are listed.
                     never("io.jshmem.runtime.network.protocol.OperationSender", "send*", "quiet"),
                     never("io.jshmem.runtime.network.protocol.ProtocolEngine", "round", "tick"),

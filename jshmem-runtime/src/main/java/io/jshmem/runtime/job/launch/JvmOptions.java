@@ -33,13 +33,6 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
     private static final List<String> LOOP_SAFEPOINTS =
             List.of("-XX:+UseCountedLoopSafepoints", "-XX:LoopStripMiningIter=1000");
 
-    /**
-     * A method is optimized after so many calls and iterations, in place of HotSpot's 5,000 and 15,000. PEs fill the cores, so the
-     * compiler's time is taken from them, and what runs only a few thousand times does not repay it. Hot loops are not affected.
-     */
-    private static final List<String> LATER_OPTIMIZATION =
-            List.of("-XX:Tier4InvocationThreshold=30000", "-XX:Tier4CompileThreshold=30000");
-
     private static final Path HUGE_PAGE_MODES = Path.of("/sys/kernel/mm/transparent_hugepage/enabled");
     private static final Pattern COLLECTOR = Pattern.compile("-XX:\\+Use(Serial|Parallel|G1|Z|Shenandoah|Epsilon)GC");
     private static final Pattern LOOP_OPTION = Pattern.compile("UseCountedLoopSafepoints|LoopStripMiningIter=");
@@ -68,9 +61,7 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
         }
         options.add(OPENS);
         List<String> seen = effective(environment, directory);
-        if (seen.stream().noneMatch(word -> word.contains("Tier4") || word.contains("CompileThreshold"))) {
-            options.addAll(LATER_OPTIMIZATION);
-        }
+
         // In the other modes the kernel gives huge pages unasked, or the JVM would warn that it has none.
         if (seen.stream().noneMatch(word -> word.contains("HugePages") || word.contains("LargePages"))
                 && ProcFiles.lines(HUGE_PAGE_MODES).toString().contains("[madvise]")) {

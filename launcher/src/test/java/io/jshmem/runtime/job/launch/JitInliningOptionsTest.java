@@ -21,7 +21,7 @@ class JitInliningOptionsTest {
                         .toList();
         List<String> patterns = JitInliningOptions.OPTIONS.stream()
                 .filter(option -> option.contains("::"))
-                .map(option -> option.substring(option.indexOf(',') + 1))
+                .map(option -> option.split(",")[1])
                 .toList();
 
         assertThat(patterns)
