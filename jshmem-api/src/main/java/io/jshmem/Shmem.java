@@ -341,7 +341,22 @@ public final class Shmem implements AutoCloseable {
         waiter.await(condition);
     }
 
-    /** Sets the detail of Flight Recorder events ({@code shmem_pcontrol}): 0 or less turns them off, more turns them on. */
+    /**
+     * Names a stretch of the calling thread's work, for {@code --stats}, {@code --trace} and Flight Recorder. Regions may
+     * be nested, and are not collective. While nothing records, this allocates nothing and costs a few nanoseconds.
+     *
+     * <pre>{@code
+     * try (var _ = shmem.region("solve")) {
+     *     solve();
+     * }
+     * }</pre>
+     */
+    public Region region(String name) {
+        checkOpen();
+        return core.region(requireNonNull(name));
+    }
+
+    /** Turns this PE's events in the trace and in Flight Recorder off, with 0 or less, or on ({@code shmem_pcontrol}). */
     public void pcontrol(int level) {
         checkOpen();
         core.profile(level);

@@ -1,5 +1,6 @@
 package io.jshmem;
 
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.ThreadPauses;
 import io.jshmem.spi.Waiter;
 import java.util.concurrent.TimeUnit;
@@ -74,6 +75,12 @@ public final class SymmetricLock implements Lock {
     @Override
     public void lock() {
         checkNotHeld();
+        try (Region _ = waiter.enter(CallKind.LOCK, home)) {
+            enqueue();
+        }
+    }
+
+    private void enqueue() {
         if (!owner.compareAndSet(null, Thread.currentThread())) {
             awaitLocalOwnership();
         }
@@ -90,11 +97,13 @@ public final class SymmetricLock implements Lock {
     /** Takes the lock if it is free ({@code shmem_test_lock}), and tells whether it did. */
     @Override
     public boolean tryLock() {
-        long tail = attempt();
-        if (tail < 0) {
-            countFailedTry(-tail);
+        try (Region _ = waiter.enter(CallKind.LOCK, home)) {
+            long tail = attempt();
+            if (tail < 0) {
+                countFailedTry(-tail);
+            }
+            return tail == 0;
         }
-        return tail == 0;
     }
 
     @Override
@@ -103,7 +112,7 @@ public final class SymmetricLock implements Lock {
         long start = System.nanoTime();
         boolean untimed = unit.toNanos(time) == Long.MAX_VALUE;
         int round = 0;
-        try {
+        try (Region _ = waiter.enter(CallKind.LOCK, home)) {
             while (!Thread.interrupted()) {
                 if (System.nanoTime() - start >= unit.toNanos(time)) {
                     return tryLock();
@@ -139,6 +148,12 @@ public final class SymmetricLock implements Lock {
         if (owner.get() != Thread.currentThread()) {
             throw new IllegalMonitorStateException("this thread of PE " + (me - 1) + " does not hold the lock");
         }
+        try (Region _ = waiter.enter(CallKind.UNLOCK, home)) {
+            handOver();
+        }
+    }
+
+    private void handOver() {
         // The release may be sent together with the last writes if they go to the same PE.
         int successor = (int) next.fetch() - 1;
         boolean complete = words.core.quietBefore(successor >= 0 ? successor : home);

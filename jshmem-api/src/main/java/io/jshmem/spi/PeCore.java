@@ -1,5 +1,6 @@
 package io.jshmem.spi;
 
+import io.jshmem.Region;
 import io.jshmem.Shmem.Route;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
@@ -40,6 +41,8 @@ public interface PeCore {
     String hostName(int pe);
 
     void profile(int level);
+
+    Region region(String name);
 
     void onUserSignal(Runnable listener);
 

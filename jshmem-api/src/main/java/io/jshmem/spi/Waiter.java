@@ -1,6 +1,8 @@
 package io.jshmem.spi;
 
+import io.jshmem.Region;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The body of every wait loop:
@@ -44,6 +46,11 @@ public interface Waiter {
             round = idle(round, Wait.ANY_PE);
         }
         done(round);
+    }
+
+    /** Names the calling thread's waits in a profile, until the result is closed. Returns null while nothing records. */
+    default @Nullable Region enter(CallKind kind, int worldPe) {
+        return null;
     }
 
     /** Makes network progress once, for a test that failed. Throws if the job has ended. */

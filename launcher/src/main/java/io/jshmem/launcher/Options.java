@@ -35,6 +35,9 @@ final class Options {
     boolean stats;
 
     @Nullable
+    Path trace;
+
+    @Nullable
     Integer debugPort;
 
     @Nullable
@@ -94,6 +97,7 @@ final class Options {
             case TIMEOUT -> timeout = value;
             case CHECK -> check = flag(option, value);
             case STATS -> stats = flag(option, value);
+            case TRACE -> trace = Path.of(value);
             case DEBUG_PORT -> debugPort = number(option, value);
             case HOSTFILE -> hostfile = Path.of(value);
             case HOSTS -> hosts.add(value);

@@ -119,6 +119,9 @@ final class RunCommand {
         flag(Setting.UDP_PORTS, options.udpPorts);
         flag(Setting.CHECK, options.check ? "true" : null);
         flag(Setting.STATS, options.stats ? "true" : null);
+        flag(
+                Setting.TRACE,
+                options.trace == null ? null : options.trace.toAbsolutePath().toString());
         if (options.debugPort != null) {
             // A PE at a breakpoint looks dead to its peers.
             flag(Setting.UDP_TIMEOUT, WEEK_IN_SECONDS);
@@ -214,7 +217,7 @@ final class RunCommand {
                 new FileOutputStream(FileDescriptor.err),
                 options.tagOutput,
                 timeout);
-        JobSupervisor job = new JobSupervisor(cluster.hosts(), settings.duration(Setting.CONTROL_TIMEOUT), output);
+        JobSupervisor job = new JobSupervisor(cluster.hosts(), settings, options.directory, output);
         return new ForegroundJob(job, output)
                 .run(cluster.listenAddress().map(address -> new InetSocketAddress(address, controlPort)), timeout);
     }
@@ -228,7 +231,7 @@ final class RunCommand {
         List<String> words = new ArrayList<>(List.of(installation.script().toString()));
         options.jvmOptions.forEach(option -> words.add("-J" + option));
         flags.forEach((key, value) -> {
-            if (!key.equals(Setting.HEAP_SIZE.key())) {
+            if (!key.equals(Setting.HEAP_SIZE.key()) && !key.equals(Setting.TRACE.key())) {
                 words.add("-J-Djshmem." + key + "=" + value);
             }
         });

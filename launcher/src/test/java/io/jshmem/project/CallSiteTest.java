@@ -6,7 +6,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.jshmem.Shmem;
-import io.jshmem.runtime.debug.CallSite;
+import io.jshmem.runtime.profile.CallSite;
 import java.lang.reflect.Method;
 import org.junit.jupiter.api.Test;
 

@@ -76,7 +76,7 @@ class LayeringTest {
     /** The packages of a module stand lowest first, and each may use only those before it. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            io.jshmem.runtime  | settings host heap job.control job.bootstrap core network.stream network.tcp network.udp network.protocol network message aggregate collective team debug pe job.launch
+            io.jshmem.runtime  | settings host heap job.control profile profile.report job.bootstrap core network.stream network.tcp network.udp network.protocol network message aggregate collective team debug pe job.launch
             io.jshmem.bench    | result harness compare report routines patterns kernels links baseline .
             io.jshmem.launcher | placement remote .
             """)

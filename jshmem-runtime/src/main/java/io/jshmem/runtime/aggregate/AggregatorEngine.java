@@ -3,12 +3,16 @@ package io.jshmem.runtime.aggregate;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
+import io.jshmem.Region;
 import io.jshmem.runtime.core.DeliveryCounts;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.ProgressEngine;
 import io.jshmem.runtime.message.MessageEngine;
+import io.jshmem.runtime.profile.Probes;
 import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.ItemCursor;
+import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
@@ -29,7 +33,13 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     /** What a team gives its aggregator with this number. */
     public record Setup(
-            PeerTable peers, MessageEngine engine, TwoHopRouting routing, Owner owner, int number, int batchBytes) {}
+            PeerTable peers,
+            TeamCore team,
+            MessageEngine engine,
+            TwoHopRouting routing,
+            Owner owner,
+            int number,
+            int batchBytes) {}
 
     /** The places of the two {@linkplain #count counts}. */
     public static final int HANDLED = 0;
@@ -95,7 +105,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         this.byteHandler = byteHandler;
         this.prompt = prompt;
         this.account = setup.peers.deliveries.open(prompt ? DeliveryCounts.Kind.CALLS : DeliveryCounts.Kind.ITEMS);
-        this.buffer = new ProducerBuffer(batches, nPes, itemWords);
+        this.buffer = new ProducerBuffer(batches, nPes, itemWords, this::countItems);
     }
 
     public static AggregatorEngine ofWords(Setup setup, int words, WordHandler handler) {
@@ -137,19 +147,23 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
         lockFor(pe);
         boolean due;
+        long items;
         try {
-            pushed += buffer.transfer(pe);
+            items = buffer.transfer(pe);
+            pushed += items;
             if (!buffer.tryOpen(first, second, pe)) {
                 single[0] = first;
                 single[1] = second;
                 batches.addAll(pe, single, 0, itemWords, itemWords);
                 pushed++;
+                countItems(pe, 1);
             }
             due = pushed >= servedAt + ITEMS_PER_PROGRESS;
             servedAt = due ? pushed : servedAt;
         } finally {
             engine.unlock();
         }
+        setup.peers.probes.creditSite(CallKind.PUSH, Math.max(1, items));
         afterPush(due);
     }
 
@@ -184,6 +198,12 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
             }
         } finally {
             engine.unlock();
+        }
+        CallKind kind = reply ? CallKind.REPLY : prompt ? CallKind.REMOTE_CALL : CallKind.PUSH;
+        if (reply) {
+            setup.peers.probes.countEarlier(kind, worldPe(pe), 1, bytes.length);
+        } else {
+            setup.peers.probes.count(kind, worldPe(pe), bytes.length);
         }
         afterPush(due && !(prompt && batches.waiting() == 0));
     }
@@ -321,6 +341,14 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         }
     }
 
+    int worldPe(int pe) {
+        return setup.team.worldPe(pe);
+    }
+
+    private void countItems(int pe, int items) {
+        setup.peers.probes.countEarlier(CallKind.PUSH, worldPe(pe), items, (long) items * itemWords * Long.BYTES);
+    }
+
     boolean isClosed() {
         return closed;
     }
@@ -418,12 +446,14 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
         waiter.poll();
         waiter.serve(true);
         int round = 0;
-        while (batches.isBackedUp() || batches.isOwnBackedUp(mark)) {
-            round = waiter.serveOrIdle(round, Waiter.Wait.ANY_PE, true);
-            if (waiter.asksWhy()) {
-                waiter.waitsFor(
-                        "the handlers of earlier items, which run only in the calls that serve them",
-                        Waiter.Awaited.HANDLERS);
+        try (Region _ = waiter.enter(prompt ? CallKind.REMOTE_CALL : CallKind.PUSH, Probes.NO_PE)) {
+            while (batches.isBackedUp() || batches.isOwnBackedUp(mark)) {
+                round = waiter.serveOrIdle(round, Waiter.Wait.ANY_PE, true);
+                if (waiter.asksWhy()) {
+                    waiter.waitsFor(
+                            "the handlers of earlier items, which run only in the calls that serve them",
+                            Waiter.Awaited.HANDLERS);
+                }
             }
         }
         waiter.done(round);

@@ -9,6 +9,11 @@ import java.lang.invoke.VarHandle;
  * transfer what has been added, but only the producer starts a section anew.
  */
 final class ProducerBuffer {
+    /** Is told of the items that leave a section. */
+    interface Counter {
+        void add(int pe, int items);
+    }
+
     private static final int ALL_WORDS = 32 << 10;
     private static final int MIN_SECTION_WORDS = 16;
 
@@ -19,6 +24,7 @@ final class ProducerBuffer {
 
     private final Thread producer = Thread.currentThread();
     private final BatchQueues batches;
+    private final Counter counter;
     private final int itemWords;
     private final int sectionWords;
     private final MemorySegment memory;
@@ -26,7 +32,8 @@ final class ProducerBuffer {
     private final int[] starts;
 
     /** Makes the buffer for items of so many words; with 0 it takes none. */
-    ProducerBuffer(BatchQueues batches, int nPes, int itemWords) {
+    ProducerBuffer(BatchQueues batches, int nPes, int itemWords, Counter counter) {
+        this.counter = counter;
         this.batches = batches;
         this.itemWords = itemWords;
         this.sectionWords = Math.min(Math.max(ALL_WORDS / nPes, MIN_SECTION_WORDS), batches.batchWords) & -2;
@@ -59,6 +66,9 @@ final class ProducerBuffer {
             batches.addAll(pe, words, from, count, itemWords);
         }
         starts[pe] += count;
+        if (count > 0) {
+            counter.add(pe, count / itemWords);
+        }
         return count / itemWords;
     }
 

@@ -10,6 +10,7 @@ import io.jshmem.ShmemException;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.PendingOperation;
 import io.jshmem.spi.AggregatorCore;
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.Marshal;
 import io.jshmem.spi.RpcCore;
 import io.jshmem.spi.Waiter;
@@ -77,6 +78,16 @@ public final class RpcEngine<Q, R> implements RpcCore<Q, R> {
         @Override
         protected Waiter.Awaited awaited() {
             return Waiter.Awaited.HANDLERS;
+        }
+
+        @Override
+        protected CallKind kind() {
+            return CallKind.REMOTE_CALL;
+        }
+
+        @Override
+        protected int target() {
+            return aggregator().worldPe(pe);
         }
 
         @Override

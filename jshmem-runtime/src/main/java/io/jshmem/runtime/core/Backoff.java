@@ -40,7 +40,6 @@ public final class Backoff implements Waiter {
 
     private final JobState job;
     private final @Nullable Transport transport;
-    private final FlightRecorderEvents trace;
     private final boolean oversubscribed;
     private final int memoryYields;
     private final int networkYields;
@@ -59,8 +58,7 @@ public final class Backoff implements Waiter {
      * Creates a waiter. Where PEs share a core it yields at once, since the awaited PE may need this very core. The more
      * they are, the sooner and longer it parks: a yield gives each of them a turn, and keeps the compilers off the core.
      */
-    public Backoff(JobState job, @Nullable Transport transport, FlightRecorderEvents trace, int pesPerCore) {
-        this.trace = trace;
+    public Backoff(JobState job, @Nullable Transport transport, int pesPerCore) {
         this.job = job;
         this.transport = transport;
         this.oversubscribed = pesPerCore > 1;
@@ -74,9 +72,6 @@ public final class Backoff implements Waiter {
 
     @Override
     public int idle(int round, Wait wait) {
-        if (round == 0) {
-            trace.beginWait();
-        }
         if (transport != null && wait != Wait.NEARBY) {
             return onNetwork(round, transport);
         }
@@ -166,11 +161,7 @@ public final class Backoff implements Waiter {
     }
 
     @Override
-    public void done(int round) {
-        if (round != 0) {
-            trace.endWait();
-        }
-    }
+    public void done(int round) {}
 
     @Override
     public void poll() {

@@ -65,15 +65,15 @@ public final class DeliveryCounts {
         return new Account(kind);
     }
 
-    public byte[] prependTo(byte[] rest) {
-        ByteBuffer bytes = ByteBuffer.allocate(WORDS * Long.BYTES + rest.length);
+    public byte[] encode() {
+        ByteBuffer bytes = ByteBuffer.allocate(WORDS * Long.BYTES);
         for (int i = 0; i < WORDS; i++) {
             bytes.putLong(totals.get(i));
         }
-        return bytes.put(rest).array();
+        return bytes.array();
     }
 
-    /** Reads the counts from the start of every PE's bytes, and describes what is missing from their sum. */
+    /** Reads the counts from every PE's bytes, and describes what is missing from their sum. */
     public static Optional<String> findLoss(List<ByteBuffer> pes) {
         List<String> losses = new ArrayList<>();
         for (Kind kind : Kind.values()) {

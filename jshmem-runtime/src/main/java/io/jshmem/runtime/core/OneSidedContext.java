@@ -1,6 +1,8 @@
 package io.jshmem.runtime.core;
 
+import io.jshmem.runtime.profile.Probes;
 import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.StridedCopy;
@@ -17,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OneSidedContext implements ContextCore {
     private final PeerTable peers;
-    private final FlightRecorderEvents trace;
+    private final Probes probes;
+    private final boolean counted;
     private final Accumulator accumulator;
     private final int[] members;
 
@@ -31,9 +34,15 @@ public final class OneSidedContext implements ContextCore {
 
     private volatile boolean closed;
 
-    OneSidedContext(PeerTable peers, int[] members, @Nullable MemorySegment[] heaps, @Nullable ContextCore network) {
+    OneSidedContext(
+            PeerTable peers,
+            int[] members,
+            @Nullable MemorySegment[] heaps,
+            @Nullable ContextCore network,
+            boolean counted) {
         this.peers = peers;
-        this.trace = peers.trace;
+        this.probes = peers.probes;
+        this.counted = counted;
         this.accumulator = new Accumulator(peers.job);
         this.members = members;
         this.heaps = heaps;
@@ -43,53 +52,59 @@ public final class OneSidedContext implements ContextCore {
 
     @Override
     public long load(long offset, int width, int pe) {
-        MemorySegment heap = heapOf(pe);
-        return heap != null ? Memory.load(heap, offset, width) : network().load(offset, width, members[pe]);
+        MemorySegment heap = heapOf(pe, CallKind.GET, width);
+        return heap != null
+                ? Memory.load(heap, offset, width)
+                : end(probes.roundTrip(CallKind.GET, members[pe]), network().load(offset, width, members[pe]));
     }
 
     @Override
     public void store(long offset, int width, long bits, int pe) {
-        MemorySegment heap = heapOf(pe);
+        MemorySegment heap = heapOf(pe, CallKind.PUT, width);
         if (heap != null) {
             Memory.store(heap, offset, width, bits);
         } else {
+            Object event = begin(CallKind.PUT, pe);
             network().store(offset, width, bits, members[pe]);
+            Probes.end(event);
         }
     }
 
     @Override
     public void putWord(long offset, long bits, int pe) {
-        MemorySegment heap = heapOf(pe);
+        MemorySegment heap = heapOf(pe, CallKind.PUT, Long.BYTES);
         if (heap != null) {
             heap.set(ValueLayout.JAVA_LONG_UNALIGNED, offset, bits);
         } else {
+            Object event = begin(CallKind.PUT, pe);
             network().store(offset, Long.BYTES, bits, members[pe]);
+            Probes.end(event);
         }
     }
 
     @Override
     public void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer(blocking ? "put" : "putNbi", members[pe], bytes);
+        MemorySegment heap = heapOf(pe, CallKind.PUT, bytes);
+        Object event = probes.transfer(CallKind.PUT, blocking ? "put" : "putNbi", members[pe], bytes, heap == null);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
         } else {
             network().put(offset, local, localOffset, bytes, members[pe], blocking);
         }
-        FlightRecorderEvents.end(event);
+        Probes.end(event);
     }
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer(blocking ? "get" : "getNbi", members[pe], bytes);
+        MemorySegment heap = heapOf(pe, CallKind.GET, bytes);
+        Object event = probes.transfer(CallKind.GET, blocking ? "get" : "getNbi", members[pe], bytes, heap == null);
         if (heap != null) {
             Memory.read(heap, offset, local, localOffset, bytes);
             VarHandle.acquireFence();
         } else {
             network().get(offset, local, localOffset, bytes, members[pe], blocking);
         }
-        FlightRecorderEvents.end(event);
+        Probes.end(event);
     }
 
     @Override
@@ -102,14 +117,14 @@ public final class OneSidedContext implements ContextCore {
             long block,
             long blocks,
             int pe) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("putStrided", members[pe], block * blocks);
+        MemorySegment heap = heapOf(pe, CallKind.PATCH_PUT, block * blocks);
+        Object event = probes.transfer(CallKind.PATCH_PUT, "putStrided", members[pe], block * blocks, heap == null);
         if (heap != null) {
             StridedCopy.write(heap, offset, stride, local, localOffset, localStride, block, blocks);
         } else {
             network().putStrided(offset, stride, local, localOffset, localStride, block, blocks, members[pe]);
         }
-        FlightRecorderEvents.end(event);
+        Probes.end(event);
     }
 
     @Override
@@ -122,89 +137,108 @@ public final class OneSidedContext implements ContextCore {
             long block,
             long blocks,
             int pe) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("getStrided", members[pe], block * blocks);
+        MemorySegment heap = heapOf(pe, CallKind.PATCH_GET, block * blocks);
+        Object event = probes.transfer(CallKind.PATCH_GET, "getStrided", members[pe], block * blocks, heap == null);
         if (heap != null) {
             StridedCopy.read(heap, offset, stride, local, localOffset, localStride, block, blocks);
             VarHandle.acquireFence();
         } else {
             network().getStrided(offset, stride, local, localOffset, localStride, block, blocks, members[pe]);
         }
-        FlightRecorderEvents.end(event);
+        Probes.end(event);
     }
 
     @Override
     public void putStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer(blocking ? "putStrided" : "putStridedNbi", members[pe], shape.bytes());
+        MemorySegment heap = heapOf(pe, CallKind.PATCH_PUT, shape.bytes());
+        Object event = probes.transfer(
+                CallKind.PATCH_PUT,
+                blocking ? "putStrided" : "putStridedNbi",
+                members[pe],
+                shape.bytes(),
+                heap == null);
         if (heap != null) {
             StridedCopy.copy(heap, offset, local, localOffset, shape, true);
         } else {
             network().putStrided(offset, local, localOffset, shape, members[pe], blocking);
         }
-        FlightRecorderEvents.end(event);
+        Probes.end(event);
     }
 
     @Override
     public void getStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer(blocking ? "getStrided" : "getStridedNbi", members[pe], shape.bytes());
+        MemorySegment heap = heapOf(pe, CallKind.PATCH_GET, shape.bytes());
+        Object event = probes.transfer(
+                CallKind.PATCH_GET,
+                blocking ? "getStrided" : "getStridedNbi",
+                members[pe],
+                shape.bytes(),
+                heap == null);
         if (heap != null) {
             StridedCopy.copy(heap, offset, local, localOffset, shape, false);
             VarHandle.acquireFence();
         } else {
             network().getStrided(offset, local, localOffset, shape, members[pe], blocking);
         }
-        FlightRecorderEvents.end(event);
+        Probes.end(event);
     }
 
     @Override
     public void accumulate(
             AtomicOp op, int width, long offset, Object local, long localOffset, StridedShape shape, int pe) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer("accumulate", members[pe], shape.bytes());
+        MemorySegment heap = heapOf(pe, CallKind.ACCUMULATE, shape.bytes());
+        Object event = probes.transfer(CallKind.ACCUMULATE, "accumulate", members[pe], shape.bytes(), heap == null);
         if (heap != null) {
             accumulator.combine(op, width, heap, offset, local, localOffset, shape);
         } else {
             network().accumulate(op, width, offset, local, localOffset, shape, members[pe]);
         }
-        FlightRecorderEvents.end(event);
+        Probes.end(event);
     }
 
     @Override
     public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
-        MemorySegment heap = heapOf(pe);
+        MemorySegment heap = heapOf(pe, CallKind.ATOMIC, width);
         return heap != null
                 ? op.apply(heap, offset, width, operand, expected)
-                : network().atomic(op, offset, width, operand, expected, members[pe]);
+                : end(
+                        probes.roundTrip(CallKind.ATOMIC, members[pe]),
+                        network().atomic(op, offset, width, operand, expected, members[pe]));
     }
 
     @Override
     public void post(AtomicOp op, long offset, int width, long operand, int pe) {
-        MemorySegment heap = heapOf(pe);
+        MemorySegment heap = heapOf(pe, CallKind.ATOMIC, width);
         if (heap != null) {
             op.apply(heap, offset, width, operand, 0);
         } else {
+            Object event = begin(CallKind.ATOMIC, pe);
             network().post(op, offset, width, operand, members[pe]);
+            Probes.end(event);
         }
     }
 
     @Override
     public void atomicNbi(
             AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
-        MemorySegment heap = heapOf(pe);
+        MemorySegment heap = heapOf(pe, CallKind.ATOMIC, width);
         if (heap != null) {
             Memory.setElement(fetched, at, op.apply(heap, offset, width, operand, expected));
         } else {
+            Object event = begin(CallKind.ATOMIC, pe);
             network().atomicNbi(op, offset, width, operand, expected, fetched, at, members[pe]);
+            Probes.end(event);
         }
     }
 
     @Override
     public void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe) {
-        MemorySegment heap = heapOf(pe);
+        CallKind kind = op == null ? CallKind.PUT : CallKind.ACCUMULATE;
+        MemorySegment heap = heapOf(pe, kind, (long) indices.length * width);
         if (heap == null) {
+            Object event = begin(kind, pe);
             network().scatter(op, offset, width, indices, values, members[pe]);
+            Probes.end(event);
         } else if (op == null) {
             for (int i = 0; i < indices.length; i++) {
                 Memory.store(heap, offset + indices[i] * width, width, Memory.element(values, i));
@@ -216,9 +250,11 @@ public final class OneSidedContext implements ContextCore {
 
     @Override
     public void gather(long offset, int width, long[] indices, Object out, int pe) {
-        MemorySegment heap = heapOf(pe);
+        MemorySegment heap = heapOf(pe, CallKind.GET, (long) indices.length * width);
         if (heap == null) {
+            Object event = begin(CallKind.GET, pe);
             network().gather(offset, width, indices, out, members[pe]);
+            Probes.end(event);
             return;
         }
         for (int i = 0; i < indices.length; i++) {
@@ -228,11 +264,13 @@ public final class OneSidedContext implements ContextCore {
 
     @Override
     public void signal(long signalOffset, AtomicOp op, long value, int pe) {
-        MemorySegment heap = heapOf(pe);
+        MemorySegment heap = heapOf(pe, CallKind.SIGNAL, Long.BYTES);
         if (heap != null) {
             Memory.signal(heap, signalOffset, op, value);
         } else {
+            Object event = begin(CallKind.SIGNAL, pe);
             network().signal(signalOffset, op, value, members[pe]);
+            Probes.end(event);
         }
     }
 
@@ -247,15 +285,16 @@ public final class OneSidedContext implements ContextCore {
             long value,
             int pe,
             boolean blocking) {
-        MemorySegment heap = heapOf(pe);
-        Object event = trace.transfer(blocking ? "putSignal" : "putSignalNbi", members[pe], bytes);
+        MemorySegment heap = heapOf(pe, CallKind.PUT, bytes);
+        Object event = probes.transfer(
+                CallKind.PUT, blocking ? "putSignal" : "putSignalNbi", members[pe], bytes, heap == null);
         if (heap != null) {
             Memory.write(heap, offset, local, localOffset, bytes);
             Memory.signal(heap, signalOffset, op, value);
         } else {
             network().putSignal(offset, local, localOffset, bytes, signalOffset, op, value, members[pe], blocking);
         }
-        FlightRecorderEvents.end(event);
+        Probes.end(event);
     }
 
     @Override
@@ -269,15 +308,18 @@ public final class OneSidedContext implements ContextCore {
             long value,
             int pe,
             boolean blocking) {
-        if (heapOf(pe) != null) {
+        MemorySegment heap = heapOf(pe);
+        if (heap != null) {
             putStrided(offset, local, localOffset, shape, pe, blocking);
-            signal(signalOffset, op, value, pe);
+            Memory.signal(heap, signalOffset, op, value);
         } else {
-            Object event = trace.transfer(blocking ? "putSignal" : "putSignalNbi", members[pe], shape.bytes());
+            count(pe, CallKind.PATCH_PUT, shape.bytes());
+            Object event = probes.transfer(
+                    CallKind.PATCH_PUT, blocking ? "putSignal" : "putSignalNbi", members[pe], shape.bytes(), true);
             network()
                     .putStridedSignal(
                             offset, local, localOffset, shape, signalOffset, op, value, members[pe], blocking);
-            FlightRecorderEvents.end(event);
+            Probes.end(event);
         }
     }
 
@@ -294,7 +336,9 @@ public final class OneSidedContext implements ContextCore {
     @Override
     public void quiet() {
         if (!memoryOnly) {
+            Object event = begin(CallKind.QUIET, Probes.NO_PE);
             network().quiet();
+            Probes.end(event);
         }
         VarHandle.fullFence();
     }
@@ -302,7 +346,9 @@ public final class OneSidedContext implements ContextCore {
     @Override
     public void quiet(int pe) {
         if (heapOf(pe) == null) {
+            Object event = begin(CallKind.QUIET, pe);
             network().quiet(members[pe]);
+            Probes.end(event);
         }
         VarHandle.fullFence();
     }
@@ -357,6 +403,28 @@ public final class OneSidedContext implements ContextCore {
         memoryOnly = false;
         Arrays.fill(heaps, null);
         peers.forget(this);
+    }
+
+    /** Begins an operation on the network that is no event of its own, so that its waits have a name. */
+    private @Nullable Object begin(CallKind kind, int pe) {
+        return probes.transfer(kind, kind.label, pe == Probes.NO_PE ? pe : members[pe], 0, true);
+    }
+
+    private static long end(@Nullable Object event, long result) {
+        Probes.end(event);
+        return result;
+    }
+
+    private @Nullable MemorySegment heapOf(int pe, CallKind kind, long bytes) {
+        MemorySegment heap = heapOf(pe);
+        count(pe, kind, bytes);
+        return heap;
+    }
+
+    private void count(int pe, CallKind kind, long bytes) {
+        if (counted) {
+            probes.count(kind, members[pe], bytes);
+        }
     }
 
     private @Nullable MemorySegment heapOf(int pe) {

@@ -2,6 +2,7 @@ package io.jshmem.runtime.core;
 
 import io.jshmem.Shmem.Route;
 import io.jshmem.runtime.heap.HeapRegion;
+import io.jshmem.runtime.profile.Probes;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -30,7 +31,7 @@ public final class PeerTable {
     public final @Nullable Transport transport;
     public final HeapRegion system;
     public final ProgressEngine waiter;
-    public final FlightRecorderEvents trace;
+    public final Probes probes;
     public final JobState job;
     private final Set<OneSidedContext> contexts = ConcurrentHashMap.newKeySet();
 
@@ -47,15 +48,15 @@ public final class PeerTable {
             @Nullable Transport transport,
             HeapRegion system,
             Waiter waiter,
-            FlightRecorderEvents trace,
+            Probes probes,
             JobState job) {
-        this.trace = trace;
+        this.probes = probes;
         this.myPe = myPe;
         this.nodes = nodes;
         this.heaps = heaps;
         this.transport = transport;
         this.system = system;
-        this.waiter = new ProgressEngine(waiter, job);
+        this.waiter = new ProgressEngine(waiter, job, probes);
         this.job = job;
     }
 
@@ -104,6 +105,11 @@ public final class PeerTable {
 
     /** Opens a context on which PE i is {@code members[i]}. */
     public OneSidedContext createContext(int[] members) {
+        return createContext(members, false);
+    }
+
+    /** As {@link #createContext(int[])}. The statistics count only the calls of a context that is {@code forProgram}. */
+    public OneSidedContext createContext(int[] members, boolean forProgram) {
         @Nullable MemorySegment[] mapped = new MemorySegment[members.length];
         boolean remote = false;
         for (int pe = 0; pe < members.length; pe++) {
@@ -114,7 +120,8 @@ public final class PeerTable {
                 this,
                 members,
                 mapped,
-                remote ? Objects.requireNonNull(transport).createContext() : null);
+                remote ? Objects.requireNonNull(transport).createContext() : null,
+                forProgram && probes.isCounting());
         contexts.add(context);
         return context;
     }

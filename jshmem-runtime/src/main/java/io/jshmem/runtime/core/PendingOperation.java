@@ -1,7 +1,10 @@
 package io.jshmem.runtime.core;
 
+import io.jshmem.Region;
 import io.jshmem.ShmemTimeoutException;
 import io.jshmem.exchange.Request;
+import io.jshmem.runtime.profile.Probes;
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.ThreadPauses;
 import io.jshmem.spi.Waiter;
 import io.jshmem.spi.Waiter.Wait;
@@ -56,6 +59,14 @@ public abstract class PendingOperation<T> implements Request<T> {
     /** Runs before a thread starts to wait, and may refuse that. */
     protected void beforeWaiting() {}
 
+    /** Returns the name that a wait for this operation has in a profile. */
+    protected abstract CallKind kind();
+
+    /** Returns the world PE that a wait for this operation is for, if there is just one. */
+    protected int target() {
+        return Probes.NO_PE;
+    }
+
     protected Waiter.Awaited awaited() {
         return Waiter.Awaited.OTHER;
     }
@@ -103,7 +114,7 @@ public abstract class PendingOperation<T> implements Request<T> {
         long startNs = limitNs == NO_LIMIT ? 0 : System.nanoTime();
         boolean complete = false;
         int round = 0;
-        try {
+        try (Region _ = waiter.enter(kind(), target())) {
             for (long leftNs = limitNs; !complete && leftNs > 0; ) {
                 if (turn != null && round > 0 && !turn.tryTake()) {
                     sleep(Math.min(leftNs, turn.sleepNs()));

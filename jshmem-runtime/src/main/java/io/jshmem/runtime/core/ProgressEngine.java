@@ -1,8 +1,12 @@
 package io.jshmem.runtime.core;
 
+import io.jshmem.Region;
+import io.jshmem.runtime.profile.Probes;
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.Waiter;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a PE does for others while it waits. Every wait moves messages. A wait that serves also runs the program's
@@ -33,6 +37,7 @@ public final class ProgressEngine implements Waiter {
 
     private final Waiter waiter;
     private final JobState job;
+    private final Probes probes;
     private final ReentrantLock handling = new ReentrantLock();
     private final PollingTurn servingTurn = new PollingTurn();
     private final PollingTurn plainTurn = new PollingTurn();
@@ -49,7 +54,8 @@ public final class ProgressEngine implements Waiter {
     private boolean moved;
     private long moves;
 
-    ProgressEngine(Waiter waiter, JobState job) {
+    ProgressEngine(Waiter waiter, JobState job, Probes probes) {
+        this.probes = probes;
         this.waiter = waiter;
         this.job = job;
     }
@@ -93,6 +99,7 @@ public final class ProgressEngine implements Waiter {
             job.check();
             throw new IllegalStateException("this PE was used after finalize");
         }
+        probes.waitForPes();
         Poller[] all = pollers;
         if (all.length > 0) {
             if (!moved && (round >= SPINNING_ROUNDS || ++spins % SPINS_PER_POLL == 0)) {
@@ -138,6 +145,7 @@ public final class ProgressEngine implements Waiter {
             return false;
         }
         try {
+            probes.endWaitForPes();
             return server.advance(pushing);
         } finally {
             handling.unlock();
@@ -166,6 +174,14 @@ public final class ProgressEngine implements Waiter {
     @Override
     public void done(int round) {
         waiter.done(round);
+        if (round != 0) {
+            probes.endWaitForPes();
+        }
+    }
+
+    @Override
+    public @Nullable Region enter(CallKind kind, int worldPe) {
+        return probes.call(kind, worldPe);
     }
 
     @Override

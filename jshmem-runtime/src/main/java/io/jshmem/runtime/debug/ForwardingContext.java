@@ -5,13 +5,8 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.StridedShape;
 import org.jspecify.annotations.Nullable;
 
-/** Passes every call on, and reports each one that moved data. */
+/** Passes every call on. */
 abstract class ForwardingContext implements ContextCore {
-    enum Move {
-        PUT,
-        GET,
-        ATOMIC
-    }
 
     final ContextCore inner;
 
@@ -19,76 +14,61 @@ abstract class ForwardingContext implements ContextCore {
         this.inner = inner;
     }
 
-    void after(Move call, long bytes, int pe) {}
-
     @Override
     public long load(long offset, int width, int pe) {
-        long result = inner.load(offset, width, pe);
-        after(Move.GET, width, pe);
-        return result;
+        return inner.load(offset, width, pe);
     }
 
     @Override
     public void store(long offset, int width, long bits, int pe) {
         inner.store(offset, width, bits, pe);
-        after(Move.PUT, width, pe);
     }
 
     @Override
     public void put(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
         inner.put(offset, local, localOffset, bytes, pe, blocking);
-        after(Move.PUT, bytes, pe);
     }
 
     @Override
     public void get(long offset, Object local, long localOffset, long bytes, int pe, boolean blocking) {
         inner.get(offset, local, localOffset, bytes, pe, blocking);
-        after(Move.GET, bytes, pe);
     }
 
     @Override
     public void putStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
         inner.putStrided(offset, local, localOffset, shape, pe, blocking);
-        after(Move.PUT, shape.bytes(), pe);
     }
 
     @Override
     public void getStrided(long offset, Object local, long localOffset, StridedShape shape, int pe, boolean blocking) {
         inner.getStrided(offset, local, localOffset, shape, pe, blocking);
-        after(Move.GET, shape.bytes(), pe);
     }
 
     @Override
     public void accumulate(
             AtomicOp op, int width, long offset, Object local, long localOffset, StridedShape shape, int pe) {
         inner.accumulate(op, width, offset, local, localOffset, shape, pe);
-        after(Move.ATOMIC, shape.bytes(), pe);
     }
 
     @Override
     public long atomic(AtomicOp op, long offset, int width, long operand, long expected, int pe) {
-        long result = inner.atomic(op, offset, width, operand, expected, pe);
-        after(Move.ATOMIC, width, pe);
-        return result;
+        return inner.atomic(op, offset, width, operand, expected, pe);
     }
 
     @Override
     public void post(AtomicOp op, long offset, int width, long operand, int pe) {
         inner.post(op, offset, width, operand, pe);
-        after(Move.ATOMIC, width, pe);
     }
 
     @Override
     public void atomicNbi(
             AtomicOp op, long offset, int width, long operand, long expected, Object fetched, int at, int pe) {
         inner.atomicNbi(op, offset, width, operand, expected, fetched, at, pe);
-        after(Move.ATOMIC, width, pe);
     }
 
     @Override
     public void signal(long signalOffset, AtomicOp op, long value, int pe) {
         inner.signal(signalOffset, op, value, pe);
-        after(Move.ATOMIC, Long.BYTES, pe);
     }
 
     @Override
@@ -103,7 +83,6 @@ abstract class ForwardingContext implements ContextCore {
             int pe,
             boolean blocking) {
         inner.putSignal(offset, local, localOffset, bytes, signalOffset, op, value, pe, blocking);
-        after(Move.PUT, bytes, pe);
     }
 
     @Override
@@ -118,7 +97,6 @@ abstract class ForwardingContext implements ContextCore {
             int pe,
             boolean blocking) {
         inner.putStridedSignal(offset, local, localOffset, shape, signalOffset, op, value, pe, blocking);
-        after(Move.PUT, shape.bytes(), pe);
     }
 
     @Override
@@ -149,13 +127,11 @@ abstract class ForwardingContext implements ContextCore {
     @Override
     public void scatter(@Nullable AtomicOp op, long offset, int width, long[] indices, Object values, int pe) {
         inner.scatter(op, offset, width, indices, values, pe);
-        after(op == null ? Move.PUT : Move.ATOMIC, (long) indices.length * width, pe);
     }
 
     @Override
     public void gather(long offset, int width, long[] indices, Object out, int pe) {
         inner.gather(offset, width, indices, out, pe);
-        after(Move.GET, (long) indices.length * width, pe);
     }
 
     @Override

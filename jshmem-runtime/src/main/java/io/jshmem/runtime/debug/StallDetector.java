@@ -5,6 +5,7 @@ import io.jshmem.runtime.job.bootstrap.Bootstrap;
 import io.jshmem.runtime.job.control.StallCoordinator;
 import io.jshmem.runtime.job.control.StallReport;
 import io.jshmem.runtime.job.control.StallReport.Fact;
+import io.jshmem.runtime.profile.CallSite;
 import io.jshmem.spi.Waiter;
 import java.util.EnumSet;
 import java.util.Map;

@@ -2,6 +2,7 @@ package io.jshmem.runtime.debug;
 
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.debug.UnorderedWriteTable.Entry;
+import io.jshmem.runtime.profile.CallSite;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.debug;
 
 import io.jshmem.runtime.debug.UnorderedWriteTable.Entry;
+import io.jshmem.runtime.profile.CallSite;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.debug;
 
 import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.profile.CallSite;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;

@@ -2,6 +2,7 @@ package io.jshmem.runtime.debug;
 
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.profile.CallSite;
 import io.jshmem.runtime.team.CallObserver;
 import io.jshmem.runtime.team.CollectiveCall;
 import io.jshmem.runtime.team.HeapObserver;

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.debug;
 
 import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.profile.CallSite;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;

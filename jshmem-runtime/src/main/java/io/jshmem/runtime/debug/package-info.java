@@ -1,2 +1,2 @@
-/** The settings {@code check} and {@code stats}, which wrap teams, contexts and waits when they are on, and stall detection. */
+/** The setting {@code check}, which wraps teams and contexts when it is on, and stall detection. */
 package io.jshmem.runtime.debug;

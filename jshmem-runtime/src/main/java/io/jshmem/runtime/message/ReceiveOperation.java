@@ -1,5 +1,7 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.runtime.profile.Probes;
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.MessageDescriptor;
 import io.jshmem.spi.MessageType;
 import java.lang.foreign.MemorySegment;
@@ -75,6 +77,16 @@ final class ReceiveOperation extends MessageOperation<MessageDescriptor> {
         this.content = content;
         this.buffer = buffer;
         this.capacity = capacity;
+    }
+
+    @Override
+    protected CallKind kind() {
+        return CallKind.RECEIVE;
+    }
+
+    @Override
+    protected int target() {
+        return pe == MessageDescriptor.ANY ? Probes.NO_PE : pe;
     }
 
     @Override

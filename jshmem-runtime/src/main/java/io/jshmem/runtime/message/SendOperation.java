@@ -1,5 +1,6 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.MessageType;
 import java.lang.foreign.MemorySegment;
 
@@ -59,6 +60,16 @@ public class SendOperation extends MessageOperation<Boolean> {
         boolean unsent = sentBytes == 0 && !synchronous;
         engine.sent -= unsent ? 1 : 0;
         return unsent;
+    }
+
+    @Override
+    protected final CallKind kind() {
+        return CallKind.SEND;
+    }
+
+    @Override
+    protected final int target() {
+        return pe;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.message;
 
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.MessageDescriptor;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +27,11 @@ abstract class SparseExchange extends MessageOperation<List<MessageDescriptor>> 
 
     /** Advances as far as it can without waiting, and tells whether the exchange is complete. */
     abstract boolean step();
+
+    @Override
+    protected final CallKind kind() {
+        return CallKind.EXCHANGE;
+    }
 
     @Override
     final List<MessageDescriptor> value() {

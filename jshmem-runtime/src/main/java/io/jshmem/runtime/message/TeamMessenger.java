@@ -5,6 +5,7 @@ import static io.jshmem.spi.MessageDescriptor.ANY;
 import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
 import io.jshmem.exchange.Request;
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.MessageDescriptor;
 import io.jshmem.spi.MessageType;
 import io.jshmem.spi.MessengerCore;
@@ -52,11 +53,13 @@ public final class TeamMessenger implements MessengerCore {
 
     @Override
     public void send(MessageType content, MemorySegment data, int tag, int pe) {
+        count(pe, data.byteSize());
         engine.send(firstChannel, team.worldPe(pe), tag, content, data);
     }
 
     @Override
     public Request<?> startSend(MessageDescriptor message) {
+        count(message.pe(), message.bytes());
         return engine.startSend(firstChannel, team.worldPe(message.pe()), message);
     }
 
@@ -184,11 +187,16 @@ public final class TeamMessenger implements MessengerCore {
                             message.data(),
                             message.bytes());
             send.synchronous = channel == SparseExchange.UNANNOUNCED;
+            count(message.pe(), message.bytes());
             exchange.sends.add(send);
             engine.start(send);
         }
         engine.track(exchange);
         return exchange;
+    }
+
+    private void count(int pe, long bytes) {
+        engine.peers.probes.count(CallKind.SEND, team.worldPe(pe), bytes);
     }
 
     private long takeChannels() {

@@ -2,39 +2,50 @@ package io.jshmem.runtime.pe;
 
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.core.PeerTable;
-import io.jshmem.runtime.debug.CallStatistics;
+import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.debug.StallDetector;
 import io.jshmem.runtime.debug.UsageChecker;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import io.jshmem.runtime.profile.Probes;
+import io.jshmem.runtime.profile.StatisticsRecorder;
+import io.jshmem.runtime.profile.TraceBatch;
+import io.jshmem.runtime.profile.TraceRecorder;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.runtime.team.CallObserver;
 import io.jshmem.spi.Waiter;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Wraps a PE's components in the stall detector, and in the observers that the settings {@code check} and {@code stats}
- * enable.
- */
+/** Creates a PE's probes and stall detector, and what the settings {@code check}, {@code stats} and {@code trace} enable. */
 final class DebugInstrumentation implements AutoCloseable {
     /** The transport's waiter. Its waits are timed, but never count as a stall. */
     final Waiter networkWaiter;
 
     final StallDetector waiter;
-    private final @Nullable CallStatistics stats;
+    final Probes probes;
+    private final Bootstrap bootstrap;
+    private final @Nullable StatisticsRecorder statistics;
+    private final @Nullable TraceRecorder trace;
     private final boolean checking;
     private @Nullable UsageChecker checker;
 
-    DebugInstrumentation(Settings settings, Bootstrap bootstrap, JobState job, Waiter plain) {
+    DebugInstrumentation(Settings settings, Bootstrap bootstrap, JobState job, Waiter plain, String kernel) {
         Bootstrap.Identity identity = bootstrap.identity();
-        this.stats = settings.flag(Setting.STATS) ? new CallStatistics(identity.myPe(), identity.nPes()) : null;
-        this.networkWaiter = stats == null ? plain : stats.timing(plain);
+        this.bootstrap = bootstrap;
+        this.statistics = settings.flag(Setting.STATS) ? new StatisticsRecorder(identity.nPes()) : null;
+        this.trace = settings.isSet(Setting.TRACE)
+                ? new TraceRecorder(
+                        bootstrap,
+                        new TraceBatch.Source(
+                                settings.text(Setting.TRACE), identity.hostName(), identity.hostName() + " " + kernel),
+                        Math.ceilDiv(settings.number(Setting.TRACE_EVENTS), identity.nPes()))
+                : null;
+        this.probes = new Probes(identity.myPe(), statistics, trace);
+        this.networkWaiter = probes.forNetwork(plain);
         this.checking = settings.flag(Setting.CHECK);
-        this.waiter =
-                new StallDetector(networkWaiter, bootstrap, job, checking, settings.number(Setting.STALL_SECONDS));
+        this.waiter = new StallDetector(plain, bootstrap, job, checking, settings.number(Setting.STALL_SECONDS));
     }
 
     /** Starts the stall detector, and returns the observers of the PE's calls. */
@@ -44,9 +55,6 @@ final class DebugInstrumentation implements AutoCloseable {
         checker = started;
         if (started != null) {
             observers.add(started);
-        }
-        if (stats != null) {
-            observers.add(stats);
         }
         waiter.start(() -> peers.isSending() || (started != null && started.isHolding()));
         return observers;
@@ -70,14 +78,20 @@ final class DebugInstrumentation implements AutoCloseable {
         }
     }
 
-    /** Returns this PE's part of the last exchange. */
-    byte[] summary(PeerTable peers) {
-        return stats == null ? new byte[0] : stats.summary(peers.transport);
+    /** Sends this PE's statistics, once it has completed its operations. */
+    void sendStatistics(@Nullable Transport network) {
+        if (statistics != null) {
+            bootstrap.sendProfile(
+                    network == null
+                            ? statistics.finish(0, "")
+                            : statistics.finish(network.retransmissions(), network.describeTraffic()));
+        }
     }
 
-    void report(int myPe, List<ByteBuffer> summaries) {
-        if (stats != null && myPe == 0) {
-            System.err.println(CallStatistics.report(summaries));
+    /** Sends what the trace has so far, because the job is ending and this PE may be killed. */
+    void sendTrace() {
+        if (trace != null) {
+            trace.send();
         }
     }
 
@@ -87,6 +101,12 @@ final class DebugInstrumentation implements AutoCloseable {
      */
     @Override
     public void close() {
+        if (statistics != null) {
+            statistics.close();
+        }
+        if (trace != null) {
+            trace.close();
+        }
         waiter.close();
         if (checker != null) {
             checker.close();

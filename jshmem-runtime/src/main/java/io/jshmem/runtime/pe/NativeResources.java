@@ -25,12 +25,14 @@ final class NativeResources implements Bootstrap.Listener {
     public void onAbort(String reason) {
         job.aborted(reason);
         deleteFiles();
+        sendTrace();
     }
 
     @Override
     public void onGlobalExit(int pe, int status) {
         job.exited(pe, status);
         deleteFiles();
+        sendTrace();
     }
 
     /** Closes the transport, which writes to the heap, before the heap. Only the first call does anything. */
@@ -52,6 +54,13 @@ final class NativeResources implements Bootstrap.Listener {
         SharedMemoryFileOwner files = fileOwner;
         if (files != null) {
             files.keepAtExit();
+        }
+    }
+
+    private void sendTrace() {
+        DebugInstrumentation started = instruments;
+        if (started != null) {
+            started.sendTrace();
         }
     }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.core.Backoff;
-import io.jshmem.runtime.core.FlightRecorderEvents;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
@@ -134,12 +133,15 @@ final class PeStartup {
         int pesPerCore = hostInfo.get(myPe)
                 .cores()
                 .pesPerCore(hostInfo.stream().map(PeHostInfo::cores).toList());
-        FlightRecorderEvents trace = new FlightRecorderEvents(myPe);
         DebugInstrumentation instruments = new DebugInstrumentation(
-                settings, bootstrap, resources.job, new Backoff(resources.job, transport, trace, pesPerCore));
+                settings,
+                bootstrap,
+                resources.job,
+                new Backoff(resources.job, transport, pesPerCore),
+                hostInfo.get(myPe).cores().kernel());
         resources.instruments = instruments;
-        PeerTable peers =
-                new PeerTable(myPe, nodes, heaps, transport, file.system, instruments.waiter, trace, resources.job);
+        PeerTable peers = new PeerTable(
+                myPe, nodes, heaps, transport, file.system, instruments.waiter, instruments.probes, resources.job);
         if (transport != null) {
             transport.start(addresses, instruments.networkWaiter, pesPerCore);
         }
@@ -153,6 +155,7 @@ final class PeStartup {
                 Math.clamp(settings.bytes(Setting.AGGREGATE_BUFFER), 64, 1 << 20));
         StartupBanner.print(settings, pe, pesPerCore > 1);
         bootstrap.exchange(new byte[0]);
+        instruments.probes.start();
         return pe;
     }
 

@@ -3,6 +3,7 @@ package io.jshmem.runtime.pe;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.GlobalExitException;
+import io.jshmem.Region;
 import io.jshmem.Shmem.Route;
 import io.jshmem.runtime.core.DeliveryCounts;
 import io.jshmem.runtime.core.PeerTable;
@@ -110,7 +111,12 @@ final class RunningPe implements PeCore {
 
     @Override
     public void profile(int level) {
-        peers.trace.want(level > 0);
+        peers.probes.wantEvents(level > 0);
+    }
+
+    @Override
+    public Region region(String name) {
+        return peers.probes.region(name);
     }
 
     @Override
@@ -160,14 +166,13 @@ final class RunningPe implements PeCore {
             peers.quietAll();
             teams.finish(world);
             instruments.afterFinalize();
+            instruments.sendStatistics(peers.transport);
             instruments.close();
             peers.quietAll();
-            byte[] summary = instruments.summary(peers);
-            List<ByteBuffer> replies = bootstrap.exchange(peers.deliveries.prependTo(summary)).stream()
+            List<ByteBuffer> replies = bootstrap.exchange(peers.deliveries.encode()).stream()
                     .map(ByteBuffer::wrap)
                     .toList();
             Optional<String> loss = DeliveryCounts.findLoss(replies);
-            instruments.report(peers.myPe, replies);
             loss.ifPresent(this::abortFor);
         } catch (RuntimeException e) {
             rethrowCause(e);

@@ -76,7 +76,12 @@ public enum Setting {
             "10",
             "Seconds that all PEs may wait before jshmem prints where they wait or, with check, aborts the job. 0: never."),
     CHECK(SettingType.FLAG, "false", "Report deadlocks, missing quiets and fences, and writes to freed memory."),
-    STATS(SettingType.FLAG, "false", "Print each PE's calls, bytes and waiting time at finalize.");
+    STATS(SettingType.FLAG, "false", "Print where the time went, and which PE or line slows the job."),
+    TRACE(SettingType.PATH, "", "A file for the job's timeline, in the Trace Event format that Perfetto opens."),
+    TRACE_EVENTS(
+            SettingType.NUMBER,
+            "1000000",
+            "The most events in a trace, shared equally by the PEs. The shortest are dropped first.");
 
     final SettingType kind;
     private final String defaultValue;

@@ -34,7 +34,7 @@ final class AggregatorCollectives implements AggregatorEngine.Owner {
                     topology.rank, topology.hosts, topology.localRanks, topology.localMembers, direct);
             // It listens before any member can push.
             AggregatorEngine aggregator = factory.apply(new AggregatorEngine.Setup(
-                    teams.peers, team.messages(scope.algorithms()), routing, this, ++made, teams.aggregateBytes));
+                    teams.peers, team, team.messages(scope.algorithms()), routing, this, ++made, teams.aggregateBytes));
             open.add(aggregator);
             try {
                 ArgumentAgreement.require(

@@ -4,7 +4,7 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.TeamCore;
 import org.jspecify.annotations.Nullable;
 
-/** Observes a PE's collectives and contexts, for the settings {@code check} and {@code stats}. */
+/** Observes a PE's collectives and contexts, for the setting {@code check}. */
 public interface CallObserver {
     /** Lets the observers on a team's members exchange values. */
     interface Exchange {

@@ -225,6 +225,14 @@ public final class CollectiveAllocator implements HeapCore {
         int pe = metadata.firstToDiffer(call.count, call.details);
         return new ShmemException("collective allocations must be equal on every PE, but PE 0 "
                 + new AllocationCall(metadata.first(0), metadata.second(0)) + " while PE " + pe + " "
-                + new AllocationCall(metadata.first(pe), metadata.second(pe)));
+                + new AllocationCall(metadata.first(pe), metadata.second(pe))
+                + advice(metadata, pe));
+    }
+
+    private static String advice(MetadataAllgather metadata, int pe) {
+        boolean onlyLengthsDiffer = metadata.second(0) == metadata.second(pe);
+        return onlyLengthsDiffer && Routine.of(metadata.second(0)) != Routine.FREE
+                ? ". If the PEs need different lengths, allocate the largest on all: shmem.world().reduce(ReduceOp.MAX, length)"
+                : "";
     }
 }

@@ -2,6 +2,7 @@ package io.jshmem.runtime.team;
 
 import io.jshmem.ElementType;
 import io.jshmem.ReduceOp;
+import io.jshmem.spi.CallKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -97,20 +98,26 @@ public record CollectiveCall(long signature, long bytes) {
         return Routine.of(signature);
     }
 
-    /** Returns the operation's name in Flight Recorder events. */
-    String traceName() {
+    /** Returns the call's kind in a profile. */
+    CallKind profileKind() {
         return switch (kind()) {
-            case BARRIER -> "sync";
-            case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> "scan";
-            case ALLOCATE, REALLOCATE, FREE, SPLIT -> "allocation or split";
-            case DESTROY -> "destroy";
-            default -> kind().text;
+            case BARRIER -> CallKind.BARRIER;
+            case BROADCAST -> CallKind.BROADCAST;
+            case COLLECT -> CallKind.COLLECT;
+            case FCOLLECT -> CallKind.FCOLLECT;
+            case ALLTOALL -> CallKind.ALLTOALL;
+            case REDUCE -> CallKind.REDUCE;
+            case INCLUSIVE_SCAN, EXCLUSIVE_SCAN -> CallKind.SCAN;
+            case ALL_GATHER -> CallKind.ALL_GATHER;
+            case GATHER -> CallKind.GATHER;
+            case SCATTER -> CallKind.SCATTER;
+            case ALLOCATE, REALLOCATE, FREE, SPLIT -> CallKind.ALLOCATION;
+            case CREATE_MESSENGER -> CallKind.CREATE_MESSENGER;
+            case CREATE_AGGREGATOR -> CallKind.CREATE_AGGREGATOR;
+            case DRAIN -> CallKind.DRAIN;
+            case DESTROY -> CallKind.DESTROY;
+            case FINALIZE -> CallKind.FINALIZE;
         };
-    }
-
-    /** Tells whether the program asked for this call, as a collective of its own. */
-    public boolean isCounted() {
-        return kind() != Routine.FINALIZE;
     }
 
     public boolean isDestroy() {
@@ -118,7 +125,7 @@ public record CollectiveCall(long signature, long bytes) {
     }
 
     /** Returns the bytes of the program's data that the call moves. An allocation moves none, whatever its size. */
-    public long movedBytes() {
+    long movedBytes() {
         return agreed(signature) == Routine.ALLOCATE.plain() || kind() == Routine.CREATE_MESSENGER ? 0 : bytes;
     }
 

@@ -2,11 +2,12 @@ package io.jshmem.runtime.team;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jshmem.Region;
 import io.jshmem.runtime.collective.CollectiveWorkspace;
 import io.jshmem.runtime.collective.CollectiveWorkspace.Handlers;
 import io.jshmem.runtime.collective.HierarchicalCollectives;
-import io.jshmem.runtime.core.FlightRecorderEvents;
 import io.jshmem.runtime.core.PeerTable;
+import io.jshmem.runtime.profile.Probes;
 import io.jshmem.runtime.team.CollectiveCall.Routine;
 import io.jshmem.spi.TeamCore;
 import java.util.List;
@@ -20,7 +21,11 @@ final class CollectiveGuard {
     record Scope(CollectiveGuard guard, HierarchicalCollectives algorithms) implements AutoCloseable {
         @Override
         public void close() {
+            Region probe = guard.probe;
             guard.leave();
+            if (probe != null) {
+                probe.close();
+            }
         }
     }
 
@@ -33,7 +38,7 @@ final class CollectiveGuard {
     private volatile @Nullable Scope scope;
     private @Nullable Supplier<HierarchicalCollectives> connector;
     private final Object connectLock = new Object();
-    private @Nullable Object event;
+    private @Nullable Region probe;
     private volatile boolean released;
 
     CollectiveGuard(
@@ -71,7 +76,7 @@ final class CollectiveGuard {
         take();
         work.handlers = handlers;
         Scope connected = scope;
-        if (connected == null || observers.length > 0 || peers.trace.isOn()) {
+        if (connected == null || observers.length > 0 || peers.probes.isOn()) {
             return enterSlowPath(signature, bytes);
         }
         work.stamp = history.record(signature, bytes);
@@ -79,10 +84,7 @@ final class CollectiveGuard {
     }
 
     private void leave() {
-        if (event != null) {
-            FlightRecorderEvents.end(event);
-            event = null;
-        }
+        probe = null;
         busy.setRelease(false);
     }
 
@@ -90,6 +92,7 @@ final class CollectiveGuard {
     long record(long signature, long bytes) {
         take();
         try {
+            count(new CollectiveCall(signature, bytes));
             observe(signature, bytes, null);
             return history.record(signature, bytes);
         } finally {
@@ -161,7 +164,9 @@ final class CollectiveGuard {
 
     private Scope enterSlowPath(long signature, long bytes) {
         try {
-            event = peers.trace.collective(new CollectiveCall(signature, bytes).traceName(), team.nPes(), bytes);
+            CollectiveCall call = new CollectiveCall(signature, bytes);
+            count(call);
+            probe = peers.probes.collective(call.profileKind(), team.nPes(), bytes);
             long stamp = history.record(signature, bytes);
             Scope connected = connect();
             // The observers use a fixed stamp, so that they can still communicate when the calls differ.
@@ -169,16 +174,22 @@ final class CollectiveGuard {
             observe(signature, bytes, (first, second) -> {
                 long[] words = connected.algorithms.metadata.gatherAll(first, second);
                 // All members are here now. Handlers that ran in the further waits would hide a missing drain.
-                work.handlers =
-                        new CollectiveCall(signature, bytes).kind() == Routine.DRAIN ? work.handlers : Handlers.NEVER;
+                work.handlers = call.kind() == Routine.DRAIN ? work.handlers : Handlers.NEVER;
                 return words;
             });
             work.stamp = stamp;
             return connected;
         } catch (RuntimeException | Error e) {
+            if (probe != null) {
+                probe.close();
+            }
             leave();
             throw e;
         }
+    }
+
+    private void count(CollectiveCall call) {
+        peers.probes.count(call.profileKind(), Probes.NO_PE, call.movedBytes());
     }
 
     private void observe(long signature, long bytes, CallObserver.@Nullable Exchange exchange) {

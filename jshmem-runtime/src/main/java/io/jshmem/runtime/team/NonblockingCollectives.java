@@ -8,6 +8,7 @@ import io.jshmem.runtime.collective.TeamTopology;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.PendingOperation;
 import io.jshmem.spi.AtomicOp;
+import io.jshmem.spi.CallKind;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Memory;
 import io.jshmem.spi.ThreadPauses;
@@ -58,6 +59,11 @@ final class NonblockingCollectives {
         @Override
         protected Waiter.Awaited awaited() {
             return Waiter.Awaited.COLLECTIVE;
+        }
+
+        @Override
+        protected CallKind kind() {
+            return CallKind.NONBLOCKING;
         }
 
         @Override
@@ -139,6 +145,7 @@ final class NonblockingCollectives {
     private void scheduleWorker() {
         if (!queue.isEmpty() && workerScheduled.compareAndSet(false, true)) {
             teams.workers.execute(() -> {
+                peers.probes.markLibraryThread();
                 running.lock();
                 try {
                     workerScheduled.set(false);

@@ -124,7 +124,7 @@ public final class TeamEngine implements TeamCore {
     }
 
     private ContextCore createContext(boolean forProgram) {
-        ContextCore context = peers.createContext(members);
+        ContextCore context = peers.createContext(members, forProgram);
         for (CallObserver observer : teams.observers) {
             context = observer.wrap(this, context, forProgram);
         }

@@ -48,7 +48,7 @@ class BackoffTest {
                     }
                     return traffic;
                 });
-        Backoff backoff = new Backoff(new JobState(), network, new FlightRecorderEvents(0), pesPerCore);
+        Backoff backoff = new Backoff(new JobState(), network, pesPerCore);
         int round = 0;
         for (int i = 0; i < ROUNDS; i++) {
             round = backoff.idle(round, Wait.ANY_PE);

@@ -1,7 +1,6 @@
 package io.jshmem.runtime.network;
 
 import io.jshmem.runtime.core.Backoff;
-import io.jshmem.runtime.core.FlightRecorderEvents;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.host.SharedMemoryFileOwner;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
@@ -49,10 +48,7 @@ final class End implements AutoCloseable, Bootstrap.Listener {
 
     /** Starts to serve a job whose PEs are at these ends' addresses. */
     ContextCore start(End... pes) throws IOException {
-        transport.start(
-                Stream.of(pes).map(end -> end.transport.address()).toList(),
-                new Backoff(job, transport, new FlightRecorderEvents(0), 2),
-                1);
+        transport.start(Stream.of(pes).map(end -> end.transport.address()).toList(), new Backoff(job, transport, 2), 1);
         return transport.createContext();
     }
 

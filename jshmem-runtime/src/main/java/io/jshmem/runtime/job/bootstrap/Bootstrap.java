@@ -2,6 +2,7 @@ package io.jshmem.runtime.job.bootstrap;
 
 import io.jshmem.runtime.job.control.StallCoordinator;
 import io.jshmem.runtime.job.control.StallReport;
+import io.jshmem.runtime.profile.ProfileChannel;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.function.Consumer;
@@ -11,7 +12,7 @@ import java.util.function.Consumer;
  *
  * <p>Blocking methods ignore interrupts and keep the flag.
  */
-public interface Bootstrap extends AutoCloseable {
+public interface Bootstrap extends ProfileChannel, AutoCloseable {
     /**
      * A PE's place in its job.
      *

@@ -11,6 +11,7 @@ import io.jshmem.runtime.job.control.Coordinator;
 import io.jshmem.runtime.job.control.JobSecret;
 import io.jshmem.runtime.job.control.StallCoordinator;
 import io.jshmem.runtime.job.control.StallReport;
+import io.jshmem.runtime.profile.ProfileMessage;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
@@ -42,6 +43,7 @@ final class CoordinatorBootstrap implements Bootstrap {
     private volatile @Nullable Identity identity;
     private volatile @Nullable JobSecret secret;
     private volatile CompletableFuture<List<byte[]>> answer = new CompletableFuture<>();
+    private volatile CompletableFuture<Long> clockReading = new CompletableFuture<>();
     private volatile Consumer<StallCoordinator.Answer> onStallAnswer = _ -> {};
     private volatile boolean leaving;
 
@@ -133,14 +135,31 @@ final class CoordinatorBootstrap implements Bootstrap {
         }
         CompletableFuture<List<byte[]>> mine = new CompletableFuture<>();
         answer = mine;
+        return ask(new ControlFrame(ControlFrame.Type.VALUE, nPes, value), mine);
+    }
+
+    @Override
+    public void sendProfile(ProfileMessage message) {
+        client.send(new ControlFrame(ControlFrame.Type.PROFILE, 0, message.encode()));
+    }
+
+    @Override
+    public long readCollectorClock() {
+        CompletableFuture<Long> mine = new CompletableFuture<>();
+        clockReading = mine;
+        return ask(ControlFrame.of(ControlFrame.Type.CLOCK, 0), mine);
+    }
+
+    /** Sends a frame, and waits until the reader has completed the reply or the job has ended. */
+    private <T> T ask(ControlFrame request, CompletableFuture<T> reply) {
         if (!ended.isDone()) {
-            client.send(new ControlFrame(ControlFrame.Type.VALUE, nPes, value));
-            CompletableFuture.anyOf(mine, ended).join();
+            client.send(request);
+            CompletableFuture.anyOf(reply, ended).join();
         }
-        if (!mine.isDone()) {
+        if (!reply.isDone()) {
             throw new JobAbortedException(ended.join());
         }
-        return mine.join();
+        return reply.join();
     }
 
     @Override
@@ -198,6 +217,8 @@ final class CoordinatorBootstrap implements Bootstrap {
                 switch (frame.type()) {
                     case VALUES -> unpack(frame, values);
                     case STALL -> onStallAnswer.accept(StallCoordinator.Answer.of(frame));
+                    case CLOCK ->
+                        clockReading.complete(ByteBuffer.wrap(frame.data()).getLong());
                     case ABORT -> end(frame.text(), null);
                     case GLOBAL_EXIT ->
                         end("PE " + frame.number() + " called globalExit(" + frame.status() + ")", frame);

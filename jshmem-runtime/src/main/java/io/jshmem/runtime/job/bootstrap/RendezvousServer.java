@@ -8,10 +8,13 @@ import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.ControlServer;
 import io.jshmem.runtime.job.control.Coordinator;
 import io.jshmem.runtime.job.control.JobSecret;
+import io.jshmem.runtime.profile.ProfileMessage;
+import io.jshmem.runtime.profile.report.ProfileCollector;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -25,6 +28,7 @@ final class RendezvousServer implements Coordinator.Owner {
     private final int nPes;
     private final Duration timeout;
     private final Coordinator coordinator;
+    private final ProfileCollector profile;
     /** The address to which PE 0 itself connects. */
     final InetSocketAddress address;
 
@@ -37,6 +41,7 @@ final class RendezvousServer implements Coordinator.Owner {
     RendezvousServer(String host, int port, int nPes, JobSecret secret, Duration timeout) {
         this.nPes = nPes;
         this.timeout = timeout;
+        this.profile = new ProfileCollector(nPes, Path.of(""));
         this.coordinator = new Coordinator(nPes, this);
         try {
             InetSocketAddress bound = listenAddress(host, port);
@@ -106,6 +111,7 @@ final class RendezvousServer implements Coordinator.Owner {
         joined.countDown();
         server.close();
         DaemonThreads.join(timer, timeout);
+        profile.closeAndPrint();
     }
 
     private static boolean await(CountDownLatch latch, Duration timeout) {
@@ -136,6 +142,11 @@ final class RendezvousServer implements Coordinator.Owner {
         if (coordinator.isEmpty()) {
             empty.countDown();
         }
+    }
+
+    @Override
+    public void onProfile(int pe, byte[] message) throws IOException {
+        profile.accept(pe, ProfileMessage.decode(message));
     }
 
     @Override

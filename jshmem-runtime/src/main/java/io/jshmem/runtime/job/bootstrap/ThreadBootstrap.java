@@ -1,10 +1,15 @@
 package io.jshmem.runtime.job.bootstrap;
 
 import io.jshmem.JobAbortedException;
+import io.jshmem.ShmemException;
 import io.jshmem.runtime.job.control.JobSecret;
 import io.jshmem.runtime.job.control.StallCoordinator;
 import io.jshmem.runtime.job.control.StallReport;
+import io.jshmem.runtime.profile.ProfileMessage;
+import io.jshmem.runtime.profile.report.ProfileCollector;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +28,7 @@ public final class ThreadBootstrap {
     private final List<Bootstrap.Listener> listeners = new ArrayList<>();
     private final byte[][] values;
     private final StallCoordinator stalls;
+    private final ProfileCollector profile;
     private final Map<Integer, Consumer<StallCoordinator.Answer>> stalled = new HashMap<>();
 
     /** The exchange in progress. It completes with an empty list if the job ends first. */
@@ -30,6 +36,7 @@ public final class ThreadBootstrap {
 
     private byte @Nullable [] secret;
     private int arrived;
+    private int connected;
     private @Nullable Consumer<Bootstrap.Listener> ending;
 
     public ThreadBootstrap(int nPes) {
@@ -40,11 +47,13 @@ public final class ThreadBootstrap {
         this.nPes = nPes;
         this.hostName = hostName;
         this.values = new byte[nPes][];
+        this.profile = new ProfileCollector(nPes, Path.of(""));
         this.stalls = new StallCoordinator(nPes);
     }
 
     /** Returns one PE's connection to the job. */
     public synchronized Bootstrap join(int pe, Bootstrap.Listener listener) {
+        connected++;
         listeners.add(listener);
         if (ending != null) {
             ending.accept(listener);
@@ -129,6 +138,27 @@ public final class ThreadBootstrap {
         }
 
         @Override
-        public void close() {}
+        public void sendProfile(ProfileMessage message) {
+            try {
+                profile.accept(pe, message);
+            } catch (IOException e) {
+                throw new ShmemException(String.valueOf(e.getMessage()), e);
+            }
+        }
+
+        @Override
+        public long readCollectorClock() {
+            return System.nanoTime();
+        }
+
+        @Override
+        public void close() {
+            synchronized (ThreadBootstrap.this) {
+                if (--connected > 0) {
+                    return;
+                }
+            }
+            profile.closeAndPrint();
+        }
     }
 }

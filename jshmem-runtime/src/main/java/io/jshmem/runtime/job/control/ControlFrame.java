@@ -63,7 +63,11 @@ public record ControlFrame(Type type, int number, byte[] data) {
         /** Shows that the sender is alive. */
         HEARTBEAT,
         /** To or from an agent: a frame of one of its PEs, as {@link ControlRelay} describes. */
-        RELAYED
+        RELAYED,
+        /** From a PE, with no data, and back to it with the coordinator's {@link System#nanoTime}. */
+        CLOCK,
+        /** From a PE: a part of its statistics or its trace. */
+        PROFILE
     }
 
     public static ControlFrame of(Type type, int number) {

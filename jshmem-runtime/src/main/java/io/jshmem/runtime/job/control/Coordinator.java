@@ -1,6 +1,8 @@
 package io.jshmem.runtime.job.control;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +37,13 @@ public final class Coordinator implements ControlConnection.Handler {
 
         /** The first value of an exchange has arrived. */
         void onExchangeBegun();
+
+        /**
+         * A PE has sent a part of its profile.
+         *
+         * @throws IOException to abort the job
+         */
+        default void onProfile(int pe, byte[] message) throws IOException {}
     }
 
     private final int nPes;
@@ -80,6 +89,14 @@ public final class Coordinator implements ControlConnection.Handler {
             case GLOBAL_EXIT -> owner.onGlobalExit(pe, frame.status());
             case STALL ->
                 stalls.onReport(pe, StallReport.of(frame)).ifPresent(answer -> broadcast(List.of(answer.toFrame())));
+            case CLOCK ->
+                peer.send(new ControlFrame(
+                        ControlFrame.Type.CLOCK,
+                        0,
+                        ByteBuffer.allocate(Long.BYTES)
+                                .putLong(System.nanoTime())
+                                .array()));
+            case PROFILE -> onProfile(peer, frame);
             case LEAVE -> {
                 members.remove(pe);
                 owner.onDisconnect(peer, true);
@@ -93,6 +110,14 @@ public final class Coordinator implements ControlConnection.Handler {
     public void onClose(ControlConnection peer) {
         if (members.remove(peer.client().number(), peer)) {
             owner.onDisconnect(peer, false);
+        }
+    }
+
+    private void onProfile(ControlConnection peer, ControlFrame frame) {
+        try {
+            owner.onProfile(peer.client().number(), frame.data());
+        } catch (IOException e) {
+            owner.onAbort(peer, String.valueOf(e.getMessage()));
         }
     }
 

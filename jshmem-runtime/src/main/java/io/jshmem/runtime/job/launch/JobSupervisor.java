@@ -2,16 +2,22 @@ package io.jshmem.runtime.job.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.jshmem.ShmemException;
 import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.job.control.ControlConnection;
 import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.ControlServer;
 import io.jshmem.runtime.job.control.Coordinator;
 import io.jshmem.runtime.job.control.JobSecret;
+import io.jshmem.runtime.profile.ProfileMessage;
+import io.jshmem.runtime.profile.report.ProfileCollector;
+import io.jshmem.runtime.settings.Setting;
+import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
@@ -49,6 +55,7 @@ public final class JobSupervisor {
     private final EventLoop loop = new EventLoop();
     private final Context context = new Context();
     private final Coordinator coordinator;
+    private final ProfileCollector profile;
     private final int[] statuses;
     private final BitSet running = new BitSet();
     private final BitSet exited = new BitSet();
@@ -65,14 +72,27 @@ public final class JobSupervisor {
     private @Nullable JobOutcome outcome;
     private volatile @Nullable String outputFailure;
 
-    /** Creates a job. {@code controlTimeout} is how long a client or a host may stay silent. */
-    public JobSupervisor(List<JobHost> hosts, Duration controlTimeout, OutputSink output) {
+    /**
+     * Creates a job whose PEs run in {@code directory}.
+     *
+     * @throws ShmemException if the settings name a trace file that cannot be written
+     */
+    public JobSupervisor(List<JobHost> hosts, Settings settings, Path directory, OutputSink output) {
         this.hosts = hosts;
-        this.controlTimeout = controlTimeout;
+        this.controlTimeout = settings.duration(Setting.CONTROL_TIMEOUT);
         this.output = new ShutdownOutputFilter(output);
         this.nPes = hosts.stream().mapToInt(host -> host.pes().size()).sum();
         this.statuses = new int[nPes];
         this.coordinator = new Coordinator(nPes, context);
+        this.profile = new ProfileCollector(nPes, directory.toAbsolutePath());
+        if (settings.isSet(Setting.TRACE)) {
+            try {
+                profile.openTrace(
+                        Path.of(settings.text(Setting.TRACE)).toAbsolutePath().toString());
+            } catch (IOException e) {
+                throw new ShmemException(String.valueOf(e.getMessage()), e);
+            }
+        }
     }
 
     /**
@@ -95,10 +115,14 @@ public final class JobSupervisor {
                 closeHosts();
             }
         }
+        String profileReport = profile.close();
         try {
-            output.reportDumps(askedForStacks);
-        } catch (IOException nobodyReads) {
-            // The outcome says that the job timed out.
+            output.finish(askedForStacks, profileReport);
+        } catch (IOException e) {
+            outputFailure = "cannot pass on the job's output: " + e.getMessage();
+        }
+        if ((outcome == null || outcome.status() == 0) && profile.failure().isPresent()) {
+            return JobOutcome.failed(JobOutcome.FAILED, profile.failure().get());
         }
         if (outcome == null) {
             return outputFailure == null ? JobOutcome.of(0) : JobOutcome.failed(JobOutcome.FAILED, outputFailure);
@@ -374,6 +398,11 @@ public final class JobSupervisor {
                         EXIT_REPORT_TIMEOUT,
                         () -> fail(JobOutcome.FAILED, describe(pe) + " lost its control connection"));
             }
+        }
+
+        @Override
+        public void onProfile(int pe, byte[] message) throws IOException {
+            profile.accept(pe, ProfileMessage.decode(message));
         }
 
         @Override

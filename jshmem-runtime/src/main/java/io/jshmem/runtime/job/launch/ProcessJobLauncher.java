@@ -2,7 +2,6 @@ package io.jshmem.runtime.job.launch;
 
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.job.control.Coordinator;
-import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.spi.JobLauncher;
 import java.io.ByteArrayOutputStream;
@@ -43,7 +42,8 @@ public final class ProcessJobLauncher implements JobLauncher {
                 request.inheritOutput() ? new MergedOutput(System.out, System.err, false, request.timeout()) : capture;
         JobSupervisor job = new JobSupervisor(
                 List.of(host),
-                settings.duration(Setting.CONTROL_TIMEOUT),
+                settings,
+                request.directory(),
                 request.listener()
                         .map(listener -> withListener(listener, output, request))
                         .orElse(output));

@@ -4,19 +4,23 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Filters what JVMs print while a job ends, and passes all other output on unchanged. It hides the stack traces of PEs
- * that only reacted to another PE's failure, and collects thread dumps for one summary.
+ * that only reacted to another PE's failure, prints equal ones once, and collects thread dumps for one summary.
  */
 final class ShutdownOutputFilter implements OutputSink {
     private static final int NOBODY = -1;
-    private static final Pattern SECONDARY_FAILURE =
-            Pattern.compile("Exception in thread \".*\" io\\.jshmem\\.(JobAborted|GlobalExit)Exception");
+    private static final String MAIN_TRACE = "Exception in thread \"main\" ";
+    /** An exception in the main thread nearly always ends the job within this time. */
+    private static final long HOLD_MS = 1000;
 
     /** Excludes the kinds of error that a larger Java heap does not fix. */
     private static final Pattern OUT_OF_MEMORY =
@@ -27,13 +31,14 @@ final class ShutdownOutputFilter implements OutputSink {
     private final ThreadDumpSummary stacks = new ThreadDumpSummary();
     private final Set<Integer> inDump = ConcurrentHashMap.newKeySet();
     private final Set<Integer> inHeapSummary = ConcurrentHashMap.newKeySet();
-    private final Set<Integer> inSecondaryTrace = ConcurrentHashMap.newKeySet();
+    private final StackTraceMerger traces;
     private volatile boolean ending;
     private volatile boolean dumping;
     private volatile int failedPe = NOBODY;
 
     ShutdownOutputFilter(OutputSink output) {
         this.output = output;
+        this.traces = new StackTraceMerger(output);
     }
 
     void setFailedPe(int pe) {
@@ -58,11 +63,14 @@ final class ShutdownOutputFilter implements OutputSink {
         return stacks.pes();
     }
 
-    /** Prints the summary of the thread dumps of the {@code asked} PEs on standard error. */
-    void reportDumps(BitSet asked) throws IOException {
-        String report = stacks.report(asked);
-        if (!report.isEmpty()) {
-            output.write(LAUNCHER, Stream.ERR, report.getBytes(ISO_8859_1));
+    /** Prints on standard error the stack traces, the thread dumps of the {@code asked} PEs, and the profile's report. */
+    void finish(BitSet asked, String profileReport) throws IOException {
+        traces.print(pe -> ending && pe != failedPe);
+        for (byte[] report :
+                List.of(stacks.report(asked).getBytes(ISO_8859_1), profileReport.getBytes(System.err.charset()))) {
+            if (report.length > 0) {
+                output.write(LAUNCHER, Stream.ERR, report);
+            }
         }
     }
 
@@ -72,7 +80,9 @@ final class ShutdownOutputFilter implements OutputSink {
                 && OUT_OF_MEMORY.matcher(new String(text, ISO_8859_1)).find()) {
             outOfMemory.add(pe);
         }
-        if (stream == Stream.OUT ? !dumping : !ending || pe == failedPe) {
+        if (stream == Stream.OUT
+                ? !dumping
+                : !ending && traces.isEmpty() && !new String(text, ISO_8859_1).contains(MAIN_TRACE)) {
             output.write(pe, stream, text);
             return;
         }
@@ -81,19 +91,28 @@ final class ShutdownOutputFilter implements OutputSink {
             if (stream == Stream.OUT) {
                 filterDump(pe, line);
             } else {
-                filterSecondaryTrace(pe, line);
+                filterTrace(pe, line);
             }
         }
     }
 
-    private void filterSecondaryTrace(int pe, String line) throws IOException {
-        boolean continues = inSecondaryTrace.contains(pe)
-                && (line.startsWith("\t") || line.startsWith("  ") || line.startsWith("Caused by: "));
-        if (continues || SECONDARY_FAILURE.matcher(line).lookingAt()) {
-            inSecondaryTrace.add(pe);
-        } else {
-            inSecondaryTrace.remove(pe);
+    /** While the job runs, only the trace of a main thread is held, and not for long. */
+    private void filterTrace(int pe, String line) throws IOException {
+        boolean begins = line.startsWith(ending ? "Exception in thread \"" : MAIN_TRACE);
+        if (!traces.take(pe, line, begins)) {
             output.write(pe, Stream.ERR, line.getBytes(ISO_8859_1));
+        } else if (begins && !ending) {
+            CompletableFuture.delayedExecutor(HOLD_MS, TimeUnit.MILLISECONDS).execute(this::printUnlessEnding);
+        }
+    }
+
+    private void printUnlessEnding() {
+        try {
+            if (!ending) {
+                traces.print(_ -> false);
+            }
+        } catch (IOException nobodyReads) {
+            // The PEs' next output meets the same failure, and reports it.
         }
     }
 

@@ -1,7 +1,7 @@
 package io.jshmem.runtime.job.launch;
 
-import io.jshmem.runtime.debug.CallSite;
 import io.jshmem.runtime.job.control.PeListFormat;
+import io.jshmem.runtime.profile.CallSite;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

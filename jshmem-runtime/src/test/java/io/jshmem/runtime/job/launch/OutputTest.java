@@ -15,6 +15,8 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -88,7 +90,7 @@ class OutputTest {
                     """.formatted(pe);
             filter.write(pe, OUT, bytes(pe == 7 ? "\tat App.sum(App.java:9)\n" : waits));
         }
-        filter.reportDumps(asked);
+        filter.finish(asked, "");
 
         assertThat(out.size()).isZero();
         assertThat(err.toString(ISO_8859_1)).isEqualTo("""
@@ -104,6 +106,45 @@ class OutputTest {
     }
 
     @Test
+    void tracesWithEqualFramesAreGivenOnceWithEveryMessage() throws IOException {
+        ShutdownOutputFilter filter = new ShutdownOutputFilter(new MergedOutput(out, err, false, Optional.empty()));
+        filter.hideSecondaryTraces();
+        for (int pe = 0; pe < 5; pe++) {
+            filter.write(pe, ERR, bytes("Exception in thread \"main\" "));
+        }
+        for (int pe = 0; pe < 5; pe++) {
+            String frame = pe == 4 ? "\tat B.b\n" : "\tat A.a\n";
+            filter.write(pe, ERR, bytes("E: PE " + pe + " failed: no\nfile " + pe / 3 + "\n" + frame));
+        }
+        filter.finish(new BitSet(), "");
+
+        assertThat(err.toString(ISO_8859_1)).isEqualTo("""
+                PEs 0-3 failed with the same stack trace. On PE 0:
+                Exception in thread "main" E: PE 0 failed: no
+                file 0
+                \tat A.a
+                On PE 3: Exception in thread "main" E: no
+                  file 1
+                Exception in thread "main" E: PE 4 failed: no
+                file 1
+                \tat B.b
+                """);
+    }
+
+    @Test
+    void aTraceIsNotWithheldWhileTheJobGoesOn() throws Exception {
+        BlockingQueue<String> printed = new LinkedBlockingQueue<>();
+        OutputSink filter = new ShutdownOutputFilter((_, _, text) -> printed.add(new String(text, ISO_8859_1)));
+        String ofWorker = "Exception in thread \"worker\" E\n\tat A.a\n";
+        String ofMain = ofWorker.replace("worker", "main");
+
+        filter.write(0, ERR, bytes(ofWorker));
+        assertThat(printed.poll()).isEqualTo(ofWorker);
+        filter.write(0, ERR, bytes(ofMain));
+        assertThat(printed.take()).isEqualTo(ofMain);
+    }
+
+    @Test
     void onlyTheTraceOfAnEchoedFailureIsHidden() throws IOException {
         ShutdownOutputFilter filter = new ShutdownOutputFilter(new MergedOutput(out, err, false, Optional.empty()));
         filter.setFailedPe(1);
@@ -115,6 +156,7 @@ class OutputTest {
                 ERR,
                 bytes("before\nException in thread \"main\" io.jshmem.JobAbortedException: x\n  PE 1: y\n\tat A.a\n"));
         filter.write(0, ERR, bytes("\tat A.main\nafter\n" + own));
+        filter.finish(new BitSet(), "");
 
         assertThat(err.toString(ISO_8859_1)).isEqualTo("before\nafter\n" + own);
     }

@@ -1,13 +1,13 @@
 package io.jshmem.runtime.network.protocol;
 
 import io.jshmem.Shmem.Route;
-import io.jshmem.runtime.core.FlightRecorderEvents;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.network.stream.EndpointAddress;
 import io.jshmem.runtime.network.stream.MemoryNetwork;
+import io.jshmem.runtime.profile.Probes;
 import io.jshmem.runtime.team.ActiveSetTeams;
 import io.jshmem.runtime.team.CollectiveAllocator;
 import io.jshmem.runtime.team.TeamEngine;
@@ -61,8 +61,7 @@ final class SimulatedJob implements AutoCloseable {
         private void join(int[] nodes) {
             MemorySegment[] heaps = new MemorySegment[nodes.length];
             Arrays.setAll(heaps, pe -> nodes[pe] == nodes[me] ? pes.get(pe).memory : null);
-            PeerTable peers =
-                    new PeerTable(me, nodes, heaps, this, file.system, this, new FlightRecorderEvents(me), job);
+            PeerTable peers = new PeerTable(me, nodes, heaps, this, file.system, this, new Probes(me), job);
             TeamRegistry teams = new TeamRegistry(peers, List.of(), 32 << 10);
             world = teams.predefined(IntStream.range(0, nodes.length).toArray());
             context = world.createContext();

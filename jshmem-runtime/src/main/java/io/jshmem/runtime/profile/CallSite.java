@@ -1,4 +1,4 @@
-package io.jshmem.runtime.debug;
+package io.jshmem.runtime.profile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Describes where a program called the library, as text of a fixed size that PEs can exchange. */
 public final class CallSite {
-    static final int BYTES = 256;
+    public static final int BYTES = 256;
 
     /** The method of {@link Shmem} that finalizes. A test checks this name and the package names against the classes. */
     public static final String FINALIZE_METHOD = "finalizeNow";
@@ -23,7 +23,7 @@ public final class CallSite {
     private CallSite() {}
 
     /** Returns text such as {@code Shmem.barrierAll at Ring.main(Ring.java:12)}. */
-    static String here() {
+    public static String here() {
         return WALKER.walk(CallSite::describe);
     }
 
@@ -62,11 +62,11 @@ public final class CallSite {
         return type.substring(type.lastIndexOf('.') + 1) + "." + frame.getMethodName();
     }
 
-    static byte[] encode(String text) {
+    public static byte[] encode(String text) {
         return Arrays.copyOf(text.getBytes(UTF_8), BYTES);
     }
 
-    static String decode(byte[] bytes) {
+    public static String decode(byte[] bytes) {
         return new String(bytes, UTF_8).replace("\0", "");
     }
 }
