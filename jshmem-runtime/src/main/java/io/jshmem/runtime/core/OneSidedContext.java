@@ -1,5 +1,6 @@
 package io.jshmem.runtime.core;
 
+import io.jshmem.runtime.profile.CallTally;
 import io.jshmem.runtime.profile.Probes;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.CallKind;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class OneSidedContext implements ContextCore {
     private final PeerTable peers;
     private final Probes probes;
-    private final boolean counted;
+    private final @Nullable CallTally tally;
     private final Accumulator accumulator;
     private final int[] members;
 
@@ -39,10 +40,10 @@ public final class OneSidedContext implements ContextCore {
             int[] members,
             @Nullable MemorySegment[] heaps,
             @Nullable ContextCore network,
-            boolean counted) {
+            @Nullable CallTally tally) {
         this.peers = peers;
         this.probes = peers.probes;
-        this.counted = counted;
+        this.tally = tally;
         this.accumulator = new Accumulator(peers.job);
         this.members = members;
         this.heaps = heaps;
@@ -422,8 +423,8 @@ public final class OneSidedContext implements ContextCore {
     }
 
     private void count(int pe, CallKind kind, long bytes) {
-        if (counted) {
-            probes.count(kind, members[pe], bytes);
+        if (tally != null) {
+            tally.count(kind, members[pe], bytes);
         }
     }
 

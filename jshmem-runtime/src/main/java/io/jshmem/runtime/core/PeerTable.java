@@ -121,7 +121,7 @@ public final class PeerTable {
                 members,
                 mapped,
                 remote ? Objects.requireNonNull(transport).createContext() : null,
-                forProgram && probes.isCounting());
+                forProgram ? probes.tally() : null);
         contexts.add(context);
         return context;
     }

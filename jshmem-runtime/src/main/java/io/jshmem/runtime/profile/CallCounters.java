@@ -113,6 +113,10 @@ class CallCounters {
         }
     }
 
+    long callsPerSample(CallKind kind) {
+        return of(kind).callsPerSample;
+    }
+
     private OfKind of(CallKind kind) {
         OfKind counts = kinds[kind.ordinal()];
         return counts != null ? counts : create(kind);

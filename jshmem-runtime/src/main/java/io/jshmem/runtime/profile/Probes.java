@@ -1,5 +1,7 @@
 package io.jshmem.runtime.profile;
 
+import static java.util.Objects.requireNonNull;
+
 import io.jshmem.Region;
 import io.jshmem.spi.CallKind;
 import io.jshmem.spi.Waiter;
@@ -47,6 +49,7 @@ public final class Probes {
         this.trace = trace;
         this.recording = statistics != null || trace != null;
         this.first = newThreadProfile();
+        first.tally = statistics == null ? null : new CallTally(this, requireNonNull(first.counters), statistics.nPes);
     }
 
     /** Starts the clocks, at the end of init. */
@@ -63,9 +66,9 @@ public final class Probes {
         return recording || (FlightRecorder.isInitialized() && eventsWanted);
     }
 
-    /** Tells whether calls are counted. That never changes. */
-    public boolean isCounting() {
-        return statistics != null;
+    /** Returns what counts one-sided calls, or null if they are not counted. */
+    public @Nullable CallTally tally() {
+        return first.tally;
     }
 
     public void wantEvents(boolean wanted) {

@@ -86,6 +86,7 @@ public final class StatisticsRecorder implements AutoCloseable {
             thread.openSpans().forEach(ThreadSpan::close);
             coreWaits.advance(System.nanoTime(), true);
         }
+        requireNonNull(thread.tally).flush();
         Times times = new Times(
                 System.nanoTime() - startNs,
                 thread.waitedForPesNs,

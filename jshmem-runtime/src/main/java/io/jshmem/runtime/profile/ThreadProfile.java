@@ -34,8 +34,12 @@ final class ThreadProfile {
     @Nullable
     CoreWaitClock coreWaits;
 
+    /** Set for that thread too. */
+    @Nullable
+    CallTally tally;
+
+    final @Nullable CallCounters counters;
     private final Probes probes;
-    private final @Nullable CallCounters counters;
     private final ThreadSpan peWait = new ThreadSpan(this, Category.WAIT);
     private final ThreadSpan networkWait = new ThreadSpan(this, Category.NETWORK);
     private final ArrayDeque<Object> endedEvents = new ArrayDeque<>(0);
@@ -99,7 +103,7 @@ final class ThreadProfile {
         span.target = target;
         if (kind == CallKind.LOCK || kind == CallKind.UNLOCK) {
             count(kind, Probes.NO_PE, 0);
-            inLock = true;
+            setInLock(true);
         }
         return pushCall(span);
     }
@@ -212,7 +216,9 @@ final class ThreadProfile {
         innermost = span.parent;
         depth--;
         call = call == span ? null : call;
-        inLock &= span.kind != CallKind.LOCK && span.kind != CallKind.UNLOCK;
+        if (span.kind == CallKind.LOCK || span.kind == CallKind.UNLOCK) {
+            setInLock(false);
+        }
         if (span.event != null) {
             endedEvents.add(span.event);
         }
@@ -220,6 +226,13 @@ final class ThreadProfile {
             endRegion(span);
         } else if (span.traced) {
             trace(span, System.nanoTime());
+        }
+    }
+
+    private void setInLock(boolean inside) {
+        inLock = inside;
+        if (tally != null) {
+            tally.thread = inside ? null : thread;
         }
     }
 

@@ -24,6 +24,8 @@ final class JitInliningOptions {
                     never("io.jshmem.runtime.network.udp.UdpSocketPoller*", "poll"),
                     never("io.jshmem.runtime.network.tcp.*", "read", "write", "select"),
                     never("io.jshmem.runtime.core.*", "poll", "on*"),
+                    never("io.jshmem.runtime.profile.CallTally", "on*"),
+                    never("io.jshmem.runtime.profile.ThreadProfile", "*Wait"),
                     // Inlined into each other, these take C2 a second, during which a PE has no core.
                     never("io.jshmem.spi.Memory", "copy"),
                     never("io.jshmem.spi.ArrayCopy*", "read", "write"),
