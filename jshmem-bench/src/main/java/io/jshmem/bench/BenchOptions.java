@@ -110,8 +110,10 @@ final class BenchOptions {
     @Option(
             names = "--repeat",
             paramLabel = "N",
-            description = "Make N passes over the rows, and give each an interval.")
-    int repeat = 1;
+            description =
+                    "Make N passes over the rows, and give each an interval. Default: 1; 3 with --native or --programs, unless --quick.")
+    @Nullable
+    Integer repeat;
 
     @Option(
             names = "--pair",
@@ -126,6 +128,9 @@ final class BenchOptions {
                     "Exit with status 1 unless the rows meet the limits in FILE, such as: put:bw 1m >= 1100 MB/s.")
     @Nullable
     Path limits;
+
+    @Option(names = "--wide", description = "Print every column. Without it, the tables fit in 120 characters.")
+    boolean wide;
 
     @Option(names = "--json", paramLabel = "FILE", description = "Write the result file, which compare reads.")
     @Nullable
@@ -174,7 +179,8 @@ final class BenchOptions {
     }
 
     int passes() {
-        return Category.within("--repeat", repeat, 1000);
+        boolean takesTurns = baseline.wanted() || programs != null;
+        return repeat != null ? Category.within("--repeat", repeat, 1000) : takesTurns && !quick ? 3 : 1;
     }
 
     TimeBudget budget() {

@@ -22,6 +22,7 @@ record Limits(List<Limit> limits) {
     static final Limits NONE = new Limits(List.of());
 
     private static final int MAX_CHARS = 1 << 20;
+    private static final int MAX_LINE_CHARS = 200;
     private static final Pattern LINE = Pattern.compile(
             "(?<routine>\\w+)(?: ?: ?(?<method>\\w+))?(?: (?<size>\\d.*?))?"
                     + " ?(?<bound>>=|<=|at least|at most) ?(?<value>\\d{1,3}(?:,\\d{3})+|\\d+)(?<fraction>\\.\\d+)? ?(?<unit>\\S+)");
@@ -82,6 +83,7 @@ record Limits(List<Limit> limits) {
             String line = lines.get(index)
                     .replaceFirst("#.*", "")
                     .replaceAll("\\h+", " ")
+                    .replace('\u03bc', '\u00b5')
                     .strip();
             String place = file + ":" + (index + 1);
             try {
@@ -121,7 +123,7 @@ record Limits(List<Limit> limits) {
 
     private static Limit parse(String place, String line, List<Benchmark> chosen) {
         Matcher parts = LINE.matcher(line.toLowerCase(Locale.ROOT));
-        if (!parts.matches() || !UNITS.containsKey(parts.group("unit"))) {
+        if (line.length() > MAX_LINE_CHARS || !parts.matches() || !UNITS.containsKey(parts.group("unit"))) {
             throw new IllegalArgumentException("not a limit. Write ROUTINE[:METHOD] [SIZE], >= or <=, a number,"
                     + " and ns, us, ms, s, MB/s, GB/s, Mbit/s, Gbit/s or calls/s, such as: put:bw 1m >= 1100 MB/s."
                     + " A comment starts with #");

@@ -3,6 +3,7 @@ package io.jshmem.bench;
 import io.jshmem.Shmem;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Run;
+import io.jshmem.bench.result.MethodNames;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.RowColumns;
 import io.jshmem.bench.result.Skipped;
@@ -16,35 +17,41 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 
-/** What bench prints: a header, and an aligned table for each category. */
-final class ResultTables {
-
-    private static final Set<String> IN_COLUMNS = Set.of(Run.ALLOCATED, Run.PE_MIN, Run.PE_MEAN, Run.PE_MAX);
-
-    private ResultTables() {}
-
-    static void printHeader(Shmem shmem, Map<String, String> environment, PrintWriter out) {
-        out.println(Shmem.name() + ": " + Units.counted(shmem.nPes(), "PE") + ", transport " + shmem.transport());
-        environment.forEach((name, value) -> out.printf("  %-15s %s%n", name, value));
-        out.println("Times are of one call. Where batch is above 1, p50, p99 and max are of batch means.");
-        out.println("MB is 10^6 bytes; alloc B is the bytes that a call allocates on the Java heap.");
-        out.println("bibw adds both directions. A pingpong is the whole trip, and counts one message's bytes.");
-        out.println("An all-to-all counts the bytes that one PE sends to one other.");
+/**
+ * What bench prints: a header, and an aligned table for each category.
+ *
+ * @param wide whether the tables have every column, however long their lines then are
+ */
+record ResultTables(PrintWriter out, boolean wide) {
+    void printHeader(Shmem shmem, Map<String, String> environment) {
+        println(Shmem.name() + ": " + Units.counted(shmem.nPes(), "PE") + ", transport " + shmem.transport());
+        environment.forEach((name, value) -> println("  %-15s %s".formatted(name, value)));
+        println("Times are of one call. Short calls are timed in batches, so their percentiles are of batch means.");
+        println(
+                "MB is 10^6 bytes. bibw adds both directions. A pingpong is the whole trip, and counts one message's bytes.");
+        println("An all-to-all counts the bytes that one PE sends to one other. "
+                + (wide ? "alloc B is what a call allocates on the Java heap." : "--wide shows every column."));
         out.flush();
     }
 
-    static void print(Category category, List<ResultRow> rows, List<Skipped> skipped, PrintWriter out) {
+    void print(Category category, List<ResultRow> rows, List<Skipped> skipped) {
+        List<ResultRow> own = rows.stream()
+                .filter(row -> row.category().equals(category.name()))
+                .toList();
         out.println();
-        out.println("== " + category.name() + ": " + category.summary());
-        TextTable.lines(columns(), rows).forEach(out::println);
+        println("== " + category.name() + ": " + category.summary());
+        TextTable.lines(columns(own), own).forEach(this::println);
         skipped.stream()
                 .filter(one -> one.category().equals(category.name()))
-                .forEach(one -> out.println("skipped " + one.routine() + " " + one.method() + ": " + one.reason()));
-
+                .forEach(one -> println("skipped " + one.routine() + " " + one.method() + ": " + one.reason()));
         out.flush();
     }
 
-    private static List<TableColumn<ResultRow>> columns() {
+    private void println(String line) {
+        (wide ? List.of(line) : TextTable.wrap(line)).forEach(out::println);
+    }
+
+    private List<TableColumn<ResultRow>> columns(List<ResultRow> rows) {
         List<TableColumn<ResultRow>> columns = new ArrayList<>();
         columns.add(TableColumn.text("routine", ResultRow::routine));
         columns.add(TableColumn.text("type", ResultRow::type));
@@ -52,24 +59,30 @@ final class ResultTables {
         columns.add(RowColumns.SIZE);
         columns.add(RowColumns.BATCH);
         columns.addAll(RowColumns.TIMES);
-        columns.add(TableColumn.time("PE min", row -> row.figures().get(Run.PE_MIN)));
-        columns.add(TableColumn.time("PE mean", row -> row.figures().get(Run.PE_MEAN)));
-        columns.add(TableColumn.time("PE max", row -> row.figures().get(Run.PE_MAX)));
+        columns.addAll(RowColumns.TIMES_OF_PES);
         columns.add(TableColumn.number(
                 "calls/s", row -> row.spread().maxNs() == null ? null : row.callsPerSecond(), Units::count));
         columns.add(RowColumns.BANDWIDTH);
         columns.add(TableColumn.number("alloc B", row -> row.figures().get(Run.ALLOCATED), Units::number));
-        columns.add(TableColumn.text("", ResultTables::remarks));
+        columns.addAll(RowColumns.CORES);
+        columns.add(TableColumn.text("", this::remarks));
+        boolean repeated = rows.stream().anyMatch(row -> row.spread().lowNs() != null);
+        Set<String> spread = repeated ? Set.of("low", "high") : Set.of("p50", "p99");
+        Set<String> main = Set.of("routine", "type", "method", "size", "mean", "bandwidth", "");
+        columns.removeIf(column -> !wide && !main.contains(column.title()) && !spread.contains(column.title()));
         return columns;
     }
 
-    private static String remarks(ResultRow row) {
+    private String remarks(ResultRow row) {
         StringJoiner remarks = new StringJoiner(", ");
+        if (!wide && row.method().equals(MethodNames.MESSAGE_RATE)) {
+            remarks.add(Units.count(row.callsPerSecond()) + " calls/s");
+        }
         if (row.stride() > 0) {
             remarks.add("stride " + row.stride());
         }
         row.figures().forEach((name, value) -> {
-            if (!IN_COLUMNS.contains(name)) {
+            if (!RowColumns.shows(name) && !name.equals(Run.ALLOCATED)) {
                 remarks.add(name + " "
                         + (value == Math.rint(value) ? Long.toString(value.longValue()) : Units.number(value)));
             }

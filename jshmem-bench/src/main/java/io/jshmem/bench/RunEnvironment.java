@@ -1,8 +1,9 @@
 package io.jshmem.bench;
 
 import io.jshmem.Shmem;
-import io.jshmem.bench.harness.Harness;
+import io.jshmem.bench.harness.HostNames;
 import io.jshmem.bench.harness.Pairing;
+import io.jshmem.bench.result.Reliability;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.Units;
 import java.io.IOException;
@@ -25,8 +26,9 @@ final class RunEnvironment {
     private RunEnvironment() {}
 
     static Map<String, String> describe(Shmem shmem, BenchRequest request) {
-        Pairing pairing = Pairing.of(request.rowOptions.pair(), Harness.hostOfPe(shmem));
-        Map<String, List<Integer>> hosts = Pairing.pesByHost(Harness.hostOfPe(shmem));
+        List<String> hostOfPe = HostNames.ofPes(shmem);
+        Pairing pairing = Pairing.of(request.rowOptions.pair(), hostOfPe);
+        Map<String, List<Integer>> hosts = Pairing.pesByHost(hostOfPe);
         int cores = Runtime.getRuntime().availableProcessors();
         int here = hosts.values().iterator().next().size();
         Map<String, String> entries = new LinkedHashMap<>();
@@ -45,8 +47,8 @@ final class RunEnvironment {
                     : !shmem.hostName(lead).equals(shmem.hostName(partner)) || Results.isNetworkOnly(shmem.transport());
             entries.put(
                     "pair",
-                    "PE " + lead + " on " + shmem.hostName(lead) + " and PE " + partner + " on "
-                            + shmem.hostName(partner) + (remote ? ", over the network" : ", through shared memory"));
+                    "PE " + lead + " on " + hostOfPe.get(lead) + " and PE " + partner + " on " + hostOfPe.get(partner)
+                            + (remote ? ", over the network" : ", through shared memory"));
         }
         IntStream.concat(IntStream.of(Math.max(0, partner)), IntStream.range(0, shmem.nPes()))
                 .filter(pe -> isRemote(shmem, pe))
@@ -54,7 +56,7 @@ final class RunEnvironment {
                 .ifPresent(pe -> entries.put("network", describe(shmem.route(pe))));
         entries.put("cpu", processor() + ", " + Units.counted(cores, "core"));
         entries.put(
-                "oversubscribed",
+                Reliability.OVERSUBSCRIBED,
                 here > cores
                         ? "yes: " + here + " PEs on " + Units.counted(cores, "core")
                                 + ", so times include waiting for a core"
@@ -67,7 +69,7 @@ final class RunEnvironment {
                                 .map(MemoryManagerMXBean::getName)
                                 .collect(Collectors.joining(" + ")));
         entries.put("heap", (shmem.heap().capacity() >> 10) + " KiB per PE");
-        entries.put("options", String.join(" ", request.arguments));
+        entries.put(Reliability.OPTIONS, String.join(" ", request.arguments));
         entries.put("date", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
         return entries;
     }

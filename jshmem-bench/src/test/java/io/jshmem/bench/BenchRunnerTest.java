@@ -9,6 +9,7 @@ import io.jshmem.bench.result.Percentile;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
+import io.jshmem.bench.result.TextTable;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -69,6 +70,9 @@ class BenchRunnerTest {
         List<String> table = text.lines()
                 .filter(line -> line.matches("(routine|shmem_get) .*"))
                 .toList();
+        assertThat(text.lines().filter(line -> !line.contains(directory.toString())))
+                .allMatch(line -> line.length() <= TextTable.WIDTH);
+        assertThat(table.getFirst()).matches("routine +type +method +size +mean +p50 +bandwidth");
         int end = table.getFirst().indexOf("size") + "size".length();
         assertThat(table).map(line -> line.substring(end - 5, end)).containsExactly(" size", "  8 B", "1 KiB");
         Results results = ResultJson.read(directory.resolve("r.json"));
@@ -99,6 +103,7 @@ class BenchRunnerTest {
                 "20",
                 "--repeat",
                 "3",
+                "--wide",
                 "--json",
                 directory + "/r.json");
 
@@ -118,7 +123,36 @@ class BenchRunnerTest {
         assertThat(text)
                 .containsOnlyOnce("== remote")
                 .containsPattern("mean +low +high +p50 +max +PE min +PE mean +PE max");
-        assertThat(text.substring(text.indexOf("== Summary of 2 rows")).lines()).hasSize(3);
+        assertThat(text.substring(text.indexOf("== Summary: ")))
+                .hasLineCount(3)
+                .containsPattern("get +\\S+ .s +shmem_g +latency +8 B")
+                .containsPattern("barrier +\\S+ .s +shmem_barrier_all +latency");
+    }
+
+    @Test
+    void theNativeBaselineTakesTurnsWithOurPasses() throws IOException {
+        Path compiler = Files.writeString(directory.resolve("cc"), "#!/bin/sh\ntouch \"$3\"\n");
+        Path launcher = Files.writeString(directory.resolve("run"), """
+                #!/bin/sh
+                [ "$1" = --version ] && exit
+                printf '{"format": 1, "results": [{"routine": "shmem_g", "method": "latency", "bytes": 8, "mean_ns": %s}\\n]}\\n' \\
+                  "$(echo >> "$0.calls"; wc -l < "$0.calls")" > "$4"
+                """);
+        assertThat(compiler.toFile().setExecutable(true) && launcher.toFile().setExecutable(true))
+                .isTrue();
+
+        String text = run(
+                true,
+                ("--bench g:latency --quick --ntimes 5 --repeat 2 --oshcc " + compiler + " --oshrun " + launcher
+                                + " --native-json " + directory + "/n.json")
+                        .split(" "));
+
+        assertThat(text)
+                .containsSubsequence(
+                        "0/2", "pass 1 of 2", "1/2", "pass 2 of 2", "== remote", "jshmem against native: ");
+        assertThat(ResultJson.read(directory.resolve("n.json")).rows())
+                .map(row -> row.lowNs() + " to " + row.highNs())
+                .containsExactly("1.0 to 2.0");
     }
 
     @Test

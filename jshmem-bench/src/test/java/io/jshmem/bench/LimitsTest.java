@@ -3,11 +3,14 @@ package io.jshmem.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.result.ResultRow;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -44,6 +47,24 @@ class LimitsTest {
             """)
     void aLimitHoldsForEveryRowThatItNamesAndMustNameOne(String line, int misses) throws IOException {
         assertThat(missed(line)).hasSize(misses);
+    }
+
+    @Test
+    void aDamagedFileIsReadOrRefusedInOurOwnWords() throws IOException {
+        List<Benchmark> chosen = new BenchRequest(BenchmarkCatalog.categories(), "--bench", "put").benchmarks();
+        Random random = new Random(Long.getLong("fuzz.seed", 1));
+        for (int round = 0; round < Integer.getInteger("fuzz.rounds", 300); round++) {
+            String text = Mutations.of("# Ours\nput:bw 1.5m >= 1,100.5 MB/s\nshmem_put at most 20 us # note\n", random);
+            Path file = Files.write(directory.resolve("limits"), text.getBytes(StandardCharsets.UTF_8));
+            try {
+                Limits.read(file, chosen).missed(ROWS);
+            } catch (IllegalArgumentException e) {
+                assertThat(e.getMessage())
+                        .as(text)
+                        .matches(".*limits(:\\d+: (not a limit|.* is not (a size|among))| has no limit| is over).*")
+                        .hasSizeLessThan(500);
+            }
+        }
     }
 
     @Test

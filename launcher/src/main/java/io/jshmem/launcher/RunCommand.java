@@ -4,6 +4,7 @@ import io.jshmem.ShmemException;
 import io.jshmem.bench.BenchMain;
 import io.jshmem.bench.baseline.HostLayout;
 import io.jshmem.bench.baseline.ProgramJobs;
+import io.jshmem.bench.harness.HostNames;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.launcher.placement.Placement;
 import io.jshmem.launcher.remote.AgentCommand;
@@ -246,7 +247,7 @@ final class RunCommand {
     /** Returns the JVM options that let {@code bench --native} start its job as this one is started. */
     private List<String> forNativeLauncher(List<String> placement, RemoteShell shell) {
         return List.of(
-                "-D" + HostLayout.LOGINS + "=" + String.join(" ", new LinkedHashSet<>(placement)),
+                "-D" + HostNames.LOGINS + "=" + String.join(" ", new LinkedHashSet<>(placement)),
                 "-D" + HostLayout.AGENT + "=" + (options.launchAgent == null ? "" : shell.text()),
                 "-D" + HostLayout.IFACE + "=" + (settings.isSet(Setting.IFACE) ? settings.text(Setting.IFACE) : ""));
     }

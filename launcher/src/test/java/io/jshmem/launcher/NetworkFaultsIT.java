@@ -125,7 +125,7 @@ class NetworkFaultsIT extends SshWorkbench {
         assertThat(run.exits(0).out())
                 .contains("Running it as shipped", "Running it tuned")
                 .doesNotContain("Leaving out");
-        assertThat(run.lines().getLast()).containsPattern("geometric mean \\d");
+        assertThat(run.out()).containsPattern("jshmem against native: \\d+ faster");
     }
 
     private LauncherRun job(String options, String name) throws Exception {

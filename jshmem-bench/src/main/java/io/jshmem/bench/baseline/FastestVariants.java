@@ -12,12 +12,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** Merges the launch variants into one column. Each row is the fastest, and its note names the variant. */
 final class FastestVariants {
     private final String transport;
     private final String version;
-    private final Map<RowKey, ResultRow> rows = new LinkedHashMap<>();
+    private final List<ResultRow> passes = new ArrayList<>();
     private final Set<Skipped> failed = new LinkedHashSet<>();
     private final Map<String, String> commands = new LinkedHashMap<>();
     private String implementation = "";
@@ -29,24 +31,35 @@ final class FastestVariants {
         this.version = version;
     }
 
-    void add(String variant, String command, List<Results> passes) {
-        commands.put(commands.isEmpty() ? "command" : variant + " command", command);
-        implementation = passes.getFirst().implementation();
-        pes = passes.getFirst().pes();
-        passes.forEach(pass -> failed.addAll(pass.skipped()));
-        for (ResultRow row : PassMerger.merge(
-                passes.stream().flatMap(pass -> pass.rows().stream()).toList())) {
-            rows.merge(
-                    RowKey.of(row), row.withNote(variant), (one, other) -> other.meanNs() < one.meanNs() ? other : one);
+    /** Adds one or more passes of a variant. */
+    void add(String variant, String command, Results run) {
+        if (!commands.containsValue(command)) {
+            commands.put(commands.isEmpty() ? "command" : variant + " command", command);
         }
+        implementation = run.implementation();
+        pes = run.pes();
+        failed.addAll(run.skipped());
+        run.rows().forEach(row -> passes.add(row.withNote(variant)));
     }
 
-    Results results(Results ours) {
+    List<ResultRow> passes() {
+        return passes;
+    }
+
+    /** Returns the column, made of the passes that {@code selection} keeps. */
+    Results results(List<ResultRow> ours, UnaryOperator<List<ResultRow>> selection) {
+        Map<RowKey, ResultRow> rows = new LinkedHashMap<>();
+        selection.apply(passes).stream()
+                .collect(Collectors.groupingBy(ResultRow::note, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .forEach(variant -> PassMerger.merge(variant)
+                        .forEach(row -> rows.merge(
+                                RowKey.of(row), row, (one, other) -> other.meanNs() < one.meanNs() ? other : one)));
         Set<String> tried = new HashSet<>();
         rows.values().forEach(row -> tried.add(row.routine() + " " + row.method()));
         failed.forEach(one -> tried.add(one.routine() + " " + one.method()));
         List<Skipped> skipped = new ArrayList<>(failed);
-        for (ResultRow row : ours.rows()) {
+        for (ResultRow row : ours) {
             if (tried.add(row.routine() + " " + row.method())) {
                 skipped.add(new Skipped(
                         row.category(), row.routine(), row.method(), "not in the native baseline for this library"));

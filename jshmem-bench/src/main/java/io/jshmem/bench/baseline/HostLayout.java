@@ -1,5 +1,6 @@
 package io.jshmem.bench.baseline;
 
+import io.jshmem.bench.harness.HostNames;
 import io.jshmem.bench.harness.Pairing;
 import java.io.File;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.net.InetAddress;
 import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -41,9 +41,8 @@ public record HostLayout(
     }
 
     /** The system properties in which {@code jshmemrun} tells the PEs of {@code bench} what it was given. */
-    public static final String LOGINS = "jshmemrun.logins";
-
     public static final String AGENT = "jshmemrun.agent";
+
     public static final String IFACE = "jshmemrun.iface";
 
     private static final int DISCARD_PORT = 9;
@@ -51,15 +50,7 @@ public record HostLayout(
     /** Describes the job that this JVM was PE 0 of. */
     public static HostLayout of(List<String> hostOfPe) {
         var hosts = Pairing.pesByHost(hostOfPe);
-        List<String> given = List.of(System.getProperty(LOGINS, "").split(" "));
-        // Two logins may have led to one host.
-        List<String> logins = new ArrayList<>(hosts.keySet());
-        for (int host = 0; given.size() == hosts.size() && host < given.size(); host++) {
-            // The launcher's own host may be another than this one.
-            if (!given.get(host).matches("(.*@)?(|localhost|127\\..*|\\[?::1]?)")) {
-                logins.set(host, given.get(host));
-            }
-        }
+        List<String> logins = HostNames.logins(List.copyOf(hosts.keySet()));
         String[] devices = new File("/sys/class/infiniband").list();
         return new HostLayout(
                 logins,

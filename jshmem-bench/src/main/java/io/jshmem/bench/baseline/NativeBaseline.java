@@ -2,14 +2,13 @@ package io.jshmem.bench.baseline;
 
 import static java.util.Objects.requireNonNull;
 
-import io.jshmem.bench.compare.LabelledResults;
 import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.harness.TimeBudget;
+import io.jshmem.bench.result.CoreConditions;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.Skipped;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -25,9 +24,8 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Builds the C version of the measured rows, runs each launch variant {@code passes} times, and reads the results. */
+/** Builds the C version of the measured rows, runs it, and reads the results. */
 public record NativeBaseline(
         BaselineOptions options,
         TimeBudget budget,
@@ -36,7 +34,7 @@ public record NativeBaseline(
         Pairing pairing,
         PrintWriter out) {
     private static final List<String> SOURCES =
-            List.of("main.c", "rows.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
+            List.of("main.c", "rows.c", "cores.c", "transfers.c", "atomics.c", "collectives.c", "others.c");
     private static final String HEADER = "baseline.h";
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
     private static final int MAX_FAILURES = 10;
@@ -44,42 +42,11 @@ public record NativeBaseline(
     /** The last line of a whole result file. */
     private static final String END = "\n]}\n";
 
-    /**
-     * Returns the native library's results for those of our rows that the baseline and the library have: first on our kind of
-     * transport, then on its own if that may be another.
-     *
-     * @throws IOException with a message for the user, if the baseline cannot be built or started, or fails again and again
-     */
-    public List<LabelledResults> run(Results ours) throws IOException {
-        return inTemporaryDirectory((directory, runner) -> {
-            out.println();
-            out.println("Building the native baseline with " + options.compiler());
-            PlanHeader plan = new PlanHeader(ours.rows());
-            extract(HEADER, directory);
-            Files.writeString(directory.resolve("plan.h"), plan.header(budget, pairing, hostLayout.order()));
-            return launchAll(ours, plan, build(SOURCES, List.of("-O2"), directory, runner), runner);
-        });
-    }
-
-    /** Work that needs a temporary directory, and a runner whose log is in it. */
-    interface Work<T> {
-        T run(Path directory, CommandRunner runner) throws IOException;
-    }
-
-    <T> T inTemporaryDirectory(Work<T> work) throws IOException {
-        // Other hosts must see the program, and the working directory is what they share with this one.
-        Path directory = (hostLayout.logins().size() == 1
-                        ? Files.createTempDirectory("jshmem-baseline-")
-                        : Files.createTempDirectory(Path.of(""), "jshmem-baseline-"))
-                .toAbsolutePath();
-        Thread hook = new Thread(() -> delete(directory));
-        Runtime.getRuntime().addShutdownHook(hook);
-        try {
-            return work.run(directory, new CommandRunner(directory.resolve("log")));
-        } finally {
-            delete(directory);
-            ShutdownHooks.remove(hook);
-        }
+    /** Builds the baseline for some of our rows. */
+    Path build(PlanHeader plan, BuildDirectory directory) throws IOException {
+        extract(HEADER, directory.path);
+        Files.writeString(directory.path.resolve("plan.h"), plan.header(budget, pairing, hostLayout.order()));
+        return build(SOURCES, List.of("-O2"), directory.path, directory.runner);
     }
 
     Path build(List<String> sources, List<String> flags, Path directory, CommandRunner runner) throws IOException {
@@ -144,41 +111,8 @@ public record NativeBaseline(
         return environment;
     }
 
-    private List<LabelledResults> launchAll(Results ours, PlanHeader plan, Path program, CommandRunner runner)
-            throws IOException {
-        String version = openMpiVersion(program, runner);
-        Map<String, FastestVariants> columns = new LinkedHashMap<>();
-        for (NativeLaunch launch : launches(ours, version)) {
-            String shown = describe(launch);
-            out.println(("Running it " + launch.variant()).strip() + ": " + shown);
-            out.flush();
-            List<String> command = new ArrayList<>(command(launch));
-            command.add(program.toString());
-            Map<String, String> environment = environment(launch);
-            List<Results> runs = new ArrayList<>();
-            try {
-                while (runs.size() < passes) {
-                    runs.add(
-                            runPlan(plan.rows(), command, environment, program.resolveSibling("results.json"), runner));
-                }
-            } catch (IOException e) {
-                if (columns.isEmpty()) {
-                    throw e;
-                }
-                out.println("Leaving out " + launch.label() + ", " + launch.variant() + ": " + e.getMessage());
-                continue;
-            }
-            columns.computeIfAbsent(launch.label(), _ -> new FastestVariants(launch.transport(), version))
-                    .add(launch.variant(), shown, runs);
-        }
-        return columns.entrySet().stream()
-                .map(column ->
-                        new LabelledResults(column.getKey(), column.getValue().results(ours)))
-                .toList();
-    }
-
     /** Runs the baseline. Where the library crashes, hangs or gives wrong data, it starts again at the next routine. */
-    private Results runPlan(
+    Results runPlan(
             List<ResultRow> plan,
             List<String> command,
             Map<String, String> environment,
@@ -212,7 +146,7 @@ public record NativeBaseline(
                         + ". " + options.launcher() + " printed:" + System.lineSeparator() + runner.output());
             }
             Results part = ResultJson.parse("the native baseline's results", complete ? text : text + END);
-            rows.addAll(part.rows());
+            part.rows().forEach(row -> rows.add(CoreConditions.normalize(row)));
             if (complete) {
                 return new Results(part.implementation(), part.pes(), "", Map.of(), rows, List.copyOf(failed), null);
             }
@@ -258,11 +192,5 @@ public record NativeBaseline(
             Files.copy(in, directory.resolve(name));
         }
         return directory.resolve(name);
-    }
-
-    private static void delete(Path directory) {
-        File[] files = directory.toFile().listFiles();
-        Stream.of(files == null ? new File[0] : files).forEach(File::delete);
-        directory.toFile().delete();
     }
 }

@@ -3,6 +3,7 @@ package io.jshmem.bench.baseline;
 import io.jshmem.bench.harness.CType;
 import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.harness.TimeBudget;
+import io.jshmem.bench.result.CoreConditions;
 import io.jshmem.bench.result.ResultRow;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +29,8 @@ record PlanHeader(List<ResultRow> rows) {
         text.append(
                 "#define MIN_SAMPLES " + budget.minSamples() + "\n#define EXACT_SAMPLES " + budget.samples() + "\n");
         text.append("#define PES " + order.size() + "\n#define LEAD " + numbers[pairing.lead()] + "\n");
+        boolean hops = rows.stream().anyMatch(row -> CoreConditions.of(row).hopNs() > 0);
+        text.append("#define TIMES_HOPS " + (hops ? 1 : 0) + "\n");
         text.append(array(
                 "partners", order, pe -> pairing.partner(pe) == Pairing.NONE ? -1 : numbers[pairing.partner(pe)]));
         text.append(array("successors", order, pe -> numbers[(pe + 1) % numbers.length]));

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,6 @@ public final class ProgramJobs {
     public static final String LAUNCHER_WORD = "jshmemrun.word.";
 
     private static final String CATEGORY = "programs";
-    private static final int RUNS = 3;
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final Pattern RESULT = Pattern.compile("verified (\\d+) items in (\\d+) ns");
     private static final Pattern LIBRARY = Pattern.compile("library (.*)");
@@ -69,7 +69,9 @@ public final class ProgramJobs {
      * @throws IOException with a message for the user, if the C programs cannot be built
      */
     public List<LabelledResults> run(List<WholeProgram> programs, Results job) throws IOException {
-        return baseline.inTemporaryDirectory((directory, runner) -> {
+        try (BuildDirectory build = new BuildDirectory(baseline.hostLayout())) {
+            Path directory = build.path;
+            CommandRunner runner = build.runner;
             Side java = new Side("jshmem", null, launcherCommand(job));
             List<Side> sides = new ArrayList<>(List.of(java));
             String version = "";
@@ -89,9 +91,8 @@ public final class ProgramJobs {
                 }
             }
             out.println("== programs: each in a fresh job; the kernel's rate, and the whole command's time");
-            int runs = baseline.passes() > 1 ? baseline.passes() : quick ? 1 : RUNS;
             for (WholeProgram program : programs) {
-                for (int run = 0; run < runs; run++) {
+                for (int run = 0; run < baseline.passes(); run++) {
                     for (Side side : sides) {
                         if (side.failed.stream().noneMatch(one -> one.routine().equals(program.label()))) {
                             runJob(program, side, directory, runner);
@@ -101,7 +102,7 @@ public final class ProgramJobs {
                 sides.forEach(side -> print(program, side));
             }
             return results(sides, job, version);
-        });
+        }
     }
 
     private List<String> launcherCommand(Results job) {
@@ -220,11 +221,12 @@ public final class ProgramJobs {
                         .add(
                                 launch.variant(),
                                 baseline.describe(launch),
-                                List.of(new Results(library, job.pes(), "", Map.of(), side.rows, side.failed, null)));
+                                new Results(library, job.pes(), "", Map.of(), side.rows, side.failed, null));
             }
         }
         List<LabelledResults> all = new ArrayList<>(List.of(new LabelledResults(java.name, ours)));
-        columns.forEach((label, column) -> all.add(new LabelledResults(label, column.results(ours))));
+        columns.forEach((label, column) ->
+                all.add(new LabelledResults(label, column.results(ours.rows(), UnaryOperator.identity()))));
         return all;
     }
 }

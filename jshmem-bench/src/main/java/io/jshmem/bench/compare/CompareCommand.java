@@ -1,8 +1,14 @@
 package io.jshmem.bench.compare;
 
 import io.jshmem.bench.result.ResultFileException;
+import io.jshmem.bench.result.Units;
+import java.io.CharArrayWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,11 +27,15 @@ import picocli.CommandLine.Parameters;
         name = "jshmemrun compare",
         sortOptions = false,
         description = {
-            "Compares jshmem result files and the saved output of the OSU OpenSHMEM benchmarks and shmembench.",
+            "Compares jshmem's result files (JSON or CSV) and the saved output of the OSU OpenSHMEM benchmarks and shmembench.",
             "A ratio is a file's time over the first file's: above 1, the first is faster."
         },
         exitCodeListHeading = "Exit status:%n",
-        exitCodeList = {"0:compared", "1:--fail-below was not met", "2:a wrong command line or an unusable file"})
+        exitCodeList = {
+            "0:compared",
+            "1:--fail-below was not met",
+            "2:a wrong command line or a file that cannot be read or written"
+        })
 public final class CompareCommand implements Callable<Integer> {
     private static final int BELOW_THRESHOLD = 1;
     private static final int BAD_INPUT = 2;
@@ -38,6 +48,9 @@ public final class CompareCommand implements Callable<Integer> {
             paramLabel = "NAME",
             description = "Names the files, in their order. Files of one name share a column.")
     private List<String> labels = new ArrayList<>();
+
+    @Option(names = "--unpaired", description = "Lists the rows that only one file has.")
+    private boolean unpaired;
 
     @Option(names = "--html", paramLabel = "F", description = "Writes a self-contained report.")
     private @Nullable Path html;
@@ -52,7 +65,7 @@ public final class CompareCommand implements Callable<Integer> {
             names = "--fail-below",
             paramLabel = "RATIO",
             description =
-                    "Exits with 1 if a ratio is below RATIO even within the intervals, if there is none, if the first file"
+                    "Exits with 1 if a ratio is below RATIO by more than its noise, if there is none, if the first file"
                             + " lacks a row that another has, or if PE counts differ.")
     private @Nullable Double failBelow;
 
@@ -62,29 +75,29 @@ public final class CompareCommand implements Callable<Integer> {
             description = "Shows this help.")
     boolean help;
 
-    private final Writer report;
-    private final PrintWriter out;
+    private final Format report;
+    private final Writer out;
     private final PrintWriter err;
 
-    private CompareCommand(Writer report, PrintWriter out, PrintWriter err) {
+    private CompareCommand(Format report, Writer out, PrintWriter err) {
         this.report = report;
         this.out = out;
         this.err = err;
     }
 
     /** Runs the command on the words that follow {@code compare}, and returns its exit status. {@code report} writes the HTML. */
-    public static int run(String[] args, Writer report) {
+    public static int run(String[] args, Format report) {
         return run(
                 args,
                 report,
-                new PrintWriter(System.out, false, System.out.charset()),
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), System.out.charset()),
                 new PrintWriter(System.err, true, System.err.charset()));
     }
 
-    static int run(String[] args, Writer report, PrintWriter out, PrintWriter err) {
+    static int run(String[] args, Format report, Writer out, PrintWriter err) {
         return new CommandLine(new CompareCommand(report, out, err))
                 .setExpandAtFiles(false)
-                .setOut(out)
+                .setOut(new PrintWriter(out))
                 .setErr(err)
                 .execute(args);
     }
@@ -106,8 +119,7 @@ public final class CompareCommand implements Callable<Integer> {
             warnings.forEach(warning -> err.println(ComparisonText.printable("Warning: " + warning)));
             return reject(String.valueOf(e.getMessage()));
         }
-        ComparisonText.printRows(comparison, out);
-        ComparisonText.printSummary(comparison, out);
+        boolean printed = print(comparison);
         try {
             write(comparison, json, ComparisonFiles::writeJson);
             write(comparison, csv, ComparisonFiles::writeCsv);
@@ -115,7 +127,27 @@ public final class CompareCommand implements Callable<Integer> {
         } catch (ResultFileException e) {
             return reject(String.valueOf(e.getMessage()));
         }
+        if (!printed) {
+            return BAD_INPUT;
+        }
         return failBelow == null ? 0 : checkThreshold(comparison, failBelow);
+    }
+
+    /** Tells whether the text was written. A reader that has seen enough, as {@code head} does, is no failure. */
+    private boolean print(Comparison comparison) {
+        CharArrayWriter text = new CharArrayWriter();
+        new ComparisonText(comparison, new PrintWriter(text)).print(unpaired);
+        try {
+            text.writeTo(out);
+            out.flush();
+            return true;
+        } catch (IOException e) {
+            if ("Broken pipe".equals(e.getMessage())) {
+                return true;
+            }
+            reject("the standard output cannot be written: " + e.getMessage());
+            return false;
+        }
     }
 
     private List<LabelledResults> readSources(List<String> warnings) throws IOException {
@@ -127,11 +159,11 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     /** Writes a comparison in one format. */
-    public interface Writer {
+    public interface Format {
         void write(Comparison comparison, Path file) throws IOException;
     }
 
-    private static void write(Comparison comparison, @Nullable Path file, Writer writer) throws ResultFileException {
+    private static void write(Comparison comparison, @Nullable Path file, Format writer) throws ResultFileException {
         try {
             if (file != null) {
                 writer.write(comparison, file);
@@ -166,6 +198,11 @@ public final class CompareCommand implements Callable<Integer> {
     private int checkThreshold(Comparison comparison, double minRatio) {
         List<String> failures = RatioThreshold.failures(comparison, minRatio);
         failures.forEach(failure -> err.println(ComparisonText.printable(failure)));
+        long undecided = RatioThreshold.undecided(comparison, minRatio);
+        if (undecided > 0) {
+            err.println("Not judged: " + Units.counted((int) undecided, "ratio") + " below " + minRatio
+                    + " but within noise");
+        }
         return failures.isEmpty() ? 0 : BELOW_THRESHOLD;
     }
 

@@ -3,15 +3,19 @@ package io.jshmem.bench.compare;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.jshmem.bench.result.LinkChanges;
+import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.TableColumn;
+import io.jshmem.bench.result.Units;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Sets of results with their rows lined up. Rows share a line only if routine, method and size are equal.
@@ -55,7 +59,28 @@ public record Comparison(List<LabelledResults> sources, List<ComparisonRow> line
                 warnings.add(source.label() + " does not give its PE count: check that it matches");
             }
         }
+        long unlike = lines.stream().filter(ComparisonRow::hasUnlikeCores).count();
+        if (unlike > 0) {
+            warnings.add("in " + Units.counted((int) unlike, "pair")
+                    + " the cores were busy, or placed differently. What that may explain counts as noise");
+        }
         return new Comparison(List.copyOf(sources), inSweepOrder(lines), List.copyOf(warnings));
+    }
+
+    /** Returns the sources that are compared with the first. */
+    public IntStream others() {
+        return IntStream.range(1, sources.size());
+    }
+
+    /** Returns what differs between the links of the first source and those of another, if both have tested them. */
+    public List<String> linkChanges(int source) {
+        LabelledResults first = sources.getFirst();
+        LabelledResults other = sources.get(source);
+        LinkMap ours = first.results().links();
+        LinkMap theirs = other.results().links();
+        return ours == null || theirs == null
+                ? List.of()
+                : LinkChanges.between(first.label(), ours, other.label(), theirs);
     }
 
     /** Returns the lines to show side by side: the paired ones, or all when there is one source. */
@@ -77,12 +102,17 @@ public record Comparison(List<LabelledResults> sources, List<ComparisonRow> line
         List<TableColumn<ComparisonRow>> columns = ComparisonRow.nameColumns();
         for (int index = 0; index < sources.size(); index++) {
             int source = index;
-            columns.add(TableColumn.time(sources.get(source).label(), line -> line.meanNs(source)));
+            columns.add(new TableColumn<>(
+                    sources.get(source).label(),
+                    TableColumn.Kind.NUMBER,
+                    line -> line.text(source),
+                    line -> line.meanNs(source)));
             if (source > 0) {
-                columns.add(TableColumn.ratio(line -> line.ratio(source).orElse(null)));
+                columns.add(TableColumn.ratio(
+                        line -> line.ratio(source).map(Ratio::value).orElse(null)));
             }
         }
-        columns.add(TableColumn.text(noteTitle, line -> line.isNoisy() ? "noisy" : ""));
+        columns.add(TableColumn.text(noteTitle, ComparisonRow::note));
         return columns;
     }
 

@@ -12,12 +12,15 @@ import io.jshmem.bench.result.Results;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Writes a comparison for other programs: every row, paired or not, with times in nanoseconds. */
 final class ComparisonFiles {
     private static final String CSV_HEADER =
-            "category,routine,type,method,bytes,stride,label,paired,mean_ns,ratio,batch,p50_ns,p99_ns,max_ns,note";
+            "category,routine,type,method,bytes,stride,label,paired,mean_ns,ratio,batch,p50_ns,p99_ns,max_ns,note,"
+                    + "ratio_low,ratio_high,outcome";
 
     private ComparisonFiles() {}
 
@@ -49,6 +52,7 @@ final class ComparisonFiles {
     private static ObjectNode describe(Comparison comparison, ComparisonRow line, int source) {
         ResultRow row = requireNonNull(line.cell(source));
         ResultRow.Spread spread = row.spread();
+        Optional<Ratio> ratio = line.ratio(source);
         ObjectNode value = JsonNodeFactory.instance
                 .objectNode()
                 .put("label", comparison.sources().get(source).label())
@@ -62,7 +66,13 @@ final class ComparisonFiles {
                 .put("max_ns", spread.maxNs())
                 .put("low_ns", spread.lowNs() == null ? null : Double.valueOf(row.lowNs()))
                 .put("high_ns", spread.highNs() == null ? null : Double.valueOf(row.highNs()))
-                .put("ratio", line.ratio(source).orElse(null))
+                .put("ratio", ratio.map(Ratio::value).orElse(null))
+                .put("ratio_low", ratio.map(Ratio::low).orElse(null))
+                .put("ratio_high", ratio.map(Ratio::high).orElse(null))
+                .put(
+                        "outcome",
+                        ratio.map(one -> one.outcome().name().toLowerCase(Locale.ROOT))
+                                .orElse(null))
                 .put("note", row.note().isEmpty() ? null : row.note())
                 .removeNulls();
         return row.meanNs() == 0 ? value.putNull("mean_ns") : value;

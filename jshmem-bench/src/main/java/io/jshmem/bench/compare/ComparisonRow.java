@@ -1,8 +1,10 @@
 package io.jshmem.bench.compare;
 
+import io.jshmem.bench.result.CoreConditions;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.RowColumns;
 import io.jshmem.bench.result.TableColumn;
+import io.jshmem.bench.result.Units;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
@@ -59,17 +61,43 @@ public final class ComparisonRow {
         return IntStream.range(0, cells.length).filter(source -> cells[source] != null);
     }
 
-    boolean isNoisy() {
-        return Arrays.stream(cells).anyMatch(row -> row != null && row.isNoisy());
+    /** Returns what a reader must know of the line's noise, or an empty text. */
+    String note() {
+        List<Ratio> ratios =
+                sources().boxed().flatMap(source -> ratio(source).stream()).toList();
+        if (!ratios.isEmpty() && ratios.stream().allMatch(ratio -> ratio.outcome() == Ratio.Outcome.WITHIN_NOISE)) {
+            return hasUnlikeCores() ? "unlike cores" : "within noise";
+        }
+        return Arrays.stream(cells).anyMatch(row -> row != null && row.isNoisy()) ? "noisy" : "";
+    }
+
+    /** Tells whether the first source's row and another were sampled under different {@link CoreConditions}. */
+    boolean hasUnlikeCores() {
+        CoreConditions cores = CoreConditions.of(first);
+        return sources()
+                .skip(1)
+                .anyMatch(source -> !CoreConditions.of(Objects.requireNonNull(cells[source]))
+                        .isLike(cores));
+    }
+
+    /** Returns a source's figure for a table: its time, or the bandwidth of links. */
+    String text(int source) {
+        ResultRow row = cells[source];
+        if (row == null) {
+            return "";
+        }
+        return row.isLinkBandwidth() && row.megabytesPerSecond() > 0
+                ? Units.bandwidth(row.megabytesPerSecond())
+                : Units.time(row.meanNs());
     }
 
     /** Returns a source's time over the first source's; empty if either is missing or below the clock. */
-    public Optional<Double> ratio(int source) {
+    public Optional<Ratio> ratio(int source) {
         ResultRow base = cells[0];
         ResultRow other = cells[source];
         return source == 0 || base == null || other == null || base.meanNs() == 0 || other.meanNs() == 0
                 ? Optional.empty()
-                : Optional.of(other.meanNs() / base.meanNs());
+                : Optional.of(Ratio.of(base, other));
     }
 
     /** Returns the element types of the rows, with a slash between those that differ. */
@@ -87,7 +115,7 @@ public final class ComparisonRow {
 
     /** Returns the routine, method and size in words. */
     public String describe() {
-        return first.routine() + " (" + method() + (first.bytes() == 0 ? "" : ", " + first.bytes() + " bytes") + ")";
+        return first.describe();
     }
 
     /** Adds a row with this line's routine, method and size, if its source has none yet and it matches the others. */

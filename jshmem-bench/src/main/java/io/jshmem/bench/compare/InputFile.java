@@ -1,5 +1,6 @@
 package io.jshmem.bench.compare;
 
+import io.jshmem.bench.result.ResultCsvReader;
 import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.Results;
@@ -8,19 +9,25 @@ import java.io.BufferedReader;
 import java.io.FilterReader;
 import java.io.IOException;
 import java.io.Reader;
+import java.nio.CharBuffer;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Detects the format of an input file from its content, and reads its runs without loading the whole file. */
 final class InputFile {
     private static final int LIMIT_BYTES = 64 << 20;
     private static final int MAX_WARNINGS = 20;
 
-    /** The maximum amount of white space before the opening brace of a result file. */
+    /** The characters within which a result file's opening brace or a CSV's header must stand. */
     private static final int LOOK_AHEAD = 1 << 16;
+
+    private static final Pattern RESULT_START =
+            Pattern.compile("\\{\\s*+\"format\"\\s*+:\\s*+1\\s*+,\\s*+\"implementation\"");
 
     /** Enforces the size limit, also on a pipe, and remembers the last character. */
     private static final class LimitedReader extends FilterReader {
@@ -73,9 +80,16 @@ final class InputFile {
 
     static void read(String name, Reader in, Consumer<String> warnings, Consumer<Results> runs) throws IOException {
         LimitedReader limited = new LimitedReader(name, in);
-        BufferedReader text = new BufferedReader(limited, LOOK_AHEAD);
-        if (startsAsJson(text)) {
+        BufferedReader text = new BufferedReader(limited);
+        String head = head(text);
+        Optional<String> csvHeader =
+                head.lines().filter(ResultCsvReader::isHeader).findFirst();
+        if (head.stripLeading().startsWith("{")) {
             runs.accept(ResultJson.read(name, text));
+        } else if (csvHeader.isPresent()) {
+            ResultCsvReader.read(name, text, csvHeader.get(), runs);
+        } else if (RESULT_START.matcher(head).find()) {
+            throw new ResultFileException(name, 1, "text stands before the { of this result file; remove it");
         } else {
             new InputFile(name, warnings).readSaved(text, limited, runs);
         }
@@ -94,16 +108,16 @@ final class InputFile {
         return new ResultFileException(name, 1, "the file is over the limit of 64 MiB");
     }
 
-    /** Leaves the reader at the start. */
-    private static boolean startsAsJson(BufferedReader text) throws IOException {
-        text.mark(LOOK_AHEAD);
-        int character = text.read();
-
-        for (int read = 1; read < LOOK_AHEAD - 1 && Character.isWhitespace(character); read++) {
-            character = text.read();
+    /** Returns the start of the text, and leaves the reader before it. */
+    private static String head(BufferedReader text) throws IOException {
+        text.mark(LOOK_AHEAD + 1);
+        CharBuffer head = CharBuffer.allocate(LOOK_AHEAD);
+        int read = 0;
+        while (read >= 0 && head.hasRemaining()) {
+            read = text.read(head);
         }
         text.reset();
-        return character == '{';
+        return head.flip().toString();
     }
 
     private void readSaved(BufferedReader text, LimitedReader limited, Consumer<Results> runs) throws IOException {
@@ -124,7 +138,7 @@ final class InputFile {
                     1,
                     saved.isBlank()
                             ? "the file is empty"
-                            : "not a jshmem result file (--json), nor the whole output, as UTF-8 text, of an OSU"
+                            : "not a jshmem result file (--json or --csv), nor the whole output, as UTF-8 text, of an OSU"
                                     + " OpenSHMEM benchmark or of shmembench");
         }
     }

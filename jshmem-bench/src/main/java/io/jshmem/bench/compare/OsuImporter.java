@@ -74,7 +74,7 @@ final class OsuImporter {
             if (COLUMN_NAMES.matcher(line).lookingAt()) {
                 COLUMN.matcher(line).results().forEach(column -> columns.add(column.group()));
             } else {
-                text.rejectIfTable();
+                text.skipOtherLine();
             }
         }
         if (text.atEnd()) {
@@ -152,9 +152,9 @@ final class OsuImporter {
                 double ns = text.figure(text.row(columns.size())[0], 3);
                 add("collectives", "shmem_barrier_all", "", MethodNames.LATENCY, 0, ns);
             } else if (numbers && words[0].contains(".")) {
-                throw text.untitled();
+                text.skipOtherTable();
             } else {
-                text.rejectIfTable();
+                text.skipOtherLine();
             }
         }
     }
@@ -178,7 +178,7 @@ final class OsuImporter {
             } else if (first.startsWith("shmem_") && text.words().length == 3) {
                 text.warn(text.lineNumber(), "left out " + first + ", which is not an atomic that compare knows");
             } else {
-                text.rejectIfTable();
+                text.skipOtherLine();
             }
         }
         if (!rows.isEmpty() && rows.size() < MIN_ATOMICS) {

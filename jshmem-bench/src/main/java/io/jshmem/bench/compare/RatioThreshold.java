@@ -10,6 +10,16 @@ import java.util.Optional;
 final class RatioThreshold {
     private RatioThreshold() {}
 
+    /** Returns the number of ratios that pass only because of their noise. */
+    static long undecided(Comparison comparison, double minRatio) {
+        return comparison
+                .others()
+                .boxed()
+                .flatMap(source -> comparison.lines().stream().flatMap(line -> line.ratio(source).stream()))
+                .filter(ratio -> ratio.value() < minRatio && ratio.high() >= minRatio)
+                .count();
+    }
+
     /** Returns the reasons why the check fails, or an empty list if it passes. */
     static List<String> failures(Comparison comparison, double minRatio) {
         List<String> failures = new ArrayList<>();
@@ -26,18 +36,14 @@ final class RatioThreshold {
             for (ComparisonRow line : comparison.lines()) {
                 ResultRow ours = line.cell(0);
                 ResultRow theirs = line.cell(source);
-                Optional<Double> ratio = line.ratio(source);
+                Optional<Ratio> ratio = line.ratio(source);
                 anyRatio |= ratio.isPresent();
                 if (ours == null && theirs != null) {
                     failures.add("Missing: " + line.describe() + " is in " + other.label() + ", but not in "
                             + first.label());
-                } else if (ours != null
-                        && theirs != null
-                        && ratio.isPresent()
-                        && theirs.highNs() / ours.lowNs() < minRatio) {
-                    // The ratio is too low even for the first source's fastest pass against the other's slowest.
-                    failures.add("Below " + minRatio + ": " + line.describe() + " is at " + Units.ratio(ratio.get())
-                            + " against " + other.label());
+                } else if (ratio.isPresent() && ratio.get().high() < minRatio) {
+                    failures.add("Below " + minRatio + ": " + line.describe() + " is at "
+                            + Units.ratio(ratio.get().value()) + " against " + other.label());
                 }
             }
         }

@@ -15,11 +15,12 @@ final class SavedOutputCursor {
 
     /** Column names, or a row of a size and figures. */
     private static final Pattern TABLE = Pattern.compile(
-            "(?i)(#? ?|message )size (avg )?(latency|bandwidth|messages/s|mb/s).*|\\d{1,18}( \\d{1,18}\\.\\d\\d){1,3}");
+            "(?i)(#? ?|message )size (avg )?(latency|time|bandwidth|messages/s|mb/s).*|#? ?avg latency ?\\(us.*|"
+                    + "\\d{1,18}( \\d{1,18}\\.\\d\\d){1,3}");
 
     private static final int MAX_DIGITS = 18;
 
-    /** After this many lines, only lines that could belong to a table are kept. */
+    /** After this many lines, only lines that could belong to a table are kept, and the line after each. */
     private static final int HEAD_LINES = 64;
 
     private static final String TABLE_STARTS = "0123456789#.+-sSaAmMoOiInN";
@@ -33,6 +34,11 @@ final class SavedOutputCursor {
     private final List<Numbered> lines = new ArrayList<>();
     private final Consumer<String> warnings;
     private int cutLine;
+    private boolean hasRows;
+
+    /** The first line of other text since the last row; 0 for none. */
+    private int headingLine;
+
     private int index = -1;
     private String lowerCase = "";
     private String[] words = {""};
@@ -64,7 +70,7 @@ final class SavedOutputCursor {
 
     /** Throws if the line belongs to a table. Call this where no table is expected. */
     static void rejectIfTable(String name, String line, int number) throws ResultFileException {
-        if (mayStartTableLine(line) && TABLE.matcher(line).matches()) {
+        if (isTableLine(line)) {
             throw untitled(name, number);
         }
     }
@@ -74,7 +80,8 @@ final class SavedOutputCursor {
     }
 
     void add(String line, int number) {
-        if (lines.size() < HEAD_LINES ? !line.isEmpty() : mayStartTableLine(line)) {
+        if (!line.isEmpty()
+                && (lines.size() < HEAD_LINES || mayStartTableLine(line) || mayStartTableLine(lines.getLast().text))) {
             lines.add(new Numbered(line, number));
         }
     }
@@ -115,12 +122,12 @@ final class SavedOutputCursor {
     boolean findSweepRow(long previousSize) throws ResultFileException {
         for (; !atEnd(); advance()) {
             boolean doubled = previousSize > 0 && words[0].equals(Long.toString(2 * previousSize));
-            if (doubled
-                    || (looksLikeNumber(words[0])
-                            && (words.length > 1 ? looksLikeNumber(words[1]) : atUnfinishedLine()))) {
+            boolean row =
+                    looksLikeNumber(words[0]) && (words.length > 1 ? looksLikeNumber(words[1]) : atUnfinishedLine());
+            if (doubled || (row && headingLine == 0)) {
                 return true;
             }
-            rejectIfTable();
+            skipOtherLine();
         }
         return false;
     }
@@ -137,9 +144,26 @@ final class SavedOutputCursor {
         return size;
     }
 
-    /** Throws if the current line, which is not part of this run's table, belongs to another table. */
-    void rejectIfTable() throws ResultFileException {
-        rejectIfTable(name, line(), lineNumber());
+    /** Passes over the current line, which is not part of this run's table. It may start or head another table. */
+    void skipOtherLine() throws ResultFileException {
+        boolean numbers = words.length > 1 && looksLikeNumber(words[0]) && looksLikeNumber(words[1]);
+        if (isTableLine(line()) || (numbers && headingLine > 0)) {
+            skipOtherTable();
+        } else if (hasRows && headingLine == 0) {
+            headingLine = lineNumber();
+        }
+    }
+
+    /**
+     * Ends the run at a table that is not its own. One with text above it is another program's, and is left out. One with
+     * none may be that of a job that ran at the same time, so the file is refused.
+     */
+    void skipOtherTable() throws ResultFileException {
+        if (headingLine == 0) {
+            throw untitled();
+        }
+        warn(lineNumber(), "left out this table, which has no title that compare knows");
+        index = lines.size() - 1;
     }
 
     /** Returns the words of a row, which must be {@code count}. */
@@ -162,6 +186,8 @@ final class SavedOutputCursor {
 
     /** Parses a figure of the current line times 10^{@code exponent}; infinite and undefined figures pass. */
     double figure(String word, int exponent) throws ResultFileException {
+        hasRows = true;
+        headingLine = 0;
         // Both suites print two decimals, so a file that stops after fewer has lost digits.
         if (atUnfinishedLine()
                 && word.equals(words[words.length - 1])
@@ -206,6 +232,10 @@ final class SavedOutputCursor {
                 number,
                 "a table starts here with no title of its own, so what it measures is not known. Give it its title, and"
                         + " keep jobs that run at once in separate files");
+    }
+
+    private static boolean isTableLine(String line) {
+        return mayStartTableLine(line) && TABLE.matcher(line).matches();
     }
 
     private static boolean mayStartTableLine(String line) {

@@ -27,6 +27,8 @@ final class ShmembenchImporter {
     private static final String OWN_STRIDES = "_unequal_strides";
 
     private static final Pattern RESULTS = Pattern.compile("avg time|message size");
+    private static final Pattern COLUMN_NAMES =
+            Pattern.compile("message size( \\(\\w+\\))? (avg )?(latency|time) ?\\(us\\)");
     private static final Set<String> STRIDED = Set.of("iput", "iget", "alltoalls");
     private static final Set<String> TRANSFERS = Set.of("put", "get", "iput", "iget", "put_nbi", "get_nbi");
     private static final Set<String> COLLECTIVES =
@@ -68,7 +70,7 @@ final class ShmembenchImporter {
                 if (text.lowerCase().startsWith("avg time")) {
                     throw text.untitled();
                 }
-                text.rejectIfTable();
+                text.skipOtherLine();
             }
         } else {
             readSweep(operation);
@@ -97,10 +99,10 @@ final class ShmembenchImporter {
     }
 
     private void readSweep(String operation) throws ResultFileException {
-        if (!text.lowerCase().startsWith("message size latency (us)")) {
-            throw text.error("these column names are cut short, or their time is not in us");
+        if (!COLUMN_NAMES.matcher(text.lowerCase()).lookingAt()) {
+            throw text.error("these column names are cut short, or do not start with the size and a time in us");
         }
-        boolean hasRate = text.lowerCase().contains("mb/s");
+        boolean hasRate = text.lowerCase().contains("b/s");
         long largest = counts.getOrDefault("max msg size (bytes)", 0L);
         long size = 0;
         for (text.advance(); text.findSweepRow(size); text.advance()) {

@@ -18,7 +18,6 @@ import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +39,7 @@ public final class Harness implements AutoCloseable {
 
     private final Set<Skipped> skipped = new LinkedHashSet<>();
     final Histogram histogram = new Histogram(TimeUnit.HOURS.toNanos(1) * 1000, 3);
+    final CoreProbe probe;
     private final Sampler sampler;
     private final JitMonitor jit = new JitMonitor();
     /** A test replaces this, to see that verification finds a loop that makes no calls. */
@@ -55,17 +55,13 @@ public final class Harness implements AutoCloseable {
 
         this.shmem = shmem;
         this.rowOptions = rowOptions;
-        this.pairing = Pairing.of(rowOptions.pair(), hostOfPe(shmem));
+        this.pairing = Pairing.of(rowOptions.pair(), HostNames.ofPes(shmem));
         this.samples = samples;
-        this.sampler = new Sampler(shmem, budget, histogram, jit);
+        this.probe = new CoreProbe(shmem, pairing, jit, budget.awaitsCompiler());
+        this.sampler = new Sampler(shmem, budget, histogram, jit, probe);
         if (budget.awaitsCompiler() && !shmem.transport().equals("shm")) {
             warmNetwork(TimeUnit.SECONDS.toNanos(budget.quick() ? 2 : 6));
         }
-    }
-
-    /** Returns each PE's host. */
-    public static List<String> hostOfPe(Shmem shmem) {
-        return IntStream.range(0, shmem.nPes()).mapToObj(shmem::hostName).toList();
     }
 
     /**

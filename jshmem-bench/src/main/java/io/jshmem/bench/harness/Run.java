@@ -7,6 +7,7 @@ import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.SymmetricIntArray;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.Team;
+import io.jshmem.bench.result.CoreConditions;
 import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.Percentile;
 import io.jshmem.bench.result.ResultRow;
@@ -23,12 +24,6 @@ import org.jspecify.annotations.Nullable;
 public final class Run {
     /** The figure that gives the bytes which one call allocates on the Java heap, in the lead's calling thread. */
     public static final String ALLOCATED = "allocated_bytes";
-
-    /** The figures that give the least, the mean and the most of the PEs' own times in a collective. */
-    public static final String PE_MIN = "pe_min_ns";
-
-    public static final String PE_MEAN = "pe_mean_ns";
-    public static final String PE_MAX = "pe_max_ns";
 
     /** An interpreted loop adds about 50 ns to a call. */
     private static final long TIER_MATTERS_BELOW_NS = 10_000;
@@ -187,12 +182,18 @@ public final class Run {
                         row(method, bytes, meanNs).withSamples(found.batch(), found.samples()),
                         trial.combine == TimeReduction.SUMMED_RATE ? callers : 1)
                 .withFigure(ALLOCATED, ofLead(found.allocatedBytes()));
+        row = found.cores().addTo(row);
         if (callers > 1 && !benchmark.needsPartner) {
-            row = row.withFigure(PE_MIN, world.reduce(ReduceOp.MIN, trial.calling ? own : slowestNs))
-                    .withFigure(PE_MEAN, averageNs)
-                    .withFigure(PE_MAX, slowestNs);
+            row = row.withFigure(ResultRow.PE_MIN, world.reduce(ReduceOp.MIN, trial.calling ? own : slowestNs))
+                    .withFigure(ResultRow.PE_MEAN, averageNs)
+                    .withFigure(ResultRow.PE_MAX, slowestNs);
         }
-        return found.compiled() || leadsNs > TIER_MATTERS_BELOW_NS ? row : row.withNote("loop not compiled by C2");
+        return found.compiled() || leadsNs > TIER_MATTERS_BELOW_NS ? row : row.withNote(ResultRow.NOT_COMPILED);
+    }
+
+    /** Runs {@code sampling}, in which a benchmark times its own calls, and returns its conditions. Collective. */
+    public CoreConditions sample(Runnable sampling) {
+        return harness.probe.around(true, sampling);
     }
 
     /** Returns the mean time of a trial that gives no row. Collective. */

@@ -4,6 +4,7 @@ import com.sun.management.ThreadMXBean;
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.SymmetricLongArray;
+import io.jshmem.bench.result.CoreConditions;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import org.HdrHistogram.Histogram;
@@ -39,7 +40,14 @@ final class Sampler {
      * @param calls all calls made, with those of the warm-up
      * @param compiled whether every calling PE's loop was compiled by C2 from the first sample to the last
      */
-    record Measurement(int batch, int samples, long calls, double meanNs, double allocatedBytes, boolean compiled) {}
+    record Measurement(
+            int batch,
+            int samples,
+            long calls,
+            double meanNs,
+            double allocatedBytes,
+            boolean compiled,
+            CoreConditions cores) {}
 
     private final Shmem shmem;
     private final TimeBudget budget;
@@ -47,6 +55,7 @@ final class Sampler {
     private final SymmetricLongArray stats;
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private final JitMonitor jit;
+    private final CoreProbe probe;
 
     /**
      * Empty trials that make this class's call sites megamorphic, and stay loaded to keep them so. Otherwise the
@@ -57,7 +66,8 @@ final class Sampler {
     /** The number of consecutive warm-ups that timed out. After two, as in a JVM without C2, later rows do not wait. */
     private int compilerMisses;
 
-    Sampler(Shmem shmem, TimeBudget budget, Histogram histogram, JitMonitor jit) {
+    Sampler(Shmem shmem, TimeBudget budget, Histogram histogram, JitMonitor jit, CoreProbe probe) {
+        this.probe = probe;
         this.jit = jit;
         this.shmem = shmem;
         this.budget = budget;
@@ -124,7 +134,7 @@ final class Sampler {
                         ? budget.samples()
                         : Math.clamp((long) (budget.samplingNs() / (wallNs * batch)), budget.minSamples(), MAX_SAMPLES);
                 histogram.reset();
-                round(samples, batch);
+                CoreConditions cores = probe.around(trial.calling, () -> round(samples, batch));
                 boolean compiled = compiledBefore && isCompiled();
                 boolean disturbed = compiled != compiledBefore
                         || stats.getLocal(COMPILING) > stats.getLocal(WALL) / 8
@@ -132,7 +142,7 @@ final class Sampler {
                 if (!disturbed || timedOut || attempt == budget.attempts()) {
                     double sampled = (double) samples * batch;
                     return new Measurement(
-                            batch, samples, calls, timedNs / sampled, allocatedBytes / sampled, compiled);
+                            batch, samples, calls, timedNs / sampled, allocatedBytes / sampled, compiled, cores);
                 }
             }
         }

@@ -5,7 +5,7 @@ import io.jshmem.SymmetricDoubleArray;
 import io.jshmem.Team;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
-import io.jshmem.bench.harness.Harness;
+import io.jshmem.bench.harness.HostNames;
 import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.SkipException;
@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The first PE of each host measures its links to the others: pair by pair, all at once, and many to one. */
 public final class LinkBenchmarks extends Category {
-    private static final String ROUTINE = "link";
-
     /** A link that looks slow is measured again, with fewer other links active, and keeps its best values. */
     private static final int RETRIES = 3;
 
@@ -33,7 +31,7 @@ public final class LinkBenchmarks extends Category {
     /** The hosts of the job, and the index of the one that this PE represents, or {@link #NO_HOST}. */
     private record Hosts(List<String> names, List<Integer> pes, int own) {
         static Hosts of(Run run) {
-            Map<String, List<Integer>> hosts = Pairing.pesByHost(Harness.hostOfPe(run.shmem()));
+            Map<String, List<Integer>> hosts = Pairing.pesByHost(HostNames.ofPes(run.shmem()));
             if (hosts.size() < 2) {
                 throw new SkipException(
                         "all PEs are on one host, so there is no link; give more with -H or --hostfile");
@@ -54,7 +52,7 @@ public final class LinkBenchmarks extends Category {
     @Override
     public List<Benchmark> benchmarks() {
         return List.of(
-                Benchmark.custom(ROUTINE, "every_pair", LinkBenchmarks::mapLinks)
+                Benchmark.custom(ResultRow.LINK, "every_pair", LinkBenchmarks::mapLinks)
                         .rowMethods("median_latency", "worst_latency", "median_bw", "worst_bw"),
                 atOnce("bisection", (host, hosts) -> {
                     int half = (hosts + 1) / 2;
@@ -135,7 +133,7 @@ public final class LinkBenchmarks extends Category {
 
     /** Returns a benchmark in which each host streams to its {@code target}, given its number and the count. */
     private static Benchmark atOnce(String method, IntBinaryOperator target) {
-        return Benchmark.custom(ROUTINE, method, run -> {
+        return Benchmark.custom(ResultRow.LINK, method, run -> {
             Hosts hosts = Hosts.of(run);
             LinkProbe probe = new LinkProbe(run);
             int to = hosts.own == NO_HOST ? NO_HOST : target.applyAsInt(hosts.own, hosts.size());

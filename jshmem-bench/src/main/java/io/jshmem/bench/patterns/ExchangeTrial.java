@@ -3,7 +3,7 @@ package io.jshmem.bench.patterns;
 import com.sun.management.OperatingSystemMXBean;
 import io.jshmem.ReduceOp;
 import io.jshmem.SymmetricIntArray;
-import io.jshmem.bench.harness.Harness;
+import io.jshmem.bench.harness.HostNames;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.SkipException;
 import io.jshmem.bench.harness.TimeReduction;
@@ -130,7 +130,7 @@ final class ExchangeTrial {
         }
         // Each JVM may grow to a quarter of the host's memory, however many share it.
         long neighbours =
-                Collections.frequency(Harness.hostOfPe(run.shmem()), run.shmem().hostName(run.myPe()));
+                Collections.frequency(HostNames.ofPes(run.shmem()), run.shmem().hostName(run.myPe()));
         long share =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 2 / neighbours;
         if (copies * bytes > run.shmem().world().reduce(ReduceOp.MIN, share)) {

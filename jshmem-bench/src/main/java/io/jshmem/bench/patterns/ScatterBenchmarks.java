@@ -7,6 +7,7 @@ import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.WarmUp;
 import io.jshmem.bench.patterns.VectorSum.Strategy;
+import io.jshmem.bench.result.CoreConditions;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -73,15 +74,17 @@ public final class ScatterBenchmarks extends Category {
         warm = true;
         long[] out = new long[iterations != null ? iterations : run.quick() ? 10 : 100];
         long[] back = new long[out.length];
-        for (int iteration = 0; iteration < out.length; iteration++) {
-            sum.prepare();
-            out[iteration] = slowest(run, sum::scatterOperands);
-            sum.add();
-            back[iteration] = slowest(run, sum::collect);
-            sum.verify();
-        }
-        run.report(run.row(nameOf(strategy) + "_out", 2 * bytes, out));
-        run.report(run.row(nameOf(strategy) + "_back", bytes, back));
+        CoreConditions cores = run.sample(() -> {
+            for (int iteration = 0; iteration < out.length; iteration++) {
+                sum.prepare();
+                out[iteration] = slowest(run, sum::scatterOperands);
+                sum.add();
+                back[iteration] = slowest(run, sum::collect);
+                sum.verify();
+            }
+        });
+        run.report(cores.addTo(run.row(nameOf(strategy) + "_out", 2 * bytes, out)));
+        run.report(cores.addTo(run.row(nameOf(strategy) + "_back", bytes, back)));
     }
 
     /** Starts a step on all PEs together, and returns the time of the slowest. */

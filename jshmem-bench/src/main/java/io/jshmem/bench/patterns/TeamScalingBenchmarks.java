@@ -5,6 +5,7 @@ import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Category;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.WarmUp;
+import io.jshmem.bench.result.CoreConditions;
 import io.jshmem.bench.result.ResultRow;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,34 +62,35 @@ public final class TeamScalingBenchmarks extends Category {
 
     private static void measure(Run run) {
         WarmUp.repeat(run, 1000, () -> {
-            create(run, 1);
-            create(run, run.nPes());
+            create(run, 1, new long[TEAMS]);
+            create(run, run.nPes(), new long[TEAMS]);
         });
         NavigableMap<Integer, Long> medians = new TreeMap<>();
         for (int power = 1; power < 2 * run.nPes(); power *= 2) {
             int size = Math.min(power, run.nPes());
-            long[] ns = create(run, size);
+            long[] ns = new long[TEAMS];
+            CoreConditions cores = create(run, size, ns);
             Arrays.sort(ns);
             medians.put(size, ns[TEAMS / 2]);
-            run.report(run.row("reversed_" + size + "_pes", 0, ns)
+            run.report(cores.addTo(run.row("reversed_" + size + "_pes", 0, ns))
                     .withFigure(ResultRow.TEAM_SIZE, size)
                     .withNote(growsTooFast(medians) ? TOO_FAST : ""));
         }
     }
 
-    private static long[] create(Run run, int size) {
+    /** Leaves the time of each creation in {@code ns}. */
+    private static CoreConditions create(Run run, int size, long[] ns) {
         List<Team> teams = new ArrayList<>();
-        long[] ns = new long[TEAMS];
         Team world = run.shmem().world();
-        Arrays.setAll(
+        CoreConditions cores = run.sample(() -> Arrays.setAll(
                 ns,
                 _ -> ScatterBenchmarks.slowest(
-                        run, () -> world.splitStrided(size - 1, -1, size).ifPresent(teams::add)));
+                        run, () -> world.splitStrided(size - 1, -1, size).ifPresent(teams::add))));
         run.expect(run.myPe() < size ? TEAMS : 0, teams.size(), "the number of teams joined");
         for (Team team : teams) {
             run.expect(size - 1 - run.myPe(), team.myPe(), "this PE's number in a reversed team");
             team.destroy();
         }
-        return ns;
+        return cores;
     }
 }

@@ -33,7 +33,7 @@ final class HeatMap {
     static Map<String, Object> values(String label, LinkMap links) {
         HeatMap map = new HeatMap(links);
         List<Grid> grids = List.of(map.grid("Bandwidth of puts", true), map.grid("Time of a get", false));
-        return Map.of("label", label, "findings", map.analysis.findings(), "grids", grids);
+        return Map.of("label", label, "grids", grids);
     }
 
     private Grid grid(String title, boolean bandwidth) {
@@ -60,8 +60,9 @@ final class HeatMap {
                 : links.latencyNs(from, to) / analysis.typicalLatencyNs();
         String text =
                 bandwidth ? Units.bandwidth(links.megabytesPerSecond(from, to)) : Units.time(links.latencyNs(from, to));
-        // A shade for each factor of the square root of 2.
-        int shade = Math.clamp((long) (2 * Math.log(behind) / Math.log(2)), 0, SHADES - 1);
+        // A shade for each factor of the square root of 2. Only a slow link gets a dark one.
+        int shade =
+                Math.clamp((long) (2 * Math.log(behind) / Math.log(2)), 0, analysis.isSlow(from, to) ? SHADES - 1 : 1);
         String tip = links.hosts().get(from) + " to " + links.hosts().get(to) + ": " + text;
         return new Cell("shade" + shade, size > MAX_WITH_TEXT ? "" : text, tip);
     }

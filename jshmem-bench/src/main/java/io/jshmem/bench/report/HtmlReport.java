@@ -7,7 +7,6 @@ import io.jshmem.bench.compare.Comparison;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,8 +27,8 @@ public final class HtmlReport {
         view.put("uplot", text(UPLOT + "dist/uPlot.iife.min.js"));
         view.put("script", text("report.js"));
         StringWriter page = new StringWriter();
-        new DefaultMustacheFactory()
-                .compile(new StringReader(text("report.mustache")), "report")
+        new DefaultMustacheFactory("io/jshmem/bench/report")
+                .compile("report.mustache")
                 .execute(page, view);
         Files.writeString(file, page.toString());
     }

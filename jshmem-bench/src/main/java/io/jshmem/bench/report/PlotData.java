@@ -22,12 +22,12 @@ record PlotData(List<String> labels, Collection<Sweep> sweeps, Collection<Curve>
 
     record Size(long bytes, List<@Nullable Cell> cells) {}
 
-    record Cell(double ns, double mb, long batch, List<Percentile> percentiles) {}
+    record Cell(double ns, double mb, long batch, boolean noisy, List<Percentile> percentiles) {}
 
-    /** A benchmark whose rows differ in their number of PEs, with one time per source at each. */
-    record Curve(String name, List<Point> points) {}
+    /** A benchmark whose rows differ in their number of PEs, with one cell per source at each. */
+    record Curve(String name, String category, List<Point> points) {}
 
-    record Point(double pes, List<@Nullable Double> ns) {}
+    record Point(double pes, List<@Nullable Cell> cells) {}
 
     /** Returns JSON that is safe inside a script element: it holds no {@code <}. */
     static String json(Comparison comparison) throws IOException {
@@ -39,10 +39,8 @@ record PlotData(List<String> labels, Collection<Sweep> sweeps, Collection<Curve>
             ResultRow first = line.first();
             String sweep = first.routine() + (first.type().isEmpty() ? "" : ", " + first.type()) + ", " + line.method();
             List<@Nullable Cell> cells = new ArrayList<>();
-            List<@Nullable Double> times = new ArrayList<>();
             for (int source = 0; source < labels.size(); source++) {
                 cells.add(cell(line.cell(source)));
-                times.add(line.meanNs(source));
             }
             sweeps.computeIfAbsent(sweep, _ -> new Sweep(sweep, first.routine(), first.category(), new ArrayList<>()))
                     .sizes
@@ -51,9 +49,9 @@ record PlotData(List<String> labels, Collection<Sweep> sweeps, Collection<Curve>
             if (pes != null) {
                 String curve = first.routine() + (first.bytes() == 0 ? "" : ", " + Units.size(first.bytes()));
 
-                curves.computeIfAbsent(curve, _ -> new Curve(curve, new ArrayList<>()))
+                curves.computeIfAbsent(curve, _ -> new Curve(curve, first.category(), new ArrayList<>()))
                         .points
-                        .add(new Point(pes, times));
+                        .add(new Point(pes, cells));
             }
         }
         PlotData data = new PlotData(labels, sweeps.values(), curves.values());
@@ -71,6 +69,6 @@ record PlotData(List<String> labels, Collection<Sweep> sweeps, Collection<Curve>
             Optional.ofNullable(spread.p99Ns()).ifPresent(ns -> points.add(new Percentile(99, ns)));
             Optional.ofNullable(spread.maxNs()).ifPresent(ns -> points.add(new Percentile(100, ns)));
         }
-        return new Cell(row.meanNs(), row.megabytesPerSecond(), row.batch(), points);
+        return new Cell(row.meanNs(), row.megabytesPerSecond(), row.batch(), row.isNoisy(), points);
     }
 }

@@ -3,7 +3,6 @@ package io.jshmem.bench.report;
 import io.jshmem.bench.compare.Comparison;
 import io.jshmem.bench.compare.ComparisonRow;
 import io.jshmem.bench.compare.LabelledResults;
-import io.jshmem.bench.compare.WinLossScore;
 import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -12,19 +11,18 @@ import io.jshmem.bench.result.Skipped;
 import io.jshmem.bench.result.TableColumn;
 import io.jshmem.bench.result.Units;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.DoublePredicate;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.StringJoiner;
+import java.util.function.BiFunction;
 
 /** Turns a comparison into the plain values that the template prints. The template escapes all of them. */
 final class ReportView {
-    private static final int EXTREMES = 5;
+    /** A longer table starts folded. */
+    private static final int MAX_OPEN_ROWS = 24;
+
     private static final List<TableColumn<Skipped>> SKIPPED = List.of(
             TableColumn.text("routine", Skipped::routine),
             TableColumn.text("method", Skipped::method),
@@ -32,18 +30,16 @@ final class ReportView {
 
     record Cell(String text, String value, String kind) {}
 
-    record Table(String name, int count, List<Cell> header, List<List<Cell>> rows) {}
+    record Table(String name, int count, boolean open, List<Cell> header, List<List<Cell>> rows) {}
 
-    record Tally(String name, WinLossScore score, String mean) {}
+    /** One category. */
+    record Section(int number, String category, List<Object> maps, List<Table> tables) {}
 
     record Fact(String name, String fact) {}
 
-    record Extreme(String name, String ratio) {}
-
-    record Scoreboard(String label, boolean rated, List<Tally> groups, List<Extreme> best, List<Extreme> worst) {}
-
     private final Comparison comparison;
     private final List<LabelledResults> sources;
+    private final Map<String, Section> sections = new LinkedHashMap<>();
 
     ReportView(Comparison comparison) {
         this.comparison = comparison;
@@ -51,42 +47,37 @@ final class ReportView {
     }
 
     Map<String, Object> values() {
-        Map<String, Object> view = new HashMap<>();
-        view.put("title", sources.stream().map(LabelledResults::label).collect(Collectors.joining(" against ")));
-        view.put("first", sources.getFirst().label());
-        view.put("compared", sources.size() > 1);
-        view.put("warnings", comparison.warnings());
-        view.put("sources", sources.stream().map(ReportView::environment).toList());
-        List<Object> scores = new ArrayList<>();
-        List<Object> tables = new ArrayList<>();
-        List<Object> maps = new ArrayList<>();
         Comparison.byCategory(comparison.shown())
-                .forEach((category, lines) -> tables.add(
-                        sources.size() == 1
-                                ? detail(category, lines)
-                                : table(category, comparison.sideBySide("note"), lines)));
+                .forEach((category, lines) -> section(category)
+                        .tables
+                        .add(sources.size() == 1 ? detail("Rows", true, lines) : sideBySide(lines)));
+        List<Table> skipped = new ArrayList<>();
         for (int source = 0; source < sources.size(); source++) {
             String label = sources.get(source).label();
-            if (source > 0) {
-                scores.add(score(source));
-            }
-            List<ComparisonRow> unpaired = comparison.unpaired(source);
-            if (!unpaired.isEmpty()) {
-                tables.add(detail("Not paired: only in " + label, unpaired));
-            }
-            LinkMap links = sources.get(source).results().links();
+            Results results = sources.get(source).results();
+            Comparison.byCategory(comparison.unpaired(source))
+                    .forEach((category, lines) ->
+                            section(category).tables.add(detail("Not paired: only in " + label, false, lines)));
+            LinkMap links = results.links();
             if (links != null) {
-                maps.add(HeatMap.values(label, links));
+                section("links").maps.add(HeatMap.values(sources.size() > 1 ? label + ": " : "", links));
             }
-            List<Skipped> skipped = sources.get(source).results().skipped();
-            if (!skipped.isEmpty()) {
-                tables.add(table("Skipped by " + label, SKIPPED, skipped));
+            if (!results.skipped().isEmpty()) {
+                String name = sources.size() > 1 ? "Skipped by " + label : "Skipped";
+                skipped.add(table(name, false, SKIPPED, results.skipped(), (_, _) -> ""));
             }
         }
-        view.put("maps", maps);
-        view.put("scores", scores);
-        view.put("tables", tables);
+        Map<String, Object> view = new Overview(comparison).values();
+        view.put("sections", List.copyOf(sections.values()));
+        view.put("skipped", skipped);
+        view.put("sources", sources.stream().map(ReportView::environment).toList());
         return view;
+    }
+
+    private Section section(String category) {
+        int number = sections.size();
+        return sections.computeIfAbsent(
+                category, _ -> new Section(number, category, new ArrayList<>(), new ArrayList<>()));
     }
 
     private static Map<String, Object> environment(LabelledResults source) {
@@ -101,68 +92,76 @@ final class ReportView {
         return Map.of("label", source.label(), "facts", named);
     }
 
-    private Scoreboard score(int source) {
-        List<ComparisonRow> rated = comparison.lines().stream()
-                .filter(line -> line.ratio(source).isPresent())
+    private Table sideBySide(List<ComparisonRow> lines) {
+        List<TableColumn<ComparisonRow>> columns = comparison.sideBySide("note");
+        List<TableColumn<ComparisonRow>> ratios = columns.stream()
+                .filter(column -> column.kind() == TableColumn.Kind.RATIO)
                 .toList();
-        List<Tally> groups = new ArrayList<>();
-        groups.add(tally("all", WinLossScore.of(rated, source)));
-        Comparison.byCategory(rated)
-                .forEach((category, lines) -> groups.add(tally(category, WinLossScore.of(lines, source))));
-        List<ComparisonRow> rising = rated.stream()
-                .sorted(Comparator.comparingDouble(line -> line.ratio(source).orElseThrow()))
-                .toList();
-        List<Extreme> best = extremes(rising.reversed(), source, WinLossScore::isWin);
-        List<Extreme> worst = extremes(rising, source, WinLossScore::isLoss);
-        return new Scoreboard(sources.get(source).label(), !rated.isEmpty(), groups, best, worst);
-    }
-
-    private static Tally tally(String name, WinLossScore score) {
-        return new Tally(name, score, Units.ratio(score.geometricMean()));
-    }
-
-    private static List<Extreme> extremes(List<ComparisonRow> lines, int source, DoublePredicate outcome) {
-        return lines.stream()
-                .filter(line -> outcome.test(line.ratio(source).orElseThrow()))
-                .limit(EXTREMES)
-                .map(line -> new Extreme(
-                        line.describe(), Units.ratio(line.ratio(source).orElseThrow())))
-                .toList();
+        return table(
+                "Rows",
+                true,
+                columns,
+                lines,
+                (column, line) -> line.ratio(ratios.indexOf(column) + 1)
+                        .map(ratio -> " " + Overview.kind(ratio))
+                        .orElse(""));
     }
 
     /** Returns a table of lines that have one row each. */
-    private static Table detail(String title, List<ComparisonRow> lines) {
+    private static Table detail(String title, boolean open, List<ComparisonRow> lines) {
         List<TableColumn<ResultRow>> ofRow = new ArrayList<>(RowColumns.TIMES);
-        ofRow.addAll(List.of(RowColumns.BATCH, RowColumns.BANDWIDTH, TableColumn.text("note", ReportView::note)));
+        ofRow.addAll(RowColumns.TIMES_OF_PES);
+        ofRow.addAll(List.of(RowColumns.BATCH, RowColumns.BANDWIDTH));
+        ofRow.addAll(RowColumns.CORES);
+        ofRow.add(TableColumn.text("note", ReportView::note));
         List<TableColumn<ComparisonRow>> columns = ComparisonRow.nameColumns();
         ofRow.forEach(column -> columns.add(column.of(ComparisonRow::first)));
-        return table(title, columns, lines);
+        return table(title, open, columns, lines, (_, _) -> "");
     }
 
     private static String note(ResultRow row) {
-        StringBuilder note = new StringBuilder(row.note());
-        row.figures().forEach((name, value) -> note.append(" " + name + "=" + Units.fourDigits(value)));
-        return note.toString().strip();
+        StringJoiner note = new StringJoiner(", ");
+        String remarks = row.isNoisy() && !row.note().contains("noisy")
+                ? row.withRemark("noisy").note()
+                : row.note();
+        if (!remarks.isEmpty()) {
+            note.add(remarks);
+        }
+        row.figures().forEach((name, value) -> {
+            if (value != 0 && !RowColumns.shows(name)) {
+                note.add(name + " " + Units.fourDigits(value));
+            }
+        });
+        return note.toString();
     }
 
-    private static <T> Table table(String name, List<TableColumn<T>> columns, List<T> items) {
+    /** Leaves out the columns that are empty. {@code style} gives a cell's further classes. */
+    private static <T> Table table(
+            String name,
+            boolean open,
+            List<TableColumn<T>> all,
+            List<T> items,
+            BiFunction<TableColumn<T>, T, String> style) {
+        List<TableColumn<T>> columns = all.stream()
+                .filter(column -> items.stream()
+                        .anyMatch(item -> !column.text().apply(item).isEmpty()))
+                .toList();
         List<Cell> header = columns.stream()
-                .map(column -> cell(column, column.title(), null))
+                .map(column -> new Cell(column.title(), "", alignment(column)))
                 .toList();
         List<List<Cell>> rows = new ArrayList<>();
         for (T item : items) {
             rows.add(columns.stream()
-                    .map(column -> cell(
-                            column, column.text().apply(item), column.value().apply(item)))
+                    .map(column -> new Cell(
+                            column.text().apply(item),
+                            Objects.toString(column.value().apply(item), ""),
+                            alignment(column) + style.apply(column, item)))
                     .toList());
         }
-        return new Table(name, rows.size(), header, rows);
+        return new Table(name, rows.size(), open && rows.size() <= MAX_OPEN_ROWS, header, rows);
     }
 
-    private static Cell cell(TableColumn<?> column, String text, @Nullable Number value) {
-        double ratio = column.kind() == TableColumn.Kind.RATIO && value != null ? value.doubleValue() : 1;
-        String outcome = WinLossScore.isWin(ratio) ? " win" : WinLossScore.isLoss(ratio) ? " loss" : "";
-        return new Cell(
-                text, Objects.toString(value, ""), column.kind() == TableColumn.Kind.TEXT ? "" : "number" + outcome);
+    private static String alignment(TableColumn<?> column) {
+        return column.kind() == TableColumn.Kind.TEXT ? "" : "number";
     }
 }

@@ -26,6 +26,11 @@ public final class CsvTable {
         }
     }
 
+    /** Returns a cell's text without the apostrophe that {@link #write} has added. */
+    static String unescape(String cell) {
+        return cell.startsWith("'") && FORMULA.matcher(cell.substring(1)).lookingAt() ? cell.substring(1) : cell;
+    }
+
     private static List<String> cells(JsonNode object, List<String> names) {
         return names.stream().map(object::path).map(CsvTable::format).toList();
     }

@@ -30,6 +30,18 @@ public record LinkMap(
         return megabytesPerSecond.get(from).get(to);
     }
 
+    /** Returns the map of some of the hosts, in the given order. */
+    LinkMap among(List<String> names) {
+        List<Integer> indexes = names.stream().map(hosts::indexOf).toList();
+        return new LinkMap(names, among(latencyNs, indexes), among(megabytesPerSecond, indexes));
+    }
+
+    private static List<List<Double>> among(List<List<Double>> table, List<Integer> indexes) {
+        return indexes.stream()
+                .map(from -> indexes.stream().map(table.get(from)::get).toList())
+                .toList();
+    }
+
     /** Returns a value for each link between two different hosts, in ascending order. */
     public double[] sorted(ToDoubleBiFunction<Integer, Integer> valueOfLink) {
         int size = hosts.size();

@@ -60,9 +60,8 @@ final class ResultJsonReader {
             try {
                 scan(parser);
             } catch (JsonProcessingException e) {
-                boolean atEnd = e.getOriginalMessage().contains("end-of-input")
-                        || (parser.releaseBuffered(Writer.nullWriter()) == 0 && text.read() < 0);
-                String cause = atEnd ? "the JSON is cut short" : "not valid JSON: " + e.getOriginalMessage();
+                boolean atEnd = parser.releaseBuffered(Writer.nullWriter()) == 0 && text.read() < 0;
+                String cause = JsonFaults.describe(e.getOriginalMessage(), atEnd);
                 throw new ResultFileException(name, parser.currentLocation().getLineNr(), cause);
             }
         }
@@ -101,8 +100,14 @@ final class ResultJsonReader {
     }
 
     private Results results() {
+        if (header.has("comparison_format")) {
+            throw new IllegalArgumentException("this is a comparison; give the files that were compared instead");
+        }
         if (!header.has("format")) {
             throw new IllegalArgumentException("not a result file: it has no \"format\"");
+        }
+        if (!header.get("format").isNumber()) {
+            throw new IllegalArgumentException("\"format\" must be a number, not " + header.get("format"));
         }
         if (header.get("format").doubleValue() != ResultJson.FORMAT) {
             throw new IllegalArgumentException(
@@ -127,7 +132,8 @@ final class ResultJsonReader {
         }
     }
 
-    private ResultRow row(JsonNode node) {
+    /** Converts the fields of a row, or throws {@link IllegalArgumentException} with a message for the user. */
+    ResultRow row(JsonNode node) {
         for (String required : List.of("routine", "method", "bytes", "mean_ns")) {
             if (!node.hasNonNull(required)) {
                 throw new IllegalArgumentException("this row has no \"" + required + "\"");

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param figures further numbers by name, with the unit in the name, such as {@code mb_per_s}
  * @param note a remark for the reader; empty for none
  */
-@JsonIgnoreProperties("noisy")
+@JsonIgnoreProperties({"noisy", "link", "link_bandwidth", "linkBandwidth"})
 public record ResultRow(
         String category,
         String routine,
@@ -43,6 +44,21 @@ public record ResultRow(
         @JsonUnwrapped Spread spread,
         @JsonInclude(NON_EMPTY) Map<String, Double> figures,
         @JsonInclude(NON_EMPTY) String note) {
+
+    /** The routine of the rows that measure the links between hosts. */
+    public static final String LINK = "link";
+
+    /** The figure of a row whose time is the CPU time that a PE uses in a second. */
+    public static final String CPU_PERCENT = "cpu_percent";
+
+    /** The figures that give the least, the mean and the most of the PEs' own times in a collective. */
+    public static final String PE_MIN = "pe_min_ns";
+
+    public static final String PE_MEAN = "pe_mean_ns";
+    public static final String PE_MAX = "pe_max_ns";
+
+    /** The note of a row whose loop was not optimized in time. */
+    public static final String NOT_COMPILED = "loop not compiled by C2";
 
     /** The figure that gives the number of PEs of a row in a sweep over PE counts. */
     public static final String TEAM_SIZE = "team_size";
@@ -142,6 +158,13 @@ public record ResultRow(
                 category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, more, note);
     }
 
+    ResultRow withoutFigures(Set<String> names) {
+        Map<String, Double> fewer = new LinkedHashMap<>(figures);
+        fewer.keySet().removeAll(names);
+        return new ResultRow(
+                category, routine, type, method, bytes, stride, batch, samples, meanNs, spread, fewer, note);
+    }
+
     /** Returns this row with its note replaced. */
     public ResultRow withNote(String note) {
         return new ResultRow(
@@ -168,14 +191,39 @@ public record ResultRow(
         return spread.highNs == null ? meanNs : Math.max(meanNs, spread.highNs);
     }
 
-    /** Tells whether the passes disagree, or a few samples make up much of the mean, so that it should not be quoted. */
+    /**
+     * Tells whether the row should not be quoted: its passes disagree, a few samples make up much of its mean, or its PEs
+     * moved between cores or waited for one.
+     */
     public boolean isNoisy() {
-        return highNs() > STEADY_PASSES * lowNs() || (spread.p50Ns != null && meanNs > STEADY_SAMPLES * spread.p50Ns);
+        CoreConditions cores = CoreConditions.of(this);
+        return highNs() > STEADY_PASSES * lowNs()
+                || (spread.p50Ns != null && meanNs > STEADY_SAMPLES * spread.p50Ns)
+                || cores.moved()
+                || cores.waitedForCore();
+    }
+
+    /** Tells whether the row belongs to a test of the links between hosts. */
+    public boolean isLink() {
+        return routine.equals(LINK);
+    }
+
+    /** Tells whether the row gives the bandwidth of links. Its time is then only another form of that. */
+    public boolean isLinkBandwidth() {
+        return isLink() && !method.endsWith(MethodNames.LATENCY);
+    }
+
+    /** Returns the routine, method and size in words. */
+    public String describe() {
+        return routine + " (" + method + (stride == 0 ? "" : ", stride " + stride)
+                + (bytes == 0 ? "" : ", " + Units.size(bytes)) + ")";
     }
 
     /** Tells whether the row has a bandwidth. */
     public boolean movesData() {
-        return bytes > 0 && !MOVES_NO_DATA.matcher(routine).matches();
+        return bytes > 0
+                && (!isLink() || isLinkBandwidth())
+                && !MOVES_NO_DATA.matcher(routine).matches();
     }
 
     /** Returns the payload moved per second in units of 10^6 bytes, for {@code bibw} in both directions; 0 if there is none. */

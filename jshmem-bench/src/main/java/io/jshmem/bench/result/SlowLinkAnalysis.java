@@ -1,29 +1,20 @@
 package io.jshmem.bench.result;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.DoubleStream;
-import java.util.stream.IntStream;
 
 /**
  * Finds the slow hosts and links of a map. Links are compared with the typical link, which is the one at the best
- * quartile: the median would not do, since one slow host of three slows most links. A host is slow if nearly all of its
- * links are, and those links then do not count against the hosts at their other ends.
+ * quartile: the median would not do, since one slow host of three slows most links.
  */
 public final class SlowLinkAnalysis {
     private static final double SLOW_BANDWIDTH = 0.4;
     private static final double SLOW_LATENCY = 4;
 
     /** Less than this may be a busy core, or code that is not yet compiled. */
-    private static final double MIN_DELAY_NS = 200_000;
+    public static final double MIN_DELAY_NS = 200_000;
 
-    private static final double NEARLY_ALL = 0.9;
     private static final int FEW_HOSTS = 8;
     private static final double CLEAR_GAP = 3;
-    private static final int MAX_LINK_LINES = 20;
 
     private final LinkMap map;
     private final int size;
@@ -65,52 +56,26 @@ public final class SlowLinkAnalysis {
         return from != to && (lowBandwidth || map.latencyNs(from, to) > latencyThresholdNs());
     }
 
+    /** Returns a sentence on the typical link, which leads to the {@link #findings} if there are any. */
+    public String verdict() {
+        return "Between " + size + " hosts the typical link has " + Units.bandwidth(typicalBandwidth) + " and "
+                + Units.time(typicalLatencyNs) + (findings().isEmpty() ? ", and none is far behind." : ", but:");
+    }
+
     /** Returns a line for each slow host, and then for the slow links between the others. */
     public List<String> findings() {
-        Set<Integer> others = new TreeSet<>(IntStream.range(0, size).boxed().toList());
-        List<Integer> slowHosts = new ArrayList<>();
-        while (others.size() > 2) {
-            int worst = others.stream()
-                    .max(Comparator.comparingLong(host -> slowPartners(host, others)))
-                    .orElseThrow();
-            if (slowPartners(worst, others) < NEARLY_ALL * (others.size() - 1)) {
-                break;
-            }
-            others.remove(worst);
-            slowHosts.add(worst);
-        }
-        List<String> lines = new ArrayList<>();
-        slowHosts.stream().sorted().forEach(host -> lines.add(describeHost(host, others)));
-        int links = 0;
-        for (int one : others) {
-            for (int other : others) {
-                if (one < other && isSlowEitherWay(one, other) && ++links <= MAX_LINK_LINES) {
-                    lines.add(describeLink(one, other));
-                }
-            }
-        }
-        if (links > MAX_LINK_LINES) {
-            lines.add("and " + (links - MAX_LINK_LINES) + " more such links; the report's heat map has all");
-        }
-        return lines;
+        LinkSuspects suspects = new LinkSuspects(size, this::isSlow);
+        return suspects.describe(host -> describeHost(host, suspects), this::describeLink);
     }
 
-    private boolean isSlowEitherWay(int one, int other) {
-        return isSlow(one, other) || isSlow(other, one);
-    }
-
-    private long slowPartners(int host, Set<Integer> others) {
-        return others.stream().filter(other -> isSlowEitherWay(host, other)).count();
-    }
-
-    private String describeHost(int host, Set<Integer> others) {
+    private String describeHost(int host, LinkSuspects suspects) {
         return describe(
                 "slow host " + map.hosts().get(host),
                 "sends",
-                median(others.stream().mapToDouble(other -> map.megabytesPerSecond(host, other))),
+                suspects.median(host, map::megabytesPerSecond),
                 "receives",
-                median(others.stream().mapToDouble(other -> map.megabytesPerSecond(other, host))),
-                median(others.stream().mapToDouble(other -> latencyBetween(host, other))));
+                suspects.median(host, (to, from) -> map.megabytesPerSecond(from, to)),
+                suspects.median(host, this::latencyBetween));
     }
 
     private String describeLink(int one, int other) {
@@ -123,19 +88,13 @@ public final class SlowLinkAnalysis {
                 latencyBetween(one, other));
     }
 
-    private String describe(
+    private static String describe(
             String what, String way, double bandwidth, String otherWay, double other, double latencyNs) {
         return what + ": " + way + " " + Units.bandwidth(bandwidth) + ", " + otherWay + " " + Units.bandwidth(other)
-                + ", a get takes " + Units.time(latencyNs) + "; typical are " + Units.bandwidth(typicalBandwidth)
-                + " and " + Units.time(typicalLatencyNs);
+                + ", a get takes " + Units.time(latencyNs);
     }
 
     private double latencyBetween(int one, int other) {
         return Math.max(map.latencyNs(one, other), map.latencyNs(other, one));
-    }
-
-    private static double median(DoubleStream values) {
-        double[] sorted = values.sorted().toArray();
-        return sorted[sorted.length / 2];
     }
 }

@@ -1,12 +1,35 @@
 package io.jshmem.bench.result;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Aligned columns for a terminal. */
 public final class TextTable {
+    /** The length of a line that a terminal is taken to show. */
+    public static final int WIDTH = 120;
+
+    private static final String INDENT = "    ";
+
     private TextTable() {}
+
+    /** Breaks a line that is over {@link #WIDTH} at spaces, and indents what follows. A longer word stays whole. */
+    public static List<String> wrap(String line) {
+        List<String> lines = new ArrayList<>();
+        int start = 0;
+        for (String indent = ""; start < line.length() || lines.isEmpty(); indent = INDENT) {
+            int limit = start + WIDTH - indent.length();
+            int end = limit >= line.length() ? line.length() : line.lastIndexOf(' ', limit);
+            if (end <= start) {
+                end = line.indexOf(' ', limit) < 0 ? line.length() : line.indexOf(' ', limit);
+            }
+            String part = line.substring(start, end);
+            lines.add(indent + (lines.isEmpty() ? part.stripTrailing() : part.strip()));
+            start = end + 1;
+        }
+        return lines;
+    }
 
     /**
      * Returns the line of titles and a line for each item, or nothing if there is no item. It asks for each cell twice, and

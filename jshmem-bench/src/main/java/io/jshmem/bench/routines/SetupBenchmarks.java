@@ -110,7 +110,7 @@ public final class SetupBenchmarks extends Category {
                     run.shmem().barrierAll();
                     double share = (double) Math.max(0, javaCpuNs() - cpuBefore) / (double) (System.nanoTime() - start);
                     run.report(run.row(share * 1e9)
-                            .withFigure("cpu_percent", share * 100)
+                            .withFigure(ResultRow.CPU_PERCENT, share * 100)
                             .withNote("CPU time per second"));
                 })
                 .headline();

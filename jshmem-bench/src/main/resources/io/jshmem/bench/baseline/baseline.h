@@ -93,6 +93,17 @@ void check_element(const void *array, size_t index, long expected);
 
 void fail(const char *what);
 
+int64_t now_ns(void);
+
+/* Lets the first pair time hops, through a file beside the given one. */
+void open_hop(const char *path);
+
+/* Collective. Gives the lead the time in which a store reaches its partner's core, or 0 if that is not known. */
+double hop_ns(void);
+
+/* How long this thread has been ready to run and had no core; 0 where the system does not say. */
+double core_wait_ns(void);
+
 /* These abort the job if the data is wrong. */
 void check_payload(size_t at, int pe, size_t from, size_t bytes);
 void expect(long expected, long actual, const char *what);

@@ -21,7 +21,10 @@ static double *seen;
 /* The buffer through which a PE passes part of its samples to PE 0. */
 static double *chunk;
 
-static int64_t now_ns(void) {
+/* The figures of the row that was sampled last, as JSON. The hops are those before and after it. */
+static char conditions[200];
+
+int64_t now_ns(void) {
     struct timespec time;
     clock_gettime(CLOCK_MONOTONIC, &time);
     return (int64_t) time.tv_sec * 1000000000 + time.tv_nsec;
@@ -33,6 +36,14 @@ static void share(double value) {
     shmem_barrier_all();
     shmem_double_get(seen, shown, (size_t) n_pes, 0);
     shmem_barrier_all();
+}
+
+/* Returns the largest of the PEs' values, or 0. */
+static double largest(double value) {
+    share(value);
+    double most = 0;
+    for (int pe = 0; pe < n_pes; pe++) most = seen[pe] > most ? seen[pe] : most;
+    return most;
 }
 
 /* Takes samples and returns the longest that a PE needed. Keeps each one's time of a call, if there is a place. */
@@ -47,10 +58,21 @@ static double run_round(const struct trial *trial, long samples, double *call_ns
         if (trial->after) trial->after();
         if (call_ns) call_ns[sample] = (double) ns / row->batch;
     }
-    share((double) (now_ns() - round_start));
-    double longest = 1;
-    for (int pe = 0; pe < n_pes; pe++) longest = seen[pe] > longest ? seen[pe] : longest;
-    return longest;
+    return largest((double) (now_ns() - round_start + 1));
+}
+
+/* Takes the samples that count, and finds their conditions. */
+static void sample_row(const struct trial *trial, long samples, double *call_ns) {
+    /* A PE that calls alone keeps the data in its own cache. */
+    bool hops = TIMES_HOPS && largest(trial->calling && this_pe != (trial->paired ? lead : 0)) > 0;
+    double before = hops ? largest(hop_ns()) : 0;
+    double waited_before = core_wait_ns();
+    int64_t start = now_ns();
+    run_round(trial, samples, call_ns);
+    double waited = trial->calling ? (core_wait_ns() - waited_before) / (double) (now_ns() - start) : 0;
+    double after = hops ? largest(hop_ns()) : 0;
+    snprintf(conditions, sizeof conditions, "\"hop_ns\": %.3f, \"max_hop_ns\": %.3f, \"core_wait_percent\": %.0f", before,
+             after, 100 * largest(waited));
 }
 
 static long clamp(double value, long least, long most) {
@@ -89,7 +111,7 @@ static void write_row(FILE *file, double mean_ns, long each, double *call_ns, lo
         if (!has_percentile(each, percents[i])) continue;
         fprintf(file, "%s[%g, %.3f]", i ? ", " : "", percents[i], percentile(call_ns, samples, percents[i]));
     }
-    fputs("]}", file);
+    fprintf(file, "], \"figures\": {%s}}", conditions);
     fflush(file);
     first = false;
 }
@@ -131,7 +153,7 @@ static void measure(const struct trial *trial, FILE *file) {
     double *call_ns = malloc((size_t) samples * (size_t) (pooled && this_pe == 0 ? n_pes : 1) * sizeof *call_ns);
     if (call_ns == NULL) fail("no memory for the samples");
     for (long sample = 0; sample < samples; sample++) call_ns[sample] = -1;
-    run_round(trial, samples, call_ns);
+    sample_row(trial, samples, call_ns);
     if (trial->verify) trial->verify((taken + samples) * row->batch);
     running = trial;
     for (int round = 1; round <= trial->verification_rounds; round++) {
@@ -207,6 +229,7 @@ int main(int argc, char **argv) {
     chunk = shmem_malloc(POOL_CHUNK * sizeof *chunk);
     if (argc != 3) fail("usage: baseline RESULT_FILE FIRST_ROW");
     if (shown == NULL || seen == NULL || chunk == NULL) fail("no memory");
+    if (TIMES_HOPS) open_hop(argv[1]);
     FILE *file = this_pe == 0 ? begin_results(argv[1]) : NULL;
 
     for (row = plan + atoi(argv[2]); row->routine; row++) {

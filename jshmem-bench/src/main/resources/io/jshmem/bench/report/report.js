@@ -2,7 +2,10 @@
 (() => {
   const { labels, sweeps, scaling } = JSON.parse(document.getElementById("plot-data").textContent);
   const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
-  const PANELS = 3;
+  const NOISY = "#c1121f";
+  const MIN_POINTS = 3;
+  const sections = document.querySelectorAll("section");
+  const openAtFirst = new Set(document.querySelectorAll("details[open]"));
 
   const scaled = (base, units) => value => {
     if (value == null) return "";
@@ -12,39 +15,57 @@
   const bytes = scaled(1024, ["B", "KiB", "MiB", "GiB"]);
   const time = scaled(1000, ["ns", "\u00b5s", "ms", "s"]);
   const rate = scaled(1000, ["MB/s", "GB/s", "TB/s"]);
-  const positive = value => (value > 0 ? value : null);
 
-  /** Draws one curve per source over a logarithmic y axis; returns nothing when no source has a point. */
-  function chart(parent, title, x, curves, format) {
-    const drawn = labels.map((_, source) => source).filter(source => curves[source].some(value => value != null));
-    if (drawn.length === 0) return [];
+  const hasPoints = curve => curve.filter(point => point != null).length >= MIN_POINTS;
+
+  /** Takes a curve per source, whose points are {y, noisy} or null. Returns no chart if none has enough of them. */
+  const charts = (title, x, curves, format) => (curves.some(hasPoints) ? [{ title, x, curves, format }] : []);
+  const point = (cell, y) => (y > 0 ? { y, noisy: cell.noisy } : null);
+
+  /** Draws a chart over a logarithmic y axis. A second series for each source rings its noisy points. */
+  function draw(parent, { title, x, curves, format }) {
+    const drawn = labels.map((_, source) => source).filter(source => curves[source].some(Boolean));
+    const ringed = drawn.filter(source => curves[source].some(one => one?.noisy));
+    const value = (_, y) => format(y);
     const options = {
       title,
-      width: 400,
-      height: 230,
-      scales: { x: { time: false, ...x.scale }, y: { distr: 3 } },
+      width: Math.floor(parent.clientWidth / Math.max(1, Math.floor(parent.clientWidth / 380))),
+      height: 220,
+      scales: { x: { time: false }, y: { distr: 3 } },
       axes: [
         { space: 60, size: 32, values: (_, ticks) => ticks.map(x.format), ...x.axis },
-        { size: 72, grid: { width: 1 }, values: (_, ticks) => ticks.map(format) },
+        { size: 72, grid: { width: 1, stroke: "#f0f1f3" }, values: (_, ticks) => ticks.map(format) },
       ],
       series: [
-        { label: x.name, value: (_, value) => x.format(value) },
+        { label: x.name, value: (_, at) => x.format(at) },
         ...drawn.map(source => ({
           label: labels[source],
           stroke: COLOURS[source % COLOURS.length],
           width: 2,
           spanGaps: true,
-          points: { show: true, size: 5 },
-          value: (_, value) => format(value),
+          points: { show: true, size: 5, fill: COLOURS[source % COLOURS.length] },
+          value,
+        })),
+        ...ringed.map((_, index) => ({
+          label: "noisy",
+          class: index === 0 ? "ring" : "ring repeated",
+          stroke: NOISY,
+          paths: () => null,
+          points: { show: true, size: 12, width: 1.5, fill: "transparent" },
+          value: () => "",
         })),
       ],
     };
-    return [new uPlot(options, [x.values, ...drawn.map(source => curves[source])], parent)];
+    const data = [
+      x.values,
+      ...drawn.map(source => curves[source].map(one => one?.y ?? null)),
+      ...ringed.map(source => curves[source].map(one => (one?.noisy ? one.y : null))),
+    ];
+    return new uPlot(options, data, parent);
   }
 
-  function sizeCharts(parent, sweep) {
+  function sizeCharts(sweep) {
     const sizes = sweep.sizes.filter(size => size.bytes > 0);
-    if (sizes.length < 2) return [];
     // Plotting the logarithm on a plain axis keeps the ticks on evenly spaced powers of two.
     const x = {
       name: "size",
@@ -52,67 +73,73 @@
       format: value => (value == null ? "" : bytes(2 ** value)),
       axis: { incrs: [1, 2, 4, 5, 10] },
     };
-    const curves = field => labels.map((_, source) => sizes.map(size => positive(size.cells[source]?.[field])));
-    return [...chart(parent, "Latency", x, curves("ns"), time), ...chart(parent, "Bandwidth", x, curves("mb"), rate)];
+    const curves = field => labels.map((_, source) => sizes.map(({ cells }) => point(cells[source], cells[source]?.[field])));
+    return [...charts("Time of a call", x, curves("ns"), time), ...charts("Bandwidth", x, curves("mb"), rate)];
   }
 
-  function percentileChart(parent, size) {
-    const percents = [...new Set(size.cells.flatMap(cell => cell?.percentiles.map(point => point[0]) ?? []))];
+  function percentileCharts(size) {
+    const percents = [...new Set(size.cells.flatMap(cell => cell?.percentiles.map(pair => pair[0]) ?? []))];
     percents.sort((a, b) => a - b);
     const x = {
       name: "percentile",
       values: percents.map((_, index) => index),
       format: index => ({ 0: "min", 100: "max" })[percents[index]] ?? (index in percents ? `p${percents[index]}` : ""),
-      axis: { incrs: [1, 2, 5, 10, 50], space: 34 },
+      axis: { incrs: [1, 2, 5, 10, 50], space: 30 },
     };
     const curves = size.cells.map(cell =>
-      percents.map(percent => positive(cell?.percentiles.find(point => point[0] === percent)?.[1])));
+      percents.map(percent => point({}, cell?.percentiles.find(pair => pair[0] === percent)?.[1])));
     const batched = size.cells.some(cell => cell?.batch > 1 && cell.percentiles.length > 0);
     const title = `Percentiles${batched ? " of batch means" : ""}${size.bytes > 0 ? `, ${bytes(size.bytes)}` : ""}`;
-    return chart(parent, title, x, curves, time);
+    return charts(title, x, curves, time);
   }
 
-  function scalingChart(curve) {
+  function scalingCharts(curve) {
     const points = curve.points.toSorted((a, b) => a.pes - b.pes);
     const x = {
       name: "PEs",
-      values: points.map(point => Math.log2(point.pes)),
-      format: value => (value == null ? "" : `${Math.round(2 ** value)}`),
+      values: points.map(({ pes }) => Math.log2(pes)),
+      format: value => (value == null ? "" : `${Math.round(2 ** value)} PEs`),
       axis: { incrs: [1, 2, 4] },
     };
-    const curves = labels.map((_, source) => points.map(point => positive(point.ns[source])));
-    const section = document.getElementById("scaling");
-    section.hidden = false;
-    chart(section.querySelector(".charts"), curve.name, x, curves, time);
+    const curves = labels.map((_, source) => points.map(({ cells }) => point(cells[source], cells[source]?.ns)));
+    return charts(curve.name, x, curves, time);
   }
 
   function element(parent, name, properties = {}) {
     return parent.appendChild(Object.assign(document.createElement(name), properties));
   }
 
-  const isPaired = size => size.cells.filter(Boolean).length > 1;
-
-  function panel(first) {
-    const box = element(document.getElementById("plots"), "div", { className: "panel" });
-    const sweepChoice = element(box, "select", { ariaLabel: "Benchmark" });
-    const sizeChoice = element(box, "select", { ariaLabel: "Size of the percentile plot" });
-    const area = element(box, "div", { className: "charts" });
-    for (const category of new Set(sweeps.map(sweep => sweep.category))) {
-      const group = element(sweepChoice, "optgroup", { label: category });
-      sweeps.forEach((sweep, index) => {
-        if (sweep.category === category) group.append(new Option(sweep.name, index, false, sweep === first));
-      });
-    }
-    let plots = [];
-    sizeChoice.onchange = () => {
-      const sweep = sweeps[sweepChoice.value];
+  /** Returns a function that shows charts in a new part of a panel. They follow its width. */
+  function chartArea(panel) {
+    const area = element(panel, "div", { className: "charts" });
+    let [shown, plots, width] = [[], [], 0];
+    const show = next => {
       plots.forEach(plot => plot.destroy());
-      area.textContent = "";
-      plots = [...sizeCharts(area, sweep), ...percentileChart(area, sweep.sizes[sizeChoice.value])];
-      if (plots.length === 0) area.textContent = "This benchmark has one size and no percentiles: see the tables.";
+      [shown, width] = [next, area.clientWidth];
+      plots = shown.map(chart => draw(area, chart));
     };
+    new ResizeObserver(() => area.clientWidth > 0 && area.clientWidth !== width && show(shown)).observe(area);
+    return show;
+  }
+
+  const isPaired = size => size.cells.filter(Boolean).length > 1;
+  const hasPercentiles = size => percentileCharts(size).length > 0;
+
+  /** Paired sweeps come before others, and then those of many sizes. */
+  const interest = sweep => (sweep.sizes.some(isPaired) ? 2 : 0) + (sizeCharts(sweep).length > 0 ? 1 : 0);
+
+  function sweepPanel(parent, choices) {
+    const panel = element(parent, "div", { className: "panel" });
+    const sweepChoice = element(panel, "select", { ariaLabel: "Benchmark" });
+    const sizeChoice = element(panel, "select", { ariaLabel: "Size of the percentile plot" });
+    const show = chartArea(panel);
+    const first = choices.reduce((a, b) => (interest(b) > interest(a) ? b : a));
+    sweepChoice.append(...choices.map((sweep, index) => new Option(sweep.name, index, false, sweep === first)));
+    let sizes = [];
+    sizeChoice.onchange = () =>
+      show([...sizeCharts(choices[sweepChoice.value]), ...(sizes.length > 0 ? percentileCharts(sizes[sizeChoice.value]) : [])]);
     sweepChoice.onchange = () => {
-      const { sizes } = sweeps[sweepChoice.value];
+      sizes = choices[sweepChoice.value].sizes.filter(hasPercentiles);
       sizeChoice.replaceChildren(...sizes.map((size, index) => new Option(bytes(size.bytes), index)));
       sizeChoice.value = Math.max(0, sizes.findIndex(isPaired));
       sizeChoice.hidden = sizes.length < 2;
@@ -121,17 +148,37 @@
     sweepChoice.onchange();
   }
 
-  /** The benchmarks shown at first: paired sweeps before others, and each routine once if it can be. */
-  function featured() {
-    const chosen = [];
-    const interest = sweep =>
-      (sweep.sizes.some(isPaired) ? 8 : 0) + (sweep.sizes.length > 2 ? 4 : 0)
-      + (/^shmem_(put|get|sum_reduce)$/.test(sweep.routine) ? 1 : 0)
-      - (chosen.some(other => other.routine === sweep.routine) ? 3 : 0);
-    while (chosen.length < Math.min(PANELS, sweeps.length)) {
-      chosen.push(sweeps.filter(sweep => !chosen.includes(sweep)).reduce((a, b) => (interest(b) > interest(a) ? b : a)));
+  /** A category gets plots only if something in it makes a curve over sizes or PE counts. */
+  function plot(section) {
+    const parent = section.querySelector(".plots");
+    const own = all => all.filter(one => one.category === section.dataset.category);
+    const byPeCount = own(scaling).flatMap(scalingCharts);
+    if (byPeCount.length > 0) chartArea(element(parent, "div", { className: "panel" }))(byPeCount);
+    const hasCurve = sweep => sizeCharts(sweep).length > 0;
+    if (own(sweeps).some(hasCurve)) {
+      sweepPanel(parent, own(sweeps).filter(sweep => hasCurve(sweep) || sweep.sizes.some(hasPercentiles)));
     }
-    return chosen;
+  }
+
+  /** Shows only the rows that have every word, and the sections that have such a row. */
+  function filter(query) {
+    const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+    document.body.classList.toggle("filtered", words.length > 0);
+    for (const table of document.querySelectorAll("details")) {
+      const category = table.closest("section")?.dataset.category ?? "";
+      const rows = [...table.querySelectorAll("tbody tr")];
+      for (const row of rows) {
+        const text = [category, ...[...row.cells].map(cell => cell.textContent)].join(" ").toLowerCase();
+        row.hidden = !words.every(word => text.includes(word));
+      }
+      table.hidden = rows.every(row => row.hidden);
+      table.open = words.length > 0 || openAtFirst.has(table);
+    }
+    for (const section of sections) {
+      section.hidden = words.length > 0 && !section.querySelector("details:not([hidden])");
+      document.querySelector(`nav [href="#${section.id}"]`).hidden = section.hidden;
+    }
+    document.getElementById("no-match").hidden = words.length === 0 || !!document.querySelector("details:not([hidden])");
   }
 
   function sortBy(header) {
@@ -149,13 +196,6 @@
   }
 
   for (const header of document.querySelectorAll(".sortable th")) header.onclick = () => sortBy(header);
-  document.getElementById("filter").oninput = event => {
-    const words = event.target.value.toLowerCase().split(/\s+/);
-    for (const row of document.querySelectorAll(".sortable tbody tr")) {
-      const text = [...row.cells].map(cell => cell.textContent).join(" ").toLowerCase();
-      row.hidden = !words.every(word => text.includes(word));
-    }
-  };
-  featured().forEach(panel);
-  scaling.filter(curve => curve.points.length > 1).forEach(scalingChart);
+  document.getElementById("filter").oninput = event => filter(event.target.value);
+  sections.forEach(plot);
 })();

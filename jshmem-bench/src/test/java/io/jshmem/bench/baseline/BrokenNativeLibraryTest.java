@@ -2,8 +2,6 @@ package io.jshmem.bench.baseline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.bench.harness.Findings;
-import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import java.io.PrintWriter;
@@ -34,19 +32,12 @@ class BrokenNativeLibraryTest {
                 new BaselineOptions(),
                 "--oshcc-flags=-O0 -D" + fault + " -include " + header,
                 "--oshrun-flags=--mca odls_base_sigkill_timeout 0");
-        List<String> hosts = List.of("here", "here");
         ResultRow row = ResultRow.of("test", routine, "long", method, 8, 1).withSamples(1, 3);
 
-        Results theirs = new NativeBaseline(
-                        options,
-                        Findings.COLD,
-                        1,
-                        HostLayout.of(hosts),
-                        Pairing.of("", hosts),
-                        new PrintWriter(Writer.nullWriter()))
-                .run(new Results("jshmem", 2, "shm", Map.of(), List.of(row), List.of(), null))
-                .getFirst()
-                .results();
+        Results theirs = NativeBaselineTest.onePass(
+                options,
+                new Results("jshmem", 2, "shm", Map.of(), List.of(row), List.of(), null),
+                new PrintWriter(Writer.nullWriter()));
 
         assertThat(theirs.rows()).isEmpty();
         assertThat(theirs.skipped().getFirst().reason()).contains("wrong result: " + what);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.bench.harness.Findings;
 import io.jshmem.bench.harness.Pairing;
+import io.jshmem.bench.result.PassMatcher;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import java.io.IOException;
@@ -60,17 +61,18 @@ class NativeBaselineTest {
                 "--oshrun",
                 script("run", "[ \"$1\" = --version ] && exit\n" + launcher),
                 "--oshcc-flags=-O3  -g");
+        return onePass(options, ours, new PrintWriter(out, true));
+    }
+
+    static Results onePass(BaselineOptions options, Results ours, PrintWriter out) throws IOException {
         List<String> hosts = List.of("here", "here");
-        return new NativeBaseline(
-                        options,
-                        Findings.COLD,
-                        1,
-                        HostLayout.of(hosts),
-                        Pairing.of("", hosts),
-                        new PrintWriter(out, true))
-                .run(ours)
-                .getFirst()
-                .results();
+        try (NativePasses passes = new NativePasses(
+                new NativeBaseline(options, Findings.COLD, 1, HostLayout.of(hosts), Pairing.of("", hosts), out))) {
+            passes.run(ours);
+            return passes.results(ours.rows(), new PassMatcher(ours.rows(), passes.rows()))
+                    .getFirst()
+                    .results();
+        }
     }
 
     private String script(String name, String body) throws IOException {
@@ -158,9 +160,9 @@ class NativeBaselineTest {
             List<ResultRow> rows = List.of(
                     ResultRow.of("", "shmem_put", "", LATENCY, 8, ns),
                     ResultRow.of("", "shmem_get", "", LATENCY, 8, 10 - ns));
-            column.add(variant, "oshrun", List.of(new Results("x", 2, "", Map.of(), rows, List.of(), null)));
+            column.add(variant, "oshrun", new Results("x", 2, "", Map.of(), rows, List.of(), null));
         }
-        assertThat(column.results(OURS).rows())
+        assertThat(column.results(OURS.rows(), passes -> passes).rows())
                 .map(row -> row.meanNs() + " " + row.note())
                 .containsExactly("5.0 tuned", "1.0 as shipped");
     }

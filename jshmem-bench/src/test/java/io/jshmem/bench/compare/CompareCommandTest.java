@@ -8,16 +8,22 @@ import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.RandomAccessFile;
 import java.io.StringWriter;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class CompareCommandTest {
@@ -65,11 +71,16 @@ class CompareCommandTest {
         JsonNode result = json(ours, text("put.txt", Samples.OSU_PUT), "--label", "ours", "--label", "theirs");
         assertThat(result.get("paired")).hasSize(1);
         assertThat(result.at("/paired/0/values/1").toString())
-                .isEqualTo("{\"label\":\"theirs\",\"type\":\"\",\"mean_ns\":20500.0,\"ratio\":2.0}");
+                .isEqualTo("{\"label\":\"theirs\",\"type\":\"\",\"mean_ns\":20500.0,\"ratio\":2.0,"
+                        + "\"ratio_low\":2.0,\"ratio_high\":2.0,\"outcome\":\"faster\"}");
         assertThat(result.get("unpaired")).hasSize(3);
         assertThat(output)
                 .containsPattern("shmem_put +long +latency +512 KiB +10.3 us +20.5 us +2.00x")
-                .contains("shmem_put: bw 1048576", "shmem_put: latency 262144, 1048576", "1 faster, 0 within 5%");
+                .startsWith("ours against theirs: 1 faster, 0 tied, 0 slower, 0 within noise; geometric mean 2.00x")
+                .contains("Not paired: 1 row only in ours, 2 rows only in theirs. --unpaired lists them.")
+                .doesNotContain("1048576");
+        compare(ours, path("put.txt"), "--unpaired");
+        assertThat(output).contains("shmem_put: bw 1048576", "shmem_put: latency 262144, 1048576");
     }
 
     @Test
@@ -138,7 +149,7 @@ class CompareCommandTest {
         String before = run("before.json", 2, "shm", put("long", "latency", 8, 8));
         assertThat(compare(now, before, "--fail-below", "0.8")).isZero();
         assertThat(compare(now, before, "--fail-below", "0.9")).isOne();
-        assertThat(output).contains("Below 0.9: shmem_put (latency, 8 bytes) is at 0.80x against before.json");
+        assertThat(output).contains("Below 0.9: shmem_put (latency, 8 B) is at 0.80x against before.json");
         assertThat(compare(now, text("b", Samples.OSU_BARRIER), "--fail-below", "0.1"))
                 .isOne();
         assertThat(compare(now, before, "--fail-below", "NaN")).isEqualTo(2);
@@ -151,7 +162,7 @@ class CompareCommandTest {
         String two = run("two.json", 2, "shm", small, put("long", "latency", 16, 10));
         assertThat(compare(two, one, "--fail-below", "0.9")).isZero();
         assertThat(compare(one, two, "--fail-below", "0.9")).isOne();
-        assertThat(output).contains("Missing: shmem_put (latency, 16 bytes) is in two.json, but not in one.json");
+        assertThat(output).contains("Missing: shmem_put (latency, 16 B) is in two.json, but not in one.json");
         assertThat(compare(one, run("four.json", 4, "shm", small), "--fail-below", "0.9"))
                 .isOne();
         assertThat(output).contains("one.json has 2 PEs, and four.json has 4");
@@ -164,6 +175,7 @@ class CompareCommandTest {
         ResultRow now = put("long", "latency", 8, 12);
         assertThat(compare(run("a.json", 2, "shm", now.withInterval(9, 13)), before, "--fail-below", "0.9"))
                 .isZero();
+        assertThat(output).contains("Not judged: 1 ratio below 0.9 but within noise");
         assertThat(compare(run("b.json", 2, "shm", now.withInterval(11, 13)), before, "--fail-below", "0.9"))
                 .isOne();
     }
@@ -180,10 +192,37 @@ class CompareCommandTest {
     }
 
     @Test
+    void linksAreComparedInBandwidthAndAShortDelayIsNoise() throws IOException {
+        ResultRow bandwidth = ResultRow.of("links", "link", "", "worst_bw", 1 << 20, 1 << 20);
+        ResultRow slower = ResultRow.of("links", "link", "", "worst_bw", 1 << 20, 4 << 20);
+        compare(
+                run("a.json", 2, "net", bandwidth, ResultRow.of("links", "link", "", "worst_latency", 8, 40e3)),
+                run("b.json", 2, "net", slower, ResultRow.of("links", "link", "", "worst_latency", 8, 170e3)));
+        assertThat(output)
+                .containsPattern("worst_bw +1 MiB +1.00 GB/s +250 MB/s +4.00x\\R")
+                .containsPattern("worst_latency +8 B +40.0 us +170 us +4.25x +within noise");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aFailedWriteIsAFailingStatus() throws IOException {
+        String input = text("b", Samples.OSU_BARRIER);
+        for (String option : List.of("--json", "--csv", "--html")) {
+            assertThat(compare(input, option, "/dev/full")).isEqualTo(2);
+            assertThat(output).contains("/dev/full: cannot be written");
+        }
+        StringWriter errors = new StringWriter();
+        Writer full = new OutputStreamWriter(new FileOutputStream("/dev/full"), StandardCharsets.UTF_8);
+        assertThat(CompareCommand.run(new String[] {input}, HtmlReport::write, full, new PrintWriter(errors)))
+                .isEqualTo(2);
+        assertThat(errors.toString()).contains("the standard output cannot be written");
+    }
+
+    @Test
     void aLabelStaysTextInCsv() throws IOException {
         compare(text("b", Samples.OSU_BARRIER), "--label", "=SUM(1,2)", "--csv", path("out.csv"));
         assertThat(Files.readAllLines(directory.resolve("out.csv")).get(1))
-                .isEqualTo("collectives,shmem_barrier_all,,latency,0,,\"'=SUM(1,2)\",false,440.0,,,,,,");
+                .isEqualTo("collectives,shmem_barrier_all,,latency,0,,\"'=SUM(1,2)\",false,440.0,,,,,,,,,");
     }
 
     @Test
@@ -194,6 +233,7 @@ class CompareCommandTest {
         Map<String, String> causes = Map.of(
                 path("large"), ":1: the file is over the limit of 64 MiB",
                 path("missing"), ": cannot be read: no such file",
+                text("titled", "Tuesday\n{\"format\": 1, \"implementation\": \"x\"}"), ":1: text stands before the {",
                 text("empty", ""), ":1: the file is empty",
                 text("notes", "dear diary\n"), ":1: not a jshmem result file");
         causes.forEach((file, cause) -> {

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ImportTest {
     private static final List<String> FILES =
@@ -194,6 +195,31 @@ class ImportTest {
     void shmembenchSizesInElementsAreRefused() {
         assertThatThrownBy(() -> rows(Samples.SHMEMBENCH_PUT.replace("15.26", "122.07")))
                 .hasMessageContaining("sizes in elements");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Avg Time (us) Avg MB/s", "Latency (us) Avg MiB/s", "Avg Time (us) Avg MiB/s"})
+    void shmembenchsOtherColumnNamesMeanTheSame(String names) throws IOException {
+        assertThat(rows(Samples.SHMEMBENCH_PUT.replace("Latency (us)     Avg MB/s", names)))
+                .isEqualTo(rows(Samples.SHMEMBENCH_PUT));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "# Benchmarking PingPong\n#bytes #repetitions t[usec] Mbytes/sec\n0 1000 1.50 0.00\n1 1000 1.50 0.67\n",
+                "Our own test\nSize Latency\n8 1.50\n16 1.60\n",
+                "bytes usec\n8388608 1.50\n16777216 1.60\n"
+            })
+    void anotherSuitesTableIsLeftOutWithAWarningAndTheRunsAroundItAreUsed(String table) throws IOException {
+        for (String file : FILES) {
+            List<String> clean = rows(file + Samples.OSU_PUT);
+            warnings.clear();
+            assertThat(rows(file + table + Samples.OSU_PUT)).isEqualTo(clean);
+            assertThat(warnings)
+                    .filteredOn(warning -> warning.contains("left out this table"))
+                    .hasSize(1);
+        }
     }
 
     @Test

@@ -1,5 +1,10 @@
 package io.jshmem.bench.compare;
 
+import io.jshmem.bench.result.ResultRow;
+import io.jshmem.bench.result.Results;
+import java.util.List;
+import java.util.Map;
+
 /** Made-up figures in the formats that the other suites print. */
 final class Samples {
     static final String OSU_PUT = """
@@ -34,6 +39,24 @@ final class Samples {
             """;
 
     static final String SHMEMBENCH_PUT = shmembench("shmem_putmem", "bw", 2, SHMEMBENCH_TABLE);
+
+    /** A run of jshmem with every field that its CSV holds. */
+    static final Results RUN = new Results(
+            "jshmem 0.2.0",
+            2,
+            "shm",
+            Map.of(),
+            List.of(
+                    ResultRow.of("remote", "shmem_put", "", "latency", 8, 9.25).withNote("=1+1"),
+                    ResultRow.of("remote", "shmem_iput", "long", "latency", 8192, 250.5)
+                            .withStride(2)
+                            .withSamples(4, 500)
+                            .withSpread(240.0, 300.0, 400, List.of())
+                            .withInterval(245, 260)
+                            .withFigure("hop_ns", 61.5)
+                            .withFigure("allocated_bytes", 1e-4)),
+            List.of(),
+            null);
 
     private Samples() {}
 

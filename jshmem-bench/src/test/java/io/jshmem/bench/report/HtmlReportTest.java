@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
@@ -26,6 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 class HtmlReportTest {
     private static final String MARKUP = "</script><img src=x>\"&{{title}}";
 
+    private static final double NOISY_NS = 77;
+
     @TempDir
     Path directory;
 
@@ -34,7 +37,7 @@ class HtmlReportTest {
         for (double ns : times) {
             rows.add(ResultRow.of("remote", "shmem_put", "long", "latency", 8L << rows.size(), ns)
                     .withSamples(100, 10)
-                    .withSpread(ns, 2 * ns, 3 * ns, List.of()));
+                    .withSpread(ns == NOISY_NS ? 1 : ns, 2 * ns, 3 * ns, List.of()));
         }
         List<Skipped> skipped = List.of(new Skipped("locking", "shmem_set_lock", "contended", "needs 2 PEs"));
         return new LabelledResults(label, new Results("jshmem", 2, "shm", Map.of("host", MARKUP), rows, skipped, null));
@@ -49,11 +52,14 @@ class HtmlReportTest {
     @Test
     void thePageCountsWinsAndLossesAndKeepsLabelsAndHostsAsText() throws IOException {
         Document page = Jsoup.parse(page(source("ours", 10, 100, 9), source(MARKUP, 40, 25, 9, 7)));
-        assertThat(page.select(".score tbody tr").first().text()).isEqualTo("all 1 1 1 1.00x");
+        assertThat(page.select(".result").text())
+                .isEqualTo("ours against " + MARKUP
+                        + ": 1 faster, 1 tied, 1 slower, 0 within noise; geometric mean 1.00x");
+        assertThat(page.select(".score tbody tr").text()).isEqualTo("remote 1 1 1 0 1.00x");
         assertThat(page.select("td.win, td.loss").eachText()).containsExactly("4.00x", "0.25x");
         assertThat(page.select("summary").eachText()).contains("Not paired: only in " + MARKUP + " (1)");
         assertThat(page.select("dd").eachText()).contains(MARKUP);
-        assertThat(page.select("img, link, [src], [href]")).isEmpty();
+        assertThat(page.select("img, link, [src], [href]:not([href^=#])")).isEmpty();
     }
 
     @Test
@@ -66,6 +72,26 @@ class HtmlReportTest {
     }
 
     @Test
+    void thePageOpensWithTheMachineTheTrustAndTheHeadlinesAndHasASectionForEachCategory() throws IOException {
+        ResultRow barrier = ResultRow.of("collectives", "shmem_barrier_all", "", "latency", 0, 900)
+                .withSpread(100.0, null, 9000, List.of());
+        List<ResultRow> rows = List.of(source("", 10).results().rows().getFirst(), barrier);
+        Map<String, String> facts = Map.of("hosts", "a (1 PE), b (1 PE)", "cpu", "Z80", "date", "2027-01-02T03:04:05Z");
+
+        Document page = Jsoup.parse(
+                page(new LabelledResults("x", new Results("jshmem 9", 2, "tcp", facts, rows, List.of(), null))));
+
+        assertThat(page.title()).isEqualTo("jshmem 9: 2 PEs on a, b");
+        assertThat(page.select("header").text())
+                .containsSubsequence("Z80", "transport tcp", "2027-01-02 03:04 UTC", "1 of 2 rows is noisy")
+                .containsSubsequence("put and quiet 10.0 ns shmem_put", "barrier 900 ns noisy shmem_barrier_all");
+        assertThat(page.select("nav a"))
+                .map(link -> link.text() + " "
+                        + page.select(link.attr("href")).select("h2").text())
+                .containsExactly("remote remote", "collectives collectives", "environment environment");
+    }
+
+    @Test
     void theHeatMapDarkensASlowHostsLinksAndKeepsItsNameAsText() throws IOException {
         LinkMap links = new LinkMap(
                 List.of("a", "b", MARKUP),
@@ -75,7 +101,7 @@ class HtmlReportTest {
                 new LabelledResults("ours", new Results("jshmem", 3, "udp", Map.of(), List.of(), List.of(), links))));
         assertThat(page.select(".heat td.shade5").eachAttr("title"))
                 .containsExactly("a to " + MARKUP + ": 10.0 MB/s", "b to " + MARKUP + ": 10.0 MB/s");
-        assertThat(page.select(".warning").text()).startsWith("slow host " + MARKUP);
+        assertThat(page.select(".warning .finding").text()).startsWith("slow host " + MARKUP);
         assertThat(page.select("img")).isEmpty();
     }
 
@@ -85,34 +111,42 @@ class HtmlReportTest {
         List<ResultRow> rows = Stream.of(2, 4, 8)
                 .map(pes -> ResultRow.of("scaling", "shmem_sync", "", "on_" + pes + "_pes", 0, 100.0 * pes)
                         .withFigure(ResultRow.TEAM_SIZE, pes))
-                .toList();
+                .collect(Collectors.toList());
+        Stream.of(1, 2)
+                .forEach(pes -> rows.add(
+                        ResultRow.of("teams", "split", "", "on_" + pes, 0, 5).withFigure(ResultRow.TEAM_SIZE, pes)));
         Document page = render(
                 page(new LabelledResults("ours", new Results("jshmem", 8, "shm", Map.of(), rows, List.of(), null))));
-        assertThat(page.select("#scaling:not([hidden]) .u-title").eachText()).containsExactly("shmem_sync");
+        assertThat(page.select(".u-title").eachText()).containsExactly("shmem_sync");
+        assertThat(page.select(".panel"))
+                .as("two points make no plot, and no panel is empty")
+                .hasSize(1);
     }
 
     @Test
     @Tag("system")
     void inABrowserThePlotsAreDrawnAndTheTablesSortAndFilter() throws Exception {
-        Path file = page(source("ours", 10, 100, 9), source(MARKUP, 40, 25, 9));
+        Path file = page(source("ours", 10, 100, 9), source(MARKUP, 40, 25, 9, NOISY_NS));
         Files.writeString(file, """
                 <script>
                 document.querySelectorAll(".sortable th")[4].click();
-                Object.assign(document.getElementById("filter"), { value: "PUT latency" }).dispatchEvent(new Event("input"));
+                Object.assign(document.getElementById("filter"), { value: "REMOTE put latency" }).dispatchEvent(new Event("input"));
                 setTimeout(() => document.querySelectorAll("canvas").forEach(canvas => {
                   const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
                   canvas.dataset.hasCurve = new Uint32Array(pixels.buffer).includes(0xffb27200);
+                  canvas.dataset.hasRing = new Uint32Array(pixels.buffer).includes(0xff1f12c1);
                 }));
                 </script>
                 """, StandardOpenOption.APPEND);
         Document page = render(file);
         assertThat(page.select(".u-title").eachText())
-                .containsExactly("Latency", "Bandwidth", "Percentiles of batch means, 8 B");
+                .containsExactly("Time of a call", "Bandwidth", "Percentiles of batch means, 8 B");
         assertThat(page.select("canvas[data-has-curve=true]")).hasSize(3);
-        assertThat(page.select(".u-label").eachText()).contains(MARKUP);
+        assertThat(page.select("canvas[data-has-ring=true]")).hasSize(2);
+        assertThat(page.select(".u-label").eachText()).contains(MARKUP, "noisy");
         assertThat(page.select("img")).isEmpty();
         assertThat(page.select(".sortable tbody tr:not([hidden]) td:eq(4)").eachText())
-                .containsExactly("9.00 ns", "10.0 ns", "100 ns");
+                .containsExactly("9.00 ns", "10.0 ns", "100 ns", "77.0 ns");
         assertThat(page.select("tr[hidden]")).hasSize(2);
     }
 

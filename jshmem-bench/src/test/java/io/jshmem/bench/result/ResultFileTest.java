@@ -132,6 +132,7 @@ class ResultFileTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             "format": 1    | "format": 2      | f:1: this is format 2
+            "format": 1    | "format": "1"    | f:1: "format" must be a number
             "format": 1,   | ''               | f:1: not a result file
             "mean_ns": 250 | "mean_ns": "250" | f:5: "mean_ns" must be a number
             "mean_ns": 250 | "mean_ns": -1    | f:5: mean_ns must be a finite time
@@ -143,11 +144,36 @@ class ResultFileTest {
             [50, 240]      | [50]             | f:5: a percentile must be [percent, nanoseconds]
             [50, 240]      | [101, 240]       | f:5: a percentile must be between 0 and 100
             "pes": 2       | "links": {}      | f:1: "links" must have two hosts or more
-            "batch": 1000  | "bytes": 16      | f:3: not valid JSON: Duplicate field
+            "batch": 1000  | "bytes": 16      | f:3: not valid JSON: a field is given twice: 'bytes'
+            1024}          | 1024,}           | f:7: not valid JSON: a comma stands before this }
+            [99, 300]      | [99, 300,]       | f:7: not valid JSON: a comma stands before this ]
+            "pes": 2,      | "pes": 2         | f:1: not valid JSON: a comma is missing before this "
+            "pes": 2       | pes: 2           | f:1: not valid JSON: a field's name must be in double quotes
+            "pes": 2       | "pes": 'two'     | f:1: not valid JSON: names and text must be in straight double quotes
+            "pes": 2       | "pes": two       | f:1: not valid JSON: two is not a number
+            "pes": 2       | "pes": NaN       | f:1: not valid JSON: NaN is not a number in JSON
+            "pes": 2       | "pes": 2,5       | f:1: not valid JSON: a number has a comma
+            "pes": 2       | "pes": 2 // few  | f:1: not valid JSON: JSON has no comments
+            "format": 1    | "comparison_format": 1 | f:1: this is a comparison
             """)
     void aFaultIsReportedWithItsLine(String good, String bad, String message) throws IOException {
         String text = storedText().replace(good, bad);
         assertThatThrownBy(() -> ResultJson.parse("f", text)).hasMessageStartingWith(message);
+    }
+
+    @Test
+    void aCommaBeforeTheLastBraceIsNotTakenForAFileCutShort() throws IOException {
+        String text = storedText().strip().replaceFirst("}$", ",}");
+        assertThatThrownBy(() -> ResultJson.parse("f", text))
+                .hasMessageEndingWith("a comma stands before this }; remove it");
+    }
+
+    @Test
+    void aLongLineIsBrokenAtSpacesAndLosesNothing() {
+        String line = "  " + "word ".repeat(60) + "x".repeat(130) + " end";
+        List<String> lines = TextTable.wrap(line);
+        assertThat(lines).map(String::length).containsExactly(116, 118, 73, 134, 7);
+        assertThat(String.join("", lines).replace("    ", " ")).isEqualTo(line);
     }
 
     @Test
