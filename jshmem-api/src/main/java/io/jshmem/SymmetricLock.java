@@ -76,21 +76,17 @@ public final class SymmetricLock implements Lock {
     public void lock() {
         checkNotHeld();
         try (Region _ = waiter.enter(CallKind.LOCK, home)) {
-            enqueue();
-        }
-    }
-
-    private void enqueue() {
-        if (!owner.compareAndSet(null, Thread.currentThread())) {
-            awaitLocalOwnership();
-        }
-        long previous = words.atomicSwap(TAIL, me, home);
-        if (previous < 0) {
-            throw abandoned(-previous, me);
-        }
-        if (previous != 0) {
-            next.set(me, (int) previous - 1);
-            awaitGrant(previous);
+            if (!owner.compareAndSet(null, Thread.currentThread())) {
+                awaitLocalOwnership();
+            }
+            long previous = words.atomicSwap(TAIL, me, home);
+            if (previous < 0) {
+                throw abandoned(-previous, me);
+            }
+            if (previous != 0) {
+                next.set(me, (int) previous - 1);
+                awaitGrant(previous);
+            }
         }
     }
 
@@ -149,30 +145,26 @@ public final class SymmetricLock implements Lock {
             throw new IllegalMonitorStateException("this thread of PE " + (me - 1) + " does not hold the lock");
         }
         try (Region _ = waiter.enter(CallKind.UNLOCK, home)) {
-            handOver();
-        }
-    }
-
-    private void handOver() {
-        // The release may be sent together with the last writes if they go to the same PE.
-        int successor = (int) next.fetch() - 1;
-        boolean complete = words.core.quietBefore(successor >= 0 ? successor : home);
-        if (successor < 0) {
-            // The reply to the compare-and-swap confirms those writes.
-            complete = true;
-            successor = words.atomicCompareSwap(TAIL, me, 0, home) == me ? -1 : (int) next.waitUntil(Cmp.NE, 0) - 1;
-        }
-        if (successor >= 0) {
-            // If a quiet must follow, the grant shares a packet with the quiet's request for an acknowledgment.
-            if (complete) {
-                granted.add(1, successor);
-            } else {
-                words.atomicAdd(GRANTED, 1, successor);
-                words.core.quiet();
+            // The release may be sent together with the last writes if they go to the same PE.
+            int successor = (int) next.fetch() - 1;
+            boolean complete = words.core.quietBefore(successor >= 0 ? successor : home);
+            if (successor < 0) {
+                // The reply to the compare-and-swap confirms those writes.
+                complete = true;
+                successor = words.atomicCompareSwap(TAIL, me, 0, home) == me ? -1 : (int) next.waitUntil(Cmp.NE, 0) - 1;
             }
-            words.setLocal(NEXT, 0);
+            if (successor >= 0) {
+                // If a quiet must follow, the grant shares a packet with the quiet's request for an acknowledgment.
+                if (complete) {
+                    granted.add(1, successor);
+                } else {
+                    words.atomicAdd(GRANTED, 1, successor);
+                    words.core.quiet();
+                }
+                words.setLocal(NEXT, 0);
+            }
+            owner.setRelease(null);
         }
-        owner.setRelease(null);
     }
 
     /** Throws {@link UnsupportedOperationException}; wait on a {@link Signal} instead. */

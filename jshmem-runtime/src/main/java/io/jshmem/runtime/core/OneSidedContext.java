@@ -1,6 +1,5 @@
 package io.jshmem.runtime.core;
 
-import io.jshmem.runtime.profile.CallTally;
 import io.jshmem.runtime.profile.Probes;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.CallKind;
@@ -18,12 +17,11 @@ import org.jspecify.annotations.Nullable;
  * One context. Every operation has the same one branch: the PE's heap is mapped here, or the transport reaches it. In
  * memory, a nonblocking operation is the blocking one.
  */
-public final class OneSidedContext implements ContextCore {
+public sealed class OneSidedContext implements ContextCore permits CountedContext {
     private final PeerTable peers;
     private final Probes probes;
-    private final @Nullable CallTally tally;
     private final Accumulator accumulator;
-    private final int[] members;
+    final int[] members;
 
     /** Emptied on close, which sends every later call down the slow branch, where it throws. */
     private final @Nullable MemorySegment[] heaps;
@@ -35,15 +33,9 @@ public final class OneSidedContext implements ContextCore {
 
     private volatile boolean closed;
 
-    OneSidedContext(
-            PeerTable peers,
-            int[] members,
-            @Nullable MemorySegment[] heaps,
-            @Nullable ContextCore network,
-            @Nullable CallTally tally) {
+    OneSidedContext(PeerTable peers, int[] members, @Nullable MemorySegment[] heaps, @Nullable ContextCore network) {
         this.peers = peers;
         this.probes = peers.probes;
-        this.tally = tally;
         this.accumulator = new Accumulator(peers.job);
         this.members = members;
         this.heaps = heaps;
@@ -422,11 +414,8 @@ public final class OneSidedContext implements ContextCore {
         return heap;
     }
 
-    private void count(int pe, CallKind kind, long bytes) {
-        if (tally != null) {
-            tally.count(kind, members[pe], bytes);
-        }
-    }
+    /** Runs for each operation that moves data. */
+    void count(int pe, CallKind kind, long bytes) {}
 
     private @Nullable MemorySegment heapOf(int pe) {
         if (pe < 0 || pe >= heaps.length) {

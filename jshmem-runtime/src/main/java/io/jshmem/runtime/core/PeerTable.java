@@ -2,7 +2,9 @@ package io.jshmem.runtime.core;
 
 import io.jshmem.Shmem.Route;
 import io.jshmem.runtime.heap.HeapRegion;
+import io.jshmem.runtime.profile.CallTally;
 import io.jshmem.runtime.profile.Probes;
+import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -116,12 +118,11 @@ public final class PeerTable {
             mapped[pe] = heaps[members[pe]];
             remote |= mapped[pe] == null;
         }
-        OneSidedContext context = new OneSidedContext(
-                this,
-                members,
-                mapped,
-                remote ? Objects.requireNonNull(transport).createContext() : null,
-                forProgram ? probes.tally() : null);
+        ContextCore network = remote ? Objects.requireNonNull(transport).createContext() : null;
+        CallTally tally = forProgram ? probes.tally() : null;
+        OneSidedContext context = tally == null
+                ? new OneSidedContext(this, members, mapped, network)
+                : CountedContext.of(this, members, mapped, network, tally);
         contexts.add(context);
         return context;
     }
