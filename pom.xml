@@ -20,6 +20,7 @@
   <modules>
     <module>jshmem-api</module>
     <module>jshmem-runtime</module>
+    <module>jshmem-fabric</module>
     <module>jshmem-array</module>
     <module>jshmem-bench</module>
     <module>conformance</module>
@@ -50,6 +51,11 @@
       <dependency>
         <groupId>io.jshmem</groupId>
         <artifactId>jshmem-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.jshmem</groupId>
+        <artifactId>jshmem-fabric</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

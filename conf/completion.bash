@@ -6,7 +6,7 @@ _jshmemrun() {
     case $earlier in bench | compare) command=("$earlier") choices= ;; esac
   done
   case ${COMP_WORDS[COMP_CWORD - 1]}:$word in
-    --transport:*) choices='auto shm net tcp udp' ;;
+    --transport:*) choices='auto shm net tcp udp fabric' ;;
     --map-by:*) choices='slot node seq' ;;
     --bind-to:*) choices='none core socket' ;;
     *:-*) choices=$("${COMP_WORDS[0]/#\~/$HOME}" "${command[@]}" --help 2>/dev/null |

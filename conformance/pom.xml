@@ -11,10 +11,19 @@
   <artifactId>jshmem-conformance</artifactId>
   <description>One suite of SPMD checks that runs on every transport</description>
 
+  <properties>
+    <tests.options>--enable-native-access=ALL-UNNAMED</tests.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.jshmem</groupId>
       <artifactId>jshmem-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-fabric</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>

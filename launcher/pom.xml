@@ -23,6 +23,10 @@
     </dependency>
     <dependency>
       <groupId>io.jshmem</groupId>
+      <artifactId>jshmem-fabric</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.jshmem</groupId>
       <artifactId>jshmem-array</artifactId>
     </dependency>
     <dependency>

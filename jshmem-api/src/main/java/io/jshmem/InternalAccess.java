@@ -5,6 +5,7 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Marshal;
 import io.jshmem.spi.TeamCore;
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
 
 /** Gives the API's other packages access to the package-private state of this package's objects. */
 final class InternalAccess implements ApiAccess {
@@ -36,6 +37,11 @@ final class InternalAccess implements ApiAccess {
     @Override
     public MemorySegment heap(SymmetricArray<?, ?> array) {
         return array.heap;
+    }
+
+    @Override
+    public Map<String, String> networkDetails(Shmem shmem) {
+        return shmem.core.networkDetails();
     }
 
     @Override

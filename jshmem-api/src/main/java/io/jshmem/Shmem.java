@@ -232,7 +232,8 @@ public final class Shmem implements AutoCloseable {
 
     /**
      * Returns how the job's PEs reach each other. It is {@code shm} if all share memory, and {@code mixed} if some do. If none
-     * do, it names the network: {@code tcp}, {@code udp}, or {@code net} for both. {@link #route} gives the path to one PE.
+     * do, it names the network: {@code tcp}, {@code udp}, or {@code net} for both. It is {@code fabric} whenever
+     * libfabric carries the traffic between hosts. {@link #route} gives the path to one PE.
      */
     public String transport() {
         return core.parts().transport();

@@ -6,6 +6,7 @@ import io.jshmem.Signal;
 import io.jshmem.SymmetricArray;
 import io.jshmem.Team;
 import java.lang.foreign.MemorySegment;
+import java.util.Map;
 
 /** Lets the API's other packages reach the internal state of a {@code Team}, a codec or a symmetric array. */
 public interface ApiAccess {
@@ -26,6 +27,9 @@ public interface ApiAccess {
 
     /** Returns the whole heap that holds this PE's copy of an array. */
     MemorySegment heap(SymmetricArray<?, ?> array);
+
+    /** Returns {@link PeCore#networkDetails}. */
+    Map<String, String> networkDetails(Shmem shmem);
 
     <T> Marshal<T> marshal(Codec<T> codec);
 

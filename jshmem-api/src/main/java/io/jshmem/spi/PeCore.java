@@ -4,6 +4,7 @@ import io.jshmem.Region;
 import io.jshmem.Shmem.Route;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One PE between init and finalize. PE numbers here are the world's. */
@@ -37,6 +38,9 @@ public interface PeCore {
     ByteBuffer window(long offset, int bytes);
 
     Route route(int pe);
+
+    /** Returns facts about the network that its name does not give, such as libfabric's provider. */
+    Map<String, String> networkDetails();
 
     String hostName(int pe);
 

@@ -1,5 +1,6 @@
 package io.jshmem.launcher;
 
+import io.jshmem.launcher.remote.FabricPreflight;
 import io.jshmem.runtime.host.CpuTopology;
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.host.MemoryLimit;
@@ -12,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The {@code info} command, which prints the configuration that a job on this host would have, and warns about limits
@@ -21,7 +23,7 @@ final class InfoCommand {
 
     private InfoCommand() {}
 
-    static int print(Installation installation, Settings settings, PrintStream out) {
+    static int print(Installation installation, Settings settings, Map<String, String> variables, PrintStream out) {
         int cores = CpuTopology.ofThisProcess(HostName.local()).cores();
         long freeBytes = settings.shmDirectory().toFile().getUsableSpace();
         out.println("jshmem         " + BuildId.CURRENT + " in " + installation.lib());
@@ -29,6 +31,7 @@ final class InfoCommand {
         out.println("JVM options    " + String.join(" ", installation.jvmOptions()));
         out.println("Host           " + HostName.local() + ", " + cores + " cores");
         out.println("Shared memory  " + settings.shmDirectory() + ", " + mebibytes(freeBytes) + " free");
+        out.println("libfabric      " + String.join("\n", FabricPreflight.describe(settings, variables)));
         out.printf("%n%-18s %-12s %s%n", "Setting", "Value", "Source");
         for (Setting setting : Setting.values()) {
             String text = settings.shown(setting);

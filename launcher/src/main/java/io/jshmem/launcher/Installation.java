@@ -47,7 +47,7 @@ record Installation(Path script, Path lib, Path conf) {
 
     /** Returns the runtime's other libraries. */
     List<String> libraries() {
-        return jars("aeron-annotations");
+        return jars("aeron-annotations|jshmem-fabric");
     }
 
     /** Returns all that the benchmarks need beyond {@link #core} and {@link #network}. */

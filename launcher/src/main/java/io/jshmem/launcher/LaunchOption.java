@@ -8,7 +8,10 @@ enum LaunchOption {
     CLASS_PATH("PATH", "The program's class path. jshmem is added to it.", "-cp", "--class-path"),
     JAR("FILE", "Run this jar's Main-Class.", "-jar"),
     HEAP("SIZE", "Symmetric heap of each PE, such as 512m or 4g.", "--heap"),
-    TRANSPORT("NAME", "auto (default), shm, or net, tcp or udp even within a host.", "--transport"),
+    TRANSPORT(
+            "NAME",
+            "auto (default), shm, fabric for RDMA cards, or net, tcp or udp even within a host.",
+            "--transport"),
     JVM_OPTIONS("OPTION", "An option for each PE's JVM, such as -J-Xmx2g.", "-J"),
     EXPORTS("VAR[=VALUE]", "Give every PE this environment variable.", "-x"),
     DIRECTORY("DIR", "The PEs' working directory. Default: this one.", "--wdir", "-wd"),

@@ -39,7 +39,7 @@ public final class Main {
             }
             RunCommand launch = new RunCommand(options, installation, System.getenv());
             return switch (options.command()) {
-                case "info" -> InfoCommand.print(installation, launch.settings(), System.out);
+                case "info" -> InfoCommand.print(installation, launch.settings(), launch.exported(), System.out);
                 default -> launch.run();
             };
         } catch (ShmemException e) {

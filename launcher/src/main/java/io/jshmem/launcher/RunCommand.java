@@ -85,9 +85,18 @@ final class RunCommand {
         return settings;
     }
 
+    /** Returns the variables that the PEs get. */
+    Map<String, String> exported() {
+        return exported;
+    }
+
     private void export() {
         environment.forEach((name, value) -> {
-            if (name.startsWith("SHMEM_") || name.startsWith("JSHMEM_") || name.startsWith("SMA_")) {
+            // Some of libfabric's variables must be equal on all hosts.
+            if (name.startsWith("SHMEM_")
+                    || name.startsWith("JSHMEM_")
+                    || name.startsWith("SMA_")
+                    || name.startsWith("FI_")) {
                 exported.put(name, value);
             }
         });
@@ -177,12 +186,13 @@ final class RunCommand {
             return answered.getAsInt();
         }
         boolean network = options.printOptions
-                || settings.isNetworkOnly()
+                || settings.isNetworkOnly(true)
                 || settings.isSet(Setting.SHM_GROUPS)
                 || new HashSet<>(placement).size() > 1;
         Program program = Program.of(
                 options, installation, jvmOptions(List.of()).effective(environment, options.directory), network);
         List<String> ownOptions = new ArrayList<>(program.jvmOptions());
+        ownOptions.addAll(JvmOptions.requiredBy(settings));
         if (bench) {
             ownOptions.addAll(forNativeLauncher(placement, hosts.shell()));
             if (options.rest().stream().anyMatch(word -> word.startsWith("--programs"))) {

@@ -87,7 +87,7 @@ class ArgumentParserTest {
             -np two bench                    | 'two'
             -np 2                            | name a program
             --heap 1,5G bench                | heap.size is '1,5G'
-            --transport rdma bench           | auto, shm, net, tcp or udp
+            --transport rdma bench           | auto, shm, net, tcp, udp or fabric
             -J-Djshmem.haep.size=1m bench    | did you mean heap.size
             -JXmx1g bench                    | -JXmx1g
             -x UNSET bench                   | -x UNSET

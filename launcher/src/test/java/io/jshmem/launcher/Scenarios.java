@@ -41,6 +41,7 @@ final class Scenarios {
             case "stream" -> Shmem.run(Scenarios::stream);
             case "long-signal" -> Shmem.run(Scenarios::longSignal);
             case "route" -> Shmem.run(Scenarios::route);
+            case "jvm-signals" -> Shmem.run(Scenarios::jvmSignals);
             case "idle" -> idle();
             case "long-loop" -> Shmem.run(Scenarios::longLoop);
             case "secret" ->
@@ -195,6 +196,34 @@ final class Scenarios {
         data.get(0, got, 0, got.length, next);
         Shmem.Route route = shmem.route(next);
         IO.println((Arrays.equals(sent, got) ? "right" : "wrong") + " by " + route.small() + " and " + route.bulk());
+    }
+
+    /** The JVM needs its own handler of SIGSEGV for a stack overflow, and for a null check in compiled code. */
+    private static void jvmSignals(Shmem shmem) {
+        int caught = 0;
+        for (int i = 0; i < 100_000; i++) {
+            try {
+                caught -= lengthOf(i % 50_000 == 49_999 ? null : "");
+            } catch (NullPointerException e) {
+                caught++;
+            }
+        }
+        try {
+            caught += depth();
+        } catch (StackOverflowError e) {
+            caught++;
+        }
+        IO.println("caught " + caught);
+        route(shmem);
+    }
+
+    private static int lengthOf(String text) {
+        return text.length();
+    }
+
+    @SuppressWarnings("InfiniteRecursion")
+    private static int depth() {
+        return depth() + 1;
     }
 
     /** PE 1 computes in one counted loop for seconds, while another of its threads collects and PE 0 reads from it. */

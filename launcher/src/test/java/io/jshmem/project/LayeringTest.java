@@ -12,10 +12,13 @@ import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.jshmem.spi.ApiAccess;
 import io.jshmem.spi.ByteSizes;
 import io.jshmem.spi.TextFiles;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.lang.foreign.Linker;
+import java.lang.foreign.SymbolLookup;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +49,8 @@ class LayeringTest {
                 .definedBy("io.jshmem.spi..")
                 .layer("runtime")
                 .definedBy("io.jshmem.runtime..")
+                .layer("fabric")
+                .definedBy("io.jshmem.fabric..")
                 .layer("array")
                 .definedBy("io.jshmem.array..")
                 .layer("bench")
@@ -56,6 +61,8 @@ class LayeringTest {
                 .definedBy("io.jshmem.launcher..")
                 .whereLayer("runtime")
                 .mayOnlyAccessLayers("api", "spi")
+                .whereLayer("fabric")
+                .mayOnlyAccessLayers("api", "runtime")
                 .whereLayer("api")
                 .mayOnlyAccessLayers("spi")
                 .whereLayer("spi")
@@ -69,7 +76,8 @@ class LayeringTest {
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("api", "spi", "runtime", "bench")
                 .ignoreDependency(
-                        resideInAPackage("io.jshmem.bench.."), belongToAnyOf(ByteSizes.class, TextFiles.class))
+                        resideInAPackage("io.jshmem.bench.."),
+                        belongToAnyOf(ApiAccess.class, ByteSizes.class, TextFiles.class))
                 .check(PRODUCT);
     }
 
@@ -78,6 +86,7 @@ class LayeringTest {
     @CsvSource(delimiter = '|', textBlock = """
             io.jshmem.runtime  | settings host heap job.control profile profile.report job.bootstrap core network.stream network.tcp network.udp network.protocol network message aggregate collective team debug pe job.launch
             io.jshmem.bench    | result harness compare report routines patterns kernels links baseline .
+            io.jshmem.fabric   | binding .
             io.jshmem.launcher | placement remote .
             """)
     void eachPackageUsesOnlyThoseBeforeIt(String module, String names) {
@@ -140,6 +149,17 @@ class LayeringTest {
                 .filteredOn(StaticState::isMutable)
                 .map(Field::getName)
                 .containsExactlyInAnyOrder("LIST", "ATOMIC", "NESTED");
+    }
+
+    @Test
+    void onlyTheBindingCallsNativeCode() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.jshmem.fabric.binding")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Linker.class, SymbolLookup.class)
+                .check(PRODUCT);
     }
 
     @Test

@@ -1,6 +1,8 @@
 package io.jshmem.runtime.collective;
 
-/** Which algorithm each collective uses, with every crossover. Sizes are in bytes. */
+import io.jshmem.runtime.core.NetworkCosts;
+
+/** Which algorithm each collective uses, with every crossover. Sizes are in bytes, or in multiples of {@link NetworkCosts#roundBytes}. */
 final class AlgorithmSelection {
     /** The eager limits: up to these sizes a copy through a mailbox is faster than a rendezvous. */
     private static final int MEMORY_EAGER = 512;
@@ -11,13 +13,13 @@ final class AlgorithmSelection {
     private static final long STAGGER_FROM = 256 << 10;
 
     /** From this size on, a tree's root, which sends everything log N times, is slower than scatter and allgather. */
-    private static final long SCATTER_FROM = 128 << 10;
+    private static final int SCATTER_FROM_ROUNDS = 2;
 
     /** From this size on, halving the data at each step saves more than its second round of steps costs. */
-    private static final long HALVING_FROM = 64 << 10;
+    private static final int HALVING_FROM_ROUNDS = 1;
 
     /** Between two PEs, halving saves no bytes on the network, only half of the arithmetic. */
-    private static final long HALVING_OF_TWO_FROM = 256 << 10;
+    private static final int HALVING_OF_TWO_FROM_ROUNDS = 4;
 
     /** The unit that moves along a scan's pipeline. Data of at least one piece per member fills the pipeline. */
     static final long SCAN_PIECE = 64 << 10;
@@ -25,10 +27,10 @@ final class AlgorithmSelection {
     /** Up to this size, any two ranks are a power of two apart in one direction, and so have a channel. */
     private static final int MAX_FULLY_CONNECTED = 5;
 
-    /** With this few members, blocks of this size are not worth the two extra copies of the hierarchical all-to-all. */
+    /** With this few members, blocks of this fraction of a round are not worth the two extra copies of the hierarchical all-to-all. */
     private static final int MAX_UNPACKED_MEMBERS = 16;
 
-    private static final long MIN_UNPACKED_BYTES = 16 << 10;
+    private static final int UNPACKED_BLOCKS_PER_ROUND = 4;
 
     private AlgorithmSelection() {}
 
@@ -49,12 +51,12 @@ final class AlgorithmSelection {
 
     /** Tells whether a broadcast by messages uses scatter and allgather instead of a binomial tree. */
     static boolean scattersBroadcast(CollectiveGroup group, long bytes) {
-        return group.size > 2 && bytes >= SCATTER_FROM;
+        return group.size > 2 && bytes >= SCATTER_FROM_ROUNDS * group.work.roundBytes;
     }
 
     /** Tells whether an allreduce by messages uses recursive halving and then doubling instead of doubling alone. */
-    static boolean halvesReduction(int workers, long bytes) {
-        return bytes >= (workers == 2 ? HALVING_OF_TWO_FROM : HALVING_FROM);
+    static boolean halvesReduction(CollectiveGroup group, int workers, long bytes) {
+        return bytes >= (workers == 2 ? HALVING_OF_TWO_FROM_ROUNDS : HALVING_FROM_ROUNDS) * group.work.roundBytes;
     }
 
     /** Tells whether a scan by messages uses a pipeline instead of Hillis and Steele's algorithm. */
@@ -78,7 +80,7 @@ final class AlgorithmSelection {
     }
 
     /** Tells whether a two-level all-to-all packs the blocks for each pair of hosts instead of getting each block directly. */
-    static boolean packsAlltoall(int members, long block) {
-        return members > MAX_UNPACKED_MEMBERS || block < MIN_UNPACKED_BYTES;
+    static boolean packsAlltoall(CollectiveWorkspace work, int members, long block) {
+        return members > MAX_UNPACKED_MEMBERS || block < work.roundBytes / UNPACKED_BLOCKS_PER_ROUND;
     }
 }

@@ -69,7 +69,7 @@ final class Allreduce {
             swapAndCombine(accumulator, rank + workers, 0, 0, dest, source, bytes, false);
             current = dest;
         }
-        if (AlgorithmSelection.halvesReduction(workers, bytes)) {
+        if (AlgorithmSelection.halvesReduction(group, workers, bytes)) {
             halve(accumulator, dest, current, bytes);
         } else {
             for (int distance = 1; distance < workers; distance *= 2) {

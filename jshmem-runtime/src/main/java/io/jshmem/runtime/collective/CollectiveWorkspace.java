@@ -3,6 +3,7 @@ package io.jshmem.runtime.collective;
 import io.jshmem.ElementType;
 import io.jshmem.HeapFullException;
 import io.jshmem.ReduceOp;
+import io.jshmem.runtime.core.NetworkCosts;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.ProgressEngine;
 import io.jshmem.spi.Memory;
@@ -45,6 +46,9 @@ public final class CollectiveWorkspace {
     final PeerTable peers;
     public final MemorySegment heap;
 
+    /** The unit of the crossovers over the network. */
+    final long roundBytes;
+
     /** For use within one algorithm. */
     final ScratchMemory scratch;
 
@@ -78,6 +82,7 @@ public final class CollectiveWorkspace {
 
     public CollectiveWorkspace(PeerTable peers, MismatchDetector history) {
         this.peers = peers;
+        this.roundBytes = NetworkCosts.of(peers.transport).roundBytes();
         this.heap = peers.ownHeap();
         this.waiter = peers.waiter;
         this.history = history;

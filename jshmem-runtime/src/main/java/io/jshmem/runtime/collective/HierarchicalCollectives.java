@@ -170,7 +170,7 @@ public final class HierarchicalCollectives {
     public void alltoall(long dest, long destStride, long source, long sourceStride, int width, long count) {
         if (!twoLevel) {
             alltoall.run(dest, destStride, source, sourceStride, width, count);
-        } else if (!AlgorithmSelection.packsAlltoall(topology.members.length, count * width)) {
+        } else if (!AlgorithmSelection.packsAlltoall(work, topology.members.length, count * width)) {
             alltoall.read(dest, destStride, source, sourceStride, width, count);
         } else {
             if (hostAlltoall == null) {

@@ -10,14 +10,11 @@ import org.jspecify.annotations.Nullable;
  * the write that is awaited may be a bare store.
  */
 public final class Backoff implements Waiter {
-    /** About 30 microseconds each: a round is a pause instruction on shared memory, and a system call with a network. */
+    /** About 30 microseconds of pause instructions. */
     private static final int MEMORY_SPINS = 1024;
-
-    private static final int NETWORK_SPINS = 64;
-    /** A few milliseconds each. */
+    /** A few milliseconds. */
     private static final int MEMORY_YIELDS = 4096;
 
-    private static final int NETWORK_YIELDS = 1024;
     private static final int MIN_YIELDS = 8;
     /** Parks grow from 50 microseconds to 4 ms, each lasting about 1/24 of the wait so far. */
     private static final long FIRST_PARK_NS = 50_000;
@@ -61,13 +58,14 @@ public final class Backoff implements Waiter {
     public Backoff(JobState job, @Nullable Transport transport, int pesPerCore) {
         this.job = job;
         this.transport = transport;
+        NetworkCosts costs = NetworkCosts.of(transport);
         this.oversubscribed = pesPerCore > 1;
         this.memoryYields = Math.max(MIN_YIELDS, MEMORY_YIELDS / pesPerCore / pesPerCore);
-        this.networkYields = Math.max(MIN_YIELDS, NETWORK_YIELDS / pesPerCore / pesPerCore);
+        this.networkYields = Math.max(MIN_YIELDS, costs.yields() / pesPerCore / pesPerCore);
         this.firstParkNs = FIRST_PARK_NS * Math.ceilDiv(pesPerCore, 2);
         this.stretch = Math.min(MAX_STRETCH, Math.ceilDiv(pesPerCore, PES_PER_STRETCH));
         this.memorySpins = oversubscribed ? 0 : MEMORY_SPINS;
-        this.networkSpins = oversubscribed ? 0 : NETWORK_SPINS;
+        this.networkSpins = oversubscribed ? 0 : costs.spins();
     }
 
     @Override

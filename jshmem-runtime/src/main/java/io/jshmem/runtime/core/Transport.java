@@ -5,6 +5,7 @@ import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Waiter;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** The network transport to the PEs whose heaps are not mapped into this process. */
 public interface Transport extends AutoCloseable {
@@ -39,6 +40,11 @@ public interface Transport extends AutoCloseable {
 
     /** Returns the name that {@link io.jshmem.Shmem#transport} gives this network. */
     String name();
+
+    NetworkCosts costs();
+
+    /** Returns facts about the network that its name does not give, such as libfabric's provider. */
+    Map<String, String> details();
 
     /** Describes how many bytes this PE has sent over each transport, for the statistics. */
     String describeTraffic();

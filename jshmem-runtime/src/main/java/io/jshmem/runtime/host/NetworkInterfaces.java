@@ -6,19 +6,21 @@ import io.jshmem.runtime.settings.Settings;
 import java.math.BigInteger;
 import java.net.Inet4Address;
 import java.net.InetAddress;
+import java.net.InterfaceAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** This host's network addresses. Nothing here asks a name service. */
 public final class NetworkInterfaces {
     private NetworkInterfaces() {}
 
     /** An address of an interface that is up. */
-    private record LocalAddress(String nic, InetAddress address, boolean loopback) {
+    private record LocalAddress(String nic, InetAddress address, int prefixBits, boolean loopback) {
         @Override
         public String toString() {
             return nic + " " + address.getHostAddress();
@@ -43,6 +45,27 @@ public final class NetworkInterfaces {
         }
         List<InetAddress> shared = pick(settings.text(Setting.IFACE), own);
         return shared.isEmpty() ? pick("", own) : shared;
+    }
+
+    /** Returns the addresses that one entry of {@code iface} selects, perhaps none. An empty entry selects as if it were unset. */
+    public static List<InetAddress> matching(String entry) {
+        return pick(entry, own());
+    }
+
+    /** Returns the name of the interface with an address of this host, or an empty string. */
+    public static String nameOf(InetAddress address) {
+        return find(address).map(LocalAddress::nic).orElse("");
+    }
+
+    /** Returns a text that is equal for the addresses of one subnet, given an address of this host. */
+    public static String subnetOf(InetAddress address) {
+        int prefix = find(address).map(LocalAddress::prefixBits).orElse(0);
+        byte[] bytes = address.getAddress();
+        return new BigInteger(1, bytes).shiftRight(8 * bytes.length - prefix).toString(16) + "/" + prefix;
+    }
+
+    private static Optional<LocalAddress> find(InetAddress address) {
+        return own().stream().filter(one -> one.address.equals(address)).findFirst();
     }
 
     private static List<InetAddress> required(Settings settings, Setting setting, List<LocalAddress> own) {
@@ -77,12 +100,14 @@ public final class NetworkInterfaces {
         try {
             for (NetworkInterface nic :
                     Collections.list(NetworkInterface.getNetworkInterfaces()).reversed()) {
-                for (InetAddress address : nic.isUp() ? nic.inetAddresses().toList() : List.<InetAddress>of()) {
+                for (InterfaceAddress entry : nic.isUp() ? nic.getInterfaceAddresses() : List.<InterfaceAddress>of()) {
+                    InetAddress address = entry.getAddress();
                     if (address instanceof Inet4Address || !address.isLinkLocalAddress()) {
                         // An interface's scope means nothing to another host.
                         InetAddress plain =
                                 InetAddress.ofLiteral(address.getHostAddress().replaceFirst("%.*", ""));
-                        own.add(new LocalAddress(nic.getName(), plain, nic.isLoopback()));
+                        own.add(new LocalAddress(
+                                nic.getName(), plain, entry.getNetworkPrefixLength(), nic.isLoopback()));
                     }
                 }
             }

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileSize) {
     public static final long NONE = Long.MAX_VALUE;
 
+    private static final int CAP_IPC_LOCK = 14;
     private static final Path LIMITS = Path.of("/proc/self/limits");
 
     public static ProcessLimits ofThisProcess() {
@@ -44,6 +45,14 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
             throw new IOException("ulimit -n is " + descriptorLimit() + ", too few open files for " + purpose
                     + "; raise it to " + needed + " or more");
         }
+    }
+
+    /** Returns how many bytes this process may lock, which is {@code ulimit -l} unless it has the privilege to ignore that. */
+    public static long lockedMemory() {
+        String capabilities = ProcFiles.word(Path.of("/proc/self/status"), "CapEff:");
+        return !capabilities.isEmpty() && (Long.parseUnsignedLong(capabilities, 16) >> CAP_IPC_LOCK & 1) != 0
+                ? NONE
+                : limit("Max locked memory");
     }
 
     /** Returns how many mappings Linux allows a process. */

@@ -1,19 +1,22 @@
 package io.jshmem.runtime.network;
 
-import static io.jshmem.runtime.network.StreamTransportFactory.isUsableByAeron;
-import static io.jshmem.runtime.network.StreamTransportFactory.wantsTcp;
-import static io.jshmem.runtime.network.StreamTransportFactory.wantsUdp;
+import static io.jshmem.runtime.network.SocketEndpoint.isUsableByAeron;
+import static io.jshmem.runtime.network.SocketEndpoint.wantsTcp;
+import static io.jshmem.runtime.network.SocketEndpoint.wantsUdp;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.Shmem.Route;
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.core.NetworkCosts;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.host.NetworkInterfaces;
 import io.jshmem.runtime.host.SharedMemoryFileOwner;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
 import io.jshmem.runtime.network.protocol.ProtocolEngine;
 import io.jshmem.runtime.network.stream.EndpointAddress;
+import io.jshmem.runtime.network.stream.FabricService;
+import io.jshmem.runtime.network.stream.NetworkEndpoint;
 import io.jshmem.runtime.network.stream.PortRange;
 import io.jshmem.runtime.network.stream.StreamTransport;
 import io.jshmem.runtime.network.stream.TrafficCounters;
@@ -29,6 +32,8 @@ import java.net.BindException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** Starts and stops one PE's end of the network. */
@@ -44,14 +49,14 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
     private final JobState job;
     private final MemorySegment heap;
     private final int myPe;
-    private final StreamTransportFactory factory;
+    private final NetworkEndpoint endpoint;
     private final ParkedThreads parked = new ParkedThreads();
     private @Nullable ProtocolEngine engine;
     private @Nullable ProgressThread progressThread;
     private @Nullable Waiter waiter;
     private String name = "";
 
-    /** Binds this PE's sockets. */
+    /** Opens this PE's endpoint. */
     public NetworkTransport(
             Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner files, MemorySegment heap, JobState job) {
         this.settings = settings;
@@ -59,7 +64,9 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
         this.heap = heap;
         this.myPe = bootstrap.identity().myPe();
         try {
-            this.factory = new StreamTransportFactory(settings, bootstrap, files, this::onFailure);
+            this.endpoint = settings.usesFabric()
+                    ? fabricService().open(settings, bootstrap, this::warn)
+                    : new SocketEndpoint(settings, bootstrap, files, this::onFailure);
         } catch (ShmemException e) {
             throw e;
         } catch (BindException e) {
@@ -72,13 +79,22 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
         }
     }
 
+    private static FabricService fabricService() {
+        return ServiceLoader.load(FabricService.class, FabricService.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(
+                        () -> new ShmemException(
+                                "the fabric transport needs the module jshmem-fabric; add its jar to the class path or module path"));
+    }
+
     /**
      * Checks the network's settings as a PE of this host would.
      *
      * @throws ShmemException naming the setting that is wrong
      */
     public static void check(Settings settings, Path directory, int nPes, int pesHere) throws IOException {
-        InetAddress ip = settings.isSet(Setting.IFACE)
+        // With libfabric, iface may name a card that is no interface.
+        InetAddress ip = settings.isSet(Setting.IFACE) && !settings.usesFabric()
                 ? NetworkInterfaces.addresses(settings).getFirst()
                 : InetAddress.getLoopbackAddress();
         PortRange.check(settings, pesHere);
@@ -128,7 +144,7 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
 
     @Override
     public byte[] address() {
-        return factory.address.encode();
+        return endpoint.address().encode();
     }
 
     @Override
@@ -136,11 +152,11 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
         this.waiter = waiter;
         List<EndpointAddress> addresses =
                 encoded.stream().map(EndpointAddress::decode).toList();
-        StreamTransport transport = factory.choose(addresses, this::warn);
+        StreamTransport transport = endpoint.choose(addresses, this::warn);
         name = transport.name();
         engine = new ProtocolEngine(
                 myPe, addresses, heap, transport, job, settings.duration(Setting.UDP_TIMEOUT), pesPerCore, this);
-        progressThread = new ProgressThread(engine, job, factory.selector, myPe, pesPerCore, this::onFailure);
+        progressThread = new ProgressThread(engine, job, endpoint.waitSet(), myPe, pesPerCore, this::onFailure);
         transport.start(addresses, engine);
         progressThread.start();
     }
@@ -202,11 +218,18 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
     }
 
     @Override
+    public NetworkCosts costs() {
+        return endpoint.costs();
+    }
+
+    @Override
+    public Map<String, String> details() {
+        return endpoint.details();
+    }
+
+    @Override
     public String describeTraffic() {
-        TrafficCounters sent = traffic();
-        return sent.udpBytes() + sent.tcpBytes() == 0
-                ? "nothing"
-                : sent.udpBytes() + " by UDP, " + sent.tcpBytes() + " by TCP";
+        return traffic().describe();
     }
 
     @Override
@@ -222,7 +245,7 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
     public void close() {
         // Aeron's client treats an interrupt as an error.
         boolean interrupted = Thread.interrupted();
-        try (factory;
+        try (endpoint;
                 ProtocolEngine _ = engine;
                 ProgressThread _ = progressThread) {
             // Closed in reverse order, so that no thread is left in a socket, which may be reading into the heap.

@@ -3,15 +3,15 @@ package io.jshmem.runtime.network;
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.network.protocol.ProtocolEngine;
+import io.jshmem.runtime.network.stream.WaitSet;
 import java.io.IOException;
-import java.nio.channels.Selector;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
 /**
  * The thread that makes the transport one-sided: it serves peers and sends queued operations while the program computes.
  * While an application thread polls the network, this thread only checks now and then that it still does. Otherwise it
- * sleeps on the sockets, so it answers at once and costs nothing when nothing arrives. It never yields, because next to a
+ * sleeps until something arrives, so it answers at once and costs nothing when nothing arrives. It never yields, because next to a
  * computing thread that would give away a whole time slice.
  */
 final class ProgressThread implements AutoCloseable {
@@ -39,7 +39,7 @@ final class ProgressThread implements AutoCloseable {
     private final Thread thread;
     private final ProtocolEngine engine;
     private final JobState job;
-    private final Selector selector;
+    private final WaitSet waitSet;
     private final long shortSleepMs;
     private final Consumer<Throwable> onFailure;
     private volatile boolean stopping;
@@ -54,14 +54,14 @@ final class ProgressThread implements AutoCloseable {
     ProgressThread(
             ProtocolEngine engine,
             JobState job,
-            Selector selector,
+            WaitSet waitSet,
             int myPe,
             int pesPerCore,
             Consumer<Throwable> onFailure) {
         this.engine = engine;
         this.job = job;
         this.shortSleepMs = Math.ceilDiv(pesPerCore, WAKE_UPS_PER_MS);
-        this.selector = selector;
+        this.waitSet = waitSet;
         this.onFailure = onFailure;
         this.thread = Thread.ofPlatform()
                 .daemon()
@@ -75,7 +75,7 @@ final class ProgressThread implements AutoCloseable {
     }
 
     void wake() {
-        selector.wakeup();
+        waitSet.wake();
         LockSupport.unpark(thread);
     }
 
@@ -128,7 +128,7 @@ final class ProgressThread implements AutoCloseable {
         if (idleWakeUps >= MAX_IDLE_WAKE_UPS) {
             LockSupport.parkNanos(COALESCE_NS);
         }
-        idleWakeUps = selector.select(_ -> {}, limitMs) > 0 ? Math.min(MAX_IDLE_WAKE_UPS, idleWakeUps + 1) : 0;
+        idleWakeUps = waitSet.await(limitMs) ? Math.min(MAX_IDLE_WAKE_UPS, idleWakeUps + 1) : 0;
     }
 
     @Override

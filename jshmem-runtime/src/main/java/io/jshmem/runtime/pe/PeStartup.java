@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,12 +83,13 @@ final class PeStartup {
         if (!Files.isDirectory(settings.shmDirectory())) {
             throw new ShmemException(settings.describe(Setting.SHM_DIR) + " is not a directory");
         }
-        int[] groups = settings.groups(nPes);
-        requireDescriptors(groups[nPes - 1] > 0 || !identity.address().isLoopbackAddress());
+        requireDescriptors(
+                settings.groups(nPes, true)[nPes - 1] > 0 || !identity.address().isLoopbackAddress());
         SharedMemoryFileOwner fileOwner =
                 SharedMemoryFileOwner.open(settings.shmDirectory(), identity.jobId(), "pe" + myPe);
         resources.fileOwner = fileOwner;
         List<PeHostInfo> hostInfo = exchangeHostInfo();
+        int[] groups = settings.groups(nPes, Collections.frequency(Arrays.asList(hostNames), hostNames[0]) == nPes);
         Map<String, List<PeHostInfo>> hosts = new LinkedHashMap<>();
         Map<String, List<PeHostInfo>> sharedMemoryGroups = new LinkedHashMap<>();
         for (int pe = 0; pe < nPes; pe++) {

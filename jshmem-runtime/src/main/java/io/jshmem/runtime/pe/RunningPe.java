@@ -1,7 +1,5 @@
 package io.jshmem.runtime.pe;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jshmem.GlobalExitException;
 import io.jshmem.Region;
 import io.jshmem.Shmem.Route;
@@ -23,6 +21,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -67,9 +66,8 @@ final class RunningPe implements PeCore {
                 neighbours[neighbourCount++] = pe;
             }
         }
-        String transport = nodes == 1
-                ? "shm"
-                : nodes == everyone.length ? requireNonNull(peers.transport).name() : "mixed";
+        String network = peers.transport == null ? "shm" : peers.transport.name();
+        String transport = nodes == 1 || nodes == everyone.length || network.equals("fabric") ? network : "mixed";
         this.teams = new TeamRegistry(peers, instruments.start(peers), aggregateBytes);
         this.world = teams.predefined(everyone);
         TeamCore shared = teams.predefined(Arrays.copyOf(neighbours, neighbourCount));
@@ -102,6 +100,11 @@ final class RunningPe implements PeCore {
     @Override
     public Route route(int pe) {
         return peers.route(pe);
+    }
+
+    @Override
+    public Map<String, String> networkDetails() {
+        return peers.transport == null ? Map.of() : peers.transport.details();
     }
 
     @Override

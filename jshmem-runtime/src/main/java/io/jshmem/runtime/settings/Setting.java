@@ -20,7 +20,7 @@ public enum Setting {
     TRANSPORT(
             SettingType.TRANSPORT,
             "auto",
-            "auto: shared memory within a host, net between hosts. shm, net (UDP and TCP), tcp or udp: use only that."),
+            "auto: shared memory within a host, net between hosts. shm, net (UDP and TCP), tcp or udp: use only that. fabric: libfabric between hosts."),
     IFACE(
             SettingType.TEXT,
             "",
@@ -47,6 +47,12 @@ public enum Setting {
     UDP_LOSS(SettingType.FRACTION, "0", "For tests: the fraction of incoming datagrams to drop."),
     UDP_DISORDER(SettingType.FRACTION, "0", "For tests: the fraction of incoming datagrams to duplicate or delay."),
     UDP_SEED(SettingType.NUMBER, "1", "For tests: the seed of udp.loss and udp.disorder."),
+    FABRIC_PROVIDER(
+            SettingType.TEXT,
+            "",
+            "The provider of libfabric, such as verbs, efa, cxi, opx, tcp or shm. Unset: the best that every host has."),
+    FABRIC_LIBRARY(
+            SettingType.TEXT, "libfabric.so.1", "The file of libfabric: a path, or a name for the system's loader."),
     AGGREGATE_BUFFER(
             SettingType.SIZE,
             "128k",

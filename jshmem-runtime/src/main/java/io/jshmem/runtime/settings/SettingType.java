@@ -15,7 +15,7 @@ enum SettingType {
     COUNTS("a list of counts such as 2,1,2", "[1-9]\\d{0,5}+(?:,[1-9]\\d{0,5}+)*+"),
     PORTS("a range of ports such as 40000-40063", "\\d{1,5}-\\d{1,5}"),
     ENDPOINT("a host and a port such as node1:7400", "([\\w.-]+|\\[[\\w:.%]+]):\\d{1,5}"),
-    TRANSPORT("auto, shm, net, tcp or udp", "auto|shm|net|tcp|udp");
+    TRANSPORT("auto, shm, net, tcp, udp or fabric", "auto|shm|net|tcp|udp|fabric");
 
     final String expected;
     private final String pattern;

@@ -201,9 +201,15 @@ public record Settings(Map<Setting, Value> values) {
         return Duration.ofMillis((long) Math.ceil(Double.parseDouble(text(setting)) * 1000));
     }
 
-    /** Returns whether the network is to be used even between the PEs of one host. */
-    public boolean isNetworkOnly() {
-        return !is(Setting.TRANSPORT, "auto") && !is(Setting.TRANSPORT, "shm");
+    public boolean usesFabric() {
+        return is(Setting.TRANSPORT, "fabric");
+    }
+
+    /** Returns whether the network is to be used even between the PEs of one host, given whether the job has no other host. */
+    public boolean isNetworkOnly(boolean oneHost) {
+        return usesFabric()
+                ? oneHost && !isSet(Setting.SHM_GROUPS)
+                : !is(Setting.TRANSPORT, "auto") && !is(Setting.TRANSPORT, "shm");
     }
 
     /**
@@ -211,9 +217,9 @@ public record Settings(Map<Setting, Value> values) {
      *
      * @throws ShmemException if {@code shm.groups} is for a job of another size
      */
-    public int[] groups(int nPes) {
+    public int[] groups(int nPes, boolean oneHost) {
         int[] groups = new int[nPes];
-        if (isNetworkOnly()) {
+        if (isNetworkOnly(oneHost)) {
             Arrays.setAll(groups, pe -> pe);
         } else if (isSet(Setting.SHM_GROUPS)) {
             long start = 0;

@@ -46,7 +46,7 @@ class BackoffTest {
                         parksNs.add((Long) args[0]);
                         return false;
                     }
-                    return traffic;
+                    return method.getName().equals("costs") ? NetworkCosts.SOCKETS : traffic;
                 });
         Backoff backoff = new Backoff(new JobState(), network, pesPerCore);
         int round = 0;

@@ -1,5 +1,7 @@
 package io.jshmem.launcher.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.host.OsSignals;
@@ -82,7 +84,9 @@ public final class Agent implements PeProcesses.Observer {
             PeCommandLine command = spec.command().withPaths(rename);
             Settings settings =
                     checkHost(spec, command, spec.needed().stream().map(rename).toList());
-            new Agent(spec, connect(spec)).run(command, settings);
+            List<String> providers = FabricPreflight.providers(
+                    command, settings, spec.nPes(), spec.pes().size());
+            new Agent(spec, connect(spec)).run(command, settings, providers);
             return 0;
         } catch (EOFException e) {
             System.err.println(ERROR_PREFIX
@@ -153,9 +157,11 @@ public final class Agent implements PeProcesses.Observer {
     /**
      * Returns when the launcher disconnects or times out. When this JVM then exits, the reaper kills the remaining PEs.
      */
-    private void run(PeCommandLine command, Settings settings) throws IOException {
+    private void run(PeCommandLine command, Settings settings, List<String> providers) throws IOException {
         PeProcesses group = new PeProcesses(ClassCache.addTo(command), new JobSecret(spec.secret()), settings, this);
         launcher.keepAlive(spec.timeout());
+        launcher.send(new ControlFrame(
+                ControlFrame.Type.READY, 0, String.join("\n", providers).getBytes(UTF_8)));
         DaemonThreads.start("jshmem-watchdog", this::watchLauncher);
         try (launcher) {
             while (true) {

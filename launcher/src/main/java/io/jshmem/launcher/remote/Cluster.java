@@ -4,6 +4,7 @@ import io.jshmem.ShmemException;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.host.NetworkInterfaces;
+import io.jshmem.runtime.job.bootstrap.ProviderAgreement;
 import io.jshmem.runtime.job.launch.JobHost;
 import io.jshmem.runtime.job.launch.JvmOptions;
 import io.jshmem.runtime.job.launch.LocalHost;
@@ -62,8 +63,8 @@ public record Cluster(List<JobHost> hosts, Optional<InetAddress> listenAddress) 
         Optional<InetAddress> listenAddress = local
                 ? Optional.empty()
                 : Optional.of(addresses.size() == 1 ? addresses.getFirst() : new InetSocketAddress(0).getAddress());
-        RemoteHost.Common common =
-                new RemoteHost.Common(agent, addresses, pathMapping, settings.duration(Setting.CONTROL_TIMEOUT));
+        RemoteHost.Common common = new RemoteHost.Common(
+                agent, addresses, pathMapping, settings.duration(Setting.CONTROL_TIMEOUT), new ProviderAgreement());
         List<JobHost> hosts = new ArrayList<>();
         shares.forEach((login, pes) -> {
             String named = logins.get(pes.getFirst());
@@ -73,14 +74,16 @@ public record Cluster(List<JobHost> hosts, Optional<InetAddress> listenAddress) 
             PeCommandLine own = command.with(jvm, agent.starter().cpusEach(named));
             hosts.add(
                     login.equals(HERE)
-                            ? here(pes, nPes, own, iface.isEmpty() ? settings : own.settingsHere())
+                            ? here(pes, nPes, own, iface.isEmpty() ? settings : own.settingsHere(), common.providers())
                             : new RemoteHost(login, pes, own, common));
         });
         return new Cluster(hosts, listenAddress);
     }
 
-    private static JobHost here(List<Integer> pes, int nPes, PeCommandLine command, Settings settings) {
+    private static JobHost here(
+            List<Integer> pes, int nPes, PeCommandLine command, Settings settings, ProviderAgreement providers) {
         PreflightChecks.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
+        providers.add(HostName.local(), FabricPreflight.providers(command, settings, nPes, pes.size()));
         return new LocalHost(pes, ClassCache.addTo(command), settings, ProcessBuilder.Redirect.INHERIT);
     }
 

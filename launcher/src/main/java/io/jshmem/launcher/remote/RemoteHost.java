@@ -2,9 +2,11 @@ package io.jshmem.launcher.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.jshmem.ShmemException;
 import io.jshmem.launcher.placement.HostList;
 import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.host.Uninterruptibly;
+import io.jshmem.runtime.job.bootstrap.ProviderAgreement;
 import io.jshmem.runtime.job.control.ControlConnection;
 import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.ControlRelay;
@@ -43,7 +45,12 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     private static final Duration TERMINATION_HEARTBEAT_TIMEOUT = Duration.ofSeconds(5);
 
     /** The parameters that all remote hosts of a job share. */
-    record Common(AgentCommand agent, List<InetAddress> addresses, PathMapping pathMapping, Duration timeout) {}
+    record Common(
+            AgentCommand agent,
+            List<InetAddress> addresses,
+            PathMapping pathMapping,
+            Duration timeout,
+            ProviderAgreement providers) {}
 
     private final String login;
     private final List<Integer> pes;
@@ -220,7 +227,15 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
         agent = peer;
         relay = new ControlRelay.LauncherEnd(peer, job().coordinator());
         heartbeat.reset();
-        job().onReady();
+    }
+
+    private void onReady(List<String> providers) {
+        try {
+            common.providers().add(name(), providers);
+            job().onReady();
+        } catch (ShmemException noneInCommon) {
+            lose(JobOutcome.USAGE, String.valueOf(noneInCommon.getMessage()));
+        }
     }
 
     @Override
@@ -237,6 +252,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
                     job().onOutput(frame.number(), stream, frame.data());
                     peer.send(ControlFrame.of(ControlFrame.Type.CREDIT, 0));
                 });
+            case READY -> onReady(frame.text().lines().toList());
             case RELAYED -> Objects.requireNonNull(relay).deliver(frame);
             case CREDIT -> inputCredit.release();
             case EXITED -> job().onExit(frame.number(), frame.status());

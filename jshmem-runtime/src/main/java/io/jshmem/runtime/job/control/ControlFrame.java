@@ -41,6 +41,8 @@ public record ControlFrame(Type type, int number, byte[] data) {
         STALL,
         /** A PE has finalized. */
         LEAVE,
+        /** From an agent whose host can run its PEs: the providers of libfabric that they may use, one per line. */
+        READY,
         /**
          * To an agent, to start the PEs: the address that they advertise to their peers, or nothing for the agent's own
          * address.

@@ -26,6 +26,9 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
     /** Agrona, and so the network transport, needs this. */
     public static final String OPENS = "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED";
 
+    /** The fabric transport needs this. */
+    public static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
+
     /**
      * The serial and parallel collectors leave counted loops without safepoints. A collection would then stop the progress
      * thread for as long as such a loop runs.
@@ -39,6 +42,11 @@ public record JvmOptions(List<String> defaults, List<String> chosen) {
     private static final String OPTIONS_FILE = "-XX:VMOptionsFile=";
     private static final String FLAGS_FILE = "-XX:Flags=";
     private static final int MAX_FILE_BYTES = 16 << 20;
+
+    /** Returns the options that a PE needs only with some settings. */
+    public static List<String> requiredBy(Settings settings) {
+        return settings.usesFabric() ? List.of(NATIVE_ACCESS) : List.of();
+    }
 
     /** Returns these options followed by system properties for the given settings, which override them. */
     public JvmOptions with(Map<String, String> settings) {

@@ -18,10 +18,15 @@ public final class PreflightChecks {
      * @throws ShmemException naming the setting
      */
     public static void checkJob(Settings settings, int nPes) {
-        if (settings.groups(nPes)[nPes - 1] > 0 && settings.is(Setting.TRANSPORT, "shm")) {
+        if (settings.groups(nPes, false)[nPes - 1] > 0 && settings.is(Setting.TRANSPORT, "shm")) {
             throw new ShmemException(settings.describe(Setting.TRANSPORT) + " cannot connect the groups of "
                     + settings.describe(Setting.SHM_GROUPS) + "; use auto");
         }
+    }
+
+    /** Tells whether a job needs a network, if one of its hosts runs {@code pesHere} of its PEs. */
+    public static boolean usesNetwork(Settings settings, int nPes, int pesHere) {
+        return pesHere < nPes || settings.groups(nPes, true)[nPes - 1] > 0;
     }
 
     /** As {@link #checkJob}, for a host that is to run {@code pesHere} of the PEs in a working directory. */
@@ -31,7 +36,7 @@ public final class PreflightChecks {
             throw new ShmemException("cannot write to " + shmDirectory + "; set shm.dir to a directory for heap files");
         }
         try {
-            if (pesHere < nPes || settings.groups(nPes)[nPes - 1] > 0) {
+            if (usesNetwork(settings, nPes, pesHere)) {
                 NetworkTransport.check(settings, shmDirectory, nPes, pesHere);
             }
         } catch (IOException e) {

@@ -36,7 +36,7 @@ public final class ProcessJobLauncher implements JobLauncher {
         Settings settings = new JvmOptions(List.of(), request.jvmOptions())
                 .settings(environment, request.directory(), request.settings(), "ShmemConfig");
         List<Integer> pes = IntStream.range(0, request.nPes()).boxed().toList();
-        JobHost host = new LocalHost(pes, command(request), settings, PeProcesses.noInput());
+        JobHost host = new LocalHost(pes, command(request, settings), settings, PeProcesses.noInput());
         Capture capture = new Capture(request.nPes());
         OutputSink output =
                 request.inheritOutput() ? new MergedOutput(System.out, System.err, false, request.timeout()) : capture;
@@ -89,8 +89,9 @@ public final class ProcessJobLauncher implements JobLauncher {
         };
     }
 
-    private static PeCommandLine command(JobSpec request) {
+    private static PeCommandLine command(JobSpec request, Settings settings) {
         List<String> defaults = new ArrayList<>(DEFAULT_OPTIONS);
+        defaults.addAll(JvmOptions.requiredBy(settings));
         if (!request.inheritOutput()) {
             defaults.addAll(UTF8_OPTIONS);
         }

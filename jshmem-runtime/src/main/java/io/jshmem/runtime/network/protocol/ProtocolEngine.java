@@ -268,6 +268,12 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
         }
     }
 
+    /** The lost bytes may have been answers, which nothing here waits for. Monitoring the link makes the job fail with the cause. */
+    @Override
+    public void onLoss(int pe) {
+        expectAnswer(link(pe));
+    }
+
     @Override
     public void onWarning(NetworkWarning warning, int pe) {
         warnings.add(warning, myPe, pe);

@@ -3,6 +3,7 @@ package io.jshmem.runtime.network.stream;
 import io.jshmem.runtime.job.control.JobSecret;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
+import java.util.concurrent.ThreadLocalRandom;
 import javax.crypto.Mac;
 
 /**
@@ -24,6 +25,16 @@ public final class StreamCredentials {
 
     public StreamCredentials(byte[] secret) {
         mac = JobSecret.hmac(secret);
+    }
+
+    /** Returns a nonce for an {@link EndpointAddress}. It need not be secret. */
+    public static long newNonce() {
+        return ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
+    }
+
+    /** Returns the first 64 bits of a hello's proof, for a transport without connections, where each message carries it. */
+    public long token(int from, int to, long nonceOfReceiver) {
+        return ByteBuffer.wrap(hello(from, to, nonceOfReceiver)).getLong(Integer.BYTES);
     }
 
     /** Returns the number that marks datagrams for the PE with this nonce. Others are dropped unread. */

@@ -13,6 +13,9 @@ public interface StreamTransport extends AutoCloseable {
         /** Bytes from a PE may be available. Every poll repeats this event until they are read. */
         void onReadable(int pe);
 
+        /** Bytes that the stream to a PE had taken are lost, and that stream is now {@link ConnectionState#BROKEN}. */
+        default void onLoss(int pe) {}
+
         void onWarning(NetworkWarning warning, int pe);
 
         /** There is work for {@link StreamTransport#doHousekeeping}. */

@@ -207,7 +207,7 @@ public final class TcpTransport implements StreamTransport {
 
     @Override
     public TrafficCounters traffic() {
-        return new TrafficCounters(0, sentBytes, 0);
+        return new TrafficCounters(0, sentBytes, 0, 0);
     }
 
     @Override

@@ -306,7 +306,7 @@ public final class UdpTransport implements StreamTransport {
 
     @Override
     public TrafficCounters traffic() {
-        return new TrafficCounters(sentBytes, 0, driver.retransmissions());
+        return new TrafficCounters(sentBytes, 0, 0, driver.retransmissions());
     }
 
     @Override

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FallbackTest {
     private static final int LARGE = 100_000;
 
-    private final Simulation job = new Simulation(3, Model.heapBytes(3, 128 << 10), 1, 1 << 16, true);
+    private final MemorySimulation job = new MemorySimulation(3, Model.heapBytes(3, 128 << 10), 1, 1 << 16, true);
 
     @Test
     void smallOperationsTakeUdpAndLargeOnesAndLongRunsTakeTcp() {

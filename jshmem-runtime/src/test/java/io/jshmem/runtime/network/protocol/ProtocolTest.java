@@ -37,7 +37,7 @@ class ProtocolTest {
         "6, 1048576, true"
     })
     void interleavedOperationsOfThreePesMatchTheModel(long seed, int capacity, boolean multiRail) {
-        Simulation job = new Simulation(3, Model.heapBytes(3, 256 << 10), seed, capacity, multiRail);
+        MemorySimulation job = new MemorySimulation(3, Model.heapBytes(3, 256 << 10), seed, capacity, multiRail);
         List<Model> models = new ArrayList<>();
         for (int pair = 0; pair < 6; pair++) {
             Member member = job.pe(pair / 2);
@@ -60,7 +60,7 @@ class ProtocolTest {
     @ValueSource(booleans = {false, true})
     void aSignalNeverOvertakesItsDataOrEarlierPuts(boolean multiRail) {
         int size = 100_000;
-        Simulation job = new Simulation(2, 8 + 2 * size, 7, 20_000, multiRail);
+        MemorySimulation job = new MemorySimulation(2, 8 + 2 * size, 7, 20_000, multiRail);
         MemorySegment target = job.pe(1).heap;
         job.afterStep = () -> {
             long signal = target.get(JAVA_LONG, 0);
@@ -81,7 +81,7 @@ class ProtocolTest {
     @Test
     void largeNonblockingCallsReturnWithoutWaitingAndFinishWithNoFurtherCall() {
         int size = 64 << 20;
-        Simulation job = new Simulation(2, 2L * size, 8, ROOMY, true);
+        MemorySimulation job = new MemorySimulation(2, 2L * size, 8, ROOMY, true);
         Member caller = job.pe(0);
         MemorySegment other = job.pe(1).heap;
         caller.heap.asSlice(0, size).fill((byte) 1);
@@ -98,7 +98,7 @@ class ProtocolTest {
 
     @Test
     void aPatchOfManyPlanesIsOneMessage() {
-        Simulation job = new Simulation(2, 1 << 20, 24, ROOMY, false);
+        MemorySimulation job = new MemorySimulation(2, 1 << 20, 24, ROOMY, false);
         ContextCore context = job.pe(0).context;
         context.load(0, Long.BYTES, 1);
         long before = job.tcp.sentBytes();
@@ -119,7 +119,7 @@ class ProtocolTest {
     @CsvSource({"128, 1", "256, 2", "1024, 9"})
     void aLongPutIsWrittenInPieces(int kibibytes, int writes) {
         int size = kibibytes << 10;
-        Simulation job = new Simulation(2, size, 8, 2 * ROOMY, false);
+        MemorySimulation job = new MemorySimulation(2, size, 8, 2 * ROOMY, false);
         job.tcp.stopCutting();
         job.pe(0).context.put(0, job.pe(0).heap.fill((byte) 1), 0, size, 1, false);
         job.runUntil(() -> job.pe(1).heap.get(JAVA_BYTE, size - 1) == 1);
@@ -135,7 +135,7 @@ class ProtocolTest {
 
     @Test
     void aSmallPutLeavesWithNoFurtherCallAndItsArrivalWakesWaiters() {
-        Simulation job = new Simulation(2, 64, 9, ROOMY, true);
+        MemorySimulation job = new MemorySimulation(2, 64, 9, ROOMY, true);
         for (long value = 1; value <= 50; value++) {
             // Long enough for both progress threads to fall asleep.
             job.runFor(Duration.ofMillis(5));
@@ -150,7 +150,7 @@ class ProtocolTest {
     @Test
     void pesThatFloodEachOtherWithRequestsThroughFullStreamsAllGetTheirAnswers() {
         int calls = 5 * PendingRequests.CAPACITY;
-        Simulation job = new Simulation(2, 64, 10, 50, false);
+        MemorySimulation job = new MemorySimulation(2, 64, 10, 50, false);
         long[][] fetched = new long[2][calls];
         for (int call = 0; call < 2 * calls; call++) {
             int pe = call % 2;
@@ -165,7 +165,7 @@ class ProtocolTest {
     @Test
     void morePeersThanBuffersAllGetTheirPuts() {
         int nPes = BufferPool.MAX_BUFFERS + 20;
-        Simulation job = new Simulation(nPes, BufferPool.SMALL_BYTES, 11, 10, false);
+        MemorySimulation job = new MemorySimulation(nPes, BufferPool.SMALL_BYTES, 11, 10, false);
         for (int pe = 1; pe < nPes; pe++) {
             long[] values = new long[BufferPool.SMALL_BYTES / Long.BYTES];
             values[0] = pe;
@@ -182,7 +182,7 @@ class ProtocolTest {
     void longTransfersThatHoldAllBuffersKeepNoOtherPeerWaiting() {
         int last = BufferPool.MAX_BUFFERS + 1;
         int bytes = 256 << 10;
-        Simulation job = new Simulation(last + 1, bytes, 21, 1000, false);
+        MemorySimulation job = new MemorySimulation(last + 1, bytes, 21, 1000, false);
         Simulation.Member busy = job.pe(0);
         Simulation.Member other = job.pe(last);
         busy.heap.fill((byte) 5);
@@ -216,7 +216,7 @@ class ProtocolTest {
 
     @Test
     void aFloodOfStoresDoesNotStarveTheAnswersToItsTarget() {
-        Simulation job = new Simulation(2, 1 << 16, 22, 1000, false);
+        MemorySimulation job = new MemorySimulation(2, 1 << 16, 22, 1000, false);
         job.pe(0).heap.fill((byte) 5);
         for (int i = 0; i < 50_000; i++) {
             job.pe(0).context.store(40_000, Long.BYTES, i, 1);
@@ -230,7 +230,7 @@ class ProtocolTest {
     @ParameterizedTest
     @CsvSource({"1024, 1000", "1024, 16384", "1024, 65536", "8, 1000", "8, 50"})
     void aFloodOfGetsDoesNotStarveThePutsAndQuietsOfItsTarget(int getBytes, int capacity) {
-        Simulation job = new Simulation(2, 1 << 16, 23, capacity, false);
+        MemorySimulation job = new MemorySimulation(2, 1 << 16, 23, capacity, false);
         job.tcp.stopCutting();
         Member putter = job.pe(0);
         Member getter = job.pe(1);
@@ -251,7 +251,7 @@ class ProtocolTest {
 
     @Test
     void aQuietWaitsOnlyForItsOwnContextsPeers() {
-        Simulation job = new Simulation(3, 64, 12, ROOMY, false);
+        MemorySimulation job = new MemorySimulation(3, 64, 12, ROOMY, false);
         ContextCore second = job.pe(0).engine.createContext(job.pe(0));
         job.pe(2).stopped = true;
         job.pe(0).context.store(0, Long.BYTES, 1, 2);
@@ -263,7 +263,7 @@ class ProtocolTest {
 
     @Test
     void aSilentPeerAbortsTheJobAfterTheTimeOut() {
-        Simulation job = new Simulation(2, 64, 13, ROOMY, true);
+        MemorySimulation job = new MemorySimulation(2, 64, 13, ROOMY, true);
         job.stepNs = 1_000_000;
         job.pe(1).stopped = true;
         assertThatThrownBy(() -> job.pe(0).context.load(0, Long.BYTES, 1))
@@ -273,7 +273,7 @@ class ProtocolTest {
 
     @Test
     void aTransferThatOutlastsTheTimeOutIsNoSilence() {
-        Simulation job = new Simulation(2, 1 << 20, 14, 1000, false);
+        MemorySimulation job = new MemorySimulation(2, 1 << 20, 14, 1000, false);
         job.stepNs = 10_000_000;
         job.pe(0).context.put(0, job.pe(0).heap.fill((byte) 5), 0, 1 << 20, 1);
         job.pe(0).context.quiet();
@@ -283,7 +283,7 @@ class ProtocolTest {
 
     @Test
     void aPesOwnPauseIsNotItsPeersSilence() {
-        Simulation job = new Simulation(2, 64, 15, ROOMY, false);
+        MemorySimulation job = new MemorySimulation(2, 64, 15, ROOMY, false);
         job.pe(1).stopped = true;
         job.pe(0).context.store(0, Long.BYTES, 1, 1);
         job.runFor(Duration.ofMillis(5));
@@ -300,7 +300,7 @@ class ProtocolTest {
     @ParameterizedTest
     @CsvSource({"MTU_BLACK_HOLE, 10, smaller MTU", "BLOCKED, 10, firewall", "BROKEN, 5, connection has ended"})
     void theEndOfAJobNamesWhatIsWrongWithTheStream(ConnectionState state, int seconds, String cause) {
-        Simulation job = new Simulation(2, 64, 16, ROOMY, false);
+        MemorySimulation job = new MemorySimulation(2, 64, 16, ROOMY, false);
         job.stepNs = 1_000_000;
         job.tcp.set(state);
         assertThatThrownBy(() -> job.pe(0).context.load(0, Long.BYTES, 1))
@@ -309,7 +309,7 @@ class ProtocolTest {
 
     @Test
     void anErrorInsideTheEngineIsKeptAsTheCauseAndFreesTheLock() {
-        Simulation job = new Simulation(2, 64, 17, ROOMY, false);
+        MemorySimulation job = new MemorySimulation(2, 64, 17, ROOMY, false);
         StackOverflowError error = new StackOverflowError();
         job.tcp.onWrite(() -> {
             throw error;
@@ -323,7 +323,7 @@ class ProtocolTest {
 
     @Test
     void aPutFromAClosedSegmentThrowsAndHarmsNothing() {
-        Simulation job = new Simulation(2, 1 << 20, 18, ROOMY, false);
+        MemorySimulation job = new MemorySimulation(2, 1 << 20, 18, ROOMY, false);
         MemorySegment closed;
         try (Arena arena = Arena.ofShared()) {
             closed = arena.allocate(1 << 20);
@@ -338,7 +338,7 @@ class ProtocolTest {
 
     @Test
     void aBufferClosedBeforeItsQuietAbortsTheJobAndIsNamed() {
-        Simulation job = new Simulation(2, 1 << 20, 19, 1000, false);
+        MemorySimulation job = new MemorySimulation(2, 1 << 20, 19, 1000, false);
         try (Arena arena = Arena.ofShared()) {
             job.pe(0).context.put(0, arena.allocate(1 << 20), 0, 1 << 20, 1, false);
         }

@@ -2,6 +2,7 @@ package io.jshmem.runtime.network.protocol;
 
 import io.jshmem.Shmem.Route;
 import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.core.NetworkCosts;
 import io.jshmem.runtime.core.PeerTable;
 import io.jshmem.runtime.core.Transport;
 import io.jshmem.runtime.heap.HeapFile;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -138,6 +140,16 @@ final class SimulatedJob implements AutoCloseable {
         @Override
         public void close() {
             file.close();
+        }
+
+        @Override
+        public NetworkCosts costs() {
+            return NetworkCosts.SOCKETS;
+        }
+
+        @Override
+        public Map<String, String> details() {
+            return Map.of();
         }
 
         @Override

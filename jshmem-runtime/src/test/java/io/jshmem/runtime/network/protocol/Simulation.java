@@ -2,8 +2,6 @@ package io.jshmem.runtime.network.protocol;
 
 import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.network.stream.EndpointAddress;
-import io.jshmem.runtime.network.stream.MemoryNetwork;
-import io.jshmem.runtime.network.stream.MultiRailTransport;
 import io.jshmem.runtime.network.stream.StreamTransport;
 import io.jshmem.spi.ContextCore;
 import io.jshmem.spi.Waiter;
@@ -16,31 +14,33 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * A job's engines on streams in memory, with one thread and a clock of its own. Each step gives a seeded choice of PE the
+ * A job's engines, with one thread and a clock of its own. Each step gives a seeded choice of PE the
  * round that its progress thread would run, unless that would be asleep. So a lost wake-up is a hang, and a hang fails.
  */
-final class Simulation {
-    static final Duration TIMEOUT = Duration.ofSeconds(10);
+public class Simulation {
+    public static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     private static final long MAX_STEPS = 5_000_000;
 
     /** One PE. */
-    final class Member implements ProtocolEngine.Environment, Waiter {
-        final MemorySegment heap;
-        final JobState job = new JobState();
+    public final class Member implements ProtocolEngine.Environment, Waiter {
+        public final MemorySegment heap;
+        public final JobState job = new JobState();
         final ProtocolEngine engine;
-        final ContextCore context;
+        public final ContextCore context;
         final List<String> warnings = new ArrayList<>();
         int idleRounds;
         int wakings;
-        boolean stopped;
+        public boolean stopped;
         private final int pe;
         private boolean asleep;
 
-        Member(int pe, List<EndpointAddress> addresses, long heapBytes, StreamTransport transport) {
+        private Member(int pe, List<EndpointAddress> addresses, long heapBytes, StreamTransport transport) {
             this.pe = pe;
             this.heap = Arena.ofAuto().allocate(heapBytes, 64);
             this.engine = new ProtocolEngine(pe, addresses, heap, transport, job, TIMEOUT, 1, this);
@@ -53,7 +53,7 @@ final class Simulation {
         }
 
         private void serve() {
-            if (!stopped && (!asleep || udp.isReady(pe) || tcp.isReady(pe))) {
+            if (!stopped && (!asleep || isReady.test(pe))) {
                 asleep = engine.serve(nowNs) == ProtocolEngine.Next.SLEEP;
             }
         }
@@ -96,43 +96,37 @@ final class Simulation {
         }
     }
 
-    final MemoryNetwork udp;
-    final MemoryNetwork tcp;
-    final List<Member> pes;
+    public final List<Member> pes;
 
     /** How far the clock moves in a step. */
-    long stepNs = 5_000;
+    public long stepNs = 5_000;
 
-    Runnable afterStep = () -> {};
+    public Runnable afterStep = () -> {};
 
     private final SplittableRandom random;
+    private final IntPredicate isReady;
     private long nowNs = 1;
     private long steps;
 
-    /** Creates a job on {@link #tcp}, or {@code multiRail} on both networks. A stream holds {@code capacity} bytes. */
-    Simulation(int nPes, long heapBytes, long seed, int capacity, boolean multiRail) {
-        this.random = new SplittableRandom(seed);
-        this.udp = new MemoryNetwork(nPes, random.nextLong(), capacity, MemoryNetwork.UDP);
-        this.tcp = new MemoryNetwork(nPes, random.nextLong(), capacity, MemoryNetwork.TCP);
-        List<EndpointAddress> addresses = IntStream.range(0, nPes)
-                .mapToObj(pe -> MemoryNetwork.address(pe, pe))
-                .toList();
-        this.pes = IntStream.range(0, nPes)
-                .mapToObj(pe -> new Member(
-                        pe,
-                        addresses,
-                        heapBytes,
-                        multiRail
-                                ? new MultiRailTransport(udp.transport(pe), tcp.transport(pe), pe)
-                                : tcp.transport(pe)))
+    /** Creates a job on the given transports. {@code isReady} tells whether a PE's transport would wake its progress thread. */
+    public Simulation(
+            List<EndpointAddress> addresses,
+            long heapBytes,
+            SplittableRandom random,
+            IntFunction<StreamTransport> transports,
+            IntPredicate isReady) {
+        this.random = random;
+        this.isReady = isReady;
+        this.pes = IntStream.range(0, addresses.size())
+                .mapToObj(pe -> new Member(pe, addresses, heapBytes, transports.apply(pe)))
                 .toList();
     }
 
-    Member pe(int pe) {
+    public Member pe(int pe) {
         return pes.get(pe);
     }
 
-    Duration elapsed() {
+    public Duration elapsed() {
         return Duration.ofNanos(nowNs);
     }
 
@@ -146,13 +140,13 @@ final class Simulation {
     }
 
     /** Lets time pass with no program inside the library. */
-    void runUntil(BooleanSupplier condition) {
+    public void runUntil(BooleanSupplier condition) {
         while (!condition.getAsBoolean()) {
             step();
         }
     }
 
-    void runFor(Duration duration) {
+    public void runFor(Duration duration) {
         long endNs = nowNs + duration.toNanos();
         runUntil(() -> nowNs >= endNs);
     }

@@ -36,7 +36,7 @@ public final class MemoryNetwork {
 
     /** Returns a PE's address on a link with an MTU of 1500. */
     public static EndpointAddress address(int pe, int host) {
-        return new EndpointAddress(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "host" + host);
+        return new EndpointAddress(InetAddress.getLoopbackAddress(), 1, 1, 1472, 1500, pe, "", "host" + host);
     }
 
     public StreamTransport transport(int pe) {
@@ -129,7 +129,7 @@ public final class MemoryNetwork {
 
         @Override
         public TrafficCounters traffic() {
-            return route.equals(UDP) ? new TrafficCounters(sent, 0, 0) : new TrafficCounters(0, sent, 0);
+            return route.equals(UDP) ? new TrafficCounters(sent, 0, 0, 0) : new TrafficCounters(0, sent, 0, 0);
         }
 
         @Override

@@ -3,13 +3,16 @@ package io.jshmem.runtime.network;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.core.NetworkCosts;
 import io.jshmem.runtime.host.NetworkInterfaces;
 import io.jshmem.runtime.host.SharedMemoryFileOwner;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
 import io.jshmem.runtime.network.stream.EndpointAddress;
 import io.jshmem.runtime.network.stream.MultiRailTransport;
+import io.jshmem.runtime.network.stream.NetworkEndpoint;
 import io.jshmem.runtime.network.stream.StreamCredentials;
 import io.jshmem.runtime.network.stream.StreamTransport;
+import io.jshmem.runtime.network.stream.WaitSet;
 import io.jshmem.runtime.network.tcp.TcpTransport;
 import io.jshmem.runtime.network.udp.UdpTransport;
 import io.jshmem.runtime.settings.Setting;
@@ -24,26 +27,24 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the transports that the settings ask for, and owns their sockets. {@code auto} also works with only one. */
-final class StreamTransportFactory implements AutoCloseable {
+final class SocketEndpoint implements NetworkEndpoint {
     private static final int ETHERNET_MTU = 1500;
 
     /** Where the progress thread sleeps. */
-    final Selector selector;
+    private final Selector selector;
 
-    final EndpointAddress address;
+    private final EndpointAddress address;
     private final int myPe;
     private final boolean wantedTcp;
     private @Nullable UdpTransport udp;
     private @Nullable TcpTransport tcp;
 
-    StreamTransportFactory(
-            Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner files, Consumer<Throwable> onFailure)
+    SocketEndpoint(Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner files, Consumer<Throwable> onFailure)
             throws IOException {
         Bootstrap.Identity identity = bootstrap.identity();
         this.myPe = identity.myPe();
@@ -61,7 +62,7 @@ final class StreamTransportFactory implements AutoCloseable {
                 : identity.address();
         NetworkInterface networkInterface = NetworkInterface.getByInetAddress(ip);
         int mtu = networkInterface == null ? ETHERNET_MTU : networkInterface.getMTU();
-        long nonce = ThreadLocalRandom.current().nextLong() ^ System.nanoTime();
+        long nonce = StreamCredentials.newNonce();
         StreamCredentials credentials = new StreamCredentials(bootstrap.secret());
         this.selector = Selector.open();
         try {
@@ -86,11 +87,27 @@ final class StreamTransportFactory implements AutoCloseable {
                 udp == null ? 0 : udp.largestDatagram(),
                 mtu,
                 nonce,
+                "",
                 identity.hostName());
     }
 
+    @Override
+    public EndpointAddress address() {
+        return address;
+    }
+
+    @Override
+    public WaitSet waitSet() {
+        return WaitSet.of(selector);
+    }
+
+    @Override
+    public NetworkCosts costs() {
+        return NetworkCosts.SOCKETS;
+    }
+
     static boolean wantsUdp(Settings settings) {
-        return !settings.is(Setting.TRANSPORT, "tcp");
+        return !settings.is(Setting.TRANSPORT, "tcp") && !settings.usesFabric();
     }
 
     /** Aeron needs ASCII file names. With any other name {@code auto} does without UDP, and the other settings fail. */
@@ -120,8 +137,8 @@ final class StreamTransportFactory implements AutoCloseable {
         }
     }
 
-    /** Returns the transport that all PEs have, given their addresses. */
-    StreamTransport choose(List<EndpointAddress> addresses, Consumer<String> warnings) {
+    @Override
+    public StreamTransport choose(List<EndpointAddress> addresses, Consumer<String> warnings) {
         Optional<EndpointAddress> noUdp = without(addresses, EndpointAddress::udpPort);
         Optional<EndpointAddress> noTcp = without(addresses, EndpointAddress::tcpPort);
         if (noUdp.isPresent() && noTcp.isPresent()) {
