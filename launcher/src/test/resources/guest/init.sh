@@ -11,6 +11,7 @@ share machine /host
 /busybox mount -t tmpfs none /host/run
 /busybox mkdir -p /host/dev/shm /host/run/job
 /busybox mount -t tmpfs none /host/dev/shm
+/busybox ln -s /proc/self/fd /host/dev/fd
 share job /host/run/job
 
 /busybox chroot /host /bin/bash -c '

@@ -10,7 +10,7 @@ job=$(mktemp -d)
 trap 'rm -rf "$job"' EXIT
 printf 'cd %q && exec env JAVA_HOME=%q LC_ALL=C.UTF-8 %s\n' "$PWD" "${JAVA_HOME:-}" "${*@Q}" >"$job/command"
 
-timeout "$seconds" qemu-system-x86_64 -accel tcg,thread=multi -cpu Nehalem -smp 2 -m 3G -nodefaults -display none -no-reboot \
+timeout --foreground "$seconds" setpriv --pdeathsig KILL qemu-system-x86_64 -accel tcg,thread=multi -cpu Nehalem -smp 2 -m 3G -nodefaults -display none -no-reboot \
   -kernel "$guest/kernel" -initrd "$guest/initrd" -append 'console=ttyS0 quiet panic=-1 mitigations=off tsc=reliable cryptomgr.notests' \
   -virtfs local,mount_tag=machine,path=/,readonly=on,security_model=none,multidevs=remap \
   -virtfs "local,mount_tag=job,path=$job,readonly=on,security_model=none" \

@@ -78,23 +78,25 @@ final class DeviceSelection {
         for (String entry : list.split(",")) {
             String wanted = entry.strip();
             List<InetAddress> addresses = NetworkInterfaces.matching(wanted);
-            List<String> interfaces =
-                    addresses.stream().map(NetworkInterfaces::nameOf).toList();
-            List<FabricDevice> matches = filter(
-                    devices,
-                    device -> device.coreProvider().equals("shm")
-                            || wanted.equals(device.card())
-                            || wanted.equals(device.name())
-                            || (device.address() != null
-                                    ? addresses.contains(device.address())
-                                    : cards.interfaces(device).stream()
-                                            .anyMatch(name -> name.equals(wanted) || interfaces.contains(name))));
+            List<FabricDevice> matches = filter(devices, device -> isNamed(device, wanted, addresses));
             if (!matches.isEmpty()) {
                 return matches;
             }
         }
         throw new ShmemException("iface=" + list + " matches no device of libfabric here; there are "
                 + devices.stream().map(FabricDevice::toString).distinct().toList());
+    }
+
+    /** The provider {@code shm} has no interface, and in libfabric 1.17 {@code opx} has one device for all its cards. */
+    private boolean isNamed(FabricDevice device, String wanted, List<InetAddress> addresses) {
+        if (device.coreProvider().equals("shm") || wanted.equals(device.name()) || wanted.equals(device.card())) {
+            return true;
+        }
+        return device.address() != null
+                ? addresses.contains(device.address())
+                : cards.names().stream()
+                        .filter(card -> card.equals(device.card()) || card.startsWith(device.card() + "_"))
+                        .anyMatch(card -> cards.isNamed(card, wanted));
     }
 
     /** A provider on the kernel's sockets offers every interface, loopback too. */
@@ -139,7 +141,7 @@ final class DeviceSelection {
                         device -> device.bitsPerSecond() == best.bitsPerSecond()
                                 && (device.address() instanceof Inet4Address)
                                         == (best.address() instanceof Inet4Address)),
-                device -> cards.isNear(device, cpus));
+                device -> cards.isNear(device.card(), cpus));
         List<String> names = near.stream().map(FabricDevice::card).distinct().toList();
         return filter(near, device -> device.card().equals(names.get(turn % names.size())))
                 .getFirst();

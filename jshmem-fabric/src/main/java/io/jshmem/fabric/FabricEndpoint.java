@@ -38,6 +38,7 @@ final class FabricEndpoint implements NetworkEndpoint {
 
     private final FabricDevice device;
     private final String version;
+    private final long lockedLimit = ProcessLimits.lockedMemory();
     private final EndpointAddress address;
     private final FabricTransport transport;
     private @Nullable SharedMemoryFileOwner files;
@@ -49,16 +50,17 @@ final class FabricEndpoint implements NetworkEndpoint {
             throws IOException {
         this.device = device;
         this.version = library.version();
-        long lockedLimit = ProcessLimits.lockedMemory();
         if (device.pinsMemory() && lockedLimit < LOCKED_BYTES * identity.pesInThisJvm()) {
             throw new ShmemException("ulimit -l is " + (lockedLimit >> 10) + ", too little locked memory for " + name()
                     + "; raise it to " + (LOCKED_BYTES >> 10) * identity.pesInThisJvm() + " or more");
         }
         try {
+            // The descriptor that efa offers is armed again only by a blocking read.
+            boolean efa = device.coreProvider().equals("efa");
             MessageEndpoint opened = library.open(
                     device,
                     new MessageEndpoint.Spec(
-                            SlotPool.SLOTS, SlotPool.SLOT_BYTES, identity.nPes(), endpointName(identity)));
+                            SlotPool.SLOTS, SlotPool.SLOT_BYTES, identity.nPes(), endpointName(identity), !efa, efa));
             endpoint = opened;
             if (opened.maxInjectBytes() < FabricHeader.BYTES) {
                 throw new ShmemException("it cannot inject " + FabricHeader.BYTES + " bytes");
@@ -111,7 +113,13 @@ final class FabricEndpoint implements NetworkEndpoint {
     }
 
     private String describeState() {
-        return name() + (CardFiles.OF_THIS_HOST.isDown(device) ? ", whose link is down" : "");
+        if (CardFiles.OF_THIS_HOST.isDown(device.card())) {
+            return name() + ", whose link is down";
+        }
+        // A provider that cannot lock memory for a connection only refuses each send.
+        return device.pinsMemory() && lockedLimit != ProcessLimits.NONE
+                ? name() + ", where ulimit -l of " + (lockedLimit >> 10) + " may allow no more connections"
+                : name();
     }
 
     @Override

@@ -1,11 +1,14 @@
 package io.jshmem.fabric;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.jshmem.ShmemException;
 import io.jshmem.fabric.binding.FabricDevice;
 import io.jshmem.fabric.binding.Libfabric;
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.host.NetworkInterfaces;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import io.jshmem.runtime.network.stream.StreamCredentials;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -13,9 +16,12 @@ import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 
 /**
  * A short program that the launcher runs with the environment of a PE, to learn what libfabric offers before any PE starts. It is
@@ -46,10 +52,11 @@ public final class FabricProbe {
             given.put(args[i].split("=", 2)[0], args[i].split("=", 2)[1]);
         }
         Settings settings = Settings.load(Map.of(), new Properties(), given, "the job", Path.of(""));
-        try (Libfabric library = LibfabricService.load(settings)) {
+        byte[] secret = Long.toString(StreamCredentials.newNonce()).getBytes(US_ASCII);
+        try (Libfabric library = LibfabricService.load(settings, secret)) {
             List<String> answer = args[0].equals(DEVICES)
                     ? table(library, settings)
-                    : providers(library, settings, args[0].equals(ONE_HOST));
+                    : providers(library, settings, args[0].equals(ONE_HOST), secret);
             answer.forEach(line -> System.out.println(PREFIX + line));
         } catch (ShmemException | IOException e) {
             System.out.println(PREFIX + (e instanceof ShmemException ? e.getMessage() : e.toString()));
@@ -57,7 +64,8 @@ public final class FabricProbe {
         }
     }
 
-    private static List<String> providers(Libfabric library, Settings settings, boolean oneHost) throws IOException {
+    private static List<String> providers(Libfabric library, Settings settings, boolean oneHost, byte[] secret)
+            throws IOException {
         InetAddress address = oneHost
                 ? InetAddress.getLoopbackAddress()
                 : NetworkInterfaces.matching("").getFirst();
@@ -65,7 +73,7 @@ public final class FabricProbe {
         FabricDevice best = best(devices);
         LibfabricService.requireReach(best.provider(), oneHost);
         Bootstrap.Identity identity = new Bootstrap.Identity(0, 1, 1, HostName.local(), address, "probe");
-        new FabricEndpoint(library, best, settings, identity, new byte[Long.SIZE]).close();
+        new FabricEndpoint(library, best, settings, identity, secret).close();
         return devices.providers();
     }
 
@@ -76,30 +84,30 @@ public final class FabricProbe {
     private static List<String> table(Libfabric library, Settings settings) {
         String choice;
         try {
-            InetAddress address = NetworkInterfaces.matching("").getFirst();
-            FabricDevice best = best(new DeviceSelection(library.devices(), settings, CardFiles.OF_THIS_HOST, address));
-            choice = "--transport fabric takes " + best.coreProvider() + " on " + best.name();
+            InetAddress address = InetAddress.getLoopbackAddress();
+            choice = "--transport fabric prefers "
+                    + best(new DeviceSelection(library.devices(), settings, CardFiles.OF_THIS_HOST, address))
+                            .coreProvider();
         } catch (ShmemException none) {
             choice = String.valueOf(none.getMessage());
         }
-        String format = "%-18s %-16s %-28s %s";
-        List<String> lines = new ArrayList<>(List.of(library.version() + "; " + choice, ""));
-        lines.add(format.formatted("Provider", "Device", "Address", "Link"));
-        library.devices().stream()
-                .map(device -> format.formatted(
-                                device.provider(),
-                                device.name(),
-                                device.address() == null ? "" : device.address().getHostAddress(),
-                                link(device))
-                        .stripTrailing())
-                .distinct()
-                .forEach(lines::add);
+        Map<String, Set<String>> byProvider = new LinkedHashMap<>();
+        for (FabricDevice device : library.devices()) {
+            byProvider
+                    .computeIfAbsent(device.provider(), _ -> new LinkedHashSet<>())
+                    .add(device.name() + link(device));
+        }
+        List<String> lines =
+                new ArrayList<>(List.of(library.version() + "; " + choice, "", "Provider           Devices"));
+        byProvider.forEach(
+                (provider, devices) -> lines.add("%-18s %s".formatted(provider, String.join(", ", devices))));
         return lines;
     }
 
     private static String link(FabricDevice device) {
-        return device.linkDown()
-                ? "down"
-                : device.bitsPerSecond() > 0 ? Math.round(device.bitsPerSecond() / 1e8) / 10.0 + " Gbit/s" : "";
+        if (device.linkDown()) {
+            return " (down)";
+        }
+        return device.bitsPerSecond() > 0 ? " (" + Math.round(device.bitsPerSecond() / 1e8) / 10.0 + " Gbit/s)" : "";
     }
 }

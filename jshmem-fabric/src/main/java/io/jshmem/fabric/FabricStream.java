@@ -44,7 +44,7 @@ final class FabricStream implements PeerStream {
 
     private boolean awaitsSlot;
 
-    /** An injected message has no completion and so shows no error. A probe of a silent peer is therefore sent with one. */
+    /** An injected message has no completion and so shows no error. A probe of a silent peer is therefore sent with one if a slot is free. */
     private boolean probing;
 
     /** The slots and sizes of the messages that have arrived, by their numbers modulo the window. */
@@ -101,7 +101,7 @@ final class FabricStream implements PeerStream {
 
     private int slotFor(int bytes) {
         if (sendSlot == NONE && !awaitsSlot) {
-            if (bytes <= endpoint.maxInjectBytes() && !probing) {
+            if (bytes <= endpoint.maxInjectBytes() && !(probing && slots.hasFreeSendSlot())) {
                 return SlotPool.INJECT_SLOT;
             }
             awaitsSlot = true;

@@ -69,6 +69,10 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
         this.deviceState = deviceState;
         this.waitSet = endpoint.waitSet();
         this.slots = new SlotPool(endpoint);
+        // Some providers allocate only now, so that only now an error shows. No PE knows this one's name yet.
+        this.receivesPosted = slots.postReceives();
+        endpoint.poll(this);
+        endpoint.checkHealth();
     }
 
     @Override
@@ -80,7 +84,6 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
         if (wakeUps != null) {
             wakeUps.start(addresses);
         }
-        receivesPosted = slots.postReceives();
     }
 
     @Override
@@ -132,7 +135,7 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
     @Override
     public void onCompletion(int slot, int bytes) {
         if (!SlotPool.isForReceives(slot)) {
-            slots.releaseSendSlot(slot);
+            slots.onSendCompleted(slot);
             return;
         }
         FabricStream stream = bytes < FabricHeader.BYTES ? null : senderOfMessage(slot);
@@ -179,8 +182,7 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
             }
             slots.repost(slot);
         } else {
-            slots.senderOf(slot).fail("a send failed: " + cause);
-            slots.releaseSendSlot(slot);
+            slots.onSendFailed(slot, "a send failed: " + cause);
         }
     }
 
@@ -208,6 +210,11 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
         if (wakeUps != null) {
             wakeUps.send(pe);
         }
+    }
+
+    @Override
+    public void doHousekeeping() {
+        endpoint.checkHealth();
     }
 
     @Override

@@ -28,7 +28,7 @@ public final class LibfabricService implements FabricService {
     @Override
     public NetworkEndpoint open(Settings settings, Bootstrap bootstrap, Consumer<String> warnings) throws IOException {
         Bootstrap.Identity identity = bootstrap.identity();
-        try (Libfabric library = load(settings)) {
+        try (Libfabric library = load(settings, bootstrap.secret())) {
             DeviceSelection devices =
                     new DeviceSelection(library.devices(), settings, CardFiles.OF_THIS_HOST, identity.address());
             List<String> own = new ArrayList<>(List.of(identity.hostName()));
@@ -41,6 +41,9 @@ public final class LibfabricService implements FabricService {
             }
             String provider = agreement.provider();
             requireReach(provider, hostOfPe.stream().allMatch(identity.hostName()::equals));
+            if (provider.equals("cxi")) {
+                requireOneVirtualNetwork(bootstrap, System.getenv().getOrDefault("SLINGSHOT_VNIS", ""));
+            }
             if (identity.myPe() == 0) {
                 agreement.warning().ifPresent(warnings);
             }
@@ -59,14 +62,26 @@ public final class LibfabricService implements FabricService {
         }
     }
 
-    static Libfabric load(Settings settings) {
-        return Libfabric.load(settings.text(Setting.FABRIC_LIBRARY), LibraryVariables.of(settings));
+    static Libfabric load(Settings settings, byte[] secret) {
+        return Libfabric.load(
+                settings.text(Setting.FABRIC_LIBRARY), LibraryVariables.of(settings, CardFiles.OF_THIS_HOST, secret));
     }
 
     static void requireReach(String provider, boolean oneHost) {
         if (provider.equals("shm") && !oneHost) {
             throw new ShmemException(
                     "libfabric's provider shm cannot connect hosts; choose another, or leave fabric.provider unset");
+        }
+    }
+
+    /** Slingshot connects only endpoints with the same VNI. The provider takes the first of those that the scheduler lists. */
+    static void requireOneVirtualNetwork(Bootstrap bootstrap, String listed) {
+        List<List<String>> vnis = exchange(bootstrap, List.of(listed.split(",", 2)[0])).stream()
+                .distinct()
+                .toList();
+        if (vnis.size() > 1) {
+            throw new ShmemException("the PEs are on different virtual networks of Slingshot (SLINGSHOT_VNIS " + vnis
+                    + "); start all in one step, with jshmemrun --print-options and srun");
         }
     }
 

@@ -1,7 +1,5 @@
 package io.jshmem.fabric;
 
-import static java.util.Objects.requireNonNull;
-
 import io.jshmem.ShmemException;
 import io.jshmem.fabric.binding.MessageEndpoint;
 import java.nio.ByteBuffer;
@@ -92,6 +90,7 @@ final class SlotPool {
 
     void releaseSendSlot(int slot) {
         FabricStream next = waiting.pollFirst();
+        senders[slot - RECEIVE_SLOTS] = next;
         if (next == null) {
             free[freeCount++] = slot;
         } else {
@@ -104,9 +103,23 @@ final class SlotPool {
         stream.onSendSlot(slot);
     }
 
-    /** Returns the stream that has a send slot. */
-    FabricStream senderOf(int slot) {
-        return requireNonNull(senders[slot - RECEIVE_SLOTS]);
+    void onSendCompleted(int slot) {
+        if (senders[slot - RECEIVE_SLOTS] != null) {
+            releaseSendSlot(slot);
+        }
+    }
+
+    /** The provider may report more about a failed send, so its slot is never used again. The job is about to end anyway. */
+    void onSendFailed(int slot, String cause) {
+        FabricStream sender = senders[slot - RECEIVE_SLOTS];
+        senders[slot - RECEIVE_SLOTS] = null;
+        if (sender != null) {
+            sender.fail(cause);
+        }
+    }
+
+    boolean hasFreeSendSlot() {
+        return freeCount > 0;
     }
 
     boolean hasSendsInFlight() {

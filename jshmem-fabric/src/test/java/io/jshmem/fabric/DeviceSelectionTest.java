@@ -126,11 +126,24 @@ class DeviceSelectionTest {
     }
 
     @Test
+    void anOmniPathCardGetsAMonitorItsNumberAndTheJobsOwnId() throws IOException {
+        Settings settings = Settings.load(Map.of("iface", "none, opa1, hfi1_0"));
+        CardFiles cards = new CardFiles(classes);
+        Map<String, String> without = LibraryVariables.of(settings, cards, new byte[] {1});
+        write("infiniband/hfi1_0/device/net/opa0/operstate", "up");
+        write("infiniband/hfi1_1/device/net/opa1/operstate", "up");
+        Map<String, String> with = LibraryVariables.of(settings, cards, new byte[] {2});
+
+        assertThat(without).containsEntry("FI_MR_CACHE_MONITOR", "disabled").doesNotContainKey("FI_OPX_HFI_SELECT");
+        assertThat(with).containsEntry("FI_MR_CACHE_MONITOR", "userfaultfd").containsEntry("FI_OPX_HFI_SELECT", "1");
+        assertThat(with.get("FI_OPX_UUID")).matches("[0-9a-f]{32}").isNotEqualTo(without.get("FI_OPX_UUID"));
+    }
+
+    @Test
     void aCardIsDownWhenNoPortIsActive() throws IOException {
-        FabricDevice card = select("", "fast0").pick(VERBS, _ -> true, ALL_CPUS, 0);
         write("infiniband/fast0/ports/1/state", "1: DOWN");
-        assertThat(new CardFiles(classes).isDown(card)).isTrue();
+        assertThat(new CardFiles(classes).isDown("fast0")).isTrue();
         write("infiniband/fast0/ports/2/state", "4: ACTIVE");
-        assertThat(new CardFiles(classes).isDown(card)).isFalse();
+        assertThat(new CardFiles(classes).isDown("fast0")).isFalse();
     }
 }

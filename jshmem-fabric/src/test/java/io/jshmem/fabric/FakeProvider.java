@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FakeProvider {
     private static final int MAX_INJECT_BYTES = 192;
+    private static final int PACKET_BYTES = 8192;
     private static final int IO_ERROR = -5;
 
     /** A message on its way. One that was injected has no slot, and a copy of its bytes. */
@@ -31,7 +32,7 @@ final class FakeProvider {
         NONE,
         /** The call returns an error. */
         REJECT,
-        /** The sender gets a failed completion, which for an injected message has no slot. */
+        /** The sender gets a failed completion for each packet. Those of an injected message have no slot. */
         FAIL_SEND,
         /** The header arrives, and the receiver gets a failed completion. */
         FAIL_RECEIVE
@@ -121,7 +122,9 @@ final class FakeProvider {
             }
             use(slot);
             if (fault == Fault.FAIL_SEND) {
-                finish(slot, handler -> handler.onFailure(slot, "retries exceeded"));
+                for (int packet = 0; packet <= bytes.capacity() / PACKET_BYTES; packet++) {
+                    finish(slot, handler -> handler.onFailure(slot, "retries exceeded"));
+                }
             } else {
                 FakeEndpoint target = endpoints.get((int) address);
                 target.unexpected.add(new Message(this, slot, bytes));
@@ -176,6 +179,9 @@ final class FakeProvider {
                 message.from.finish(message.slot, handler -> handler.onCompletion(message.slot, 0));
             }
         }
+
+        @Override
+        public void checkHealth() {}
 
         @Override
         public String describe(int status) {

@@ -1,25 +1,35 @@
 package io.jshmem.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.SymmetricLongArray;
+import io.jshmem.fabric.binding.FabricDevice;
+import io.jshmem.fabric.binding.Libfabric;
+import io.jshmem.fabric.binding.MessageEndpoint;
+import io.jshmem.runtime.job.bootstrap.Bootstrap;
 import io.jshmem.runtime.job.bootstrap.ThreadBootstrap;
 import io.jshmem.runtime.network.End;
 import io.jshmem.runtime.network.protocol.Model;
+import io.jshmem.runtime.settings.Settings;
 import io.jshmem.spi.ContextCore;
 import java.io.File;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -110,6 +120,37 @@ class ProvidersTest {
             }
             assertThat(least).isZero();
         });
+    }
+
+    /** Only efa is opened in this way. */
+    @Test
+    void anEndpointWithAnErrorQueueAndNoWaitSetOpensAndCloses() {
+        try (Libfabric library = LibfabricService.load(Settings.load(Map.of()), new byte[] {1})) {
+            FabricDevice loopback = library.devices().stream()
+                    .filter(device ->
+                            device.coreProvider().equals("tcp") && device.name().equals("lo"))
+                    .findFirst()
+                    .orElseThrow();
+            MessageEndpoint endpoint = library.open(loopback, new MessageEndpoint.Spec(2, 4096, 2, "", false, true));
+            ByteBuffer pool = endpoint.pool();
+            endpoint.checkHealth();
+            assertThat(endpoint.waitSet()).isNull();
+            endpoint.close();
+            assertThatIllegalStateException()
+                    .as("the pool is freed only if all objects have closed")
+                    .isThrownBy(pool::get);
+        }
+    }
+
+    @Test
+    void pesOnDifferentVirtualNetworksOfSlingshotAreRefused() throws Exception {
+        ThreadBootstrap meeting = new ThreadBootstrap(2);
+        assertThat(atOnce(2, pe -> {
+                    Bootstrap bootstrap = meeting.join(pe, new SleeperCheck());
+                    LibfabricService.requireOneVirtualNetwork(bootstrap, "7," + pe);
+                    return catchThrowable(() -> LibfabricService.requireOneVirtualNetwork(bootstrap, pe + ",7"));
+                }))
+                .allSatisfy(refusal -> assertThat(refusal).hasMessageContainingAll("SLINGSHOT_VNIS", "srun"));
     }
 
     private static ShmemConfig config(String provider) {

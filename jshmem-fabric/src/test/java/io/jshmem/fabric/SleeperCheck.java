@@ -28,8 +28,6 @@ public final class SleeperCheck implements StreamTransport.Listener, Bootstrap.L
     private final AtomicLong received = new AtomicLong();
     private final AtomicInteger sleeps = new AtomicInteger();
 
-    private SleeperCheck() {}
-
     public static void main(String[] args) throws Exception {
         System.out.println(run(args[0]));
     }

@@ -15,7 +15,7 @@ final class FabricObjects implements AutoCloseable {
 
     private final Libfabric library;
 
-    /** Newest first, which is the order in which to close them. */
+    /** In the order in which to close them. */
     private final Deque<NativeStruct> open = new ArrayDeque<>();
 
     FabricObjects(Libfabric library) {
@@ -44,14 +44,17 @@ final class FabricObjects implements AutoCloseable {
         return Downcalls.callInt(operations.function(function), object.address(), first, second);
     }
 
-    /**
-     * A provider refuses to close an object that another still uses, as {@code cxi} does for an endpoint with a memory region, so
-     * this tries twice. The memory is freed only if all are closed, because a card may still write to it otherwise.
-     */
+    /** Moves an object ahead of those that it has been bound to. */
+    void closeFirst(NativeStruct object) {
+        open.remove(object);
+        open.addFirst(object);
+    }
+
+    /** Stops at an object that does not close, since that may still use the others. A card may then still write to the memory too. */
     @Override
     public void close() {
-        for (int pass = 0; pass < 2; pass++) {
-            open.removeIf(object -> tryCall(object, "close", 0, 0) == 0);
+        while (!open.isEmpty() && tryCall(open.getFirst(), "close", 0, 0) == 0) {
+            open.removeFirst();
         }
         if (open.isEmpty()) {
             arena.close();

@@ -157,7 +157,7 @@ public final class Libfabric implements AutoCloseable {
                     ipAddress(info),
                     link.isNull() ? 0 : link.get("speed"),
                     !link.isNull() && link.get("state") == FI_LINK_DOWN,
-                    (domain.get("mr_mode") & FI_MR_LOCAL) != 0));
+                    (domain.get("mr_mode") & (FI_MR_LOCAL | FI_MR_ENDPOINT)) != 0));
         }
         return devices;
     }

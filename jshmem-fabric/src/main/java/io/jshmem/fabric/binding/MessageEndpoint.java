@@ -24,14 +24,17 @@ public interface MessageEndpoint extends AutoCloseable {
      *
      * @param peers the most addresses that will be inserted
      * @param name the endpoint's name, or empty for one that the provider chooses
+     * @param waitable whether to ask the provider for a {@link #waitSet}
+     * @param errorQueue whether to give the provider a queue for the errors that {@link #checkHealth} reports
      */
-    record Spec(int slots, int slotBytes, int peers, String name) {}
+    record Spec(int slots, int slotBytes, int peers, String name, boolean waitable, boolean errorQueue) {}
 
     /** Receives the outcomes of operations. */
     interface CompletionHandler {
         /** A send or a receive has completed. Only a receive has a size. */
         void onCompletion(int slot, int bytes);
 
+        /** A provider may report the failure of one send several times. */
         void onFailure(int slot, String cause);
     }
 
@@ -58,6 +61,9 @@ public interface MessageEndpoint extends AutoCloseable {
 
     /** Lets the provider work, reports some outcomes, and tells whether there were any. */
     boolean poll(CompletionHandler handler);
+
+    /** Throws if the provider has reported an error that belongs to no operation. */
+    void checkHealth();
 
     /** Describes a status that is an error. */
     String describe(int status);

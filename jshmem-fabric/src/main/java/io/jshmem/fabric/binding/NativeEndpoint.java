@@ -73,6 +73,7 @@ final class NativeEndpoint implements MessageEndpoint {
     private final MemorySegment send;
     private final MemorySegment inject;
     private final MemorySegment readQueue;
+    private final @Nullable ErrorQueue errors;
     private final @Nullable CompletionWaitSet waitSet;
 
     static NativeEndpoint open(Libfabric library, NativeStruct info, Spec spec) {
@@ -117,7 +118,7 @@ final class NativeEndpoint implements MessageEndpoint {
                         .set("type", info.follow("domain_attr", DOMAIN_ATTR).get("av_type"))
                         .set("count", spec.peers())
                         .address());
-        NativeStruct waitable = tryOpenQueue(objects, domain);
+        NativeStruct waitable = spec.waitable() ? tryOpenQueue(objects, domain) : null;
         this.queue = waitable != null ? waitable : openQueue(objects, domain, FI_WAIT_NONE);
         // Before the endpoint, so that it is closed after the receives that are posted into it.
         NativeStruct region = register(domain);
@@ -129,10 +130,16 @@ final class NativeEndpoint implements MessageEndpoint {
         }
         objects.call("fi_ep_bind", endpoint, "bind", addresses.address(), 0);
         objects.call("fi_ep_bind", endpoint, "bind", queue.address(), FI_SEND | FI_RECV);
+        this.errors = spec.errorQueue() ? new ErrorQueue(library, objects, fabric) : null;
+        if (errors != null) {
+            objects.call("fi_ep_bind", endpoint, "bind", errors.queue.address(), 0);
+            objects.closeFirst(endpoint);
+        }
         objects.call("fi_enable", endpoint, "control", FI_ENABLE, 0);
         if ((info.follow("domain_attr", DOMAIN_ATTR).get("mr_mode") & FI_MR_ENDPOINT) != 0) {
             objects.call("fi_mr_bind", region, "bind", endpoint.address(), 0);
             objects.call("fi_mr_enable", region, "control", FI_ENABLE, 0);
+            objects.closeFirst(region);
         }
         this.memoryDescriptor = region.get("mem_desc");
 
@@ -308,6 +315,13 @@ final class NativeEndpoint implements MessageEndpoint {
                 cause += detail.isEmpty() || detail.equals(cause) ? "" : ", " + detail;
             }
             handler.onFailure(slotOf(failure.get("op_context")), cause);
+        }
+    }
+
+    @Override
+    public void checkHealth() {
+        if (errors != null) {
+            errors.check();
         }
     }
 

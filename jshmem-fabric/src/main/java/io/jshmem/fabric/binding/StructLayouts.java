@@ -42,6 +42,8 @@ final class StructLayouts {
             words("op_context flags len buf data tag olen"),
             ints("err prov_errno"),
             words("err_data err_data_size"));
+    static final StructLayout EQ_ATTR = struct("fi_eq_attr", words("size"));
+    static final StructLayout EQ_ERROR = struct("fi_eq_err_entry", words("fid context data"), ints("err"));
     static final StructLayout CONTEXT = struct("fi_context2", array("internal", 8, JAVA_LONG));
 
     // Objects. Each starts with a struct fid, and most of libfabric's calls go through their tables of functions.
@@ -50,6 +52,7 @@ final class StructLayouts {
     static final StructLayout DOMAIN = object("fid_domain", "ops mr");
     static final StructLayout AV = object("fid_av", "ops");
     static final StructLayout CQ = object("fid_cq", "ops");
+    static final StructLayout EQ = object("fid_eq", "ops");
     static final StructLayout EP = object("fid_ep", "ops cm msg");
     static final StructLayout MR = object("fid_mr", "mem_desc");
     static final StructLayout NIC = object("fid_nic", "device_attr bus_attr link_attr");
@@ -60,6 +63,7 @@ final class StructLayouts {
     static final StructLayout OPS_MR = table("fi_ops_mr", "reg");
     static final StructLayout OPS_AV = table("fi_ops_av", "insert");
     static final StructLayout OPS_CQ = table("fi_ops_cq", "read readfrom readerr sread sreadfrom signal strerror");
+    static final StructLayout OPS_EQ = table("fi_ops_eq", "read readerr");
     static final StructLayout OPS_CM = table("fi_ops_cm", "setname getname");
     static final StructLayout OPS_MSG = table("fi_ops_msg", "recv recvv recvmsg send sendv sendmsg inject");
 

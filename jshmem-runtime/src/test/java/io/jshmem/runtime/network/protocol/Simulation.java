@@ -109,6 +109,7 @@ public class Simulation {
     private long steps;
 
     /** Creates a job on the given transports. {@code isReady} tells whether a PE's transport would wake its progress thread. */
+    @SuppressWarnings("this-escape") // A member uses only this class's fields, and none before the first step.
     public Simulation(
             List<EndpointAddress> addresses,
             long heapBytes,
