@@ -6,6 +6,7 @@ import io.jshmem.SymmetricLongArray;
 import io.jshmem.bench.harness.Benchmark;
 import io.jshmem.bench.harness.Harness;
 import io.jshmem.bench.harness.HostNames;
+import io.jshmem.bench.harness.RdmaDevices;
 import io.jshmem.bench.result.PassMerger;
 import io.jshmem.bench.result.Reliability;
 import io.jshmem.bench.result.ResultRow;
@@ -15,6 +16,7 @@ import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import org.HdrHistogram.Histogram;
@@ -44,9 +46,10 @@ final class BenchRunner {
         boolean reports = shmem.myPe() == 0;
         boolean alternates = request.options.baseline.wanted() && request.programs.isEmpty();
         BiConsumer<ResultRow, Histogram> samples = (_, _) -> {};
+        OptionalInt rdmaPe = RdmaDevices.firstPe(shmem);
         if (reports) {
             reporter = new RunReporter(request, HostNames.ofPes(shmem), out);
-            environment.putAll(RunEnvironment.describe(shmem, request));
+            environment.putAll(RunEnvironment.describe(shmem, request, rdmaPe));
             tables.printHeader(shmem, environment);
             samples = request.options.hlog == null ? samples : reporter.log::add;
         }

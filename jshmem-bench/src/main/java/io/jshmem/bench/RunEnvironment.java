@@ -6,6 +6,7 @@ import io.jshmem.bench.harness.Pairing;
 import io.jshmem.bench.result.Reliability;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.Units;
+import io.jshmem.spi.ApiAccess;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryManagerMXBean;
@@ -17,6 +18,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,7 +28,8 @@ import java.util.stream.Stream;
 final class RunEnvironment {
     private RunEnvironment() {}
 
-    static Map<String, String> describe(Shmem shmem, BenchRequest request) {
+    /** Describes a run. {@code rdmaPe} is a PE whose host has an RDMA device. */
+    static Map<String, String> describe(Shmem shmem, BenchRequest request, OptionalInt rdmaPe) {
         List<String> hostOfPe = HostNames.ofPes(shmem);
         Pairing pairing = Pairing.of(request.rowOptions.pair(), hostOfPe);
         Map<String, List<Integer>> hosts = Pairing.pesByHost(hostOfPe);
@@ -44,7 +48,8 @@ final class RunEnvironment {
             // PE 0 knows only its own routes. For two other PEs, infer the route from their hosts and the transport.
             boolean remote = lead == 0
                     ? isRemote(shmem, partner)
-                    : !shmem.hostName(lead).equals(shmem.hostName(partner)) || Results.isNetworkOnly(shmem.transport());
+                    : !shmem.hostName(lead).equals(shmem.hostName(partner))
+                            || Results.isNetworkOnly(shmem.transport(), hosts.size());
             entries.put(
                     "pair",
                     "PE " + lead + " on " + hostOfPe.get(lead) + " and PE " + partner + " on " + hostOfPe.get(partner)
@@ -54,6 +59,16 @@ final class RunEnvironment {
                 .filter(pe -> isRemote(shmem, pe))
                 .findFirst()
                 .ifPresent(pe -> entries.put("network", describe(shmem.route(pe))));
+        Map<String, String> fabric = ApiAccess.API.networkDetails(shmem);
+        if (!fabric.isEmpty()) {
+            entries.put("network", "libfabric");
+            entries.putAll(new TreeMap<>(fabric));
+        } else if (entries.containsKey("network") && rdmaPe.isPresent()) {
+            entries.put(
+                    "rdma",
+                    hostOfPe.get(rdmaPe.getAsInt())
+                            + " has an RDMA device, but this run uses sockets; --transport fabric uses the device");
+        }
         entries.put("cpu", processor() + ", " + Units.counted(cores, "core"));
         entries.put(
                 Reliability.OVERSUBSCRIBED,

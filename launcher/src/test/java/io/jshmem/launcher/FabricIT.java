@@ -3,6 +3,7 @@ package io.jshmem.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.runtime.job.launch.JvmOptions;
+import java.nio.file.Files;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +93,25 @@ class FabricIT extends SshWorkbench {
     private static void assertRefused(LauncherRun run, String message) throws Exception {
         assertThat(run.exits(2).err()).contains(message).hasLineCount(1);
         assertThat(run.out()).isEmpty();
+    }
+
+    @Test
+    void aResultNamesTheProviderAndARunOnSocketsNamesTheUnusedCard() throws Exception {
+        String bench = " -J" + NO_C2 + " -H alpha,beta bench --bench get:latency --quick --max 8 --json run.json";
+        jshmemrun((ssh + " --transport fabric" + bench).split(" ")).exits(0);
+        assertThat(Files.readString(folder.resolve("run.json")).replace(" ", ""))
+                .contains("\"transport\":\"fabric\"", "\"provider\":\"tcp", "\"device\":\"eth0\"")
+                .containsPattern("\"version\":\"\\d+\\.\\d+\"");
+
+        cluster.shell("beta", "mount -t tmpfs none /sys/class && mkdir -p /sys/class/infiniband/mlx5_0");
+        try {
+            assertThat(jshmemrun((ssh + " --transport tcp" + bench).split(" "))
+                            .exits(0)
+                            .out())
+                    .containsPattern("beta has an RDMA device.*--transport fabric");
+        } finally {
+            cluster.shell("beta", "umount /sys/class");
+        }
     }
 
     @Test

@@ -2,7 +2,7 @@ package io.jshmem.bench.baseline;
 
 import io.jshmem.bench.harness.HostNames;
 import io.jshmem.bench.harness.Pairing;
-import java.io.File;
+import io.jshmem.bench.harness.RdmaDevices;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.net.DatagramSocket;
@@ -51,13 +51,12 @@ public record HostLayout(
     public static HostLayout of(List<String> hostOfPe) {
         var hosts = Pairing.pesByHost(hostOfPe);
         List<String> logins = HostNames.logins(List.copyOf(hosts.keySet()));
-        String[] devices = new File("/sys/class/infiniband").list();
         return new HostLayout(
                 logins,
                 List.copyOf(hosts.values()),
                 System.getProperty(AGENT, ""),
                 logins.size() == 1 ? Network.LOOPBACK : network(System.getProperty(IFACE, ""), logins.get(1)),
-                devices != null && devices.length > 0);
+                RdmaDevices.existHere());
     }
 
     /** Returns the hosts with their PE counts, as the value of a launcher's {@code -H}. */

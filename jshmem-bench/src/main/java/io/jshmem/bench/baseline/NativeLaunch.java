@@ -35,7 +35,7 @@ record NativeLaunch(
      * Returns the launches for Open MPI: as shipped and tuned, on our kind of transport, and on its own choice where that
      * may be a faster fabric. A variable that the user has set keeps its value, and a flag of the user's replaces ours.
      *
-     * @param ourTransport the transport of the jshmem job; on a network, the native library always uses TCP
+     * @param ourTransport the transport of the jshmem job; the native library uses TCP between hosts, unless both can use RDMA
      * @param inherited the launcher's environment
      */
     static List<NativeLaunch> openMpi(
@@ -51,7 +51,8 @@ record NativeLaunch(
         if (!network.device().isEmpty()) {
             ourPath.put("UCX_NET_DEVICES", network.device());
         }
-        boolean sharesMemory = !Results.isNetworkOnly(ourTransport);
+        boolean sharesMemory =
+                !Results.isNetworkOnly(ourTransport, hostLayout.logins().size());
         boolean usesNetwork = !ourTransport.equals("shm");
         String ucx = (usesNetwork ? "tcp," : "") + (sharesMemory ? "sm," : "") + "self";
         ourPath.put("UCX_TLS", ucx);
@@ -61,9 +62,13 @@ record NativeLaunch(
             ourPath.put("OMPI_MCA_btl", sharesMemory ? "self,vader,tcp" : "self,tcp");
         }
         String chosen = inherited.getOrDefault("UCX_TLS", ucx);
-        String transport = !chosen.equals(ucx) ? "UCX_TLS=" + chosen : sharesMemory ? ourTransport : "tcp";
+        String transport =
+                !chosen.equals(ucx) ? "UCX_TLS=" + chosen : !sharesMemory ? "tcp" : usesNetwork ? "mixed" : "shm";
         if (!hostLayout.hasRdmaDevice() || hostLayout.logins().size() == 1 || inherited.containsKey("UCX_TLS")) {
             return variants(LABEL, arguments, ourPath, transport, inherited);
+        }
+        if (ourTransport.equals("fabric")) {
+            return variants(LABEL, arguments, anyPath, "its own choice", inherited);
         }
         return Stream.concat(
                         variants(LABEL + " on TCP", arguments, ourPath, transport, inherited).stream(),

@@ -154,7 +154,7 @@ public record Comparison(List<LabelledResults> sources, List<ComparisonRow> line
                     .formatted(first.label(), ours.pes(), other.label(), theirs.pes()));
         }
         // A native library has no UDP transport, so all network transports count as comparable.
-        boolean bothOnNetwork = Results.isNetworkOnly(ours.transport()) && Results.isNetworkOnly(theirs.transport());
+        boolean bothOnNetwork = Results.isSockets(ours.transport()) && Results.isSockets(theirs.transport());
         if (!ours.transport().isEmpty()
                 && !theirs.transport().isEmpty()
                 && !bothOnNetwork

@@ -36,8 +36,13 @@ public record Results(
         skipped = List.copyOf(skipped);
     }
 
-    /** Tells whether a transport name means that no two PEs share memory. */
-    public static boolean isNetworkOnly(String transport) {
+    /** Tells whether a transport on this many hosts means that no two PEs share memory. */
+    public static boolean isNetworkOnly(String transport, int hosts) {
+        return isSockets(transport) || (transport.equals("fabric") && hosts == 1);
+    }
+
+    /** Tells whether all traffic of a transport takes sockets. */
+    public static boolean isSockets(String transport) {
         return Set.of("tcp", "udp", "net").contains(transport.toLowerCase(Locale.ROOT));
     }
 }

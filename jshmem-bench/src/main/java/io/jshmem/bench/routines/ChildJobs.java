@@ -44,10 +44,16 @@ public final class ChildJobs {
                 .filter(pe -> shmem.hostName(pe).equals(shmem.hostName(0)))
                 .count();
         // The child job has only the PEs of one host, which in a mixed job share memory.
-        String transport = shmem.transport().equals("mixed") ? "shm" : shmem.transport();
+        ShmemConfig config = ShmemConfig.defaults()
+                .withTransport(
+                        shmem.transport().equals("mixed") || shmem.shared().nPes() > 1 ? "shm" : shmem.transport());
+        for (String key : List.of("fabric.provider", "fabric.library")) {
+            String value = System.getProperty("jshmem." + key);
+            config = value == null ? config : config.with(key, value);
+        }
         if (!samples.containsKey(routine)) {
             for (int job = 0; job < (run.quick() ? 1 : JOBS); job++) {
-                runJob(pes, transport, first);
+                runJob(pes, config, first);
             }
         }
         // The samples are removed, so that the next pass starts its own jobs.
@@ -58,10 +64,10 @@ public final class ChildJobs {
         run.report(run.row(ns).withNote(pes == run.nPes() ? "" : "a job of only the " + pes + " PEs of one host"));
     }
 
-    private void runJob(int pes, String transport, String first) {
+    private void runJob(int pes, ShmemConfig config, String first) {
         ShmemJob.Result result = ShmemJob.of(pes, LifecycleProbe.class)
                 .args(first)
-                .config(ShmemConfig.defaults().withTransport(transport))
+                .config(config)
                 .timeout(LIMIT)
                 .run();
         long endNs = LifecycleProbe.wallClockNs();

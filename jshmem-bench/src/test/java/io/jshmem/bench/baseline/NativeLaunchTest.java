@@ -71,6 +71,13 @@ class NativeLaunchTest {
     }
 
     @Test
+    void besideLibfabricOnRdmaCardsItIsNotHeldToTcp() {
+        assertThat(NativeLaunch.openMpi(twoHosts(true), "fabric", Map.of(), List.of()))
+                .isNotEmpty()
+                .allSatisfy(launch -> assertThat(launch.environment()).doesNotContainKey("UCX_TLS"));
+    }
+
+    @Test
     void theUsersOwnChoicesWinAndAreNotPassedOffAsOurs() {
         Map<String, String> own = Map.of("UCX_TLS", "rc", "OMPI_MCA_scoll", "mpi");
 
