@@ -2,9 +2,11 @@ package io.jshmem.runtime.network.udp;
 
 import io.aeron.Aeron;
 import io.aeron.AvailableImageHandler;
+import io.aeron.CncFileDescriptor;
 import io.aeron.ExclusivePublication;
 import io.aeron.driver.MediaDriver;
 import io.aeron.driver.ThreadingMode;
+import io.aeron.driver.reports.LossReportUtil;
 import io.aeron.driver.status.SystemCounterDescriptor;
 import io.aeron.exceptions.AeronEvent;
 import io.aeron.exceptions.AeronException;
@@ -29,6 +31,7 @@ final class AeronDriver implements AutoCloseable {
     private static final int SMALL_BUFFER = 1 << 20;
 
     final UdpSocketPoller sockets;
+    private final Path directory;
     private final MediaDriver driver;
     private final Agent agent;
     private final Aeron client;
@@ -45,6 +48,7 @@ final class AeronDriver implements AutoCloseable {
             CongestionWindows windows,
             int nPes,
             Consumer<Throwable> onFailure) {
+        this.directory = directory;
         this.sockets = sockets;
         this.onFailure = onFailure;
         MediaDriver.Context context = new MediaDriver.Context()
@@ -97,13 +101,21 @@ final class AeronDriver implements AutoCloseable {
             driver.close();
             throw e;
         }
+        unlink(CncFileDescriptor.CNC_FILE);
+        unlink(LossReportUtil.LOSS_REPORT_FILE_NAME);
     }
 
     /** Binds the data socket, and returns its port. */
     int listen(InetAddress ip, int port, int streamId, AvailableImageHandler onStream) throws IOException {
         try {
             client.addSubscription(
-                    "aeron:udp?endpoint=" + EndpointAddress.endpoint(ip, port), streamId, onStream, null);
+                    "aeron:udp?endpoint=" + EndpointAddress.endpoint(ip, port),
+                    streamId,
+                    image -> {
+                        unlink("images/" + image.correlationId() + ".logbuffer");
+                        onStream.onAvailableImage(image);
+                    },
+                    null);
         } catch (RegistrationException taken) {
             throw new BindException(taken.getMessage());
         }
@@ -113,10 +125,20 @@ final class AeronDriver implements AutoCloseable {
 
     /** Opens a stream. Its session id is this PE's number, which no other sender to that peer has. */
     ExclusivePublication connect(EndpointAddress peer, int mtu, int streamId, int myPe) {
-        return client.addExclusivePublication(
+        ExclusivePublication publication = client.addExclusivePublication(
                 "aeron:udp?endpoint=" + EndpointAddress.endpoint(peer.ip(), peer.udpPort()) + "|mtu=" + mtu
                         + "|session-id=" + myPe,
                 streamId);
+        unlink("publications/" + publication.registrationId() + ".logbuffer");
+        return publication;
+    }
+
+    /**
+     * Deletes the name of a file that the driver and the client have both mapped. The kernel then frees its memory however
+     * this process ends, also when a scheduler kills the reaper with it.
+     */
+    private void unlink(String name) {
+        boolean _ = directory.resolve(name).toFile().delete();
     }
 
     /** Runs the driver once. That sends at most one datagram per peer, and acts on loss and flow control. */
