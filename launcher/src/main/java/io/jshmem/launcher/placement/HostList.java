@@ -38,11 +38,13 @@ public final class HostList {
 
     private final Map<String, Entry> entries = new LinkedHashMap<>();
     private final List<Entry> mentions = new ArrayList<>();
+    private final Map<String, Integer> positions = new HashMap<>();
     private final Map<String, Access> accesses = new HashMap<>();
 
     HostList() {}
 
     void add(Entry entry) {
+        positions.putIfAbsent(entry.key(), mentions.size());
         mentions.add(entry);
         entries.merge(entry.key(), entry, HostList::sum);
     }
@@ -80,6 +82,11 @@ public final class HostList {
     /** Returns the entries as they were listed, in order and without merging. */
     List<Entry> mentions() {
         return mentions;
+    }
+
+    /** Returns the position, from 0, of a host's first mention. */
+    public int indexOf(String login) {
+        return positions.getOrDefault(keyOf(login), -1);
     }
 
     private static String keyOf(String login) {

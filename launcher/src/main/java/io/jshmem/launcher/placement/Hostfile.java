@@ -28,6 +28,9 @@ public final class Hostfile {
 
     private static final int MAX_PORT = 65_535;
 
+    /** A larger number after a colon is more likely a port. */
+    private static final int MAX_SLOTS_AFTER_COLON = 1024;
+
     private final HostList hosts = new HostList();
 
     /** The keys of other launchers that were found and are ignored. */
@@ -60,7 +63,7 @@ public final class Hostfile {
 
     /** Reads a list such as {@code a:2,b:2}. */
     public static HostList parseList(String list) {
-        return parse(List.of(list.split(",", -1)), "-H " + list);
+        return parse(List.of(list.split(",", -1)), "-H " + Excerpt.of(list));
     }
 
     static HostList parse(List<String> items, String where) {
@@ -96,6 +99,12 @@ public final class Hostfile {
             if (host.group(group) != null) {
                 fields.put(group.startsWith("b") ? "name" : group, host.group(group));
             }
+        }
+        int afterColon = count(fields, "slots", 0, where);
+        if (afterColon > MAX_SLOTS_AFTER_COLON) {
+            throw new ShmemException(where + ": '" + words[0] + "' would mean " + afterColon
+                    + " PEs; after the name and a space, write port=" + afterColon + " for ssh's port, or slots="
+                    + afterColon + " for so many PEs");
         }
         for (int index = 1; index < words.length; index++) {
             readField(words[index], fields, where);

@@ -55,7 +55,7 @@ record SlurmList(String variable, String value) {
         for (String text : ranges.split(",", -1)) {
             Matcher range = RANGE.matcher(text);
             if (!range.matches()) {
-                throw unreadable("'" + text + "' is not a range");
+                throw unreadable("'" + Excerpt.of(text) + "' is not a range");
             }
             int first = Integer.parseInt(range.group(1));
             int last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
@@ -77,7 +77,7 @@ record SlurmList(String variable, String value) {
         for (String text : value.split(",", -1)) {
             Matcher repeat = REPEAT.matcher(text);
             if (!repeat.matches()) {
-                throw unreadable("'" + text + "' is not a count such as 2 or 2(x3)");
+                throw unreadable("'" + Excerpt.of(text) + "' is not a count such as 2 or 2(x3)");
             }
             int times = repeat.group(2) == null ? 1 : Integer.parseInt(repeat.group(2));
             counts.addAll(Collections.nCopies(times, Integer.valueOf(repeat.group(1))));
@@ -109,6 +109,6 @@ record SlurmList(String variable, String value) {
     }
 
     ShmemException unreadable(String why) {
-        return new ShmemException("cannot read " + variable + "='" + value + "': " + why);
+        return new ShmemException("cannot read " + variable + "='" + Excerpt.of(value) + "': " + why);
     }
 }

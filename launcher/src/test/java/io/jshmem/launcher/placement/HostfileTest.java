@@ -76,6 +76,14 @@ class HostfileTest {
         assertThatThrownBy(() -> place("a\r\n" + line)).hasMessageStartingWith(folder.resolve("hosts") + ":2: ");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a:2222", "me@a : 2222", "[fd00::3]:2222", "10.0.0.1:2222 user=me"})
+    void aPortAfterAColonIsNotTakenForSlots(String line) throws IOException {
+        assertThatThrownBy(() -> place(line)).hasMessageContainingAll("port=2222", "slots=2222");
+        assertThatThrownBy(() -> Hostfile.parseList(line)).hasMessageContaining("port=2222");
+        assertThat(place("a slots=2222\nb:1024")).hasSize(3246);
+    }
+
     @Test
     void aFileThatCannotBeUsedIsRefusedWithTheCause() throws IOException {
         Path wide = Files.writeString(folder.resolve("wide"), "a\n", StandardCharsets.UTF_16);

@@ -38,7 +38,7 @@ class PlacementTest {
             a               | 0     |   | slot         | -np takes a number of PEs from 1 to 65536, not 0
             a               | 65537 |   | slot         | not 65537
             a               |       | 0 | slot         | -N takes
-            a:65536,b       |       |   | slot         | limit of 65536
+            a slots=65536,b |       |   | slot         | limit of 65536
             a:0             | 1     |   | slot         | no slots
             a,b             | 5     | 2 | slot         | 5 PEs do not fit: 2 on each host allows 4
             a max_slots=2   | 3     |   | slot         | max_slots allows 2
