@@ -364,8 +364,8 @@ public final class Shmem implements AutoCloseable {
     }
 
     /**
-     * Runs a listener, on a new thread, each time this PE gets SIGUSR1 before finalize. That is how batch systems ask
-     * for a checkpoint, and {@code jshmemrun} passes it to every PE. Signals within a second count as one. PEs receive
+     * Runs a listener, on a new thread, each time this PE gets SIGUSR1 before finalize or, under {@code jshmemrun},
+     * SIGUSR2. That is how batch systems ask for a checkpoint, and {@code jshmemrun} passes it to every PE. Signals within a second count as one. PEs receive
      * it at different points of their work, so let the listener set a flag, and agree on the flag with a reduction.
      */
     public void onUserSignal(Runnable listener) {

@@ -70,9 +70,9 @@ final class ForegroundJob {
     private void listen(CompletableFuture<Boolean> started) {
         // The first handler is slow to install, which is best done before the PEs need the cores.
         OsSignals.listen("CONT", () -> setStopping(false));
-        // The PEs must inherit from the script that SIGUSR1 is ignored.
+        // The PEs must inherit from the script that SIGUSR1 and SIGUSR2 are ignored.
         started.join();
-        OsSignals.listen("USR1", () -> job.signal(ProcessSignal.USR1));
+        OsSignals.listenForWarnings(() -> job.signal(ProcessSignal.USR1));
         OsSignals.listen("TSTP", () -> {
             setStopping(true);
             CompletableFuture.delayedExecutor(STOP_DELAY_MS, TimeUnit.MILLISECONDS)

@@ -37,7 +37,7 @@ final class HostSelection {
         } else {
             this.list = slurm.map(SlurmAllocation::slots)
                     .or(() -> scheduler.map(found -> found.slots(environment)))
-                    .orElseGet(() -> Hostfile.parseList("localhost:"
+                    .orElseGet(() -> Hostfile.parseList("localhost slots="
                             + CpuTopology.ofThisProcess(HostName.local()).cores()));
         }
     }
@@ -48,7 +48,7 @@ final class HostSelection {
             return shell();
         }
         return slurm.<RemoteStarter>map(allocation -> new SlurmStep(allocation, environment))
-                .or(() -> scheduler.flatMap(found -> SchedulerShell.of(found, environment)))
+                .or(() -> scheduler.flatMap(found -> SchedulerShell.of(found, list, environment)))
                 .orElseGet(this::shell);
     }
 

@@ -24,7 +24,7 @@ public final class Main {
         Installation installation = Installation.find();
         try {
             if (!args.isEmpty() && args.getFirst().equals(Agent.ARGUMENT)) {
-                return Agent.serve(installation.pathMapping(), args.subList(1, args.size()));
+                return Agent.serve(installation.pathMapping());
             }
             Options options = ArgumentParser.parse(args);
             if (options.help) {

@@ -54,6 +54,21 @@ class AgentsIT extends Workbench {
         assertThat(shm).isEmptyDirectory();
     }
 
+    @ParameterizedTest
+    @CsvSource({"sparcv9, false", "$(uname -m), true"})
+    void theLaunchersJdkIsPreferredOnlyIfItFitsTheProcessor(String architecture, boolean preferred) throws Exception {
+        Files.createDirectories(folder.resolve("jdk/bin"));
+        script("jdk/bin/java", "echo chosen");
+        String release = "printf 'JAVA_VERSION=\"25\"\\nOS_ARCH=\"%s\"\\n' " + architecture + " >jdk/release";
+        environment.putAll(
+                Map.of("JSHMEMRUN_JAVA_HOME", folder + "/jdk", "JAVA_HOME", System.getProperty("java.home")));
+
+        LauncherRun run =
+                start("sh", "-c", release + "; exec \"$0\" --agent", SCRIPT).exits(preferred ? 0 : 1);
+
+        assertThat(run.out() + run.err()).contains(preferred ? "chosen" : "the agent received no job description");
+    }
+
     @Test
     void muchInputReachesARemotePe0() throws Exception {
         byte[] bytes = new byte[3 << 20];

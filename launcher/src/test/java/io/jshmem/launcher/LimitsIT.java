@@ -3,6 +3,8 @@ package io.jshmem.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,9 +25,29 @@ class LimitsIT extends Workbench {
     }
 
     @ParameterizedTest
-    @CsvSource({"-v, 12000000, -np 3 --heap 2g -J-Xmx4g", "-f, 100000, -np 2 --heap 64m", "-n, 24, -np 4"})
+    @CsvSource({
+        "-v, 1000000, -np 2",
+        "-v, 8000000, -np 3 --heap 2g -J-Xmx4g",
+        "-f, 100000, -np 2 --heap 64m",
+        "-n, 24, -np 4"
+    })
     void aLimitThatIsTooLowIsNamedWithAValueThatWorks(String limit, long low, String options) throws Exception {
         assertFixWorks(limit, low, scenarioCommand(options, "ring"));
+    }
+
+    /** The job has a launcher with a compiler, an agent, probes of libfabric and PEs. No cache can be made under this limit. */
+    @Test
+    void everyJvmFitsTwoGigabytes() throws Exception {
+        script("login", "shift; exec env -i PATH=/usr/bin:/bin /bin/sh -c \"$*\"");
+        Path cache = folder.resolve("cache");
+        environment.put("JSHMEMRUN_CACHE", cache.toString());
+        String options = " --transport fabric --iface lo --launch-agent ./login -H far,localhost ";
+
+        LauncherRun run = under("-v 1953125", List.of((SCRIPT + options + ROOT + "/examples/Ring.java").split(" ")));
+
+        assertThat(run.exits(0).lines()).containsExactlyInAnyOrder("PE 0 got 1", "PE 1 got 0");
+        assertThat(run.err()).isEmpty();
+        assertThat(cache).isDirectoryNotContaining(cached -> Files.exists(cached.resolve("stamp")));
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The signals that do not end a job, with PEs on the launcher's host and behind an agent. */
 @Tag("system")
@@ -23,8 +23,8 @@ class SignalsIT extends Workbench {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void sigusr1ReachesEachListenerOnceAndHarmsNobody(boolean toEveryProcess) throws Exception {
+    @CsvSource({"USR1, false", "USR1, true", "USR2, true"})
+    void aWarningReachesEachListenerOnceAndHarmsNobody(String signal, boolean toEveryProcess) throws Exception {
         LauncherRun run = scenario(HOSTS, "checkpoint").printed(4);
         String others = toEveryProcess
                 ? run.process()
@@ -33,9 +33,11 @@ class SignalsIT extends Workbench {
                         .collect(Collectors.joining())
                 : "";
 
-        start("/bin/sh", "-c", "kill -USR1 " + run.process().pid() + others).exits(0);
+        start("/bin/sh", "-c", "kill -" + signal + " " + run.process().pid() + others)
+                .exits(0);
 
         assertThat(run.exits(0).lines()).contains("PE 0 heard 1", "PE 1 heard 1", "PE 2 heard 1", "PE 3 heard 0");
+        assertThat(run.out() + run.err()).hasLineCount(8);
     }
 
     @Test
@@ -48,6 +50,22 @@ class SignalsIT extends Workbench {
         LauncherRun.await(() -> pids.stream().allMatch(pid -> state(pid) == 'T'));
         Thread.sleep(3500);
         signal("CONT", run.process().pid());
+
+        assertThat(run.exits(0).err()).isEmpty();
+    }
+
+    /** The launcher's own PEs keep running, and wait for the agent's for longer than their time-out. */
+    @Test
+    void aJobOutlastsASigstopOfTheLauncherAlone() throws Exception {
+        environment.putAll(Map.of("JSHMEM_CONTROL_TIMEOUT", "3", "JSHMEM_UDP_TIMEOUT", "3"));
+        LauncherRun run = scenario(HOSTS, "checkpoint").printed(4);
+
+        signal("STOP", run.process().pid());
+        LauncherRun.await(() -> state(run.pidOf(0)) == 'T' && state(run.pidOf(1)) == 'T');
+        Thread.sleep(4000);
+        signal("CONT", run.process().pid());
+        LauncherRun.await(() -> state(run.pidOf(0)) != 'T');
+        signal("USR2", run.process().pid());
 
         assertThat(run.exits(0).err()).isEmpty();
     }

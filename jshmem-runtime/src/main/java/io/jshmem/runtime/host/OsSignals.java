@@ -11,7 +11,24 @@ import java.util.concurrent.CompletableFuture;
  * about any direct use.
  */
 public final class OsSignals {
+    /** The variable that tells HotSpot which signal to use for suspending its threads, in place of SIGUSR2. */
+    private static final String SUSPEND_SIGNAL = "_JAVA_SR_SIGNUM";
+
+    /** The numbers that HotSpot accepts there on Linux, but for SIGUSR2's own. */
+    private static final String OTHER_SIGNALS = "1[3-9]|[2-5][0-9]|6[0-4]";
+
     private OsSignals() {}
+
+    /**
+     * Runs a listener at each signal with which schedulers warn a job. That is SIGUSR1, and SIGUSR2 unless the JVM needs it
+     * for itself.
+     */
+    public static void listenForWarnings(Runnable listener) {
+        listen("USR1", listener);
+        if (System.getenv().getOrDefault(SUSPEND_SIGNAL, "").matches(OTHER_SIGNALS)) {
+            listen("USR2", listener);
+        }
+    }
 
     /**
      * Runs a listener, on a new thread, at each signal of this name, such as USR1. Earlier listeners stay. Processes that this

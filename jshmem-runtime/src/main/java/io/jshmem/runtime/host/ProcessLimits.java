@@ -21,9 +21,12 @@ public record ProcessLimits(long addressSpace, long addressSpaceUsed, long fileS
 
         String usedKiB = ProcFiles.word(Path.of("/proc/self/status"), "VmSize:");
         return new ProcessLimits(
-                limit("Max address space"),
-                usedKiB.isEmpty() ? 0 : Long.parseLong(usedKiB) << 10,
-                limit("Max file size"));
+                addressSpaceLimit(), usedKiB.isEmpty() ? 0 : Long.parseLong(usedKiB) << 10, limit("Max file size"));
+    }
+
+    /** Returns {@code ulimit -v} in bytes, which the processes that this one starts inherit. */
+    public static long addressSpaceLimit() {
+        return limit("Max address space");
     }
 
     /** Returns the {@code ulimit -n} that this process needs to open {@code more} files and sockets. */

@@ -3,7 +3,7 @@ package io.jshmem.runtime.host;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** One PE's listeners for SIGUSR1. */
+/** One PE's listeners for SIGUSR1 and SIGUSR2. */
 public final class UserSignalListeners implements AutoCloseable {
     /**
      * Signals within this time count as one, because a scheduler may signal a PE, its agent and the launcher at once,
@@ -16,7 +16,7 @@ public final class UserSignalListeners implements AutoCloseable {
 
     public synchronized void add(Runnable listener) {
         if (listeners.isEmpty()) {
-            OsSignals.listen("USR1", this::onSignal);
+            OsSignals.listenForWarnings(this::onSignal);
         }
         listeners.add(listener);
     }

@@ -15,19 +15,17 @@ import io.jshmem.runtime.job.launch.PeCommandLine;
 import io.jshmem.runtime.job.launch.PeProcesses;
 import io.jshmem.runtime.job.launch.PreflightChecks;
 import io.jshmem.runtime.job.launch.ProcessSignal;
+import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,32 +52,22 @@ public final class Agent implements PeProcesses.Observer {
 
     private final LaunchSpec spec;
     private final ControlClient launcher;
-    private final HeartbeatTimer heartbeat;
     private final Semaphore outputCredit = new Semaphore(OUTPUT_FRAMES_IN_FLIGHT);
     private final Executor inputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
     private final ControlRelay.AgentEnd relay;
     private boolean finishing;
 
-    /**
-     * While the job is suspended, the launcher sends no heartbeats. TCP keepalive then detects the loss of its host.
-     */
-    private volatile boolean stopped;
-
     private Agent(LaunchSpec spec, ControlClient launcher) {
         this.spec = spec;
         this.launcher = launcher;
         this.relay = new ControlRelay.AgentEnd(launcher::send);
-        this.heartbeat = new HeartbeatTimer(spec.timeout());
     }
 
-    /**
-     * Serves one job, and returns the exit status. The launch spec is read from the file that {@code args} names, or
-     * else from standard input.
-     */
-    public static int serve(PathMapping own, List<String> args) {
+    /** Serves the job whose launch spec is on standard input, and returns the exit status. */
+    public static int serve(PathMapping own) {
         try {
-            LaunchSpec spec = args.isEmpty() ? LaunchSpec.readFrom(System.in) : read(Path.of(args.getFirst()));
+            LaunchSpec spec = LaunchSpec.readFrom(System.in);
             UnaryOperator<String> rename = path -> spec.pathMapping().rename(path, own);
             PeCommandLine command = spec.command().withPaths(rename);
             Settings settings =
@@ -98,14 +86,6 @@ public final class Agent implements PeProcesses.Observer {
             return JobOutcome.USAGE;
         }
         return JobOutcome.FAILED;
-    }
-
-    private static LaunchSpec read(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file, StandardOpenOption.DELETE_ON_CLOSE)) {
-            return LaunchSpec.readFrom(in);
-        } catch (NoSuchFileException e) {
-            throw new IOException("it has no " + file + "; share the home directory, or use --launch-agent ssh", e);
-        }
     }
 
     /** Checks that the job can run here, and returns its settings on this host. */
@@ -138,12 +118,7 @@ public final class Agent implements PeProcesses.Observer {
                 InetSocketAddress server = new InetSocketAddress(InetAddress.ofLiteral(address), spec.port());
                 try (Socket probe = new Socket(Proxy.NO_PROXY)) {
                     probe.connect(server, (int) probeTimeout.toMillis());
-                    return ControlClient.connect(
-                            server,
-                            new JobSecret(spec.secret()),
-                            ControlFrame.Type.AGENT_HELLO,
-                            spec.hostIndex(),
-                            spec.timeout());
+                    return connect(spec, server);
                 } catch (IOException e) {
                     failures.put(address, address + " (" + e.getMessage() + ")");
                 }
@@ -154,24 +129,31 @@ public final class Agent implements PeProcesses.Observer {
                 + "; choose a network with --control-iface, or an open port with --control-port");
     }
 
+    private static ControlClient connect(LaunchSpec spec, InetSocketAddress server) throws IOException {
+        return ControlClient.connect(
+                server, new JobSecret(spec.secret()), ControlFrame.Type.AGENT_HELLO, spec.hostIndex(), spec.timeout());
+    }
+
     /**
-     * Returns when the launcher disconnects or times out. When this JVM then exits, the reaper kills the remaining PEs.
+     * Returns when the launcher disconnects or is lost. When this JVM then exits, the reaper kills the remaining PEs.
      */
     private void run(PeCommandLine command, Settings settings, List<String> providers) throws IOException {
         PeProcesses group = new PeProcesses(ClassCache.addTo(command), new JobSecret(spec.secret()), settings, this);
-        launcher.keepAlive(spec.timeout());
+        ControlClient idle = connect(spec, new InetSocketAddress(launcher.serverAddress(), spec.port()));
+        idle.keepAlive(spec.timeout());
+        LauncherMonitor monitor = new LauncherMonitor(group::signal, settings.duration(Setting.UDP_TIMEOUT));
         launcher.send(new ControlFrame(
                 ControlFrame.Type.READY, 0, String.join("\n", providers).getBytes(UTF_8)));
-        DaemonThreads.start("jshmem-watchdog", this::watchLauncher);
+        monitor.start(idle, launcher::close);
         try (launcher) {
             while (true) {
                 ControlFrame frame = launcher.receive();
-                heartbeat.reset();
+                monitor.onFrame();
                 switch (frame.type()) {
-                    case HEARTBEAT -> answerHeartbeat(frame);
+                    case HEARTBEAT -> launcher.send(frame);
                     case START -> start(group, frame.text());
                     case RELAYED -> relay.deliver(frame);
-                    case SIGNAL -> signal(group, ProcessSignal.values()[frame.number()]);
+                    case SIGNAL -> signal(group, monitor, ProcessSignal.values()[frame.number()]);
                     case INPUT -> inputWriter.execute(() -> writeInput(group.input(), frame.data()));
                     case CREDIT -> outputCredit.release();
                     default -> throw new IOException("unexpected " + frame.type());
@@ -179,23 +161,6 @@ public final class Agent implements PeProcesses.Observer {
             }
         } catch (IOException launcherIsGone) {
             group.signal(ProcessSignal.KILL);
-        }
-    }
-
-    /** TCP sends no keepalive probes while any data is unacknowledged, so a suspended job sends none. */
-    private void answerHeartbeat(ControlFrame frame) {
-        if (!stopped) {
-            launcher.send(frame);
-        }
-    }
-
-    private void watchLauncher() {
-        try (launcher) {
-            while (stopped || !heartbeat.tick()) {
-                Thread.sleep(HeartbeatTimer.TICK);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
         }
     }
 
@@ -207,8 +172,9 @@ public final class Agent implements PeProcesses.Observer {
                     ProcessBuilder.Redirect.PIPE,
                     Runnable::run,
                     relay);
-            // The handler is installed only now, so that the PEs inherit from the script that SIGUSR1 is ignored.
-            OsSignals.listen("USR1", () -> group.signal(ProcessSignal.USR1));
+            // The handlers are installed only now, so that the PEs inherit from the script that SIGUSR1 and SIGUSR2 are
+            // ignored.
+            OsSignals.listenForWarnings(() -> group.signal(ProcessSignal.USR1));
         } catch (IOException e) {
             launcher.send(ControlFrame.abort(PeProcesses.explain(e)));
         }
@@ -218,9 +184,8 @@ public final class Agent implements PeProcesses.Observer {
      * KILL is the launcher's last request. Cleanup runs on another thread, because this one must receive the credits
      * for the last output.
      */
-    private void signal(PeProcesses group, ProcessSignal signal) {
-        group.signal(signal);
-        stopped = signal == ProcessSignal.STOP || (stopped && signal != ProcessSignal.CONT);
+    private void signal(PeProcesses group, LauncherMonitor monitor, ProcessSignal signal) {
+        monitor.signal(signal);
         if (signal == ProcessSignal.KILL && !finishing) {
             finishing = true;
             DaemonThreads.start("jshmem-finish", () -> {

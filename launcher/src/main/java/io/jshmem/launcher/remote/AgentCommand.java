@@ -1,7 +1,5 @@
 package io.jshmem.launcher.remote;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,14 +14,10 @@ import java.util.Optional;
  * @param typedScript the same as the user named it, for hosts that have only that name
  */
 public record AgentCommand(RemoteStarter starter, Path script, Path typedScript, Map<String, String> environment) {
-    /**
-     * Returns the process for a host. The agent reads its launch spec from the file, if one is given, or else from its
-     * standard input.
-     */
-    ProcessBuilder on(String login, Optional<Path> spec) {
-        // Torque searches no PATH.
-        String env = starter.passesInput() ? "env" : "/usr/bin/env";
-        List<String> words = new ArrayList<>(List.of(env, "JSHMEMRUN_JAVA_HOME=" + System.getProperty("java.home")));
+    /** Returns the process for a host. The agent reads its launch spec from its standard input. */
+    ProcessBuilder on(String login, Optional<AgentFiles> files) {
+        List<String> words = new ArrayList<>(files.map(AgentFiles::redirection).orElse(List.of()));
+        words.addAll(List.of("env", "JSHMEMRUN_JAVA_HOME=" + System.getProperty("java.home")));
         // A JVM encodes its children's arguments by the locale.
         for (String name : List.of("LANG", "LC_CTYPE", "LC_ALL")) {
             if (environment.containsKey(name)) {
@@ -37,16 +31,11 @@ public record AgentCommand(RemoteStarter starter, Path script, Path typedScript,
             words.addAll(List.of("sh", "-c", choice, typedScript.toString(), script.toString()));
         }
         words.add(Agent.ARGUMENT);
-        spec.ifPresent(file -> words.add(file.toString()));
         return starter.on(login, words);
     }
 
-    /**
-     * Creates a file for the launch spec that only this user can read. It is in the home directory, which a cluster's
-     * hosts are most likely to share.
-     */
-    Path newSpecFile() throws IOException {
-        return Files.createTempFile(
-                Path.of(environment.getOrDefault("HOME", System.getProperty("user.home"))), ".jshmem-launch-", "");
+    /** Returns the directory that a cluster's hosts are most likely to share. */
+    Path home() {
+        return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
     }
 }

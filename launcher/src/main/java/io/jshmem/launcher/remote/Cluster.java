@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A job's hosts, and the address at which the launcher listens for their agents, if they have any. */
 public record Cluster(List<JobHost> hosts, Optional<InetAddress> listenAddress) {
@@ -98,7 +99,10 @@ public record Cluster(List<JobHost> hosts, Optional<InetAddress> listenAddress) 
         }
     }
 
-    /** Does not query a name service. An alias of this host that is not recognized only causes an unnecessary agent. */
+    /**
+     * Queries the name service only for a name that is likely this host's, since {@code node1.a} and {@code node1.b} may be two
+     * hosts. An alias that is not recognized only causes an unnecessary agent.
+     */
     private static boolean isHere(String login, RemoteStarter starter) {
         if (login.equalsIgnoreCase("localhost")) {
             return true;
@@ -107,9 +111,24 @@ public record Cluster(List<JobHost> hosts, Optional<InetAddress> listenAddress) 
             return false;
         }
         String own = HostName.local();
-        if (login.equalsIgnoreCase(own) || login.equalsIgnoreCase(own.replaceFirst("\\..*", ""))) {
+        if (login.equalsIgnoreCase(own) || login.equalsIgnoreCase(shortName(own))) {
             return true;
         }
-        return NetworkInterfaces.isOwnAddress(login);
+        boolean likely = shortName(login).equalsIgnoreCase(shortName(own)) || starter.mayRefuseAsOwnHost(login);
+        return NetworkInterfaces.isOwnAddress(login) || (likely && resolvesToThisHost(login));
+    }
+
+    private static String shortName(String name) {
+        return name.replaceFirst("\\..*", "");
+    }
+
+    private static boolean resolvesToThisHost(String name) {
+        try {
+            return Stream.of(InetAddress.getAllByName(name))
+                    .anyMatch(address ->
+                            address.isLoopbackAddress() || NetworkInterfaces.isOwnAddress(address.getHostAddress()));
+        } catch (UnknownHostException knownOnlyToSsh) {
+            return false;
+        }
     }
 }

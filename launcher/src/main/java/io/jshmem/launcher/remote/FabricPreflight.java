@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.jshmem.ShmemException;
 import io.jshmem.fabric.FabricProbe;
 import io.jshmem.runtime.host.DaemonThreads;
+import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.host.Uninterruptibly;
 import io.jshmem.runtime.job.launch.JvmOptions;
+import io.jshmem.runtime.job.launch.JvmSizing;
 import io.jshmem.runtime.job.launch.PeCommandLine;
 import io.jshmem.runtime.job.launch.PreflightChecks;
 import io.jshmem.runtime.settings.Setting;
@@ -65,6 +67,7 @@ public final class FabricPreflight {
                 lib + "/*",
                 FabricProbe.NAME,
                 question));
+        line.addAll(1, JvmSizing.reservations(ProcessLimits.addressSpaceLimit(), ""));
         PASSED_SETTINGS.forEach(setting -> line.add(setting.key() + "=" + settings.text(setting)));
         ProcessBuilder builder =
                 new ProcessBuilder(line).redirectInput(new File("/dev/null")).redirectErrorStream(true);

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * Everything that an agent needs to start its PEs. It arrives on the agent's standard input or in a file.
+ * Everything that an agent needs to start its PEs. It arrives on the agent's standard input.
  *
  * <p>A string with the launcher's build and host comes first. That must stay so in every release, because an agent can decode
  * the rest only if it has the same build.

@@ -18,6 +18,8 @@ import io.jshmem.runtime.job.launch.PeCommandLine;
 import io.jshmem.runtime.job.launch.ProcessSignal;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.nio.file.Files;
@@ -64,7 +66,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     private final ExecutorService outputWriter =
             Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
 
-    private Optional<Path> specFile = Optional.empty();
+    private Optional<AgentFiles> files = Optional.empty();
     private JobSupervisor.@Nullable Context context;
     private @Nullable Process starter;
     private @Nullable ControlConnection agent;
@@ -116,15 +118,15 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
                 common.pathMapping(),
                 command);
         if (!common.agent().starter().passesInput()) {
-            specFile = Optional.of(common.agent().newSpecFile());
-            spec.writeTo(Files.newOutputStream(specFile.get()));
+            files = Optional.of(AgentFiles.create(common.agent().home()));
+            spec.writeTo(Files.newOutputStream(files.get().spec()));
         }
         Process process =
-                common.agent().on(login, specFile).redirectErrorStream(true).start();
+                common.agent().on(login, files).redirectErrorStream(true).start();
         starter = process;
         DaemonThreads.start("jshmem-launch-spec", () -> {
             try (OutputStream input = process.getOutputStream()) {
-                if (specFile.isEmpty()) {
+                if (files.isEmpty()) {
                     spec.writeTo(input);
                 }
             } catch (IOException starterHasExited) {
@@ -141,16 +143,9 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
      */
     private void watchStarter(Process process) {
         Deque<String> lastLines = new ArrayDeque<>();
-        try (BufferedReader output = process.inputReader(UTF_8)) {
-            for (String line = output.readLine(); line != null; line = output.readLine()) {
-                if (!line.isBlank() && lastLines.add(line.strip()) && lastLines.size() > KEPT_LINES) {
-                    lastLines.removeFirst();
-                }
-            }
-        } catch (IOException closed) {
-            // This is treated as the end of the output.
-        }
+        keepLastLines(process.getInputStream(), lastLines);
         int status = process.onExit().join().exitValue();
+        files.ifPresent(own -> keepLastLines(own.openLog(), lastLines));
         job().schedule(Duration.ZERO, () -> {
             if (agent == null) {
                 boolean wrongSetting = status == JobOutcome.USAGE
@@ -160,6 +155,18 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
                         "cannot start PEs on " + name() + ": " + explain(status, List.copyOf(lastLines)));
             }
         });
+    }
+
+    private static void keepLastLines(InputStream stream, Deque<String> lastLines) {
+        try (BufferedReader output = new BufferedReader(new InputStreamReader(stream, UTF_8))) {
+            for (String line = output.readLine(); line != null; line = output.readLine()) {
+                if (!line.isBlank() && lastLines.add(line.strip()) && lastLines.size() > KEPT_LINES) {
+                    lastLines.removeFirst();
+                }
+            }
+        } catch (IOException closed) {
+            // This is treated as the end of the output.
+        }
     }
 
     private String explain(int status, List<String> lastLines) {
@@ -173,6 +180,11 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
         if (words.contains(common.agent().script().toString())
                 || words.contains(common.agent().typedScript().toString())) {
             fix = ". jshmem must be installed at the same path on every host";
+        } else if (files.isPresent()
+                && (status == AgentFiles.UNSEEN || words.endsWith(" status " + AgentFiles.UNSEEN))) {
+            // pbsdsh prints its task's status, and does not exit with it.
+            return "it does not see the launcher's files in " + common.agent().home()
+                    + "; share the home directory, or use --launch-agent ssh";
         } else if (common.agent().starter() instanceof SchedulerShell) {
             fix = ". If this job may not start tasks that way, use --launch-agent ssh";
         } else if (words.contains("Permission denied") || words.contains("Host key verification failed")) {
@@ -220,10 +232,15 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
 
     @Override
     public void onJoin(ControlConnection peer) {
-        if (agent != null || over.isDone()) {
+        if (over.isDone()) {
             peer.close();
             return;
         }
+        if (agent != null) {
+            // The second connection is the idle one of the agent's LauncherMonitor. It ends with the job's server.
+            return;
+        }
+        files.ifPresent(AgentFiles::delete);
         agent = peer;
         relay = new ControlRelay.LauncherEnd(peer, job().coordinator());
         heartbeat.reset();
@@ -315,9 +332,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     public void close() {
         boolean cleanly = over.join();
         outputWriter.close();
-        specFile.ifPresent(file -> {
-            boolean _ = file.toFile().delete();
-        });
+        files.ifPresent(AgentFiles::delete);
         if (starter != null) {
             if (cleanly) {
                 Uninterruptibly.await(starter::waitFor, STARTER_EXIT_TIMEOUT);

@@ -20,6 +20,11 @@ public interface RemoteStarter {
         return false;
     }
 
+    /** Returns whether this is likely the launcher's own host, on which the command would be refused. */
+    default boolean mayRefuseAsOwnHost(String login) {
+        return false;
+    }
+
     /** Returns the CPUs that the scheduler has given each PE of a host, or 0. */
     default int cpusEach(String login) {
         return 0;

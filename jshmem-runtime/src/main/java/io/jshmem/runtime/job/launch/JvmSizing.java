@@ -1,7 +1,9 @@
 package io.jshmem.runtime.job.launch;
 
+import io.jshmem.runtime.host.ProcessLimits;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -9,19 +11,36 @@ import java.util.stream.Stream;
  * a machine with only its share of the host's CPUs.
  * {@code ActiveProcessorCount} would do that too, but would also change what programs see, and their thread pools.
  */
-final class JvmSizing {
+public final class JvmSizing {
+    /** Under {@code ulimit -v}, in place of HotSpot's 1 GiB for classes and 240 MiB for code. The script has the same. */
+    private static final List<String> SMALL_RESERVATIONS =
+            List.of("-XX:CompressedClassSpaceSize=128m", "-XX:ReservedCodeCacheSize=128m");
+
     private JvmSizing() {}
 
     /**
-     * Returns the options for a JVM that has these CPUs and this Java heap to itself, except those that {@code chosen}
+     * Returns the options that keep a JVM's own reservations small if its address space is limited. It leaves out what
+     * {@code taken} sets.
+     */
+    public static List<String> reservations(long addressSpace, String taken) {
+        return addressSpace == ProcessLimits.NONE
+                ? List.of()
+                : SMALL_RESERVATIONS.stream()
+                        .filter(option -> !taken.contains(option.substring(0, option.indexOf('='))))
+                        .toList();
+    }
+
+    /**
+     * Returns the options for a JVM that has these CPUs and this Java heap to itself, and this {@code ulimit -v}, except those that {@code chosen}
      * already sets.
      */
-    static List<String> options(int cpus, long javaHeapBytes, Stream<String> chosen) {
+    static List<String> options(int cpus, long javaHeapBytes, long addressSpace, Stream<String> chosen) {
         String taken = String.join(" ", chosen.toList());
-        List<String> options = new ArrayList<>();
+        List<String> options = new ArrayList<>(reservations(addressSpace, taken));
         if (!taken.contains("MaxRAM") && !taken.contains("ErgoHeapSizeLimit")) {
             // It only lowers the JVM's own choice, so -Xmx and -Xms win wherever they are given.
-            options.add("-XX:ErgoHeapSizeLimit=" + javaHeapBytes);
+            // The JVM would take half of the address space, which leaves too little for the symmetric heaps.
+            options.add("-XX:ErgoHeapSizeLimit=" + Math.min(javaHeapBytes, addressSpace / 4));
         }
         if (taken.contains("ActiveProcessorCount")) {
             return options;
@@ -36,6 +55,13 @@ final class JvmSizing {
             options.add("-XX:ConcGCThreads=" + Math.max(1, (parallel + 2) / 4));
         }
         return options;
+    }
+
+    /** Under {@code ulimit -v}, keeps glibc from reserving 64 MiB for each of a JVM's threads, unless the user has chosen. */
+    static void limitArenas(Map<String, String> environment, long addressSpace) {
+        if (addressSpace != ProcessLimits.NONE) {
+            environment.putIfAbsent("MALLOC_ARENA_MAX", "2");
+        }
     }
 
     private static int log2(int value) {

@@ -16,7 +16,7 @@ import java.util.List;
  */
 final class OrphanReaper implements AutoCloseable {
     private static final String SCRIPT = """
-            trap '' HUP INT QUIT TERM USR1 TSTP
+            trap '' HUP INT QUIT TERM USR1 USR2 TSTP
             pids=' '
             while read -r verb pid; do
               case $verb in

@@ -63,6 +63,7 @@ public final class PeProcesses implements AutoCloseable {
     private final PeCommandLine command;
     private final JobSecret secret;
     private final String jobId = JobSecret.newJobId();
+    private final long addressSpace = ProcessLimits.addressSpaceLimit();
     private final Observer observer;
     private final OrphanReaper reaper;
     private final Settings settings;
@@ -126,6 +127,7 @@ public final class PeProcesses implements AutoCloseable {
                     .directory(new File(command.directory()))
                     .redirectInput(pe == 0 ? input : noInput());
             builder.environment().putAll(command.environment());
+            JvmSizing.limitArenas(builder.environment(), addressSpace);
             // That secret is for jobs under other launchers, and must not reach this job's recordings.
             builder.environment().remove(Setting.SECRET.variable());
             watch(pe, builder.start());
@@ -178,7 +180,7 @@ public final class PeProcesses implements AutoCloseable {
             throws IOException {
         List<String> line = new ArrayList<>();
         line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-        line.addAll(JvmSizing.options(cpus, javaHeapBytes, command.optionsHere().stream()));
+        line.addAll(JvmSizing.options(cpus, javaHeapBytes, addressSpace, command.optionsHere().stream()));
         line.add("@" + files.file(OPTIONS));
         line.addAll(command.jvm().commandLine(command.environmentHere(), Path.of(command.directory())));
         if (command.debugPort() > 0) {

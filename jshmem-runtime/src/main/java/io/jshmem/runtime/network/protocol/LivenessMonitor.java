@@ -1,5 +1,6 @@
 package io.jshmem.runtime.network.protocol;
 
+import io.jshmem.runtime.host.ParentProcess;
 import io.jshmem.runtime.network.stream.ConnectionState;
 import io.jshmem.runtime.network.stream.EndpointAddress;
 import java.time.Duration;
@@ -74,7 +75,10 @@ final class LivenessMonitor {
             engine.ping(link, MessageHeader.LATE);
             ConnectionState state = link.stream.state();
             long limitNs = state == ConnectionState.BROKEN ? Math.min(BROKEN_NS, timeoutNs) : timeoutNs;
-            if (link.probeTimer.silentNs() > limitNs) {
+            if (link.probeTimer.silentNs() > limitNs / 2 && ParentProcess.isStopped()) {
+                // While the launcher is stopped, its agents suspend the PEs of the other hosts.
+                link.probeTimer.onSignOfLife();
+            } else if (link.probeTimer.silentNs() > limitNs) {
                 String error = link.stream.lastError();
                 engine.fail("has had no answer from PE " + link.pe + " on " + addresses.get(link.pe) + " for "
                         + limitNs / 1e9 + " s" + (error.isEmpty() ? "" : " (" + error + ")") + ". "

@@ -2,6 +2,7 @@ package io.jshmem.runtime.job.launch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.runtime.host.ProcessLimits;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -11,7 +12,7 @@ class JvmSizingTest {
     @ParameterizedTest
     @CsvSource({"1, 2, 1, 1", "4, 3, 4, 1", "16, 12, 13, 3"})
     void threadsFollowTheShare(int cpus, int compilers, int parallel, int concurrent) {
-        assertThat(JvmSizing.options(cpus, 1 << 30, Stream.of("-Xmx1g")))
+        assertThat(JvmSizing.options(cpus, 1 << 30, ProcessLimits.NONE, Stream.of("-Xmx1g")))
                 .containsExactly(
                         "-XX:ErgoHeapSizeLimit=1073741824",
                         "-XX:CICompilerCount=" + compilers,
@@ -21,11 +22,21 @@ class JvmSizingTest {
 
     @Test
     void whatTheUserSizesIsLeftAlone() {
-        assertThat(JvmSizing.options(1, 1 << 30, Stream.of("-XX:MaxRAMPercentage=50 -XX:ConcGCThreads=4")))
+        assertThat(JvmSizing.options(
+                        1, 1 << 30, ProcessLimits.NONE, Stream.of("-XX:MaxRAMPercentage=50 -XX:ConcGCThreads=4")))
                 .containsExactly("-XX:CICompilerCount=2");
-        assertThat(JvmSizing.options(1, 1 << 30, Stream.of("-XX:CICompilerCount=6", "-XX:ParallelGCThreads=3")))
+        assertThat(JvmSizing.options(
+                        1, 1 << 30, ProcessLimits.NONE, Stream.of("-XX:CICompilerCount=6", "-XX:ParallelGCThreads=3")))
                 .containsExactly("-XX:ErgoHeapSizeLimit=1073741824");
-        assertThat(JvmSizing.options(1, 1 << 30, Stream.of("-XX:ActiveProcessorCount=8", "-XX:MaxRAM=4g")))
+        assertThat(JvmSizing.options(
+                        1, 1 << 30, ProcessLimits.NONE, Stream.of("-XX:ActiveProcessorCount=8", "-XX:MaxRAM=4g")))
                 .isEmpty();
+    }
+
+    @Test
+    void aLimitedAddressSpaceShrinksWhatTheUserHasNotChosen() {
+        assertThat(JvmSizing.options(1, 8L << 30, 2L << 30, Stream.of("-XX:ReservedCodeCacheSize=300m")))
+                .contains("-XX:CompressedClassSpaceSize=128m", "-XX:ErgoHeapSizeLimit=" + (512 << 20))
+                .noneMatch(option -> option.contains("CodeCache"));
     }
 }
