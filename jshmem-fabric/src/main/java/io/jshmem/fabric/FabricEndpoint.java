@@ -69,7 +69,12 @@ final class FabricEndpoint implements NetworkEndpoint {
                 wakeUps = new WakeUpSocket(settings, identity.address(), identity.myPe());
             }
             this.transport = new FabricTransport(
-                    identity.myPe(), opened, wakeUps, new StreamCredentials(secret), this::describeState);
+                    identity.myPe(),
+                    opened,
+                    wakeUps,
+                    new StreamCredentials(secret),
+                    DeviceSelection.usesSockets(device),
+                    this::describeState);
             this.address = new EndpointAddress(
                     identity.address(),
                     wakeUps == null ? 0 : wakeUps.port(),

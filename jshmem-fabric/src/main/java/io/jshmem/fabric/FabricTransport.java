@@ -24,12 +24,16 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
     private static final int MIN_WINDOW = 4;
     private static final int MAX_WINDOW = 16;
 
+    /** A send without a system call costs little. Most providers send this much, with the last operation and the headers, eagerly. */
+    private static final int BATCH_BYTES = 3900;
+
     final int myPe;
     final MessageEndpoint endpoint;
     final SlotPool slots;
     long sentBytes;
 
     private final StreamCredentials credentials;
+    private final boolean usesSockets;
     private final Supplier<String> deviceState;
     private final @Nullable CompletionWaitSet waitSet;
     private final @Nullable WakeUpSocket wakeUps;
@@ -54,6 +58,7 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
      * Creates the transport.
      *
      * @param wakeUps null unless the endpoint has no wait set
+     * @param usesSockets whether the provider runs on the kernel's sockets
      * @param deviceState describes the device for an error message
      */
     FabricTransport(
@@ -61,11 +66,13 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
             MessageEndpoint endpoint,
             @Nullable WakeUpSocket wakeUps,
             StreamCredentials credentials,
+            boolean usesSockets,
             Supplier<String> deviceState) {
         this.myPe = myPe;
         this.endpoint = endpoint;
         this.wakeUps = wakeUps;
         this.credentials = credentials;
+        this.usesSockets = usesSockets;
         this.deviceState = deviceState;
         this.waitSet = endpoint.waitSet();
         this.slots = new SlotPool(endpoint);
@@ -223,6 +230,11 @@ final class FabricTransport implements StreamTransport, MessageEndpoint.Completi
             waitSet.arm();
         }
         return !receivesPosted || !active.isEmpty() || slots.hasSendsInFlight();
+    }
+
+    @Override
+    public int batchBytes() {
+        return usesSockets ? SOCKET_BATCH_BYTES : BATCH_BYTES;
     }
 
     @Override

@@ -50,7 +50,7 @@ class FabricTransportTest {
                 addresses,
                 heapBytes,
                 new SplittableRandom(seed),
-                pe -> new FabricTransport(pe, endpoints.get(pe), null, credentials, () -> "the fake card"),
+                pe -> new FabricTransport(pe, endpoints.get(pe), null, credentials, false, () -> "the fake card"),
                 pe -> endpoints.get(pe).isReady());
     }
 

@@ -55,6 +55,9 @@ final class BufferPool {
 
     final MemorySegment heap;
 
+    /** Small operations leave in batches of this size. */
+    final int batchBytes;
+
     /** The receive buffer that all links share. */
     final Buffer receiveBuffer = new Buffer(BYTES);
 
@@ -73,7 +76,8 @@ final class BufferPool {
     private int inUse;
     private long allocatedBytes = BYTES;
 
-    BufferPool(MemorySegment heap, int mtu) {
+    BufferPool(MemorySegment heap, int mtu, int batchBytes) {
+        this.batchBytes = batchBytes;
         this.heap = heap;
         this.piece = mtu <= MAX_MTU_FOR_PIECES ? PIECE : MAX_SPAN;
         this.windows = new ByteBuffer[(int) (heap.byteSize() >> WINDOW_SHIFT) + 1];

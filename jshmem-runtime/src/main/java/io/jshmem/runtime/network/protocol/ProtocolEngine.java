@@ -118,7 +118,7 @@ public final class ProtocolEngine implements StreamTransport.Listener, AutoClose
         this.job = job;
         this.pesPerCore = pesPerCore;
         this.environment = environment;
-        this.buffers = new BufferPool(heap, addresses.get(myPe).mtu());
+        this.buffers = new BufferPool(heap, addresses.get(myPe).mtu(), transport.batchBytes());
         this.accumulator = new Accumulator(job);
         this.warnings = new WarningReporter(myPe, addresses, environment::warn);
         this.liveness = new LivenessMonitor(this, addresses, timeout);

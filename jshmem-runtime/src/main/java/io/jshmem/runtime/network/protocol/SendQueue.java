@@ -19,9 +19,6 @@ final class SendQueue {
     /** The most data that is copied in behind its header. */
     static final int INLINE_BYTES = 16 << 10;
 
-    /** Small operations leave in batches of this size, so that the peer applies one while the next is written. */
-    private static final int BATCH_BYTES = 30 << 10;
-
     static final class Body extends IntrusiveQueue.Item<Body> {
         final StridedCursor data = new StridedCursor();
 
@@ -73,7 +70,7 @@ final class SendQueue {
 
     /** Tells whether enough is buffered to be worth a flush, and the stream did not refuse the last one. */
     boolean isBatchFull() {
-        return bufferedBytes() >= BATCH_BYTES && !refused;
+        return bufferedBytes() >= buffers.batchBytes && !refused;
     }
 
     /** Tells whether the stream took less than the last flush offered. */

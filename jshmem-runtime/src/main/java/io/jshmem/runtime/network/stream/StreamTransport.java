@@ -8,6 +8,9 @@ public interface StreamTransport extends AutoCloseable {
     /** How long a connection may take to open before it is considered blocked. TCP repeats its SYN after 1 s. */
     long CONNECT_TIMEOUT_NS = 2_000_000_000L;
 
+    /** Enough to repay a system call. */
+    int SOCKET_BATCH_BYTES = 30 << 10;
+
     /** Receives a transport's events. It is called only from within the transport's own methods. */
     interface Listener {
         /** Bytes from a PE may be available. Every poll repeats this event until they are read. */
@@ -41,6 +44,11 @@ public interface StreamTransport extends AutoCloseable {
 
     /** Arranges that a sleeping thread wakes when a poll has work. Tells whether a timer needs a poll soon regardless. */
     boolean prepareForSleep();
+
+    /** Returns how many bytes of small operations are worth a send, so that the peer applies them while the next are written. */
+    default int batchBytes() {
+        return SOCKET_BATCH_BYTES;
+    }
 
     /** Returns the value of the setting {@code transport} that chooses this transport. */
     String name();

@@ -31,7 +31,7 @@ class DecoderTest {
 
     private final MemorySegment memory = Arena.ofAuto().allocate(GUARD + HEAP + GUARD, 64);
     private final MemorySegment heap = memory.asSlice(GUARD, HEAP);
-    private final BufferPool buffers = new BufferPool(heap, 1500);
+    private final BufferPool buffers = new BufferPool(heap, 1500, 30 << 10);
     private final Buffer buffer = new Buffer(BufferPool.BYTES);
     private final MessageHeader message = new MessageHeader(buffer.bytes);
 

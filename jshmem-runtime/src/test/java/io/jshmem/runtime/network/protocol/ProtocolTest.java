@@ -129,7 +129,7 @@ class ProtocolTest {
     @ParameterizedTest
     @CsvSource({"1500, 122", "9000, 122", "65536, 512"})
     void thePiecesFollowTheMtu(int mtu, int kibibytes) {
-        BufferPool buffers = new BufferPool(Arena.ofAuto().allocate(ROOMY), mtu);
+        BufferPool buffers = new BufferPool(Arena.ofAuto().allocate(ROOMY), mtu, 30 << 10);
         assertThat(buffers.spanToWrite(0, ROOMY).remaining()).isEqualTo(kibibytes << 10);
     }
 
