@@ -16,6 +16,9 @@ public final class StridedCopy {
     /** A transposition goes in tiles of this many blocks each way, so that it fetches each cache line once. */
     private static final int TILE = 64;
 
+    /** Fewer blocks stay out of those loops. If C2 first sees them run once or twice, they are four times slower for good. */
+    private static final int MIN_LOOP_BLOCKS = 4;
+
     private StridedCopy() {}
 
     /** Copies a whole shape from {@code local} into {@code heap}, or else the other way. */
@@ -61,7 +64,7 @@ public final class StridedCopy {
             return;
         }
         int shift = Memory.shiftOf(local);
-        if (block != 1 << shift) {
+        if (block != 1 << shift || blocks < MIN_LOOP_BLOCKS) {
             for (long i = 0; i < blocks; i++) {
                 Memory.write(heap, offset + i * stride, local, localOffset + i * localStride, block);
             }
@@ -103,7 +106,7 @@ public final class StridedCopy {
             return;
         }
         int shift = Memory.shiftOf(local);
-        if (block != 1 << shift) {
+        if (block != 1 << shift || blocks < MIN_LOOP_BLOCKS) {
             for (long i = 0; i < blocks; i++) {
                 Memory.read(heap, offset + i * stride, local, localOffset + i * localStride, block);
             }
@@ -138,11 +141,11 @@ public final class StridedCopy {
             long blocks) {
         if (fromStride == block && toStride == block) {
             Memory.copy(from, fromOffset, to, toOffset, block * blocks);
-        } else if (block == Long.BYTES) {
+        } else if (block == Long.BYTES && blocks >= MIN_LOOP_BLOCKS) {
             for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
                 to.set(JAVA_LONG_UNALIGNED, toOffset, from.get(JAVA_LONG_UNALIGNED, fromOffset));
             }
-        } else if (block == Integer.BYTES) {
+        } else if (block == Integer.BYTES && blocks >= MIN_LOOP_BLOCKS) {
             for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
                 to.set(JAVA_INT_UNALIGNED, toOffset, from.get(JAVA_INT_UNALIGNED, fromOffset));
             }
