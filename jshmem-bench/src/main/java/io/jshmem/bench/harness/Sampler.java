@@ -26,6 +26,11 @@ final class Sampler {
     /** HotSpot compiles a method with C2 after about this many calls and loop turns. */
     private static final long COMPILE_THRESHOLD = 16_000;
 
+    /** It compiles a method with a loop after about this many calls. In a longer call, it replaces the loop on the stack. */
+    private static final long MIN_COMPILE_CALLS = 700;
+
+    private static final long MAX_SHORT_CALL_NS = 150_000;
+
     private static final int WALL = 0;
     private static final int TIMED = 1;
     private static final int ELAPSED = 2;
@@ -172,6 +177,9 @@ final class Sampler {
                 idleNs = isCompilerBusy() || stats.getLocal(COMPILING) > 1_000_000 ? 0 : idleNs + stats.getLocal(WALL);
                 boolean slow = bestWallNs > budget.slowCallNs() || compilerMisses >= 2;
                 boolean warm = isCompiled() ? idleNs > 0 && ranNs >= budget.warmUpNs() : slow && idleNs >= slowIdleNs;
+                // The loop may be compiled from an earlier size, while this size takes a path of the library that is
+                // not.
+                warm &= calls >= MIN_COMPILE_CALLS || bestWallNs > MAX_SHORT_CALL_NS;
                 // PEs that have just woken up may share a core until the scheduler separates them.
                 warm &= wallNs < 2 * bestWallNs || idleNs >= budget.slowWarmUpNs();
                 timedOut = stats.getLocal(ELAPSED) >= budget.compilerTimeoutNs(bestWallNs, ranNs);
