@@ -146,7 +146,7 @@ class HeapSizeTest {
             Shmem.runThreads(2, config.withTransport("udp"), Jobs::ring);
             assertThatThrownBy(() ->
                             Shmem.runThreads(3, config.withTransport("udp").with("udp.term", "2m"), Jobs::ring))
-                    .hasMessageContainingAll("shm.dir", "udp.term");
+                    .hasMessageContainingAll("shm.dir", "network buffers", "--transport auto or tcp");
             // Another program takes the space after init.
             Shmem.runThreads(2, config.with("heap.size", "30m"), shmem -> {
                 if (shmem.myPe() == 0) {

@@ -13,6 +13,7 @@ import io.jshmem.runtime.network.stream.NetworkEndpoint;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -26,8 +27,9 @@ public final class LibfabricService implements FabricService {
     public LibfabricService() {}
 
     @Override
-    public NetworkEndpoint open(Settings settings, Bootstrap bootstrap, Consumer<String> warnings) throws IOException {
-        Bootstrap.Identity identity = bootstrap.identity();
+    public NetworkEndpoint open(Settings settings, Bootstrap bootstrap, InetAddress address, Consumer<String> warnings)
+            throws IOException {
+        Bootstrap.Identity identity = bootstrap.identity().at(address);
         try (Libfabric library = load(settings, bootstrap.secret())) {
             DeviceSelection devices =
                     new DeviceSelection(library.devices(), settings, CardFiles.OF_THIS_HOST, identity.address());

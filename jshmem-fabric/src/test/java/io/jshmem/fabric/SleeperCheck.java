@@ -8,6 +8,7 @@ import io.jshmem.runtime.network.stream.NetworkWarning;
 import io.jshmem.runtime.network.stream.StreamTransport;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -36,9 +37,10 @@ public final class SleeperCheck implements StreamTransport.Listener, Bootstrap.L
         SleeperCheck check = new SleeperCheck();
         Settings settings = Settings.load(Map.of("fabric.provider", provider));
         ThreadBootstrap meeting = new ThreadBootstrap(2);
-        FutureTask<NetworkEndpoint> opening =
-                start(() -> new LibfabricService().open(settings, meeting.join(1, check), _ -> {}));
-        try (NetworkEndpoint sender = new LibfabricService().open(settings, meeting.join(0, check), _ -> {});
+        FutureTask<NetworkEndpoint> opening = start(() -> new LibfabricService()
+                .open(settings, meeting.join(1, check), InetAddress.getLoopbackAddress(), _ -> {}));
+        try (NetworkEndpoint sender = new LibfabricService()
+                        .open(settings, meeting.join(0, check), InetAddress.getLoopbackAddress(), _ -> {});
                 NetworkEndpoint sleeper = opening.get()) {
             List<EndpointAddress> addresses = List.of(sender.address(), sleeper.address());
             FutureTask<Long> sleeping = start(() -> check.sleepAndRead(sleeper, check.startOn(sleeper, addresses)));

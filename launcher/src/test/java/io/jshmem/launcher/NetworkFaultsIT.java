@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs between hosts behind firewalls and on narrow paths. */
 class NetworkFaultsIT extends SshWorkbench {
-    private static final String PORTS = "40000-40003";
+    private static final String PORTS = "20000-20003";
 
     @AfterEach
     void mendTheNetwork() throws Exception {

@@ -12,7 +12,9 @@ import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** This host's network addresses. Nothing here asks a name service. */
@@ -59,9 +61,16 @@ public final class NetworkInterfaces {
 
     /** Returns a text that is equal for the addresses of one subnet, given an address of this host. */
     public static String subnetOf(InetAddress address) {
-        int prefix = find(address).map(LocalAddress::prefixBits).orElse(0);
-        byte[] bytes = address.getAddress();
-        return new BigInteger(1, bytes).shiftRight(8 * bytes.length - prefix).toString(16) + "/" + prefix;
+        return withPrefixes(List.of(address)).getFirst().subnet();
+    }
+
+    /** Adds the prefix lengths to addresses of this host. One that no interface has is a subnet of its own. */
+    public static List<HostAddress> withPrefixes(List<InetAddress> addresses) {
+        Map<InetAddress, Integer> prefixes = new HashMap<>();
+        own().forEach(one -> prefixes.putIfAbsent(one.address, one.prefixBits));
+        return addresses.stream()
+                .map(ip -> new HostAddress(ip, prefixes.getOrDefault(ip, Byte.SIZE * ip.getAddress().length)))
+                .toList();
     }
 
     private static Optional<LocalAddress> find(InetAddress address) {

@@ -56,17 +56,28 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
     private @Nullable Waiter waiter;
     private String name = "";
 
-    /** Opens this PE's endpoint. */
+    /**
+     * Opens this PE's endpoint.
+     *
+     * @param address this PE's address on the {@link DataNetwork}
+     * @param roomForUdp whether UDP's files fit in the shared-memory directory of every host
+     */
     public NetworkTransport(
-            Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner files, MemorySegment heap, JobState job) {
+            Settings settings,
+            Bootstrap bootstrap,
+            InetAddress address,
+            boolean roomForUdp,
+            SharedMemoryFileOwner files,
+            MemorySegment heap,
+            JobState job) {
         this.settings = settings;
         this.job = job;
         this.heap = heap;
         this.myPe = bootstrap.identity().myPe();
         try {
             this.endpoint = settings.usesFabric()
-                    ? fabricService().open(settings, bootstrap, this::warn)
-                    : new SocketEndpoint(settings, bootstrap, files, this::onFailure);
+                    ? fabricService().open(settings, bootstrap, address, this::warn)
+                    : new SocketEndpoint(settings, bootstrap, address, roomForUdp, files, this::onFailure);
         } catch (ShmemException e) {
             throw e;
         } catch (BindException e) {
@@ -128,8 +139,12 @@ public final class NetworkTransport implements Transport, ProtocolEngine.Environ
         }
         if (String.valueOf(error.getMessage()).contains("insufficient usable storage")
                 || (error instanceof InternalError && error.toString().contains("unsafe memory access"))) {
-            return error + ". The shared-memory directory has no room for another peer: enlarge it, lower udp.term, or"
-                    + " set shm.dir";
+            return error + ". The shared-memory directory has no room for another peer: enlarge it, set shm.dir, or"
+                    + " use --transport tcp";
+        }
+        if (error.toString().contains("NoSuchFileException")) {
+            return error + ". The job's files in the shared-memory directory were deleted, as logind does when a user"
+                    + " logs out (RemoveIPC), and UDP needs them for each new peer: set shm.dir, or use --transport tcp";
         }
         if (!(error instanceof ShmemException) && error.toString().contains("Too many open files")) {
             return error + ". A PE needs up to two sockets for each peer; raise ulimit -n";

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.core.NetworkCosts;
-import io.jshmem.runtime.host.NetworkInterfaces;
 import io.jshmem.runtime.host.SharedMemoryFileOwner;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
 import io.jshmem.runtime.network.stream.EndpointAddress;
@@ -26,7 +25,6 @@ import java.nio.channels.Selector;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
@@ -40,26 +38,30 @@ final class SocketEndpoint implements NetworkEndpoint {
 
     private final EndpointAddress address;
     private final int myPe;
-    private final boolean wantedTcp;
     private @Nullable UdpTransport udp;
     private @Nullable TcpTransport tcp;
+    private @Nullable String noUdpPort;
 
-    SocketEndpoint(Settings settings, Bootstrap bootstrap, SharedMemoryFileOwner files, Consumer<Throwable> onFailure)
+    SocketEndpoint(
+            Settings settings,
+            Bootstrap bootstrap,
+            InetAddress ip,
+            boolean roomForUdp,
+            SharedMemoryFileOwner files,
+            Consumer<Throwable> onFailure)
             throws IOException {
         Bootstrap.Identity identity = bootstrap.identity();
         this.myPe = identity.myPe();
 
-        this.wantedTcp = wantsTcp(settings);
+        boolean wantedTcp = wantsTcp(settings);
         boolean auto = settings.is(Setting.TRANSPORT, "auto");
         boolean wantsUdp = wantsUdp(settings)
+                && roomForUdp
                 && (!auto || AgronaAccess.isGranted())
                 && isUsableByAeron(settings, settings.shmDirectory());
         if (wantsUdp && !AgronaAccess.isGranted()) {
             throw new ShmemException(AgronaAccess.refusal("the UDP transport"));
         }
-        InetAddress ip = settings.isSet(Setting.IFACE)
-                ? NetworkInterfaces.addresses(settings).getFirst()
-                : identity.address();
         NetworkInterface networkInterface = NetworkInterface.getByInetAddress(ip);
         int mtu = networkInterface == null ? ETHERNET_MTU : networkInterface.getMTU();
         long nonce = StreamCredentials.newNonce();
@@ -71,10 +73,17 @@ final class SocketEndpoint implements NetworkEndpoint {
                 Path directory = files.createDirectory(NetworkTransport.FOLDER);
                 UdpTransport.Site site = new UdpTransport.Site(
                         ip, mtu, myPe, identity.nPes(), nonce, directory.resolve("aeron"), wantedTcp);
-                udp = new UdpTransport(settings, site, credentials, selector, onFailure);
+                try {
+                    udp = new UdpTransport(settings, site, credentials, selector, onFailure);
+                } catch (BindException noFreePort) {
+                    if (!auto) {
+                        throw noFreePort;
+                    }
+                    noUdpPort = noFreePort.getMessage();
+                }
             }
             if (wantedTcp) {
-                tcp = openTcp(settings, ip, credentials, auto && wantsUdp);
+                tcp = new TcpTransport(settings, ip, myPe, credentials, selector, auto && udp != null);
             }
         } catch (IOException | RuntimeException | InternalError e) {
             close();
@@ -125,43 +134,32 @@ final class SocketEndpoint implements NetworkEndpoint {
         return !settings.is(Setting.TRANSPORT, "udp");
     }
 
-    private @Nullable TcpTransport openTcp(
-            Settings settings, InetAddress ip, StreamCredentials credentials, boolean optional) throws IOException {
-        try {
-            return new TcpTransport(settings, ip, myPe, credentials, selector);
-        } catch (BindException e) {
-            if (optional) {
-                return null;
-            }
-            throw e;
-        }
-    }
-
     @Override
     public StreamTransport choose(List<EndpointAddress> addresses, Consumer<String> warnings) {
-        Optional<EndpointAddress> noUdp = without(addresses, EndpointAddress::udpPort);
-        Optional<EndpointAddress> noTcp = without(addresses, EndpointAddress::tcpPort);
-        if (noUdp.isPresent() && noTcp.isPresent()) {
-            throw new ShmemException(noTcp.get() + " has no free TCP port in udp.ports, and " + noUdp.get()
-                    + " lacks the JVM flag for UDP; widen udp.ports, or start all PEs alike");
+        List<EndpointAddress> noUdp = without(addresses, EndpointAddress::udpPort);
+        List<EndpointAddress> noTcp = without(addresses, EndpointAddress::tcpPort);
+        if (!noUdp.isEmpty() && !noTcp.isEmpty()) {
+            throw new ShmemException(noTcp.getFirst() + " has no free TCP port in udp.ports, and " + noUdp.getFirst()
+                    + " has no free UDP port or lacks the JVM flag for UDP; widen udp.ports");
         }
-        if (noUdp.isPresent()) {
+        if (!noUdp.isEmpty()) {
+            if (noUdpPort != null && noUdp.getFirst().equals(address)) {
+                warnings.accept(noUdpPort + ". So TCP carries everything; widen udp.ports");
+            }
             return requireNonNull(tcp);
         }
-        if (noTcp.isEmpty()) {
-            return new MultiRailTransport(requireNonNull(udp), requireNonNull(tcp), myPe);
+        if (tcp == null) {
+            return requireNonNull(udp);
         }
-        requireNonNull(udp).removePeerLimit();
-        if (myPe == 0 && wantedTcp) {
-            warnings.accept(noTcp.get() + " has no free TCP port in udp.ports, so UDP carries everything, and large"
-                    + " transfers are slow. Widen udp.ports");
+        if (myPe == 0 && noTcp.size() > 1) {
+            warnings.accept(noTcp.size() + " PEs, such as " + noTcp.getFirst() + ", have no free TCP port in udp.ports,"
+                    + " so UDP carries everything between those, and their large transfers are slow. Widen udp.ports");
         }
-        return udp;
+        return new MultiRailTransport(requireNonNull(udp), tcp, myPe);
     }
 
-    private static Optional<EndpointAddress> without(
-            List<EndpointAddress> addresses, ToIntFunction<EndpointAddress> port) {
-        return addresses.stream().filter(one -> port.applyAsInt(one) == 0).findFirst();
+    private static List<EndpointAddress> without(List<EndpointAddress> addresses, ToIntFunction<EndpointAddress> port) {
+        return addresses.stream().filter(one -> port.applyAsInt(one) == 0).toList();
     }
 
     @Override

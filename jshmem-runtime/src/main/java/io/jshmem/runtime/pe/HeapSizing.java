@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Chooses the sizes of the heap's regions. Every PE computes them from the same data, so all get the same sizes or all
@@ -44,9 +45,22 @@ final class HeapSizing {
     /** An eighth of what a process has on x86-64, so that several jobs of threads fit one JVM. */
     private static final long MAX_ADDRESS_SPACE = 16L << 40;
 
+    /** A job is warned when the directory leaves its default heap less than this. */
+    private static final long SMALL_HEAP = 4 << 20;
+
+    private static final long MIB = 1 << 20;
+
+    /**
+     * What fits.
+     *
+     * @param roomForUdp false if {@code auto} is to do without UDP, whose files would crowd the heaps
+     */
+    record Choice(HeapFile.Regions regions, boolean roomForUdp, Optional<String> warning) {}
+
     private final Settings settings;
     private final boolean given;
     private long capacity;
+    private Optional<String> warning = Optional.empty();
 
     /** The preferred maximum for the sum of both regions. */
     private long maxTotalBytes = Long.MAX_VALUE;
@@ -64,15 +78,18 @@ final class HeapSizing {
      * @param sharedMemoryGroups each set of PEs that map each other's heaps
      * @param networkBytes the size of a PE's network files in the shared-memory directory
      */
-    static HeapFile.Regions choose(
+    static Choice choose(
             Settings settings,
             Collection<List<PeHostInfo>> hosts,
             Collection<List<PeHostInfo>> sharedMemoryGroups,
             long networkBytes) {
         HeapSizing sizing = new HeapSizing(settings);
+        boolean roomForUdp = !settings.is(Setting.TRANSPORT, "auto")
+                || hosts.stream().allMatch(pes -> sizing.hasRoomFor(networkBytes, pes));
+        long network = roomForUdp ? networkBytes : 0;
         for (List<PeHostInfo> pes : hosts) {
-            sizing.fitShmDirectory(pes, networkBytes);
-            sizing.fitMemory(pes, networkBytes);
+            sizing.fitShmDirectory(pes, network);
+            sizing.fitMemory(pes, network);
         }
         Map<String, Long> mappings = new HashMap<>();
         for (List<PeHostInfo> pes : sharedMemoryGroups) {
@@ -88,26 +105,47 @@ final class HeapSizing {
         }
         long user = Math.ceilDiv(sizing.capacity, PAGE) * PAGE;
         long system = Math.min(Math.clamp(4 * user, DEFAULT_SYSTEM, MAX_SYSTEM), sizing.maxTotalBytes - user);
-        return new HeapFile.Regions(user, Math.max(MIN_SYSTEM, system & -PAGE));
+        return new Choice(new HeapFile.Regions(user, Math.max(MIN_SYSTEM, system & -PAGE)), roomForUdp, sizing.warning);
     }
 
-    private void fitShmDirectory(List<PeHostInfo> pes, long network) {
+    private static long freeBytes(List<PeHostInfo> pes) {
         long free = Long.MAX_VALUE;
         for (PeHostInfo pe : pes) {
             free = Math.min(free, pe.freeBytes());
         }
+        return free;
+    }
+
+    /** The network's files may take half of what the heap leaves, since they grow with the peers. */
+    private boolean hasRoomFor(long network, List<PeHostInfo> pes) {
+        long share = freeBytes(pes) / pes.size() - RESERVE;
+        return network <= (share - (given ? Math.min(capacity, share) : share / 2)) / 2;
+    }
+
+    private void fitShmDirectory(List<PeHostInfo> pes, long network) {
+        long free = freeBytes(pes);
         long room = free / pes.size() - RESERVE - network;
         // Half stays free for teams, further peers and other programs.
         lowerDefault(room / 2);
-        if (capacity > room) {
-            BigInteger needed = BigInteger.valueOf(capacity)
-                    .add(BigInteger.valueOf(RESERVE + network))
-                    .multiply(BigInteger.valueOf(pes.size()));
-            throw new ShmemException((network == 0 ? "the heaps of " : "the heaps and network buffers of ") + pes.size()
-                    + " PEs on " + pes.getFirst().host() + " need " + needed + " bytes in " + settings.shmDirectory()
-                    + ", which has " + free + " free; " + lowerHeap() + (network == 0 ? "" : "lower udp.term, ")
-                    + "enlarge the directory (docker: --shm-size), or set shm.dir to another");
+        if (capacity <= room && (given || room / 2 >= SMALL_HEAP)) {
+            return;
         }
+        long heap = given ? capacity : 2 * SMALL_HEAP;
+        BigInteger needed = BigInteger.valueOf(heap)
+                .add(BigInteger.valueOf(RESERVE + network))
+                .multiply(BigInteger.valueOf(pes.size()));
+        // Only a step that is enough by itself is advised.
+        String advice = (network == 0 ? "the heaps of " : "the heaps and network buffers of ") + pes.size()
+                + " PEs on " + pes.getFirst().host() + " need " + needed + " bytes in " + settings.shmDirectory()
+                + ", which has " + free + " free; "
+                + (given && room >= MIB ? lowerHeap(" to " + room / MIB + "m") : "")
+                + (network > 0 && heap <= room + network ? "use --transport auto or tcp, " : "")
+                + "enlarge the directory (docker: --shm-size), or set shm.dir to another";
+        if (capacity > room) {
+            throw new ShmemException(advice);
+        }
+        warning = Optional.of("the symmetric heap has only " + (capacity >> 10) + " KiB. For " + SMALL_HEAP / MIB
+                + " MiB, " + advice);
     }
 
     private void fitMemory(List<PeHostInfo> pes, long network) {
@@ -160,6 +198,12 @@ final class HeapSizing {
     }
 
     private String lowerHeap() {
-        return given ? "lower " + settings.describe(Setting.HEAP_SIZE) + " with --heap or SHMEM_SYMMETRIC_SIZE, " : "";
+        return lowerHeap("");
+    }
+
+    private String lowerHeap(String target) {
+        return given
+                ? "lower " + settings.describe(Setting.HEAP_SIZE) + target + " with --heap or SHMEM_SYMMETRIC_SIZE, "
+                : "";
     }
 }

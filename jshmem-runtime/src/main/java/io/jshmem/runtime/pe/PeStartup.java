@@ -10,12 +10,14 @@ import io.jshmem.runtime.heap.HeapFile;
 import io.jshmem.runtime.host.ProcessLimits;
 import io.jshmem.runtime.host.SharedMemoryFileOwner;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
+import io.jshmem.runtime.network.DataNetwork;
 import io.jshmem.runtime.network.NetworkTransport;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import io.jshmem.spi.PeCore;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Initializes a PE in four exchanges: hosts and limits; heap file names; shared-memory groups and network addresses; a
- * final barrier.
+ * final barrier. A job of several hosts also agrees on its {@link DataNetwork}.
  */
 final class PeStartup {
     /** One each for the PE's heap file, a peer's file that is being mapped, and the lock file. */
@@ -100,13 +102,17 @@ final class PeStartup {
         }
         long networkBytes = sharedMemoryGroups.size() == 1 ? 0 : NetworkTransport.fileBytes(settings, nPes);
         String name = fileOwner.file("heap").getFileName().toString();
-        HeapFile file = new HeapFile(
-                settings.shmDirectory().resolve(name),
-                HeapSizing.choose(settings, hosts.values(), sharedMemoryGroups.values(), networkBytes));
+        HeapSizing.Choice sizes =
+                HeapSizing.choose(settings, hosts.values(), sharedMemoryGroups.values(), networkBytes);
+        if (myPe == 0 && sizes.warning().isPresent()) {
+            System.err.println("jshmem: " + sizes.warning().get());
+        }
+        HeapFile file = new HeapFile(settings.shmDirectory().resolve(name), sizes.regions());
         resources.heap = file;
         @Nullable MemorySegment[] heaps = mapNeighbours(file, name, groups);
 
-        Transport transport = Arrays.asList(heaps).contains(null) ? openTransport(file, heaps, fileOwner) : null;
+        Transport transport =
+                Arrays.asList(heaps).contains(null) ? openTransport(file, heaps, fileOwner, sizes.roomForUdp()) : null;
         byte[] address = transport == null ? new byte[0] : transport.address();
         int node = 0;
         while (heaps[node] == null) {
@@ -213,14 +219,17 @@ final class PeStartup {
         return heaps;
     }
 
-    private Transport openTransport(HeapFile file, @Nullable MemorySegment[] heaps, SharedMemoryFileOwner fileOwner) {
+    private Transport openTransport(
+            HeapFile file, @Nullable MemorySegment[] heaps, SharedMemoryFileOwner fileOwner, boolean roomForUdp) {
         if (settings.is(Setting.TRANSPORT, "shm")) {
             int remotePe = Arrays.asList(heaps).indexOf(null);
             throw new ShmemException(
                     settings.describe(Setting.TRANSPORT) + ", but PE " + myPe + " on " + hostNames[myPe]
                             + " shares no memory with PE " + remotePe + " on " + hostNames[remotePe] + "; use auto");
         }
-        Transport transport = new NetworkTransport(settings, bootstrap, fileOwner, file.segment, resources.job);
+        InetAddress address = DataNetwork.choose(settings, bootstrap, Arrays.asList(hostNames));
+        Transport transport =
+                new NetworkTransport(settings, bootstrap, address, roomForUdp, fileOwner, file.segment, resources.job);
         resources.transport = transport;
         return transport;
     }

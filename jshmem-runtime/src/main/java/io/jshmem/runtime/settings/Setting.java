@@ -28,7 +28,7 @@ public enum Setting {
     UDP_PORTS(
             SettingType.PORTS,
             "",
-            "Range of UDP and TCP ports to listen on, such as 40000-40063: one for each PE of a host."),
+            "Range of UDP and TCP ports to listen on, such as 20000-20063: one for each PE of a host."),
     UDP_MTU(SettingType.SIZE, "", "Largest datagram, 512 to 65504. Unset: what fits the interface's MTU."),
     UDP_SOCKET_BUFFER(
             SettingType.SIZE, "4m", "Socket buffer size to request. The kernel may grant less (net.core.rmem_max)."),

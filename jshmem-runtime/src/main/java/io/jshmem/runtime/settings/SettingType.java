@@ -13,7 +13,7 @@ enum SettingType {
     FRACTION("a number from 0 to below 1, such as 0.05", "0|0?\\.\\d+"),
     SIZE("a size such as 4096, 512k, 64m or 1.5g", ".*"),
     COUNTS("a list of counts such as 2,1,2", "[1-9]\\d{0,5}+(?:,[1-9]\\d{0,5}+)*+"),
-    PORTS("a range of ports such as 40000-40063", "\\d{1,5}-\\d{1,5}"),
+    PORTS("a range of ports such as 20000-20063", "\\d{1,5}-\\d{1,5}"),
     ENDPOINT("a host and a port such as node1:7400", "([\\w.-]+|\\[[\\w:.%]+]):\\d{1,5}"),
     TRANSPORT("auto, shm, net, tcp, udp or fabric", "auto|shm|net|tcp|udp|fabric");
 

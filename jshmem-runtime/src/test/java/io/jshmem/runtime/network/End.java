@@ -35,7 +35,8 @@ public final class End implements AutoCloseable, Bootstrap.Listener {
             throw new UncheckedIOException(e);
         }
         try {
-            this.transport = new NetworkTransport(loaded, bootstrap, claim, heap, job);
+            this.transport =
+                    new NetworkTransport(loaded, bootstrap, bootstrap.identity().address(), true, claim, heap, job);
         } catch (RuntimeException e) {
             claim.close();
             throw e;

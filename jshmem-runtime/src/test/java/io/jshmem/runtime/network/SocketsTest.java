@@ -8,24 +8,30 @@ import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
 import io.jshmem.Shmem.Route;
 import io.jshmem.ShmemConfig;
+import io.jshmem.SymmetricLongArray;
+import io.jshmem.runtime.core.JobState;
 import io.jshmem.runtime.job.bootstrap.ThreadBootstrap;
 import io.jshmem.runtime.network.protocol.Model;
 import io.jshmem.runtime.network.stream.MemoryNetwork;
 import io.jshmem.runtime.network.stream.TrafficCounters;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.ContextCore;
+import java.io.File;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -148,18 +154,103 @@ class SocketsTest {
         }
     }
 
+    /** PEs 1 and 2 have no TCP port. */
     @Test
-    void autoGoesOnWithUdpWhereOnePeHasNoFreeTcpPort() throws IOException {
-        ThreadBootstrap meeting = new ThreadBootstrap(2);
-        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+    void onlyTwoPesThatBothLackATcpPortUseUdpForEverything() throws IOException {
+        ThreadBootstrap meeting = new ThreadBootstrap(3);
+        try (ServerSocket one = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                ServerSocket other = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 End first = new End(meeting, 0, "transport=auto");
-                End second = new End(meeting, 1, "udp.ports=" + taken.getLocalPort() + "-" + taken.getLocalPort())) {
+                End second = new End(meeting, 1, onlyPort(one.getLocalPort()));
+                End third = new End(meeting, 2, onlyPort(other.getLocalPort()))) {
+            ContextCore fromFirst = first.start(first, second, third);
+            ContextCore fromSecond = second.start(first, second, third);
+            third.start(first, second, third);
+            fromFirst.put(0, first.heap.fill((byte) 1), 0, 4096, 1);
+            fromFirst.quiet();
+            fromSecond.put(0, second.heap, 0, 4096, 2);
+            fromSecond.quiet();
+            assertThat(third.heap.mismatch(first.heap)).isEqualTo(-1);
+            assertThat(List.of(first.transport.route(1), third.transport.route(0), second.transport.route(2)))
+                    .containsExactly(MemoryNetwork.BOTH, MemoryNetwork.BOTH, MemoryNetwork.UDP);
+        }
+    }
+
+    @Test
+    void autoGoesOnWithTcpWhereOnePeHasNoFreeUdpPort() throws IOException {
+        ThreadBootstrap meeting = new ThreadBootstrap(2);
+        try (DatagramSocket taken = new DatagramSocket(0, InetAddress.getLoopbackAddress());
+                End first = new End(meeting, 0, "transport=auto");
+                End second = new End(meeting, 1, onlyPort(taken.getLocalPort()))) {
+            first.start(first, second);
+            second.start(first, second);
+            assertThat(first.transport.route(1)).isEqualTo(MemoryNetwork.TCP);
+        }
+    }
+
+    private static String onlyPort(int port) {
+        return "udp.ports=" + port + "-" + port;
+    }
+
+    /** Deleting only Aeron's subdirectories acts as a deletion just after a peer has been promised a stream. */
+    @ParameterizedTest
+    @ValueSource(strings = {".*", "publications", "images"})
+    void peersThatFirstTalkAfterTheDirectoryWasEmptiedUseTcp(String deleted, @TempDir Path shm) throws IOException {
+        ThreadBootstrap meeting = new ThreadBootstrap(2);
+        try (End first = new End(meeting, 0, "shm.dir=" + shm);
+                End second = new End(meeting, 1, "shm.dir=" + shm)) {
             ContextCore context = first.start(first, second);
             second.start(first, second);
-            context.put(0, first.heap.fill((byte) 1), 0, 4096, 1);
-            context.quiet();
-            assertThat(second.heap.mismatch(first.heap)).isEqualTo(-1);
-            assertThat(first.transport.route(1)).isEqualTo(MemoryNetwork.UDP);
+            delete(shm, deleted);
+            second.heap.set(JAVA_LONG, 0, 7);
+            assertThat(context.load(0, 8, 1)).isEqualTo(7);
+            assertThat(first.transport.route(1)).isEqualTo(MemoryNetwork.TCP);
+            assertThat(second.transport.route(0)).isEqualTo(MemoryNetwork.TCP);
+            assertThat(List.of(first.job, second.job)).allMatch(JobState::isRunning);
+        }
+        assertThat(shm).isEmptyDirectory();
+    }
+
+    /** The deletion falls at different points of the streams' opening, also between the making and the mapping of a buffer. */
+    @Test
+    void aJobOutlivesADeletionWhileItsStreamsOpen(@TempDir Path shm) {
+        ShmemConfig config =
+                ShmemConfig.defaults().withTransport("net").withHeapSize(4096).with("shm.dir", shm.toString());
+        for (int round = 0; round < Integer.getInteger("deletion.rounds", 5); round++) {
+            Shmem.runThreads(4, config, shmem -> {
+                SymmetricLongArray count = shmem.heap().allocateLongs(1);
+                if (shmem.myPe() == 0) {
+                    delete(shm, ".*logbuffer");
+                }
+                for (int pe = 0; pe < shmem.nPes(); pe++) {
+                    count.atomicFetchAdd(0, 1, pe);
+                }
+                while (shmem.myPe() == 0 && count.getLocal(0) < shmem.nPes()) {
+                    delete(shm, ".*logbuffer");
+                }
+                shmem.barrierAll();
+                assertThat(count.getLocal(0)).isEqualTo(shmem.nPes());
+            });
+        }
+    }
+
+    @Test
+    void udpAloneNamesAnEmptiedDirectory(@TempDir Path shm) throws IOException {
+        ThreadBootstrap meeting = new ThreadBootstrap(2);
+        try (End first = new End(meeting, 0, "transport=udp shm.dir=" + shm);
+                End second = new End(meeting, 1, "transport=udp")) {
+            ContextCore context = first.start(first, second);
+            second.start(first, second);
+            delete(shm, ".*");
+            assertThatThrownBy(() -> context.load(0, 8, 1)).hasMessageContainingAll("were deleted", "RemoveIPC");
+        }
+    }
+
+    /** Deletes the files and empty directories with these names, also while others come and go. */
+    private static void delete(Path directory, String names) {
+        for (File file : Objects.requireNonNullElse(directory.toFile().listFiles(), new File[0])) {
+            delete(file.toPath(), names);
+            boolean _ = file.getName().matches(names) && file.delete();
         }
     }
 

@@ -18,12 +18,17 @@ public interface Bootstrap extends ProfileChannel, AutoCloseable {
      *
      * @param pesInThisJvm how many of the job's PEs run in this JVM
      * @param hostName a name for this host. PEs with different names never share memory
-     * @param address an address of this host that the job's other hosts can reach: loopback in a one-host job
+     * @param address the address of this host that reaches the launcher or PE 0: loopback in a one-host job
      * @param jobId an id that is safe in file names. The name of every file or directory that this PE creates in the
      *     shared-memory directory starts with {@code jshmem-<id>-}, so that whoever started the PE can clean up after it
      *     is killed
      */
-    record Identity(int myPe, int nPes, int pesInThisJvm, String hostName, InetAddress address, String jobId) {}
+    record Identity(int myPe, int nPes, int pesInThisJvm, String hostName, InetAddress address, String jobId) {
+        /** Returns this identity with another address of its host. */
+        public Identity at(InetAddress other) {
+            return new Identity(myPe, nPes, pesInThisJvm, hostName, other, jobId);
+        }
+    }
 
     Identity identity();
 

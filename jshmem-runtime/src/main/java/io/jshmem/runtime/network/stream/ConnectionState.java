@@ -8,7 +8,7 @@ public enum ConnectionState {
     BLOCKED,
     /** Small packets come through, but not those of the interface's MTU. */
     MTU_BLACK_HOLE,
-    /** Not opened, because one end has as many streams as its memory allows. */
+    /** Not opened, because one end has as many streams as its memory allows, or has lost the directory for their buffers. */
     OVER_BUDGET,
     /** It was open, and bytes may have been lost. */
     BROKEN

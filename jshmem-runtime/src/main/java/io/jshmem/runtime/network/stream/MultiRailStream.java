@@ -217,6 +217,9 @@ final class MultiRailStream implements PeerStream {
     }
 
     private boolean areRailsReady() {
+        if (!transport.hasTcpPort(pe)) {
+            return udp.isOpen();
+        }
         return tcp.isOpen() && (udp.isOpen() || udp.stream.state() == ConnectionState.OVER_BUDGET);
     }
 

@@ -90,6 +90,10 @@ public final class MultiRailTransport implements StreamTransport {
      * wait less. Where it has reached that host, the peer is more likely slow, and gets far longer.
      */
     boolean givesUpTcp(int pe, ConnectionState state, long sinceNs) {
+        if (addresses.get(pe).tcpPort() == 0) {
+            // Such a peer connects when it hears from this PE.
+            return true;
+        }
         InetAddress host = addresses.get(pe).ip();
         boolean failing = state == ConnectionState.BLOCKED || state == ConnectionState.MTU_BLACK_HOLE;
         // A peer that is paused in a handshake looks like an MTU black hole, so that state is trusted only after a peer
@@ -102,6 +106,11 @@ public final class MultiRailTransport implements StreamTransport {
         }
         return withoutTcp.contains(host)
                 || (withTcp.isEmpty() && !withoutTcp.isEmpty() && nowNs - sinceNs >= SHORT_TIMEOUT_NS);
+    }
+
+    /** Tells whether this PE or a peer has a TCP port for the other to connect to. */
+    boolean hasTcpPort(int pe) {
+        return addresses.get(myPe).tcpPort() != 0 || addresses.get(pe).tcpPort() != 0;
     }
 
     void onOpen(boolean byTcp, int pe) {

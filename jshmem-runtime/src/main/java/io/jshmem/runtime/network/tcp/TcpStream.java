@@ -49,6 +49,9 @@ final class TcpStream implements PeerStream, TcpConnection.Owner {
         if (state == ConnectionState.OPEN || state == ConnectionState.BROKEN) {
             return true;
         }
+        if (chosen == null && !transport.isListening(pe)) {
+            return false;
+        }
         if (outgoing == null && chosen == null && (retryNs == 0 || nowNs - failedNs >= retryNs)) {
             connect();
         }
@@ -69,14 +72,14 @@ final class TcpStream implements PeerStream, TcpConnection.Owner {
 
     /** Tells whether the stream has only just begun to connect, so that its timers are short. */
     boolean hasShortTimer() {
-        return outgoing == null && chosen == null && retryNs <= FIRST_RETRY_NS;
+        return outgoing == null && chosen == null && retryNs <= FIRST_RETRY_NS && transport.isListening(pe);
     }
 
     private void connect() {
         TcpHandshake attempt = transport.newOutgoing(pe);
         outgoing = attempt;
         try {
-            attempt.connection.channel.connect(transport.endpoint(pe));
+            transport.connect(attempt.connection.channel, pe);
             attempt.onReady();
         } catch (IOException e) {
             attempt.connection.close();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.jshmem.ShmemException;
 import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.host.Routes;
 import io.jshmem.runtime.network.stream.EndpointAddress;
 import io.jshmem.runtime.network.stream.PortRange;
 import io.jshmem.runtime.network.stream.StreamCredentials;
@@ -12,6 +13,7 @@ import io.jshmem.runtime.network.stream.TrafficCounters;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
@@ -54,7 +56,11 @@ public final class TcpTransport implements StreamTransport {
     private final Duration timeout;
     private final Selector sleeping;
     private final Selector polling;
-    private final ServerSocketChannel server;
+    private final InetAddress ip;
+
+    /** Null if no port was free. This PE then opens all of its connections itself. */
+    private final @Nullable ServerSocketChannel server;
+
     private final ArrayList<TcpStream> opening = new ArrayList<>();
     private final List<TcpStream> opened = new ArrayList<>();
     private final ArrayList<TcpStream> full = new ArrayList<>();
@@ -73,21 +79,33 @@ public final class TcpTransport implements StreamTransport {
      * Listens, on a port of {@code udp.ports} if that is set.
      *
      * @param sleeping the selector on which the progress thread sleeps
-     * @throws java.net.BindException if no port is free
+     * @param besideUdp whether peers can reach this PE by UDP, so that it can do without a port
+     * @throws BindException if it needs a port, and none is free
      */
-    public TcpTransport(Settings settings, InetAddress ip, int myPe, StreamCredentials credentials, Selector sleeping)
+    public TcpTransport(
+            Settings settings,
+            InetAddress ip,
+            int myPe,
+            StreamCredentials credentials,
+            Selector sleeping,
+            boolean besideUdp)
             throws IOException {
         this.myPe = myPe;
         this.credentials = credentials;
         this.timeout = settings.duration(Setting.UDP_TIMEOUT);
         this.sleeping = sleeping;
-        this.server = PortRange.bind(settings, "TCP", ip, myPe, port -> listen(ip, port));
+        this.ip = ip;
+        this.polling = Selector.open();
+        ServerSocketChannel listening = null;
         try {
-            this.polling = Selector.open();
-        } catch (IOException e) {
-            server.close();
-            throw e;
+            listening = PortRange.bind(settings, "TCP", ip, myPe, port -> listen(ip, port));
+        } catch (IOException | RuntimeException e) {
+            if (!besideUdp || !(e instanceof BindException)) {
+                polling.close();
+                throw e;
+            }
         }
+        this.server = listening;
     }
 
     private static ServerSocketChannel listen(InetAddress ip, int port) throws IOException {
@@ -101,8 +119,9 @@ public final class TcpTransport implements StreamTransport {
         }
     }
 
+    /** Returns the port that it listens on, or 0. */
     public int port() {
-        return server.socket().getLocalPort();
+        return server == null ? 0 : server.socket().getLocalPort();
     }
 
     @Override
@@ -110,8 +129,10 @@ public final class TcpTransport implements StreamTransport {
         this.addresses = addresses;
         this.listener = listener;
         streams = new TcpStream[addresses.size()];
-        server.register(polling, SelectionKey.OP_ACCEPT);
-        server.register(sleeping, SelectionKey.OP_ACCEPT);
+        if (server != null) {
+            server.register(polling, SelectionKey.OP_ACCEPT);
+            server.register(sleeping, SelectionKey.OP_ACCEPT);
+        }
     }
 
     @Override
@@ -155,7 +176,7 @@ public final class TcpTransport implements StreamTransport {
         try {
             // Bounded, so that a flood of unauthenticated connections cannot hold the lock.
             for (int accepted = 0; accepted < EXTRA_UNAUTHENTICATED; accepted++) {
-                SocketChannel channel = server.accept();
+                SocketChannel channel = requireNonNull(server).accept();
                 if (channel == null) {
                     return;
                 }
@@ -254,8 +275,17 @@ public final class TcpTransport implements StreamTransport {
                 cause);
     }
 
-    InetSocketAddress endpoint(int pe) {
-        return new InetSocketAddress(addresses.get(pe).ip(), addresses.get(pe).tcpPort());
+    boolean isListening(int pe) {
+        return addresses.get(pe).tcpPort() != 0;
+    }
+
+    /** Starts to connect a socket to a PE, from this PE's address. */
+    void connect(SocketChannel channel, int pe) throws IOException {
+        EndpointAddress peer = addresses.get(pe);
+        if (Routes.needsBinding(ip, peer.ip())) {
+            channel.bind(new InetSocketAddress(ip, 0));
+        }
+        channel.connect(new InetSocketAddress(peer.ip(), peer.tcpPort()));
     }
 
     byte[] hello(int pe) {

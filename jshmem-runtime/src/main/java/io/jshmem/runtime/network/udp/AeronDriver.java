@@ -11,17 +11,21 @@ import io.aeron.driver.status.SystemCounterDescriptor;
 import io.aeron.exceptions.AeronEvent;
 import io.aeron.exceptions.AeronException;
 import io.aeron.exceptions.RegistrationException;
+import io.aeron.exceptions.StorageSpaceException;
 import io.jshmem.runtime.network.stream.EndpointAddress;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.agrona.concurrent.Agent;
+import org.agrona.concurrent.EpochClock;
 import org.agrona.concurrent.NoOpLock;
+import org.jspecify.annotations.Nullable;
 
 /** Aeron's media driver and client, embedded with no thread of their own. Every value that matters is set here. */
 final class AeronDriver implements AutoCloseable {
@@ -38,21 +42,29 @@ final class AeronDriver implements AutoCloseable {
     private final Consumer<Throwable> onFailure;
     private boolean listening;
 
+    /** Whether TCP can stand in for a stream whose buffers cannot be made. */
+    private boolean streamsOptional;
+
+    private boolean lackedBuffer;
+
     /** The time of the current cycle, cached because the driver would otherwise read the clock three times. */
     private long nowNs = System.nanoTime();
 
     AeronDriver(
-            Path directory,
+            UdpTransport.Site site,
             AeronBufferSizes sizes,
             UdpSocketPoller sockets,
             CongestionWindows windows,
-            int nPes,
             Consumer<Throwable> onFailure) {
-        this.directory = directory;
+        this.directory = site.directory();
         this.sockets = sockets;
         this.onFailure = onFailure;
+        this.streamsOptional = site.besideTcp();
+        EpochClock clock = steadyClock();
         MediaDriver.Context context = new MediaDriver.Context()
                 .aeronDirectoryName(directory.toString())
+                .epochClock(clock)
+                .senderPortManager(new SourceBinding(site.ip()))
                 .threadingMode(ThreadingMode.INVOKER)
                 .asyncTaskExecutorThreads(0)
                 .nanoClock(() -> nowNs)
@@ -77,7 +89,7 @@ final class AeronDriver implements AutoCloseable {
                 .tetherSubscriptions(true)
                 // A stream that rejoined would skip data.
                 .rejoinStream(false)
-                .streamSessionLimit(nPes + 16)
+                .streamSessionLimit(site.nPes() + 16)
                 .sendToStatusMessagePollRatio(1)
                 .statusMessageTimeoutNs(TimeUnit.MILLISECONDS.toNanos(50))
                 .congestControlSupplier(windows)
@@ -91,6 +103,7 @@ final class AeronDriver implements AutoCloseable {
         try {
             this.client = Aeron.connect(new Aeron.Context()
                     .aeronDirectoryName(directory.toString())
+                    .epochClock(clock)
                     .useConductorAgentInvoker(true)
                     .driverAgentInvoker(driver.sharedAgentInvoker())
                     .clientLock(NoOpLock.INSTANCE)
@@ -105,6 +118,18 @@ final class AeronDriver implements AutoCloseable {
         unlink(LossReportUtil.LOSS_REPORT_FILE_NAME);
     }
 
+    /** Aeron measures its heartbeats in wall-clock time, so a step of that clock would set off even the longest time-out. */
+    private static EpochClock steadyClock() {
+        long startMs = System.currentTimeMillis();
+        long startNs = System.nanoTime();
+        return () -> startMs + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNs);
+    }
+
+    /** From now on a stream whose buffers cannot be made is a failure, because TCP does not reach some peer. */
+    void requireStreams() {
+        streamsOptional = false;
+    }
+
     /** Binds the data socket, and returns its port. */
     int listen(InetAddress ip, int port, int streamId, AvailableImageHandler onStream) throws IOException {
         try {
@@ -117,20 +142,44 @@ final class AeronDriver implements AutoCloseable {
                     },
                     null);
         } catch (RegistrationException taken) {
-            throw new BindException(taken.getMessage());
+            throw new BindException(
+                    String.valueOf(taken.getMessage()).replaceFirst(".*channel error - (.*?) \\(at .*", "$1"));
         }
         listening = true;
         return ((InetSocketAddress) sockets.dataChannel().getLocalAddress()).getPort();
     }
 
-    /** Opens a stream. Its session id is this PE's number, which no other sender to that peer has. */
+    /**
+     * Opens a stream, or returns null to leave it to TCP. Its session id is this PE's number, which no other sender to that peer has.
+     */
+    @Nullable
     ExclusivePublication connect(EndpointAddress peer, int mtu, int streamId, int myPe) {
-        ExclusivePublication publication = client.addExclusivePublication(
-                "aeron:udp?endpoint=" + EndpointAddress.endpoint(peer.ip(), peer.udpPort()) + "|mtu=" + mtu
-                        + "|session-id=" + myPe,
-                streamId);
-        unlink("publications/" + publication.registrationId() + ".logbuffer");
-        return publication;
+        try {
+            ExclusivePublication publication = client.addExclusivePublication(
+                    "aeron:udp?endpoint=" + EndpointAddress.endpoint(peer.ip(), peer.udpPort()) + "|mtu=" + mtu
+                            + "|session-id=" + myPe,
+                    streamId);
+            unlink("publications/" + publication.registrationId() + ".logbuffer");
+            return publication;
+        } catch (RuntimeException refused) {
+            // The driver has given the cause of its own refusal to onError, which has judged it.
+            if (streamsOptional && (refused instanceof RegistrationException || isLackOfBuffer(refused))) {
+                return null;
+            }
+            throw refused;
+        }
+    }
+
+    /** Accepts one stream that a peer has asked for, and returns false if it can have no buffer. */
+    boolean acceptStream() {
+        lackedBuffer = false;
+        try {
+            sockets.acceptSetup();
+        } catch (Exception e) {
+            onError(e);
+        }
+        serveClient();
+        return !lackedBuffer;
     }
 
     /**
@@ -174,9 +223,20 @@ final class AeronDriver implements AutoCloseable {
         }
     }
 
+    /** Tells whether a stream's buffer could not be made, or was deleted before the client had mapped it. */
+    private static boolean isLackOfBuffer(@Nullable Throwable error) {
+        return error != null
+                && (error instanceof StorageSpaceException
+                        || error instanceof NoSuchFileException
+                        || isLackOfBuffer(error.getCause()));
+    }
+
     /** A socket error, such as "no route to host", may be temporary. If it is not, the peer's silence aborts the job. */
     private void onError(Throwable error) {
-        boolean mayPass = error instanceof AeronEvent
+        boolean leftToTcp = streamsOptional && isLackOfBuffer(error);
+        lackedBuffer |= leftToTcp;
+        boolean mayPass = leftToTcp
+                || error instanceof AeronEvent
                 || error instanceof SocketException
                 || (error instanceof AeronException aeron && aeron.category() == AeronException.Category.WARN);
         if (listening && !mayPass) {

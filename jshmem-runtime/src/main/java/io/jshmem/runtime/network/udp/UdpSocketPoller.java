@@ -9,7 +9,6 @@ import io.aeron.driver.media.UdpChannel;
 import io.aeron.protocol.DataHeaderFlyweight;
 import io.aeron.protocol.HeaderFlyweight;
 import io.aeron.protocol.SetupFlyweight;
-import io.jshmem.runtime.job.control.Coordinator;
 import io.jshmem.runtime.settings.Settings;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import org.agrona.BitUtil;
 import org.agrona.BufferUtil;
 import org.agrona.concurrent.UnsafeBuffer;
@@ -39,6 +39,9 @@ final class UdpSocketPoller {
 
     static final int CONTROL = -2;
 
+    /** A peer's request for a stream. */
+    private record Setup(int session, Runnable accept) {}
+
     boolean readControl;
 
     /** The size of the last datagram received. */
@@ -49,13 +52,17 @@ final class UdpSocketPoller {
 
     private final Settings settings;
     private final int streamId;
-    private final Queue<Runnable> setups = new ArrayDeque<>();
+    private final Queue<Setup> setups = new ArrayDeque<>();
     private long nextSocket;
     private final Consumer<UnsafeBuffer> onProbe;
+    private final IntPredicate isReadable;
     private @Nullable DataSocket data;
     private @Nullable PeerSocket newest;
 
-    UdpSocketPoller(Settings settings, int myPe, int streamId, Consumer<UnsafeBuffer> onProbe) {
+    /** {@code isReadable} tells whether the client has mapped a session's stream. */
+    UdpSocketPoller(
+            Settings settings, int myPe, int streamId, Consumer<UnsafeBuffer> onProbe, IntPredicate isReadable) {
+        this.isReadable = isReadable;
         this.onProbe = onProbe;
         this.settings = settings;
         this.streamId = streamId;
@@ -91,9 +98,13 @@ final class UdpSocketPoller {
         return !setups.isEmpty();
     }
 
+    int nextSetupSession() {
+        return setups.element().session();
+    }
+
     /** Accepts one new stream. That maps a file, which an interrupt would break, so only the progress thread calls it. */
     void acceptSetup() {
-        setups.remove().run();
+        setups.remove().accept().run();
     }
 
     /** A heartbeat is a data frame of no length. Zero reads the same in either byte order. */
@@ -131,12 +142,14 @@ final class UdpSocketPoller {
         @Override
         public void sendStatusMessage(
                 ImageConnection[] senders, int session, int stream, int term, int termOffset, int window, short flags) {
-            while (statuses.size() <= session && session < Coordinator.MAX_PES) {
+            if (!isReadable.test(session)) {
+                // The first status message lets the peer send, and nobody could read its data.
+                return;
+            }
+            while (statuses.size() <= session) {
                 statuses.add(new HeartbeatThrottle());
             }
-            boolean known = session >= 0 && session < statuses.size();
-            if (!known
-                    || statuses.get(session).isWorthSending(((long) term << Integer.SIZE | termOffset) * 31 + window)) {
+            if (statuses.get(session).isWorthSending(((long) term << Integer.SIZE | termOffset) * 31 + window)) {
                 super.sendStatusMessage(senders, session, stream, term, termOffset, window, flags);
             }
         }
@@ -168,7 +181,7 @@ final class UdpSocketPoller {
             SetupFlyweight setup = new SetupFlyweight(new UnsafeBuffer(new byte[SetupFlyweight.HEADER_LENGTH]));
             setup.putBytes(0, buffer, 0, setup.capacity());
             if (setup.streamId() == streamId && setups.size() < MAX_PENDING_SETUPS) {
-                setups.add(() -> onSetupMessage(setup, setup, setup.capacity(), from, 0));
+                setups.add(new Setup(setup.sessionId(), () -> onSetupMessage(setup, setup, setup.capacity(), from, 0)));
             }
         }
     }

@@ -88,6 +88,10 @@ final class UdpStream implements PeerStream {
     }
 
     void onAnswer(PathProbe answer) {
+        if (answer.kind() == PathProbe.Purpose.REFUSE && outbound != null && state != ConnectionState.OPEN && !forced) {
+            // The peer has granted the stream, but could not make its buffer.
+            state = ConnectionState.OVER_BUDGET;
+        }
         if (mtu != 0 || !asked || state == ConnectionState.OVER_BUDGET) {
             return;
         }
@@ -102,6 +106,12 @@ final class UdpStream implements PeerStream {
             state = ConnectionState.OVER_BUDGET;
             transport.release(this);
         }
+    }
+
+    /** Gives up the outgoing stream, on which nothing has been sent, because its buffers cannot be made. */
+    void leaveToTcp() {
+        mtu = 0;
+        state = ConnectionState.OVER_BUDGET;
     }
 
     int mtu() {

@@ -75,7 +75,6 @@ public final class UdpTransport implements StreamTransport {
     private final ArrayList<UdpStream> readable = new ArrayList<>();
     private List<EndpointAddress> addresses = List.of();
     private @Nullable Listener listener;
-    private int budget = BUDGET;
     private int admitted;
     private long nowNs = System.nanoTime();
     private long tickedNs = nowNs;
@@ -106,8 +105,8 @@ public final class UdpTransport implements StreamTransport {
                 settings, site.ip, site.mtu, AeronBufferSizes.term(settings, site.nPes - 1, site.besideTcp));
         this.windows = new CongestionWindows(sizes.window(), Math.max(sizes.window(), sizes.receiveBuffer() / 2));
         int streamId = credentials.streamId(site.nonce);
-        this.sockets = new UdpSocketPoller(settings, site.myPe, streamId, this::onProbe);
-        AeronDriver started = new AeronDriver(site.directory, sizes, sockets, windows, site.nPes, onFailure);
+        this.sockets = new UdpSocketPoller(settings, site.myPe, streamId, this::onProbe, this::hasInbound);
+        AeronDriver started = new AeronDriver(site, sizes, sockets, windows, onFailure);
         this.driver = started;
         try {
             this.port = PortRange.bind(
@@ -139,11 +138,6 @@ public final class UdpTransport implements StreamTransport {
 
     public int largestDatagram() {
         return sizes.mtu();
-    }
-
-    /** Lifts the limit on the number of peers, because there is no TCP transport to take the others. */
-    public void removePeerLimit() {
-        budget = Integer.MAX_VALUE;
     }
 
     @Override
@@ -270,6 +264,10 @@ public final class UdpTransport implements StreamTransport {
             EndpointAddress peer = addresses.get(stream.pe);
             ExclusivePublication publication =
                     driver.connect(peer, stream.mtu(), credentials.streamId(peer.nonce()), site.myPe);
+            if (publication == null) {
+                stream.leaveToTcp();
+                continue;
+            }
             try {
                 SelectionKey control = sockets.newestControlChannel().register(sleeping, 0);
                 stream.connect(new UdpStream.Outbound(
@@ -280,8 +278,10 @@ public final class UdpTransport implements StreamTransport {
             connected.add(stream);
         }
         while (sockets.hasSetups()) {
-            sockets.acceptSetup();
-            driver.serveClient();
+            int pe = sockets.nextSetupSession();
+            if (!driver.acceptStream() && pe >= 0 && pe < streams.length) {
+                send(PathProbe.Purpose.REFUSE, 0, pe);
+            }
         }
         driver.serveClient();
         tickWanted = true;
@@ -322,6 +322,11 @@ public final class UdpTransport implements StreamTransport {
             streams[pe] = stream;
         }
         return stream;
+    }
+
+    private boolean hasInbound(int session) {
+        UdpStream stream = session >= 0 && session < streams.length ? streams[session] : null;
+        return stream != null && stream.inbound != null;
     }
 
     private void onImage(Image image) {
@@ -365,11 +370,19 @@ public final class UdpTransport implements StreamTransport {
 
     /** Counts a peer against the budget, and tells whether it may have streams. */
     boolean admit(UdpStream stream, boolean regardless) {
-        if (!stream.admitted && (regardless || admitted < budget)) {
+        if (regardless) {
+            driver.requireStreams();
+        }
+        if (!stream.admitted && (regardless || !site.besideTcp || (admitted < BUDGET && hasRoomForPeer()))) {
             stream.admitted = true;
             admitted++;
         }
         return stream.admitted;
+    }
+
+    /** A directory that has been deleted has no usable space either. */
+    private boolean hasRoomForPeer() {
+        return site.directory.toFile().getUsableSpace() > (long) AeronBufferSizes.TERMS_PER_PEER * sizes.term();
     }
 
     /** Returns to the budget the slot of a peer that has refused a stream. */
