@@ -7,6 +7,10 @@ _jshmemrun() {
   done
   case ${COMP_WORDS[COMP_CWORD - 1]}:$word in
     --transport:*) choices='auto shm net tcp udp fabric' ;;
+    -m:* | --module:*)
+      compopt +o default 2>/dev/null
+      choices=
+      ;;
     --map-by:*) choices='slot node seq' ;;
     --bind-to:*) choices='none core socket' ;;
     *:-*) choices=$("${COMP_WORDS[0]/#\~/$HOME}" "${command[@]}" --help 2>/dev/null |

@@ -1,9 +1,6 @@
 package io.jshmem;
 
 import io.jshmem.spi.JobLauncher;
-import java.io.File;
-import java.net.URI;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +11,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.ObjIntConsumer;
-import java.util.stream.Stream;
 
 /**
  * Starts a job on this host from code, with each PE in a JVM of its own, as {@code jshmemrun} does.
@@ -38,7 +34,7 @@ public final class ShmemJob {
     private final List<String> args = new ArrayList<>();
     private final List<String> jvmOptions = new ArrayList<>();
     private final Map<String, String> environment = new HashMap<>();
-    private List<Path> classPath = callersClassPath();
+    private List<Path> classPath = CallersClassPath.with(ShmemJob.class);
     private Map<String, String> settings = Map.of();
     private Path directory = Path.of("");
     private Optional<Duration> timeout = Optional.empty();
@@ -53,18 +49,7 @@ public final class ShmemJob {
 
     /** Returns a job of {@code nPes} PEs that each run the {@code main} method of a class. */
     public static ShmemJob of(int nPes, Class<?> mainClass) {
-        ShmemJob job = of(nPes, mainClass.getName());
-        // A build tool may have loaded the program and jshmem from elsewhere than the JVM's class path.
-        if (mainClass.getClassLoader() instanceof URLClassLoader loader) {
-            job.classPath(Stream.concat(
-                            Stream.of(loader.getURLs())
-                                    .filter(url -> url.getProtocol().equals("file"))
-                                    .map(url ->
-                                            Path.of(URI.create(url.toString().replace(" ", "%20")))),
-                            callersClassPath().stream())
-                    .toList());
-        }
-        return job;
+        return of(nPes, mainClass.getName()).classPath(CallersClassPath.with(mainClass));
     }
 
     /** Returns a job of {@code nPes} PEs that each run the {@code main} method of the class with this binary name. */
@@ -77,23 +62,9 @@ public final class ShmemJob {
         return new ShmemJob(nPes, "", Optional.of(jar));
     }
 
-    private static List<Path> callersClassPath() {
-        return Stream.of("java.class.path", "jdk.module.path")
-                .flatMap(name -> Stream.of(System.getProperty(name, "").split(File.pathSeparator)))
-                .filter(entry -> !entry.isEmpty())
-                .map(Path::of)
-                .flatMap(ShmemJob::withJarsInside)
-                .toList();
-    }
-
-    /** A directory on the module path stands for the jars in it. */
-    private static Stream<Path> withJarsInside(Path entry) {
-        boolean onModulePath = List.of(System.getProperty("jdk.module.path", "").split(File.pathSeparator))
-                .contains(entry.toString());
-        return onModulePath && entry.toFile().isDirectory() ? Stream.of(entry, entry.resolve("*")) : Stream.of(entry);
-    }
-
-    /** Replaces the PEs' class path, which must hold jshmem. The default is this JVM's class path and module path. */
+    /** Replaces the PEs' class path, which must hold jshmem. The default is this JVM's class path and module path.
+     * An entry inside a jar, such as {@code app.jar!/BOOT-INF/classes}, is unpacked for as long as the job runs.
+     */
     public ShmemJob classPath(List<Path> entries) {
         classPath = List.copyOf(entries);
         return this;
@@ -164,7 +135,7 @@ public final class ShmemJob {
      * Runs the job and waits for its end. A job that fails is a result, not an exception.
      *
      * @throws IllegalArgumentException unless the job has 1 to 65,536 PEs
-     * @throws ShmemException if a setting or the jar is wrong, or if the thread is interrupted, which ends the job and
+     * @throws ShmemException if a setting or the jar is wrong, or this locale cannot encode an argument, or if the thread is interrupted, which ends the job and
      *     keeps the interrupt flag
      */
     public Result run() {
@@ -175,7 +146,7 @@ public final class ShmemJob {
      * Starts the job, and returns at once.
      *
      * @throws IllegalArgumentException unless the job has 1 to 65,536 PEs
-     * @throws ShmemException if a setting or the jar is wrong
+     * @throws ShmemException if a setting or the jar is wrong, or this locale cannot encode an argument
      */
     public RunningJob start() {
         return new RunningJob(prepare());
@@ -213,7 +184,7 @@ public final class ShmemJob {
             return report.status();
         }
 
-        /** Returns which PE failed first, and why. It is empty after a clean end and after {@code globalExit}. */
+        /** Returns which PE failed first, and why; for a JVM that only exited, with its last lines of error output. It is empty after a clean end and after {@code globalExit}. */
         public Optional<String> failure() {
             return report.failure();
         }

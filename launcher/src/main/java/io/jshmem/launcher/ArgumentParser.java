@@ -15,7 +15,7 @@ final class ArgumentParser {
     static Options parse(List<String> args) {
         Options options = new Options();
         Deque<String> rest = new ArrayDeque<>(args);
-        while (options.jar == null && !rest.isEmpty() && rest.getFirst().startsWith("-")) {
+        while (!options.hasProgram() && !rest.isEmpty() && rest.getFirst().startsWith("-")) {
             String word = rest.removeFirst();
             if (word.equals("--")) {
                 break;

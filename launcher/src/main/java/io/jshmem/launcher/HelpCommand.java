@@ -19,6 +19,7 @@ final class HelpCommand {
                         "jshmemrun [options] Program.java [args]",
                         "       jshmemrun [options] -cp PATH Main [args]",
                         "       jshmemrun [options] -jar app.jar [args]",
+                        "       jshmemrun [options] -p PATH -m MODULE[/CLASS] [args]",
                         "       jshmemrun [options] bench [bench options]     (see bench --help)",
                         "       jshmemrun compare FILE...                     (see compare --help)",
                         "       jshmemrun [options] info")

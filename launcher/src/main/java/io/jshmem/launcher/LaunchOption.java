@@ -7,6 +7,8 @@ enum LaunchOption {
     N_PES("N", "Number of PEs. Default: all slots, or this host's cores.", "-np", "-n"),
     CLASS_PATH("PATH", "The program's class path. jshmem is added to it.", "-cp", "--class-path"),
     JAR("FILE", "Run this jar's Main-Class.", "-jar"),
+    MODULE_PATH("PATH", "The program's module path. jshmem is added to it.", "-p", "--module-path"),
+    MODULE("MODULE[/CLASS]", "Run this module's main class, or the class named.", "-m", "--module"),
     HEAP("SIZE", "Symmetric heap of each PE, such as 512m or 4g.", "--heap"),
     TRANSPORT(
             "NAME",

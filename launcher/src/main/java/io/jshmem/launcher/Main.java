@@ -5,7 +5,9 @@ import io.jshmem.bench.compare.CompareCommand;
 import io.jshmem.bench.report.HtmlReport;
 import io.jshmem.launcher.remote.Agent;
 import io.jshmem.runtime.job.launch.JobOutcome;
+import io.jshmem.runtime.job.launch.StandardStreams;
 import io.jshmem.runtime.settings.BuildId;
+import java.io.FileDescriptor;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 
@@ -17,6 +19,7 @@ public final class Main {
     public static void main(String[] args) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "jshmemrun: warning: %5$s%n");
 
+        StandardStreams.install();
         System.exit(run(List.of(args)));
     }
 
@@ -35,7 +38,10 @@ public final class Main {
                 return 0;
             }
             if (options.command().equals("compare")) {
-                return CompareCommand.run(options.rest().toArray(String[]::new), HtmlReport::write);
+                return CompareCommand.run(
+                        options.rest().toArray(String[]::new),
+                        HtmlReport::write,
+                        StandardStreams.output(FileDescriptor.out));
             }
             RunCommand launch = new RunCommand(options, installation, System.getenv());
             return switch (options.command()) {

@@ -18,6 +18,12 @@ final class Options {
     Path jar;
 
     @Nullable
+    String modulePath;
+
+    @Nullable
+    String module;
+
+    @Nullable
     String heap;
 
     @Nullable
@@ -69,12 +75,17 @@ final class Options {
     boolean help;
     boolean version;
 
-    /** The program and its arguments; after {@code -jar}, only the arguments. */
+    /** The program and its arguments; after {@code -jar} or {@code -m}, only the arguments. */
     List<String> words = List.of();
+
+    /** Tells whether an option has named the program, so that all further words are its arguments. */
+    boolean hasProgram() {
+        return jar != null || module != null;
+    }
 
     /** Returns the first word if it can be one of the launcher's own commands, or an empty string. */
     String command() {
-        return jar != null || classPath != null || words.isEmpty() ? "" : words.getFirst();
+        return hasProgram() || classPath != null || modulePath != null || words.isEmpty() ? "" : words.getFirst();
     }
 
     /** Returns the words after the first. */
@@ -88,6 +99,8 @@ final class Options {
             case N_PES -> nPes = number(option, value);
             case CLASS_PATH -> classPath = value;
             case JAR -> jar = Path.of(value);
+            case MODULE_PATH -> modulePath = value;
+            case MODULE -> module = value;
             case HEAP -> heap = value;
             case TRANSPORT -> transport = value;
             case JVM_OPTIONS -> jvmOptions.add(value);

@@ -13,61 +13,76 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.lang.model.SourceVersion;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What the PEs run, from any of the four forms of the command line.
+ * What the PEs run, from any of the forms of the command line.
  *
  * @param compiled a jar of a source program's classes; otherwise empty
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
 record Program(List<String> classPath, byte[] compiled, String mainClass, List<String> args, List<String> jvmOptions) {
     private static final byte[] NOTHING = new byte[0];
+    private static final String FORMS = "Program.java, -cp PATH Main, -jar app.jar, -p PATH -m MODULE";
 
     /**
      * {@code jvmOptions} are those that the PEs will see, of which a source program's compiler needs some.
-     * {@code network} is whether the job is expected to use the network.
+     * {@code network} is whether the job is expected to use the network, and {@code fabric} whether that is libfabric.
      */
-    static Program of(Options options, Installation installation, List<String> jvmOptions, boolean network) {
+    static Program of(
+            Options options, Installation installation, List<String> jvmOptions, boolean network, boolean fabric) {
         if (options.command().equals("bench")) {
             List<String> classPath =
                     join(installation.core(), installation.network(), installation.benchmarks(), List.of());
             return new Program(classPath, NOTHING, "io.jshmem.bench.BenchMain", options.rest(), List.of());
         }
-        List<String> own = new ArrayList<>();
-        if (options.classPath != null) {
-            Stream.of(options.classPath.split(File.pathSeparator, -1))
-                    .map(Program::absolute)
-                    .forEach(own::add);
+        List<String> own = entries(options.classPath);
+        ModulePath modules = options.modulePath != null || options.module != null
+                ? ModulePath.around(entries(options.modulePath), installation)
+                : null;
+        List<String> needed = new ArrayList<>(modules == null ? List.of() : modules.jvmOptions(fabric));
+        Supplier<List<String>> classPath = () -> modules == null ? around(own, installation, network) : own;
+        if (options.module != null) {
+            return new Program(
+                    own, NOTHING, requireNonNull(modules).mainArgument(options.module), options.words, needed);
         }
         if (options.jar != null) {
             JarManifest jar = JarManifest.read(options.jar);
             own.addFirst(absolute(options.jar.toString()));
-            return new Program(
-                    around(own, installation, network), NOTHING, jar.mainClass(), options.words, jar.jvmOptions());
+            needed.addAll(jar.jvmOptions());
+            return new Program(classPath.get(), NOTHING, jar.mainClass(), options.words, needed);
         }
         if (options.words.isEmpty()) {
-            throw new ShmemException(
-                    "name a program: Program.java, -cp PATH Main, -jar app.jar or bench; see jshmemrun --help");
+            throw new ShmemException("name a program: " + FORMS + " or bench; see jshmemrun --help");
         }
         String first = options.words.getFirst();
         if (first.endsWith(".java")) {
             if (!Files.isRegularFile(Path.of(first))) {
                 throw new ShmemException("there is no source file " + first);
             }
-            SourceCompiler compiler =
-                    new SourceCompiler(Path.of(first), around(own, installation, network), jvmOptions);
+            SourceCompiler compiler = new SourceCompiler(
+                    Path.of(first),
+                    classPath.get(),
+                    Stream.concat(needed.stream(), jvmOptions.stream()).toList());
             byte[] jar = compiler.compile();
             own.addFirst(PeCommandLine.PROGRAM_JAR);
-            return new Program(
-                    around(own, installation, network), jar, compiler.mainClass(), options.rest(), List.of());
+            return new Program(classPath.get(), jar, compiler.mainClass(), options.rest(), needed);
         }
-        if (options.classPath == null || !SourceVersion.isName(first.replace('/', '.'))) {
-            throw new ShmemException("'" + first
-                    + "' is not a program; write Program.java, -cp PATH Main, -jar app.jar, bench, compare or info");
+        if ((options.classPath == null && modules == null) || !SourceVersion.isName(first.replace('/', '.'))) {
+            throw new ShmemException("'" + first + "' is not a program; write " + FORMS + ", bench, compare or info");
         }
-        return new Program(around(own, installation, network), NOTHING, first, options.rest(), List.of());
+        return new Program(classPath.get(), NOTHING, first, options.rest(), needed);
+    }
+
+    private static List<String> entries(@Nullable String path) {
+        List<String> entries = new ArrayList<>();
+        for (String entry : path == null ? new String[0] : path.split(File.pathSeparator, -1)) {
+            entries.add(absolute(entry));
+        }
+        return entries;
     }
 
     /** Paths are relative to the launcher's working directory, not to that of the PEs. */

@@ -21,11 +21,11 @@ import io.jshmem.runtime.job.launch.JvmOptions;
 import io.jshmem.runtime.job.launch.MergedOutput;
 import io.jshmem.runtime.job.launch.PeCommandLine;
 import io.jshmem.runtime.job.launch.PeProcesses;
+import io.jshmem.runtime.job.launch.StandardStreams;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.File;
 import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -190,7 +190,11 @@ final class RunCommand {
                 || settings.isSet(Setting.SHM_GROUPS)
                 || new HashSet<>(placement).size() > 1;
         Program program = Program.of(
-                options, installation, jvmOptions(List.of()).effective(environment, options.directory), network);
+                options,
+                installation,
+                jvmOptions(List.of()).effective(environment, options.directory),
+                network,
+                settings.usesFabric());
         List<String> ownOptions = new ArrayList<>(program.jvmOptions());
         ownOptions.addAll(JvmOptions.requiredBy(settings));
         if (bench) {
@@ -211,6 +215,7 @@ final class RunCommand {
                 0,
                 debugPort,
                 Boolean.getBoolean(TERMINAL) || placement.size() == 1);
+        command.requireEncodable();
         if (options.printOptions) {
             if (!options.exports.isEmpty() || !options.directory.toString().isEmpty()) {
                 throw new ShmemException(
@@ -224,8 +229,8 @@ final class RunCommand {
         Cluster cluster = Cluster.of(placement, hosts.list, command, settings, agent, installation.pathMapping());
 
         MergedOutput output = new MergedOutput(
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
+                StandardStreams.output(FileDescriptor.out),
+                StandardStreams.output(FileDescriptor.err),
                 options.tagOutput,
                 timeout);
         JobSupervisor job = new JobSupervisor(cluster.hosts(), settings, options.directory, output);

@@ -37,7 +37,16 @@ class ArgumentParserTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"-cp lib Main", "-classpath lib Main", "-jar app.jar", "Program.java", "bench"})
+    @ValueSource(
+            strings = {
+                "-cp lib Main",
+                "-classpath lib Main",
+                "-jar app.jar",
+                "-p lib -m app/Main",
+                "--module-path=lib --module=app",
+                "Program.java",
+                "bench"
+            })
     void optionsEndAtTheProgram(String program) {
         Options options = parse("-np 2 " + program + " -np 9 --help -- @file");
 
@@ -100,6 +109,8 @@ class ArgumentParserTest {
             bnech                            | 'bnech' is not a program
             Missing.java                     | no source file Missing.java
             -jar missing.jar                 | no jar file missing.jar
+            -p /no/such -m app/Main          | no module 'app'
+            -m java.base                     | write -m java.base/CLASS
             """)
     void aWrongCommandLineIsRefusedByName(String line, String message) {
         assertThatThrownBy(() -> launch(line).run())

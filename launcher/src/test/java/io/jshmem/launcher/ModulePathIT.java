@@ -16,7 +16,7 @@ class ModulePathIT extends Workbench {
     private static final Path BIN = Path.of(System.getProperty("java.home"), "bin");
 
     @Test
-    void threadsUdpAndChildJobsWork() throws Exception {
+    void threadsUdpChildJobsAndTheLauncherWork() throws Exception {
         Files.createDirectories(folder.resolve("src/app"));
         Files.writeString(folder.resolve("src/module-info.java"), "module app { requires io.jshmem.runtime; }");
         Files.writeString(folder.resolve("src/app/Main.java"), """
@@ -55,5 +55,19 @@ class ModulePathIT extends Workbench {
                 .exits(0);
         assertThat(run.lines()).containsExactlyInAnyOrder("udp 3", "udp 3", "udp 3", "shm 2", "shm 2");
         assertThat(run.err()).isEmpty();
+
+        script("login", "shift; cd /; exec /bin/sh -c \"$*\"");
+        LauncherRun launched =
+                jshmemrun("--iface lo --launch-agent ./login -H localhost,far -p out -m app/app.Main".split(" "));
+        assertThat(launched.exits(0).lines()).containsExactly("net 2", "net 2");
+        assertThat(launched.err()).isEmpty();
+
+        Files.writeString(
+                folder.resolve("User.java"),
+                "void main() { IO.println(ModuleLayer.boot().findModule(\"app\").get()); io.jshmem.Shmem.run(_ -> {}); }");
+        assertThat(jshmemrun("-np 1 -p out -J--add-modules=app User.java".split(" "))
+                        .exits(0)
+                        .lines())
+                .containsExactly("module app");
     }
 }

@@ -3,9 +3,8 @@ package io.jshmem.bench.compare;
 import io.jshmem.bench.result.ResultFileException;
 import io.jshmem.bench.result.Units;
 import java.io.CharArrayWriter;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -86,11 +85,11 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     /** Runs the command on the words that follow {@code compare}, and returns its exit status. {@code report} writes the HTML. */
-    public static int run(String[] args, Format report) {
+    public static int run(String[] args, Format report, OutputStream out) {
         return run(
                 args,
                 report,
-                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), System.out.charset()),
+                new OutputStreamWriter(out, System.out.charset()),
                 new PrintWriter(System.err, true, System.err.charset()));
     }
 

@@ -69,6 +69,7 @@ public final class Agent implements PeProcesses.Observer {
         try {
             LaunchSpec spec = LaunchSpec.readFrom(System.in);
             UnaryOperator<String> rename = path -> spec.pathMapping().rename(path, own);
+            spec.command().requireEncodable();
             PeCommandLine command = spec.command().withPaths(rename);
             Settings settings =
                     checkHost(spec, command, spec.needed().stream().map(rename).toList());

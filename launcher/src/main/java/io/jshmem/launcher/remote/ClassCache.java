@@ -21,7 +21,8 @@ public final class ClassCache {
      */
     public static PeCommandLine addTo(PeCommandLine command) {
         String directory = System.getProperty("jshmemrun.cache");
-        if (directory == null) {
+        // The caches are made for jshmem on the class path.
+        if (directory == null || !command.modulePath().isEmpty()) {
             return command;
         }
         Path archive = Path.of(directory, hasAeronFirst(command.classPath()) ? "network.aot" : "pe.aot");

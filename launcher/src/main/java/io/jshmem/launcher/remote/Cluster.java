@@ -10,6 +10,7 @@ import io.jshmem.runtime.job.launch.JvmOptions;
 import io.jshmem.runtime.job.launch.LocalHost;
 import io.jshmem.runtime.job.launch.PeCommandLine;
 import io.jshmem.runtime.job.launch.PreflightChecks;
+import io.jshmem.runtime.job.launch.StandardStreams;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.net.InetAddress;
@@ -85,7 +86,7 @@ public record Cluster(List<JobHost> hosts, Optional<InetAddress> listenAddress) 
             List<Integer> pes, int nPes, PeCommandLine command, Settings settings, ProviderAgreement providers) {
         PreflightChecks.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
         providers.add(HostName.local(), FabricPreflight.providers(command, settings, nPes, pes.size()));
-        return new LocalHost(pes, ClassCache.addTo(command), settings, ProcessBuilder.Redirect.INHERIT);
+        return new LocalHost(pes, ClassCache.addTo(command), settings, StandardStreams.inputOfLocalPe());
     }
 
     /** A hostfile's {@code ifhn} may be a host name, which the setting does not take. */

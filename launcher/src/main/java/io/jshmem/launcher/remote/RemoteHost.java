@@ -101,7 +101,7 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     @Override
     public void open(JobSupervisor.Context job, int index) throws IOException {
         context = job;
-        List<String> needed = command.classPath().stream()
+        List<String> needed = command.codePaths().stream()
                 .map(entry -> entry.replaceFirst("/\\*$", ""))
                 .filter(entry -> Files.exists(Path.of(entry)))
                 .toList();

@@ -52,6 +52,7 @@ public final class JobSupervisor {
     private final int nPes;
     private final ShutdownOutputFilter output;
     private final JobSecret secret = JobSecret.random();
+    private final LastErrorLines lastErrors = new LastErrorLines();
     private final EventLoop loop = new EventLoop();
     private final Context context = new Context();
     private final Coordinator coordinator;
@@ -66,6 +67,7 @@ public final class JobSupervisor {
     private @Nullable ControlServer agents;
     private int readyHosts;
     private int failedPe = NOBODY;
+    private int exitedPe = NOBODY;
     private boolean terminating;
     private boolean closing;
     private boolean closed;
@@ -138,6 +140,11 @@ public final class JobSupervisor {
         return failedPe != NOBODY && output.ranOutOfMemory(failure)
                 ? failure + ". The Java heap of a PE is full; raise it with -J-Xmx, as in -J-Xmx8g"
                 : failure;
+    }
+
+    /** After {@link #run}, returns the last error output of the PE whose exit status failed the job, or an empty string. */
+    String lastErrorsBeforeExit() {
+        return lastErrors.of(exitedPe);
     }
 
     /** Ends the job early, from any thread. */
@@ -287,6 +294,7 @@ public final class JobSupervisor {
             String how = signal == null
                     ? " exited with status " + status
                     : " was killed by " + signal + " (status " + status + ")";
+            exitedPe = signal == null ? pe : NOBODY;
             failBecauseOf(pe, status, describe(pe) + how);
         } else if (unfinalized.get(pe)) {
             failBecauseOf(
@@ -355,6 +363,7 @@ public final class JobSupervisor {
 
         @Override
         public void onOutput(int pe, OutputSink.Stream stream, byte[] text) {
+            lastErrors.add(pe, stream, text);
             try {
                 output.write(pe, stream, text);
             } catch (IOException e) {

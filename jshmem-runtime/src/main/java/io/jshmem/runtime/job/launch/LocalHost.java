@@ -1,8 +1,10 @@
 package io.jshmem.runtime.job.launch;
 
+import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
@@ -19,7 +21,7 @@ public final class LocalHost implements JobHost {
     private @Nullable PeProcesses group;
     private JobSupervisor.@Nullable Context job;
 
-    /** Describes the host; {@code input} is for PE 0, if that runs here. */
+    /** Describes the host; {@code input} is for PE 0, if that runs here. A pipe is fed from this process's input. */
     public LocalHost(List<Integer> pes, PeCommandLine command, Settings settings, ProcessBuilder.Redirect input) {
         this.pes = pes;
         this.command = command;
@@ -53,6 +55,10 @@ public final class LocalHost implements JobHost {
                         input,
                         task -> context.schedule(Duration.ZERO, task),
                         context.coordinator());
+        if (pes.getFirst() == 0 && input.equals(ProcessBuilder.Redirect.PIPE)) {
+            OutputStream pe = group.input();
+            DaemonThreads.start("jshmem-input", () -> StandardStreams.forwardInput(pe));
+        }
     }
 
     @Override

@@ -4,6 +4,8 @@ import io.jshmem.ShmemException;
 import io.jshmem.runtime.settings.Setting;
 import io.jshmem.runtime.settings.Settings;
 import java.io.File;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,12 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * How every PE's JVM is started, on whatever host.
  *
  * @param classPath its entries; {@link #PROGRAM_JAR} stands for {@code programJar}
  * @param programJar a compiled source program, which each host stores while the job runs; otherwise empty
+ * @param mainClass its name, or {@code --module=} and a module
  * @param environment what is added to the environment of the process that starts the PEs
  * @param directory the PEs' working directory
  * @param cpusEach the CPUs that a scheduler has given each PE, or 0
@@ -37,6 +41,51 @@ public record PeCommandLine(
         int debugPort,
         boolean interactive) {
     public static final String PROGRAM_JAR = "<program>";
+
+    /** Starts the default JVM option that holds the module path, if the program has one. */
+    public static final String MODULE_PATH = "--module-path=";
+
+    public List<String> modulePath() {
+        return jvm.defaults().stream().flatMap(PeCommandLine::modulePathIn).toList();
+    }
+
+    private static Stream<String> modulePathIn(String option) {
+        return option.startsWith(MODULE_PATH)
+                ? Stream.of(option.substring(MODULE_PATH.length()).split(File.pathSeparator))
+                : Stream.empty();
+    }
+
+    /** Returns the entries of the class path and the module path. */
+    public List<String> codePaths() {
+        return Stream.concat(classPath.stream(), modulePath().stream()).toList();
+    }
+
+    /** Throws unless PEs that this process starts get every character of their arguments and variables. */
+    public void requireEncodable() {
+        String pesLocale = environment.getOrDefault("LC_ALL", "");
+        Charset charset = pesLocale.equals("C") || pesLocale.equals("POSIX")
+                ? StandardCharsets.US_ASCII
+                : Charset.forName(System.getProperty("sun.jnu.encoding"), Charset.defaultCharset());
+        List<String> words = new ArrayList<>(args);
+        words.add(mainClass);
+        words.add(directory);
+        words.addAll(jvm.chosen());
+        words.addAll(codePaths());
+        // A variable's value may be a secret.
+        environment.forEach((name, value) -> requireEncodable(value, "the variable " + name, charset));
+        words.forEach(word -> requireEncodable(word, "'" + word + "'", charset));
+    }
+
+    private static void requireEncodable(String text, String name, Charset charset) {
+        // The JVM has put a replacement character for each byte that it could not decode.
+        if (text.indexOf('\uFFFD') >= 0 || !charset.newEncoder().canEncode(text)) {
+            throw new ShmemException("the locale's encoding is " + charset + ", in which " + name
+                    + " would not reach the PEs whole; "
+                    + (charset.equals(StandardCharsets.UTF_8)
+                            ? "convert it to UTF-8"
+                            : "set LC_ALL=C.UTF-8, or use ASCII"));
+        }
+    }
 
     /** Returns this command for a host that has options and CPUs of its own. */
     public PeCommandLine with(JvmOptions hostsOptions, int hostsCpusEach) {
@@ -60,6 +109,9 @@ public record PeCommandLine(
         List<String> defaults = new ArrayList<>(jvm.defaults());
         defaults.replaceAll(option ->
                 option.startsWith(config) ? config + rename.apply(option.substring(config.length())) : option);
+        defaults.replaceAll(option -> option.startsWith(MODULE_PATH)
+                ? modulePathIn(option).map(rename).collect(Collectors.joining(File.pathSeparator, MODULE_PATH, ""))
+                : option);
         Map<String, String> variables = new HashMap<>(environment);
         variables.computeIfPresent(Setting.CONFIG.variable(), (_, file) -> rename.apply(file));
         return new PeCommandLine(

@@ -31,12 +31,24 @@ public final class ProcessJobLauncher implements JobLauncher {
         if (request.nPes() < 1 || request.nPes() > Coordinator.MAX_PES) {
             throw new IllegalArgumentException("a job has 1 to " + Coordinator.MAX_PES + " PEs, not " + request.nPes());
         }
+        NestedClassPath nested = new NestedClassPath();
+        try {
+            return prepare(request, nested);
+        } catch (RuntimeException e) {
+            nested.close();
+            throw e;
+        }
+    }
+
+    private static Prepared prepare(JobSpec request, NestedClassPath nested) {
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.putAll(request.environment());
         Settings settings = new JvmOptions(List.of(), request.jvmOptions())
                 .settings(environment, request.directory(), request.settings(), "ShmemConfig");
         List<Integer> pes = IntStream.range(0, request.nPes()).boxed().toList();
-        JobHost host = new LocalHost(pes, command(request, settings), settings, PeProcesses.noInput());
+        PeCommandLine command = command(request, settings, nested);
+        command.requireEncodable();
+        JobHost host = new LocalHost(pes, command, settings, PeProcesses.noInput());
         Capture capture = new Capture(request.nPes());
         OutputSink output =
                 request.inheritOutput() ? new MergedOutput(System.out, System.err, false, request.timeout()) : capture;
@@ -50,12 +62,18 @@ public final class ProcessJobLauncher implements JobLauncher {
         return new Prepared() {
             @Override
             public Report run() {
-                JobOutcome outcome = job.run(request.timeout());
+                JobOutcome outcome;
+                try (nested) {
+                    outcome = job.run(request.timeout());
+                }
                 if (outcome.status() == JobOutcome.INTERRUPTED
                         && Thread.currentThread().isInterrupted()) {
                     throw new ShmemException("interrupted while waiting for the job, which has been ended");
                 }
-                return capture.report(outcome);
+                String last = job.lastErrorsBeforeExit();
+                return capture.report(new JobOutcome(
+                        outcome.status(),
+                        outcome.failure().map(text -> last.isEmpty() ? text : text + " after printing: " + last)));
             }
 
             @Override
@@ -89,7 +107,7 @@ public final class ProcessJobLauncher implements JobLauncher {
         };
     }
 
-    private static PeCommandLine command(JobSpec request, Settings settings) {
+    private static PeCommandLine command(JobSpec request, Settings settings, NestedClassPath nested) {
         List<String> defaults = new ArrayList<>(DEFAULT_OPTIONS);
         defaults.addAll(JvmOptions.requiredBy(settings));
         if (!request.inheritOutput()) {
@@ -106,7 +124,7 @@ public final class ProcessJobLauncher implements JobLauncher {
         return new PeCommandLine(
                 new JvmOptions(defaults, request.jvmOptions()).with(request.settings()),
                 classPath.stream()
-                        .map(entry -> entry.toAbsolutePath().toString())
+                        .map(entry -> nested.resolve(entry).toAbsolutePath().toString())
                         .toList(),
                 new byte[0],
                 mainClass,

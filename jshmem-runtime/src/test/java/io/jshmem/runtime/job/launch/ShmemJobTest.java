@@ -1,5 +1,6 @@
 package io.jshmem.runtime.job.launch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,17 +8,24 @@ import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.ShmemException;
 import io.jshmem.ShmemJob;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.spi.ToolProvider;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -40,6 +48,13 @@ class ShmemJobTest {
                             IO.print(job(1, "describe", "inner").run().output());
                         }
                     });
+                case "resources" -> {
+                    for (String name : List.of("own.txt", "library.txt")) {
+                        System.out.write(
+                                ClassLoader.getSystemResourceAsStream(name).readAllBytes());
+                    }
+                    IO.print(" " + System.getProperty("java.class.path").split(":")[0]);
+                }
                 case "flood" -> {
                     while (!System.out.checkError()) {
                         System.out.write(new byte[1 << 20]);
@@ -105,12 +120,63 @@ class ShmemJobTest {
         }
     }
 
+    /** The loader names its entries in both of Spring Boot's forms. */
+    @Test
+    void aProgramMayComeFromInsideAJar(@TempDir Path parent) throws Exception {
+        Path jar = Files.write(
+                parent.resolve("my app.jar"),
+                zip(Map.of(
+                        "BOOT-INF/classes/own.txt", "own".getBytes(UTF_8),
+                        "BOOT-INF/lib/x.jar", zip(Map.of("library.txt", "+library".getBytes(UTF_8))))));
+        URLStreamHandler unused = new URLStreamHandler() {
+            @Override
+            protected URLConnection openConnection(URL url) throws IOException {
+                throw new IOException("only the name is read");
+            }
+        };
+        String outer = jar.toUri().getRawPath();
+        URL[] urls = {
+            URL.of(URI.create("jar:nested:" + outer + "/!BOOT-INF/classes/!/"), unused),
+            URL.of(URI.create("jar:file:" + outer + "!/BOOT-INF/lib/x.jar!/"), unused)
+        };
+        byte[] code = Files.readAllBytes(
+                Path.of(Program.class.getResource("ShmemJobTest$Program.class").toURI()));
+        try (var loader = new URLClassLoader(urls) {
+            final Class<?> program = defineClass(null, code, 0, code.length);
+        }) {
+            ShmemJob.Result result =
+                    ShmemJob.of(1, loader.program).args("resources").run();
+            assertThat(result.output())
+                    .as(result.toString())
+                    .startsWith("own+library /")
+                    .endsWith("/BOOT-INF/classes");
+            assertThat(Path.of(result.output().split(" ", 2)[1])).doesNotExist();
+        }
+    }
+
+    private static byte[] zip(Map<String, byte[]> members) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
+            for (Map.Entry<String, byte[]> member : members.entrySet()) {
+                zip.putNextEntry(new ZipEntry(member.getKey()));
+                zip.write(member.getValue());
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    @Test
+    void aJvmThatCannotStartGivesItsReason() {
+        assertThat(job(1).jvmOptions("-Xmx1k").run().failure().orElseThrow()).contains("Too small maximum heap");
+    }
+
     @Test
     void aMissingClassIsAFailedJob() {
         ShmemJob.Result result = ShmemJob.of(1, "no.Such").run();
 
         assertThat(result.status()).isEqualTo(1);
-        assertThat(result.failure().orElseThrow()).matches("PE 0 on .* exited with status 1");
+        assertThat(result.failure().orElseThrow())
+                .matches("PE 0 on .* exited with status 1 after printing: .*ClassNotFoundException: no.Such");
         assertThat(result.errorOutput()).contains("no.Such");
     }
 
@@ -150,6 +216,8 @@ class ShmemJobTest {
         assertThatThrownBy(() ->
                         job(1).config(ShmemConfig.defaults().with("heap", "1m")).run())
                 .hasMessageContaining("did you mean heap.size");
+        assertThatThrownBy(() -> job(1, "größe").environment("LC_ALL", "C").run())
+                .hasMessageContaining("set LC_ALL=C.UTF-8");
         assertThatThrownBy(() -> ShmemJob.ofJar(1, Path.of("no.jar")).run()).hasMessage("there is no jar file no.jar");
     }
 }
