@@ -2,6 +2,7 @@ package io.jshmem.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.jshmem.runtime.host.HostName;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -87,6 +88,21 @@ class SchedulersIT extends Workbench {
                 .contains(cause)
                 .hasLineCount(1);
         assertThat(home).isEmptyDirectory();
+    }
+
+    @Test
+    void theNameServiceDecidesWhichNameIsThisHosts() throws Exception {
+        String namesake = HostName.local().split("\\.", -1)[0] + ".elsewhere.test";
+        Path names = Files.writeString(folder.resolve("names"), "127.0.1.1 alias\n192.0.2.1 " + namesake + "\n");
+        Path nodes =
+                Files.writeString(folder.resolve("nodes"), "alias 1 q UNDEFINED\n" + namesake + " 1 q UNDEFINED\n");
+        environment.putAll(
+                Map.of("PE_HOSTFILE", nodes.toString(), "JDK_JAVA_OPTIONS", "-Djdk.net.hosts.file=" + names));
+        standIn("qrsh", "echo $3 >>calls; shift 3; " + THROUGH_A_SHELL);
+
+        scenario("--iface lo", "echo").exits(0);
+
+        assertThat(Files.readAllLines(folder.resolve("calls"))).containsExactly(namesake);
     }
 
     @Test
