@@ -38,7 +38,6 @@
               </compileSourceRoots>
               <testIncludes>
                 <include>io/jshmem/fabric/**/*.java</include>
-                <include>**/End.java</include>
                 <include>**/Model.java</include>
                 <include>**/Simulation.java</include>
               </testIncludes>

@@ -49,7 +49,10 @@ final class SetupCases extends CaseGroup {
             String network =
                     actual.equals("net") ? "net" : pe.shmem.route(pe.next).small();
             String expected = largestGroup == pe.n ? "shm" : largestGroup == 1 ? network : "mixed";
-            Expect.equal(expected, actual, "the transport");
+            boolean usesFabric = pe.world.reduce(
+                            ReduceOp.MAX, pe.shmem.route(pe.next).small().equals("fabric") ? 1 : 0)
+                    == 1;
+            Expect.equal(usesFabric ? "fabric" : expected, actual, "the transport");
         }
     }
 

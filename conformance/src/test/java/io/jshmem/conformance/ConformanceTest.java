@@ -39,7 +39,7 @@ class ConformanceTest {
             3 | net   | transport=net udp.loss=0.01 udp.mtu=1408
             3 | udp   | transport=udp udp.loss=0.01 udp.disorder=0.02 udp.socket.buffer=212992 udp.mtu=1408
             3 | mixed | shm.groups=1,2 check=true stats=true
-            3 | fabric | transport=fabric fabric.provider=tcp
+            3 | fabric | transport=fabric fabric.provider=shm
             """)
     void passesOnEachTransport(int nPes, String transport, String settings) {
         assertPasses(Jobs.withoutC2(nPes, ConformanceMain.class, settings), nPes, transport);
@@ -50,10 +50,10 @@ class ConformanceTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             2 | fabric.provider=tcp
+            3 | fabric.provider=tcp
             5 | fabric.provider=tcp
             5 | fabric.provider=tcp shm.groups=2,1,2
             2 | fabric.provider=shm
-            3 | fabric.provider=shm
             5 | fabric.provider=shm
             5 | fabric.provider=shm shm.groups=2,1,2
             """)
@@ -75,7 +75,7 @@ class ConformanceTest {
             70 | transport=shm        | collective.barrierAll collective.scalars collective.fcollect
             7  | transport=net        | collective.crossovers collective.large collective.randomSeries
             8  | shm.groups=1,4,1,2   | collective.crossovers collective.large collective.onTeams
-            5  | transport=fabric fabric.provider=shm shm.groups=2,1,2 | collective.crossovers collective.large
+            5  | transport=fabric fabric.provider=tcp shm.groups=2,1,2 | collective.crossovers collective.large
             """)
     void collectivesPassInLargerJobs(int nPes, String settings, String filters) {
         inThreads(nPes, settings, filters);

@@ -43,6 +43,12 @@ public final class LibfabricService implements FabricService {
             }
             String provider = agreement.provider();
             requireReach(provider, hostOfPe.stream().allMatch(identity.hostName()::equals));
+            // Endpoints of one process share their mappings, so one that closes crashes the others. In 2.6 even a send
+            // does.
+            if (provider.equals("shm") && identity.pesInThisJvm() > 1) {
+                throw new ShmemException(
+                        "libfabric's provider shm cannot connect PEs that are threads; choose tcp, or start processes");
+            }
             if (provider.equals("cxi")) {
                 requireOneVirtualNetwork(bootstrap, System.getenv().getOrDefault("SLINGSHOT_VNIS", ""));
             }

@@ -2,24 +2,23 @@ package io.jshmem.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
+import io.jshmem.ShmemJob;
 import io.jshmem.SymmetricLongArray;
 import io.jshmem.fabric.binding.FabricDevice;
 import io.jshmem.fabric.binding.Libfabric;
 import io.jshmem.fabric.binding.MessageEndpoint;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
 import io.jshmem.runtime.job.bootstrap.ThreadBootstrap;
-import io.jshmem.runtime.network.End;
-import io.jshmem.runtime.network.protocol.Model;
 import io.jshmem.runtime.settings.Settings;
-import io.jshmem.spi.ContextCore;
-import java.io.File;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,9 +31,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** The real library, on the providers that need no card. The property {@code jshmem.fabric.library} names another version. */
+/** The real library, on the providers that need no card. The variable {@code JSHMEM_FABRIC_LIBRARY} names another version. */
 @Tag("system")
 class ProvidersTest {
     private interface ForPe<T> {
@@ -42,29 +40,30 @@ class ProvidersTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"tcp, 2", "tcp, 3", "tcp, 5", "shm, 2", "shm, 3", "shm, 5"})
-    void operationsBetweenAllPairsMatchTheModel(String provider, int nPes) throws Exception {
-        ThreadBootstrap meeting = new ThreadBootstrap(nPes);
-        String settings = "transport=fabric fabric.provider=" + provider;
-        List<End> ends = atOnce(nPes, pe -> new End(meeting, pe, Model.heapBytes(nPes, 1 << 20), settings));
-        try {
-            List<ContextCore> contexts = atOnce(nPes, pe -> ends.get(pe).start(ends.toArray(End[]::new)));
-            atOnce(nPes, pe -> {
-                List<Model> models = IntStream.range(1, nPes)
-                        .mapToObj(ahead ->
-                                new Model(contexts.get(pe), ends.get(pe).heap, nPes, pe, (pe + ahead) % nPes, 1))
-                        .toList();
-                for (int call = 0; call < 1500 / (nPes * (nPes - 1)); call++) {
-                    models.forEach(Model::step);
-                }
-                for (int ahead = 1; ahead < nPes; ahead++) {
-                    models.get(ahead - 1).finish(ends.get((pe + ahead) % nPes).heap);
-                }
-                return true;
-            });
-        } finally {
-            ends.forEach(End::close);
-        }
+    @CsvSource(
+            delimiter = '|',
+            value = {"tcp | 3 | ''", "shm | 5 | 2,1,2"})
+    void operationsBetweenAllPairsMatchTheModel(String provider, int nPes, String groups) {
+        run(nPes, config(provider).with("shm.groups", groups), "model");
+    }
+
+    @Tag("soak")
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"tcp | 2 | ''", "tcp | 5 | ''", "tcp | 5 | 2,1,2", "shm | 2 | ''", "shm | 3 | ''", "shm | 5 | ''"})
+    void theModelHoldsOnTheOtherLayouts(String provider, int nPes, String groups) {
+        operationsBetweenAllPairsMatchTheModel(provider, nPes, groups);
+    }
+
+    private static void run(int nPes, ShmemConfig config, String program) {
+        ShmemJob.Result result = ShmemJob.of(nPes, FabricJobs.class)
+                .args(program)
+                .config(config)
+                .jvmOptions("-XX:TieredStopAtLevel=1")
+                .timeout(Duration.ofSeconds(110))
+                .run();
+        assertThat(result.status()).as("%s", result).isZero();
     }
 
     private static <T> List<T> atOnce(int nPes, ForPe<T> work) throws Exception {
@@ -80,33 +79,28 @@ class ProvidersTest {
         return results;
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"tcp", "shm"})
-    void twentyFourPesAllTalkToEachOtherAndLeaveNoFile(String provider) {
-        int words = 20_000;
-        Shmem.runThreads(24, config(provider), shmem -> {
-            SymmetricLongArray inbox = shmem.heap().allocateLongs((long) words * shmem.nPes());
-            long[] data = new long[words];
-            for (int pe = 0; pe < shmem.nPes(); pe++) {
-                data[words - 1] = 100L * shmem.myPe() + pe;
-                inbox.put((long) words * shmem.myPe(), data, 0, words, pe);
-            }
-            shmem.barrierAll();
-            for (int pe = 0; pe < shmem.nPes(); pe++) {
-                assertThat(inbox.getLocal((pe + 1L) * words - 1)).isEqualTo(100L * pe + shmem.myPe());
-                assertThat(shmem.route(pe).bulk()).isEqualTo(pe == shmem.myPe() ? "shm" : "fabric");
-            }
-        });
-        assertThat(new File("/dev/shm").list())
-                .noneMatch(name -> name.contains("-" + ProcessHandle.current().pid() + "."));
+    @Test
+    void twentyFourPesAllTalkToEachOther() {
+        Shmem.runThreads(24, config("tcp"), FabricJobs::allPairs);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"tcp", "shm"})
-    void smallCallsAllocateNothing(String provider) {
+    @Tag("soak")
+    @Test
+    void twentyFourProcessesAllTalkToEachOther() {
+        run(24, config("shm"), "all-pairs");
+    }
+
+    @Test
+    void theProviderShmRefusesThreads() {
+        assertThatThrownBy(() -> Shmem.runThreads(2, config("shm"), Shmem::barrierAll))
+                .hasMessageContaining("cannot connect PEs that are threads");
+    }
+
+    @Test
+    void smallCallsAllocateNothing() {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         int calls = 1000;
-        Shmem.runThreads(2, config(provider), shmem -> {
+        Shmem.runThreads(2, config("tcp"), shmem -> {
             SymmetricLongArray cell = shmem.heap().allocateLongs(1);
             long least = Long.MAX_VALUE;
             // The JVM allocates while it links and compiles, so one round without allocation is enough.
@@ -157,12 +151,11 @@ class ProvidersTest {
         return ShmemConfig.defaults()
                 .withTransport("fabric")
                 .with("fabric.provider", provider)
-                .with("heap.size", "8m");
+                .with("heap.size", "16m");
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"tcp", "shm"})
-    void anArrivalWakesASleeper(String provider) throws Exception {
-        assertThat(SleeperCheck.run(provider)).isEqualTo("a sleeper on " + provider + " got 50003 bytes");
+    @Test
+    void anArrivalWakesASleeper() throws Exception {
+        assertThat(SleeperCheck.run("tcp")).isEqualTo("a sleeper on tcp got 50003 bytes");
     }
 }

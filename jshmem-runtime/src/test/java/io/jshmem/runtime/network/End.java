@@ -16,14 +16,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One PE's transport on loopback, joined to others by hand so that one of them can be a stranger. */
-public final class End implements AutoCloseable, Bootstrap.Listener {
-    public final MemorySegment heap;
+final class End implements AutoCloseable, Bootstrap.Listener {
+    final MemorySegment heap;
     final JobState job = new JobState();
     final NetworkTransport transport;
     private final SharedMemoryFileOwner claim;
 
     /** Takes settings written as {@code name=value}, with spaces between. */
-    public End(ThreadBootstrap meeting, int pe, long heapBytes, String settings) {
+    End(ThreadBootstrap meeting, int pe, long heapBytes, String settings) {
         this.heap = Arena.ofAuto().allocate(heapBytes, 64);
         Settings loaded = Settings.load(Stream.of(settings.split(" "))
                 .collect(Collectors.toMap(one -> one.split("=")[0], one -> one.split("=")[1])));
@@ -48,7 +48,7 @@ public final class End implements AutoCloseable, Bootstrap.Listener {
     }
 
     /** Starts to serve a job whose PEs are at these ends' addresses. */
-    public ContextCore start(End... pes) throws IOException {
+    ContextCore start(End... pes) throws IOException {
         transport.start(Stream.of(pes).map(end -> end.transport.address()).toList(), new Backoff(job, transport, 2), 1);
         return transport.createContext();
     }
