@@ -29,7 +29,7 @@ class LargeJobTest {
         Path shm = Files.createDirectory(folder.resolve("shm"));
         ProcessBuilder java = Jobs.plainJava(AllTalk.class, shm.toString());
         java.command().addAll(1, List.of("-Xmx4g", "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED"));
-        String mount = "mount -t tmpfs -o size=3584m tmpfs \"$0\" && exec \"$@\"";
+        String mount = "mount -t tmpfs -o size=7g tmpfs \"$0\" && exec \"$@\"";
         java.command().addAll(0, List.of("unshare", "--mount", "sh", "-c", mount, shm.toString()));
 
         assertThat(Long.parseLong(Jobs.succeed(java, folder).strip())).isBetween(12L << 20, 32L << 20);

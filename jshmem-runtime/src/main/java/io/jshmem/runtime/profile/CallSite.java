@@ -16,7 +16,7 @@ public final class CallSite {
     public static final String FINALIZE_METHOD = "finalizeNow";
 
     private static final List<String> LIBRARY_PACKAGES =
-            List.of("runtime.", "spi.", "layout.", "exchange.", "scatter.", "aggregate.", "array.");
+            List.of("runtime.", "spi.", "layout.", "exchange.", "scatter.", "aggregate.", "array.", "fabric.");
     private static final String ROOT = "io.jshmem.";
     private static final StackWalker WALKER = StackWalker.getInstance();
 
