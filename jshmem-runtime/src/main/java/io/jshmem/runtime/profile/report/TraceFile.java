@@ -18,9 +18,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Writes a job's events in the Trace Event format. The file is a whole JSON document after every batch. */
+/** Writes a job's events in the Trace Event format. The file is always a whole JSON document, in case its writer is killed. */
 final class TraceFile {
     private static final String START = "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[";
+
+    /** A flush costs as much as a batch from every PE, so a large job gets only so many for each round of batches. */
+    private static final int FLUSHES_PER_ROUND = 4;
 
     /** What is remembered of a PE between its batches. */
     private static final class Pe {
@@ -41,7 +44,12 @@ final class TraceFile {
     private final StringBuilder json = new StringBuilder(START);
     private String separator = "\n";
     private long endOfEvents;
-    private long written;
+    private long finishedEvents;
+    private long unfinishedEvents;
+
+    /** The batches and events since the last flush. */
+    private long received;
+
     private long dropped;
     private long longestDroppedNs;
 
@@ -70,28 +78,34 @@ final class TraceFile {
             begin("M", "process_sort_index", number, 0).append(",\"args\":{\"sort_index\":" + number + "}}");
         }
         pe.clock.add(batch.offset());
+        finishedEvents += batch.events().size();
+        unfinishedEvents += batch.unfinished().size() - pe.unfinished.size();
         pe.unfinished = batch.unfinished();
         dropped += batch.dropped();
         longestDroppedNs = Math.max(longestDroppedNs, batch.longestDroppedNs());
         for (Event event : batch.events()) {
+            nameThread(number, pe, event);
             append(number, pe, event, false);
         }
-        if (!json.isEmpty() || batch.dropped() > 0) {
+        for (Event event : batch.unfinished()) {
+            nameThread(number, pe, event);
+        }
+        received += 1 + batch.events().size() + batch.unfinished().size();
+        if (FLUSHES_PER_ROUND * received >= pes.size() + unfinishedEvents) {
             flush();
         }
     }
 
-    /** Adds what the PEs were in when they were last heard of, and closes the file. */
     void close() throws IOException {
         try (file) {
-            pes.forEach((number, pe) -> pe.unfinished.forEach(event -> append(number, pe, event, true)));
             flush();
         }
     }
 
     /** Says what the file holds and what it lacks. */
     String describe() {
-        return "jshmem: wrote " + ReportFormat.count(written) + " events to " + path + ", which Perfetto opens"
+        return "jshmem: wrote " + ReportFormat.count(finishedEvents + unfinishedEvents) + " events to " + path
+                + ", which Perfetto opens"
                 + (dropped == 0
                         ? ""
                         : ". It dropped " + ReportFormat.count(dropped) + " events of up to "
@@ -100,12 +114,15 @@ final class TraceFile {
                 + "\n";
     }
 
-    private void append(int number, Pe pe, Event event, boolean unfinished) {
+    private void nameThread(int number, Pe pe, Event event) {
         if (pe.threads.add(event.threadId())) {
             begin("M", "thread_name", number, event.threadId()).append(",\"args\":{\"name\":");
             quote(event.threadName().isEmpty() ? "virtual thread" : event.threadName())
                     .append("}}");
         }
+    }
+
+    private void append(int number, Pe pe, Event event, boolean unfinished) {
         String prefix = switch (event.category()) {
             case WAIT -> "wait in ";
             case NETWORK -> "network wait in ";
@@ -125,7 +142,6 @@ final class TraceFile {
             json.append(json.charAt(json.length() - 1) == '{' ? "" : ",").append("\"unfinished\":true");
         }
         json.append("}}");
-        written++;
     }
 
     private StringBuilder begin(String phase, String name, int pe, long thread) {
@@ -154,14 +170,24 @@ final class TraceFile {
         return json.append('"');
     }
 
-    /** Writes the new events over the document's end, which follows them again and never gets shorter. */
+    /** Writes the new events over the document's end, which follows them again with what the PEs are in now. */
     private void flush() throws IOException {
-        file.seek(endOfEvents);
+        long start = endOfEvents;
         endOfEvents += json.length();
+        pes.forEach((number, pe) -> pe.unfinished.forEach(event -> append(number, pe, event, true)));
         json.append("\n],\"otherData\":{\"droppedEvents\":" + dropped + ",\"longestDroppedNs\":" + longestDroppedNs
                 + "}}\n");
+        long end = start + json.length();
+        // Spaces cover the rest of a longer end until the file is cut.
+        int excess = (int) Math.max(0, file.length() - end);
+        json.repeat(' ', excess);
         byte[] bytes = json.toString().getBytes(US_ASCII);
         json.setLength(0);
+        received = 0;
+        file.seek(start);
         file.write(bytes);
+        if (excess > 0) {
+            file.setLength(end);
+        }
     }
 }
