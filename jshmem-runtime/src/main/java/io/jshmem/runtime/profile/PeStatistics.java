@@ -1,5 +1,6 @@
 package io.jshmem.runtime.profile;
 
+import static io.jshmem.runtime.profile.ProfileMessage.readEnum;
 import static io.jshmem.runtime.profile.ProfileMessage.readList;
 import static io.jshmem.runtime.profile.ProfileMessage.writeLongs;
 
@@ -135,12 +136,12 @@ public record PeStatistics(
                 readList(
                         in,
                         _ -> new Calls(
-                                kinds[in.readByte()], in.readLong(), in.readLong(), in.readLong(), in.readLong())),
-                readList(in, _ -> new Traffic(kinds[in.readByte()], in.readInt(), in.readLong(), in.readLong())),
+                                readEnum(in, kinds), in.readLong(), in.readLong(), in.readLong(), in.readLong())),
+                readList(in, _ -> new Traffic(readEnum(in, kinds), in.readInt(), in.readLong(), in.readLong())),
                 readList(
                         in,
                         _ -> new RegionTimes(in.readUTF(), in.readLong(), in.readLong(), in.readLong(), in.readLong())),
-                readList(in, _ -> new Site(in.readUTF(), kinds[in.readByte()], in.readLong(), in.readLong())),
+                readList(in, _ -> new Site(in.readUTF(), readEnum(in, kinds), in.readLong(), in.readLong())),
                 in.readLong(),
                 in.readUTF());
     }

@@ -6,7 +6,9 @@ import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.UTFDataFormatException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,9 +33,29 @@ public sealed interface ProfileMessage permits PeStatistics, TraceBatch {
         return bytes.toByteArray();
     }
 
+    /** Decodes a message, or throws with a message for the user. */
     static ProfileMessage decode(byte[] bytes) throws IOException {
         DataInput in = new DataInputStream(new ByteArrayInputStream(bytes));
-        return in.readBoolean() ? TraceBatch.read(in) : PeStatistics.read(in);
+        try {
+            return in.readBoolean() ? TraceBatch.read(in) : PeStatistics.read(in);
+        } catch (EOFException | UTFDataFormatException e) {
+            throw malformed("it is cut short, or has invalid text");
+        }
+    }
+
+    /** Returns the exception for a message that this build cannot have written. */
+    static IOException malformed(String cause) {
+        return new IOException(
+                "its profile cannot be read: " + cause + "; install the same build of jshmem on every host");
+    }
+
+    /** Reads a constant by its ordinal. */
+    static <T> T readEnum(DataInput in, T[] constants) throws IOException {
+        int ordinal = in.readUnsignedByte();
+        if (ordinal >= constants.length) {
+            throw malformed("it has the unknown kind " + ordinal);
+        }
+        return constants[ordinal];
     }
 
     static void writeLongs(DataOutput out, long... values) throws IOException {

@@ -1,5 +1,6 @@
 package io.jshmem.runtime.profile;
 
+import static io.jshmem.runtime.profile.ProfileMessage.readEnum;
 import static io.jshmem.runtime.profile.ProfileMessage.readList;
 import static io.jshmem.runtime.profile.ProfileMessage.writeLongs;
 
@@ -76,7 +77,7 @@ public record TraceBatch(
     static TraceBatch read(DataInput in) throws IOException {
         Category[] categories = Category.values();
         Reader<Event> event = _ -> new Event(
-                categories[in.readByte()],
+                readEnum(in, categories),
                 in.readUTF(),
                 in.readLong(),
                 in.readUTF(),

@@ -1,6 +1,7 @@
 package io.jshmem.runtime.profile.report;
 
 import io.jshmem.runtime.profile.PeStatistics;
+import io.jshmem.runtime.profile.Probes;
 import io.jshmem.runtime.profile.ProfileMessage;
 import io.jshmem.runtime.profile.TraceBatch;
 import java.io.IOException;
@@ -42,7 +43,7 @@ public final class ProfileCollector {
     /**
      * Takes a PE's message. A later failure to write does not end the job; see {@link #failure}.
      *
-     * @throws IOException if the trace file cannot be created
+     * @throws IOException if the trace file cannot be created, or the message does not fit the job
      */
     public synchronized void accept(int pe, ProfileMessage message) throws IOException {
         if (closed) {
@@ -85,7 +86,12 @@ public final class ProfileCollector {
         return Optional.ofNullable(failure);
     }
 
-    private void add(int pe, PeStatistics measured) {
+    private void add(int pe, PeStatistics measured) throws IOException {
+        for (PeStatistics.Traffic traffic : measured.traffic()) {
+            if (traffic.target() < Probes.NO_PE || traffic.target() >= nPes) {
+                throw ProfileMessage.malformed("it names PE " + traffic.target() + " in a job of " + nPes);
+            }
+        }
         JobStatistics job = statistics != null ? statistics : new JobStatistics(nPes);
         job.add(pe, measured);
         statistics = job.isComplete() ? null : job;

@@ -3,7 +3,6 @@ package io.jshmem.runtime.profile.report;
 import static java.util.Objects.requireNonNull;
 
 import io.jshmem.runtime.profile.PeStatistics;
-import io.jshmem.runtime.profile.PeStatistics.Calls;
 import io.jshmem.runtime.profile.PeStatistics.RegionTimes;
 import io.jshmem.runtime.profile.PeStatistics.Site;
 import io.jshmem.runtime.profile.PeStatistics.Times;
@@ -131,8 +130,8 @@ final class ProfileFindings {
                 || site.waitedNs() < MIN_SMALL_CALLS_SHARE * elapsedNs) {
             return false;
         }
-        Calls all = pe.calls().get(site.kind().ordinal());
-        return all.bytes() / site.calls() < SMALL_CALL_BYTES;
+        return pe.calls().stream()
+                .anyMatch(all -> all.kind() == site.kind() && all.bytes() / site.calls() < SMALL_CALL_BYTES);
     }
 
     private static long leastWorkNs(Times times) {
