@@ -57,24 +57,26 @@ final class RepeatedRuns {
                 .min(Comparator.comparingDouble(run -> Math.abs(run.meanNs() - ns)))
                 .orElseThrow();
         ResultRow middle = nearest.meanNs() == ns ? nearest : retimed(nearest, ns);
-        List<ResultRow> withIntervals =
-                detailed().filter(run -> run.spread().lowNs() != null).toList();
-        if (!withIntervals.isEmpty()) {
+        List<ResultRow> withRanges = detailed()
+                .filter(run -> !run.spread().equals(ResultRow.Spread.NONE))
+                .toList();
+        if (!withRanges.isEmpty()) {
             middle = middle.withInterval(
-                    withIntervals.stream().mapToDouble(ResultRow::lowNs).reduce(timed[0], Math::min),
-                    withIntervals.stream().mapToDouble(ResultRow::highNs).reduce(timed[timed.length - 1], Math::max));
+                    withRanges.stream().mapToDouble(ResultRow::lowNs).reduce(timed[0], Math::min),
+                    withRanges.stream().mapToDouble(ResultRow::highNs).reduce(timed[timed.length - 1], Math::max));
         }
-        return middle.withNote("median of " + timed.length + " runs");
+        return middle.withRemark("median of " + timed.length + " runs");
     }
 
     private Stream<ResultRow> detailed() {
         return Stream.concat(Stream.of(first), Stream.ofNullable(laterDetailed).flatMap(List::stream));
     }
 
-    /** Returns a row with another time and no samples. It keeps the run's figures, with rates scaled to that time. */
+    /** Returns a row with another time and no samples. It keeps the run's note and figures, with rates scaled to that time. */
     private static ResultRow retimed(ResultRow run, double ns) {
         ResultRow row = ResultRow.of(run.category(), run.routine(), run.type(), run.method(), run.bytes(), ns)
-                .withStride(run.stride());
+                .withStride(run.stride())
+                .withNote(run.note());
         for (Map.Entry<String, Double> figure : run.figures().entrySet()) {
             double scale = figure.getKey().endsWith("_per_s") ? run.meanNs() / ns : 1;
             row = row.withFigure(figure.getKey(), figure.getValue() * scale);
