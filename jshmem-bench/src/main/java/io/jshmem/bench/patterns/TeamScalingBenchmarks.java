@@ -39,10 +39,17 @@ public final class TeamScalingBenchmarks extends Category {
 
     @Override
     public List<String> failures(List<ResultRow> rows) {
+        if (failOnGrowth && rows.stream().noneMatch(this::canShowGrowth)) {
+            return List.of("--fail-on-growth has no growth to check: run --test_team_scaling on 3 PEs or more");
+        }
         return rows.stream()
                 .filter(row -> failOnGrowth && row.note().contains(TOO_FAST))
                 .map(row -> "--fail-on-growth: the time to create a team grows faster than n log n at " + row.method())
                 .toList();
+    }
+
+    private boolean canShowGrowth(ResultRow row) {
+        return row.category().equals(name()) && row.figures().getOrDefault(ResultRow.TEAM_SIZE, 0.0) > 2;
     }
 
     /**

@@ -26,14 +26,28 @@ class TeamScalingTest {
 
     @Test
     void suchGrowthFailsTheRunOnlyOnRequest() {
-        List<ResultRow> rows =
-                List.of(ResultRow.of("", "", "", "reversed_8_pes", 0, 1).withNote("GROWS FASTER THAN n log n"));
+        List<ResultRow> rows = List.of(ResultRow.of("team_scaling", "", "", "reversed_8_pes", 0, 1)
+                .withFigure(ResultRow.TEAM_SIZE, 8)
+                .withNote("GROWS FASTER THAN n log n"));
         assertThat(new TeamScalingBenchmarks().failures(rows)).isEmpty();
         assertThat(CommandLine.populateCommand(new TeamScalingBenchmarks(), "--fail-on-growth")
                         .failures(rows))
                 .singleElement()
                 .asString()
                 .contains("reversed_8_pes");
+    }
+
+    @Test
+    void aRequestToFailOnGrowthNeedsSizesThatCanShowIt() {
+        TeamScalingBenchmarks strict = CommandLine.populateCommand(new TeamScalingBenchmarks(), "--fail-on-growth");
+        ResultRow row = ResultRow.of(strict.name(), "", "", "", 0, 1);
+
+        assertThat(strict.failures(List.of(row.withFigure(ResultRow.TEAM_SIZE, 2))))
+                .singleElement()
+                .asString()
+                .contains("3 PEs or more");
+        assertThat(strict.failures(List.of(row.withFigure(ResultRow.TEAM_SIZE, 3))))
+                .isEmpty();
     }
 
     @Test
