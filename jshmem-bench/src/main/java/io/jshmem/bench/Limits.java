@@ -25,7 +25,7 @@ record Limits(List<Limit> limits) {
     private static final int MAX_LINE_CHARS = 200;
     private static final Pattern LINE = Pattern.compile(
             "(?<routine>\\w+)(?: ?: ?(?<method>\\w+))?(?: (?<size>\\d.*?))?"
-                    + " ?(?<bound>>=|<=|at least|at most) ?(?<value>\\d{1,3}(?:,\\d{3})+|\\d+)(?<fraction>\\.\\d+)? ?(?<unit>\\S+)");
+                    + " ?(?<bound>>=|<=|at least|at most) ?(?<value>[1-9]\\d{0,2}(?:,\\d{3})+|\\d+)(?<fraction>\\.\\d+)? ?(?<unit>\\S+)");
 
     /** A unit of a limit: the value of a row that it measures, and the number of base units in it. */
     private record Unit(ToDoubleFunction<ResultRow> figure, double factor) {}

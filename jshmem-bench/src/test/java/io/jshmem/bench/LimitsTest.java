@@ -79,6 +79,7 @@ class LimitsTest {
     @CsvSource(delimiter = '|', textBlock = """
             Acceptance limits       | limits:1: not a limit
             put >= 1,5 GB/s         | limits:1: not a limit
+            put <= 0,500 us         | limits:1: not a limit
             put >= 1100             | limits:1: not a limit
             put 1q >= 1100 MB/s     | limits:1: '1q' is not a size
             get >= 1100 MB/s        | get is not among the chosen
