@@ -1,5 +1,6 @@
 package io.jshmem.bench.compare;
 
+import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
 import io.jshmem.bench.result.RowKey;
@@ -41,6 +42,10 @@ final class ColumnGrouper {
         final Map<RowKey, RepeatedRuns> rows = new LinkedHashMap<>();
         final Set<Skipped> skipped = new LinkedHashSet<>();
 
+        /** The map of the first run that has one. */
+        @Nullable
+        LinkMap links;
+
         Column(@Nullable String label, Results first) {
             this.label = label;
             this.first = first;
@@ -48,6 +53,7 @@ final class ColumnGrouper {
 
         void add(Results run) {
             skipped.addAll(run.skipped());
+            links = links != null ? links : run.links();
             for (ResultRow row : run.rows()) {
                 rows.compute(RowKey.of(row), (_, series) -> series == null ? new RepeatedRuns(row) : series.add(row));
             }
@@ -70,6 +76,7 @@ final class ColumnGrouper {
                 columns.add(part);
             } else {
                 column.skipped.addAll(part.skipped);
+                column.links = column.links != null ? column.links : part.links;
                 part.rows.forEach((key, series) -> column.rows.merge(key, series, RepeatedRuns::addAll));
             }
         }
@@ -133,7 +140,7 @@ final class ColumnGrouper {
                             environment,
                             rows,
                             List.copyOf(column.skipped),
-                            first.links())));
+                            column.links)));
         }
         return sources;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.jshmem.bench.report.HtmlReport;
+import io.jshmem.bench.result.LinkMap;
 import io.jshmem.bench.result.ResultJson;
 import io.jshmem.bench.result.ResultRow;
 import io.jshmem.bench.result.Results;
@@ -63,6 +64,19 @@ class CompareCommandTest {
         args[files.length] = "--json=" + path("out.json");
         assertThat(compare(args)).as(output).isZero();
         return new ObjectMapper().readTree(directory.resolve("out.json").toFile());
+    }
+
+    @Test
+    void aLinkTestKeepsItsMapBehindAnotherFileOfItsLabel() throws IOException {
+        String rows = run("rows.json", 2, "tcp", put("long", "latency", 8, 5));
+        List<List<Double>> table = List.of(List.of(0.0, 9.0), List.of(9.0, 0.0));
+        LinkMap map = new LinkMap(List.of("a", "b"), table, table);
+        String links = path("links.json");
+        ResultJson.write(new Results("jshmem", 2, "tcp", Map.of(), List.of(), List.of(), map), Path.of(links));
+
+        assertThat(compare(rows, links, links, "--label=new", "--label=new", "--label=old"))
+                .isZero();
+        assertThat(output).contains("Links: no link changed");
     }
 
     @Test
