@@ -1,7 +1,6 @@
 package io.jshmem.array;
 
 import io.jshmem.ElementType;
-import io.jshmem.Shmem;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -12,7 +11,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Cuts an array into boxes that are contiguous in its file, and gives each PE a consecutive share of them. So a PE reads or
+ * Cuts an array into boxes that are contiguous in its file, numbered in the file's order. So a PE reads or
  * writes in large pieces whatever the shape of its block, and patch transfers take the cells from or to their owners.
  */
 final class FileChunks {
@@ -25,24 +24,38 @@ final class FileChunks {
         void move(Box box, long[] strides, MemorySegment buffer, long offset) throws IOException;
     }
 
-    private FileChunks() {}
+    private final UnaryOperator<long[]> reorder;
+    private final Box file;
+    private final long width;
+    private final long[] chunkShape;
+    private final Box chunks;
 
-    static void forEach(Shmem shmem, Box bounds, ElementType type, boolean fortranOrder, Transfer transfer)
-            throws IOException {
-        if (bounds.isEmpty()) {
-            return;
-        }
-        UnaryOperator<long[]> reorder = fortranOrder ? FileChunks::reversed : UnaryOperator.identity();
-        Box file = new Box(bounds.lo, reorder.apply(bounds.hi));
-        long width = type.byteSize();
-        long[] chunkShape = chunkShape(file, CHUNK_BYTES / width);
-        Box chunks = new Box(file.lo, new long[chunkShape.length]);
+    FileChunks(Box bounds, ElementType type, boolean fortranOrder) {
+        this.reorder = fortranOrder ? FileChunks::reversed : UnaryOperator.identity();
+        this.file = new Box(bounds.lo, reorder.apply(bounds.hi));
+        this.width = type.byteSize();
+        this.chunkShape = chunkShape(file, CHUNK_BYTES / width);
+        this.chunks = new Box(file.lo, new long[chunkShape.length]);
         Arrays.setAll(chunks.hi, d -> Math.ceilDiv(file.hi[d], chunkShape[d]));
-        long end = Partition.startOfPart(chunks.size(), shmem.nPes(), shmem.myPe() + 1);
+    }
+
+    long count() {
+        return chunks.size();
+    }
+
+    /** Returns the number of the chunk that holds a byte, which is counted from the first cell in the file. */
+    long holding(long offset) {
+        long[] index = file.indexAt(offset / width);
+        Arrays.setAll(index, d -> index[d] / chunkShape[d]);
+        return chunks.positionOf(index);
+    }
+
+    /** Moves the chunks from {@code first} up to, but without, {@code end}. */
+    void forEach(long first, long end, Transfer transfer) throws IOException {
         // The progress thread may be the one that fills the buffer, so the arena is shared.
         try (Arena arena = Arena.ofShared()) {
             MemorySegment buffer = arena.allocate(Math.min(CHUNK_BYTES, file.size() * width), width);
-            for (long n = Partition.startOfPart(chunks.size(), shmem.nPes(), shmem.myPe()); n < end; n++) {
+            for (long n = first; n < end; n++) {
                 long[] place = chunks.indexAt(n);
                 Box chunk = new Box(new long[place.length], new long[place.length]);
                 Arrays.setAll(chunk.lo, d -> place[d] * chunkShape[d]);
@@ -75,7 +88,7 @@ final class FileChunks {
         long[] shape = new long[file.dimensions()];
         long room = maxCells;
         for (int d = shape.length - 1; d >= 0; d--) {
-            shape[d] = Math.min(file.hi[d], room);
+            shape[d] = Math.clamp(file.hi[d], 1, room);
             room /= shape[d];
         }
         return shape;

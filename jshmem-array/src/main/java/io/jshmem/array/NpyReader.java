@@ -51,11 +51,11 @@ final class NpyReader {
     private static void readShare(BlockStorage<?, ?> storage, FileChannel channel) throws IOException {
         NpyHeader header = NpyHeader.read(channel);
         ValueLayout bits = storage.type.byteSize() == Long.BYTES ? ValueLayout.JAVA_LONG : ValueLayout.JAVA_INT;
-        FileChunks.forEach(
-                storage.shmem,
-                storage.partition.bounds,
-                storage.type,
-                header.fortranOrder(),
+        FileChunks chunks = new FileChunks(storage.partition.bounds, storage.type, header.fortranOrder());
+        Shmem shmem = storage.shmem;
+        chunks.forEach(
+                Partition.startOfPart(chunks.count(), shmem.nPes(), shmem.myPe()),
+                Partition.startOfPart(chunks.count(), shmem.nPes(), shmem.myPe() + 1),
                 (box, strides, buffer, offset) -> {
                     FileChunks.readFully(channel, buffer.asByteBuffer(), header.dataOffset() + offset);
                     if (!header.order().equals(bits.order())) {

@@ -25,6 +25,12 @@ final class NpyWriter {
     /** As many symbolic links as Linux follows in one path. */
     private static final int MAX_LINKS = 40;
 
+    /**
+     * Shares meet at multiples of this, so that no two PEs write to one page. Linux's NFS client extends a write beyond the end
+     * of the file to its whole page, with zeros, which would replace cells that another host has written.
+     */
+    private static final long SHARE_ALIGNMENT_BYTES = 1 << 20;
+
     private final BlockStorage<?, ?> storage;
 
     private final Path file;
@@ -93,16 +99,12 @@ final class NpyWriter {
     }
 
     private void writeShare() throws IOException {
-        Box bounds = storage.partition.bounds;
-        ByteBuffer header = NpyHeader.encode(storage.type, bounds);
+        ByteBuffer header = NpyHeader.encode(storage.type, storage.partition.bounds);
         try (FileChannel channel = FileChannel.open(temporary(), StandardOpenOption.WRITE)) {
             if (isRoot) {
                 FileChunks.writeFully(channel, header, 0);
             }
-            FileChunks.forEach(storage.shmem, bounds, storage.type, false, (box, strides, buffer, offset) -> {
-                storage.get(box, buffer, 0, strides);
-                FileChunks.writeFully(channel, buffer.asByteBuffer(), header.capacity() + offset);
-            });
+            writeCells(channel, header.capacity());
             channel.force(false);
         } catch (NoSuchFileException e) {
             throw new IOException(
@@ -110,6 +112,30 @@ final class NpyWriter {
                             + FileSteps.SHARING_ADVICE,
                     e);
         }
+    }
+
+    private void writeCells(FileChannel channel, long headerBytes) throws IOException {
+        long from = startOfShare(storage.shmem.myPe(), headerBytes);
+        long to = startOfShare(storage.shmem.myPe() + 1, headerBytes);
+        if (from == to) {
+            return;
+        }
+        FileChunks chunks = new FileChunks(storage.partition.bounds, storage.type, false);
+        chunks.forEach(chunks.holding(from), chunks.holding(to - 1) + 1, (box, strides, buffer, offset) -> {
+            storage.get(box, buffer, 0, strides);
+            ByteBuffer own = buffer.asByteBuffer()
+                    .limit((int) Math.min(buffer.byteSize(), to - offset))
+                    .position((int) Math.max(0, from - offset));
+            FileChunks.writeFully(channel, own, headerBytes + offset);
+        });
+    }
+
+    /** Returns the first byte that a PE writes, counted from the first cell. */
+    private long startOfShare(int pe, long headerBytes) {
+        long cellBytes = storage.partition.bounds.size() * storage.type.byteSize();
+        long units = Math.ceilDiv(headerBytes + cellBytes, SHARE_ALIGNMENT_BYTES);
+        long start = Partition.startOfPart(units, storage.shmem.nPes(), pe) * SHARE_ALIGNMENT_BYTES;
+        return Math.clamp(start - headerBytes, 0, cellBytes);
     }
 
     private void replace() throws IOException {

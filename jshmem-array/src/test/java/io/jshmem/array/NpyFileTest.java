@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.jshmem.ReduceOp;
 import io.jshmem.Shmem;
@@ -25,6 +26,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -32,6 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NpyFileTest {
     private static final ShmemConfig SMALL = ShmemConfig.defaults().withHeapSize(16 << 20);
     private static final String GOOD = "{'descr': '<i4', 'fortran_order': False, 'shape': (2, 3), }";
+    private static final Path THREAD_IO = Path.of("/proc/thread-self/io");
 
     @TempDir
     Path directory;
@@ -61,6 +64,27 @@ class NpyFileTest {
         ByteBuffer saved = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.nativeOrder());
         assertThat(new String(saved.array(), 10, 118, ISO_8859_1))
                 .matches("\\{'descr': '.i4', 'fortran_order': False, 'shape': \\(3, 700, 401\\), } *\n");
+        assertThat(saved.position(128).asIntBuffer()).isEqualByComparingTo(IntBuffer.wrap(cells));
+    }
+
+    /** A row is one cell longer than a chunk, so a share starts inside a chunk and also holds very short ones. */
+    @Test
+    @Timeout(60)
+    void noTwoPesWriteToOnePage() throws Exception {
+        assumeTrue(Files.isReadable(THREAD_IO), "needs the kernel's counts of a thread's I/O");
+        Path file = directory.resolve("pages.npy");
+        int[] cells = IntStream.range(0, 3 * 262_145).toArray();
+        List<Long> shares = Shmem.callThreads(3, SMALL, shmem -> {
+            var array = DistributedIntArray.create(shmem, Distribution.of(3, 262_145));
+            if (shmem.myPe() == 0) {
+                array.put(array.bounds(), cells);
+            }
+            long before = bytesWrittenByThread();
+            array.save(file);
+            return bytesWrittenByThread() - before;
+        });
+        assertThat(shares).containsExactly(2L << 20, 1L << 20, 128L + 12);
+        ByteBuffer saved = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.nativeOrder());
         assertThat(saved.position(128).asIntBuffer()).isEqualByComparingTo(IntBuffer.wrap(cells));
     }
 
@@ -217,6 +241,10 @@ class NpyFileTest {
                 .start();
         String output = new String(python.getInputStream().readAllBytes(), UTF_8);
         assertThat(python.waitFor()).as(output).isZero();
+    }
+
+    private static long bytesWrittenByThread() throws IOException {
+        return Long.parseLong(Files.readString(THREAD_IO).replaceFirst("(?s).*wchar: (\\d+).*", "$1"));
     }
 
     private Path changed(String from, String to) throws IOException {
