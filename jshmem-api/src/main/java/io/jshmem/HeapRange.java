@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where a symmetric array lies in this PE's heap. It turns indices into heap offsets, and checks them and the array's life. */
-abstract sealed class HeapRange permits SymmetricArray {
+abstract sealed class HeapRange permits LocalCopy {
     private static final int MAX_JAVA_LENGTH = Integer.MAX_VALUE - 8;
 
     final ElementType type;

@@ -12,11 +12,9 @@ import io.jshmem.spi.Operators;
 import io.jshmem.spi.StridedShape;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.lang.invoke.VarHandle;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import org.agrona.concurrent.AtomicBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param <A> the symmetric array's own type
  * @param <J> the Java array of the same elements
  */
-public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> extends HeapRange
+public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> extends LocalCopy<J>
         permits SymmetricByteArray, SymmetricFloatArray, SymmetricDoubleArray, WaitableArray {
     final Context context;
     final ContextCore core;
@@ -61,9 +59,11 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     }
 
     /** Returns a new Java array of this array's element type. */
+    @Override
     public abstract J newArray(int length);
 
     /** Returns the length of a Java array of this array's element type. */
+    @Override
     public abstract int lengthOf(J array);
 
     /** Returns the type of the elements. */
@@ -102,70 +102,6 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
         return new SymmetricByteArray(block, range(0, length), byteSize(), context);
     }
 
-    /** Returns this PE's elements in a new Java array. */
-    public final J toArray() {
-        J copy = newArray(javaLength());
-        getLocal(0, copy, 0, javaLength());
-        return copy;
-    }
-
-    /** Copies elements of this PE's copy into a Java array. */
-    public final void getLocal(long index, J local, int localOffset, int count) {
-        Memory.read(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
-        // Keeps the JIT from hoisting the copy out of a spin loop.
-        VarHandle.acquireFence();
-        if (watch != null) {
-            watch.onRead(heap, range(index, count), bytes(count));
-        }
-    }
-
-    /** Copies elements from a Java array into this PE's copy. */
-    public final void setLocal(long index, J local, int localOffset, int count) {
-        Memory.write(heap, range(index, count), local, start(local, localOffset, count), bytes(count));
-        if (watch != null) {
-            watch.onRead(local, start(local, localOffset, count), bytes(count));
-        }
-        VarHandle.releaseFence();
-    }
-
-    /**
-     * Sets every element of this PE's copy to the identity of an operator, such as 1 for {@link ReduceOp#PROD}.
-     *
-     * @throws IllegalArgumentException if the operator is not defined for one element of this type
-     */
-    public final void fillIdentity(ReduceOp op) {
-        fillBits(Operators.identity(Operators.check(op, type, 1), type, 0));
-    }
-
-    /**
-     * Combines a range of this PE's copy, in order, into the first element of this PE's copy of {@code result}. This is not
-     * atomic. Start with {@link #fillIdentity}, and combine the PEs' results with a {@link Team}'s {@code reduce}.
-     *
-     * @throws IllegalArgumentException if the operator is not defined for one element of this type
-     */
-    public final void reduceLocal(ReduceOp op, long index, long count, SymmetricArray<?, J> result) {
-        AtomicOp atomic = Operators.atomic(op, type);
-        int width = type.byteSize();
-        long from = range(index, count);
-        long to = start(result, 0, 1);
-        if (watch != null) {
-            watch.onRead(heap, from, bytes(count));
-        }
-        long bits = result.read(0, width);
-        for (long i = 0; i < count; i++) {
-            bits = atomic.combine(bits, Memory.load(heap, from + i * width, width), width);
-        }
-        Memory.store(heap, to, width, bits);
-    }
-
-    /**
-     * Returns this PE's copy as a segment. To compute on it, prefer the array's {@code local()}. Accessing the segment throws
-     * after finalize, but is not checked after the array is freed.
-     */
-    public final MemorySegment localSegment() {
-        return heap.asSlice(range(0, length), byteSize());
-    }
-
     /** Returns {@code pe}'s copy for plain loads and stores ({@code shmem_ptr}); empty unless it shares memory with this PE. */
     public final Optional<MemorySegment> segmentAt(int pe) {
         return segmentAt(context.team(), pe);
@@ -181,17 +117,6 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     /** Tells whether this array is still allocated and {@code pe} is in its team ({@code shmem_addr_accessible}). */
     public final boolean isAccessible(int pe) {
         return block.isLive() && pe >= 0 && pe < context.team().core.nPes();
-    }
-
-    /**
-     * Returns this PE's copy as an Agrona buffer. The buffer has a mapping of its own, which lasts until it is garbage
-     * collected, so that it cannot crash the JVM after finalize.
-     *
-     * @throws IllegalArgumentException if the array is 2 GiB or larger; take a slice
-     * @throws ShmemException if the JVM lacks the {@code --add-opens} flag that Agrona needs; the launcher passes it
-     */
-    public final AtomicBuffer asBuffer() {
-        return AgronaBuffers.of(block.shmem.core, range(0, length), byteSize());
     }
 
     /** Copies to {@code pe} from a Java array. On return the source may be reused; the data has arrived after the next quiet. */
@@ -511,9 +436,5 @@ public abstract sealed class SymmetricArray<A extends SymmetricArray<A, J>, J> e
     private long indexed(long[] indices, J values) {
         TransferChecks.checkIndices(indices, lengthOf(values), length);
         return range(0, length);
-    }
-
-    final long start(J local, int localOffset, long count) {
-        return bytes(Objects.checkFromIndexSize(localOffset, count, lengthOf(local)));
     }
 }
