@@ -68,6 +68,16 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
             return !decimal ? EQUALS : natural ? NATURAL : REVERSE;
         }
 
+        /** Returns a decoded key, unless damaged bytes have paired it with an order that cannot compare it. */
+        <K> K checked(K key) {
+            Class<?> compared = this == IGNORING_CASE ? String.class : BigDecimal.class;
+            if (this != EQUALS && !compared.isInstance(key)) {
+                throw new IllegalArgumentException("a set's or map's order is for keys of the type "
+                        + compared.getSimpleName() + ", but one is null or of another type");
+            }
+            return key;
+        }
+
         /** Returns null for keys that are compared by {@code equals}. */
         @SuppressWarnings("unchecked") // The sender's keys had this order.
         <K> @Nullable Comparator<K> comparator() {
@@ -132,7 +142,7 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
                 set -> set,
                 order -> new CollectionCodec<Set<E>, E>(name, elements, set -> set, list -> {
                     Set<E> set = order == KeyOrder.EQUALS ? new LinkedHashSet<>() : new TreeSet<>(order.comparator());
-                    set.addAll(list);
+                    list.forEach(key -> set.add(order.checked(key)));
                     checkDistinct(set.size(), list.size());
                     return set;
                 }));
@@ -146,7 +156,7 @@ final class CollectionCodec<C, E> implements BuiltinCodec<C> {
                 order -> new CollectionCodec<Map<K, V>, Map.Entry<K, V>>(name, entry, Map::entrySet, entries -> {
                     Map<K, V> map =
                             order == KeyOrder.EQUALS ? new LinkedHashMap<>() : new TreeMap<>(order.comparator());
-                    entries.forEach(sent -> map.put(sent.getKey(), sent.getValue()));
+                    entries.forEach(sent -> map.put(order.checked(sent.getKey()), sent.getValue()));
                     checkDistinct(map.size(), entries.size());
                     return map;
                 }));
