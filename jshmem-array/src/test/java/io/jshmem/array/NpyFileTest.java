@@ -34,6 +34,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class NpyFileTest {
     private static final ShmemConfig SMALL = ShmemConfig.defaults().withHeapSize(16 << 20);
     private static final String GOOD = "{'descr': '<i4', 'fortran_order': False, 'shape': (2, 3), }";
+    private static final List<String> PIECES = List.of(
+            ("{;};(;);[;];';\";,;:; ;\n;\u2028;\u0663;\ud83d\ude00;L;-;0;99;0,;2147483648;72057594037927936;9223372036854775807;"
+                            + "True;>;|;c16;[('a', '<i2')];'shape': (6,),;'descr': '<f8',")
+                    .split(";"));
     private static final Path THREAD_IO = Path.of("/proc/thread-self/io");
 
     @TempDir
@@ -134,22 +138,62 @@ class NpyFileTest {
 
     @Test
     void aHeaderWithRandomDamageLoadsOrIsRefused() throws Exception {
-        Random random = new Random(1);
+        int rounds = Integer.getInteger("fuzz.rounds", 400);
+        Random random = new Random(Long.getLong("fuzz.seed", 1));
+        Path file = write("damaged.npy", new byte[0]);
         Shmem.testThreads(1, SMALL, shmem -> {
             var array = DistributedIntArray.create(shmem, Distribution.of(2, 3));
             int refused = 0;
-            for (int i = 0; i < 500; i++) {
-                byte[] bytes = npy(1 + i % 3, GOOD, new byte[24]);
-                bytes[random.nextInt(bytes.length - 24)] =
-                        i % 2 == 0 ? (byte) random.nextInt() : (byte) GOOD.charAt(random.nextInt(GOOD.length()));
-                try {
-                    array.load(write("random" + i, bytes));
-                } catch (ShmemException expected) {
-                    refused++;
-                }
+            for (int round = 0; round < rounds; round++) {
+                // Some file systems flush a file that is emptied and written again.
+                Files.delete(file);
+                Files.write(file, damaged(random));
+                long startNs = System.nanoTime();
+                refused += isRefused(round, () -> array.load(file)) ? 1 : 0;
+                boolean _ = isRefused(
+                        round,
+                        () -> assertThat(Distribution.ofFile(file).bounds().size())
+                                .isLessThan(file.toFile().length()));
+                assertThat(System.nanoTime() - startNs).as("round " + round).isLessThan(10_000_000_000L);
             }
-            assertThat(refused).isGreaterThan(400);
+            assertThat(refused).isBetween(rounds / 2, rounds - 1);
         });
+    }
+
+    private static boolean isRefused(int round, Runnable call) {
+        try {
+            call.run();
+            return false;
+        } catch (ShmemException refusal) {
+            assertThat(refusal.getMessage())
+                    .as("round " + round)
+                    .doesNotContain("Exception", "\n")
+                    .hasSizeLessThan(1000);
+            return true;
+        } catch (RuntimeException | Error crash) {
+            throw new AssertionError("round " + round, crash);
+        }
+    }
+
+    /** Most damage is to the text, whose length then stays right, so that it reaches the parser. */
+    private static byte[] damaged(Random random) {
+        StringBuilder text = new StringBuilder(GOOD);
+        for (int edits = random.nextInt(5); edits > 0 && text.length() < 50_000; edits--) {
+            int from = random.nextInt(text.length() + 1);
+            int to = Math.min(text.length(), from + random.nextInt(12));
+            switch (random.nextInt(6)) {
+                case 0 -> text.delete(from, to);
+                case 1 -> text.insert(from, (char) random.nextInt(256));
+                case 2 -> text.insert(from, text.substring(from, to).repeat(1 << random.nextInt(17)));
+                case 3 -> text.replace(from, to, PIECES.get(random.nextInt(PIECES.size())));
+                default -> text.insert(from, PIECES.get(random.nextInt(PIECES.size())));
+            }
+        }
+        byte[] bytes = npy(1 + random.nextInt(3), text.toString(), new byte[24]);
+        if (random.nextInt(4) == 0) {
+            bytes[random.nextInt(random.nextBoolean() ? 12 : bytes.length)] = (byte) random.nextInt();
+        }
+        return random.nextInt(20) == 0 ? Arrays.copyOf(bytes, random.nextInt(bytes.length + 8)) : bytes;
     }
 
     @Test
