@@ -1,9 +1,11 @@
 package io.jshmem;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
-import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,13 +24,20 @@ final class CallersClassPath {
                         ? Stream.of(loader.getURLs())
                         : Stream.empty())
                 .flatMap(CallersClassPath::pathOf);
-        // A directory on the module path stands for the jars in it.
-        Stream<Path> modules = entries("jdk.module.path")
-                .flatMap(entry ->
-                        entry.toFile().isDirectory() ? Stream.of(entry, entry.resolve("*")) : Stream.of(entry));
+        Stream<Path> modules = entries("jdk.module.path").flatMap(CallersClassPath::modulesAt);
         return Stream.concat(loaded, Stream.concat(entries("java.class.path"), modules))
                 .distinct()
                 .toList();
+    }
+
+    /** A directory on the module path is a module itself, or holds modules as jars or as directories. */
+    static Stream<Path> modulesAt(Path entry) {
+        File[] exploded = entry.toFile().listFiles(child -> new File(child, "module-info.class").isFile());
+        return exploded == null
+                ? Stream.of(entry)
+                : Stream.concat(
+                        Stream.of(entry, entry.resolve("*")),
+                        Stream.of(exploded).map(File::toPath).sorted());
     }
 
     private static Stream<Path> entries(String property) {
@@ -42,11 +51,19 @@ final class CallersClassPath {
      * Boot 3.2, {@code jar:nested:app.jar/!lib/x.jar!/}.
      */
     private static Stream<Path> pathOf(URL url) {
-        String text = url.toString().replace(" ", "%20");
+        String text = url.toString();
         if (text.startsWith("jar:")) {
             text = text.substring("jar:".length()).replaceFirst("!/$", "");
         }
         text = text.replaceFirst("^nested:(.*)/!", "file:$1!/");
-        return text.startsWith("file:") ? Stream.of(Path.of(URI.create(text))) : Stream.empty();
+        if (!text.startsWith("file:")) {
+            return Stream.empty();
+        }
+        // A class loader also takes URLs that are no URIs: relative ones, and those with characters that are not
+        // escaped.
+        String escaped = text.replaceFirst("^file:(//[^/]*)?", "")
+                .replaceAll("%(?!\\p{XDigit}{2})", "%25")
+                .replace("+", "%2B");
+        return Stream.of(Path.of(URLDecoder.decode(escaped, UTF_8)).toAbsolutePath());
     }
 }
