@@ -42,7 +42,7 @@ public final class Shmem implements AutoCloseable {
     public record Version(int major, int minor) {}
 
     /**
-     * The transports that carry the traffic to one PE. Each is {@code shm}, {@code udp} or {@code tcp}.
+     * The transports that carry the traffic to one PE. Each is {@code shm}, {@code udp}, {@code tcp} or {@code fabric}.
      *
      * @param small the transport of operations that fit in one packet
      * @param bulk the transport of larger transfers, and of long runs of small operations

@@ -33,7 +33,7 @@ public final class ShmemConfig {
         return with("heap.size", Long.toString(bytes));
     }
 
-    /** Sets the transport: {@code auto}, {@code shm}, {@code net}, {@code tcp} or {@code udp}. */
+    /** Sets the transport: {@code auto}, {@code shm}, {@code net}, {@code tcp}, {@code udp} or {@code fabric}. */
     public ShmemConfig withTransport(String transport) {
         return with("transport", transport);
     }
