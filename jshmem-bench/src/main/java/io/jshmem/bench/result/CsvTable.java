@@ -36,7 +36,7 @@ public final class CsvTable {
     }
 
     private static String format(JsonNode cell) {
-        if (cell.isNumber()) {
+        if (cell.isNumber() && Double.isFinite(cell.doubleValue())) {
             return cell.decimalValue().toPlainString();
         }
         String text = cell.asText("");

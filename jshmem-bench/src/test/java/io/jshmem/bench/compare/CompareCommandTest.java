@@ -80,6 +80,15 @@ class CompareCommandTest {
     }
 
     @Test
+    void aRatioThatOverflowsIsStillWrittenAsCsv() throws IOException {
+        String tiny = run("tiny.json", 2, "shm", put("long", "latency", 8, 1e-320));
+        String usual = run("usual.json", 2, "shm", put("long", "latency", 8, 5));
+
+        assertThat(compare(tiny, usual, "--csv", path("out.csv"))).as(output).isZero();
+        assertThat(directory.resolve("out.csv")).content().contains(",Infinity,");
+    }
+
+    @Test
     void onlyEqualRoutineMethodAndSizeArePairedAndTheRestIsListed() throws IOException {
         String ours = run("a.json", 2, "shm", put("long", "latency", 524288, 10250), put("long", "bw", 1048576, 5));
         JsonNode result = json(ours, text("put.txt", Samples.OSU_PUT), "--label", "ours", "--label", "theirs");
