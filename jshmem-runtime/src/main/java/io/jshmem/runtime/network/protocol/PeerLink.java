@@ -102,11 +102,9 @@ final class PeerLink implements MessageDecoder.Handler {
         if (!sendQueue.flush()) {
             return false;
         }
-        if (wasRefused) {
-            // Only the peer can have made room.
-            probeTimer.onSignOfLife();
-        }
         if (wasRefused || bulk) {
+            // No ping passes a body, but only a peer that makes room keeps the stream taking bytes.
+            probeTimer.onSignOfLife();
             probeTimer.onActivity();
         }
         return true;

@@ -282,6 +282,24 @@ class ProtocolTest {
     }
 
     @Test
+    void norIsOneWhosePeerReadsFasterThanItIsSent() {
+        int size = 8 << 20;
+        MemorySimulation job = new MemorySimulation(2, size, 27, Integer.MAX_VALUE, false);
+        job.tcp.stopCutting();
+        job.pe(0).context.load(0, Long.BYTES, 1);
+        job.runUntil(job.pe(1).engine::isSettled);
+        job.stepNs = 200_000_000;
+        for (int put = 0; put < 6; put++) {
+            job.pe(0).context.put(0, job.pe(0).heap, 0, size, 1, false);
+        }
+        // A quiet would poll in every step, and so send faster than the peer reads.
+        job.afterStep = job.pe(0).job::check;
+        job.runUntil(job.pe(0).context::tryQuiet);
+
+        assertThat(job.elapsed()).isGreaterThan(Simulation.TIMEOUT);
+    }
+
+    @Test
     void aPesOwnPauseIsNotItsPeersSilence() {
         MemorySimulation job = new MemorySimulation(2, 64, 15, ROOMY, false);
         job.pe(1).stopped = true;
