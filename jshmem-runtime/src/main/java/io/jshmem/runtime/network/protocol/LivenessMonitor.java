@@ -72,7 +72,10 @@ final class LivenessMonitor {
             }
         } else if (link.probeTimer.isProbeDue(elapsedNs)) {
             link.stream.probeForLoss();
-            engine.ping(link, MessageHeader.LATE);
+            // Behind a slow transfer, pings would pile up until no other request has room.
+            if (link.sendQueue.isEmpty() || link.requests.isEmpty()) {
+                engine.ping(link, MessageHeader.LATE);
+            }
             ConnectionState state = link.stream.state();
             long limitNs = state == ConnectionState.BROKEN ? Math.min(BROKEN_NS, timeoutNs) : timeoutNs;
             if (link.probeTimer.silentNs() > limitNs / 2 && ParentProcess.isStopped()) {

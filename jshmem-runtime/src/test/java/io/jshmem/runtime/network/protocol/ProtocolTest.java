@@ -97,6 +97,19 @@ class ProtocolTest {
     }
 
     @Test
+    void aNonblockingGetBehindASlowPutReturnsWithoutWaiting() {
+        int size = 1 << 20;
+        MemorySimulation job = new MemorySimulation(2, size, 28, 1000, false);
+        job.stepNs = 1_000_000;
+        Member caller = job.pe(0);
+        caller.context.put(0, caller.heap, 0, size, 1, false);
+        job.runUntil(() -> job.tcp.sentBytes(0) > size * 3 / 4);
+        caller.context.get(0, new long[1], 0, Long.BYTES, 1, false);
+
+        assertThat(caller.idleRounds).isZero();
+    }
+
+    @Test
     void aPatchOfManyPlanesIsOneMessage() {
         MemorySimulation job = new MemorySimulation(2, 1 << 20, 24, ROOMY, false);
         ContextCore context = job.pe(0).context;
