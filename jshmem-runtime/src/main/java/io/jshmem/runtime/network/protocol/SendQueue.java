@@ -142,24 +142,33 @@ final class SendQueue {
     boolean flush() {
         int sent = 0;
         refused = false;
-        while (!refused && sent < BufferPool.MAX_SPAN && !isEmpty() && !needsBounceBuffer()) {
-            sent += bounceBuffer != null
-                    ? writeBounceBuffer(bounceBuffer)
-                    : bodies.isEmpty() ? writeBuffer() : writeBody(bodies.first());
+        while (!refused && sent < BufferPool.MAX_SPAN && !isEmpty()) {
+            if (bounceBuffer != null) {
+                sent += writeBounceBuffer(bounceBuffer);
+            } else if (bodies.isEmpty()) {
+                sent += writeBuffer(bufferedBytes());
+            } else if (canWrite(bodies.first())) {
+                sent += writeBody(bodies.first());
+            } else {
+                // The stream may have refused these bytes before, and then keeps room for them that other peers need.
+                sent += writeBuffer(bytesBefore(bodies.first()));
+                break;
+            }
         }
         return sent > 0;
     }
 
     /** The bounce buffers in use are being sent to peers, which always keep receiving, so one will become free. */
-    private boolean needsBounceBuffer() {
-        return bounceBuffer == null
-                && buffers.isExhausted(true)
-                && !bodies.isEmpty()
-                && !bodies.first().data.isRangeOf(buffers.heap);
+    private boolean canWrite(Body body) {
+        return !buffers.isExhausted(true) || body.data.isRangeOf(buffers.heap);
     }
 
-    private int writeBuffer() {
-        int taken = write(front(bufferedBytes()), buffers.empty, 0);
+    private int bytesBefore(Body body) {
+        return (int) (body.position - drained);
+    }
+
+    private int writeBuffer(int bytes) {
+        int taken = write(front(bytes), buffers.empty, 0);
         drain(taken);
         return taken;
     }
@@ -176,7 +185,7 @@ final class SendQueue {
 
     private int writeBody(Body body) {
         StridedCursor data = body.data;
-        int before = (int) (body.position - drained);
+        int before = bytesBefore(body);
         int taken = 0;
         if (data.isRangeOf(buffers.heap)) {
             ByteBuffer span = buffers.spanToWrite(data.position(), data.left());

@@ -227,6 +227,24 @@ class ProtocolTest {
         }
     }
 
+    /** On libfabric such bytes may have been granted a send slot, which the holders of the buffers need. */
+    @Test
+    void bytesAheadOfAnArrayThatWaitsForABufferAreSent() {
+        int last = BufferPool.MAX_BUFFERS + 1;
+        byte[] array = new byte[2 * SendQueue.INLINE_BYTES];
+        MemorySimulation job = new MemorySimulation(last + 1, array.length, 25, 1000, false);
+        ContextCore context = job.pe(0).context;
+        for (int pe = 1; pe < last; pe++) {
+            job.pe(pe).stopped = true;
+            context.put(0, array, 0, array.length, pe, false);
+        }
+        context.store(0, Long.BYTES, 7, last);
+        context.put(8, array, 0, array.length - 8, last, false);
+        job.runFor(Duration.ofMillis(20));
+
+        assertThat(job.pe(last).heap.get(JAVA_LONG, 0)).isEqualTo(7);
+    }
+
     @Test
     void aFloodOfStoresDoesNotStarveTheAnswersToItsTarget() {
         MemorySimulation job = new MemorySimulation(2, 1 << 16, 22, 1000, false);
