@@ -74,6 +74,8 @@ final class BufferPool {
     private final @Nullable ByteBuffer[] windows;
     private final int piece;
     private int inUse;
+    private long tickets;
+    private long grantedTickets;
     private long allocatedBytes = BYTES;
 
     BufferPool(MemorySegment heap, int mtu, int batchBytes) {
@@ -83,8 +85,9 @@ final class BufferPool {
         this.windows = new ByteBuffer[(int) (heap.byteSize() >> WINDOW_SHIFT) + 1];
     }
 
-    boolean isExhausted(boolean forBody) {
-        return inUse >= (forBody ? MAX_BUFFERS : MAX_BUFFERS - RESERVED_FOR_BODIES);
+    /** Tells whether the large buffers that are left, if any, are only for bodies. */
+    boolean isExhausted() {
+        return inUse >= MAX_BUFFERS - RESERVED_FOR_BODIES;
     }
 
     long bytes() {
@@ -94,6 +97,32 @@ final class BufferPool {
     Buffer borrow() {
         inUse++;
         return large.take();
+    }
+
+    /**
+     * Returns a ticket for one bounce buffer. Tickets are granted in order, or a link would wait for other links' whole
+     * transfers, and its peer would seem silent.
+     */
+    long queueForBounceBuffer() {
+        long ticket = tickets++;
+        grantNextTicket();
+        return ticket;
+    }
+
+    boolean isGranted(long ticket) {
+        return ticket < grantedTickets;
+    }
+
+    /** Returns the buffer of a ticket that was granted. */
+    Buffer borrowGranted() {
+        return large.take();
+    }
+
+    private void grantNextTicket() {
+        if (grantedTickets < tickets && inUse < MAX_BUFFERS) {
+            grantedTickets++;
+            inUse++;
+        }
     }
 
     Buffer borrowSmall() {
@@ -111,6 +140,7 @@ final class BufferPool {
         } else {
             inUse--;
             large.give(buffer);
+            grantNextTicket();
         }
     }
 

@@ -19,6 +19,8 @@ final class SendQueue {
     /** The most data that is copied in behind its header. */
     static final int INLINE_BYTES = 16 << 10;
 
+    private static final long NO_TICKET = -1;
+
     static final class Body extends IntrusiveQueue.Item<Body> {
         final StridedCursor data = new StridedCursor();
 
@@ -45,6 +47,9 @@ final class SendQueue {
 
     /** The bounce buffer, whose bytes are sent before all others. Null while there are none. */
     private @Nullable Buffer bounceBuffer;
+
+    /** Its place in the pool's queue, while the first body waits for a bounce buffer. */
+    private long ticket = NO_TICKET;
 
     private boolean refused;
 
@@ -90,7 +95,7 @@ final class SendQueue {
     }
 
     private int capacity() {
-        return !buffers.isExhausted(false) ? BufferPool.BYTES : buffer != null ? buffer.size() : BufferPool.SMALL_BYTES;
+        return !buffers.isExhausted() ? BufferPool.BYTES : buffer != null ? buffer.size() : BufferPool.SMALL_BYTES;
     }
 
     private boolean tryMakeRoom(int needed) {
@@ -160,7 +165,13 @@ final class SendQueue {
 
     /** The bounce buffers in use are being sent to peers, which always keep receiving, so one will become free. */
     private boolean canWrite(Body body) {
-        return !buffers.isExhausted(true) || body.data.isRangeOf(buffers.heap);
+        if (body.data.isRangeOf(buffers.heap)) {
+            return true;
+        }
+        if (ticket == NO_TICKET) {
+            ticket = buffers.queueForBounceBuffer();
+        }
+        return buffers.isGranted(ticket);
     }
 
     private int bytesBefore(Body body) {
@@ -193,7 +204,8 @@ final class SendQueue {
             drain(Math.min(before, taken));
             data.advance(Math.max(0, taken - before));
         } else {
-            Buffer bounce = buffers.borrow();
+            Buffer bounce = buffers.borrowGranted();
+            ticket = NO_TICKET;
             bounceBuffer = bounce;
             if (before > 0) {
                 Memory.copy(memory(), head, bounce.segment, 0, before);

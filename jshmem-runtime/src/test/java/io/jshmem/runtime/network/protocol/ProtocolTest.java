@@ -246,6 +246,23 @@ class ProtocolTest {
     }
 
     @Test
+    void aPeerThatWaitsForABufferBehindLongTransfersIsNotTakenForSilent() {
+        int last = BufferPool.MAX_BUFFERS + 1;
+        byte[] array = new byte[512 << 10];
+        MemorySimulation job = new MemorySimulation(last + 1, array.length, 26, 8 << 10, false);
+        job.tcp.stopCutting();
+        job.stepNs = 4_000_000;
+        ContextCore context = job.pe(0).context;
+        for (int pe = 1; pe < last; pe++) {
+            context.put(0, array, 0, array.length, pe, false);
+        }
+        context.put(0, array, 0, 2 * SendQueue.INLINE_BYTES, last, false);
+        context.quiet(last);
+
+        assertThat(job.elapsed()).isLessThan(Simulation.TIMEOUT);
+    }
+
+    @Test
     void aFloodOfStoresDoesNotStarveTheAnswersToItsTarget() {
         MemorySimulation job = new MemorySimulation(2, 1 << 16, 22, 1000, false);
         job.pe(0).heap.fill((byte) 5);
