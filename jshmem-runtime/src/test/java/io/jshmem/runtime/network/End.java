@@ -2,6 +2,7 @@ package io.jshmem.runtime.network;
 
 import io.jshmem.runtime.core.Backoff;
 import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.heap.AccumulateLock;
 import io.jshmem.runtime.host.SharedMemoryFileOwner;
 import io.jshmem.runtime.job.bootstrap.Bootstrap;
 import io.jshmem.runtime.job.bootstrap.ThreadBootstrap;
@@ -24,7 +25,7 @@ final class End implements AutoCloseable, Bootstrap.Listener {
 
     /** Takes settings written as {@code name=value}, with spaces between. */
     End(ThreadBootstrap meeting, int pe, long heapBytes, String settings) {
-        this.heap = Arena.ofAuto().allocate(heapBytes, 64);
+        this.heap = Arena.ofAuto().allocate(heapBytes + AccumulateLock.BYTES, 64);
         Settings loaded = Settings.load(Stream.of(settings.split(" "))
                 .collect(Collectors.toMap(one -> one.split("=")[0], one -> one.split("=")[1])));
         Bootstrap bootstrap = meeting.join(pe, this);

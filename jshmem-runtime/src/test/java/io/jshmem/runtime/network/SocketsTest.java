@@ -170,7 +170,7 @@ class SocketsTest {
             fromFirst.quiet();
             fromSecond.put(0, second.heap, 0, 4096, 2);
             fromSecond.quiet();
-            assertThat(third.heap.mismatch(first.heap)).isEqualTo(-1);
+            assertThat(third.heap.mismatch(first.heap)).isEqualTo(4096);
             assertThat(List.of(first.transport.route(1), third.transport.route(0), second.transport.route(2)))
                     .containsExactly(MemoryNetwork.BOTH, MemoryNetwork.BOTH, MemoryNetwork.UDP);
         }

@@ -78,7 +78,7 @@ final class IndexedOperation {
     }
 
     /** Applies the message once its data is here. Returns the bytes of the answer at the start of {@link #data}, or 0. */
-    int apply(MemorySegment heap, Accumulator accumulator) {
+    int apply(MemorySegment heap, long heapBytes, Accumulator accumulator) {
         MemorySegment.copy(
                 data, JAVA_INT_UNALIGNED, gathers ? SendQueue.INLINE_BYTES : (long) count * width, indices, 0, count);
         int lowest = 0;
@@ -87,7 +87,7 @@ final class IndexedOperation {
             lowest = Math.min(lowest, indices[i]);
             highest = Math.max(highest, indices[i]);
         }
-        require(lowest >= 0 && highest < (heap.byteSize() - offset) / width, "index", lowest < 0 ? lowest : highest);
+        require(lowest >= 0 && highest < (heapBytes - offset) / width, "index", lowest < 0 ? lowest : highest);
         if (gathers) {
             for (int i = 0; i < count; i++) {
                 Memory.store(

@@ -3,6 +3,7 @@ package io.jshmem.runtime.network.protocol;
 import static io.jshmem.runtime.network.protocol.MessageHeader.require;
 
 import io.jshmem.runtime.core.Accumulator;
+import io.jshmem.runtime.heap.AccumulateLock;
 import io.jshmem.spi.AtomicOp;
 import io.jshmem.spi.Memory;
 import java.lang.foreign.MemorySegment;
@@ -15,7 +16,10 @@ final class RemoteOperationHandler {
 
     private final BufferPool buffers;
     private final MemorySegment heap;
+
+    /** What a peer may address. A write to the lock behind that would make the next accumulate wait for ever. */
     private final long heapBytes;
+
     private final ReplyQueue replies;
     private final Accumulator accumulator;
     private final StridedCursor put = new StridedCursor();
@@ -34,7 +38,7 @@ final class RemoteOperationHandler {
     RemoteOperationHandler(BufferPool buffers, ReplyQueue replies, Accumulator accumulator) {
         this.buffers = buffers;
         this.heap = buffers.heap;
-        this.heapBytes = heap.byteSize();
+        this.heapBytes = heap.byteSize() - AccumulateLock.BYTES;
         this.replies = replies;
         this.accumulator = accumulator;
         this.accumulate = new AccumulatingCursor(accumulator);
@@ -125,7 +129,7 @@ final class RemoteOperationHandler {
 
     private void endIndexed(IndexedOperation whole) {
         indexed = null;
-        int answerBytes = whole.apply(heap, accumulator);
+        int answerBytes = whole.apply(heap, heapBytes, accumulator);
         if (answerBytes > 0) {
             replies.addData(whole).start(whole.data, 0, answerBytes);
         } else {

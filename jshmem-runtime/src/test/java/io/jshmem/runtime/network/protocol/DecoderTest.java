@@ -11,7 +11,6 @@ import io.jshmem.runtime.network.protocol.MessageHeader.Code;
 import io.jshmem.spi.AtomicOp;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.EnumSet;
 import java.util.Random;
 import java.util.Set;
@@ -21,7 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Whatever bytes arrive, a message is applied inside the heap, or rejected with nothing changed. */
+/** Whatever bytes arrive, a message is applied inside the heap and outside its lock, or rejected with nothing changed. */
 class DecoderTest {
     private static final int HEAP = 512;
     private static final int GUARD = 64;
@@ -29,8 +28,8 @@ class DecoderTest {
         Long.MIN_VALUE, -8, -1, 0, 1, 2, 4, 8, HEAP - 8, HEAP - 1, HEAP, 1L << 32, 1L << 61, Long.MAX_VALUE
     };
 
-    private final MemorySegment memory = Arena.ofAuto().allocate(GUARD + HEAP + GUARD, 64);
-    private final MemorySegment heap = memory.asSlice(GUARD, HEAP);
+    private final MemorySegment memory = Arena.ofAuto().allocate(GUARD + HEAP + AccumulateLock.BYTES + GUARD, 64);
+    private final MemorySegment heap = memory.asSlice(GUARD, HEAP + AccumulateLock.BYTES);
     private final BufferPool buffers = new BufferPool(heap, 1500, 30 << 10);
     private final Buffer buffer = new Buffer(BufferPool.BYTES);
     private final MessageHeader message = new MessageHeader(buffer.bytes);
@@ -42,14 +41,12 @@ class DecoderTest {
         Set<Code> applied = EnumSet.noneOf(Code.class);
         for (int i = 0; i < 20_000; i++) {
             fill(random);
-            // An earlier put may have written to the lock.
-            heap.set(ValueLayout.JAVA_LONG, HEAP - AccumulateLock.BYTES, 0);
             before.copyFrom(memory);
             try {
                 message.read(0, HEAP);
                 apply(random);
                 applied.add(message.code());
-                before.asSlice(GUARD, HEAP).copyFrom(heap);
+                before.asSlice(GUARD, HEAP).copyFrom(heap.asSlice(0, HEAP));
             } catch (MalformedMessageException rejected) {
                 assertThat(rejected).hasMessageStartingWith("bad ");
             }

@@ -16,8 +16,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Which rail of a multi-rail transport carries what, and what happens when one does not get through. */
 class FallbackTest {
     private static final int LARGE = 100_000;
+    private static final long HEAP = Model.heapBytes(3, 128 << 10);
 
-    private final MemorySimulation job = new MemorySimulation(3, Model.heapBytes(3, 128 << 10), 1, 1 << 16, true);
+    private final MemorySimulation job = new MemorySimulation(3, HEAP, 1, 1 << 16, true);
 
     @Test
     void smallOperationsTakeUdpAndLargeOnesAndLongRunsTakeTcp() {
@@ -83,7 +84,8 @@ class FallbackTest {
         Member member = job.pe(0);
         member.context.store(0, Long.BYTES, 1, 1);
         job.runFor(Duration.ofSeconds(8));
-        member.context.put(0, member.heap.fill((byte) 1), 0, member.heap.byteSize(), 1, false);
+        member.heap.asSlice(0, HEAP).fill((byte) 1);
+        member.context.put(0, member.heap, 0, HEAP, 1, false);
         member.context.store(0, Long.BYTES, 2, 1);
         job.tcp.set(ConnectionState.OPEN);
         member.context.quiet();

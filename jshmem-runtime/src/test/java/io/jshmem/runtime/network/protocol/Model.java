@@ -52,7 +52,7 @@ public final class Model {
         this.context = context;
         this.heap = heap;
         this.target = target;
-        this.size = (int) ((heap.byteSize() - AccumulateLock.BYTES) / (2L * nPes));
+        this.size = (int) ((heap.byteSize() - AccumulateLock.BYTES) / (2L * nPes)) & -Long.BYTES;
         this.base = (long) myPe * size;
         this.ownBase = ((long) nPes + target) * size;
         this.expected = MemorySegment.ofArray(new long[size / Long.BYTES]);
@@ -60,9 +60,9 @@ public final class Model {
         this.noise = MemorySegment.ofArray(random.longs(size / 4).toArray());
     }
 
-    /** Returns the heap that a PE needs for transfers of up to {@code largest} bytes. */
+    /** Returns the heap that a PE needs for transfers of up to {@code largest} bytes, without the lock. */
     public static long heapBytes(int nPes, int largest) {
-        return 2L * nPes * largest + AccumulateLock.BYTES;
+        return 2L * nPes * largest;
     }
 
     /** Makes one call. */

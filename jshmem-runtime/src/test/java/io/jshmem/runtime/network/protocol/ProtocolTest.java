@@ -85,7 +85,7 @@ class ProtocolTest {
         Member caller = job.pe(0);
         MemorySegment other = job.pe(1).heap;
         caller.heap.asSlice(0, size).fill((byte) 1);
-        other.asSlice(size).fill((byte) 2);
+        other.asSlice(size, size).fill((byte) 2);
 
         caller.context.put(0, caller.heap, 0, size, 1, false);
         caller.context.get(size, caller.heap, size, size, 1, false);
@@ -198,7 +198,7 @@ class ProtocolTest {
         MemorySimulation job = new MemorySimulation(last + 1, bytes, 21, 1000, false);
         Simulation.Member busy = job.pe(0);
         Simulation.Member other = job.pe(last);
-        busy.heap.fill((byte) 5);
+        busy.heap.asSlice(0, bytes).fill((byte) 5);
         for (int pe = 1; pe < last; pe++) {
             job.pe(pe).stopped = true;
             busy.context.put(0, busy.heap, 0, bytes, pe, false);
@@ -326,7 +326,7 @@ class ProtocolTest {
         job.pe(0).context.put(0, job.pe(0).heap.fill((byte) 5), 0, 1 << 20, 1);
         job.pe(0).context.quiet();
         assertThat(job.elapsed()).isGreaterThan(Simulation.TIMEOUT.multipliedBy(2));
-        assertThat(job.pe(1).heap.mismatch(job.pe(0).heap)).isEqualTo(-1);
+        assertThat(job.pe(1).heap.mismatch(job.pe(0).heap)).isEqualTo(1 << 20);
     }
 
     @Test

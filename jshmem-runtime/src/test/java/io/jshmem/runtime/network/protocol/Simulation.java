@@ -1,6 +1,7 @@
 package io.jshmem.runtime.network.protocol;
 
 import io.jshmem.runtime.core.JobState;
+import io.jshmem.runtime.heap.AccumulateLock;
 import io.jshmem.runtime.network.stream.EndpointAddress;
 import io.jshmem.runtime.network.stream.StreamTransport;
 import io.jshmem.spi.ContextCore;
@@ -42,7 +43,7 @@ public class Simulation {
 
         private Member(int pe, List<EndpointAddress> addresses, long heapBytes, StreamTransport transport) {
             this.pe = pe;
-            this.heap = Arena.ofAuto().allocate(heapBytes, 64);
+            this.heap = Arena.ofAuto().allocate(heapBytes + AccumulateLock.BYTES, 64);
             this.engine = new ProtocolEngine(pe, addresses, heap, transport, job, TIMEOUT, 1, this);
             this.context = engine.createContext(this);
             try {
