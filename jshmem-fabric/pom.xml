@@ -38,6 +38,7 @@
               </compileSourceRoots>
               <testIncludes>
                 <include>io/jshmem/fabric/**/*.java</include>
+                <include>**/DamagedTraffic.java</include>
                 <include>**/Model.java</include>
                 <include>**/Simulation.java</include>
               </testIncludes>

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.fabric.FakeProvider.FakeEndpoint;
 import io.jshmem.fabric.FakeProvider.Fault;
+import io.jshmem.runtime.network.protocol.DamagedTraffic;
 import io.jshmem.runtime.network.protocol.Model;
 import io.jshmem.runtime.network.protocol.Simulation;
 import io.jshmem.runtime.network.stream.EndpointAddress;
@@ -193,6 +194,19 @@ class FabricTransportTest {
         job.runUntil(() -> !job.pe(0).job.isRunning());
 
         assertThatThrownBy(job.pe(0).job::check).hasMessageContaining("rejected a message from PE 1");
+    }
+
+    @Test
+    void damagedMessagesGiveTheTransportsOwnErrors() {
+        DamagedTraffic.check(
+                (seed, damage) -> {
+                    Simulation job = job(2, DamagedTraffic.HEAP, seed);
+                    endpoints.forEach(endpoint -> endpoint.damage = damage);
+                    return job;
+                },
+                "rejected a message from PE",
+                "has had no answer from PE",
+                "came twice, or outside the window");
     }
 
     /** Returns a first message whose data is no valid operation. */

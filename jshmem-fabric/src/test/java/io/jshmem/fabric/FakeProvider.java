@@ -12,6 +12,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,9 @@ final class FakeProvider {
 
     final class FakeEndpoint implements MessageEndpoint {
         Fault fault = Fault.NONE;
+
+        /** Changes the messages that arrive here. */
+        UnaryOperator<byte[]> damage = UnaryOperator.identity();
 
         /** The most messages that have waited for a receive at once. */
         int mostUnexpected;
@@ -166,8 +170,11 @@ final class FakeProvider {
         }
 
         private void match(Message message, int slot) {
-            int bytes = message.bytes.capacity();
-            pool.put(SlotPool.offset(slot), message.bytes, 0, Math.min(bytes, SlotPool.SLOT_BYTES));
+            byte[] sent = new byte[message.bytes.capacity()];
+            message.bytes.get(0, sent);
+            byte[] arriving = damage.apply(sent);
+            int bytes = arriving.length;
+            pool.put(SlotPool.offset(slot), arriving, 0, Math.min(bytes, SlotPool.SLOT_BYTES));
             if (bytes > SlotPool.SLOT_BYTES) {
                 finish(slot, handler -> handler.onFailure(slot, "truncated"));
             } else if (message.from.fault == Fault.FAIL_RECEIVE) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Streams in memory, for one thread. A seed decides where they cut the bytes, when they are full and when they deliver. */
@@ -25,6 +26,7 @@ public final class MemoryNetwork {
     private ConnectionState state = ConnectionState.OPEN;
     private boolean cutting = true;
     private Runnable onWrite = () -> {};
+    private UnaryOperator<byte[]> damage = UnaryOperator.identity();
 
     /** Creates a network whose streams hold {@code capacity} bytes each, and say that they take {@code route}. */
     public MemoryNetwork(int nPes, long seed, int capacity, Route route) {
@@ -51,6 +53,11 @@ public final class MemoryNetwork {
     /** Runs this inside each later write. */
     public void onWrite(Runnable action) {
         onWrite = action;
+    }
+
+    /** Passes the bytes of each later write through this. */
+    public void damageWith(UnaryOperator<byte[]> damage) {
+        this.damage = damage;
     }
 
     /** Tells whether a thread that slept on this PE's sockets would wake. */
@@ -170,8 +177,9 @@ public final class MemoryNetwork {
                 int ofHead = Math.min(piece.length, head.remaining());
                 head.get(piece, 0, ofHead);
                 body.get(piece, ofHead, piece.length - ofHead);
-                other.pieces.add(ByteBuffer.wrap(piece));
-                other.held += piece.length;
+                byte[] arriving = damage.apply(piece);
+                other.pieces.add(ByteBuffer.wrap(arriving));
+                other.held += arriving.length;
                 owner.sent += piece.length;
                 owner.writes++;
             }
