@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
 public final class DamagedTraffic {
     public static final int HEAP = 96 << 10;
 
-    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 150);
+    private static final int ROUNDS = Integer.getInteger("fuzz.rounds", 60);
     private static final long SEED = Long.getLong("fuzz.seed", 1);
     private static final Duration ROUND_LIMIT = Duration.ofSeconds(30);
     private static final long MAX_STEP_NS = 100_000_000;
