@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -168,6 +169,43 @@ class AggregateTest {
                 items.drain();
             }
         });
+    }
+
+    @Test
+    @Timeout(60)
+    void aHandlerWaitsForWhatItHasPushedToAnotherAggregator() {
+        int count = 40;
+        Semaphore away = new Semaphore(0);
+        Semaphore looked = new Semaphore(0);
+        AtomicLong asked = new AtomicLong();
+        AtomicLong askedMeanwhile = new AtomicLong();
+        AtomicLong answered = new AtomicLong();
+        Shmem.runThreads(2, shmem -> {
+            byte[] answer = new byte[1 << 20];
+            var twin = shmem.world().split(0, 0);
+            try (var answers = Aggregator.create(twin, Codec.BYTE_ARRAY, (_, _) -> answered.incrementAndGet());
+                    var questions = LongAggregator.create(shmem.world(), (_, _) -> {
+                        asked.incrementAndGet();
+                        answers.push(answer, 1);
+                    })) {
+                if (shmem.myPe() == 0) {
+                    away.acquire();
+                    for (int i = 0; i < count; i++) {
+                        questions.push(i, 0);
+                    }
+                    questions.progress();
+                    askedMeanwhile.set(asked.get());
+                    looked.release();
+                } else {
+                    away.release();
+                    looked.acquire();
+                }
+                questions.drain();
+                answers.drain();
+            }
+        });
+        assertThat(askedMeanwhile).hasValueBetween(1, count - 1);
+        assertThat(answered).hasValue(count);
     }
 
     /** Returns a count once it is above 0 and has stopped growing. */

@@ -16,6 +16,7 @@ import io.jshmem.spi.TeamCore;
 import io.jshmem.spi.Waiter;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -336,9 +337,17 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
             if (batch.kind != ItemBatch.Kind.RELAYED) {
                 do {
                     handle(batch);
-                } while (batch.cursor == batch.runEnd && batch.cursor < batch.length && !batches.paused && !discarded);
+                } while (batch.cursor == batch.runEnd
+                        && batch.cursor < batch.length
+                        && !batches.isPaused()
+                        && !discarded);
             }
         }
+    }
+
+    @Override
+    public void onBacklog(LongSupplier bytes) {
+        batches.pauseIfOverLimit(bytes);
     }
 
     int worldPe(int pe) {
@@ -415,7 +424,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     private void handleWords(ItemBatch batch, WordHandler handler) {
         cursor.position = batch.cursor;
-        cursor.end = batches.paused || discarded ? 0 : batch.runEnd;
+        cursor.end = batches.isPaused() || discarded ? 0 : batch.runEnd;
         try {
             handler.handle(batch.words, cursor);
         } finally {
@@ -425,7 +434,7 @@ public final class AggregatorEngine implements AggregatorCore, ProgressEngine.Se
 
     private void handleBytes(ItemBatch batch, ByteHandler handler) {
         boolean replies = batch.kind == ItemBatch.Kind.REPLIES;
-        while (batch.cursor < batch.runEnd && (replies || !batches.paused) && !discarded) {
+        while (batch.cursor < batch.runEnd && (replies || !batches.isPaused()) && !discarded) {
             long header = batch.words[batch.cursor];
             int length = (int) header;
             byte[] bytes = length <= item.length ? item : new byte[length];

@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One aggregator's batches: those that fill, those on their way, and those that wait for the handler. The message engine's lock guards it. */
@@ -37,6 +38,7 @@ final class BatchQueues implements ChannelConsumer {
     final int batchWords;
     private final long maxUnsentBytes;
     private final Consumer<ItemBatch> whenSent = this::onSent;
+    private final LongSupplier backlog = this::backlog;
 
     /** By kind, and then by next hop. */
     private final @Nullable ItemBatch[] filling;
@@ -57,12 +59,12 @@ final class BatchQueues implements ChannelConsumer {
     /** Arrivals wait for the handler up to this limit, so that a PE in another kind of wait holds up nobody. */
     private final BufferLimit incoming;
 
-    /** A handler's push cannot wait. Instead no further handler runs while more than this limit has yet to leave. */
+    /** A handler's push cannot wait. Instead the handler pauses while more than this has yet to leave the aggregator that it pushed to. */
     private final BufferLimit outgoing;
 
     private long waitingBytes;
-    private long ownReplyBytes;
     private int epoch;
+    private final AtomicLong ownReplyBytes = new AtomicLong();
     private final AtomicLong unsentBytes = new AtomicLong();
 
     /** The bytes of all batches so far for this PE itself, and of those that have been handled. */
@@ -75,8 +77,8 @@ final class BatchQueues implements ChannelConsumer {
 
     boolean hasBegun;
 
-    /** Whether the handler is to take no further item but replies. It is read without the lock, between two items. */
-    boolean paused;
+    /** The backlog that has paused the handler. The handler's thread uses it without the lock; a pause that is lost comes again. */
+    private @Nullable LongSupplier pausedBy;
 
     BatchQueues(
             MessageEngine engine,
@@ -190,14 +192,29 @@ final class BatchQueues implements ChannelConsumer {
         return received.size() + replies.size();
     }
 
+    /** Tells whether the handler is to take no further item but replies. */
+    boolean isPaused() {
+        return pausedBy != null;
+    }
+
+    /** Takes a backlog that the handler has added to. Of several the largest counts, so that none can keep growing. */
+    void pauseIfOverLimit(LongSupplier backlogBytes) {
+        LongSupplier earlier = pausedBy;
+        if (backlogBytes.getAsLong() > Math.max(outgoing.bytes(), earlier == null ? 0 : earlier.getAsLong())) {
+            pausedBy = backlogBytes;
+            cursor.end = 0;
+        }
+    }
+
     /** Returns the batch that is to be handled next; it stays in its queue until {@link #finish}. */
     @Nullable
     ItemBatch first() {
-        if (paused && outgoing.admits(0, backlog(), 0)) {
+        LongSupplier cause = pausedBy;
+        if (cause != null && outgoing.admits(0, cause.getAsLong(), 0)) {
             outgoing.onResumed(0);
-            paused = false;
+            pausedBy = null;
         }
-        return !replies.isEmpty() || paused ? replies.peekFirst() : received.peekFirst();
+        return !replies.isEmpty() || isPaused() ? replies.peekFirst() : received.peekFirst();
     }
 
     void finish(ItemBatch batch) {
@@ -206,7 +223,7 @@ final class BatchQueues implements ChannelConsumer {
         waitingBytes -= batch.bytes();
         if (batch.own) {
             ownBytesHandled.addAndGet(batch.bytes());
-            ownReplyBytes -= batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0;
+            ownReplyBytes.addAndGet(batch.kind == ItemBatch.Kind.REPLIES ? -batch.bytes() : 0);
         }
         recycle(batch);
     }
@@ -268,9 +285,9 @@ final class BatchQueues implements ChannelConsumer {
         return batch != null && batch.length + words <= batch.words.length ? batch : renew(index, words);
     }
 
-    /** Returns what handlers have made, and nobody has taken yet. */
+    /** Returns what handlers have made, and nobody has taken yet. Any thread may ask. */
     private long backlog() {
-        return unsentBytes.get() + ownReplyBytes;
+        return unsentBytes.get() + ownReplyBytes.get();
     }
 
     private ArrayDeque<ItemBatch> queueOf(ItemBatch batch) {
@@ -323,17 +340,14 @@ final class BatchQueues implements ChannelConsumer {
             batch.own = true;
             ownBytes.addAndGet(batch.bytes());
             waitingBytes += batch.bytes();
-            ownReplyBytes += batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0;
+            ownReplyBytes.addAndGet(batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0);
             enqueue(batch, next);
         } else {
             unsentBytes.addAndGet(batch.bytes());
             engine.start(batch.of(
                     channel, next, tag(kind), MessageType.RAW, batch.memory, (long) batch.length * Long.BYTES));
         }
-        if (backlog() > outgoing.bytes() && waiter.isInHandler()) {
-            paused = true;
-            cursor.end = 0;
-        }
+        waiter.onBacklog(backlog);
     }
 
     /** A long line of such batches would fill the memory with nothing, so there each takes only what it holds. */

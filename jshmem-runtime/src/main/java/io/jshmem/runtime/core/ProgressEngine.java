@@ -6,6 +6,7 @@ import io.jshmem.spi.CallKind;
 import io.jshmem.spi.Waiter;
 import java.util.Arrays;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,8 @@ public final class ProgressEngine implements Waiter {
         boolean hasWork(boolean pushing);
         /** Tells whether there was any work. A caller that is {@code pushing} will soon add to what has gathered. */
         boolean advance(boolean pushing);
+        /** Runs within {@link #advance}, when that has added to a backlog of so many bytes, which may be another server's. */
+        void onBacklog(LongSupplier bytes);
     }
 
     /** A wait that is still spinning looks at the messages in one round of so many, so that it ends without delay. */
@@ -45,6 +48,9 @@ public final class ProgressEngine implements Waiter {
     private volatile Server[] servers = {};
     private volatile boolean stopped;
     private volatile Thread lastServing = Thread.currentThread();
+
+    /** The server that holds {@link #handling}. */
+    private @Nullable Server serving;
 
     /** Hints, so threads may race on them. */
     private int spins;
@@ -146,9 +152,18 @@ public final class ProgressEngine implements Waiter {
         }
         try {
             probes.endWaitForPes();
+            serving = server;
             return server.advance(pushing);
         } finally {
+            serving = null;
             handling.unlock();
+        }
+    }
+
+    /** Notes that the calling thread has added to a backlog. A handler cannot wait for that to shrink, so its server is told. */
+    public void onBacklog(LongSupplier bytes) {
+        if (isInHandler() && serving != null) {
+            serving.onBacklog(bytes);
         }
     }
 
