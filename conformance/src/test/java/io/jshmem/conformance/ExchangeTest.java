@@ -14,8 +14,10 @@ import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -112,6 +114,27 @@ class ExchangeTest {
                         .join();
                 receive.await();
                 assertThat(buffer.toArray(ValueLayout.JAVA_BYTE)).containsExactly(7);
+            }
+        });
+    }
+
+    /** Messages of this size leave at once, and each waits in the ring for a moment, in case its receive is about to come. */
+    @Test
+    @Timeout(60)
+    void destroyReportsMessagesThatAreStillInTheRing() {
+        Semaphore sent = new Semaphore(0);
+        Shmem.runThreads(2, SMALL, shmem -> {
+            Messenger messenger = Messenger.create(shmem);
+            if (shmem.myPe() == 0) {
+                for (int i = 0; i < 8; i++) {
+                    messenger.send(Payload.of(new byte[32 << 10]), 0, 1);
+                }
+                sent.release();
+                messenger.destroy();
+            } else {
+                sent.acquire();
+                Thread.sleep(20);
+                assertThatThrownBy(messenger::destroy).hasMessageContainingAll("never received", "nor 7 more");
             }
         });
     }

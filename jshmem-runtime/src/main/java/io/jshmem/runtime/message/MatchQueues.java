@@ -111,9 +111,9 @@ final class MatchQueues {
         }
     }
 
-    /** Tells whether anything here waits for such a message. */
-    boolean expects(long channel, int pe, int tag) {
-        return consumer(channel) != null || oldestReceive(channel, pe, tag) != null;
+    /** Tells whether nothing here waits for such a message yet, but a receive may still be posted. */
+    boolean isEarly(long channel, int pe, int tag) {
+        return !droppingExcess && consumer(channel) == null && oldestReceive(channel, pe, tag) == null;
     }
 
     /**

@@ -217,7 +217,7 @@ final class ReceiveEngine {
         long channel = header[MessageAreaLayout.CHANNEL];
         int tag = tag();
         sender.refused = !matching.hasRoom(channel, pe, tag, bytes);
-        if (sender.refused || hold(sender, bytes < MIN_GRACE_BYTES || matching.expects(channel, pe, tag), bytes)) {
+        if (sender.refused || hold(sender, bytes < MIN_GRACE_BYTES || !matching.isEarly(channel, pe, tag), bytes)) {
             return null;
         }
         MessageType content = types.of((int) header[MessageAreaLayout.TAG_AND_CONTENT]);
