@@ -3,6 +3,7 @@ package io.jshmem.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import io.jshmem.Shmem;
 import io.jshmem.ShmemConfig;
 import io.jshmem.exchange.Message;
@@ -11,6 +12,7 @@ import io.jshmem.exchange.Payload;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -136,6 +138,32 @@ class ExchangeTest {
                 Thread.sleep(20);
                 assertThatThrownBy(messenger::destroy).hasMessageContainingAll("never received", "nor 7 more");
             }
+        });
+    }
+
+    /** It may be larger than the receiver's Java heap. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    @Timeout(60)
+    void aMessageThatDoesNotFitItsBufferIsNotStored(int sender) {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Payload large = Payload.of(new byte[16 << 20]);
+        Shmem.runThreads(2, SMALL, shmem -> {
+            Messenger messenger = Messenger.create(shmem);
+            var receive = messenger.startReceive(Payload.of(new byte[1]), 0, sender);
+            long before = threads.getCurrentThreadAllocatedBytes();
+            shmem.barrierAll();
+            if (shmem.myPe() == sender) {
+                messenger.send(large, 0, 0);
+                messenger.send(Payload.of(new byte[] {7}), 0, 0);
+            }
+            if (shmem.myPe() == 0) {
+                assertThat(messenger.receive(0, sender).payload().bytes()).containsExactly(7);
+                long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+                assertThat(allocated).isLessThan(large.byteSize());
+                assertThatThrownBy(receive::await).hasMessageContaining("does not fit");
+            }
+            messenger.destroy();
         });
     }
 

@@ -58,6 +58,8 @@ final class IncomingMessage {
         receive = taker;
         count();
         wanted = taker.capacity != MessageDescriptor.NO_BUFFER && fits(taker) ? taker.buffer : null;
+        // One that has memory keeps it, since a get may be writing there.
+        dropped = taker.capacity != MessageDescriptor.NO_BUFFER && wanted == null && data == null;
         deliver();
     }
 

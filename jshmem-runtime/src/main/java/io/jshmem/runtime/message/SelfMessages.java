@@ -69,7 +69,7 @@ final class SelfMessages {
         }
         IncomingMessage arrival = matching.newArrival().start(send.pe, send.tag, send.content, send.bytes);
         matching.arrive(send.channel, arrival);
-        if (!arrival.isDropped() && !fill(arrival, send.data)) {
+        if (!fill(arrival, send.data)) {
             deferred.add(new DeferredCopy(
                     arrival, send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes))));
         }
@@ -81,7 +81,9 @@ final class SelfMessages {
         if (!arrival.isAccessible()) {
             return false;
         }
-        Memory.copy(data, 0, arrival.memory(), 0, arrival.bytes);
+        if (!arrival.isDropped()) {
+            Memory.copy(data, 0, arrival.memory(), 0, arrival.bytes);
+        }
         arrival.advance(arrival.bytes);
         return true;
     }
