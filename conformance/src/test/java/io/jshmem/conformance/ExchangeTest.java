@@ -167,6 +167,25 @@ class ExchangeTest {
         });
     }
 
+    /** The first message is held back until another thread receives it, and that thread then meets the exchange's. */
+    @Test
+    @Timeout(60)
+    void anExchangeWaitsForItsOwnMessageToAConfinedRoom() {
+        Shmem.runThreads(1, SMALL, shmem -> {
+            try (Arena arena = Arena.ofConfined();
+                    Messenger messenger = Messenger.create(shmem)) {
+                Payload large = Payload.of(new byte[33 << 20]);
+                messenger.startSend(large, 0, 0);
+                var exchange =
+                        messenger.startExchange(List.of(new Message(0, Payload.of(new int[] {7}))), arena.allocate(8));
+                CompletableFuture.runAsync(() -> messenger.receive(large, 0, 0)).join();
+                List<Message> got = exchange.await();
+                assertThat(got).hasSize(1);
+                assertThat(got.getFirst().payload().ints()).containsExactly(7);
+            }
+        });
+    }
+
     /** Were a receive to pass the other PE's messages one by one, this would take ten billion steps. */
     @Test
     void aReceiveByPeDoesNotSearchAmongOtherPesMessages() {

@@ -10,8 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages from a PE to itself. The message engine's lock guards it. */
 final class SelfMessages {
-    /** A message for a buffer that only another thread may touch. */
-    private record DeferredCopy(IncomingMessage arrival, MemorySegment data) {}
+    /** A message for a buffer that only another thread may touch, and its send if that is complete only on delivery. */
+    private record DeferredCopy(
+            IncomingMessage arrival,
+            MemorySegment data,
+            @Nullable SendOperation send) {
+        boolean tryFinish() {
+            boolean filled = fill(arrival, data);
+            if (filled && send != null) {
+                send.sent();
+            }
+            return filled;
+        }
+    }
 
     private final MatchQueues matching;
     private final ArrayDeque<SendOperation> waiting = new ArrayDeque<>();
@@ -28,7 +39,7 @@ final class SelfMessages {
 
     /** Delivers what has room, and tells whether that was anything. */
     boolean advance() {
-        boolean worked = !deferred.isEmpty() && deferred.removeIf(copy -> fill(copy.arrival, copy.data));
+        boolean worked = !deferred.isEmpty() && deferred.removeIf(DeferredCopy::tryFinish);
         for (SendOperation send;
                 (send = waiting.peekFirst()) != null && (send.isComplete() || deliver(send));
                 worked = true) {
@@ -70,8 +81,11 @@ final class SelfMessages {
         IncomingMessage arrival = matching.newArrival().start(send.pe, send.tag, send.content, send.bytes);
         matching.arrive(send.channel, arrival);
         if (!fill(arrival, send.data)) {
-            deferred.add(new DeferredCopy(
-                    arrival, send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes))));
+            MemorySegment copy = send.content.allocate(send.bytes).copyFrom(send.data.asSlice(0, send.bytes));
+            deferred.add(new DeferredCopy(arrival, copy, send.synchronous ? send : null));
+            if (send.synchronous) {
+                return true;
+            }
         }
         send.sent();
         return true;
