@@ -70,8 +70,15 @@ record PeHostInfo(
      * Decodes what PE {@code pe} has sent to the PE on {@code ownHost}. The build and the host must come first in every release,
      * because the rest can be decoded only if the builds are equal.
      */
-    static PeHostInfo decode(byte[] bytes, int pe, String ownHost) throws IOException {
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+    static PeHostInfo decode(byte[] bytes, int pe, String ownHost) {
+        try {
+            return read(new DataInputStream(new ByteArrayInputStream(bytes)), pe, ownHost);
+        } catch (IOException | NumberFormatException e) {
+            throw new ShmemException("PE " + pe + " sent start-up data that cannot be read" + BuildId.MISMATCH_FIX, e);
+        }
+    }
+
+    private static PeHostInfo read(DataInputStream in, int pe, String ownHost) throws IOException {
         String build = in.readUTF();
         String host = in.readUTF();
         if (!build.equals(BuildId.CURRENT)) {

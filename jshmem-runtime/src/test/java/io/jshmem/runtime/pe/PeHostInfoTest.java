@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.jshmem.Shmem;
 import io.jshmem.ShmemException;
+import io.jshmem.runtime.host.CpuTopology;
+import io.jshmem.runtime.host.MemoryLimit;
+import io.jshmem.runtime.host.ProcessLimits;
+import io.jshmem.runtime.job.control.ByteDamage;
 import io.jshmem.runtime.settings.BuildId;
 import io.jshmem.runtime.settings.Settings;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +31,26 @@ class PeHostInfoTest {
         PeHostInfo info = PeHostInfo.ofThisPe("alpha", Settings.load(Map.of()));
 
         assertThat(PeHostInfo.decode(info.encode(), 1, "beta")).isEqualTo(info);
+    }
+
+    @Test
+    void damagedDataGivesOnlyItsOwnErrors() throws IOException {
+        PeHostInfo info = new PeHostInfo(
+                "alpha",
+                "check=false",
+                1,
+                2,
+                new ProcessLimits(3, 4, 5),
+                new CpuTopology("kernel", BigInteger.valueOf(0xfff0), 6, "cpus"),
+                new MemoryLimit("memory", 7));
+
+        ByteDamage.feed(info.encode(), bytes -> {
+            try {
+                PeHostInfo.decode(bytes, 1, "beta");
+            } catch (ShmemException refusal) {
+                assertThat(refusal).hasMessageContainingAll("PE 1", "install the same build");
+            }
+        });
     }
 
     @Test

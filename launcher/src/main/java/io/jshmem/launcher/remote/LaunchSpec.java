@@ -8,6 +8,7 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -53,11 +54,20 @@ record LaunchSpec(
     /** Reads a spec, or throws if the launcher has another build of jshmem. */
     static LaunchSpec readFrom(InputStream stream) throws IOException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(stream));
-        String header = in.readUTF();
-        if (!header.startsWith(HEADER_PREFIX)) {
+        String header;
+        try {
+            header = in.readUTF();
+            if (header.startsWith(HEADER_PREFIX)) {
+                return Codec.ofRecord(LaunchSpec.class).read(in);
+            }
+        } catch (EOFException missing) {
+            throw missing;
+        } catch (IOException | RuntimeException e) {
             throw new IOException(
-                    "it has jshmem " + BuildId.CURRENT + ", but the launcher has " + header + BuildId.MISMATCH_FIX);
+                    "the agent's job description is damaged; the launch agent must pass on its standard input unchanged",
+                    e);
         }
-        return Codec.ofRecord(LaunchSpec.class).read(in);
+        throw new IOException(
+                "it has jshmem " + BuildId.CURRENT + ", but the launcher has " + header + BuildId.MISMATCH_FIX);
     }
 }

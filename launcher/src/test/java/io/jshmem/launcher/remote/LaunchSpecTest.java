@@ -11,9 +11,12 @@ import io.jshmem.runtime.job.launch.PeCommandLine;
 import io.jshmem.runtime.settings.BuildId;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
 class LaunchSpecTest {
@@ -52,6 +55,31 @@ class LaunchSpecTest {
         assertThat(LaunchSpec.readFrom(new ByteArrayInputStream(encoded())))
                 .usingRecursiveComparison()
                 .isEqualTo(SPEC);
+    }
+
+    @Test
+    void aDamagedSpecGivesOnlyItsOwnErrors() throws IOException {
+        byte[] clean = encoded();
+        long firstSeed = Long.getLong("fuzz.seed", 1);
+        for (long seed = firstSeed; seed < firstSeed + Integer.getInteger("fuzz.rounds", 500); seed++) {
+            SplittableRandom random = new SplittableRandom(seed);
+            byte[] bytes = clean.clone();
+            for (int edits = 1 + random.nextInt(4); edits > 0; edits--) {
+                // The middle is one long argument.
+                int at = Math.floorMod(random.nextInt(-40, 200), bytes.length);
+                int end = Math.min(bytes.length, at + 1 + random.nextInt(2) * random.nextInt(6));
+                Arrays.fill(bytes, at, end, (byte) random.nextInt(random.nextBoolean() ? 4 : 256));
+            }
+            try {
+                LaunchSpec.readFrom(new ByteArrayInputStream(bytes));
+            } catch (IOException refusal) {
+                if (!(refusal instanceof EOFException)) {
+                    assertThat(refusal.getMessage()).containsAnyOf("install the same build", "is damaged");
+                }
+            } catch (RuntimeException crash) {
+                throw new AssertionError("seed " + seed, crash);
+            }
+        }
     }
 
     @Test

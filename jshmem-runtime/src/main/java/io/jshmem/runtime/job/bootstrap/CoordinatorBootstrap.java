@@ -231,12 +231,7 @@ final class CoordinatorBootstrap implements Bootstrap {
     }
 
     private void unpack(ControlFrame frame, List<byte[]> values) {
-        ByteBuffer packed = ByteBuffer.wrap(frame.data());
-        for (int i = 0; i < frame.number(); i++) {
-            byte[] value = new byte[packed.getShort()];
-            packed.get(value);
-            values.add(value);
-        }
+        values.addAll(frame.values());
         if (values.size() == nPes) {
             answer.complete(List.copyOf(values));
             values.clear();

@@ -3,6 +3,8 @@ package io.jshmem.runtime.job.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * One control message. Its data is shared, not copied, and is never changed.
@@ -106,6 +108,18 @@ public record ControlFrame(Type type, int number, byte[] data) {
 
     public String text() {
         return new String(data, UTF_8);
+    }
+
+    /** Returns the values in a {@link Type#VALUES} frame. */
+    public List<byte[]> values() {
+        ByteBuffer packed = ByteBuffer.wrap(data);
+        List<byte[]> values = new ArrayList<>();
+        for (int i = 0; i < number; i++) {
+            byte[] value = new byte[packed.getShort()];
+            packed.get(value);
+            values.add(value);
+        }
+        return values;
     }
 
     public int status() {

@@ -21,7 +21,7 @@ public final class ControlRelay {
 
     private ControlRelay() {}
 
-    private static ControlFrame wrap(int connection, ControlFrame frame) {
+    static ControlFrame wrap(int connection, ControlFrame frame) {
         byte[] data = ByteBuffer.allocate(ControlFrame.HEADER_BYTES + frame.data().length)
                 .put((byte) frame.type().ordinal())
                 .putInt(frame.number())
@@ -103,7 +103,9 @@ public final class ControlRelay {
         /** Passes on what the agent has sent. */
         public void deliver(ControlFrame relayed) {
             ControlConnection peer = peers.get(relayed.number());
-            if (peer == null) {
+            if (peer == null && isClosing(relayed)) {
+                agent.close();
+            } else if (peer == null) {
                 ControlConnection joining =
                         new RelayedConnection(relayed.number(), unwrap(relayed).number());
                 peers.put(relayed.number(), joining);

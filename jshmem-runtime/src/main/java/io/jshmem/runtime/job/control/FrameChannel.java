@@ -22,13 +22,16 @@ final class FrameChannel {
     final SocketChannel socket;
 
     private final SelectionKey key;
+    private final boolean accepted;
     private final ByteBuffer length = ByteBuffer.allocate(Integer.BYTES);
     private final Queue<ByteBuffer> unsent = new ArrayDeque<>();
     private @Nullable ByteBuffer body;
     private @Nullable FrameSigner sending;
     private @Nullable FrameSigner receiving;
 
+    /** Only the server's end has an {@code attachment}, for its selector's key. */
     FrameChannel(SocketChannel socket, Selector selector, @Nullable Object attachment) throws IOException {
+        this.accepted = attachment != null;
         this.socket = socket;
         this.key = socket.configureBlocking(false).register(selector, SelectionKey.OP_READ, attachment);
     }
@@ -110,7 +113,11 @@ final class FrameChannel {
         body = null;
         try {
             ControlFrame frame = ControlFrame.decode(whole.flip());
-            return receiving == null ? frame : receiving.check(frame);
+            ControlFrame verified = receiving == null ? frame : receiving.check(frame);
+            if (!FrameFormat.isWellFormed(verified, accepted)) {
+                throw new ProtocolException("what listens there sent a malformed frame of type " + frame.type());
+            }
+            return verified;
         } catch (IndexOutOfBoundsException e) {
             throw new ProtocolException("what listens there sent a frame of unknown type " + whole.get(0));
         }
