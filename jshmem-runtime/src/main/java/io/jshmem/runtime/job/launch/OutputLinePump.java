@@ -21,6 +21,10 @@ final class OutputLinePump {
     private final Thread thread;
     private byte[] buffer = new byte[16 << 10];
     private int filled;
+
+    /** How much of the buffer {@link #drain} has passed on while the thread waited in a read. */
+    private int drained;
+
     private volatile boolean reading;
     private final AtomicLong bytesRead = new AtomicLong();
 
@@ -61,7 +65,9 @@ final class OutputLinePump {
         try {
             return source.read(buffer, filled, buffer.length - filled);
         } finally {
-            reading = false;
+            synchronized (this) {
+                reading = false;
+            }
         }
     }
 
@@ -74,9 +80,16 @@ final class OutputLinePump {
 
     private void deliver(int length) {
         if (length > 0) {
-            sink.accept(Arrays.copyOf(buffer, length));
+            passOn(length);
+            drained = 0;
             filled -= length;
             System.arraycopy(buffer, length, buffer, 0, filled);
+        }
+    }
+
+    private void passOn(int end) {
+        if (end > drained) {
+            sink.accept(Arrays.copyOfRange(buffer, drained, end));
         }
     }
 
@@ -90,6 +103,16 @@ final class OutputLinePump {
         do {
             before = bytesRead.get();
             wasReading = reading;
-        } while (!DaemonThreads.join(thread, IDLE_TIMEOUT) && !(wasReading && reading && before == bytesRead.get()));
+        } while (!DaemonThreads.join(thread, IDLE_TIMEOUT) && !(wasReading && drainIfIdle(before)));
+    }
+
+    /** If the thread still waits in the same read, passes on the unfinished line. The lock keeps it in that read meanwhile. */
+    private synchronized boolean drainIfIdle(long bytesBefore) {
+        boolean idle = reading && bytesBefore == bytesRead.get();
+        if (idle) {
+            passOn(filled);
+            drained = filled;
+        }
+        return idle;
     }
 }

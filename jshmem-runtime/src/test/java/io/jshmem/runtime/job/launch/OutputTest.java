@@ -9,7 +9,10 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.SequenceInputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -41,6 +44,22 @@ class OutputTest {
     @Test
     void linesArePassedOnWholeAndUndecoded() {
         assertThat(pump(false, "a", "b\nc\u00ff", "d\ne")).containsExactly("ab\n", "c\u00ffd\n", "e");
+    }
+
+    @Test
+    void anUnfinishedLineIsPassedOnOnceThoughAChildKeepsThePipeOpen() throws IOException {
+        List<String> delivered = Collections.synchronizedList(new ArrayList<>());
+        Pipe pipe = Pipe.open();
+        OutputLinePump pump = new OutputLinePump(
+                Channels.newInputStream(pipe.source()), false, text -> delivered.add(new String(text, ISO_8859_1)));
+        try (OutputStream writer = Channels.newOutputStream(pipe.sink())) {
+            writer.write(bytes("a\nb"));
+            pump.drain();
+            assertThat(delivered).containsExactly("a\n", "b");
+            writer.write(bytes("c\nd"));
+        }
+        pump.drain();
+        assertThat(delivered).containsExactly("a\n", "b", "c\n", "d");
     }
 
     @Test
