@@ -98,8 +98,7 @@ public final class Agent implements PeProcesses.Observer {
             }
         }
         Settings settings = command.settingsHere();
-        PreflightChecks.checkHost(
-                settings, Path.of(command.directory()), spec.nPes(), spec.pes().size());
+        PreflightChecks.checkHost(settings, spec.nPes(), spec.pes().size());
         return settings;
     }
 

@@ -84,7 +84,7 @@ public record Cluster(List<JobHost> hosts, Optional<InetAddress> listenAddress) 
 
     private static JobHost here(
             List<Integer> pes, int nPes, PeCommandLine command, Settings settings, ProviderAgreement providers) {
-        PreflightChecks.checkHost(settings, Path.of(command.directory()), nPes, pes.size());
+        PreflightChecks.checkHost(settings, nPes, pes.size());
         providers.add(HostName.local(), FabricPreflight.providers(command, settings, nPes, pes.size()));
         return new LocalHost(pes, ClassCache.addTo(command), settings, StandardStreams.inputOfLocalPe());
     }

@@ -81,7 +81,7 @@ public final class PeProcesses implements AutoCloseable {
         this.secret = secret;
         this.observer = observer;
         this.settings = settings;
-        this.shmDirectory = Path.of(command.directory()).resolve(settings.shmDirectory());
+        this.shmDirectory = settings.shmDirectory().toAbsolutePath();
         this.reaper = new OrphanReaper(shmDirectory.resolve("jshmem-" + jobId + "-"));
     }
 

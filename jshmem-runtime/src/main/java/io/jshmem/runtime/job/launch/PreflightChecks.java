@@ -29,9 +29,9 @@ public final class PreflightChecks {
         return pesHere < nPes || settings.groups(nPes, true)[nPes - 1] > 0;
     }
 
-    /** As {@link #checkJob}, for a host that is to run {@code pesHere} of the PEs in a working directory. */
-    public static void checkHost(Settings settings, Path directory, int nPes, int pesHere) {
-        Path shmDirectory = directory.resolve(settings.shmDirectory());
+    /** As {@link #checkJob}, for a host that is to run {@code pesHere} of the PEs. */
+    public static void checkHost(Settings settings, int nPes, int pesHere) {
+        Path shmDirectory = settings.shmDirectory().toAbsolutePath();
         if (!Files.isDirectory(shmDirectory) || !Files.isWritable(shmDirectory)) {
             throw new ShmemException("cannot write to " + shmDirectory + "; set shm.dir to a directory for heap files");
         }

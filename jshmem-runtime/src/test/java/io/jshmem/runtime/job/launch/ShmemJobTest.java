@@ -80,12 +80,15 @@ class ShmemJobTest {
     @Test
     void passesAllThatIsSetAndLeavesNothing(@TempDir Path parent) throws IOException {
         Path shm = Files.createDirectory(parent.resolve("too long for a socket".repeat(5)));
+        Path directory = Path.of("target");
+        Path relative = directory.toRealPath().relativize(shm);
         Set<Thread> before = Thread.getAllStackTraces().keySet();
 
         ShmemJob.Result result = job(2, "describe", "a 'b' $c;")
                 .environment("COLOR", "red")
                 .jvmOptions("-Dshape=round", "-XX:+UseParallelGC")
-                .config(ShmemConfig.defaults().with("heap.size", "8m").with("shm.dir", shm.toString()))
+                .config(ShmemConfig.defaults().with("heap.size", "8m").with("shm.dir", relative.toString()))
+                .directory(directory)
                 .run();
 
         assertThat(result.toString()).isEqualTo("status 0");
