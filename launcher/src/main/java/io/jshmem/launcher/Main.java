@@ -20,7 +20,12 @@ public final class Main {
         System.setProperty("java.util.logging.SimpleFormatter.format", "jshmemrun: warning: %5$s%n");
 
         StandardStreams.install();
-        System.exit(run(List.of(args)));
+        int status = run(List.of(args));
+        if (status == 0 && System.out.checkError()) {
+            report("cannot write the standard output; its disk may be full, or its reader has closed it");
+            status = JobOutcome.FAILED;
+        }
+        System.exit(status);
     }
 
     private static int run(List<String> args) {

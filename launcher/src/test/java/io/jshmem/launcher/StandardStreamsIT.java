@@ -61,6 +61,8 @@ class StandardStreamsIT extends Workbench {
         List<String> job = scenarioCommand("-np 1", "checksum");
         assertThat(shell("\"$@\" <&- 2>&-", job).exits(0).lines()).containsExactly("PE 0 read 0 0");
         assertThat(shell("\"$@\" <&- >&-", job).exits(1).err()).contains("cannot pass on the job's output");
+        assertThat(shell("\"$@\" >&-", List.of(SCRIPT, "--dry-run")).exits(1).err())
+                .contains("cannot write the standard output");
     }
 
     @ParameterizedTest

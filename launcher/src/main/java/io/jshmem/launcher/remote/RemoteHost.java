@@ -72,6 +72,9 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     private @Nullable ControlConnection agent;
     private ControlRelay.@Nullable LauncherEnd relay;
 
+    /** Whether {@link #TERMINATION_HEARTBEAT_TIMEOUT} has replaced the setting. */
+    private boolean terminating;
+
     RemoteHost(String login, List<Integer> pes, PeCommandLine command, Common common) {
         this.command = command;
         this.login = login;
@@ -198,7 +201,9 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
         if (over.isDone()) {
             return;
         }
-        String waited = common.timeout().toSeconds() + " s (control.timeout)";
+        String waited = terminating
+                ? TERMINATION_HEARTBEAT_TIMEOUT.toSeconds() + " s as the job ended"
+                : common.timeout().toSeconds() + " s (control.timeout)";
         if (!heartbeat.tick()) {
             send(ControlFrame.of(ControlFrame.Type.HEARTBEAT, 0));
             job().schedule(HeartbeatTimer.TICK, this::tick);
@@ -218,16 +223,18 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     }
 
     private void lose(int status, String message) {
-        if (finish(false)) {
+        if (!over.isDone()) {
+            // Once this host is over, the job may end without looking at further reports.
             job().onLost(this, status, message);
+            finish(false);
         }
     }
 
-    private boolean finish(boolean cleanly) {
+    private void finish(boolean cleanly) {
         if (agent != null) {
             agent.close();
         }
-        return over.complete(cleanly);
+        over.complete(cleanly);
     }
 
     @Override
@@ -314,7 +321,8 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
     @Override
     public void signal(ProcessSignal signal) {
         send(ControlFrame.of(ControlFrame.Type.SIGNAL, signal.ordinal()));
-        if (signal == ProcessSignal.TERM) {
+        if (signal == ProcessSignal.TERM && common.timeout().compareTo(TERMINATION_HEARTBEAT_TIMEOUT) > 0) {
+            terminating = true;
             heartbeat.lowerTo(TERMINATION_HEARTBEAT_TIMEOUT);
         }
         if (agent == null && signal == ProcessSignal.KILL) {

@@ -123,11 +123,9 @@ public final class JobSupervisor {
         } catch (IOException e) {
             outputFailure = "cannot pass on the job's output: " + e.getMessage();
         }
-        if ((outcome == null || outcome.status() == 0) && profile.failure().isPresent()) {
-            return JobOutcome.failed(JobOutcome.FAILED, profile.failure().get());
-        }
-        if (outcome == null) {
-            return outputFailure == null ? JobOutcome.of(0) : JobOutcome.failed(JobOutcome.FAILED, outputFailure);
+        if (outcome == null || outcome.status() == 0) {
+            Optional<String> loss = profile.failure().or(() -> Optional.ofNullable(outputFailure));
+            return new JobOutcome(loss.isPresent() ? JobOutcome.FAILED : 0, loss);
         }
         return new JobOutcome(outcome.status(), outcome.failure().map(this::withAdvice));
     }
@@ -353,10 +351,13 @@ public final class JobSupervisor {
             });
         }
 
-        /** Contact with the host is lost. This fails the job, unless it has already ended. */
+        /** Contact with the host is lost. This fails even a job that has ended with status 0, whose last output may be missing. */
         public void onLost(JobHost host, int status, String message) {
             loop.execute(() -> {
                 host.pes().forEach(running::clear);
+                if (outputFailure == null) {
+                    outputFailure = message;
+                }
                 fail(status, message);
             });
         }
