@@ -10,6 +10,7 @@ import io.jshmem.runtime.job.bootstrap.ProviderAgreement;
 import io.jshmem.runtime.job.control.ControlConnection;
 import io.jshmem.runtime.job.control.ControlFrame;
 import io.jshmem.runtime.job.control.ControlRelay;
+import io.jshmem.runtime.job.launch.InputPump;
 import io.jshmem.runtime.job.launch.JobHost;
 import io.jshmem.runtime.job.launch.JobOutcome;
 import io.jshmem.runtime.job.launch.JobSupervisor;
@@ -26,7 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 /** The launcher's end of one agent. Its state belongs to the job's thread. */
 final class RemoteHost implements JobHost, ControlConnection.Handler {
     private static final int KEPT_LINES = 4;
-    private static final int INPUT_CHUNK_BYTES = 64 << 10;
     private static final Duration STARTER_EXIT_TIMEOUT = Duration.ofSeconds(2);
 
     /** How long a job that is being terminated waits for a silent agent. Such an agent kills its PEs by itself. */
@@ -301,21 +300,13 @@ final class RemoteHost implements JobHost, ControlConnection.Handler {
         String address = peer.client().isOnServersHost() ? launcher.getHostAddress() : "";
         peer.send(new ControlFrame(ControlFrame.Type.START, 0, address.getBytes(UTF_8)));
         if (pes.getFirst() == 0) {
-            DaemonThreads.start("jshmem-input", () -> forwardInput(peer));
+            InputPump.start(piece -> sendInput(peer, piece), job());
         }
     }
 
-    private void forwardInput(ControlConnection peer) {
-        byte[] buffer = new byte[INPUT_CHUNK_BYTES];
-        try {
-            for (int count = System.in.read(buffer); count > 0; count = System.in.read(buffer)) {
-                inputCredit.acquireUninterruptibly();
-                peer.send(new ControlFrame(ControlFrame.Type.INPUT, 0, Arrays.copyOf(buffer, count)));
-            }
-        } catch (IOException unreadable) {
-            // As under nohup: PE 0 sees the end of its input.
-        }
-        peer.send(ControlFrame.of(ControlFrame.Type.INPUT, 0));
+    private void sendInput(ControlConnection peer, byte[] piece) {
+        inputCredit.acquireUninterruptibly();
+        peer.send(new ControlFrame(ControlFrame.Type.INPUT, 0, piece));
     }
 
     @Override

@@ -362,6 +362,10 @@ public final class JobSupervisor {
             });
         }
 
+        void onInputFailure(String message) {
+            loop.execute(() -> fail(JobOutcome.FAILED, message));
+        }
+
         @Override
         public void onOutput(int pe, OutputSink.Stream stream, byte[] text) {
             lastErrors.add(pe, stream, text);

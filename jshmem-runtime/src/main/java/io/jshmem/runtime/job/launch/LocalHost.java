@@ -1,6 +1,5 @@
 package io.jshmem.runtime.job.launch;
 
-import io.jshmem.runtime.host.DaemonThreads;
 import io.jshmem.runtime.host.HostName;
 import io.jshmem.runtime.settings.Settings;
 import java.io.IOException;
@@ -57,7 +56,16 @@ public final class LocalHost implements JobHost {
                         context.coordinator());
         if (pes.getFirst() == 0 && input.equals(ProcessBuilder.Redirect.PIPE)) {
             OutputStream pe = group.input();
-            DaemonThreads.start("jshmem-input", () -> StandardStreams.forwardInput(pe));
+            InputPump.start(piece -> writeInput(pe, piece), context);
+        }
+    }
+
+    private static void writeInput(OutputStream pe, byte[] piece) throws IOException {
+        if (piece.length == 0) {
+            pe.close();
+        } else {
+            pe.write(piece);
+            pe.flush();
         }
     }
 

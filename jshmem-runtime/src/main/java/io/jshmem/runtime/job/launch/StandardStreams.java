@@ -51,19 +51,6 @@ public final class StandardStreams {
         return ProcessBuilder.Redirect.INHERIT;
     }
 
-    /** Copies this process's input to a PE, and then closes the PE's end. */
-    static void forwardInput(OutputStream pe) {
-        byte[] buffer = new byte[MAX_WRITE_BYTES];
-        try (pe) {
-            for (int count = System.in.read(buffer); count > 0; count = System.in.read(buffer)) {
-                pe.write(buffer, 0, count);
-                pe.flush();
-            }
-        } catch (IOException ended) {
-            // The PE has exited, or the input is a terminal that this job may no longer read.
-        }
-    }
-
     /** Pauses, and returns the length of the next pause. */
     private static long pause(long pauseNs) {
         LockSupport.parkNanos(pauseNs);
