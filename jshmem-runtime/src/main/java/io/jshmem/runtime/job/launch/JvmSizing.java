@@ -4,6 +4,7 @@ import io.jshmem.runtime.host.ProcessLimits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -15,6 +16,15 @@ public final class JvmSizing {
     /** Under {@code ulimit -v}, in place of HotSpot's 1 GiB for classes and 240 MiB for code. The script has the same. */
     private static final List<String> SMALL_RESERVATIONS =
             List.of("-XX:CompressedClassSpaceSize=128m", "-XX:ReservedCodeCacheSize=128m");
+
+    /**
+     * The serial collector's young generation is a third of the initial heap, and grows only in a full collection. A small one
+     * copies each large array to new pages of the old generation.
+     */
+    private static final long INITIAL_HEAP_BYTES = 1536 << 20;
+
+    private static final Pattern OWN_HEAP_CHOICE =
+            Pattern.compile("-Xm[xsn]|HeapSize|NewSize|RAM|PreTouch|Use(Parallel|G1|Z|Shenandoah|Epsilon)GC");
 
     private JvmSizing() {}
 
@@ -40,7 +50,11 @@ public final class JvmSizing {
         if (!taken.contains("MaxRAM") && !taken.contains("ErgoHeapSizeLimit")) {
             // It only lowers the JVM's own choice, so -Xmx and -Xms win wherever they are given.
             // The JVM would take half of the address space, which leaves too little for the symmetric heaps.
-            options.add("-XX:ErgoHeapSizeLimit=" + Math.min(javaHeapBytes, addressSpace / 4));
+            long limit = Math.min(javaHeapBytes, addressSpace / 4);
+            options.add("-XX:ErgoHeapSizeLimit=" + limit);
+            if (!OWN_HEAP_CHOICE.matcher(taken).find()) {
+                options.add("-XX:InitialHeapSize=" + Math.min(INITIAL_HEAP_BYTES, limit / 2));
+            }
         }
         if (taken.contains("ActiveProcessorCount")) {
             return options;

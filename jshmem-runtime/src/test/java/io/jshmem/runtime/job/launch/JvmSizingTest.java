@@ -3,6 +3,7 @@ package io.jshmem.runtime.job.launch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.jshmem.runtime.host.ProcessLimits;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,10 +28,17 @@ class JvmSizingTest {
                 .containsExactly("-XX:CICompilerCount=2");
         assertThat(JvmSizing.options(
                         1, 1 << 30, ProcessLimits.NONE, Stream.of("-XX:CICompilerCount=6", "-XX:ParallelGCThreads=3")))
-                .containsExactly("-XX:ErgoHeapSizeLimit=1073741824");
+                .containsExactly("-XX:ErgoHeapSizeLimit=1073741824", "-XX:InitialHeapSize=536870912");
         assertThat(JvmSizing.options(
                         1, 1 << 30, ProcessLimits.NONE, Stream.of("-XX:ActiveProcessorCount=8", "-XX:MaxRAM=4g")))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-XX:+UseSerialGC, true", "-Xmx64m, false", "-XX:MaxHeapSize=64m, false", "-XX:+UseZGC, false"})
+    void theInitialHeapIsLargeUnlessTheUserChoosesASizeOrACollector(String option, boolean large) {
+        List<String> options = JvmSizing.options(1, 8L << 30, ProcessLimits.NONE, Stream.of(option));
+        assertThat(options.contains("-XX:InitialHeapSize=" + (1536 << 20))).isEqualTo(large);
     }
 
     @Test
