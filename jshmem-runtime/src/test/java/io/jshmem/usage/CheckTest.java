@@ -51,6 +51,22 @@ class CheckTest {
     }
 
     @Test
+    void aCollectiveInTheBackgroundDoesNotMakeItsPeAWaitingOne() {
+        Shmem.runThreads(2, IMPATIENT, shmem -> {
+            Signal go = shmem.heap().allocateSignal();
+            if (shmem.myPe() == 1) {
+                assertThat(go.waitUntil(Cmp.EQ, 1)).isEqualTo(1);
+            }
+            var barrier = shmem.world().startBarrier();
+            if (shmem.myPe() == 0) {
+                Thread.sleep(2500);
+                go.set(1, 1);
+            }
+            barrier.await();
+        });
+    }
+
+    @Test
     void differentRoots() {
         finding(CHECK, shmem -> {
                     SymmetricLongArray data = shmem.heap().allocateLongs(4);

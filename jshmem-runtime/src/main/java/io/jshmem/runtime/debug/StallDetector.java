@@ -6,6 +6,7 @@ import io.jshmem.runtime.job.control.StallCoordinator;
 import io.jshmem.runtime.job.control.StallReport;
 import io.jshmem.runtime.job.control.StallReport.Fact;
 import io.jshmem.runtime.profile.CallSite;
+import io.jshmem.runtime.profile.Probes;
 import io.jshmem.spi.Waiter;
 import java.util.EnumSet;
 import java.util.Map;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Detects that no wait of this PE completes any more, and takes part in the rounds of {@link StallCoordinator}. It has no
- * thread of its own: the waiting threads do its work, so a PE that computes reports nothing.
+ * thread of its own: the program's waiting threads do its work, so a PE that computes reports nothing.
  */
 public final class StallDetector implements Waiter, AutoCloseable {
     /** The first rounds of a wait skip detection. Later ones read the clock periodically, and in a long wait every time. */
@@ -53,6 +54,7 @@ public final class StallDetector implements Waiter, AutoCloseable {
     private final Waiter waiter;
     private final Bootstrap bootstrap;
     private final JobState job;
+    private final Probes probes;
     private final boolean checking;
     private final long noteSeconds;
     private final Map<Thread, WaitSite> waitSites = new ConcurrentHashMap<>();
@@ -84,10 +86,12 @@ public final class StallDetector implements Waiter, AutoCloseable {
     private boolean longWait;
 
     /** With {@code noteSeconds} 0, the detector never prints a note and never aborts the job. */
-    public StallDetector(Waiter waiter, Bootstrap bootstrap, JobState job, boolean checking, long noteSeconds) {
+    public StallDetector(
+            Waiter waiter, Bootstrap bootstrap, JobState job, Probes probes, boolean checking, long noteSeconds) {
         this.waiter = waiter;
         this.bootstrap = bootstrap;
         this.job = job;
+        this.probes = probes;
         this.checking = checking;
         this.noteSeconds = noteSeconds;
     }
@@ -117,7 +121,7 @@ public final class StallDetector implements Waiter, AutoCloseable {
                     Thread.currentThread(),
                     _ -> new WaitSite(overdue ? CallSite.here() : "the library", null, Awaited.OTHER));
         }
-        if ((longWait || ++rounds % ROUNDS_PER_CHECK == 0) && checkLock.tryLock()) {
+        if ((longWait || ++rounds % ROUNDS_PER_CHECK == 0) && !probes.isLibraryThread() && checkLock.tryLock()) {
             try {
                 checkStall();
             } finally {

@@ -45,7 +45,8 @@ final class DebugInstrumentation implements AutoCloseable {
         this.probes = new Probes(identity.myPe(), statistics, trace);
         this.networkWaiter = probes.forNetwork(plain);
         this.checking = settings.flag(Setting.CHECK);
-        this.waiter = new StallDetector(plain, bootstrap, job, checking, settings.number(Setting.STALL_SECONDS));
+        this.waiter =
+                new StallDetector(plain, bootstrap, job, probes, checking, settings.number(Setting.STALL_SECONDS));
     }
 
     /** Starts the stall detector, and returns the observers of the PE's calls. */

@@ -77,9 +77,12 @@ public final class Probes {
 
     /** Says that the calling thread works in the background, so that its waits hold up no thread of the program. */
     public void markLibraryThread() {
-        if (recording) {
-            thread().ofLibrary = true;
-        }
+        thread().ofLibrary = true;
+    }
+
+    public boolean isLibraryThread() {
+        ThreadProfile profile = Thread.currentThread() == first.thread ? first : others.get();
+        return profile != null && profile.ofLibrary;
     }
 
     public Region region(String name) {
