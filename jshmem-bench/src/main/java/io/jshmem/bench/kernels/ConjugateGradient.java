@@ -34,14 +34,24 @@ final class ConjugateGradient extends Kernel {
         product = new double[exact.length];
         direction = context.doubles(exact.length);
         int myPe = context.myPe();
+        // The right side is made without the halo exchange, so that a wrong exchange gives a wrong solution.
+        rightSide = new double[exact.length];
         for (int row = 1; row <= side; row++) {
             for (int i = row * width + 1; i <= row * width + side; i++) {
-                exact[i] = (double) below(random(myPe, i), 1000) / 1000;
+                exact[i] = exactValue(myPe, i);
             }
         }
-        direction.setLocal(width, exact, width, side * width);
-        multiply();
-        rightSide = product.clone();
+        for (int row = 1; row <= side; row++) {
+            for (int i = row * width + 1; i <= row * width + side; i++) {
+                double above = row > 1 ? exact[i - width] : exactValue(myPe - 1, i + (side - 1) * width);
+                double below = row < side ? exact[i + width] : exactValue(myPe + 1, i - (side - 1) * width);
+                rightSide[i] = DIAGONAL * exact[i] - above - below - exact[i - 1] - exact[i + 1];
+            }
+        }
+    }
+
+    private double exactValue(int pe, int index) {
+        return pe < 0 || pe == context.nPes() ? 0 : (double) below(random(pe, index), 1000) / 1000;
     }
 
     @Override

@@ -434,6 +434,10 @@ static double multiply(double *vector, double *restrict product, long side) {
     return reduce(shmem_double_sum_to_all, dot);
 }
 
+static double exact_value(int pe, long index) {
+    return pe < 0 || pe == pes ? 0 : below(random_bits(pe, index), 1000) / 1000.0;
+}
+
 static long conjugate_gradient(long side) {
     enum { ITERATIONS = 50 };
     long width = side + 2, cells = width * width, end = cells - width;
@@ -441,11 +445,15 @@ static long conjugate_gradient(long side) {
     double *solution = zeros(cells, sizeof(double)), *residual = zeros(cells, sizeof(double));
     double *product = zeros(cells, sizeof(double)), *direction = symmetric_zeros(cells, sizeof(double));
     for (long row = 1; row <= side; row++) {
+        for (long i = row * width + 1; i <= row * width + side; i++) exact[i] = exact_value(me, i);
+    }
+    for (long row = 1; row <= side; row++) {
         for (long i = row * width + 1; i <= row * width + side; i++) {
-            direction[i] = exact[i] = below(random_bits(me, i), 1000) / 1000.0;
+            double over = row > 1 ? exact[i - width] : exact_value(me - 1, i + (side - 1) * width);
+            double under = row < side ? exact[i + width] : exact_value(me + 1, i - (side - 1) * width);
+            right_side[i] = 4.5 * exact[i] - over - under - exact[i - 1] - exact[i + 1];
         }
     }
-    multiply(direction, right_side, side);
     start_clock();
     for (int round = 0; round < rounds; round++) {
         double norm = 0;
