@@ -23,10 +23,12 @@ final class BenchRequest {
     final TimeBudget budget;
     final int passes;
     final List<WholeProgram> programs;
+    final List<Category> catalog;
     final Map<Category, List<Benchmark>> chosen;
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, if the command line is wrong. */
     BenchRequest(List<Category> catalog, String... args) {
+        this.catalog = catalog;
         arguments = List.of(args);
         for (Category category : catalog) {
             CommandSpec part = CommandSpec.forAnnotatedObjectLenient(category);

@@ -106,7 +106,7 @@ final class RunReporter {
             out.println(missed.isEmpty() ? "All limits hold." : "Limits are missed.");
         }
         failures.addAll(missed);
-        request.chosen.keySet().forEach(category -> failures.addAll(category.failures(ours.rows())));
+        request.catalog.forEach(category -> failures.addAll(category.failures(ours.rows())));
         if (sources.size() > 1) {
             out.println();
             text.printResult();
