@@ -10,7 +10,13 @@ import java.util.stream.Stream;
  * memory are still inlined.
  */
 final class JitInliningOptions {
-    static final List<String> OPTIONS = Stream.of(
+    /**
+     * C2 adds up the past deoptimizations of every method that it inlines, and at 100 stops inlining by type. The JDK's code for
+     * segments has had a few in most programs, so a loop with eight accesses through a local view would make real calls.
+     */
+    private static final String TRAP_LIMIT = "-XX:PerMethodTrapLimit=2000";
+
+    private static final List<String> COMMANDS = Stream.of(
                     Stream.of("quiet"),
                     // This code runs once for a whole batch, so optimizing it repays the compiler's time only much
                     // later.
@@ -49,6 +55,9 @@ final class JitInliningOptions {
             .flatMap(commands -> commands)
             .map("-XX:CompileCommand="::concat)
             .toList();
+
+    static final List<String> OPTIONS =
+            Stream.concat(Stream.of(TRAP_LIMIT), COMMANDS.stream()).toList();
 
     private JitInliningOptions() {}
 
