@@ -13,7 +13,6 @@ void main(String[] args) {
         var heat = List.of(DistributedDoubleArray.create(shmem, shape), DistributedDoubleArray.create(shmem, shape));
         if (args.length > 1) heat.get(first % 2).load(Path.of("cube-" + first + ".npy"));
         if (shmem.myPe() == 0) IO.println("starting at step " + first);
-        Box mine = heat.getFirst().localBox();
         for (int step = first; step < last; step++) {
             if (shmem.world().reduce(ReduceOp.MAX, signalled ? 1 : 0) == 1) { // all PEs stop at the same step
                 heat.get(step % 2).save(Path.of("cube-" + step + ".npy"));
@@ -21,16 +20,18 @@ void main(String[] args) {
                 return;
             }
             heat.get(step % 2).updateGhosts();
-            LocalDoubleBlock in = heat.get(step % 2).local(), out = heat.get(1 - step % 2).local();
-            for (long i = mine.lo(0); i < mine.hi(0); i++)
-                for (long j = mine.lo(1); j < mine.hi(1); j++)
-                    for (long k = mine.lo(2); k < mine.hi(2); k++)
-                        out.set(i, j, k, 1 + (in.get(i - 1, j, k) + in.get(i + 1, j, k) + in.get(i, j - 1, k)
-                                + in.get(i, j + 1, k) + in.get(i, j, k - 1) + in.get(i, j, k + 1)) / 6);
+            relax(heat.get(step % 2).local(), heat.get(1 - step % 2).local(), heat.getFirst().localBox());
         }
         double total = heat.get(last % 2).reduce(ReduceOp.SUM);
         if (shmem.myPe() == 0) IO.println("heat " + Math.round(total) + "; as computed serially: " + (Math.abs(total - serial(last)) < 1e-3));
     });
+}
+
+void relax(LocalDoubleBlock in, LocalDoubleBlock out, Box mine) { // several times faster in a method of its own
+    for (long i = mine.lo(0); i < mine.hi(0); i++)
+        for (long j = mine.lo(1); j < mine.hi(1); j++)
+            for (long k = mine.lo(2); k < mine.hi(2); k++)
+                out.set(i, j, k, 1 + (in.get(i - 1, j, k) + in.get(i + 1, j, k) + in.get(i, j - 1, k) + in.get(i, j + 1, k) + in.get(i, j, k - 1) + in.get(i, j, k + 1)) / 6);
 }
 
 double serial(int steps) {

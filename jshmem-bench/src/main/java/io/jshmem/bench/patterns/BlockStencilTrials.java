@@ -8,6 +8,7 @@ import io.jshmem.array.Distribution;
 import io.jshmem.array.LocalDoubleBlock;
 import io.jshmem.bench.harness.Run;
 import io.jshmem.bench.harness.Trial;
+import io.jshmem.bench.harness.WarmUp;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.stream.IntStream;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 final class BlockStencilTrials {
     private static final int SIDE = 64;
     private static final int PADDED = SIDE + 2;
+    private static final long WARM_UP_MS = 500;
 
     private BlockStencilTrials() {}
 
@@ -28,6 +30,12 @@ final class BlockStencilTrials {
         LocalDoubleBlock out = DistributedArrayBenchmarks.create(run, shape).local();
         in.segment().copyFrom(MemorySegment.ofArray(input()));
         Box mine = source.localBox();
+        // The first calls run a loop that was replaced on the stack, and that keeps all its checks.
+        WarmUp.repeat(run, WARM_UP_MS, () -> {
+            if (run.leads()) {
+                sweep(in, out, mine);
+            }
+        });
         return Trial.of(noResult(_ -> sweep(in, out, mine)))
                 .onlyIf(run.leads())
                 .verify(_ -> verify(run, out.segment().toArray(ValueLayout.JAVA_DOUBLE)));
