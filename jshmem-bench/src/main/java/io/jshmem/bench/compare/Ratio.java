@@ -31,12 +31,21 @@ public record Ratio(double value, double low, double high, Outcome outcome) {
 
     private static final double BRIEF_MARGIN = 1.25;
 
+    /** Where a JVM puts its code and its stack changes the time of so short a call by up to this factor. */
+    private static final double SHORT_CALL_MARGIN = 2;
+
+    private static final double SHORT_CALL_NS = 20;
+
     /** The CPU time of an idle PE is mostly the cost of waking, and varies by this much in a second. */
     private static final double IDLE_NOISE_NS = 30e6;
 
     /** The times that a row could as well have had: those of its passes, and of the middle half of its samples. */
     private record Range(double lowNs, double highNs) {
         static Range of(ResultRow row) {
+            return of(row, 25, 75);
+        }
+
+        static Range of(ResultRow row, double fromPercent, double toPercent) {
             double low = row.lowNs();
             double high = row.highNs();
             Double median = row.spread().p50Ns();
@@ -45,7 +54,7 @@ public record Ratio(double value, double low, double high, Outcome outcome) {
                 high = Math.max(high, median);
             }
             for (Percentile point : row.spread().percentiles()) {
-                if (point.percent() >= 25 && point.percent() <= 75 && point.ns() > 0) {
+                if (point.percent() >= fromPercent && point.percent() <= toPercent && point.ns() > 0) {
                     low = Math.min(low, point.ns());
                     high = Math.max(high, point.ns());
                 }
@@ -73,9 +82,9 @@ public record Ratio(double value, double low, double high, Outcome outcome) {
         }
         double margin = Math.max(margin(first), margin(other));
         Outcome outcome = Outcome.WITHIN_NOISE;
-        if (low > margin) {
+        if (low > margin && isClearInSinglePasses(first, other)) {
             outcome = Outcome.FASTER;
-        } else if (high < 1 / margin) {
+        } else if (high < 1 / margin && isClearInSinglePasses(other, first)) {
             outcome = Outcome.SLOWER;
         } else if (value <= TIE && value >= 1 / TIE && hops == 1 && !first.isNoisy() && !other.isNoisy()) {
             outcome = Outcome.TIE;
@@ -83,13 +92,24 @@ public record Ratio(double value, double low, double high, Outcome outcome) {
         return new Ratio(value, low, high, outcome);
     }
 
+    /** A call may have a fast and a slow mode, and one pass may spend nearly all its samples in either. */
+    private static boolean isClearInSinglePasses(ResultRow faster, ResultRow slower) {
+        if (!isOneSampledPass(faster) || !isOneSampledPass(slower)) {
+            return true;
+        }
+        double gap = Range.of(slower, 0, 99).lowNs / Range.of(faster, 0, 99).highNs;
+        return gap > (faster.meanNs() < SHORT_CALL_NS ? SHORT_CALL_MARGIN : TIE);
+    }
+
+    private static boolean isOneSampledPass(ResultRow row) {
+        return row.spread().maxNs() != null && row.samples() > 0 && row.spread().lowNs() == null;
+    }
+
     /** Returns the factor by which a row may be further off than its range shows. */
     private static double margin(ResultRow row) {
         Range range = Range.of(row);
         double margin = Math.max(TIE, row.isNoisy() ? range.highNs / range.lowNs : 1);
-        boolean oneSampledPass = row.spread().maxNs() != null
-                && row.samples() > 0
-                && row.spread().lowNs() == null;
+        boolean oneSampledPass = isOneSampledPass(row);
         if (row.note().contains(ResultRow.NOT_COMPILED) || (oneSampledPass && row.samples() < FEW_SAMPLES)) {
             return Math.max(margin, COLD_MARGIN);
         }

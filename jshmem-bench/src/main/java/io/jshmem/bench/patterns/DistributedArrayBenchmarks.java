@@ -29,6 +29,9 @@ public final class DistributedArrayBenchmarks extends Category {
     private static final long[] PATCH_BYTES = {16 * 16 * Double.BYTES, 256 * 256 * Double.BYTES};
     private static final int VERIFICATION_ROUNDS = 3;
 
+    /** A copy into a Java array is up to twice as fast from the start of a cache line, so a get takes each place in turn. */
+    static final int ALIGNMENTS = 8;
+
     private enum Access {
         GET,
         PUT,
@@ -98,13 +101,14 @@ public final class DistributedArrayBenchmarks extends Category {
     }
 
     private static Trial contiguous(Run run, Access access) {
-        double[] values = new double[(int) (run.bytes() / Double.BYTES)];
-        SymmetricDoubleArray array = run.doubles(values.length);
+        int count = (int) (run.bytes() / Double.BYTES);
+        double[] values = new double[count + ALIGNMENTS];
+        SymmetricDoubleArray array = run.doubles(count);
         int pe = run.partner();
         Operation call = switch (access) {
-            case GET -> noResult(_ -> array.get(0, values, 0, values.length, pe));
-            case PUT -> noResult(_ -> array.put(0, values, 0, values.length, pe));
-            case ACCUMULATE -> noResult(_ -> array.accumulate(ReduceOp.SUM, 0, values, 0, values.length, pe));
+            case GET -> noResult(i -> array.get(0, values, i % ALIGNMENTS, count, pe));
+            case PUT -> noResult(_ -> array.put(0, values, 0, count, pe));
+            case ACCUMULATE -> noResult(_ -> array.accumulate(ReduceOp.SUM, 0, values, 0, count, pe));
         };
         return transfer(run, access, call, values, array::getLocal, array::setLocal);
     }
@@ -116,10 +120,11 @@ public final class DistributedArrayBenchmarks extends Category {
     /** {@code reader} and {@code writer} reach the transfer's cells on the partner. */
     private static Trial transfer(
             Run run, Access access, Operation call, double[] values, IntToDoubleFunction reader, CellWriter writer) {
+        int count = (int) (run.bytes() / Double.BYTES);
         Arrays.setAll(values, i -> i);
         Trial trial = Trial.of(call).onlyIf(run.leads()).verifyCalls(VERIFICATION_ROUNDS, (round, calls) -> {
             Arrays.setAll(values, i -> i + round);
-            for (int i = 0; run.answersLead() && i < values.length; i++) {
+            for (int i = 0; run.answersLead() && i < count; i++) {
                 writer.set(i, 2.0 * (i + round));
             }
             run.shmem().barrierAll();
@@ -131,7 +136,7 @@ public final class DistributedArrayBenchmarks extends Category {
                 case ACCUMULATE -> 3;
             };
             boolean receives = access == Access.GET ? run.leads() : run.answersLead();
-            for (int i = 0; receives && i < values.length; i++) {
+            for (int i = 0; receives && i < count; i++) {
                 run.expect(
                         factor * ((long) i + round),
                         (long) (access == Access.GET ? values[i] : reader.applyAsDouble(i)),

@@ -1,6 +1,7 @@
 package io.jshmem.bench.patterns;
 
 import static io.jshmem.bench.harness.Operation.noResult;
+import static io.jshmem.bench.patterns.DistributedArrayBenchmarks.ALIGNMENTS;
 
 import io.jshmem.Codec;
 import io.jshmem.ReduceOp;
@@ -97,11 +98,12 @@ public final class JavaLayerBenchmarks extends Category {
         SymmetricLongArray table = run.longs(TABLE);
         table.setLocal(0, LongStream.rangeClosed(1, TABLE).toArray(), 0, TABLE);
         long[] indices = indices(strategy);
-        long[] out = new long[ELEMENTS];
+        long[] out = new long[ELEMENTS + (strategy == Strategy.CONTIGUOUS ? ALIGNMENTS : 0)];
+        int[] start = {0};
         int pe = run.partner();
         Trial trial = switch (strategy) {
             case INDEXED -> Trial.of(() -> table.getIndexed(indices, out, pe));
-            case CONTIGUOUS -> Trial.of(() -> table.get(0, out, 0, ELEMENTS, pe));
+            case CONTIGUOUS -> Trial.of(() -> table.get(0, out, start[0] = (start[0] + 1) % ALIGNMENTS, ELEMENTS, pe));
             case LOOP ->
                 Trial.of(() -> {
                     for (int i = 0; i < ELEMENTS; i++) {
@@ -115,7 +117,7 @@ public final class JavaLayerBenchmarks extends Category {
                 .onlyIf(run.leads())
                 .verify(_ -> {
                     for (int i = 0; run.leads() && i < ELEMENTS; i++) {
-                        run.expect(indices[i] + 1, out[i], "an element");
+                        run.expect(indices[i] + 1, out[start[0] + i], "an element");
                     }
                 });
     }

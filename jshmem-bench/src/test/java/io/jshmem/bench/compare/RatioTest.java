@@ -50,6 +50,21 @@ class RatioTest {
     }
 
     @Test
+    void singlePassesShowNothingIfOneAlsoHadTheOthersSpeed() {
+        ResultRow twoModes =
+                row(387).withSpread(378.0, null, 6000.0, List.of(new Percentile(0, 111), new Percentile(25, 350)));
+        assertOutcome(row(181), twoModes, WITHIN_NOISE);
+        assertOutcome(row(181).withInterval(178, 183), twoModes, FASTER);
+    }
+
+    @Test
+    void singlePassesOfVeryShortCallsNeedAWideGap() {
+        assertOutcome(row(8), row(15.5), WITHIN_NOISE);
+        assertOutcome(row(8), row(20), FASTER);
+        assertOutcome(row(8).withInterval(7.9, 8.1), row(12).withInterval(11.9, 12.1), FASTER);
+    }
+
+    @Test
     void passesThatOverlapShowNothing() {
         assertOutcome(row(100).withInterval(95, 118), row(120).withInterval(110, 125), WITHIN_NOISE);
     }
