@@ -10,7 +10,7 @@
  *       order pushed. A PE may push to itself, and any thread may push.
  *   <li>A PE's handlers, of all its aggregators, run one at a time, on a thread that is inside {@code push}, {@code call},
  *       {@code progress}, {@code drain}, a {@link io.jshmem.Pending#await}, a remote call's {@code test}, a messenger's
- *       exchange, scatter or gather, a barrier or a sync, a heap call, or finalize.
+ *       exchange, scatter or gather, a barrier or a sync, a collective allocation, or finalize.
  *       So a handler needs no lock for data that only that thread uses otherwise. Waiting for a distributed array's ghost
  *       cells or get runs no handlers.
  *   <li>Any other blocking collective runs handlers once every PE waits, in a collective or for handlers, and nothing moves.

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The kernels that {@code bench --programs} runs as jobs of their own. Each has a twin of the same name in programs.c. */
+/** The kernels that {@code bench --programs} runs as jobs of their own. Each has a C version of the same name in programs.c. */
 public enum WholeProgram {
     HISTOGRAM_ATOMICS("updates", 40_000_000, 100_000, 1),
     HISTOGRAM_AGGREGATOR("updates", 40_000_000, 100_000, 3),

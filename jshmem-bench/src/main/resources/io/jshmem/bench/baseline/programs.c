@@ -1,5 +1,5 @@
 /*
- * The C twins of the kernels in io.jshmem.bench.kernels, for bench --programs. Each does the same work and makes the
+ * The C versions of the kernels in io.jshmem.bench.kernels, for bench --programs. Each does the same work and makes the
  * same check as its Java class. The arguments are PROGRAM SIZE ROUNDS.
  */
 #define _XOPEN_SOURCE 700

@@ -24,7 +24,7 @@ public enum Setting {
     IFACE(
             SettingType.TEXT,
             "",
-            "The data network: interface names, addresses or subnets, separated by commas. Unset: the one that reaches the launcher."),
+            "The data network: interface names, addresses or subnets, separated by commas. Unset: the one that reaches the launcher, or else one that all hosts share."),
     UDP_PORTS(
             SettingType.PORTS,
             "",
