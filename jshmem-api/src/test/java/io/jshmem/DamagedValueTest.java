@@ -52,7 +52,7 @@ class DamagedValueTest {
 
     private record Pair<A, B>(A first, B second) {}
 
-    private sealed interface Node {
+    sealed interface Node {
         enum Leaf implements Node {
             ONE,
             TWO

@@ -103,7 +103,11 @@ public final class JavaLayerBenchmarks extends Category {
         int pe = run.partner();
         Trial trial = switch (strategy) {
             case INDEXED -> Trial.of(() -> table.getIndexed(indices, out, pe));
-            case CONTIGUOUS -> Trial.of(() -> table.get(0, out, start[0] = (start[0] + 1) % ALIGNMENTS, ELEMENTS, pe));
+            case CONTIGUOUS ->
+                Trial.of(() -> {
+                    start[0] = (start[0] + 1) % ALIGNMENTS;
+                    table.get(0, out, start[0], ELEMENTS, pe);
+                });
             case LOOP ->
                 Trial.of(() -> {
                     for (int i = 0; i < ELEMENTS; i++) {

@@ -2,7 +2,6 @@ package io.jshmem.runtime.job.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.jshmem.runtime.job.control.ControlFrame.Type;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -31,12 +30,12 @@ class DamagedFramesTest implements Coordinator.Owner {
     @Test
     void fromAPeOrItsAgent() throws IOException {
         List<ControlFrame> own = List.of(
-                new ControlFrame(Type.VALUE, 1, new byte[] {1, 2}),
+                new ControlFrame(ControlFrame.Type.VALUE, 1, new byte[] {1, 2}),
                 new StallReport(7, EnumSet.allOf(StallReport.Fact.class), "in a", "lost b").toFrame(),
-                ControlFrame.of(Type.CLOCK, 0),
+                ControlFrame.of(ControlFrame.Type.CLOCK, 0),
                 ControlFrame.abort("no"),
-                ControlFrame.withStatus(Type.GLOBAL_EXIT, 0, 3),
-                ControlFrame.of(Type.LEAVE, 0));
+                ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, 0, 3),
+                ControlFrame.of(ControlFrame.Type.LEAVE, 0));
         List<ControlFrame> frames = new ArrayList<>(own);
         ControlRelay.AgentEnd agent = new ControlRelay.AgentEnd(frames::add);
         Peer pe = new Peer(_ -> {});
@@ -49,7 +48,7 @@ class DamagedFramesTest implements Coordinator.Owner {
             ControlRelay.LauncherEnd relay = new ControlRelay.LauncherEnd(pe, coordinator);
             coordinator.onJoin(pe);
             return frame -> {
-                if (frame.type() == Type.RELAYED) {
+                if (frame.type() == ControlFrame.Type.RELAYED) {
                     relay.deliver(frame);
                 } else {
                     coordinator.onFrame(pe, frame);
@@ -61,21 +60,21 @@ class DamagedFramesTest implements Coordinator.Owner {
     @Test
     void toAPeOrItsAgent() throws IOException {
         List<ControlFrame> own = List.of(
-                new ControlFrame(Type.VALUES, 2, new byte[] {0, 1, 42, 0, 0}),
+                new ControlFrame(ControlFrame.Type.VALUES, 2, new byte[] {0, 1, 42, 0, 0}),
                 new StallCoordinator.Answer(StallCoordinator.Step.NOTE, "waits").toFrame(),
-                new ControlFrame(Type.CLOCK, 0, new byte[Long.BYTES]),
-                ControlFrame.withStatus(Type.GLOBAL_EXIT, 0, 3));
+                new ControlFrame(ControlFrame.Type.CLOCK, 0, new byte[Long.BYTES]),
+                ControlFrame.withStatus(ControlFrame.Type.GLOBAL_EXIT, 0, 3));
         List<ControlFrame> frames = new ArrayList<>(own);
         for (ControlFrame frame : own) {
             frames.add(ControlRelay.wrap(0, frame));
             frames.add(ControlRelay.wrap(-1, frame));
         }
-        frames.add(ControlFrame.of(Type.RELAYED, 0));
+        frames.add(ControlFrame.of(ControlFrame.Type.RELAYED, 0));
         ControlRelay.AgentEnd agent = new ControlRelay.AgentEnd(_ -> {});
         agent.onJoin(new Peer(DamagedFramesTest::readAsPe));
 
         fuzz(frames, false, () -> frame -> {
-            if (frame.type() == Type.RELAYED) {
+            if (frame.type() == ControlFrame.Type.RELAYED) {
                 agent.deliver(frame);
             } else {
                 readAsPe(frame);
