@@ -73,13 +73,14 @@ class GridEngineIT extends ClusterWorkbench {
         }
     }
 
-    /** Submits the sample script with a scenario, and returns the job's id. */
+    /** Submits the sample script with a scenario, and returns the job's id. The launcher runs on alpha, whatever the hosts' load. */
     private String submit(String options, String scenario) throws Exception {
         String program =
                 "PROGRAM=-J" + NO_C2 + " -cp " + TEST_CLASSES + " " + Scenarios.class.getName() + " " + scenario;
         List<String> qsub =
                 List.of(("setpriv --regid=65534 --clear-groups qsub -terse -j y -o job.out " + options).split(" "));
-        LauncherRun run = start(concat(qsub, List.of("-v", program, ROOT + "/conf/job.sge")));
+        LauncherRun run =
+                start(concat(qsub, List.of("-masterq", "all.q@alpha", "-v", program, ROOT + "/conf/job.sge")));
         assertThat(run.process().waitFor()).as(run.out() + run.err() + output()).isZero();
         return run.lines().getFirst();
     }
