@@ -44,18 +44,19 @@ class SshClusterIT extends SshWorkbench {
         assertThat(run.exits(0).out()).contains("passed");
     }
 
+    /** The launcher's own host is given by its address, so the benchmark and the library name it differently. */
     @Test
     @Timeout(400)
-    void theBenchmarksRunAcrossHostsAndSaySo() throws Exception {
-        LauncherRun run = jshmemrun(
-                (ssh + " -J" + NO_C2 + " --hostfile hosts -N 1 bench --test_setup --test_apps --bench put,barrier_all"
-                                + " --quick --json all.json")
-                        .split(" "));
+    void everyBenchmarkRunsAcrossHostsAndSaysSo() throws Exception {
+        LauncherRun run = jshmemrun((ssh + " -J" + NO_C2
+                        + " -H 10.77.0.1,root@beta,gamma bench --all --quick --max 64 --ntimes 1 --json all.json")
+                .split(" "));
 
         assertThat(run.exits(0).out()).contains("TCP for bulk data", "shmem_barrier_all");
         Results results = ResultJson.read(folder.resolve("all.json"));
         assertThat(results.pes()).isEqualTo(3);
         assertThat(results.transport()).isEqualTo("net");
+        assertThat(results.skipped()).isEmpty();
     }
 
     @Test

@@ -128,9 +128,9 @@ final class ExchangeTrial {
         if (bytes > MAX_BYTES) {
             throw new SkipException("this benchmark goes up to 1 GiB");
         }
-        // Each JVM may grow to a quarter of the host's memory, however many share it.
-        long neighbours =
-                Collections.frequency(HostNames.ofPes(run.shmem()), run.shmem().hostName(run.myPe()));
+        // Under another launcher, or with -J-Xmx, the Java heaps of a host together may exceed its memory.
+        List<String> hostOfPe = HostNames.ofPes(run.shmem());
+        long neighbours = Collections.frequency(hostOfPe, hostOfPe.get(run.myPe()));
         long share =
                 ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() / 2 / neighbours;
         if (copies * bytes > run.shmem().world().reduce(ReduceOp.MIN, share)) {
