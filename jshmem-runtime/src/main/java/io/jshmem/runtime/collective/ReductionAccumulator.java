@@ -10,6 +10,12 @@ import java.lang.foreign.MemorySegment;
 final class ReductionAccumulator {
     static final int CHUNK = 4096;
 
+    /**
+     * C2 chooses a loop's vector width from the lengths that it has seen, so a program's scalar reductions would slow its large ones.
+     * A fold therefore covers at least this many bytes, and the results beyond the data are never stored.
+     */
+    private static final int MIN_FOLD_BYTES = 512;
+
     private final ElementType type;
     private final Object sum;
     private final Object operand;
@@ -32,14 +38,18 @@ final class ReductionAccumulator {
 
     void fold(MemorySegment heap, long offset, int bytes) {
         Memory.read(heap, offset, operand, 0, bytes);
-        ReductionKernels.fold(op, type, sum, operand, bytes >> type.shift());
+        foldOperand(bytes);
     }
 
     /** Folds as {@link #fold} does, and stores the value from before it; the two places may be the same. */
     void foldAndStorePrevious(MemorySegment heap, long offset, long dest, int bytes) {
         Memory.read(heap, offset, operand, 0, bytes);
         store(heap, dest, bytes);
-        ReductionKernels.fold(op, type, sum, operand, bytes >> type.shift());
+        foldOperand(bytes);
+    }
+
+    private void foldOperand(int bytes) {
+        ReductionKernels.fold(op, type, sum, operand, Math.max(bytes, MIN_FOLD_BYTES) >> type.shift());
     }
 
     void store(MemorySegment heap, long offset, int bytes) {
