@@ -16,6 +16,14 @@ public final class Memory {
 
     private static final long FILL_STEP = 16 << 10;
 
+    /**
+     * With AVX-512, HotSpot copies more than 2.5 MiB with stores that bypass the caches. That is up to twice as slow for data that fits
+     * the last-level cache, so copies up to {@link #MAX_SPLIT_BYTES} are split into pieces of this size.
+     */
+    private static final long PIECE_BYTES = 2 << 20;
+
+    private static final long MAX_SPLIT_BYTES = 8 << 20;
+
     private Memory() {}
 
     /** Loads with acquire order, which also keeps the JIT from lifting the load out of a spin loop. */
@@ -64,9 +72,24 @@ public final class Memory {
         VarHandle.releaseFence();
     }
 
-    /** The JDK has its copy inlined into every caller, with several loops. Calling this one compiles them only once. */
+    /**
+     * Copies between ranges that may overlap. The JDK has its copy inlined into every caller, with several loops. Calling this one
+     * compiles them only once.
+     */
     public static void copy(MemorySegment from, long fromOffset, MemorySegment to, long toOffset, long bytes) {
-        MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
+        if (!isSplit(bytes)) {
+            MemorySegment.copy(from, fromOffset, to, toOffset, bytes);
+        } else if (to.address() + toOffset < from.address() + fromOffset) {
+            copy(from, fromOffset, to, toOffset, PIECE_BYTES);
+            copy(from, fromOffset + PIECE_BYTES, to, toOffset + PIECE_BYTES, bytes - PIECE_BYTES);
+        } else {
+            copy(from, fromOffset + PIECE_BYTES, to, toOffset + PIECE_BYTES, bytes - PIECE_BYTES);
+            copy(from, fromOffset, to, toOffset, PIECE_BYTES);
+        }
+    }
+
+    private static boolean isSplit(long bytes) {
+        return bytes > PIECE_BYTES && bytes <= MAX_SPLIT_BYTES;
     }
 
     /** Copies from {@code local}, a primitive array or a segment, into {@code heap}. */
@@ -75,6 +98,9 @@ public final class Memory {
             writeWord(heap, offset, local, localOffset);
         } else if (local instanceof MemorySegment segment) {
             copy(segment, localOffset, heap, offset, bytes);
+        } else if (isSplit(bytes)) {
+            write(heap, offset, local, localOffset, PIECE_BYTES);
+            write(heap, offset + PIECE_BYTES, local, localOffset + PIECE_BYTES, bytes - PIECE_BYTES);
         } else {
             ArrayCopy.of(local).write(heap, offset, local, localOffset, bytes);
         }
@@ -93,6 +119,9 @@ public final class Memory {
             readWord(heap, offset, local, localOffset);
         } else if (local instanceof MemorySegment segment) {
             copy(heap, offset, segment, localOffset, bytes);
+        } else if (isSplit(bytes)) {
+            read(heap, offset, local, localOffset, PIECE_BYTES);
+            read(heap, offset + PIECE_BYTES, local, localOffset + PIECE_BYTES, bytes - PIECE_BYTES);
         } else {
             ArrayCopy.of(local).read(heap, offset, local, localOffset, bytes);
         }
