@@ -1,15 +1,8 @@
 package io.jshmem.spi;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
-
 import java.lang.foreign.MemorySegment;
 
-/** Copies evenly spaced blocks. Blocks of one element have a loop for each type, since a call per block is slower. */
+/** Copies evenly spaced blocks. Blocks of one element take the loops of {@link ElementCopy}, since a call per block is slower. */
 public final class StridedCopy {
     private static final int CACHE_LINE = 64;
 
@@ -73,19 +66,7 @@ public final class StridedCopy {
         int at = (int) (localOffset >> shift);
         int step = (int) (localStride >> shift);
         int count = (int) blocks;
-        if (local instanceof long[] array) {
-            write(heap, offset, stride, array, at, step, count);
-        } else if (local instanceof double[] array) {
-            write(heap, offset, stride, array, at, step, count);
-        } else if (local instanceof int[] array) {
-            write(heap, offset, stride, array, at, step, count);
-        } else if (local instanceof float[] array) {
-            write(heap, offset, stride, array, at, step, count);
-        } else if (local instanceof short[] array) {
-            write(heap, offset, stride, array, at, step, count);
-        } else {
-            write(heap, offset, stride, (byte[]) local, at, step, count);
-        }
+        ElementCopy.between(heap, heap).writeArray(heap, offset, stride, local, at, step, count);
     }
 
     /** Copies from {@code heap} into {@code local}. */
@@ -115,19 +96,7 @@ public final class StridedCopy {
         int at = (int) (localOffset >> shift);
         int step = (int) (localStride >> shift);
         int count = (int) blocks;
-        if (local instanceof long[] array) {
-            read(heap, offset, stride, array, at, step, count);
-        } else if (local instanceof double[] array) {
-            read(heap, offset, stride, array, at, step, count);
-        } else if (local instanceof int[] array) {
-            read(heap, offset, stride, array, at, step, count);
-        } else if (local instanceof float[] array) {
-            read(heap, offset, stride, array, at, step, count);
-        } else if (local instanceof short[] array) {
-            read(heap, offset, stride, array, at, step, count);
-        } else {
-            read(heap, offset, stride, (byte[]) local, at, step, count);
-        }
+        ElementCopy.between(heap, heap).readArray(heap, offset, stride, local, at, step, count);
     }
 
     private static void copy(
@@ -141,94 +110,12 @@ public final class StridedCopy {
             long blocks) {
         if (fromStride == block && toStride == block) {
             Memory.copy(from, fromOffset, to, toOffset, block * blocks);
-        } else if (block == Long.BYTES && blocks >= MIN_LOOP_BLOCKS) {
-            for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
-                to.set(JAVA_LONG_UNALIGNED, toOffset, from.get(JAVA_LONG_UNALIGNED, fromOffset));
-            }
-        } else if (block == Integer.BYTES && blocks >= MIN_LOOP_BLOCKS) {
-            for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
-                to.set(JAVA_INT_UNALIGNED, toOffset, from.get(JAVA_INT_UNALIGNED, fromOffset));
-            }
+        } else if ((block == Long.BYTES || block == Integer.BYTES) && blocks >= MIN_LOOP_BLOCKS) {
+            ElementCopy.between(from, to).copy(from, fromOffset, fromStride, to, toOffset, toStride, block, blocks);
         } else {
             for (long left = blocks; left > 0; left--, fromOffset += fromStride, toOffset += toStride) {
                 Memory.copy(from, fromOffset, to, toOffset, block);
             }
-        }
-    }
-
-    private static void write(MemorySegment heap, long offset, long stride, long[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            heap.set(JAVA_LONG_UNALIGNED, offset, local[at]);
-        }
-    }
-
-    private static void write(
-            MemorySegment heap, long offset, long stride, double[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            heap.set(JAVA_DOUBLE_UNALIGNED, offset, local[at]);
-        }
-    }
-
-    private static void write(MemorySegment heap, long offset, long stride, int[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            heap.set(JAVA_INT_UNALIGNED, offset, local[at]);
-        }
-    }
-
-    private static void write(
-            MemorySegment heap, long offset, long stride, float[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            heap.set(JAVA_FLOAT_UNALIGNED, offset, local[at]);
-        }
-    }
-
-    private static void write(
-            MemorySegment heap, long offset, long stride, short[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            heap.set(JAVA_SHORT_UNALIGNED, offset, local[at]);
-        }
-    }
-
-    private static void write(MemorySegment heap, long offset, long stride, byte[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            heap.set(JAVA_BYTE, offset, local[at]);
-        }
-    }
-
-    private static void read(MemorySegment heap, long offset, long stride, long[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            local[at] = heap.get(JAVA_LONG_UNALIGNED, offset);
-        }
-    }
-
-    private static void read(
-            MemorySegment heap, long offset, long stride, double[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            local[at] = heap.get(JAVA_DOUBLE_UNALIGNED, offset);
-        }
-    }
-
-    private static void read(MemorySegment heap, long offset, long stride, int[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            local[at] = heap.get(JAVA_INT_UNALIGNED, offset);
-        }
-    }
-
-    private static void read(MemorySegment heap, long offset, long stride, float[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            local[at] = heap.get(JAVA_FLOAT_UNALIGNED, offset);
-        }
-    }
-
-    private static void read(MemorySegment heap, long offset, long stride, short[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            local[at] = heap.get(JAVA_SHORT_UNALIGNED, offset);
-        }
-    }
-
-    private static void read(MemorySegment heap, long offset, long stride, byte[] local, int at, int step, int count) {
-        for (int left = count; left > 0; left--, offset += stride, at += step) {
-            local[at] = heap.get(JAVA_BYTE, offset);
         }
     }
 }

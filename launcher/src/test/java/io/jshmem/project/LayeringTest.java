@@ -122,8 +122,10 @@ class LayeringTest {
                         .map(JavaField::reflect)
                         .filter(StaticState::isMutable)
                         .map(field -> field.getDeclaringClass().getSimpleName() + "." + field.getName()))
-                // Lifecycle counts the calls of init, and LayoutTransfer pools its objects for all PEs of a JVM.
-                .filteredOn(name -> !name.startsWith("Lifecycle.") && !name.equals("LayoutTransfer.POOL"))
+                // Lifecycle counts the calls of init. The other two serve all PEs of a JVM, as a pool and a cache.
+                .filteredOn(name -> !name.startsWith("Lifecycle.")
+                        && !name.equals("LayoutTransfer.POOL")
+                        && !name.equals("ElementCopy.entries"))
                 .isEmpty();
     }
 
