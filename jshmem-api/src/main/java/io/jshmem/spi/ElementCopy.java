@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies evenly spaced elements. The JDK has a class for each kind of segment, and a loop that has seen several of them makes a virtual
@@ -20,12 +21,8 @@ abstract class ElementCopy {
 
     /** Returns the loops for segments of these kinds. For a Java array, pass the other side's segment twice. */
     static ElementCopy between(MemorySegment from, MemorySegment to) {
-        for (Entry entry : entries) {
-            if (entry.from == from.getClass() && entry.to == to.getClass()) {
-                return entry.loops;
-            }
-        }
-        return add(from.getClass(), to.getClass());
+        ElementCopy known = find(from.getClass(), to.getClass());
+        return known != null ? known : add(from.getClass(), to.getClass());
     }
 
     /** Copies elements of 4 or 8 bytes. Offsets and strides are in bytes. */
@@ -45,11 +42,19 @@ abstract class ElementCopy {
     /** The reverse of {@link #writeArray}. */
     abstract void readArray(MemorySegment heap, long offset, long stride, Object local, int at, int step, int count);
 
-    private static synchronized ElementCopy add(Class<?> from, Class<?> to) {
+    private static @Nullable ElementCopy find(Class<?> from, Class<?> to) {
         for (Entry entry : entries) {
             if (entry.from == from && entry.to == to) {
                 return entry.loops;
             }
+        }
+        return null;
+    }
+
+    private static synchronized ElementCopy add(Class<?> from, Class<?> to) {
+        ElementCopy known = find(from, to);
+        if (known != null) {
+            return known;
         }
         ElementCopy loops = entries.length == 0 ? new ElementLoops() : defineLoops();
         Entry[] longer = Arrays.copyOf(entries, entries.length + 1);
