@@ -223,7 +223,9 @@ final class BatchQueues implements ChannelConsumer {
         waitingBytes -= batch.bytes();
         if (batch.own) {
             ownBytesHandled.addAndGet(batch.bytes());
-            ownReplyBytes.addAndGet(batch.kind == ItemBatch.Kind.REPLIES ? -batch.bytes() : 0);
+            if (batch.kind == ItemBatch.Kind.REPLIES) {
+                ownReplyBytes.addAndGet(-batch.bytes());
+            }
         }
         recycle(batch);
     }
@@ -340,7 +342,9 @@ final class BatchQueues implements ChannelConsumer {
             batch.own = true;
             ownBytes.addAndGet(batch.bytes());
             waitingBytes += batch.bytes();
-            ownReplyBytes.addAndGet(batch.kind == ItemBatch.Kind.REPLIES ? batch.bytes() : 0);
+            if (kind == ItemBatch.Kind.REPLIES) {
+                ownReplyBytes.addAndGet(batch.bytes());
+            }
             enqueue(batch, next);
         } else {
             unsentBytes.addAndGet(batch.bytes());
